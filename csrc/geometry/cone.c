@@ -1,0 +1,59 @@
+#include "geometry/cone.h"
+
+EF_INLINE ef_wide_cone load_cone(const ef_cones *cones, ef_lanes at) {
+    return ef_make_cone(ef_load(cones->fov, at), ef_load(cones->max_range, at));
+}
+
+static bool has_one_size(const ef_cones *cones) {
+    return cones->fov.step == 0 && cones->max_range.step == 0;
+}
+
+// Inlined for each combination of flags, so that what all rows share is worked out once.
+EF_INLINE void test_rows(size_t rows, ef_cones cones, ef_column target, bool *inside, bool one_size,
+                         bool one_heading) {
+    ef_lanes first = ef_lanes_at(0, rows);
+    ef_wide_cone cone = load_cone(&cones, first);
+    ef_wide2 facing = ef_wide_direction(ef_load(cones.facing, first));
+    for (ef_lanes at = first; at.count; at = ef_next_lanes(at, rows)) {
+        if (!one_size) {
+            cone = load_cone(&cones, at);
+        }
+        if (!one_heading) {
+            facing = ef_wide_direction(ef_load(cones.facing, at));
+        }
+        ef_wide2 offset = ef_wide2_sub(ef_load2(target, at), ef_load2(cones.origin, at));
+        ef_store_mask(inside, at, ef_wide_in_cone(cone, facing, offset));
+    }
+}
+
+void ef_in_cone(size_t rows, const ef_cones *cones, ef_column target, bool *inside) {
+    if (rows == 0) {
+        return;
+    }
+    if (!has_one_size(cones)) {
+        test_rows(rows, *cones, target, inside, false, false);
+    } else if (cones->facing.step != 0) {
+        test_rows(rows, *cones, target, inside, true, false);
+    } else {
+        test_rows(rows, *cones, target, inside, true, true);
+    }
+}
+
+// Dividing by the largest component cannot overflow or underflow, as a length could.
+EF_INLINE ef_wide3 rescale(ef_wide3 v) {
+    ef_wide largest =
+        ef_wide_max(ef_wide_abs(v.x), ef_wide_max(ef_wide_abs(v.y), ef_wide_abs(v.z)));
+    return (ef_wide3){v.x / largest, v.y / largest, v.z / largest};
+}
+
+void ef_in_cone_3d(size_t rows, const ef_cones *cones, ef_column target, bool *inside) {
+    ef_wide_cone cone = {0};
+    for (ef_lanes at = ef_lanes_at(0, rows); at.count; at = ef_next_lanes(at, rows)) {
+        if (at.row == 0 || !has_one_size(cones)) {
+            cone = load_cone(cones, at);
+        }
+        ef_wide3 facing = rescale(ef_load3(cones->facing, at));
+        ef_wide3 offset = ef_wide3_sub(ef_load3(target, at), ef_load3(cones->origin, at));
+        ef_store_mask(inside, at, ef_wide_in_cone_3d(cone, facing, offset));
+    }
+}

@@ -1,0 +1,61 @@
+// Lines through a world: are they clear, and what do they hit first?
+//
+// Obstacles are solid and closed, with the guarantee of ef_line_touches. A line with a NaN end is
+// neither clear nor hits anything.
+#pragma once
+
+#include "geometry/world.h"
+#include "math/column.h"
+
+// Moving boxes, which block whatever is asked about. One with a NaN in it is absent.
+typedef struct {
+    const ef_shape *shapes;
+    size_t count;
+} ef_hulls;
+
+#define EF_NO_HULLS ((ef_hulls){NULL, 0})
+
+// Whether a hull hides one end of a line from the other. A hull that holds either end does not,
+// so tanks hide neither themselves nor their targets.
+bool ef_hull_hides(const ef_shape *hull, ef_line line);
+
+// `against` is a combination of the EF_BLOCKS flags.
+bool ef_is_clear(const ef_world *world, ef_line line, unsigned against, ef_hulls hulls);
+
+// Whether a disc touches an obstacle, or for movement reaches beyond the bounds.
+bool ef_is_blocked(const ef_world *world, ef_vec2 point, double radius, unsigned against);
+
+// A miss has an infinite fraction, a NaN point and normal, and indices of -1. So has a hit on the
+// world's bounds, for the indices.
+typedef struct {
+    double fraction;
+    ef_vec2 point;  // On the line: with a radius, the centre of the disc.
+    ef_vec2 normal; // Zero if the line is blocked from its start.
+    int64_t obstacle, hull;
+} ef_hit;
+
+// A hull that holds the start is ignored, so a shell leaves its own tank. Of hits at the same
+// fraction, an obstacle comes before a hull and a lower index before a higher.
+ef_hit ef_raycast(const ef_world *world, ef_line line, unsigned against, ef_hulls hulls);
+
+// One line for each row. Each row of `hulls` is `hull_count` ef_shapes. Without a radius or
+// hulls, leave those zeroed.
+typedef struct {
+    ef_column start, end, radius, hulls;
+    size_t hull_count;
+    unsigned against;
+} ef_lines;
+
+static inline ef_lines ef_lines_from(ef_lines lines, size_t row) {
+    return (ef_lines){ef_from_row(lines.start, row),
+                      ef_from_row(lines.end, row),
+                      ef_from_row(lines.radius, row),
+                      ef_from_row(lines.hulls, row),
+                      lines.hull_count,
+                      lines.against};
+}
+
+// The batch forms of ef_is_clear and ef_raycast. ef_keep_clear tests only the rows where `clear`
+// is true already, so it can follow a cone test.
+void ef_keep_clear(const ef_world *world, size_t rows, const ef_lines *lines, bool *clear);
+void ef_raycast_lines(const ef_world *world, size_t rows, const ef_lines *lines, ef_hit *hits);

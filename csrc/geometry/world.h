@@ -1,0 +1,61 @@
+// A level's obstacles. A world never changes, so any number of threads may query it. The queries
+// are in sight.h.
+#pragma once
+
+#include "geometry/index.h"
+#include "geometry/polygon.h"
+
+typedef enum {
+    EF_BOXES,   // Rows of x, y, length, width, angle.
+    EF_CIRCLES, // Rows of x, y, radius.
+    EF_WALLS,   // Rows of x0, y0, x1, y1, thickness.
+    EF_POLYGON, // Rows of x, y: ring after ring, unclosed. It is one obstacle.
+} ef_shape_kind;
+
+// Obstacles of one kind. Coordinates and sizes are finite and at most EF_MAX_COORDINATE.
+typedef struct {
+    ef_shape_kind kind;
+    const double *values;
+    size_t rows;
+    const uint8_t *blocks;     // For each obstacle.
+    const int64_t *ring_sizes; // For a polygon. They add up to `rows`.
+    size_t ring_count;
+} ef_obstacles;
+
+static inline size_t ef_values_per_row(ef_shape_kind kind) {
+    return kind == EF_POLYGON ? 2 : (kind == EF_CIRCLES ? 3 : 5);
+}
+
+// One row of boxes, circles or walls.
+ef_shape ef_read_shape(ef_shape_kind kind, const double *row);
+
+typedef struct {
+    ef_part *parts; // In the order of their obstacles.
+    size_t part_count;
+    ef_index index;
+    ef_polygon *polygons;
+    size_t polygon_count;
+    ef_index polygon_index; // Over the polygons' bounds.
+    ef_bounds bounds;       // Movement beyond them is blocked. Infinite if there are none.
+} ef_world;
+
+#define EF_UNBOUNDED ((ef_bounds){{-EF_INF, -EF_INF}, {EF_INF, EF_INF}})
+
+// Obstacles are numbered in the order given, and may have EF_MAX_PARTS rows in all. Nothing passed
+// is kept. Returns NULL if memory runs out.
+ef_world *ef_create_world(const ef_obstacles *groups, size_t group_count, ef_bounds bounds);
+void ef_destroy_world(ef_world *world);
+
+// The first polygon that blocks any of `against` and has the point inside, or -1.
+int64_t ef_enclosing_obstacle(const ef_world *world, ef_vec2 point, unsigned against);
+
+// A list of indices into a world's parts. Start it zeroed, reuse it, and free `parts` at the end.
+typedef struct {
+    uint32_t *parts;
+    size_t count, capacity;
+} ef_part_list;
+
+// Replaces the list with the parts that block any of `against` and touch the line, in ascending
+// order. A line with no length asks for those within its radius of a point. Returns false if
+// memory runs out.
+bool ef_find_parts(const ef_world *world, ef_line line, unsigned against, ef_part_list *list);

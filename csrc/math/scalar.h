@@ -1,0 +1,47 @@
+// Constants and small helpers on plain doubles.
+#pragma once
+
+#include <float.h>
+#include <math.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+_Static_assert(FLT_EVAL_METHOD == 0, "x87 excess precision would change results; use SSE2");
+
+#define EF_PI 3.14159265358979323846
+#define EF_TAU (2 * EF_PI)
+#define EF_INF ((double)INFINITY)
+#define EF_NAN ((double)NAN)
+
+#define EF_COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+// For the steps of a hot loop, where a call would push every vector through memory.
+#ifdef __GNUC__
+#define EF_INLINE static inline __attribute__((always_inline))
+#else
+#define EF_INLINE static inline
+#endif
+
+// Unlike fmin and fmax, these treat NaN and signed zero alike on every platform: `b` wins
+// unless `a` is strictly better.
+static inline double ef_min(double a, double b) {
+    return a < b ? a : b;
+}
+
+static inline double ef_max(double a, double b) {
+    return a > b ? a : b;
+}
+
+// NaN passes through.
+static inline double ef_clamp(double x, double low, double high) {
+    return ef_min(high, ef_max(low, x));
+}
+
+static inline size_t ef_min_size(size_t a, size_t b) {
+    return a < b ? a : b;
+}
+
+static inline size_t ef_max_size(size_t a, size_t b) {
+    return a > b ? a : b;
+}

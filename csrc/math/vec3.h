@@ -1,0 +1,65 @@
+// Points and vectors in space, one at a time and wide.
+#pragma once
+
+#include "math/wide.h"
+
+typedef struct {
+    double x, y, z;
+} ef_vec3;
+
+static inline ef_vec3 ef_vec3_add(ef_vec3 a, ef_vec3 b) {
+    return (ef_vec3){a.x + b.x, a.y + b.y, a.z + b.z};
+}
+
+static inline ef_vec3 ef_vec3_sub(ef_vec3 a, ef_vec3 b) {
+    return (ef_vec3){a.x - b.x, a.y - b.y, a.z - b.z};
+}
+
+static inline ef_vec3 ef_vec3_scale(ef_vec3 v, double factor) {
+    return (ef_vec3){v.x * factor, v.y * factor, v.z * factor};
+}
+
+static inline double ef_vec3_dot(ef_vec3 a, ef_vec3 b) {
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+static inline double ef_vec3_length(ef_vec3 v) {
+    return sqrt(ef_vec3_dot(v, v));
+}
+
+typedef struct {
+    ef_wide x, y, z;
+} ef_wide3;
+
+EF_INLINE ef_wide3 ef_splat3(ef_vec3 v) {
+    return (ef_wide3){ef_splat(v.x), ef_splat(v.y), ef_splat(v.z)};
+}
+
+EF_INLINE ef_vec3 ef_lane3(ef_wide3 v, size_t lane) {
+    return (ef_vec3){ef_lane(v.x, lane), ef_lane(v.y, lane), ef_lane(v.z, lane)};
+}
+
+EF_INLINE ef_wide3 ef_wide3_add(ef_wide3 a, ef_wide3 b) {
+    return (ef_wide3){a.x + b.x, a.y + b.y, a.z + b.z};
+}
+
+EF_INLINE ef_wide3 ef_wide3_sub(ef_wide3 a, ef_wide3 b) {
+    return (ef_wide3){a.x - b.x, a.y - b.y, a.z - b.z};
+}
+
+EF_INLINE ef_wide3 ef_wide3_scale(ef_wide3 v, ef_wide factor) {
+    return (ef_wide3){v.x * factor, v.y * factor, v.z * factor};
+}
+
+EF_INLINE ef_wide ef_wide3_dot(ef_wide3 a, ef_wide3 b) {
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+EF_INLINE ef_wide3 ef_wide3_cross(ef_wide3 a, ef_wide3 b) {
+    return (ef_wide3){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+
+EF_INLINE ef_wide3 ef_select3(ef_mask mask, ef_wide3 yes, ef_wide3 no) {
+    return (ef_wide3){ef_select(mask, yes.x, no.x), ef_select(mask, yes.y, no.y),
+                      ef_select(mask, yes.z, no.z)};
+}

@@ -1,0 +1,267 @@
+// Wide (SIMD) numbers. This is the only header with intrinsics.
+//
+// An ef_wide holds EF_WIDTH doubles and takes the ordinary operators, also with a plain number on
+// one side. A comparison gives an ef_mask, which takes & | ^ and ef_not. Every operation is
+// exactly rounded, lane by lane, so all widths give the same bits.
+#pragma once
+
+#include "math/scalar.h"
+
+#include <string.h>
+
+#ifndef EF_WIDTH
+#if defined(__GNUC__) && defined(__AVX2__)
+#define EF_WIDTH 4
+#elif defined(__GNUC__) && (defined(__SSE2__) || defined(__aarch64__))
+#define EF_WIDTH 2
+#else
+#define EF_WIDTH 1
+#endif
+#endif
+
+#if EF_WIDTH == 1
+#define EF_ISA "portable"
+#elif EF_WIDTH == 4
+#define EF_ISA "AVX2"
+#define EF_X86(operation) _mm256_##operation
+#include <immintrin.h>
+#elif defined(__SSE2__)
+#define EF_ISA "SSE2"
+#define EF_X86(operation) _mm_##operation
+#include <emmintrin.h>
+#else
+#define EF_ISA "NEON"
+#include <arm_neon.h>
+#endif
+
+#if EF_WIDTH == 1
+typedef double ef_wide;
+typedef int ef_mask;
+#else
+// Aligned like a double, so that memory from malloc can hold them.
+typedef double ef_wide __attribute__((vector_size(8 * EF_WIDTH), aligned(8), may_alias));
+typedef __typeof__((ef_wide){0} < (ef_wide){0}) ef_mask;
+#endif
+
+EF_INLINE ef_wide ef_splat(double x) {
+#if EF_WIDTH == 4
+    return (ef_wide){x, x, x, x};
+#elif EF_WIDTH == 2
+    return (ef_wide){x, x};
+#else
+    return x;
+#endif
+}
+
+// Lane i is data[i * step].
+EF_INLINE ef_wide ef_wide_gather(const double *data, ptrdiff_t step) {
+#if EF_WIDTH == 4
+    return (ef_wide){data[0], data[step], data[2 * step], data[3 * step]};
+#elif EF_WIDTH == 2
+    return (ef_wide){data[0], data[step]};
+#else
+    (void)step;
+    return data[0];
+#endif
+}
+
+// Reads EF_WIDTH pairs (x, y), `step` doubles apart.
+EF_INLINE void ef_wide_unzip(const double *data, ptrdiff_t step, ef_wide *x, ef_wide *y) {
+#if EF_WIDTH == 4
+    ef_wide even = _mm256_loadu2_m128d(data + 2 * step, data);
+    ef_wide odd = _mm256_loadu2_m128d(data + 3 * step, data + step);
+    *x = _mm256_unpacklo_pd(even, odd);
+    *y = _mm256_unpackhi_pd(even, odd);
+#else
+    *x = ef_wide_gather(data, step);
+    *y = ef_wide_gather(data + 1, step);
+#endif
+}
+
+EF_INLINE double ef_lane(ef_wide x, size_t lane) {
+#if EF_WIDTH == 1
+    (void)lane;
+    return x;
+#else
+    return x[lane];
+#endif
+}
+
+// Writes EF_WIDTH adjacent pairs (x, y).
+EF_INLINE void ef_wide_zip(double *data, ef_wide x, ef_wide y) {
+#if EF_WIDTH == 4
+    _mm256_storeu2_m128d(data + 4, data, _mm256_unpacklo_pd(x, y));
+    _mm256_storeu2_m128d(data + 6, data + 2, _mm256_unpackhi_pd(x, y));
+#else
+    for (size_t lane = 0; lane < EF_WIDTH; lane++) {
+        data[2 * lane] = ef_lane(x, lane);
+        data[2 * lane + 1] = ef_lane(y, lane);
+    }
+#endif
+}
+
+EF_INLINE ef_mask ef_not(ef_mask mask) {
+#if EF_WIDTH == 1
+    return !mask;
+#else
+    return ~mask;
+#endif
+}
+
+// Bit i is set if lane i is.
+EF_INLINE unsigned ef_mask_bits(ef_mask mask) {
+#if EF_WIDTH == 1
+    return (unsigned)mask;
+#elif defined(EF_X86)
+    return (unsigned)EF_X86(movemask_pd)((ef_wide)mask);
+#else
+    return (unsigned)((mask[0] & 1) | (mask[1] & 2));
+#endif
+}
+
+EF_INLINE bool ef_any(ef_mask mask) {
+    return ef_mask_bits(mask) != 0;
+}
+
+EF_INLINE ef_wide ef_select(ef_mask mask, ef_wide yes, ef_wide no) {
+#if EF_WIDTH == 1
+    return mask ? yes : no;
+#elif EF_WIDTH == 4
+    return _mm256_blendv_pd(no, yes, (ef_wide)mask);
+#elif defined(EF_X86)
+    return _mm_or_pd(_mm_and_pd((ef_wide)mask, yes), _mm_andnot_pd((ef_wide)mask, no));
+#else
+    return vbslq_f64((uint64x2_t)mask, yes, no);
+#endif
+}
+
+EF_INLINE ef_wide ef_negate_where(ef_mask mask, ef_wide x) {
+#if EF_WIDTH == 1
+    return mask ? -x : x;
+#else
+    return (ef_wide)((ef_mask)x ^ (mask & (ef_mask)ef_splat(-0.0)));
+#endif
+}
+
+EF_INLINE ef_wide ef_wide_abs(ef_wide x) {
+#if EF_WIDTH == 1
+    return fabs(x);
+#else
+    return (ef_wide)((ef_mask)x & ~(ef_mask)ef_splat(-0.0));
+#endif
+}
+
+EF_INLINE ef_wide ef_wide_sqrt(ef_wide x) {
+#if EF_WIDTH == 1
+    return sqrt(x);
+#elif defined(EF_X86)
+    return EF_X86(sqrt_pd)(x);
+#else
+    return vsqrtq_f64(x);
+#endif
+}
+
+// As ef_min and ef_max, which is what the x86 instructions do.
+EF_INLINE ef_wide ef_wide_min(ef_wide a, ef_wide b) {
+#ifdef EF_X86
+    return EF_X86(min_pd)(a, b);
+#else
+    return ef_select(a < b, a, b);
+#endif
+}
+
+EF_INLINE ef_wide ef_wide_max(ef_wide a, ef_wide b) {
+#ifdef EF_X86
+    return EF_X86(max_pd)(a, b);
+#else
+    return ef_select(a > b, a, b);
+#endif
+}
+
+// NaN passes through.
+EF_INLINE ef_wide ef_wide_clamp(ef_wide x, ef_wide low, ef_wide high) {
+    return ef_wide_min(high, ef_wide_max(low, x));
+}
+
+EF_INLINE ef_mask ef_wide_isnan(ef_wide x) {
+    return x != x; // NOLINT(misc-redundant-expression)
+}
+
+// To the nearest whole number, ties to even, for |x| < 2^51.
+EF_INLINE ef_wide ef_wide_round(ef_wide x) {
+    const double drops_fraction = 0x1.8p52;
+    return (x + drops_fraction) - drops_fraction;
+}
+
+// Conversions for a whole wide number. Integers are truncated, and must be in range.
+EF_INLINE void ef_store_as_floats(float *out, ef_wide x) {
+#if EF_WIDTH == 1
+    *out = (float)x;
+#else
+    typedef float narrow __attribute__((vector_size(4 * EF_WIDTH), aligned(4), may_alias));
+    *(narrow *)out = __builtin_convertvector(x, narrow);
+#endif
+}
+
+EF_INLINE void ef_store_as_ints(int32_t *out, ef_wide x) {
+#if EF_WIDTH == 1
+    *out = (int32_t)x;
+#else
+    typedef int32_t narrow __attribute__((vector_size(4 * EF_WIDTH), aligned(4), may_alias));
+    *(narrow *)out = __builtin_convertvector(x, narrow);
+#endif
+}
+
+// Wide float32, for tests that only rule things in or out with a margin. No result depends on how
+// these round. Their comparisons give an ef_ints.
+#if EF_WIDTH == 1
+#define EF_FLOAT_WIDTH 1
+typedef float ef_floats;
+typedef int32_t ef_ints;
+#else
+#define EF_FLOAT_WIDTH (2 * EF_WIDTH)
+typedef float ef_floats __attribute__((vector_size(8 * EF_WIDTH), aligned(4), may_alias));
+typedef int32_t ef_ints __attribute__((vector_size(8 * EF_WIDTH), aligned(4), may_alias));
+#endif
+
+EF_INLINE ef_floats ef_floats_abs(ef_floats x) {
+#if EF_WIDTH == 1
+    return fabsf(x);
+#else
+    return (ef_floats)((ef_ints)x & INT32_MAX);
+#endif
+}
+
+// Neither may be NaN.
+EF_INLINE ef_floats ef_floats_max(ef_floats a, ef_floats b) {
+#if EF_WIDTH == 1
+    return a > b ? a : b;
+#elif defined(EF_X86)
+    return EF_X86(max_ps)(a, b);
+#else
+    return vmaxq_f32(a, b);
+#endif
+}
+
+EF_INLINE unsigned ef_ints_bits(ef_ints mask) {
+#if EF_WIDTH == 1
+    return (unsigned)mask;
+#elif defined(EF_X86)
+    return (unsigned)EF_X86(movemask_ps)((ef_floats)mask);
+#else
+    return (unsigned)vaddvq_s32(mask & (ef_ints){1, 2, 4, 8});
+#endif
+}
+
+// The index of the lowest set bit, of which there must be one.
+EF_INLINE unsigned ef_lowest_bit(unsigned bits) {
+#ifdef __GNUC__
+    return (unsigned)__builtin_ctz(bits);
+#else
+    unsigned index = 0;
+    while (!(bits >> index & 1)) {
+        index++;
+    }
+    return index;
+#endif
+}
