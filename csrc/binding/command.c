@@ -1,0 +1,3 @@
+#include "binding/driver.h"
+
+const ef_exports ef_command_exports = {0};

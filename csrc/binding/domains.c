@@ -1,0 +1,102 @@
+#include "binding/domains.h"
+
+#include "geometry/shape.h"
+#include "math/trig.h"
+
+// Products of four such numbers cannot overflow.
+#define LARGEST_NUMBER 1e30
+
+const ef_domain ef_anything = {"anything", -EF_INF, EF_INF, .allows_nan = true};
+const ef_domain ef_coordinate = {"finite and within ±1e30 (NaN marks an absent unit)",
+                                 -LARGEST_NUMBER, LARGEST_NUMBER, .allows_nan = true};
+const ef_domain ef_world_point = {"finite and within ±1e9 (NaN marks an absent unit)",
+                                  -EF_MAX_COORDINATE, EF_MAX_COORDINATE, .allows_nan = true};
+const ef_domain ef_fixed_point = {"finite and within ±1e9", -EF_MAX_COORDINATE,
+                                  .high = EF_MAX_COORDINATE};
+const ef_domain ef_orientation = {"finite, within ±1e30 and not all zero", -LARGEST_NUMBER,
+                                  LARGEST_NUMBER, .allows_nan = true, .nonzero = true};
+const ef_domain ef_heading = {"a finite angle in radians, within ±1e9", -EF_MAX_ANGLE, EF_MAX_ANGLE,
+                              .allows_nan = true};
+const ef_domain ef_fixed_angle = {"a finite angle in radians, within ±1e9", -EF_MAX_ANGLE,
+                                  .high = EF_MAX_ANGLE};
+// The top leaves room for 2 pi typed to four places, or rounded to float32.
+const ef_domain ef_arc = {"from 0 to 2π, in radians (convert degrees with math.radians)", 0,
+                          .high = 6.2832};
+const ef_domain ef_number = {"finite and within ±1e30", -LARGEST_NUMBER, .high = LARGEST_NUMBER};
+const ef_domain ef_size = {"from 0 to 1e9", 0, .high = EF_MAX_COORDINATE};
+const ef_domain ef_positive = {"above 0 and at most 1e9", DBL_MIN, .high = EF_MAX_COORDINATE};
+const ef_domain ef_limit = {"0 or more (inf for no limit)", 0, .high = EF_INF};
+const ef_domain ef_flag = {"True or False", 0, 1, .whole = true};
+const ef_domain ef_block_flags = {"a combination of Blocks flags", 0, EF_BLOCKS_ALL, .whole = true};
+
+static bool is_outside(const ef_domain *domain, double x) {
+    if (isnan(x)) {
+        return !domain->allows_nan;
+    }
+    return x < domain->low || x > domain->high || (domain->whole && x != floor(x));
+}
+
+// How many leading numbers are surely in range. Nearly all input is, so this runs wide.
+static size_t count_in_range(const ef_domain *domain, const double *numbers, size_t count) {
+    enum { STRIDE = 4 * EF_WIDTH };
+    if (domain->whole || count < STRIDE) {
+        return 0;
+    }
+    ef_wide low = ef_splat(domain->low);
+    ef_wide high = ef_splat(domain->high);
+    size_t done = 0;
+    for (; done + STRIDE <= count; done += STRIDE) {
+        const ef_wide *x = (const ef_wide *)(numbers + done);
+        // A NaN in the first operand leaves the second as it is.
+        ef_wide least = low;
+        ef_wide most = high;
+        for (int i = 0; i < 4; i++) {
+            least = ef_wide_min(x[i], least);
+            most = ef_wide_max(x[i], most);
+        }
+        if (ef_any((least < low) | (most > high)) ||
+            (!domain->allows_nan && ef_any(ef_wide_isnan(x[0] + x[1] + x[2] + x[3])))) {
+            break;
+        }
+    }
+    return done;
+}
+
+static const double *find_in_span(const ef_domain *domain, const double *numbers, size_t count) {
+    for (size_t i = count_in_range(domain, numbers, count); i < count; i++) {
+        if (is_outside(domain, numbers[i])) {
+            return numbers + i;
+        }
+    }
+    return NULL;
+}
+
+static bool is_all_zero(const double *numbers, size_t count) {
+    size_t zeros = 0;
+    while (zeros < count && numbers[zeros] == 0) {
+        zeros++;
+    }
+    return count > 0 && zeros == count;
+}
+
+const double *ef_find_outside(const ef_domain *domain, ef_column column, size_t rows, size_t size) {
+    if (domain == &ef_anything) {
+        return NULL;
+    }
+    if (column.step == 0) {
+        rows = 1;
+    }
+    for (size_t row = 0; domain->nonzero && row < rows; row++) {
+        if (is_all_zero(ef_row(column, row), size)) {
+            return ef_row(column, row);
+        }
+    }
+    if (column.step == (ptrdiff_t)size) {
+        return find_in_span(domain, column.data, rows * size);
+    }
+    const double *outside = NULL;
+    for (size_t row = 0; row < rows && !outside; row++) {
+        outside = find_in_span(domain, ef_row(column, row), size);
+    }
+    return outside;
+}

@@ -1,0 +1,150 @@
+// Runs the stages of a batch call, and makes the Python functions that do so.
+#include "binding/call.h"
+
+// What a Python function needs to outlive: its `self` is a capsule of this.
+typedef struct {
+    const ef_function *function;
+    int argument_count, result_count;
+    PyMethodDef method;
+    char signature[2048];
+} bound_function;
+
+static PyObject *new_result(ef_call *call, int index) {
+    const ef_result *result = &call->function->results[index];
+    int rank = call->rank;
+    for (const char *axis = result->core; *axis; axis++) {
+        call->shape[rank++] =
+            ef_is_lettered(*axis) ? (npy_intp)EF_AXIS(&call->whole, *axis) : *axis - '0';
+    }
+    PyArrayObject *array = (PyArrayObject *)PyArray_SimpleNew(rank, call->shape, result->type);
+    if (array) {
+        call->whole.out[index] = PyArray_DATA(array);
+        call->result_row_bytes[index] = (size_t)PyArray_NBYTES(array) / ef_max_size(call->rows, 1);
+    }
+    return (PyObject *)array;
+}
+
+// Takes over the references in `results`. A result with no axes becomes a scalar.
+static PyObject *pack_results(PyObject **results, int count) {
+    if (count == 1) {
+        return PyArray_Return((PyArrayObject *)results[0]);
+    }
+    PyObject *tuple = PyTuple_New(count);
+    for (int i = 0; i < count; i++) {
+        PyObject *item = PyArray_Return((PyArrayObject *)results[i]);
+        if (tuple && item) {
+            PyTuple_SetItem(tuple, i, item);
+        } else {
+            Py_XDECREF(item);
+            Py_CLEAR(tuple);
+        }
+    }
+    return tuple;
+}
+
+static PyObject *compute(ef_call *call, size_t workers) {
+    ef_failure failure = call->function->prepare ? call->function->prepare(&call->whole) : NULL;
+    if (failure) {
+        ef_raise_fault((ef_fault){.failure = failure});
+        return NULL;
+    }
+    PyObject *results[EF_MAX_RESULTS] = {0};
+    bool ok = true;
+    for (int i = 0; ok && i < call->result_count; i++) {
+        results[i] = new_result(call, i);
+        ok = results[i] != NULL;
+    }
+    if (ok && ef_run(call, workers)) {
+        return pack_results(results, call->result_count);
+    }
+    for (int i = 0; i < call->result_count; i++) {
+        Py_XDECREF(results[i]);
+    }
+    return NULL;
+}
+
+static PyObject *call_function(PyObject *self, PyObject *const *values, Py_ssize_t count) {
+    const bound_function *bound = PyCapsule_GetPointer(self, NULL);
+    if (count != bound->argument_count + 1) {
+        return PyErr_Format(PyExc_TypeError, "expected %s", bound->signature);
+    }
+    size_t workers = 1;
+    if (!ef_read_workers(values[count - 1], &workers)) {
+        return NULL;
+    }
+    ef_call call; // Too large to clear for a single query; each stage fills its own part.
+    call.function = bound->function;
+    call.argument_count = bound->argument_count;
+    call.result_count = bound->result_count;
+    call.whole = (ef_block){0};
+
+    bool ok =
+        ef_read_arguments(&call, values) && ef_broadcast(&call) && ef_bind_shared_arguments(&call);
+    PyObject *results = ok ? compute(&call, workers) : NULL;
+    ef_release_arguments(&call);
+    return results;
+}
+
+static void append(bound_function *bound, const char *first, const char *second) {
+    size_t used = strlen(bound->signature);
+    PyOS_snprintf(bound->signature + used, sizeof bound->signature - used, "%s%s", first, second);
+}
+
+static void write_signature(bound_function *bound) {
+    const ef_function *function = bound->function;
+    append(bound, function->name, "(");
+    for (int i = 0; i < bound->argument_count; i++) {
+        const ef_operand *operand = &function->operands[i];
+        append(bound, operand->name, operand->capsule ? ": object" : ": ArrayLike");
+        append(bound, operand->flags & EF_OPTIONAL && !operand->capsule ? " | None" : "", ", ");
+    }
+    append(bound, "workers: int, /) -> ", bound->result_count > 1 ? "tuple[" : "");
+    for (int i = 0; i < bound->result_count; i++) {
+        int type = function->results[i].type;
+        const char *others = type == NPY_INT64 ? "Ints" : "NDArray[Any]";
+        append(bound, i > 0 ? ", " : "",
+               type == NPY_DOUBLE ? "Floats" : (type == NPY_BOOL ? "Bools" : others));
+    }
+    append(bound, bound->result_count > 1 ? "]" : "", "");
+}
+
+static void free_bound_function(PyObject *capsule) {
+    free(PyCapsule_GetPointer(capsule, NULL));
+}
+
+static bool add_function(PyObject *module, const ef_function *function) {
+    bound_function *bound = calloc(1, sizeof *bound);
+    if (!bound) {
+        return ef_raise_fault((ef_fault){.failure = ef_out_of_memory});
+    }
+    bound->function = function;
+    for (int i = 0; i < EF_MAX_OPERANDS; i++) {
+        bound->argument_count += function->operands[i].name != NULL;
+    }
+    for (int i = 0; i < EF_MAX_RESULTS; i++) {
+        bound->result_count += function->results[i].core != NULL;
+    }
+    write_signature(bound);
+    bound->method = (PyMethodDef){function->name, (PyCFunction)(void (*)(void))call_function,
+                                  METH_FASTCALL, bound->signature};
+
+    PyObject *self = PyCapsule_New(bound, NULL, free_bound_function);
+    if (!self) {
+        free(bound);
+        return false;
+    }
+    PyObject *callable = PyCFunction_New(&bound->method, self);
+    bool ok = PyModule_AddObjectRef(module, function->name, callable) == 0;
+    Py_XDECREF(callable);
+    Py_DECREF(self);
+    return ok;
+}
+
+bool ef_add_exports(PyObject *module, const ef_exports *exports) {
+    for (size_t i = 0; exports->functions && exports->functions[i]; i++) {
+        if (!add_function(module, exports->functions[i])) {
+            return false;
+        }
+    }
+    return !exports->methods || PyModule_AddFunctions(module, exports->methods) == 0;
+}

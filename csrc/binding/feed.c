@@ -1,0 +1,195 @@
+// Feeds a kernel blocks of checked rows: in place where the memory allows, gathered otherwise.
+#include "binding/call.h"
+
+enum {
+    // Checking a block leaves it in the cache for the kernel, if it is no larger than this.
+    BLOCK_ROWS = 1024,
+    BLOCK_NUMBERS = 16384,
+    // Runs shorter than this would starve the lanes, so blocks are filled across them.
+    SHORT_RUN = 32,
+};
+
+const char ef_out_of_memory[] = "out of memory";
+
+bool ef_raise_fault(ef_fault fault) {
+    if (fault.failure == ef_out_of_memory) {
+        PyErr_NoMemory();
+    } else if (!fault.operand) {
+        PyErr_SetString(PyExc_ValueError, fault.failure);
+    } else {
+        PyObject *value = PyFloat_FromDouble(fault.value);
+        if (value) {
+            PyErr_Format(PyExc_ValueError, "%s must be %s; got %R", fault.operand->name,
+                         fault.failure, value);
+            Py_DECREF(value);
+        }
+    }
+    return false;
+}
+
+static ef_fault check_domain(const ef_call *call, int index, ef_column column, size_t rows) {
+    const ef_operand *operand = &call->function->operands[index];
+    const double *outside =
+        ef_find_outside(operand->domain, column, rows, call->arguments[index].size);
+    return outside ? (ef_fault){operand->domain->expected, operand, *outside} : (ef_fault){0};
+}
+
+// Whether a kernel can read a row where it lies.
+static bool is_dense(const ef_argument *argument) {
+    const npy_intp number = sizeof(double);
+    return (!argument->array || PyArray_ISALIGNED(argument->array)) &&
+           (argument->core[1] == 1 || argument->core_stride[1] == number) &&
+           (argument->core[0] == 1 || argument->core_stride[0] == number * argument->core[1]);
+}
+
+static void gather_rows(const ef_argument *argument, const char *first, npy_intp stride,
+                        size_t rows, double *dense) {
+    for (npy_intp i = 0; i < argument->core[0]; i++) {
+        for (npy_intp j = 0; j < argument->core[1]; j++, dense++) {
+            const char *number =
+                first + i * argument->core_stride[0] + j * argument->core_stride[1];
+            for (size_t row = 0; row < rows; row++) {
+                memcpy(dense + row * argument->size, number + (npy_intp)row * stride,
+                       sizeof(double));
+            }
+        }
+    }
+}
+
+bool ef_bind_shared_arguments(ef_call *call) {
+    for (int i = 0; i < call->argument_count; i++) {
+        ef_argument *argument = &call->arguments[i];
+        ef_column *column = &call->whole.in[i];
+        *column = ef_shared(argument->data ? argument->numbers : NULL);
+        bool is_empty = argument->array && PyArray_SIZE(argument->array) == 0;
+        if (argument->varies || argument->size == 0 || is_empty) {
+            continue;
+        }
+        if (is_dense(argument)) {
+            column->data = (const double *)argument->data;
+        } else {
+            argument->dense_copy = calloc(argument->size, sizeof(double));
+            if (!argument->dense_copy) {
+                return ef_raise_fault((ef_fault){.failure = ef_out_of_memory});
+            }
+            gather_rows(argument, argument->data, 0, 1, argument->dense_copy);
+            column->data = argument->dense_copy;
+        }
+        ef_fault fault = check_domain(call, i, *column, 1);
+        if (fault.failure) {
+            return ef_raise_fault(fault);
+        }
+    }
+    return true;
+}
+
+size_t ef_block_rows(const ef_call *call) {
+    size_t numbers = 1;
+    for (int i = 0; i < call->argument_count; i++) {
+        const ef_argument *argument = &call->arguments[i];
+        if (argument->varies || ef_is_group(&call->function->operands[i])) {
+            numbers += argument->size;
+        }
+    }
+    size_t rows = ef_max_size(BLOCK_NUMBERS / numbers / EF_WIDTH, 1) * EF_WIDTH;
+    size_t most = call->function->block_rows ? call->function->block_rows : BLOCK_ROWS;
+    return ef_min_size(ef_min_size(rows, most), call->rows);
+}
+
+bool ef_open_feeder(ef_feeder *feeder, ef_call *call) {
+    *feeder = (ef_feeder){.call = call, .block_rows = ef_block_rows(call), .block = call->whole};
+    feeder->run_rows = call->rows;
+    size_t varying_numbers = 0;
+    for (int i = 0; i < call->argument_count; i++) {
+        varying_numbers += call->arguments[i].varies ? call->arguments[i].size : 0;
+    }
+    if (varying_numbers > 0) {
+        feeder->iterator = ef_iterate_rows(call);
+        feeder->next_run = feeder->iterator ? NpyIter_GetIterNext(feeder->iterator, NULL) : NULL;
+        if (!feeder->next_run) {
+            return false;
+        }
+        feeder->run_data = NpyIter_GetDataPtrArray(feeder->iterator);
+        feeder->run_strides = NpyIter_GetInnerStrideArray(feeder->iterator);
+        feeder->run_rows = (size_t)*NpyIter_GetInnerLoopSizePtr(feeder->iterator);
+        feeder->gathered = malloc(varying_numbers * feeder->block_rows * sizeof(double));
+    }
+    if (call->whole.scratch_bytes > 0) {
+        feeder->block.scratch = calloc(1, call->whole.scratch_bytes);
+    }
+    if ((varying_numbers > 0 && !feeder->gathered) ||
+        (call->whole.scratch_bytes > 0 && !feeder->block.scratch)) {
+        return ef_raise_fault((ef_fault){.failure = ef_out_of_memory});
+    }
+    return true;
+}
+
+void ef_close_feeder(ef_feeder *feeder) {
+    if (feeder->iterator) {
+        NpyIter_Deallocate(feeder->iterator);
+    }
+    free(feeder->gathered);
+    free(feeder->block.scratch);
+}
+
+// Adds rows from the run that holds `row` to the block, and returns how many.
+static size_t take_from_run(ef_feeder *feeder, size_t row, size_t wanted, bool in_place) {
+    while (row >= feeder->run_start + feeder->run_rows) {
+        feeder->next_run(feeder->iterator);
+        feeder->run_start += feeder->run_rows;
+    }
+    size_t skipped = row - feeder->run_start;
+    size_t rows = ef_min_size(wanted, feeder->run_rows - skipped);
+    double *gathered = feeder->gathered;
+    for (int i = 0, walked = 0; i < feeder->call->argument_count; i++) {
+        const ef_argument *argument = &feeder->call->arguments[i];
+        if (!argument->varies) {
+            continue;
+        }
+        npy_intp stride = feeder->run_strides[walked];
+        const char *first = feeder->run_data[walked++] + (npy_intp)skipped * stride;
+        if (in_place && is_dense(argument)) {
+            feeder->block.in[i] =
+                (ef_column){(const double *)first, stride / (npy_intp)sizeof(double)};
+        } else {
+            gather_rows(argument, first, stride, rows,
+                        gathered + feeder->block.rows * argument->size);
+            feeder->block.in[i] = (ef_column){gathered, (ptrdiff_t)argument->size};
+        }
+        gathered += feeder->block_rows * argument->size;
+    }
+    return rows;
+}
+
+static ef_fault run_block(ef_feeder *feeder, size_t row, size_t wanted) {
+    const ef_call *call = feeder->call;
+    ef_block *block = &feeder->block;
+    bool in_place = feeder->run_rows >= ef_min_size(SHORT_RUN, feeder->block_rows);
+    block->rows = 0;
+    do {
+        block->rows += take_from_run(feeder, row + block->rows, wanted - block->rows, in_place);
+    } while (!in_place && block->rows < wanted);
+
+    for (int i = 0; i < call->argument_count; i++) {
+        if (call->arguments[i].varies) {
+            ef_fault fault = check_domain(call, i, block->in[i], block->rows);
+            if (fault.failure) {
+                return fault;
+            }
+        }
+    }
+    for (int i = 0; i < call->result_count; i++) {
+        block->out[i] = (char *)call->whole.out[i] + row * call->result_row_bytes[i];
+    }
+    return (ef_fault){.failure = call->function->kernel(block)};
+}
+
+bool ef_feed(ef_feeder *feeder, size_t first_row, size_t end_row) {
+    for (size_t row = first_row; row < end_row; row += feeder->block.rows) {
+        feeder->fault = run_block(feeder, row, ef_min_size(feeder->block_rows, end_row - row));
+        if (feeder->fault.failure) {
+            return false;
+        }
+    }
+    return true;
+}

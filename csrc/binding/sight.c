@@ -1,0 +1,153 @@
+#include "binding/world.h"
+
+#include "tactics/perception.h"
+
+enum { WORLD, START, END, AGAINST, RADIUS, HULLS };
+
+#define LINE_OPERANDS                                                                              \
+    {                                                                                              \
+        [WORLD] = EF_WORLD_OPERAND,                                                                \
+        [START] = {"start", "2", &ef_world_point},                                                 \
+        [END] = {"end", "2", &ef_world_point},                                                     \
+        [AGAINST] = {"against", "", &ef_block_flags, EF_SINGLE},                                   \
+        [RADIUS] = {"radius", "", &ef_size},                                                       \
+        [HULLS] = EF_HULLS_OPERAND(0),                                                             \
+    }
+
+static ef_lines lines_of(const ef_block *block) {
+    const ef_column *in = block->in;
+    return (ef_lines){in[START],           in[END],
+                      in[RADIUS],          in[HULLS],
+                      EF_AXIS(block, 'h'), (unsigned)ef_at(in[AGAINST], 0)};
+}
+
+static ef_failure line_of_sight_kernel(const ef_block *block) {
+    ef_lines lines = lines_of(block);
+    memset(block->out[0], true, block->rows);
+    ef_keep_clear(block->object[WORLD], block->rows, &lines, block->out[0]);
+    return NULL;
+}
+
+static const ef_function line_of_sight = {
+    "line_of_sight",
+    line_of_sight_kernel,
+    .operands = LINE_OPERANDS,
+    .results = {{NPY_BOOL, ""}},
+};
+
+static ef_failure raycast_kernel(const ef_block *block) {
+    enum { CHUNK = 256 };
+    for (size_t first = 0; first < block->rows; first += CHUNK) {
+        size_t count = ef_min_size(CHUNK, block->rows - first);
+        ef_lines lines = ef_lines_from(lines_of(block), first);
+        ef_hit hits[CHUNK];
+        ef_raycast_lines(block->object[WORLD], count, &lines, hits);
+        for (size_t i = 0, row = first; i < count; i++, row++) {
+            EF_OUT(bool, block, 0)[row] = hits[i].fraction <= 1;
+            EF_OUT(double, block, 1)[row] = hits[i].fraction;
+            EF_OUT(ef_vec2, block, 2)[row] = hits[i].point;
+            EF_OUT(ef_vec2, block, 3)[row] = hits[i].normal;
+            EF_OUT(int64_t, block, 4)[row] = hits[i].obstacle;
+            EF_OUT(int64_t, block, 5)[row] = hits[i].hull;
+        }
+    }
+    return NULL;
+}
+
+static const ef_function raycast = {
+    "raycast",
+    raycast_kernel,
+    .operands = LINE_OPERANDS,
+    .results = {{NPY_BOOL, ""},
+                {NPY_DOUBLE, ""},
+                {NPY_DOUBLE, "2"},
+                {NPY_DOUBLE, "2"},
+                {NPY_INT64, ""},
+                {NPY_INT64, ""}},
+};
+
+static ef_failure contains_kernel(const ef_block *block) {
+    ef_column points = block->in[1];
+    ef_lines lines = {points, points, block->in[3], .against = (unsigned)ef_at(block->in[2], 0)};
+    bool *out = block->out[0];
+    memset(out, true, block->rows);
+    ef_keep_clear(block->object[WORLD], block->rows, &lines, out);
+    for (size_t row = 0; row < block->rows; row++) {
+        out[row] = !out[row] && !ef_is_absent(ef_at2(points, row));
+    }
+    return NULL;
+}
+
+static const ef_function contains = {
+    "contains",
+    contains_kernel,
+    .operands = {EF_WORLD_OPERAND,
+                 {"points", "2", &ef_world_point},
+                 {"against", "", &ef_block_flags, EF_SINGLE},
+                 {"radius", "", &ef_size}},
+    .results = {{NPY_BOOL, ""}},
+};
+
+enum {
+    OBSERVERS = WORLD + 1,
+    HEADINGS,
+    TARGETS,
+    FOV,
+    MAX_RANGE,
+    PIVOTS,
+    HULL_HEADINGS,
+    HULL_FOV,
+    HULL_RANGE,
+    HEARING_RANGE,
+    WALLS_STOP_SOUND,
+    OTHER_HULLS,
+};
+
+static ef_failure detect_kernel(const ef_block *block) {
+    const ef_column *in = block->in;
+    ef_watch watch = {
+        .turret = {in[PIVOTS].data ? in[PIVOTS] : in[OBSERVERS], in[HEADINGS], in[FOV],
+                   in[MAX_RANGE]},
+        .hull = {in[OBSERVERS], in[HULL_HEADINGS], in[HULL_FOV], in[HULL_RANGE]},
+        .hearing_range = in[HEARING_RANGE],
+        .walls_stop_sound = ef_at(in[WALLS_STOP_SOUND], 0) != 0,
+        .target = in[TARGETS],
+        .hulls = in[OTHER_HULLS],
+        .hull_count = EF_AXIS(block, 'h'),
+    };
+    bool *seen = block->out[0];
+    bool *heard = block->out[1];
+    bool *detected = block->out[2];
+    ef_detect(block->object[WORLD], block->rows, &watch, seen, heard);
+    for (size_t row = 0, rows = block->rows; row < rows; row++) {
+        detected[row] = seen[row] | heard[row];
+    }
+    return NULL;
+}
+
+#define OF_OBSERVER(more_flags) EF_PER_OBSERVER | (more_flags), .owner = "observers"
+
+static const ef_function detect = {
+    "detect",
+    detect_kernel,
+    .operands =
+        {
+            [WORLD] = EF_WORLD_OPERAND,
+            [OBSERVERS] = {"observers", "2", &ef_world_point, EF_PER_OBSERVER},
+            [HEADINGS] = {"headings", "", &ef_heading, OF_OBSERVER(0)},
+            [TARGETS] = {"targets", "2", &ef_world_point, EF_PER_TARGET},
+            [FOV] = {"fov", "", &ef_arc, OF_OBSERVER(0)},
+            [MAX_RANGE] = {"max_range", "", &ef_limit, OF_OBSERVER(0)},
+            [PIVOTS] = {"pivots", "2", &ef_world_point, OF_OBSERVER(EF_OPTIONAL)},
+            [HULL_HEADINGS] = {"hull_headings", "", &ef_heading, OF_OBSERVER(EF_OPTIONAL)},
+            [HULL_FOV] = {"hull_fov", "", &ef_arc, OF_OBSERVER(0)},
+            [HULL_RANGE] = {"hull_range", "", &ef_limit, OF_OBSERVER(0)},
+            [HEARING_RANGE] = {"hearing_range", "", &ef_limit, OF_OBSERVER(0)},
+            [WALLS_STOP_SOUND] = {"walls_stop_sound", "", &ef_flag, EF_SINGLE},
+            [OTHER_HULLS] = EF_HULLS_OPERAND(EF_PER_FIGHT),
+        },
+    .results = {{NPY_BOOL, ""}, {NPY_BOOL, ""}, {NPY_BOOL, ""}},
+};
+
+static const ef_function *const functions[] = {&line_of_sight, &raycast, &contains, &detect, NULL};
+const ef_exports ef_sight_exports = {functions};

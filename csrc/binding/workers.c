@@ -1,0 +1,198 @@
+// Shares a call's rows among threads, with the GIL released and Ctrl-C still answered.
+#include "binding/call.h"
+
+#include <time.h>
+
+enum {
+    MAX_WORKERS = 256,
+    BLOCKS_PER_CLAIM = 4,
+    POLL_MICROSECONDS = 50000,
+    // Below this many numbers a call is over sooner than another thread could use the GIL.
+    BRIEF_CALL = 256,
+};
+
+typedef struct {
+    size_t rows, claim_rows;
+    PyThread_type_lock lock; // Guards the next two. NULL with a single worker.
+    size_t next_row;
+    bool stopped;
+    // The rest belongs to the calling thread.
+    PyThreadState *released;
+    double last_poll;
+    bool interrupted;
+} ef_crew;
+
+typedef struct ef_worker {
+    ef_crew *crew;
+    bool is_caller;
+    PyThread_type_lock running; // Held until the worker's thread is done.
+    ef_feeder feeder;
+} ef_worker;
+
+bool ef_read_workers(PyObject *value, size_t *workers) {
+    if (!PyIndex_Check(value)) {
+        PyErr_Format(PyExc_TypeError, "workers must be an integer, not %.80R", value);
+        return false;
+    }
+    Py_ssize_t count = PyNumber_AsSsize_t(value, NULL);
+    if (count == -1 && !PyErr_Occurred()) {
+        PyObject *os = PyImport_ImportModule("os");
+        PyObject *cores = os ? PyObject_CallMethod(os, "cpu_count", NULL) : NULL;
+        count = cores && cores != Py_None ? PyLong_AsSsize_t(cores) : 1;
+        Py_XDECREF(cores);
+        Py_XDECREF(os);
+    } else if (count < 1 && !PyErr_Occurred()) {
+        PyErr_Format(PyExc_ValueError, "workers must be 1 or more, or -1 for all cores; got %zd",
+                     count);
+    }
+    *workers = ef_min_size((size_t)count, MAX_WORKERS);
+    return !PyErr_Occurred();
+}
+
+// Takes `rows` more rows, or stops everyone. Returns the first row, or SIZE_MAX once stopped.
+static size_t claim(ef_crew *crew, size_t rows, bool stop) {
+    if (crew->lock) {
+        PyThread_acquire_lock(crew->lock, WAIT_LOCK);
+    }
+    crew->stopped |= stop;
+    size_t first = crew->stopped ? SIZE_MAX : crew->next_row;
+    crew->next_row += rows;
+    if (crew->lock) {
+        PyThread_release_lock(crew->lock);
+    }
+    return first;
+}
+
+static void poll_signals(ef_crew *crew) {
+    struct timespec time = {0};
+    (void)timespec_get(&time, TIME_UTC);
+    double now = (double)time.tv_sec * 1e6 + (double)time.tv_nsec * 1e-3;
+    if (crew->last_poll == 0) {
+        crew->last_poll = now;
+    }
+    // Taking the GIL can cost milliseconds. The clock may also be set back.
+    if (crew->interrupted || fabs(now - crew->last_poll) < POLL_MICROSECONDS) {
+        return;
+    }
+    crew->last_poll = now;
+    PyEval_RestoreThread(crew->released);
+    crew->interrupted = PyErr_CheckSignals() < 0;
+    crew->released = PyEval_SaveThread();
+    claim(crew, 0, crew->interrupted);
+}
+
+bool ef_should_stop(const ef_block *block) {
+    const ef_worker *worker = block->worker;
+    if (!worker) {
+        return false;
+    }
+    if (worker->is_caller) {
+        poll_signals(worker->crew);
+    }
+    return claim(worker->crew, 0, false) == SIZE_MAX;
+}
+
+static void work(void *argument) {
+    ef_worker *worker = argument;
+    ef_crew *crew = worker->crew;
+    bool failed = false;
+    for (size_t row; (row = claim(crew, crew->claim_rows, failed)) < crew->rows;) {
+        failed = !ef_feed(&worker->feeder, row, ef_min_size(row + crew->claim_rows, crew->rows));
+        if (worker->is_caller) {
+            poll_signals(crew);
+        }
+    }
+    if (worker->running) {
+        PyThread_release_lock(worker->running);
+    }
+}
+
+// If the system has no thread to spare, the other workers take this one's share.
+static void start_thread(ef_worker *worker) {
+    worker->running = PyThread_allocate_lock();
+    if (worker->running) {
+        PyThread_acquire_lock(worker->running, WAIT_LOCK);
+        if (PyThread_start_new_thread(work, worker) == (unsigned long)-1) {
+            PyThread_release_lock(worker->running);
+        }
+    }
+}
+
+static void join_thread(ef_worker *worker) {
+    if (worker->running) {
+        while (PyThread_acquire_lock_timed(worker->running, POLL_MICROSECONDS, 0) !=
+               PY_LOCK_ACQUIRED) {
+            poll_signals(worker->crew);
+        }
+        PyThread_release_lock(worker->running);
+        PyThread_free_lock(worker->running);
+    }
+}
+
+static bool run_crew(ef_crew *crew, ef_worker *workers, size_t count) {
+    for (size_t i = 1; i < count; i++) {
+        start_thread(&workers[i]);
+    }
+    crew->released = PyEval_SaveThread();
+    work(&workers[0]);
+    for (size_t i = 1; i < count; i++) {
+        join_thread(&workers[i]);
+    }
+    PyEval_RestoreThread(crew->released);
+
+    for (size_t i = 0; i < count && !crew->interrupted; i++) {
+        if (workers[i].feeder.fault.failure) {
+            return ef_raise_fault(workers[i].feeder.fault);
+        }
+    }
+    return !crew->interrupted;
+}
+
+static bool run_released(ef_call *call, size_t count) {
+    size_t blocks = call->function->block_rows ? 1 : BLOCKS_PER_CLAIM;
+    ef_crew crew = {.rows = call->rows, .claim_rows = blocks * ef_block_rows(call)};
+    count = ef_min_size(count, (crew.rows - 1) / crew.claim_rows + 1);
+    crew.lock = count > 1 ? PyThread_allocate_lock() : NULL;
+    ef_worker *workers = calloc(count, sizeof *workers);
+    bool ok = (workers && (count == 1 || crew.lock)) ||
+              ef_raise_fault((ef_fault){.failure = ef_out_of_memory});
+
+    for (size_t i = 0; ok && workers && i < count; i++) {
+        workers[i].crew = &crew;
+        workers[i].is_caller = i == 0;
+        ok = ef_open_feeder(&workers[i].feeder, call);
+        workers[i].feeder.block.worker = &workers[i];
+    }
+    ok = ok && workers && run_crew(&crew, workers, count);
+
+    for (size_t i = 0; workers && i < count; i++) {
+        ef_close_feeder(&workers[i].feeder);
+    }
+    free(workers);
+    if (crew.lock) {
+        PyThread_free_lock(crew.lock);
+    }
+    return ok;
+}
+
+static bool is_brief(const ef_call *call) {
+    size_t numbers = 0;
+    for (int i = 0; i < call->argument_count; i++) {
+        numbers += call->arguments[i].size;
+    }
+    return !call->function->block_rows && numbers < BRIEF_CALL / call->rows;
+}
+
+bool ef_run(ef_call *call, size_t workers) {
+    if (call->rows == 0) {
+        return true;
+    }
+    if (!is_brief(call)) {
+        return run_released(call, workers);
+    }
+    ef_feeder feeder;
+    bool ok = ef_open_feeder(&feeder, call) &&
+              (ef_feed(&feeder, 0, call->rows) || ef_raise_fault(feeder.fault));
+    ef_close_feeder(&feeder);
+    return ok;
+}

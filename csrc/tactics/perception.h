@@ -1,0 +1,19 @@
+// Who detects whom: turret sight, hull sight and hearing.
+#pragma once
+
+#include "geometry/cone.h"
+#include "geometry/sight.h"
+
+// An observer and a target for each row.
+typedef struct {
+    ef_cones turret; // Its origin is the turret's pivot.
+    ef_cones hull;   // Its origin is the hull's centre. Without a facing, there is no hull sight.
+    ef_column hearing_range;
+    bool walls_stop_sound;
+    ef_column target;
+    ef_column hulls; // As in ef_lines. They block sight, and never sound.
+    size_t hull_count;
+} ef_watch;
+
+// An absent observer or target is neither seen nor heard.
+void ef_detect(const ef_world *world, size_t rows, const ef_watch *watch, bool *seen, bool *heard);

@@ -1,0 +1,20 @@
+"""Combat AI for games: who sees whom, which way is out, where the cover is and where to aim."""
+# ruff: noqa: F403
+
+from enfilade._angles import *
+from enfilade._battle import *
+from enfilade._command import *
+from enfilade._config import *
+from enfilade._cover import *
+from enfilade._dogfight import *
+from enfilade._escape import *
+from enfilade._flight import *
+from enfilade._formations import *
+from enfilade._gunnery import *
+from enfilade._levels import *
+from enfilade._paths import *
+from enfilade._perception import *
+from enfilade._replay import *
+from enfilade._shapes import *
+from enfilade._sweep import *
+from enfilade._world import *

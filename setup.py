@@ -1,0 +1,67 @@
+"""Builds the C core, once for each instruction set.
+
+ENFILADE_WERROR=1 makes warnings errors. ENFILADE_PORTABLE=1 adds the build without SIMD, so that
+tests can compare it with the others.
+"""
+
+import os
+import sysconfig
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import numpy
+from setuptools import Extension, setup
+from setuptools.command.build_ext import build_ext
+
+SOURCES = sorted(path.as_posix() for path in Path("csrc").glob("*/*.c"))
+HEADERS = sorted(path.as_posix() for path in Path("csrc").glob("*/*.h"))
+
+# A fused multiply-add rounds once, which would change results from one machine to the next.
+GNU_FLAGS = ["-std=c11", "-O3", "-ffp-contract=off", "-fno-math-errno", "-fvisibility=hidden"]
+GNU_WARNINGS = ["-Wall", "-Wextra", "-Wshadow", "-Wvla", "-Wno-missing-field-initializers"]
+MSVC_FLAGS = ["/std:c11", "/O2", "/fp:precise", "/utf-8"]
+
+
+def variant(name: str, *flags: str) -> Extension:
+    return Extension(
+        f"enfilade.{name}",
+        SOURCES,
+        depends=HEADERS,
+        include_dirs=["csrc", numpy.get_include()],
+        define_macros=[("EF_MODULE", name), ("Py_LIMITED_API", "0x030B0000")],
+        extra_compile_args=list(flags),
+        py_limited_api=True,
+    )
+
+
+def variants() -> list[Extension]:
+    chosen = [variant("_baseline")]
+    # MSVC has no vector types, and MinGW misaligns AVX registers on the stack.
+    if sysconfig.get_platform().endswith("x86_64"):
+        chosen.append(variant("_avx2", "-mavx2"))
+    if os.environ.get("ENFILADE_PORTABLE"):
+        chosen.append(variant("_portable", "-DEF_WIDTH=1"))
+    return chosen
+
+
+class BuildVariants(build_ext):
+    def build_extensions(self) -> None:
+        flags = MSVC_FLAGS if self.compiler.compiler_type == "msvc" else GNU_FLAGS + GNU_WARNINGS
+        if os.environ.get("ENFILADE_WERROR"):
+            flags = [*flags, "-Werror"]
+        with ThreadPoolExecutor(1 if self.compiler.compiler_type == "msvc" else None) as pool:
+            list(pool.map(lambda extension: self.build_apart(extension, flags), self.extensions))
+
+    def build_apart(self, extension: Extension, flags: list[str]) -> None:
+        """The variants share their sources, so each needs an object folder of its own."""
+        builder = object.__new__(type(self))
+        vars(builder).update(vars(self), build_temp=str(Path(self.build_temp, extension.name)))
+        extension.extra_compile_args = flags + extension.extra_compile_args
+        builder.build_extension(extension)
+
+
+setup(
+    ext_modules=variants(),
+    cmdclass={"build_ext": BuildVariants},
+    options={"bdist_wheel": {"py_limited_api": "cp311"}},
+)
