@@ -1,0 +1,8 @@
+// Path maps as operands of batch functions. Python gets one from _paths.path_map(world, radius).
+#pragma once
+
+#include "binding/driver.h"
+
+#define EF_PATH_MAP_CAPSULE "enfilade.PathMap"
+#define EF_PATH_MAP_OPERAND(more_flags)                                                            \
+    {"path_map", .flags = (more_flags), .capsule = EF_PATH_MAP_CAPSULE}
