@@ -22,8 +22,7 @@
     X(command)                                                                                     \
     X(flight)                                                                                      \
     X(simulation)                                                                                  \
-    X(battle)                                                                                      \
-    X(dogfight)
+    X(state)
 #define DECLARE(area) extern const ef_exports ef_##area##_exports;
 #define LIST(area) &ef_##area##_exports,
 EACH_AREA(DECLARE)

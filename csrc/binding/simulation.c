@@ -1,3 +1,127 @@
-#include "binding/driver.h"
+// Runs simulations: one at a time with its frames and events, or many for their outcomes.
+#include "binding/simulation.h"
 
-const ef_exports ef_simulation_exports = {0};
+// Ticks times units between two looks for Ctrl-C: about ten milliseconds' work.
+enum { WORK_PER_POLL = 8192 };
+
+static size_t ticks_per_poll(const ef_simulation *simulation) {
+    return 1 + WORK_PER_POLL / (simulation->tables[EF_UNITS].count + 1);
+}
+
+// `frames` may be NULL.
+static void run_ticks(ef_simulation *simulation, size_t ticks, ef_buffer *frames) {
+    for (; ticks > 0 && ef_is_running(simulation); ticks--) {
+        ef_step_simulation(simulation);
+        simulation->out_of_memory |= frames && !ef_record_frame(simulation, frames);
+    }
+}
+
+static PyObject *start_simulation(PyObject *module, PyObject *arguments) {
+    (void)module;
+    PyObject *capsule = NULL;
+    unsigned long long seed = 0;
+    ef_simulation *simulation =
+        PyArg_ParseTuple(arguments, "OK", &capsule, &seed) ? ef_idle_simulation(capsule) : NULL;
+    if (!simulation) {
+        return NULL;
+    }
+    simulation->simulator->start(simulation, seed);
+    return simulation->out_of_memory ? PyErr_NoMemory() : Py_NewRef(Py_None);
+}
+
+static PyObject *to_bytes(const ef_buffer *buffer) {
+    return PyBytes_FromStringAndSize(buffer->data, (Py_ssize_t)buffer->size);
+}
+
+static PyObject *advance(PyObject *module, PyObject *arguments) {
+    (void)module;
+    PyObject *capsule = NULL;
+    Py_ssize_t ticks = 0;
+    int records = 0;
+    ef_simulation *simulation = PyArg_ParseTuple(arguments, "Onp", &capsule, &ticks, &records)
+                                    ? ef_idle_simulation(capsule)
+                                    : NULL;
+    if (!simulation) {
+        return NULL;
+    }
+    ef_keeper *keeper = PyCapsule_GetContext(capsule);
+    ef_buffer frames = {0};
+    simulation->logs_events = true;
+    simulation->out_of_memory |= records && !ef_record_frame(simulation, &frames);
+    bool interrupted = false;
+    keeper->busy = true;
+    while (ticks > 0 && ef_is_running(simulation) && !interrupted) {
+        size_t stint = ef_min_size((size_t)ticks, ticks_per_poll(simulation));
+        PyThreadState *released = PyEval_SaveThread();
+        run_ticks(simulation, stint, records ? &frames : NULL);
+        PyEval_RestoreThread(released);
+        ticks -= (Py_ssize_t)stint;
+        interrupted = PyErr_CheckSignals() < 0;
+    }
+    keeper->busy = false;
+    PyObject *result = NULL;
+    if (!interrupted) {
+        result = simulation->out_of_memory ? PyErr_NoMemory() : to_bytes(&frames);
+    }
+    free(frames.data);
+    return result;
+}
+
+static PyObject *read_events(PyObject *module, PyObject *capsule) {
+    (void)module;
+    const ef_simulation *simulation = ef_idle_simulation(capsule);
+    return simulation ? to_bytes(&simulation->events) : NULL;
+}
+
+static PyObject *state_hash(PyObject *module, PyObject *capsule) {
+    (void)module;
+    const ef_simulation *simulation = ef_idle_simulation(capsule);
+    return simulation ? PyLong_FromUnsignedLongLong(ef_state_hash(simulation)) : NULL;
+}
+
+static ef_failure run_many_kernel(const ef_block *block) {
+    for (size_t row = 0; row < block->rows; row++) {
+        ef_simulation *simulation = ef_copy_simulation(block->object[0]);
+        if (!simulation) {
+            return ef_out_of_memory;
+        }
+        ef_vec2 halves = ef_at2(block->in[1], row);
+        simulation->simulator->start(simulation, (uint64_t)halves.x << 32 | (uint64_t)halves.y);
+        while (ef_is_running(simulation) && !ef_should_stop(block)) {
+            run_ticks(simulation, ticks_per_poll(simulation), NULL);
+        }
+        EF_OUT(int64_t, block, 0)[row] = simulation->match->winner;
+        EF_OUT(int64_t, block, 1)[row] = simulation->match->outcome;
+        EF_OUT(int64_t, block, 2)[row] = simulation->match->tick;
+        EF_OUT(uint64_t, block, 3)[row] = ef_state_hash(simulation);
+        bool failed = simulation->out_of_memory;
+        ef_destroy_simulation(simulation);
+        if (failed) {
+            return ef_out_of_memory;
+        }
+    }
+    return NULL;
+}
+
+// A float64 cannot hold every 64-bit seed, so each comes as its high and low halves.
+static const ef_domain half_seed = {"32 bits", 0, UINT32_MAX, .whole = true};
+
+static const ef_function run_many = {
+    "run_many",
+    run_many_kernel,
+    .block_rows = 1,
+    .operands = {{"unstarted", .capsule = EF_SIMULATION_CAPSULE}, {"seeds", "2", &half_seed}},
+    .results = {{NPY_INT64, ""}, {NPY_INT64, ""}, {NPY_INT64, ""}, {NPY_UINT64, ""}},
+};
+
+static const ef_function *const functions[] = {&run_many, NULL};
+static PyMethodDef methods[] = {
+    {"start_simulation", start_simulation, METH_VARARGS,
+     "start_simulation(simulation: object, seed: int, /) -> None"},
+    {"advance", advance, METH_VARARGS,
+     "advance(simulation: object, ticks: int, records: bool, /) -> bytes"},
+    {"read_events", read_events, METH_O, "read_events(simulation: object, /) -> bytes"},
+    {"state_hash", state_hash, METH_O, "state_hash(simulation: object, /) -> int"},
+    {0},
+};
+const ef_exports ef_simulation_exports = {functions, methods};

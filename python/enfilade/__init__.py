@@ -16,5 +16,6 @@ from enfilade._paths import *
 from enfilade._perception import *
 from enfilade._replay import *
 from enfilade._shapes import *
+from enfilade._simulation import *
 from enfilade._sweep import *
 from enfilade._world import *

@@ -1,3 +1,0 @@
-#include "binding/driver.h"
-
-const ef_exports ef_battle_exports = {0};

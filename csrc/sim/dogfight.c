@@ -1,0 +1,3 @@
+#include "sim/simulation.h"
+
+const ef_simulator ef_dogfight_simulator = {"dogfight"};

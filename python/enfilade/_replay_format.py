@@ -1,0 +1,143 @@
+"""The replay file: a compressed .npz of plain arrays, one of which is a JSON header."""
+
+import zipfile
+import zlib
+from pathlib import Path
+from tokenize import TokenError
+from typing import Annotated, Any, Literal, Self
+
+import msgspec
+import numpy as np
+from numpy.typing import NDArray
+
+from enfilade._files import PathLike, replacing
+from enfilade._state import RAW_EVENT, Arrays, Field, Setup, layout_of
+from enfilade._world import World
+from enfilade._world_format import WorldRecord
+
+VERSION = 1
+MAX_BYTES = 4 * 2**30  # Once decompressed.
+
+# What zipfile and NumPy raise on a damaged archive.
+_DAMAGE = (
+    ValueError,
+    KeyError,
+    TypeError,
+    EOFError,
+    MemoryError,
+    OverflowError,
+    RuntimeError,
+    SyntaxError,
+    TokenError,
+    OSError,
+    zipfile.BadZipFile,
+    zlib.error,
+)
+
+
+class Header(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """All of a replay that is not an array or the world. Codes index the lists of names."""
+
+    kind: Literal["battle", "dogfight"]
+    teams: tuple[str, ...]
+    names: tuple[str, ...]
+    behaviors: tuple[str, ...]
+    event_kinds: tuple[str, ...]
+    seed: int
+    ticks_per_second: Annotated[int, msgspec.Meta(ge=1, le=1000)]
+    winner: str
+    outcome: str
+    state_hash: int
+
+    @classmethod
+    def of(cls, setup: Setup, **ending: Any) -> Self:
+        fields, event_kinds = layout_of(setup.kind)
+        kind: Any = setup.kind
+        behaviors = fields["units.behavior"].labels
+        return cls(kind, setup.teams, setup.names, behaviors, event_kinds, **ending)
+
+
+class _Version(msgspec.Struct):
+    format: Literal["enfilade.replay"]
+    version: int
+
+
+class _Stored(_Version, forbid_unknown_fields=True):
+    header: Header
+    world: WorldRecord | None
+
+
+Contents = tuple[Header, World | None, Arrays, NDArray[np.void]]
+
+
+def write_replay(path: PathLike, contents: Contents) -> None:
+    header, world, arrays, events = contents
+    stored = _Stored("enfilade.replay", VERSION, header, WorldRecord.of(world) if world else None)
+    members: dict[str, Any] = {"about": np.frombuffer(msgspec.json.encode(stored), np.uint8)}
+    members |= arrays | {"events": events}
+    if sum(array.nbytes for array in members.values()) > MAX_BYTES:
+        raise ValueError("this replay is larger than the 4 GiB that a replay file may hold")
+    with replacing(path) as file:
+        np.savez_compressed(file, **members)
+
+
+def _check_codes(name: str, codes: NDArray[Any], low: int, count: int) -> None:
+    if codes.size and (codes.min() < low or codes.max() >= count):
+        raise ValueError(f"{name} has a value outside {low} to {count - 1}")
+
+
+def _check(header: Header, arrays: Arrays, events: NDArray[np.void]) -> None:
+    frames = len(arrays["units.position"])
+    if frames == 0 or events.dtype != RAW_EVENT or events.ndim != 1:
+        raise ValueError("it has no frames, or its events are not a table of events")
+    rows = {"match": 1, "units": len(header.names)}
+    fields = _stored_fields(header.kind)
+    for name, field in fields.items():
+        array = arrays[name]
+        time = (frames,) * field.is_recorded
+        count = rows.setdefault(field.table, (*array.shape, 0, 0)[len(time)])
+        if array.dtype != field.dtype or array.shape != (*time, count, *field.shape):
+            raise ValueError(f"{name} is {array.dtype} of shape {array.shape}, which does not fit")
+    for name, field in fields.items():
+        if field.indexes in rows:
+            _check_codes(name, arrays[name], -1, rows[field.indexes])
+    _check_codes("units.team", arrays["units.team"], -1, len(header.teams))
+    _check_codes("units.behavior", arrays["units.behavior"], 0, len(header.behaviors))
+    _check_codes("an event's kind", events["kind"], 0, len(header.event_kinds))
+    _check_codes("an event's tick", events["tick"], 0, frames)
+    for column in ("unit", "other"):
+        _check_codes(f"an event's {column}", events[column], -1, rows["units"])
+
+
+def _stored_fields(kind: str) -> dict[str, Field]:
+    return {name: f for name, f in layout_of(kind).fields.items() if f.is_setting or f.is_recorded}
+
+
+def _read_archive(archive: zipfile.ZipFile) -> Contents:
+    if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
+        raise ValueError("it holds more than the limit of 4 GiB")
+
+    def read(name: str) -> NDArray[Any]:
+        with archive.open(f"{name}.npy") as member:
+            return np.lib.format.read_array(member, allow_pickle=False)
+
+    about = read("about").tobytes()
+    version = msgspec.json.decode(about, type=_Version).version
+    if version != VERSION:
+        raise ValueError(f"it has format version {version}, and this enfilade reads {VERSION}")
+    stored = msgspec.json.decode(about, type=_Stored)
+    if (stored.world is None) != (stored.header.kind == "dogfight"):
+        raise ValueError("a battle has a world, and a dogfight has none")
+    arrays = {name: read(name) for name in _stored_fields(stored.header.kind)}
+    events = read("events")
+    _check(stored.header, arrays, events)
+    return stored.header, stored.world.to_world() if stored.world else None, arrays, events
+
+
+def read_replay(path: PathLike) -> Contents:
+    with Path(path).open("rb") as file:
+        try:
+            with zipfile.ZipFile(file) as archive:
+                return _read_archive(archive)
+        except _DAMAGE as error:
+            raise ValueError(f"{path} is not a replay that can be opened: {error}") from error

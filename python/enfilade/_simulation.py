@@ -1,0 +1,239 @@
+"""What battles and dogfights share: running a scenario, and stepping a simulation."""
+
+import copy
+import operator
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from dataclasses import dataclass
+from math import ceil
+from typing import Any, Generic, Self, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from enfilade import _core
+from enfilade._events import event_table
+from enfilade._replay import Replay
+from enfilade._replay_format import Header
+from enfilade._results import Bools, Floats, Ints, Result
+from enfilade._state import State
+
+__all__ = ["Outcomes"]
+
+TICKS_PER_SECOND = 30
+TIME_LIMIT = 180.0
+MAX_TIME_LIMIT = 86400.0
+
+
+def match_settings(time_limit: float, team_count: int) -> dict[str, float]:
+    """The fields of the table that every simulator has."""
+    if not 0 < time_limit <= MAX_TIME_LIMIT:
+        raise ValueError(f"time_limit must be above 0 and at most 86400 seconds, not {time_limit}")
+    return {
+        "match.tick_seconds": 1 / TICKS_PER_SECOND,
+        "match.tick_limit": max(1, ceil(round(time_limit * TICKS_PER_SECOND, 6))),
+        "match.team_count": team_count,
+    }
+
+
+def read_seed(seed: int) -> int:
+    if not hasattr(seed, "__index__"):
+        raise TypeError(f"a seed must be an integer, not {seed!r:.80}")
+    if not 0 <= operator.index(seed) < 2**64:
+        raise ValueError(f"a seed must be from 0 to 2**64 - 1, not {seed}")
+    return operator.index(seed)
+
+
+def read_seeds(seeds: Iterable[int]) -> NDArray[np.uint64]:
+    if not np.iterable(seeds):
+        raise TypeError(f"seeds must be several integers, such as range(100), not {seeds!r:.80}")
+    return np.fromiter(map(read_seed, seeds), np.uint64)
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Outcomes(Result):
+    """How each of several runs ended.
+
+    Attributes
+    ----------
+    seed : uint64, shape (runs,)
+    winner : str, shape (runs,)
+        The winning team, or "" if there is none.
+    outcome : str, shape (runs,)
+        "victory", "draw", "timeout" or "arrived".
+    duration : float, shape (runs,)
+        In seconds.
+    ticks : int, shape (runs,)
+    state_hash : uint64, shape (runs,)
+        Of the final state: the same on every machine.
+    """
+
+    _test = "winner"
+
+    seed: NDArray[np.uint64]
+    winner: NDArray[np.str_]
+    outcome: NDArray[np.str_]
+    duration: Floats
+    ticks: Ints
+    state_hash: NDArray[np.uint64]
+
+
+class Simulation:
+    """A fight in progress. A copy or a pickle continues identically.
+
+    Its arrays have a row for each unit. They are read-only copies, which later steps leave alone.
+    """
+
+    def __init__(self, state: State) -> None:
+        self._state = state
+
+    def copy(self) -> Self:
+        """An independent simulation in the same state."""
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self), _state=copy.copy(self._state))
+        return twin
+
+    def __copy__(self) -> Self:
+        return self.copy()
+
+    def __repr__(self) -> str:
+        status = f"{self.outcome} {self.winner}".strip() or "running"
+        return f"<{type(self).__name__} at {self.time:.1f} s: {status}>"
+
+    def _advance(self, ticks: int) -> None:
+        if operator.index(ticks) < 0:
+            raise ValueError(f"ticks must be 0 or more, not {ticks}")
+        _core.advance(self._state.native, ticks, False)
+
+    def _labelled(self, name: str) -> NDArray[np.str_]:
+        return np.array(self._state.layout.fields[name].labels)[self._state[name]]
+
+    @property
+    def tick(self) -> int:
+        """How many ticks are done."""
+        return int(self._state["match.tick"][0])
+
+    @property
+    def time(self) -> float:
+        """In seconds."""
+        return self.tick / TICKS_PER_SECOND
+
+    @property
+    def done(self) -> bool:
+        """Whether it is over. Further steps then change nothing."""
+        return bool(self._state["match.outcome"][0])
+
+    @property
+    def outcome(self) -> str:
+        """One of "victory", "draw", "timeout" and "arrived", or "" until it is over."""
+        return str(self._labelled("match.outcome")[0])
+
+    @property
+    def winner(self) -> str:
+        """The winning team, or ""."""
+        return (*self._state.setup.teams, "")[int(self._state["match.winner"][0])]
+
+    @property
+    def state_hash(self) -> int:
+        """A digest of the whole state: the same on every machine."""
+        return _core.state_hash(self._state.native)
+
+    @property
+    def events(self) -> NDArray[np.void]:
+        """All that has happened so far, as in `Replay.events`."""
+        kinds = self._state.layout.event_kinds
+        return event_table(
+            self._state.raw_events(), kinds, TICKS_PER_SECOND, self.position.shape[1]
+        )
+
+    @property
+    def team(self) -> NDArray[np.str_]:
+        """Each unit's team."""
+        return np.array((*self._state.setup.teams, ""))[self._state["units.team"]]
+
+    @property
+    def position(self) -> Floats:
+        """Shape (n, 2) in a battle and (n, 3) in a dogfight."""
+        return self._state["units.position"]
+
+    @property
+    def heading(self) -> Floats:
+        """Where each unit faces, in radians."""
+        return self._state["units.heading"]
+
+    @property
+    def alive(self) -> Bools:
+        """False once a unit is destroyed."""
+        return self._state["units.alive"]
+
+    @property
+    def health(self) -> Floats:
+        """What each unit has left."""
+        return self._state["units.health"]
+
+    @property
+    def behavior(self) -> NDArray[np.str_]:
+        """What each unit is doing, by name."""
+        return self._labelled("units.behavior")
+
+    @property
+    def goal(self) -> Floats:
+        """Where each unit is making for; NaN if nowhere."""
+        return self._state["units.goal"]
+
+    @property
+    def target(self) -> NDArray[Any]:
+        """The unit that each is aiming at, or −1."""
+        return self._state["units.target"]
+
+
+SimulationT = TypeVar("SimulationT", bound=Simulation)
+
+
+class Scenario(ABC, Generic[SimulationT]):
+    """A fight that is set up and can be run any number of times."""
+
+    _simulation: type[SimulationT]
+
+    @abstractmethod
+    def _unstarted(self) -> State:
+        """The state before a seed is applied."""
+
+    def start(self, seed: int = 0) -> SimulationT:
+        """A simulation at tick 0, to step."""
+        state = self._unstarted()
+        _core.start_simulation(state.native, read_seed(seed))
+        return self._simulation(state)
+
+    def run(self, seed: int = 0) -> Replay:
+        """Fight to the end, recording every tick. One seed always gives the same fight."""
+        simulation = self.start(seed)
+        state = simulation._state
+        arrays = state.record()
+        header = Header.of(
+            state.setup,
+            seed=read_seed(seed),
+            ticks_per_second=TICKS_PER_SECOND,
+            winner=simulation.winner,
+            outcome=simulation.outcome,
+            state_hash=simulation.state_hash,
+        )
+        return Replay(header, state.setup.world, arrays, state.raw_events())
+
+    def run_many(self, seeds: Iterable[int], workers: int = 1) -> Outcomes:
+        """Fight once for each seed, keeping only how it ended.
+
+        Each run equals `run` with that seed, whatever the number of `workers` (−1 for all cores).
+        """
+        numbers = read_seeds(seeds)
+        state = self._unstarted()
+        halves = np.stack(np.divmod(numbers, np.uint64(2**32)), axis=-1)
+        winner, outcome, ticks, hashes = _core.run_many(state.native, halves, workers)
+        return Outcomes(
+            numbers,
+            np.array((*state.setup.teams, ""))[winner],
+            np.array(state.layout.fields["match.outcome"].labels)[outcome],
+            ticks / TICKS_PER_SECOND,
+            ticks,
+            hashes,
+        )
