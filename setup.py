@@ -4,9 +4,9 @@ ENFILADE_WERROR=1 makes warnings errors. ENFILADE_PORTABLE=1 adds the build with
 tests can compare it with the others.
 """
 
+import copy
 import os
 import sysconfig
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy
@@ -45,19 +45,24 @@ def variants() -> list[Extension]:
 
 
 class BuildVariants(build_ext):
-    def build_extensions(self) -> None:
-        flags = MSVC_FLAGS if self.compiler.compiler_type == "msvc" else GNU_FLAGS + GNU_WARNINGS
-        if os.environ.get("ENFILADE_WERROR"):
-            flags = [*flags, "-Werror"]
-        with ThreadPoolExecutor(1 if self.compiler.compiler_type == "msvc" else None) as pool:
-            list(pool.map(lambda extension: self.build_apart(extension, flags), self.extensions))
+    """Builds the variants side by side, with the flags of the compiler at hand."""
 
-    def build_apart(self, extension: Extension, flags: list[str]) -> None:
-        """The variants share their sources, so each needs an object folder of its own."""
-        builder = object.__new__(type(self))
-        vars(builder).update(vars(self), build_temp=str(Path(self.build_temp, extension.name)))
-        extension.extra_compile_args = flags + extension.extra_compile_args
-        builder.build_extension(extension)
+    def build_extensions(self) -> None:
+        is_msvc = self.compiler.compiler_type == "msvc"
+        flags = MSVC_FLAGS if is_msvc else GNU_FLAGS + GNU_WARNINGS
+        if os.environ.get("ENFILADE_WERROR"):
+            flags = [*flags, "/WX" if is_msvc else "-Werror"]
+        for extension in self.extensions:
+            extension.extra_compile_args = flags + extension.extra_compile_args
+        # The MSVC driver sets itself up on first use, which is not safe from two threads.
+        self.parallel = None if is_msvc else len(self.extensions)
+        super().build_extensions()
+
+    def build_extension(self, extension: Extension) -> None:
+        # The variants share their sources, so each needs an object folder of its own.
+        builder = copy.copy(self)
+        builder.build_temp = str(Path(self.build_temp, extension.name))
+        build_ext.build_extension(builder, extension)
 
 
 setup(

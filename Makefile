@@ -1,0 +1,64 @@
+# Each target sets up what it needs in .venv. All that it takes is Python 3.11+ and a C compiler.
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+PIP_INSTALL := $(BIN)/python -m pip install --quiet --no-compile --disable-pip-version-check
+
+CORE := $(wildcard csrc/*/*.[ch])
+C_FILES := $(CORE) $(wildcard examples/*.[ch] tests/*/*.[ch] benchmarks/*.[ch])
+TIDY_TARGETS := $(addprefix tidy/,$(filter %.c,$(CORE)))
+PYTHON_INCLUDES = $(shell $(BIN)/python -c 'import numpy, sysconfig; \
+	print("-isystem", sysconfig.get_path("include"), "-isystem", numpy.get_include())')
+
+.PHONY: demo test lint format bench stub clean lint-python lint-c $(TIDY_TARGETS)
+
+demo: $(VENV)/built
+	$(BIN)/enfilade battle
+
+test: $(VENV)/has-test $(VENV)/built-portable
+	$(BIN)/python -m pytest -n auto $(ARGS)
+
+bench: $(VENV)/has-bench $(VENV)/built
+	$(BIN)/python -m benchmarks $(ARGS)
+
+stub: $(VENV)/has-lint $(VENV)/built
+	$(BIN)/python tools/write_stub.py
+
+lint: lint-python lint-c
+
+lint-python: $(VENV)/has-lint
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+
+lint-c: $(VENV)/has-lint $(TIDY_TARGETS)
+	@$(BIN)/clang-format --dry-run --Werror $(C_FILES)
+
+$(TIDY_TARGETS): tidy/%: $(VENV)/has-lint
+	@$(BIN)/clang-tidy --quiet $* -- -std=c11 -fno-caret-diagnostics -Icsrc -DEF_MODULE=_baseline \
+		$(if $(filter x86_64,$(shell uname -m)),-mavx2) $(PYTHON_INCLUDES)
+
+format: $(VENV)/has-lint
+	$(BIN)/ruff format
+	@$(BIN)/clang-format -i $(C_FILES)
+
+clean:
+	rm -rf $(VENV) build dist python/*.egg-info python/enfilade/*.so
+
+$(VENV)/pyvenv.cfg:
+	@$(PYTHON) -c 'import sys; sys.version_info < (3, 11) and \
+		sys.exit("enfilade needs Python 3.11 or later: try make PYTHON=python3.11")'
+	$(PYTHON) -m venv $(VENV)
+
+# An extra is installed apart from the package, so that adding one does not compile the core again.
+$(VENV)/has-%: pyproject.toml | $(VENV)/pyvenv.cfg
+	$(BIN)/python tools/list_requirements.py $* > $@.txt
+	$(PIP_INSTALL) --requirement $@.txt
+	@touch $@
+
+# Only the tests need the build without SIMD.
+$(VENV)/built-portable: export ENFILADE_PORTABLE = 1
+$(VENV)/built $(VENV)/built-portable: $(CORE) setup.py pyproject.toml | $(VENV)/pyvenv.cfg
+	@echo "Compiling the core, which takes a minute or two."
+	$(PIP_INSTALL) --editable .
+	@touch $(VENV)/built $@
