@@ -1,0 +1,1 @@
+"""Times enfilade against its peers. Run ``python -m benchmarks --help``."""

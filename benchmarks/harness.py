@@ -1,0 +1,126 @@
+"""Times two sides in turn, and describes the result as a row of a table."""
+
+import gc
+import time
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from math import inf
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+MIN_ROUNDS = 3
+MAX_ROUNDS = 25
+SECONDS_FOR_A_ROW = 1.5
+
+
+class Unavailable(Exception):
+    """A peer or an input is not on this machine."""
+
+
+@dataclass(frozen=True)
+class Row:
+    """One line of a table. `ratio` is above 1 where enfilade is ahead, and `target` is its floor.
+
+    A row with no peer gives just `workload` and `ours`.
+    """
+
+    workload: str
+    ours: str = ""
+    peer: str = ""
+    theirs: str = ""
+    ratio: float | None = None
+    target: float | None = None
+    note: str = ""
+
+    @property
+    def verdict(self) -> str:
+        if self.ratio is None or self.target is None:
+            return self.note
+        return "met" if self.ratio >= self.target else "missed"
+
+
+def duration(seconds: float) -> str:
+    """Return three significant figures and a unit."""
+    for unit, scale in (("ns", 1e9), ("µs", 1e6), ("ms", 1e3)):
+        if seconds * scale < 999.5:
+            return f"{seconds * scale:.3g} {unit}"
+    return f"{seconds:.3g} s"
+
+
+def best_times(
+    *calls: Callable[[], object], clock: Callable[[], float] = time.process_time
+) -> list[float]:
+    """Return each call's best time in seconds. They take turns, so that noise falls on all."""
+    best = [inf] * len(calls)
+    deadline = clock() + SECONDS_FOR_A_ROW
+    gc.collect()
+    for done in range(MAX_ROUNDS):
+        if done >= MIN_ROUNDS and clock() > deadline:
+            break
+        for index, call in enumerate(calls):
+            began = clock()
+            call()
+            best[index] = min(best[index], clock() - began)
+    return best
+
+
+def timed_row(
+    workload: str, ours: float, peer: str, theirs: float, target: float | None = None
+) -> Row:
+    """Return the row for two times in seconds."""
+    return Row(workload, duration(ours), peer, duration(theirs), theirs / ours, target)
+
+
+def race(
+    workload: str,
+    ours: Callable[[], Any],
+    peer: str,
+    theirs: Callable[[], Any],
+    *,
+    agree: Callable[[Any, Any], bool] | None,
+    count: int = 1,
+    peer_count: int | None = None,
+    target: float | None = None,
+) -> Row:
+    """Check that both sides agree, which also warms them up, and then time them in turn.
+
+    Times are shown for one of `count` queries. A slow peer may do just `peer_count` of them.
+    `agree` takes both results; it is None only where the sides do not compute the same thing.
+    """
+    our_result, their_result = ours(), theirs()
+    if agree is not None and not agree(our_result, their_result):
+        raise AssertionError(f"{workload}: enfilade and {peer} disagree")
+    del our_result, their_result
+    our_time, their_time = best_times(ours, theirs)
+    return timed_row(workload, our_time / count, peer, their_time / (peer_count or count), target)
+
+
+def mostly_equal(ours: ArrayLike, theirs: ArrayLike, share: float = 0.995) -> bool:
+    """Whether at least `share` of the answers are equal, for a peer that approximates shapes."""
+    return bool(np.mean(np.equal(ours, theirs)) >= share)
+
+
+def same_fields(ours: object, theirs: Sequence[ArrayLike], names: Sequence[str]) -> bool:
+    """Whether the named fields of a result are close to a peer's arrays, NaN matching NaN."""
+    return all(
+        np.allclose(getattr(ours, name), field, rtol=1e-7, atol=1e-7, equal_nan=True)
+        for name, field in zip(names, theirs, strict=True)
+    )
+
+
+def if_available(workload: str, measure: Callable[..., Row], *arguments: object) -> Row:
+    """Return ``measure(*arguments)``, or a row that says which peer or input is missing."""
+    (row,) = rows_if_available(workload, lambda: iter([measure(*arguments)]))
+    return row
+
+
+def rows_if_available(workload: str, rows: Callable[[], Iterator[Row]]) -> Iterator[Row]:
+    """Yield the rows, and end with one that says so if a peer or an input is missing."""
+    try:
+        yield from rows()
+    except ModuleNotFoundError as error:
+        yield Row(workload, note=f"not run: {error.name} is not installed")
+    except Unavailable as error:
+        yield Row(workload, note=f"not run: {error}")

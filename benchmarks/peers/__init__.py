@@ -1,0 +1,1 @@
+"""What enfilade is timed against, each written as well as we know how."""

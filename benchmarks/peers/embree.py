@@ -1,0 +1,98 @@
+"""Embree, through the loops in embree.c. EMBREE_PREFIX names an installation outside the system."""
+
+import ctypes
+import os
+import shlex
+import subprocess
+import tempfile
+from ctypes import c_char_p, c_size_t, c_void_p
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from benchmarks import workloads
+from benchmarks.harness import Unavailable, best_times
+from benchmarks.workloads import Bools, Floats
+
+Singles = NDArray[np.float32]
+
+MEDIUM_QUALITY, HIGH_QUALITY = 1, 2
+HALF_HEIGHT = 1.0
+
+
+@cache
+def _library() -> ctypes.CDLL:
+    command = [*shlex.split(os.environ.get("CC", "cc")), "-O3", "-shared", "-fPIC"]
+    command.append(str(Path(__file__).with_suffix(".c")))
+    if prefix := os.environ.get("EMBREE_PREFIX"):
+        command += [f"-I{prefix}/include", f"-L{prefix}/lib", f"-Wl,-rpath,{prefix}/lib"]
+    with tempfile.TemporaryDirectory() as folder:
+        for major in (4, 3):
+            options = [f"-DEMBREE_MAJOR={major}", f"-lembree{major}", "-o", f"{folder}/loops.so"]
+            if subprocess.run(command + options, capture_output=True).returncode == 0:
+                library = ctypes.CDLL(f"{folder}/loops.so")
+                library.version.restype = c_char_p
+                library.open_device.restype = library.build_scene.restype = c_void_p
+                return library
+    raise Unavailable("Embree was not found; install it, or set EMBREE_PREFIX")
+
+
+@cache
+def _device() -> c_void_p:
+    return c_void_p(_library().open_device())
+
+
+def _address(array: NDArray[Any]) -> c_void_p:
+    return array.ctypes.data_as(c_void_p)
+
+
+def name() -> str:
+    return f"Embree {_library().version().decode()}"
+
+
+def upright_quads(edges: Floats) -> tuple[Singles, NDArray[np.uint32]]:
+    """Return the padded vertices and the indices of edges raised into walls."""
+    vertices = np.zeros((len(edges), 4, 4), np.float32)
+    vertices[..., :2] = edges[:, [0, 1, 1, 0]]
+    vertices[..., 2] = -HALF_HEIGHT, -HALF_HEIGHT, HALF_HEIGHT, HALF_HEIGHT
+    return vertices, np.arange(4 * len(edges), dtype=np.uint32)
+
+
+def lines(start: Floats, end: Floats) -> Singles:
+    return np.hstack([start, end - start]).astype(np.float32)
+
+
+class Scene:
+    def __init__(
+        self, vertices: Singles, quads: NDArray[np.uint32], quality: int = HIGH_QUALITY
+    ) -> None:
+        self._shared = vertices, quads  # Embree reads these in place.
+        self._loops = _library()
+        mesh = _address(vertices), _address(quads), c_size_t(len(vertices))
+        self._scene = c_void_p(self._loops.build_scene(_device(), *mesh, quality))
+
+    def __del__(self) -> None:
+        if hasattr(self, "_scene"):
+            self._loops.release_scene(self._scene)
+
+    def line_of_sight(self, rays: Singles) -> Bools:
+        clear = np.empty(len(rays), bool)
+        self._loops.line_of_sight(self._scene, _address(rays), c_size_t(len(rays)), _address(clear))
+        return clear
+
+    def raycast(self, rays: Singles) -> tuple[Singles, Singles, NDArray[np.uint32]]:
+        """Return each fraction, normal (not of unit length) and quad."""
+        count = len(rays)
+        hits = np.empty(count, "f4"), np.empty((count, 2), "f4"), np.empty(count, "u4")
+        self._loops.raycast(self._scene, _address(rays), c_size_t(count), *map(_address, hits))
+        return hits
+
+
+def sight_line_seconds(count: int = workloads.SEGMENTS) -> float:
+    """Return Embree's time for one sight line on field 200."""
+    level = workloads.field(200)
+    scene, rays = Scene(*upright_quads(level.edges())), lines(*level.segments(count))
+    return best_times(lambda: scene.line_of_sight(rays))[0] / count
