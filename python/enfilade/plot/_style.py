@@ -1,0 +1,94 @@
+"""What all pictures share."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from matplotlib.patheffects import withStroke
+from matplotlib.typing import ColorType
+from numpy.typing import ArrayLike
+
+from enfilade._results import Floats
+
+# From Okabe and Ito's palette, whose colours stay apart in the common kinds of colour blindness.
+TEAM_COLORS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9")
+INK = "#1c1c1c"
+GROUND = "#faf8f2"
+
+# Drawing order, so that the order of the calls does not matter.
+Z_HEAT, Z_AREAS, Z_OBSTACLES, Z_LINES, Z_MARKS, Z_UNITS, Z_TEXT = 0, 1, 2, 3, 3.5, 4, 4.5
+
+
+def team_color(team: int) -> str:
+    """The colour of the team with this number. After six teams the colours repeat."""
+    return TEAM_COLORS[team % len(TEAM_COLORS)]
+
+
+def map_axes(ax: Axes | None) -> Axes:
+    """These axes, or pyplot's current ones, with the same scale along x and y."""
+    if ax is None:
+        import matplotlib.pyplot as plt  # It picks a backend, which a caller with axes may not want.
+
+        ax = plt.gca()
+    ax.set_aspect("equal")
+    return ax
+
+
+def offscreen_axes(width: float, height: float) -> tuple[Figure, Axes]:
+    """A figure of this many inches that pyplot knows nothing of."""
+    figure = Figure((width, height), layout="constrained")
+    FigureCanvasAgg(figure)
+    return figure, figure.add_subplot()
+
+
+def as_points(points: ArrayLike, name: str) -> Floats:
+    """Points of any leading shape, checked."""
+    array = np.asarray(points, float)
+    if array.shape == (0,):
+        return array.reshape(0, 2)
+    if array.shape[-1:] != (2,):
+        raise ValueError(f"{name} must have shape (..., 2), not {array.shape}")
+    return array
+
+
+def for_each(points: Floats, values: ArrayLike, name: str) -> Floats:
+    """A flat array with a number for each point."""
+    numbers = np.asarray(values, float)
+    try:
+        return np.broadcast_to(numbers, points.shape[:-1]).ravel()
+    except ValueError:
+        raise ValueError(
+            f"{name} has shape {numbers.shape}, but the points have {points.shape}"
+        ) from None
+
+
+def write_names(
+    ax: Axes, points: Floats, names: Iterable[object], color: ColorType = INK, rise: float = 7
+) -> None:
+    """Names `rise` typographic points above their places. A dollar sign in one is just that."""
+    texts = [str(name) for name in names]
+    if len(texts) != len(points):
+        raise ValueError(f"there are {len(texts)} names for {len(points)} points")
+    for (x, y), text in zip(points, texts, strict=True):
+        ax.annotate(
+            text,
+            (x, y),
+            (0, rise),
+            textcoords="offset points",
+            ha="center",
+            va="bottom",
+            color=color,
+            fontsize="small",
+            fontweight="bold",
+            parse_math=False,
+            path_effects=[withStroke(linewidth=2.5, foreground="white")],
+            zorder=Z_TEXT,
+            in_layout=False,
+        )
+
+
+def plain(label: str | None) -> str | None:
+    """A legend's label that matplotlib will not read as mathematics."""
+    return label and label.replace("$", r"\$")
