@@ -1,0 +1,38 @@
+"""The ``enfilade`` command."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from importlib.metadata import version
+
+from enfilade._cli import battle, dogfight, survey
+
+_INTERRUPTED = 130  # What a shell reports for Ctrl-C.
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="enfilade", description="Combat AI for games.")
+    parser.add_argument("--version", action="version", version=f"enfilade {version('enfilade')}")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for module in (survey, battle, dogfight):
+        module.add_command(commands)
+    return parser
+
+
+def _explain(error: Exception) -> str:
+    if isinstance(error, OSError) and error.filename and error.strerror:
+        return f"{error.filename}: {error.strerror}"
+    return str(error) or "out of memory"
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Runs one command and returns its exit status. Bad input is one line on standard error."""
+    options = _parser().parse_args(arguments)
+    try:
+        options.run(options)
+    except (OSError, ValueError, MemoryError) as error:
+        print(f"enfilade: error: {_explain(error)}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+    return 0
