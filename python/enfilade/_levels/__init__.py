@@ -1,1 +1,7 @@
-__all__: list[str] = []
+"""Levels from Tiled and Moving AI files."""
+
+from enfilade._levels.level import Level, LevelObject
+from enfilade._levels.load import load_level
+from enfilade._levels.rules import parse_blocks as parse_blocks
+
+__all__ = ["Level", "LevelObject", "load_level"]

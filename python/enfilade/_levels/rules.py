@@ -1,0 +1,98 @@
+"""Which parts of a level stop what."""
+
+import re
+from collections.abc import Iterable, Mapping
+from numbers import Integral
+
+from enfilade._shapes import Blocks
+
+MAX_LISTED = 40
+
+
+def listing(items: Iterable[str]) -> str:
+    """Items with commas between, cut short if they would flood a message."""
+    texts = list(items)
+    more = f" and {len(texts) - MAX_LISTED:,} more" if len(texts) > MAX_LISTED else ""
+    return ", ".join(text[:80] for text in texts[:MAX_LISTED]) + more
+
+
+def fold(name: str) -> str:
+    return name.strip().casefold()
+
+
+def read_flags(value: object) -> Blocks:
+    """Flags from `Blocks`, their number, True or False, or words such as "sight+movement"."""
+    if isinstance(value, bool):
+        return Blocks.ALL if value else Blocks.NONE
+    if isinstance(value, Integral) and 0 <= int(value) <= Blocks.ALL:
+        return Blocks(int(value))
+    if isinstance(value, str):
+        words = set(re.findall(r"[^\s+|,]+", value.upper()))
+        if words and words <= Blocks.__members__.keys():
+            flags = Blocks.NONE
+            for word in words:
+                flags |= Blocks[word]
+            return flags
+    raise ValueError(
+        "blocks must be all, none, or any of sight, shots and movement joined by +, "
+        f"not {value!r:.80}"
+    )
+
+
+def spell_flags(flags: int) -> str:
+    """The words that `read_flags` reads."""
+    return str(Blocks(flags).name).lower().replace("|", "+")
+
+
+def parse_blocks(texts: Iterable[str] | None) -> dict[str, Blocks] | None:
+    """The command line's ``--blocks NAME=FLAGS`` as `load_level` takes them. None if none."""
+    pairs = []
+    for text in texts or ():
+        name, _, flags = text.rpartition("=")
+        if not name.strip():
+            raise ValueError(f"--blocks takes NAME=FLAGS, such as wall=all, not {text!r:.80}")
+        pairs.append((name, flags))
+    return _folded(pairs) or None
+
+
+def _folded(pairs: Iterable[tuple[object, object]]) -> dict[str, Blocks]:
+    table: dict[str, Blocks] = {}
+    for name, value in pairs:
+        if not isinstance(name, str) or not name.strip():
+            raise ValueError(f"the keys of blocks must be names, not {name!r:.80}")
+        flags = read_flags(value)
+        if table.setdefault(fold(name), flags) != flags:
+            raise ValueError(f"blocks has {name!r} twice, with different flags")
+    return table
+
+
+class Rules:
+    """The caller's `blocks`, and the names that a file has offered to it."""
+
+    def __init__(self, blocks: Mapping[str, object] | None) -> None:
+        if not isinstance(blocks, Mapping | None):
+            raise TypeError(
+                f"blocks must map names to flags, as in {{'wall': Blocks.ALL}}, not {blocks!r:.80}"
+            )
+        self.given = blocks is not None
+        self._table = _folded((blocks or {}).items())
+        self._offered: dict[str, dict[str, None]] = {}  # Ordered sets, by kind.
+
+    def match(self, kind: str, *names: str) -> Blocks | None:
+        """The flags for the first of `names` that has any. `kind` heads them in messages."""
+        self._offered.setdefault(kind, {}).update((name, None) for name in names if name)
+        return next((self._table[key] for key in map(fold, names) if key in self._table), None)
+
+    def offered(self) -> str:
+        """The names that `blocks` could use."""
+        kinds = (
+            f"{kind} {listing(map(repr, names))}" for kind, names in self._offered.items() if names
+        )
+        return "; ".join(kinds) or "no names"
+
+    def check_all_matched(self) -> None:
+        known = {fold(name) for names in self._offered.values() for name in names}
+        if unknown := [repr(key) for key in self._table if key not in known]:
+            raise ValueError(
+                f"nothing matches {listing(unknown)} in blocks. The file has {self.offered()}"
+            )
