@@ -1,0 +1,34 @@
+// Platoon command: who holds, who goes round, and who shoots at whom.
+#pragma once
+
+#include "geometry/sight.h"
+
+typedef struct {
+    double standoff;    // The radius of the circle round the enemy.
+    double flank_angle; // From the anvil's bearing to the middle of the crescent.
+    double slot_angle;  // Between neighbouring slots.
+    double separation;  // The least distance between slots.
+    ef_bounds bounds;   // Slots are pulled inside these; EF_UNBOUNDED for none.
+} ef_crescent_settings;
+
+// Slots round the enemy, on the side of the anvil's line of fire that the hammer is on already.
+// Slot 0 is the farthest round. If any of the three is absent, so are the slots.
+void ef_flank_crescent(ef_vec2 enemy, ef_vec2 anvil, ef_vec2 hammer, size_t count,
+                       const ef_crescent_settings *settings, ef_vec2 *slots);
+
+// Whether a tank of an engaged section has a line of sight to an enemy nearer than `max_range`.
+bool ef_is_pinned(const ef_world *world, ef_vec2 position, const ef_vec2 *enemies,
+                  size_t enemy_count, double max_range, ef_hulls hulls);
+
+typedef struct {
+    const ef_vec2 *positions;
+    const double *priority; // Added to each target's score, or NULL.
+    size_t count;
+    size_t max_guns; // A target that this many guns hold loses `penalty`, and again for each more.
+    double penalty;  // May be infinite.
+    int64_t *guns;   // How many have chosen each. Zero it before the first tank chooses.
+} ef_targets;
+
+// One tank's turn. It takes the visible target with the highest priority minus distance and
+// penalty, and of equals the first; counts its gun; and returns the index, or -1 for none.
+int64_t ef_choose_target(const ef_targets *targets, ef_vec2 position, const bool *visible);

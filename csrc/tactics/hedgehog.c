@@ -1,0 +1,184 @@
+#include "tactics/hedgehog.h"
+
+#include "math/trig.h"
+#include "tactics/armor.h"
+
+// How far the box inside `b` lies beyond that inside `a`, along the better of a's two axes.
+static double axis_gap(const ef_shape *a, const ef_shape *b) {
+    ef_vec2 offset = ef_unrotate(ef_sub(b->center, a->center), a->axis);
+    ef_vec2 axis = ef_unrotate(b->axis, a->axis);
+    double along = fabs(axis.x) * b->half.x + fabs(axis.y) * b->half.y;
+    double across = fabs(axis.y) * b->half.x + fabs(axis.x) * b->half.y;
+    return ef_max(fabs(offset.x) - a->half.x - along, fabs(offset.y) - a->half.y - across);
+}
+
+// Zero or less if they touch. Two boxes that do not are nearest at a corner of one.
+static double distance_between(const ef_shape *hull, const ef_shape *part) {
+    if (axis_gap(hull, part) <= 0 && axis_gap(part, hull) <= 0) {
+        return 0;
+    }
+    double least = EF_INF;
+    for (int corner = 0; corner < 4; corner++) {
+        least = ef_min(least, ef_shape_distance(part, ef_shape_corner(hull, corner)));
+        least =
+            ef_min(least, ef_shape_distance(hull, ef_shape_corner(part, corner)) - part->radius);
+    }
+    return least;
+}
+
+typedef struct {
+    ef_search search;
+    const ef_part *parts;
+    const ef_shape *hull;
+    double clearance;
+} survey;
+
+static bool measure_part(ef_search *search, uint32_t part, bool touched) {
+    (void)touched;
+    survey *state = (survey *)search;
+    if (state->parts[part].blocks & EF_BLOCKS_MOVEMENT) {
+        double distance = distance_between(state->hull, &state->parts[part].shape);
+        state->clearance = ef_min(distance, state->clearance);
+    }
+    return state->clearance > 0;
+}
+
+// From a hull to the nearest thing that blocks movement, or `limit` if that is less.
+static double clearance(const ef_world *world, ef_shape hull, double limit) {
+    ef_bounds extent = ef_shape_bounds(&hull);
+    ef_vec2 below = ef_sub(extent.low, world->bounds.low);
+    ef_vec2 above = ef_sub(world->bounds.high, extent.high);
+    double to_border = ef_min(ef_min(below.x, below.y), ef_min(above.x, above.y));
+    ef_line spine = {ef_advance(hull.center, hull.axis, -hull.half.x),
+                     ef_advance(hull.center, hull.axis, hull.half.x), hull.half.y + limit};
+    survey state = {{spine, EF_BLOCKS_MOVEMENT, measure_part, 1},
+                    world->parts,
+                    &hull,
+                    ef_min(to_border, limit)};
+    ef_search_index(&world->index, &state.search);
+    return state.clearance;
+}
+
+typedef struct {
+    const ef_world *world;
+    const ef_hedgehog_settings *settings;
+    ef_vec2 attacker;
+    double swing;  // From the hull's centre to a corner.
+    double margin; // The clearance that a pivot keeps.
+} manoeuvre;
+
+static double clearance_at(const manoeuvre *plan, ef_vec2 position, double heading, double limit) {
+    return clearance(plan->world, ef_make_box(position, plan->settings->size, heading), limit);
+}
+
+// A hull that drives along its own axis sweeps a longer box.
+static bool can_reverse(const manoeuvre *plan, ef_vec2 from, double heading, double distance) {
+    ef_shape swept = ef_make_box(from, plan->settings->size, heading);
+    swept.center = ef_advance(from, swept.axis, -distance / 2);
+    swept.half.x += fabs(distance) / 2;
+    return clearance(plan->world, swept, plan->margin) > 0;
+}
+
+// How far the hull can reverse, to a fraction of the margin; infinite if nothing is within reach.
+static double room_behind(const manoeuvre *plan, ef_vec2 from, double heading) {
+    double clear = 0;
+    double blocked = plan->settings->reach;
+    if (can_reverse(plan, from, heading, blocked)) {
+        return EF_INF;
+    }
+    for (int halvings = 0; halvings < 64 && blocked - clear > plan->margin / 8; halvings++) {
+        double middle = (clear + blocked) / 2;
+        *(can_reverse(plan, from, heading, middle) ? &clear : &blocked) = middle;
+    }
+    return clear;
+}
+
+// No point of the hull moves farther in a step than the clearance, so none can skip an obstacle.
+static bool can_pivot(const manoeuvre *plan, ef_vec2 position, double from, double to) {
+    double turn = ef_wrap_angle(to - from);
+    for (double turned = 0;;) {
+        double room = clearance_at(plan, position, from + copysign(turned, turn), plan->swing / 2);
+        if (room < plan->margin || turned == fabs(turn)) {
+            return room >= plan->margin;
+        }
+        turned = ef_min(turned + room / plan->swing, fabs(turn));
+    }
+}
+
+// Pivots where it stands, if there is room.
+static ef_stance angle_at(const manoeuvre *plan, ef_vec2 position, double heading) {
+    double goal = ef_hull_angle(position, heading, plan->attacker, plan->settings->offset);
+    bool angled = can_pivot(plan, position, heading, goal);
+    return (ef_stance){false, angled, position, position, angled ? goal : ef_wrap_angle(heading)};
+}
+
+// Reverses as much of `room` as leaves space to pivot. Failing that, it gives up the pivot.
+static ef_stance back_up(const manoeuvre *plan, ef_vec2 from, double heading, double room) {
+    ef_vec2 rearward = ef_scale(ef_direction(heading), -1);
+    double gap = plan->settings->gap;
+    ef_vec2 snug = ef_advance(from, rearward, ef_max(room - gap / 2, 0));
+    ef_stance stance = {false, false, snug, snug, ef_wrap_angle(heading)};
+    for (int step = 1; step * plan->margin <= 2 * plan->swing && !stance.angled; step++) {
+        double distance = room - step * plan->margin;
+        if (distance < 0 && !can_reverse(plan, from, heading, distance)) {
+            break;
+        }
+        ef_stance tried = angle_at(plan, ef_advance(from, rearward, distance), heading);
+        stance = tried.angled ? tried : stance;
+    }
+    stance.found = clearance_at(plan, stance.position, stance.heading, gap + plan->margin) <= gap;
+    return stance;
+}
+
+// A hull that has pivoted side on stands too far out. Like a car that parks, it reverses in again
+// partway through the pivot, which is known to be clear.
+static ef_stance park(const manoeuvre *plan, ef_stance stance, double first_heading) {
+    enum { TRIES = 16 };
+    double turn = ef_wrap_angle(stance.heading - first_heading);
+    for (int i = 1; i <= TRIES; i++) {
+        double heading = first_heading + turn * i / TRIES;
+        double room = room_behind(plan, stance.via, heading);
+        ef_stance tried = room < EF_INF ? back_up(plan, stance.via, heading, room) : stance;
+        bool reverses = ef_dot(ef_sub(tried.position, stance.via), ef_direction(heading)) < 0;
+        if (tried.found && tried.angled && reverses) {
+            tried.via = stance.via;
+            return tried;
+        }
+    }
+    return stance;
+}
+
+// One at the tank's own position has no bearing, and is ignored.
+static ef_vec2 nearest_attacker(ef_vec2 position, const ef_vec2 *attackers, size_t count) {
+    ef_vec2 nearest = EF_NOWHERE;
+    double least = EF_INF;
+    for (size_t i = 0; i < count; i++) {
+        double distance = ef_distance_squared(position, attackers[i]);
+        if (distance > 0 && distance < least) {
+            nearest = attackers[i];
+            least = distance;
+        }
+    }
+    return nearest;
+}
+
+ef_stance ef_hedgehog(const ef_world *world, ef_vec2 position, double heading,
+                      const ef_vec2 *attackers, size_t attacker_count,
+                      const ef_hedgehog_settings *settings) {
+    if (ef_is_absent(position) || isnan(heading)) {
+        return (ef_stance){false, false, EF_NOWHERE, EF_NOWHERE, EF_NAN};
+    }
+    double swing = ef_length(settings->size) / 2;
+    manoeuvre plan = {world, settings, nearest_attacker(position, attackers, attacker_count), swing,
+                      ef_clamp(settings->gap / 8, swing / 256, swing / 8)};
+    if (ef_is_absent(plan.attacker) || !can_reverse(&plan, position, heading, 0) ||
+        ef_enclosing_obstacle(world, position, EF_BLOCKS_MOVEMENT) >= 0) {
+        return (ef_stance){false, false, position, position, ef_wrap_angle(heading)};
+    }
+    double room = room_behind(&plan, position, heading);
+    if (room == EF_INF) {
+        return angle_at(&plan, position, heading);
+    }
+    ef_stance stance = back_up(&plan, position, heading, room);
+    return stance.angled && !stance.found ? park(&plan, stance, heading) : stance;
+}
