@@ -1,0 +1,93 @@
+"""Each number and array in a pickle is damaged in turn, and what loads is then used.
+
+The opcodes are left alone, since damage there tests only `pickle`, and may run any code.
+"""
+
+import io
+import pickle
+
+import numpy as np
+import pytest
+from example_calls import make_stage
+
+import enfilade as ef
+
+STAGE = make_stage()
+
+
+def use_world(world):
+    world.line_of_sight(STAGE.here, STAGE.there)
+    world.raycast(STAGE.here, STAGE.there, against=ef.Blocks.ALL, radius=5)
+    world.contains(STAGE.here)
+
+
+# How to make each thing, and how to use it.
+PICKLED = {
+    "World": (lambda: STAGE.world, use_world),
+    "Hulls": (
+        lambda: STAGE.hulls,
+        lambda hulls: STAGE.world.raycast(STAGE.here, STAGE.there, against=7, hulls=hulls),
+    ),
+}
+
+
+def damaged_bytes(data, random):
+    yield from (b"", data[:-1], data * 2)
+    for fill in (b"\x00", b"\x7f", b"\xff"):
+        yield fill * len(data)
+    if data:
+        flipped = bytearray(data)
+        flipped[random.integers(len(data))] ^= 1 << int(random.integers(8))
+        yield bytes(flipped)
+
+
+def damaged(value, random):
+    if isinstance(value, bytes):
+        yield from damaged_bytes(value, random)
+    elif isinstance(value, np.ndarray):
+        for data in damaged_bytes(value.tobytes(), random):
+            if len(data) == value.nbytes:
+                yield np.frombuffer(data, value.dtype).reshape(value.shape).copy()
+        yield from (np.atleast_1d(value)[1:], value.ravel(), value.T, np.repeat(value, 2, axis=0))
+        yield np.zeros(value.shape, np.int8)
+    else:
+        yield from (type(value)(0), -value - 1, value + 1, type(value)(2**62), np.nan, None)
+
+
+def take_apart(thing):
+    """A pickle that refers to its numbers and arrays by index, and the list of them."""
+    leaves = []
+
+    class Pickler(pickle.Pickler):
+        def persistent_id(self, item):
+            if type(item) in (int, float, bytes, np.ndarray):
+                leaves.append(item)
+                return str(len(leaves) - 1)
+            return None
+
+    Pickler(file := io.BytesIO()).dump(thing)
+    return file.getvalue(), leaves
+
+
+def put_together(skeleton, leaves):
+    class Unpickler(pickle.Unpickler):
+        def persistent_load(self, index):
+            return leaves[int(index)]
+
+    return Unpickler(io.BytesIO(skeleton)).load()
+
+
+@pytest.mark.filterwarnings("ignore::RuntimeWarning")
+@pytest.mark.parametrize(("make", "use"), PICKLED.values(), ids=PICKLED)
+def test_a_damaged_pickle_is_refused_or_safe_to_use(make, use):
+    random = np.random.default_rng(4)
+    skeleton, leaves = take_apart(make())
+    use(put_together(skeleton, leaves))
+    refused = 0
+    for index, leaf in enumerate(leaves):
+        for bad in damaged(leaf, random):
+            try:
+                use(put_together(skeleton, [*leaves[:index], bad, *leaves[index + 1 :]]))
+            except (ValueError, TypeError):
+                refused += 1
+    assert refused > 0
