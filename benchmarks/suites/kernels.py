@@ -1,0 +1,105 @@
+"""Cones, intercepts, escape arcs and detection.
+
+Times are for one row of 1,000,000 independent rows, or for one pair of `detect`'s 1,000,000. The
+peers return the same fields. A copy moves as many bytes as the call's arguments and results hold
+together, into memory that is mapped already.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import fields
+from functools import partial
+from importlib import import_module
+from typing import Any
+
+import numpy as np
+
+import enfilade as ef
+from benchmarks import workloads
+from benchmarks.harness import Row, if_available, race, same_fields
+from benchmarks.workloads import Floats, offsets
+from enfilade import _defaults as default
+
+
+def arrays_of(result: Any) -> list[Any]:
+    if isinstance(result, np.ndarray):
+        return [result]
+    return [getattr(result, field.name) for field in fields(result)]
+
+
+def agree(ours: Any, theirs: Any) -> bool:
+    if isinstance(ours, np.ndarray):
+        return np.array_equal(ours, theirs)
+    return same_fields(ours, theirs, [field.name for field in fields(ours)])
+
+
+def by_coordinate(*arrays: Floats) -> list[Floats]:
+    """Return the arrays with x and y as the first axis, and contiguous."""
+    return [np.ascontiguousarray(np.moveaxis(array, -1, 0)) for array in arrays]
+
+
+def against(
+    name: str, ours: partial[Any], count: int, peer: str, target: float, *arguments: object
+) -> Row:
+    def measure() -> Row:
+        module = import_module(f"benchmarks.peers.with_{peer.lower()}")
+        theirs = partial(getattr(module, ours.func.__name__), *arguments)
+        return race(name, ours, peer, theirs, agree=agree, count=count, target=target)
+
+    return if_available(name, measure)
+
+
+def against_a_copy(name: str, ours: partial[Any], count: int) -> Row:
+    size = sum(array.nbytes for array in (*ours.args, *arrays_of(ours())))
+    copy: Callable[[], None] = partial(np.copyto, np.ones(size, "u1"), np.ones(size, "u1"))
+    return race(
+        name, ours, f"copying {size // count} bytes", copy, agree=None, count=count, target=0.5
+    )
+
+
+def cones(rng: np.random.Generator, origin: Floats) -> Iterator[Row]:
+    count = len(origin)
+    heading, target = rng.uniform(-np.pi, np.pi, count), origin + offsets(rng, count, 0, 1500)
+    ours, figures = partial(ef.in_cone, origin, heading, target), (default.FOV, default.SIGHT_RANGE)
+    yield against("cone", ours, count, "Numba", 4, origin, heading, target, *figures)
+    yield against(
+        "cone", ours, count, "NumPy", 6, *by_coordinate(origin, heading, target), *figures
+    )
+    yield against_a_copy("cone", ours, count)
+
+
+def intercepts(rng: np.random.Generator, shooter: Floats) -> Iterator[Row]:
+    count = len(shooter)
+    shots = shooter, shooter + offsets(rng, count, 50, 1300), offsets(rng, count, 0, 600)
+    ours, theirs = partial(ef.intercept, *shots), (*by_coordinate(*shots), default.SHELL_SPEED)
+    yield against("intercept", ours, count, "Numba", 1, *theirs)
+    yield against("intercept", ours, count, "NumPy", 6, *theirs)
+    yield against_a_copy("intercept", ours, count)
+
+
+def escapes(rng: np.random.Generator, position: Floats) -> Iterator[Row]:
+    count = len(position)
+    units = position, position[:, None] + offsets(rng, (count, 8), 50, 700)
+    ours, figures = partial(ef.escape_arc, *units), (default.THREAT_RANGE, default.CROSSFIRE_SPAN)
+    yield against("escape arc", ours, count, "Numba", 4, *units, *figures)
+    yield against("escape arc", ours, count, "NumPy", 4, *by_coordinate(*units), *figures)
+
+
+def detection(rng: np.random.Generator, count: int) -> Row:
+    level = workloads.field(2_000)
+    units = level.points(count, 1), rng.uniform(-np.pi, np.pi, count), level.points(count, 2)
+    boxes = np.hstack([level.box_center, workloads.unit(level.box_angle), level.box_size / 2])
+    circles = np.column_stack([level.circle_center, level.circle_radius])
+    figures = default.FOV, default.SIGHT_RANGE, default.HEARING_RANGE
+    name = f"detect, {count:,} by {count:,} on field 2,000"
+    ours = partial(ef.detect, level.world(), *units)
+    return against(
+        name, ours, count**2, "Numba", 10, *by_coordinate(boxes, circles), *units, figures
+    )
+
+
+def run(quick: bool) -> Iterator[Row]:
+    rng = np.random.default_rng(0)
+    points = rng.uniform(0, 4096, (20_000 if quick else 1_000_000, 2))
+    for kernel in (cones, intercepts, escapes):
+        yield from kernel(rng, points)
+    yield detection(rng, 200 if quick else 1_000)
