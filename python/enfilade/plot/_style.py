@@ -29,7 +29,7 @@ def team_color(team: int) -> str:
 def map_axes(ax: Axes | None) -> Axes:
     """These axes, or pyplot's current ones, with the same scale along x and y."""
     if ax is None:
-        import matplotlib.pyplot as plt  # It picks a backend, which a caller with axes may not want.
+        import matplotlib.pyplot as plt  # It picks a backend, which a caller may not want.
 
         ax = plt.gca()
     ax.set_aspect("equal")
