@@ -10,7 +10,8 @@ TIDY_TARGETS := $(addprefix tidy/,$(filter %.c,$(CORE)))
 PYTHON_INCLUDES = $(shell $(BIN)/python -c 'import numpy, sysconfig; \
 	print("-isystem", sysconfig.get_path("include"), "-isystem", numpy.get_include())')
 
-.PHONY: demo test lint format bench stub clean lint-python lint-c $(TIDY_TARGETS)
+.PHONY: demo test bench stub lint lint-python lint-c format sanitize platforms release clean
+.PHONY: $(TIDY_TARGETS)
 
 demo: $(VENV)/built
 	$(BIN)/enfilade battle
@@ -41,6 +42,15 @@ $(TIDY_TARGETS): tidy/%: $(VENV)/has-lint
 format: $(VENV)/has-lint
 	$(BIN)/ruff format
 	@$(BIN)/clang-format -i $(C_FILES)
+
+sanitize: $(VENV)/has-test $(VENV)/built
+	PYTHON=$(BIN)/python bash .ci/sanitize $(ARGS)
+
+platforms: $(VENV)/has-test $(VENV)/built
+	$(BIN)/python -m pytest tests/platforms/compare_platforms.py $(ARGS)
+
+release:
+	PYTHON=$(PYTHON) bash .ci/release
 
 clean:
 	rm -rf $(VENV) build dist python/*.egg-info python/enfilade/*.so

@@ -50,6 +50,8 @@ class BuildVariants(build_ext):
     def build_extensions(self) -> None:
         is_msvc = self.compiler.compiler_type == "msvc"
         flags = MSVC_FLAGS if is_msvc else GNU_FLAGS + GNU_WARNINGS
+        if not is_msvc and "CFLAGS" not in os.environ:
+            flags = [*flags, "-g0"]  # Python's own -g makes the build a third slower.
         if os.environ.get("ENFILADE_WERROR"):
             flags = [*flags, "/WX" if is_msvc else "-Werror"]
         for extension in self.extensions:

@@ -12,17 +12,17 @@ import enfilade as ef
 from enfilade import _core
 
 SIDE = 2000
+SCATTER = np.random.default_rng(1).uniform(0, SIDE, (80, 2))
 
 
 def make_world():
     """Every kind of obstacle, and one far enough away that the index has to split."""
-    random = np.random.default_rng(1)
     corners = np.array([(0, 0), (200, 0), (200, 200), (100, 60), (0, 200)])
     hole = np.array([(20, 20), (40, 20), (30, 40)])
     return ef.World(
         [
-            ef.boxes(random.uniform(0, SIDE, (20, 2)), (60, 30), random.uniform(0, 3, 20)),
-            ef.circles(random.uniform(0, SIDE, (60, 2)), 8),
+            ef.boxes(SCATTER[:20], (60, 30), np.arange(20)),
+            ef.circles(SCATTER[20:], 8),
             ef.circles((1e7, 1e7), 8),
             ef.walls([(300, 900), (460, 900)], [(400, 900), (600, 900)], thickness=4),
             ef.polygon(corners + 1400, holes=[hole + 1400]),
