@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from enfilade._levels.level import Level
 from enfilade._levels.limits import MAX_GRID_CELLS, check_limit
-from enfilade._levels.rules import Rules, spell_flags
+from enfilade._levels.rules import Rules, counted, spell_flags
 from enfilade._shapes import Blocks
 from enfilade._world import World
 
@@ -28,11 +28,11 @@ def read_moving_ai(text: str, rules: Rules, scale: float) -> Level:
     sources = []
     for name, (symbols, default) in TERRAIN.items():
         chosen = (cells == symbols[0]) | (cells == symbols[-1])
-        if count := np.count_nonzero(chosen):
+        if count := int(np.count_nonzero(chosen)):
             matched = rules.match("terrain", name)
             blocks = default if matched is None else matched
             flags[chosen] = blocks
-            sources.append(f"{name}: cells × {count:,} ({spell_flags(blocks)})")
+            sources.append(f"{name}: {counted(count, 'cell')} ({spell_flags(blocks)})")
     rules.check_all_matched()
     return Level(World.from_grid(flags, cell_size=scale, blocks=flags), _sources=tuple(sources))
 

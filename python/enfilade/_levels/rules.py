@@ -1,12 +1,45 @@
 """Which parts of a level stop what."""
 
 import re
+import reprlib
 from collections.abc import Iterable, Mapping
 from numbers import Integral
+from typing import Any, NamedTuple
 
 from enfilade._shapes import Blocks
 
 MAX_LISTED = 40
+COLLIDERS = "collision shapes"
+SOLID_PROPERTIES = ("collides", "solid")
+SOLID_NAME = re.compile(
+    r"[\W\d_]*(collision|collider|collidable|obstacle|solid|wall|blocked|blocking)s?"
+    r"[\W\d_]*+(layer|tiles|objects|shapes)?[\W\d_]*",
+    re.IGNORECASE,
+)
+
+
+class Labels(NamedTuple):
+    """What a layer, an object, a tile or a collision shape is known by."""
+
+    kind: str
+    names: tuple[str, ...]
+    properties: Mapping[str, Any]
+
+
+class Verdict(NamedTuple):
+    """What labels say about blocking. With ``inner | outer``, the inner thing's own word wins."""
+
+    stated: Blocks | None = None
+    looks_solid: bool = False
+
+    def __or__(self, outer: "Verdict") -> "Verdict":
+        stated = outer.stated if self.stated is None else self.stated
+        return Verdict(stated, self.looks_solid or outer.looks_solid)
+
+    def blocks(self) -> Blocks:
+        if self.stated is None:
+            return Blocks.ALL if self.looks_solid else Blocks.NONE
+        return self.stated
 
 
 def listing(items: Iterable[str]) -> str:
@@ -14,6 +47,11 @@ def listing(items: Iterable[str]) -> str:
     texts = list(items)
     more = f" and {len(texts) - MAX_LISTED:,} more" if len(texts) > MAX_LISTED else ""
     return ", ".join(text[:80] for text in texts[:MAX_LISTED]) + more
+
+
+def counted(count: int, noun: str) -> str:
+    ending = "" if count == 1 else "es" if noun.endswith("x") else "s"
+    return f"{count:,} {noun}{ending}"
 
 
 def fold(name: str) -> str:
@@ -35,7 +73,7 @@ def read_flags(value: object) -> Blocks:
             return flags
     raise ValueError(
         "blocks must be all, none, or any of sight, shots and movement joined by +, "
-        f"not {value!r:.80}"
+        f"not {reprlib.repr(value)}"
     )
 
 
@@ -66,6 +104,17 @@ def _folded(pairs: Iterable[tuple[object, object]]) -> dict[str, Blocks]:
     return table
 
 
+def _stated(properties: Mapping[str, Any]) -> Blocks | None:
+    found = {key.lower(): value for key, value in properties.items()}
+    if found.get("blocks", "") != "":  # Tiled leaves a new property blank.
+        return read_flags(found["blocks"])
+    for key in SOLID_PROPERTIES:
+        value = found.get(key)
+        if isinstance(value, bool | str) and (word := str(value).lower()) in ("true", "false"):
+            return read_flags(word == "true")
+    return None
+
+
 class Rules:
     """The caller's `blocks`, and the names that a file has offered to it."""
 
@@ -82,6 +131,14 @@ class Rules:
         """The flags for the first of `names` that has any. `kind` heads them in messages."""
         self._offered.setdefault(kind, {}).update((name, None) for name in names if name)
         return next((self._table[key] for key in map(fold, names) if key in self._table), None)
+
+    def judge(self, labels: Labels) -> Verdict:
+        """By the caller's `blocks` or, without them, by properties and telling names."""
+        matched = self.match(labels.kind, *labels.names)
+        if self.given:
+            return Verdict(matched)
+        is_named_solid = any(map(SOLID_NAME.fullmatch, labels.names))
+        return Verdict(_stated(labels.properties), is_named_solid or labels.kind == COLLIDERS)
 
     def offered(self) -> str:
         """The names that `blocks` could use."""

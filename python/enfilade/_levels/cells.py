@@ -1,0 +1,142 @@
+"""The numbers of the tiles in a tile layer, in each of Tiled's encodings."""
+
+import base64
+import re
+import reprlib
+import sys
+import zlib
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from enfilade._levels.limits import MAX_GRID_CELLS, check_limit, place
+from enfilade._levels.node import Node
+from enfilade._world import MAX_COORDINATE
+
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
+
+MAX_GID = 2**32 - 1
+WINDOW_BITS = {"zlib": zlib.MAX_WBITS, "gzip": zlib.MAX_WBITS + 16}
+CSV_CELLS = re.compile(r"(?:\s*+[0-9]{1,10}+\s*+(?:,|\Z))*+\s*+", re.ASCII)
+
+
+class Patch(NamedTuple):
+    """A rectangle of cells, ``gids[row, column]``, whose first is cell (x, y) of the map."""
+
+    x: int
+    y: int
+    gids: NDArray[np.uint32]
+
+
+def count_cells(layer: Node) -> int:
+    """How many cells a layer declares, without decoding them."""
+    count = sum(part.integer("width") * part.integer("height") for part in _parts(layer))
+    check_limit(count, MAX_GRID_CELLS, "cells in one layer")
+    return count
+
+
+def read_patches(layer: Node, *, infinite: bool) -> list[Patch]:
+    if "chunks" not in layer:
+        is_blank = infinite and not str(layer.get("data", "") or "").strip()
+        return [] if is_blank else [Patch(0, 0, _decode(layer, layer))]
+    chunks = []
+    for chunk in _parts(layer):
+        x, y = (chunk.integer(key, least=-MAX_COORDINATE) for key in "xy")
+        with place(f"chunk at ({x}, {y})"):
+            chunks.append(Patch(x, y, _decode(chunk, layer)))
+    return _joined(chunks) if chunks else []
+
+
+def _parts(layer: Node) -> list[Node]:
+    return layer.children("chunks") if "chunks" in layer else [layer]
+
+
+def _joined(chunks: list[Patch]) -> list[Patch]:
+    """One patch, so that walls merge across chunks, unless it would be mostly empty."""
+    left, top = min(chunk.x for chunk in chunks), min(chunk.y for chunk in chunks)
+    width = max(chunk.x + chunk.gids.shape[1] for chunk in chunks) - left
+    height = max(chunk.y + chunk.gids.shape[0] for chunk in chunks) - top
+    if width * height > min(8 * sum(chunk.gids.size for chunk in chunks), MAX_GRID_CELLS):
+        return chunks
+    whole = np.zeros((height, width), np.uint32)
+    for x, y, gids in chunks:
+        whole[y - top :, x - left :][: gids.shape[0], : gids.shape[1]] = gids
+    return [Patch(left, top, whole)]
+
+
+def _decode(part: Node, layer: Node) -> NDArray[np.uint32]:
+    width, height = part.integer("width", least=1), part.integer("height", least=1)
+    data = part.get("data")
+    if isinstance(data, list):
+        gids = _from_list(data)
+    elif not isinstance(data, str):
+        raise part.refusal("data", "a list of tile numbers, or text")
+    elif layer.choice("encoding", ("csv", "base64"), "csv") == "csv":
+        gids = _from_csv(data)
+    else:
+        compression = layer.choice("compression", ("", *WINDOW_BITS, "zstd"), "")
+        gids = _from_base64(data, compression, width * height)
+    if len(gids) != width * height:
+        raise ValueError(
+            f"there are {len(gids):,} cells, but {width:,} × {height:,} needs {width * height:,}"
+        )
+    return gids.reshape(height, width)
+
+
+def _bad_cell(index: int, value: object) -> ValueError:
+    return ValueError(f"value {index + 1:,} of the data is no tile number: {reprlib.repr(value)}")
+
+
+def _from_list(data: list[Any]) -> NDArray[np.uint32]:
+    if set(map(type, data)) <= {int, float}:
+        numbers = np.array(data)
+        if ((numbers >= 0) & (numbers <= MAX_GID)).all():
+            gids = numbers.astype(np.uint32)
+            if (gids == numbers).all():
+                return gids
+    raise next(
+        _bad_cell(index, value)
+        for index, value in enumerate(data)
+        if type(value) not in (int, float) or not 0 <= value <= MAX_GID or value % 1
+    )
+
+
+def _from_csv(text: str) -> NDArray[np.uint32]:
+    good = CSV_CELLS.match(text)
+    if (end := good.end() if good else 0) < len(text):
+        raise _bad_cell(text.count(",", 0, end), text[end : end + 40].partition(",")[0].strip())
+    gids = np.fromstring(text.strip().removesuffix(","), np.int64, sep=",")
+    if (too_large := np.flatnonzero(gids > MAX_GID)).size:
+        raise _bad_cell(int(too_large[0]), int(gids[too_large[0]]))
+    return gids.astype(np.uint32)
+
+
+def _from_base64(text: str, compression: str, count: int) -> NDArray[np.uint32]:
+    try:
+        content = base64.b64decode(re.sub(r"\s+", "", text), validate=True)
+    except ValueError as error:
+        raise ValueError(f"the data is not base64 ({error})") from None
+    if compression:
+        content = _decompress(content, compression, count)
+    if len(content) % 4:
+        raise ValueError(f"the data has {len(content):,} bytes, but each cell takes 4")
+    return np.frombuffer(content, "<u4")
+
+
+def _decompress(content: bytes, compression: str, count: int) -> bytes:
+    """Stops just past the size that the layer declares, whatever the stream would grow to."""
+    bits = WINDOW_BITS.get(compression)
+    stream = zlib.decompressobj(bits) if bits else zstd.ZstdDecompressor()
+    try:
+        cells = stream.decompress(content, 4 * count + 1)
+    except (zlib.error, zstd.ZstdError) as error:
+        raise ValueError(f"the {compression} data is damaged ({error})") from None
+    if len(cells) > 4 * count:
+        raise ValueError(f"the {compression} data holds more than the {count:,} cells declared")
+    if not stream.eof:
+        raise ValueError(f"the {compression} data is truncated")
+    return cells

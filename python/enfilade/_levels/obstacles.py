@@ -1,0 +1,73 @@
+"""A level's obstacles, gathered in order."""
+
+from collections import Counter
+from itertools import groupby
+
+import numpy as np
+
+from enfilade._levels.limits import Budget
+from enfilade._levels.rules import counted, spell_flags
+from enfilade._results import Floats
+from enfilade._shapes import Shapes
+from enfilade._world import MAX_COORDINATE
+
+POINTS_IN_A_ROW = {"box": 1, "circle": 1, "wall": 2, "polygon": 1}
+
+
+def check_coordinates(points: Floats) -> None:
+    if not (abs(points) <= MAX_COORDINATE).all():
+        raise ValueError("with its offsets and the scale, it reaches beyond ±1e9")
+
+
+class Obstacles:
+    def __init__(self, budget: Budget) -> None:
+        self._budget = budget
+        self._shapes: list[Shapes] = []
+        self._described = 0
+        self.count = 0
+
+    def add(self, shapes: Shapes) -> None:
+        self._spend(shapes, 1)
+        self._shapes.append(shapes)
+
+    def add_copies(self, shapes: Shapes, offsets: Floats) -> None:
+        """Adds `shapes` once for each offset, of shape (n, 2)."""
+        self._spend(shapes, len(offsets))
+        values = np.tile(shapes.values, (len(offsets), 1, 1))
+        pairs = POINTS_IN_A_ROW[shapes.kind]
+        values[..., : 2 * pairs] += np.tile(offsets, pairs)[:, None]
+        check_coordinates(values)
+        if shapes.kind == "polygon":
+            self._shapes += (Shapes("polygon", v, shapes.blocks, shapes.ring_sizes) for v in values)
+        else:
+            rows = values.reshape(-1, values.shape[-1])
+            self._shapes.append(Shapes(shapes.kind, rows, np.tile(shapes.blocks, len(offsets))))
+
+    def _spend(self, shapes: Shapes, copies: int) -> None:
+        self._budget.spend(len(shapes) * copies, "obstacles")
+        self._budget.spend(len(shapes.values) * copies, "vertices")
+        self.count += len(shapes) * copies
+
+    def describe_latest(self) -> str:
+        """What has been added since the last call, in words."""
+        tally: Counter[tuple[str, int]] = Counter()
+        for shapes in self._shapes[self._described :]:
+            for flags, count in Counter(shapes.blocks.tolist()).items():
+                tally[shapes.kind, flags] += count
+        self._described = len(self._shapes)
+        return ", ".join(
+            f"{counted(count, kind)} ({spell_flags(flags)})"
+            for (kind, flags), count in tally.items()
+        )
+
+    def batches(self) -> list[Shapes]:
+        """The same obstacles in the same order, with neighbours of one kind joined."""
+        batches = []
+        for kind, neighbors in groupby(self._shapes, lambda shapes: shapes.kind):
+            run = list(neighbors)
+            if kind == "polygon":
+                batches += run
+            else:
+                values = np.concatenate([shapes.values for shapes in run])
+                batches.append(Shapes(kind, values, np.concatenate([s.blocks for s in run])))
+        return batches
