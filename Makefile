@@ -47,7 +47,7 @@ sanitize: $(VENV)/has-test $(VENV)/built
 	PYTHON=$(BIN)/python bash .ci/sanitize $(ARGS)
 
 platforms: $(VENV)/has-test $(VENV)/built
-	$(BIN)/python -m pytest tests/platforms/compare_platforms.py $(ARGS)
+	$(BIN)/python -m pytest --tb=short tests/platforms/compare_platforms.py $(ARGS)
 
 release:
 	PYTHON=$(PYTHON) bash .ci/release

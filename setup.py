@@ -67,8 +67,9 @@ class BuildVariants(build_ext):
         build_ext.build_extension(builder, extension)
 
 
-setup(
-    ext_modules=variants(),
-    cmdclass={"build_ext": BuildVariants},
-    options={"bdist_wheel": {"py_limited_api": "cp311"}},
-)
+if __name__ == "__main__":
+    setup(
+        ext_modules=variants(),
+        cmdclass={"build_ext": BuildVariants},
+        options={"bdist_wheel": {"py_limited_api": "cp311"}},
+    )

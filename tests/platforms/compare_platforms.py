@@ -1,0 +1,105 @@
+"""Every compiler and processor gives the same bits: `make platforms`.
+
+It needs clang, a cross compiler, qemu-user and MinGW, so `make test` leaves it out.
+"""
+
+import platform
+import subprocess
+import sysconfig
+from math import inf
+from pathlib import Path
+
+import numpy as np
+import pytest
+from setup import GNU_FLAGS, GNU_WARNINGS
+from tests.safety.example_calls import make_world
+
+from enfilade._shapes import KINDS
+
+ROOT = Path(__file__).parents[2]
+BINDING = sorted(ROOT.glob("csrc/binding/*.c"))
+CORE = sorted(set(ROOT.glob("csrc/*/*.c")) - set(BINDING))
+FLAGS = [*GNU_FLAGS, *GNU_WARNINGS, "-Werror", f"-I{ROOT / 'csrc'}"]
+
+# The processor, the compiler, and the instructions that the program must report. The other tests
+# compare gcc's builds for this machine with each other.
+REFERENCE = (platform.machine(), "gcc -DEF_WIDTH=1", "portable")
+BUILDS = [
+    ("x86_64", "clang --target=x86_64-linux-gnu -mavx2", "AVX2"),
+    ("x86_64", "x86_64-linux-gnu-gcc", "SSE2"),
+    ("aarch64", "aarch64-linux-gnu-gcc", "NEON"),
+    ("aarch64", "clang --target=aarch64-linux-gnu", "NEON"),
+]
+
+FIGHTS = {}
+SEED = 0
+
+
+def world_items(world):
+    yield len(world.obstacles)
+    for shapes in world.obstacles:
+        yield from (KINDS.index(shapes.kind), len(shapes.values), shapes.values, shapes.blocks)
+        yield from (len(shapes.ring_sizes), shapes.ring_sizes)
+    yield world.bounds or (-inf, -inf, inf, inf)
+
+
+def fight_items(scenario):
+    state = scenario._unstarted()
+    setup = state.setup
+    yield setup.kind.encode()
+    yield [setup.counts.get(table, 1) for table in state.layout.tables]
+    yield from (1, *world_items(setup.world)) if setup.world else (0,)
+    yield from (len(setup.path_radii), np.array(setup.path_radii, float))
+    yield from (state[name] for name in state.layout.fields)
+
+
+@pytest.fixture(scope="module")
+def fingerprint(tmp_path_factory):
+    items = [*world_items(make_world()), len(FIGHTS)]
+    for name, make in FIGHTS.items():
+        items += [name.encode(), *fight_items(make()), SEED]
+    blobs = [np.asarray(item).tobytes() for item in items]
+    dump = b"".join(len(blob).to_bytes(8, "little") + blob for blob in blobs)
+
+    def build_and_run(machine, compiler, instructions):
+        program = tmp_path_factory.mktemp("fingerprint") / "fingerprint"
+        sources = [*CORE, *Path(__file__).parent.glob("*.c")]
+        command = [*compiler.split(), *FLAGS, *sources, "-static", "-lm", "-o", program]
+        subprocess.run(command, check=True)
+        emulator = [] if machine == platform.machine() else [f"qemu-{machine}", "-cpu", "max"]
+        output = subprocess.check_output([*emulator, program], input=dump, timeout=600)
+        hashes = dict(line.split() for line in output.decode().splitlines())
+        assert hashes.pop("instructions") == instructions
+        return hashes
+
+    return build_and_run
+
+
+@pytest.fixture(scope="module")
+def reference(fingerprint):
+    return fingerprint(*REFERENCE)
+
+
+@pytest.mark.parametrize("name", FIGHTS)
+def test_a_fight_run_from_c_ends_as_it_does_from_python(reference, name):
+    assert int(reference[name]) == FIGHTS[name]().run(seed=SEED).state_hash
+
+
+@pytest.mark.parametrize("build", BUILDS, ids=lambda build: build[1])
+def test_another_build_gives_the_same_bits(fingerprint, reference, build):
+    assert fingerprint(*build) == reference
+
+
+def test_the_core_compiles_and_links_for_windows(tmp_path):
+    example = ROOT / "examples" / "ambush.c"
+    program = tmp_path / "ambush.exe"
+    command = ["x86_64-w64-mingw32-gcc", *FLAGS, "-O1", example, *CORE, "-o", program]
+    subprocess.run(command, check=True)
+    assert program.read_bytes().startswith(b"MZ")
+
+
+def test_clang_accepts_the_binding_without_a_warning():
+    includes = [f"-isystem{path}" for path in (sysconfig.get_path("include"), np.get_include())]
+    defines = ["-DEF_MODULE=_baseline", "-DPy_LIMITED_API=0x030B0000"]
+    result = subprocess.run(["clang", "-fsyntax-only", *FLAGS, *includes, *defines, *BINDING])
+    assert result.returncode == 0
