@@ -16,6 +16,7 @@ __all__ = ["Blocks", "Hulls", "Shapes", "boxes", "circles", "polygon", "walls"]
 
 Kind: TypeAlias = Literal["box", "circle", "wall", "polygon"]
 KINDS: tuple[Kind, ...] = ("box", "circle", "wall", "polygon")  # In the core's order.
+MAX_COORDINATE = 1e9
 
 
 class Blocks(enum.IntFlag):
@@ -144,7 +145,10 @@ def walls(
 
 
 def _ring(vertices: ArrayLike, name: str) -> Floats:
-    ring = _core.pack_vertices(vertices, 1)
+    try:
+        ring = _core.pack_vertices(vertices, 1)
+    except (TypeError, ValueError) as error:
+        raise type(error)(str(error).replace("vertices", name, 1)) from None
     if ring.ndim != 2:
         raise ValueError(f"{name} must have shape (k, 2), not {ring.shape}")
     if len(ring) > 3 and (ring[0] == ring[-1]).all():
@@ -185,11 +189,13 @@ def grid_boxes(
     if size.shape not in ((), (2,)) or not (np.isfinite(size) & (size > 0)).all():
         raise ValueError(f"cell_size must be a positive number or a pair of them, not {size}")
     cells = np.asarray(blocks)
+    if (size > np.subtract(MAX_COORDINATE, origin) / np.maximum(cells.shape[::-1], 1)).any():
+        raise ValueError(f"with a cell_size of {size}, the grid reaches beyond ±1e9")
     merged = _core.merge_tiles(read_blocks(cells, cells.shape).reshape(cells.shape))
-    corners, extents = merged[:, :2], merged[:, 2:4]
-    return boxes(
-        np.add(origin, (corners + extents / 2) * size), extents * size, blocks=merged[:, 4]
-    )
+    # Neighbours work out their common edge alike, so rounding opens no crack between them.
+    low = np.add(origin, merged[:, :2] * size)
+    high = np.add(origin, (merged[:, :2] + merged[:, 2:4]) * size)
+    return boxes((low + high) / 2, high - low, blocks=merged[:, 4])
 
 
 class Hulls:
@@ -220,7 +226,13 @@ class Hulls:
     ) -> None:
         if isinstance(position, list | tuple) and not position:
             position = np.empty((0, 2))
-        self._packed = np.atleast_2d(_core.pack_hulls(position, heading, size, 1))
+        self.__setstate__((np.atleast_2d(_core.pack_hulls(position, heading, size, 1)),))
+
+    def __getstate__(self) -> tuple[Floats]:
+        return (self._packed,)
+
+    def __setstate__(self, state: tuple[Floats]) -> None:
+        (self._packed,) = state
         self._packed.flags.writeable = False
 
     @property

@@ -10,12 +10,20 @@ from numpy.typing import ArrayLike, NDArray
 
 from enfilade import _core, _geo, _paths, _visibility
 from enfilade._results import Bools, Floats, Ints, Result
-from enfilade._shapes import KINDS, Blocks, Hulls, Shapes, grid_boxes, packed_hulls, read_blocks
+from enfilade._shapes import (
+    KINDS,
+    MAX_COORDINATE,
+    Blocks,
+    Hulls,
+    Shapes,
+    grid_boxes,
+    packed_hulls,
+    read_blocks,
+)
 
 __all__ = ["Hit", "World"]
 
 Bounds: TypeAlias = tuple[float, float, float, float]
-MAX_COORDINATE = 1e9
 
 
 @dataclass(frozen=True, slots=True, eq=False)
