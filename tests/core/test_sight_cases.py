@@ -2,10 +2,9 @@ from math import atan2, inf, nan, sqrt
 
 import numpy as np
 import pytest
-from pytest import approx  # noqa: PT013
+from tests.core.queries import ask, cast
 
 import enfilade as ef
-from tests.core.queries import ask, cast
 
 SIGHT, SHOTS, MOVEMENT = ef.Blocks.SIGHT, ef.Blocks.SHOTS, ef.Blocks.MOVEMENT
 BOX = ef.boxes((3, 1), (2, 2))
@@ -56,7 +55,7 @@ FRACTIONS = {
 
 @pytest.mark.parametrize(("shapes", "start", "end", "fraction"), FRACTIONS.values(), ids=FRACTIONS)
 def test_a_ray_stops_where_it_first_touches(shapes, start, end, fraction):
-    assert cast(ef.World(shapes), start, end).fraction == approx(fraction, abs=1e-14)
+    assert cast(ef.World(shapes), start, end).fraction == pytest.approx(fraction, abs=1e-14)
 
 
 @each_solid
@@ -109,14 +108,14 @@ def test_of_equal_hits_the_lowest_index_wins(solid, start):
 
 def test_the_index_allows_for_the_radius():
     world = ef.World(ef.circles((5, 4.5), 0.25))
-    assert cast(world, (0, 3.75), (10, 3.75), radius=1).fraction == approx(0.4)
+    assert cast(world, (0, 3.75), (10, 3.75), radius=1).fraction == pytest.approx(0.4)
 
 
 def test_a_disc_rounds_the_corner_of_a_box():
     world = ef.World(SOLIDS["box"])
     assert not ask(world.contains, (2.8, 2.8), radius=1)
     hit = cast(world, (9, 9), (0, 0), radius=1)
-    assert (*hit.point, *hit.normal) == approx([2 + sqrt(0.5)] * 2 + [sqrt(0.5)] * 2)
+    assert (*hit.point, *hit.normal) == pytest.approx([2 + sqrt(0.5)] * 2 + [sqrt(0.5)] * 2)
 
 
 def test_a_courtyard_is_open_and_its_building_is_one_obstacle():

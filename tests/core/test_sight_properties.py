@@ -6,11 +6,11 @@ import shapely
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
-
-import enfilade as ef
 from tests.core import exact_geometry as exact
 from tests.core.made_worlds import LAYOUTS, directions, field, lines_through, star
 from tests.core.queries import assert_same_bits, one_by_one
+
+import enfilade as ef
 
 SIGHT = ef.Blocks.SIGHT
 TOLERANCE = 1e-12

@@ -1,0 +1,115 @@
+"""A sample call of every batch function. Adding a line here puts a function through all the tests
+of the conventions.
+
+Run as a module, this prints a digest of each function's answers on the build in use.
+"""
+
+import hashlib
+import json
+from functools import partial
+
+import numpy as np
+from tests.core.made_worlds import clusters, courtyards
+from tests.core.queries import arrays_of, bits_of
+
+import enfilade as ef
+
+_rng = np.random.default_rng(0)
+WORLD = ef.World([*courtyards(_rng), *clusters(_rng)], bounds=(-50, -50, 1050, 1050))
+HULLS = ef.Hulls(_rng.uniform(0, 1000, (5, 2)), _rng.uniform(-4, 4, 5))
+CROWD = _rng.uniform(0, 1000, (3, 2))
+
+
+class Uniform:
+    """Random values, with a given shape for each row."""
+
+    def __init__(self, low, high, *core):
+        self.low, self.high, self.core = low, high, core
+
+    def draw(self, rng, shape):
+        """Half of the rows are round figures, which bring ties, zeros and exact touches."""
+        values = rng.uniform(self.low, self.high, (*shape, *self.core))
+        step = (self.high - self.low) / 4
+        is_round = rng.random((*shape, *[1] * len(self.core))) < 0.5
+        return np.where(is_round, self.low + ((values - self.low) / step).round() * step, values)
+
+
+POINT, POINT_3D = Uniform(0, 1000, 2), Uniform(0, 1000, 3)
+VELOCITY, VELOCITY_3D = Uniform(-400, 400, 2), Uniform(-400, 400, 3)
+THREATS = Uniform(0, 1000, 5, 2)
+HEADING, ARC = Uniform(-2 * np.pi, 2 * np.pi), Uniform(0, 2 * np.pi)
+RANGE, RADIUS, SPEED = Uniform(200, 1000), Uniform(0, 20), Uniform(100, 500)
+
+
+class Call:
+    """A function with its keywords. Those that are `Uniform` differ from row to row, and the first
+    of them is the unit that asks."""
+
+    def __init__(self, function, **keywords):
+        self.varying = {k: v for k, v in keywords.items() if isinstance(v, Uniform)}
+        self.run = partial(function, **{k: v for k, v in keywords.items() if k not in self.varying})
+
+    def draw(self, *shape):
+        rng = np.random.default_rng(1)
+        return {name: values.draw(rng, shape) for name, values in self.varying.items()}
+
+    def draw_with_absentees(self, rows):
+        arguments = self.draw(rows)
+        next(iter(arguments.values()))[5::7] = np.nan
+        return arguments
+
+
+LINE = {"start": POINT, "end": POINT}
+CONE = {"fov": ARC, "max_range": RANGE}
+SHOT = {"shooter": POINT, "target": POINT, "target_velocity": VELOCITY, "shell_speed": SPEED}
+SHOT_3D = {**SHOT, "shooter": POINT_3D, "target": POINT_3D, "target_velocity": VELOCITY_3D}
+SURROUNDED = {"position": POINT, "threats": THREATS, "max_range": RANGE, "crossfire_span": ARC}
+
+CALLS = {
+    "bearing": Call(ef.bearing, origin=POINT, target=POINT),
+    "wrap_angle": Call(ef.wrap_angle, angle=Uniform(-1e3, 1e3)),
+    "turn_toward": Call(ef.turn_toward, heading=HEADING, goal=HEADING, max_turn=ARC),
+    "in_cone": Call(ef.in_cone, origin=POINT, heading=HEADING, target=POINT, **CONE),
+    "in_cone, one size": Call(ef.in_cone, origin=POINT, heading=HEADING, target=POINT),
+    "in_cone_3d": Call(
+        ef.in_cone_3d, origin=POINT_3D, direction=Uniform(-3, 5, 3), target=POINT_3D, **CONE
+    ),
+    "detect": Call(
+        partial(ef.detect, WORLD, targets=CROWD, hulls=HULLS, walls_stop_sound=True),
+        observers=POINT,
+        headings=HEADING,
+        pivots=POINT,
+        hull_headings=HEADING,
+        hearing_range=RANGE,
+        **CONE,
+    ),
+    "line_of_sight": Call(WORLD.line_of_sight, **LINE),
+    "line_of_sight, thick": Call(WORLD.line_of_sight, **LINE, radius=RADIUS, hulls=HULLS),
+    "raycast": Call(WORLD.raycast, **LINE, against=ef.Blocks.ALL, hulls=HULLS),
+    "raycast, thick": Call(WORLD.raycast, **LINE, against=ef.Blocks.SHOTS, radius=RADIUS),
+    "contains": Call(WORLD.contains, points=POINT, radius=RADIUS),
+    "escape_arc": Call(ef.escape_arc, **SURROUNDED),
+    "plan_escape": Call(ef.plan_escape, world=WORLD, **SURROUNDED, radius=RADIUS),
+    "intercept": Call(ef.intercept, **SHOT),
+    "intercept, 3D": Call(ef.intercept, **SHOT_3D),
+    "lead_point": Call(ef.lead_point, **SHOT, lead=Uniform(0, 1)),
+    "lead_point, exact": Call(ef.lead_point, **SHOT_3D, exact=True),
+}
+
+
+def take(arguments, rows):
+    return {name: values[rows] for name, values in arguments.items()}
+
+
+def digest(call):
+    arguments = call.draw_with_absentees(1500)
+    total = hashlib.sha256()
+    for rows in [*map(slice, range(34)), slice(None, None, -3), slice(None)]:
+        for array in arrays_of(call.run(**take(arguments, rows), workers=2)):
+            total.update(bits_of(array).tobytes())
+    return total.hexdigest()
+
+
+if __name__ == "__main__":
+    ef.show_config()
+    print(json.dumps({name: digest(call) for name, call in CALLS.items()}))
