@@ -1,3 +1,132 @@
 #include "binding/driver.h"
 
-const ef_exports ef_flight_exports = {0};
+#include "flight/chase.h"
+#include "flight/pilot.h"
+
+enum { POSITION, ORIENTATION, TARGET, CHASE };
+enum { PHASE = TARGET + 1, ROCKS, HALF_EXTENTS, PILOT };
+
+#define IN_RADIANS ", in radians (convert degrees with math.radians)"
+
+// The tops leave room for pi typed to four places.
+static const ef_domain off_nose = {"from 0 to π" IN_RADIANS, 0, .high = 3.1416};
+static const ef_domain forward_angle = {"from 0 to π/2" IN_RADIANS, 0, .high = 1.5708};
+static const ef_domain share = {"from 0 to 1", 0, .high = 1};
+static const ef_domain size_or_nan = {"from 0 to 1e9, or NaN", 0, 1e9, .allows_nan = true};
+// These two keep the phase where the sine is accurate.
+static const ef_domain seconds = {"from 0 to 10000 seconds", 0, .high = 1e4};
+static const ef_domain turn_rate = {"within ±10000 radians a second", -1e4, .high = 1e4};
+
+#define PURSUIT_OPERANDS                                                                           \
+    [POSITION] = {"position", "3", &ef_coordinate},                                                \
+    [ORIENTATION] = {"orientation", "4", &ef_orientation, .owner = "position"},                    \
+    [TARGET] = {"target", "3", &ef_coordinate}
+
+static ef_pursuits pursuits_of(const ef_block *block) {
+    return (ef_pursuits){block->in[POSITION], block->in[ORIENTATION], block->in[TARGET]};
+}
+
+static bool ever_exceeds(const ef_block *block, size_t operand, size_t limit) {
+    ef_column values = block->in[operand];
+    ef_column limits = block->in[limit];
+    size_t rows = values.step || limits.step ? block->rows : 1;
+    for (size_t row = 0; row < rows; row++) {
+        if (ef_at(values, row) > ef_at(limits, row)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static ef_failure chase_assist_kernel(const ef_block *block) {
+    if (ever_exceeds(block, CHASE + EF_CHASE_ASSIST_ANGLE, CHASE + EF_CHASE_LOST_ANGLE)) {
+        return "assist_angle must be at most lost_angle";
+    }
+    if (ever_exceeds(block, CHASE + EF_CHASE_MIN_SPEED, CHASE + EF_CHASE_MAX_SPEED)) {
+        return "min_speed must be at most max_speed";
+    }
+    void *const *out = block->out;
+    ef_pursuits pursuits = pursuits_of(block);
+    ef_chase_assist(block->rows, &pursuits, &block->in[CHASE],
+                    (ef_chases){out[0], out[1], out[2], out[3], out[4], out[5]});
+    return NULL;
+}
+
+static const ef_function chase_assist = {
+    "chase_assist",
+    chase_assist_kernel,
+    .operands =
+        {
+            PURSUIT_OPERANDS,
+            [CHASE + EF_CHASE_ASSIST_ANGLE] = {"assist_angle", "", &off_nose},
+            [CHASE + EF_CHASE_LOST_ANGLE] = {"lost_angle", "", &off_nose},
+            [CHASE + EF_CHASE_MAX_RANGE] = {"max_range", "", &ef_limit},
+            [CHASE + EF_CHASE_STEP] = {"step", "", &share},
+            [CHASE + EF_CHASE_SMOOTH] = {"smooth", "", &ef_flag},
+            [CHASE + EF_CHASE_GAIN] = {"gain", "", &ef_size},
+            [CHASE + EF_CHASE_CRUISE_SPEED] = {"cruise_speed", "", &ef_size},
+            [CHASE + EF_CHASE_TARGET_SPEED] = {"target_speed", "", &size_or_nan},
+            [CHASE + EF_CHASE_FOLLOW_DISTANCE] = {"follow_distance", "", &ef_size},
+            [CHASE + EF_CHASE_WEIGHT] = {"weight", "", &ef_positive},
+            [CHASE + EF_CHASE_MIN_SPEED] = {"min_speed", "", &ef_size},
+            [CHASE + EF_CHASE_MAX_SPEED] = {"max_speed", "", &ef_limit},
+        },
+    .results = {{NPY_INT8, ""},
+                {NPY_DOUBLE, ""},
+                {NPY_DOUBLE, "3"},
+                {NPY_DOUBLE, ""},
+                {NPY_DOUBLE, ""},
+                {NPY_DOUBLE, ""}},
+};
+
+static ef_failure orbit_pilot_kernel(const ef_block *block) {
+    const ef_column *in = block->in;
+    void *const *out = block->out;
+    ef_pursuits pursuits = pursuits_of(block);
+    ef_rock_groups rocks = {EF_AXIS(block, 'k'), in[ROCKS], in[HALF_EXTENTS]};
+    ef_orbit_pilot(block->rows, &pursuits, in[PHASE], &rocks, &in[PILOT],
+                   (ef_piloting){out[0], out[1], out[2], out[3], out[5], out[6], NULL});
+    memset(out[4], 0, block->rows * sizeof(bool)); // A pilot never boosts.
+    return NULL;
+}
+
+static const ef_function orbit_pilot = {
+    "orbit_pilot",
+    orbit_pilot_kernel,
+    .operands =
+        {
+            PURSUIT_OPERANDS,
+            [PHASE] = {"phase", "", &ef_heading},
+            [ROCKS] = {"rocks", "k3", &ef_coordinate, EF_OPTIONAL},
+            [HALF_EXTENTS] = {"rock_half_extents", "k3", &size_or_nan, EF_OPTIONAL | EF_SPREAD},
+            [PILOT + EF_PILOT_LOOK_AHEAD] = {"look_ahead", "", &seconds},
+            [PILOT + EF_PILOT_FULL_BLEND] = {"full_blend", "", &share},
+            [PILOT + EF_PILOT_TURN_GAIN] = {"turn_gain", "", &ef_size},
+            [PILOT + EF_PILOT_BANK_GAIN] = {"bank_gain", "", &ef_size},
+            [PILOT + EF_PILOT_DODGE_BANK] = {"dodge_bank", "", &ef_size},
+            [PILOT + EF_PILOT_THROTTLE] = {"throttle", "", &share},
+            [PILOT + EF_PILOT_FIRE_ANGLE] = {"fire_angle", "", &off_nose},
+            [PILOT + EF_PILOT_MIN_RANGE] = {"min_range", "", &ef_size},
+            [PILOT + EF_PILOT_AVOID_RANGE] = {"avoid_range", "", &ef_size},
+            [PILOT + EF_PILOT_AVOID_ANGLE] = {"avoid_angle", "", &forward_angle},
+            [PILOT + EF_PILOT_AVOID_CLEARANCE] = {"avoid_clearance", "", &ef_size},
+            [PILOT + EF_PILOT_AVOID_STRENGTH] = {"avoid_strength", "", &ef_size},
+            [PILOT + EF_PILOT_AVOID_BRAKE] = {"avoid_brake", "", &share},
+            [PILOT + EF_PILOT_DT] = {"dt", "", &seconds},
+            [PILOT + EF_PILOT_ORBIT_RADIUS] = {"orbit_radius", "", &ef_size},
+            [PILOT + EF_PILOT_ORBIT_HEIGHT] = {"orbit_height", "", &ef_number},
+            [PILOT + EF_PILOT_ANGULAR_VELOCITY] = {"angular_velocity", "", &turn_rate},
+            [PILOT + EF_PILOT_GUN_RANGE] = {"gun_range", "", &ef_size},
+            [PILOT + EF_PILOT_BLEND] = {"blend", "", &ef_flag},
+        },
+    .results = {{NPY_DOUBLE, ""},
+                {NPY_DOUBLE, ""},
+                {NPY_DOUBLE, ""},
+                {NPY_DOUBLE, ""},
+                {NPY_BOOL, ""},
+                {NPY_BOOL, ""},
+                {NPY_DOUBLE, ""}},
+};
+
+static const ef_function *const functions[] = {&chase_assist, &orbit_pilot, NULL};
+const ef_exports ef_flight_exports = {functions};

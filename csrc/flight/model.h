@@ -1,0 +1,26 @@
+// An arcade flight model: a ship goes where its nose points, and has no drift.
+#pragma once
+
+#include "math/quaternion.h"
+
+// Yaw, pitch and roll run from -1 to 1, and are positive to the right, up, and with the right wing
+// rising. Throttle runs from 0 to 1.
+typedef struct {
+    double yaw, pitch, roll, throttle;
+    bool boost, fire;
+} ef_stick;
+
+typedef struct {
+    double top_speed, acceleration;
+    double boost_factor;         // Boost multiplies the speed asked for, and the acceleration.
+    double turn_rate, roll_rate; // Radians a second at full stick.
+    double level_rate;           // The roll toward level with the wings vertical.
+} ef_flight_model;
+
+typedef struct {
+    ef_quat orientation; // Of unit length.
+    double speed;
+} ef_motion;
+
+// The motion `dt` seconds on. No axis turns faster than its rate.
+ef_motion ef_fly(ef_motion motion, ef_stick stick, const ef_flight_model *model, double dt);
