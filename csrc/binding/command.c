@@ -1,3 +1,146 @@
-#include "binding/driver.h"
+#include "binding/formation.h"
+#include "binding/world.h"
 
-const ef_exports ef_command_exports = {0};
+#include "tactics/command.h"
+
+enum { ENEMY, ANVIL, HAMMER, COUNT, STANDOFF, FLANK_ANGLE, SLOT_ANGLE, SEPARATION, BOUNDS };
+
+static ef_failure count_flankers(ef_block *block) {
+    EF_AXIS(block, 'n') = (size_t)ef_at(block->in[COUNT], 0);
+    return NULL;
+}
+
+static ef_failure flank_crescent_kernel(const ef_block *block) {
+    const ef_column *in = block->in;
+    size_t count = EF_AXIS(block, 'n');
+    for (size_t row = 0; row < block->rows && !ef_should_stop_crowd(block, count); row++) {
+        ef_crescent_settings settings = {
+            .standoff = ef_at(in[STANDOFF], row),
+            .flank_angle = ef_at(in[FLANK_ANGLE], row),
+            .slot_angle = ef_at(in[SLOT_ANGLE], row),
+            .separation = ef_at(in[SEPARATION], row),
+            .bounds = ef_bounds_of(in[BOUNDS]),
+        };
+        ef_flank_crescent(ef_at2(in[ENEMY], row), ef_at2(in[ANVIL], row), ef_at2(in[HAMMER], row),
+                          count, &settings, EF_OUT(ef_vec2, block, 0) + row * count);
+    }
+    return NULL;
+}
+
+static const ef_domain flanker_count = {"a whole number from 1 to " EF_MAX_CROWD_TEXT, 1,
+                                        EF_MAX_CROWD, .whole = true};
+
+static const ef_function flank_crescent = {
+    "flank_crescent",
+    flank_crescent_kernel,
+    count_flankers,
+    .operands =
+        {
+            [ENEMY] = {"enemy", "2", &ef_world_point},
+            [ANVIL] = {"anvil", "2", &ef_world_point},
+            [HAMMER] = {"hammer", "2", &ef_world_point},
+            [COUNT] = {"count", "", &flanker_count, EF_SINGLE},
+            [STANDOFF] = {"standoff", "", &ef_size},
+            [FLANK_ANGLE] = {"flank_angle", "", &ef_arc},
+            [SLOT_ANGLE] = {"slot_angle", "", &ef_arc},
+            [SEPARATION] = {"separation", "", &ef_size},
+            [BOUNDS] = EF_BOUNDS_OPERAND,
+        },
+    .results = {{NPY_DOUBLE, "n2"}},
+};
+
+enum { WORLD, POSITION, ENEMIES, ENGAGED, MAX_RANGE, HULLS };
+
+static ef_failure is_pinned_kernel(const ef_block *block) {
+    const ef_column *in = block->in;
+    for (size_t row = 0; row < block->rows; row++) {
+        ef_hulls hulls = {(const ef_shape *)ef_from_row(in[HULLS], row).data, EF_AXIS(block, 'h')};
+        const ef_vec2 *enemies = ef_points_at(in[ENEMIES], row);
+        size_t count = ef_at(in[ENGAGED], row) != 0 ? EF_AXIS(block, 'k') : 0;
+        bool pinned = false;
+        // An enemy at a time, since each line may be tested against a great many hulls.
+        for (size_t i = 0; i < count && !pinned; i++) {
+            if (i % 64 == 63 && ef_should_stop(block)) {
+                return NULL;
+            }
+            pinned = ef_is_pinned(block->object[WORLD], ef_at2(in[POSITION], row), enemies + i, 1,
+                                  ef_at(in[MAX_RANGE], row), hulls);
+        }
+        EF_OUT(bool, block, 0)[row] = pinned;
+    }
+    return NULL;
+}
+
+static const ef_function is_pinned = {
+    "is_pinned",
+    is_pinned_kernel,
+    .operands =
+        {
+            [WORLD] = EF_WORLD_OPERAND,
+            [POSITION] = {"position", "2", &ef_world_point},
+            [ENEMIES] = {"enemies", "k2", &ef_world_point},
+            [ENGAGED] = {"engaged", "", &ef_flag, .owner = "position"},
+            [MAX_RANGE] = {"max_range", "", &ef_limit},
+            [HULLS] = EF_HULLS_OPERAND(0),
+        },
+    .results = {{NPY_BOOL, ""}},
+};
+
+enum { TANKS, TARGETS, VISIBLE, PRIORITY, MAX_GUNS, PENALTY };
+
+static ef_failure make_room_for_sightings(ef_block *block) {
+    block->scratch_bytes = (EF_AXIS(block, 'm') + 1) * sizeof(bool);
+    return NULL;
+}
+
+static ef_failure assign_targets_kernel(const ef_block *block) {
+    const ef_column *in = block->in;
+    size_t tank_count = EF_AXIS(block, 'n');
+    size_t count = EF_AXIS(block, 'm');
+    bool *visible = memset(block->scratch, true, count);
+    for (size_t row = 0; row < block->rows; row++) {
+        ef_targets targets = {
+            .positions = ef_points_at(in[TARGETS], row),
+            .priority = ef_row(in[PRIORITY], row),
+            .count = count,
+            .max_guns = (size_t)ef_at(in[MAX_GUNS], row),
+            .penalty = ef_at(in[PENALTY], row),
+            .guns = EF_OUT(int64_t, block, 2) + row * count,
+        };
+        memset(targets.guns, 0, count * sizeof *targets.guns);
+        for (size_t tank = 0; tank < tank_count; tank++) {
+            if (count > 256 && ef_should_stop(block)) {
+                return NULL;
+            }
+            if (in[VISIBLE].data) {
+                ef_read_flags(ef_row(in[VISIBLE], row) + tank * count, count, visible);
+            }
+            int64_t choice =
+                ef_choose_target(&targets, ef_points_at(in[TANKS], row)[tank], visible);
+            EF_OUT(bool, block, 0)[row * tank_count + tank] = choice >= 0;
+            EF_OUT(int64_t, block, 1)[row * tank_count + tank] = choice;
+        }
+    }
+    return NULL;
+}
+
+static const ef_domain gun_count = {"a whole number from 1 to 1e9", 1, 1e9, .whole = true};
+
+static const ef_function assign_targets = {
+    "assign_targets",
+    assign_targets_kernel,
+    make_room_for_sightings,
+    .operands =
+        {
+            [TANKS] = {"positions", "n2", &ef_coordinate},
+            [TARGETS] = {"targets", "m2", &ef_coordinate},
+            [VISIBLE] = {"visible", "nm", &ef_flag, EF_OPTIONAL},
+            [PRIORITY] = {"priority", "m", &ef_coordinate, EF_SPREAD},
+            [MAX_GUNS] = {"max_guns", "", &gun_count},
+            [PENALTY] = {"penalty", "", &ef_limit},
+        },
+    .results = {{NPY_BOOL, "n"}, {NPY_INT64, "n"}, {NPY_INT64, "m"}},
+};
+
+static const ef_function *const functions[] = {&flank_crescent, &is_pinned, &assign_targets, NULL};
+const ef_exports ef_command_exports = {functions};

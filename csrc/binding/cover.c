@@ -1,3 +1,230 @@
-#include "binding/driver.h"
+#include "binding/path.h"
+#include "binding/world.h"
 
-const ef_exports ef_cover_exports = {0};
+#include "geometry/path.h"
+#include "tactics/cover.h"
+#include "tactics/escape.h"
+#include "tactics/hedgehog.h"
+
+#include <stdalign.h>
+
+// cover_candidates takes the first four.
+enum {
+    POSITION,
+    HEADING,
+    RINGS,
+    ANGLES,
+    WORLD,
+    THREATS,
+    RADIUS,
+    CANDIDATES,
+    EXTRA_SCORE,
+    HIDDEN_WEIGHT,
+    DISTANCE_WEIGHT,
+    PATH_MAP,
+    MAX_RANGE,
+    PROBE_LENGTH,
+    PROBE_ANGLE,
+};
+
+static const ef_domain turn = {"within ±2π, in radians (convert degrees with math.radians)",
+                               -6.2832, .high = 6.2832};
+static const ef_domain extra_score = {"at most 1e30 (NaN or -inf excludes a spot)", -EF_INF, 1e30,
+                                      .allows_nan = true};
+
+#define PATTERN_OPERANDS(heading_flags)                                                            \
+    [POSITION] = {"position", "2", &ef_world_point},                                               \
+    [HEADING] = {"escape_heading", "", &ef_heading, heading_flags, "position"},                    \
+    [RINGS] = {"rings", "r", &ef_size, EF_SINGLE}, [ANGLES] = {"angles", "a", &turn, EF_SINGLE}
+
+static ef_cover_pattern pattern_of(const ef_block *block) {
+    return (ef_cover_pattern){block->in[RINGS].data, block->in[ANGLES].data, EF_AXIS(block, 'r'),
+                              EF_AXIS(block, 'a')};
+}
+
+static ef_failure count_spots(ef_block *block) {
+    double count = (double)EF_AXIS(block, 'r') * (double)EF_AXIS(block, 'a');
+    if (count > 1 << 20) {
+        return "rings and angles must make at most 1048576 spots";
+    }
+    EF_AXIS(block, 's') = (size_t)count;
+    return NULL;
+}
+
+static ef_failure cover_candidates_kernel(const ef_block *block) {
+    ef_cover_pattern pattern = pattern_of(block);
+    for (size_t row = 0; row < block->rows; row++) {
+        ef_cover_candidates(&pattern, ef_at2(block->in[POSITION], row),
+                            ef_at(block->in[HEADING], row),
+                            EF_OUT(ef_vec2, block, 0) + row * EF_AXIS(block, 's'));
+    }
+    return NULL;
+}
+
+static const ef_function cover_candidates = {
+    "cover_candidates",
+    cover_candidates_kernel,
+    count_spots,
+    .operands = {PATTERN_OPERANDS(0)},
+    .results = {{NPY_DOUBLE, "s2"}},
+};
+
+static ef_failure prepare_search(ef_block *block) {
+    block->scratch_bytes = ef_escape_scratch_bytes(EF_AXIS(block, 'k'));
+    if (block->in[CANDIDATES].data) {
+        return block->in[HEADING].data ? "give escape_heading or candidates, not both" : NULL;
+    }
+    size_t scores = EF_AXIS(block, 's');
+    ef_failure failure = count_spots(block);
+    if (!failure && block->in[EXTRA_SCORE].data && scores != EF_AXIS(block, 's')) {
+        return "extra_score must have one value for each spot: len(rings) * len(angles) of them";
+    }
+    return failure;
+}
+
+static ef_column plan_headings(const ef_block *block, double *headings) {
+    const ef_column *in = block->in;
+    for (size_t row = 0; row < block->rows; row++) {
+        ef_escape_settings settings = {
+            .max_range = ef_at(in[MAX_RANGE], row),
+            .probe_length = ef_at(in[PROBE_LENGTH], row),
+            .probe_angle = ef_at(in[PROBE_ANGLE], row),
+            .radius = ef_at(in[RADIUS], row),
+        };
+        ef_escape escape = ef_plan_escape(block->object[WORLD], ef_at2(in[POSITION], row),
+                                          ef_points_at(in[THREATS], row), EF_AXIS(block, 'k'),
+                                          &settings, (char *)block->scratch);
+        headings[row] = escape.heading;
+    }
+    return ef_numbers(headings);
+}
+
+static bool should_stop(void *context) {
+    return ef_should_stop(context);
+}
+
+static void search_cover(const ef_block *block, const ef_cover_report *report) {
+    const ef_column *in = block->in;
+    double headings[EF_COVER_BATCH];
+    bool has_bearings = in[HEADING].data || in[CANDIDATES].data;
+    ef_cover_search search = {
+        .world = block->object[WORLD],
+        .position = in[POSITION],
+        .threats = in[THREATS],
+        .threat_count = EF_AXIS(block, 'k'),
+        .hidden_weight = in[HIDDEN_WEIGHT],
+        .distance_weight = in[DISTANCE_WEIGHT],
+        .radius = in[RADIUS],
+        .spots = in[CANDIDATES],
+        .heading = has_bearings ? in[HEADING] : plan_headings(block, headings),
+        .spot_count = EF_AXIS(block, 's'),
+        .pattern = pattern_of(block),
+        .extra = in[EXTRA_SCORE],
+        .should_stop = should_stop,
+        .context = (void *)block,
+    };
+    ef_cover best[EF_COVER_BATCH];
+    ef_search_cover(block->rows, &search, best, report);
+    for (size_t row = 0; row < block->rows; row++) {
+        EF_OUT(bool, block, 0)[row] = best[row].index >= 0;
+        EF_OUT(ef_vec2, block, 1)[row] = best[row].point;
+        EF_OUT(double, block, 2)[row] = best[row].score;
+        EF_OUT(int64_t, block, 3)[row] = best[row].hidden_from;
+        EF_OUT(int64_t, block, 4)[row] = best[row].index;
+    }
+}
+
+#define SEARCH_OPERANDS                                                                            \
+    {                                                                                              \
+        PATTERN_OPERANDS(EF_OPTIONAL),                                                             \
+        [WORLD] = EF_WORLD_OPERAND,                                                                \
+        [THREATS] = {"threats", "k2", &ef_world_point},                                            \
+        [RADIUS] = {"radius", "", &ef_size},                                                       \
+        [CANDIDATES] = {"candidates", "s2", &ef_world_point, EF_OPTIONAL},                         \
+        [EXTRA_SCORE] = {"extra_score", "s", &extra_score, EF_OPTIONAL},                           \
+        [HIDDEN_WEIGHT] = {"hidden_weight", "", &ef_size},                                         \
+        [DISTANCE_WEIGHT] = {"distance_weight", "", &ef_size},                                     \
+        [PATH_MAP] = EF_PATH_MAP_OPERAND(EF_OPTIONAL),                                             \
+        [MAX_RANGE] = {"max_range", "", &ef_limit},                                                \
+        [PROBE_LENGTH] = {"probe_length", "", &ef_size},                                           \
+        [PROBE_ANGLE] = {"probe_angle", "", &ef_arc},                                              \
+    }
+
+#define COVER_RESULTS                                                                              \
+    {NPY_BOOL, ""}, {NPY_DOUBLE, "2"}, {NPY_DOUBLE, ""}, {NPY_INT64, ""}, {NPY_INT64, ""}
+
+static ef_failure find_cover_kernel(const ef_block *block) {
+    search_cover(block, NULL);
+    return NULL;
+}
+
+static const ef_function find_cover = {
+    "find_cover",   find_cover_kernel,           prepare_search,
+    EF_COVER_BATCH, .operands = SEARCH_OPERANDS, .results = {COVER_RESULTS},
+};
+
+static ef_failure explain_cover_kernel(const ef_block *block) {
+    void *const *out = block->out;
+    search_cover(block,
+                 &(ef_cover_report){out[5], out[6], out[7], out[8], out[9], out[10], out[11]});
+    return NULL;
+}
+
+static const ef_function explain_cover = {
+    "explain_cover",
+    explain_cover_kernel,
+    prepare_search,
+    EF_COVER_BATCH,
+    .operands = SEARCH_OPERANDS,
+    .results = {COVER_RESULTS,
+                {NPY_DOUBLE, "s2"},
+                {NPY_INT64, "s"},
+                {NPY_INT64, "s"},
+                {NPY_DOUBLE, "s"},
+                {NPY_DOUBLE, "s"},
+                {NPY_DOUBLE, "s"},
+                {NPY_DOUBLE, "s"}},
+};
+
+enum { LEVEL, TANK, TANK_HEADING, ATTACKERS, SIZE, OFFSET, GAP, REACH };
+
+static ef_failure hedgehog_kernel(const ef_block *block) {
+    const ef_column *in = block->in;
+    for (size_t row = 0; row < block->rows && !ef_should_stop(block); row++) {
+        ef_hedgehog_settings settings = {ef_at2(in[SIZE], row), ef_at(in[OFFSET], row),
+                                         ef_at(in[GAP], row), ef_at(in[REACH], row)};
+        ef_stance stance =
+            ef_hedgehog(block->object[LEVEL], ef_at2(in[TANK], row), ef_at(in[TANK_HEADING], row),
+                        ef_points_at(in[ATTACKERS], row), EF_AXIS(block, 'k'), &settings);
+        EF_OUT(bool, block, 0)[row] = stance.found;
+        EF_OUT(bool, block, 1)[row] = stance.angled;
+        EF_OUT(ef_vec2, block, 2)[row] = stance.position;
+        EF_OUT(double, block, 3)[row] = stance.heading;
+        EF_OUT(ef_vec2, block, 4)[row] = stance.via;
+    }
+    return NULL;
+}
+
+static const ef_domain hull_size = {"from 1e-6 to 1e9", 1e-6, .high = EF_MAX_COORDINATE};
+
+static const ef_function hedgehog = {
+    "hedgehog",
+    hedgehog_kernel,
+    .operands =
+        {
+            [LEVEL] = EF_WORLD_OPERAND,
+            [TANK] = {"position", "2", &ef_world_point},
+            [TANK_HEADING] = {"heading", "", &ef_heading, .owner = "position"},
+            [ATTACKERS] = {"threats", "k2", &ef_world_point},
+            [SIZE] = {"size", "2", &hull_size},
+            [OFFSET] = {"offset", "", &ef_arc},
+            [GAP] = {"gap", "", &ef_positive},
+            [REACH] = {"reach", "", &ef_size},
+        },
+    .results =
+        {{NPY_BOOL, ""}, {NPY_BOOL, ""}, {NPY_DOUBLE, "2"}, {NPY_DOUBLE, ""}, {NPY_DOUBLE, "2"}},
+};
+
+static const ef_function *const functions[] = {&cover_candidates, &find_cover, &explain_cover,
+                                               &hedgehog, NULL};
+const ef_exports ef_cover_exports = {functions};

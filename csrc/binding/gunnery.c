@@ -1,8 +1,11 @@
 #include "binding/driver.h"
 
+#include "tactics/armor.h"
 #include "tactics/intercept.h"
 
-enum { SHOOTER, TARGET, TARGET_VELOCITY, SHELL_SPEED, LEAD, EXACT };
+enum { SHOOTER, TARGET, TARGET_VELOCITY, SHELL_SPEED };
+enum { SHOOTER_VELOCITY = SHELL_SPEED + 1, TARGET_ACCELERATION, GRAVITY, HIGH_ARC };
+enum { LEAD = SHELL_SPEED + 1, EXACT };
 
 static ef_shots shots_of(const ef_block *block) {
     const ef_column *in = block->in;
@@ -12,6 +15,10 @@ static ef_shots shots_of(const ef_block *block) {
 
 static ef_failure intercept_kernel(const ef_block *block) {
     ef_shots shots = shots_of(block);
+    shots.shooter_velocity = block->in[SHOOTER_VELOCITY];
+    shots.target_acceleration = block->in[TARGET_ACCELERATION];
+    shots.gravity = block->in[GRAVITY];
+    shots.high_arc = ef_at(block->in[HIGH_ARC], 0) != 0;
     void *const *out = block->out;
     ef_intercept(block->rows, &shots, (ef_intercepts){out[0], out[1], out[2], out[3]});
     return NULL;
@@ -26,6 +33,11 @@ static const ef_function intercept = {
             [TARGET] = {"target", "d", &ef_coordinate},
             [TARGET_VELOCITY] = {"target_velocity", "d", &ef_coordinate, .owner = "target"},
             [SHELL_SPEED] = {"shell_speed", "", &ef_size},
+            [SHOOTER_VELOCITY] = {"shooter_velocity", "d", &ef_coordinate, EF_OPTIONAL, "shooter"},
+            [TARGET_ACCELERATION] = {"target_acceleration", "d", &ef_coordinate, EF_OPTIONAL,
+                                     "target"},
+            [GRAVITY] = {"gravity", "d", &ef_number, EF_OPTIONAL},
+            [HIGH_ARC] = {"high_arc", "", &ef_flag, EF_SINGLE},
         },
     .results = {{NPY_BOOL, ""}, {NPY_DOUBLE, ""}, {NPY_DOUBLE, "d"}, {NPY_DOUBLE, "d"}},
 };
@@ -52,5 +64,78 @@ static const ef_function lead_point = {
     .results = {{NPY_DOUBLE, "d"}},
 };
 
-static const ef_function *const functions[] = {&intercept, &lead_point, NULL};
+static ef_failure weakpoint_kernel(const ef_block *block) {
+    const ef_column *in = block->in;
+    for (size_t row = 0; row < block->rows; row++) {
+        EF_OUT(ef_vec2, block, 0)
+        [row] = ef_weakpoint(ef_at2(in[0], row), ef_at(in[1], row), ef_at(in[2], row),
+                             ef_at(in[3], row));
+    }
+    return NULL;
+}
+
+static const ef_domain share_of_hull = {"a fraction of the hull's length, from 0 to 1", 0,
+                                        .high = 1};
+
+static const ef_function weakpoint = {
+    "weakpoint",
+    weakpoint_kernel,
+    .operands = {{"target", "2", &ef_coordinate},
+                 {"target_heading", "", &ef_heading, .owner = "target"},
+                 {"length", "", &ef_size},
+                 {"setback", "", &share_of_hull}},
+    .results = {{NPY_DOUBLE, "2"}},
+};
+
+static ef_failure armor_impact_kernel(const ef_block *block) {
+    const ef_column *in = block->in;
+    for (size_t row = 0; row < block->rows; row++) {
+        ef_impact impact = ef_armor_impact(ef_at(in[0], row), ef_at(in[1], row), ef_at(in[2], row),
+                                           ef_at(in[3], row));
+        EF_OUT(double, block, 0)[row] = impact.effective;
+        EF_OUT(bool, block, 1)[row] = impact.ricochet;
+    }
+    return NULL;
+}
+
+// The tops leave room for an angle typed to four places, or rounded to float32.
+static const ef_domain strike_angle = {"within ±2π, in radians (convert degrees with math.radians)",
+                                       -6.2832, 6.2832, .allows_nan = true};
+static const ef_domain lean = {"within ±π/2, in radians (convert degrees with math.radians)",
+                               -1.5708, .high = 1.5708};
+static const ef_domain acute = {"from 0 to π/2, in radians (convert degrees with math.radians)", 0,
+                                .high = 1.5708};
+
+static const ef_function armor_impact = {
+    "armor_impact",
+    armor_impact_kernel,
+    .operands = {{"thickness", "", &ef_size},
+                 {"angle", "", &strike_angle},
+                 {"slope", "", &lean},
+                 {"ricochet_angle", "", &acute}},
+    .results = {{NPY_DOUBLE, ""}, {NPY_BOOL, ""}},
+};
+
+static ef_failure hull_angle_kernel(const ef_block *block) {
+    const ef_column *in = block->in;
+    for (size_t row = 0; row < block->rows; row++) {
+        EF_OUT(double, block, 0)
+        [row] = ef_hull_angle(ef_at2(in[0], row), ef_at(in[1], row), ef_at2(in[2], row),
+                              ef_at(in[3], row));
+    }
+    return NULL;
+}
+
+static const ef_function hull_angle = {
+    "hull_angle",
+    hull_angle_kernel,
+    .operands = {{"position", "2", &ef_coordinate},
+                 {"heading", "", &ef_heading, .owner = "position"},
+                 {"threat", "2", &ef_coordinate},
+                 {"offset", "", &acute}},
+    .results = {{NPY_DOUBLE, ""}},
+};
+
+static const ef_function *const functions[] = {&intercept,    &lead_point, &weakpoint,
+                                               &armor_impact, &hull_angle, NULL};
 const ef_exports ef_gunnery_exports = {functions};

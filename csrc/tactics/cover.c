@@ -42,9 +42,16 @@ void ef_cover_candidates(const ef_cover_pattern *pattern, ef_vec2 position, doub
     }
 }
 
+EF_INLINE double hidden_score(const ef_cover_search *search, const trial *spot) {
+    return ef_at(search->hidden_weight, spot->row) * spot->hidden_from;
+}
+
+EF_INLINE double distance_score(const ef_cover_search *search, const trial *spot) {
+    return -ef_at(search->distance_weight, spot->row) * spot->distance;
+}
+
 EF_INLINE double score_of(const ef_cover_search *search, const trial *spot) {
-    return ef_at(search->hidden_weight, spot->row) * spot->hidden_from -
-           ef_at(search->distance_weight, spot->row) * spot->distance + spot->extra;
+    return hidden_score(search, spot) + distance_score(search, spot) + spot->extra;
 }
 
 // A trial's score can only fall as more is learnt, so one that fails this can be abandoned.
@@ -146,6 +153,8 @@ static void judge(contest *game, trial spot, ef_vec2 point) {
         report->points[at] = ef_is_absent(point) ? EF_NOWHERE : point;
         report->hidden_from[at] = spot.hidden_from;
         report->distance[at] = spot.distance;
+        report->hidden_score[at] = hidden_score(search, &spot);
+        report->distance_score[at] = distance_score(search, &spot);
         report->score[at] = score;
         report->verdict[at] = verdict;
     }

@@ -50,10 +50,10 @@ typedef enum {
 // Why each spot won or lost. Every array has a row for each unit and an entry for each spot.
 typedef struct {
     ef_vec2 *points;
-    int64_t *hidden_from;
+    int64_t *verdict, *hidden_from;
     double *distance; // NaN if it was not measured, and infinite if there is no way.
-    double *score;    // NaN if the spot was dropped.
-    int64_t *verdict;
+    double *hidden_score, *distance_score;
+    double *score; // Those two and the extra score, or NaN if the spot was dropped.
 } ef_cover_report;
 
 // The general search, with a unit for each row.

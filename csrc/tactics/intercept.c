@@ -1,26 +1,79 @@
 #include "tactics/intercept.h"
 
+#include "tactics/ballistics.h"
+
+// `aim` is where the target will be, in the frame in which the shell flies straight.
+EF_INLINE void store_intercept(ef_intercepts out, ef_lanes at, ef_wide time, ef_wide3 point,
+                               ef_wide3 aim, size_t dimensions) {
+    ef_wide length = ef_wide_sqrt(ef_wide3_dot(aim, aim));
+    ef_wide3 direction =
+        ef_select3(length == 0.0, ef_splat3((ef_vec3){1, 0, 0}), ef_wide3_scale(aim, 1.0 / length));
+    ef_store_mask(out.found, at, time >= 0.0);
+    ef_store(out.time, at, time);
+    ef_store_point(out.point, at, point, dimensions);
+    ef_store_point(out.direction, at, direction, dimensions);
+}
+
 EF_INLINE void intercept_rows(size_t rows, ef_shots shots, ef_intercepts out, size_t dimensions) {
     for (ef_lanes at = ef_lanes_at(0, rows); at.count; at = ef_next_lanes(at, rows)) {
         ef_wide3 target = ef_load_point(shots.target, at, dimensions);
         ef_wide3 velocity = ef_load_point(shots.target_velocity, at, dimensions);
         ef_wide3 offset = ef_wide3_sub(target, ef_load_point(shots.shooter, at, dimensions));
         ef_wide time = ef_wide_intercept_time(offset, velocity, ef_load(shots.shell_speed, at));
-
         ef_wide3 travel = ef_wide3_scale(velocity, time);
-        ef_wide3 aim = ef_wide3_add(offset, travel);
-        ef_wide length = ef_wide_sqrt(ef_wide3_dot(aim, aim));
-        ef_wide3 direction = ef_select3(length == 0.0, ef_splat3((ef_vec3){1, 0, 0}),
-                                        ef_wide3_scale(aim, 1.0 / length));
-        ef_store_mask(out.found, at, time >= 0.0);
-        ef_store(out.time, at, time);
-        ef_store_point(out.point, at, ef_wide3_add(target, travel), dimensions);
-        ef_store_point(out.direction, at, direction, dimensions);
+        store_intercept(out, at, time, ef_wide3_add(target, travel), ef_wide3_add(offset, travel),
+                        dimensions);
+    }
+}
+
+typedef struct {
+    ef_wide3 offset, velocity, acceleration;
+} wide_motion;
+
+static ef_wide3 offset_at(wide_motion motion, ef_wide time) {
+    ef_wide3 mean = ef_wide3_add(motion.velocity, ef_wide3_scale(motion.acceleration, 0.5 * time));
+    return ef_wide3_add(motion.offset, ef_wide3_scale(mean, time));
+}
+
+static ef_wide3 load_or_zero(ef_column column, ef_lanes at, size_t dimensions) {
+    return column.data ? ef_load_point(column, at, dimensions) : ef_splat3((ef_vec3){0, 0, 0});
+}
+
+// Only the lanes that accelerate need the quartic.
+static ef_wide meeting_times(wide_motion relative, ef_wide speed, ef_lanes at, bool latest) {
+    ef_wide steady = ef_wide_intercept_time(relative.offset, relative.velocity, speed);
+    double times[EF_WIDTH] = {0};
+    for (size_t lane = 0; lane < at.count; lane++) {
+        ef_motion motion = {ef_lane3(relative.offset, lane), ef_lane3(relative.velocity, lane),
+                            ef_lane3(relative.acceleration, lane)};
+        times[lane] = ef_vec3_dot(motion.acceleration, motion.acceleration) == 0
+                          ? ef_lane(steady, lane)
+                          : ef_meeting_time(motion, ef_lane(speed, lane), latest);
+    }
+    return ef_load(ef_numbers(times), ef_lanes_at(0, EF_WIDTH));
+}
+
+static void intercept_curved(size_t rows, const ef_shots *shots, ef_intercepts out) {
+    size_t dimensions = shots->dimensions;
+    for (ef_lanes at = ef_lanes_at(0, rows); at.count; at = ef_next_lanes(at, rows)) {
+        wide_motion target = {ef_load_point(shots->target, at, dimensions),
+                              ef_load_point(shots->target_velocity, at, dimensions),
+                              load_or_zero(shots->target_acceleration, at, dimensions)};
+        wide_motion relative = {
+            ef_wide3_sub(target.offset, ef_load_point(shots->shooter, at, dimensions)),
+            ef_wide3_sub(target.velocity, load_or_zero(shots->shooter_velocity, at, dimensions)),
+            ef_wide3_sub(target.acceleration, load_or_zero(shots->gravity, at, dimensions))};
+        ef_wide time =
+            meeting_times(relative, ef_load(shots->shell_speed, at), at, shots->high_arc);
+        store_intercept(out, at, time, offset_at(target, time), offset_at(relative, time),
+                        dimensions);
     }
 }
 
 void ef_intercept(size_t rows, const ef_shots *shots, ef_intercepts intercepts) {
-    if (shots->dimensions == 2) {
+    if (shots->shooter_velocity.data || shots->target_acceleration.data || shots->gravity.data) {
+        intercept_curved(rows, shots, intercepts);
+    } else if (shots->dimensions == 2) {
         intercept_rows(rows, *shots, intercepts, 2);
     } else {
         intercept_rows(rows, *shots, intercepts, 3);

@@ -25,6 +25,10 @@ EF_INLINE ef_wide ef_wide_intercept_time(ef_wide3 offset, ef_wide3 velocity, ef_
 typedef struct {
     size_t dimensions;
     ef_column shooter, target, target_velocity, shell_speed;
+    // Optional, and for ef_intercept only. The shell inherits the shooter's velocity, and gravity
+    // pulls on the shell alone.
+    ef_column shooter_velocity, target_acceleration, gravity;
+    bool high_arc; // Take the latest meeting, if shell and target accelerate differently.
 } ef_shots;
 
 // Points and directions have `dimensions` numbers. Where nothing is found, all are NaN. A target
