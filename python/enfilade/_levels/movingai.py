@@ -7,7 +7,8 @@ from numpy.typing import NDArray
 
 from enfilade._levels.level import Level
 from enfilade._levels.limits import MAX_GRID_CELLS, check_limit
-from enfilade._levels.rules import Rules, counted, spell_flags
+from enfilade._levels.rules import Rules, counted
+from enfilade._readers import spell_flags
 from enfilade._shapes import Blocks
 from enfilade._world import World
 

@@ -1,12 +1,12 @@
 """A level's obstacles, gathered in order."""
 
 from collections import Counter
-from itertools import groupby
 
 import numpy as np
 
 from enfilade._levels.limits import Budget
-from enfilade._levels.rules import counted, spell_flags
+from enfilade._levels.rules import counted
+from enfilade._readers import join_shapes, spell_flags
 from enfilade._results import Floats
 from enfilade._shapes import Shapes
 from enfilade._world import MAX_COORDINATE
@@ -61,13 +61,4 @@ class Obstacles:
         )
 
     def batches(self) -> list[Shapes]:
-        """The same obstacles in the same order, with neighbours of one kind joined."""
-        batches = []
-        for kind, neighbors in groupby(self._shapes, lambda shapes: shapes.kind):
-            run = list(neighbors)
-            if kind == "polygon":
-                batches += run
-            else:
-                values = np.concatenate([shapes.values for shapes in run])
-                batches.append(Shapes(kind, values, np.concatenate([s.blocks for s in run])))
-        return batches
+        return join_shapes(self._shapes)

@@ -1,11 +1,10 @@
 """Which parts of a level stop what."""
 
 import re
-import reprlib
 from collections.abc import Iterable, Mapping
-from numbers import Integral
 from typing import Any, NamedTuple
 
+from enfilade._readers import read_flags
 from enfilade._shapes import Blocks
 
 MAX_LISTED = 40
@@ -56,30 +55,6 @@ def counted(count: int, noun: str) -> str:
 
 def fold(name: str) -> str:
     return name.strip().casefold()
-
-
-def read_flags(value: object) -> Blocks:
-    """Flags from `Blocks`, their number, True or False, or words such as "sight+movement"."""
-    if isinstance(value, bool):
-        return Blocks.ALL if value else Blocks.NONE
-    if isinstance(value, Integral) and 0 <= int(value) <= Blocks.ALL:
-        return Blocks(int(value))
-    if isinstance(value, str):
-        words = set(re.findall(r"[^\s+|,]+", value.upper()))
-        if words and words <= Blocks.__members__.keys():
-            flags = Blocks.NONE
-            for word in words:
-                flags |= Blocks[word]
-            return flags
-    raise ValueError(
-        "blocks must be all, none, or any of sight, shots and movement joined by +, "
-        f"not {reprlib.repr(value)}"
-    )
-
-
-def spell_flags(flags: int) -> str:
-    """The words that `read_flags` reads."""
-    return str(Blocks(flags).name).lower().replace("|", "+")
 
 
 def parse_blocks(texts: Iterable[str] | None) -> dict[str, Blocks] | None:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from enfilade._levels.cells import count_cells, read_patches
+from enfilade._levels.cells import Patch, count_cells, read_patches
 from enfilade._levels.figures import UNIT_SQUARE, Affine
 from enfilade._levels.layers import Grid, Layer, MapReader
 from enfilade._levels.level import Level, LevelObject
@@ -17,6 +17,8 @@ from enfilade._levels.syntax import LAYER_TYPES, parse
 from enfilade._levels.tilesets import Library
 from enfilade._results import Floats
 from enfilade._world import Bounds, World
+
+BLOCK_CELLS = 16  # Tiled grows an infinite map by squares of this side, however it is saved.
 
 
 def read_tiled(text: str, folder: Path, rules: Rules, scale: float) -> Level:
@@ -87,9 +89,8 @@ def _read_layer(
     if layer.node.choice("type", LAYER_TYPES.values()) == "tilelayer":
         patches = read_patches(layer.node, infinite=infinite)
         frame = layer.frame @ reader.grid.cell_frame()
-        for x, y, gids in patches:
-            extents.append(frame.points(UNIT_SQUARE * gids.shape[::-1] + (x, y)))
-            check_coordinates(extents[-1])
+        if infinite:
+            extents += (frame.points(_painted_blocks(p)) for p in patches if p.gids.any())
         reader.read_patches(layer, patches)
     for node in layer.node.children("objects"):
         with place(f"object {node.integer('id', 0)}"):
@@ -97,6 +98,15 @@ def _read_layer(
         objects.append(thing)
         extents.append(corners)
     return objects, extents
+
+
+def _painted_blocks(patch: Patch) -> Floats:
+    """The corners, in cells, of the box round those of the editor's blocks that hold a tile."""
+    columns, rows = (np.flatnonzero(patch.gids.any(axis=axis)) for axis in (0, 1))
+    first = np.array([patch.x + columns[0], patch.y + rows[0]]) // BLOCK_CELLS
+    last = np.array([patch.x + columns[-1], patch.y + rows[-1]]) // BLOCK_CELLS
+    corners: Floats = (first + UNIT_SQUARE * (last + 1 - first)) * BLOCK_CELLS
+    return corners
 
 
 def _bounds(extents: list[Floats]) -> Bounds | None:
