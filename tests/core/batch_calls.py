@@ -36,7 +36,7 @@ class Uniform:
 
 POINT, POINT_3D = Uniform(0, 1000, 2), Uniform(0, 1000, 3)
 VELOCITY, VELOCITY_3D = Uniform(-400, 400, 2), Uniform(-400, 400, 3)
-THREATS = Uniform(0, 1000, 5, 2)
+GROUP = Uniform(0, 1000, 5, 2)
 HEADING, ARC = Uniform(-2 * np.pi, 2 * np.pi), Uniform(0, 2 * np.pi)
 RANGE, RADIUS, SPEED = Uniform(200, 1000), Uniform(0, 20), Uniform(100, 500)
 
@@ -63,7 +63,9 @@ LINE = {"start": POINT, "end": POINT}
 CONE = {"fov": ARC, "max_range": RANGE}
 SHOT = {"shooter": POINT, "target": POINT, "target_velocity": VELOCITY, "shell_speed": SPEED}
 SHOT_3D = {**SHOT, "shooter": POINT_3D, "target": POINT_3D, "target_velocity": VELOCITY_3D}
-SURROUNDED = {"position": POINT, "threats": THREATS, "max_range": RANGE, "crossfire_span": ARC}
+SURROUNDED = {"position": POINT, "threats": GROUP, "max_range": RANGE, "crossfire_span": ARC}
+THREATENED = {"world": WORLD, "position": POINT, "threats": GROUP}
+SHIP = {"position": POINT_3D, "orientation": Uniform(-3, 5, 4), "target": POINT_3D}
 
 CALLS = {
     "bearing": Call(ef.bearing, origin=POINT, target=POINT),
@@ -94,6 +96,51 @@ CALLS = {
     "intercept, 3D": Call(ef.intercept, **SHOT_3D),
     "lead_point": Call(ef.lead_point, **SHOT, lead=Uniform(0, 1)),
     "lead_point, exact": Call(ef.lead_point, **SHOT_3D, exact=True),
+    "intercept, ballistic": Call(
+        ef.intercept,
+        **SHOT_3D,
+        shooter_velocity=VELOCITY_3D,
+        target_acceleration=Uniform(-20, 20, 3),
+        gravity=(0, -10, 0),
+    ),
+    "weakpoint": Call(ef.weakpoint, target=POINT, target_heading=HEADING, length=RADIUS),
+    "armor_impact": Call(ef.armor_impact, angle=HEADING, thickness=RADIUS, slope=Uniform(0, 1.5)),
+    "hull_angle": Call(ef.hull_angle, position=POINT, heading=HEADING, threat=POINT),
+    "cover_candidates": Call(ef.cover_candidates, position=POINT, escape_heading=HEADING),
+    "find_cover": Call(ef.find_cover, **THREATENED, radius=RADIUS),
+    "explain_cover": Call(ef.explain_cover, **THREATENED, rings=[120], angles=[0, 1]),
+    "hedgehog": Call(ef.hedgehog, **THREATENED, heading=HEADING),
+    "formation_slots": Call(ef.formation_slots, leader=POINT, heading=HEADING, count=5),
+    "leash_speed": Call(ef.leash_speed, positions=GROUP, slots=GROUP, speed=SPEED),
+    "separate_destinations": Call(ef.separate_destinations, destinations=GROUP, separation=SPEED),
+    "following_speed": Call(
+        ef.following_speed,
+        position=POINT,
+        heading=HEADING,
+        speed=SPEED,
+        teammates=GROUP,
+        teammate_velocities=Uniform(-80, 80, 5, 2),
+        length=RANGE,
+    ),
+    "right_of_way": Call(
+        ef.right_of_way, positions=GROUP, goals=GROUP, opening=POINT, width=Uniform(40, 200)
+    ),
+    "flank_crescent": Call(
+        ef.flank_crescent, enemy=POINT, anvil=POINT, hammer=POINT, count=3, bounds=WORLD.bounds
+    ),
+    "is_pinned": Call(ef.is_pinned, world=WORLD, position=POINT, enemies=GROUP, hulls=HULLS),
+    "assign_targets": Call(ef.assign_targets, positions=GROUP, targets=Uniform(0, 1000, 3, 2)),
+    "chase_assist": Call(ef.chase_assist, **SHIP, cruise_speed=SPEED),
+    "chase_assist, smooth": Call(ef.chase_assist, **SHIP, smooth=True),
+    "orbit_pilot": Call(
+        ef.orbit_pilot,
+        **SHIP,
+        phase=HEADING,
+        dt=Uniform(0.01, 0.1),
+        gun_range=RANGE,
+        rocks=Uniform(0, 1000, 5, 3),
+        rock_half_extents=(90, 50, 70),
+    ),
 }
 
 

@@ -12,7 +12,7 @@ BATCH = 11  # Whole vectors and a remainder at every width, and enough lines for
 
 def arrays_of(result):
     if is_dataclass(result):
-        return [getattr(result, field.name) for field in fields(result)]
+        return [a for field in fields(result) for a in arrays_of(getattr(result, field.name))]
     return list(result) if isinstance(result, tuple) else [result]
 
 

@@ -54,13 +54,28 @@ def test_arguments_are_only_read(call):
     assert_same_bits(tuple(arguments.values()), tuple(call.draw(40).values()))
 
 
-@each_call
-@pytest.mark.parametrize("number", [0, -1])
-def test_one_nan_makes_a_unit_absent(call, number):
+def run_absent(call, coordinate):
     arguments = call.draw(40)
-    next(iter(arguments.values())).reshape(40, -1)[:, number] = nan
-    for array in arrays_of(call.run(**arguments)):
+    units = next(iter(arguments.values()))
+    units[(..., coordinate) if units.ndim > 1 else ...] = nan
+    return call.run(**arguments)
+
+
+PILOTS = [name for name, call in CALLS.items() if "orientation" in call.varying]
+
+
+@pytest.mark.parametrize("name", [name for name in CALLS if name not in PILOTS])
+@pytest.mark.parametrize("coordinate", [0, -1])
+def test_one_nan_makes_a_unit_absent(name, coordinate):
+    for array in arrays_of(run_absent(CALLS[name], coordinate)):
         assert (~np.isfinite(array) if array.dtype == float else array <= 0).all()
+
+
+@pytest.mark.parametrize("name", PILOTS)
+@pytest.mark.parametrize("coordinate", [0, -1])
+def test_an_absent_ship_has_neutral_sticks(name, coordinate):
+    sticks = run_absent(CALLS[name], coordinate)
+    assert not np.any([sticks.yaw, sticks.pitch])
 
 
 @each_call

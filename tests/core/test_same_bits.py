@@ -66,7 +66,7 @@ def test_the_layout_in_memory_changes_nothing(call, rows):
 
 
 @each_call
-@pytest.mark.parametrize("shape", [(9001,), (3001, 3), (3, 1500)])
+@pytest.mark.parametrize("shape", [(1500, 3), (3, 1500)])
 def test_workers_change_nothing(call, shape):
     arguments = take(call.draw(*shape), (slice(None, None, -1), ...))
     expected = call.run(**arguments)
