@@ -54,28 +54,21 @@ def test_arguments_are_only_read(call):
     assert_same_bits(tuple(arguments.values()), tuple(call.draw(40).values()))
 
 
-def run_absent(call, coordinate):
+# Fields that give the reason, or that do not depend on where the unit is.
+KEPT_WHEN_ABSENT = {"mode", "verdict", "phase", "best", "hidden_score", "extra_score"}
+
+
+@each_call
+@pytest.mark.parametrize("coordinate", [0, -1])
+def test_one_nan_makes_a_unit_absent(call, coordinate):
     arguments = call.draw(40)
     units = next(iter(arguments.values()))
     units[(..., coordinate) if units.ndim > 1 else ...] = nan
-    return call.run(**arguments)
-
-
-PILOTS = [name for name, call in CALLS.items() if "orientation" in call.varying]
-
-
-@pytest.mark.parametrize("name", [name for name in CALLS if name not in PILOTS])
-@pytest.mark.parametrize("coordinate", [0, -1])
-def test_one_nan_makes_a_unit_absent(name, coordinate):
-    for array in arrays_of(run_absent(CALLS[name], coordinate)):
-        assert (~np.isfinite(array) if array.dtype == float else array <= 0).all()
-
-
-@pytest.mark.parametrize("name", PILOTS)
-@pytest.mark.parametrize("coordinate", [0, -1])
-def test_an_absent_ship_has_neutral_sticks(name, coordinate):
-    sticks = run_absent(CALLS[name], coordinate)
-    assert not np.any([sticks.yaw, sticks.pitch])
+    result = call.run(**arguments)
+    named = dataclasses.asdict(result) if dataclasses.is_dataclass(result) else {"": result}
+    for name in named.keys() - KEPT_WHEN_ABSENT:
+        array = named[name]
+        assert (~np.isfinite(array) if array.dtype == float else array <= 0).all(), name
 
 
 @each_call
@@ -195,7 +188,7 @@ def test_a_result_is_frozen_and_pickles_and_is_not_a_tuple(call):
         setattr(result, names[0], None)
     with pytest.raises(TypeError, match="not iterable"):
         iter(result)
-    with pytest.raises(TypeError, match=f"`({'|'.join(names)})`"):
+    with pytest.raises(TypeError, match=f"`({'|'.join(names)})[.`]"):
         bool(result)
 
 
