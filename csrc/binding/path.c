@@ -1,3 +1,250 @@
-#include "binding/driver.h"
+#include "binding/path.h"
 
-const ef_exports ef_path_exports = {0};
+#include "binding/world.h"
+#include "geometry/path.h"
+
+// What a map's capsule has for its context.
+typedef struct {
+    PyObject *world; // The map points into it.
+    // Clearing a new search costs more than a short query, so one is kept. The GIL guards it.
+    ef_path_search *spare;
+} map_keeper;
+
+static void destroy_map(PyObject *capsule) {
+    map_keeper *keeper = PyCapsule_GetContext(capsule);
+    ef_destroy_path_map(PyCapsule_GetPointer(capsule, EF_PATH_MAP_CAPSULE));
+    Py_DECREF(keeper->world);
+    free(keeper->spare);
+    free(keeper);
+}
+
+// Work that runs with the GIL released, and takes it now and then to answer Ctrl-C.
+typedef struct {
+    PyThreadState *released;
+    unsigned calls;
+    double last_poll;
+} long_job;
+
+static bool has_signal(void *context) {
+    long_job *job = context;
+    struct timespec time = {0};
+    if (++job->calls % 64 != 0 || !timespec_get(&time, TIME_UTC)) {
+        return false;
+    }
+    double now = (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
+    if (fabs(now - job->last_poll) < 0.05) {
+        return false;
+    }
+    job->last_poll = now;
+    PyEval_RestoreThread(job->released);
+    bool raised = PyErr_CheckSignals() < 0;
+    job->released = PyEval_SaveThread();
+    return raised;
+}
+
+static PyObject *failure(void) {
+    return PyErr_Occurred() ? NULL : PyErr_NoMemory();
+}
+
+static PyObject *create_path_map(PyObject *module, PyObject *arguments) {
+    (void)module;
+    PyObject *capsule = NULL;
+    double radius = 0;
+    if (!PyArg_ParseTuple(arguments, "Od", &capsule, &radius)) {
+        return NULL;
+    }
+    const ef_world *world = PyCapsule_GetPointer(capsule, EF_WORLD_CAPSULE);
+    if (!world) {
+        return NULL;
+    }
+    if (ef_find_outside(&ef_size, ef_shared(&radius), 1, 1)) {
+        return PyErr_Format(PyExc_ValueError, "radius must be %s, not %R", ef_size.expected,
+                            PyTuple_GetItem(arguments, 1));
+    }
+    long_job job = {PyEval_SaveThread()};
+    ef_path_map *map = ef_create_path_map(world, radius, (ef_interrupt){has_signal, &job});
+    PyEval_RestoreThread(job.released);
+    map_keeper *keeper = map ? calloc(1, sizeof *keeper) : NULL;
+    PyObject *result = keeper ? PyCapsule_New(map, EF_PATH_MAP_CAPSULE, destroy_map) : NULL;
+    if (!result) {
+        ef_destroy_path_map(map);
+        free(keeper);
+        return failure();
+    }
+    keeper->world = Py_NewRef(capsule);
+    PyCapsule_SetContext(result, keeper);
+    return result;
+}
+
+// Points of a world, as a new array of one point (rank 1) or a list of them (rank 2).
+static PyArrayObject *read_points(PyObject *value, const char *name, int rank) {
+    PyArrayObject *array = (PyArrayObject *)PyArray_FROMANY(
+        value, NPY_DOUBLE, 0, 0, NPY_ARRAY_CARRAY | NPY_ARRAY_ENSURECOPY);
+    if (!array) {
+        return NULL;
+    }
+    if (PyArray_NDIM(array) != rank || PyArray_DIM(array, rank - 1) != 2) {
+        PyErr_Format(PyExc_ValueError, "%s must be %s, not %.80R", name,
+                     rank == 1 ? "one point, of shape (2,)" : "points of shape (k, 2)", value);
+    } else if (ef_find_outside(rank == 1 ? &ef_world_point : &ef_fixed_point,
+                               ef_shared(PyArray_DATA(array)), 1, (size_t)PyArray_SIZE(array))) {
+        PyErr_Format(PyExc_ValueError, "%s must be %s, not %.80R", name,
+                     (rank == 1 ? ef_world_point : ef_fixed_point).expected, value);
+    } else {
+        return array;
+    }
+    Py_DECREF((PyObject *)array);
+    return NULL;
+}
+
+static bool read_point(PyObject *value, const char *name, ef_vec2 *point) {
+    PyArrayObject *array = read_points(value, name, 1);
+    if (array) {
+        *point = *(const ef_vec2 *)PyArray_DATA(array);
+        Py_DECREF((PyObject *)array);
+    }
+    return array != NULL;
+}
+
+// Takes over `rows`. Returns a new array of them.
+static PyObject *to_array(void *rows, size_t count, size_t row_bytes) {
+    npy_intp shape[] = {(npy_intp)count, (npy_intp)(row_bytes / sizeof(double))};
+    PyObject *array = rows ? PyArray_SimpleNew(2, shape, NPY_DOUBLE) : failure();
+    if (array && rows) {
+        memcpy(PyArray_DATA((PyArrayObject *)array), rows, count * row_bytes);
+    }
+    free(rows);
+    return array;
+}
+
+// A result longer than this is worked out a second time.
+enum { USUAL_ROWS = 512 };
+
+static PyObject *find_path(PyObject *module, PyObject *arguments) {
+    (void)module;
+    PyObject *capsule = NULL;
+    PyObject *ends[2] = {0};
+    ef_vec2 start;
+    ef_vec2 goal;
+    if (!PyArg_ParseTuple(arguments, "OOO", &capsule, &ends[0], &ends[1]) ||
+        !read_point(ends[0], "start", &start) || !read_point(ends[1], "goal", &goal)) {
+        return NULL;
+    }
+    const ef_path_map *map = PyCapsule_GetPointer(capsule, EF_PATH_MAP_CAPSULE);
+    if (!map) {
+        return NULL;
+    }
+    map_keeper *keeper = PyCapsule_GetContext(capsule);
+    ef_path_search *search = keeper->spare ? keeper->spare : calloc(1, ef_path_search_bytes(map));
+    keeper->spare = NULL;
+
+    PyThreadState *released = PyEval_SaveThread();
+    ef_vec2 *points = NULL;
+    size_t count = USUAL_ROWS;
+    for (size_t capacity = 0; search && count > capacity;) {
+        capacity = count;
+        free(points);
+        points = malloc(capacity * sizeof *points);
+        count = points ? ef_find_path(map, search, start, goal, points, capacity).count : 0;
+    }
+    PyEval_RestoreThread(released);
+    free(keeper->spare);
+    keeper->spare = search;
+    return to_array(points, count, sizeof *points);
+}
+
+static PyObject *find_openings(PyObject *module, PyObject *arguments) {
+    (void)module;
+    PyObject *capsule = NULL;
+    PyObject *value = NULL;
+    double max_width = 0;
+    if (!PyArg_ParseTuple(arguments, "OOd", &capsule, &value, &max_width)) {
+        return NULL;
+    }
+    if (ef_find_outside(&ef_size, ef_shared(&max_width), 1, 1)) {
+        return PyErr_Format(PyExc_ValueError, "max_width must be %s, not %R", ef_size.expected,
+                            PyTuple_GetItem(arguments, 2));
+    }
+    const ef_world *world = PyCapsule_GetPointer(capsule, EF_WORLD_CAPSULE);
+    PyArrayObject *path = world ? read_points(value, "path", 2) : NULL;
+    if (!path) {
+        return NULL;
+    }
+    const ef_vec2 *points = PyArray_DATA(path);
+    size_t point_count = (size_t)PyArray_DIM(path, 0);
+    long_job job = {PyEval_SaveThread()};
+    ef_opening *openings = NULL;
+    size_t count = USUAL_ROWS;
+    for (size_t capacity = 0; count > capacity;) {
+        capacity = count;
+        free(openings);
+        openings = count == SIZE_MAX ? NULL : malloc(capacity * sizeof *openings);
+        count = openings
+                    ? ef_find_openings(world, points, point_count, max_width, openings, capacity)
+                    : 0;
+    }
+    PyEval_RestoreThread(job.released);
+    Py_DECREF((PyObject *)path);
+    return to_array(openings, count, sizeof *openings);
+}
+
+enum { MAP, START, GOAL };
+
+static ef_failure make_room_for_search(ef_block *block) {
+    block->scratch_bytes = ef_path_search_bytes(block->object[MAP]);
+    return NULL;
+}
+
+static ef_failure path_length_kernel(const ef_block *block) {
+    for (size_t row = 0; row < block->rows; row++) {
+        ef_vec2 start = ef_at2(block->in[START], row);
+        ef_vec2 goal = ef_at2(block->in[GOAL], row);
+        EF_OUT(double, block, 0)
+        [row] = ef_is_absent(start) || ef_is_absent(goal)
+                    ? EF_NAN
+                    : ef_path_length(block->object[MAP], block->scratch, start, goal);
+    }
+    return NULL;
+}
+
+static const ef_function path_length = {
+    "path_length",
+    path_length_kernel,
+    make_room_for_search,
+    .block_rows = 8,
+    .operands = {[MAP] = EF_PATH_MAP_OPERAND(0),
+                 [START] = {"start", "2", &ef_world_point},
+                 [GOAL] = {"goal", "2", &ef_world_point}},
+    .results = {{NPY_DOUBLE, ""}},
+};
+
+static ef_failure nearest_free_kernel(const ef_block *block) {
+    for (size_t row = 0; row < block->rows; row++) {
+        EF_OUT(ef_vec2, block, 0)
+        [row] = ef_nearest_free(block->object[MAP], ef_at2(block->in[1], row),
+                                ef_at(block->in[2], row));
+    }
+    return NULL;
+}
+
+static const ef_function nearest_free = {
+    "nearest_free",
+    nearest_free_kernel,
+    .block_rows = 64,
+    .operands = {EF_PATH_MAP_OPERAND(0),
+                 {"points", "2", &ef_world_point},
+                 {"reach", "", &ef_limit}},
+    .results = {{NPY_DOUBLE, "2"}},
+};
+
+static const ef_function *const functions[] = {&path_length, &nearest_free, NULL};
+static PyMethodDef methods[] = {
+    {"create_path_map", create_path_map, METH_VARARGS,
+     "create_path_map(world: object, radius: float, /) -> object"},
+    {"find_path", find_path, METH_VARARGS,
+     "find_path(path_map: object, start: ArrayLike, goal: ArrayLike, /) -> Floats"},
+    {"find_openings", find_openings, METH_VARARGS,
+     "find_openings(world: object, path: ArrayLike, max_width: float, /) -> Floats"},
+    {0},
+};
+const ef_exports ef_path_exports = {functions, methods};

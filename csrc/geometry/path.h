@@ -1,17 +1,12 @@
 // Any-angle paths for a disc, clear of all that blocks movement and of the world's bounds.
 #pragma once
 
+#include "geometry/interrupt.h"
 #include "geometry/world.h"
 
 // What is prepared for one world and one radius. It never changes, so any number of threads may
 // use it. The world must outlive it.
 typedef struct ef_path_map ef_path_map;
-
-// Asked every few milliseconds whether to give up. Zeroed, it never does.
-typedef struct {
-    bool (*requested)(void *context);
-    void *context;
-} ef_interrupt;
 
 // Returns NULL if memory runs out or it is interrupted.
 ef_path_map *ef_create_path_map(const ef_world *world, double radius, ef_interrupt interrupt);
@@ -48,12 +43,14 @@ ef_vec2 ef_nearest_free(const ef_path_map *map, ef_vec2 point, double reach);
 
 // A place where a path passes between two obstacles, or an obstacle and the bounds.
 typedef struct {
-    ef_vec2 center;  // Midway between the two sides.
-    double width;    // From side to side, whatever the disc's radius.
-    double distance; // Along the path, from its start.
+    ef_vec2 center;      // Midway between the two sides.
+    double width;        // From side to side, whatever the disc's radius.
+    double distance;     // Along the path, from its start.
+    double enter, leave; // The same, for the first and last narrows of a corridor.
 } ef_opening;
 
 // The openings narrower than `max_width` that a path passes through, in order. A corridor counts
-// once. Returns how many there are, and writes the first `capacity`.
+// once. Returns how many there are, or SIZE_MAX if memory runs out, and writes the first
+// `capacity`.
 size_t ef_find_openings(const ef_world *world, const ef_vec2 *points, size_t count,
                         double max_width, ef_opening *openings, size_t capacity);

@@ -1,0 +1,14 @@
+// A way to stop a long computation from outside.
+#pragma once
+
+#include <stdbool.h>
+
+// Asked often whether to give up, so it should be cheap. Zeroed, it never does.
+typedef struct {
+    bool (*requested)(void *context);
+    void *context;
+} ef_interrupt;
+
+static inline bool ef_may_go_on(ef_interrupt interrupt) {
+    return !interrupt.requested || !interrupt.requested(interrupt.context);
+}

@@ -1,0 +1,163 @@
+// Finds the narrow openings along a path.
+//
+// A gate is a shortest line between two shapes, with nothing else in the circle on it. Gates that
+// the path crosses one after another, with no room to spread out between them, are one opening.
+#include "geometry/path.h"
+
+#include "geometry/gap.h"
+#include "geometry/sight.h"
+#include "math/list.h"
+
+// Widths that differ by less than this share count as equal.
+#define TOLERANCE 1e-6
+
+// Legs are cut into stretches, so that only shapes near each other are paired.
+enum { MOST_STRETCHES = 256, MOST_SAMPLES = 256 };
+
+typedef struct {
+    const ef_world *world;
+    double max_width;
+    ef_part_list parts;
+    EF_LIST(ef_shape) shapes;
+    EF_LIST(ef_opening) gates;
+} gatherer;
+
+static bool has_room(const ef_world *world, ef_vec2 center, double width) {
+    return !ef_is_blocked(world, center, width / 2 * (1 - TOLERANCE), EF_BLOCKS_MOVEMENT);
+}
+
+// Parallel faces have a gate at each end. `travelled` is the distance to the stretch's start.
+static bool add_gates(gatherer *own, const ef_shape *a, const ef_shape *b, ef_edge stretch,
+                      double travelled) {
+    ef_edge bridges[EF_BRIDGE_COUNT];
+    ef_edge shortest = bridges[ef_bridge_cores(a, b, bridges)];
+    double span = ef_distance(shortest.from, shortest.to);
+    double width = span - a->radius - b->radius;
+    ef_vec2 along = ef_sub(stretch.to, stretch.from);
+    for (size_t i = 0; width > 0 && width < own->max_width && i < EF_BRIDGE_COUNT; i++) {
+        ef_vec2 across = ef_sub(bridges[i].to, bridges[i].from);
+        ef_vec2 offset = ef_sub(bridges[i].from, stretch.from);
+        double on_path = ef_cross(offset, across) / ef_cross(along, across);
+        double on_gate = ef_cross(offset, along) / ef_cross(along, across);
+        if (!(on_path >= -TOLERANCE && on_path <= 1 + TOLERANCE && on_gate > 0 && on_gate < 1) ||
+            ef_length(across) > span + width * TOLERANCE) {
+            continue;
+        }
+        ef_vec2 center = ef_advance(bridges[i].from, across, (a->radius + width / 2) / span);
+        double distance = travelled + ef_clamp(on_path, 0, 1) * ef_length(along);
+        if (has_room(own->world, center, width) &&
+            !EF_APPEND(own->gates, (ef_opening){center, width, distance, distance, distance})) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool gather_stretch(gatherer *own, ef_edge stretch, double travelled) {
+    ef_line near = {stretch.from, stretch.to, own->max_width};
+    if (!ef_find_parts(own->world, near, EF_BLOCKS_MOVEMENT, &own->parts)) {
+        return false;
+    }
+    own->shapes.count = 0;
+    if (!EF_RESERVE(own->shapes, own->parts.count + 4)) {
+        return false;
+    }
+    ef_shape *shapes = own->shapes.items;
+    size_t count = ef_border_walls(own->world, shapes);
+    for (size_t i = 0; i < own->parts.count; i++) {
+        shapes[count++] = own->world->parts[own->parts.parts[i]].shape;
+    }
+    bool ok = true;
+    for (size_t i = 0; i < count; i++) {
+        for (size_t j = 0; ok && j < i; j++) {
+            ok = add_gates(own, &shapes[j], &shapes[i], stretch, travelled);
+        }
+    }
+    return ok;
+}
+
+static bool gather_gates(gatherer *own, const ef_vec2 *points, size_t count) {
+    double travelled = 0;
+    bool ok = true;
+    for (size_t i = 1; ok && i < count; i++) {
+        double length = ef_distance(points[i - 1], points[i]);
+        double stretches = ef_min(ceil(length / own->max_width), MOST_STRETCHES);
+        for (int j = 0; ok && length > 0 && j < stretches; j++) {
+            ef_edge stretch = {ef_lerp(points[i - 1], points[i], j / stretches),
+                               ef_lerp(points[i - 1], points[i], (j + 1) / stretches)};
+            ok = gather_stretch(own, stretch, travelled + length * j / stretches);
+        }
+        travelled += length;
+    }
+    return ok;
+}
+
+static int compare_gates(const void *a, const void *b) {
+    const ef_opening *first = a;
+    const ef_opening *second = b;
+    const double differences[] = {first->distance - second->distance, first->width - second->width,
+                                  first->center.x - second->center.x,
+                                  first->center.y - second->center.y};
+    for (size_t i = 0; i < EF_COUNT_OF(differences); i++) {
+        if (differences[i] != 0) {
+            return differences[i] < 0 ? -1 : 1;
+        }
+    }
+    return 0;
+}
+
+static bool share_corridor(const gatherer *own, ef_opening first, ef_opening second) {
+    if (second.distance - first.distance < own->max_width) {
+        return true;
+    }
+    double length = ef_distance(first.center, second.center);
+    double samples = ef_min(ceil(4 * length / own->max_width), MOST_SAMPLES);
+    for (int i = 1; i < samples; i++) {
+        if (has_room(own->world, ef_lerp(first.center, second.center, i / samples),
+                     own->max_width)) {
+            return false;
+        }
+    }
+    return ef_is_clear(own->world, (ef_line){first.center, second.center, 0}, EF_BLOCKS_MOVEMENT,
+                       EF_NO_HULLS);
+}
+
+// An opening is where its gates are narrowest: for a doorway, midway between the two faces.
+static ef_opening join_gates(const ef_world *world, const ef_opening *gates, size_t count) {
+    ef_opening first = gates[0];
+    ef_opening last = gates[0];
+    for (size_t i = 1; i < count; i++) {
+        first = gates[i].width < first.width * (1 - TOLERANCE) ? gates[i] : first;
+        last = gates[i].width <= first.width * (1 + TOLERANCE) ? gates[i] : last;
+    }
+    ef_vec2 middle = ef_lerp(first.center, last.center, 0.5);
+    if (has_room(world, middle, first.width) && !has_room(world, middle, 1.001 * first.width)) {
+        first.center = middle;
+        first.distance = (first.distance + last.distance) / 2;
+    }
+    first.enter = gates[0].distance;
+    first.leave = gates[count - 1].distance;
+    return first;
+}
+
+size_t ef_find_openings(const ef_world *world, const ef_vec2 *points, size_t count,
+                        double max_width, ef_opening *openings, size_t capacity) {
+    gatherer own = {world, max_width};
+    size_t found = gather_gates(&own, points, count) ? 0 : SIZE_MAX;
+    ef_opening *gates = own.gates.items;
+    if (found == 0 && gates) {
+        qsort(gates, own.gates.count, sizeof *gates, compare_gates);
+        for (size_t first = 0, end = 1; first < own.gates.count; first = end++, found++) {
+            while (end < own.gates.count && share_corridor(&own, gates[end - 1], gates[end])) {
+                end++;
+            }
+            if (found < capacity) {
+                openings[found] = join_gates(world, gates + first, end - first);
+            }
+        }
+    }
+    free(own.parts.parts);
+    free(own.shapes.items);
+    free(gates);
+    return found;
+}
