@@ -3,6 +3,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 PIP_INSTALL := $(BIN)/python -m pip install --quiet --no-compile --disable-pip-version-check
+unexport PYTHONDONTWRITEBYTECODE # Packages are byte-compiled on first use, not on install.
 
 CORE := $(wildcard csrc/*/*.[ch])
 C_FILES := $(CORE) $(wildcard examples/*.[ch] tests/*/*.[ch] benchmarks/*.[ch])

@@ -1,5 +1,7 @@
 #include "kernels.h"
 
+#include "flight/chase.h"
+#include "flight/pilot.h"
 #include "math/random.h"
 #include "tactics/armor.h"
 #include "tactics/command.h"
@@ -21,9 +23,10 @@ enum { ROWS = 2003, GROUP = 5, SLOW_ROWS = 200 };
 static const ef_world *world;
 static ef_vec2 here[ROWS], there[ROWS], velocity[ROWS], group[ROWS][GROUP];
 static double heading[ROWS], fov[ROWS], range[ROWS], here_3d[ROWS][3], there_3d[ROWS][3];
+static double orientation[ROWS][4];
 static ef_shape hulls[GROUP];
 static bool flags[2][ROWS];
-static double numbers[3][3 * ROWS];
+static double numbers[6][3 * ROWS];
 static uint64_t hash;
 
 static void fold(const double *values, size_t count) {
@@ -64,15 +67,16 @@ static void scatter(ef_random *random, void *array, size_t bytes, double low, do
 
 static void make_input(void) {
     ef_random random = ef_random_stream(1, 0);
-    scatter(&random, here, sizeof here, 0, 2000);
-    scatter(&random, there, sizeof there, 0, 2000);
+    scatter(&random, here, sizeof here, 0, 1000);
+    scatter(&random, there, sizeof there, 0, 1000);
     scatter(&random, velocity, sizeof velocity, -600, 600);
-    scatter(&random, group, sizeof group, 0, 2000);
+    scatter(&random, group, sizeof group, 0, 1000);
     scatter(&random, heading, sizeof heading, -20, 20);
     scatter(&random, fov, sizeof fov, 0, EF_TAU);
-    scatter(&random, range, sizeof range, 1, 2000);
+    scatter(&random, range, sizeof range, 1, 1000);
     scatter(&random, here_3d, sizeof here_3d, -500, 500);
     scatter(&random, there_3d, sizeof there_3d, -500, 500);
+    scatter(&random, orientation, sizeof orientation, -1, 1);
     // Absent units, and units on top of each other, are where instruction sets differ most.
     for (size_t row = 0; row + 2 < ROWS; row += 23) {
         here[row].x = here_3d[row][1] = group[row + 1][2].y = EF_NAN;
@@ -179,7 +183,7 @@ static void cover(void) {
 }
 
 static void platoons(void) {
-    ef_crescent_settings crescent = {450, 1.5, 0.3, 80, {{0, 0}, {2000, 2000}}};
+    ef_crescent_settings crescent = {450, 1.5, 0.3, 80, {{0, 0}, {1000, 1000}}};
     for (size_t i = 0; i < SLOW_ROWS; i++) {
         ef_vec2 slots[GROUP];
         ef_formation formation = {(ef_formation_kind)(i % 3), 80, 60};
@@ -191,6 +195,30 @@ static void platoons(void) {
     }
 }
 
+static void flight(void) {
+    static const double chase[EF_CHASE_SETTINGS] = {0.1, 1,   1000, 0.6, 1, 3,
+                                                    200, 150, 100,  2,   0, 400};
+    static const double pilot[EF_PILOT_SETTINGS] = {
+        1.8, 0.5, 2, 1.4, 0.4, 0.42, 0.35, 1, 300, 0.4, 15, 12, 0.7, 0.03, 200, 20, 0.2, 600, 1};
+    static int8_t modes[ROWS];
+    ef_column settings[EF_MAX_SETTINGS];
+    ef_pursuits ships = {triples(here_3d), {orientation[0], 4}, triples(there_3d)};
+    for (size_t i = 0; i < EF_CHASE_SETTINGS; i++) {
+        settings[i] = ef_shared(&chase[i]);
+    }
+    ef_chase_assist(ROWS, &ships, settings,
+                    (ef_chases){modes, numbers[0], numbers[1], numbers[2], numbers[3], numbers[4]});
+    fold_results();
+    for (size_t i = 0; i < EF_PILOT_SETTINGS; i++) {
+        settings[i] = ef_shared(&pilot[i]);
+    }
+    ef_rock_groups rocks = {50, ef_shared(there_3d[0]), ef_shared(fov)};
+    ef_orbit_pilot(ROWS, &ships, ef_numbers(heading), &rocks, settings,
+                   (ef_piloting){numbers[0], numbers[1], numbers[2], numbers[3], flags[0],
+                                 numbers[4], numbers[5]});
+    fold_results();
+}
+
 void print_kernel_hashes(const ef_world *level) {
     static const struct {
         const char *name;
@@ -198,7 +226,7 @@ void print_kernel_hashes(const ef_world *level) {
     } families[] = {
         {"angles", angles},     {"perception", perception}, {"sight", sight},
         {"escape", escape},     {"gunnery", gunnery},       {"cover", cover},
-        {"platoons", platoons},
+        {"platoons", platoons}, {"flight", flight},
     };
     world = level;
     make_input();

@@ -1,23 +1,23 @@
 import multiprocessing
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import pytest
-from example_calls import CALLS, assert_same, each_call, make_stage
+from tests.safety.example_calls import CALLS, MANY_ROWS, assert_same, each_call
 
-ROWS = 2500  # Enough to release the GIL and to start a second worker.
 THREADS = 6
 
 
 @each_call
-def test_threads_that_share_a_new_world_all_get_the_answer_of_one(call):
-    expected = call(make_stage(ROWS))
-    stage = make_stage(ROWS, workers=2)
+def test_threads_that_share_a_world_all_get_the_answer_of_one(call):
+    expected = call.run(**call.draw(MANY_ROWS), workers=1)
+    arguments = call.draw(MANY_ROWS)
     together = threading.Barrier(THREADS)
 
     def run(_):
         together.wait()
-        return call(stage)
+        return call.run(**arguments, workers=2)
 
     with ThreadPoolExecutor(THREADS) as pool:
         for result in pool.map(run, range(THREADS)):
@@ -27,12 +27,12 @@ def test_threads_that_share_a_new_world_all_get_the_answer_of_one(call):
 @pytest.mark.skipif("fork" not in multiprocessing.get_all_start_methods(), reason="no fork")
 @pytest.mark.filterwarnings("ignore:.*use of fork:DeprecationWarning")
 def test_a_forked_child_uses_its_parents_world_and_workers():
-    stage = make_stage(ROWS, workers=2)
-    expected = {name: call(stage) for name, call in CALLS.items()}
+    runs = [partial(call.run, **call.draw(MANY_ROWS), workers=2) for call in CALLS.values()]
+    answers = [run() for run in runs]
 
     def check():
-        for name, call in CALLS.items():
-            assert_same(call(stage), expected[name])
+        for run, answer in zip(runs, answers, strict=True):
+            assert_same(run(), answer)
 
     child = multiprocessing.get_context("fork").Process(target=check, daemon=True)
     child.start()

@@ -8,25 +8,25 @@ import pickle
 
 import numpy as np
 import pytest
-from example_calls import make_stage
+from tests.safety.example_calls import HULLS, SCATTER, make_world
 
 import enfilade as ef
 
-STAGE = make_stage()
+START, END = SCATTER[:9] + 40, SCATTER[-9:]
 
 
 def use_world(world):
-    world.line_of_sight(STAGE.here, STAGE.there)
-    world.raycast(STAGE.here, STAGE.there, against=ef.Blocks.ALL, radius=5)
-    world.contains(STAGE.here)
+    world.line_of_sight(START, END)
+    world.raycast(START, END, against=ef.Blocks.ALL, radius=5)
+    world.contains(START)
 
 
 # How to make each thing, and how to use it.
 PICKLED = {
-    "World": (lambda: STAGE.world, use_world),
+    "World": (make_world, use_world),
     "Hulls": (
-        lambda: STAGE.hulls,
-        lambda hulls: STAGE.world.raycast(STAGE.here, STAGE.there, against=7, hulls=hulls),
+        lambda: HULLS,
+        lambda hulls: ef.World().raycast(START, END, against=7, hulls=hulls),
     ),
 }
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from example_calls import CALLS, assert_same, each_call, make_stage
+from tests.safety.example_calls import CALLS, MANY_ROWS, assert_same, each_call
 
 import enfilade as ef
 from enfilade import _core
@@ -23,13 +23,14 @@ class Spy:
         return self.live_blocks.value
 
     def fail_each_allocation(self, call, workers):
-        """Returns how many there were. Each try has a new world, whose caches are still empty."""
-        expected = call(make_stage(2500 if workers > 1 else 5))
+        """Returns how many there were."""
+        rows = MANY_ROWS if workers > 1 else 5
+        expected = call.run(**call.draw(rows), workers=1)
         for failing in itertools.count(1):
-            stage = make_stage(2500 if workers > 1 else 5, workers)
+            arguments = call.draw(rows)
             self.until_failure.value = failing
             try:
-                result = call(stage)
+                result = call.run(**arguments, workers=workers)
             except MemoryError:
                 assert self.until_failure.value <= 0
             else:
@@ -69,6 +70,7 @@ def test_the_spy_sees_a_world_come_and_go(spy):
 @each_call
 @pytest.mark.parametrize("workers", [1, 2])
 def test_each_failed_allocation_raises_memory_error_and_leaks_nothing(spy, call, workers):
+    call.run(**call.draw(1), workers=1)  # A world that the calls share keeps what it caches.
     before = spy.count_live_blocks()
     spy.fail_each_allocation(call, workers)
     assert spy.count_live_blocks() == before

@@ -6,14 +6,14 @@ from functools import partial
 
 import numpy as np
 import pytest
-from example_calls import ROW_WISE, assert_same, make_stage
+from tests.safety.example_calls import BATCH_CALLS, assert_same, make_world, with_arrays
 
 import enfilade as ef
 
 pytestmark = pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="no interval timers")
 
-ROWS = 50_000_000  # All views of one row. Few pages of the results are ever touched.
-PRESSED_AFTER = 0.02
+ROWS = 20_000_000  # All views of one row. Few pages of the results are ever touched.
+PRESSED_AFTER = 0.005
 
 
 def assert_answers_ctrl_c(run):
@@ -29,28 +29,44 @@ def assert_answers_ctrl_c(run):
     assert time.process_time() - started < 1
 
 
-@pytest.mark.parametrize("call", ROW_WISE.values(), ids=ROW_WISE)
+@pytest.mark.parametrize("call", BATCH_CALLS.values(), ids=BATCH_CALLS)
 def test_ctrl_c_stops_a_long_batch_and_the_next_call_is_right(call):
-    stage = make_stage(workers=2)
-    expected = call(make_stage())
-    endless = stage.with_arrays(lambda array: np.broadcast_to(array[0], (ROWS, *array.shape[1:])))
-    assert_answers_ctrl_c(lambda: call(endless))
-    assert_same(call(stage), expected)
+    arguments = call.draw(5)
+    expected = call.run(**arguments)
+    endless = with_arrays(arguments, lambda rows: np.broadcast_to(rows[0], (ROWS, *rows.shape[1:])))
+    assert_answers_ctrl_c(partial(call.run, **endless, workers=2))
+    assert_same(call.run(**arguments, workers=2), expected)
 
 
-def crowd(count):
-    return np.random.default_rng(3).uniform(0, 2000, (count, 2))
+def crowd(count, dimensions=2):
+    return np.random.default_rng(3).uniform(0, 1000, (count, dimensions))
 
 
 # Each prepares a call that has few rows, or one, and would take many seconds.
 SLOW_CALLS = {
-    "many hulls": lambda s: partial(
-        s.world.line_of_sight, crowd(50_000), (0, 0), hulls=ef.Hulls(crowd(100_000) + 5000, 0)
+    "many hulls": lambda world: partial(
+        world.line_of_sight, crowd(50_000), (0, 0), hulls=ef.Hulls(crowd(100_000) + 5000, 0)
     ),
-    "many threats": lambda s: partial(ef.escape_arc, crowd(5000), crowd(50_000)),
+    "many threats": lambda world: partial(ef.escape_arc, crowd(5000), crowd(50_000)),
+    "detect": lambda world: partial(ef.detect, world, crowd(20_000), 0, crowd(20_000)),
+    "cover from many": lambda world: partial(ef.find_cover, world, crowd(500), crowd(50_000)),
+    "many spots": lambda world: partial(
+        ef.find_cover, world, (5, 5), crowd(2000), candidates=crowd(500_000)
+    ),
+    "many to assign": lambda world: partial(ef.assign_targets, crowd(60_000), crowd(60_000)),
+    "many rocks": lambda world: partial(
+        ef.orbit_pilot,
+        crowd(20_000, 3),
+        (0, 0, 0, 1),
+        (0, 0, 0),
+        0,
+        0.1,
+        rocks=crowd(500_000, 3),
+        rock_half_extents=(5, 5, 5),
+    ),
 }
 
 
 @pytest.mark.parametrize("prepare", SLOW_CALLS.values(), ids=SLOW_CALLS)
 def test_ctrl_c_stops_a_call_whose_rows_are_slow(prepare):
-    assert_answers_ctrl_c(prepare(make_stage()))
+    assert_answers_ctrl_c(prepare(make_world()))

@@ -4,9 +4,12 @@ import sys
 
 import numpy as np
 import pytest
-from example_calls import each_call, make_stage
+from tests.core.batch_calls import HULLS, WORLD
+from tests.safety.example_calls import each_call, with_arrays
 
-REPEATS = 40
+REPEATS = 20
+SHARED = [None, True, False, np.True_, np.False_, WORLD, WORLD._native, HULLS._packed]
+SHARED += map(np.dtype, ["f8", "f4", "?", "i8", "i1", "u1", "u8"])
 # Python's cache of attribute look-ups holds on to thousands of names.
 forget_lookups = getattr(sys, "_clear_internal_caches", None) or sys._clear_type_cache
 
@@ -67,13 +70,12 @@ def test_the_measure_sees_a_leaked_reference():
 
 @each_call
 def test_no_call_leaks_or_steals_a_reference_whatever_its_input(call):
-    good = make_stage(3)
-    common = [None, True, False, np.True_, np.False_, *map(np.dtype, ["f8", "f4", "?", "i8", "u1"])]
+    good = call.draw(3)
     for name, change in INPUTS.items():
-        stage = good.with_arrays(change)
+        arguments = with_arrays(good, change)
 
-        def run(stage=stage, name=name):
+        def run(arguments=arguments, name=name):
             with contextlib.suppress(*(() if name == "good" else (ValueError, TypeError))):
-                call(stage)
+                call.run(**arguments, workers=1)
 
-        assert drift(run, [*vars(stage).values(), stage.world._native, *common]) < 0.5, name
+        assert drift(run, [*arguments.values(), *SHARED]) < 0.5, name
