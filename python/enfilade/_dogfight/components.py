@@ -1,0 +1,291 @@
+"""The parts of an entity, with their defaults and limits. A class's name is its key in a file."""
+
+import re
+from difflib import get_close_matches
+from math import radians
+from typing import Annotated, Any, Literal, TypeVar
+
+import msgspec
+import numpy as np
+from msgspec import Meta, field
+
+from enfilade import _flight
+from enfilade._simulation import MAX_TIME_LIMIT, TICKS_PER_SECOND, TIME_LIMIT
+
+HEALTH = 100.0
+SHIP_RADIUS = 6.0
+ROUTE_SPEED = 30.0
+CAR_SPACING = 40.0
+CRASH_DAMAGE = 0.5
+MAX_BULLET_SECONDS = 60
+
+Coordinate = Annotated[float, Meta(ge=-1e9, le=1e9)]
+Size = Annotated[float, Meta(ge=0, le=1e9)]
+Positive = Annotated[float, Meta(ge=1e-6, le=1e9)]
+Share = Annotated[float, Meta(ge=0, le=1)]
+Speed = Annotated[float, Meta(ge=0, le=1e18)]
+Rate = Annotated[float, Meta(ge=0, le=1e4)]
+Angle = Annotated[float, Meta(ge=0, le=3.1416)]
+Point = tuple[Coordinate, Coordinate, Coordinate]
+
+
+class Component(
+    msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, rename="camel"
+):
+    def _fault(self) -> str | None:
+        """What is wrong that no one property shows."""
+        return None
+
+
+class Transform6DOF(Component, frozen=True, kw_only=True):
+    x: Coordinate = 0.0
+    y: Coordinate = 0.0
+    z: Coordinate = 0.0
+    qx: Coordinate = 0.0
+    qy: Coordinate = 0.0
+    qz: Coordinate = 0.0
+    qw: Coordinate = 1.0
+
+    def _fault(self) -> str | None:
+        return None if self.qx or self.qy or self.qz or self.qw else "the quaternion is all zero"
+
+
+class AiPilot(Component, frozen=True, kw_only=True):
+    orbit_radius: Size = _flight.ORBIT_RADIUS
+    orbit_height: Coordinate = 0.0
+    phase: Coordinate = field(default=0.0, name="orbitAngle")
+    angular_velocity: Annotated[float, Meta(ge=-1e4, le=1e4)] = field(
+        default=_flight.ANGULAR_VELOCITY, name="angularVel"
+    )
+    target: Literal["player", "freighter"] = field(default="player", name="targetTag")
+    breaking_off: bool = False
+
+
+class FlightIntent(Component, frozen=True, kw_only=True):
+    """Marks a ship that has controls for a pilot to write."""
+
+
+class Hull(Component, frozen=True, kw_only=True):
+    health: Annotated[float, Meta(gt=0, le=1e30)] = HEALTH
+    radius: Positive = SHIP_RADIUS
+
+
+class Waypoints(Component, frozen=True, kw_only=True):
+    points: tuple[Point, ...] = ()
+    speed: Size = ROUTE_SPEED
+    loop: bool = False
+    arrival_radius: Size = 30.0
+    next: Annotated[int, Meta(ge=0)] = 0
+
+    def _fault(self) -> str | None:
+        if not self.points:
+            return "there must be at least one point"
+        return "next is past the last point" if self.next > len(self.points) else None
+
+
+class Trailer(Component, frozen=True, kw_only=True):
+    follows: str
+    spacing: Size = CAR_SPACING
+
+
+class MachineGun(Component, frozen=True, kw_only=True):
+    """A gun that fires along a ship's nose.
+
+    Attributes
+    ----------
+    range : float
+        How far a bullet flies. It may take at most 60 seconds.
+    fire_rate : float
+        Bullets a second, up to 30.
+    bullet_speed, damage : float
+    spread : float
+        The standard deviation of the aim on each axis, in radians. Only this depends on the seed.
+    """
+
+    range: Size = 300.0
+    fire_rate: Annotated[float, Meta(ge=1e-6, le=TICKS_PER_SECOND)] = 6.0
+    bullet_speed: Positive = 600.0
+    damage: Size = 1.0
+    spread: Share = radians(1.5)
+
+    def _fault(self) -> str | None:
+        if self.range > MAX_BULLET_SECONDS * self.bullet_speed:
+            return f"a bullet may take at most {MAX_BULLET_SECONDS} seconds to fly its range"
+        return None
+
+
+class FlightModel(Component, frozen=True, kw_only=True):
+    """How a ship answers its controls. It goes where its nose points.
+
+    Attributes
+    ----------
+    top_speed : float, optional
+        At full throttle. By default 90, and for a pilot the speed that suits its orbit.
+    acceleration : float
+        The most that the speed changes in a second, up or down.
+    boost_factor : float
+        Boost multiplies the speed and the acceleration by this.
+    turn_rate, roll_rate : float
+        Radians a second at full stick.
+    level_rate : float
+        How fast the wings roll back toward level when they are vertical.
+    speed : float
+        At the start.
+    """
+
+    top_speed: Size | None = None
+    acceleration: Size = 60.0
+    boost_factor: Size = 2.0
+    turn_rate: Rate = 1.5
+    roll_rate: Rate = 2.0
+    level_rate: Rate = 0.8
+    speed: Speed = 0.0
+
+
+class ChaseAssist(Component, frozen=True, kw_only=True):
+    """The player's chase assist. Its other attributes are the keywords of `chase_assist`.
+
+    Attributes
+    ----------
+    target : str, optional
+        The name of the ship that it starts engaged on.
+    automatic : bool
+        Engage the nearest enemy ahead whenever there is no target, and fire when a pilot would.
+    match_speed : bool
+        Use the target's speed in place of `cruise_speed`.
+    """
+
+    target: str | None = None
+    automatic: bool = False
+    match_speed: bool = True
+    assist_angle: Angle = _flight.ASSIST_ANGLE
+    lost_angle: Angle = _flight.LOST_ANGLE
+    max_range: Size = _flight.CHASE_RANGE
+    step: Share = _flight.CHASE_STEP
+    smooth: bool = False
+    gain: Size = _flight.CHASE_GAIN
+    cruise_speed: Size = _flight.CRUISE_SPEED
+    follow_distance: Size = _flight.FOLLOW_DISTANCE
+    weight: Positive = _flight.FOLLOW_WEIGHT
+    min_speed: Size = 0.0
+    max_speed: Size = _flight.MAX_CHASE_SPEED
+
+    def _fault(self) -> str | None:
+        if self.assist_angle > self.lost_angle:
+            return "the assist angle must be at most the lost angle"
+        if self.min_speed > self.max_speed:
+            return "the minimum speed must be at most the maximum"
+        return None
+
+
+class Piloting(Component, frozen=True, kw_only=True):
+    """The figures that a dogfight's pilots share. The others are keywords of `orbit_pilot`.
+
+    Attributes
+    ----------
+    break_off, rejoin : float
+        A pilot nearer than ``break_off * gun range`` makes for its orbit, until it is
+        ``rejoin * min(gun range, orbit radius)`` away.
+    orbit_speed : float
+        By default a pilot cruises at this share of ``orbit radius * abs(angular velocity)``.
+    min_top_speed : float
+        The least default top speed, for an angular velocity near zero.
+    """
+
+    break_off: Share = 0.1
+    rejoin: Share = 0.75
+    orbit_speed: Size = 0.95
+    min_top_speed: Size = 10.0
+    look_ahead: Rate = _flight.LOOK_AHEAD
+    full_blend: Share = _flight.FULL_BLEND
+    turn_gain: Size = _flight.TURN_GAIN
+    bank_gain: Size = _flight.BANK_GAIN
+    dodge_bank: Size = _flight.DODGE_BANK
+    throttle: Annotated[float, Meta(ge=1e-6, le=1)] = _flight.THROTTLE
+    fire_angle: Angle = _flight.FIRE_ANGLE
+    min_range: Size = _flight.MIN_FIRE_RANGE
+    avoid_range: Size = _flight.AVOID_RANGE
+    avoid_angle: Annotated[float, Meta(ge=0, le=1.5708)] = _flight.AVOID_ANGLE
+    avoid_clearance: Size = _flight.AVOID_CLEARANCE
+    avoid_strength: Size = _flight.AVOID_STRENGTH
+    avoid_brake: Share = _flight.AVOID_BRAKE
+
+
+class Settings(Component, frozen=True, kw_only=True):
+    """What belongs to the whole scene."""
+
+    version: int = 1
+    time_limit: Annotated[float, Meta(gt=0, le=MAX_TIME_LIMIT)] = TIME_LIMIT
+    lead: bool = False
+    avoid_rocks: bool = True
+    crash_damage: Size = CRASH_DAMAGE
+    piloting: Piloting = Piloting()
+
+
+COMPONENTS: dict[str, type[Component]] = {
+    kind.__name__: kind
+    for kind in (
+        Transform6DOF,
+        AiPilot,
+        FlightIntent,
+        MachineGun,
+        FlightModel,
+        Hull,
+        Waypoints,
+        Trailer,
+        ChaseAssist,
+    )
+}
+
+ComponentT = TypeVar("ComponentT", bound=Component)
+
+
+def suggestion(word: str, known: tuple[str, ...]) -> str:
+    """A question to end a message with, if a known name is close."""
+    by_lower_case = {name.lower(): name for name in known}
+    close = get_close_matches(word[:80].lower(), by_lower_case, n=1, cutoff=0.7)
+    return f" (did you mean {by_lower_case[close[0]]}?)" if close else ""
+
+
+def _explain(error: msgspec.ValidationError, kind: type[Component], *, in_python: bool) -> str:
+    problem, _, path = str(error).replace("`", "").partition(" - at $.")
+    if path.startswith("piloting"):
+        kind, path = Piloting, path.partition(".")[2]
+    if unknown := re.fullmatch("Object contains unknown field (.*)", problem, re.DOTALL):
+        known = kind.__struct_encode_fields__
+        hint = suggestion(unknown[1], known) or f" (it has {', '.join(known) or 'none'})"
+        return f"there is no property {unknown[1]!r:.80}{hint}"
+    problem = problem[0].lower() + problem[1:200]
+    if path == "targetTag":
+        problem += "; expected 'player' or 'freighter'"
+    elif path.endswith(("Angle", "spread")):
+        problem += " (in radians)"
+    if in_python:
+        path = dict(zip(kind.__struct_encode_fields__, kind.__struct_fields__, strict=True)).get(
+            path, path
+        )
+    return f"{path}: {problem}" if path else problem
+
+
+def read(properties: object, kind: type[ComponentT], *, in_python: bool = False) -> ComponentT:
+    """A component from its properties as a file has them, checked."""
+    try:
+        component = msgspec.convert(properties, kind)
+    except msgspec.ValidationError as error:
+        raise ValueError(_explain(error, kind, in_python=in_python)) from None
+    if fault := component._fault():
+        raise ValueError(fault)
+    return component
+
+
+def _plain(value: object) -> Any:
+    if isinstance(value, np.generic | np.ndarray):
+        return value.tolist()
+    raise TypeError(f"expected a number, not {value!r:.80}")
+
+
+def checked(component: object, kind: type[ComponentT]) -> ComponentT:
+    """A component that was made in Python, held to the same limits as one in a file."""
+    if not isinstance(component, kind):
+        raise TypeError(f"expected a {kind.__name__}, not {component!r:.80}")
+    return read(msgspec.to_builtins(component, enc_hook=_plain), kind, in_python=True)

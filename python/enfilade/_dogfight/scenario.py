@@ -1,0 +1,370 @@
+"""Setting up a dogfight."""
+
+import json
+import operator
+import warnings
+from collections.abc import Iterator
+from itertools import count as count_from
+from itertools import islice
+from typing import Any, Literal, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from enfilade._dogfight import scene
+from enfilade._dogfight.components import (
+    CAR_SPACING,
+    COMPONENTS,
+    CRASH_DAMAGE,
+    HEALTH,
+    ROUTE_SPEED,
+    SHIP_RADIUS,
+    AiPilot,
+    ChaseAssist,
+    Component,
+    FlightIntent,
+    FlightModel,
+    Hull,
+    MachineGun,
+    Piloting,
+    Settings,
+    Trailer,
+    Transform6DOF,
+    Waypoints,
+    checked,
+)
+from enfilade._dogfight.scene import Entities, Entity, Scene, about, by_name, naming
+from enfilade._dogfight.scene_file import SETTINGS_KEY, read_scene, write_scene
+from enfilade._dogfight.simulation import DogfightSimulation
+from enfilade._dogfight.tables import TOP_SPEED, to_state
+from enfilade._files import PathLike
+from enfilade._flight import ANGULAR_VELOCITY, ORBIT_RADIUS
+from enfilade._results import Floats, Ints
+from enfilade._simulation import TIME_LIMIT, Scenario
+from enfilade._state import State
+
+FREIGHTER_SPEED = 12.0
+FREIGHTER_HEALTH = 400.0
+FREIGHTER_RADIUS = 12.0
+WING_RADII = (160.0, 280.0)
+WING_HEIGHTS = (-40.0, 40.0)
+
+_GUN = MachineGun()
+_SETTINGS = ("time_limit", "lead", "avoid_rocks", "crash_damage", "piloting")
+
+# Sines differ in their last bit between platforms. Rounding keeps a scene the same on all.
+_DECIMALS = 6
+
+
+def _numbers(values: ArrayLike, name: str, width: int, *, many: bool = False) -> Floats:
+    array = np.asarray(values, float)
+    if many and (array.size == 0 or (array.ndim in (1, 2) and array.shape[-1] == width)):
+        return array.reshape(-1, width)
+    if array.shape != (width,):
+        shape = f"(k, {width})" if many else f"({width},)"
+        raise ValueError(f"{name} must have shape {shape}, not {array.shape}")
+    return array
+
+
+def _facing(direction: Floats) -> Floats:
+    """Level flight along the direction's horizontal part."""
+    half_turn = np.arctan2(0.0 - direction[0], 0.0 - direction[2]) / 2
+    return np.round([0, np.sin(half_turn), 0, np.cos(half_turn)], _DECIMALS)
+
+
+def _transform(position: ArrayLike, orientation: ArrayLike | None) -> Transform6DOF:
+    x, y, z = _numbers(position, "position", 3)
+    qx, qy, qz, qw = _numbers((0, 0, 0, 1) if orientation is None else orientation, "orientation", 4)
+    return Transform6DOF(x=x, y=y, z=z, qx=qx, qy=qy, qz=qz, qw=qw)
+
+
+def _route(waypoints: ArrayLike, speed: float, loop: bool) -> Waypoints | None:
+    points = _numbers(waypoints, "waypoints", 3, many=True).tolist()
+    return Waypoints(points=tuple(points), speed=speed, loop=loop) if points else None
+
+
+def _ship(name: str, tag: str, *components: Component | None, **given: object) -> Entities:
+    """`given` has the caller's own components, by the name of the class that each must be."""
+    if not isinstance(name, str):
+        raise TypeError(f"name must be a string, not {name!r:.80}")
+    parts = by_name(*components) | {key: part for key, part in given.items() if part is not None}
+    with naming(about(name)):
+        return {name: Entity((tag,), {k: checked(p, COMPONENTS[k]) for k, p in parts.items()})}
+
+
+def _spread(values: ArrayLike, name: str, count: int) -> Floats:
+    ends = np.asarray(values, float)
+    if ends.shape not in ((), (2,)) or not np.isfinite(ends).all():
+        raise ValueError(f"{name} must be a number or (first, last), not {values!r:.80}")
+    return np.linspace(ends.flat[0], ends.flat[-1], count)
+
+
+def _count(value: int, name: str) -> int:
+    if not 0 <= operator.index(value) <= scene.MAX_SHIPS:
+        raise ValueError(f"{name} must be from 0 to {scene.MAX_SHIPS:,}, not {value}")
+    return operator.index(value)
+
+
+class Dogfight(Scenario[DogfightSimulation]):
+    """A scene of ships and rocks, to run any number of times.
+
+    The team "enemy" wins when the player is destroyed, and "player" when every enemy is. The fight
+    also ends when the freighter arrives, or at the time limit.
+
+    Parameters
+    ----------
+    time_limit : float
+        In seconds.
+    lead : bool
+        Pilots aim where a bullet will meet the target, and not at the target.
+    avoid_rocks : bool
+    crash_damage : float
+        The health lost for each unit of speed into a rock.
+    piloting : Piloting, optional
+
+    All five are also attributes, which can be changed.
+
+    Examples
+    --------
+    >>> fight = ef.Dogfight(time_limit=60)
+    >>> hero = fight.add_player((0, 0, 0))
+    >>> wing = fight.add_wing((0, 0, 0), 3)
+    >>> replay = fight.run(seed=1)
+    >>> print(replay.outcome, replay.winner, replay.names)
+    victory enemy ('Player', 'Raider 1', 'Raider 2', 'Raider 3')
+    """
+
+    _simulation = DogfightSimulation
+
+    def __init__(
+        self,
+        time_limit: float = TIME_LIMIT,
+        *,
+        lead: bool = False,
+        avoid_rocks: bool = True,
+        crash_damage: float = CRASH_DAMAGE,
+        piloting: Piloting | None = None,
+    ) -> None:
+        self.time_limit = time_limit
+        self.lead = lead
+        self.avoid_rocks = avoid_rocks
+        self.crash_damage = crash_damage
+        self.piloting = Piloting() if piloting is None else piloting
+        self._entities: Entities = {}
+        self._ship_count = self._rock_count = 0
+        self._scene()
+
+    def __repr__(self) -> str:
+        return f"<Dogfight of {self._ship_count} ships and {self._rock_count} rocks>"
+
+    def __copy__(self) -> Self:
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self), _entities=dict(self._entities))
+        return twin
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """Each ship's name, in the order of a simulation's arrays."""
+        return tuple(name for name, entity in self._entities.items() if entity.is_ship)
+
+    def add_player(
+        self,
+        position: ArrayLike,
+        orientation: ArrayLike | None = None,
+        *,
+        name: str = "Player",
+        waypoints: ArrayLike = (),
+        speed: float = ROUTE_SPEED,
+        loop: bool = False,
+        gun: MachineGun | None = None,
+        assist: ChaseAssist | None = None,
+        model: FlightModel | None = None,
+        health: float = HEALTH,
+        radius: float = SHIP_RADIUS,
+    ) -> int:
+        """Add the player, and return its index.
+
+        It flies through `waypoints`, shape (k, 3), at `speed`. With none it stays put until a
+        `Stick` or chase assist flies it. By default it faces −z.
+        """
+        route, hull = _route(waypoints, speed, loop), Hull(health=health, radius=radius)
+        pose = _transform(position, orientation)
+        own = {"MachineGun": gun, "ChaseAssist": assist, "FlightModel": model}
+        return int(self._add(_ship(name, scene.PLAYER, pose, route, hull, **own))[0])
+
+    def add_freighter(
+        self,
+        position: ArrayLike,
+        waypoints: ArrayLike = (),
+        *,
+        name: str = "Freighter",
+        cars: int = 3,
+        spacing: float = CAR_SPACING,
+        speed: float = FREIGHTER_SPEED,
+        loop: bool = False,
+        model: FlightModel | None = None,
+        health: float = FREIGHTER_HEALTH,
+        radius: float = FREIGHTER_RADIUS,
+    ) -> Ints:
+        """Add a freighter and the cars that trail it, and return their indices, head first.
+
+        It starts in line, facing its first waypoint. Each part has `health`.
+        """
+        start, route = _numbers(position, "position", 3), _route(waypoints, speed, loop)
+        orientation = _facing(np.subtract(route.points[0] if route else start, start))
+        hull = Hull(health=health, radius=radius)
+        head = _transform(start, orientation)
+        train = _ship(name, scene.HEAD, head, route, hull, FlightModel=model)
+        _, y, _, w = orientation
+        astern = np.array([2 * w * y, 0, 1 - 2 * y * y])
+        if model is None and speed > TOP_SPEED / 2:  # A car needs speed in hand to close up.
+            model = FlightModel(top_speed=2 * speed)
+        leader = name
+        for number in range(1, _count(cars, "cars") + 1):
+            trailer = checked(Trailer(follows=leader, spacing=spacing), Trailer)
+            pose = _transform(start + number * spacing * astern, orientation)
+            leader = f"{name} car {number}"
+            train |= _ship(leader, scene.CAR, pose, trailer, hull, FlightModel=model)
+        return self._add(train)
+
+    def add_pilot(
+        self,
+        position: ArrayLike,
+        orientation: ArrayLike | None = None,
+        *,
+        name: str | None = None,
+        target: Literal["player", "freighter"] = "player",
+        orbit_radius: float = ORBIT_RADIUS,
+        orbit_height: float = 0.0,
+        phase: float = 0.0,
+        angular_velocity: float = ANGULAR_VELOCITY,
+        gun: MachineGun | None = _GUN,
+        model: FlightModel | None = None,
+        health: float = HEALTH,
+        radius: float = SHIP_RADIUS,
+    ) -> int:
+        """Add an enemy that `orbit_pilot` flies, and return its index. ``gun=None`` is unarmed.
+
+        A freighter's hunter turns on the player once the freighter's head is destroyed.
+        """
+        pilot = AiPilot(
+            orbit_radius=orbit_radius,
+            orbit_height=orbit_height,
+            phase=phase,
+            angular_velocity=angular_velocity,
+            target=target,
+        )
+        name = next(self._free_names("Raider", self._ship_count)) if name is None else name
+        parts = _transform(position, orientation), pilot, FlightIntent()
+        hull = Hull(health=health, radius=radius)
+        ship = _ship(name, scene.ENEMY, *parts, hull, MachineGun=gun, FlightModel=model)
+        return int(self._add(ship)[0])
+
+    def add_wing(
+        self,
+        center: ArrayLike,
+        count: int,
+        *,
+        name: str = "Raider",
+        orbit_radius: ArrayLike = WING_RADII,
+        orbit_height: ArrayLike = WING_HEIGHTS,
+        angular_velocity: float = ANGULAR_VELOCITY,
+        **pilot: Any,
+    ) -> Ints:
+        """Add pilots spread round `center`, each on its own orbit, and return their indices.
+
+        `orbit_radius` and `orbit_height` are one number, or (first, last) to spread evenly. Every
+        second pilot circles the other way. Other keywords go to `add_pilot`.
+        """
+        count = _count(count, "count")
+        radii = _spread(orbit_radius, "orbit_radius", count)
+        heights = _spread(orbit_height, "orbit_height", count)
+        phases = np.linspace(0, 2 * np.pi, count, endpoint=False)
+        cos, sin = np.round([np.cos(phases), np.sin(phases)], _DECIMALS)
+        places = _numbers(center, "center", 3) + np.stack([radii * cos, heights, radii * sin], -1)
+        wing = Dogfight()  # Apart, so that an error adds none of them.
+        for i, own_name in enumerate(islice(self._free_names(name, 1), count)):
+            rate = angular_velocity * (-1) ** i
+            wing.add_pilot(
+                places[i],
+                _facing(np.sign(rate) * np.array([-sin[i], 0, cos[i]])),
+                name=own_name,
+                orbit_radius=radii[i],
+                orbit_height=heights[i],
+                phase=phases[i],
+                angular_velocity=rate,
+                **pilot,
+            )
+        return self._add(wing._entities)
+
+    def add_rocks(self, center: ArrayLike, half_extents: ArrayLike) -> None:
+        """Add boxes along the axes, at `center` of shape (3,) or (k, 3).
+
+        `half_extents` is one number, shape (3,) or (k, 3), or (k, 1) for cubes.
+        """
+        centers = _numbers(center, "center", 3, many=True)
+        scene.check_counts(0, self._rock_count + len(centers))
+        sizes = np.asarray(half_extents, float)
+        if sizes.shape not in ((), (3,), (len(centers), 1), (len(centers), 3)):
+            raise ValueError(f"half_extents has shape {sizes.shape}, but center has {centers.shape}")
+        if not (np.all(abs(centers) <= 1e9) and np.all((sizes >= 0) & (sizes <= 1e9))):
+            raise ValueError("center must be within ±1e9, and half_extents from 0 to 1e9")
+        rows = np.hstack(np.broadcast_arrays(centers, sizes)).tolist()
+        names = self._free_names("Rock", self._rock_count + 1)
+        rocks = {}
+        for (x, y, z, hx, hy, hz), name in zip(rows, names, strict=False):
+            collider = json.dumps({"hx": hx, "hy": hy, "hz": hz}).encode()
+            parts = by_name(Transform6DOF(x=x, y=y, z=z)) | {"Collider": collider}
+            rocks[name] = Entity((scene.ROCK,), parts, half_extents=(hx, hy, hz))
+        self._add(rocks)
+
+    def save(self, path: PathLike) -> None:
+        """Write the scene as JSON. A failed save leaves the old file whole."""
+        write_scene(path, self._scene())
+
+    @classmethod
+    def load(cls, path: PathLike) -> Self:
+        """Read a JSON scene. A fault raises ValueError, naming the entity.
+
+        Unknown components do nothing, but `save` keeps them. They give one warning.
+        """
+        settings, entities = read_scene(path)
+        fight = cls(**{key: getattr(settings, key) for key in _SETTINGS})
+        fight._add(entities)
+        return fight
+
+    def _free_names(self, stem: str, first: int) -> Iterator[str]:
+        names = (f"{stem} {number}" for number in count_from(max(first, 1)))
+        return (name for name in names if name not in self._entities)
+
+    def _add(self, entities: Entities) -> Ints:
+        """Adds all or none, and returns the indices of the ships."""
+        for name in entities:
+            if name in self._entities or name == SETTINGS_KEY:
+                raise ValueError(f"the name {name!r:.80} is taken")
+        for tag in (scene.PLAYER, scene.HEAD):
+            if any(tag in entity.tags for entity in entities.values()):
+                scene.the_one(Scene(Settings(), self._entities | entities).ships, tag)
+        first = self._ship_count
+        ships = first + sum(entity.is_ship for entity in entities.values())
+        rocks = self._rock_count + sum(entity.is_rock for entity in entities.values())
+        scene.check_counts(ships, rocks)
+        self._entities |= entities
+        self._ship_count, self._rock_count = ships, rocks
+        return np.arange(first, ships, dtype=np.int64)
+
+    def _scene(self) -> Scene:
+        settings = Settings(**{key: getattr(self, key) for key in _SETTINGS})
+        return Scene(checked(settings, Settings), dict(self._entities))
+
+    def _unstarted(self) -> State:
+        now = self._scene()
+        scene.check(now)
+        ships = now.ships
+        piloted = any(ship.active and ship.get(AiPilot) for ship in ships.values())
+        if piloted and scene.the_one(ships, scene.PLAYER) < 0:
+            warnings.warn(
+                "every pilot is inert: no active entity tagged 'player' has a Transform6DOF",
+                stacklevel=3,
+            )
+        return to_state(now)

@@ -1,0 +1,126 @@
+"""A scene: named entities, and what they must agree on."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import NamedTuple, TypeAlias
+
+from enfilade._dogfight.components import (
+    AiPilot,
+    ChaseAssist,
+    Component,
+    ComponentT,
+    Point,
+    Settings,
+    Trailer,
+    Transform6DOF,
+)
+
+MAX_SHIPS = 20_000
+MAX_ROCKS = 100_000
+
+PLAYER, ENEMY, HEAD, CAR, ROCK = "player", "enemy", "freighter-head", "freighter", "asteroid"
+
+_FLIERS = ("AiPilot", "Waypoints", "Trailer")
+_NEEDS = {
+    "AiPilot": ("Transform6DOF", "FlightIntent"),
+    "Waypoints": ("Transform6DOF",),
+    "Trailer": ("Transform6DOF",),
+}
+
+
+class Entity(NamedTuple):
+    tags: tuple[str, ...]
+    components: Mapping[str, Component | bytes]  # Bytes are JSON, kept as it came.
+    active: bool = True
+    half_extents: Point | None = None  # From a Collider, if they are numbers.
+
+    def get(self, kind: type[ComponentT]) -> ComponentT | None:
+        component = self.components.get(kind.__name__)
+        return component if isinstance(component, kind) else None
+
+    @property
+    def is_ship(self) -> bool:
+        return "Transform6DOF" in self.components and ROCK not in self.tags
+
+    @property
+    def is_rock(self) -> bool:
+        placed = self.half_extents is not None and "Transform6DOF" in self.components
+        return placed and self.active and ROCK in self.tags
+
+    @property
+    def transform(self) -> Transform6DOF:
+        return self.get(Transform6DOF) or Transform6DOF()
+
+
+Entities: TypeAlias = dict[str, Entity]
+
+
+class Scene(NamedTuple):
+    settings: Settings
+    entities: Entities
+
+    @property
+    def ships(self) -> Entities:
+        return {name: entity for name, entity in self.entities.items() if entity.is_ship}
+
+
+def by_name(*components: Component | None) -> dict[str, Component | bytes]:
+    return {type(component).__name__: component for component in components if component}
+
+
+@contextmanager
+def naming(subject: str) -> Iterator[None]:
+    """Starts the message of any ValueError with what it is about."""
+    try:
+        yield
+    except ValueError as error:
+        raise ValueError(f"{subject}: {error}") from None
+
+
+def about(name: str) -> str:
+    return f"entity {name!r:.80}"
+
+
+def the_one(ships: Entities, tag: str) -> int:
+    """The index of the active ship with this tag, or −1."""
+    found = [(i, name) for i, (name, s) in enumerate(ships.items()) if s.active and tag in s.tags]
+    if len(found) > 1:
+        raise ValueError(
+            f"{about(found[0][1])} and {about(found[1][1])} are both tagged {tag!r}; only one may be"
+        )
+    return found[0][0] if found else -1
+
+
+def check_counts(ships: int, rocks: int) -> None:
+    if ships > MAX_SHIPS or rocks > MAX_ROCKS:
+        raise ValueError(f"a scene holds at most {MAX_SHIPS:,} ships and {MAX_ROCKS:,} rocks")
+
+
+def _fault(name: str, entity: Entity, ships: Entities) -> str | None:
+    fliers = [kind for kind in _FLIERS if kind in entity.components]
+    if len(fliers) > 1:
+        return f"{fliers[0]} and {fliers[1]} cannot both fly it"
+    for kind in fliers:
+        if missing := [need for need in _NEEDS[kind] if need not in entity.components]:
+            return f"{kind} needs {' and '.join(missing)}"
+        if ROCK in entity.tags:
+            return f"an {ROCK} stays put, so it cannot have {kind}"
+    if entity.get(AiPilot) and {PLAYER, HEAD, CAR} & set(entity.tags):
+        return "AiPilot hunts the player and the freighter, so it cannot fly either"
+    trailer, assist = entity.get(Trailer), entity.get(ChaseAssist)
+    if assist and PLAYER not in entity.tags:
+        return f"only the entity tagged {PLAYER!r} can have ChaseAssist"
+    for other in (trailer.follows if trailer else None, assist.target if assist else None):
+        if other is not None and (other == name or other not in ships):
+            return f"it follows {other!r:.80}, which is not the name of another ship"
+    return None
+
+
+def check(scene: Scene) -> None:
+    ships = scene.ships
+    check_counts(len(ships), sum(entity.is_rock for entity in scene.entities.values()))
+    for name, entity in scene.entities.items():
+        if fault := _fault(name, entity, ships):
+            raise ValueError(f"{about(name)}: {fault}")
+    the_one(ships, PLAYER)
+    the_one(ships, HEAD)

@@ -1,0 +1,142 @@
+"""The JSON scene format."""
+
+import json
+import re
+import warnings
+from collections import Counter
+from math import isfinite
+from typing import Any
+
+import msgspec
+
+from enfilade._dogfight.components import COMPONENTS, Component, Point, Settings, read, suggestion
+from enfilade._dogfight.scene import Entity, Scene, about, check, naming
+from enfilade._files import PathLike, read_text, replacing
+
+VERSION = 1
+MAX_BYTES = 64 * 2**20
+MAX_DEPTH = 64  # Of a component that is only kept.
+SETTINGS_KEY = "$enfilade"
+
+_EXTENTS = ("hx", "hy", "hz")
+_LIKE_AN_EXTENT = re.compile("h.{0,2}", re.IGNORECASE)
+_MOST_NAMED = 8
+
+
+class _Stored(Component, frozen=True, kw_only=True):
+    tags: tuple[str, ...] = ()
+    active: bool = True
+    components: dict[str, Any] = msgspec.field(default_factory=dict)
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """JSON readers keep the last of two equal keys, which would lose an entity."""
+    result = dict(pairs)
+    if len(result) < len(pairs):
+        ((key, _),) = Counter(key for key, _ in pairs).most_common(1)
+        raise ValueError(f"the key {key!r:.80} appears twice in one object")
+    return result
+
+
+def _keep(value: object) -> bytes:
+    """A component as JSON, if it can be written back as it came."""
+    level = [value]
+    for _ in range(MAX_DEPTH):
+        if any(isinstance(item, float) and not isfinite(item) for item in level):
+            raise ValueError("it has a number that is not finite")
+        groups = [item for item in level if isinstance(item, dict | list)]
+        level = [item for g in groups for item in (g.values() if isinstance(g, dict) else g)]
+        if not level:
+            return json.dumps(value, ensure_ascii=False).encode()
+    raise ValueError(f"it is nested more than {MAX_DEPTH} deep")
+
+
+def _half_extents(collider: object) -> Point | None:
+    """A game has colliders of other shapes too, so only a near miss counts as a misspelling."""
+    if not isinstance(collider, dict):
+        return None
+    for key in collider:
+        if key not in _EXTENTS and _LIKE_AN_EXTENT.fullmatch(key):
+            raise ValueError(f"there is no property {key!r} (a box has hx, hy, hz)")
+    sizes = [collider.get(key, "") for key in _EXTENTS]
+    if any(type(size) not in (int, float) for size in sizes):
+        return None
+    if not all(0 <= size <= 1e9 for size in sizes):
+        raise ValueError("hx, hy and hz must be from 0 to 1e9")
+    return sizes[0], sizes[1], sizes[2]
+
+
+def _read_entity(name: str, properties: object) -> Entity:
+    stored = read(properties, _Stored)
+    components: dict[str, Component | bytes] = {}
+    half_extents = None
+    for key, value in stored.components.items():
+        with naming(key if key.isprintable() and len(key) < 80 else f"{key!r:.80}"):
+            components[key] = read(value, COMPONENTS[key]) if key in COMPONENTS else _keep(value)
+            half_extents = _half_extents(value) if key == "Collider" else half_extents
+    # JSON can spell half of a surrogate pair, which no file can hold as text.
+    msgspec.json.encode([name, stored.tags, components.keys() - COMPONENTS.keys()])
+    return Entity(stored.tags, components, stored.active, half_extents)
+
+
+def _read_settings(properties: object) -> Settings:
+    version = properties.get("version", VERSION) if isinstance(properties, dict) else VERSION
+    if version != VERSION:
+        raise ValueError(f"this enfilade reads format version {VERSION}, not {version!r:.80}")
+    return read(properties, Settings)
+
+
+def _parse(text: str) -> Scene:
+    try:
+        document = json.loads(text, object_pairs_hook=_without_repeats)
+    except json.JSONDecodeError as error:
+        raise ValueError(f"not valid JSON: {error}") from None
+    except RecursionError:
+        raise ValueError("it is nested too deeply") from None
+    if not isinstance(document, dict):
+        raise ValueError("a scene is a JSON object with one key for each entity")
+    with naming(SETTINGS_KEY):
+        scene = Scene(_read_settings(document.pop(SETTINGS_KEY, {})), {})
+    for name, properties in document.items():
+        with naming(about(name)):
+            scene.entities[name] = _read_entity(name, properties)
+    check(scene)
+    return scene
+
+
+def _warn_of_unknown_components(scene: Scene, path: PathLike) -> None:
+    known = (*COMPONENTS, "Collider")
+    used = {key for entity in scene.entities.values() for key in entity.components}
+    if unknown := sorted(used.difference(known)):
+        named = [f"{key!r:.80}{suggestion(key, known)}" for key in unknown[:_MOST_NAMED]]
+        listed = ", ".join(named + ["and more"] * (len(unknown) > _MOST_NAMED))
+        warnings.warn(f"{path}: unknown components are kept but do nothing: {listed}", stacklevel=4)
+
+
+def read_scene(path: PathLike) -> Scene:
+    text = read_text(path, max_bytes=MAX_BYTES)
+    with naming(str(path)):
+        scene = _parse(text)
+    _warn_of_unknown_components(scene, path)
+    return scene
+
+
+def _stored(entity: Entity) -> dict[str, object]:
+    components = {
+        key: msgspec.Raw(part) if isinstance(part, bytes) else part
+        for key, part in entity.components.items()
+    }
+    inactive = {} if entity.active else {"active": False}
+    return {"tags": entity.tags, **inactive, "components": components}
+
+
+def write_scene(path: PathLike, scene: Scene) -> None:
+    check(scene)
+    # With nothing to say the key is left out, so that a game finds only entities.
+    document: dict[str, object] = {} if scene.settings == Settings() else {SETTINGS_KEY: scene.settings}
+    document |= {name: _stored(entity) for name, entity in scene.entities.items()}
+    content = msgspec.json.format(msgspec.json.encode(document), indent=2) + b"\n"
+    if len(content) > MAX_BYTES:
+        raise ValueError(f"this scene is larger than the {MAX_BYTES // 2**20} MiB a file may hold")
+    with replacing(path) as file:
+        file.write(content)

@@ -1,0 +1,144 @@
+"""A dogfight in progress."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from enfilade._dogfight.scene_file import write_scene
+from enfilade._dogfight.tables import to_scene
+from enfilade._files import PathLike
+from enfilade._flight import ChaseMode
+from enfilade._results import Floats
+from enfilade._simulation import Simulation
+
+_LOWEST = {"yaw": -1, "pitch": -1, "roll": -1, "throttle": 0, "boost": 0, "fire": 0}
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Stick:
+    """The controls of some ships. Each is one value, or has one for each ship.
+
+    Attributes
+    ----------
+    ships : int or array_like of int
+    yaw, pitch, roll : array_like
+        From −1 to 1. Positive is right, up, and the right wing rising.
+    throttle : array_like
+        From 0 to 1.
+    boost, fire : array_like of bool
+    """
+
+    ships: ArrayLike
+    yaw: ArrayLike = 0.0
+    pitch: ArrayLike = 0.0
+    roll: ArrayLike = 0.0
+    throttle: ArrayLike = 0.0
+    boost: ArrayLike = False
+    fire: ArrayLike = False
+
+
+def _ship_indices(ships: ArrayLike, count: int, name: str) -> NDArray[np.intp]:
+    indices = np.asarray(ships)
+    if indices.size and indices.dtype.kind not in "iu":
+        raise TypeError(f"{name} must be given by index, not as {ships!r:.80}")
+    if indices.size and not 0 <= indices.min() <= indices.max() < count:
+        raise ValueError(f"{name} must be from 0 to {count - 1}, not {ships!r:.80}")
+    return indices.astype(np.intp)
+
+
+def _control_values(stick: Stick, count: int) -> dict[str, NDArray[Any]]:
+    if not isinstance(stick, Stick):
+        raise TypeError(f"controls must be a Stick, not {stick!r:.80}")
+    ships = _ship_indices(stick.ships, count, "ships")
+    manual = np.zeros(count, bool)
+    manual[ships] = True
+    if manual.sum() < ships.size:
+        raise ValueError("ships names a ship twice")
+    values: dict[str, NDArray[Any]] = {"units.manual": manual}
+    for name, lowest in _LOWEST.items():
+        given = np.asarray(getattr(stick, name), float)
+        if given.size != 1 and given.shape != ships.shape:
+            raise ValueError(f"{name} has shape {given.shape}, but ships has {ships.shape}")
+        if not np.all((given >= lowest) & (given <= 1)):
+            raise ValueError(f"{name} must be from {lowest} to 1, not {given}")
+        column = values[f"units.input_{name}"] = np.zeros(count)
+        column[ships.ravel()] = given.ravel()
+    return values
+
+
+class DogfightSimulation(Simulation):
+    """A dogfight to step, from `Dogfight.start`. A copy or a pickle continues identically.
+
+    Its arrays have a row for each ship. They are read-only copies, which later steps leave alone.
+    """
+
+    def step(self, controls: Stick | None = None, *, ticks: int = 1) -> None:
+        """Run some ticks, with `controls` held throughout. Other ships fly themselves.
+
+        Examples
+        --------
+        >>> fight = ef.Dogfight()
+        >>> player = fight.add_player((0, 0, 0))
+        >>> sim = fight.start()
+        >>> sim.step(ef.Stick(player, throttle=1), ticks=60)
+        >>> print(sim.velocity[player].round() + 0, sim.behavior[player])
+        [  0.   0. -90.] manual
+        """
+        values: dict[str, Any] = {"units.manual": False}
+        if controls is not None:
+            values = _control_values(controls, len(self.names))
+        if not self.done:
+            self._state.write_controls(values)
+        self._advance(ticks)
+
+    def engage(self, target: int | None) -> None:
+        """Lock the player's chase assist on to a ship, or release it with None.
+
+        It then sets the throttle, and takes yaw and pitch while the target is between its two
+        angles. It drops a target that is lost or destroyed.
+        """
+        player = self._state["rules.player"][0]
+        index = -1 if target is None else int(_ship_indices(target, len(self.names), "target"))
+        if player < 0 or index == player:
+            raise ValueError("chase assist needs a player, and a target that is another ship")
+        self._state.write_controls({"assist.target": index})
+
+    def save(self, path: PathLike) -> None:
+        """Write the scene as it is now, for `Dogfight.load`.
+
+        Destroyed ships become inactive. The clock and the bullets in the air are left out.
+        """
+        write_scene(path, to_scene(self._state))
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """Each ship's name."""
+        return self._state.setup.names
+
+    @property
+    def orientation(self) -> Floats:
+        """Unit quaternions (x, y, z, w), shape (n, 4)."""
+        return self._state["units.orientation"]
+
+    @property
+    def velocity(self) -> Floats:
+        """Over the last tick, shape (n, 3)."""
+        return self._state["units.velocity"]
+
+    @property
+    def stick(self) -> Stick:
+        """The controls that every ship was flown with in the last tick."""
+        return Stick(np.arange(len(self.names)), *(self._state[f"units.{n}"] for n in _LOWEST))
+
+    @property
+    def bullets(self) -> Floats:
+        """The positions of those in the air, shape (k, 3)."""
+        positions = self._state["bullets.position"]
+        return np.compress(~np.isnan(positions[:, 0]), positions, axis=0)
+
+    @property
+    def chase_mode(self) -> ChaseMode:
+        """What chase assist did in the last tick: LOST if it had no target."""
+        return ChaseMode(int(self._state["assist.mode"][0]))
