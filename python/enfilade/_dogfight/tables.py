@@ -155,6 +155,8 @@ def to_state(scene: Scene) -> State:
         "bullets": len(values["bullets.owner"]),
         "rocks": len(rocks),
         "waypoints": len(values["waypoints.point"]),
+        "rules": 1,
+        "assist": 1,
     }
     return State(Setup("dogfight", counts, TEAMS, tuple(named), extras={"scene": scene}), values)
 

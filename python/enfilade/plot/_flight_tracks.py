@@ -1,0 +1,112 @@
+"""The tracks of a dogfight, in three dimensions."""
+
+from typing import Any
+
+import numpy as np
+from matplotlib.lines import Line2D
+
+from enfilade._replay import Replay
+from enfilade._results import Floats
+from enfilade._state import layout_of
+from enfilade.plot._style import INK, team_color
+
+_ROCK = "#b9b2a4"
+_MOST_NAMES = 12
+_MOST_ROCKS = 2000
+_MOST_POINTS = 400_000
+
+# The corners of a cube's six faces.
+_SQUARE = np.array([(1, -1, -1), (1, 1, -1), (1, 1, 1), (1, -1, 1)])
+_FACES = np.array([np.roll(side * _SQUARE[::side], i, 1) for i in range(3) for side in (1, -1)])
+
+
+def _upright(points: Floats) -> Floats:
+    """Matplotlib's third axis is the vertical one."""
+    return points[..., [0, 2, 1]]
+
+
+def _draw_rocks(ax: Any, replay: Replay, low: Floats, high: Floats) -> None:
+    from mpl_toolkits.mplot3d.art3d import Poly3DCollection  # type: ignore[import-untyped]
+
+    centers, halves = replay._arrays["rocks.center"], replay._arrays["rocks.half_extents"]
+    inside = np.flatnonzero(np.all((centers >= low) & (centers <= high), axis=1))
+    shown = inside[np.argsort(-halves[inside].prod(axis=1), kind="stable")[:_MOST_ROCKS]]
+    if shown.size:
+        corners = centers[shown, None, None] + halves[shown, None, None] * _FACES
+        faces = _upright(corners).reshape(-1, 4, 3)
+        style = {"facecolors": _ROCK, "edgecolors": "#7d776b", "linewidths": 0.2, "alpha": 0.3}
+        ax.add_collection(Poly3DCollection(faces, zorder=1, **style), autolim=False)
+
+
+def _draw_ships(ax: Any, replay: Replay) -> None:
+    from mpl_toolkits.mplot3d.art3d import Line3DCollection
+
+    colors = np.array([team_color(t) if t >= 0 else "#777777" for t in replay._arrays["units.team"]])
+    flew, survived = replay.alive[0], replay.alive[-1]
+    positions = _upright(replay.position)
+    stride = 1 + positions[..., 0].size // _MOST_POINTS
+    paths = np.concatenate([positions[::stride], positions[-1:]]).swapaxes(0, 1)
+    lines = Line3DCollection(paths[flew], colors=colors[flew], linewidths=1, alpha=0.8, zorder=2)
+    ax.add_collection(lines, autolim=False)
+    marks = [(0, flew, "o", 12), (-1, survived, "^", 40), (-1, flew & ~survived, "X", 70)]
+    for frame, chosen, marker, size in marks:
+        style = {"marker": marker, "s": size, "edgecolors": "white", "linewidths": 0.5}
+        ax.scatter(*positions[frame, chosen].T, c=colors[chosen], depthshade=False, zorder=3, **style)
+
+    # Cars follow close behind their head, where their names would overlap.
+    trailer = layout_of("dogfight").fields["units.role"].labels.index("trailer")
+    named = np.flatnonzero(flew & (replay._arrays["units.role"] != trailer))
+    for ship in named if len(named) <= _MOST_NAMES else ():
+        style = {"color": colors[ship], "fontsize": "small", "fontweight": "bold", "zorder": 4}
+        ax.text(*positions[0, ship], f" {replay.names[ship]:.30}", parse_math=False, **style)
+
+
+def _draw_legend(ax: Any, replay: Replay) -> None:
+    teams = enumerate(replay._header.teams)
+    handles = [Line2D([], [], color=team_color(i), label=team) for i, team in teams]
+    for marker, label in (("o", "start"), ("^", "end"), ("X", "destroyed")):
+        handles.append(Line2D([], [], color=INK, marker=marker, linestyle="", label=label))
+    ax.legend(handles=handles, loc="upper center", ncols=5, frameon=False, fontsize="small")
+
+
+def flight_tracks(replay: Replay, *, ax: Any = None) -> Any:
+    """Each ship's track through a dogfight, among the rocks near it, with y up.
+
+    Parameters
+    ----------
+    replay : Replay
+    ax : Axes3D, optional
+        By default, the axes of a new pyplot figure.
+
+    Examples
+    --------
+    >>> fight = ef.Dogfight(time_limit=10)
+    >>> ships = fight.add_player((0, 0, 0)), fight.add_wing((0, 0, 0), 3)
+    >>> print(flight_tracks(fight.run()).name)
+    3d
+    """
+    if replay.position.shape[-1] != 3:
+        raise ValueError("flight_tracks draws a dogfight, and this is the replay of a battle")
+    if ax is None:
+        import matplotlib.pyplot as plt  # It picks a backend, which a caller may not want.
+
+        ax = plt.figure().add_subplot(projection="3d")
+    if ax.name != "3d":
+        raise ValueError('ax must be made with projection="3d"')
+    flown = replay.position[:, replay.alive[0]]
+    low, high = (flown.min((0, 1)), flown.max((0, 1))) if flown.size else np.zeros((2, 3))
+    # One scale on all axes, but never a box so flat that its labels collide.
+    reach = np.maximum(0.55 * (high - low), max(0.15 * np.max(high - low), 10))
+    low, high = (low + high) / 2 - reach, (low + high) / 2 + reach
+
+    ax.computed_zorder = False
+    _draw_rocks(ax, replay, low, high)
+    _draw_ships(ax, replay)
+    _draw_legend(ax, replay)
+    # Reversing z keeps the frame right-handed.
+    ax.set(xlim=(low[0], high[0]), ylim=(high[2], low[2]), zlim=(low[1], high[1]))
+    ax.set(xlabel="x", ylabel="z", zlabel="y")
+    ax.set_box_aspect(_upright(reach))
+    ax.locator_params(nbins=5)
+    ax.xaxis.labelpad = ax.yaxis.labelpad = 12
+    return ax
