@@ -18,6 +18,7 @@ _rng = np.random.default_rng(0)
 WORLD = ef.World([*courtyards(_rng), *clusters(_rng)], bounds=(-50, -50, 1050, 1050))
 HULLS = ef.Hulls(_rng.uniform(0, 1000, (5, 2)), _rng.uniform(-4, 4, 5))
 CROWD = _rng.uniform(0, 1000, (3, 2))
+YARD = ef.World(ef.boxes(CROWD, (400, 60), [0, 1, 2]))  # Few corners keep path searches short.
 
 
 class Uniform:
@@ -90,6 +91,7 @@ CALLS = {
     "raycast": Call(WORLD.raycast, **LINE, against=ef.Blocks.ALL, hulls=HULLS),
     "raycast, thick": Call(WORLD.raycast, **LINE, against=ef.Blocks.SHOTS, radius=RADIUS),
     "contains": Call(WORLD.contains, points=POINT, radius=RADIUS),
+    "path_length": Call(YARD.path_length, start=POINT, goal=POINT, radius=5),
     "escape_arc": Call(ef.escape_arc, **SURROUNDED),
     "plan_escape": Call(ef.plan_escape, world=WORLD, **SURROUNDED, radius=RADIUS),
     "intercept": Call(ef.intercept, **SHOT),
