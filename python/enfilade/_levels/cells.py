@@ -41,8 +41,9 @@ def count_cells(layer: Node) -> int:
 
 def read_patches(layer: Node, *, infinite: bool) -> list[Patch]:
     if "chunks" not in layer:
-        is_blank = infinite and not str(layer.get("data", "") or "").strip()
-        return [] if is_blank else [Patch(0, 0, _decode(layer, layer))]
+        data = layer.get("data", "")
+        is_blank = not (data.strip() if isinstance(data, str) else data)
+        return [] if infinite and is_blank else [Patch(0, 0, _decode(layer, layer))]
     chunks = []
     for chunk in _parts(layer):
         x, y = (chunk.integer(key, least=-MAX_COORDINATE) for key in "xy")

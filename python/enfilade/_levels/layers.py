@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 from enfilade._levels.cells import Patch
 from enfilade._levels.figures import UNIT_SQUARE, Affine, Figure, object_frame, read_size
 from enfilade._levels.level import LevelObject
-from enfilade._levels.limits import Budget
+from enfilade._levels.limits import Budget, check_coordinates
 from enfilade._levels.node import Node
-from enfilade._levels.obstacles import Obstacles, check_coordinates
+from enfilade._levels.obstacles import Obstacles
 from enfilade._levels.rules import Labels, Rules, Verdict
 from enfilade._levels.tilesets import ANCHORS, TILE_NUMBER, Library, Palette, Tile
 from enfilade._results import Floats
@@ -58,7 +58,7 @@ class MapReader:
     library: Library
     folder: Path
     rules: Rules
-    budget: Budget
+    budget: Budget, check_coordinates
     obstacles: Obstacles
     _verdicts: dict[Tile, tuple[Verdict, list[Verdict]]] = field(default_factory=dict)
 

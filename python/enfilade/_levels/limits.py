@@ -4,6 +4,9 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from enfilade._results import Floats
+from enfilade._world import MAX_COORDINATE
+
 MAX_FILE_BYTES = 64 * 2**20
 MAX_GRID_CELLS = 4096 * 4096
 MAX_NESTING = 64
@@ -26,6 +29,11 @@ TOTALS = {
 def check_limit(count: float, limit: int, what: str) -> None:
     if count > limit:
         raise ValueError(f"more {what} than the limit of {limit:,}")
+
+
+def check_coordinates(points: Floats) -> None:
+    if not (abs(points) <= MAX_COORDINATE).all():
+        raise ValueError("once placed and scaled, it reaches beyond ±1e9")
 
 
 class Budget:

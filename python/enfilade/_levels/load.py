@@ -2,8 +2,9 @@
 
 import warnings
 from collections.abc import Mapping
-from numbers import Real
 from pathlib import Path
+
+import numpy as np
 
 from enfilade._files import PathLike, read_text
 from enfilade._levels.level import Level
@@ -74,7 +75,10 @@ def load_level(
     >>> print(level.world.line_of_sight((8, 8), [(40, 8), (56, 8)]))
     [ True False]
     """
-    if not isinstance(scale, Real) or not 1 / MAX_COORDINATE <= float(scale) <= MAX_COORDINATE:
+    if (
+        not isinstance(scale, int | float | np.integer | np.floating)
+        or not 1 / MAX_COORDINATE <= scale <= MAX_COORDINATE
+    ):
         raise ValueError(f"scale must be a positive number from 1e-9 to 1e9, not {scale!r:.80}")
     rules, file = Rules(blocks), Path(path)
     suffix = file.suffix.lower()

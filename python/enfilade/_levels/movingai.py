@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from enfilade._levels.level import Level
-from enfilade._levels.limits import MAX_GRID_CELLS, check_limit
+from enfilade._levels.limits import MAX_GRID_CELLS, check_coordinates, check_limit
 from enfilade._levels.rules import Rules, counted
 from enfilade._readers import spell_flags
 from enfilade._shapes import Blocks
@@ -25,6 +25,7 @@ HEADER_LINE = re.compile(r"(type)\s+(\S+)|(height|width)\s+0*([1-9][0-9]{0,17})"
 
 def read_moving_ai(text: str, rules: Rules, scale: float) -> Level:
     cells = _read_cells(text)
+    check_coordinates(np.multiply(cells.shape, scale))
     flags = np.zeros(cells.shape, np.uint8)
     sources = []
     for name, (symbols, default) in TERRAIN.items():

@@ -2,6 +2,7 @@
 
 import reprlib
 from collections.abc import Collection, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -60,11 +61,9 @@ class Node:
         most: float = MAX_COORDINATE,
     ) -> float:
         value = self.get(key, default)
-        try:
+        with suppress(TypeError, ValueError, OverflowError):
             if not isinstance(value, bool) and least <= (number := float(value)) <= most:
                 return number
-        except (TypeError, ValueError, OverflowError):
-            pass
         raise self.refusal(key, f"a number from {least:,.0f} to {most:,.0f}")
 
     def integer(self, key: str, default: int | None = None, *, least: float = 0) -> int:
@@ -107,8 +106,7 @@ class Node:
             return self.flag("value")
         if kind not in ("int", "object", "float"):
             return value
-        try:
-            return float(value or 0) if kind == "float" else int(str(value or 0))
-        except (TypeError, ValueError, OverflowError):
-            name = self.text("name", "")
-            raise ValueError(f"property {name!r} is no {kind}: {reprlib.repr(value)}") from None
+        if isinstance(value, str | int | float):
+            with suppress(ValueError):
+                return (float if kind == "float" else int)(str(value or 0))
+        raise ValueError(f"property {self.text('name', '')!r} is no {kind}: {reprlib.repr(value)}")

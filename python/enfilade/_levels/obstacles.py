@@ -4,19 +4,13 @@ from collections import Counter
 
 import numpy as np
 
-from enfilade._levels.limits import Budget
+from enfilade._levels.limits import Budget, check_coordinates
 from enfilade._levels.rules import counted
 from enfilade._readers import join_shapes, spell_flags
 from enfilade._results import Floats
 from enfilade._shapes import Shapes
-from enfilade._world import MAX_COORDINATE
 
 POINTS_IN_A_ROW = {"box": 1, "circle": 1, "wall": 2, "polygon": 1}
-
-
-def check_coordinates(points: Floats) -> None:
-    if not (abs(points) <= MAX_COORDINATE).all():
-        raise ValueError("with its offsets and the scale, it reaches beyond ±1e9")
 
 
 class Obstacles:

@@ -113,7 +113,8 @@ def _data(element: Element) -> dict[str, Any]:
         return ",".join(tile.get("gid", "0") for tile in holder.findall("tile"))
 
     chunks = [chunk.attrib | {"data": cells(chunk)} for chunk in element.findall("chunk")]
-    return element.attrib | ({"chunks": chunks} if chunks else {"data": cells(element)})
+    coding = {key: element.get(key) for key in ("encoding", "compression")}
+    return coding | ({"chunks": chunks} if chunks else {"data": cells(element)})
 
 
 def _property(element: Element) -> dict[str, object]:

@@ -9,9 +9,9 @@ from enfilade._levels.cells import Patch, count_cells, read_patches
 from enfilade._levels.figures import UNIT_SQUARE, Affine
 from enfilade._levels.layers import Grid, Layer, MapReader
 from enfilade._levels.level import Level, LevelObject
-from enfilade._levels.limits import MAX_NESTING, Budget, check_limit, place
+from enfilade._levels.limits import MAX_NESTING, Budget, check_coordinates, check_limit, place
 from enfilade._levels.node import Node
-from enfilade._levels.obstacles import Obstacles, check_coordinates
+from enfilade._levels.obstacles import Obstacles
 from enfilade._levels.rules import Labels, Rules, Verdict, counted
 from enfilade._levels.syntax import LAYER_TYPES, parse
 from enfilade._levels.tilesets import Library
