@@ -58,7 +58,7 @@ class MapReader:
     library: Library
     folder: Path
     rules: Rules
-    budget: Budget, check_coordinates
+    budget: Budget
     obstacles: Obstacles
     _verdicts: dict[Tile, tuple[Verdict, list[Verdict]]] = field(default_factory=dict)
 
