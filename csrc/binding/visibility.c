@@ -1,3 +1,116 @@
-#include "binding/driver.h"
+#include "binding/world.h"
 
-const ef_exports ef_visibility_exports = {0};
+#include "geometry/visibility.h"
+#include "tactics/exposure.h"
+
+enum { WORLD, POINTS, OBSERVERS, HEADINGS, FOV, MAX_RANGE, AGAINST, HULLS };
+
+static ef_failure exposure_kernel(const ef_block *block) {
+    const ef_column *in = block->in;
+    ef_lookout lookout = {
+        .point = in[POINTS],
+        .observers = {in[OBSERVERS], in[HEADINGS], in[FOV], in[MAX_RANGE]},
+        .observer_count = EF_AXIS(block, 'k'),
+        .hulls = in[HULLS],
+        .hull_count = EF_AXIS(block, 'h'),
+        .against = (unsigned)ef_at(in[AGAINST], 0),
+    };
+    ef_count_observers(block->object[WORLD], block->rows, &lookout, block->out[0]);
+    return NULL;
+}
+
+static const ef_function exposure = {
+    "exposure",
+    exposure_kernel,
+    .operands =
+        {
+            [WORLD] = EF_WORLD_OPERAND,
+            [POINTS] = {"points", "2", &ef_world_point},
+            [OBSERVERS] = {"observers", "k2", &ef_world_point},
+            [HEADINGS] = {"headings", "k", &ef_heading, EF_OPTIONAL | EF_SPREAD},
+            [FOV] = {"fov", "k", &ef_arc, EF_SPREAD},
+            [MAX_RANGE] = {"max_range", "k", &ef_limit, EF_SPREAD},
+            [AGAINST] = {"against", "", &ef_block_flags, EF_SINGLE},
+            [HULLS] = EF_HULLS_OPERAND(0),
+        },
+    .results = {{NPY_INT64, ""}},
+};
+
+// A polygon's size is not known beforehand, so the driver only checks its arguments, in pack_view.
+enum { VIEW_NUMBERS = 7 };
+
+static ef_failure pack_view_kernel(const ef_block *block) {
+    double *packed = block->out[0];
+    memcpy(packed, block->in[0].data, sizeof(ef_vec2));
+    for (int i = 2; i < VIEW_NUMBERS; i++) {
+        packed[i] = ef_at(block->in[i - 1], 0);
+    }
+    return NULL;
+}
+
+static const ef_function pack_view = {
+    "pack_view",
+    pack_view_kernel,
+    .operands = {{"origin", "2", &ef_world_point, EF_SINGLE},
+                 {"heading", "", &ef_heading, EF_SINGLE},
+                 {"fov", "", &ef_arc, EF_SINGLE},
+                 {"max_range", "", &ef_size, EF_SINGLE},
+                 {"tolerance", "", &ef_positive, EF_SINGLE},
+                 {"against", "", &ef_block_flags, EF_SINGLE}},
+    .results = {{NPY_DOUBLE, "7"}},
+};
+
+// Returns false with an exception set.
+static bool find_visibility(ef_visibility *seen, const ef_world *world, ef_view view) {
+    PyThreadState *thread = PyEval_SaveThread();
+    bool ok = ef_begin_visibility(seen, world, view);
+    while (ok && !ef_is_visibility_ready(seen)) {
+        ok = ef_advance_visibility(seen);
+        PyEval_RestoreThread(thread);
+        if (PyErr_CheckSignals() < 0) {
+            return false;
+        }
+        thread = PyEval_SaveThread();
+    }
+    ok = ok && ef_finish_visibility(seen);
+    PyEval_RestoreThread(thread);
+    if (!ok) {
+        PyErr_NoMemory();
+    }
+    return ok;
+}
+
+static PyObject *visibility_polygon(PyObject *module, PyObject *arguments) {
+    (void)module;
+    PyObject *capsule = NULL;
+    ef_view view;
+    double against = 0;
+    if (!PyArg_ParseTuple(arguments, "O(ddddddd)", &capsule, &view.origin.x, &view.origin.y,
+                          &view.heading, &view.fov, &view.max_range, &view.tolerance, &against)) {
+        return NULL;
+    }
+    view.against = (unsigned)against;
+    const ef_world *world = PyCapsule_GetPointer(capsule, EF_WORLD_CAPSULE);
+    if (!world) {
+        return NULL;
+    }
+    ef_visibility seen;
+    PyObject *polygon = NULL;
+    if (find_visibility(&seen, world, view)) {
+        npy_intp shape[] = {(npy_intp)seen.count, 2};
+        polygon = PyArray_SimpleNew(2, shape, NPY_DOUBLE);
+    }
+    if (polygon && seen.count > 0) {
+        memcpy(PyArray_DATA((PyArrayObject *)polygon), seen.vertices, seen.count * sizeof(ef_vec2));
+    }
+    ef_free_visibility(&seen);
+    return polygon;
+}
+
+static const ef_function *const functions[] = {&exposure, &pack_view, NULL};
+static PyMethodDef methods[] = {
+    {"visibility_polygon", visibility_polygon, METH_VARARGS,
+     "visibility_polygon(world: object, view: tuple[float, ...], /) -> Floats"},
+    {0},
+};
+const ef_exports ef_visibility_exports = {functions, methods};

@@ -1,0 +1,75 @@
+import tracemalloc
+
+import numpy as np
+import pytest
+import shapely
+
+import enfilade as ef
+
+CORNERS = np.array([(-20, -20), (20, -20), (20, 20), (-20, 20)])
+CENTERS = np.random.default_rng(0).uniform(0, 1000, (25, 2))
+WORLD = ef.World(ef.boxes(CENTERS, (40, 40)))
+SOLID = shapely.union_all(shapely.polygons(CENTERS[:, None] + CORNERS))
+shapely.prepare(SOLID)
+
+
+def reference(observers, points, headings, fov, max_range):
+    start, end = np.broadcast_arrays(observers, points[..., None, :])
+    dx, dy = np.moveaxis(end - start, -1, 0)
+    off_axis = abs(np.angle(np.exp(1j * (np.arctan2(dy, dx) - headings))))
+    blocked = shapely.intersects(SOLID, shapely.linestrings(np.stack([start, end], axis=-2)))
+    return ((off_axis <= fov / 2) & (np.hypot(dx, dy) <= max_range) & ~blocked).sum(axis=-1)
+
+
+@pytest.mark.parametrize("workers", [1, 3])
+@pytest.mark.parametrize(
+    ("group", "shape"),
+    [((5,), (40, 60)), ((1500,), (3,)), ((90, 4), (90,)), ((3, 1, 50), (3, 7)), ((6,), ())],
+)
+def test_counts_match_shapely_with_and_without_cones(group, shape, workers):
+    rng = np.random.default_rng(1)
+    observers, points = rng.uniform(0, 1000, (*group, 2)), rng.uniform(0, 1000, (*shape, 2))
+    headings, fov, reach = (rng.uniform(0, high, group) for high in (9, 2 * np.pi, 1200))
+    np.testing.assert_array_equal(
+        WORLD.exposure(
+            observers, points, headings=headings, fov=fov, max_range=reach, workers=workers
+        ),
+        reference(observers, points, headings, fov, reach),
+    )
+    np.testing.assert_array_equal(
+        WORLD.exposure(observers, points, max_range=500),
+        reference(observers, points, 0, 2 * np.pi, 500),
+    )
+
+
+def test_absent_observers_and_points_count_for_nothing():
+    counts = ef.World().exposure([(0, 0), (np.nan, 0)], [(5, 5), (np.nan, np.nan)])
+    assert counts.tolist() == [1, 0]
+    assert ef.World().exposure(np.empty((0, 2)), [(5, 5)]).tolist() == [0]
+
+
+def test_the_apex_and_the_rim_are_seen():
+    points = [(0, 0), (-1300, 0), (-1300.001, 0)]
+    assert ef.World().exposure([(0, 0)], points).tolist() == [1, 1, 0]
+
+
+def test_hulls_hide_ground_and_a_hedge_does_not_stop_fire():
+    world = ef.World(ef.walls((-50, 50), (50, 50), blocks=ef.Blocks.SIGHT))
+    points, hulls = [(300, 0), (0, 100)], ef.Hulls([(0, 0), (150, 0)], 0)
+    assert world.exposure([(0, 0)], points).tolist() == [1, 0]
+    assert world.exposure([(0, 0)], points, hulls=hulls, against=ef.Blocks.SHOTS).tolist() == [0, 1]
+
+
+def test_no_array_of_pairs_is_made():
+    points = np.random.default_rng(0).uniform(0, 1000, (50_000, 2))
+    tracemalloc.start()
+    counts = WORLD.exposure(CENTERS + 30, points, headings=1)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < counts.nbytes + 50_000
+
+
+@pytest.mark.parametrize("settings", [{"fov": 120}, {"max_range": -1}, {"headings": [0, 1, 2]}])
+def test_a_bad_argument_is_named(settings):
+    with pytest.raises(ValueError, match=next(iter(settings))):
+        WORLD.exposure([(0, 0), (1, 1)], (5, 5), **settings)

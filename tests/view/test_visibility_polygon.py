@@ -1,0 +1,137 @@
+import numpy as np
+import pytest
+import shapely
+
+import enfilade as ef
+
+TOLERANCE = 0.01
+
+
+def jumble(rng):
+    """Every kind of shape, thickly enough that many overlap."""
+    starts = rng.uniform(-300, 300, (12, 2))
+    return ef.World(
+        [
+            ef.boxes(rng.uniform(-300, 300, (15, 2)), rng.uniform(0, 90, (15, 2)), rng.random(15)),
+            ef.circles(rng.uniform(-300, 300, (15, 2)), rng.uniform(0, 40, 15)),
+            ef.walls(starts, starts + rng.normal(0, 70, (12, 2)), thickness=[0, 14] * 6),
+            ef.polygon(rng.uniform(100, 300, (7, 2)), blocks=rng.integers(8)),
+        ],
+        bounds=(-320, -320, 320, 320),
+    )
+
+
+def tiles(rng):
+    """Faces in line and corners that touch."""
+    return ef.World.from_grid(rng.random((20, 20)) < 0.2, cell_size=32, origin=(-320, -320))
+
+
+def assert_matches_sight(world, origin, rng, *, heading=0, fov=2 * np.pi, reach=400, **against):
+    ring = world.visibility_polygon(
+        origin, heading=heading, fov=fov, max_range=reach, tolerance=TOLERANCE, **against
+    )
+    region = shapely.Polygon(ring)
+    assert region.is_valid
+    scatter = rng.uniform(-1.1, 1.1, (600, 2)) * reach + origin
+    points = np.concatenate([scatter, ring + rng.normal(0, 10 * TOLERANCE, ring.shape)])
+    seen = ef.in_cone(origin, heading, points, fov=fov, max_range=reach)
+    seen &= world.line_of_sight(origin, points, **against)
+    differ = points[shapely.contains_xy(region, points) != seen]
+    assert (shapely.distance(region.exterior, shapely.points(differ)) <= TOLERANCE).all()
+
+
+@pytest.mark.parametrize("make_world", [jumble, tiles])
+@pytest.mark.parametrize("against", [ef.Blocks.SIGHT, ef.Blocks.MOVEMENT])
+@pytest.mark.parametrize("fov", [0.05, 2.1, np.pi, 5, 2 * np.pi])
+def test_a_point_is_inside_exactly_when_the_cone_and_the_line_say_so(make_world, against, fov):
+    rng = np.random.default_rng(0)
+    for turn in range(12):
+        world = make_world(rng)
+        # Whole tiles and eighths of a turn put the eye in line with faces and corners.
+        origin = rng.integers(-20, 21, 2) * 16 if turn % 2 else rng.uniform(-300, 300, 2)
+        heading = rng.integers(-4, 5) * np.pi / 4 if turn % 2 else rng.uniform(-9, 9)
+        assert_matches_sight(world, origin, rng, heading=heading, fov=fov, against=against)
+
+
+@pytest.mark.parametrize("gap", [1e-3, 1e-9])
+@pytest.mark.parametrize(
+    "shape",
+    [
+        ef.circles((50, 0), 50),
+        ef.boxes((50, 0), (100, 100)),
+        ef.boxes((50, 50), (100, 100)),
+        ef.walls((5, -100), (5, 100), thickness=10),
+        ef.walls((0, 0), (100, 0)),
+    ],
+)
+def test_an_eye_almost_touching_an_obstacle_sees_the_rest(shape, gap):
+    assert_matches_sight(ef.World(shape), (-gap, 0), np.random.default_rng(0))
+
+
+def test_a_box_casts_the_shadow_that_its_corners_give():
+    room = ef.polygon(
+        [(-200, -200), (200, -200), (200, 200), (-200, 200)],
+        holes=[[(-100, -100), (100, -100), (100, 100), (-100, 100)]],
+    )
+    ring = ef.World([room, ef.boxes((30, 0), (20, 20))]).visibility_polygon((0, 0))
+    shadow = (20 + 100) / 2 * 80
+    assert shapely.Polygon(ring).area == pytest.approx(200**2 - shadow, rel=1e-12)
+    assert shapely.LinearRing(ring).is_ccw
+
+
+def test_crossing_walls_meet_in_a_vertex():
+    world = ef.World(ef.walls([(5, -10), (15, -10)], [(15, 10), (5, 10)]))
+    ring = world.visibility_polygon((0, 0), heading=0, fov=np.pi / 2)
+    np.testing.assert_allclose(
+        ring, [(0, 0), (20 / 3, -20 / 3), (10, 0), (20 / 3, 20 / 3)], atol=1e-12
+    )
+
+
+@pytest.mark.parametrize("shift", [0, 1e4, 1e7])
+def test_no_needle_of_light_leaves_a_closed_room(shift):
+    rng = np.random.default_rng(0)
+    bearings = np.sort(rng.uniform(0, 2 * np.pi, 200))
+    corners = shift + rng.uniform(50, 100, (200, 1)) * np.c_[np.cos(bearings), np.sin(bearings)]
+    ring = ef.World(ef.walls(corners, np.roll(corners, 1, 0))).visibility_polygon((shift, shift))
+    assert np.hypot(*(ring - shift).T).max() <= 100
+
+
+def test_a_slit_far_narrower_than_any_fan_of_rays_lets_light_through():
+    world = ef.World(ef.walls([(100, -900), (100, 7.000001)], [(100, 7), (100, 900)]))
+    assert world.visibility_polygon((0, 0), heading=0)[:, 0].max() > 1290
+
+
+@pytest.mark.parametrize("tolerance", [5, 0.1, 1e-3])
+def test_arcs_keep_to_the_tolerance_without_waste(tolerance):
+    ring = ef.World().visibility_polygon((0, 0), max_range=1000, tolerance=tolerance)
+    middles = (ring + np.roll(ring, 1, axis=0)) / 2
+    np.testing.assert_allclose(np.hypot(*ring.T), 1000)
+    assert tolerance / 2 < 1000 - np.hypot(*middles.T).min() <= tolerance
+
+
+def test_a_tiny_tolerance_stops_at_the_stated_number_of_sides():
+    assert len(ef.World().visibility_polygon((0, 0), tolerance=1e-300)) == 4096
+
+
+@pytest.mark.parametrize(
+    ("origin", "settings"),
+    [
+        ((0, 0), {}),
+        ((10, 0), {}),
+        ((np.nan, 0), {}),
+        ((50, 0), {"heading": np.nan}),
+        ((50, 0), {"heading": 0, "fov": 0}),
+        ((50, 0), {"max_range": 0}),
+    ],
+)
+def test_a_blocked_absent_or_flat_view_is_empty(origin, settings):
+    assert ef.World(ef.circles((0, 0), 10)).visibility_polygon(origin, **settings).shape == (0, 2)
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [{"fov": 120}, {"max_range": np.inf}, {"tolerance": 0}, {"origin": [(0, 0), (1, 1)]}],
+)
+def test_a_bad_argument_is_named(settings):
+    with pytest.raises(ValueError, match=next(iter(settings))):
+        ef.World().visibility_polygon(**{"origin": (0, 0), "heading": 0} | settings)
