@@ -41,6 +41,7 @@ typedef struct {
 static void add_part(tracer *own, ef_shape shape, double radius) {
     shape.radius += radius;
     own->radii[own->grown.part_count] = shape.radius;
+    own->clearance->largest_radius = ef_max(shape.radius, own->clearance->largest_radius);
     shape.radius *= CORNER_REACH;
     own->grown.parts[own->grown.part_count++] = (ef_part){shape, 0, EF_BLOCKS_MOVEMENT};
     ef_bounds bounds = ef_shape_bounds(&shape);

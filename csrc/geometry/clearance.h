@@ -15,7 +15,8 @@
 #define EF_CLEARANCE_OVERHANG 0x1p-39
 
 typedef struct {
-    double scale; // A power of two, above every coordinate involved.
+    double scale;          // A power of two, above every coordinate involved.
+    double largest_radius; // Of any grown obstacle.
     // The polygons' sides, less what other polygons cover. They overhang where they meet, so
     // rounding cannot open a crack between them.
     EF_LIST(ef_edge) edges;

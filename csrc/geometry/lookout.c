@@ -1,5 +1,27 @@
 #include "geometry/lookout.h"
 
+ef_ellipse ef_make_ellipse(ef_vec2 focus, ef_vec2 other_focus, double length) {
+    ef_vec2 axis = ef_normalize(ef_sub(other_focus, focus));
+    double width = sqrt(length * length - ef_distance_squared(focus, other_focus));
+    return (ef_ellipse){ef_lerp(focus, other_focus, 0.5), ef_scale(axis, 2 / length),
+                        ef_scale(ef_perpendicular(axis), 2 / width)};
+}
+
+// Into the frame where the ellipse is the unit circle.
+static ef_vec2 squash(const ef_ellipse *ellipse, ef_vec2 point) {
+    ef_vec2 offset = ef_sub(point, ellipse->center);
+    return (ef_vec2){ef_dot(offset, ellipse->along), ef_dot(offset, ellipse->across)};
+}
+
+EF_INLINE bool is_in_range(const ef_lookout *lookout, uint32_t edge) {
+    ef_vec2 a = squash(&lookout->range, ef_tail(lookout->mesh, edge));
+    ef_vec2 b = squash(&lookout->range, ef_head(lookout->mesh, edge));
+    double nearer_end = ef_min(ef_dot(a, a), ef_dot(b, b));
+    bool passes_by = ef_dot(a, b) < nearer_end;
+    return (nearer_end <= 1) |
+           (passes_by & (ef_cross(a, b) * ef_cross(a, b) <= ef_distance_squared(a, b)));
+}
+
 void ef_open_window(ef_lookout *lookout, ef_window window) {
     size_t capacity = lookout->mesh->vertices.count;
     size_t place = lookout->first + lookout->count;
@@ -38,7 +60,7 @@ bool ef_look_out(ef_lookout *lookout, size_t budget) {
         lookout->first =
             lookout->first + 1 < lookout->mesh->vertices.count ? lookout->first + 1 : 0;
         lookout->count--;
-        crossed += follow(lookout, window);
+        crossed += is_in_range(lookout, window.edge) ? follow(lookout, window) : 0;
     }
     bool saw_all = lookout->count == 0;
     lookout->first = lookout->count = 0;

@@ -14,6 +14,15 @@ typedef struct {
     uint32_t edge;
 } ef_window;
 
+// Where a path of limited length between two points can go. Zeroed, it is the whole plane.
+typedef struct {
+    ef_vec2 center;
+    ef_vec2 along, across; // Its axes, each divided by its length squared.
+} ef_ellipse;
+
+// `length` must exceed the distance between the foci, and may be infinite.
+ef_ellipse ef_make_ellipse(ef_vec2 focus, ef_vec2 other_focus, double length);
+
 // Put it first in a struct with the viewer's own state.
 typedef struct ef_lookout {
     const ef_mesh *mesh;
@@ -22,6 +31,7 @@ typedef struct ef_lookout {
     void (*see)(struct ef_lookout *lookout, uint32_t vertex, ef_vec2 offset);
     ef_window *windows; // A queue, with room for one for each vertex.
     size_t first, count;
+    ef_ellipse range; // Holds the eye. Windows outside it are not followed.
 } ef_lookout;
 
 static inline bool ef_wedge_holds(ef_wedge wedge, ef_vec2 direction) {

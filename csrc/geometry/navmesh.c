@@ -3,8 +3,13 @@
 #include "geometry/clearance.h"
 #include "geometry/gap.h"
 #include "geometry/sight.h"
+#include "math/trig.h"
 
 #define UNVISITED 0
+// The radius of the smallest search for the shore, in units of the scale.
+#define LEAST_REACH 0x1p-20
+
+enum { SIDESTEPS = 16 };
 
 static const ef_foothold no_foothold = {{EF_NAN, EF_NAN}, EF_NONE};
 
@@ -95,6 +100,7 @@ bool ef_build_navmesh(ef_navmesh *navmesh, const ef_world *world, double radius,
     bool ok = ef_trace_clearance(&clearance, world, radius, interrupt) &&
               ef_build_mesh(&navmesh->mesh, clearance.scale, clearance.edges.items,
                             clearance.edges.count, interrupt);
+    navmesh->crevice_depth = clearance.largest_radius + clearance.scale * LEAST_REACH;
     free(clearance.edges.items);
     return ok && find_regions(navmesh, interrupt) &&
            ef_build_index(&navmesh->shore_index, navmesh->shore.items, navmesh->shore.count);
@@ -126,7 +132,7 @@ static ef_foothold step_inside(const ef_mesh *mesh, uint32_t edge, ef_vec2 point
     for (;; fraction *= 16) {
         ef_vec2 moved = ef_snap_to_mesh(mesh, ef_lerp(point, middle, ef_min(fraction, 1)));
         if (is_strictly_inside(mesh, edge, moved)) {
-            return (ef_foothold){moved, edge};
+            return (ef_foothold){moved, edge, moved};
         }
         if (fraction >= 1) {
             return no_foothold;
@@ -168,16 +174,33 @@ static bool visit_shore(ef_search *search, uint32_t index, bool touched) {
 
 static ef_foothold search_shore(const ef_navmesh *navmesh, ef_vec2 point, bool must_drive) {
     double scale = navmesh->mesh.scale;
-    double farthest = 2 * (ef_magnitude(point) + scale);
+    double farthest = must_drive ? navmesh->crevice_depth : 2 * (ef_magnitude(point) + scale);
     shore_search own = {
         {{point, point, 0}, EF_BLOCKS_MOVEMENT, visit_shore, 1}, navmesh, must_drive, no_foothold};
     double *reach = &own.search.line.radius;
     while (own.best.edge == EF_NONE && *reach < farthest) {
-        *reach = ef_max(4 * *reach, ef_max(navmesh->radius / 16, scale * 0x1p-20));
+        *reach = ef_max(4 * *reach, ef_max(navmesh->radius / 16, scale * LEAST_REACH));
         own.distance = *reach;
         ef_search_index(&navmesh->shore_index, &own.search);
     }
     return own.best;
+}
+
+// Deep between two round sides, the way out may be hidden until the disc steps off the nearer one.
+static ef_foothold leave_crevice(const ef_navmesh *navmesh, ef_vec2 point) {
+    ef_foothold foothold = search_shore(navmesh, point, true);
+    for (int i = 0; foothold.edge == EF_NONE && i < SIDESTEPS; i++) {
+        ef_vec2 far =
+            ef_advance(point, ef_direction(EF_TAU * i / SIDESTEPS), navmesh->crevice_depth);
+        ef_hit hit = ef_raycast(navmesh->world, (ef_line){point, far, navmesh->radius},
+                                EF_BLOCKS_MOVEMENT, EF_NO_HULLS);
+        ef_vec2 via = ef_lerp(point, hit.point, 0.5);
+        if (ef_can_drive(navmesh, point, via)) {
+            foothold = search_shore(navmesh, via, true);
+            foothold.via = via;
+        }
+    }
+    return foothold;
 }
 
 ef_foothold ef_find_foothold(const ef_navmesh *navmesh, ef_vec2 point) {
@@ -187,7 +210,7 @@ ef_foothold ef_find_foothold(const ef_navmesh *navmesh, ef_vec2 point) {
     }
     double limit = (EF_MESH_REACH - 1) * mesh->scale;
     ef_vec2 near = ef_snap_to_mesh(mesh, ef_scale(point, ef_min(limit / ef_magnitude(point), 1)));
-    ef_foothold foothold = {near, ef_locate(mesh, near)};
+    ef_foothold foothold = {near, ef_locate(mesh, near), near};
     if (ef_region(navmesh, foothold.edge) != EF_CLOSED) {
         if (is_strictly_inside(mesh, foothold.edge, near)) {
             return foothold;
@@ -197,7 +220,7 @@ ef_foothold ef_find_foothold(const ef_navmesh *navmesh, ef_vec2 point) {
             return foothold;
         }
     }
-    return search_shore(navmesh, point, true);
+    return leave_crevice(navmesh, point);
 }
 
 ef_foothold ef_nearest_foothold(const ef_navmesh *navmesh, ef_vec2 point) {

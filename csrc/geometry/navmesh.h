@@ -10,6 +10,7 @@
 typedef struct {
     const ef_world *world;
     double radius;
+    double crevice_depth; // The farthest that a free point can be from an open triangle.
     ef_mesh mesh;
     // The walls of the open regions, as parts whose `obstacle` is the half edge.
     EF_LIST(ef_part) shore;
@@ -32,9 +33,10 @@ bool ef_can_drive(const ef_navmesh *navmesh, ef_vec2 from, ef_vec2 to);
 typedef struct {
     ef_vec2 point;
     uint32_t edge;
+    ef_vec2 via; // The way to it from the point that was asked about.
 } ef_foothold;
 
-// A foothold that the disc can drive straight to. It is the point itself, but for rounding, unless
+// A foothold that the disc can drive to. It is the point itself, but for rounding, unless
 // that is off the mesh or between an obstacle and the polygon round it.
 ef_foothold ef_find_foothold(const ef_navmesh *navmesh, ef_vec2 point);
 
