@@ -69,8 +69,14 @@ static const ef_function cover_candidates = {
     .results = {{NPY_DOUBLE, "s2"}},
 };
 
+// The scratch holds the path search, if there is one, and then what the escape needs.
+static size_t path_bytes(const ef_block *block) {
+    size_t bytes = block->object[PATH_MAP] ? ef_path_search_bytes(block->object[PATH_MAP]) : 0;
+    return (bytes + alignof(double) - 1) / alignof(double) * alignof(double);
+}
+
 static ef_failure prepare_search(ef_block *block) {
-    block->scratch_bytes = ef_escape_scratch_bytes(EF_AXIS(block, 'k'));
+    block->scratch_bytes = path_bytes(block) + ef_escape_scratch_bytes(EF_AXIS(block, 'k'));
     if (block->in[CANDIDATES].data) {
         return block->in[HEADING].data ? "give escape_heading or candidates, not both" : NULL;
     }
@@ -82,56 +88,56 @@ static ef_failure prepare_search(ef_block *block) {
     return failure;
 }
 
-static ef_column plan_headings(const ef_block *block, double *headings) {
+static double escape_heading(const ef_block *block, size_t row) {
     const ef_column *in = block->in;
-    for (size_t row = 0; row < block->rows; row++) {
-        ef_escape_settings settings = {
-            .max_range = ef_at(in[MAX_RANGE], row),
-            .probe_length = ef_at(in[PROBE_LENGTH], row),
-            .probe_angle = ef_at(in[PROBE_ANGLE], row),
-            .radius = ef_at(in[RADIUS], row),
-        };
-        ef_escape escape = ef_plan_escape(block->object[WORLD], ef_at2(in[POSITION], row),
-                                          ef_points_at(in[THREATS], row), EF_AXIS(block, 'k'),
-                                          &settings, (char *)block->scratch);
-        headings[row] = escape.heading;
+    if (in[HEADING].data) {
+        return ef_at(in[HEADING], row);
     }
-    return ef_numbers(headings);
+    ef_escape_settings settings = {
+        .max_range = ef_at(in[MAX_RANGE], row),
+        .probe_length = ef_at(in[PROBE_LENGTH], row),
+        .probe_angle = ef_at(in[PROBE_ANGLE], row),
+        .radius = ef_at(in[RADIUS], row),
+    };
+    ef_escape escape = ef_plan_escape(block->object[WORLD], ef_at2(in[POSITION], row),
+                                      ef_points_at(in[THREATS], row), EF_AXIS(block, 'k'),
+                                      &settings, (char *)block->scratch + path_bytes(block));
+    return escape.heading;
+}
+
+static double drive(void *context, ef_vec2 from, ef_vec2 to) {
+    const ef_block *block = context;
+    return ef_path_length(block->object[PATH_MAP], block->scratch, from, to);
 }
 
 static bool should_stop(void *context) {
     return ef_should_stop(context);
 }
 
-static void search_cover(const ef_block *block, const ef_cover_report *report) {
+static void search_cover(const ef_block *block, size_t row, const ef_cover_report *report) {
     const ef_column *in = block->in;
-    double headings[EF_COVER_BATCH];
-    bool has_bearings = in[HEADING].data || in[CANDIDATES].data;
+    ef_cover_settings settings = {pattern_of(block), ef_at(in[HIDDEN_WEIGHT], row),
+                                  ef_at(in[DISTANCE_WEIGHT], row), ef_at(in[RADIUS], row)};
     ef_cover_search search = {
         .world = block->object[WORLD],
-        .position = in[POSITION],
-        .threats = in[THREATS],
+        .settings = &settings,
+        .position = ef_at2(in[POSITION], row),
+        .threats = ef_points_at(in[THREATS], row),
         .threat_count = EF_AXIS(block, 'k'),
-        .hidden_weight = in[HIDDEN_WEIGHT],
-        .distance_weight = in[DISTANCE_WEIGHT],
-        .radius = in[RADIUS],
-        .spots = in[CANDIDATES],
-        .heading = has_bearings ? in[HEADING] : plan_headings(block, headings),
+        .spots = (const ef_vec2 *)ef_from_row(in[CANDIDATES], row).data,
         .spot_count = EF_AXIS(block, 's'),
-        .pattern = pattern_of(block),
-        .extra = in[EXTRA_SCORE],
+        .escape_heading = in[CANDIDATES].data ? EF_NAN : escape_heading(block, row),
+        .extra = ef_from_row(in[EXTRA_SCORE], row).data,
+        .drive = block->object[PATH_MAP] ? drive : NULL,
         .should_stop = should_stop,
         .context = (void *)block,
     };
-    ef_cover best[EF_COVER_BATCH];
-    ef_search_cover(block->rows, &search, best, report);
-    for (size_t row = 0; row < block->rows; row++) {
-        EF_OUT(bool, block, 0)[row] = best[row].index >= 0;
-        EF_OUT(ef_vec2, block, 1)[row] = best[row].point;
-        EF_OUT(double, block, 2)[row] = best[row].score;
-        EF_OUT(int64_t, block, 3)[row] = best[row].hidden_from;
-        EF_OUT(int64_t, block, 4)[row] = best[row].index;
-    }
+    ef_cover best = ef_search_cover(&search, report);
+    EF_OUT(bool, block, 0)[row] = best.index >= 0;
+    EF_OUT(ef_vec2, block, 1)[row] = best.point;
+    EF_OUT(double, block, 2)[row] = best.score;
+    EF_OUT(int64_t, block, 3)[row] = best.hidden_from;
+    EF_OUT(int64_t, block, 4)[row] = best.index;
 }
 
 #define SEARCH_OPERANDS                                                                            \
@@ -154,19 +160,34 @@ static void search_cover(const ef_block *block, const ef_cover_report *report) {
     {NPY_BOOL, ""}, {NPY_DOUBLE, "2"}, {NPY_DOUBLE, ""}, {NPY_INT64, ""}, {NPY_INT64, ""}
 
 static ef_failure find_cover_kernel(const ef_block *block) {
-    search_cover(block, NULL);
+    for (size_t row = 0; row < block->rows; row++) {
+        search_cover(block, row, NULL);
+    }
     return NULL;
 }
 
 static const ef_function find_cover = {
-    "find_cover",   find_cover_kernel,           prepare_search,
-    EF_COVER_BATCH, .operands = SEARCH_OPERANDS, .results = {COVER_RESULTS},
+    "find_cover",
+    find_cover_kernel,
+    prepare_search,
+    .operands = SEARCH_OPERANDS,
+    .results = {COVER_RESULTS},
 };
 
 static ef_failure explain_cover_kernel(const ef_block *block) {
-    void *const *out = block->out;
-    search_cover(block,
-                 &(ef_cover_report){out[5], out[6], out[7], out[8], out[9], out[10], out[11]});
+    for (size_t row = 0; row < block->rows; row++) {
+        size_t first = row * EF_AXIS(block, 's');
+        ef_cover_report report = {
+            .points = EF_OUT(ef_vec2, block, 5) + first,
+            .verdict = EF_OUT(int64_t, block, 6) + first,
+            .hidden_from = EF_OUT(int64_t, block, 7) + first,
+            .distance = EF_OUT(double, block, 8) + first,
+            .hidden_score = EF_OUT(double, block, 9) + first,
+            .distance_score = EF_OUT(double, block, 10) + first,
+            .score = EF_OUT(double, block, 11) + first,
+        };
+        search_cover(block, row, &report);
+    }
     return NULL;
 }
 
@@ -174,7 +195,6 @@ static const ef_function explain_cover = {
     "explain_cover",
     explain_cover_kernel,
     prepare_search,
-    EF_COVER_BATCH,
     .operands = SEARCH_OPERANDS,
     .results = {COVER_RESULTS,
                 {NPY_DOUBLE, "s2"},

@@ -1,236 +1,240 @@
 #include "tactics/cover.h"
 
+#include "geometry/fan.h"
 #include "math/trig.h"
 
-#include <string.h>
-
-enum { MAX_TRIALS = 2 * EF_COVER_BATCH };
-
-// One spot, as one unit sees it.
-typedef struct {
-    uint32_t row;
-    uint32_t hidden_from; // At most: threats not traced yet are taken to be blind to it.
-    size_t spot;
-    double distance, extra;
-} trial;
-
-// The spots in play. Their lines to one threat after another are traced together, across units.
-typedef struct {
-    const ef_cover_search *search;
-    const ef_cover_report *report;
-    ef_cover *best;
-    ef_vec2 facing[EF_COVER_BATCH];
-    uint32_t present[EF_COVER_BATCH]; // How many of each unit's threats are not padding.
-    size_t count;
-    trial trials[MAX_TRIALS];
-    ef_vec2 points[MAX_TRIALS];
-} contest;
-
-static ef_vec2 ring_spot(ef_vec2 position, ef_vec2 facing, ef_vec2 direction, double ring) {
-    return ef_advance(position, ef_rotate(direction, facing), ring);
-}
-
-void ef_cover_candidates(const ef_cover_pattern *pattern, ef_vec2 position, double heading,
-                         ef_vec2 *spots) {
-    ef_vec2 facing = ef_is_absent(position) ? EF_NOWHERE : ef_direction(heading);
-    for (size_t angle = 0; angle < pattern->angle_count; angle++) {
-        ef_vec2 direction = ef_direction(pattern->angles[angle]);
-        for (size_t ring = 0; ring < pattern->ring_count; ring++) {
-            spots[ring * pattern->angle_count + angle] =
-                ring_spot(position, facing, direction, pattern->rings[ring]);
+// Spots `first` to `first + count` of the pattern, with their rings' radii if those are wanted.
+static void lay_pattern(const ef_cover_pattern *pattern, ef_vec2 position, double heading,
+                        size_t first, size_t count, ef_vec2 *spots, double *radii) {
+    size_t period = pattern->angle_count;
+    size_t distinct = ef_min_size(period, count);
+    ef_vec2 origin = ef_is_absent(position) ? EF_NOWHERE : position;
+    size_t ring = count ? first / period : 0;
+    size_t angle = first - ring * period;
+    for (ef_lanes at = ef_lanes_at(0, distinct); at.count; at = ef_next_lanes(at, distinct)) {
+        double angles[EF_WIDTH] = {0};
+        size_t rings[EF_WIDTH];
+        for (size_t lane = 0; lane < at.count; lane++) {
+            angles[lane] = pattern->angles[angle];
+            rings[lane] = ring;
+            ring += ++angle == period;
+            angle = angle == period ? 0 : angle;
+        }
+        ef_wide2 directions =
+            ef_wide_direction(heading + ef_load(ef_numbers(angles), ef_lanes_at(0, EF_WIDTH)));
+        for (size_t lane = 0; lane < at.count; lane++) {
+            const double *radius = pattern->rings + rings[lane];
+            for (size_t i = at.row + lane; i < count; i += period, radius++) {
+                spots[i] = ef_advance(origin, ef_lane2(directions, lane), *radius);
+                if (radii) {
+                    radii[i] = *radius;
+                }
+            }
         }
     }
 }
 
-EF_INLINE double hidden_score(const ef_cover_search *search, const trial *spot) {
-    return ef_at(search->hidden_weight, spot->row) * spot->hidden_from;
+static size_t size_of(const ef_cover_pattern *pattern) {
+    return pattern->ring_count * pattern->angle_count;
 }
 
-EF_INLINE double distance_score(const ef_cover_search *search, const trial *spot) {
-    return -ef_at(search->distance_weight, spot->row) * spot->distance;
+void ef_cover_candidates(const ef_cover_pattern *pattern, ef_vec2 position, double heading,
+                         ef_vec2 *spots) {
+    lay_pattern(pattern, position, ef_wrap_angle(heading), 0, size_of(pattern), spots, NULL);
 }
 
-EF_INLINE double score_of(const ef_cover_search *search, const trial *spot) {
-    return hidden_score(search, spot) + distance_score(search, spot) + spot->extra;
+// As many spots as make a fan.
+typedef struct {
+    size_t count;
+    size_t index[EF_FAN_SIZE];
+    ef_vec2 points[EF_FAN_SIZE];
+    double distance[EF_FAN_SIZE], extra[EF_FAN_SIZE];
+    uint32_t hidden_from[EF_FAN_SIZE];
+} heat;
+
+typedef struct {
+    const ef_cover_search *search;
+    const ef_cover_report *report;
+    uint32_t present; // How many of the threats are not padding.
+    ef_cover best;
+} contest;
+
+// One spot's fate.
+typedef struct {
+    ef_vec2 point;
+    uint32_t hidden_from;
+    double distance, extra;
+    ef_spot_verdict verdict;
+} trial;
+
+static double hidden_score(const ef_cover_settings *settings, uint32_t hidden_from) {
+    return settings->hidden_weight * (int32_t)hidden_from;
 }
 
-// A trial's score can only fall as more is learnt, so one that fails this can be abandoned.
-EF_INLINE bool may_win(const contest *game, const trial *spot) {
-    return (spot->hidden_from > 0) & (score_of(game->search, spot) > game->best[spot->row].score);
+static double distance_score(const ef_cover_settings *settings, double distance) {
+    return -settings->distance_weight * distance;
+}
+
+static double score_of(const contest *game, uint32_t hidden_from, double distance, double extra) {
+    const ef_cover_settings *settings = game->search->settings;
+    return hidden_score(settings, hidden_from) + distance_score(settings, distance) + extra;
 }
 
 static bool should_stop(const ef_cover_search *search) {
     return search->should_stop && search->should_stop(search->context);
 }
 
-// Puts one spot of every unit in play.
-static void enter_spot(contest *game, size_t rows, size_t index) {
-    const ef_cover_search search = *game->search;
-    ef_vec2 direction = EF_NOWHERE;
-    double ring = 0;
-    if (!search.spots.data) {
-        direction = ef_direction(search.pattern.angles[index % search.pattern.angle_count]);
-        ring = search.pattern.rings[index / search.pattern.angle_count];
-    }
-    size_t count = game->count;
-    for (size_t row = 0; row < rows; row++) {
-        ef_vec2 position = ef_at2(search.position, row);
-        trial spot = {(uint32_t)row, game->present[row], index, ring,
-                      search.extra.data ? ef_row(search.extra, row)[index] : 0};
-        if (search.spots.data) {
-            game->points[count] = ef_points_at(search.spots, row)[index];
-            spot.distance = ef_distance(position, game->points[count]);
-        } else {
-            game->points[count] = ring_spot(position, game->facing[row], direction, ring);
-        }
-        game->trials[count] = spot;
-        count += game->report || may_win(game, &spot);
-    }
-    game->count = count;
+static bool beats_the_best(const contest *game, double score, size_t index) {
+    return score > game->best.score ||
+           (score == game->best.score && (int64_t)index < game->best.index);
 }
 
-static void trace_threat(contest *game, size_t threat) {
-    const ef_cover_search *search = game->search;
-    size_t count = game->count;
-    ef_vec2 eyes[MAX_TRIALS];
-    bool seen[MAX_TRIALS];
-    for (size_t i = 0; i < count; i++) {
-        eyes[i] = ef_points_at(search->threats, game->trials[i].row)[threat];
+static void record(contest *game, size_t index, trial spot) {
+    bool kept = spot.verdict == EF_SPOT_KEPT;
+    double score = kept ? score_of(game, spot.hidden_from, spot.distance, spot.extra) : EF_NAN;
+    if (beats_the_best(game, score, index)) {
+        game->best = (ef_cover){(int64_t)index, spot.point, score, spot.hidden_from};
     }
-    memset(seen, true, count);
-    ef_lines lines = {ef_points(game->points), ef_points(eyes), .against = EF_BLOCKS_SIGHT};
-    ef_keep_clear(search->world, count, &lines, seen);
+    const ef_cover_report *report = game->report;
+    if (report) {
+        report->points[index] = spot.point;
+        report->verdict[index] = spot.verdict;
+        report->hidden_from[index] = spot.hidden_from;
+        report->distance[index] = spot.distance;
+        report->hidden_score[index] = hidden_score(game->search->settings, spot.hidden_from);
+        report->distance_score[index] = distance_score(game->search->settings, spot.distance);
+        report->score[index] = score;
+    }
+}
 
+// Leaves out the absent, and those that would lose even if they hid from everyone.
+static void enter_spots(contest *game, size_t first, size_t count, heat *spots) {
+    const ef_cover_search *search = game->search;
+    if (search->spots) {
+        for (size_t i = 0; i < count; i++) {
+            spots->points[i] = search->spots[first + i];
+            spots->distance[i] = ef_distance(search->position, spots->points[i]);
+        }
+    } else {
+        lay_pattern(&search->settings->pattern, search->position,
+                    ef_wrap_angle(search->escape_heading), first, count, spots->points,
+                    spots->distance);
+    }
     size_t kept = 0;
     for (size_t i = 0; i < count; i++) {
-        trial spot = game->trials[i];
-        spot.hidden_from -= seen[i];
-        game->trials[kept] = spot;
-        game->points[kept] = game->points[i];
-        kept += (game->report != NULL) | may_win(game, &spot);
+        ef_vec2 point = spots->points[i];
+        double distance = spots->distance[i];
+        double extra = search->extra ? search->extra[first + i] : 0;
+        if (isunordered(point.x, distance)) {
+            point = ef_is_absent(point) ? EF_NOWHERE : point;
+            record(game, first + i, (trial){point, 0, EF_NAN, extra, EF_SPOT_ABSENT});
+        } else if (game->report ||
+                   score_of(game, game->present, distance, extra) > game->best.score) {
+            spots->index[kept] = first + i;
+            spots->points[kept] = point;
+            spots->distance[kept] = distance;
+            spots->extra[kept++] = extra;
+        }
     }
-    game->count = kept;
-}
-
-// Completes a trial whose lines have all been traced.
-static ef_spot_verdict examine(const ef_cover_search *search, trial *spot, ef_vec2 point) {
-    ef_vec2 position = ef_at2(search->position, spot->row);
-    double straight = spot->distance;
-    if (ef_is_absent(position) || ef_is_absent(point)) {
-        spot->hidden_from = 0;
-        spot->distance = EF_NAN;
-        return EF_SPOT_ABSENT;
-    }
-    spot->distance = search->drive ? EF_NAN : straight;
-    if (!(spot->extra > -EF_INF)) {
-        return EF_SPOT_EXCLUDED;
-    }
-    if (ef_is_blocked(search->world, point, ef_at(search->radius, spot->row), EF_BLOCKS_MOVEMENT)) {
-        return EF_SPOT_BLOCKED;
-    }
-    if (spot->hidden_from == 0) {
-        return EF_SPOT_EXPOSED;
-    }
-    if (search->drive) {
-        // Rounding must not decide between spots that are all straight down one ring.
-        double drive = search->drive(search->context, position, point);
-        double rounding = 0x1p-40 * (straight + ef_magnitude(position));
-        spot->distance = drive <= straight + rounding ? straight : drive;
-    }
-    return spot->distance < EF_INF ? EF_SPOT_KEPT : EF_SPOT_UNREACHABLE;
-}
-
-static void judge(contest *game, trial spot, ef_vec2 point) {
-    const ef_cover_search *search = game->search;
-    const ef_cover_report *report = game->report;
-    ef_spot_verdict verdict = examine(search, &spot, point);
-    double score = verdict == EF_SPOT_KEPT ? score_of(search, &spot) : EF_NAN;
-    if (score > game->best[spot.row].score) {
-        game->best[spot.row] = (ef_cover){(int64_t)spot.spot, point, score, spot.hidden_from};
-    }
-    if (report) {
-        size_t at = spot.row * search->spot_count + spot.spot;
-        report->points[at] = ef_is_absent(point) ? EF_NOWHERE : point;
-        report->hidden_from[at] = spot.hidden_from;
-        report->distance[at] = spot.distance;
-        report->hidden_score[at] = hidden_score(search, &spot);
-        report->distance_score[at] = distance_score(search, &spot);
-        report->score[at] = score;
-        report->verdict[at] = verdict;
-    }
+    spots->count = kept;
 }
 
 // Returns false if it was told to stop.
-static bool play_round(contest *game) {
+static bool count_the_blind(const contest *game, heat *spots) {
+    enum { AT_ONCE = 256 };
     const ef_cover_search *search = game->search;
-    for (size_t threat = 0; threat < search->threat_count && game->count > 0; threat++) {
-        if (threat % 64 == 0 && should_stop(search)) {
+    for (size_t i = 0; i < EF_FAN_SIZE; i++) {
+        spots->hidden_from[i] = game->present;
+    }
+    for (size_t first = 0; first < search->threat_count; first += AT_ONCE) {
+        if (first > 0 && should_stop(search)) {
             return false;
         }
-        trace_threat(game, threat);
-    }
-    for (size_t i = 0; i < game->count; i++) {
-        if (game->report || may_win(game, &game->trials[i])) {
-            if (search->drive && should_stop(search)) {
-                return false;
-            }
-            judge(game, game->trials[i], game->points[i]);
+        uint32_t viewers[EF_FAN_SIZE];
+        ef_count_viewers(search->world, search->threats + first,
+                         ef_min_size(AT_ONCE, search->threat_count - first), spots->points,
+                         spots->count, viewers);
+        for (size_t i = 0; i < EF_FAN_SIZE; i++) {
+            spots->hidden_from[i] -= viewers[i];
         }
     }
     return true;
 }
 
-static void enter_unit(contest *game, size_t row) {
-    const ef_cover_search *search = game->search;
-    const ef_vec2 *threats = search->threat_count ? ef_points_at(search->threats, row) : NULL;
-    game->present[row] = 0;
-    for (size_t i = 0; i < search->threat_count; i++) {
-        game->present[row] += !ef_is_absent(threats[i]);
+static trial examine(const ef_cover_search *search, const heat *spots, size_t i) {
+    double straight = spots->distance[i];
+    trial spot = {spots->points[i], spots->hidden_from[i], search->drive ? EF_NAN : straight,
+                  spots->extra[i], EF_SPOT_KEPT};
+    if (!(spot.extra > -EF_INF)) {
+        spot.verdict = EF_SPOT_EXCLUDED;
+    } else if (ef_is_blocked(search->world, spot.point, search->settings->radius,
+                             EF_BLOCKS_MOVEMENT)) {
+        spot.verdict = EF_SPOT_BLOCKED;
+    } else if (spot.hidden_from == 0) {
+        spot.verdict = EF_SPOT_EXPOSED;
+    } else if (search->drive) {
+        // Rounding must not decide between spots that are all straight down one ring.
+        double drive = search->drive(search->context, search->position, spot.point);
+        double rounding = 0x1p-40 * (straight + ef_magnitude(search->position));
+        spot.distance = drive <= straight + rounding ? straight : drive;
+        spot.verdict = drive < EF_INF ? EF_SPOT_KEPT : EF_SPOT_UNREACHABLE;
     }
-    game->facing[row] = search->spots.data ? EF_NOWHERE : ef_direction(ef_at(search->heading, row));
-    game->best[row] = (ef_cover){-1, EF_NOWHERE, -EF_INF, 0};
+    return spot;
 }
 
-void ef_search_cover(size_t rows, const ef_cover_search *search, ef_cover *best,
-                     const ef_cover_report *report) {
-    contest game;
-    game.search = search;
-    game.report = report;
-    game.best = best;
-    for (size_t row = 0; row < rows; row++) {
-        enter_unit(&game, row);
+// Examining a spot can only lower its score, so they are taken from the most promising down, until
+// none can win. Returns false if it was told to stop.
+static bool judge(contest *game, const heat *spots) {
+    const ef_cover_search *search = game->search;
+    double promise[EF_FAN_SIZE];
+    for (size_t i = 0; i < spots->count; i++) {
+        double score = score_of(game, spots->hidden_from[i], spots->distance[i], spots->extra[i]);
+        promise[i] = score + (spots->hidden_from[i] ? 0 : -EF_INF);
     }
-    // Short rounds set a score to beat early; long ones fill the tracer's waves.
-    for (size_t next = 0; next < search->spot_count;) {
-        size_t end = ef_min_size(search->spot_count, ef_max_size(8, 2 * next));
-        for (game.count = 0; next < end && game.count + rows <= MAX_TRIALS; next++) {
-            enter_spot(&game, rows, next);
+    for (size_t turn = 0; turn < spots->count; turn++) {
+        size_t next = turn;
+        double most = -EF_INF;
+        for (size_t i = 0; !game->report && i < spots->count; i++) {
+            next = promise[i] > most ? i : next;
+            most = ef_max(promise[i], most);
         }
-        if (!play_round(&game)) {
+        if (!game->report && !beats_the_best(game, most, spots->index[next])) {
+            break;
+        }
+        if (search->drive && should_stop(search)) {
+            return false;
+        }
+        record(game, spots->index[next], examine(search, spots, next));
+        if (game->best.score == most && game->best.index == (int64_t)spots->index[next]) {
+            break;
+        }
+        promise[next] = -EF_INF;
+    }
+    return true;
+}
+
+ef_cover ef_search_cover(const ef_cover_search *search, const ef_cover_report *report) {
+    contest game = {search, report, 0, {-1, EF_NOWHERE, -EF_INF, 0}};
+    for (size_t i = 0; i < search->threat_count; i++) {
+        game.present += !ef_is_absent(search->threats[i]);
+    }
+    size_t count = search->spots ? search->spot_count : size_of(&search->settings->pattern);
+    for (size_t first = 0; first < count; first += EF_FAN_SIZE) {
+        heat spots;
+        enter_spots(&game, first, ef_min_size(EF_FAN_SIZE, count - first), &spots);
+        if ((first > 0 && should_stop(search)) || !count_the_blind(&game, &spots) ||
+            !judge(&game, &spots)) {
             break;
         }
     }
-    for (size_t row = 0; row < rows; row++) {
-        best[row].score = best[row].index < 0 ? EF_NAN : best[row].score;
-    }
+    game.best.score = game.best.index < 0 ? EF_NAN : game.best.score;
+    return game.best;
 }
 
 ef_cover ef_find_cover(const ef_world *world, ef_vec2 position, double escape_heading,
                        const ef_vec2 *threats, size_t threat_count,
                        const ef_cover_settings *settings) {
-    ef_cover_search search = {
-        .world = world,
-        .position = ef_points(&position),
-        .threats = ef_points(threats),
-        .threat_count = threat_count,
-        .hidden_weight = ef_shared(&settings->hidden_weight),
-        .distance_weight = ef_shared(&settings->distance_weight),
-        .radius = ef_shared(&settings->radius),
-        .heading = ef_shared(&escape_heading),
-        .spot_count = settings->pattern.ring_count * settings->pattern.angle_count,
-        .pattern = settings->pattern,
-    };
-    ef_cover cover;
-    ef_search_cover(1, &search, &cover, NULL);
-    return cover;
+    ef_cover_search search = {world,   settings,     position,
+                              threats, threat_count, .escape_heading = escape_heading};
+    return ef_search_cover(&search, NULL);
 }

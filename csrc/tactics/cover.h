@@ -47,7 +47,7 @@ typedef enum {
     EF_SPOT_UNREACHABLE,
 } ef_spot_verdict;
 
-// Why each spot won or lost. Every array has a row for each unit and an entry for each spot.
+// Why each spot won or lost. Every array has an entry for each spot.
 typedef struct {
     ef_vec2 *points;
     int64_t *verdict, *hidden_from;
@@ -56,30 +56,27 @@ typedef struct {
     double *score; // Those two and the extra score, or NaN if the spot was dropped.
 } ef_cover_report;
 
-// The general search, with a unit for each row.
+// The general search.
 typedef struct {
     const ef_world *world;
-    ef_column position, threats; // Each row of `threats` is `threat_count` points.
+    const ef_cover_settings *settings;
+    ef_vec2 position;
+    const ef_vec2 *threats;
     size_t threat_count;
-    ef_column hidden_weight, distance_weight, radius;
 
-    // Each row of `spots` is `spot_count` points. If it has no data, the pattern is laid along
-    // each unit's heading instead, and must have that many.
-    ef_column spots, heading;
+    // Without spots of the caller's own, the pattern is laid along the escape heading.
+    const ef_vec2 *spots;
     size_t spot_count;
-    ef_cover_pattern pattern;
-    ef_column extra; // Optional: a score for each spot.
+    double escape_heading;
+    const double *extra; // Optional: a score for each spot.
 
     // Optional. The length of the drive to a spot: infinite if there is no way. It is asked only
     // where the straight distance leaves a chance of winning.
     double (*drive)(void *context, ef_vec2 from, ef_vec2 to);
-    // Optional. Once this is true the search returns, with its results unfinished.
+    // Optional, and asked only in long searches. Once it is true, the result is unfinished.
     bool (*should_stop)(void *context);
     void *context;
 } ef_cover_search;
 
-enum { EF_COVER_BATCH = 256 };
-
-// Takes at most EF_COVER_BATCH rows. Without a report, it skips what cannot change a winner.
-void ef_search_cover(size_t rows, const ef_cover_search *search, ef_cover *best,
-                     const ef_cover_report *report);
+// Without a report, it skips what cannot change the winner.
+ef_cover ef_search_cover(const ef_cover_search *search, const ef_cover_report *report);

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from enfilade import _core
 from enfilade._defaults import PROBE_ANGLE, PROBE_LENGTH, THREAT_RANGE
 from enfilade._hedgehog import Stance, hedgehog
+from enfilade._paths import path_map
 from enfilade._results import Bools, Floats, Ints, Result
 from enfilade._world import World, native
 
@@ -94,7 +95,7 @@ def _roads(world: World, distance: str, radius: ArrayLike) -> object:
         raise ValueError(f"distance must be 'straight' or 'path', not {distance!r}")
     if np.ndim(radius):
         raise ValueError("radius must be a single value with distance='path'")
-    raise NotImplementedError("distance='path' needs the path search")
+    return path_map(world, radius)
 
 
 def find_cover(
