@@ -58,7 +58,7 @@ def test_imported_geometry_blocks_the_lines_that_shapely_says_it_meets():
             shapely.Polygon(),
         ]
     )
-    lines = np.random.default_rng(0).uniform(0, 100, (2000, 1, 2)) + [(0, 0), (4, 3)]
+    lines = np.add(np.random.default_rng(0).uniform(0, 100, (2000, 1, 2)), [(0, 0), (4, 3)])
     world = ef.World.from_geo(geometry)
     meets = [shapely.intersects(part, shapely.linestrings(lines)) for part in geometry.geoms]
     assert len(world) == 2 + 2 + 3

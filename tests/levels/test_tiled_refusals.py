@@ -44,6 +44,8 @@ def packed(content, compression="", **fields):
             (tiles([[1, 1]], data=f"1,{bad}"), "value 2 of the data is no tile number")
             for bad in ["-1", "0.5", "4294967296", "1 1", ",1", "x", "9" * 30]
         ),
+        (tiles([[1, 1]], data=[float("nan"), 10**30]), "value 1 of the data is no tile number"),
+        (tiles([[1]], data=" ,1"), "value 1 of the data is no tile number"),
         (tiles([[1]], data=" "), "there are 0 cells"),
         (tiles([[1]], data=None), "'data' is missing"),
         (tiles([[1]], data="*", encoding="base64"), "the data is not base64"),
@@ -86,6 +88,7 @@ def test_a_damaged_layer_is_named(load, layer, message):
         (json_map(orientation="staggered"), "not 'staggered'"),
         (json_map(tileheight=0), "'tileheight' must be a number from 1"),
         ('{"Hero": {}}', "not a Tiled map"),
+        ('{"width": ' + "9" * 5000 + "}", "a number in the file has thousands of digits"),
         ("[]", "holds one object"),
         ("<tileset/>", "expected a Tiled map, but this is a 'tileset'"),
         ("\n\n<map>\n<layer></map>", "line 4, column 10: broken or truncated XML"),

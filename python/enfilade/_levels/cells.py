@@ -21,7 +21,7 @@ else:
 
 MAX_GID = 2**32 - 1
 WINDOW_BITS = {"zlib": zlib.MAX_WBITS, "gzip": zlib.MAX_WBITS + 16}
-CSV_CELLS = re.compile(r"(?:\s*+[0-9]{1,10}+\s*+(?:,|\Z))*+\s*+", re.ASCII)
+CSV_FAULT = re.compile(r"[^\d,\s]|\d(?:\d{10}|\s+\d)|,\s*,|\A\s*,", re.ASCII)
 
 
 class Patch(NamedTuple):
@@ -94,8 +94,8 @@ def _bad_cell(index: int, value: object) -> ValueError:
 
 def _from_list(data: list[Any]) -> NDArray[np.uint32]:
     if set(map(type, data)) <= {int, float}:
-        numbers = np.array(data)
-        if ((numbers >= 0) & (numbers <= MAX_GID)).all():
+        numbers = np.array(data)  # Of objects, if one is too large for any type.
+        if numbers.dtype != object and ((numbers >= 0) & (numbers <= MAX_GID)).all():
             gids = numbers.astype(np.uint32)
             if (gids == numbers).all():
                 return gids
@@ -107,9 +107,10 @@ def _from_list(data: list[Any]) -> NDArray[np.uint32]:
 
 
 def _from_csv(text: str) -> NDArray[np.uint32]:
-    good = CSV_CELLS.match(text)
-    if (end := good.end() if good else 0) < len(text):
-        raise _bad_cell(text.count(",", 0, end), text[end : end + 40].partition(",")[0].strip())
+    if fault := CSV_FAULT.search(text):
+        start = text.rfind(",", 0, fault.end() - 1) + 1
+        value = text[start : start + 80].partition(",")[0].strip()
+        raise _bad_cell(text.count(",", 0, start), value)
     gids = np.fromstring(text.strip().removesuffix(","), np.int64, sep=",")
     if (too_large := np.flatnonzero(gids > MAX_GID)).size:
         raise _bad_cell(int(too_large[0]), int(gids[too_large[0]]))

@@ -28,7 +28,7 @@ def parse(text: str, kind: str, budget: Budget) -> Node:
         budget.spend(text.count("{") + text.count("["), "elements")
         fields = _parse_json(text)
         found = Node(fields).text("type", kind)
-    if found != kind:
+    if found.strip().lower() != kind:
         raise ValueError(f"expected a Tiled {kind}, but this is a {found[:40]!r}")
     return Node(fields)
 
@@ -40,6 +40,8 @@ def _parse_json(text: str) -> dict[str, Any]:
         raise ValueError(
             f"line {error.lineno}, column {error.colno}: broken or truncated JSON ({error.msg})"
         ) from None
+    except ValueError:
+        raise ValueError("a number in the file has thousands of digits") from None
     except RecursionError:
         raise ValueError(f"more levels of nesting than the limit of {MAX_NESTING}") from None
     if not isinstance(root, dict):
