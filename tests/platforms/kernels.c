@@ -2,6 +2,7 @@
 
 #include "flight/chase.h"
 #include "flight/pilot.h"
+#include "geometry/path.h"
 #include "math/random.h"
 #include "tactics/armor.h"
 #include "tactics/command.h"
@@ -110,6 +111,7 @@ static void perception(void) {
     ef_in_cone_3d(ROWS, &round, ef_shared(there_3d[0]), flags[1]);
     fold_results();
     ef_watch watch = {.turret = flat,
+                      .hull = cones(ef_points(here), ef_numbers(fov)),
                       .hearing_range = ef_numbers(range),
                       .walls_stop_sound = true,
                       .target = ef_points(there),
@@ -133,6 +135,26 @@ static void sight(void) {
                  (double)hits[i].obstacle, ef_is_blocked(world, here[i], 20, EF_BLOCKS_ALL));
         }
     }
+}
+
+static void paths(void) {
+    ef_path_map *map = ef_create_path_map(world, 12, (ef_interrupt){0});
+    ef_path_search *search = calloc(1, ef_path_search_bytes(map));
+    for (size_t i = 0; i < SLOW_ROWS; i++) {
+        ef_vec2 bends[64];
+        ef_opening openings[8];
+        ef_vec2 start = ef_nearest_free(map, here[i], 100);
+        ef_path path = ef_find_path(map, search, start, there[i], bends, EF_COUNT_OF(bends));
+        size_t count = ef_min_size(path.count, EF_COUNT_OF(bends));
+        fold_points(bends, count);
+        count = ef_find_openings(world, bends, count, 80, openings, EF_COUNT_OF(openings));
+        for (size_t j = 0; j < ef_min_size(count, EF_COUNT_OF(openings)); j++) {
+            FOLD(XY(openings[j].center), openings[j].width, openings[j].distance);
+        }
+        FOLD(XY(start), path.length);
+    }
+    free(search);
+    ef_destroy_path_map(map);
 }
 
 static void escape(void) {
@@ -226,7 +248,7 @@ void print_kernel_hashes(const ef_world *level) {
     } families[] = {
         {"angles", angles},     {"perception", perception}, {"sight", sight},
         {"escape", escape},     {"gunnery", gunnery},       {"cover", cover},
-        {"platoons", platoons}, {"flight", flight},
+        {"platoons", platoons}, {"flight", flight},         {"paths", paths},
     };
     world = level;
     make_input();

@@ -9,10 +9,11 @@ from dataclasses import astuple, is_dataclass
 import numpy as np
 import pytest
 from tests.core.batch_calls import CALLS as BATCH_CALLS
-from tests.core.batch_calls import GROUP, HULLS, POINT, Call, Uniform
+from tests.core.batch_calls import GROUP, HULLS, POINT, WORLD, Call, Uniform
 
 import enfilade as ef
 from enfilade import _core
+from enfilade._paths import path_map
 
 SCATTER = np.random.default_rng(1).uniform(0, 1000, (80, 2))
 
@@ -57,6 +58,15 @@ OTHER_CALLS = {
     "shared group": serial(lambda at: ef.escape_arc(at, at[:4, ::-1]), at=POINT),
     "tuples": serial(
         lambda world: world.line_of_sight((1.5, 2), [900, 700.5], hulls=HULLS), world=NewWorld()
+    ),
+    "find_path": serial(
+        lambda world: world.find_openings(world.find_path((0, 0), (990, 990), radius=9)),
+        world=NewWorld(),
+    ),
+    "path_length, new map": Call(ef.World.path_length, world=NewWorld(), start=POINT, goal=(0, 0)),
+    "nearest_free": serial(lambda at: _core.nearest_free(path_map(WORLD, 9), at, 50, 1), at=POINT),
+    "cover by path": Call(
+        ef.find_cover, world=NewWorld(), position=POINT, threats=SCATTER[:2], distance="path"
     ),
     "configuration": serial(lambda: (_core.build_facts(), _core.has_avx2())),
 }

@@ -13,20 +13,19 @@ import enfilade as ef
 pytestmark = pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="no interval timers")
 
 ROWS = 20_000_000  # All views of one row. Few pages of the results are ever touched.
-PRESSED_AFTER = 0.005
 
 
-def assert_answers_ctrl_c(run):
+def assert_answers_ctrl_c(run, pressed_after):
     previous = signal.signal(signal.SIGPROF, signal.default_int_handler)
     started = time.process_time()
     try:
-        signal.setitimer(signal.ITIMER_PROF, PRESSED_AFTER)
+        signal.setitimer(signal.ITIMER_PROF, pressed_after)
         with pytest.raises(KeyboardInterrupt):
             run()
     finally:
         signal.setitimer(signal.ITIMER_PROF, 0)
         signal.signal(signal.SIGPROF, previous)
-    assert time.process_time() - started < 1
+    assert time.process_time() - started < pressed_after + 1
 
 
 @pytest.mark.parametrize("call", BATCH_CALLS.values(), ids=BATCH_CALLS)
@@ -34,7 +33,7 @@ def test_ctrl_c_stops_a_long_batch_and_the_next_call_is_right(call):
     arguments = call.draw(5)
     expected = call.run(**arguments)
     endless = with_arrays(arguments, lambda rows: np.broadcast_to(rows[0], (ROWS, *rows.shape[1:])))
-    assert_answers_ctrl_c(partial(call.run, **endless, workers=2))
+    assert_answers_ctrl_c(partial(call.run, **endless, workers=2), pressed_after=0.005)
     assert_same(call.run(**arguments, workers=2), expected)
 
 
@@ -54,6 +53,9 @@ SLOW_CALLS = {
         ef.find_cover, world, (5, 5), crowd(2000), candidates=crowd(500_000)
     ),
     "many to assign": lambda world: partial(ef.assign_targets, crowd(60_000), crowd(60_000)),
+    "path map": lambda world: partial(
+        ef.World(ef.circles(crowd(100_000) * 100, 20)).find_path, (0, 0), (9e4, 9e4), radius=9
+    ),
     "many rocks": lambda world: partial(
         ef.orbit_pilot,
         crowd(20_000, 3),
@@ -69,4 +71,4 @@ SLOW_CALLS = {
 
 @pytest.mark.parametrize("prepare", SLOW_CALLS.values(), ids=SLOW_CALLS)
 def test_ctrl_c_stops_a_call_whose_rows_are_slow(prepare):
-    assert_answers_ctrl_c(prepare(make_world()))
+    assert_answers_ctrl_c(prepare(make_world()), pressed_after=0.15)
