@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from setup import GNU_FLAGS, GNU_WARNINGS
-from tests.safety.example_calls import make_world
+from tests.safety.example_calls import FIGHTS, make_world
 
 from enfilade._shapes import KINDS
 
@@ -31,8 +31,8 @@ BUILDS = [
     ("aarch64", "clang --target=aarch64-linux-gnu", "NEON"),
 ]
 
-FIGHTS = {}
 SEED = 0
+TIME_LIMIT = 90
 
 
 def world_items(world):
@@ -56,8 +56,8 @@ def fight_items(scenario):
 @pytest.fixture(scope="module")
 def fingerprint(tmp_path_factory):
     items = [*world_items(make_world()), len(FIGHTS)]
-    for name, make in FIGHTS.items():
-        items += [name.encode(), *fight_items(make()), SEED]
+    for name, (make, _) in FIGHTS.items():
+        items += [name.encode(), *fight_items(make(TIME_LIMIT)), SEED]
     blobs = [np.asarray(item).tobytes() for item in items]
     dump = b"".join(len(blob).to_bytes(8, "little") + blob for blob in blobs)
 
@@ -82,7 +82,7 @@ def reference(fingerprint):
 
 @pytest.mark.parametrize("name", FIGHTS)
 def test_a_fight_run_from_c_ends_as_it_does_from_python(reference, name):
-    assert int(reference[name]) == FIGHTS[name]().run(seed=SEED).state_hash
+    assert int(reference[name]) == FIGHTS[name][0](TIME_LIMIT).run(seed=SEED).state_hash
 
 
 @pytest.mark.parametrize("build", BUILDS, ids=lambda build: build[1])

@@ -3,6 +3,7 @@
 #include "flight/chase.h"
 #include "flight/pilot.h"
 #include "geometry/path.h"
+#include "geometry/visibility.h"
 #include "math/random.h"
 #include "tactics/armor.h"
 #include "tactics/command.h"
@@ -137,6 +138,20 @@ static void sight(void) {
     }
 }
 
+static void visibility(void) {
+    for (size_t i = 0; i < SLOW_ROWS; i++) {
+        ef_view view = {there[i], heading[i], fov[i], range[i], 0.1, EF_BLOCKS_SIGHT};
+        ef_visibility seen;
+        bool ok = ef_begin_visibility(&seen, world, view);
+        while (ok && !ef_is_visibility_ready(&seen)) {
+            ok = ef_advance_visibility(&seen);
+        }
+        FOLD(ok && ef_finish_visibility(&seen));
+        fold_points(seen.vertices, seen.count);
+        ef_free_visibility(&seen);
+    }
+}
+
 static void paths(void) {
     ef_path_map *map = ef_create_path_map(world, 12, (ef_interrupt){0});
     ef_path_search *search = calloc(1, ef_path_search_bytes(map));
@@ -246,9 +261,10 @@ void print_kernel_hashes(const ef_world *level) {
         const char *name;
         void (*run)(void);
     } families[] = {
-        {"angles", angles},     {"perception", perception}, {"sight", sight},
-        {"escape", escape},     {"gunnery", gunnery},       {"cover", cover},
-        {"platoons", platoons}, {"flight", flight},         {"paths", paths},
+        {"angles", angles},         {"perception", perception}, {"sight", sight},
+        {"escape", escape},         {"gunnery", gunnery},       {"cover", cover},
+        {"platoons", platoons},     {"flight", flight},         {"paths", paths},
+        {"visibility", visibility},
     };
     world = level;
     make_input();

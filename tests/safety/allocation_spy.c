@@ -4,6 +4,7 @@
 // that users run, and Python's and NumPy's allocations are left alone. For 64-bit ELF only.
 #define _GNU_SOURCE
 #include <link.h>
+#include <malloc.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdlib.h>
@@ -35,7 +36,8 @@ static void *spy_realloc(void *block, size_t bytes) {
     if (!block) {
         return spy_malloc(bytes);
     }
-    return may_allocate() ? realloc(block, bytes) : NULL;
+    // Only growth can run out of memory.
+    return bytes <= malloc_usable_size(block) || may_allocate() ? realloc(block, bytes) : NULL;
 }
 
 static void spy_free(void *block) {

@@ -34,6 +34,35 @@ def make_world():
     )
 
 
+def make_dogfight(time_limit):
+    fight = ef.Dogfight(time_limit=time_limit)
+    fight.add_player((0, 0, 0), waypoints=[(0, 0, -300), (200, 50, 0)], loop=True)
+    fight.add_wing((0, 0, 0), 3)
+    fight.add_rocks([(90, 0, -150), (-160, 20, 60)], (25, 15, 20))
+    return fight
+
+
+# How to make each kind of fight, and controls for its first unit.
+FIGHTS = {
+    "dogfight": (make_dogfight, lambda: ef.Stick(0, throttle=1, fire=True)),
+}
+
+
+def fight_calls(name, make, controls):
+    def step_and_copy():
+        simulation = make(1).start(seed=1)
+        simulation.step(controls(), ticks=5)
+        twin = simulation.copy()
+        twin.step()
+        return twin.state_hash, twin.position, len(twin.events)
+
+    return {
+        f"{name}, run": serial(lambda: make(1).run(seed=1).position),
+        f"{name}, run_many": Call(lambda workers: make(0.2).run_many(range(3), workers=workers)),
+        f"{name}, step": serial(step_and_copy),
+    }
+
+
 class NewWorld(Uniform):
     """An argument that is a world with nothing cached yet."""
 
@@ -68,8 +97,13 @@ OTHER_CALLS = {
     "cover by path": Call(
         ef.find_cover, world=NewWorld(), position=POINT, threats=SCATTER[:2], distance="path"
     ),
+    "visibility_polygon": serial(lambda: WORLD.visibility_polygon((-20, -20), max_range=400)),
+    "exposure": Call(WORLD.exposure, observers=SCATTER[:3], points=POINT, hulls=HULLS),
+    "simulator": serial(lambda: _core.describe_simulator("dogfight")),
     "configuration": serial(lambda: (_core.build_facts(), _core.has_avx2())),
 }
+for name, fight in FIGHTS.items():
+    OTHER_CALLS |= fight_calls(name, *fight)
 
 CALLS = BATCH_CALLS | OTHER_CALLS
 each_call = pytest.mark.parametrize("call", CALLS.values(), ids=CALLS)

@@ -5,10 +5,11 @@ The opcodes are left alone, since damage there tests only `pickle`, and may run 
 
 import io
 import pickle
+from functools import partial
 
 import numpy as np
 import pytest
-from tests.safety.example_calls import HULLS, SCATTER, make_world
+from tests.safety.example_calls import FIGHTS, HULLS, SCATTER, make_world
 
 import enfilade as ef
 
@@ -21,6 +22,17 @@ def use_world(world):
     world.contains(START)
 
 
+def in_progress(make):
+    simulation = make(2).start(seed=1)
+    simulation.step(ticks=20)
+    return simulation
+
+
+def use_simulation(simulation):
+    simulation.step(ticks=3)
+    return simulation.state_hash, simulation.position
+
+
 # How to make each thing, and how to use it.
 PICKLED = {
     "World": (make_world, use_world),
@@ -29,6 +41,9 @@ PICKLED = {
         lambda hulls: ef.World().raycast(START, END, against=7, hulls=hulls),
     ),
 }
+for name, (make, _) in FIGHTS.items():
+    PICKLED[name] = (partial(make, 0.1), lambda scenario: scenario.start().step(ticks=3))
+    PICKLED[f"{name} in progress"] = (partial(in_progress, make), use_simulation)
 
 
 def damaged_bytes(data, random):
@@ -88,6 +103,6 @@ def test_a_damaged_pickle_is_refused_or_safe_to_use(make, use):
         for bad in damaged(leaf, random):
             try:
                 use(put_together(skeleton, [*leaves[:index], bad, *leaves[index + 1 :]]))
-            except (ValueError, TypeError):
+            except (ValueError, TypeError, OverflowError):
                 refused += 1
     assert refused > 0

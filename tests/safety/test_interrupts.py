@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 import pytest
-from tests.safety.example_calls import BATCH_CALLS, assert_same, make_world, with_arrays
+from tests.safety.example_calls import BATCH_CALLS, FIGHTS, assert_same, make_world, with_arrays
 
 import enfilade as ef
 
@@ -56,6 +56,7 @@ SLOW_CALLS = {
     "path map": lambda world: partial(
         ef.World(ef.circles(crowd(100_000) * 100, 20)).find_path, (0, 0), (9e4, 9e4), radius=9
     ),
+    "exposure": lambda world: partial(world.exposure, crowd(20_000), crowd(20_000)),
     "many rocks": lambda world: partial(
         ef.orbit_pilot,
         crowd(20_000, 3),
@@ -72,3 +73,20 @@ SLOW_CALLS = {
 @pytest.mark.parametrize("prepare", SLOW_CALLS.values(), ids=SLOW_CALLS)
 def test_ctrl_c_stops_a_call_whose_rows_are_slow(prepare):
     assert_answers_ctrl_c(prepare(make_world()), pressed_after=0.15)
+
+
+@pytest.mark.parametrize("name", FIGHTS)
+def test_ctrl_c_stops_many_fights(name):
+    scenario = FIGHTS[name][0](180)
+    assert_answers_ctrl_c(partial(scenario.run_many, range(50_000), workers=2), pressed_after=0.3)
+
+
+def test_ctrl_c_stops_one_long_fight_which_can_then_go_on():
+    peace = ef.Dogfight(time_limit=86400)
+    peace.add_player((0, 0, 0), waypoints=[(0, 0, -300), (200, 50, 0)], loop=True)
+    peace.add_wing((1e6, 0, 0), 60)
+    simulation = peace.start()
+    assert_answers_ctrl_c(partial(simulation.step, ticks=10**7), pressed_after=0.05)
+    tick = simulation.tick
+    simulation.step()
+    assert simulation.tick == tick + 1
