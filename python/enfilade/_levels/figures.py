@@ -9,10 +9,10 @@ import numpy as np
 from enfilade._angles import bearing
 from enfilade._levels.node import Node
 from enfilade._results import Floats
-from enfilade._shapes import Shapes, boxes, circles, polygon, walls
-from enfilade._world import MAX_COORDINATE
+from enfilade._shapes import MAX_COORDINATE, Shapes, boxes, circles, polygon, walls
 
 CURVE_SIDES = 64
+PATHS = ("polygon", "polyline")
 UNIT_SQUARE = np.array([(0.0, 0.0), (1.0, 0.0), (1.0, 1.0), (0.0, 1.0)])
 QUARTER_TURNS = {0.0: (1.0, 0.0), 90.0: (0.0, 1.0), 180.0: (-1.0, 0.0), 270.0: (0.0, -1.0)}
 ROUNDING = 1e-12
@@ -174,7 +174,7 @@ def read_figure(node: Node, projection: Affine) -> Figure:
     """The shape of any object but a tile object, on the screen."""
     upright = object_frame(node, projection)
     frame = upright @ projection.linear()
-    for kind in ("polygon", "polyline"):
+    for kind in PATHS:
         if kind in node:
             points = _read_points(node, kind)
             return Figure({1: "point", 2: "polyline"}.get(len(points), kind), points, frame)
@@ -186,11 +186,19 @@ def read_figure(node: Node, projection: Affine) -> Figure:
     return Figure(next(filter(node.flag, ("ellipse", "capsule")), "rectangle"), corners, frame)
 
 
+def with_points_read(node: Node) -> Node:
+    """The same object, ready to be placed many times."""
+    points = {kind: _read_points(node, kind) for kind in PATHS if kind in node}
+    return Node({**node.fields, **points})
+
+
 def _read_points(node: Node, key: str) -> Floats:
     expected = "one or more points x,y within ±1e9"
-    if isinstance(text := node.get(key), str):
+    if isinstance(given := node.get(key), np.ndarray):
+        return given
+    if isinstance(given, str):
         try:
-            points = np.array([pair.split(",") for pair in text.split()], float)
+            points = np.array([pair.split(",") for pair in given.split()], float)
         except ValueError:
             raise node.refusal(key, expected) from None
     else:

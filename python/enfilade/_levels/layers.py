@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -51,8 +51,18 @@ class Stamp(NamedTuple):
     shapes: list[Shapes]
 
 
+class Resolved(NamedTuple):
+    """An object, with its template filled in and its tile looked up."""
+
+    node: Node
+    properties: dict[str, Any]
+    tile: Tile | None
+
+
 @dataclass
 class MapReader:
+    """Places the tiles and objects of one map, and adds those that block to `obstacles`."""
+
     grid: Grid
     palette: Palette
     library: Library
@@ -79,23 +89,31 @@ class MapReader:
                 self._add_filled_cells(layer, patch, fills[which])
                 self._add_shaped_cells(layer, patch, chosen, which)
 
-    def read_object(self, layer: Layer, node: Node) -> tuple[LevelObject, Floats]:
-        """The object, and points round it in the world."""
+    def resolve(self, node: Node) -> Resolved:
+        """Looks up what an object refers to, and counts the cost of placing it."""
         merged, properties, template = self.library.instance(node, self.folder)
-        name, class_ = merged.text("name", ""), merged.class_name()
+        if not (gid := merged.integer("gid", 0)):
+            return Resolved(merged, properties, None)
+        if template and "gid" not in node:
+            tile = self.library.template_palette(template).tile(gid)
+        else:
+            tile = self.palette.tile(gid)
+        self.budget.spend(len(tile.labels.properties), "properties")
+        self.budget.spend(len(tile.colliders), "collision shapes")
+        return Resolved(merged, properties, tile)
+
+    def read_object(self, layer: Layer, resolved: Resolved) -> tuple[LevelObject, Floats]:
+        """The object, and points round it in the world."""
+        node, properties, tile = resolved
+        name, class_ = node.text("name", ""), node.class_name()
         verdict = self.rules.judge(Labels("objects", (name, class_), properties))
-        if gid := merged.integer("gid", 0):
-            if template and "gid" not in node:
-                tile = self.library.template_palette(template).tile(gid)
-            else:
-                tile = self.palette.tile(gid)
-            self.budget.spend(len(tile.labels.properties), "properties")
+        if tile:
             class_, properties = class_ or tile.class_, {**tile.labels.properties, **properties}
-            frame = layer.frame @ self._tile_object_frame(merged, tile, gid)
+            frame = layer.frame @ self._tile_object_frame(node, tile)
             figure = Figure.rectangle(*tile.size, frame)
             parts = list(self._tile_parts(tile, figure, frame, verdict, layer.verdict))
         else:
-            figure = self.library.figure(merged, self.grid.projection).under(layer.frame)
+            figure = self.library.figure(node, self.grid.projection).under(layer.frame)
             parts = [(figure, (verdict | layer.verdict).blocks())]
         corners, first = figure.placed_corners(), self.obstacles.count
         check_coordinates(corners)
@@ -121,17 +139,17 @@ class MapReader:
         verdict, shape_verdicts = self._judge_tile(tile)
         if not tile.colliders:
             yield whole, (own | verdict | outer).blocks()
-        self.budget.spend(len(tile.colliders), "collision shapes")
         for (_, figure), shape in zip(tile.colliders, shape_verdicts, strict=True):
             yield figure.under(frame), (own | shape | verdict | outer).blocks()
 
-    def _tile_object_frame(self, node: Node, tile: Tile, gid: int) -> Affine:
+    def _tile_object_frame(self, node: Node, tile: Tile) -> Affine:
         width, height = read_size(node)
         width, height = width or tile.size[0], height or tile.size[1]
         usual = ANCHORS["bottom" if self.grid.is_isometric else "bottomleft"]
         x, y = tile.drawing.anchor or usual
         upright = object_frame(node, self.grid.projection)
-        return upright @ Affine.shift(-x * width, -y * height) @ tile.frame(gid, (width, height))
+        image = tile.frame(node.integer("gid"), (width, height))
+        return upright @ Affine.shift(-x * width, -y * height) @ image
 
     def _stamp(
         self, layer: Layer, patch: Patch, gid: int, stamps: dict[tuple[Tile, int], Stamp]
@@ -149,6 +167,7 @@ class MapReader:
         return stamps[key]
 
     def _make_stamp(self, layer: Layer, tile: Tile, gid: int) -> Stamp:
+        self.budget.spend(len(tile.colliders), "collision shapes")
         size = self.grid.cell if tile.drawing.fits_grid else tile.size
         cell = Figure.rectangle(1, 1, self.grid.cell_frame())
         footprint = cell.placed_corners()

@@ -85,16 +85,20 @@ def _read_layer(
     reader: MapReader, layer: Layer, *, infinite: bool
 ) -> tuple[list[LevelObject], list[Floats]]:
     """Adds a layer's obstacles. Returns its objects, and points round all that it holds."""
-    objects, extents = [], []
+    extents: list[Floats] = []
     if layer.node.choice("type", LAYER_TYPES.values()) == "tilelayer":
         patches = read_patches(layer.node, infinite=infinite)
         frame = layer.frame @ reader.grid.cell_frame()
         if infinite:
             extents += (frame.points(_painted_blocks(p)) for p in patches if p.gids.any())
         reader.read_patches(layer, patches)
-    for node in layer.node.children("objects"):
-        with place(f"object {node.integer('id', 0)}"):
-            thing, corners = reader.read_object(layer, node)
+    pending, objects = [], []
+    for node in layer.node.children("objects"):  # All first, so that too many are refused quickly.
+        with place(name := f"object {node.integer('id', 0)}"):
+            pending.append((name, reader.resolve(node)))
+    for name, resolved in pending:
+        with place(name):
+            thing, corners = reader.read_object(layer, resolved)
         objects.append(thing)
         extents.append(corners)
     return objects, extents

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from enfilade._files import read_text
-from enfilade._levels.figures import Affine, Figure, read_figure
+from enfilade._levels.figures import Affine, Figure, read_figure, with_points_read
 from enfilade._levels.limits import MAX_FILE_BYTES, Budget, place
 from enfilade._levels.node import Node
 from enfilade._levels.rules import COLLIDERS, Labels
@@ -160,8 +160,9 @@ class Library:
             file = self._find(source, folder)
             if file not in self._templates:
                 root = self._read(file, "template")
-                root.get("object")
-                node = root.child("object")
+                if "object" not in root:
+                    raise ValueError("it holds no object")
+                node = with_points_read(root.child("object"))
                 if "template" in node:
                     raise ValueError("a template cannot refer to a template")
                 size = file.stat().st_size
