@@ -39,7 +39,8 @@ bool ef_plan_grid(ef_grid *grid, const ef_part *parts, const uint32_t *members, 
     double magnitude = ef_max(ef_magnitude(bounds.low), ef_magnitude(bounds.high));
     double walkable = WALKABLE_EXTENTS * ef_magnitude(ef_sub(bounds.high, bounds.low));
     walkable = ef_max(ef_max(walkable, 2 * magnitude), least_walkable);
-    double fuzz = EF_INDEX_FUZZ * walkable + 1e-20; // The floor keeps float32 normal.
+    double fuzz =
+        EF_INDEX_FUZZ * walkable + 1e-20; // The floor keeps a radius, in cells, in float32.
     bounds = ef_bounds_grow(bounds, fuzz);
     ef_vec2 extent = ef_sub(bounds.high, bounds.low);
 
@@ -48,9 +49,8 @@ bool ef_plan_grid(ef_grid *grid, const ef_part *parts, const uint32_t *members, 
     double cell_size = ef_max(wanted, ef_magnitude(extent) / (EF_MAX_GRID_SIDE - 1));
     *grid = (ef_grid){
         .bounds = bounds,
-        .middle = ef_lerp(bounds.low, bounds.high, 0.5),
         .cells_per_unit = 1 / cell_size,
-        .margin = EF_PACKET_ROUNDING * ef_magnitude(extent) / 2 + 4 * fuzz,
+        .margin = (EF_PACKET_ROUNDING * ef_magnitude(extent) + 4 * fuzz) / cell_size,
         .walkable = walkable,
         .columns = (int32_t)(extent.x / cell_size + EF_CELL_PADDING) + 1,
         .rows = (int32_t)(extent.y / cell_size + EF_CELL_PADDING) + 1,
@@ -76,17 +76,22 @@ static void write_lane(ef_grid *grid, size_t cell, uint32_t place, const ef_part
                        uint32_t index) {
     // A cell's overflow packets are adjacent.
     uint32_t depth = place / EF_PACKET_SIZE;
-    ef_packet *packet = &grid->packets[depth ? (size_t)grid->overflow[cell] + depth - 1 : cell];
+    size_t number = depth ? (size_t)grid->packets[cell].overflow + depth - 1 : cell;
+    ef_packet *packet = &grid->packets[number];
     uint32_t lane = place % EF_PACKET_SIZE;
     const ef_shape *shape = &parts[index].shape;
-    packet->center_x[lane] = (float)(shape->center.x - grid->middle.x);
-    packet->center_y[lane] = (float)(shape->center.y - grid->middle.y);
+    ef_vec2 center = ef_to_cells(grid, shape->center);
+    packet->center_x[lane] = (float)center.x;
+    packet->center_y[lane] = (float)center.y;
     packet->axis_x[lane] = (float)shape->axis.x;
     packet->axis_y[lane] = (float)shape->axis.y;
-    packet->half_x[lane] = (float)shape->half.x;
-    packet->half_y[lane] = (float)shape->half.y;
-    packet->radius[lane] = (float)shape->radius;
-    packet->tag[lane] = (int32_t)(index << EF_TAG_SHIFT | parts[index].blocks);
+    packet->half_x[lane] = (float)(shape->half.x * grid->cells_per_unit);
+    packet->half_y[lane] = (float)(shape->half.y * grid->cells_per_unit);
+    packet->radius[lane] = (float)(shape->radius * grid->cells_per_unit);
+    for (unsigned against = 0; against <= EF_BLOCKS_ALL; against++) {
+        packet->blocking[against] |= (uint8_t)(((parts[index].blocks & against) != 0) << lane);
+    }
+    grid->parts[number * EF_PACKET_SIZE + lane] = index;
 }
 
 // Counts each cell's parts, and once the grid has packets also writes them.
@@ -118,20 +123,19 @@ static bool allocate_packets(ef_grid *grid, const uint32_t *listed) {
     for (size_t cell = 0; cell < cells; cell++) {
         total += overflow_packets(listed[cell]);
     }
-    char *memory = total > INT32_MAX
-                       ? NULL
-                       : calloc(1, CACHE_LINE + total * (sizeof(ef_packet) + sizeof(int32_t)));
+    size_t each = sizeof(ef_packet) + EF_PACKET_SIZE * sizeof *grid->parts;
+    char *memory = total > INT32_MAX ? NULL : calloc(1, CACHE_LINE + total * each);
     if (!memory) {
         return false;
     }
     grid->memory = memory;
     grid->packets = (ef_packet *)(memory + (CACHE_LINE - (uintptr_t)memory % CACHE_LINE));
-    grid->overflow = (int32_t *)(grid->packets + total);
+    grid->parts = (uint32_t *)(grid->packets + total);
     size_t next = cells;
     for (size_t cell = 0; cell < cells; cell++) {
         size_t packet = cell;
         for (size_t more = overflow_packets(listed[cell]); more > 0; more--) {
-            grid->overflow[packet] = (int32_t)next;
+            grid->packets[packet].overflow = (int32_t)next;
             packet = next++;
         }
     }

@@ -22,15 +22,14 @@ enum { EF_MAX_PARTS = 1 << 24, EF_MAX_GRID_SIDE = 1024 };
 
 typedef struct {
     ef_bounds bounds; // Holds every part, with room to spare. Cell (0, 0) is at its low corner.
-    ef_vec2 middle;
     double cells_per_unit;
-    double margin; // For packet tests of a thin line that lies within the bounds.
+    double margin; // In cells, for packet tests of a thin line that lies within the bounds.
     // The slack of the exact test grows with a line's coordinates. The spare room and the margin
     // allow for coordinates up to this; a search must add its own fuzz for larger ones.
     double walkable;
     int32_t columns, rows;
     ef_packet *packets; // Cell (x, y) has packet y * columns + x. Overflow packets follow.
-    int32_t *overflow;  // For each packet, the next of the same cell, or 0.
+    uint32_t *parts;    // For each lane of each packet.
     void *memory;
 } ef_grid;
 
@@ -44,6 +43,10 @@ bool ef_fill_grid(ef_grid *grid, const ef_part *parts, const uint32_t *members, 
 
 static inline size_t ef_cell_count(const ef_grid *grid) {
     return (size_t)grid->columns * (size_t)grid->rows;
+}
+
+static inline uint32_t ef_part_in(const ef_grid *grid, int32_t packet, unsigned lane) {
+    return grid->parts[(size_t)packet * EF_PACKET_SIZE + lane];
 }
 
 static inline ef_vec2 ef_to_cells(const ef_grid *grid, ef_vec2 point) {

@@ -107,11 +107,11 @@ static bool search_cell(const ef_grid *grid, int32_t cell, ef_packet_line line, 
         ef_verdict verdict = ef_test_packet(packet, line);
         for (unsigned near = verdict.near; near; near &= near - 1) {
             unsigned lane = ef_lowest_bit(near);
-            if (!search->visit(search, ef_packet_part(packet, lane), verdict.touched >> lane & 1)) {
+            if (!search->visit(search, ef_part_in(grid, next, lane), verdict.touched >> lane & 1)) {
                 return false;
             }
         }
-        next = grid->overflow[next];
+        next = packet->overflow;
     } while (next);
     return true;
 }
@@ -119,9 +119,9 @@ static bool search_cell(const ef_grid *grid, int32_t cell, ef_packet_line line, 
 // float32 sees only the stretch of the line that is near the grid, so its rounding stays small.
 static ef_packet_line narrow_line(const ef_grid *grid, const ef_search *search, double enter,
                                   double leave, double fuzz) {
-    ef_vec2 delta = ef_sub(search->line.end, search->line.start);
-    ef_vec2 middle =
-        ef_advance(ef_sub(search->line.start, grid->middle), delta, (enter + leave) / 2);
+    double scale = grid->cells_per_unit;
+    ef_vec2 delta = ef_scale(ef_sub(search->line.end, search->line.start), scale);
+    ef_vec2 middle = ef_advance(ef_to_cells(grid, search->line.start), delta, (enter + leave) / 2);
     ef_vec2 direction = ef_normalize(delta);
     return (ef_packet_line){
         (float)middle.x,
@@ -129,9 +129,9 @@ static ef_packet_line narrow_line(const ef_grid *grid, const ef_search *search, 
         (float)direction.x,
         (float)direction.y,
         (float)(ef_length(delta) * (leave - enter) / 2),
-        (float)search->line.radius,
-        (float)(grid->margin + EF_PACKET_ROUNDING * search->line.radius + 2 * fuzz),
-        (int32_t)search->against,
+        (float)(search->line.radius * scale),
+        (float)(grid->margin + (4 * EF_PACKET_ROUNDING * search->line.radius + 2 * fuzz) * scale),
+        search->against,
     };
 }
 

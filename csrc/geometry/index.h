@@ -4,6 +4,7 @@
 // cells, so they are halved until each share is even.
 #pragma once
 
+#include "geometry/cast.h"
 #include "geometry/grid.h"
 
 typedef struct ef_index {
@@ -28,11 +29,6 @@ typedef struct ef_search {
 // Returns false if the visitor ended it. The line may not hold a NaN.
 bool ef_search_index(const ef_index *index, ef_search *search);
 
-// The fractions of each line between which it is inside `bounds`; none if enter > leave.
-typedef struct {
-    ef_wide enter, leave;
-} ef_wide_span;
-
 EF_INLINE ef_wide_span ef_clip_axis(ef_wide_span span, ef_wide start, ef_wide delta, double low,
                                     double high) {
     // A tiny stand-in for zero keeps 0 * inf out of it.
@@ -43,6 +39,7 @@ EF_INLINE ef_wide_span ef_clip_axis(ef_wide_span span, ef_wide start, ef_wide de
                           ef_wide_min(span.leave, ef_wide_max(at_low, at_high))};
 }
 
+// Where each line is inside `bounds`.
 EF_INLINE ef_wide_span ef_clip_to_bounds(ef_bounds bounds, ef_wide2 start, ef_wide2 delta) {
     ef_wide_span span = {ef_splat(0), ef_splat(1)};
     span = ef_clip_axis(span, start.x, delta.x, bounds.low.x, bounds.high.x);

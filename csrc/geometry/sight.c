@@ -142,6 +142,10 @@ static bool suits_waves(size_t rows, const ef_lines *lines) {
     return thin && rows >= SMALLEST_WAVE;
 }
 
+static bool only_parts_block(const ef_world *world, const ef_lines *lines) {
+    return !(lines->against & EF_BLOCKS_MOVEMENT) && !lines->hull_count && !world->polygon_count;
+}
+
 // Takes rows from `*next` on until the wave is full, passing over absent and unwanted ones.
 EF_INLINE void fill_wave(ef_wave *wave, size_t *next, size_t rows, ef_lines lines, bool *wanted) {
     size_t count = 0;
@@ -153,8 +157,8 @@ EF_INLINE void fill_wave(ef_wave *wave, size_t *next, size_t rows, ef_lines line
             taken &= wanted[row];
             wanted[row] = taken;
         }
-        wave->starts[count] = line.start;
-        wave->ends[count] = line.end;
+        wave->lines[count].start = line.start;
+        wave->lines[count].end = line.end;
         wave->rows[count] = row;
         count += taken;
     }
@@ -171,8 +175,7 @@ void ef_keep_clear(const ef_world *world, size_t rows, const ef_lines *lines, bo
         }
         return;
     }
-    bool only_parts =
-        !(against & EF_BLOCKS_MOVEMENT) && !lines->hull_count && !world->polygon_count;
+    bool only_parts = only_parts_block(world, lines);
     for (size_t next = 0; next < rows;) {
         ef_wave wave;
         bool blocked[EF_WAVE_SIZE];
@@ -200,13 +203,22 @@ void ef_raycast_lines(const ef_world *world, size_t rows, const ef_lines *lines,
     for (size_t row = 0; row < rows; row++) {
         hits[row] = miss;
     }
+    bool only_parts = only_parts_block(world, lines);
     for (size_t next = 0; next < rows;) {
         ef_wave wave;
         ef_touch touches[EF_WAVE_SIZE];
         fill_wave(&wave, &next, rows, *lines, NULL);
         ef_trace_wave_first(tracer_for(world, against), &wave, touches);
+        // Listing the lines that can have hit something saves a branch on each.
+        size_t stopped[EF_WAVE_SIZE];
+        size_t count = 0;
         for (size_t i = 0; i < wave.count; i++) {
-            ef_line line = {wave.starts[i], wave.ends[i], 0};
+            stopped[count] = i;
+            count += !only_parts | (touches[i].part != EF_NO_PART);
+        }
+        for (size_t k = 0; k < count; k++) {
+            size_t i = stopped[k];
+            ef_line line = {wave.lines[i].start, wave.lines[i].end, 0};
             hits[wave.rows[i]] =
                 complete_hit(world, line, against, hulls_at(lines, wave.rows[i]), touches[i]);
         }

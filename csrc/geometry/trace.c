@@ -17,8 +17,16 @@ bool ef_trace_any(ef_tracer tracer, ef_line line) {
 
 static bool keep_first_touch(ef_search *search, uint32_t part, bool touched) {
     const line_search *own = (line_search *)search;
-    ef_offer_part(own->parts, part, search->line, touched, own->touch);
-    search->limit = ef_min(own->touch->contact.fraction, 1);
+    if (part == own->touch->part) {
+        return true;
+    }
+    const ef_shape *shape = &own->parts[part].shape;
+    ef_contact contact = ef_first_contact(shape, search->line);
+    if (ef_comes_first(contact.fraction, part, own->touch) &&
+        (touched || ef_line_touches(shape, search->line))) {
+        *own->touch = (ef_touch){contact, part};
+        search->limit = contact.fraction;
+    }
     return true;
 }
 

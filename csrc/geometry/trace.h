@@ -24,19 +24,10 @@ typedef struct {
 bool ef_trace_any(ef_tracer tracer, ef_line line);
 void ef_trace_first(ef_tracer tracer, ef_line line, ef_touch *touch);
 
-// Offers one part as the first touch. `touched` means that it surely touches the line.
-static inline void ef_offer_part(const ef_part *parts, uint32_t part, ef_line line, bool touched,
-                                 ef_touch *touch) {
-    if (part == touch->part) {
-        return;
-    }
-    ef_contact contact = ef_first_contact(&parts[part].shape, line);
-    bool earlier = contact.fraction < touch->contact.fraction ||
-                   (contact.fraction == touch->contact.fraction && part < touch->part);
-    if (earlier && contact.fraction <= 1 &&
-        (touched || ef_line_touches(&parts[part].shape, line))) {
-        *touch = (ef_touch){contact, part};
-    }
+// Whether a contact with a part would replace the touch. A miss never does.
+static inline bool ef_comes_first(double fraction, uint32_t part, const ef_touch *touch) {
+    double held = touch->contact.fraction;
+    return (fraction <= 1) & ((fraction < held) | ((fraction == held) & (part < touch->part)));
 }
 
 enum { EF_WAVE_SIZE = 256 };
@@ -44,7 +35,9 @@ enum { EF_WAVE_SIZE = 256 };
 // Lines without a radius.
 typedef struct {
     size_t count;
-    ef_vec2 starts[EF_WAVE_SIZE], ends[EF_WAVE_SIZE];
+    struct {
+        ef_vec2 start, end;
+    } lines[EF_WAVE_SIZE];
     size_t rows[EF_WAVE_SIZE]; // For the caller: where each line came from.
 } ef_wave;
 

@@ -102,3 +102,33 @@ EF_INLINE ef_wide ef_wide2_dot(ef_wide2 a, ef_wide2 b) {
 EF_INLINE ef_wide ef_wide2_cross(ef_wide2 a, ef_wide2 b) {
     return a.x * b.y - a.y * b.x;
 }
+
+// A pair from each lane's own row, `offset` numbers into it.
+EF_INLINE ef_wide2 ef_gather2(const double *const *rows, size_t offset) {
+    ef_wide2 v;
+    ef_wide_unzip_rows(rows, offset, &v.x, &v.y);
+    return v;
+}
+
+EF_INLINE ef_wide2 ef_select2(ef_mask mask, ef_wide2 yes, ef_wide2 no) {
+    return (ef_wide2){ef_select(mask, yes.x, no.x), ef_select(mask, yes.y, no.y)};
+}
+
+// These four are as their namesakes for one vector.
+EF_INLINE ef_wide2 ef_wide2_advance(ef_wide2 from, ef_wide2 direction, ef_wide amount) {
+    return (ef_wide2){from.x + direction.x * amount, from.y + direction.y * amount};
+}
+
+EF_INLINE ef_wide ef_wide2_magnitude(ef_wide2 v) {
+    return ef_wide_max(ef_wide_abs(v.x), ef_wide_abs(v.y));
+}
+
+EF_INLINE ef_wide2 ef_wide2_normalize(ef_wide2 v) {
+    ef_wide length = ef_wide_sqrt(ef_wide2_dot(v, v));
+    return ef_select2(length < 1e-150, ef_splat2((ef_vec2){1, 0}),
+                      (ef_wide2){v.x / length, v.y / length});
+}
+
+EF_INLINE ef_wide2 ef_wide2_unrotate(ef_wide2 v, ef_wide2 axis) {
+    return (ef_wide2){ef_wide2_dot(axis, v), ef_wide2_cross(axis, v)};
+}

@@ -1,4 +1,4 @@
-// Wide (SIMD) numbers. This is the only header with intrinsics.
+// Wide (SIMD) numbers. Only this header and floats.h have intrinsics.
 //
 // An ef_wide holds EF_WIDTH doubles and takes the ordinary operators, also with a plain number on
 // one side. A comparison gives an ef_mask, which takes & | ^ and ef_not. Every operation is
@@ -65,17 +65,30 @@ EF_INLINE ef_wide ef_wide_gather(const double *data, ptrdiff_t step) {
 #endif
 }
 
-// Reads EF_WIDTH pairs (x, y), `step` doubles apart.
-EF_INLINE void ef_wide_unzip(const double *data, ptrdiff_t step, ef_wide *x, ef_wide *y) {
+// Reads a pair (x, y) for each lane, `offset` numbers into that lane's row.
+EF_INLINE void ef_wide_unzip_rows(const double *const *rows, size_t offset, ef_wide *x,
+                                  ef_wide *y) {
 #if EF_WIDTH == 4
-    ef_wide even = _mm256_loadu2_m128d(data + 2 * step, data);
-    ef_wide odd = _mm256_loadu2_m128d(data + 3 * step, data + step);
+    ef_wide even = _mm256_loadu2_m128d(rows[2] + offset, rows[0] + offset);
+    ef_wide odd = _mm256_loadu2_m128d(rows[3] + offset, rows[1] + offset);
     *x = _mm256_unpacklo_pd(even, odd);
     *y = _mm256_unpackhi_pd(even, odd);
+#elif EF_WIDTH == 2
+    *x = (ef_wide){rows[0][offset], rows[1][offset]};
+    *y = (ef_wide){rows[0][offset + 1], rows[1][offset + 1]};
 #else
-    *x = ef_wide_gather(data, step);
-    *y = ef_wide_gather(data + 1, step);
+    *x = rows[0][offset];
+    *y = rows[0][offset + 1];
 #endif
+}
+
+// Reads EF_WIDTH pairs (x, y), `step` doubles apart.
+EF_INLINE void ef_wide_unzip(const double *data, ptrdiff_t step, ef_wide *x, ef_wide *y) {
+    const double *rows[EF_WIDTH];
+    for (ptrdiff_t lane = 0; lane < EF_WIDTH; lane++) {
+        rows[lane] = data + lane * step;
+    }
+    ef_wide_unzip_rows(rows, 0, x, y);
 }
 
 EF_INLINE double ef_lane(ef_wide x, size_t lane) {
@@ -151,6 +164,14 @@ EF_INLINE ef_wide ef_wide_abs(ef_wide x) {
 #endif
 }
 
+EF_INLINE ef_wide ef_wide_copysign(ef_wide size, ef_wide sign) {
+#if EF_WIDTH == 1
+    return copysign(size, sign);
+#else
+    return (ef_wide)((ef_mask)ef_wide_abs(size) | ((ef_mask)sign & (ef_mask)ef_splat(-0.0)));
+#endif
+}
+
 EF_INLINE ef_wide ef_wide_sqrt(ef_wide x) {
 #if EF_WIDTH == 1
     return sqrt(x);
@@ -191,66 +212,6 @@ EF_INLINE ef_mask ef_wide_isnan(ef_wide x) {
 EF_INLINE ef_wide ef_wide_round(ef_wide x) {
     const double drops_fraction = 0x1.8p52;
     return (x + drops_fraction) - drops_fraction;
-}
-
-// Conversions for a whole wide number. Integers are truncated, and must be in range.
-EF_INLINE void ef_store_as_floats(float *out, ef_wide x) {
-#if EF_WIDTH == 1
-    *out = (float)x;
-#else
-    typedef float narrow __attribute__((vector_size(4 * EF_WIDTH), aligned(4), may_alias));
-    *(narrow *)out = __builtin_convertvector(x, narrow);
-#endif
-}
-
-EF_INLINE void ef_store_as_ints(int32_t *out, ef_wide x) {
-#if EF_WIDTH == 1
-    *out = (int32_t)x;
-#else
-    typedef int32_t narrow __attribute__((vector_size(4 * EF_WIDTH), aligned(4), may_alias));
-    *(narrow *)out = __builtin_convertvector(x, narrow);
-#endif
-}
-
-// Wide float32, for tests that only rule things in or out with a margin. No result depends on how
-// these round. Their comparisons give an ef_ints.
-#if EF_WIDTH == 1
-#define EF_FLOAT_WIDTH 1
-typedef float ef_floats;
-typedef int32_t ef_ints;
-#else
-#define EF_FLOAT_WIDTH (2 * EF_WIDTH)
-typedef float ef_floats __attribute__((vector_size(8 * EF_WIDTH), aligned(4), may_alias));
-typedef int32_t ef_ints __attribute__((vector_size(8 * EF_WIDTH), aligned(4), may_alias));
-#endif
-
-EF_INLINE ef_floats ef_floats_abs(ef_floats x) {
-#if EF_WIDTH == 1
-    return fabsf(x);
-#else
-    return (ef_floats)((ef_ints)x & INT32_MAX);
-#endif
-}
-
-// Neither may be NaN.
-EF_INLINE ef_floats ef_floats_max(ef_floats a, ef_floats b) {
-#if EF_WIDTH == 1
-    return a > b ? a : b;
-#elif defined(EF_X86)
-    return EF_X86(max_ps)(a, b);
-#else
-    return vmaxq_f32(a, b);
-#endif
-}
-
-EF_INLINE unsigned ef_ints_bits(ef_ints mask) {
-#if EF_WIDTH == 1
-    return (unsigned)mask;
-#elif defined(EF_X86)
-    return (unsigned)EF_X86(movemask_ps)((ef_floats)mask);
-#else
-    return (unsigned)vaddvq_s32(mask & (ef_ints){1, 2, 4, 8});
-#endif
 }
 
 // The index of the lowest set bit, of which there must be one.
