@@ -167,6 +167,13 @@ static bool match_core(ef_call *call, const ef_operand *operand, ef_argument *ar
     return true;
 }
 
+// [] has no second axis to check, but it can only mean no points at all.
+static PyArrayObject *no_points(const ef_call *call, char axis) {
+    size_t length = ef_is_lettered(axis) ? EF_AXIS(&call->whole, axis) : (size_t)(axis - '0');
+    npy_intp shape[2] = {0, length == UNKNOWN_LENGTH ? 2 : (npy_intp)length};
+    return (PyArrayObject *)PyArray_SimpleNew(2, shape, NPY_DOUBLE);
+}
+
 static bool read_argument(ef_call *call, int index, PyObject *value) {
     const ef_operand *operand = &call->function->operands[index];
     ef_argument *argument = &call->arguments[index];
@@ -183,11 +190,16 @@ static bool read_argument(ef_call *call, int index, PyObject *value) {
     npy_intp length = 0;
     const npy_intp stride = sizeof(double);
     int rank = read_in_place(value, argument, &length);
-    if (rank == 0 || (rank == 1 && operand->core[0])) {
+    if (rank == 0 || (rank == 1 && length > 0 && operand->core[0])) {
         argument->data = (const char *)argument->numbers;
         return match_core(call, operand, argument, rank, &length, &stride);
     }
     PyArrayObject *array = read_array(value, operand->name);
+    if (array && PyArray_NDIM(array) == 1 && PyArray_DIM(array, 0) == 0 &&
+        strlen(operand->core) == 1 && !ef_is_group(operand)) {
+        Py_DECREF((PyObject *)array);
+        array = no_points(call, operand->core[0]);
+    }
     if (!array) {
         return false;
     }

@@ -1,6 +1,8 @@
 // Runs the stages of a batch call, and makes the Python functions that do so.
 #include "binding/call.h"
 
+#include <fenv.h>
+
 // What a Python function needs to outlive: its `self` is a capsule of this.
 typedef struct {
     const ef_function *function;
@@ -82,6 +84,12 @@ static PyObject *call_function(PyObject *self, PyObject *const *values, Py_ssize
         ef_read_arguments(&call, values) && ef_broadcast(&call) && ef_bind_shared_arguments(&call);
     PyObject *results = ok ? compute(&call, workers) : NULL;
     ef_release_arguments(&call);
+    // Kernels compute with NaN freely, and np.vectorize would warn of the flags that this leaves.
+    // Testing them is far quicker than clearing them.
+    int raised = fetestexcept(FE_INVALID | FE_DIVBYZERO | FE_OVERFLOW | FE_UNDERFLOW);
+    if (raised) {
+        (void)feclearexcept(raised);
+    }
     return results;
 }
 

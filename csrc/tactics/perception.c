@@ -50,7 +50,8 @@ static void listen(const ef_world *world, size_t rows, const ef_watch *watch, bo
 
 void ef_detect(const ef_world *world, size_t rows, const ef_watch *watch, bool *seen, bool *heard) {
     ef_in_cone(rows, &watch->turret, watch->target, seen);
-    if (watch->turret.origin.data != watch->hull.origin.data) {
+    if (watch->turret.origin.data != watch->hull.origin.data ||
+        watch->turret.origin.step != watch->hull.origin.step) {
         for (size_t row = 0; row < rows; row++) { // An absent tank sees nothing from any pivot.
             seen[row] &= !ef_is_absent(ef_at2(watch->hull.origin, row));
         }
