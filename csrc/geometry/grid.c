@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 // Fuller cells overflow their packet too often, and emptier ones make walks longer.
-#define PARTS_PER_CELL 5.0
+#define PARTS_PER_CELL 5.5
 // On average a part is listed in at most this many more cells than one, which bounds memory.
 #define MOST_EXTRA_LISTINGS 15.0
 #define WALKABLE_EXTENTS 64.0

@@ -38,9 +38,6 @@ typedef struct {
 } ef_verdict;
 
 EF_INLINE ef_verdict ef_test_packet(const ef_packet *packet, ef_packet_line line) {
-    ef_floats direction_x = ef_splat_float(line.direction_x);
-    ef_floats direction_y = ef_splat_float(line.direction_y);
-    ef_floats half_length = ef_splat_float(line.half_length);
     ef_verdict verdict = {0, 0};
     for (unsigned first = 0; first < EF_PACKET_SIZE; first += EF_FLOAT_WIDTH) {
         ef_floats x = ef_load_floats(packet->center_x + first) - line.middle_x;
@@ -50,19 +47,18 @@ EF_INLINE ef_verdict ef_test_packet(const ef_packet *packet, ef_packet_line line
         ef_floats half_x = ef_load_floats(packet->half_x + first);
         ef_floats half_y = ef_load_floats(packet->half_y + first);
         ef_floats radius = ef_load_floats(packet->radius + first) + line.radius;
-        ef_floats cosine =
-            ef_floats_abs(ef_plus_product(axis_x * direction_x, axis_y, direction_y));
-        ef_floats sine = ef_floats_abs(ef_minus_product(axis_x * direction_y, axis_y, direction_x));
+        ef_floats cosine = ef_floats_abs(axis_x * line.direction_x + axis_y * line.direction_y);
+        ef_floats sine = ef_floats_abs(axis_x * line.direction_y - axis_y * line.direction_x);
 
-        // The gaps between the line and the box inside the radius, on the three separating axes.
-        ef_floats along_box = ef_floats_abs(ef_plus_product(x * axis_x, y, axis_y)) -
-                              ef_plus_product(half_x, cosine, half_length);
-        ef_floats across_box = ef_floats_abs(ef_minus_product(y * axis_x, x, axis_y)) -
-                               ef_plus_product(half_y, sine, half_length);
+        // The gaps on the three separating axes. Only the last allows for the radius.
+        ef_floats along_box =
+            ef_floats_abs(x * axis_x + y * axis_y) - (half_x + cosine * line.half_length);
+        ef_floats across_box =
+            ef_floats_abs(y * axis_x - x * axis_y) - (half_y + sine * line.half_length);
         ef_floats off_the_box = ef_floats_max(along_box, across_box);
         ef_floats off_the_line =
-            ef_floats_abs(ef_minus_product(y * direction_x, x, direction_y)) -
-            ef_plus_product(ef_plus_product(radius, half_x, sine), half_y, cosine);
+            (ef_floats_abs(y * line.direction_x - x * line.direction_y) - radius) -
+            (half_x * sine + half_y * cosine);
 
         // With no gap on the box's axes, its nearest corner is abreast of the line, so the gap
         // across the line is the true distance.

@@ -112,23 +112,6 @@ EF_INLINE ef_floats ef_floats_max(ef_floats a, ef_floats b) {
 #endif
 }
 
-// sum + a * b and sum - a * b, in one instruction where there is one.
-EF_INLINE ef_floats ef_plus_product(ef_floats sum, ef_floats a, ef_floats b) {
-#if defined(EF_X86) && defined(__FMA__)
-    return EF_X86(fmadd_ps)(a, b, sum);
-#else
-    return sum + a * b;
-#endif
-}
-
-EF_INLINE ef_floats ef_minus_product(ef_floats sum, ef_floats a, ef_floats b) {
-#if defined(EF_X86) && defined(__FMA__)
-    return EF_X86(fnmadd_ps)(a, b, sum);
-#else
-    return sum - a * b;
-#endif
-}
-
 // Bit i is set if lane i is.
 EF_INLINE unsigned ef_ints_bits(ef_ints mask) {
 #if EF_WIDTH == 1
