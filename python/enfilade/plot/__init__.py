@@ -5,12 +5,19 @@ order: each kind of thing has its own layer.
 """
 
 from enfilade.plot._flight_tracks import flight_tracks
+from enfilade.plot._sight import cones, exposure
 from enfilade.plot._style import TEAM_COLORS
+from enfilade.plot._tactics import aim_points, candidates, escape_arcs
 from enfilade.plot._units import formation, path, units
 from enfilade.plot._world import world
 
 __all__ = [
     "TEAM_COLORS",
+    "aim_points",
+    "candidates",
+    "cones",
+    "escape_arcs",
+    "exposure",
     "flight_tracks",
     "formation",
     "path",

@@ -5,6 +5,8 @@ from collections.abc import Iterable
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.cm import ScalarMappable
+from matplotlib.colorbar import Colorbar
 from matplotlib.figure import Figure
 from matplotlib.patheffects import withStroke
 from matplotlib.typing import ColorType
@@ -92,3 +94,9 @@ def write_names(
 def plain(label: str | None) -> str | None:
     """A legend's label that matplotlib will not read as mathematics."""
     return label and label.replace("$", r"\$")
+
+
+def add_colorbar(ax: Axes, shown: ScalarMappable, label: str) -> Colorbar:
+    """A colour bar as tall as the map, to the right of any that it has already."""
+    left = 1.02 + 0.13 * len(ax.child_axes)
+    return ax.figure.colorbar(shown, ax.inset_axes((left, 0, 0.025, 1)), label=label)

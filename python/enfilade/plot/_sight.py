@@ -1,0 +1,163 @@
+"""Pictures of what can be seen."""
+
+import numpy as np
+from matplotlib import colormaps
+from matplotlib.axes import Axes
+from matplotlib.collections import PolyCollection
+from matplotlib.colors import ListedColormap, to_rgba
+from matplotlib.ticker import MaxNLocator
+from matplotlib.typing import ColorType
+from numpy.typing import ArrayLike
+
+from enfilade._defaults import FOV, SIGHT_RANGE
+from enfilade._results import Floats
+from enfilade._shapes import Blocks
+from enfilade._world import Bounds, World
+from enfilade.plot._style import (
+    GROUND,
+    TEAM_COLORS,
+    Z_AREAS,
+    Z_HEAT,
+    add_colorbar,
+    as_points,
+    for_each,
+    map_axes,
+    plain,
+)
+from enfilade.plot._world import orient
+
+HEAT_MAP_CELLS = 512
+
+
+def cones(
+    world: World,
+    origin: ArrayLike,
+    heading: ArrayLike | None = None,
+    *,
+    fov: ArrayLike = FOV,
+    max_range: ArrayLike = SIGHT_RANGE,
+    against: Blocks = Blocks.SIGHT,
+    color: ColorType = TEAM_COLORS[0],
+    label: str | None = None,
+    ax: Axes | None = None,
+) -> Axes:
+    """Draws what each unit sees, cut by the obstacles. Where cones overlap they are darker.
+
+    Parameters
+    ----------
+    world : World
+    origin : array_like, shape (..., 2)
+    heading, fov, max_range : array_like, shape (...)
+    against : Blocks
+        These are as in `World.visibility_polygon`: without a heading the view is all round.
+    color, label, ax
+        As in `units`.
+
+    Examples
+    --------
+    >>> from enfilade import plot
+    >>> ax = plot.cones(ef.village().world, (1100, 980), 0.2)
+    """
+    ax = map_axes(ax)
+    orient(ax, world)
+    points = as_points(origin, "origin")
+    views = zip(
+        points.reshape(-1, 2),
+        for_each(points, 0 if heading is None else heading, "heading"),
+        for_each(points, 2 * np.pi if heading is None else fov, "fov"),
+        for_each(points, max_range, "max_range"),
+        strict=True,
+    )
+    rings = [
+        world.visibility_polygon(eye, heading=facing, fov=width, max_range=reach, against=against)
+        for eye, facing, width, reach in views
+    ]
+    regions = PolyCollection(rings, facecolors=to_rgba(color, 0.15), edgecolors=to_rgba(color, 0.6))
+    regions.set(linewidth=0.5, label=plain(label), zorder=Z_AREAS)
+    ax.add_collection(regions)
+    ax.autoscale_view()
+    return ax
+
+
+def _reach(observers: Floats, max_range: ArrayLike) -> Bounds:
+    """The box that holds all that the observers could see."""
+    present = observers[~np.isnan(observers).any(axis=1)]
+    margin = float(np.max(max_range))
+    if len(present) == 0 or not 0 < margin < np.inf:
+        raise ValueError("give bounds=, since neither the world nor the observers' range has any")
+    (xmin, ymin), (xmax, ymax) = present.min(axis=0) - margin, present.max(axis=0) + margin
+    return xmin, ymin, xmax, ymax
+
+
+def _cell_centers(bounds: Bounds, resolution: int) -> Floats:
+    xmin, ymin, xmax, ymax = bounds
+    if not (xmin < xmax and ymin < ymax):
+        raise ValueError(f"bounds must be (xmin, ymin, xmax, ymax), not {bounds}")
+    if resolution < 1:
+        raise ValueError(f"resolution must be at least 1, not {resolution}")
+    cell = max(xmax - xmin, ymax - ymin) / resolution
+    x, y = (
+        np.linspace(low, high, 2 * max(round((high - low) / cell), 1) + 1)[1::2]
+        for low, high in ((xmin, xmax), (ymin, ymax))
+    )
+    return np.stack(np.meshgrid(x, y), axis=-1)
+
+
+def exposure(
+    world: World,
+    observers: ArrayLike,
+    *,
+    headings: ArrayLike | None = None,
+    fov: ArrayLike = FOV,
+    max_range: ArrayLike = SIGHT_RANGE,
+    against: Blocks = Blocks.SIGHT,
+    bounds: Bounds | None = None,
+    resolution: int = HEAT_MAP_CELLS,
+    colorbar: bool = True,
+    ax: Axes | None = None,
+) -> Axes:
+    """Draws a heat map of how many observers see the ground. Dead ground stays bare.
+
+    Parameters
+    ----------
+    world : World
+    observers : array_like, shape (k, 2)
+    headings, fov, max_range, against
+        As in `World.exposure`.
+    bounds : (xmin, ymin, xmax, ymax), optional
+        What to cover: by default the world's bounds, or else the observers' range.
+    resolution : int
+        The number of cells along the longer side.
+    colorbar : bool
+    ax : Axes, optional
+
+    Examples
+    --------
+    >>> from enfilade import plot
+    >>> ax = plot.exposure(ef.village().world, [(1100, 980), (1750, 1300)], resolution=128)
+    """
+    ax = map_axes(ax)
+    orient(ax, world)
+    eyes = as_points(observers, "observers").reshape(-1, 2)
+    xmin, ymin, xmax, ymax = bounds = bounds or world.bounds or _reach(eyes, max_range)
+    ground = _cell_centers(bounds, resolution)
+    counts = world.exposure(
+        eyes, ground, headings=headings, fov=fov, max_range=max_range, against=against
+    )
+    most = max(int(counts.max()), 1)
+    # The ramp stops short of its dark end, where obstacles and units would be lost.
+    shades = [to_rgba(GROUND), *colormaps["Purples"](np.linspace(0.22, 0.58, most))]
+    image = ax.imshow(
+        counts,
+        ListedColormap(shades),
+        vmin=-0.5,
+        vmax=most + 0.5,
+        origin="lower",
+        extent=(xmin, xmax, ymin, ymax),
+        interpolation="nearest",
+        zorder=Z_HEAT,
+    )
+    orient(ax, world)  # imshow has turned +y upward.
+    if colorbar:
+        add_colorbar(ax, image, "seen by").set_ticks(MaxNLocator(integer=True))
+    return ax

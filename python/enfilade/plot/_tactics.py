@@ -1,0 +1,180 @@
+"""Pictures of decisions: which way out, where to hide and where to aim."""
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+from matplotlib.colors import to_rgba
+from matplotlib.patches import FancyArrowPatch, Wedge
+from matplotlib.typing import ColorType
+from numpy.typing import ArrayLike
+
+from enfilade._cover import CoverReport, Verdict
+from enfilade._defaults import PROBE_LENGTH
+from enfilade._escape import Escape, EscapeArc
+from enfilade._results import Floats
+from enfilade.plot._style import (
+    INK,
+    TEAM_COLORS,
+    Z_AREAS,
+    Z_LINES,
+    Z_MARKS,
+    add_colorbar,
+    as_points,
+    for_each,
+    map_axes,
+    plain,
+    write_names,
+)
+
+_DROPPED = {
+    Verdict.EXPOSED: (".", "hides from nobody"),
+    Verdict.BLOCKED: ("X", "blocked"),
+    Verdict.UNREACHABLE: ("s", "unreachable"),
+    Verdict.EXCLUDED: ("v", "excluded"),
+}
+
+
+def _once(ax: Axes, label: str) -> str | None:
+    """The label, unless the legend has it already."""
+    return None if label in ax.get_legend_handles_labels()[1] else label
+
+
+def escape_arcs(
+    position: ArrayLike,
+    arc: EscapeArc,
+    escape: Escape | None = None,
+    *,
+    radius: float = PROBE_LENGTH,
+    color: ColorType = TEAM_COLORS[0],
+    ax: Axes | None = None,
+) -> Axes:
+    """Draws each unit's widest gap as a fan, the threats' span as a band, and its way out.
+
+    The band is solid in a crossfire. A unit with no threat in range gets nothing.
+
+    Parameters
+    ----------
+    position : array_like, shape (..., 2)
+    arc : EscapeArc
+        From `escape_arc`.
+    escape : Escape, optional
+        From `plan_escape`. The arrow then shows the way that can be driven, which need not be in
+        the widest gap, and a cross marks a unit that is trapped.
+    radius : float
+        The arrow's length.
+    color, ax
+        As in `units`.
+
+    Examples
+    --------
+    >>> from enfilade import plot
+    >>> ax = plot.escape_arcs((0, 0), ef.escape_arc((0, 0), [(-300, 200), (100, -400)]))
+    """
+    if not isinstance(arc, EscapeArc):
+        raise TypeError(f"arc must come from escape_arc, not be {type(arc).__name__}")
+    ax = map_axes(ax)
+    points = as_points(position, "position")
+    flat, fan = points.reshape(-1, 2), 0.65 * radius
+    middle, gap = (np.degrees(for_each(points, field, "arc")) for field in (arc.heading, arc.gap))
+    crossfire = for_each(points, arc.crossfire, "arc")
+    way = for_each(points, (arc if escape is None else escape).heading, "escape")
+    tips = flat + radius * np.stack([np.cos(way), np.sin(way)], axis=-1)
+    for i in np.flatnonzero(~np.isnan(middle)):
+        center, first, last = tuple(flat[i]), middle[i] - gap[i] / 2, middle[i] + gap[i] / 2
+        opening = Wedge(center, fan, first, last, facecolor=to_rgba(color, 0.2), zorder=Z_AREAS)
+        opening.set_label(_once(ax, "widest gap"))
+        band = Wedge(center, fan, last, first + 360, width=fan / 8, edgecolor=INK, zorder=Z_LINES)
+        band.set_facecolor(INK if crossfire[i] else "white")
+        band.set_label(_once(ax, "crossfire" if crossfire[i] else "span of threats"))
+        ax.add_patch(opening)
+        ax.add_patch(band)
+    for i in np.flatnonzero(~np.isnan(way)):
+        arrow = FancyArrowPatch(tuple(flat[i]), tuple(tips[i]), arrowstyle="-|>", mutation_scale=14)
+        arrow.set(color=color, linewidth=2, zorder=Z_MARKS)
+        ax.add_patch(arrow)
+        ax.update_datalim([tips[i]])
+    if escape is not None and escape.trapped.any():
+        trapped = flat[for_each(points, escape.trapped, "escape") > 0]
+        ax.plot(*trapped.T, "x", color=INK, ms=24, label=_once(ax, "trapped"), zorder=Z_MARKS)
+    ax.autoscale_view()
+    return ax
+
+
+def candidates(report: CoverReport, *, colorbar: bool = True, ax: Axes | None = None) -> Axes:
+    """Draws a search for cover: kept spots by score, dropped ones by reason, and the best.
+
+    ``ax.legend()`` names the reasons.
+
+    Parameters
+    ----------
+    report : CoverReport
+        From `explain_cover`.
+    colorbar : bool
+    ax : Axes, optional
+
+    Examples
+    --------
+    >>> from enfilade import plot
+    >>> ax = plot.candidates(ef.explain_cover(ef.village().world, (1450, 1000), [(1000, 970)]))
+    """
+    if not isinstance(report, CoverReport):
+        raise TypeError(f"report must come from explain_cover, not be {type(report).__name__}")
+    ax = map_axes(ax)
+    for verdict, (marker, reason) in _DROPPED.items():
+        if len(spots := report.points[report.verdict == verdict]):
+            (dropped,) = ax.plot(*spots.T, marker, mfc="white", mec=INK, mew=0.7, zorder=Z_MARKS)
+            dropped.set_label(_once(ax, reason))
+    kept = report.verdict == Verdict.KEPT
+    if kept.any():
+        x, y = report.points[kept].T
+        dots = ax.scatter(x, y, 48, report.score[kept], cmap="viridis", edgecolors=INK, lw=0.7)
+        dots.set_zorder(Z_MARKS)
+        if colorbar:
+            add_colorbar(ax, dots, "score")
+        best = report.best.point[report.best.found]
+        (ring,) = ax.plot(*best.T, "o", ms=15, mfc="none", mec=INK, mew=2, zorder=Z_MARKS)
+        ring.set_label(_once(ax, "best cover"))
+        write_names(
+            ax, best, [f"{score:.0f}" for score in report.best.score[report.best.found]], rise=10
+        )
+    return ax
+
+
+def _segments(start: Floats, end: Floats) -> list[Floats]:
+    return list(np.stack([start, end], axis=1))
+
+
+def aim_points(
+    shooter: ArrayLike,
+    target: ArrayLike,
+    aim: ArrayLike,
+    *,
+    color: ColorType = TEAM_COLORS[0],
+    label: str | None = None,
+    ax: Axes | None = None,
+) -> Axes:
+    """Draws each line of fire to a cross at its aim point, and dots from the target to there.
+
+    Parameters
+    ----------
+    shooter, target, aim : array_like, shape (..., 2)
+        `aim` comes from `lead_point`, `intercept` or `weakpoint`. A NaN one is left out.
+    color, label, ax
+        As in `units`.
+
+    Examples
+    --------
+    >>> from enfilade import plot
+    >>> ax = plot.aim_points((0, 0), (600, 0), ef.lead_point((0, 0), (600, 0), (0, 150)))
+    """
+    ax = map_axes(ax)
+    shots = np.broadcast_arrays(
+        as_points(shooter, "shooter"), as_points(target, "target"), as_points(aim, "aim")
+    )
+    guns, targets, aims = (points.reshape(-1, 2) for points in shots)
+    fire = LineCollection(_segments(guns, aims), colors=color, linewidths=1.3, zorder=Z_LINES)
+    lead = LineCollection(_segments(targets, aims), colors=INK, linestyles=":", zorder=Z_LINES)
+    ax.add_collection(fire)
+    ax.add_collection(lead)
+    ax.plot(*aims.T, "P", color=color, mec="white", ms=10, label=plain(label), zorder=Z_MARKS)
+    return ax
