@@ -1,0 +1,109 @@
+"""The survey's picture: one panel for each question, so that none is crowded."""
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from matplotlib.patches import FancyArrowPatch
+
+from enfilade import plot
+from enfilade._cli.skirmish import CLEARANCE, NAMES, TEAM, TEAMS, Skirmish
+from enfilade._cover import explain_cover
+from enfilade._defaults import SIGHT_RANGE, THREAT_RANGE
+from enfilade._escape import escape_arc, plan_escape
+from enfilade._perception import in_cone
+from enfilade._results import Floats
+from enfilade._world import Bounds
+from enfilade.plot._style import INK, Z_LINES
+
+_ASPECT = 1.3
+
+
+def _frame(fight: Skirmish, points: Floats, margin: float) -> Bounds:
+    """A box of the panels' shape round the points, on the level as far as it fits."""
+    level_low, level_high = np.reshape(fight.world.bounds or (), (2, 2))
+    low = np.maximum(np.nanmin(points, axis=0) - margin, level_low)
+    high = np.minimum(np.nanmax(points, axis=0) + margin, level_high)
+    size = max((high - low) / (_ASPECT, 1)) * np.array([_ASPECT, 1])
+    spare = np.maximum(size - (level_high - level_low), 0) / 2
+    corner = np.clip((low + high - size) / 2, level_low - spare, level_high + spare - size)
+    return (*corner.tolist(), *(corner + size).tolist())
+
+
+def _finish(ax: Axes, fight: Skirmish, title: str, frame: Bounds) -> None:
+    """Adds the level and the tanks, under a legend of what the panel had before."""
+    handles, labels = ax.get_legend_handles_labels()
+    plot.world(fight.world, ax=ax)
+    for team, color in enumerate(plot.TEAM_COLORS[: len(TEAMS)]):
+        own = team == TEAM
+        plot.units(
+            fight.position[own],
+            fight.heading[own],
+            turret_heading=fight.turret_heading[own],
+            names=np.array(NAMES)[own],
+            color=color,
+            ax=ax,
+        )
+    xmin, ymin, xmax, ymax = frame
+    ax.set(xlim=(xmin, xmax), ylim=(ymax, ymin) if fight.world.y_down else (ymin, ymax))
+    ax.set_title(title, loc="left", fontweight="bold")
+    ax.tick_params(labelsize="x-small")
+    if handles:
+        legend = ax.legend(handles, labels, loc="upper left", ncols=4, frameon=False, fontsize=9)
+        legend.set_bbox_to_anchor((0, -0.04))
+
+
+def _sight(ax: Axes, fight: Skirmish) -> None:
+    blue = TEAM == 0
+    eyes = fight.position[blue], fight.turret_heading[blue]
+    plot.cones(fight.world, *eyes, label="seen from a blue turret", ax=ax)
+    for tank, enemy in np.argwhere(fight.detection.detected & (TEAM[:, None] != TEAM)):
+        ends = tuple(fight.position[tank]), tuple(fight.position[enemy])
+        arrow = FancyArrowPatch(*ends, arrowstyle="-|>", shrinkA=8, shrinkB=8, mutation_scale=12)
+        arrow.set(color=plot.TEAM_COLORS[TEAM[tank]], linewidth=1, zorder=Z_LINES)
+        arrow.set_connectionstyle("arc3,rad=0.04")  # Two that see each other get two lines.
+        ax.add_patch(arrow)
+    ax.plot([], [], "->", color=INK, linewidth=1, markersize=4, label="detects")
+    _finish(ax, fight, "Who detects whom", _frame(fight, fight.position, SIGHT_RANGE / 3))
+
+
+def _aim(ax: Axes, fight: Skirmish) -> None:
+    for team, name in enumerate(TEAMS):
+        own, color = (team == TEAM) & (fight.target >= 0), plot.TEAM_COLORS[team]
+        shots = fight.position[own], fight.position[fight.target[own]], fight.aim[own]
+        plot.aim_points(*shots, color=color, label=f"{name} shell meets its target", ax=ax)
+    shown = np.concatenate([fight.position, fight.aim])
+    _finish(ax, fight, "Where to aim", _frame(fight, shown, 120))
+
+
+def _escape(ax: Axes, fight: Skirmish) -> None:
+    crossfire = fight.arc.crossfire
+    for team, color in enumerate(plot.TEAM_COLORS[: len(TEAMS)]):
+        own = (team == TEAM) & (crossfire if crossfire.any() else True)
+        position, threats = fight.position[own], fight.threats[own]
+        escape = plan_escape(fight.world, position, threats, radius=CLEARANCE / 2)
+        plot.escape_arcs(position, escape_arc(position, threats), escape, color=color, ax=ax)
+    for tank in np.flatnonzero(crossfire):
+        here, threats = fight.position[tank], fight.threats[tank]
+        for threat in threats[in_cone(here, 0, threats, fov=2 * np.pi, max_range=THREAT_RANGE)]:
+            ax.plot(*np.transpose([here, threat]), ":", color=INK, linewidth=1, zorder=Z_LINES)
+    title = "The way out of a crossfire" if crossfire.any() else "The way out"
+    _finish(ax, fight, title, _frame(fight, fight.position, 200))
+
+
+def _cover(ax: Axes, fight: Skirmish) -> None:
+    tank = np.lexsort((fight.cover.hidden_from, fight.arc.crossfire & fight.cover.found))[-1]
+    threats = fight.threats[tank]
+    report = explain_cover(fight.world, fight.position[tank], threats, radius=CLEARANCE / 2)
+    frame = _frame(fight, np.concatenate([fight.position, report.points]), 120)
+    plot.exposure(fight.world, threats, max_range=np.inf, bounds=frame, ax=ax)
+    plot.candidates(report, ax=ax)
+    _finish(ax, fight, f"Where {NAMES[tank]} can hide", frame)
+
+
+def draw(fight: Skirmish) -> Figure:
+    figure = Figure((13, 10), layout="constrained")
+    FigureCanvasAgg(figure)
+    for index, panel in enumerate((_sight, _aim, _escape, _cover)):
+        panel(figure.add_subplot(2, 2, index + 1), fight)
+    return figure
