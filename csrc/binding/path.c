@@ -3,6 +3,8 @@
 #include "binding/world.h"
 #include "geometry/path.h"
 
+#include <time.h>
+
 // What a map's capsule has for its context.
 typedef struct {
     PyObject *world; // The map points into it.
@@ -18,28 +20,33 @@ static void destroy_map(PyObject *capsule) {
     free(keeper);
 }
 
+enum { CALLS_PER_GLANCE = 32 }; // At the clock.
+#define POLL_SECONDS 0.05
+
 // Work that runs with the GIL released, and takes it now and then to answer Ctrl-C.
 typedef struct {
     PyThreadState *released;
     unsigned calls;
     double last_poll;
+    bool raised;
 } long_job;
 
 static bool has_signal(void *context) {
     long_job *job = context;
     struct timespec time = {0};
-    if (++job->calls % 64 != 0 || !timespec_get(&time, TIME_UTC)) {
-        return false;
+    if (job->raised || ++job->calls % CALLS_PER_GLANCE != 0 || !timespec_get(&time, TIME_UTC)) {
+        return job->raised;
     }
     double now = (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
-    if (fabs(now - job->last_poll) < 0.05) {
+    job->last_poll = job->last_poll == 0 ? now : job->last_poll;
+    if (fabs(now - job->last_poll) < POLL_SECONDS) {
         return false;
     }
     job->last_poll = now;
     PyEval_RestoreThread(job->released);
-    bool raised = PyErr_CheckSignals() < 0;
+    job->raised = PyErr_CheckSignals() < 0;
     job->released = PyEval_SaveThread();
-    return raised;
+    return job->raised;
 }
 
 static PyObject *failure(void) {
@@ -78,23 +85,31 @@ static PyObject *create_path_map(PyObject *module, PyObject *arguments) {
 
 // Points of a world, as a new array of one point (rank 1) or a list of them (rank 2).
 static PyArrayObject *read_points(PyObject *value, const char *name, int rank) {
-    PyArrayObject *array = (PyArrayObject *)PyArray_FROMANY(
-        value, NPY_DOUBLE, 0, 0, NPY_ARRAY_CARRAY | NPY_ARRAY_ENSURECOPY);
-    if (!array) {
+    PyArrayObject *given = (PyArrayObject *)PyArray_FROM_O(value);
+    if (!given && !PyErr_ExceptionMatches(PyExc_ValueError)) {
         return NULL;
     }
-    if (PyArray_NDIM(array) != rank || PyArray_DIM(array, rank - 1) != 2) {
-        PyErr_Format(PyExc_ValueError, "%s must be %s, not %.80R", name,
-                     rank == 1 ? "one point, of shape (2,)" : "points of shape (k, 2)", value);
-    } else if (ef_find_outside(rank == 1 ? &ef_world_point : &ef_fixed_point,
-                               ef_shared(PyArray_DATA(array)), 1, (size_t)PyArray_SIZE(array))) {
-        PyErr_Format(PyExc_ValueError, "%s must be %s, not %.80R", name,
-                     (rank == 1 ? ef_world_point : ef_fixed_point).expected, value);
-    } else {
-        return array;
+    PyErr_Clear(); // A ragged list gets the message below.
+    const char *expected = rank == 1 ? "one point, of shape (2,)" : "points of shape (k, 2)";
+    PyObject *error = PyExc_ValueError;
+    PyArrayObject *array = NULL;
+    if (given && (!PyArray_ISNUMBER(given) || PyArray_ISCOMPLEX(given))) {
+        error = PyExc_TypeError;
+    } else if (given && PyArray_NDIM(given) == rank && PyArray_DIM(given, rank - 1) == 2) {
+        int flags = NPY_ARRAY_CARRAY | NPY_ARRAY_ENSURECOPY | NPY_ARRAY_FORCECAST;
+        array = (PyArrayObject *)PyArray_FROMANY((PyObject *)given, NPY_DOUBLE, 0, 0, flags);
+        const ef_domain *domain = rank == 1 ? &ef_world_point : &ef_fixed_point;
+        expected = domain->expected;
+        if (array && ef_find_outside(domain, ef_shared(PyArray_DATA(array)), 1,
+                                     (size_t)PyArray_SIZE(array))) {
+            Py_CLEAR(array);
+        }
     }
-    Py_DECREF((PyObject *)array);
-    return NULL;
+    Py_XDECREF((PyObject *)given);
+    if (!array && !PyErr_Occurred()) {
+        PyErr_Format(error, "%s must be %s, not %.80R", name, expected, value);
+    }
+    return array;
 }
 
 static bool read_point(PyObject *value, const char *name, ef_vec2 *point) {
@@ -179,9 +194,9 @@ static PyObject *find_openings(PyObject *module, PyObject *arguments) {
         capacity = count;
         free(openings);
         openings = count == SIZE_MAX ? NULL : malloc(capacity * sizeof *openings);
-        count = openings
-                    ? ef_find_openings(world, points, point_count, max_width, openings, capacity)
-                    : 0;
+        count = openings ? ef_find_openings_until(world, points, point_count, max_width, openings,
+                                                  capacity, (ef_interrupt){has_signal, &job})
+                         : 0;
     }
     PyEval_RestoreThread(job.released);
     Py_DECREF((PyObject *)path);

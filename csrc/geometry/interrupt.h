@@ -3,7 +3,8 @@
 
 #include <stdbool.h>
 
-// Asked often whether to give up, so it should be cheap. Zeroed, it never does.
+// Asked often whether to give up, so it should be cheap. Once it says yes it must go on saying
+// so. Zeroed, it never does.
 typedef struct {
     bool (*requested)(void *context);
     void *context;

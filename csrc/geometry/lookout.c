@@ -36,8 +36,8 @@ static size_t follow(ef_lookout *lookout, ef_window window) {
     do {
         crossed++;
         uint32_t right_exit = ef_next_edge(mesh, window.edge ^ 1);
-        uint32_t left_exit = ef_next_edge(mesh, right_exit);
-        uint32_t apex = ef_origin(mesh, left_exit);
+        uint32_t left_exit = ef_previous_edge(mesh, window.edge ^ 1);
+        uint32_t apex = mesh->edges.items[window.edge ^ 1].apex;
         ef_vec2 offset = ef_sub(ef_vertex_point(mesh, apex), lookout->eye);
         double room_right = ef_turn(window.wedge.right, offset);
         double room_left = ef_turn(offset, window.wedge.left);

@@ -2,11 +2,17 @@
 #include "geometry/mesh.h"
 
 static void join(ef_mesh *mesh, uint32_t first, uint32_t second, uint32_t third) {
-    const uint32_t sides[] = {first, second, third, first};
+    const uint32_t sides[] = {first, second, third, first, second};
     for (int i = 0; i < 3; i++) {
-        mesh->edges.items[sides[i]].next = sides[i + 1];
+        mesh->edges.items[sides[i]] = (ef_half_edge){
+            ef_origin(mesh, sides[i]), ef_origin(mesh, sides[i + 2]), sides[i + 1], sides[i + 2]};
         mesh->vertices.items[ef_origin(mesh, sides[i])].spoke = sides[i];
     }
+}
+
+static bool reserve_edges(ef_mesh *mesh, size_t count) {
+    return mesh->edges.count < INT32_MAX && EF_RESERVE(mesh->edges, 2 * count) &&
+           EF_RESERVE(mesh->is_wall, count);
 }
 
 // There must be room for it.
@@ -15,12 +21,12 @@ static uint32_t add_edge(ef_mesh *mesh, uint32_t from, uint32_t to) {
     mesh->edges.items[edge] = (ef_half_edge){.origin = from};
     mesh->edges.items[edge ^ 1] = (ef_half_edge){.origin = to};
     mesh->edges.count += 2;
+    mesh->is_wall.items[mesh->is_wall.count++] = false;
     return edge;
 }
 
 void ef_mark_wall(ef_mesh *mesh, uint32_t edge, bool is_wall) {
-    mesh->edges.items[edge].is_wall = is_wall;
-    mesh->edges.items[edge ^ 1].is_wall = is_wall;
+    mesh->is_wall.items[edge / 2] = is_wall;
 }
 
 bool ef_can_flip(const ef_mesh *mesh, uint32_t edge) {
@@ -102,8 +108,7 @@ uint32_t ef_add_vertex(ef_mesh *mesh, ef_vec2 point, uint32_t near) {
         }
     }
     uint32_t vertex = (uint32_t)mesh->vertices.count;
-    if (mesh->edges.count > INT32_MAX || !EF_RESERVE(mesh->edges, 6) ||
-        !EF_APPEND(mesh->vertices, (ef_vertex){point})) {
+    if (!reserve_edges(mesh, 3) || !EF_APPEND(mesh->vertices, (ef_vertex){point})) {
         return EF_NONE;
     }
     uint32_t spokes[3];
@@ -128,7 +133,7 @@ uint32_t ef_add_vertex(ef_mesh *mesh, ef_vec2 point, uint32_t near) {
 
 static bool add_frame(ef_mesh *mesh) {
     if (!EF_RESERVE(mesh->vertices, EF_FRAME_VERTICES) ||
-        !EF_RESERVE(mesh->edges, EF_FRAME_EDGES + 2)) {
+        !reserve_edges(mesh, EF_FRAME_VERTICES + 1)) {
         return false;
     }
     ef_vec2 corner = ef_scale((ef_vec2){EF_MESH_REACH, EF_MESH_REACH}, mesh->scale);
@@ -136,7 +141,6 @@ static bool add_frame(ef_mesh *mesh) {
         mesh->vertices.items[mesh->vertices.count++] = (ef_vertex){corner};
         uint32_t side = add_edge(mesh, i, (i + 1) % EF_FRAME_VERTICES);
         ef_mark_wall(mesh, side, true);
-        mesh->edges.items[side ^ 1].next = (side + EF_FRAME_EDGES - 1) % EF_FRAME_EDGES;
     }
     uint32_t diagonal = add_edge(mesh, 2, 0);
     join(mesh, 0, 2, diagonal);
@@ -215,5 +219,6 @@ uint32_t ef_locate(const ef_mesh *mesh, ef_vec2 point) {
 void ef_free_mesh(ef_mesh *mesh) {
     free(mesh->vertices.items);
     free(mesh->edges.items);
+    free(mesh->is_wall.items);
     free(mesh->signposts);
 }

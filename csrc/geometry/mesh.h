@@ -14,11 +14,11 @@
 #define EF_MESH_SPACING 0x1p-47
 #define EF_MESH_REACH 16.0
 
-// An edge's two halves have the indices e and e ^ 1. Each has its triangle on its left.
+// An edge's two halves have the indices e and e ^ 1. Each has its triangle on its left. `previous`
+// and `apex` follow from the rest, but spare a walk two cache misses in every triangle.
 typedef struct {
-    uint32_t origin, next;
-    uint32_t region; // For the mesh's user.
-    bool is_wall;
+    uint32_t origin, apex;
+    uint32_t next, previous;
 } ef_half_edge;
 
 typedef struct {
@@ -36,11 +36,12 @@ typedef struct {
     double scale; // A power of two, above every coordinate of a wall.
     EF_LIST(ef_vertex) vertices;
     EF_LIST(ef_half_edge) edges;
+    EF_LIST(bool) is_wall; // For each whole edge.
     ef_signpost *signposts;
     size_t signpost_count;
 } ef_mesh;
 
-// The square's own corners and sides come first. The odd halves of those sides face outward.
+// The square's own corners and sides come first. The odd halves of those have no triangle.
 enum { EF_FRAME_VERTICES = 4, EF_FRAME_EDGES = 8 };
 
 // Walls may cross and overlap. Each is moved by a few steps of the lattice at most, and those that
@@ -61,7 +62,7 @@ static inline uint32_t ef_next_edge(const ef_mesh *mesh, uint32_t edge) {
 }
 
 static inline uint32_t ef_previous_edge(const ef_mesh *mesh, uint32_t edge) {
-    return ef_next_edge(mesh, ef_next_edge(mesh, edge));
+    return mesh->edges.items[edge].previous;
 }
 
 // The next half edge to the left that starts at the same vertex.
@@ -74,7 +75,7 @@ static inline uint32_t ef_origin(const ef_mesh *mesh, uint32_t edge) {
 }
 
 static inline bool ef_is_wall(const ef_mesh *mesh, uint32_t edge) {
-    return mesh->edges.items[edge].is_wall;
+    return mesh->is_wall.items[edge / 2];
 }
 
 static inline ef_vec2 ef_vertex_point(const ef_mesh *mesh, uint32_t vertex) {
@@ -91,7 +92,7 @@ static inline ef_vec2 ef_head(const ef_mesh *mesh, uint32_t edge) {
 }
 
 static inline ef_vec2 ef_apex(const ef_mesh *mesh, uint32_t edge) {
-    return ef_head(mesh, ef_next_edge(mesh, edge));
+    return ef_vertex_point(mesh, mesh->edges.items[edge].apex);
 }
 
 // The steps that mesh_walls.c builds on.

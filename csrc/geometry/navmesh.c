@@ -27,21 +27,22 @@ static bool is_sliver(const ef_mesh *mesh, uint32_t edge) {
            2 * EF_CLEARANCE_OVERHANG * mesh->scale * ef_max(ef_magnitude(a), ef_magnitude(b));
 }
 
-static void paint(ef_mesh *mesh, uint32_t edge, uint32_t region) {
-    for (int i = 0; i < 3; i++, edge = ef_next_edge(mesh, edge)) {
-        mesh->edges.items[edge].region = region;
+static void paint(ef_navmesh *navmesh, uint32_t edge, uint32_t region) {
+    for (int i = 0; i < 3; i++, edge = ef_next_edge(&navmesh->mesh, edge)) {
+        navmesh->regions[edge] = region;
     }
 }
 
 // Asking the world, and not which side of a wall is inside, also closes the insides of polygons and
 // all beyond the bounds. Slivers alone are what is left between overhangs.
-static bool is_open(const ef_navmesh *navmesh, const edge_list *triangles) {
+static bool is_open(const ef_navmesh *navmesh, const edge_list *triangles, ef_interrupt interrupt) {
     const ef_mesh *mesh = &navmesh->mesh;
     double radius = navmesh->radius + mesh->scale * EF_CLEARANCE_MARGIN / 2;
     bool has_room = false;
     for (size_t i = 0; i < triangles->count; i++) {
         uint32_t edge = triangles->items[i];
-        if (ef_is_blocked(navmesh->world, centroid(mesh, edge), radius, EF_BLOCKS_MOVEMENT)) {
+        if (ef_is_blocked(navmesh->world, centroid(mesh, edge), radius, EF_BLOCKS_MOVEMENT) ||
+            !ef_may_go_on(interrupt)) {
             return false;
         }
         has_room = has_room || !is_sliver(mesh, edge);
@@ -50,38 +51,43 @@ static bool is_open(const ef_navmesh *navmesh, const edge_list *triangles) {
 }
 
 // A region takes its number from its first half edge.
-static bool flood(ef_navmesh *navmesh, uint32_t first, edge_list *triangles) {
-    ef_mesh *mesh = &navmesh->mesh;
+static bool flood(ef_navmesh *navmesh, uint32_t first, edge_list *triangles,
+                  ef_interrupt interrupt) {
+    const ef_mesh *mesh = &navmesh->mesh;
     triangles->count = 0;
-    paint(mesh, first, first + 1);
+    paint(navmesh, first, first + 1);
     bool ok = EF_APPEND(*triangles, first);
     for (size_t i = 0; ok && i < triangles->count; i++) {
         uint32_t edge = triangles->items[i];
         for (int side = 0; ok && side < 3; side++, edge = ef_next_edge(mesh, edge)) {
             if (!ef_is_wall(mesh, edge) && ef_region(navmesh, edge ^ 1) == UNVISITED) {
-                paint(mesh, edge ^ 1, first + 1);
+                paint(navmesh, edge ^ 1, first + 1);
                 ok = EF_APPEND(*triangles, edge ^ 1);
             }
         }
     }
-    if (ok && !is_open(navmesh, triangles)) {
+    if (ok && !is_open(navmesh, triangles, interrupt)) {
         for (size_t i = 0; i < triangles->count; i++) {
-            paint(mesh, triangles->items[i], EF_CLOSED);
+            paint(navmesh, triangles->items[i], EF_CLOSED);
         }
     }
     return ok;
 }
 
 static bool find_regions(ef_navmesh *navmesh, ef_interrupt interrupt) {
-    ef_mesh *mesh = &navmesh->mesh;
+    const ef_mesh *mesh = &navmesh->mesh;
+    navmesh->regions = calloc(mesh->edges.count, sizeof *navmesh->regions);
+    if (!navmesh->regions) {
+        return false;
+    }
     for (uint32_t outward = 1; outward < EF_FRAME_EDGES; outward += 2) {
-        mesh->edges.items[outward].region = EF_CLOSED;
+        navmesh->regions[outward] = EF_CLOSED;
     }
     edge_list triangles = {0};
     bool ok = true;
     for (uint32_t edge = 0; ok && edge < mesh->edges.count; edge++) {
         if (ef_region(navmesh, edge) == UNVISITED) {
-            ok = flood(navmesh, edge, &triangles) && ef_may_go_on(interrupt);
+            ok = flood(navmesh, edge, &triangles, interrupt) && ef_may_go_on(interrupt);
         }
         if (edge >= EF_FRAME_EDGES && ef_is_wall(mesh, edge) &&
             ef_region(navmesh, edge) != EF_CLOSED) {
@@ -110,6 +116,7 @@ void ef_free_navmesh(ef_navmesh *navmesh) {
     ef_free_mesh(&navmesh->mesh);
     ef_free_index(&navmesh->shore_index);
     free(navmesh->shore.items);
+    free(navmesh->regions);
 }
 
 bool ef_can_drive(const ef_navmesh *navmesh, ef_vec2 from, ef_vec2 to) {

@@ -12,6 +12,7 @@ typedef struct {
     double radius;
     double crevice_depth; // The farthest that a free point can be from an open triangle.
     ef_mesh mesh;
+    uint32_t *regions; // For each half edge, that of its triangle.
     // The walls of the open regions, as parts whose `obstacle` is the half edge.
     EF_LIST(ef_part) shore;
     ef_index shore_index;
@@ -23,7 +24,7 @@ bool ef_build_navmesh(ef_navmesh *navmesh, const ef_world *world, double radius,
 void ef_free_navmesh(ef_navmesh *navmesh);
 
 static inline uint32_t ef_region(const ef_navmesh *navmesh, uint32_t edge) {
-    return navmesh->mesh.edges.items[edge].region;
+    return navmesh->regions[edge];
 }
 
 bool ef_can_drive(const ef_navmesh *navmesh, ef_vec2 from, ef_vec2 to);

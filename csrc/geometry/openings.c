@@ -12,13 +12,19 @@
 #define TOLERANCE 1e-6
 
 // Legs are cut into stretches, so that only shapes near each other are paired.
-enum { MOST_STRETCHES = 256, MOST_SAMPLES = 256 };
+enum { MOST_STRETCHES = 256, MOST_SAMPLES = 256, MOST_HALVINGS = 10, FEW_SHAPES = 4 };
+
+typedef struct {
+    ef_shape shape;
+    bool is_nearest; // It may be the nearest shape to some point of the stretch.
+} flank;
 
 typedef struct {
     const ef_world *world;
     double max_width;
+    ef_interrupt interrupt;
     ef_part_list parts;
-    EF_LIST(ef_shape) shapes;
+    EF_LIST(flank) flanks;
     EF_LIST(ef_opening) gates;
 } gatherer;
 
@@ -53,24 +59,59 @@ static bool add_gates(gatherer *own, const ef_shape *a, const ef_shape *b, ef_ed
     return true;
 }
 
+// Distance to a convex shape peaks at one end of a stretch, which rules out most shapes as nearest.
+// Reorders them.
+static void mark_nearest(flank *flanks, size_t count, ef_vec2 from, ef_vec2 to, int halvings) {
+    if (count <= FEW_SHAPES || halvings == MOST_HALVINGS) {
+        for (size_t i = 0; i < count; i++) {
+            flanks[i].is_nearest = true;
+        }
+        return;
+    }
+    double most = EF_INF;
+    for (size_t i = 0; i < count; i++) {
+        const ef_shape *shape = &flanks[i].shape;
+        most = ef_min(ef_max(ef_shape_distance(shape, from), ef_shape_distance(shape, to)), most);
+    }
+    ef_vec2 middle = ef_lerp(from, to, 0.5);
+    most += ef_distance(from, middle) + fabs(most) * TOLERANCE;
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        flank candidate = flanks[i];
+        if (ef_shape_distance(&candidate.shape, middle) <= most) {
+            flanks[i] = flanks[kept];
+            flanks[kept++] = candidate;
+        }
+    }
+    mark_nearest(flanks, kept, from, middle, halvings + 1);
+    mark_nearest(flanks, kept, middle, to, halvings + 1);
+}
+
+// Where a gate is crossed, one of its two shapes is the nearest of all.
 static bool gather_stretch(gatherer *own, ef_edge stretch, double travelled) {
     ef_line near = {stretch.from, stretch.to, own->max_width};
-    if (!ef_find_parts(own->world, near, EF_BLOCKS_MOVEMENT, &own->parts)) {
+    if (!ef_find_parts(own->world, near, EF_BLOCKS_MOVEMENT, &own->parts) ||
+        !EF_RESERVE(own->flanks, own->parts.count + 4)) {
         return false;
     }
-    own->shapes.count = 0;
-    if (!EF_RESERVE(own->shapes, own->parts.count + 4)) {
-        return false;
+    flank *flanks = own->flanks.items;
+    ef_shape borders[4];
+    size_t count = 0;
+    for (size_t i = ef_border_walls(own->world, borders); i-- > 0;) {
+        flanks[count] = (flank){borders[i]};
+        count += ef_line_touches(&borders[i], near);
     }
-    ef_shape *shapes = own->shapes.items;
-    size_t count = ef_border_walls(own->world, shapes);
     for (size_t i = 0; i < own->parts.count; i++) {
-        shapes[count++] = own->world->parts[own->parts.parts[i]].shape;
+        flanks[count++] = (flank){own->world->parts[own->parts.parts[i]].shape};
     }
-    bool ok = true;
-    for (size_t i = 0; i < count; i++) {
-        for (size_t j = 0; ok && j < i; j++) {
-            ok = add_gates(own, &shapes[j], &shapes[i], stretch, travelled);
+    mark_nearest(flanks, count, stretch.from, stretch.to, 0);
+    bool ok = ef_may_go_on(own->interrupt);
+    for (size_t i = 0; ok && i < count; i++) {
+        for (size_t j = 0; ok && flanks[i].is_nearest && j < count; j++) {
+            if (j < i || !flanks[j].is_nearest) {
+                ok = add_gates(own, &flanks[j].shape, &flanks[i].shape, stretch, travelled) &&
+                     ef_may_go_on(own->interrupt);
+            }
         }
     }
     return ok;
@@ -140,9 +181,10 @@ static ef_opening join_gates(const ef_world *world, const ef_opening *gates, siz
     return first;
 }
 
-size_t ef_find_openings(const ef_world *world, const ef_vec2 *points, size_t count,
-                        double max_width, ef_opening *openings, size_t capacity) {
-    gatherer own = {world, max_width};
+size_t ef_find_openings_until(const ef_world *world, const ef_vec2 *points, size_t count,
+                              double max_width, ef_opening *openings, size_t capacity,
+                              ef_interrupt interrupt) {
+    gatherer own = {world, max_width, interrupt};
     size_t found = gather_gates(&own, points, count) ? 0 : SIZE_MAX;
     ef_opening *gates = own.gates.items;
     if (found == 0 && gates) {
@@ -157,7 +199,7 @@ size_t ef_find_openings(const ef_world *world, const ef_vec2 *points, size_t cou
         }
     }
     free(own.parts.parts);
-    free(own.shapes.items);
+    free(own.flanks.items);
     free(gates);
     return found;
 }

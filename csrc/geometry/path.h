@@ -1,4 +1,7 @@
 // Any-angle paths for a disc, clear of all that blocks movement and of the world's bounds.
+//
+// A map is built in three steps: clearance.h outlines where the disc may not go, navmesh.h cuts the
+// rest into triangles, and roadmap.h links its corners. route.h searches those links.
 #pragma once
 
 #include "geometry/interrupt.h"
@@ -50,7 +53,14 @@ typedef struct {
 } ef_opening;
 
 // The openings narrower than `max_width` that a path passes through, in order. A corridor counts
-// once. Returns how many there are, or SIZE_MAX if memory runs out, and writes the first
-// `capacity`.
-size_t ef_find_openings(const ef_world *world, const ef_vec2 *points, size_t count,
-                        double max_width, ef_opening *openings, size_t capacity);
+// once. Writes the first `capacity` and returns how many there are, or SIZE_MAX if memory runs out
+// or it is interrupted.
+size_t ef_find_openings_until(const ef_world *world, const ef_vec2 *points, size_t count,
+                              double max_width, ef_opening *openings, size_t capacity,
+                              ef_interrupt interrupt);
+
+static inline size_t ef_find_openings(const ef_world *world, const ef_vec2 *points, size_t count,
+                                      double max_width, ef_opening *openings, size_t capacity) {
+    return ef_find_openings_until(world, points, count, max_width, openings, capacity,
+                                  (ef_interrupt){0});
+}

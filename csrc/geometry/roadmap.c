@@ -3,8 +3,9 @@
 #include "geometry/frontier.h"
 #include "geometry/lookout.h"
 
-// The triangles that a corner looks through, each way.
-enum { VIEW_BUDGET = 1024 };
+// The triangles that a corner looks through, each way. The larger figure is to spare most levels
+// the mesh's edges. Once those are needed anyway, longer links gain under 0.1%.
+enum { FULL_VIEW = 1024, SHORT_VIEW = 192 };
 
 typedef struct {
     uint32_t from, to;
@@ -60,7 +61,7 @@ static void look_within(surveyor *own, uint32_t leaving, ef_wedge wedge) {
         }
         spoke = ef_next_spoke(mesh, spoke);
     } while (!ef_is_wall(mesh, spoke));
-    own->cut_short |= !ef_look_out(&own->lookout, VIEW_BUDGET);
+    own->cut_short |= !ef_look_out(&own->lookout, own->cut_short ? SHORT_VIEW : FULL_VIEW);
 }
 
 // The open is on a wall's left, so walls turn right at a corner. One that is flat counts too, since

@@ -4,7 +4,10 @@
 #include "geometry/lookout.h"
 
 // How much longer than its first estimate a route is expected to be, at most.
-#define USUAL_DETOUR 1.1
+#define USUAL_DETOUR 1.04
+// Bounds are stretched by this. A route may then be that much longer than the best, but the search
+// no longer tries every way that is nearly as good: it is three times as short.
+#define HASTE 1.01
 
 // What a search knows of a vertex. The search runs from the goal, so that following `onward` gives
 // the path in order.
@@ -64,7 +67,7 @@ EF_INLINE void reach(explorer *own, uint32_t vertex, double cost, uint32_t onwar
         }
         known->cost = cost;
         known->onward = onward;
-        ef_enqueue(&own->frontier, vertex, cost + known->bound);
+        ef_enqueue(&own->frontier, vertex, cost + HASTE * known->bound);
     }
 }
 
@@ -99,7 +102,7 @@ static void look_round(ef_lookout *lookout, ef_foothold foothold) {
     ef_look_out(lookout, SIZE_MAX);
 }
 
-// A*. It finds the shortest route if that is within `limit`, and otherwise a longer one or none.
+// A*. If no route is within `limit`, it may find a needlessly long one, or none.
 static uint32_t explore(explorer *own, ef_foothold start, ef_foothold goal, double limit) {
     const ef_mesh *mesh = own->lookout.mesh;
     const ef_roadmap *roadmap = own->roadmap;
@@ -120,7 +123,7 @@ static uint32_t explore(explorer *own, ef_foothold start, ef_foothold goal, doub
     while (own->frontier.count > 0) {
         uint32_t vertex = ef_dequeue(&own->frontier);
         visit known = own->search->visits[vertex];
-        if (known.sees_start) { // Its bound is exact, so nothing in the frontier can do better.
+        if (known.sees_start) { // Then its bound is exact.
             ef_empty_frontier(&own->frontier);
             return vertex;
         }
@@ -181,6 +184,6 @@ uint32_t ef_find_route(const ef_roadmap *roadmap, const ef_mesh *mesh, ef_path_s
         }
         double length =
             first == EF_NONE ? 0 : search->visits[first].cost + search->visits[first].bound;
-        return length <= limit ? first : explore(&own, start, goal, 1.001 * length);
+        return length <= HASTE * limit ? first : explore(&own, start, goal, 1.001 * length);
     }
 }

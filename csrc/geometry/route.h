@@ -1,4 +1,4 @@
-// The search for the shortest way over a roadmap.
+// The search for a short way over a roadmap.
 #pragma once
 
 #include "geometry/roadmap.h"

@@ -1,7 +1,6 @@
 """Paths for a disc through a world, and the narrow openings along them."""
 
 from dataclasses import dataclass
-from threading import Lock
 from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
@@ -19,9 +18,9 @@ __all__ = ["Openings"]
 NARROW_WIDTH = 160.0
 CACHED_RADII = 4
 
-# Each world's maps by radius, the last used last. They go when the world does.
+# Each world's maps by radius, the last used last. They go when the world does. A dict is replaced
+# and never changed, so threads need no lock, and a race costs only a map built twice.
 _maps: "WeakKeyDictionary[World, dict[float, object]]" = WeakKeyDictionary()
-_maps_lock = Lock()
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -64,15 +63,9 @@ def _one_number(value: float, name: str) -> float:
 def path_map(world: "World", radius: float) -> object:
     """What the core has prepared for a radius. It is built on first use, and never changes."""
     radius = _one_number(radius, "radius")
-    with _maps_lock:
-        maps = _maps.setdefault(world, {})
-        prepared = maps.get(radius)
-    if prepared is None:  # Not under the lock, or one slow map would hold up every thread.
-        prepared = _core.create_path_map(world._native, radius)
-    with _maps_lock:
-        maps[radius] = prepared = maps.pop(radius, prepared)
-        if len(maps) > CACHED_RADII:
-            del maps[next(iter(maps))]
+    maps = dict(_maps.get(world, {}))
+    prepared = maps.pop(radius, None) or _core.create_path_map(world._native, radius)
+    _maps[world] = dict([*maps.items(), (radius, prepared)][-CACHED_RADII:])
     return prepared
 
 
