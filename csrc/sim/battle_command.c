@@ -1,0 +1,212 @@
+// Decides what each tank of a platoon does. In falling priority: get out of a crossfire, hook,
+// stand and trade fire, close in, and keep formation.
+#include "sim/battle.h"
+
+#include "tactics/command.h"
+#include "tactics/traffic.h"
+
+// In seconds.
+#define PIN_COMMITMENT 1.5 // A pinned tank stays so this long after its last glimpse,
+#define PATIENCE 2.5       // unless its line of fire has been blocked for this long.
+#define HOOK_TIME 20.0
+
+#define HOOK_STRIDE 0.5   // Radians of the stand-off circle between a hooking tank and its goal.
+#define POINT_BLANK 5.0   // In radii: an attacker with a shot comes no nearer.
+
+// The first living tank of each section leads it. Returns the platoon's leader, or NULL.
+static const ef_tank *appoint_leaders(ef_battle *battle, ef_platoon *platoon) {
+    int32_t first_alive[2] = {-1, -1};
+    for (int32_t index = platoon->first + platoon->count; index-- > platoon->first;) {
+        if (battle->tanks[index].alive) {
+            first_alive[ef_section_of(battle, &battle->tanks[index])] = index;
+        }
+    }
+    for (int section = 0; section < 2; section++) {
+        if (first_alive[section] >= 0 && first_alive[section] != platoon->leaders[section]) {
+            const ef_tank *heir = &battle->tanks[first_alive[section]];
+            ef_report(battle, EF_NEW_LEADER, heir, platoon->leaders[section], heir->position, 0);
+        }
+        platoon->leaders[section] = first_alive[section];
+    }
+    int32_t leader = first_alive[0] >= 0 ? first_alive[0] : first_alive[1];
+    return leader < 0 ? NULL : &battle->tanks[leader];
+}
+
+static bool stays_pinned(ef_battle *battle, const ef_platoon *platoon, ef_tank *tank) {
+    if (tank->shotless > PATIENCE) {
+        tank->shotless = 0;
+        tank->pinned_until = 0;
+        tank->restless_until = battle->now + PIN_COMMITMENT;
+    }
+    if (!platoon->tactics.pinning || battle->now < tank->restless_until ||
+        battle->now >= platoon->engaged_until[ef_section_of(battle, tank)]) {
+        return false;
+    }
+    const ef_known_enemy *contacts = ef_contacts_of(battle, platoon);
+    ef_vec2 seen[EF_CONTACTS];
+    size_t count = 0;
+    for (unsigned bits = (unsigned)tank->sees; bits; bits &= bits - 1) {
+        seen[count++] = contacts[ef_lowest_bit(bits)].position;
+    }
+    double range = ef_min(platoon->doctrine.pin_range, platoon->tank.gun_range);
+    if (count > 0 && ef_is_pinned(battle->world, tank->position, seen, count, range, EF_NO_HULLS)) {
+        if (tank->behavior != EF_PINNED && battle->now >= tank->pinned_until) {
+            ef_report(battle, EF_TOOK_PIN, tank, tank->target, tank->position, 0);
+        }
+        tank->pinned_until = battle->now + (platoon->tactics.commitment ? PIN_COMMITMENT : battle->dt);
+    }
+    return battle->now < tank->pinned_until;
+}
+
+static ef_vec2 mean_of(const ef_vec2 *points, size_t count) {
+    ef_vec2 sum = {0, 0};
+    for (size_t i = 0; i < count; i++) {
+        sum = ef_add(sum, points[i]);
+    }
+    return ef_scale(sum, 1 / (double)count);
+}
+
+// A slot in a wall moves to free ground. One that is a long way round by road is not worth it.
+static ef_vec2 usable_slot(ef_battle *battle, const ef_tank *tank, ef_vec2 slot, double standoff) {
+    const ef_path_map *map = ef_map_of(battle, tank);
+    slot = ef_nearest_free(map, slot, standoff / 3);
+    double drive =
+        ef_path_length(map, battle->searches[tank->platoon], ef_free_origin(battle, tank), slot);
+    return drive < EF_PI * standoff ? slot : EF_NOWHERE;
+}
+
+static void begin_hook(ef_battle *battle, ef_platoon *platoon, const ef_threats *threats) {
+    ef_vec2 positions[2][EF_PLATOON_SIZE];
+    ef_tank *hammer[EF_PLATOON_SIZE];
+    size_t counts[2] = {0, 0};
+    for (int32_t member = 0; member < platoon->count; member++) {
+        ef_tank *tank = &battle->tanks[platoon->first + member];
+        int section = ef_section_of(battle, tank);
+        if (tank->alive) {
+            hammer[counts[1]] = tank;
+            positions[section][counts[section]++] = tank->position;
+        }
+    }
+    const ef_doctrine *doctrine = &platoon->doctrine;
+    double radius = ef_radius_of(battle, &battle->tanks[platoon->first]);
+    ef_crescent_settings settings = {doctrine->standoff, doctrine->flank_angle, doctrine->slot_angle,
+                                     doctrine->separation,
+                                     ef_bounds_grow(battle->world->bounds, -radius)};
+    ef_vec2 slots[EF_PLATOON_SIZE];
+    platoon->hook_center = mean_of(threats->positions, threats->count);
+    platoon->hook_until = battle->now + HOOK_TIME;
+    ef_flank_crescent(platoon->hook_center, mean_of(positions[0], counts[0]),
+                      mean_of(positions[1], counts[1]), counts[1], &settings, slots);
+    for (size_t i = 0; i < counts[1]; i++) {
+        hammer[i]->hook_slot = usable_slot(battle, hammer[i], slots[i], doctrine->standoff);
+        if (!ef_is_absent(hammer[i]->hook_slot)) {
+            ef_report(battle, EF_BEGAN_HOOK, hammer[i], -1, hammer[i]->hook_slot, 0);
+        }
+    }
+}
+
+// The next point on the way round the stand-off circle, or absent once the hook is over.
+static ef_vec2 hook_goal(ef_battle *battle, const ef_platoon *platoon, ef_tank *tank) {
+    if (ef_is_absent(tank->hook_slot) || ef_is_absent(platoon->hook_center) ||
+        battle->now >= platoon->hook_until || ef_has_settled(battle, tank, tank->hook_slot) ||
+        ef_distance(tank->position, tank->hook_slot) < ef_radius_of(battle, tank)) {
+        tank->hook_slot = EF_NOWHERE;
+        return EF_NOWHERE;
+    }
+    double bearing = ef_bearing(platoon->hook_center, tank->position);
+    double slot_bearing = ef_bearing(platoon->hook_center, tank->hook_slot);
+    double next = ef_turn_toward(bearing, slot_bearing, HOOK_STRIDE);
+    ef_vec2 point = ef_advance(platoon->hook_center, ef_direction(next), platoon->doctrine.standoff);
+    // Among obstacles the circle cannot be driven, and a path to the slot does better.
+    bool drives_round = next != slot_bearing && tank->waypoint < 0 &&
+                        ef_can_drive(battle, tank, tank->position, point);
+    return drives_round ? point : tank->hook_slot;
+}
+
+static ef_order close_in(const ef_battle *battle, const ef_tank *tank, const ef_threats *threats) {
+    ef_order order = ef_go(EF_ATTACKING, ef_nearest_threat(threats, tank->position), tank);
+    if (tank->target >= 0 && tank->shotless == 0 && battle->now >= tank->restless_until) {
+        order.standoff = ef_min(POINT_BLANK * ef_radius_of(battle, tank),
+                                0.8 * ef_platoon_of(battle, tank)->tank.gun_range);
+        order.face = ef_fighting_heading(battle, tank, threats);
+    }
+    return order;
+}
+
+// Orders for those that hook or are pinned. Returns whether any tank of Alpha is pinned.
+static bool hold_or_hook(ef_battle *battle, ef_platoon *platoon, const ef_threats *threats,
+                         ef_order *orders) {
+    bool alpha_is_pinned = false;
+    for (int32_t member = 0; member < platoon->count; member++) {
+        ef_tank *tank = &battle->tanks[platoon->first + member];
+        if (!tank->alive || orders[member].behavior != EF_HOLDING) {
+            continue;
+        }
+        ef_vec2 goal = hook_goal(battle, platoon, tank);
+        if (!ef_is_absent(goal)) {
+            orders[member] = ef_go(EF_HOOKING, goal, tank);
+        } else if (threats->count > 0 && stays_pinned(battle, platoon, tank)) {
+            orders[member] = ef_stand(EF_PINNED, ef_fighting_heading(battle, tank, threats));
+            platoon->fighting_until = battle->now + platoon->doctrine.engaged_time;
+            alpha_is_pinned |= ef_section_of(battle, tank) == 0;
+        }
+    }
+    return alpha_is_pinned;
+}
+
+// A goal moves only onto free ground on the same side of any wall.
+static void space_goals(const ef_battle *battle, const ef_platoon *platoon, ef_order *orders) {
+    ef_vec2 goals[EF_PLATOON_SIZE];
+    for (int32_t member = 0; member < platoon->count; member++) {
+        bool is_a_place = orders[member].standoff == 0 && orders[member].behavior != EF_ATTACKING &&
+                          orders[member].behavior != EF_HEDGEHOG;
+        goals[member] = is_a_place ? orders[member].goal : EF_NOWHERE;
+    }
+    ef_separate_destinations(goals, (size_t)platoon->count, platoon->doctrine.separation,
+                             EF_UNBOUNDED);
+    for (int32_t member = 0; member < platoon->count; member++) {
+        if (ef_distance_squared(goals[member], orders[member].goal) > 0 &&
+            ef_can_drive(battle, &battle->tanks[platoon->first], orders[member].goal, goals[member])) {
+            orders[member].goal = goals[member];
+        }
+    }
+}
+
+void ef_command_platoon(ef_battle *battle, ef_platoon *platoon, ef_order *orders) {
+    const ef_tank *leader = appoint_leaders(battle, platoon);
+    if (!leader) {
+        return;
+    }
+    ef_threats threats = ef_fresh_threats(battle, platoon);
+    if (threats.count == 0) {
+        platoon->hook_center = EF_NOWHERE;
+        platoon->fighting_until = 0;
+    }
+    ef_choose_targets(battle, platoon, &threats);
+    ef_react_to_crossfire(battle, platoon, &threats, orders);
+    if (hold_or_hook(battle, platoon, &threats, orders) && platoon->tactics.hook &&
+        platoon->leaders[1] >= 0 && ef_is_absent(platoon->hook_center)) {
+        begin_hook(battle, platoon, &threats);
+    }
+
+    // Once the shooting has begun, or the leader is busy, a slot is no place to be.
+    ef_order mission = ef_lead_platoon(battle, platoon, leader, &threats);
+    bool leader_is_busy = orders[ef_index_of(battle, leader) - platoon->first].behavior != EF_HOLDING;
+    bool each_fights = threats.count > 0 && (battle->now < platoon->fighting_until || leader_is_busy);
+    for (int32_t member = 0; member < platoon->count; member++) {
+        const ef_tank *tank = &battle->tanks[platoon->first + member];
+        if (!tank->alive || orders[member].behavior != EF_HOLDING) {
+            continue;
+        }
+        if (tank != leader && !each_fights && platoon->tactics.formation) {
+            orders[member].behavior = EF_FOLLOWING;
+        } else {
+            orders[member] = threats.count > 0 ? close_in(battle, tank, &threats) : mission;
+            orders[member].face = threats.count > 0 ? orders[member].face : tank->heading;
+        }
+    }
+    ef_keep_formation(battle, platoon, leader, orders);
+    if (platoon->tactics.spacing) {
+        space_goals(battle, platoon, orders);
+    }
+}
