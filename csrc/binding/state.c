@@ -1,7 +1,7 @@
 // Makes simulations from arrays, and gives their state back as arrays, all by the field tables.
 #include "binding/simulation.h"
 
-#define EF_PATH_MAP_CAPSULE "enfilade.PathMap"
+#include "binding/path.h"
 #include "binding/world.h"
 
 enum { MAX_ROWS = 1 << 24 };

@@ -152,7 +152,7 @@ static void lay_guns(ef_battle *battle, ef_lanes at) {
     const ef_body *bodies = &battle->bodies[at.row];
     ef_lanes own = {0, at.count};
     ef_vec2 aims[EF_WIDTH];
-    double goals[EF_WIDTH];
+    double goals[EF_WIDTH] = {0};
     bool any_aims = false;
     for (size_t lane = 0; lane < at.count; lane++) {
         ef_tank *tank = &tanks[lane];

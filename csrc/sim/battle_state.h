@@ -44,7 +44,7 @@ typedef struct {
     double hidden_weight, distance_weight, hedgehog_gap, hedgehog_reach, shelter_time;
     double hull_offset, weakpoint_setback, off_nose;
     double spacing, wedge_depth, stray_distance, formed_distance, waiting_speed, separation;
-    double slow_lengths, match_lengths, narrow_width, wait_distance, clear_distance;
+    double slow_at, match_at, narrow_width, wait_distance, clear_distance;
     double engaged_time, memory_time, pin_range, standoff, flank_angle, slot_angle;
     double overkill_penalty;
     int32_t max_guns;

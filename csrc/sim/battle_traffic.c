@@ -89,8 +89,8 @@ double ef_speed_in_traffic(const ef_traffic *traffic, ef_vec2 direction, double 
         if (run == EF_INF || !is_followed(traffic, other, direction)) {
             continue;
         }
-        ef_following_settings settings = {platoon->doctrine.slow_lengths * platoon->tank.length,
-                                          platoon->doctrine.match_lengths * platoon->tank.length,
+        ef_following_settings settings = {platoon->doctrine.slow_at * platoon->tank.length,
+                                          platoon->doctrine.match_at * platoon->tank.length,
                                           lane_between(traffic, other)};
         speed =
             ef_following_speed(tank->position, direction, speed, other->position, other->velocity, &settings);
@@ -161,15 +161,19 @@ bool ef_must_wait(const ef_traffic *traffic, ef_vec2 point) {
     ef_vec2 ahead[2] = {traffic->origin, ef_advance(traffic->origin, tank->travel, reach)};
     ef_opening opening;
     // A tank that is in the opening already drives on.
-    if (!ef_find_openings(traffic->battle->world, ahead, 2, doctrine->narrow_width, &opening, 1) ||
-        opening.distance < 1.5 * traffic->radius) {
+    size_t found =
+        ef_find_openings(traffic->battle->world, ahead, 2, doctrine->narrow_width, &opening, 1);
+    traffic->battle->simulation->out_of_memory |= found == SIZE_MAX;
+    if (found == 0 || found == SIZE_MAX || opening.enter < traffic->radius) {
         return false;
     }
     ef_opening_settings settings = {doctrine->narrow_width, doctrine->wait_distance,
                                     doctrine->clear_distance};
     bool waits[EF_MAX_NEIGHBORS + 1];
+    // A corridor is queued for at its mouth.
+    ef_vec2 mouth = ef_advance(opening.center, tank->travel, opening.enter - opening.distance);
     int64_t first =
-        ef_right_of_way(positions, goals, count, opening.center, opening.width, &settings, waits);
+        ef_right_of_way(positions, goals, count, mouth, opening.width, &settings, waits);
     return first >= 0 && movers[first] != tank && waits[count - 1];
 }
 

@@ -18,4 +18,5 @@ from enfilade._replay import *
 from enfilade._shapes import *
 from enfilade._simulation import *
 from enfilade._sweep import *
+from enfilade._village import *
 from enfilade._world import *

@@ -6,9 +6,12 @@ import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO, TypeAlias
+from typing import BinaryIO, TypeAlias, TypeVar
+
+import msgspec
 
 PathLike: TypeAlias = str | os.PathLike[str]
+Record = TypeVar("Record")
 
 
 @contextmanager
@@ -42,3 +45,13 @@ def read_text(path: PathLike, *, max_bytes: int) -> str:
         raise ValueError(
             f"{path} is not UTF-8 text (byte {error.start}); save it as UTF-8"
         ) from None
+
+
+def decode_json(text: str, kind: type[Record]) -> Record:
+    """Every fault is a ValueError."""
+    try:
+        return msgspec.json.decode(text, type=kind)
+    except RecursionError:
+        raise ValueError("the JSON is nested too deeply") from None
+    except msgspec.DecodeError as error:
+        raise ValueError(str(error)) from None

@@ -34,7 +34,7 @@ class Replay:
             array.flags.writeable = False
 
     def save(self, path: PathLike) -> None:
-        """Write a versioned ``.npz`` file, without pickle. A failed save leaves the old one whole."""
+        """Write a versioned ``.npz``, without pickle. A failed save leaves the old file whole."""
         write_replay(path, (self._header, self._world, self._arrays, self._raw_events))
 
     @classmethod
@@ -142,7 +142,7 @@ class Replay:
     @cached_property
     def behavior(self) -> NDArray[np.str_]:
         """What each unit is doing, by name, shape (t, n)."""
-        return np.array(self._header.behaviors)[self._by_tick("behavior")]
+        return np.array(self._header.behaviors).take(self._by_tick("behavior"))
 
     @property
     def goal(self) -> Floats:

@@ -30,6 +30,7 @@ _DAMAGE = (
     SyntaxError,
     TokenError,
     OSError,
+    msgspec.DecodeError,
     zipfile.BadZipFile,
     zlib.error,
 )

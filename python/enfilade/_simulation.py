@@ -106,7 +106,7 @@ class Simulation:
         _core.advance(self._state.native, ticks, False)
 
     def _labelled(self, name: str) -> NDArray[np.str_]:
-        return np.array(self._state.layout.fields[name].labels)[self._state[name]]
+        return np.array(self._state.layout.fields[name].labels).take(self._state[name])
 
     @property
     def tick(self) -> int:
@@ -149,7 +149,7 @@ class Simulation:
     @property
     def team(self) -> NDArray[np.str_]:
         """Each unit's team."""
-        return np.array((*self._state.setup.teams, ""))[self._state["units.team"]]
+        return np.array((*self._state.setup.teams, "")).take(self._state["units.team"])
 
     @property
     def position(self) -> Floats:

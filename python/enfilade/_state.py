@@ -8,7 +8,8 @@ from typing import Any, NamedTuple, Self, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from enfilade import _core, _paths
+from enfilade import _core
+from enfilade._paths import path_map
 from enfilade._world import World, native
 
 # Keys are "table.field", such as "units.position".
@@ -65,6 +66,12 @@ class Setup:
     path_radii: tuple[float, ...] = ()  # One for each platoon.
     extras: Mapping[str, Any] = field(default_factory=dict)  # The simulator's own; it must pickle.
 
+    def terrain(self) -> tuple[object, ...]:
+        if self.world is None:
+            return ()
+        maps = {radius: path_map(self.world, radius) for radius in set(self.path_radii)}
+        return native(self.world), *(maps[radius] for radius in self.path_radii)
+
     def shape_of(self, field: Field) -> tuple[int, ...]:
         return (1 if field.table == "match" else self.counts[field.table], *field.shape)
 
@@ -76,12 +83,8 @@ class State:
         self.setup = setup
         self.layout = layout_of(setup.kind)
         self._earlier_events = np.empty(0, RAW_EVENT)
-        world = setup.world
-        terrain = (
-            (native(world), *(_paths.path_map(world, r) for r in setup.path_radii)) if world else ()
-        )
         counts = tuple(setup.counts.get(table, 1) for table in self.layout.tables)
-        self.native = _core.create_simulation(setup.kind, counts, self._dense(values), terrain)
+        self.native = _core.create_simulation(setup.kind, counts, self._dense(values), setup.terrain())
 
     def _dense(self, values: Mapping[str, ArrayLike]) -> dict[int, bytes]:
         dense = {}
@@ -107,7 +110,7 @@ class State:
         return np.concatenate([self._earlier_events, logged])
 
     def record(self) -> Arrays:
-        """Runs to the end. Gives the settings, and the recorded fields with a first axis of time."""
+        """Runs to the end. Gives the settings, and each recorded field tick by tick."""
         fields = self.layout.fields
         frame = np.dtype(
             [(name, f.dtype, self.setup.shape_of(f)) for name, f in fields.items() if f.is_recorded]

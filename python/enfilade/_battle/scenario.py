@@ -1,0 +1,169 @@
+"""Setting up a tank battle, and its file."""
+
+from typing import Any, Literal, Self
+
+import msgspec
+import numpy as np
+from numpy.typing import ArrayLike
+
+from enfilade._battle.platoon import MAX_TANKS, Platoon, muster
+from enfilade._battle.settings import Doctrine, Skill, Tactics, Tank
+from enfilade._battle.simulation import BattleSimulation
+from enfilade._files import PathLike, decode_json, read_text, replacing
+from enfilade._results import Ints
+from enfilade._simulation import TIME_LIMIT, Scenario, match_settings
+from enfilade._state import State
+from enfilade._world import World, native
+from enfilade._world_format import WorldRecord
+
+VERSION = 1
+MAX_FILE_BYTES = 256 * 2**20
+
+
+class _Version(msgspec.Struct):
+    format: Literal["enfilade.battle"]
+    version: int
+
+
+class _Stored(_Version, forbid_unknown_fields=True):
+    time_limit: float = TIME_LIMIT
+    platoons: list[Platoon] = []
+    world: WorldRecord = msgspec.field(default_factory=WorldRecord)
+
+
+class Battle(Scenario[BattleSimulation]):
+    """A tank battle: a world and the platoons on it. It can be run any number of times.
+
+    It ends in "victory" when one team is left, in a "draw" when none is, and in "timeout" at the
+    time limit. With only one team, it ends in "arrived" when all that have an objective are there.
+
+    Parameters
+    ----------
+    world : World
+    time_limit : float
+        In seconds, up to a day.
+
+    Examples
+    --------
+    >>> battle = ef.Battle(ef.World(bounds=(0, 0, 2000, 1000)))
+    >>> print(battle.add_platoon("blue", (300, 500), count=3, skill="ace", objective=(1700, 500)))
+    [0 1 2]
+    >>> print(battle.add_platoon("red", (1700, 500), heading=np.pi, count=1, skill="recruit"))
+    [3]
+    >>> replay = battle.run(seed=1)
+    >>> print(replay.outcome, replay.winner)
+    victory blue
+    """
+
+    _simulation = BattleSimulation
+
+    def __init__(self, world: World, time_limit: float = TIME_LIMIT) -> None:
+        native(world)
+        match_settings(time_limit, 0)
+        self._world = world
+        self._time_limit = float(time_limit)
+        self._platoons: tuple[Platoon, ...] = ()
+
+    @property
+    def world(self) -> World:
+        """The ground that it is fought on."""
+        return self._world
+
+    @property
+    def time_limit(self) -> float:
+        """In seconds."""
+        return self._time_limit
+
+    def __repr__(self) -> str:
+        sides = ", ".join(f"{platoon.count} {platoon.team}" for platoon in self._platoons)
+        return f"<Battle: {sides or 'no platoons'}>"
+
+    def add_platoon(
+        self,
+        team: str,
+        position: ArrayLike,
+        *,
+        heading: float = 0,
+        count: int = 4,
+        skill: str | Skill = "veteran",
+        objective: ArrayLike | None = None,
+        patrol: ArrayLike = (),
+        formation: str = "wedge",
+        tank: Tank = Tank(),  # noqa: B008
+        tactics: Tactics = Tactics(),  # noqa: B008
+        doctrine: Doctrine = Doctrine(),  # noqa: B008
+    ) -> Ints:
+        """Add a platoon, and return the indices of its tanks.
+
+        Up to four tanks are one section. Five to eight split into Alpha and Bravo.
+
+        Parameters
+        ----------
+        team : str
+            Platoons of different teams are enemies.
+        position : (x, y)
+            Where the leader starts, with the rest in formation. A tank whose place is in a wall or
+            taken moves to the nearest free spot. With none within 8 of its radii, it is refused.
+        heading : float
+        count : int
+            From 1 to 8.
+        skill : {"recruit", "veteran", "ace"} or Skill
+        objective : (x, y), optional
+            Where it drives when it knows of no enemy.
+        patrol : array_like, shape (k, 2)
+            Instead, points that it drives round for ever. With neither, it guards its position.
+        formation : {"wedge", "line", "column"}
+        tank : Tank
+        tactics : Tactics
+        doctrine : Doctrine
+        """
+        places: Any = position, objective, patrol  # Platoon checks and converts them.
+        settings = formation, tank, tactics, doctrine
+        return self._add(Platoon(team, places[0], heading, count, skill, *places[1:], *settings))
+
+    def _add(self, platoon: Platoon) -> Ints:
+        first = sum(other.count for other in self._platoons)
+        if first + platoon.count > MAX_TANKS:
+            raise ValueError(f"a battle holds at most {MAX_TANKS} tanks")
+        for team in {other.team for other in self._platoons} - {platoon.team}:
+            if team.strip().casefold() == platoon.team.strip().casefold():
+                raise ValueError(f"team {platoon.team!r} would fight {team!r}; spell them alike")
+        try:
+            muster(self._world, [platoon], self._time_limit)
+        except ValueError as error:
+            raise ValueError(f"cannot place {platoon.team} at {platoon.position}: {error}") from None
+        self._platoons += (platoon,)
+        return np.arange(first, first + platoon.count, dtype=np.int64)
+
+    def _unstarted(self) -> State:
+        if not self._platoons:
+            raise ValueError("the battle has no tanks; call add_platoon first")
+        return muster(self._world, self._platoons, self._time_limit)
+
+    def save(self, path: PathLike) -> None:
+        """Write it as versioned JSON, with every figure. A failed save leaves the old file whole."""
+        world = WorldRecord.of(self._world)
+        stored = _Stored("enfilade.battle", VERSION, self._time_limit, list(self._platoons), world)
+        text = msgspec.json.format(msgspec.json.encode(stored), indent=1)
+        if len(text) >= MAX_FILE_BYTES:
+            raise ValueError("this battle is larger than the 256 MiB that a battle file may hold")
+        with replacing(path) as file:
+            file.write(text + b"\n")
+
+    @classmethod
+    def load(cls, path: PathLike) -> Self:
+        """Read a battle's JSON. An unknown key or a bad value is a ValueError with its place."""
+        text = read_text(path, max_bytes=MAX_FILE_BYTES)
+        place = ""
+        try:
+            version = decode_json(text, _Version).version
+            if version != VERSION:
+                raise ValueError(f"it has version {version}, and this enfilade reads {VERSION}")
+            stored = decode_json(text, _Stored)
+            battle = cls(stored.world.to_world(), stored.time_limit)
+            for index, platoon in enumerate(stored.platoons):
+                place = f" - at `$.platoons[{index}]`"
+                battle._add(platoon)
+        except ValueError as error:
+            raise ValueError(f"{path}: {error}{place}") from None
+        return battle
