@@ -58,7 +58,8 @@ static const ef_place *first_from(const ef_place *places, size_t count, double x
 }
 
 ef_places ef_places_near(const ef_battle *battle, ef_vec2 a, ef_vec2 b, double reach) {
-    const ef_place *begin = first_from(battle->places, battle->tank_count, ef_min(a.x, b.x) - reach);
+    const ef_place *begin =
+        first_from(battle->places, battle->tank_count, ef_min(a.x, b.x) - reach);
     const ef_place *end = first_from(battle->places, battle->tank_count, ef_max(a.x, b.x) + reach);
     return (ef_places){begin, end < begin ? begin : end};
 }
@@ -76,8 +77,8 @@ static void measure_bodies(ef_battle *battle) {
         };
         battle->places[i] = (ef_place){.tank = (int32_t)i, .team = battle->tanks[i].team};
         battle->largest_radius = ef_max(battle->largest_radius, battle->bodies[i].radius);
-        battle->longest_move = ef_max(battle->longest_move,
-                                      ef_max(design->top_speed, design->reverse_speed) * battle->dt);
+        battle->longest_move = ef_max(
+            battle->longest_move, ef_max(design->top_speed, design->reverse_speed) * battle->dt);
     }
     sort_places(battle);
 }

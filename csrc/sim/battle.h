@@ -161,7 +161,7 @@ typedef struct {
     ef_vec2 point;  // Absent if it is as near to the goal as the ground allows.
     bool is_last;
 } ef_leg;
-bool ef_can_drive(const ef_battle *battle, const ef_tank *tank, ef_vec2 from, ef_vec2 to);
+bool ef_tank_can_drive(const ef_battle *battle, const ef_tank *tank, ef_vec2 from, ef_vec2 to);
 ef_vec2 ef_free_origin(const ef_battle *battle, const ef_tank *tank);
 ef_leg ef_next_leg(ef_battle *battle, ef_tank *tank, ef_vec2 goal);
 

@@ -10,8 +10,8 @@
 #define PATIENCE 2.5       // unless its line of fire has been blocked for this long.
 #define HOOK_TIME 20.0
 
-#define HOOK_STRIDE 0.5   // Radians of the stand-off circle between a hooking tank and its goal.
-#define POINT_BLANK 5.0   // In radii: an attacker with a shot comes no nearer.
+#define HOOK_STRIDE 0.5 // Radians of the stand-off circle between a hooking tank and its goal.
+#define POINT_BLANK 5.0 // In radii: an attacker with a shot comes no nearer.
 
 // The first living tank of each section leads it. Returns the platoon's leader, or NULL.
 static const ef_tank *appoint_leaders(ef_battle *battle, ef_platoon *platoon) {
@@ -53,7 +53,8 @@ static bool stays_pinned(ef_battle *battle, const ef_platoon *platoon, ef_tank *
         if (tank->behavior != EF_PINNED && battle->now >= tank->pinned_until) {
             ef_report(battle, EF_TOOK_PIN, tank, tank->target, tank->position, 0);
         }
-        tank->pinned_until = battle->now + (platoon->tactics.commitment ? PIN_COMMITMENT : battle->dt);
+        tank->pinned_until =
+            battle->now + (platoon->tactics.commitment ? PIN_COMMITMENT : battle->dt);
     }
     return battle->now < tank->pinned_until;
 }
@@ -89,8 +90,8 @@ static void begin_hook(ef_battle *battle, ef_platoon *platoon, const ef_threats 
     }
     const ef_doctrine *doctrine = &platoon->doctrine;
     double radius = ef_radius_of(battle, &battle->tanks[platoon->first]);
-    ef_crescent_settings settings = {doctrine->standoff, doctrine->flank_angle, doctrine->slot_angle,
-                                     doctrine->separation,
+    ef_crescent_settings settings = {doctrine->standoff, doctrine->flank_angle,
+                                     doctrine->slot_angle, doctrine->separation,
                                      ef_bounds_grow(battle->world->bounds, -radius)};
     ef_vec2 slots[EF_PLATOON_SIZE];
     platoon->hook_center = mean_of(threats->positions, threats->count);
@@ -116,10 +117,11 @@ static ef_vec2 hook_goal(ef_battle *battle, const ef_platoon *platoon, ef_tank *
     double bearing = ef_bearing(platoon->hook_center, tank->position);
     double slot_bearing = ef_bearing(platoon->hook_center, tank->hook_slot);
     double next = ef_turn_toward(bearing, slot_bearing, HOOK_STRIDE);
-    ef_vec2 point = ef_advance(platoon->hook_center, ef_direction(next), platoon->doctrine.standoff);
+    ef_vec2 point =
+        ef_advance(platoon->hook_center, ef_direction(next), platoon->doctrine.standoff);
     // Among obstacles the circle cannot be driven, and a path to the slot does better.
     bool drives_round = next != slot_bearing && tank->waypoint < 0 &&
-                        ef_can_drive(battle, tank, tank->position, point);
+                        ef_tank_can_drive(battle, tank, tank->position, point);
     return drives_round ? point : tank->hook_slot;
 }
 
@@ -166,7 +168,8 @@ static void space_goals(const ef_battle *battle, const ef_platoon *platoon, ef_o
                              EF_UNBOUNDED);
     for (int32_t member = 0; member < platoon->count; member++) {
         if (ef_distance_squared(goals[member], orders[member].goal) > 0 &&
-            ef_can_drive(battle, &battle->tanks[platoon->first], orders[member].goal, goals[member])) {
+            ef_tank_can_drive(battle, &battle->tanks[platoon->first], orders[member].goal,
+                              goals[member])) {
             orders[member].goal = goals[member];
         }
     }
@@ -191,8 +194,10 @@ void ef_command_platoon(ef_battle *battle, ef_platoon *platoon, ef_order *orders
 
     // Once the shooting has begun, or the leader is busy, a slot is no place to be.
     ef_order mission = ef_lead_platoon(battle, platoon, leader, &threats);
-    bool leader_is_busy = orders[ef_index_of(battle, leader) - platoon->first].behavior != EF_HOLDING;
-    bool each_fights = threats.count > 0 && (battle->now < platoon->fighting_until || leader_is_busy);
+    bool leader_is_busy =
+        orders[ef_index_of(battle, leader) - platoon->first].behavior != EF_HOLDING;
+    bool each_fights =
+        threats.count > 0 && (battle->now < platoon->fighting_until || leader_is_busy);
     for (int32_t member = 0; member < platoon->count; member++) {
         const ef_tank *tank = &battle->tanks[platoon->first + member];
         if (!tank->alive || orders[member].behavior != EF_HOLDING) {

@@ -127,7 +127,8 @@ static ef_vec2 get_past(const ef_traffic *traffic, ef_tank *blocker, ef_order or
     return direction;
 }
 
-static void travel(ef_battle *battle, ef_tank *tank, ef_order order, ef_leg leg, bool was_queueing) {
+static void travel(ef_battle *battle, ef_tank *tank, ef_order order, ef_leg leg,
+                   bool was_queueing) {
     const ef_tank_design *design = &ef_platoon_of(battle, tank)->tank;
     ef_traffic traffic;
     ef_look_around(&traffic, battle, tank, leg.origin);
@@ -178,7 +179,8 @@ static void back_up(const ef_battle *battle, ef_tank *tank, ef_order order) {
 
 static void watch_progress(const ef_battle *battle, ef_tank *tank) {
     // A slow tank is not stuck, so the yardstick is its own speed if that is less.
-    double stride = ef_min(ef_radius_of(battle, tank) / 2, ef_platoon_of(battle, tank)->tank.top_speed / 4);
+    double stride =
+        ef_min(ef_radius_of(battle, tank) / 2, ef_platoon_of(battle, tank)->tank.top_speed / 4);
     if (ef_is_absent(tank->goal) || ef_distance(tank->position, tank->anchor) >= stride) {
         tank->anchor = tank->position;
         tank->stalled = 0;
@@ -205,7 +207,8 @@ void ef_drive(ef_battle *battle, ef_tank *tank, ef_order order) {
     double slack = ef_is_absent(tank->goal) ? START_DISTANCE : STOP_DISTANCE;
     double way_left =
         ef_distance(tank->position, order.goal) - order.standoff + order.pace * ARRIVAL_TIME;
-    if (!(way_left > slack * ef_radius_of(battle, tank)) || ef_has_settled(battle, tank, order.goal)) {
+    if (!(way_left > slack * ef_radius_of(battle, tank)) ||
+        ef_has_settled(battle, tank, order.goal)) {
         tank->waypoint = -1;
         stand(tank, order.face);
         return;

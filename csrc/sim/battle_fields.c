@@ -4,12 +4,14 @@
 #include "tactics/formation.h"
 
 static const char *const behaviors[] = {
-    [EF_HOLDING] = "hold",      [EF_ADVANCING] = "advance", [EF_PATROLLING] = "patrol",
-    [EF_FOLLOWING] = "follow",  [EF_QUEUEING] = "queue",    [EF_MAKING_WAY] = "make_way",
-    [EF_ATTACKING] = "attack",  [EF_PINNED] = "pinned",     [EF_HOOKING] = "hook",
-    [EF_SEARCHING] = "search",  [EF_ESCAPING] = "escape",   [EF_COVERING] = "cover",
-    [EF_HEDGEHOG] = "hedgehog", [EF_MANUAL] = "manual",     [EF_WRECKED] = "destroyed",
-    NULL,
+    [EF_HOLDING] = "hold",      [EF_ADVANCING] = "advance",
+    [EF_PATROLLING] = "patrol", [EF_FOLLOWING] = "follow",
+    [EF_QUEUEING] = "queue",    [EF_MAKING_WAY] = "make_way",
+    [EF_ATTACKING] = "attack",  [EF_PINNED] = "pinned",
+    [EF_HOOKING] = "hook",      [EF_SEARCHING] = "search",
+    [EF_ESCAPING] = "escape",   [EF_COVERING] = "cover",
+    [EF_HEDGEHOG] = "hedgehog", [EF_MANUAL] = "manual",
+    [EF_WRECKED] = "destroyed", NULL,
 };
 
 static const char *const event_kinds[] = {

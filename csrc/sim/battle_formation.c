@@ -37,9 +37,9 @@ void ef_assign_slots(const ef_battle *battle, const ef_platoon *platoon, ef_vec2
             continue;
         }
         double radius = ef_radius_of(battle, tank);
-        ef_vec2 offset = rank > 0 ? pattern[rank]
-                                  : (ef_vec2){alpha_depth - ECHELON_BEHIND * radius,
-                                              -ECHELON_ASIDE * radius};
+        ef_vec2 offset =
+            rank > 0 ? pattern[rank]
+                     : (ef_vec2){alpha_depth - ECHELON_BEHIND * radius, -ECHELON_ASIDE * radius};
         alpha_depth = section == 0 ? ef_min(alpha_depth, offset.x) : alpha_depth;
         slots[member] =
             ef_add(guide->position, ef_rotate(offset, ef_direction(guide->formation_heading)));

@@ -167,7 +167,8 @@ static void lay_guns(ef_battle *battle, ef_lanes at) {
         ef_shots shots = {2, EF_COLUMN(tanks, position), EF_COLUMN(tanks, mark),
                           EF_COLUMN(tanks, mark_velocity), EF_COLUMN(bodies, shell_speed)};
         ef_lead_point(at.count, &shots, EF_COLUMN(bodies, lead), false, &aims[0].x);
-        ef_wide bearing = ef_wide_bearing(ef_load2(shots.shooter, own), ef_load2(ef_points(aims), own));
+        ef_wide bearing =
+            ef_wide_bearing(ef_load2(shots.shooter, own), ef_load2(ef_points(aims), own));
         goal = ef_select(ef_wide_isnan(bearing), goal, bearing);
     }
     ef_wide heading = ef_wide_turn_toward(ef_load(EF_COLUMN(tanks, turret_heading), own), goal,

@@ -15,11 +15,12 @@ static bool is_near(const ef_battle *battle, const ef_tank *leader, ef_vec2 poin
 }
 
 // The deadline allows for a winding road, and ends a search that has become a grand tour.
-static void search_at(ef_battle *battle, ef_platoon *platoon, const ef_tank *leader, ef_vec2 point) {
+static void search_at(ef_battle *battle, ef_platoon *platoon, const ef_tank *leader,
+                      ef_vec2 point) {
     platoon->search_point = point;
-    platoon->search_until = battle->now + 5 +
-                            3 * ef_distance(leader->position, point) /
-                                ef_max(platoon->tank.top_speed, 1);
+    platoon->search_until =
+        battle->now + 5 +
+        3 * ef_distance(leader->position, point) / ef_max(platoon->tank.top_speed, 1);
 }
 
 static void search_elsewhere(ef_battle *battle, ef_platoon *platoon, const ef_tank *leader) {
@@ -65,8 +66,8 @@ static bool keeps_searching(ef_battle *battle, ef_platoon *platoon, const ef_tan
         platoon->searches_left = SEARCHES;
         search_elsewhere(battle, platoon, leader);
     }
-    if (platoon->searches_left > 0 && (is_near(battle, leader, platoon->search_point) ||
-                                       battle->now >= platoon->search_until)) {
+    if (platoon->searches_left > 0 &&
+        (is_near(battle, leader, platoon->search_point) || battle->now >= platoon->search_until)) {
         platoon->searches_left--;
         search_elsewhere(battle, platoon, leader);
     }

@@ -6,7 +6,7 @@
 
 enum { MOST_LIMITS = 16 };
 
-#define BRAKING 2.0      // Times the acceleration.
+#define BRAKING 2.0          // Times the acceleration.
 #define FULL_SPEED_ERROR 0.2 // Radians off its course within which a tank keeps its speed,
 #define PIVOT_ERROR 0.9      // and beyond which it pivots on the spot.
 

@@ -14,7 +14,8 @@ typedef struct {
     ef_wide room[3 * (EF_CONTACTS + 1)];
 } escape_scratch;
 
-double ef_fighting_heading(const ef_battle *battle, const ef_tank *tank, const ef_threats *threats) {
+double ef_fighting_heading(const ef_battle *battle, const ef_tank *tank,
+                           const ef_threats *threats) {
     const ef_platoon *platoon = ef_platoon_of(battle, tank);
     ef_vec2 threat = tank->target >= 0 ? tank->mark : ef_nearest_threat(threats, tank->position);
     double offset = platoon->tactics.hull_angling ? platoon->doctrine.hull_offset : 0;
@@ -39,42 +40,56 @@ static size_t count_numbers(const double *padded) {
     return count;
 }
 
+typedef struct {
+    const ef_path_map *map;
+    ef_path_search *search;
+} roads;
+
+static double drive(void *context, ef_vec2 from, ef_vec2 to) {
+    const roads *own = context;
+    return ef_path_length(own->map, own->search, from, to);
+}
+
+// For the replay player. Explaining a search never changes its result.
+static void note_candidates(ef_battle *battle, const ef_tank *tank, const ef_cover_search *search) {
+    enum { SPOTS = EF_COVER_STEPS * EF_COVER_STEPS };
+    ef_vec2 points[SPOTS];
+    int64_t unused_counts[2][SPOTS];
+    double unused_terms[3][SPOTS];
+    double scores[SPOTS];
+    ef_search_cover(search,
+                    &(ef_cover_report){points, unused_counts[0], unused_counts[1], unused_terms[0],
+                                       unused_terms[1], unused_terms[2], scores});
+    for (size_t i = 0; i < search->spot_count; i++) {
+        ef_report(battle, EF_NOTE_COVER, tank, -1, points[i], scores[i]);
+    }
+}
+
+// Spots are scored by the real drive, since a near one may be behind a long wall.
 static ef_vec2 find_cover(ef_battle *battle, const ef_tank *tank, double heading,
                           const ef_threats *threats) {
     const ef_doctrine *doctrine = &ef_platoon_of(battle, tank)->doctrine;
-    double radius = ef_radius_of(battle, tank) + EF_PATH_MARGIN;
-    ef_cover_pattern pattern = {doctrine->cover_rings, doctrine->cover_angles,
-                                count_numbers(doctrine->cover_rings),
-                                count_numbers(doctrine->cover_angles)};
+    ef_cover_settings settings = {{doctrine->cover_rings, doctrine->cover_angles,
+                                   count_numbers(doctrine->cover_rings),
+                                   count_numbers(doctrine->cover_angles)},
+                                  doctrine->hidden_weight,
+                                  doctrine->distance_weight,
+                                  ef_radius_of(battle, tank) + EF_PATH_MARGIN};
     ef_cover_search search = {
         .world = battle->world,
-        .position = ef_shared(&tank->position.x),
-        .threats = ef_shared(&threats->positions[0].x),
+        .settings = &settings,
+        .position = ef_free_origin(battle, tank),
+        .threats = threats->positions,
         .threat_count = threats->count,
-        .hidden_weight = ef_shared(&doctrine->hidden_weight),
-        .distance_weight = ef_shared(&doctrine->distance_weight),
-        .radius = ef_shared(&radius),
-        .heading = ef_shared(&heading),
-        .spot_count = pattern.ring_count * pattern.angle_count,
-        .pattern = pattern,
+        .spot_count = settings.pattern.ring_count * settings.pattern.angle_count,
+        .escape_heading = heading,
+        .drive = drive,
+        .context = &(roads){ef_map_of(battle, tank), battle->searches[tank->platoon]},
     };
-    enum { SPOTS = EF_COVER_STEPS * EF_COVER_STEPS };
-    ef_vec2 points[SPOTS];
-    int64_t hidden_from[SPOTS];
-    int64_t verdicts[SPOTS];
-    double distances[SPOTS];
-    double scores[SPOTS];
-    ef_cover_report report = {points, hidden_from, distances, scores, verdicts};
-    bool explains = battle->simulation->logs_events;
-    ef_cover best;
-    ef_search_cover(1, &search, &best, explains ? &report : NULL);
-    for (size_t i = 0; explains && i < search.spot_count; i++) {
-        ef_report(battle, EF_NOTE_COVER, tank, -1, points[i], scores[i]);
+    if (battle->simulation->logs_events) {
+        note_candidates(battle, tank, &search);
     }
-    // Cover that is a long way round by road is none.
-    double drive = ef_path_length(ef_map_of(battle, tank), battle->searches[tank->platoon],
-                                  ef_free_origin(battle, tank), best.point);
-    return drive < 2 * ef_distance(tank->position, best.point) + 4 * radius ? best.point : EF_NOWHERE;
+    return ef_search_cover(&search, NULL).point;
 }
 
 static void begin_hedgehog(ef_battle *battle, ef_tank *tank, const ef_threats *threats) {
@@ -88,16 +103,16 @@ static void begin_hedgehog(ef_battle *battle, ef_tank *tank, const ef_threats *t
     begin(battle, tank, EF_HEDGEHOG, stance.position);
     tank->via = stance.via;
     tank->stance = stance.heading;
-    tank->reflex_until += ef_distance(tank->position, stance.position) /
-                          ef_max(platoon->tank.reverse_speed, 1);
+    tank->reflex_until +=
+        ef_distance(tank->position, stance.position) / ef_max(platoon->tank.reverse_speed, 1);
 }
 
 // `heading` is the way out, or NaN for a tank that is trapped.
-static void seek_shelter(ef_battle *battle, ef_tank *tank, double heading, const ef_threats *threats,
-                         bool in_crossfire) {
+static void seek_shelter(ef_battle *battle, ef_tank *tank, double heading,
+                         const ef_threats *threats, bool in_crossfire) {
     const ef_tactics *tactics = &ef_platoon_of(battle, tank)->tactics;
-    ef_vec2 cover = tactics->cover && !isnan(heading) ? find_cover(battle, tank, heading, threats)
-                                                      : EF_NOWHERE;
+    ef_vec2 cover =
+        tactics->cover && !isnan(heading) ? find_cover(battle, tank, heading, threats) : EF_NOWHERE;
     if (!ef_is_absent(cover)) {
         begin(battle, tank, EF_COVERING, cover);
     } else if (tactics->hedgehog && in_crossfire) {
@@ -134,7 +149,8 @@ static bool has_reached(const ef_battle *battle, const ef_tank *tank, ef_vec2 po
     double radius = ef_radius_of(battle, tank);
     double distance = ef_distance(tank->position, point);
     if (tank->reflex == EF_HEDGEHOG) {
-        return distance < radius / 16 || (distance < radius && tank->stalled > 1 && fabs(tank->speed) < 10);
+        return distance < radius / 16 ||
+               (distance < radius && tank->stalled > 1 && fabs(tank->speed) < 10);
     }
     return distance < radius || ef_has_settled(battle, tank, point);
 }
@@ -176,8 +192,9 @@ static ef_order reflex_order(const ef_battle *battle, const ef_tank *tank,
                                                       : ef_fighting_heading(battle, tank, threats));
     }
     ef_order order = ef_go(reflex, tank->stage == 0 ? tank->via : tank->refuge, tank);
-    order.reverses = reflex == EF_HEDGEHOG &&
-                     (tank->stage == 1 || ef_dot(ef_sub(order.goal, tank->position), tank->facing) < 0);
+    order.reverses =
+        reflex == EF_HEDGEHOG &&
+        (tank->stage == 1 || ef_dot(ef_sub(order.goal, tank->position), tank->facing) < 0);
     return order;
 }
 

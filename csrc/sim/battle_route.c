@@ -1,13 +1,13 @@
 // Finds a tank the next point to drive at, planning a path only when a straight line will not do.
 #include "sim/battle.h"
 
-#define REPLAN_TIME 1.0 // The least seconds between two searches.
-#define GOAL_DRIFT 0.3  // A path serves until its goal has moved by this share of the way left.
+#define REPLAN_TIME 1.0     // The least seconds between two searches.
+#define GOAL_DRIFT 0.3      // A path serves until its goal has moved by this share of the way left.
 #define SHORTCUT_REACH 10.0 // In radii: a goal this near is tried directly, whatever the path.
 
 // The clearance is between the tank's own and its paths', so that what passes here can be driven
 // and every leg of a path passes.
-bool ef_can_drive(const ef_battle *battle, const ef_tank *tank, ef_vec2 from, ef_vec2 to) {
+bool ef_tank_can_drive(const ef_battle *battle, const ef_tank *tank, ef_vec2 from, ef_vec2 to) {
     ef_line line = {from, to, ef_radius_of(battle, tank) + EF_PATH_MARGIN / 2};
     return ef_is_clear(battle->world, line, EF_BLOCKS_MOVEMENT, EF_NO_HULLS);
 }
@@ -22,7 +22,8 @@ ef_vec2 ef_free_origin(const ef_battle *battle, const ef_tank *tank) {
 }
 
 // With no way there, it drives straight at the goal for as far as it can.
-static ef_vec2 dead_end(const ef_battle *battle, const ef_tank *tank, ef_vec2 origin, ef_vec2 goal) {
+static ef_vec2 dead_end(const ef_battle *battle, const ef_tank *tank, ef_vec2 origin,
+                        ef_vec2 goal) {
     ef_line line = {origin, goal, ef_radius_of(battle, tank) + EF_PATH_MARGIN};
     ef_hit hit = ef_raycast(battle->world, line, EF_BLOCKS_MOVEMENT, EF_NO_HULLS);
     return hit.fraction <= 1 ? ef_advance(hit.point, hit.normal, EF_PATH_MARGIN) : goal;
@@ -52,7 +53,7 @@ static bool advance_waypoint(const ef_battle *battle, ef_tank *tank, ef_vec2 ori
     double reached = ef_radius_of(battle, tank) / 2;
     bool in_view = false;
     while (tank->waypoint + 1 < tank->path_count) {
-        bool sees_next = ef_can_drive(battle, tank, origin, tank->path[tank->waypoint + 1]);
+        bool sees_next = ef_tank_can_drive(battle, tank, origin, tank->path[tank->waypoint + 1]);
         if (!sees_next && ef_distance(origin, tank->path[tank->waypoint]) > reached) {
             break;
         }
@@ -60,7 +61,7 @@ static bool advance_waypoint(const ef_battle *battle, ef_tank *tank, ef_vec2 ori
         in_view = true;
     }
     return in_view || battle->now < tank->replan_at ||
-           ef_can_drive(battle, tank, origin, tank->path[tank->waypoint]);
+           ef_tank_can_drive(battle, tank, origin, tank->path[tank->waypoint]);
 }
 
 ef_leg ef_next_leg(ef_battle *battle, ef_tank *tank, ef_vec2 goal) {
@@ -71,7 +72,7 @@ ef_leg ef_next_leg(ef_battle *battle, ef_tank *tank, ef_vec2 goal) {
     bool has_path = tank->waypoint >= 0;
     bool path_serves = has_path && drift <= ef_max(radius, GOAL_DRIFT * distance);
     if ((!path_serves || distance < SHORTCUT_REACH * radius) &&
-        ef_can_drive(battle, tank, origin, goal)) {
+        ef_tank_can_drive(battle, tank, origin, goal)) {
         tank->waypoint = -1;
         return (ef_leg){origin, goal, true};
     }

@@ -55,7 +55,8 @@ static void strike(ef_battle *battle, const ef_shell *shell, const ef_tank *shoo
         double forward = ef_dot(normal, victim->facing);
         double plate = forward > 0.5 ? armor->front_armor
                                      : (forward < -0.5 ? armor->rear_armor : armor->side_armor);
-        double angle = ef_atan2(ef_cross(shell->direction, normal), -ef_dot(shell->direction, normal));
+        double angle =
+            ef_atan2(ef_cross(shell->direction, normal), -ef_dot(shell->direction, normal));
         ef_impact impact = ef_armor_impact(plate, angle, armor->armor_slope, armor->ricochet_angle);
         double share = ef_clamp(2 * (1 - impact.effective / gun->penetration), 0, 1);
         kind = impact.ricochet ? EF_RICOCHET : (share > 0 ? EF_HIT : EF_STOPPED);
@@ -85,7 +86,8 @@ static void fly(ef_battle *battle, ef_shell *shell, const ef_tank *shooter) {
         }
         // Seen from the hull as it stands now, so a hull that crosses the path mid-tick is hit.
         ef_vec2 move = battle->bodies[place->tank].move;
-        ef_line line = {ef_add(shell->position, move), ef_advance(end, move, 1 - flown / stride), 0};
+        ef_line line = {ef_add(shell->position, move), ef_advance(end, move, 1 - flown / stride),
+                        0};
         ef_shape hull = ef_hull_of(battle, tank);
         ef_contact contact = ef_first_contact(&hull, line);
         if (contact.fraction < first.fraction &&

@@ -18,7 +18,8 @@ static bool is_vacant(const ef_battle *battle, const ef_tank *tank, ef_vec2 spot
 
 // A wingman must not start on the far side of a wall from its leader.
 static bool is_near_by_road(ef_battle *battle, const ef_tank *tank, ef_vec2 post, ef_vec2 spot) {
-    double drive = ef_path_length(ef_map_of(battle, tank), battle->searches[tank->platoon], post, spot);
+    double drive =
+        ef_path_length(ef_map_of(battle, tank), battle->searches[tank->platoon], post, spot);
     return drive <= 1.5 * ef_distance(post, spot) + 4 * ef_radius_of(battle, tank);
 }
 

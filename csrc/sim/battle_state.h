@@ -109,9 +109,9 @@ typedef struct {
 
     // The commander.
     int32_t behavior;
-    ef_vec2 goal;     // Absent unless it wants to move.
-    int32_t reflex;   // Escaping, covering, hedgehog, or else holding for none.
-    int32_t stage;    // How many legs of the reflex are done.
+    ef_vec2 goal;   // Absent unless it wants to move.
+    int32_t reflex; // Escaping, covering, hedgehog, or else holding for none.
+    int32_t stage;  // How many legs of the reflex are done.
     ef_vec2 refuge, via;
     double stance, reflex_until;
     double pinned_until, restless_until;
@@ -148,7 +148,7 @@ typedef struct {
     ef_tactics tactics;
     ef_doctrine doctrine;
     int32_t formation;
-    int32_t first, count;            // Its tanks.
+    int32_t first, count;             // Its tanks.
     int32_t route_first, route_count; // Its objective, or the points of its patrol.
     bool patrols;
     ef_vec2 post;

@@ -12,7 +12,7 @@
 #define SAME_WAY 0.6       // The least cosine between the ways of a follower and its teammate.
 
 enum { SWERVE_STEPS = 7, COMPASS_POINTS = 16 };
-static const ef_vec2 swerve_step = {0.9659258262890683, 0.25881904510252074};  // 15 degrees.
+static const ef_vec2 swerve_step = {0.9659258262890683, 0.25881904510252074}; // 15 degrees.
 static const ef_vec2 compass_step = {0.9238795325112867, 0.3826834323650898}; // 22.5 degrees.
 
 void ef_look_around(ef_traffic *traffic, ef_battle *battle, ef_tank *tank, ef_vec2 origin) {
@@ -29,8 +29,9 @@ void ef_look_around(ef_traffic *traffic, ef_battle *battle, ef_tank *tank, ef_ve
              place < near.end && traffic->count < EF_MAX_NEIGHBORS; place++) {
             ef_tank *other = &battle->tanks[place->tank];
             traffic->others[traffic->count] = other;
-            traffic->count += (ef_distance_squared(place->position, tank->position) < reach * reach) &
-                              other->alive & (other != tank);
+            traffic->count +=
+                (ef_distance_squared(place->position, tank->position) < reach * reach) &
+                other->alive & (other != tank);
         }
         fits = traffic->count < EF_MAX_NEIGHBORS || reach < traffic->radius;
     }
@@ -80,7 +81,8 @@ ef_tank *ef_find_blocker(const ef_traffic *traffic, ef_vec2 direction, double re
     return find_in_the_way(traffic, direction, reach, true);
 }
 
-double ef_speed_in_traffic(const ef_traffic *traffic, ef_vec2 direction, double speed, bool *queues) {
+double ef_speed_in_traffic(const ef_traffic *traffic, ef_vec2 direction, double speed,
+                           bool *queues) {
     const ef_tank *tank = traffic->tank;
     const ef_platoon *platoon = ef_platoon_of(traffic->battle, tank);
     for (size_t i = 0; i < traffic->count; i++) {
@@ -92,8 +94,8 @@ double ef_speed_in_traffic(const ef_traffic *traffic, ef_vec2 direction, double 
         ef_following_settings settings = {platoon->doctrine.slow_at * platoon->tank.length,
                                           platoon->doctrine.match_at * platoon->tank.length,
                                           lane_between(traffic, other)};
-        speed =
-            ef_following_speed(tank->position, direction, speed, other->position, other->velocity, &settings);
+        speed = ef_following_speed(tank->position, direction, speed, other->position,
+                                   other->velocity, &settings);
         // The discs meet before the rule has matched speeds, so leave room to brake as well.
         speed = ef_min(speed, ef_max(0, ef_dot(other->velocity, direction) + 2 * run));
         *queues |= other->behavior == EF_QUEUEING && run < traffic->radius;
@@ -103,7 +105,7 @@ double ef_speed_in_traffic(const ef_traffic *traffic, ef_vec2 direction, double 
 
 static bool has_room(const ef_traffic *traffic, ef_vec2 direction) {
     ef_vec2 end = ef_advance(traffic->origin, direction, SWERVE_REACH * traffic->radius);
-    return ef_can_drive(traffic->battle, traffic->tank, traffic->origin, end);
+    return ef_tank_can_drive(traffic->battle, traffic->tank, traffic->origin, end);
 }
 
 static bool is_open(const ef_traffic *traffic, ef_vec2 direction) {
@@ -196,8 +198,9 @@ void ef_ask_for_way(const ef_traffic *traffic, ef_tank *blocker) {
         return;
     }
     bool is_idle = ef_is_absent(blocker->goal) || blocker->behavior == EF_QUEUEING;
-    bool agrees = is_yielding(battle, blocker) ? blocker->yields_to == index || rank < blocker->yield_rank
-                                               : is_idle || rank < rank_of(battle, blocker);
+    bool agrees = is_yielding(battle, blocker)
+                      ? blocker->yields_to == index || rank < blocker->yield_rank
+                      : is_idle || rank < rank_of(battle, blocker);
     if (agrees) {
         blocker->yields_to = index;
         blocker->yield_rank = rank;
@@ -241,8 +244,8 @@ ef_vec2 ef_way_out(const ef_traffic *traffic) {
             return tried;
         }
         if (!find_in_the_way(traffic, tried, traffic->radius / 2, false) &&
-            ef_can_drive(traffic->battle, traffic->tank, traffic->origin,
-                         ef_advance(traffic->origin, tried, traffic->radius / 2))) {
+            ef_tank_can_drive(traffic->battle, traffic->tank, traffic->origin,
+                              ef_advance(traffic->origin, tried, traffic->radius / 2))) {
             fallback = tried;
         }
     }

@@ -23,7 +23,8 @@ ef_tank *ef_find_blocker(const ef_traffic *traffic, ef_vec2 direction, double re
 
 // The speed that keeps it behind the teammates that it follows. `queues` is set if one of them is
 // waiting its turn.
-double ef_speed_in_traffic(const ef_traffic *traffic, ef_vec2 direction, double speed, bool *queues);
+double ef_speed_in_traffic(const ef_traffic *traffic, ef_vec2 direction, double speed,
+                           bool *queues);
 
 // A free direction near `direction`, or absent. It keeps to one side until it is past.
 ef_vec2 ef_swerve(const ef_traffic *traffic, ef_vec2 direction, const ef_tank *blocker);

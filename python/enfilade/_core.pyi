@@ -9,11 +9,57 @@ BUILD: str
 BUILDS: list[str]
 
 def advance(simulation: object, ticks: int, records: bool, /) -> bytes: ...
+def armor_impact(
+    thickness: ArrayLike,
+    angle: ArrayLike,
+    slope: ArrayLike,
+    ricochet_angle: ArrayLike,
+    workers: int,
+    /,
+) -> tuple[Floats, Bools]: ...
+def assign_targets(
+    positions: ArrayLike,
+    targets: ArrayLike,
+    visible: ArrayLike | None,
+    priority: ArrayLike,
+    max_guns: ArrayLike,
+    penalty: ArrayLike,
+    workers: int,
+    /,
+) -> tuple[Bools, Ints, Ints]: ...
 def bearing(origin: ArrayLike, target: ArrayLike, workers: int, /) -> Floats: ...
 def build_facts() -> tuple[str, int, str]: ...
+def chase_assist(
+    position: ArrayLike,
+    orientation: ArrayLike,
+    target: ArrayLike,
+    assist_angle: ArrayLike,
+    lost_angle: ArrayLike,
+    max_range: ArrayLike,
+    step: ArrayLike,
+    smooth: ArrayLike,
+    gain: ArrayLike,
+    cruise_speed: ArrayLike,
+    target_speed: ArrayLike,
+    follow_distance: ArrayLike,
+    weight: ArrayLike,
+    min_speed: ArrayLike,
+    max_speed: ArrayLike,
+    workers: int,
+    /,
+) -> tuple[NDArray[Any], Floats, Floats, Floats, Floats, Floats]: ...
 def contains(
     world: object, points: ArrayLike, against: ArrayLike, radius: ArrayLike, workers: int, /
 ) -> Bools: ...
+def cover_candidates(
+    position: ArrayLike,
+    escape_heading: ArrayLike,
+    rings: ArrayLike,
+    angles: ArrayLike,
+    workers: int,
+    /,
+) -> Floats: ...
+def create_path_map(world: object, radius: float, /) -> object: ...
 def create_simulation(
     name: str, counts: tuple[int, ...], values: dict[int, bytes], terrain: tuple[object, ...], /
 ) -> object: ...
@@ -44,7 +90,112 @@ def escape_arc(
     workers: int,
     /,
 ) -> tuple[Bools, Floats, Floats, Floats, Bools]: ...
+def explain_cover(
+    position: ArrayLike,
+    escape_heading: ArrayLike | None,
+    rings: ArrayLike,
+    angles: ArrayLike,
+    world: object,
+    threats: ArrayLike,
+    radius: ArrayLike,
+    candidates: ArrayLike | None,
+    extra_score: ArrayLike | None,
+    hidden_weight: ArrayLike,
+    distance_weight: ArrayLike,
+    path_map: object,
+    max_range: ArrayLike,
+    probe_length: ArrayLike,
+    probe_angle: ArrayLike,
+    workers: int,
+    /,
+) -> tuple[
+    Bools, Floats, Floats, Ints, Ints, Floats, Ints, Ints, Floats, Floats, Floats, Floats
+]: ...
+def exposure(
+    world: object,
+    points: ArrayLike,
+    observers: ArrayLike,
+    headings: ArrayLike | None,
+    fov: ArrayLike,
+    max_range: ArrayLike,
+    against: ArrayLike,
+    hulls: ArrayLike | None,
+    workers: int,
+    /,
+) -> Ints: ...
+def find_cover(
+    position: ArrayLike,
+    escape_heading: ArrayLike | None,
+    rings: ArrayLike,
+    angles: ArrayLike,
+    world: object,
+    threats: ArrayLike,
+    radius: ArrayLike,
+    candidates: ArrayLike | None,
+    extra_score: ArrayLike | None,
+    hidden_weight: ArrayLike,
+    distance_weight: ArrayLike,
+    path_map: object,
+    max_range: ArrayLike,
+    probe_length: ArrayLike,
+    probe_angle: ArrayLike,
+    workers: int,
+    /,
+) -> tuple[Bools, Floats, Floats, Ints, Ints]: ...
+def find_openings(world: object, path: ArrayLike, max_width: float, /) -> Floats: ...
+def find_path(path_map: object, start: ArrayLike, goal: ArrayLike, /) -> Floats: ...
+def flank_crescent(
+    enemy: ArrayLike,
+    anvil: ArrayLike,
+    hammer: ArrayLike,
+    count: ArrayLike,
+    standoff: ArrayLike,
+    flank_angle: ArrayLike,
+    slot_angle: ArrayLike,
+    separation: ArrayLike,
+    bounds: ArrayLike | None,
+    workers: int,
+    /,
+) -> Floats: ...
+def following_speed(
+    position: ArrayLike,
+    heading: ArrayLike,
+    speed: ArrayLike,
+    teammates: ArrayLike,
+    teammate_velocities: ArrayLike,
+    length: ArrayLike,
+    width: ArrayLike,
+    slow_at: ArrayLike,
+    match_at: ArrayLike,
+    workers: int,
+    /,
+) -> Floats: ...
+def formation_slots(
+    leader: ArrayLike,
+    heading: ArrayLike,
+    count: ArrayLike,
+    formation: ArrayLike,
+    spacing: ArrayLike,
+    depth: ArrayLike,
+    workers: int,
+    /,
+) -> Floats: ...
 def has_avx2() -> bool: ...
+def hedgehog(
+    world: object,
+    position: ArrayLike,
+    heading: ArrayLike,
+    threats: ArrayLike,
+    size: ArrayLike,
+    offset: ArrayLike,
+    gap: ArrayLike,
+    reach: ArrayLike,
+    workers: int,
+    /,
+) -> tuple[Bools, Bools, Floats, Floats, Floats]: ...
+def hull_angle(
+    position: ArrayLike, heading: ArrayLike, threat: ArrayLike, offset: ArrayLike, workers: int, /
+) -> Floats: ...
 def in_cone(
     origin: ArrayLike,
     heading: ArrayLike,
@@ -68,9 +219,23 @@ def intercept(
     target: ArrayLike,
     target_velocity: ArrayLike,
     shell_speed: ArrayLike,
+    shooter_velocity: ArrayLike | None,
+    target_acceleration: ArrayLike | None,
+    gravity: ArrayLike | None,
+    high_arc: ArrayLike,
     workers: int,
     /,
 ) -> tuple[Bools, Floats, Floats, Floats]: ...
+def is_pinned(
+    world: object,
+    position: ArrayLike,
+    enemies: ArrayLike,
+    engaged: ArrayLike,
+    max_range: ArrayLike,
+    hulls: ArrayLike | None,
+    workers: int,
+    /,
+) -> Bools: ...
 def lead_point(
     shooter: ArrayLike,
     target: ArrayLike,
@@ -81,6 +246,18 @@ def lead_point(
     workers: int,
     /,
 ) -> Floats: ...
+def leash_speed(
+    positions: ArrayLike,
+    slots: ArrayLike,
+    speed: ArrayLike,
+    waiting: ArrayLike,
+    exempt: ArrayLike,
+    stray_distance: ArrayLike,
+    formed_distance: ArrayLike,
+    waiting_speed: ArrayLike,
+    workers: int,
+    /,
+) -> tuple[Floats, Bools]: ...
 def line_of_sight(
     world: object,
     start: ArrayLike,
@@ -92,6 +269,38 @@ def line_of_sight(
     /,
 ) -> Bools: ...
 def merge_tiles(cells: ArrayLike, /) -> NDArray[Any]: ...
+def nearest_free(
+    path_map: object, points: ArrayLike, reach: ArrayLike, workers: int, /
+) -> Floats: ...
+def orbit_pilot(
+    position: ArrayLike,
+    orientation: ArrayLike,
+    target: ArrayLike,
+    phase: ArrayLike,
+    rocks: ArrayLike | None,
+    rock_half_extents: ArrayLike | None,
+    look_ahead: ArrayLike,
+    full_blend: ArrayLike,
+    turn_gain: ArrayLike,
+    bank_gain: ArrayLike,
+    dodge_bank: ArrayLike,
+    throttle: ArrayLike,
+    fire_angle: ArrayLike,
+    min_range: ArrayLike,
+    avoid_range: ArrayLike,
+    avoid_angle: ArrayLike,
+    avoid_clearance: ArrayLike,
+    avoid_strength: ArrayLike,
+    avoid_brake: ArrayLike,
+    dt: ArrayLike,
+    orbit_radius: ArrayLike,
+    orbit_height: ArrayLike,
+    angular_velocity: ArrayLike,
+    gun_range: ArrayLike,
+    blend: ArrayLike,
+    workers: int,
+    /,
+) -> tuple[Floats, Floats, Floats, Floats, Bools, Bools, Floats]: ...
 def outline(
     values: ArrayLike, kind: ArrayLike, arc_segments: ArrayLike, workers: int, /
 ) -> tuple[Floats, Ints]: ...
@@ -101,9 +310,20 @@ def pack_hulls(
     position: ArrayLike, heading: ArrayLike, size: ArrayLike, workers: int, /
 ) -> Floats: ...
 def pack_vertices(vertices: ArrayLike, workers: int, /) -> Floats: ...
+def pack_view(
+    origin: ArrayLike,
+    heading: ArrayLike,
+    fov: ArrayLike,
+    max_range: ArrayLike,
+    tolerance: ArrayLike,
+    against: ArrayLike,
+    workers: int,
+    /,
+) -> Floats: ...
 def pack_walls(
     start: ArrayLike, end: ArrayLike, thickness: ArrayLike, workers: int, /
 ) -> Floats: ...
+def path_length(path_map: object, start: ArrayLike, goal: ArrayLike, workers: int, /) -> Floats: ...
 def plan_escape(
     position: ArrayLike,
     threats: ArrayLike,
@@ -129,13 +349,36 @@ def raycast(
 ) -> tuple[Bools, Floats, Floats, Floats, Ints, Ints]: ...
 def read_events(simulation: object, /) -> bytes: ...
 def read_field(simulation: object, number: int, /) -> bytes: ...
+def right_of_way(
+    positions: ArrayLike,
+    goals: ArrayLike,
+    opening: ArrayLike,
+    width: ArrayLike,
+    narrow_width: ArrayLike,
+    wait_distance: ArrayLike,
+    clear_distance: ArrayLike,
+    workers: int,
+    /,
+) -> tuple[Ints, Bools]: ...
 def run_many(
     unstarted: object, seeds: ArrayLike, workers: int, /
 ) -> tuple[Ints, Ints, Ints, NDArray[Any]]: ...
+def separate_destinations(
+    destinations: ArrayLike, separation: ArrayLike, bounds: ArrayLike | None, workers: int, /
+) -> Floats: ...
 def start_simulation(simulation: object, seed: int, /) -> None: ...
 def state_hash(simulation: object, /) -> int: ...
 def turn_toward(
     heading: ArrayLike, goal: ArrayLike, max_turn: ArrayLike, workers: int, /
+) -> Floats: ...
+def visibility_polygon(world: object, view: tuple[float, ...], /) -> Floats: ...
+def weakpoint(
+    target: ArrayLike,
+    target_heading: ArrayLike,
+    length: ArrayLike,
+    setback: ArrayLike,
+    workers: int,
+    /,
 ) -> Floats: ...
 def wrap_angle(angle: ArrayLike, workers: int, /) -> Floats: ...
 def write_controls(simulation: object, values: dict[int, bytes], /) -> None: ...

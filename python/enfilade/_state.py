@@ -84,7 +84,9 @@ class State:
         self.layout = layout_of(setup.kind)
         self._earlier_events = np.empty(0, RAW_EVENT)
         counts = tuple(setup.counts.get(table, 1) for table in self.layout.tables)
-        self.native = _core.create_simulation(setup.kind, counts, self._dense(values), setup.terrain())
+        self.native = _core.create_simulation(
+            setup.kind, counts, self._dense(values), setup.terrain()
+        )
 
     def _dense(self, values: Mapping[str, ArrayLike]) -> dict[int, bytes]:
         dense = {}

@@ -62,7 +62,9 @@ class Platoon(msgspec.Struct, forbid_unknown_fields=True):
         if isinstance(self.skill, str) and self.skill.lower() in SKILLS:
             self.skill = SKILLS[self.skill.lower()]
         elif not isinstance(self.skill, Skill):
-            raise ValueError(f"skill must be {', '.join(SKILLS)} or a Skill, not {self.skill!r:.80}")
+            raise ValueError(
+                f"skill must be {', '.join(SKILLS)} or a Skill, not {self.skill!r:.80}"
+            )
         if self.objective is not None:
             [self.objective] = read_points(self.objective, "objective", one=True)
         self.patrol = read_points(self.patrol, "patrol", one=False)
@@ -72,7 +74,9 @@ class Platoon(msgspec.Struct, forbid_unknown_fields=True):
         read_formation(self.formation)
         for name, kind in (("tank", Tank), ("tactics", Tactics), ("doctrine", Doctrine)):
             if not isinstance(getattr(self, name), kind):
-                raise TypeError(f"{name} must be a {kind.__name__}, not {getattr(self, name)!r:.80}")
+                raise TypeError(
+                    f"{name} must be a {kind.__name__}, not {getattr(self, name)!r:.80}"
+                )
         if self.shells_in_flight > MAX_SHELLS_IN_FLIGHT:
             raise ValueError(
                 f"a tank may have {MAX_SHELLS_IN_FLIGHT} shells in the air, and this gun_range, "

@@ -131,7 +131,9 @@ class Battle(Scenario[BattleSimulation]):
         try:
             muster(self._world, [platoon], self._time_limit)
         except ValueError as error:
-            raise ValueError(f"cannot place {platoon.team} at {platoon.position}: {error}") from None
+            raise ValueError(
+                f"cannot place {platoon.team} at {platoon.position}: {error}"
+            ) from None
         self._platoons += (platoon,)
         return np.arange(first, first + platoon.count, dtype=np.int64)
 

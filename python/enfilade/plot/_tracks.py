@@ -5,16 +5,16 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 
 from enfilade._replay import Replay
-from enfilade.plot._style import INK, Z_LINES, Z_MARKS, map_axes, plain, team_color
+from enfilade.plot._style import INK, Z_LINES, Z_MARKS, plain, team_color
 from enfilade.plot._units import units
 from enfilade.plot._world import world
 
 
-def battle_tracks(replay: Replay, ax: Axes | None) -> Axes:
-    """Where each tank began, drove and ended, and the shot that killed it."""
-    ax = map_axes(ax)
-    if replay.world is not None:
-        world(replay.world, ax=ax)
+def battle_tracks(replay: Replay, *, ax: Axes | None = None) -> Axes:
+    """Draws where each tank began, drove and ended, and the shot that killed it."""
+    if replay.world is None:
+        raise ValueError("this is the replay of a dogfight; draw it with flight_tracks")
+    ax = world(replay.world, ax=ax)
     platoon = replay._arrays["units.platoon"]
     sizes = np.stack([replay._arrays[f"platoons.tank.{side}"] for side in ("length", "width")], -1)
     end, survives = replay.position[-1], replay.alive[-1]
