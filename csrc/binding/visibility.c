@@ -15,13 +15,20 @@ static ef_failure exposure_kernel(const ef_block *block) {
         .hull_count = EF_AXIS(block, 'h'),
         .against = (unsigned)ef_at(in[AGAINST], 0),
     };
-    ef_count_observers(block->object[WORLD], block->rows, &lookout, block->out[0]);
+    ef_lookout_cache *cache = block->scratch;
+    bool ok = ef_count_observers(block->object[WORLD], block->rows, &lookout, cache, block->out[0]);
+    return ok ? NULL : ef_out_of_memory;
+}
+
+static ef_failure size_cache(ef_block *block) {
+    block->scratch_bytes = ef_lookout_cache_bytes(EF_AXIS(block, 'k'));
     return NULL;
 }
 
 static const ef_function exposure = {
     "exposure",
     exposure_kernel,
+    size_cache,
     .operands =
         {
             [WORLD] = EF_WORLD_OPERAND,

@@ -1,6 +1,30 @@
 #include "tactics/exposure.h"
 
-enum { CHUNK = 1024 };
+#include "geometry/shadow_map.h"
+
+enum {
+    CHUNK = 1024,
+    PATCH = 32,        // Neighbouring rows, which an observer accepts or passes over together.
+    MOST_MAPPED = 256, // 8 MB of maps.
+};
+
+typedef struct {
+    ef_wide_cone cone;
+    ef_vec2 eye, facing;
+    double max_range;
+    ef_shadow_map map;
+} mapped_observer;
+
+struct ef_lookout_cache {
+    ef_cones source; // The observers that the rest is about.
+    size_t rows_seen, count;
+    mapped_observer observers[];
+};
+
+size_t ef_lookout_cache_bytes(size_t observer_count) {
+    return sizeof(ef_lookout_cache) +
+           ef_min_size(observer_count, MOST_MAPPED) * sizeof(mapped_observer);
+}
 
 // The pairs that start at one row and observer, and run either down the rows or along the group.
 typedef struct {
@@ -17,41 +41,182 @@ static ef_column column_for(pairs run, ef_column column, size_t size) {
                        run.along_group ? (ptrdiff_t)size : column.step};
 }
 
-static void look(const ef_world *world, const ef_lookout *lookout, pairs run, bool *seen) {
+static ef_cones cones_for(pairs run, const ef_cones *all) {
     static const double any_heading = 0;
     static const double full_turn = EF_TAU;
-    const ef_cones *all = &lookout->observers;
-    ef_cones cones = {column_for(run, all->origin, 2), ef_shared(&any_heading),
-                      ef_shared(&full_turn), column_for(run, all->max_range, 1)};
-    if (all->facing.data) {
-        cones.facing = column_for(run, all->facing, 1);
-        cones.fov = column_for(run, all->fov, 1);
-    }
-    ef_lines lines = {.start = cones.origin,
-                      .end = column_for(run, lookout->point, 0),
-                      .hulls = column_for(run, lookout->hulls, 0),
-                      .hull_count = lookout->hull_count,
-                      .against = lookout->against};
-    ef_in_cone(run.count, &cones, lines.end, seen);
-    ef_keep_clear(world, run.count, &lines, seen);
+    return (ef_cones){column_for(run, all->origin, 2),
+                      all->facing.data ? column_for(run, all->facing, 1) : ef_shared(&any_heading),
+                      all->facing.data ? column_for(run, all->fov, 1) : ef_shared(&full_turn),
+                      column_for(run, all->max_range, 1)};
 }
 
-void ef_count_observers(const ef_world *world, size_t rows, const ef_lookout *lookout,
-                        int64_t *counts) {
-    memset(counts, 0, rows * sizeof *counts);
-    // The longer axis fills the lanes.
-    bool along_group = lookout->observer_count > rows;
-    size_t longer = along_group ? lookout->observer_count : rows;
-    size_t shorter = along_group ? rows : lookout->observer_count;
+// Adds the observers from `first_observer` on, by tracing every line.
+static void count_by_tracing(const ef_world *world, size_t rows, const ef_lookout *lookout,
+                             size_t first_observer, int64_t *counts) {
+    size_t observers = lookout->observer_count - first_observer;
+    bool along_group = observers > rows; // The longer axis fills the lanes.
+    size_t longer = ef_max_size(observers, rows);
     for (size_t first = 0; first < longer; first += CHUNK) {
-        for (size_t i = 0; i < shorter; i++) {
-            pairs run = {along_group ? i : first, along_group ? first : i,
+        for (size_t i = 0; i < ef_min_size(observers, rows); i++) {
+            pairs run = {along_group ? i : first, first_observer + (along_group ? first : i),
                          ef_min_size(CHUNK, longer - first), along_group};
+            ef_cones cones = cones_for(run, &lookout->observers);
+            ef_lines lines = {.start = cones.origin,
+                              .end = column_for(run, lookout->point, 0),
+                              .hulls = column_for(run, lookout->hulls, 0),
+                              .hull_count = lookout->hull_count,
+                              .against = lookout->against};
             bool seen[CHUNK];
-            look(world, lookout, run, seen);
+            ef_in_cone(run.count, &cones, lines.end, seen);
+            ef_keep_clear(world, run.count, &lines, seen);
             for (size_t j = 0; j < run.count; j++) {
                 counts[run.row + (along_group ? 0 : j)] += seen[j];
             }
         }
     }
+}
+
+// Up to PATCH rows, padded with absent points, and a disc that holds them.
+typedef struct {
+    size_t row, count;
+    double x[PATCH], y[PATCH];
+    ef_vec2 center;
+    double radius;
+} patch;
+
+static void read_patch(patch *own, ef_column points, size_t row, size_t count) {
+    ef_bounds bounds = EF_EMPTY_BOUNDS;
+    for (size_t i = 0; i < PATCH; i++) {
+        ef_vec2 point = i < count ? ef_at2(points, row + i) : EF_NOWHERE;
+        own->x[i] = point.x;
+        own->y[i] = point.y;
+        bounds = ef_bounds_union((ef_bounds){point, point}, bounds); // This order ignores NaN.
+    }
+    own->row = row;
+    own->count = count;
+    own->center = ef_lerp(bounds.low, bounds.high, 0.5);
+    own->radius = ef_distance(own->center, bounds.high) + EF_INDEX_FUZZ * ef_magnitude(own->center);
+}
+
+static bool may_see(const mapped_observer *observer, const patch *own) {
+    ef_vec2 local = ef_unrotate(ef_sub(own->center, observer->eye), observer->facing);
+    ef_vec2 edge = ef_lane2(observer->cone.edge, 0);
+    double radius = own->radius + EF_INDEX_FUZZ * (own->radius + ef_magnitude(local));
+    double reach = observer->max_range + radius;
+    return (ef_dot(local, local) <= reach * reach) &
+           (local.x * edge.y - fabs(local.y) * edge.x >= -radius);
+}
+
+// The lines that the maps could not settle, saved up to be traced together.
+typedef struct {
+    size_t count;
+    ef_vec2 starts[CHUNK], ends[CHUNK];
+    size_t rows[CHUNK];
+} doubts;
+
+static void settle(const ef_world *world, unsigned against, doubts *left, int64_t *counts) {
+    bool clear[CHUNK];
+    memset(clear, true, left->count);
+    ef_lines lines = {ef_points(left->starts), ef_points(left->ends), .against = against};
+    ef_keep_clear(world, left->count, &lines, clear);
+    for (size_t i = 0; i < left->count; i++) {
+        counts[left->rows[i]] += clear[i];
+    }
+    left->count = 0;
+}
+
+static void look_up(const mapped_observer *observer, const patch *own, doubts *left,
+                    int64_t *counts) {
+    double positions[PATCH];
+    double squares[PATCH];
+    ef_wide2 eye = ef_splat2(observer->eye);
+    ef_wide2 facing = ef_splat2(observer->facing);
+    for (size_t i = 0; i < PATCH; i += EF_WIDTH) {
+        ef_lanes at = {i, EF_WIDTH};
+        ef_wide2 point = {ef_load(ef_numbers(own->x), at), ef_load(ef_numbers(own->y), at)};
+        ef_wide2 offset = ef_wide2_sub(point, eye);
+        ef_mask inside = ef_wide_in_cone(observer->cone, facing, offset);
+        ef_store(positions, at, ef_select(inside, ef_sector_position(offset), ef_splat(0)));
+        ef_store(squares, at, ef_select(inside, ef_wide2_dot(offset, offset), ef_splat(EF_INF)));
+    }
+    size_t unsure[PATCH];
+    size_t unsure_count = 0;
+    for (size_t i = 0, count = own->count, row = own->row; i < count; i++) {
+        ef_sector sector = observer->map.sectors[(int)positions[i]];
+        bool is_lit = squares[i] < (double)sector.lit_within;
+        counts[row + i] += is_lit;
+        unsure[unsure_count] = i;
+        unsure_count += !is_lit & (squares[i] <= (double)sector.dark_beyond);
+    }
+    for (size_t i = 0; i < unsure_count; i++) {
+        left->starts[left->count] = observer->eye;
+        left->ends[left->count] = (ef_vec2){own->x[unsure[i]], own->y[unsure[i]]};
+        left->rows[left->count++] = own->row + unsure[i];
+    }
+}
+
+static void count_by_maps(const ef_world *world, size_t rows, const ef_lookout *lookout,
+                          const ef_lookout_cache *cache, int64_t *counts) {
+    doubts left;
+    left.count = 0;
+    for (size_t row = 0; row < rows; row += PATCH) {
+        patch own;
+        read_patch(&own, lookout->point, row, ef_min_size(PATCH, rows - row));
+        for (size_t i = 0; i < cache->count; i++) {
+            if (may_see(&cache->observers[i], &own)) {
+                look_up(&cache->observers[i], &own, &left, counts);
+            }
+            if (left.count > CHUNK - PATCH) {
+                settle(world, lookout->against, &left, counts);
+            }
+        }
+    }
+    settle(world, lookout->against, &left, counts);
+}
+
+static bool suits_maps(const ef_lookout *lookout) {
+    const ef_cones *all = &lookout->observers;
+    bool are_shared =
+        !(all->origin.step || all->facing.step || all->fov.step || all->max_range.step);
+    return are_shared && !lookout->hull_count && !(lookout->against & EF_BLOCKS_MOVEMENT);
+}
+
+// Maps one more observer, once tracing has cost about as much as a map can. So a small call never
+// pays for one, and no call takes long.
+static bool grow_cache(const ef_world *world, size_t rows, const ef_lookout *lookout,
+                       ef_lookout_cache *cache) {
+    const ef_cones *now = &lookout->observers;
+    const ef_cones *then = &cache->source;
+    if (now->origin.data != then->origin.data || now->facing.data != then->facing.data ||
+        now->fov.data != then->fov.data || now->max_range.data != then->max_range.data) {
+        *cache = (ef_lookout_cache){.source = *now};
+    }
+    cache->rows_seen += rows;
+    if (cache->rows_seen < EF_SECTORS / 8 + world->part_count ||
+        cache->count == ef_min_size(lookout->observer_count, MOST_MAPPED)) {
+        return true;
+    }
+    ef_cones cone = cones_for((pairs){.observer = cache->count}, &lookout->observers);
+    mapped_observer *observer = &cache->observers[cache->count++];
+    observer->eye = ef_at2(cone.origin, 0);
+    observer->facing = ef_direction(ef_at(cone.facing, 0));
+    observer->max_range = ef_at(cone.max_range, 0);
+    observer->cone = ef_make_cone(ef_splat(ef_at(cone.fov, 0)), ef_splat(observer->max_range));
+    return ef_build_shadow_map(&observer->map, world, observer->eye, observer->max_range,
+                               lookout->against);
+}
+
+bool ef_count_observers(const ef_world *world, size_t rows, const ef_lookout *lookout,
+                        ef_lookout_cache *cache, int64_t *counts) {
+    memset(counts, 0, rows * sizeof *counts);
+    size_t mapped = 0;
+    if (cache && suits_maps(lookout)) {
+        if (!grow_cache(world, rows, lookout, cache)) {
+            return false;
+        }
+        count_by_maps(world, rows, lookout, cache, counts);
+        mapped = cache->count;
+    }
+    count_by_tracing(world, rows, lookout, mapped, counts);
+    return true;
 }

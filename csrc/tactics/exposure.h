@@ -15,6 +15,13 @@ typedef struct {
     unsigned against;
 } ef_lookout;
 
-// An absent observer sees nothing, and an absent point is seen by nobody.
-void ef_count_observers(const ef_world *world, size_t rows, const ef_lookout *lookout,
-                        int64_t *counts);
+// What calls that differ only in their points remember, to answer faster: a shadow map for each of
+// the first few hundred observers. Zero this many bytes first. Observers are known by their
+// address, so new ones elsewhere in memory start it afresh.
+typedef struct ef_lookout_cache ef_lookout_cache;
+size_t ef_lookout_cache_bytes(size_t observer_count);
+
+// An absent observer sees nothing, and an absent point is seen by nobody. The cache may be NULL,
+// and never changes the counts. Returns false if memory runs out.
+bool ef_count_observers(const ef_world *world, size_t rows, const ef_lookout *lookout,
+                        ef_lookout_cache *cache, int64_t *counts);

@@ -79,8 +79,8 @@ def exposure(
 ) -> Ints:
     """How many observers see each point: 0 is dead ground.
 
-    A point that is NaN or touches an obstacle is seen by nobody. It needs no memory beyond its
-    result.
+    A point that is NaN or touches an obstacle is seen by nobody. Beyond its result, each
+    worker needs 32 kB for each observer, and at most 9 MB.
 
     Parameters
     ----------

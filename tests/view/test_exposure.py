@@ -5,6 +5,7 @@ import pytest
 import shapely
 
 import enfilade as ef
+from tests.view.cluttered_worlds import jumble, tiles
 
 CORNERS = np.array([(-20, -20), (20, -20), (20, 20), (-20, 20)])
 CENTERS = np.random.default_rng(0).uniform(0, 1000, (25, 2))
@@ -40,6 +41,42 @@ def test_counts_match_shapely_with_and_without_cones(group, shape, workers):
         WORLD.exposure(observers, points, max_range=500),
         reference(observers, points, 0, 2 * np.pi, 500),
     )
+
+
+def one_line_at_a_time(world, observers, points, headings=0, fov=2 * np.pi, max_range=1300):
+    pairs = observers, points[..., None, :]
+    inside = ef.in_cone(pairs[0], headings, pairs[1], fov=fov, max_range=max_range)
+    return (inside & world.line_of_sight(*pairs)).sum(axis=-1)
+
+
+@pytest.mark.parametrize("make_world", [jumble, tiles])
+@pytest.mark.parametrize("max_range", [320, np.inf])
+def test_a_large_map_equals_its_sight_lines_even_where_they_graze(make_world, max_range):
+    rng = np.random.default_rng(2)
+    points = np.stack(np.meshgrid(*[np.arange(-320.0, 321, 4)] * 2), axis=-1)
+    points[::7, ::5] = np.nan
+    for _ in range(4):
+        world = make_world(rng)
+        wall = world.raycast((0, 0), rng.normal(0, 900, (2, 2)), against=ef.Blocks.SIGHT)
+        beside_walls = wall.point + wall.normal * [[1e-10], [1e-4]]
+        observers = np.vstack([rng.integers(-20, 21, (9, 2)) * 16, beside_walls, (np.nan, 0)])
+        view = {
+            "headings": rng.integers(-4, 5, 12) * np.pi / 4,
+            "fov": rng.integers(0, 5, 12) * np.pi / 2,
+            "max_range": max_range,
+        }
+        np.testing.assert_array_equal(
+            world.exposure(observers, points, **view),
+            one_line_at_a_time(world, observers, points, **view),
+        )
+
+
+@pytest.mark.parametrize(("group", "shape"), [((3, 1, 4), (3, 9000)), ((300,), (4000,))])
+def test_separate_fights_and_crowds_of_observers_equal_their_sight_lines(group, shape):
+    rng = np.random.default_rng(3)
+    observers, points = rng.uniform(0, 1000, (*group, 2)), rng.uniform(0, 1000, (*shape, 2))
+    expected = one_line_at_a_time(WORLD, observers, points)
+    np.testing.assert_array_equal(WORLD.exposure(observers, points), expected)
 
 
 def test_absent_observers_and_points_count_for_nothing():
