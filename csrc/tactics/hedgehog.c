@@ -71,6 +71,11 @@ static double clearance_at(const manoeuvre *plan, ef_vec2 position, double headi
     return clearance(plan->world, ef_make_box(position, plan->settings->size, heading), limit);
 }
 
+static bool is_snug(const manoeuvre *plan, ef_vec2 position, double heading) {
+    double gap = plan->settings->gap;
+    return clearance_at(plan, position, heading, 2 * gap) <= gap;
+}
+
 // A hull that drives along its own axis sweeps a longer box.
 static bool can_reverse(const manoeuvre *plan, ef_vec2 from, double heading, double distance) {
     ef_shape swept = ef_make_box(from, plan->settings->size, heading);
@@ -115,8 +120,7 @@ static ef_stance angle_at(const manoeuvre *plan, ef_vec2 position, double headin
 // Reverses as much of `room` as leaves space to pivot. Failing that, it gives up the pivot.
 static ef_stance back_up(const manoeuvre *plan, ef_vec2 from, double heading, double room) {
     ef_vec2 rearward = ef_scale(ef_direction(heading), -1);
-    double gap = plan->settings->gap;
-    ef_vec2 snug = ef_advance(from, rearward, ef_max(room - gap / 2, 0));
+    ef_vec2 snug = ef_advance(from, rearward, ef_max(room - plan->settings->gap / 2, 0));
     ef_stance stance = {false, false, snug, snug, ef_wrap_angle(heading)};
     for (int step = 1; step * plan->margin <= 2 * plan->swing && !stance.angled; step++) {
         double distance = room - step * plan->margin;
@@ -126,23 +130,26 @@ static ef_stance back_up(const manoeuvre *plan, ef_vec2 from, double heading, do
         ef_stance tried = angle_at(plan, ef_advance(from, rearward, distance), heading);
         stance = tried.angled ? tried : stance;
     }
-    stance.found = clearance_at(plan, stance.position, stance.heading, gap + plan->margin) <= gap;
+    stance.found = is_snug(plan, stance.position, stance.heading);
     return stance;
 }
 
 // A hull that has pivoted side on stands too far out. Like a car that parks, it reverses in again
-// partway through the pivot, which is known to be clear.
+// partway through the pivot, which is known to be clear. The shortest such move wins.
 static ef_stance park(const manoeuvre *plan, ef_stance stance, double first_heading) {
-    enum { TRIES = 16 };
+    enum { HEADINGS = 16, STOPS = 32 };
     double turn = ef_wrap_angle(stance.heading - first_heading);
-    for (int i = 1; i <= TRIES; i++) {
-        double heading = first_heading + turn * i / TRIES;
-        double room = room_behind(plan, stance.via, heading);
-        ef_stance tried = room < EF_INF ? back_up(plan, stance.via, heading, room) : stance;
-        bool reverses = ef_dot(ef_sub(tried.position, stance.via), ef_direction(heading)) < 0;
-        if (tried.found && tried.angled && reverses) {
-            tried.via = stance.via;
-            return tried;
+    bool blocked[HEADINGS] = {false};
+    for (int stop = 1; stop <= STOPS; stop++) {
+        double distance = 3 * plan->swing * stop / STOPS;
+        for (int i = 0; i < HEADINGS; i++) {
+            double heading = first_heading + turn * (i + 1) / HEADINGS;
+            blocked[i] = blocked[i] || !can_reverse(plan, stance.via, heading, distance);
+            ef_vec2 end = ef_advance(stance.via, ef_direction(heading), -distance);
+            double goal = ef_hull_angle(end, heading, plan->attacker, plan->settings->offset);
+            if (!blocked[i] && is_snug(plan, end, goal) && can_pivot(plan, end, heading, goal)) {
+                return (ef_stance){true, true, stance.via, end, goal};
+            }
         }
     }
     return stance;
