@@ -34,6 +34,13 @@ def make_world():
     )
 
 
+def make_battle(time_limit):
+    battle = ef.Battle(make_world(), time_limit=time_limit)
+    battle.add_platoon("red", (200, 200), count=3, objective=(900, 600))
+    battle.add_platoon("blue", (800, 500), heading=np.pi, count=3)
+    return battle
+
+
 def make_dogfight(time_limit):
     fight = ef.Dogfight(time_limit=time_limit)
     fight.add_player((0, 0, 0), waypoints=[(0, 0, -300), (200, 50, 0)], loop=True)
@@ -44,6 +51,7 @@ def make_dogfight(time_limit):
 
 # How to make each kind of fight, and controls for its first unit.
 FIGHTS = {
+    "battle": (make_battle, lambda: ef.Controls(0, throttle=1, fire=True)),
     "dogfight": (make_dogfight, lambda: ef.Stick(0, throttle=1, fire=True)),
 }
 
