@@ -6,12 +6,12 @@
 enum { BULLETS = EF_UNITS + 1, ROCKS, WAYPOINTS, RULES, ASSIST };
 
 static const char *const roles[] = {"none", "routed", "trailer", "player", "freighter", NULL};
-static const char *const behaviors[] = {"idle",   "manual",    "waypoints", "trail",
-                                        "chase",  "orbit",     "attack",    "break_off",
-                                        "dodge",  "destroyed", NULL};
+static const char *const behaviors[] = {"idle",  "manual",    "waypoints", "trail",
+                                        "chase", "orbit",     "attack",    "break_off",
+                                        "dodge", "destroyed", NULL};
 static const char *const modes[] = {"manual", "assist", "lost", NULL};
-static const char *const event_kinds[] = {"shot",     "hit",             "destroyed",   "collision",
-                                          "waypoint", "target_acquired", "target_lost", NULL};
+static const char *const event_kinds[] = {
+    "shot", "hit", "destroyed", "collision", "waypoint", "target_acquired", "target_lost", NULL};
 
 #define SHIP(name, member, type) EF_NAMED_FIELD(name, ef_ship, member, type)
 #define IN_SKY -EF_SKY_LIMIT, EF_SKY_LIMIT

@@ -125,7 +125,7 @@ typedef struct {
     ef_box_tree rock_tree;
     struct ef_squadron {
         ef_box_tree tree;
-        int32_t *members; // The ship in each box.
+        int32_t *members;            // The ship in each box.
         int32_t fitted_at, built_at; // Ticks.
     } teams[EF_SKY_TEAMS];
     ef_vec3 *earlier_positions; // Of the ships, before this tick's flight.

@@ -17,8 +17,9 @@ static advice advise(const ef_assist *assist, const ef_ship *player, const ef_sh
                            EF_COLUMN(prey, position)};
     advice out;
     double direction[3];
-    ef_chase_assist(1, &pursuit, settings,
-                    (ef_chases){&out.mode, &out.angle, direction, &out.yaw, &out.pitch, &out.speed});
+    ef_chase_assist(
+        1, &pursuit, settings,
+        (ef_chases){&out.mode, &out.angle, direction, &out.yaw, &out.pitch, &out.speed});
     return out;
 }
 

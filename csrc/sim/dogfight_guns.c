@@ -72,7 +72,8 @@ static void move_bullet(ef_sky *sky, ef_bullet *bullet) {
     if (victim != INT32_MAX) {
         ef_vec3 point = ef_vec3_add(bullet->position, ef_vec3_scale(travel, first));
         double damage = shooter->gun.damage;
-        ef_log_event(sky->simulation, (ef_event){0, EF_SKY_HIT, bullet->owner, victim, point, damage});
+        ef_log_event(sky->simulation,
+                     (ef_event){0, EF_SKY_HIT, bullet->owner, victim, point, damage});
         ef_damage_ship(sky, victim, damage, bullet->owner);
     }
     bullet->reach -= stride;

@@ -74,7 +74,9 @@ def _facing(direction: Floats) -> Floats:
 
 def _transform(position: ArrayLike, orientation: ArrayLike | None) -> Transform6DOF:
     x, y, z = _numbers(position, "position", 3)
-    qx, qy, qz, qw = _numbers((0, 0, 0, 1) if orientation is None else orientation, "orientation", 4)
+    qx, qy, qz, qw = _numbers(
+        (0, 0, 0, 1) if orientation is None else orientation, "orientation", 4
+    )
     return Transform6DOF(x=x, y=y, z=z, qx=qx, qy=qy, qz=qz, qw=qw)
 
 
@@ -306,7 +308,9 @@ class Dogfight(Scenario[DogfightSimulation]):
         scene.check_counts(0, self._rock_count + len(centers))
         sizes = np.asarray(half_extents, float)
         if sizes.shape not in ((), (3,), (len(centers), 1), (len(centers), 3)):
-            raise ValueError(f"half_extents has shape {sizes.shape}, but center has {centers.shape}")
+            raise ValueError(
+                f"half_extents has shape {sizes.shape}, but center has {centers.shape}"
+            )
         if not (np.all(abs(centers) <= 1e9) and np.all((sizes >= 0) & (sizes <= 1e9))):
             raise ValueError("center must be within ±1e9, and half_extents from 0 to 1e9")
         rows = np.hstack(np.broadcast_arrays(centers, sizes)).tolist()

@@ -133,7 +133,9 @@ def _stored(entity: Entity) -> dict[str, object]:
 def write_scene(path: PathLike, scene: Scene) -> None:
     check(scene)
     # With nothing to say the key is left out, so that a game finds only entities.
-    document: dict[str, object] = {} if scene.settings == Settings() else {SETTINGS_KEY: scene.settings}
+    document: dict[str, object] = (
+        {} if scene.settings == Settings() else {SETTINGS_KEY: scene.settings}
+    )
     document |= {name: _stored(entity) for name, entity in scene.entities.items()}
     content = msgspec.json.format(msgspec.json.encode(document), indent=2) + b"\n"
     if len(content) > MAX_BYTES:

@@ -41,7 +41,9 @@ def _draw_rocks(ax: Any, replay: Replay, low: Floats, high: Floats) -> None:
 def _draw_ships(ax: Any, replay: Replay) -> None:
     from mpl_toolkits.mplot3d.art3d import Line3DCollection
 
-    colors = np.array([team_color(t) if t >= 0 else "#777777" for t in replay._arrays["units.team"]])
+    colors = np.array(
+        [team_color(t) if t >= 0 else "#777777" for t in replay._arrays["units.team"]]
+    )
     flew, survived = replay.alive[0], replay.alive[-1]
     positions = _upright(replay.position)
     stride = 1 + positions[..., 0].size // _MOST_POINTS
@@ -51,7 +53,9 @@ def _draw_ships(ax: Any, replay: Replay) -> None:
     marks = [(0, flew, "o", 12), (-1, survived, "^", 40), (-1, flew & ~survived, "X", 70)]
     for frame, chosen, marker, size in marks:
         style = {"marker": marker, "s": size, "edgecolors": "white", "linewidths": 0.5}
-        ax.scatter(*positions[frame, chosen].T, c=colors[chosen], depthshade=False, zorder=3, **style)
+        ax.scatter(
+            *positions[frame, chosen].T, c=colors[chosen], depthshade=False, zorder=3, **style
+        )
 
     # Cars follow close behind their head, where their names would overlap.
     trailer = layout_of("dogfight").fields["units.role"].labels.index("trailer")

@@ -1,0 +1,101 @@
+"""Chase assist, the orbit pilot and dogfights.
+
+The two rules are timed for one of 1,000,000 ships with random poses, each with its own target 20 to
+600 away; the pilots are armed, and have no rocks. The peers return the same fields. A dogfight is
+timed for one tick, in a flat field with ten rocks for each ship. A third of the ships are pilots
+that orbit the player, a third are pilots flown by a stick with the trigger held, and a third are
+freighter cars scattered through the field for the bullets to hit.
+"""
+
+import json
+from collections.abc import Iterator
+from functools import partial
+from importlib import import_module
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import numpy as np
+
+import enfilade as ef
+from benchmarks.harness import Row, best_times, duration, if_available, race
+from benchmarks.suites.kernels import agree, by_coordinate
+from benchmarks.workloads import Floats
+
+DT, GUN_RANGE = 1 / 30, 300.0
+TICKS = 32
+MOST_GROWTH = 15
+
+
+def against(ours: partial[Any], peer: str, target: float, *arguments: object) -> Row:
+    name = ours.func.__name__
+    module = import_module(f"benchmarks.peers.flight_with_{peer.lower()}")
+    theirs = partial(getattr(module, name), *arguments)
+    return race(name, ours, peer, theirs, agree=agree, count=len(ours.args[0]), target=target)
+
+
+def rules(count: int) -> Iterator[Row]:
+    rng = np.random.default_rng(0)
+    position, direction = rng.uniform(-2000, 2000, (count, 3)), rng.normal(size=(count, 3))
+    direction *= (rng.uniform(20, 600, count) / np.linalg.norm(direction, axis=1))[:, None]
+    ships = position, rng.normal(size=(count, 4)), position + direction
+    phase = rng.uniform(-np.pi, np.pi, count)
+    calls = [
+        (partial(ef.chase_assist, *ships), ()),
+        (partial(ef.orbit_pilot, *ships, phase, DT, gun_range=GUN_RANGE), (phase, DT, GUN_RANGE)),
+    ]
+    for ours, rest in calls:
+        for peer, target in (("Numba", 3), ("NumPy", 8)):
+            theirs = *by_coordinate(*ships), *rest
+            yield if_available(ours.func.__name__, against, ours, peer, target, *theirs)
+
+
+def entity(tag: str, place: Floats, **components: object) -> dict[str, object]:
+    transform = dict(zip("xyz", place, strict=True))
+    return {"tags": [tag], "components": {"Transform6DOF": transform, **components}}
+
+
+def ship(number: int, place: Floats) -> dict[str, object]:
+    if number % 3 == 0:
+        return entity("freighter" if number else "player", place if number else np.zeros(3))
+    x, y, z = place
+    radius = np.hypot(x, z)
+    orbit = {"orbitRadius": radius, "orbitHeight": y, "orbitAngle": np.arctan2(z, x)}
+    pilot = orbit | {"angularVel": (-1) ** number * 40 / radius}
+    return entity("enemy", place, AiPilot=pilot, FlightIntent={}, MachineGun={"damage": 0})
+
+
+def crowded_sky(ships: int) -> partial[None]:
+    """Return a call that runs some ticks of a fight whose density does not depend on its size."""
+    rng = np.random.default_rng(0)
+    reach = np.array([150 * ships**0.5, 150, 150 * ships**0.5])
+    places = enumerate(rng.uniform(-reach, reach, (ships, 3)))
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "scene.json")
+        path.write_text(json.dumps({number: ship(number, place) for number, place in places}))
+        fight = ef.Dogfight.load(path)
+    fight.crash_damage, fight.time_limit = 0, 3600
+    rocks = 10 * ships, 3
+    fight.add_rocks(rng.uniform(-reach, reach, rocks), rng.uniform(5, 20, rocks))
+    sim = fight.start()
+    gunners = ef.Stick(np.arange(1, ships, 3), yaw=0.2, throttle=0.4, fire=True)
+    sim.step(gunners, ticks=60)
+    return partial(sim.step, gunners, ticks=TICKS)
+
+
+def scaling(ships: int) -> Row:
+    small, large = (t / TICKS for t in best_times(crowded_sky(ships), crowded_sky(10 * ships)))
+    return Row(
+        f"a tick of {10 * ships:,} ships and {100 * ships:,} rocks",
+        duration(large),
+        f"{MOST_GROWTH} ticks of a tenth as many",
+        duration(MOST_GROWTH * small),
+        MOST_GROWTH * small / large,
+        target=1,
+    )
+
+
+def run(quick: bool) -> Iterator[Row]:
+    yield from rules(20_000 if quick else 1_000_000)
+    for ships in (12,) if quick else (30, 300):
+        yield scaling(ships)
