@@ -50,7 +50,9 @@ def orbit_pilot(
     distance = np.sqrt(lengths_squared(offset))
     scale = 2 / lengths_squared(q)
     (qx, qy, qz, qw), (x, y, z) = q, offset
-    ahead = scale * (z * (qx * qx + qy * qy) + y * (qw * qx - qy * qz) - x * (qx * qz + qw * qy)) - z
+    ahead = (
+        scale * (z * (qx * qx + qy * qy) + y * (qw * qx - qy * qz) - x * (qx * qz + qw * qy)) - z
+    )
     fire = (ahead >= np.cos(default.FIRE_ANGLE) * distance) & (distance <= reach) & (distance > 1)
 
     phase = phase + default.ANGULAR_VELOCITY * dt
