@@ -6,8 +6,6 @@
 
 enum { LEAF_SIZE = 4, MAX_DEPTH = 32 };
 
-static const ef_box3 empty = {{EF_INF, EF_INF, EF_INF}, {-EF_INF, -EF_INF, -EF_INF}};
-
 ef_box_entry ef_enter_box(const ef_box3 *box, double margin, ef_vec3 start, ef_vec3 travel) {
     const ef_box_entry miss = {EF_INF, 0};
     const double from[3] = {start.x, start.y, start.z};
@@ -120,55 +118,45 @@ void ef_build_box_tree(ef_box_tree *tree) {
     ef_refit_box_tree(tree);
 }
 
-static void enclose(ef_box3 *box, const ef_box3 *other) {
-    for (size_t axis = 0; axis < 3; axis++) {
-        box->low[axis] = ef_min(other->low[axis], box->low[axis]);
-        box->high[axis] = ef_max(other->high[axis], box->high[axis]);
-    }
-}
-
 void ef_refit_box_tree(ef_box_tree *tree) {
     size_t leaves = tree->leaf_count;
     for (size_t leaf = 0; leaf < leaves; leaf++) {
-        ef_box3 bounds = empty;
+        ef_box3 bounds = EF_EMPTY_BOX3;
         size_t end = part_start(tree, leaf + 1, leaves);
         for (size_t slot = part_start(tree, leaf, leaves); slot < end; slot++) {
-            enclose(&bounds, &tree->boxes[tree->order[slot]]);
+            ef_box3_enclose(&bounds, &tree->boxes[tree->order[slot]]);
         }
         tree->nodes[leaves + leaf] = bounds;
     }
     for (size_t node = leaves - 1; node > 0; node--) {
         tree->nodes[node] = tree->nodes[2 * node];
-        enclose(&tree->nodes[node], &tree->nodes[2 * node + 1]);
+        ef_box3_enclose(&tree->nodes[node], &tree->nodes[2 * node + 1]);
     }
-}
-
-// Without branches, which would be a coin toss each.
-EF_INLINE size_t touches(const ef_box3 *a, const ef_box3 *b) {
-    size_t all = 1;
-    for (size_t axis = 0; axis < 3; axis++) {
-        all &= (size_t)(a->low[axis] <= b->high[axis]) & (size_t)(b->low[axis] <= a->high[axis]);
-    }
-    return all;
 }
 
 size_t ef_find_boxes(ef_box_tree *tree, ef_box3 region) {
     size_t leaves = tree->leaf_count;
     size_t found = 0;
-    size_t pending[MAX_DEPTH + 2] = {1};
-    for (size_t depth = touches(&tree->nodes[1], &region); depth > 0;) {
+    size_t pending[2 * MAX_DEPTH];
+    pending[0] = 1;
+    for (size_t depth = ef_boxes_touch(&tree->nodes[1], &region); depth > 0;) {
         size_t node = pending[--depth];
-        if (node < leaves) {
-            for (size_t child = 2 * node; child <= 2 * node + 1; child++) {
-                pending[depth] = child;
-                depth += touches(&tree->nodes[child], &region);
+        if (node >= leaves) {
+            size_t end = part_start(tree, node - leaves + 1, leaves);
+            for (size_t slot = part_start(tree, node - leaves, leaves); slot < end; slot++) {
+                tree->found[found] = tree->order[slot];
+                found += ef_boxes_touch(&tree->boxes[tree->order[slot]], &region);
             }
             continue;
         }
-        size_t end = part_start(tree, node - leaves + 1, leaves);
-        for (size_t slot = part_start(tree, node - leaves, leaves); slot < end; slot++) {
-            tree->found[found] = tree->order[slot];
-            found += touches(&tree->boxes[tree->order[slot]], &region);
+        // Two levels at a time: the four grandchildren lie side by side.
+        size_t fan = 2 * node < leaves ? 4 : 2;
+        unsigned touching = 0;
+        for (size_t i = 0; i < fan; i++) {
+            touching |= ef_boxes_touch(&tree->nodes[fan * node + i], &region) << i;
+        }
+        for (; touching; touching &= touching - 1) {
+            pending[depth++] = fan * node + ef_lowest_bit(touching);
         }
     }
     return found;

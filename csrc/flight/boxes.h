@@ -7,11 +7,29 @@ typedef struct {
     double low[3], high[3];
 } ef_box3;
 
+#define EF_EMPTY_BOX3 ((ef_box3){{EF_INF, EF_INF, EF_INF}, {-EF_INF, -EF_INF, -EF_INF}})
+
 // The box that a cube of half size `margin` sweeps from one point to another.
 static inline ef_box3 ef_box3_around(ef_vec3 a, ef_vec3 b, double margin) {
     return (ef_box3){
         {ef_min(a.x, b.x) - margin, ef_min(a.y, b.y) - margin, ef_min(a.z, b.z) - margin},
         {ef_max(a.x, b.x) + margin, ef_max(a.y, b.y) + margin, ef_max(a.z, b.z) + margin}};
+}
+
+static inline void ef_box3_enclose(ef_box3 *box, const ef_box3 *other) {
+    for (size_t axis = 0; axis < 3; axis++) {
+        box->low[axis] = ef_min(other->low[axis], box->low[axis]);
+        box->high[axis] = ef_max(other->high[axis], box->high[axis]);
+    }
+}
+
+// 1 or 0. It has no branches, which would be a coin toss each.
+EF_INLINE unsigned ef_boxes_touch(const ef_box3 *a, const ef_box3 *b) {
+    unsigned all = 1;
+    for (size_t axis = 0; axis < 3; axis++) {
+        all &= (unsigned)(a->low[axis] <= b->high[axis]) & (unsigned)(b->low[axis] <= a->high[axis]);
+    }
+    return all;
 }
 
 // Where a line enters a box, as a fraction of its travel: negative if it starts inside.

@@ -29,48 +29,92 @@ EF_INLINE ef_wide following_speed(const ef_wide *set, ef_wide distance) {
 }
 
 EF_INLINE void store_modes(int8_t *out, ef_lanes at, ef_mask held, ef_mask assisted) {
-    bool is_held[EF_WIDTH];
-    bool is_assisted[EF_WIDTH];
-    ef_store_mask(is_held, (ef_lanes){0, EF_WIDTH}, held);
-    ef_store_mask(is_assisted, (ef_lanes){0, EF_WIDTH}, assisted);
+    unsigned lost = ~ef_mask_bits(held);
+    unsigned helped = ef_mask_bits(assisted);
+    // Bit i of four goes to byte i, as in ef_store_mask.
+    uint32_t modes = EF_CHASE_LOST * (((lost & 15U) * 0x00204081U) & 0x01010101U) +
+                     EF_CHASE_ASSIST * ((helped * 0x00204081U) & 0x01010101U);
     for (size_t lane = 0; lane < at.count; lane++) {
-        out[at.row + lane] = (int8_t)(EF_CHASE_LOST * !is_held[lane] + is_assisted[lane]);
+        out[at.row + lane] = (int8_t)((modes >> (8 * lane)) & 3U);
     }
 }
 
-EF_INLINE void chase_lanes(const ef_pursuits *in, const ef_wide *set, ef_lanes at, ef_chases out) {
+// What one stage hands to the next.
+typedef struct {
+    ef_wide3 local; // The offset to the target, in the ship's frame.
+    ef_wide distance, neutral, aside, angle;
+} sighting;
+
+EF_INLINE void look(const ef_pursuits *in, ef_lanes at, sighting *seen) {
     ef_wide3 position = ef_load3(in->position, at);
     ef_wide_axes axes = ef_wide_axes_of(ef_load_quat(in->orientation, at));
     ef_wide3 offset = ef_wide3_sub(ef_load3(in->target, at), position);
-    ef_wide distance = ef_wide_sqrt(ef_wide3_dot(offset, offset));
-    ef_wide neutral = ef_neutral_stick(position, &axes);
+    seen->distance = ef_wide_sqrt(ef_wide3_dot(offset, offset));
+    seen->neutral = ef_neutral_stick(position, &axes);
+    seen->local = ef_wide_to_local(&axes, offset);
+}
 
-    ef_wide3 local = ef_wide_to_local(&axes, offset);
-    ef_wide inverse = 1.0 / distance;
-    if (ef_any(distance == 0.0)) {
-        local = ef_select3(distance == 0.0, (ef_wide3){neutral, neutral, neutral - 1.0}, local);
-        inverse = ef_select(distance == 0.0, ef_splat(1), inverse);
+EF_INLINE void measure(const ef_wide *set, ef_lanes at, sighting *seen, const ef_chases *out) {
+    ef_wide3 local = seen->local;
+    ef_wide inverse = 1.0 / seen->distance;
+    ef_mask on_top = seen->distance == 0.0;
+    if (ef_any(on_top)) {
+        ef_wide zero = seen->neutral;
+        seen->local = local = ef_select3(on_top, (ef_wide3){zero, zero, zero - 1.0}, local);
+        inverse = ef_select(on_top, ef_splat(1), inverse);
     }
-    ef_wide aside = ef_wide_sqrt(local.x * local.x + local.y * local.y);
-    ef_wide angle = ef_wide_atan2(aside, -local.z);
+    seen->aside = ef_wide_sqrt(local.x * local.x + local.y * local.y);
+    ef_store_point(out->local_direction, at, ef_wide3_scale(local, inverse), 3);
+    ef_store(out->speed, at, following_speed(set, seen->distance) + seen->neutral);
+}
 
-    ef_mask held = (angle < set[EF_CHASE_LOST_ANGLE]) & (distance <= set[EF_CHASE_MAX_RANGE]);
+EF_INLINE void decide(const ef_wide *set, ef_lanes at, const sighting *seen, const ef_chases *out) {
+    ef_wide angle = seen->angle;
+    ef_mask held = (angle < set[EF_CHASE_LOST_ANGLE]) & (seen->distance <= set[EF_CHASE_MAX_RANGE]);
     ef_mask assisted = held & (angle >= set[EF_CHASE_ASSIST_ANGLE]);
-    ef_wide2 stick = assisted_stick(set, local, aside, angle);
-    store_modes(out.mode, at, held, assisted);
-    ef_store(out.angle, at, angle);
-    ef_store_point(out.local_direction, at, ef_wide3_scale(local, inverse), 3);
-    ef_store(out.yaw, at, ef_select(assisted, stick.x, neutral));
-    ef_store(out.pitch, at, ef_select(assisted, stick.y, neutral));
-    ef_store(out.speed, at, following_speed(set, distance) + neutral);
+    ef_wide2 stick = assisted_stick(set, seen->local, seen->aside, angle);
+    store_modes(out->mode, at, held, assisted);
+    ef_store(out->angle, at, angle);
+    ef_store(out->yaw, at, ef_select(assisted, stick.x, seen->neutral));
+    ef_store(out->pitch, at, ef_select(assisted, stick.y, seen->neutral));
+}
+
+typedef struct {
+    size_t rows;
+    ef_pursuits in;
+    ef_chases out;
+    ef_wide_settings *settings;
+} batch;
+
+// `count` wide numbers of `lanes` rows each, from `row` on.
+EF_INLINE void chase_run(const batch *job, size_t row, size_t count, size_t lanes) {
+    const ef_wide *set = job->settings->value;
+    sighting seen[EF_RUN];
+    for (size_t i = 0; i < count; i++) {
+        look(&job->in, (ef_lanes){row + i * EF_WIDTH, lanes}, &seen[i]);
+    }
+    for (size_t i = 0; i < count; i++) {
+        measure(set, ef_load_settings(job->settings, row, i, lanes), &seen[i], &job->out);
+    }
+    for (size_t i = 0; i < count; i++) {
+        ef_prefetch_pursuits(&job->in, job->rows + row + i * EF_WIDTH);
+        seen[i].angle = ef_wide_atan2(seen[i].aside, -seen[i].local.z);
+    }
+    for (size_t i = 0; i < count; i++) {
+        decide(set, ef_load_settings(job->settings, row, i, lanes), &seen[i], &job->out);
+    }
 }
 
 void ef_chase_assist(size_t rows, const ef_pursuits *pursuits,
                      const ef_column settings[EF_CHASE_SETTINGS], ef_chases out) {
     ef_wide_settings wide;
     ef_open_settings(&wide, settings, EF_CHASE_SETTINGS);
-    for (ef_lanes at = ef_lanes_at(0, rows); at.count; at = ef_next_lanes(at, rows)) {
-        ef_load_settings(&wide, at);
-        chase_lanes(pursuits, wide.value, at, out);
+    batch job = {rows, *pursuits, out, &wide};
+    size_t whole = rows / EF_WIDTH;
+    for (size_t done = 0; done < whole; done += EF_RUN) {
+        chase_run(&job, done * EF_WIDTH, ef_min_size(EF_RUN, whole - done), EF_WIDTH);
+    }
+    if (rows % EF_WIDTH) {
+        chase_run(&job, whole * EF_WIDTH, 1, rows % EF_WIDTH);
     }
 }

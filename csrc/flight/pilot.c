@@ -3,20 +3,20 @@
 #include "flight/dodge.h"
 #include "geometry/cone.h"
 
-// The rule is one long chain of dependent steps. Taking a run of rows through one stage at a time
-// lets the processor overlap their chains.
-enum { RUN = 16 };
-
 // What one stage hands to the next.
 typedef struct {
-    ef_wide2 spoke;  // From the orbit's center toward the steering point.
+    ef_wide2 spoke; // From the orbit's center toward the steering point.
+    ef_wide_axes axes;
+    ef_wide3 offset; // To the target.
+    ef_wide distance;
     ef_wide3 local;  // The steering point in the ship's frame.
     ef_wide neutral; // The stick, if that point is NaN.
-    ef_wide2 nudge;  // (yaw, pitch)
-    ef_wide threat;
+    ef_wide2 error, nudge; // (yaw, pitch)
+    ef_wide level, threat;
 } plan;
 
 typedef struct {
+    size_t rows;
     ef_pursuits in;
     ef_column phase;
     ef_rock_groups rocks;
@@ -41,8 +41,9 @@ EF_INLINE ef_wide orbit_share(const ef_wide *set, ef_wide distance) {
     return ef_select((distance < range) & (set[EF_PILOT_BLEND] != 0.0), share, ef_splat(1));
 }
 
-static void dodge(const batch *job, ef_lanes at, ef_wide3 position, const ef_wide_axes *axes,
-                  plan *next) {
+static void dodge(const batch *job, ef_lanes at, plan *next) {
+    const ef_wide_axes *axes = &next->axes;
+    ef_wide3 position = ef_load3(job->in.position, at);
     const ef_wide *set = job->settings.value;
     ef_wide_lookout lookout = {position, *axes, job->avoid_edge, set[EF_PILOT_AVOID_RANGE],
                                set[EF_PILOT_AVOID_CLEARANCE]};
@@ -66,29 +67,31 @@ static void dodge(const batch *job, ef_lanes at, ef_wide3 position, const ef_wid
 }
 
 EF_INLINE void look(const batch *job, ef_lanes at, plan *next) {
-    const ef_wide *set = job->settings.value;
     ef_wide3 position = ef_load3(job->in.position, at);
-    ef_wide3 target = ef_load3(job->in.target, at);
-    ef_wide_axes axes = ef_wide_axes_of(ef_load_quat(job->in.orientation, at));
-    ef_wide3 offset = ef_wide3_sub(target, position);
-    ef_wide distance = ef_wide_sqrt(ef_wide3_dot(offset, offset));
+    next->axes = ef_wide_axes_of(ef_load_quat(job->in.orientation, at));
+    next->offset = ef_wide3_sub(ef_load3(job->in.target, at), position);
+    next->distance = ef_wide_sqrt(ef_wide3_dot(next->offset, next->offset));
+    next->neutral = ef_neutral_stick(position, &next->axes);
+}
 
-    ef_wide range = set[EF_PILOT_GUN_RANGE];
+EF_INLINE void aim(const batch *job, ef_lanes at, plan *next) {
+    const ef_wide *set = job->settings.value;
+    ef_wide distance = next->distance;
     ef_wide_cone gate = {job->gate_edge, ef_splat(EF_INF)};
-    ef_mask in_range = (distance <= range) & (distance > set[EF_PILOT_MIN_RANGE]);
-    ef_store_mask(job->out.fire, at, in_range & ef_wide_in_cone_3d(gate, axes.nose, offset));
+    ef_mask in_range = (distance <= set[EF_PILOT_GUN_RANGE]) & (distance > set[EF_PILOT_MIN_RANGE]);
+    ef_mask ahead = ef_wide_in_cone_3d(gate, next->axes.nose, next->offset);
+    ef_store_mask(job->out.fire, at, in_range & ahead);
 
     ef_wide radius = set[EF_PILOT_ORBIT_RADIUS];
     ef_wide3 orbit = {radius * next->spoke.x, set[EF_PILOT_ORBIT_HEIGHT], radius * next->spoke.y};
     orbit = ef_wide3_scale(orbit, orbit_share(set, distance));
     if (job->out.steering_point) {
-        ef_store_point(job->out.steering_point, at, ef_wide3_add(target, orbit), 3);
+        ef_wide3 point = ef_wide3_add(ef_load3(job->in.target, at), orbit);
+        ef_store_point(job->out.steering_point, at, point, 3);
     }
-    next->local = ef_wide_to_local(&axes, ef_wide3_add(offset, orbit));
-    next->neutral = ef_neutral_stick(position, &axes);
+    next->local = ef_wide_to_local(&next->axes, ef_wide3_add(next->offset, orbit));
     if (job->rocks.count) {
-        ef_wide_axes spilled = axes; // Leaves `axes` in registers when there are no rocks.
-        dodge(job, at, position, &spilled, next);
+        dodge(job, at, next);
     } else {
         next->nudge = (ef_wide2){ef_splat(0), ef_splat(0)};
         next->threat = ef_splat(0);
@@ -102,13 +105,10 @@ EF_INLINE void store_stick(double *out, ef_lanes at, const plan *made, ef_wide s
 
 EF_INLINE void steer(const batch *job, ef_lanes at, const plan *made) {
     const ef_wide *set = job->settings.value;
-    ef_wide3 d = made->local;
-    ef_wide yaw_error = ef_wide_atan2(d.x, -d.z);
-    ef_wide pitch_error = ef_wide_atan2(d.y, ef_wide_sqrt(d.x * d.x + d.z * d.z));
-    ef_wide bank = yaw_error + set[EF_PILOT_DODGE_BANK] * made->nudge.x;
+    ef_wide bank = made->error.x + set[EF_PILOT_DODGE_BANK] * made->nudge.x;
     ef_wide braking = set[EF_PILOT_AVOID_BRAKE] * made->threat;
-    store_stick(job->out.yaw, at, made, set[EF_PILOT_TURN_GAIN] * yaw_error + made->nudge.x);
-    store_stick(job->out.pitch, at, made, set[EF_PILOT_TURN_GAIN] * pitch_error + made->nudge.y);
+    store_stick(job->out.yaw, at, made, set[EF_PILOT_TURN_GAIN] * made->error.x + made->nudge.x);
+    store_stick(job->out.pitch, at, made, set[EF_PILOT_TURN_GAIN] * made->error.y + made->nudge.y);
     store_stick(job->out.roll, at, made, 0.0 - set[EF_PILOT_BANK_GAIN] * bank);
     store_stick(job->out.throttle, at, made, set[EF_PILOT_THROTTLE] * (1.0 - braking));
 }
@@ -121,36 +121,43 @@ static void aim_cones(batch *job) {
 // `count` wide numbers of `lanes` rows each, from `row` on.
 EF_INLINE void fly_run(batch *job, size_t row, size_t count, size_t lanes) {
     const unsigned cone_angles = 1U << EF_PILOT_FIRE_ANGLE | 1U << EF_PILOT_AVOID_ANGLE;
-    plan plans[RUN];
+    plan plans[EF_RUN];
     for (size_t i = 0; i < count; i++) {
-        ef_lanes at = {row + i * EF_WIDTH, lanes};
-        ef_load_settings(&job->settings, at);
-        advance_phase(job, at, &plans[i]);
+        advance_phase(job, ef_load_settings(&job->settings, row, i, lanes), &plans[i]);
     }
     for (size_t i = 0; i < count; i++) {
-        ef_lanes at = {row + i * EF_WIDTH, lanes};
-        ef_load_settings(&job->settings, at);
+        look(job, (ef_lanes){row + i * EF_WIDTH, lanes}, &plans[i]);
+    }
+    for (size_t i = 0; i < count; i++) {
+        ef_lanes at = ef_load_settings(&job->settings, row, i, lanes);
         if (job->settings.varying & cone_angles) {
             aim_cones(job);
         }
-        look(job, at, &plans[i]);
+        aim(job, at, &plans[i]);
     }
     for (size_t i = 0; i < count; i++) {
-        ef_lanes at = {row + i * EF_WIDTH, lanes};
-        ef_load_settings(&job->settings, at);
-        steer(job, at, &plans[i]);
+        ef_wide3 d = plans[i].local;
+        ef_prefetch_pursuits(&job->in, job->rows + row + i * EF_WIDTH);
+        plans[i].level = ef_wide_sqrt(d.x * d.x + d.z * d.z);
+        plans[i].error.x = ef_wide_atan2(d.x, -d.z);
+    }
+    for (size_t i = 0; i < count; i++) {
+        plans[i].error.y = ef_wide_atan2(plans[i].local.y, plans[i].level);
+    }
+    for (size_t i = 0; i < count; i++) {
+        steer(job, ef_load_settings(&job->settings, row, i, lanes), &plans[i]);
     }
 }
 
 void ef_orbit_pilot(size_t rows, const ef_pursuits *pursuits, ef_column phase,
                     const ef_rock_groups *rocks, const ef_column settings[EF_PILOT_SETTINGS],
                     ef_piloting out) {
-    batch job = {*pursuits, phase, *rocks, out};
+    batch job = {rows, *pursuits, phase, *rocks, out};
     ef_open_settings(&job.settings, settings, EF_PILOT_SETTINGS);
     aim_cones(&job);
     size_t whole = rows / EF_WIDTH;
-    for (size_t done = 0; done < whole; done += RUN) {
-        fly_run(&job, done * EF_WIDTH, ef_min_size(RUN, whole - done), EF_WIDTH);
+    for (size_t done = 0; done < whole; done += EF_RUN) {
+        fly_run(&job, done * EF_WIDTH, ef_min_size(EF_RUN, whole - done), EF_WIDTH);
     }
     if (rows % EF_WIDTH) {
         fly_run(&job, whole * EF_WIDTH, 1, rows % EF_WIDTH);

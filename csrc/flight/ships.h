@@ -8,6 +8,31 @@ typedef struct {
     ef_column position, orientation, target;
 } ef_pursuits;
 
+// Each rule is one long chain of dependent steps. Taking a run of this many wide numbers through
+// one short stage at a time lets the processor overlap their chains.
+enum { EF_RUN = 16 };
+
+EF_INLINE void ef_prefetch_row(ef_column column, size_t row) {
+#ifdef __GNUC__
+    // As an integer, since the row may lie past the end.
+    uintptr_t address = (uintptr_t)column.data + row * (uintptr_t)column.step * sizeof(double);
+    __builtin_prefetch((const void *)address, 0, 2); // NOLINT(performance-no-int-to-ptr)
+#else
+    (void)column;
+    (void)row;
+#endif
+}
+
+// A long batch comes in blocks. Asking for the next block's rows hides the wait for memory behind
+// this one's arithmetic.
+EF_INLINE void ef_prefetch_pursuits(const ef_pursuits *pursuits, size_t row) {
+    for (size_t ahead = row; ahead < row + EF_WIDTH; ahead += 2) {
+        ef_prefetch_row(pursuits->position, ahead);
+        ef_prefetch_row(pursuits->orientation, ahead);
+        ef_prefetch_row(pursuits->target, ahead);
+    }
+}
+
 enum { EF_MAX_SETTINGS = 24 };
 
 // Most settings are one number for a whole batch, so only the others are loaded for each row.
@@ -27,11 +52,15 @@ EF_INLINE void ef_open_settings(ef_wide_settings *settings, const ef_column *col
     }
 }
 
-EF_INLINE void ef_load_settings(ef_wide_settings *settings, ef_lanes at) {
+// Loads `lanes` rows for wide number `index` of a run that starts at `row`, and returns them.
+EF_INLINE ef_lanes ef_load_settings(ef_wide_settings *settings, size_t row, size_t index,
+                                    size_t lanes) {
+    ef_lanes at = {row + index * EF_WIDTH, lanes};
     for (unsigned rest = settings->varying; rest; rest &= rest - 1) {
         unsigned i = ef_lowest_bit(rest);
         settings->value[i] = ef_load(settings->columns[i], at);
     }
+    return at;
 }
 
 // The stick of a ship with nothing to do: 0, or NaN if the ship itself is absent.

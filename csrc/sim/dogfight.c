@@ -179,19 +179,6 @@ static const char *find_fault(const ef_simulation *simulation) {
     return NULL;
 }
 
-static bool index_rocks(ef_sky *sky, size_t count) {
-    if (!ef_allocate_box_tree(&sky->rock_tree, count)) {
-        return false;
-    }
-    for (size_t i = 0; i < count; i++) {
-        ef_rock rock = sky->rocks[i];
-        sky->rock_tree.boxes[i] = ef_box3_around(ef_vec3_sub(rock.center, rock.half_extents),
-                                                 ef_vec3_add(rock.center, rock.half_extents), 0);
-    }
-    ef_build_box_tree(&sky->rock_tree);
-    return true;
-}
-
 static bool muster(ef_sky *sky, int32_t team) {
     struct ef_squadron *squadron = &sky->teams[team];
     squadron->fitted_at = squadron->built_at = -1;
@@ -219,17 +206,17 @@ static const char *open_sky(ef_simulation *simulation) {
             .dt = simulation->match->tick_seconds,
             .ships = tables[EF_UNITS].rows,
             .bullets = tables[BULLETS].rows,
-            .rocks = tables[ROCKS].rows,
             .waypoints = tables[WAYPOINTS].rows,
             .rules = tables[RULES].rows,
             .assist = tables[ASSIST].rows,
             .ship_count = tables[EF_UNITS].count,
             .bullet_count = tables[BULLETS].count,
+            .neighborhoods = calloc(tables[EF_UNITS].count + 1, sizeof *sky->neighborhoods),
             .earlier_positions = calloc(tables[EF_UNITS].count + 1, sizeof(ef_vec3)),
         };
     }
     simulation->out_of_memory =
-        !(sky && sky->earlier_positions && index_rocks(sky, tables[ROCKS].count) &&
+        !(sky && sky->neighborhoods && sky->earlier_positions && ef_open_rock_field(&sky->field, tables[ROCKS].rows, tables[ROCKS].count) &&
           muster(sky, EF_PLAYER_TEAM) && muster(sky, EF_ENEMY_TEAM));
     return NULL;
 }
@@ -240,7 +227,8 @@ static void close_sky(ef_simulation *simulation) {
         ef_free_box_tree(&sky->teams[team].tree);
         free(sky->teams[team].members);
     }
-    ef_free_box_tree(&sky->rock_tree);
+    ef_close_rock_field(&sky->field);
+    free(sky->neighborhoods);
     free(sky->earlier_positions);
     free(sky);
 }

@@ -1,10 +1,10 @@
 // The dogfight's state, and the phases of a tick: pilots, then flight, then guns.
 #pragma once
 
-#include "flight/boxes.h"
 #include "flight/chase.h"
 #include "flight/model.h"
 #include "flight/pilot.h"
+#include "flight/rocks.h"
 #include "math/random.h"
 #include "sim/simulation.h"
 
@@ -88,10 +88,6 @@ typedef struct {
 } ef_bullet;
 
 typedef struct {
-    ef_vec3 center, half_extents;
-} ef_rock;
-
-typedef struct {
     ef_vec3 point;
 } ef_waypoint;
 
@@ -117,17 +113,17 @@ typedef struct {
     double dt;
     ef_ship *ships;
     ef_bullet *bullets;
-    const ef_rock *rocks;
     const ef_waypoint *waypoints;
     const ef_sky_rules *rules;
     ef_assist *assist;
     size_t ship_count, bullet_count;
-    ef_box_tree rock_tree;
+    ef_rock_field field;
     struct ef_squadron {
         ef_box_tree tree;
         int32_t *members;            // The ship in each box.
         int32_t fitted_at, built_at; // Ticks.
     } teams[EF_SKY_TEAMS];
+    ef_neighborhood *neighborhoods; // For each ship.
     ef_vec3 *earlier_positions; // Of the ships, before this tick's flight.
     bool casualties;            // In this tick.
 } ef_sky;
@@ -143,6 +139,13 @@ void ef_damage_ship(ef_sky *sky, int32_t ship, double damage, int32_t attacker);
 
 static inline bool ef_is_flying(const ef_sky *sky, int32_t ship) {
     return ship >= 0 && sky->ships[ship].alive;
+}
+
+// Every rock within `reach` of the ship, and perhaps others.
+static inline ef_rock_list ef_rocks_near(ef_sky *sky, const ef_ship *ship, double reach) {
+    const double ticks_of_slack = 24;
+    return ef_find_rocks(&sky->field, &sky->neighborhoods[ship - sky->ships], ship->position, reach,
+                         ticks_of_slack * sky->dt * ship->motion.speed);
 }
 
 // Logs an event at the ship's position.

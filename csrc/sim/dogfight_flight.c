@@ -6,15 +6,19 @@ enum { MAX_SLIDES = 4 };
 
 // A ship stops a little short of a face, so that rounding cannot put it inside.
 #define SHORT_OF_FACE 0.999
+#define ROUNDING 1e-6
 
-// The first face met, among the `count` rocks last found. A ship that starts inside a rock may fly
-// out of it.
-static ef_box_entry first_face(const ef_box_tree *rocks, size_t count, const ef_ship *ship,
-                               ef_vec3 travel) {
+// The first face met. A ship that starts inside a rock may fly out of it.
+static ef_box_entry first_face(ef_rock_list near, const ef_ship *ship, ef_vec3 travel) {
+    ef_vec3 end = ef_vec3_add(ship->position, travel);
+    ef_box3 swept = ef_box3_around(ship->position, end, ship->radius + ROUNDING);
     ef_box_entry first = {EF_INF, 0};
-    for (size_t i = 0; i < count; i++) {
-        const ef_box3 *box = &rocks->boxes[rocks->found[i]];
-        ef_box_entry entry = ef_enter_box(box, ship->radius, ship->position, travel);
+    for (size_t i = 0; i < near.count; i++) {
+        ef_box3 box = ef_box_of_rock(near.rocks[i]);
+        if (!ef_boxes_touch(&box, &swept)) {
+            continue;
+        }
+        ef_box_entry entry = ef_enter_box(&box, ship->radius, ship->position, travel);
         bool sooner = entry.fraction < first.fraction ||
                       (entry.fraction == first.fraction && entry.axis < first.axis);
         if (entry.fraction >= 0 && sooner) {
@@ -27,13 +31,12 @@ static ef_box_entry first_face(const ef_box_tree *rocks, size_t count, const ef_
 // Cuts `travel` short at each face that it meets, so that the ship slides along it. Returns the
 // travel into the first face, or 0.
 static double slide(ef_sky *sky, const ef_ship *ship, ef_vec3 *travel) {
-    ef_vec3 end = ef_vec3_add(ship->position, *travel);
-    ef_box3 swept = ef_box3_around(ship->position, end, ship->radius + 1e-6);
-    size_t count = ef_find_boxes(&sky->rock_tree, swept);
+    // A rock widened by the radius reaches less than twice that far from its corners.
+    ef_rock_list near = ef_rocks_near(sky, ship, ef_vec3_length(*travel) + 2 * ship->radius);
     double *parts[] = {&travel->x, &travel->y, &travel->z};
     double impact = 0;
     for (size_t slides = 0; slides < MAX_SLIDES; slides++) {
-        ef_box_entry face = first_face(&sky->rock_tree, count, ship, *travel);
+        ef_box_entry face = first_face(near, ship, *travel);
         if (face.fraction * SHORT_OF_FACE > 1) {
             return impact;
         }

@@ -3,6 +3,7 @@
 
 // Between two builds a team's tree is only refitted.
 enum { TICKS_PER_BUILD = 32 };
+enum { BURST = 8 };
 
 // A cooldown that is a whole number of ticks must not last one more by rounding.
 #define READY 1e-9
@@ -46,15 +47,17 @@ static double touch_sphere(ef_vec3 offset, ef_vec3 travel, double radius) {
     return closest > 0 && room >= 0 ? closest - sqrt(room / squared) : EF_INF;
 }
 
-static void move_bullet(ef_sky *sky, ef_bullet *bullet) {
+static ef_vec3 travel_of(const ef_sky *sky, const ef_bullet *bullet) {
+    return ef_vec3_scale(bullet->direction, sky->ships[bullet->owner].gun.bullet_speed * sky->dt);
+}
+
+// It may hit any of the `count` foes last found.
+static void move_bullet(ef_sky *sky, ef_bullet *bullet, const struct ef_squadron *foes,
+                        size_t count) {
     const ef_ship *shooter = &sky->ships[bullet->owner];
     double stride = shooter->gun.bullet_speed * sky->dt;
-    ef_vec3 travel = ef_vec3_scale(bullet->direction, stride);
+    ef_vec3 travel = travel_of(sky, bullet);
     ef_vec3 end = ef_vec3_add(bullet->position, travel);
-    struct ef_squadron *foes =
-        locate(sky, shooter->team == EF_ENEMY_TEAM ? EF_PLAYER_TEAM : EF_ENEMY_TEAM);
-    size_t count = ef_find_boxes(&foes->tree, ef_box3_around(bullet->position, end, 0));
-
     double first = ef_min(bullet->reach / stride, 1);
     int32_t victim = INT32_MAX;
     for (size_t i = 0; i < count; i++) {
@@ -81,6 +84,32 @@ static void move_bullet(ef_sky *sky, ef_bullet *bullet) {
     bullet->position = spent ? (ef_vec3){EF_NAN, EF_NAN, EF_NAN} : end;
 }
 
+// Moves a few bullets of one gun, which fly close together and so share a search. Returns how many
+// rows that was.
+static size_t move_burst(ef_sky *sky, ef_bullet *burst, size_t most) {
+    ef_box3 region = EF_EMPTY_BOX3;
+    size_t rows = 0;
+    for (; rows < most && burst[rows].owner == burst->owner; rows++) {
+        ef_vec3 start = burst[rows].position;
+        if (!isnan(start.x)) {
+            ef_box3 path = ef_box3_around(start, ef_vec3_add(start, travel_of(sky, &burst[rows])), 0);
+            ef_box3_enclose(&region, &path);
+        }
+    }
+    if (region.low[0] == EF_INF) {
+        return rows;
+    }
+    bool from_enemy = sky->ships[burst->owner].team == EF_ENEMY_TEAM;
+    struct ef_squadron *foes = locate(sky, from_enemy ? EF_PLAYER_TEAM : EF_ENEMY_TEAM);
+    size_t count = ef_find_boxes(&foes->tree, region);
+    for (size_t i = 0; i < rows; i++) {
+        if (!isnan(burst[i].position.x)) {
+            move_bullet(sky, &burst[i], foes, count);
+        }
+    }
+    return rows;
+}
+
 // Rocks never move, so one look when a bullet is fired serves its whole flight.
 static double reach_among_rocks(ef_box_tree *rocks, ef_vec3 muzzle, ef_vec3 direction,
                                 double range) {
@@ -103,16 +132,14 @@ static void shoot(ef_sky *sky, ef_ship *ship, ef_bullet *bullet) {
     bullet->position = ship->position;
     bullet->direction = ef_vec3_scale(aim, 1 / ef_vec3_length(aim));
     bullet->reach =
-        reach_among_rocks(&sky->rock_tree, ship->position, bullet->direction, gun->range);
+        reach_among_rocks(&sky->field.tree, ship->position, bullet->direction, gun->range);
     gun->cooldown += 1 / gun->fire_rate;
     ef_log_ship(sky, EF_SKY_SHOT, bullet->owner, ship->target, 0);
 }
 
 void ef_run_guns(ef_sky *sky) {
-    for (size_t i = 0; i < sky->bullet_count; i++) {
-        if (!isnan(sky->bullets[i].position.x)) {
-            move_bullet(sky, &sky->bullets[i]);
-        }
+    for (size_t done = 0; done < sky->bullet_count;) {
+        done += move_burst(sky, sky->bullets + done, ef_min_size(BURST, sky->bullet_count - done));
     }
     // What is left of a tick carries over while the trigger is held, which keeps the rate exact.
     for (size_t i = 0; i < sky->ship_count; i++) {

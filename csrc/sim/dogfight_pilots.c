@@ -100,9 +100,8 @@ static order trail(const ef_sky *sky, ef_ship *ship) {
 static int32_t find_worst_rock(ef_sky *sky, const ef_ship *ship, ef_wide2 edge) {
     const double *set = sky->rules->pilot;
     double range = set[EF_PILOT_AVOID_RANGE];
-    // The margin covers rounding, so that the index rules out only rocks that are no threat.
-    ef_box3 nearby = ef_box3_around(ship->position, ship->position, range + 1e-6);
-    size_t count = ef_find_boxes(&sky->rock_tree, nearby);
+    ef_rock_list near = ef_rocks_near(sky, ship, range);
+    size_t count = near.count;
     if (count == 0) {
         return -1;
     }
@@ -112,14 +111,9 @@ static int32_t find_worst_rock(ef_sky *sky, const ef_ship *ship, ef_wide2 edge) 
     double worst = 0;
     int32_t worst_rock = -1;
     for (ef_lanes at = ef_lanes_at(0, count); at.count; at = ef_next_lanes(at, count)) {
-        const uint32_t *found = sky->rock_tree.found + at.row;
-        ef_rock rocks[EF_WIDTH];
-        for (size_t lane = 0; lane < EF_WIDTH; lane++) {
-            rocks[lane] = sky->rocks[found[ef_min_size(lane, at.count - 1)]];
-        }
-        ef_lanes all = {0, EF_WIDTH};
-        ef_wide threats = ef_rock_threat(&lookout, ef_load3(EF_COLUMN(rocks, center), all),
-                                         ef_load3(EF_COLUMN(rocks, half_extents), all));
+        const uint32_t *found = near.indices + at.row;
+        ef_wide threats = ef_rock_threat(&lookout, ef_load3(EF_COLUMN(near.rocks, center), at),
+                                         ef_load3(EF_COLUMN(near.rocks, half_extents), at));
         for (size_t lane = 0; lane < at.count; lane++) {
             double threat = ef_lane(threats, lane);
             if (threat > worst || (threat == worst && (int32_t)found[lane] < worst_rock)) {
@@ -145,7 +139,7 @@ static order decide(ef_sky *sky, ef_ship *ship, ef_wide2 avoid_edge) {
         ship->rock = find_worst_rock(sky, ship, avoid_edge);
     }
     if (ship->rock >= 0) {
-        next.rock = sky->rocks[ship->rock];
+        next.rock = sky->field.rocks[ship->rock];
     }
     return next;
 }
@@ -185,7 +179,7 @@ static void run_batch(ef_sky *sky, ef_ship *ships, size_t count, ef_wide2 avoid_
     bool dodging = false;
     for (size_t i = 0; i < count; i++) {
         orders[i] = decide(sky, &ships[i], avoid_edge);
-        dodging |= ships[i].rock >= 0;
+        dodging = dodging || ships[i].rock >= 0;
     }
     ef_column settings[EF_PILOT_SETTINGS] = {
         [EF_PILOT_DT] = ef_shared(&sky->dt),

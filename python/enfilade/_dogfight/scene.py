@@ -86,7 +86,7 @@ def the_one(ships: Entities, tag: str) -> int:
     found = [(i, name) for i, (name, s) in enumerate(ships.items()) if s.active and tag in s.tags]
     if len(found) > 1:
         raise ValueError(
-            f"{about(found[0][1])} and {about(found[1][1])} are both tagged {tag!r}; only one may be"
+            f"{about(found[0][1])} and {about(found[1][1])} cannot both be tagged {tag!r}"
         )
     return found[0][0] if found else -1
 
