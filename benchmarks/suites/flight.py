@@ -23,7 +23,7 @@ from benchmarks.suites.kernels import agree, by_coordinate
 from benchmarks.workloads import Floats
 
 DT, GUN_RANGE = 1 / 30, 300.0
-TICKS = 32
+TICKS = 96
 MOST_GROWTH = 15
 
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "flight/boxes.h"
+#include "flight/prefetch.h"
 
 typedef struct {
     ef_vec3 center, half_extents;
@@ -41,6 +42,20 @@ typedef struct {
     uint32_t indices[EF_NEIGHBORHOOD_SIZE];
     ef_rock rocks[EF_NEIGHBORHOOD_SIZE];
 } ef_neighborhood;
+
+// For a loop over many neighborhoods: warms the rocks of one a little ahead, and the count of one
+// further on. `left` is how many there are from `known` on.
+static inline void ef_prefetch_neighborhoods(const ef_neighborhood *known, size_t left) {
+    enum { AHEAD = 3, CACHE_LINE = 64 };
+    ef_prefetch_address((uintptr_t)known + sizeof *known * 2 * AHEAD);
+    if (left > AHEAD) {
+        size_t count = ef_min_size(known[AHEAD].count, EF_NEIGHBORHOOD_SIZE);
+        size_t bytes = offsetof(ef_neighborhood, rocks) + count * sizeof(ef_rock);
+        for (size_t at = CACHE_LINE; at < bytes + CACHE_LINE; at += CACHE_LINE) {
+            ef_prefetch_address((uintptr_t)&known[AHEAD] + at);
+        }
+    }
+}
 
 // Every rock within `reach` of the point, and perhaps others, in no particular order. When the
 // neighborhood has to move, it takes in `slack` more than it needs.

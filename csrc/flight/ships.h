@@ -1,6 +1,7 @@
 // What the flight rules take: a ship and its target in each row, and a list of settings.
 #pragma once
 
+#include "flight/prefetch.h"
 #include "math/quaternion.h"
 
 // A NaN position or orientation is an absent ship, and a NaN target an absent target.
@@ -13,14 +14,7 @@ typedef struct {
 enum { EF_RUN = 16 };
 
 EF_INLINE void ef_prefetch_row(ef_column column, size_t row) {
-#ifdef __GNUC__
-    // As an integer, since the row may lie past the end.
-    uintptr_t address = (uintptr_t)column.data + row * (uintptr_t)column.step * sizeof(double);
-    __builtin_prefetch((const void *)address, 0, 2); // NOLINT(performance-no-int-to-ptr)
-#else
-    (void)column;
-    (void)row;
-#endif
+    ef_prefetch_address((uintptr_t)column.data + row * (uintptr_t)column.step * sizeof(double));
 }
 
 // A long batch comes in blocks. Asking for the next block's rows hides the wait for memory behind

@@ -178,6 +178,8 @@ static void run_batch(ef_sky *sky, ef_ship *ships, size_t count, ef_wide2 avoid_
     order orders[BATCH];
     bool dodging = false;
     for (size_t i = 0; i < count; i++) {
+        size_t index = (size_t)(ships + i - sky->ships);
+        ef_prefetch_neighborhoods(&sky->neighborhoods[index], sky->ship_count - index);
         orders[i] = decide(sky, &ships[i], avoid_edge);
         dodging = dodging || ships[i].rock >= 0;
     }
