@@ -51,11 +51,11 @@ def _escape_heading(
 
 @compiled
 def find_cover(
-    boxes: Floats, circles: Floats, position: Floats, threats: Floats, skip_losers: bool
+    boxes: Floats, circles: Floats, position: Floats, threats: Floats
 ) -> tuple[NDArray[np.int64], Floats]:
     """Return each unit's best spot, or -1, and its score. Obstacles are as for `detect`.
 
-    With `skip_losers`, a spot is abandoned as soon as it can no longer beat the best so far.
+    A spot is abandoned as soon as it can no longer beat the best so far.
     """
     count = threats.shape[1]
     index, scores = np.full(len(position), -1), np.full(len(position), np.nan)
@@ -73,7 +73,7 @@ def find_cover(
             x, y = x0 + offset.real, y0 + offset.imag
             hidden = count
             for j in range(count):
-                if skip_losers and 1000 * hidden - 0.5 * ring <= best:
+                if 1000 * hidden - 0.5 * ring <= best:
                     break
                 hidden -= _is_clear(
                     boxes, circles, x, y, threats[i, j, 0] - x, threats[i, j, 1] - y

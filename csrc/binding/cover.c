@@ -2,11 +2,14 @@
 #include "binding/world.h"
 
 #include "geometry/path.h"
+#include "math/trig.h"
 #include "tactics/cover.h"
 #include "tactics/escape.h"
 #include "tactics/hedgehog.h"
 
 #include <stdalign.h>
+
+enum { BLOCK_ROWS = 256 };
 
 // cover_candidates takes the first four.
 enum {
@@ -88,21 +91,52 @@ static ef_failure prepare_search(ef_block *block) {
     return failure;
 }
 
-static double escape_heading(const ef_block *block, size_t row) {
+// Nearly every unit leaves by the middle of its widest gap, so that probe is tried for the whole
+// block at once. Only the others need a plan of their own.
+static ef_column plan_headings(const ef_block *block, double *headings) {
     const ef_column *in = block->in;
-    if (in[HEADING].data) {
-        return ef_at(in[HEADING], row);
+    void *scratch = (char *)block->scratch + path_bytes(block);
+    size_t count = EF_AXIS(block, 'k');
+    bool found[BLOCK_ROWS], open[BLOCK_ROWS];
+    double unused[BLOCK_ROWS];
+    ef_surroundings units = {in[POSITION], in[THREATS], count, in[MAX_RANGE],
+                             ef_shared(&(double){0})};
+    ef_escape_arc(block->rows, &units, (ef_escape_arcs){found, headings, unused, unused, open},
+                  scratch);
+
+    ef_vec2 ends[BLOCK_ROWS];
+    for (ef_lanes at = ef_lanes_at(0, block->rows); at.count; at = ef_next_lanes(at, block->rows)) {
+        ef_wide2 from = ef_load2(in[POSITION], at);
+        ef_wide2 way = ef_wide_direction(ef_load(ef_numbers(headings), at));
+        ef_wide length = ef_load(in[PROBE_LENGTH], at);
+        ef_store_point((double *)ends, at,
+                       (ef_wide3){from.x + way.x * length, from.y + way.y * length}, 2);
     }
-    ef_escape_settings settings = {
-        .max_range = ef_at(in[MAX_RANGE], row),
-        .probe_length = ef_at(in[PROBE_LENGTH], row),
-        .probe_angle = ef_at(in[PROBE_ANGLE], row),
-        .radius = ef_at(in[RADIUS], row),
-    };
-    ef_escape escape = ef_plan_escape(block->object[WORLD], ef_at2(in[POSITION], row),
-                                      ef_points_at(in[THREATS], row), EF_AXIS(block, 'k'),
-                                      &settings, (char *)block->scratch + path_bytes(block));
-    return escape.heading;
+    memset(open, true, block->rows);
+    ef_lines probes = {in[POSITION], ef_points(ends), in[RADIUS], .against = EF_BLOCKS_MOVEMENT};
+    ef_keep_clear(block->object[WORLD], block->rows, &probes, open);
+
+    for (size_t row = 0; row < block->rows; row++) {
+        if (found[row] && !open[row]) {
+            ef_escape_settings settings = {
+                .max_range = ef_at(in[MAX_RANGE], row),
+                .probe_length = ef_at(in[PROBE_LENGTH], row),
+                .probe_angle = ef_at(in[PROBE_ANGLE], row),
+                .radius = ef_at(in[RADIUS], row),
+            };
+            ef_escape escape =
+                ef_plan_escape(block->object[WORLD], ef_at2(in[POSITION], row),
+                               ef_points_at(in[THREATS], row), count, &settings, scratch);
+            headings[row] = escape.heading;
+        }
+    }
+    return ef_numbers(headings);
+}
+
+// Spots of the caller's own need no heading, and get a column without data.
+static ef_column headings_of(const ef_block *block, double *planned) {
+    bool given = block->in[HEADING].data || block->in[CANDIDATES].data;
+    return given ? block->in[HEADING] : plan_headings(block, planned);
 }
 
 static double drive(void *context, ef_vec2 from, ef_vec2 to) {
@@ -114,7 +148,8 @@ static bool should_stop(void *context) {
     return ef_should_stop(context);
 }
 
-static void search_cover(const ef_block *block, size_t row, const ef_cover_report *report) {
+static void search_cover(const ef_block *block, size_t row, ef_column headings,
+                         const ef_cover_report *report) {
     const ef_column *in = block->in;
     ef_cover_settings settings = {pattern_of(block), ef_at(in[HIDDEN_WEIGHT], row),
                                   ef_at(in[DISTANCE_WEIGHT], row), ef_at(in[RADIUS], row)};
@@ -126,7 +161,7 @@ static void search_cover(const ef_block *block, size_t row, const ef_cover_repor
         .threat_count = EF_AXIS(block, 'k'),
         .spots = (const ef_vec2 *)ef_from_row(in[CANDIDATES], row).data,
         .spot_count = EF_AXIS(block, 's'),
-        .escape_heading = in[CANDIDATES].data ? EF_NAN : escape_heading(block, row),
+        .escape_heading = headings.data ? ef_at(headings, row) : EF_NAN,
         .extra = ef_from_row(in[EXTRA_SCORE], row).data,
         .drive = block->object[PATH_MAP] ? drive : NULL,
         .should_stop = should_stop,
@@ -160,21 +195,22 @@ static void search_cover(const ef_block *block, size_t row, const ef_cover_repor
     {NPY_BOOL, ""}, {NPY_DOUBLE, "2"}, {NPY_DOUBLE, ""}, {NPY_INT64, ""}, {NPY_INT64, ""}
 
 static ef_failure find_cover_kernel(const ef_block *block) {
+    double planned[BLOCK_ROWS];
+    ef_column headings = headings_of(block, planned);
     for (size_t row = 0; row < block->rows; row++) {
-        search_cover(block, row, NULL);
+        search_cover(block, row, headings, NULL);
     }
     return NULL;
 }
 
 static const ef_function find_cover = {
-    "find_cover",
-    find_cover_kernel,
-    prepare_search,
-    .operands = SEARCH_OPERANDS,
-    .results = {COVER_RESULTS},
+    "find_cover", find_cover_kernel,           prepare_search,
+    BLOCK_ROWS,   .operands = SEARCH_OPERANDS, .results = {COVER_RESULTS},
 };
 
 static ef_failure explain_cover_kernel(const ef_block *block) {
+    double planned[BLOCK_ROWS];
+    ef_column headings = headings_of(block, planned);
     for (size_t row = 0; row < block->rows; row++) {
         size_t first = row * EF_AXIS(block, 's');
         ef_cover_report report = {
@@ -186,7 +222,7 @@ static ef_failure explain_cover_kernel(const ef_block *block) {
             .distance_score = EF_OUT(double, block, 10) + first,
             .score = EF_OUT(double, block, 11) + first,
         };
-        search_cover(block, row, &report);
+        search_cover(block, row, headings, &report);
     }
     return NULL;
 }
@@ -195,6 +231,7 @@ static const ef_function explain_cover = {
     "explain_cover",
     explain_cover_kernel,
     prepare_search,
+    BLOCK_ROWS,
     .operands = SEARCH_OPERANDS,
     .results = {COVER_RESULTS,
                 {NPY_DOUBLE, "s2"},

@@ -1,45 +1,32 @@
-// The lines of a fan pass the same few obstacles. So the index is asked once, and each obstacle is
-// tested against a whole fan at a time. As in a packet, float32 decides only what it can prove.
+// The lines of a fan pass the same few obstacles. So those are gathered once, and each is tested
+// against a whole fan at a time. As in a packet, float32 decides only what it can prove.
 #include "geometry/fan.h"
 
 #include <string.h>
 
-// With more parts than this about, it is quicker to trace each line through the index.
-enum { MAX_NEARBY = 96, HASH_SIZE = 256 };
+// With more about than this, it is quicker to trace each line through the index.
+enum { MAX_CELLS = 64, MAX_SHAPES = 160, SLOTS = MAX_SHAPES + EF_PACKET_SIZE };
 
 typedef struct {
-    ef_search search;
-    size_t count;
-    uint32_t parts[MAX_NEARBY + 1];
-    uint8_t slots[HASH_SIZE]; // Where a part was last put. A collision only tests it twice.
-} gathering;
+    const ef_part *parts;
+    const ef_vec2 *eyes, *points;
+    size_t eye_count;
+    double x[EF_FAN_SIZE], y[EF_FAN_SIZE]; // Of the points, with the last one repeated.
+    ef_bounds spread, extent;              // Of the points, and of the lines.
+    double fuzz;
+    uint32_t clear[EF_FAN_SIZE]; // For each eye, a bit for each point that it may still see.
+} question;
 
-static bool gather_part(ef_search *search, uint32_t part, bool touched) {
-    (void)touched;
-    gathering *found = (gathering *)search;
-    uint8_t *slot = &found->slots[part % HASH_SIZE];
-    found->parts[found->count] = part;
-    bool known = (*slot < found->count) & (found->parts[*slot] == part);
-    *slot = known ? *slot : (uint8_t)found->count;
-    found->count += !known;
-    return found->count < MAX_NEARBY;
-}
-
-// The points and the parts around them. Floats are relative to `origin` and multiplied by `scale`,
-// which brings every eye and point within 1 of it.
+// The points and the shapes around them, in the cells of one grid.
 typedef struct {
-    const ef_vec2 *points;
-    uint32_t lanes; // A bit for each point.
-    ef_vec2 origin;
-    double scale;
     float x[EF_FAN_SIZE], y[EF_FAN_SIZE];
-    float low_x, low_y, high_x, high_y; // Of the points.
-
+    ef_bounds spread;
+    float margin;
     size_t count;
-    const ef_shape *shapes[MAX_NEARBY];
-    float center_x[MAX_NEARBY], center_y[MAX_NEARBY];
-    float reach_x[MAX_NEARBY], reach_y[MAX_NEARBY]; // Half its bounds, with the margin.
-    float margin[MAX_NEARBY];
+    float center_x[SLOTS], center_y[SLOTS], axis_x[SLOTS], axis_y[SLOTS];
+    float half_x[SLOTS], half_y[SLOTS], radius[SLOTS];
+    float reach_x[SLOTS], reach_y[SLOTS]; // Half of a shape's bounds, with the margin.
+    uint32_t parts[SLOTS];
 } scene;
 
 // Half of each line from one eye.
@@ -50,92 +37,132 @@ typedef struct {
     float inverse_bound[EF_FAN_SIZE];   // At most 1 / its length.
 } fan;
 
-static float local_x(const scene *view, double x) {
-    return (float)((x - view->origin.x) * view->scale);
+typedef struct {
+    float x, y, half_x, half_y;
+} window;
+
+EF_INLINE window window_of(ef_bounds bounds) {
+    ef_vec2 half = ef_scale(ef_sub(bounds.high, bounds.low), 0.5);
+    ef_vec2 middle = ef_add(bounds.low, half);
+    return (window){(float)middle.x, (float)middle.y, (float)half.x, (float)half.y};
 }
 
-static float local_y(const scene *view, double y) {
-    return (float)((y - view->origin.y) * view->scale);
+EF_INLINE unsigned reach_into(window area, ef_floats x, ef_floats y, ef_floats reach_x,
+                              ef_floats reach_y) {
+    return ef_ints_bits((ef_floats_abs(x - area.x) <= reach_x + area.half_x) &
+                        (ef_floats_abs(y - area.y) <= reach_y + area.half_y));
 }
 
-// Returns false if float32 could overflow.
-static bool add_shape(scene *view, const ef_shape *shape, double fuzz) {
-    ef_vec2 axis = {fabs(shape->axis.x), fabs(shape->axis.y)};
-    double size = (shape->half.x + shape->half.y + shape->radius) * view->scale;
-    if (size > 0x1p20) {
+// The cells that the lines may cross, and the one being read.
+typedef struct {
+    window extent;
+    ef_cell_range columns, rows;
+    int32_t column, row;
+} sweep;
+
+// A shape is listed in several cells, among them that of its centre. If the sweep includes that
+// cell, the others leave the shape to it.
+EF_INLINE unsigned left_to_another(const sweep *cells, ef_floats x, ef_floats y) {
+    ef_ints column = ef_truncate(x);
+    ef_ints row = ef_truncate(y);
+    return ef_ints_bits((column >= cells->columns.first) & (column <= cells->columns.last) &
+                        (row >= cells->rows.first) & (row <= cells->rows.last) &
+                        ((column != cells->column) | (row != cells->row)));
+}
+
+EF_INLINE void gather_packet(scene *view, const ef_grid *grid, int32_t index, const sweep *cells) {
+    const ef_packet *packet = &grid->packets[index];
+    for (unsigned first = 0; first < EF_PACKET_SIZE; first += EF_FLOAT_WIDTH) {
+        ef_floats x = ef_load_floats(packet->center_x + first);
+        ef_floats y = ef_load_floats(packet->center_y + first);
+        ef_floats cosine = ef_floats_abs(ef_load_floats(packet->axis_x + first));
+        ef_floats sine = ef_floats_abs(ef_load_floats(packet->axis_y + first));
+        ef_floats half_x = ef_load_floats(packet->half_x + first);
+        ef_floats half_y = ef_load_floats(packet->half_y + first);
+        ef_floats rim = ef_load_floats(packet->radius + first) + view->margin;
+        ef_floats reach_x = cosine * half_x + sine * half_y + rim;
+        ef_floats reach_y = sine * half_x + cosine * half_y + rim;
+        ef_packing packing = ef_pack_lanes(reach_into(cells->extent, x, y, reach_x, reach_y) &
+                                           ~left_to_another(cells, x, y) &
+                                           (unsigned)packet->blocking[EF_BLOCKS_SIGHT] >> first);
+        size_t at = view->count;
+        ef_move_lanes(view->center_x + at, packet->center_x + first, packing);
+        ef_move_lanes(view->center_y + at, packet->center_y + first, packing);
+        ef_move_lanes(view->axis_x + at, packet->axis_x + first, packing);
+        ef_move_lanes(view->axis_y + at, packet->axis_y + first, packing);
+        ef_move_lanes(view->half_x + at, packet->half_x + first, packing);
+        ef_move_lanes(view->half_y + at, packet->half_y + first, packing);
+        ef_move_lanes(view->radius + at, packet->radius + first, packing);
+        ef_move_lanes(view->reach_x + at, &reach_x, packing);
+        ef_move_lanes(view->reach_y + at, &reach_y, packing);
+        ef_move_lanes(view->parts + at, grid->parts + (size_t)index * EF_PACKET_SIZE + first,
+                      packing);
+        view->count = at + packing.count;
+    }
+}
+
+static ef_bounds in_cells(const ef_grid *grid, ef_bounds bounds) {
+    return (ef_bounds){ef_to_cells(grid, bounds.low), ef_to_cells(grid, bounds.high)};
+}
+
+// Returns false if there is too much to gather, or the lines are too long for float32.
+static bool set_scene(scene *view, const ef_grid *grid, const question *asked) {
+    ef_bounds extent = in_cells(grid, asked->extent);
+    double side = ef_max(ef_max(ef_magnitude(extent.low), ef_magnitude(extent.high)),
+                         ef_max(grid->columns, grid->rows));
+    // A test rounds some twenty times, on numbers of up to twice the side.
+    double margin = 0x1p-17 * side + grid->margin + asked->fuzz * grid->cells_per_unit;
+    if (margin > 1) {
         return false;
     }
-    // It comes within 1 of the origin, so no relative coordinate exceeds 2 + size.
-    double margin = EF_PACKET_ROUNDING * (2 + size) + fuzz;
-    size_t i = view->count++;
-    view->shapes[i] = shape;
-    view->center_x[i] = local_x(view, shape->center.x);
-    view->center_y[i] = local_y(view, shape->center.y);
-    view->reach_x[i] = (float)((ef_dot(axis, shape->half) + shape->radius) * view->scale + margin);
-    axis = (ef_vec2){axis.y, axis.x};
-    view->reach_y[i] = (float)((ef_dot(axis, shape->half) + shape->radius) * view->scale + margin);
-    view->margin[i] = (float)margin;
-    return true;
-}
-
-// Returns false if the lines should be traced one by one instead.
-static bool set_scene(scene *view, const ef_world *world, const ef_vec2 *eyes, size_t eye_count,
-                      const ef_vec2 *points, size_t point_count) {
-    ef_bounds spread = EF_EMPTY_BOUNDS;
-    for (size_t i = 0; i < point_count; i++) {
-        spread = ef_bounds_union(spread, (ef_bounds){points[i], points[i]});
-    }
-    ef_bounds all = spread;
-    for (size_t i = 0; i < eye_count; i++) {
-        all = ef_is_absent(eyes[i]) ? all : ef_bounds_union(all, (ef_bounds){eyes[i], eyes[i]});
-    }
-    ef_vec2 origin = ef_lerp(all.low, all.high, 0.5);
-    double fuzz = EF_INDEX_FUZZ * ef_max(ef_magnitude(all.low), ef_magnitude(all.high)) + 1e-140;
-    double radius = ef_distance(origin, all.high) + fuzz;
-    gathering found = {{{origin, origin, radius}, EF_BLOCKS_SIGHT, gather_part, 1}};
-    if (!ef_search_index(&world->index, &found.search)) {
+    sweep cells = {window_of(extent),
+                   ef_cells_between(extent.low.x, extent.high.x, margin, grid->columns),
+                   ef_cells_between(extent.low.y, extent.high.y, margin, grid->rows)};
+    int32_t columns = cells.columns.last - cells.columns.first + 1;
+    if (columns * (cells.rows.last - cells.rows.first + 1) > MAX_CELLS) {
         return false;
     }
-
-    view->points = points;
-    view->lanes = (uint32_t)((UINT64_C(1) << point_count) - 1);
-    view->origin = origin;
-    view->scale = 1 / radius;
-    memset(view->x, 0, sizeof view->x);
-    memset(view->y, 0, sizeof view->y);
-    for (size_t i = 0; i < point_count; i++) {
-        view->x[i] = local_x(view, points[i].x);
-        view->y[i] = local_y(view, points[i].y);
-    }
-    view->low_x = local_x(view, spread.low.x);
-    view->low_y = local_y(view, spread.low.y);
-    view->high_x = local_x(view, spread.high.x);
-    view->high_y = local_y(view, spread.high.y);
+    view->margin = (float)margin;
     view->count = 0;
-    for (size_t i = 0; i < found.count; i++) {
-        if (!add_shape(view, &world->parts[found.parts[i]].shape, fuzz * view->scale)) {
-            return false;
+    for (cells.row = cells.rows.first; cells.row <= cells.rows.last; cells.row++) {
+        for (cells.column = cells.columns.first; cells.column <= cells.columns.last;
+             cells.column++) {
+            int32_t packet = cells.row * grid->columns + cells.column;
+            do {
+                gather_packet(view, grid, packet, &cells);
+                packet = grid->packets[packet].overflow;
+                if (view->count > MAX_SHAPES) {
+                    return false;
+                }
+            } while (packet);
         }
     }
+    // What the last wide load reads past the end touches nothing.
+    float *loaded[] = {view->center_x, view->center_y, view->half_x,
+                       view->half_y,   view->reach_x,  view->reach_y};
+    for (size_t i = 0; i < EF_COUNT_OF(loaded); i++) {
+        ef_store_floats(loaded[i] + view->count, ef_splat_float(-0x1p40F));
+    }
+    view->spread = in_cells(grid, asked->spread);
+    for (size_t i = 0; i < EF_FAN_SIZE; i++) {
+        view->x[i] = (float)((asked->x[i] - grid->bounds.low.x) * grid->cells_per_unit);
+        view->y[i] = (float)((asked->y[i] - grid->bounds.low.y) * grid->cells_per_unit);
+    }
     return true;
-}
-
-EF_INLINE ef_floats lanes_of(const float *field, unsigned first) {
-    return *(const ef_floats *)(field + first);
 }
 
 EF_INLINE ef_verdict test_circle(const scene *view, size_t index, const fan *lines) {
     float x = view->center_x[index] - lines->eye_x;
     float y = view->center_y[index] - lines->eye_y;
-    float outer = view->reach_x[index];
-    float inner = outer - 2 * view->margin[index];
+    float outer = view->radius[index] + view->margin;
+    float inner = view->radius[index] - view->margin;
     ef_verdict verdict = {0, 0};
     for (unsigned first = 0; first < EF_FAN_SIZE; first += EF_FLOAT_WIDTH) {
-        ef_floats half_x = lanes_of(lines->half_x, first);
-        ef_floats half_y = lanes_of(lines->half_y, first);
-        ef_floats along = (x * half_x + y * half_y) * lanes_of(lines->inverse_squared, first);
-        ef_floats zero = {0};
-        along = -ef_floats_max(-ef_floats_max(along, zero), zero - 2);
+        ef_floats half_x = ef_load_floats(lines->half_x + first);
+        ef_floats half_y = ef_load_floats(lines->half_y + first);
+        ef_floats along =
+            (x * half_x + y * half_y) * ef_load_floats(lines->inverse_squared + first);
+        along = ef_floats_min(ef_floats_max(along, ef_splat_float(0)), ef_splat_float(2));
         ef_floats miss_x = x - along * half_x;
         ef_floats miss_y = y - along * half_y;
         ef_floats squared = miss_x * miss_x + miss_y * miss_y;
@@ -145,23 +172,21 @@ EF_INLINE ef_verdict test_circle(const scene *view, size_t index, const fan *lin
     return verdict;
 }
 
-// The gap between each line and the box inside the radius, on the three separating axes.
+// By the gap between each line and the box inside the radius, on the three separating axes.
 EF_INLINE ef_verdict test_box(const scene *view, size_t index, const fan *lines) {
-    const ef_shape *shape = view->shapes[index];
-    float axis_x = (float)shape->axis.x;
-    float axis_y = (float)shape->axis.y;
-    float length = (float)(shape->half.x * view->scale);
-    float width = (float)(shape->half.y * view->scale);
-    float margin = view->margin[index];
-    float outer = (float)(shape->radius * view->scale) + margin;
+    float axis_x = view->axis_x[index];
+    float axis_y = view->axis_y[index];
+    float length = view->half_x[index];
+    float width = view->half_y[index];
+    float outer = view->radius[index] + view->margin;
     float x = lines->eye_x - view->center_x[index];
     float y = lines->eye_y - view->center_y[index];
     float eye_along = x * axis_x + y * axis_y;
     float eye_across = y * axis_x - x * axis_y;
     ef_verdict verdict = {0, 0};
     for (unsigned first = 0; first < EF_FAN_SIZE; first += EF_FLOAT_WIDTH) {
-        ef_floats half_x = lanes_of(lines->half_x, first);
-        ef_floats half_y = lanes_of(lines->half_y, first);
+        ef_floats half_x = ef_load_floats(lines->half_x + first);
+        ef_floats half_y = ef_load_floats(lines->half_y + first);
         ef_floats along = half_x * axis_x + half_y * axis_y;
         ef_floats across = half_y * axis_x - half_x * axis_y;
         ef_floats run = ef_floats_abs(along);
@@ -171,62 +196,88 @@ EF_INLINE ef_verdict test_box(const scene *view, size_t index, const fan *lines)
         ef_floats off_the_line =
             ef_floats_abs(eye_along * across - eye_across * along) - (length * rise + width * run);
         ef_floats gap =
-            ef_floats_max(off_the_box, off_the_line * lanes_of(lines->inverse_bound, first));
+            ef_floats_max(off_the_box, off_the_line * ef_load_floats(lines->inverse_bound + first));
         verdict.near |= ef_ints_bits(gap <= outer) << first;
-        verdict.touched |= ef_ints_bits(gap < -margin) << first;
+        verdict.touched |= ef_ints_bits(gap < -view->margin) << first;
     }
     return verdict;
 }
 
 EF_INLINE void spread_fan(fan *lines, const scene *view, ef_vec2 eye) {
-    float eye_x = lines->eye_x = local_x(view, eye.x);
-    float eye_y = lines->eye_y = local_y(view, eye.y);
-    for (size_t i = 0; i < EF_FAN_SIZE; i++) {
-        float x = lines->half_x[i] = 0.5F * (view->x[i] - eye_x);
-        float y = lines->half_y[i] = 0.5F * (view->y[i] - eye_y);
+    lines->eye_x = (float)eye.x;
+    lines->eye_y = (float)eye.y;
+    for (unsigned first = 0; first < EF_FAN_SIZE; first += EF_FLOAT_WIDTH) {
+        ef_floats x = 0.5F * (ef_load_floats(view->x + first) - (float)eye.x);
+        ef_floats y = 0.5F * (ef_load_floats(view->y + first) - (float)eye.y);
+        ef_store_floats(lines->half_x + first, x);
+        ef_store_floats(lines->half_y + first, y);
         // The floors matter only for lines far shorter than the margin.
-        lines->inverse_squared[i] = 1 / (x * x + y * y + 1e-30F);
-        lines->inverse_bound[i] = 1 / (fabsf(x) + fabsf(y) + 1e-15F);
+        ef_store_floats(lines->inverse_squared + first, 1.0F / (x * x + y * y + 1e-30F));
+        ef_store_floats(lines->inverse_bound + first,
+                        1.0F / (ef_floats_abs(x) + ef_floats_abs(y) + 1e-15F));
     }
 }
 
-// Lists the shapes that reach into the fan's bounds, and returns how many.
-EF_INLINE size_t cull(const scene *view, const fan *lines, uint8_t *listed) {
-    float low_x = lines->eye_x < view->low_x ? lines->eye_x : view->low_x;
-    float low_y = lines->eye_y < view->low_y ? lines->eye_y : view->low_y;
-    float high_x = lines->eye_x > view->high_x ? lines->eye_x : view->high_x;
-    float high_y = lines->eye_y > view->high_y ? lines->eye_y : view->high_y;
-    size_t count = 0;
-    for (size_t i = 0; i < view->count; i++) {
-        listed[count] = (uint8_t)i;
-        count += (view->center_x[i] + view->reach_x[i] >= low_x) &
-                 (view->center_x[i] - view->reach_x[i] <= high_x) &
-                 (view->center_y[i] + view->reach_y[i] >= low_y) &
-                 (view->center_y[i] - view->reach_y[i] <= high_y);
-    }
-    return count;
-}
-
-// A bit for each point whose line from the eye touches no part.
-static uint32_t clear_lines(const scene *view, ef_vec2 eye) {
-    fan lines;
-    spread_fan(&lines, view, eye);
-    uint8_t listed[MAX_NEARBY];
-    size_t count = cull(view, &lines, listed);
-    uint32_t clear = view->lanes;
-    for (size_t i = 0; i < count; i++) {
-        const ef_shape *shape = view->shapes[listed[i]];
-        ef_verdict verdict = shape->half.x + shape->half.y == 0
-                                 ? test_circle(view, listed[i], &lines)
-                                 : test_box(view, listed[i], &lines);
-        clear &= ~verdict.touched;
-        for (uint32_t doubts = verdict.near & clear; doubts; doubts &= doubts - 1) {
-            unsigned lane = ef_lowest_bit(doubts);
-            clear ^= (uint32_t)ef_line_touches(shape, (ef_line){eye, view->points[lane], 0})
-                     << lane;
-        }
+EF_INLINE uint32_t settle(const question *asked, size_t eye, uint32_t part, ef_verdict verdict,
+                          uint32_t clear) {
+    clear &= ~verdict.touched;
+    for (uint32_t doubts = verdict.near & clear; doubts; doubts &= doubts - 1) {
+        unsigned lane = ef_lowest_bit(doubts);
+        ef_line line = {asked->eyes[eye], asked->points[lane], 0};
+        clear ^= (uint32_t)ef_line_touches(&asked->parts[part].shape, line) << lane;
     }
     return clear;
+}
+
+static void look_from(question *asked, size_t eye, const scene *view, ef_vec2 at) {
+    fan lines;
+    spread_fan(&lines, view, at);
+    window extent = window_of(ef_bounds_union(view->spread, (ef_bounds){at, at}));
+    uint32_t clear = asked->clear[eye];
+    for (size_t base = 0; base < view->count && clear; base += 32) {
+        uint32_t near = 0;
+        uint32_t round = 0;
+        for (size_t i = base; i < ef_min_size(base + 32, view->count); i += EF_FLOAT_WIDTH) {
+            near |= reach_into(extent, ef_load_floats(view->center_x + i),
+                               ef_load_floats(view->center_y + i),
+                               ef_load_floats(view->reach_x + i), ef_load_floats(view->reach_y + i))
+                    << (i - base);
+            round |=
+                ef_ints_bits(ef_load_floats(view->half_x + i) + ef_load_floats(view->half_y + i) ==
+                             0.0F)
+                << (i - base);
+        }
+        // A loop for each kind, since a branch on the kind could not be predicted.
+        for (uint32_t boxes = near & ~round; boxes; boxes &= boxes - 1) {
+            size_t i = base + ef_lowest_bit(boxes);
+            clear = settle(asked, eye, view->parts[i], test_box(view, i, &lines), clear);
+        }
+        for (uint32_t circles = near & round; circles; circles &= circles - 1) {
+            size_t i = base + ef_lowest_bit(circles);
+            clear = settle(asked, eye, view->parts[i], test_circle(view, i, &lines), clear);
+        }
+    }
+    asked->clear[eye] = clear;
+}
+
+// Returns false if the lines should be traced one by one instead.
+static bool look_through(const ef_index *node, question *asked) {
+    if (!ef_bounds_overlap(node->grid.bounds, ef_bounds_grow(asked->extent, asked->fuzz))) {
+        return true;
+    }
+    if (node->halves) {
+        return look_through(&node->halves[0], asked) && look_through(&node->halves[1], asked);
+    }
+    scene view;
+    if (!set_scene(&view, &node->grid, asked)) {
+        return false;
+    }
+    for (size_t eye = 0; eye < asked->eye_count; eye++) {
+        if (asked->clear[eye]) {
+            look_from(asked, eye, &view, ef_to_cells(&node->grid, asked->eyes[eye]));
+        }
+    }
+    return true;
 }
 
 static void trace_each_line(const ef_world *world, const ef_vec2 *eyes, size_t eye_count,
@@ -254,27 +305,62 @@ static void trace_each_line(const ef_world *world, const ef_vec2 *eyes, size_t e
     }
 }
 
+static void read_points(question *asked, size_t count) {
+    ef_wide2 low = ef_splat2(asked->points[0]);
+    ef_wide2 high = low;
+    for (size_t first = 0; first < EF_FAN_SIZE; first += EF_WIDTH) {
+        const double *rows[EF_WIDTH];
+        for (size_t lane = 0; lane < EF_WIDTH; lane++) {
+            rows[lane] = &asked->points[ef_min_size(first + lane, count - 1)].x;
+        }
+        ef_wide2 points;
+        ef_wide_unzip_rows(rows, 0, &points.x, &points.y);
+        ef_store(asked->x, ef_lanes_at(first, EF_FAN_SIZE), points.x);
+        ef_store(asked->y, ef_lanes_at(first, EF_FAN_SIZE), points.y);
+        low = (ef_wide2){ef_wide_min(low.x, points.x), ef_wide_min(low.y, points.y)};
+        high = (ef_wide2){ef_wide_max(high.x, points.x), ef_wide_max(high.y, points.y)};
+    }
+    ef_bounds spread = EF_EMPTY_BOUNDS;
+    for (size_t lane = 0; lane < EF_WIDTH; lane++) {
+        spread = ef_bounds_union(spread, (ef_bounds){ef_lane2(low, lane), ef_lane2(high, lane)});
+    }
+    asked->spread = spread;
+}
+
+static void read_eyes(question *asked, const ef_world *world, size_t point_count) {
+    ef_bounds extent = asked->spread;
+    for (size_t i = 0; i < asked->eye_count; i++) {
+        // A line that touches no edge of a polygon has both ends inside it, or neither.
+        ef_vec2 eye = asked->eyes[i];
+        bool blind = ef_is_absent(eye) || (world->polygon_count &&
+                                           ef_enclosing_obstacle(world, eye, EF_BLOCKS_SIGHT) >= 0);
+        asked->clear[i] = blind ? 0 : UINT32_MAX >> (32 - point_count);
+        extent = blind ? extent : ef_bounds_union(extent, (ef_bounds){eye, eye});
+    }
+    asked->extent = extent;
+    asked->fuzz = EF_INDEX_FUZZ * ef_max(ef_magnitude(extent.low), ef_magnitude(extent.high));
+}
+
 void ef_count_viewers(const ef_world *world, const ef_vec2 *eyes, size_t eye_count,
                       const ef_vec2 *points, size_t point_count, uint32_t viewers[EF_FAN_SIZE]) {
     memset(viewers, 0, EF_FAN_SIZE * sizeof *viewers);
     if (point_count == 0) {
         return;
     }
-    scene view;
-    if (!set_scene(&view, world, eyes, eye_count, points, point_count)) {
+    question asked; // Too large to clear for every unit.
+    asked.parts = world->parts;
+    asked.eyes = eyes;
+    asked.eye_count = eye_count;
+    asked.points = points;
+    read_points(&asked, point_count);
+    read_eyes(&asked, world, point_count);
+    if (!look_through(&world->index, &asked)) {
         trace_each_line(world, eyes, eye_count, points, point_count, viewers);
         return;
     }
     for (size_t eye = 0; eye < eye_count; eye++) {
-        // A line that touches no edge of a polygon has both ends inside it, or neither.
-        if (ef_is_absent(eyes[eye]) ||
-            (world->polygon_count &&
-             ef_enclosing_obstacle(world, eyes[eye], EF_BLOCKS_SIGHT) >= 0)) {
-            continue;
-        }
-        uint32_t clear = clear_lines(&view, eyes[eye]);
         for (uint32_t i = 0; i < EF_FAN_SIZE; i++) {
-            viewers[i] += clear >> i & 1;
+            viewers[i] += asked.clear[eye] >> i & 1;
         }
     }
 }

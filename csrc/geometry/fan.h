@@ -5,7 +5,7 @@
 
 enum { EF_FAN_SIZE = 32 };
 
-// For each of at most EF_FAN_SIZE points, none of them absent, counts the eyes that ef_is_clear
-// says can see it. Absent eyes see nothing.
+// For each point, counts the eyes that ef_is_clear says can see it. There are at most EF_FAN_SIZE
+// of either. No point may be absent; an absent eye sees nothing.
 void ef_count_viewers(const ef_world *world, const ef_vec2 *eyes, size_t eye_count,
                       const ef_vec2 *points, size_t point_count, uint32_t viewers[EF_FAN_SIZE]);

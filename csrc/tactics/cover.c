@@ -141,18 +141,17 @@ static void enter_spots(contest *game, size_t first, size_t count, heat *spots) 
 
 // Returns false if it was told to stop.
 static bool count_the_blind(const contest *game, heat *spots) {
-    enum { AT_ONCE = 256 };
     const ef_cover_search *search = game->search;
     for (size_t i = 0; i < EF_FAN_SIZE; i++) {
         spots->hidden_from[i] = game->present;
     }
-    for (size_t first = 0; first < search->threat_count; first += AT_ONCE) {
+    for (size_t first = 0; first < search->threat_count; first += EF_FAN_SIZE) {
         if (first > 0 && should_stop(search)) {
             return false;
         }
         uint32_t viewers[EF_FAN_SIZE];
         ef_count_viewers(search->world, search->threats + first,
-                         ef_min_size(AT_ONCE, search->threat_count - first), spots->points,
+                         ef_min_size(EF_FAN_SIZE, search->threat_count - first), spots->points,
                          spots->count, viewers);
         for (size_t i = 0; i < EF_FAN_SIZE; i++) {
             spots->hidden_from[i] -= viewers[i];
