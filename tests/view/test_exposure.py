@@ -3,9 +3,9 @@ import tracemalloc
 import numpy as np
 import pytest
 import shapely
+from tests.view.cluttered_worlds import jumble, tiles
 
 import enfilade as ef
-from tests.view.cluttered_worlds import jumble, tiles
 
 CORNERS = np.array([(-20, -20), (20, -20), (20, 20), (-20, 20)])
 CENTERS = np.random.default_rng(0).uniform(0, 1000, (25, 2))

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 import shapely
+from tests.view.cluttered_worlds import jumble, tiles
 
 import enfilade as ef
-from tests.view.cluttered_worlds import jumble, tiles
 
 TOLERANCE = 0.01
 

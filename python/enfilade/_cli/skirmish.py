@@ -1,6 +1,7 @@
 """Two teams placed on a level by seed, and what each tank makes of its position."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
@@ -53,6 +54,8 @@ def _distances(position: Floats) -> Floats:
 
 
 def _assess(world: World, position: Floats, heading: Floats, turret_heading: Floats) -> Skirmish:
+    # Paths are too slow for hundreds of trials, but one placement should not hide through a wall.
+    distance: Literal["straight", "path"] = "path" if position.ndim == 2 else "straight"
     threats, hulls = position[..., ENEMIES, :], Hulls(position, heading)
     detection = detect(
         world, position, turret_heading, position, hull_headings=heading, hulls=hulls
@@ -74,7 +77,7 @@ def _assess(world: World, position: Floats, heading: Floats, turret_heading: Flo
         detection,
         escape_arc(position, threats),
         plan_escape(world, position, threats, radius=CLEARANCE / 2),
-        find_cover(world, position, threats, radius=CLEARANCE / 2),
+        find_cover(world, position, threats, radius=CLEARANCE / 2, distance=distance),
         np.where(armed, nearest, -1),
         np.where(armed[..., None], aim, np.nan),
     )
@@ -115,10 +118,13 @@ def _clear_headings(
 def _interest(trials: Skirmish) -> Floats:
     """Highest for a crossfire with a way out and cover, and for some gunners but not all."""
     lesson = trials.arc.crossfire & (trials.escape.gap == trials.arc.gap) & trials.cover.found
-    gunners = (trials.target >= 0).sum(axis=-1)
-    hidden = np.where(lesson, trials.cover.hidden_from, 0).max(axis=-1)
-    interest: Floats = 4.0 * lesson.any(axis=-1) + hidden - abs(gunners - 5)
-    interest -= abs(trials.arc.crossfire.sum(axis=-1) - 1)
+    on_view = (trials.detection.seen & (TEAM[:, None] != TEAM)).sum(axis=-2)
+    in_reach = trials.world.line_of_sight(
+        trials.position, trials.cover.point, against=Blocks.MOVEMENT
+    )
+    drama = np.where(lesson, 4.0 + on_view + trials.cover.hidden_from + 2 * in_reach, 0)
+    gunners, crossfires = (trials.target >= 0).sum(axis=-1), trials.arc.crossfire.sum(axis=-1)
+    interest: Floats = drama.max(axis=-1) - abs(gunners - 5) - abs(crossfires - 1)
     return interest
 
 

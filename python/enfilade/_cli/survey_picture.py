@@ -94,7 +94,9 @@ def _escape(ax: Axes, fight: Skirmish) -> None:
 def _cover(ax: Axes, fight: Skirmish) -> None:
     tank = np.lexsort((fight.cover.hidden_from, fight.arc.crossfire & fight.cover.found))[-1]
     threats = fight.threats[tank]
-    report = explain_cover(fight.world, fight.position[tank], threats, radius=CLEARANCE / 2)
+    report = explain_cover(
+        fight.world, fight.position[tank], threats, radius=CLEARANCE / 2, distance="path"
+    )
     frame = _frame(fight, np.concatenate([fight.position, report.points]), 120)
     plot.exposure(fight.world, threats, max_range=np.inf, bounds=frame, ax=ax)
     plot.candidates(report, ax=ax)
@@ -102,7 +104,7 @@ def _cover(ax: Axes, fight: Skirmish) -> None:
 
 
 def draw(fight: Skirmish) -> Figure:
-    figure = Figure((13, 10), layout="constrained")
+    figure = Figure((12.4, 10), layout="constrained")
     FigureCanvasAgg(figure)
     for index, panel in enumerate((_sight, _aim, _escape, _cover)):
         panel(figure.add_subplot(2, 2, index + 1), fight)

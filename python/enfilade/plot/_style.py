@@ -34,6 +34,8 @@ def map_axes(ax: Axes | None) -> Axes:
         import matplotlib.pyplot as plt  # It picks a backend, which a caller may not want.
 
         ax = plt.gca()
+        if ax.name != "rectilinear":  # A 3D picture of a dogfight may have come before.
+            ax = plt.figure().add_subplot()
     ax.set_aspect("equal")
     return ax
 
@@ -98,5 +100,8 @@ def plain(label: str | None) -> str | None:
 
 def add_colorbar(ax: Axes, shown: ScalarMappable, label: str) -> Colorbar:
     """A colour bar as tall as the map, to the right of any that it has already."""
-    left = 1.02 + 0.13 * len(ax.child_axes)
-    return ax.figure.colorbar(shown, ax.inset_axes((left, 0, 0.025, 1)), label=label)
+    left = 1.02 + 0.11 * len(ax.child_axes)
+    bar = ax.inset_axes((left, 0, 0.025, 1))
+    bar.set_title(label, loc="left", fontsize="small")
+    bar.tick_params(labelsize="small")
+    return ax.figure.colorbar(shown, bar)

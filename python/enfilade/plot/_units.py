@@ -116,10 +116,10 @@ def formation(
     outlines = PolyCollection(
         _placed(_HULL * size, points, heading, "heading"), facecolors="none", edgecolors=color
     )
-    outlines.set(linestyle="--", linewidth=1.1, label=plain(label), zorder=Z_LINES)
+    outlines.set(linewidth=1.2, label=plain(label), zorder=Z_LINES)
     ax.add_collection(outlines)
     numbers = np.broadcast_to(np.arange(points.shape[-2]), points.shape[:-1])
-    write_names(ax, points.reshape(-1, 2), numbers.ravel(), color, rise=-5)
+    write_names(ax, points.reshape(-1, 2), numbers.ravel(), color)
     ax.autoscale_view()
     return ax
 

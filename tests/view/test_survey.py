@@ -1,0 +1,73 @@
+import re
+
+import numpy as np
+import pytest
+
+import enfilade as ef
+from enfilade._cli import main
+from enfilade._cli.skirmish import CLEARANCE, NAMES, SPEED, stage
+
+VILLAGE = ef.village().world
+
+
+@pytest.fixture(autouse=True)
+def _in_an_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "tiny.map").write_text("type octile\nheight 2\nwidth 4\nmap\n.W.@\n.W..\n")
+    (tmp_path / "cut.map").write_text("type octile\nheight 2\nwidth 4\nmap\n....\n")
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_village_always_shows_a_crossfire_with_cover_and_gunners(seed):
+    fight = stage(VILLAGE, seed)
+    assert not VILLAGE.contains(fight.position, radius=CLEARANCE).any()
+    assert (fight.arc.crossfire & fight.escape.found & fight.cover.found).any()
+    gunners = np.flatnonzero(fight.target >= 0)
+    flight = np.hypot(*(fight.aim - fight.position)[gunners].T) / 500
+    drive = np.hypot(*(fight.aim - fight.position[fight.target])[gunners].T) / SPEED
+    assert len(gunners) >= 3
+    np.testing.assert_allclose(flight, drive)
+
+
+def test_the_table_has_the_seeds_own_tanks_and_the_picture_is_saved(tmp_path, capsys):
+    assert main(["survey", "--seed", "7"]) == 0
+    rows = re.findall(r"^([BR]\d) +\((\d+), (\d+)\)", capsys.readouterr().out, re.MULTILINE)
+    assert tuple(name for name, *_ in rows) == NAMES
+    places = np.array(rows)[:, 1:].astype(float)
+    np.testing.assert_allclose(places, stage(VILLAGE, 7).position, atol=0.5)
+    assert not np.allclose(places, stage(VILLAGE, 8).position, atol=0.5)
+    assert (tmp_path / "survey.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_scale_blocks_and_output_are_heeded_on_ground_without_cover(tmp_path, capsys):
+    open_ground = ["--blocks", "wall=none", "--blocks", "water=none"]
+    assert main(["survey", "tiny.map", "--scale", "800", *open_ground, "-o", "map.SVG"]) == 0
+    printed = capsys.readouterr().out
+    assert "bounds (0, 0, 3200, 1600)" in printed
+    assert ") from " not in printed
+    assert "<svg" in (tmp_path / "map.SVG").read_text(encoding="utf-8")
+
+
+def test_a_real_city_has_room_for_a_crossfire(real_levels):
+    city = ef.load_level(real_levels / "movingai" / "Berlin_0_256.map", scale=16)
+    assert stage(city.world, 0).arc.crossfire.any()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("missing.tmx", "missing.tmx: No such file"),
+        ("cut.map", "cut.map"),
+        ("tiny.map", "enlarge the level with --scale"),
+        ("tiny.map --scale 0", "scale must be"),
+        ("tiny.map --blocks wall", "NAME=FLAGS"),
+        ("--scale 2", "need a LEVEL"),
+        ("--seed -1", "--seed must be"),
+        ("-o tiny.map", "must end in .png"),
+        ("-o nowhere/survey.png", "no folder"),
+    ],
+)
+def test_bad_input_is_one_line_that_names_the_cause(arguments, cause, capsys):
+    assert main(["survey", *arguments.split()]) == 1
+    (line,) = capsys.readouterr().err.splitlines()
+    assert cause in line
