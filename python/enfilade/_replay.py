@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from enfilade._events import event_table
-from enfilade._files import PathLike
+from enfilade._files import PathLike, replacing
 from enfilade._replay_format import Header, read_replay, write_replay
 from enfilade._results import Bools, Floats
 from enfilade._state import Arrays
@@ -20,7 +20,7 @@ class Replay:
     """A finished battle or dogfight, from ``run`` or `Replay.load`.
 
     Arrays by tick have a first axis of t frames, from the start to the end, and a second of n
-    units. They are read-only.
+    units. They are read-only. As the last value of a notebook's cell, a replay shows its player.
     """
 
     def __init__(
@@ -41,6 +41,48 @@ class Replay:
     def load(cls, path: PathLike) -> Self:
         """Read a file that `save` wrote. A damaged one raises ValueError."""
         return cls(*read_replay(path))
+
+    def save_html(self, path: PathLike) -> None:
+        """Write the player as one file, which a browser opens with no network or server.
+
+        It is the player that a notebook shows. A failed save leaves the old file whole.
+        """
+        from enfilade._player.page import page  # It imports this module.
+
+        with replacing(path) as file:
+            file.write(page(self).encode())
+
+    def save_gif(
+        self,
+        path: PathLike,
+        *,
+        start: float = 0,
+        end: float | None = None,
+        speed: float | None = None,
+        width: int = 640,
+    ) -> None:
+        """Write an animated GIF that loops. A failed save leaves the old file whole.
+
+        Parameters
+        ----------
+        path : str or path
+        start, end : float, optional
+            The part to show, in seconds of the fight. An `end` after the fight's is the fight's.
+        speed : float, optional
+            Seconds of the fight for each second of the GIF. By default 1, or as much more as
+            makes it last 15 s.
+        width : int
+            In pixels, from 160 to 2000.
+        """
+        from enfilade._player.gif import write_gif  # It imports matplotlib, which is slow.
+
+        with replacing(path) as file:
+            write_gif(self, file, start, end, speed, width)
+
+    def _repr_html_(self) -> str:
+        from enfilade._player.page import notebook_output
+
+        return notebook_output(self)
 
     def __repr__(self) -> str:
         ending = f"victory for {self.winner}" if self.winner else self.outcome

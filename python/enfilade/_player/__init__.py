@@ -1,0 +1,1 @@
+"""Showing a replay: as a page that plays it, or as a GIF."""

@@ -1,0 +1,200 @@
+"""A replay as an animated GIF, in the style of `enfilade.plot`."""
+
+from collections.abc import Callable, Iterator
+from math import ceil, isfinite
+from numbers import Integral, Real
+from typing import Any, BinaryIO
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.collections import LineCollection
+from matplotlib.figure import Figure
+from PIL import Image, ImageColor
+
+from enfilade import plot
+from enfilade._palette import INK, TEAM_COLORS
+from enfilade._player.columns import extent
+from enfilade._player.words import ending
+from enfilade._replay import Replay
+from enfilade.plot._style import team_color
+
+FRAMES_PER_SECOND = 20  # A GIF counts in hundredths of a second.
+USUAL_SECONDS = 15
+LAST_FRAME_SECONDS = 2
+WIDTHS = range(160, 2001)
+MAX_PIXELS = 10**9  # Pillow holds every frame, at a byte a pixel, until the file is written.
+_INCHES = 6.4  # Lines and letters keep their proportions at any width.
+_CAPTION = 0.3
+_TRAIL_SECONDS = 4
+_WRECK = "#b8b3a7"
+
+# Adds to the axes whatever moves, as it is at a tick.
+Painter = Callable[[int], None]
+
+
+def _trail(replay: Replay, tick: int) -> Any:
+    """Shape (units, points, dimensions)."""
+    first = max(0, tick - _TRAIL_SECONDS * replay._header.ticks_per_second)
+    return replay.position[first : tick + 1][::-3].swapaxes(0, 1)
+
+
+def _colors(replay: Replay) -> Any:
+    return np.array([team_color(t) if t >= 0 else _WRECK for t in replay._arrays["units.team"]])
+
+
+def _battle_view(replay: Replay) -> Any:
+    margin = 3 * replay._arrays["platoons.tank.length"].max()
+    return extent(replay) + np.array([[-margin], [margin]])
+
+
+def _stage_battle(replay: Replay, figure: Figure, height: float) -> Painter:
+    assert replay.world is not None
+    arrays, colors = replay._arrays, _colors(replay)
+    ax = plot.world(replay.world, ax=figure.add_axes((0, 0, 1, height)))
+    view = _battle_view(replay)
+    shape = np.array([figure.bbox.width, figure.bbox.height * height])
+    reach = shape * np.max((view[1] - view[0]) / shape) / 2
+    (left, bottom), (right, top) = view.mean(axis=0) - reach, view.mean(axis=0) + reach
+    ax.set(xlim=(left, right), ylim=(top, bottom) if replay.world.y_down else (bottom, top))
+    ax.set(xticks=[], yticks=[])
+    ax.spines[:].set_visible(False)
+    sizes = np.stack([arrays["platoons.tank.length"], arrays["platoons.tank.width"]], axis=1)
+    blows = replay.events[np.isin(replay.events["kind"], ("hit", "engine_hit", "destroyed"))]
+
+    def paint(tick: int) -> None:
+        alive = replay.alive[tick]
+        trails = list(_trail(replay, tick)[alive])
+        ax.add_collection(LineCollection(trails, colors=colors[alive], linewidths=1, alpha=0.3))
+        for platoon, (length, width) in enumerate(sizes):
+            own = arrays["units.platoon"] == platoon
+            for chosen in filter(np.any, (own & ~alive, own & alive)):
+                plot.units(
+                    replay.position[tick, chosen],
+                    replay.heading[tick, chosen],
+                    turret_heading=replay.turret_heading[tick, chosen],
+                    size=(length, width),
+                    color=colors[chosen][0] if alive[chosen][0] else _WRECK,
+                    ax=ax,
+                )
+        ax.plot(*arrays["shells.position"][tick].T, "o", color=INK, markersize=2)
+        age = (tick - blows["tick"]) / replay._header.ticks_per_second
+        recent = blows[(age >= 0) & (age < 0.5)]
+        ax.plot(recent["x"], recent["y"], "*", color=TEAM_COLORS[4], markersize=12, zorder=5)
+
+    return paint
+
+
+def _stage_dogfight(replay: Replay, figure: Figure, height: float) -> Painter:
+    ax = plot.flight_tracks(replay, ax=figure.add_axes((0, 0, 1, height), projection="3d"))
+    ax.get_legend().remove()
+    for artist in (*ax.collections, *ax.texts):
+        if isinstance(artist, LineCollection):
+            artist.set_alpha(0.12)
+        elif artist.get_zorder() > 2:  # Its marks and names, which stand still.
+            artist.remove()
+    ax.tick_params(labelsize="x-small")
+    colors, upright = _colors(replay), [0, 2, 1]
+
+    def paint(tick: int) -> None:
+        trails = _trail(replay, tick)[..., upright]
+        for color in np.unique(colors):
+            own = (colors == color) & replay.alive[0]
+            flying = own & replay.alive[tick]
+            # A NaN after each ship's trail lifts the pen.
+            lines = np.pad(trails[flying], ((0, 0), (0, 1), (0, 0)), constant_values=np.nan)
+            ax.plot(*lines.reshape(-1, 3).T, color=color, linewidth=1.4)
+            ax.plot(*trails[flying, 0].T, "o", color=color, markeredgecolor="white", zorder=3)
+            ax.plot(*trails[own & ~flying, 0].T, "x", color=color)
+        bullets = replay._arrays["bullets.position"][tick][:, upright]
+        ax.plot(*bullets.T, "o", color=INK, markersize=1.2)
+
+    return paint
+
+
+def _write_caption(replay: Replay, figure: Figure, tick: int) -> None:
+    header = replay._header
+    is_over = tick == len(replay.position) - 1
+    clock = f"{tick / header.ticks_per_second:.1f} s"
+    y = 1 - _CAPTION / 2 / figure.get_figheight()
+    style: dict[str, Any] = {"va": "center", "parse_math": False, "fontsize": "small"}
+    figure.text(
+        0.985, y, f"{ending(header):.32}, {clock}" if is_over else clock, ha="right", **style
+    )
+    x = 0.015
+    for team, name in enumerate(header.teams[: len(TEAM_COLORS)]):
+        alive = np.sum(replay.alive[tick] & (replay._arrays["units.team"] == team))
+        text = figure.text(
+            x, y, f"{name:.20} {alive}", color=team_color(team), weight="bold", **style
+        )
+        x += text.get_window_extent().width / figure.bbox.width + 0.03
+
+
+def _pictures(replay: Replay, ticks: Any, size: tuple[int, int]) -> Iterator[Image.Image]:
+    """What stands still is drawn once, and each frame is painted over a copy of it."""
+    dpi = size[0] / _INCHES
+    figure = Figure(((size[0] + 0.5) / dpi, (size[1] + 0.5) / dpi), dpi, facecolor="white")
+    canvas: Any = FigureCanvasAgg(figure)
+    stage = _stage_battle if replay.world else _stage_dogfight
+    paint = stage(replay, figure, 1 - _CAPTION / figure.get_figheight())
+    (ax,) = figure.axes
+    ax.set_autoscale_on(False)
+    canvas.draw()
+    background, still = canvas.copy_from_bbox(figure.bbox), set(ax.get_children())
+    for tick in ticks:
+        canvas.restore_region(background)
+        paint(tick)
+        _write_caption(replay, figure, tick)
+        moving: list[Artist] = [artist for artist in ax.get_children() if artist not in still]
+        for artist in sorted([*moving, *figure.texts], key=Artist.get_zorder):
+            figure.draw_artist(artist)
+            artist.remove()
+        yield Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
+
+
+def _palette(sample: Image.Image) -> Image.Image:
+    """One for all frames, so that nothing flickers. Small things keep their exact colours."""
+    exact = [ImageColor.getrgb(color) for color in (*TEAM_COLORS, INK, _WRECK)]
+    common = sample.quantize(255 - len(exact), Image.Quantize.MAXCOVERAGE).getpalette() or []
+    palette = Image.new("P", (1, 1))
+    palette.putpalette([*np.ravel(exact).tolist(), *common])
+    return palette
+
+
+def _number(value: object, name: str) -> float:
+    if not isinstance(value, Real):
+        raise TypeError(f"{name} must be a number, not {value!r:.80}")
+    return float(value)
+
+
+def _ticks(replay: Replay, start: float, end: float | None, speed: float | None) -> Any:
+    """The tick of each frame."""
+    start = _number(start, "start")
+    end = replay.duration if end is None else min(_number(end, "end"), replay.duration)
+    if not 0 <= start <= end:
+        raise ValueError(f"start must be from 0 to the end, which is at {end:g} s, not {start:g}")
+    speed = max(1, (end - start) / USUAL_SECONDS) if speed is None else _number(speed, "speed")
+    if not (isfinite(speed) and speed >= 0.01):
+        raise ValueError(f"speed must be finite and at least 0.01, not {speed:g}")
+    count = ceil(round((end - start) / speed * FRAMES_PER_SECOND, 6)) + 1
+    return np.rint(np.linspace(start, end, count) * replay._header.ticks_per_second).astype(int)
+
+
+def write_gif(
+    replay: Replay, file: BinaryIO, start: float, end: float | None, speed: float | None, width: int
+) -> None:
+    if not isinstance(width, Integral) or width not in WIDTHS:
+        raise ValueError(f"width must be a whole number from 160 to 2000, not {width!r:.80}")
+    ticks = _ticks(replay, start, end, speed)
+    across, along = np.ptp(_battle_view(replay), axis=0) if replay.world else (4, 3)
+    size = int(width), round(width * (np.clip(along / across, 0.4, 1) + _CAPTION / _INCHES))
+    if len(ticks) * size[0] * size[1] > MAX_PIXELS:
+        raise ValueError(
+            f"{len(ticks):,} frames of {size[0]} by {size[1]} pass the limit of 1e9 pixels; "
+            "raise speed, lower width, or choose a part with start and end"
+        )
+    pictures = _pictures(replay, [ticks[len(ticks) // 2], *ticks], size)
+    palette = _palette(next(pictures))
+    frames = (each.quantize(palette=palette, dither=Image.Dither.NONE) for each in pictures)
+    durations = [1000 // FRAMES_PER_SECOND] * (len(ticks) - 1) + [1000 * LAST_FRAME_SECONDS]
+    next(frames).save(file, "GIF", save_all=True, append_images=frames, duration=durations, loop=0)

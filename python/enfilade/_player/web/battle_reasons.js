@@ -1,0 +1,186 @@
+// Why one tank acts as it does: in words for the panel, and drawn on the map.
+
+const CONTACTS = 16; // The rows of each platoon.
+const COVER_SECONDS = 4; // How long a search that came to nothing stays on the map.
+
+class TankReasons {
+  constructor(scene, moment, unit) {
+    const { recording, painter, camera } = scene;
+    Object.assign(this, { scene, recording, painter, camera, moment, unit });
+    this.setting = (name) => scene.setting(name, unit);
+    this.number = (name) => moment.number(`units.${name}`, unit);
+    this.position = moment.position(unit);
+    this.here = camera.project(this.position);
+    this.contacts = this.readContacts();
+    this.route = this.readRoute();
+    this.cover = this.readCover();
+    this.aim = moment.vector("units.aim", unit);
+    this.span = TAU - this.number("escape_gap");
+    this.isThreatened = !Number.isNaN(this.number("escape_heading"));
+  }
+
+  readContacts() {
+    const first = CONTACTS * this.recording.setting("units.platoon", this.unit);
+    const has = (name, bit) => (this.number(name) >> bit) & 1;
+    return range(CONTACTS)
+      .map((bit) => ({
+        unit: this.moment.number("contacts.tank", first + bit),
+        position: this.moment.vector("contacts.position", first + bit),
+        sense: has("sees", bit) ? "seen" : has("hears", bit) ? "heard" : "known",
+        isHeard: has("hears", bit),
+      }))
+      .filter((contact) => contact.unit >= 0);
+  }
+
+  // The notes of one kind from the last tick in which it made any.
+  latestNotes(name) {
+    const events = this.recording.eventsOf[this.unit];
+    const notes = [];
+    for (let i = countUntil(events, this.moment.tick) - 1; i >= 0; i--) {
+      if (events[i].tick < notes[0]?.tick) break;
+      if (events[i].name === name) notes.unshift(events[i]);
+    }
+    return notes;
+  }
+
+  readRoute() {
+    const goal = this.moment.vector("units.goal", this.unit);
+    if (!isPresent(goal)) return [];
+    const next = this.number("waypoint");
+    const notes = next < 0 ? [] : this.latestNotes("note:path");
+    const path = notes.slice(notes.findLastIndex((note) => Math.round(note.value) === 0));
+    return [...path.slice(next).map((note) => note.position), goal];
+  }
+
+  readCover() {
+    const spots = this.latestNotes("note:cover");
+    const age = (this.moment.tick - spots[0]?.tick) / this.recording.ticksPerSecond;
+    const isTaken = this.moment.behavior(this.unit).name === "cover";
+    if (!spots.length || !(isTaken || age < COVER_SECONDS)) return null;
+    const open = spots.filter((spot) => !Number.isNaN(spot.value));
+    const best = open.toSorted((a, b) => b.value - a.value)[0];
+    return { spots, open, chosen: isTaken ? best : undefined };
+  }
+
+  facts() {
+    const who = (test) => {
+      const units = this.contacts.filter(test).map((contact) => contact.unit);
+      return units.length ? listOfUnits(units) : ["no one"];
+    };
+    return [
+      ["Sees", COLORS.sight, ...who((contact) => contact.sense === "seen")],
+      ["Hears", COLORS.hearing, ...who((contact) => contact.isHeard)],
+      ["Knows of", COLORS.wreck, ...who((contact) => contact.sense === "known")],
+      ["Aim", COLORS.danger, ...this.aimInWords()],
+      ["Path", COLORS.route, this.routeInWords()],
+      ["Escape", COLORS.safety, this.escapeInWords()],
+      ...(this.cover ? [["Cover", COLORS.safety, this.coverInWords()]] : []),
+    ];
+  }
+
+  aimInWords() {
+    const unit = this.number("target");
+    if (unit < 0) return ["no target"];
+    return [{ unit }, `, ${figure(distance(this.position, this.moment.position(unit)))} away`];
+  }
+
+  routeInWords() {
+    const { route, position } = this;
+    if (!route.length) return "standing";
+    const length = route.reduce((sum, to, i) => sum + distance(route[i - 1] ?? position, to), 0);
+    return `${figure(length)} to go${this.number("waypoint") < 0 ? ", straight" : ""}`;
+  }
+
+  escapeInWords() {
+    if (!this.isThreatened) return `no threat within ${figure(this.setting("doctrine.threat_range"))}`;
+    const verdict = this.span > this.setting("doctrine.crossfire_span") ? "a" : "no";
+    return `threats span ${degrees(this.span)}: ${verdict} crossfire`;
+  }
+
+  coverInWords() {
+    const { spots, open, chosen } = this.cover;
+    const verdict = chosen ? `the best scores ${figure(chosen.value)}` : "none taken";
+    return `${open.length} of ${spots.length} spots open; ${verdict}`;
+  }
+
+  drawCones() {
+    const { painter, camera, position, moment, unit, setting } = this;
+    const cone = (heading, fov, reach) =>
+      camera.sector(position, moment.angle(heading, unit), setting(fov), setting(reach));
+    const cones = [
+      cone("units.turret_heading", "tank.fov", "tank.sight_range"),
+      cone("units.heading", "tank.hull_fov", "tank.hull_range"),
+    ];
+    const light = this.scene.scratch;
+    light.clear(painter.size);
+    for (const each of cones) light.polygon(each, { fill: COLORS.sight, alpha: 0.6 });
+    const reach = Math.max(setting("tank.sight_range"), setting("tank.hull_range"));
+    this.scene.terrain.eraseShadows(light, position, Math.min(reach, this.farthestInView()));
+    painter.layer(light, 0.3);
+    painter.rings(cones, { stroke: COLORS.sight, alpha: 0.55 });
+    const earshot = setting("tank.hearing_range") * camera.scale;
+    painter.circle(this.here, earshot, { stroke: COLORS.hearing, dash: DOTTED, width: 1.5 });
+  }
+
+  farthestInView() {
+    return distance(this.position, this.camera.center) + distance(...this.camera.corners());
+  }
+
+  drawEscape() {
+    const { painter, camera, position } = this;
+    const radius = Math.max(1.6 * this.setting("tank.length"), 34 / camera.scale);
+    const heading = this.number("escape_heading");
+    const arc = (middle, width) => camera.arc(position, middle, width, radius);
+    painter.line(arc(heading, TAU - this.span), { stroke: COLORS.safety, width: 3, alpha: 0.7 });
+    painter.line(arc(heading + TAU / 2, this.span), { stroke: COLORS.danger, width: 5 });
+    const arrow = [[-0.2, 1], [0, 1.35], [0.2, 1]].map(([turn, reach]) =>
+      camera.project(polar(position, heading + turn, reach * radius)),
+    );
+    painter.polygon(arrow, { fill: COLORS.safety });
+  }
+
+  drawCover() {
+    const { painter, camera } = this;
+    for (const spot of this.cover.spots) {
+      const at = camera.project(spot.position);
+      const fill = spot.value > 0 ? COLORS.safety : "white";
+      if (Number.isNaN(spot.value)) painter.cross(at, 2.5, { stroke: COLORS.wreck, width: 1.5 });
+      else painter.circle(at, 3, { fill, stroke: COLORS.safety });
+      if (spot === this.cover.chosen) painter.circle(at, 8, { stroke: COLORS.safety, width: 2 });
+    }
+  }
+
+  drawContacts() {
+    const { painter, camera } = this;
+    for (const { unit, position, sense } of this.contacts) {
+      if (sense === "known") {
+        const style = { stroke: this.recording.color(unit), width: 1.5, dash: [3, 3] };
+        painter.diamond(camera.project(position), this.scene.radius(unit) + 6, style);
+      } else {
+        const style = sense === "seen" ? { stroke: COLORS.sight } : { stroke: COLORS.hearing };
+        const there = camera.project(this.moment.position(unit));
+        painter.line([this.here, there], { ...style, width: 1.4 });
+        painter.circle(there, this.scene.radius(unit) + 3, { ...style, width: 2 });
+      }
+    }
+  }
+
+  drawPlans() {
+    const { painter, camera, here } = this;
+    this.drawContacts();
+    if (this.cover) this.drawCover();
+    if (this.isThreatened) this.drawEscape();
+    if (this.route.length) {
+      const route = this.route.map(camera.project);
+      painter.line([here, ...route], { stroke: COLORS.route, width: 1.6, dash: DASHED });
+      painter.diamond(route.at(-1), 5, { fill: COLORS.route, stroke: "white" });
+    }
+  }
+
+  drawAim() {
+    if (!isPresent(this.aim)) return;
+    const aim = this.camera.project(this.aim);
+    this.painter.line([this.here, aim], { stroke: COLORS.danger, dash: DOTTED, width: 1.5 });
+    this.painter.crosshair(aim, COLORS.danger);
+  }
+}

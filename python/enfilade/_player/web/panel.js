@@ -1,0 +1,132 @@
+// The words beside the fight. Names reach the page only as text nodes, never as markup.
+
+const LOG_LENGTH = 40;
+
+function element(tag, className, ...children) {
+  const made = Object.assign(document.createElement(tag), { className });
+  made.append(...children);
+  return made;
+}
+
+function tinted(made, property, value) {
+  made.style.setProperty(property, value);
+  return made;
+}
+
+function setText(node, text) {
+  if (node.textContent !== text) node.textContent = text;
+}
+
+// A phrase is a list of strings and of { unit }, which stands for that unit's name.
+const listOfUnits = (units) => units.flatMap((unit, index) => [index ? ", " : "", { unit }]);
+
+class Panel {
+  constructor(recording, player) {
+    Object.assign(this, { recording, player });
+    this.scores = recording.teams.map((name, team) => this.addScore(name, team));
+    byId("roster").append(element("h2", "", "Click a unit to see why it acts"));
+    this.rows = recording.units.map((unit) => this.addRow(unit));
+    byId("ending").textContent = recording.ending;
+    byId("about").textContent = this.about();
+    document.title = `${recording.teams.join(" v ")}: replay`;
+  }
+
+  about() {
+    const { kind, seed, stride, droppedEvents } = this.recording;
+    const thinned = stride > 1 ? ` It is large, so the page holds one tick in ${stride}.` : "";
+    const dropped = droppedEvents.length ? ` Events left out: ${droppedEvents.join(", ")}.` : "";
+    return `A ${kind} with seed ${seed}.${thinned}${dropped}`;
+  }
+
+  addScore(name, team) {
+    const { recording } = this;
+    const members = recording.units.filter(
+      (unit) => recording.setting("units.team", unit) === team && recording.at(0).isAlive(unit),
+    );
+    const count = element("span", "");
+    const score = element("div", "", element("span", "name", name), count);
+    if (members.length) byId("score").append(tinted(score, "--color", recording.teamColor(team)));
+    return { members, count };
+  }
+
+  addRow(unit) {
+    const [health, doing] = [element("span", "health"), element("span", "doing")];
+    const button = element("button", "", this.name(unit), health, doing);
+    button.onclick = () => this.player.select(unit);
+    button.onpointerenter = () => this.player.hover(unit);
+    button.onpointerleave = () => this.player.hover(-1);
+    byId("roster").append(tinted(button, "--color", this.recording.color(unit)));
+    return { button, health, doing };
+  }
+
+  name(unit) {
+    const name = element("span", "name", this.recording.names[unit]);
+    return tinted(name, "--color", this.recording.color(unit));
+  }
+
+  phrase(parts) {
+    return parts.map((part) => (typeof part === "string" ? part : this.name(part.unit)));
+  }
+
+  sentence(event) {
+    const blanks = {
+      "{unit}": { unit: event.unit },
+      "{other}": event.other < 0 ? "another" : { unit: event.other },
+      "{value}": figure(event.value),
+      "{degrees}": degrees(event.value),
+    };
+    const template = (event.other < 0 && event.alone) || event.sentence;
+    return this.phrase(template.split(/(\{\w+\})/).map((part) => blanks[part] ?? part));
+  }
+
+  showRoster(moment) {
+    this.rows.forEach(({ button, health, doing }, unit) => {
+      const { title, mood } = moment.behavior(unit);
+      button.className = mood;
+      tinted(health, "--share", `${100 * moment.healthShare(unit)}%`);
+      setText(tinted(doing, "--dot", MOODS[mood]), title);
+    });
+  }
+
+  // A fact is [label, the color that it is drawn in, ...phrase].
+  showCard(moment, unit, facts) {
+    const { title, mood, reason } = moment.behavior(unit);
+    const [color, name] = [this.recording.color(unit), this.recording.names[unit]];
+    setText(tinted(byId("name"), "--color", color), name);
+    setText(tinted(byId("behavior"), "--dot", MOODS[mood]), title);
+    setText(byId("reason"), reason);
+    const [now, full] = [moment, this.recording.at(0)].map((at) => at.number("units.health", unit));
+    const health = ["Health", color, `${figure(now)} of ${figure(full)}`];
+    byId("facts").replaceChildren(
+      ...[health, ...facts].flatMap(([label, dot, ...parts]) => [
+        tinted(element("dt", "", label), "--dot", dot),
+        element("dd", "", ...this.phrase(parts)),
+      ]),
+    );
+  }
+
+  showLog(moment, events) {
+    const count = countUntil(events, moment.tick);
+    if (events === this.logged?.events && count === this.logged.count) return;
+    this.logged = { events, count };
+    const lines = events.slice(Math.max(0, count - LOG_LENGTH), count).map((event) => {
+      const time = element("time", "", this.recording.clock(event.tick));
+      const line = element("button", event.mark, time, element("span", "", ...this.sentence(event)));
+      line.onclick = () => this.player.stepTo(event.tick);
+      return line;
+    });
+    byId("events").replaceChildren(...(count ? lines.reverse() : ["Nothing yet."]));
+  }
+
+  show(moment, selected, facts, events) {
+    for (const { members, count } of this.scores) {
+      setText(count, `${members.filter((unit) => moment.isAlive(unit)).length} of ${members.length}`);
+    }
+    byId("roster").hidden = selected >= 0;
+    byId("card").hidden = selected < 0;
+    byId("ending").hidden = moment.tick < this.recording.lastTick;
+    if (selected < 0) this.showRoster(moment);
+    else this.showCard(moment, selected, facts);
+    this.showLog(moment, events);
+  }
+}

@@ -1,0 +1,86 @@
+// The ground and its obstacles.
+
+const BLOCKS_SIGHT = 1;
+
+class Terrain {
+  constructor(recording, camera) {
+    Object.assign(this, { recording, camera, picture: new Painter(), obstacles: [] });
+    const rings = recording.columns["outlines.ring"];
+    for (let index = 0, first = 0; index < rings.length; index++) {
+      const [size, blocks, isHole] = rings.vector(index);
+      if (!isHole) {
+        this.obstacles.push({ blocks, rings: [], low: [Infinity, Infinity], high: [-Infinity, -Infinity] });
+      }
+      const { rings: own, low, high } = this.obstacles.at(-1);
+      own.push(recording.points("outlines.point", first, size));
+      for (const point of own.at(-1)) {
+        point.forEach((at, axis) => {
+          low[axis] = Math.min(low[axis], at);
+          high[axis] = Math.max(high[axis], at);
+        });
+      }
+      first += size;
+    }
+  }
+
+  within([low, high]) {
+    return this.obstacles.filter((obstacle) =>
+      [0, 1].every((axis) => obstacle.low[axis] <= high[axis] && obstacle.high[axis] >= low[axis]),
+    );
+  }
+
+  drawGround(painter) {
+    const { camera, recording } = this;
+    const [width, height] = painter.size;
+    const [low, high] = camera.corners();
+    painter.box(0, 0, width, height, { fill: shade(recording.palette.ground, -0.07) });
+    const [[left, top], [right, bottom]] = (recording.bounds ?? [low, high]).map(camera.project);
+    painter.box(left, top, right - left, bottom - top, { fill: recording.palette.ground });
+
+    const spacing = roundUp(50 / camera.scale);
+    const pixels = spacing * camera.scale;
+    const [x, y] = camera.project([0, 0]).map((at) => at % pixels);
+    for (let at = x; at < width; at += pixels) painter.trace([[at, 0], [at, height]]);
+    for (let at = y; at < height; at += pixels) painter.trace([[0, at], [width, at]]);
+    painter.finish({ stroke: recording.palette.ink, alpha: 0.045 });
+    const ruler = [[0, -4], [0, 0], [pixels, 0], [pixels, -4]];
+    painter.line(ruler.map(([dx, dy]) => [14 + dx, height - 12 + dy]), { stroke: COLORS.route });
+    painter.label(String(+spacing.toPrecision(1)), [14 + pixels / 2, height - 21], COLORS.route);
+  }
+
+  // They are painted again only when the camera has moved.
+  drawObstacles(painter) {
+    const { camera, picture } = this;
+    const view = String([camera.center, camera.scale, painter.size, devicePixelRatio]);
+    if (view !== this.view) {
+      this.view = view;
+      picture.clear(painter.size);
+      for (const { rings, blocks } of this.within(camera.corners())) {
+        const [fill, stroke] = this.recording.palette.obstacles[blocks];
+        const outline = rings.map((ring) => ring.map(camera.project));
+        picture.rings(outline, { fill, stroke, dash: blocks ? [] : DOTTED });
+      }
+    }
+    painter.layer(picture);
+  }
+
+  // Rubs out what lies behind obstacles, as seen from `eye`, up to `reach` away.
+  eraseShadows(painter, eye, reach) {
+    const near = this.within([-reach, reach].map((offset) => eye.map((at) => at + offset)));
+    const bearing = ([x, y]) => Math.atan2(y - eye[1], x - eye[0]);
+    const beyond = (point, angle) => polar(point, angle, 2 * reach);
+    for (const ring of near.flatMap(({ blocks, rings }) => (blocks & BLOCKS_SIGHT ? rings : []))) {
+      ring.forEach((end, index) => {
+        const start = ring.at(index - 1);
+        const from = bearing(start);
+        const turn = ((bearing(end) - from + 1.5 * TAU) % TAU) - TAU / 2;
+        const middle = beyond(between(start, end, 0.5), from + turn / 2);
+        const shadow = [start, beyond(start, from), middle, beyond(end, from + turn), end];
+        // All wind the same way, so that one fill joins them without seams.
+        painter.trace((turn < 0 ? shadow.reverse() : shadow).map(this.camera.project));
+      });
+    }
+    Object.assign(painter.context, { globalCompositeOperation: "destination-out", globalAlpha: 1 });
+    painter.context.fill();
+  }
+}
