@@ -142,6 +142,9 @@ ef_order ef_lead_platoon(ef_battle *battle, ef_platoon *platoon, const ef_tank *
 // battle_command.c: an order for each of the platoon's tanks.
 void ef_command_platoon(ef_battle *battle, ef_platoon *platoon, ef_order *orders);
 
+// battle_attack.c. There must be a threat. Unless it `fans_out`, it drives straight at the nearest.
+ef_order ef_close_in(ef_battle *battle, ef_tank *tank, const ef_threats *threats, bool fans_out);
+
 // battle_formation.c
 // Each tank's slot round its section's leader.
 void ef_assign_slots(const ef_battle *battle, const ef_platoon *platoon, ef_vec2 *slots);

@@ -11,7 +11,6 @@
 #define HOOK_TIME 20.0
 
 #define HOOK_STRIDE 0.5 // Radians of the stand-off circle between a hooking tank and its goal.
-#define POINT_BLANK 5.0 // In radii: an attacker with a shot comes no nearer.
 
 // The first living tank of each section leads it. Returns the platoon's leader, or NULL.
 static const ef_tank *appoint_leaders(ef_battle *battle, ef_platoon *platoon) {
@@ -125,16 +124,6 @@ static ef_vec2 hook_goal(ef_battle *battle, const ef_platoon *platoon, ef_tank *
     return drives_round ? point : tank->hook_slot;
 }
 
-static ef_order close_in(const ef_battle *battle, const ef_tank *tank, const ef_threats *threats) {
-    ef_order order = ef_go(EF_ATTACKING, ef_nearest_threat(threats, tank->position), tank);
-    if (tank->target >= 0 && tank->shotless == 0 && battle->now >= tank->restless_until) {
-        order.standoff = ef_min(POINT_BLANK * ef_radius_of(battle, tank),
-                                0.8 * ef_platoon_of(battle, tank)->tank.gun_range);
-        order.face = ef_fighting_heading(battle, tank, threats);
-    }
-    return order;
-}
-
 // Orders for those that hook or are pinned. Returns whether any tank of Alpha is pinned.
 static bool hold_or_hook(ef_battle *battle, ef_platoon *platoon, const ef_threats *threats,
                          ef_order *orders) {
@@ -199,15 +188,19 @@ void ef_command_platoon(ef_battle *battle, ef_platoon *platoon, ef_order *orders
     bool each_fights =
         threats.count > 0 && (battle->now < platoon->fighting_until || leader_is_busy);
     for (int32_t member = 0; member < platoon->count; member++) {
-        const ef_tank *tank = &battle->tanks[platoon->first + member];
+        ef_tank *tank = &battle->tanks[platoon->first + member];
         if (!tank->alive || orders[member].behavior != EF_HOLDING) {
+            tank->firing_spot = EF_NOWHERE;
             continue;
         }
         if (tank != leader && !each_fights && platoon->tactics.formation) {
             orders[member].behavior = EF_FOLLOWING;
+        } else if (threats.count > 0) {
+            orders[member] =
+                ef_close_in(battle, tank, &threats, each_fights && platoon->tactics.pinning);
         } else {
-            orders[member] = threats.count > 0 ? close_in(battle, tank, &threats) : mission;
-            orders[member].face = threats.count > 0 ? orders[member].face : tank->heading;
+            orders[member] = mission;
+            orders[member].face = tank->heading;
         }
     }
     ef_keep_formation(battle, platoon, leader, orders);

@@ -5,6 +5,7 @@
 #define STOP_DISTANCE 0.25
 #define START_DISTANCE 0.9
 #define LOOKAHEAD 2.5
+#define CLOSE 6.0
 
 // In seconds.
 #define ARRIVAL_TIME 1.0 // It drives at the speed that would get it there in this time.
@@ -12,6 +13,7 @@
 #define STUCK_AFTER 4.0  // and after this long it backs off at random,
 #define DODGE_TIME 1.6   // for this long.
 #define WAIT_BEHIND 2.0  // How long it waits behind a teammate that is fighting.
+#define LONGEST_QUEUE 6.0
 #define FOREVER 1e9
 
 bool ef_has_settled(const ef_battle *battle, const ef_tank *tank, ef_vec2 goal) {
@@ -50,7 +52,6 @@ static void shuffle(const ef_traffic *traffic, ef_vec2 direction) {
     const ef_tank_design *design = &ef_platoon_of(traffic->battle, tank)->tank;
     tank->behavior = EF_MAKING_WAY;
     tank->waypoint = -1;
-    tank->settled_until = 0;
     if (ef_is_absent(direction)) {
         stand(tank, tank->heading);
         return;
@@ -67,13 +68,15 @@ static void shuffle(const ef_traffic *traffic, ef_vec2 direction) {
 
 static bool is_fighting(const ef_tank *tank) {
     return tank->behavior == EF_PINNED || tank->behavior == EF_HEDGEHOG ||
-           (tank->behavior == EF_COVERING && ef_is_absent(tank->goal));
+           ((tank->behavior == EF_COVERING || tank->behavior == EF_ATTACKING) &&
+            ef_is_absent(tank->goal));
 }
 
 // Backing off and making way come before its own order. Returns whether it is doing either.
-static bool gives_way(ef_battle *battle, ef_tank *tank) {
+static bool gives_way(ef_battle *battle, ef_tank *tank, bool was_queueing) {
     bool yields = tank->yields_to >= 0 && battle->now < tank->yield_until && !is_fighting(tank);
-    bool is_stuck = tank->stalled > STUCK_AFTER;
+    bool is_stuck =
+        (tank->stalled > STUCK_AFTER && !was_queueing) || tank->motionless > LONGEST_QUEUE + 1;
     if (!yields && !is_stuck && battle->now >= tank->dodge_until) {
         return false;
     }
@@ -81,7 +84,7 @@ static bool gives_way(ef_battle *battle, ef_tank *tank) {
     ef_look_around(&traffic, battle, tank, ef_free_origin(battle, tank));
     if (is_stuck) {
         ef_vec2 way = ef_way_out(&traffic);
-        tank->stalled = 0;
+        tank->stalled = tank->motionless = 0;
         tank->swerve = 0;
         tank->dodge = ef_is_absent(way) ? ef_scale(tank->facing, -1) : way;
         tank->dodge_until = battle->now + DODGE_TIME;
@@ -127,6 +130,16 @@ static ef_vec2 get_past(const ef_traffic *traffic, ef_tank *blocker, ef_order or
     return direction;
 }
 
+// Nobody queues in a crossfire, for long under fire, or for ever.
+static bool takes_turns(const ef_battle *battle, ef_tank *tank, bool was_queueing) {
+    bool in_action = tank->behavior == EF_ATTACKING || tank->behavior == EF_HOOKING;
+    if (was_queueing && tank->stalled > (in_action ? WAIT_BEHIND : LONGEST_QUEUE)) {
+        tank->barges_until = battle->now + 2 * WAIT_BEHIND;
+    }
+    return battle->now >= tank->barges_until && tank->behavior != EF_ESCAPING &&
+           tank->behavior != EF_COVERING;
+}
+
 static void travel(ef_battle *battle, ef_tank *tank, ef_order order, ef_leg leg,
                    bool was_queueing) {
     const ef_tank_design *design = &ef_platoon_of(battle, tank)->tank;
@@ -139,7 +152,7 @@ static void travel(ef_battle *battle, ef_tank *tank, ef_order order, ef_leg leg,
     tank->goal = order.goal;
     tank->travel = ef_normalize(ef_sub(leg.point, leg.origin));
 
-    bool queues = ef_must_wait(&traffic, leg.point);
+    bool queues = takes_turns(battle, tank, was_queueing) && ef_must_wait(&traffic, leg.point);
     ef_vec2 direction = queues ? EF_NOWHERE : tank->travel;
     double reach = ef_min(LOOKAHEAD * traffic.radius, way_left - order.standoff + order.pace);
     ef_tank *blocker = queues ? NULL : ef_find_blocker(&traffic, direction, reach);
@@ -158,7 +171,6 @@ static void travel(ef_battle *battle, ef_tank *tank, ef_order order, ef_leg leg,
     }
     if (queues) {
         tank->behavior = EF_QUEUEING;
-        tank->stalled = ef_min(tank->stalled, STUCK_AFTER - 1);
     } else if (was_queueing) {
         tank->stalled = 0;
     }
@@ -183,10 +195,28 @@ static void watch_progress(const ef_battle *battle, ef_tank *tank) {
         ef_min(ef_radius_of(battle, tank) / 2, ef_platoon_of(battle, tank)->tank.top_speed / 4);
     if (ef_is_absent(tank->goal) || ef_distance(tank->position, tank->anchor) >= stride) {
         tank->anchor = tank->position;
-        tank->stalled = 0;
+        tank->stalled = tank->motionless = 0;
     } else {
-        tank->stalled += ef_think_seconds(battle);
+        bool pivots =
+            tank->wanted_speed != 0 && fabs(ef_wrap_angle(tank->course - tank->heading)) > 0.2;
+        tank->stalled += pivots ? 0 : ef_think_seconds(battle);
+        tank->motionless += ef_think_seconds(battle);
     }
+}
+
+// Whether it has jostled for long enough round a goal that is not moving.
+static bool is_crowded_out(const ef_battle *battle, ef_tank *tank, ef_order order, ef_leg leg) {
+    double radius = ef_radius_of(battle, tank);
+    double top_speed = ef_platoon_of(battle, tank)->tank.top_speed;
+    bool is_close =
+        leg.is_last && ef_distance(tank->position, order.goal) < CLOSE * radius + order.standoff;
+    if (!is_close || ef_distance(order.goal, tank->circled_goal) > radius) {
+        tank->circled_goal = order.goal;
+        tank->circling = 0;
+    }
+    tank->circling += ef_think_seconds(battle);
+    return order.behavior != EF_ATTACKING &&
+           tank->circling > STUCK_AFTER + 2 * CLOSE * radius / top_speed;
 }
 
 void ef_drive(ef_battle *battle, ef_tank *tank, ef_order order) {
@@ -197,7 +227,7 @@ void ef_drive(ef_battle *battle, ef_tank *tank, ef_order order) {
         stand(tank, order.face);
         return;
     }
-    if (gives_way(battle, tank)) {
+    if (gives_way(battle, tank, was_queueing)) {
         return;
     }
     if (order.behavior == EF_HEDGEHOG && !ef_is_absent(order.goal)) {
@@ -210,11 +240,12 @@ void ef_drive(ef_battle *battle, ef_tank *tank, ef_order order) {
     if (!(way_left > slack * ef_radius_of(battle, tank)) ||
         ef_has_settled(battle, tank, order.goal)) {
         tank->waypoint = -1;
+        tank->circling = 0;
         stand(tank, order.face);
         return;
     }
     ef_leg leg = ef_next_leg(battle, tank, order.goal);
-    if (ef_is_absent(leg.point)) {
+    if (ef_is_absent(leg.point) || is_crowded_out(battle, tank, order, leg)) {
         settle(battle, tank, order, FOREVER);
     } else {
         travel(battle, tank, order, leg, was_queueing);

@@ -3,10 +3,12 @@
 
 #include "tactics/formation.h"
 
-#define WHEEL_RATE 0.7   // Radians a second at which a formation turns after its leader.
-#define CRUISE 0.85      // A leader's share of top speed, which leaves wingmen some to catch up.
-#define FILE_TIME 1.5    // Seconds that a wingman stays in file, so that it does not weave.
-#define FILE_SPACING 2.5 // In radii.
+#define WHEEL_RATE 0.7    // Radians a second at which a formation turns after its leader.
+#define CRUISE 0.85       // A leader's share of top speed, which leaves wingmen some to catch up.
+#define FILE_TIME 1.5     // Seconds that a wingman stays in file, so that it does not weave.
+#define FORMING_TIME 7.0  // Seconds that wingmen have to reach their slots after a halt.
+#define FILE_SPACING 2.5  // In radii.
+#define LONGEST_LEAD 10.0 // In radii: how far from its guide a wingman still counts as with it.
 // Where Bravo's leader trails the last rank of Alpha, in radii.
 #define ECHELON_BEHIND 3.0
 #define ECHELON_ASIDE 5.5
@@ -46,67 +48,126 @@ void ef_assign_slots(const ef_battle *battle, const ef_platoon *platoon, ef_vec2
     }
 }
 
-// How many tanks belong between this one and its guide in a file, counting itself.
-static int place_in_file(const ef_tank *tank, const ef_tank *guide) {
+// A file keeps the order that it happens to be in. This counts those nearer to the guide, and 1.
+static int place_in_file(const ef_battle *battle, const ef_tank *tank, const ef_tank *guide) {
+    const ef_platoon *platoon = ef_platoon_of(battle, tank);
+    double distance = ef_distance_squared(tank->position, guide->position);
     int place = 0;
-    for (const ef_tank *ahead = guide; ahead < tank; ahead++) {
-        place += ahead->alive;
+    for (int32_t member = 0; member < platoon->count; member++) {
+        const ef_tank *other = &battle->tanks[platoon->first + member];
+        place += other->alive & (ef_distance_squared(other->position, guide->position) < distance);
     }
     return place;
 }
 
-// Updates `slot` to where the wingman should be by now, for the leash.
-static ef_order follow(ef_battle *battle, ef_tank *tank, const ef_tank *guide,
-                       const ef_order *guide_order, ef_vec2 *slot) {
+static bool is_walled_off(const ef_battle *battle, const ef_tank *guide, ef_vec2 goal) {
+    double clearance = ef_radius_of(battle, guide) + EF_PATH_MARGIN;
+    return ef_is_blocked(battle->world, goal, clearance, EF_BLOCKS_MOVEMENT) ||
+           !ef_is_clear(battle->world, (ef_line){guide->position, goal, 0}, EF_BLOCKS_MOVEMENT,
+                        EF_NO_HULLS);
+}
+
+// Moves `slot` to where the wingman may fairly be by now, for the leash.
+static ef_order follow(ef_battle *battle, ef_tank *tank, const ef_tank *guide, ef_vec2 *slot) {
     double radius = ef_radius_of(battle, tank);
     double pace = ef_length(guide->velocity);
-    // Aiming at where the slot will be in a second keeps it on station without lagging.
+    bool on_the_move = !ef_is_absent(guide->goal) && guide->behavior != EF_MAKING_WAY;
+    ef_vec2 offset = ef_sub(tank->position, guide->position);
+    ef_vec2 local = ef_unrotate(offset, guide->travel);
+
+    // Aiming at where the slot will be in a second keeps it on station without lagging. One that
+    // is ahead of its slot never turns back against the stream: it lines up and lets it come.
     ef_vec2 goal = ef_add(*slot, guide->velocity);
-    ef_line tether = {guide->position, goal, 0};
-    if (ef_is_blocked(battle->world, goal, radius + EF_PATH_MARGIN, EF_BLOCKS_MOVEMENT) ||
-        !ef_is_clear(battle->world, tether, EF_BLOCKS_MOVEMENT, EF_NO_HULLS)) {
+    double early = on_the_move ? ef_dot(ef_sub(tank->position, *slot), guide->travel) : 0;
+    if (early > 0) {
+        *slot = ef_advance(*slot, guide->travel, early);
+        goal = ef_advance(*slot, guide->travel, ef_max(pace - early, pace / 3));
+    }
+    if (is_walled_off(battle, guide, goal)) {
         bool commits = ef_platoon_of(battle, tank)->tactics.commitment;
         tank->in_file_until = battle->now + (commits ? FILE_TIME : battle->dt);
     }
+    bool in_file = battle->now < tank->in_file_until;
     ef_order order = ef_go(EF_FOLLOWING, goal, tank);
     order.face = guide->formation_heading;
-    if (battle->now >= tank->in_file_until) {
-        return order;
+    // Some time after a halt, whoever is not yet in place stays where it is, if that is near.
+    if (battle->now > ef_platoon_of(battle, tank)->marched_at + FORMING_TIME &&
+        ef_length(offset) < LONGEST_LEAD * radius) {
+        *slot = tank->position;
+        return ef_stand(EF_FOLLOWING, order.face);
     }
 
-    order = ef_go(EF_FOLLOWING, guide->position, tank);
-    order.standoff = FILE_SPACING * radius * place_in_file(tank, guide);
-    order.pace = pace;
-    ef_vec2 offset = ef_sub(tank->position, guide->position);
-    double distance = ef_length(offset);
-    *slot = ef_lerp(guide->position, tank->position, ef_min(1, order.standoff / (distance + 1)));
-    // With no room to let its guide by, a wingman that is in front drives on ahead of it.
-    bool is_in_front = !ef_is_absent(guide->goal) && distance < 8 * radius &&
-                       ef_dot(offset, guide->travel) > 0.5 * distance;
-    if (is_in_front && !ef_is_absent(guide_order->goal) &&
-        ef_distance(guide_order->goal, guide->position) > distance + 2 * radius) {
-        order = ef_go(EF_FOLLOWING, guide_order->goal, tank);
-        order.speed_limit = ef_max(pace, 1) * 5 * radius / ef_max(distance, radius) + radius;
-        *slot = tank->position;
+    if (in_file) {
+        order = ef_go(EF_FOLLOWING, guide->position, tank);
+        order.standoff = FILE_SPACING * radius * place_in_file(battle, tank, guide);
+        order.standoff =
+            on_the_move ? order.standoff : ef_min(order.standoff, 0.8 * LONGEST_LEAD * radius);
+        bool is_behind = !on_the_move || local.x < 0;
+        double distance = ef_length(offset);
+        order.goal = is_behind || distance > LONGEST_LEAD * radius ? order.goal : EF_NOWHERE;
+        order.pace = is_behind ? pace : 0;
+        *slot = ef_lerp(guide->position, tank->position,
+                        is_behind ? ef_min(1, (order.standoff + radius) / (distance + 1)) : 1);
     }
     return order;
+}
+
+// With no room to let a leader by, a wingman that is in front of it drives on ahead.
+static bool leads_the_way(const ef_battle *battle, const ef_tank *tank, const ef_tank *leader,
+                          ef_vec2 destination, ef_order *order) {
+    double radius = ef_radius_of(battle, tank);
+    ef_vec2 local = ef_unrotate(ef_sub(tank->position, leader->position), leader->travel);
+    double lane = battle->now < tank->in_file_until ? local.x + radius : 2 * radius;
+    if (ef_is_absent(leader->goal) || local.x < radius || local.x > LONGEST_LEAD * radius ||
+        fabs(local.y) > lane ||
+        !(ef_distance(destination, leader->position) > local.x + 4 * radius)) {
+        return false;
+    }
+    *order = ef_go(EF_FOLLOWING, destination, tank);
+    double top_speed = ef_platoon_of(battle, tank)->tank.top_speed;
+    order->speed_limit = top_speed * 1.5 * (1 - local.x / (LONGEST_LEAD * radius)) + radius;
+    return true;
+}
+
+// A formation wheels gently after its leader, but on a sharp turn it simply faces about.
+static void wheel(const ef_battle *battle, ef_tank *leader) {
+    double way = leader->manual ? leader->heading : ef_atan2(leader->travel.y, leader->travel.x);
+    bool is_sharp = fabs(ef_wrap_angle(way - leader->formation_heading)) > EF_PI / 2;
+    leader->formation_heading = ef_turn_toward(
+        leader->formation_heading, way, is_sharp ? EF_PI : WHEEL_RATE * ef_think_seconds(battle));
+}
+
+static void leash(ef_platoon *platoon, const ef_vec2 *positions, const ef_vec2 *slots,
+                  const bool *exempt, size_t count, ef_order *order) {
+    const ef_doctrine *doctrine = &platoon->doctrine;
+    ef_leash held = {CRUISE * platoon->tank.top_speed, platoon->waiting};
+    if (platoon->tactics.leash) {
+        ef_leash_settings settings = {doctrine->stray_distance, doctrine->formed_distance,
+                                      doctrine->waiting_speed};
+        held = ef_leash_speed(held, positions, slots, exempt, count, &settings);
+    }
+    platoon->waiting = held.waiting;
+    if (order->behavior != EF_ESCAPING && order->behavior != EF_COVERING &&
+        order->behavior != EF_HOOKING) {
+        order->speed_limit = held.speed;
+    }
 }
 
 void ef_keep_formation(ef_battle *battle, ef_platoon *platoon, const ef_tank *leader,
                        ef_order *orders) {
     ef_tank *tanks = &battle->tanks[platoon->first];
     int32_t lead = (int32_t)(leader - tanks);
+    bool marches = leader->manual ? leader->speed != 0
+                                  : ef_distance(leader->position, leader->goal) >
+                                        3 * ef_radius_of(battle, leader);
+    if (marches) {
+        platoon->marched_at = battle->now;
+        wheel(battle, &tanks[lead]);
+    }
     bool any_follows = false;
     for (int32_t member = lead; member < platoon->count; member++) {
-        ef_tank *tank = &tanks[member];
-        const ef_tank *guide = tank->alive ? guide_of(battle, tank) : NULL;
-        any_follows |= tank->alive && orders[member].behavior == EF_FOLLOWING;
-        if (guide) {
-            tank->formation_heading = guide->formation_heading;
-        } else if (tank->speed > 0) {
-            tank->formation_heading = ef_turn_toward(tank->formation_heading, tank->heading,
-                                                     WHEEL_RATE * ef_think_seconds(battle));
-        }
+        tanks[member].formation_heading = leader->formation_heading;
+        any_follows |= tanks[member].alive && orders[member].behavior == EF_FOLLOWING;
     }
     if (!any_follows) {
         platoon->waiting = false;
@@ -119,27 +180,25 @@ void ef_keep_formation(ef_battle *battle, ef_platoon *platoon, const ef_tank *le
     ef_assign_slots(battle, platoon, slots);
     for (int32_t member = lead; member < platoon->count; member++) {
         ef_tank *tank = &tanks[member];
-        bool follows = tank->alive && orders[member].behavior == EF_FOLLOWING;
-        if (follows) {
-            const ef_tank *guide = guide_of(battle, tank);
-            orders[member] = follow(battle, tank, guide, &orders[guide - tanks], &slots[member]);
-        }
         positions[member] = tank->position;
-        exempt[member] = member != lead && (!follows || tank->manual ||
-                                            ef_has_settled(battle, tank, orders[member].goal));
+        exempt[member] = member != lead;
+        if (!tank->alive || orders[member].behavior != EF_FOLLOWING) {
+            continue;
+        }
+        const ef_tank *guide = guide_of(battle, tank);
+        orders[member] = follow(battle, tank, guide, &slots[member]);
+        if (leads_the_way(battle, tank, leader, orders[lead].goal, &orders[member])) {
+            continue;
+        }
+        exempt[member] =
+            guide != leader || tank->manual || ef_has_settled(battle, tank, orders[member].goal);
+        // Bravo is a squad of its own. Alpha waits only for its leader, and on a longer leash.
+        if (ef_section_of(battle, tank) != ef_section_of(battle, leader)) {
+            double slack =
+                platoon->doctrine.stray_distance / (ef_distance(slots[member], tank->position) + 1);
+            slots[member] = ef_lerp(slots[member], tank->position, ef_min(slack, 1));
+        }
     }
-
-    const ef_doctrine *doctrine = &platoon->doctrine;
-    ef_leash leash = {CRUISE * platoon->tank.top_speed, platoon->waiting};
-    if (platoon->tactics.leash) {
-        ef_leash_settings settings = {doctrine->stray_distance, doctrine->formed_distance,
-                                      doctrine->waiting_speed};
-        leash = ef_leash_speed(leash, positions + lead, slots + lead, exempt + lead,
-                               (size_t)(platoon->count - lead), &settings);
-    }
-    platoon->waiting = leash.waiting;
-    if (orders[lead].behavior != EF_ESCAPING && orders[lead].behavior != EF_COVERING &&
-        orders[lead].behavior != EF_HOOKING) {
-        orders[lead].speed_limit = leash.speed;
-    }
+    leash(platoon, positions + lead, slots + lead, exempt + lead, (size_t)(platoon->count - lead),
+          &orders[lead]);
 }

@@ -115,6 +115,8 @@ typedef struct {
     ef_vec2 refuge, via;
     double stance, reflex_until;
     double pinned_until, restless_until;
+    ef_vec2 firing_spot;
+    double spot_until;
     ef_vec2 hook_slot; // Absent unless it is on its way there.
     double formation_heading, in_file_until;
 
@@ -128,7 +130,11 @@ typedef struct {
     double settled_until;
     ef_vec2 anchor; // It has been near here, wanting to move, for `stalled` seconds.
     double stalled;
-    int32_t swerve; // The side on which it is passing another tank, or 0.
+    double motionless; // The same, but it counts pivots too, and outlasts a queue.
+    ef_vec2 circled_goal;
+    double circling;     // How long it has been close to that goal without getting there.
+    double barges_until; // It has waited its turn for too long.
+    int32_t swerve;      // The side on which it is passing another tank, or 0.
     int32_t yields_to, yield_rank;
     double yield_until;
     ef_vec2 dodge;
@@ -158,6 +164,7 @@ typedef struct {
     int32_t leaders[2]; // Of Alpha and Bravo.
     int32_t next_stop;
     bool arrived, waiting;
+    double marched_at;
     double engaged_until[2], fighting_until;
     ef_vec2 hook_center; // Absent unless Bravo has been sent round.
     double hook_until;

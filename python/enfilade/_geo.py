@@ -41,9 +41,6 @@ def geometry_collection(world: "World") -> dict[str, object]:
     }
 
 
-feature_collection = geometry_collection
-
-
 def _geometry(rings: list[Floats]) -> dict[str, Any]:
     corners = list(dict.fromkeys(map(tuple, rings[0].tolist())))
     if len(corners) == 1:

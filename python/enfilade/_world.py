@@ -164,7 +164,7 @@ class World:
         *,
         blocks: Blocks | None = None,
         bounds: ArrayLike | None = None,
-        y_down: bool = False,
+        y_down: bool | None = None,
     ) -> Self:
         """A world from Shapely geometry, or anything else with a ``__geo_interface__``.
 
@@ -175,14 +175,25 @@ class World:
         blocks : Blocks, optional
             What they stop. By default a feature's own ``blocks`` property, or else everything.
         bounds, y_down
-            As for `World`.
+            As for `World`. Geometry that a world exported brings its own.
+
+        Examples
+        --------
+        >>> ef.World.from_geo({"type": "LineString", "coordinates": [(0, 0), (9, 0), (9, 9)]})
+        <World: 2 obstacles>
         """
-        return cls(_geo.shapes_from_geo(geometry, blocks), bounds=bounds, y_down=y_down)
+        interface = getattr(geometry, "__geo_interface__", geometry)
+        exported = _geo.world_settings(interface)
+        return cls(
+            _geo.shapes_from_geo(interface, blocks),
+            bounds=exported.get("bounds") if bounds is None else bounds,
+            y_down=exported.get("y_down", False) if y_down is None else y_down,
+        )
 
     @property
     def __geo_interface__(self) -> dict[str, object]:
-        """The obstacles as a GeoJSON feature collection, for Shapely and its kin."""
-        return _geo.feature_collection(self)
+        """The obstacles as a GeoJSON geometry collection, for Shapely and its kin."""
+        return _geo.geometry_collection(self)
 
     @property
     def obstacles(self) -> tuple[Shapes, ...]:

@@ -44,6 +44,13 @@ def test_a_world_survives_its_own_interface_and_json_exactly():
     assert arguments(ef.World.from_geo(json.loads(text))) == arguments(WORLD)
 
 
+def test_bounds_and_y_down_survive_too_unless_the_caller_gives_others():
+    world = ef.World(WORLD.obstacles, bounds=(0, 0, 99, 98), y_down=True)
+    same, other = ef.World.from_geo(world), ef.World.from_geo(world, y_down=False)
+    assert (same.bounds, same.y_down, other.y_down) == ((0, 0, 99, 98), True, False)
+    assert ef.World.from_geo(world, bounds=(1, 2, 3, 4)).bounds == (1, 2, 3, 4)
+
+
 def test_edited_coordinates_beat_the_exact_shape_that_came_with_them():
     geometry = WORLD.__geo_interface__["geometries"][3] | {"coordinates": [YARD]}
     assert shape(ef.World.from_geo(geometry)).equals(shapely.Polygon(YARD))

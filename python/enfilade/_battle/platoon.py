@@ -12,9 +12,10 @@ from enfilade._angles import wrap_angle
 from enfilade._battle.checked import SIGNED_ANGLE, Range
 from enfilade._battle.settings import MAX_COVER_STEPS, SKILLS, Doctrine, Skill, Tactics, Tank
 from enfilade._formations import read_formation
+from enfilade._shapes import MAX_COORDINATE
 from enfilade._simulation import TICKS_PER_SECOND, match_settings
 from enfilade._state import Setup, State
-from enfilade._world import MAX_COORDINATE, World
+from enfilade._world import World
 from enfilade._world_format import Point
 
 MAX_TANKS = 4096

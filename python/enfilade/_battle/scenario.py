@@ -117,9 +117,9 @@ class Battle(Scenario[BattleSimulation]):
         tactics : Tactics
         doctrine : Doctrine
         """
-        places: Any = position, objective, patrol  # Platoon checks and converts them.
-        settings = formation, tank, tactics, doctrine
-        return self._add(Platoon(team, places[0], heading, count, skill, *places[1:], *settings))
+        unchecked: Any = (team, position, heading, count, skill, objective, patrol, formation)
+        unchecked += (tank, tactics, doctrine)
+        return self._add(Platoon(*unchecked))
 
     def _add(self, platoon: Platoon) -> Ints:
         first = sum(other.count for other in self._platoons)
@@ -143,7 +143,7 @@ class Battle(Scenario[BattleSimulation]):
         return muster(self._world, self._platoons, self._time_limit)
 
     def save(self, path: PathLike) -> None:
-        """Write it as versioned JSON, with every figure. A failed save leaves the old file whole."""
+        """Write versioned JSON, with every figure. A failed save leaves the old file whole."""
         world = WorldRecord.of(self._world)
         stored = _Stored("enfilade.battle", VERSION, self._time_limit, list(self._platoons), world)
         text = msgspec.json.format(msgspec.json.encode(stored), indent=1)
