@@ -20,7 +20,7 @@ static void destroy_map(PyObject *capsule) {
     free(keeper);
 }
 
-enum { CALLS_PER_GLANCE = 32 }; // At the clock.
+enum { CALLS_PER_GLANCE = 8 }; // At the clock.
 #define POLL_SECONDS 0.05
 
 // Work that runs with the GIL released, and takes it now and then to answer Ctrl-C.

@@ -64,7 +64,9 @@ static bool grow_parts(tracer *own, const ef_world *world, double radius) {
     for (size_t i = 0; i < border_count; i++) {
         add_part(own, borders[i], radius);
     }
-    for (const ef_part *part = world->parts; part < world->parts + world->part_count; part++) {
+    ef_bounds room = ef_bounds_grow(world->bounds, -radius);
+    size_t count = room.low.x <= room.high.x && room.low.y <= room.high.y ? world->part_count : 0;
+    for (const ef_part *part = world->parts; part < world->parts + count; part++) {
         if ((part->blocks & EF_BLOCKS_MOVEMENT) &&
             ef_bounds_overlap(ef_shape_bounds(&part->shape), world->bounds)) {
             add_part(own, part->shape, radius);

@@ -46,6 +46,6 @@ static inline ef_wedge ef_wedge_of(const ef_lookout *lookout, uint32_t edge) {
 
 void ef_open_window(ef_lookout *lookout, ef_window window);
 
-// Looks through the open windows, the near before the far, and closes them. Returns false if there
-// was more to see after `budget` triangles.
+// Looks through the open windows, the near before the far, and closes them. Returns false if it had
+// to stop after `budget` triangles.
 bool ef_look_out(ef_lookout *lookout, size_t budget);

@@ -147,20 +147,28 @@ static int compare_gates(const void *a, const void *b) {
     return 0;
 }
 
+// How far it is to the first obstacle, as a share of `reach`. It may be infinite.
+static double room_toward(const ef_world *world, ef_vec2 point, ef_vec2 reach) {
+    ef_line line = {point, ef_add(point, reach), 0};
+    return ef_raycast(world, line, EF_BLOCKS_MOVEMENT, EF_NO_HULLS).fraction;
+}
+
 static bool share_corridor(const gatherer *own, ef_opening first, ef_opening second) {
     if (second.distance - first.distance < own->max_width) {
         return true;
     }
-    double length = ef_distance(first.center, second.center);
-    double samples = ef_min(ceil(4 * length / own->max_width), MOST_SAMPLES);
+    ef_vec2 along = ef_sub(second.center, first.center);
+    ef_vec2 aside = ef_scale(ef_perpendicular(ef_normalize(along)), own->max_width);
+    double samples = ef_min(ceil(4 * ef_length(along) / own->max_width), MOST_SAMPLES);
     for (int i = 1; i < samples; i++) {
-        if (has_room(own->world, ef_lerp(first.center, second.center, i / samples),
-                     own->max_width)) {
+        ef_vec2 point = ef_advance(first.center, along, i / samples);
+        if (room_toward(own->world, point, aside) +
+                room_toward(own->world, point, ef_scale(aside, -1)) >=
+            1) {
             return false;
         }
     }
-    return ef_is_clear(own->world, (ef_line){first.center, second.center, 0}, EF_BLOCKS_MOVEMENT,
-                       EF_NO_HULLS);
+    return room_toward(own->world, first.center, along) > 1;
 }
 
 // An opening is where its gates are narrowest: for a doorway, midway between the two faces.

@@ -107,7 +107,7 @@ bool ef_are_connected(const ef_path_map *map, ef_vec2 start, ef_vec2 goal) {
 ef_vec2 ef_nearest_free(const ef_path_map *map, ef_vec2 point, double reach) {
     const ef_navmesh *navmesh = &map->navmesh;
     if (!ef_is_blocked(navmesh->world, point, navmesh->radius, EF_BLOCKS_MOVEMENT)) {
-        return point;
+        return ef_is_absent(point) ? EF_NOWHERE : point;
     }
     // The mesh stands a little off round corners, so go back toward the point as far as is free.
     ef_vec2 spot = ef_nearest_foothold(navmesh, point).point;

@@ -1,0 +1,118 @@
+"""Paths.
+
+Each path is one call of `find_path` from Python. brc202d is every 25th row of its scenario, at
+radius 0.25. tcod's A* steps between eight neighbours, and needs no preparation. Tanks have radius
+40; near goals are up to 1,500 away, and the others anywhere. Scaling compares loading and preparing
+one copy of brc202d with ten side by side.
+"""
+
+import platform
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+
+import enfilade as ef
+from benchmarks import workloads
+from benchmarks.harness import (
+    Row,
+    Unavailable,
+    best_times,
+    duration,
+    if_available,
+    race,
+    rows_if_available,
+)
+from benchmarks.suites.memory import bytes_beyond_result
+from benchmarks.workloads import Field, Floats
+
+MAP = "movingai/brc202d.map"
+CELL_RADIUS = 0.25
+TANK_RADIUS = 40
+MOST_GROWTH = 15
+
+
+def map_rows() -> list[str]:
+    return workloads.level_path(MAP).read_text().splitlines()[4:]
+
+
+def find_paths(world: ef.World, ends: Floats, radius: float) -> list[Floats | None]:
+    return [world.find_path(start, goal, radius=radius) for start, goal in ends]
+
+
+def against_tcod(name: str, stride: int) -> Row:
+    from tcod.path import AStar
+
+    scenario = workloads.level_path(f"{MAP}.scen")
+    cells = np.loadtxt(scenario, int, skiprows=1, usecols=range(4, 8))[::stride]
+    world = ef.load_level(workloads.level_path(MAP)).world
+    costs = np.array([list(row) for row in map_rows()]).T == "."
+    finder = AStar(costs.astype(np.int8), diagonal=2**0.5)
+
+    def agree(ours: list[Floats], theirs: list[list[tuple[int, int]]]) -> bool:
+        # tcod cuts corners and leaves out the start, and our paths take any angle.
+        steps = [np.array([row[:2], *path]) for row, path in zip(cells, theirs, strict=True)]
+        lengths = [[np.hypot(*np.diff(p, axis=0).T).sum() for p in side] for side in (ours, steps)]
+        return bool(np.allclose(lengths[0], lengths[1], rtol=0.1, atol=1))
+
+    return race(
+        name,
+        partial(find_paths, world, cells.reshape(-1, 2, 2) + 0.5, CELL_RADIUS),
+        "tcod's A*",
+        lambda: [finder.get_path(*row) for row in cells.tolist()],
+        agree=agree,
+        count=len(cells),
+        target=5,
+    )
+
+
+def prepare(world: ef.World, radius: float) -> Floats:
+    """Prepare a copy, since a world keeps what it has prepared."""
+    copy = ef.World(world.obstacles, bounds=world.bounds)
+    return copy.path_length((0, 0), (0, 0), radius=radius)
+
+
+def load_and_prepare(file: Path) -> Floats:
+    return ef.load_level(file).world.path_length((0, 0), (0, 0), radius=CELL_RADIUS)
+
+
+def preparation(quick: bool) -> Iterator[Row]:
+    file = workloads.level_path(MAP)
+    preparing = partial(prepare, ef.load_level(file).world, CELL_RADIUS)
+    yield Row("preparing brc202d", duration(*best_times(preparing)))
+    if platform.libc_ver()[0] != "glibc":
+        raise Unavailable("measuring memory needs the GNU C library")
+    yield Row("preparing brc202d, peak memory", f"{bytes_beyond_result(preparing) / 2**20:.1f} MiB")
+    if quick:
+        return
+    rows = [row * 5 for row in map_rows()] * 2
+    with TemporaryDirectory() as folder:
+        larger = Path(folder, "larger.map")
+        header = ["type octile", f"height {len(rows)}", f"width {len(rows[0])}", "map"]
+        larger.write_text("\n".join(header + rows))
+        one, ten = partial(load_and_prepare, file), partial(load_and_prepare, larger)
+        costs = {"time": best_times(one, ten), "memory": [*map(bytes_beyond_result, (one, ten))]}
+    for name, (small, large) in costs.items():
+        verdict = "met" if large <= MOST_GROWTH * small else "missed"
+        note = f"{verdict}: at most {MOST_GROWTH} times"
+        yield Row(f"ten times the cells, {name}", f"{large / small:.1f} times", note=note)
+
+
+def tanks(name: str, level: Field, count: int) -> Iterator[Row]:
+    world, start = level.world(), level.points(count)
+    near = start + workloads.offsets(np.random.default_rng(2), count, 0, 1500)
+    for kind, goal in (("near", near), ("any", level.points(count, seed=3))):
+        ends = np.stack([start, goal], axis=1)
+        ends = ends[~world.contains(ends, radius=TANK_RADIUS).any(axis=1)]
+        (seconds,) = best_times(partial(find_paths, world, ends, TANK_RADIUS))
+        yield Row(f"tank, {name}, {kind} goal", duration(seconds / len(ends)))
+    yield Row(f"preparing {name}", duration(*best_times(partial(prepare, world, TANK_RADIUS))))
+
+
+def run(quick: bool) -> Iterator[Row]:
+    yield if_available("path, brc202d", against_tcod, "path, brc202d", 1000 if quick else 25)
+    yield from rows_if_available("preparing brc202d", partial(preparation, quick))
+    for size in workloads.FIELD_SIZES[: 1 if quick else 2]:
+        yield from tanks(f"field {size:,}", workloads.field(size), 100 if quick else 1000)
