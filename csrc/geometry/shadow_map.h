@@ -19,10 +19,10 @@ typedef struct {
 } ef_shadow_map;
 
 // From 0 to below EF_SECTORS, and growing with the bearing, but cheaper: it is the way round a
-// diamond. The whole part is the sector.
+// diamond. The whole part is the sector. NaN gives the last one.
 EF_INLINE ef_wide ef_sector_position(ef_wide2 offset) {
     ef_wide size = ef_wide_abs(offset.x) + ef_wide_abs(offset.y);
-    ef_wide rise = offset.y / ef_wide_max(size, ef_splat(DBL_MIN));
+    ef_wide rise = offset.y / ef_wide_max(ef_splat(DBL_MIN), size); // This order keeps a NaN.
     ef_wide quarters = ef_select(offset.x < 0.0, 3.0 - rise, 1.0 + rise);
     return ef_wide_min(quarters * (EF_SECTORS / 4.0), ef_splat(EF_SECTORS - 1e-6));
 }

@@ -4,7 +4,7 @@
 
 enum {
     CHUNK = 1024,
-    PATCH = 32,        // Neighbouring rows, which an observer accepts or passes over together.
+    PATCH = 32,        // Rows that an observer takes or passes over together: a bit each.
     MOST_MAPPED = 256, // 8 MB of maps.
 };
 
@@ -79,7 +79,7 @@ static void count_by_tracing(const ef_world *world, size_t rows, const ef_lookou
 // Up to PATCH rows, padded with absent points, and a disc that holds them.
 typedef struct {
     size_t row, count;
-    double x[PATCH], y[PATCH];
+    double x[PATCH], y[PATCH], seen_by[PATCH];
     ef_vec2 center;
     double radius;
 } patch;
@@ -90,6 +90,7 @@ static void read_patch(patch *own, ef_column points, size_t row, size_t count) {
         ef_vec2 point = i < count ? ef_at2(points, row + i) : EF_NOWHERE;
         own->x[i] = point.x;
         own->y[i] = point.y;
+        own->seen_by[i] = 0;
         bounds = ef_bounds_union((ef_bounds){point, point}, bounds); // This order ignores NaN.
     }
     own->row = row;
@@ -125,33 +126,38 @@ static void settle(const ef_world *world, unsigned against, doubts *left, int64_
     left->count = 0;
 }
 
-static void look_up(const mapped_observer *observer, const patch *own, doubts *left,
-                    int64_t *counts) {
+static void look_up(const mapped_observer *observer, patch *own, doubts *left) {
     double positions[PATCH];
-    double squares[PATCH];
+    double squares[PATCH]; // Infinite outside the cone, and so beyond all light.
     ef_wide2 eye = ef_splat2(observer->eye);
     ef_wide2 facing = ef_splat2(observer->facing);
-    for (size_t i = 0; i < PATCH; i += EF_WIDTH) {
-        ef_lanes at = {i, EF_WIDTH};
+    for (ef_lanes at = {0, EF_WIDTH}; at.row < PATCH; at.row += EF_WIDTH) {
         ef_wide2 point = {ef_load(ef_numbers(own->x), at), ef_load(ef_numbers(own->y), at)};
         ef_wide2 offset = ef_wide2_sub(point, eye);
         ef_mask inside = ef_wide_in_cone(observer->cone, facing, offset);
-        ef_store(positions, at, ef_select(inside, ef_sector_position(offset), ef_splat(0)));
+        ef_store(positions, at, ef_sector_position(offset));
         ef_store(squares, at, ef_select(inside, ef_wide2_dot(offset, offset), ef_splat(EF_INF)));
     }
-    size_t unsure[PATCH];
-    size_t unsure_count = 0;
-    for (size_t i = 0, count = own->count, row = own->row; i < count; i++) {
-        ef_sector sector = observer->map.sectors[(int)positions[i]];
-        bool is_lit = squares[i] < (double)sector.lit_within;
-        counts[row + i] += is_lit;
-        unsure[unsure_count] = i;
-        unsure_count += !is_lit & (squares[i] <= (double)sector.dark_beyond);
+    uint32_t unsure = 0;
+    for (ef_lanes at = {0, EF_WIDTH}; at.row < PATCH; at.row += EF_WIDTH) {
+        double limits[2][EF_WIDTH];
+        for (size_t lane = 0; lane < EF_WIDTH; lane++) {
+            const ef_sector *sector = &observer->map.sectors[(int)positions[at.row + lane]];
+            limits[0][lane] = (double)sector->lit_within;
+            limits[1][lane] = (double)sector->dark_beyond;
+        }
+        ef_wide square = ef_load(ef_numbers(squares), at);
+        ef_wide lit = ef_wide_gather(limits[0], 1);
+        ef_wide seen = ef_select(square < lit, ef_splat(1), ef_splat(0));
+        ef_store(own->seen_by, at, ef_load(ef_numbers(own->seen_by), at) + seen);
+        unsure |= ef_mask_bits((square >= lit) & (square <= ef_wide_gather(limits[1], 1)))
+                  << at.row;
     }
-    for (size_t i = 0; i < unsure_count; i++) {
+    for (; unsure; unsure &= unsure - 1) {
+        size_t i = ef_lowest_bit(unsure);
         left->starts[left->count] = observer->eye;
-        left->ends[left->count] = (ef_vec2){own->x[unsure[i]], own->y[unsure[i]]};
-        left->rows[left->count++] = own->row + unsure[i];
+        left->ends[left->count] = (ef_vec2){own->x[i], own->y[i]};
+        left->rows[left->count++] = own->row + i;
     }
 }
 
@@ -164,11 +170,14 @@ static void count_by_maps(const ef_world *world, size_t rows, const ef_lookout *
         read_patch(&own, lookout->point, row, ef_min_size(PATCH, rows - row));
         for (size_t i = 0; i < cache->count; i++) {
             if (may_see(&cache->observers[i], &own)) {
-                look_up(&cache->observers[i], &own, &left, counts);
+                look_up(&cache->observers[i], &own, &left);
             }
             if (left.count > CHUNK - PATCH) {
                 settle(world, lookout->against, &left, counts);
             }
+        }
+        for (size_t i = 0; i < own.count; i++) {
+            counts[row + i] += (int64_t)own.seen_by[i];
         }
     }
     settle(world, lookout->against, &left, counts);

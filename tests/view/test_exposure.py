@@ -54,7 +54,7 @@ def one_line_at_a_time(world, observers, points, headings=0, fov=2 * np.pi, max_
 def test_a_large_map_equals_its_sight_lines_even_where_they_graze(make_world, max_range):
     rng = np.random.default_rng(2)
     points = np.stack(np.meshgrid(*[np.arange(-320.0, 321, 4)] * 2), axis=-1)
-    points[::7, ::5] = np.nan
+    points[::7, ::5, 0] = points[::5, ::7, 1] = np.nan
     for _ in range(4):
         world = make_world(rng)
         wall = world.raycast((0, 0), rng.normal(0, 900, (2, 2)), against=ef.Blocks.SIGHT)
