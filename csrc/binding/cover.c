@@ -47,7 +47,7 @@ static ef_cover_pattern pattern_of(const ef_block *block) {
 
 static ef_failure count_spots(ef_block *block) {
     double count = (double)EF_AXIS(block, 'r') * (double)EF_AXIS(block, 'a');
-    if (count > 1 << 20) {
+    if (count > 1048576) {
         return "rings and angles must make at most 1048576 spots";
     }
     EF_AXIS(block, 's') = (size_t)count;

@@ -360,7 +360,7 @@ void ef_count_viewers(const ef_world *world, const ef_vec2 *eyes, size_t eye_cou
     }
     for (size_t eye = 0; eye < eye_count; eye++) {
         for (uint32_t i = 0; i < EF_FAN_SIZE; i++) {
-            viewers[i] += asked.clear[eye] >> i & 1;
+            viewers[i] += asked.clear[eye] >> i & 1U;
         }
     }
 }

@@ -226,8 +226,9 @@ ef_cover ef_search_cover(const ef_cover_search *search, const ef_cover_report *r
             break;
         }
     }
-    game.best.score = game.best.index < 0 ? EF_NAN : game.best.score;
-    return game.best;
+    ef_cover best = game.best;
+    return (ef_cover){best.index, best.point, best.index < 0 ? EF_NAN : best.score,
+                      best.hidden_from};
 }
 
 ef_cover ef_find_cover(const ef_world *world, ef_vec2 position, double escape_heading,

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from enum import IntEnum
-from typing import Literal
+from typing import Literal, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -95,7 +95,7 @@ def _roads(world: World, distance: str, radius: ArrayLike) -> object:
         raise ValueError(f"distance must be 'straight' or 'path', not {distance!r}")
     if np.ndim(radius):
         raise ValueError("radius must be a single value with distance='path'")
-    return path_map(world, radius)
+    return path_map(world, cast(float, radius))
 
 
 def find_cover(

@@ -1,3 +1,4 @@
+from inspect import signature
 from math import inf, nan
 
 import numpy as np
@@ -115,6 +116,10 @@ def test_skipping_the_losers_never_changes_the_winner(distance, own):
     best = np.where(kept, report.score, -inf).argmax(axis=1)
     assert_array_equal(cover.index, np.where(kept.any(axis=1), best, -1))
     assert cover.found.mean() > 0.5
+
+
+def test_the_search_that_explains_itself_takes_the_same_arguments():
+    assert signature(ef.explain_cover).parameters == signature(ef.find_cover).parameters
 
 
 def test_the_heading_comes_from_plan_escape():
