@@ -82,12 +82,13 @@ static bool add_shape(ef_visibility *seen, ef_shape shape) {
     return ok;
 }
 
-// The bounds' edge is inside, so an eye on it needs it moved out by a hair.
+// The bounds' edge is inside, so an eye on it needs it moved out by a hair: one far thicker than
+// rounding, or the outline would touch itself along it.
 static bool add_bounds(ef_visibility *seen) {
     ef_vec2 eye = seen->view.origin;
     ef_bounds around = {ef_sub(seen->world->bounds.low, eye),
                         ef_sub(seen->world->bounds.high, eye)};
-    around = ef_bounds_grow(around, ROUNDING * ef_magnitude(ef_sub(around.high, around.low)));
+    around = ef_bounds_grow(around, 0x1p-32 * ef_magnitude(ef_sub(around.high, around.low)));
     ef_vec2 corners[] = {
         around.low, {around.high.x, around.low.y}, around.high, {around.low.x, around.high.y}};
     bool ok = true;
@@ -149,21 +150,42 @@ static bool add_vertex(ef_visibility *seen, ef_vec2 offset) {
     return true;
 }
 
-// Traces a stretch, or without one the rim. Leaving cracks out keeps needles of light from passing
-// between shapes that touch.
-static bool trace(ef_visibility *seen, const ef_stretch *stretch, double low, double high) {
-    if (high - low <= ef_min(seen->crack, seen->horizon.half_fov / 2)) {
+// Leaving cracks out keeps needles of light from passing between shapes that touch.
+static bool is_crack(const ef_visibility *seen, double low, double high) {
+    return high - low <= ef_min(seen->crack, seen->horizon.half_fov / 2);
+}
+
+static bool trace_rim(ef_visibility *seen, double low, double high) {
+    if (is_crack(seen, low, high)) {
         return true;
     }
     double range = seen->view.max_range;
-    size_t sides = stretch ? 1 : sides_for_arc(&seen->view, range, high - low);
+    size_t sides = sides_for_arc(&seen->view, range, high - low);
     bool ok = true;
     for (size_t i = 0; ok && i <= sides; i++) {
         double angle = i < sides ? low + (high - low) * (double)i / (double)sides : high;
-        ef_vec2 ray = ef_horizon_ray(&seen->horizon, angle);
-        ok = add_vertex(seen, stretch ? ef_stretch_point(stretch, ray) : ef_scale(ray, range));
+        ok = add_vertex(seen, ef_scale(ef_horizon_ray(&seen->horizon, angle), range));
     }
     return ok;
+}
+
+static bool is_in_line(const ef_stretch *stretch, ef_vec2 point) {
+    ef_vec2 along = ef_normalize(ef_sub(stretch->to, stretch->from));
+    double scale = ef_magnitude(stretch->from) + ef_magnitude(stretch->to);
+    return fabs(ef_cross(along, ef_sub(point, stretch->from))) <= ROUNDING * scale;
+}
+
+// A grazing ray places a point poorly along an edge, so where that edge crosses its neighbour,
+// which may be NULL, the neighbour's point stands for both.
+static bool add_end(ef_visibility *seen, const ef_stretch *stretch, const ef_stretch *neighbor,
+                    double angle) {
+    ef_vec2 ray = ef_horizon_ray(&seen->horizon, angle);
+    ef_vec2 own = ef_stretch_point(stretch, ray);
+    if (neighbor && (neighbor->low == angle || neighbor->high == angle)) {
+        ef_vec2 other = ef_stretch_point(neighbor, ray);
+        own = is_in_line(stretch, other) && !is_in_line(neighbor, own) ? other : own;
+    }
+    return add_vertex(seen, own);
 }
 
 bool ef_finish_visibility(ef_visibility *seen) {
@@ -178,11 +200,14 @@ bool ef_finish_visibility(ef_visibility *seen) {
     double done = -horizon->half_fov;
     for (size_t i = 0; ok && i < horizon->count; i++) {
         const ef_stretch *stretch = &horizon->stretches[i];
-        ok = trace(seen, NULL, done, stretch->low) &&
-             trace(seen, stretch, stretch->low, stretch->high);
+        ok = trace_rim(seen, done, stretch->low);
+        if (ok && !is_crack(seen, stretch->low, stretch->high)) {
+            ok = add_end(seen, stretch, i > 0 ? stretch - 1 : NULL, stretch->low) &&
+                 add_end(seen, stretch, i + 1 < horizon->count ? stretch + 1 : NULL, stretch->high);
+        }
         done = stretch->high;
     }
-    ok = ok && trace(seen, NULL, done, horizon->half_fov);
+    ok = ok && trace_rim(seen, done, horizon->half_fov);
     if (seen->count > 1 &&
         is_same_vertex(seen, seen->vertices[0], seen->vertices[seen->count - 1])) {
         seen->count--;

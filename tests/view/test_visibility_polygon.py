@@ -50,6 +50,13 @@ def test_an_eye_almost_touching_an_obstacle_sees_the_rest(shape, gap):
     assert_matches_sight(ef.World(shape), (-gap, 0), np.random.default_rng(0))
 
 
+@pytest.mark.parametrize("origin", [(-192, 320), (-320, 208), (320, 320)])
+def test_an_eye_on_the_bounds_has_a_valid_region_to_move_in(origin):
+    for seed in (0, 808, 4084, 5956):
+        rng = np.random.default_rng(seed)
+        assert_matches_sight(jumble(rng), origin, rng, against=ef.Blocks.MOVEMENT)
+
+
 def test_a_box_casts_the_shadow_that_its_corners_give():
     room = ef.polygon(
         [(-200, -200), (200, -200), (200, 200), (-200, 200)],
