@@ -12,12 +12,10 @@ from matplotlib.patheffects import withStroke
 from matplotlib.typing import ColorType
 from numpy.typing import ArrayLike
 
+from enfilade._palette import GROUND as GROUND
+from enfilade._palette import INK as INK
+from enfilade._palette import TEAM_COLORS as TEAM_COLORS
 from enfilade._results import Floats
-
-# From Okabe and Ito's palette, whose colours stay apart in the common kinds of colour blindness.
-TEAM_COLORS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9")
-INK = "#1c1c1c"
-GROUND = "#faf8f2"
 
 # Drawing order, so that the order of the calls does not matter.
 Z_HEAT, Z_AREAS, Z_OBSTACLES, Z_LINES, Z_MARKS, Z_UNITS, Z_TEXT = 0, 1, 2, 3, 3.5, 4, 4.5

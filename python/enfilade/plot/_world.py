@@ -3,7 +3,6 @@
 import io
 from collections import defaultdict
 from collections.abc import Mapping
-from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -11,6 +10,7 @@ from matplotlib.patches import PathPatch
 from matplotlib.path import Path
 from numpy.typing import ArrayLike
 
+from enfilade._palette import OBSTACLE_COLORS
 from enfilade._results import Floats
 from enfilade._shapes import Blocks
 from enfilade._world import World, native
@@ -25,20 +25,13 @@ from enfilade.plot._style import (
     write_names,
 )
 
-# What hides is dark and what can be seen across is pale, so that hue carries no meaning alone.
-_STYLES: dict[int, dict[str, Any]] = {
-    Blocks.NONE: {"facecolor": "none", "edgecolor": "#8a8a8a", "linestyle": ":"},
-    Blocks.MOVEMENT: {"facecolor": "#dfe3e8", "edgecolor": "#5d6670", "hatch": "xxxx"},
-    Blocks.SHOTS: {"facecolor": "#dfe3e8", "edgecolor": "#5d6670", "hatch": "...."},
-    Blocks.SHOTS | Blocks.MOVEMENT: {"facecolor": "#c4c7cb", "edgecolor": "#5d6670"},
-    Blocks.SIGHT: {"facecolor": "#a9bd9a", "edgecolor": "#4f6b45", "hatch": "...."},
-    Blocks.SIGHT | Blocks.MOVEMENT: {
-        "facecolor": "#8aa67a",
-        "edgecolor": "#3f5a36",
-        "hatch": "////",
-    },
-    Blocks.SIGHT | Blocks.SHOTS: {"facecolor": "#8d8a85", "edgecolor": "#3d3b38", "hatch": "||||"},
-    Blocks.ALL: {"facecolor": "#5a5753", "edgecolor": "#5a5753"},
+# With these, hue carries no meaning alone.
+_HATCHES: dict[int, str] = {
+    Blocks.MOVEMENT: "xxxx",
+    Blocks.SHOTS: "....",
+    Blocks.SIGHT: "....",
+    Blocks.SIGHT | Blocks.MOVEMENT: "////",
+    Blocks.SIGHT | Blocks.SHOTS: "||||",
 }
 _MANY_OBSTACLES = 2000  # Past this they are specks, and need neither smooth arcs nor bold edges.
 
@@ -112,9 +105,11 @@ def world(
     linewidth = 0.3 if len(world) > _MANY_OBSTACLES else 0.8
     for blocks, rings in sorted(_rings_by_blocks(world).items()):
         path = closed_path(rings)
-        style = _STYLES[blocks] | {"linewidth": linewidth, "label": _describe(blocks)}
-        # add_patch would walk the path in Python, to find its limits.
-        ax.add_artist(PathPatch(path, zorder=Z_OBSTACLES, in_layout=False, snap=False, **style))
+        fill, edge = OBSTACLE_COLORS[blocks]
+        patch = PathPatch(path, facecolor=fill, edgecolor=edge, hatch=_HATCHES.get(blocks))
+        patch.set(linewidth=linewidth, linestyle="-" if blocks else ":", label=_describe(blocks))
+        patch.set(zorder=Z_OBSTACLES, in_layout=False, snap=False)
+        ax.add_artist(patch)  # add_patch would walk the path in Python, to find its limits.
         ax.update_datalim(path.vertices)
     for name, places in (markers or {}).items():
         points = as_points(places, f"marker {name!r}").reshape(-1, 2)
