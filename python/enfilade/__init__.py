@@ -1,6 +1,9 @@
 """Combat AI for games: who sees whom, which way is out, where the cover is and where to aim."""
 # ruff: noqa: F403
 
+import importlib
+import typing
+
 from enfilade._angles import *
 from enfilade._battle import *
 from enfilade._command import *
@@ -20,3 +23,12 @@ from enfilade._simulation import *
 from enfilade._sweep import *
 from enfilade._village import *
 from enfilade._world import *
+
+if typing.TYPE_CHECKING:
+    from enfilade import plot as plot
+else:
+
+    def __getattr__(name: str) -> object:
+        if name == "plot":  # matplotlib is slow to import, so it waits until it is used.
+            return importlib.import_module("enfilade.plot")
+        raise AttributeError(f"module 'enfilade' has no attribute {name!r}")

@@ -8,12 +8,14 @@ from enfilade.plot._flight_tracks import flight_tracks
 from enfilade.plot._sight import cones, exposure
 from enfilade.plot._style import TEAM_COLORS
 from enfilade.plot._tactics import aim_points, candidates, escape_arcs
+from enfilade.plot._tracks import battle_tracks
 from enfilade.plot._units import formation, path, units
 from enfilade.plot._world import world
 
 __all__ = [
     "TEAM_COLORS",
     "aim_points",
+    "battle_tracks",
     "candidates",
     "cones",
     "escape_arcs",

@@ -1,0 +1,74 @@
+"""What the commands that run a fight share."""
+
+import argparse
+import sys
+import warnings
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from enfilade._battle import Battle
+from enfilade._dogfight import Dogfight
+from enfilade._files import replacing
+from enfilade._player.words import ending
+from enfilade._replay import Replay
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_MOST_LOSSES = 20
+
+
+def add_fight_command(commands: Any, name: str, default: str) -> argparse.ArgumentParser:
+    summary = f"run a {name}, print how it ended, and save a picture and a page that plays it"
+    parser: argparse.ArgumentParser = commands.add_parser(name, help=summary, description=summary)
+    parser.add_argument("file", nargs="?", metavar="FILE", help=f"JSON (default: {default})")
+    parser.add_argument("--seed", type=int, default=0, help="default: 0")
+    parser.add_argument(
+        "-o",
+        "--output",
+        type=Path,
+        default=Path(f"{name}.png"),
+        help=f"the picture; the page goes beside it, as .html (default: {name}.png)",
+    )
+    parser.add_argument("--save", metavar="JSON", help="also write the scenario, to edit")
+    return parser
+
+
+def _report(replay: Replay) -> str:
+    events = replay.events
+    hits = sum((events["kind"] == kind).sum() for kind in ("hit", "engine_hit"))
+    shots = (events["kind"] == "fired").sum()
+    lines = [f"{ending(replay._header)} after {replay.duration:.1f} s: {shots} shots, {hits} hits."]
+    losses = events[events["kind"] == "destroyed"]
+    for loss in losses[:_MOST_LOSSES]:
+        cause = repr(replay.names[loss["other"]]) if loss["other"] >= 0 else "a rock"
+        lines.append(f"{loss['time']:7.1f} s  {replay.names[loss['unit']]!r} destroyed by {cause}")
+    if len(losses) > _MOST_LOSSES:
+        lines.append(f"and {len(losses) - _MOST_LOSSES} more destroyed")
+    return "\n".join(lines)
+
+
+def run_fight(
+    options: argparse.Namespace,
+    load: Callable[[], Battle | Dogfight],
+    draw: Callable[[Replay], "Figure"],
+) -> None:
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        scenario = load()
+        replay = scenario.run(options.seed)
+    for warning in caught:
+        print(f"enfilade: warning: {warning.message}", file=sys.stderr)
+    print(_report(replay))
+
+    picture, page = options.output, options.output.with_suffix(".html")
+    figure = draw(replay)
+    figure.suptitle(f"{ending(replay._header)} after {replay.duration:.1f} s", parse_math=False)
+    with replacing(picture) as file:
+        figure.savefig(file, format=picture.suffix[1:].lower() or "png", dpi=120)
+    replay.save_html(page)
+    print(f"Saved {picture}, and {page} to watch in a browser")
+    if options.save:
+        scenario.save(options.save)
+        print(f"Saved {options.save}")

@@ -1,0 +1,127 @@
+import json
+import zipfile
+
+import numpy as np
+import pytest
+from staging import village_battle
+
+import enfilade as ef
+
+SMALLEST = {
+    "format": "enfilade.battle",
+    "version": 1,
+    "world": {"obstacles": [{"shape": "circle", "center": [500, 0], "radius": 9}]},
+    "platoons": [{"team": "Blå", "position": [0, 0], "skill": "Ace", "objective": [900, 0]}],
+}
+
+
+def test_a_saved_battle_fights_the_same_fight(tmp_path):
+    battle = village_battle(20)
+    battle.add_platoon(
+        "green",
+        (1600, 200),
+        count=np.int64(3),
+        skill=ef.Skill(np.float32(0.5), 1, 0.01),
+        patrol=np.array([(1000, 200), (2000, 200)]),
+        formation="column",
+        tank=ef.Tank(length=50),
+        tactics=ef.Tactics(hook=False),
+        doctrine=ef.Doctrine(cover_rings=np.array([100, 200])),
+    )
+    battle.save(tmp_path / "battle.json")
+    loaded = ef.Battle.load(tmp_path / "battle.json")
+    assert loaded.run(4).state_hash == battle.run(4).state_hash
+    assert loaded.world.blocks.tolist() == battle.world.blocks.tolist()
+    assert (loaded.world.bounds, loaded.world.y_down) == (battle.world.bounds, battle.world.y_down)
+
+
+def test_a_file_saved_on_windows_loads_the_same(tmp_path):
+    text = json.dumps(SMALLEST, indent=1, ensure_ascii=False)
+    (tmp_path / "clean.json").write_text(text, encoding="utf-8")
+    (tmp_path / "windows.json").write_text(text + "\n\n", encoding="utf-8-sig", newline="\r\n")
+    clean, windows = (ef.Battle.load(tmp_path / f"{n}.json").run() for n in ("clean", "windows"))
+    assert (windows.state_hash, windows.team[0]) == (clean.state_hash, "Blå")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ('"skill"', '"skil"', r"unknown field `skil` - at `\$.platoons\[0\]`"),
+        ('"Ace"', '{"lead": -1}', r"lead must be .* - at `\$.platoons\[0\].skill`"),
+        ('"skill": "Ace"', '"tank": {"fov": 120}', r"radians.* - at `\$.platoons\[0\].tank`"),
+        ('"radius": 9', '"radius": -9', r"radius must be .* - at `\$.world.obstacles\[0\]`"),
+        ('"radius": 9', '"radius": 9000', r"no free spot.* - at `\$.platoons\[0\]`"),
+        ('"version": 1', '"version": 2', "version 2"),
+        ("enfilade.battle", "something else", r"\$.format"),
+        ("]}]}", "", "truncated"),
+        ('"version": 1', '"version": 1, "x": ' + "[" * 100_000, "nested too deeply"),
+    ],
+    ids=lambda text: text[:20],
+)
+def test_a_fault_is_named_with_its_file_and_place(tmp_path, old, new, message):
+    (tmp_path / "bad.json").write_text(json.dumps(SMALLEST).replace(old, new))
+    with pytest.raises(ValueError, match=f"bad.json: .*{message}"):
+        ef.Battle.load(tmp_path / "bad.json")
+
+
+@pytest.fixture(scope="module")
+def replay():
+    return village_battle(12).run(1)
+
+
+def test_a_saved_replay_opens_whole(tmp_path, replay):
+    replay.save(tmp_path / "fight")
+    loaded = ef.Replay.load(tmp_path / "fight")
+    fields = "seed winner outcome duration state_hash names team times position heading alive"
+    for name in f"{fields} turret_heading health behavior goal target".split():
+        np.testing.assert_equal(getattr(loaded, name), getattr(replay, name))
+    assert loaded.events.tobytes() == replay.events.tobytes()
+    assert len(loaded.world) == len(replay.world)
+    with np.load(tmp_path / "fight", allow_pickle=False) as plain:
+        np.testing.assert_array_equal(plain["units.position"], replay.position)
+
+
+def test_a_failed_save_leaves_the_old_file_whole(tmp_path, replay, monkeypatch):
+    def fill_the_disk(file, **arrays):
+        file.write(b"half")
+        raise OSError("no space left")
+
+    (tmp_path / "fight.npz").write_bytes(b"old")
+    monkeypatch.setattr(np, "savez_compressed", fill_the_disk)
+    with pytest.raises(OSError, match="no space"):
+        replay.save(tmp_path / "fight.npz")
+    assert [path.read_bytes() for path in tmp_path.iterdir()] == [b"old"]
+
+
+@pytest.mark.parametrize(
+    ("name", "damage", "message"),
+    [
+        ("units.heading", lambda array: array[1:], "units.heading .* does not fit"),
+        ("units.target", lambda array: array + 99, "units.target has a value outside"),
+        ("units.alive", lambda array: array.astype(object), "pickle"),
+        (
+            "about",
+            lambda text: np.where(text == ord("1"), ord("7"), text).astype("u1"),
+            "version 7",
+        ),
+    ],
+)
+def test_a_damaged_replay_is_refused_with_the_cause(tmp_path, replay, name, damage, message):
+    path = tmp_path / "fight.npz"
+    replay.save(path)
+    with np.load(path) as archive:
+        arrays = dict(archive)
+    np.savez(path, **arrays | {name: damage(arrays[name])})
+    with pytest.raises(ValueError, match=message):
+        ef.Replay.load(path)
+
+
+def test_a_truncated_or_foreign_file_is_not_a_replay(tmp_path, replay):
+    path = tmp_path / "fight.npz"
+    replay.save(path)
+    path.write_bytes(path.read_bytes()[:5000])
+    with pytest.raises(ValueError, match="not a replay"):
+        ef.Replay.load(path)
+    zipfile.ZipFile(path, "w").close()
+    with pytest.raises(ValueError, match="not a replay"):
+        ef.Replay.load(path)
