@@ -55,6 +55,12 @@ typedef struct {
     double value;
 } ef_fault;
 
+// The rows of an argument that were last found to be in its domain.
+typedef struct {
+    const double *first;
+    size_t rows;
+} ef_checked;
+
 // Cuts rows into blocks for one worker.
 typedef struct {
     const ef_call *call;
@@ -65,6 +71,7 @@ typedef struct {
     const npy_intp *run_strides;
     size_t run_start, run_rows;
     double *gathered; // Room for a block of every argument that varies.
+    ef_checked checked[EF_MAX_OPERANDS];
     ef_block block;
     ef_fault fault;
 } ef_feeder;

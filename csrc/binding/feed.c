@@ -3,7 +3,6 @@
 
 enum {
     // Checking a block leaves it in the cache for the kernel, if it is no larger than this.
-    BLOCK_ROWS = 1024,
     BLOCK_NUMBERS = 16384,
     // Runs shorter than this would starve the lanes, so blocks are filled across them.
     SHORT_RUN = 32,
@@ -92,7 +91,7 @@ size_t ef_block_rows(const ef_call *call) {
         }
     }
     size_t rows = ef_max_size(BLOCK_NUMBERS / numbers / EF_WIDTH, 1) * EF_WIDTH;
-    size_t most = call->function->block_rows ? call->function->block_rows : BLOCK_ROWS;
+    size_t most = call->function->block_rows ? call->function->block_rows : EF_BLOCK_ROWS;
     return ef_min_size(ef_min_size(rows, most), call->rows);
 }
 
@@ -161,6 +160,13 @@ static size_t take_from_run(ef_feeder *feeder, size_t row, size_t wanted, bool i
     return rows;
 }
 
+// When every observer is paired with the same targets, the same rows come round again and again.
+static bool is_checked(const ef_feeder *feeder, int index, bool in_place) {
+    return in_place && feeder->block.in[index].data == feeder->checked[index].first &&
+           feeder->block.rows <= feeder->checked[index].rows &&
+           is_dense(&feeder->call->arguments[index]);
+}
+
 static ef_fault run_block(ef_feeder *feeder, size_t row, size_t wanted) {
     const ef_call *call = feeder->call;
     ef_block *block = &feeder->block;
@@ -171,11 +177,12 @@ static ef_fault run_block(ef_feeder *feeder, size_t row, size_t wanted) {
     } while (!in_place && block->rows < wanted);
 
     for (int i = 0; i < call->argument_count; i++) {
-        if (call->arguments[i].varies) {
+        if (call->arguments[i].varies && !is_checked(feeder, i, in_place)) {
             ef_fault fault = check_domain(call, i, block->in[i], block->rows);
             if (fault.failure) {
                 return fault;
             }
+            feeder->checked[i] = (ef_checked){block->in[i].data, block->rows};
         }
     }
     for (int i = 0; i < call->result_count; i++) {

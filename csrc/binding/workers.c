@@ -5,14 +5,21 @@
 
 enum {
     MAX_WORKERS = 256,
-    BLOCKS_PER_CLAIM = 4,
+    BLOCKS_FOR_A_THREAD = 4,
+    // A worker's claims start small, in case rows are slow, and grow while they stay brief. They
+    // remain a small part of its share, so that workers finish together.
+    FIRST_CLAIM_ROWS = 16,
+    CLAIM_GROWTH = 4,
+    BRIEF_CLAIM_MICROSECONDS = 5000,
+    CLAIMS_IN_A_SHARE = 32,
+    MOST_BLOCKS_IN_A_CLAIM = 8,
     POLL_MICROSECONDS = 50000,
     // Below this many numbers a call is over sooner than another thread could use the GIL.
     BRIEF_CALL = 256,
 };
 
 typedef struct {
-    size_t rows, claim_rows;
+    size_t rows, largest_claim;
     PyThread_type_lock lock; // Guards the next two. NULL with a single worker.
     size_t next_row;
     bool stopped;
@@ -63,13 +70,13 @@ static size_t claim(ef_crew *crew, size_t rows, bool stop) {
     return first;
 }
 
-static void poll_signals(ef_crew *crew) {
+static double microseconds(void) {
     struct timespec time = {0};
     (void)timespec_get(&time, TIME_UTC);
-    double now = (double)time.tv_sec * 1e6 + (double)time.tv_nsec * 1e-3;
-    if (crew->last_poll == 0) {
-        crew->last_poll = now;
-    }
+    return (double)time.tv_sec * 1e6 + (double)time.tv_nsec * 1e-3;
+}
+
+static void poll_signals(ef_crew *crew, double now) {
     // Taking the GIL can cost milliseconds. The clock may also be set back.
     if (crew->interrupted || fabs(now - crew->last_poll) < POLL_MICROSECONDS) {
         return;
@@ -87,7 +94,7 @@ bool ef_should_stop(const ef_block *block) {
         return false;
     }
     if (worker->is_caller) {
-        poll_signals(worker->crew);
+        poll_signals(worker->crew, microseconds());
     }
     return claim(worker->crew, 0, false) == SIZE_MAX;
 }
@@ -96,10 +103,16 @@ static void work(void *argument) {
     ef_worker *worker = argument;
     ef_crew *crew = worker->crew;
     bool failed = false;
-    for (size_t row; (row = claim(crew, crew->claim_rows, failed)) < crew->rows;) {
-        failed = !ef_feed(&worker->feeder, row, ef_min_size(row + crew->claim_rows, crew->rows));
+    size_t rows = ef_min_size(FIRST_CLAIM_ROWS, crew->largest_claim);
+    double began = microseconds();
+    for (size_t row; (row = claim(crew, rows, failed)) < crew->rows;) {
+        failed = !ef_feed(&worker->feeder, row, ef_min_size(row + rows, crew->rows));
+        double now = microseconds();
+        rows = now - began < BRIEF_CLAIM_MICROSECONDS ? rows * CLAIM_GROWTH : (rows + 1) / 2;
+        rows = ef_min_size(rows, crew->largest_claim);
+        began = now;
         if (worker->is_caller) {
-            poll_signals(crew);
+            poll_signals(crew, now);
         }
     }
     if (worker->running) {
@@ -122,7 +135,7 @@ static void join_thread(ef_worker *worker) {
     if (worker->running) {
         while (PyThread_acquire_lock_timed(worker->running, POLL_MICROSECONDS, 0) !=
                PY_LOCK_ACQUIRED) {
-            poll_signals(worker->crew);
+            poll_signals(worker->crew, microseconds());
         }
         PyThread_release_lock(worker->running);
         PyThread_free_lock(worker->running);
@@ -149,9 +162,14 @@ static bool run_crew(ef_crew *crew, ef_worker *workers, size_t count) {
 }
 
 static bool run_released(ef_call *call, size_t count) {
-    size_t blocks = call->function->block_rows ? 1 : BLOCKS_PER_CLAIM;
-    ef_crew crew = {.rows = call->rows, .claim_rows = blocks * ef_block_rows(call)};
-    count = ef_min_size(count, (crew.rows - 1) / crew.claim_rows + 1);
+    bool is_slow = call->function->block_rows > 0;
+    size_t block_rows = ef_block_rows(call);
+    size_t blocks = (call->rows - 1) / block_rows + 1;
+    count = ef_min_size(count, is_slow ? blocks : (blocks - 1) / BLOCKS_FOR_A_THREAD + 1);
+    size_t claim_blocks = is_slow ? 1 : blocks / (count * CLAIMS_IN_A_SHARE) + 1;
+    ef_crew crew = {.rows = call->rows,
+                    .largest_claim = ef_min_size(claim_blocks, MOST_BLOCKS_IN_A_CLAIM) * block_rows,
+                    .last_poll = microseconds()};
     crew.lock = count > 1 ? PyThread_allocate_lock() : NULL;
     ef_worker *workers = calloc(count, sizeof *workers);
     bool ok = (workers && (count == 1 || crew.lock)) ||

@@ -9,9 +9,9 @@ static bool has_one_size(const ef_cones *cones) {
 }
 
 // Inlined for each combination of flags, so that what all rows share is worked out once.
-EF_INLINE void test_rows(size_t rows, ef_cones cones, ef_column target, bool *inside, bool one_size,
-                         bool one_heading) {
-    ef_lanes first = ef_lanes_at(0, rows);
+EF_INLINE void test_rows(size_t first_row, size_t rows, ef_cones cones, ef_column target,
+                         bool *inside, bool one_size, bool one_heading) {
+    ef_lanes first = ef_lanes_at(first_row, rows);
     ef_wide_cone cone = load_cone(&cones, first);
     ef_wide2 facing = ef_wide_direction(ef_load(cones.facing, first));
     for (ef_lanes at = first; at.count; at = ef_next_lanes(at, rows)) {
@@ -26,16 +26,38 @@ EF_INLINE void test_rows(size_t rows, ef_cones cones, ef_column target, bool *in
     }
 }
 
+// Plain arrays that share one size of cone need no arithmetic on addresses. Returns how many rows
+// it tested: all that fill whole wide numbers.
+static size_t test_plain_rows(size_t rows, const ef_cones *cones, ef_column targets, bool *inside) {
+    const ef_column origin = {cones->origin.data, 2};
+    const ef_column heading = {cones->facing.data, 1};
+    const ef_column target = {targets.data, 2};
+    const ef_wide_cone cone = load_cone(cones, ef_lanes_at(0, rows));
+    ef_lanes at = {0, EF_WIDTH};
+    for (; at.row + EF_WIDTH <= rows; at.row += EF_WIDTH) {
+        ef_prefetch_next_block(origin, at.row);
+        ef_prefetch_next_block(heading, at.row);
+        ef_prefetch_next_block(target, at.row);
+        ef_wide2 facing = ef_wide_direction(ef_load(heading, at));
+        ef_wide2 offset = ef_wide2_sub(ef_load2(target, at), ef_load2(origin, at));
+        ef_store_mask(inside, at, ef_wide_in_cone(cone, facing, offset));
+    }
+    return at.row;
+}
+
 void ef_in_cone(size_t rows, const ef_cones *cones, ef_column target, bool *inside) {
-    if (rows == 0) {
+    bool plain = rows >= EF_WIDTH && has_one_size(cones) && cones->origin.step == 2 &&
+                 cones->facing.step == 1 && target.step == 2;
+    size_t done = plain ? test_plain_rows(rows, cones, target, inside) : 0;
+    if (done == rows) {
         return;
     }
     if (!has_one_size(cones)) {
-        test_rows(rows, *cones, target, inside, false, false);
+        test_rows(done, rows, *cones, target, inside, false, false);
     } else if (cones->facing.step != 0) {
-        test_rows(rows, *cones, target, inside, true, false);
+        test_rows(done, rows, *cones, target, inside, true, false);
     } else {
-        test_rows(rows, *cones, target, inside, true, true);
+        test_rows(done, rows, *cones, target, inside, true, true);
     }
 }
 

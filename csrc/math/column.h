@@ -72,6 +72,22 @@ EF_INLINE ef_lanes ef_next_lanes(ef_lanes at, size_t rows) {
     return ef_lanes_at(at.row + at.count, rows);
 }
 
+// A long batch comes in blocks of at most this many rows, each checked and then computed.
+enum { EF_BLOCK_ROWS = 1024 };
+
+// Asks for the row one block ahead, which may lie outside the array. A kernel that is as quick as
+// memory does this so that the next block arrives while its arithmetic runs.
+EF_INLINE void ef_prefetch_next_block(ef_column column, size_t row) {
+#ifdef __GNUC__
+    uintptr_t ahead = (row + EF_BLOCK_ROWS) * (uintptr_t)column.step * sizeof(double);
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    __builtin_prefetch((const void *)((uintptr_t)column.data + ahead), 0, 2);
+#else
+    (void)column;
+    (void)row;
+#endif
+}
+
 // Spare lanes repeat the last row, so that they hold valid input.
 static inline ef_wide ef_load_last_rows(const double *first, ptrdiff_t step, size_t count) {
     double lanes[EF_WIDTH];
