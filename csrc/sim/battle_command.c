@@ -76,7 +76,7 @@ static ef_vec2 usable_slot(ef_battle *battle, const ef_tank *tank, ef_vec2 slot,
 }
 
 static void begin_hook(ef_battle *battle, ef_platoon *platoon, const ef_threats *threats) {
-    ef_vec2 positions[2][EF_PLATOON_SIZE];
+    ef_vec2 positions[2][EF_PLATOON_SIZE] = {0};
     ef_tank *hammer[EF_PLATOON_SIZE];
     size_t counts[2] = {0, 0};
     for (int32_t member = 0; member < platoon->count; member++) {

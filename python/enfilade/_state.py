@@ -15,6 +15,8 @@ from enfilade._world import World, native
 # Keys are "table.field", such as "units.position".
 Arrays: TypeAlias = dict[str, NDArray[Any]]
 
+MAX_RECORDED_BYTES = 2**30
+
 # ef_event, as the core logs it.
 RAW_EVENT = np.dtype(
     [(name, np.int32) for name in ("tick", "kind", "unit", "other")]
@@ -117,7 +119,13 @@ class State:
         frame = np.dtype(
             [(name, f.dtype, self.setup.shape_of(f)) for name, f in fields.items() if f.is_recorded]
         )
-        frames = np.frombuffer(_core.advance(self.native, 2**31 - 1, True), frame)
+        recorded = _core.advance(self.native, MAX_RECORDED_BYTES // frame.itemsize, True)
+        if not self["match.outcome"][0]:
+            raise ValueError(
+                "this fight's replay would pass the limit of 1 GiB; lower the time limit, "
+                "or use run_many or start, which keep no replay"
+            )
+        frames = np.frombuffer(recorded, frame)
         settings = {name: self[name] for name, field in fields.items() if field.is_setting}
         return settings | {name: frames[name].copy() for name in frame.names or ()}
 

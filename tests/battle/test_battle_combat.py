@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
+from benchmarks import arenas
 from staging import DUMMY, HARMLESS, PERFECT, add_dummies, events, polar
 
 import enfilade as ef
-from benchmarks import arenas
 
 GUN = ef.Tank(top_speed=0)
 

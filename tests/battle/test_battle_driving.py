@@ -3,10 +3,10 @@ import os
 import conduct
 import numpy as np
 import pytest
+from benchmarks import arenas
 from staging import wall_with_gap
 
 import enfilade as ef
-from benchmarks import arenas
 
 SEEDS = range(200 if os.environ.get("ENFILADE_FULL") else 10)
 

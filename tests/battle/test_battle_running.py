@@ -174,3 +174,9 @@ def test_the_command_runs_the_village_and_then_the_file_that_it_saved(
     assert capsys.readouterr().out.splitlines()[0] == ending
     assert (tmp_path / "battle.png").read_bytes() == (tmp_path / "again.png").read_bytes()
     assert "<canvas" in (tmp_path / "battle.html").read_text(encoding="utf-8")
+
+
+def test_a_replay_that_would_be_too_large_is_refused(monkeypatch):
+    monkeypatch.setattr("enfilade._state.MAX_RECORDED_BYTES", 100_000)
+    with pytest.raises(ValueError, match="use run_many"):
+        village_battle().run()

@@ -39,11 +39,16 @@ def battle_tracks(replay: Replay, *, ax: Axes | None = None) -> Axes:
             )
     kills = replay.events[replay.events["kind"] == "destroyed"]
     if len(kills):
-        shots = np.stack([replay.position[kills["tick"], kills["other"]], end[kills["unit"]]], 1)
+        fired = replay.events[replay.events["kind"] == "fired"]
+        before = (
+            fired[(fired["unit"] == k["other"]) & (fired["tick"] <= k["tick"])] for k in kills
+        )
+        shots = [
+            [own[-1][["x", "y"]].item(), end[k["unit"]]]
+            for own, k in zip(before, kills, strict=True)
+        ]
         ax.add_collection(
-            LineCollection(
-                list(shots), colors=INK, linewidths=0.6, linestyles=":", label="killing shot"
-            )
+            LineCollection(shots, colors=INK, linewidths=0.6, linestyles=":", label="killing shot")
         )
         ax.plot([], [], "X", color="white", mec=INK, ms=9, label="wreck")
     ax.autoscale_view()
