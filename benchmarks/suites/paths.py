@@ -71,11 +71,11 @@ def against_tcod(name: str, stride: int) -> Row:
 def prepare(world: ef.World, radius: float) -> Floats:
     """Prepare a copy, since a world keeps what it has prepared."""
     copy = ef.World(world.obstacles, bounds=world.bounds)
-    return copy.path_length((0, 0), (0, 0), radius=radius)
+    return copy.path_length([(0, 0)], (0, 0), radius=radius)
 
 
 def load_and_prepare(file: Path) -> Floats:
-    return ef.load_level(file).world.path_length((0, 0), (0, 0), radius=CELL_RADIUS)
+    return ef.load_level(file).world.path_length([(0, 0)], (0, 0), radius=CELL_RADIUS)
 
 
 def preparation(quick: bool) -> Iterator[Row]:

@@ -77,7 +77,10 @@ static bool grow_parts(tracer *own, const ef_world *world, double radius) {
         own->radii[i] += own->margin;
         own->grown.parts[i].shape.radius += 2 * own->margin;
     }
-    return ef_build_index(&own->grown.index, own->grown.parts, own->grown.part_count);
+    ef_index index;
+    bool built = ef_build_index(&index, own->grown.parts, own->grown.part_count);
+    own->grown.index = index;
+    return built;
 }
 
 static bool find_neighbours(tracer *own, size_t part) {

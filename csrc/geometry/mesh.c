@@ -202,8 +202,8 @@ bool ef_triangulate(ef_mesh *mesh, const ef_vec2 *points, size_t count, uint32_t
     for (size_t i = 0; i < count; i += 4) {
         posts[mesh->signpost_count++] = (ef_signpost){posts[i].key, vertices[posts[i].vertex]};
     }
-    posts = realloc(posts, (mesh->signpost_count + 1) * sizeof *posts);
-    mesh->signposts = posts ? posts : mesh->signposts;
+    ef_signpost *fewer = realloc(posts, (mesh->signpost_count + 1) * sizeof *posts);
+    mesh->signposts = fewer ? fewer : posts;
     return true;
 }
 

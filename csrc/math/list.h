@@ -17,6 +17,7 @@ static inline void *ef_enlarge(void *items, size_t *capacity, size_t needed, siz
     return larger ? larger : items;
 }
 
+// NOLINTBEGIN(bugprone-assignment-in-if-condition, bugprone-inc-dec-in-conditions)
 // Makes room for `more` items. Both of these are false if memory runs out.
 #define EF_RESERVE(list, more)                                                                     \
     ((list).count + (more) <= (list).capacity ||                                                   \
@@ -26,3 +27,4 @@ static inline void *ef_enlarge(void *items, size_t *capacity, size_t needed, siz
 
 #define EF_APPEND(list, ...)                                                                       \
     (EF_RESERVE(list, 1) && ((list).items[(list).count++] = (__VA_ARGS__), true))
+// NOLINTEND(bugprone-assignment-in-if-condition, bugprone-inc-dec-in-conditions)

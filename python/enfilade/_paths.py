@@ -52,15 +52,16 @@ class Openings(Result):
         return len(self.width)
 
 
-def _one_number(value: float, name: str) -> float:
-    if not isinstance(value, float | int):
-        array = np.asarray(value)
-        if array.ndim or array.dtype.kind not in "iuf":
-            raise TypeError(f"{name} must be one number for the whole call, not {value!r:.80}")
-    return float(value)
+def _one_number(value: ArrayLike, name: str) -> float:
+    if isinstance(value, float | int):
+        return float(value)
+    array = np.asarray(value)
+    if array.ndim or array.dtype.kind not in "iuf":
+        raise TypeError(f"{name} must be one number for the whole call, not {value!r:.80}")
+    return float(array)
 
 
-def path_map(world: "World", radius: float) -> object:
+def path_map(world: "World", radius: ArrayLike) -> object:
     """What the core has prepared for a radius. It is built on first use, and never changes."""
     radius = _one_number(radius, "radius")
     maps = dict(_maps.get(world, {}))
