@@ -147,23 +147,49 @@ static ef_foothold step_inside(const ef_mesh *mesh, uint32_t edge, ef_vec2 point
     }
 }
 
+// There is none if the point's triangle is closed, or too thin to hold a point of the lattice.
+static ef_foothold stand_at(const ef_navmesh *navmesh, ef_vec2 point) {
+    const ef_mesh *mesh = &navmesh->mesh;
+    double limit = (EF_MESH_REACH - 1) * mesh->scale;
+    ef_vec2 near = ef_snap_to_mesh(mesh, ef_scale(point, ef_min(limit / ef_magnitude(point), 1)));
+    uint32_t edge = ef_locate(mesh, near);
+    if (ef_region(navmesh, edge) == EF_CLOSED) {
+        return no_foothold;
+    }
+    return is_strictly_inside(mesh, edge, near) ? (ef_foothold){near, edge, near}
+                                                : step_inside(mesh, edge, near);
+}
+
+// Where corners are in line but for rounding, a wall's own triangle is too thin to stand in.
+static ef_foothold step_off_wall(const ef_navmesh *navmesh, uint32_t wall, ef_vec2 spot) {
+    const ef_mesh *mesh = &navmesh->mesh;
+    ef_foothold foothold = step_inside(mesh, wall, spot);
+    if (foothold.edge != EF_NONE) {
+        return foothold;
+    }
+    ef_vec2 away = ef_perpendicular(ef_normalize(ef_sub(ef_head(mesh, wall), ef_tail(mesh, wall))));
+    return stand_at(navmesh, ef_advance(spot, away, mesh->scale * EF_CLEARANCE_OVERHANG));
+}
+
 typedef struct {
     ef_search search;
     const ef_navmesh *navmesh;
     bool must_drive;
     ef_foothold best;
     double distance;
+    uint32_t wall; // Beside the best. The lowest wins a tie.
 } shore_search;
 
 static void offer(shore_search *own, uint32_t edge, ef_vec2 spot) {
     ef_vec2 point = own->search.line.start;
     double distance = ef_distance(point, spot);
-    if (distance < own->distance || (distance == own->distance && edge < own->best.edge)) {
-        ef_foothold foothold = step_inside(&own->navmesh->mesh, edge, spot);
+    if (distance < own->distance || (distance == own->distance && edge < own->wall)) {
+        ef_foothold foothold = step_off_wall(own->navmesh, edge, spot);
         if (foothold.edge != EF_NONE &&
             (!own->must_drive || ef_can_drive(own->navmesh, point, foothold.point))) {
             own->best = foothold;
             own->distance = distance;
+            own->wall = edge;
         }
     }
 }
@@ -201,9 +227,10 @@ static ef_foothold leave_crevice(const ef_navmesh *navmesh, ef_vec2 point) {
             ef_advance(point, ef_direction(EF_TAU * i / SIDESTEPS), navmesh->crevice_depth);
         ef_hit hit = ef_raycast(navmesh->world, (ef_line){point, far, navmesh->radius},
                                 EF_BLOCKS_MOVEMENT, EF_NO_HULLS);
-        ef_vec2 via = ef_lerp(point, hit.point, 0.5);
+        ef_vec2 via = ef_lerp(point, far, ef_min(hit.fraction, 1) / 2);
         if (ef_can_drive(navmesh, point, via)) {
-            foothold = search_shore(navmesh, via, true);
+            foothold = stand_at(navmesh, via);
+            foothold = foothold.edge == EF_NONE ? search_shore(navmesh, via, true) : foothold;
             foothold.via = via;
         }
     }
@@ -211,23 +238,11 @@ static ef_foothold leave_crevice(const ef_navmesh *navmesh, ef_vec2 point) {
 }
 
 ef_foothold ef_find_foothold(const ef_navmesh *navmesh, ef_vec2 point) {
-    const ef_mesh *mesh = &navmesh->mesh;
     if (!ef_can_drive(navmesh, point, point)) {
         return no_foothold;
     }
-    double limit = (EF_MESH_REACH - 1) * mesh->scale;
-    ef_vec2 near = ef_snap_to_mesh(mesh, ef_scale(point, ef_min(limit / ef_magnitude(point), 1)));
-    ef_foothold foothold = {near, ef_locate(mesh, near), near};
-    if (ef_region(navmesh, foothold.edge) != EF_CLOSED) {
-        if (is_strictly_inside(mesh, foothold.edge, near)) {
-            return foothold;
-        }
-        foothold = step_inside(mesh, foothold.edge, near);
-        if (foothold.edge != EF_NONE) {
-            return foothold;
-        }
-    }
-    return leave_crevice(navmesh, point);
+    ef_foothold foothold = stand_at(navmesh, point);
+    return foothold.edge == EF_NONE ? leave_crevice(navmesh, point) : foothold;
 }
 
 ef_foothold ef_nearest_foothold(const ef_navmesh *navmesh, ef_vec2 point) {

@@ -104,6 +104,14 @@ def test_a_path_leaves_from_anywhere_along_a_round_side():
                 checked_path(world, start, (60, 3))
 
 
+def test_a_path_leaves_from_beside_faces_that_are_in_line_but_for_rounding():
+    for angle in np.linspace(0.1, 6, 60):
+        centers = turned([(x, 0) for x in range(0, 100, 20)], angle) + 1e6
+        world = ef.World(ef.boxes(centers, (10, 10), angle))
+        for x in range(0, 100, 20):
+            checked_path(world, *turned([(x + 1, 5.00001), (x + 1, -5.00001)], angle) + 1e6)
+
+
 def test_a_path_can_be_planned_again_from_each_of_its_bends():
     world = ef.World.from_grid(np.pad(np.random.default_rng(1).random((28, 28)) < 0.15, 1))
     path = checked_path(world, (0.5, 0.5), (29.5, 29.5), 0.3)
