@@ -11,7 +11,7 @@ static const char *const behaviors[] = {"idle",  "manual",    "waypoints", "trai
                                         "dodge", "destroyed", NULL};
 static const char *const modes[] = {"manual", "assist", "lost", NULL};
 static const char *const event_kinds[] = {
-    "shot", "hit", "destroyed", "collision", "waypoint", "target_acquired", "target_lost", NULL};
+    "fired", "hit", "destroyed", "collision", "waypoint", "target_acquired", "target_lost", NULL};
 
 #define SHIP(name, member, type) EF_NAMED_FIELD(name, ef_ship, member, type)
 #define IN_SKY -EF_SKY_LIMIT, EF_SKY_LIMIT

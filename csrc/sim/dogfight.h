@@ -30,7 +30,7 @@ typedef enum {
 } ef_ship_behavior;
 
 typedef enum {
-    EF_SKY_SHOT,
+    EF_SKY_FIRED,
     EF_SKY_HIT,
     EF_SKY_DESTROYED,
     EF_SKY_COLLISION,

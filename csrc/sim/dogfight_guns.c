@@ -134,7 +134,7 @@ static void shoot(ef_sky *sky, ef_ship *ship, ef_bullet *bullet) {
     bullet->reach =
         reach_among_rocks(&sky->field.tree, ship->position, bullet->direction, gun->range);
     gun->cooldown += 1 / gun->fire_rate;
-    ef_log_ship(sky, EF_SKY_SHOT, bullet->owner, ship->target, 0);
+    ef_log_ship(sky, EF_SKY_FIRED, bullet->owner, ship->target, 0);
 }
 
 void ef_run_guns(ef_sky *sky) {

@@ -37,7 +37,7 @@ def _ending(replay: Replay) -> str:
 
 def _report(replay: Replay) -> str:
     events = replay.events
-    shots, hits, crashes = (np.sum(events["kind"] == k) for k in ("shot", "hit", "collision"))
+    shots, hits, crashes = (np.sum(events["kind"] == k) for k in ("fired", "hit", "collision"))
     lines = [f"{_ending(replay)}. Shots: {shots}, hits: {hits}, collisions with rocks: {crashes}."]
     losses = events[events["kind"] == "destroyed"]
     for loss in losses[:_MOST_LINES]:

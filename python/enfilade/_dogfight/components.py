@@ -260,10 +260,8 @@ def _explain(error: msgspec.ValidationError, kind: type[Component], *, in_python
         problem += "; expected 'player' or 'freighter'"
     elif path.endswith(("Angle", "spread")):
         problem += " (in radians)"
-    if in_python:
-        path = dict(zip(kind.__struct_encode_fields__, kind.__struct_fields__, strict=True)).get(
-            path, path
-        )
+    if in_python and path in kind.__struct_encode_fields__:
+        path = kind.__struct_fields__[kind.__struct_encode_fields__.index(path)]
     return f"{path}: {problem}" if path else problem
 
 

@@ -16,11 +16,10 @@ def convoy_raid() -> Dogfight:
         waypoints=[(-200, 60, -120), (250, 40, -120), (250, 60, 160), (-200, 40, 160)],
         speed=45,
         loop=True,
-        gun=MachineGun(damage=3),
+        gun=MachineGun(damage=12),
         assist=ChaseAssist(automatic=True, max_range=400, assist_angle=0.02),
-        health=300,
     )
-    fight.add_freighter(route[0], route[1:], health=1200)
+    fight.add_freighter(route[0], route[1:], health=200)
     fight.add_wing((0, 0, 0), 4, target="freighter", orbit_radius=(220, 340))
 
     # Unlike Generator's, RandomState's numbers are promised never to change.

@@ -1,0 +1,272 @@
+"""Building scenes, the JSON format, and the command."""
+
+import copy
+import json
+
+import numpy as np
+import pytest
+from matplotlib.figure import Figure
+from matplotlib.image import imread
+from numpy.testing import assert_allclose, assert_array_equal
+from tests.flight.flight_references import ORIGIN, in_own_frame
+
+import enfilade as ef
+from enfilade._cli import main
+from enfilade._dogfight.raid import convoy_raid
+from enfilade.plot import flight_tracks
+
+PILOT = {"orbitRadius": 260, "orbitHeight": 30, "orbitAngle": 0, "angularVel": -0.2}
+SCENE = {
+    "Hero": {"tags": ["player"], "components": {"Transform6DOF": {"x": 0, "y": 0, "z": 0}}},
+    "Raider": {
+        "tags": ["enemy"],
+        "components": {
+            "Transform6DOF": {"x": 240, "y": 10, "z": 90},
+            "AiPilot": PILOT | {"targetTag": "player"},
+            "FlightIntent": {},
+            "MachineGun": {},
+        },
+    },
+}
+TEXT = json.dumps(SCENE, indent=1)
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "scene.json"
+
+
+@pytest.fixture
+def load(path):
+    def load(scene):
+        path.write_text(scene if isinstance(scene, str) else json.dumps(scene), "utf-8")
+        return ef.Dogfight.load(path)
+
+    return load
+
+
+def with_raider(**components):
+    """The scene with these components in the raider, and without those that are None."""
+    scene = copy.deepcopy(SCENE)
+    merged = scene["Raider"]["components"] | components
+    scene["Raider"]["components"] = {key: v for key, v in merged.items() if v is not None}
+    return scene
+
+
+def test_a_file_and_the_same_scene_built_in_python_give_the_same_fight(load):
+    built = ef.Dogfight()
+    built.add_player(ORIGIN, name="Hero")
+    orbit = {"orbit_radius": np.int32(260), "orbit_height": np.float32(30)}
+    built.add_pilot((240, 10, 90), name="Raider", angular_velocity=-0.2, **orbit)
+    replay = load(SCENE).run(3)
+    assert replay.state_hash == built.run(3).state_hash
+    assert (replay.winner, replay.names) == ("enemy", ("Hero", "Raider"))
+    assert_array_equal(replay.team, ["player", "enemy"])
+
+
+def test_a_byte_order_mark_and_crlf_change_nothing(load):
+    as_saved = "\ufeff\r\n" + TEXT.replace("\n", "\r\n")
+    assert load(as_saved).run().state_hash == load(TEXT).run().state_hash
+
+
+def test_a_saved_scene_loads_as_the_same_fight(path):
+    fight = convoy_raid()
+    fight.time_limit, fight.lead, fight.piloting = 50, True, ef.Piloting(fire_angle=0.1)
+    fight.save(path)
+    assert ef.Dogfight.load(path).run().state_hash == fight.run().state_hash
+    assert json.loads(path.read_text())["$enfilade"]["version"] == 1
+
+
+def test_a_scene_with_default_settings_is_saved_as_entities_alone(load, path):
+    load(SCENE).save(path)
+    assert list(json.loads(path.read_text())) == ["Hero", "Raider"]
+
+
+def test_a_running_simulation_is_saved_with_its_formation(path):
+    fight = ef.Dogfight()
+    fight.add_player(ORIGIN, waypoints=[(0, 0, -60), (300, 0, -900)], speed=10)
+    fight.add_wing(ORIGIN, 4, gun=None)
+    fight.add_freighter((500, 0, 0), [(500, 0, 50), (900, 0, 3000)])
+    sim = fight.start()
+    sim.step(ticks=300)
+    sim.save(path)
+    saved = json.loads(path.read_text())["Raider 1"]["components"]["AiPilot"]
+    assert saved["orbitAngle"] == pytest.approx(0.2 * 10)
+    resumed = ef.Dogfight.load(path).start()
+    for each in (sim, resumed):
+        each.step(ticks=600)
+    assert_allclose(resumed.position, sim.position, atol=1e-6)
+
+
+def test_a_saved_simulation_keeps_damage_losses_and_the_chase_target(path):
+    sim = convoy_raid().start()
+    while sim.alive.all() or sim.target[0] < 0:
+        assert not sim.done
+        sim.step()
+    sim.save(path)
+    resumed = ef.Dogfight.load(path).start()
+    assert_array_equal(resumed.alive, sim.alive)
+    assert_array_equal(resumed.health[sim.alive], sim.health[sim.alive])
+    saved = json.loads(path.read_text())["Player"]["components"]["ChaseAssist"]
+    assert saved["target"] == sim.names[sim.target[0]]
+
+
+def test_unknown_components_are_kept_with_one_warning(load, path):
+    unknown = {"Mesh": {"file": "é.glb", "id": 2**70, "lods": [1.5, None]}, "machineGun": 3}
+    with pytest.warns(UserWarning, match="'Mesh', 'machineGun' .did you mean MachineGun") as caught:
+        fight = load(with_raider(**unknown) | {"Sun": {"components": {"Mesh": []}}})
+    assert [warning.filename for warning in caught] == [__file__]
+    for source in (fight, fight.start()):
+        source.save(path)
+        saved = json.loads(path.read_text("utf-8"))
+        assert unknown.items() <= saved["Raider"]["components"].items()
+        assert saved["Sun"]["components"] == {"Mesh": []}
+
+
+@pytest.mark.parametrize("hero", [{"tags": ["player"]}, SCENE["Hero"] | {"active": False}])
+def test_a_player_with_no_transform_or_inactive_leaves_the_pilots_inert(load, hero):
+    fight = load(SCENE | {"Hero": hero})
+    with pytest.warns(UserWarning, match="inert"):
+        assert_array_equal(fight.run().position[-1, -1], (240, 10, 90))
+
+
+def test_an_entity_with_only_a_transform_stays_put_even_when_banked(load):
+    buoy = {"components": {"Transform6DOF": {"x": 5, "qz": 0.6, "qw": 0.8}}}
+    replay = load(SCENE | {"Buoy": buoy}).run()
+    assert_array_equal(replay.position[-1, 2], (5, 0, 0))
+    assert_array_equal(replay.orientation[-1, 2], (0, 0, 0.6, 0.8))
+    assert (replay.team[2], replay.health[-1, 2]) == ("", 100)
+
+
+BOX = {"hx": 9, "hy": 9.0, "hz": 9}
+
+
+@pytest.mark.parametrize(
+    ("changes", "collider", "shields"),
+    [
+        ({}, BOX, True),
+        ({}, BOX | {"shape": "box"}, True),
+        ({"active": False}, BOX, False),
+        ({"tags": ["crate"]}, BOX, False),
+        ({}, BOX | {"hz": "9"}, False),
+        ({}, BOX | {"hz": True}, False),
+        ({}, {"radius": 9}, False),
+    ],
+)
+def test_a_rock_is_an_active_asteroid_with_numeric_extents(load, changes, collider, shields):
+    rock = {"tags": ["asteroid"], "components": {"Transform6DOF": {}, "Collider": collider}}
+    assert (load(SCENE | {"Rock": rock | changes}).run().outcome == "timeout") == shields
+
+
+def nested(depth):
+    return [nested(depth - 1)] if depth else []
+
+
+@pytest.mark.parametrize(
+    ("components", "message"),
+    [
+        ({"AiPilot": {"orbitRaduis": 5}}, "'orbitRaduis' .did you mean orbitRadius"),
+        ({"AiPilot": {"targetTag": "Player"}}, "targetTag.*'player' or 'freighter'"),
+        ({"AiPilot": {"orbitRadius": -1}}, "orbitRadius.*>= 0"),
+        ({"AiPilot": {"orbitRadius": "260"}}, "orbitRadius.*str"),
+        ({"Transform6DOF": None}, "AiPilot needs Transform6DOF"),
+        ({"FlightIntent": None}, "AiPilot needs FlightIntent"),
+        ({"Transform6DOF": {"x": float("nan")}}, "Transform6DOF: x"),
+        ({"Transform6DOF": {"x": 10**400}}, "Transform6DOF: x"),
+        ({"Transform6DOF": {"qw": 0}}, "all zero"),
+        ({"MachineGun": {"bulletSpeed": 0.001}}, "60 seconds"),
+        ({"Collider": {"hxx": 1}}, "no property 'hxx'"),
+        ({"Collider": BOX | {"hx": -1}}, "from 0 to 1e9"),
+        ({"Waypoints": {"points": [ORIGIN]}}, "cannot both fly"),
+        ({"AiPilot": None, "Waypoints": {"points": [ORIGIN], "next": 2**40}}, "past the last"),
+        ({"AiPilot": None, "Trailer": {"follows": "Nobody"}}, "'Nobody'"),
+        ({"ChaseAssist": {}}, "only the entity tagged 'player'"),
+        ({"Mesh": [float("inf")]}, "Mesh: .*not finite"),
+        ({"Mesh": nested(100)}, "Mesh: .*nested"),
+        ({"Mesh": "\ud800"}, "Mesh: .*surrogate"),
+    ],
+)
+def test_a_fault_names_the_entity(load, components, message):
+    with pytest.raises(ValueError, match=f"scene.json: entity 'Raider': .*{message}"):
+        load(with_raider(**components))
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("", "not valid JSON"),
+        (TEXT[:-9], r"not valid JSON.*line \d\d"),
+        ("[]", "one key for each entity"),
+        pytest.param("[" * 100_000, "nested too deeply", id="deep"),
+        (TEXT.replace("Hero", "Raider"), "'Raider' appears twice"),
+        (TEXT.replace("Hero", r"\ud800"), "surrogate"),
+        (TEXT.replace("tags", "tag"), "'Hero'.*did you mean tags"),
+        (json.dumps(SCENE | {"Twin": SCENE["Hero"]}), "'Hero' and entity 'Twin' cannot both"),
+        ('{"$enfilade": {"version": 2, "wind": 1}}', "reads format version 1, not 2"),
+        ('{"$enfilade": {"piloting": {"fireAngle": 20}}}', "fireAngle.*radians"),
+    ],
+)
+def test_a_damaged_file_is_refused_with_the_cause(load, text, message):
+    with pytest.raises(ValueError, match=message):
+        load(text)
+
+
+def test_a_wing_is_spread_over_radii_heights_and_directions():
+    fight = ef.Dogfight()
+    fight.add_player((10, 20, 30))
+    wing = fight.add_wing((10, 20, 30), 4, orbit_radius=(100, 400), orbit_height=(-30, 30))
+    sim = fight.start()
+    expected = [(100, -30, 0), (0, -10, 200), (-300, 10, 0), (0, 30, -400)]
+    assert_allclose(sim.position[wing] - (10, 20, 30), expected, atol=1e-9)
+    center = in_own_frame(sim.position[wing], sim.orientation[wing], (10, 20, 30))
+    assert_allclose(center[:, 0], [100, -200, 300, -400])
+
+
+@pytest.mark.parametrize(
+    ("add", "message"),
+    [
+        (lambda f: f.add_player(ORIGIN, name="Twin"), "cannot both be tagged 'player'"),
+        (lambda f: f.add_pilot(ORIGIN, name="Hero"), "'Hero' is taken"),
+        (lambda f: f.add_pilot((0, 0)), r"position must have shape \(3,\)"),
+        (lambda f: f.add_pilot(ORIGIN, target="cars"), "target: .*'player' or 'freighter'"),
+        (lambda f: f.add_pilot(ORIGIN, gun=ef.MachineGun(fire_rate=31)), "fire_rate"),
+        (lambda f: f.add_wing(ORIGIN, 3, orbit_radius=(9, -9)), "'Raider 3': orbit_radius"),
+        (lambda f: f.add_wing(ORIGIN, 10**9), "count must be from 0 to 20,000"),
+        (lambda f: f.add_freighter(ORIGIN, [(0, np.nan, 0)]), "'Freighter'"),
+        (lambda f: f.add_rocks([ORIGIN] * 2, (1, 2)), "half_extents has shape"),
+        (lambda f: f.add_rocks(np.zeros((100_001, 3)), 1), "at most"),
+    ],
+)
+def test_a_bad_addition_is_named_and_adds_nothing(load, add, message):
+    fight = load(SCENE)
+    with pytest.raises(ValueError, match=message):
+        add(fight)
+    assert repr(fight) == "<Dogfight of 2 ships and 0 rocks>"
+
+
+def test_the_command_runs_the_raid_and_saves_its_picture(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    assert main(["dogfight", "--save-scene", "raid.json"]) == 0
+    replay = ef.Dogfight.load("raid.json").run()
+    printed = capsys.readouterr().out
+    assert f"after {replay.duration:.1f} s" in printed
+    assert printed.count("destroyed by") == np.sum(~replay.alive[-1]) > 0
+    assert imread("dogfight.png").std() > 0.02
+
+
+def test_the_command_reports_warnings_and_errors_in_a_line(path, capsys):
+    path.write_text(json.dumps({r"$\oops$": SCENE["Raider"]}))
+    assert main(["dogfight", str(path), "-o", str(path.with_suffix(".svg"))]) == 0
+    assert capsys.readouterr().err.startswith("enfilade: warning: every pilot is inert")
+    path.write_text(TEXT.replace("orbitAngle", "angle"))
+    assert main(["dogfight", str(path)]) == 1
+    assert "entity 'Raider'" in capsys.readouterr().err
+
+
+def test_the_picture_has_y_up_and_holds_every_track(load):
+    replay = load(SCENE).run()
+    ax = flight_tracks(replay, ax=Figure().add_subplot(projection="3d"))
+    for axis, limits in enumerate((ax.get_xlim(), ax.get_zlim(), ax.get_ylim())):
+        along = replay.position[..., axis]
+        assert min(limits) < along.min() <= along.max() < max(limits)
+    flight_tracks(ef.Dogfight(1).run(), ax=Figure().add_subplot(projection="3d"))
