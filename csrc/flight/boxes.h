@@ -27,7 +27,8 @@ static inline void ef_box3_enclose(ef_box3 *box, const ef_box3 *other) {
 EF_INLINE unsigned ef_boxes_touch(const ef_box3 *a, const ef_box3 *b) {
     unsigned all = 1;
     for (size_t axis = 0; axis < 3; axis++) {
-        all &= (unsigned)(a->low[axis] <= b->high[axis]) & (unsigned)(b->low[axis] <= a->high[axis]);
+        all &=
+            (unsigned)(a->low[axis] <= b->high[axis]) & (unsigned)(b->low[axis] <= a->high[axis]);
     }
     return all;
 }

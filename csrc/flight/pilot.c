@@ -9,8 +9,8 @@ typedef struct {
     ef_wide_axes axes;
     ef_wide3 offset; // To the target.
     ef_wide distance;
-    ef_wide3 local;  // The steering point in the ship's frame.
-    ef_wide neutral; // The stick, if that point is NaN.
+    ef_wide3 local;        // The steering point in the ship's frame.
+    ef_wide neutral;       // The stick, if that point is NaN.
     ef_wide2 error, nudge; // (yaw, pitch)
     ef_wide level, threat;
 } plan;

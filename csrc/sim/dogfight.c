@@ -216,7 +216,8 @@ static const char *open_sky(ef_simulation *simulation) {
         };
     }
     simulation->out_of_memory =
-        !(sky && sky->neighborhoods && sky->earlier_positions && ef_open_rock_field(&sky->field, tables[ROCKS].rows, tables[ROCKS].count) &&
+        !(sky && sky->neighborhoods && sky->earlier_positions &&
+          ef_open_rock_field(&sky->field, tables[ROCKS].rows, tables[ROCKS].count) &&
           muster(sky, EF_PLAYER_TEAM) && muster(sky, EF_ENEMY_TEAM));
     return NULL;
 }

@@ -124,8 +124,8 @@ typedef struct {
         int32_t fitted_at, built_at; // Ticks.
     } teams[EF_SKY_TEAMS];
     ef_neighborhood *neighborhoods; // For each ship.
-    ef_vec3 *earlier_positions; // Of the ships, before this tick's flight.
-    bool casualties;            // In this tick.
+    ef_vec3 *earlier_positions;     // Of the ships, before this tick's flight.
+    bool casualties;                // In this tick.
 } ef_sky;
 
 // Writes each ship's stick, as a person would, and says why in behavior, target, goal and rock.

@@ -92,7 +92,8 @@ static size_t move_burst(ef_sky *sky, ef_bullet *burst, size_t most) {
     for (; rows < most && burst[rows].owner == burst->owner; rows++) {
         ef_vec3 start = burst[rows].position;
         if (!isnan(start.x)) {
-            ef_box3 path = ef_box3_around(start, ef_vec3_add(start, travel_of(sky, &burst[rows])), 0);
+            ef_box3 path =
+                ef_box3_around(start, ef_vec3_add(start, travel_of(sky, &burst[rows])), 0);
             ef_box3_enclose(&region, &path);
         }
     }

@@ -170,7 +170,9 @@ def test_run_many_equals_run_for_each_seed():
     assert len(set(many.duration)) > 1
 
 
-@pytest.mark.parametrize("clone", [copy.copy, copy.deepcopy, lambda x: pickle.loads(pickle.dumps(x))])
+@pytest.mark.parametrize(
+    "clone", [copy.copy, copy.deepcopy, lambda x: pickle.loads(pickle.dumps(x))]
+)
 def test_a_copy_continues_identically(clone):
     fight = clone(convoy_raid())
     sim = fight.start(2)
@@ -194,7 +196,9 @@ def test_the_state_hash_is_pinned():
     assert convoy_raid().run(1).state_hash == RAID_HASH
 
 
-@pytest.mark.parametrize("build", [b for b in ("baseline", "portable") if find_spec(f"enfilade._{b}")])
+@pytest.mark.parametrize(
+    "build", [b for b in ("baseline", "portable") if find_spec(f"enfilade._{b}")]
+)
 def test_the_state_hash_is_the_same_in_every_build(build):
     program = "from enfilade._dogfight.raid import *; print(convoy_raid().run(1).state_hash)"
     assert int(run_python("-c", program, ENFILADE_ISA=build).stdout) == RAID_HASH

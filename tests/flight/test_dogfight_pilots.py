@@ -27,7 +27,9 @@ def separation(replay):
     return replay.position[:, PILOT] - replay.position[:, PLAYER]
 
 
-@pytest.mark.parametrize(("radius", "height", "rate"), [(200, 0, 0.2), (260, 30, -0.2), (90, -20, 0.5)])
+@pytest.mark.parametrize(
+    ("radius", "height", "rate"), [(200, 0, 0.2), (260, 30, -0.2), (90, -20, 0.5)]
+)
 def test_an_unarmed_pilot_settles_into_a_banked_circle_the_way_its_sign_says(radius, height, rate):
     orbit = {"orbit_radius": radius, "orbit_height": height, "angular_velocity": rate}
     replay = duel(240, gun=None, **orbit).run()

@@ -13,7 +13,7 @@ from tests.flight.flight_references import ORIGIN, in_own_frame
 import enfilade as ef
 from enfilade._cli import main
 from enfilade._dogfight.raid import convoy_raid
-from enfilade.plot import flight_tracks
+from enfilade.plot import dogfight_tracks
 
 PILOT = {"orbitRadius": 260, "orbitHeight": 30, "orbitAngle": 0, "angularVel": -0.2}
 SCENE = {
@@ -246,7 +246,7 @@ def test_a_bad_addition_is_named_and_adds_nothing(load, add, message):
 
 def test_the_command_runs_the_raid_and_saves_its_picture(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
-    assert main(["dogfight", "--save-scene", "raid.json"]) == 0
+    assert main(["dogfight", "--save", "raid.json"]) == 0
     replay = ef.Dogfight.load("raid.json").run()
     printed = capsys.readouterr().out
     assert f"after {replay.duration:.1f} s" in printed
@@ -265,8 +265,8 @@ def test_the_command_reports_warnings_and_errors_in_a_line(path, capsys):
 
 def test_the_picture_has_y_up_and_holds_every_track(load):
     replay = load(SCENE).run()
-    ax = flight_tracks(replay, ax=Figure().add_subplot(projection="3d"))
+    ax = dogfight_tracks(replay, ax=Figure().add_subplot(projection="3d"))
     for axis, limits in enumerate((ax.get_xlim(), ax.get_zlim(), ax.get_ylim())):
         along = replay.position[..., axis]
         assert min(limits) < along.min() <= along.max() < max(limits)
-    flight_tracks(ef.Dogfight(1).run(), ax=Figure().add_subplot(projection="3d"))
+    dogfight_tracks(ef.Dogfight(1).run(), ax=Figure().add_subplot(projection="3d"))

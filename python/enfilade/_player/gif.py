@@ -86,7 +86,7 @@ def _stage_battle(replay: Replay, figure: Figure, height: float) -> Painter:
 
 
 def _stage_dogfight(replay: Replay, figure: Figure, height: float) -> Painter:
-    ax = plot.flight_tracks(replay, ax=figure.add_axes((0, 0, 1, height), projection="3d"))
+    ax = plot.dogfight_tracks(replay, ax=figure.add_axes((0, 0, 1, height), projection="3d"))
     ax.get_legend().remove()
     for artist in (*ax.collections, *ax.texts):
         if isinstance(artist, LineCollection):

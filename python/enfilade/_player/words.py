@@ -88,7 +88,7 @@ EVENTS = {
         "destroyed": Event("{unit} is destroyed by {other}", "loss", "{unit} is destroyed"),
     },
     "dogfight": {
-        "shot": Event(""),  # A machine gun would drown all else.
+        "fired": Event(""),  # A machine gun would drown all else.
         "hit": Event("{unit} hits {other} for {value}", "blow"),
         "destroyed": Event(
             "{unit} is destroyed by {other}", "loss", "{unit} is destroyed by a rock"

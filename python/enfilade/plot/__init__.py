@@ -4,7 +4,7 @@ Each function takes ``ax=``, by default pyplot's current axes, and returns it. C
 order: each kind of thing has its own layer.
 """
 
-from enfilade.plot._flight_tracks import flight_tracks
+from enfilade.plot._dogfight_tracks import dogfight_tracks
 from enfilade.plot._sight import cones, exposure
 from enfilade.plot._style import TEAM_COLORS
 from enfilade.plot._tactics import aim_points, candidates, escape_arcs
@@ -18,9 +18,9 @@ __all__ = [
     "battle_tracks",
     "candidates",
     "cones",
+    "dogfight_tracks",
     "escape_arcs",
     "exposure",
-    "flight_tracks",
     "formation",
     "path",
     "units",

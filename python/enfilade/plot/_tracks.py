@@ -13,7 +13,7 @@ from enfilade.plot._world import world
 def battle_tracks(replay: Replay, *, ax: Axes | None = None) -> Axes:
     """Draws where each tank began, drove and ended, and the shot that killed it."""
     if replay.world is None:
-        raise ValueError("this is the replay of a dogfight; draw it with flight_tracks")
+        raise ValueError("this is the replay of a dogfight; draw it with dogfight_tracks")
     ax = world(replay.world, ax=ax)
     platoon = replay._arrays["units.platoon"]
     sizes = np.stack([replay._arrays[f"platoons.tank.{side}"] for side in ("length", "width")], -1)

@@ -73,7 +73,7 @@ def _draw_legend(ax: Any, replay: Replay) -> None:
     ax.legend(handles=handles, loc="upper center", ncols=5, frameon=False, fontsize="small")
 
 
-def flight_tracks(replay: Replay, *, ax: Any = None) -> Any:
+def dogfight_tracks(replay: Replay, *, ax: Any = None) -> Any:
     """Each ship's track through a dogfight, among the rocks near it, with y up.
 
     Parameters
@@ -86,11 +86,11 @@ def flight_tracks(replay: Replay, *, ax: Any = None) -> Any:
     --------
     >>> fight = ef.Dogfight(time_limit=10)
     >>> ships = fight.add_player((0, 0, 0)), fight.add_wing((0, 0, 0), 3)
-    >>> print(flight_tracks(fight.run()).name)
+    >>> print(dogfight_tracks(fight.run()).name)
     3d
     """
     if replay.position.shape[-1] != 3:
-        raise ValueError("flight_tracks draws a dogfight, and this is the replay of a battle")
+        raise ValueError("dogfight_tracks draws a dogfight, and this is the replay of a battle")
     if ax is None:
         import matplotlib.pyplot as plt  # It picks a backend, which a caller may not want.
 
