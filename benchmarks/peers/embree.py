@@ -33,7 +33,10 @@ def _library() -> ctypes.CDLL:
         for major in (4, 3):
             options = [f"-DEMBREE_MAJOR={major}", f"-lembree{major}", "-o", f"{folder}/loops.so"]
             if subprocess.run(command + options, capture_output=True).returncode == 0:
-                library = ctypes.CDLL(f"{folder}/loops.so")
+                try:
+                    library = ctypes.CDLL(f"{folder}/loops.so")
+                except OSError as error:
+                    raise Unavailable(f"Embree does not load: {error}") from error
                 library.version.restype = c_char_p
                 library.open_device.restype = library.build_scene.restype = c_void_p
                 return library

@@ -71,12 +71,17 @@ static const double *find_in_span(const ef_domain *domain, const double *numbers
     return NULL;
 }
 
-static bool is_all_zero(const double *numbers, size_t count) {
-    size_t zeros = 0;
-    while (zeros < count && numbers[zeros] == 0) {
-        zeros++;
+// The first row whose numbers are all zero, or NULL. Its first number clears nearly every row.
+static const double *find_zero_row(ef_column column, size_t rows, size_t size) {
+    for (size_t row = 0; size > 0 && row < rows; row++) {
+        const double *numbers = ef_row(column, row);
+        for (size_t zeros = 1; numbers[zeros - 1] == 0; zeros++) {
+            if (zeros == size) {
+                return numbers;
+            }
+        }
     }
-    return count > 0 && zeros == count;
+    return NULL;
 }
 
 const double *ef_find_outside(const ef_domain *domain, ef_column column, size_t rows, size_t size) {
@@ -86,15 +91,13 @@ const double *ef_find_outside(const ef_domain *domain, ef_column column, size_t 
     if (column.step == 0) {
         rows = 1;
     }
-    for (size_t row = 0; domain->nonzero && row < rows; row++) {
-        if (is_all_zero(ef_row(column, row), size)) {
-            return ef_row(column, row);
-        }
+    const double *outside = domain->nonzero ? find_zero_row(column, rows, size) : NULL;
+    if (outside) {
+        return outside;
     }
     if (column.step == (ptrdiff_t)size) {
         return find_in_span(domain, column.data, rows * size);
     }
-    const double *outside = NULL;
     for (size_t row = 0; row < rows && !outside; row++) {
         outside = find_in_span(domain, ef_row(column, row), size);
     }

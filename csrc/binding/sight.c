@@ -37,18 +37,24 @@ static const ef_function line_of_sight = {
 
 static ef_failure raycast_kernel(const ef_block *block) {
     enum { CHUNK = 256 };
+    bool *hit = block->out[0];
+    double *fraction = block->out[1];
+    ef_vec2 *point = block->out[2];
+    ef_vec2 *normal = block->out[3];
+    int64_t *obstacle = block->out[4];
+    int64_t *hull = block->out[5];
     for (size_t first = 0; first < block->rows; first += CHUNK) {
         size_t count = ef_min_size(CHUNK, block->rows - first);
         ef_lines lines = ef_lines_from(lines_of(block), first);
         ef_hit hits[CHUNK];
         ef_raycast_lines(block->object[WORLD], count, &lines, hits);
         for (size_t i = 0, row = first; i < count; i++, row++) {
-            EF_OUT(bool, block, 0)[row] = hits[i].fraction <= 1;
-            EF_OUT(double, block, 1)[row] = hits[i].fraction;
-            EF_OUT(ef_vec2, block, 2)[row] = hits[i].point;
-            EF_OUT(ef_vec2, block, 3)[row] = hits[i].normal;
-            EF_OUT(int64_t, block, 4)[row] = hits[i].obstacle;
-            EF_OUT(int64_t, block, 5)[row] = hits[i].hull;
+            hit[row] = hits[i].fraction <= 1;
+            fraction[row] = hits[i].fraction;
+            point[row] = hits[i].point;
+            normal[row] = hits[i].normal;
+            obstacle[row] = hits[i].obstacle;
+            hull[row] = hits[i].hull;
         }
     }
     return NULL;

@@ -7,6 +7,8 @@ enum { SMALLEST_SPLIT = 24, DEEPEST_SPLIT = 48 };
 // How much more company than in an even spread the average part may have in its cell.
 #define MOST_CROWDING 3.0
 
+#define SHORT_MOVE 0.5 // In cells.
+
 typedef struct {
     const ef_part *parts;
     uint32_t *members;
@@ -100,7 +102,8 @@ void ef_free_index(ef_index *index) {
     free(index->grid.memory);
 }
 
-static bool search_cell(const ef_grid *grid, int32_t cell, ef_packet_line line, ef_search *search) {
+EF_INLINE bool search_cell(const ef_grid *grid, int32_t cell, ef_packet_line line,
+                           ef_search *search) {
     int32_t next = cell;
     do {
         const ef_packet *packet = &grid->packets[next];
@@ -117,33 +120,33 @@ static bool search_cell(const ef_grid *grid, int32_t cell, ef_packet_line line, 
 }
 
 // float32 sees only the stretch of the line that is near the grid, so its rounding stays small.
-static ef_packet_line narrow_line(const ef_grid *grid, const ef_search *search, double enter,
-                                  double leave, double fuzz) {
-    double scale = grid->cells_per_unit;
-    ef_vec2 delta = ef_scale(ef_sub(search->line.end, search->line.start), scale);
-    ef_vec2 middle = ef_advance(ef_to_cells(grid, search->line.start), delta, (enter + leave) / 2);
-    ef_vec2 direction = ef_normalize(delta);
+EF_INLINE ef_packet_line narrow_line(const ef_grid *grid, const ef_search *search, ef_sweep sweep,
+                                     double enter, double leave, double fuzz) {
+    ef_vec2 middle = ef_advance(sweep.start, sweep.delta, (enter + leave) / 2);
+    ef_vec2 direction = ef_normalize(sweep.delta);
+    double radius = search->line.radius * grid->cells_per_unit;
     return (ef_packet_line){
         (float)middle.x,
         (float)middle.y,
         (float)direction.x,
         (float)direction.y,
-        (float)(ef_length(delta) * (leave - enter) / 2),
-        (float)(search->line.radius * scale),
-        (float)(grid->margin + (4 * EF_PACKET_ROUNDING * search->line.radius + 2 * fuzz) * scale),
+        (float)(ef_length(sweep.delta) * (leave - enter) / 2),
+        (float)radius,
+        (float)(grid->margin + 4 * EF_PACKET_ROUNDING * radius + 2 * fuzz * grid->cells_per_unit),
         search->against,
     };
 }
 
-static bool search_grid(const ef_grid *grid, ef_search *search, ef_packet_line line, double reach) {
-    double cells = reach * grid->cells_per_unit;
-    ef_sweep sweep = {ef_to_cells(grid, search->line.start),
-                      ef_scale(ef_sub(search->line.end, search->line.start), grid->cells_per_unit),
-                      {cells, cells}};
+EF_INLINE bool search_grid(const ef_grid *grid, ef_search *search, ef_packet_line line,
+                           ef_sweep sweep) {
     double limit = search->limit;
     ef_cell_range rows = ef_sweep_rows(grid, &sweep, limit);
+    // For a short move, working out each row's own columns would cost more than it saves.
+    bool is_short = fabs(sweep.delta.x) < SHORT_MOVE;
+    ef_cell_range all_columns = ef_cells_between(sweep.start.x, sweep.start.x + sweep.delta.x,
+                                                 sweep.reach.x, grid->columns);
     for (int32_t y = rows.first; (rows.last - y) * rows.step >= 0; y += rows.step) {
-        ef_cell_range columns = ef_sweep_columns(grid, &sweep, y, limit);
+        ef_cell_range columns = is_short ? all_columns : ef_sweep_columns(grid, &sweep, y, limit);
         for (int32_t x = columns.first; (columns.last - x) * columns.step >= 0; x += columns.step) {
             if (!search_cell(grid, y * grid->columns + x, line, search)) {
                 return false;
@@ -151,9 +154,9 @@ static bool search_grid(const ef_grid *grid, ef_search *search, ef_packet_line l
             if (search->limit < limit) {
                 limit = search->limit;
                 ef_vec2 stop = ef_advance(sweep.start, sweep.delta, limit);
-                int32_t column = ef_cell_at(stop.x + columns.step * cells, grid->columns);
+                int32_t column = ef_cell_at(stop.x + columns.step * sweep.reach.x, grid->columns);
                 columns.last = (columns.last - column) * columns.step > 0 ? column : columns.last;
-                rows.last = ef_cell_at(stop.y + rows.step * cells, grid->rows);
+                rows.last = ef_cell_at(stop.y + rows.step * sweep.reach.y, grid->rows);
             }
         }
     }
@@ -161,22 +164,32 @@ static bool search_grid(const ef_grid *grid, ef_search *search, ef_packet_line l
 }
 
 bool ef_search_index(const ef_index *index, ef_search *search) {
-    ef_line line = search->line;
+    const ef_line *line = &search->line;
+    const ef_grid *grid = &index->grid;
     double fuzz =
-        EF_INDEX_FUZZ * (ef_max(ef_magnitude(line.start), ef_magnitude(line.end)) + line.radius);
-    ef_bounds within_reach = ef_bounds_grow(index->grid.bounds, line.radius + fuzz);
-    if (!ef_bounds_overlap(within_reach, ef_bounds_between(line.start, line.end))) {
+        EF_INDEX_FUZZ * (ef_max(ef_magnitude(line->start), ef_magnitude(line->end)) + line->radius);
+    ef_bounds within_reach = ef_bounds_grow(grid->bounds, line->radius + fuzz);
+    ef_bounds own = ef_bounds_between(line->start, line->end);
+    ef_vec2 delta = ef_sub(line->end, line->start);
+    bool is_within = ef_bounds_enclose(within_reach, own);
+    if (!is_within && !ef_bounds_overlap(within_reach, own)) {
         return true;
     }
     if (index->halves) {
         return ef_search_index(&index->halves[0], search) &&
                ef_search_index(&index->halves[1], search);
     }
-    ef_wide_span span = ef_clip_to_bounds(within_reach, ef_splat2(line.start),
-                                          ef_splat2(ef_sub(line.end, line.start)));
-    double enter = ef_lane(span.enter, 0);
-    double leave = ef_lane(span.leave, 0);
+    double enter = 0;
+    double leave = 1;
+    if (!is_within) {
+        ef_wide_span span =
+            ef_clip_to_bounds(within_reach, ef_splat2(line->start), ef_splat2(delta));
+        enter = ef_lane(span.enter, 0);
+        leave = ef_lane(span.leave, 0);
+    }
+    double reach = (line->radius + fuzz) * grid->cells_per_unit;
+    ef_sweep sweep = {
+        ef_to_cells(grid, line->start), ef_scale(delta, grid->cells_per_unit), {reach, reach}};
     return enter > ef_min(leave, search->limit) ||
-           search_grid(&index->grid, search, narrow_line(&index->grid, search, enter, leave, fuzz),
-                       line.radius + fuzz);
+           search_grid(grid, search, narrow_line(grid, search, sweep, enter, leave, fuzz), sweep);
 }

@@ -39,6 +39,10 @@ static inline bool ef_bounds_overlap(ef_bounds a, ef_bounds b) {
            (b.low.y <= a.high.y);
 }
 
+static inline bool ef_bounds_enclose(ef_bounds outer, ef_bounds inner) {
+    return ef_bounds_overlap(outer, (ef_bounds){inner.high, inner.low});
+}
+
 static inline bool ef_bounds_contain(ef_bounds bounds, ef_vec2 point) {
     return ef_bounds_overlap(bounds, (ef_bounds){point, point});
 }

@@ -146,10 +146,33 @@ static bool only_parts_block(const ef_world *world, const ef_lines *lines) {
     return !(lines->against & EF_BLOCKS_MOVEMENT) && !lines->hull_count && !world->polygon_count;
 }
 
+// The usual batch has every row wanted and present, and then a plain copy fills the wave.
+EF_INLINE bool copy_to_wave(ef_wave *wave, size_t first, size_t count, ef_lines lines) {
+    for (size_t i = 0; i < count; i++) {
+        memcpy(&wave->lines[i].start, ef_row(lines.start, first + i), sizeof(ef_vec2));
+        memcpy(&wave->lines[i].end, ef_row(lines.end, first + i), sizeof(ef_vec2));
+    }
+    for (size_t i = 0; i < count; i++) {
+        wave->rows[i] = first + i;
+    }
+    wave->count = count;
+    const double *numbers = (const double *)wave->lines;
+    ef_mask absent = ef_wide_isnan(ef_splat(0));
+    for (size_t i = 0; i < 4 * count; i += EF_WIDTH) {
+        absent |= ef_wide_isnan(*(const ef_wide *)(numbers + i));
+    }
+    return !ef_any(absent);
+}
+
 // Takes rows from `*next` on until the wave is full, passing over absent and unwanted ones.
 EF_INLINE void fill_wave(ef_wave *wave, size_t *next, size_t rows, ef_lines lines, bool *wanted) {
-    size_t count = 0;
     size_t row = *next;
+    size_t room = ef_min_size(EF_WAVE_SIZE, rows - row);
+    if (!(wanted && memchr(wanted + row, false, room)) && copy_to_wave(wave, row, room, lines)) {
+        *next += room;
+        return;
+    }
+    size_t count = 0;
     for (; row < rows && count < EF_WAVE_SIZE; row++) {
         ef_line line = {ef_at2(lines.start, row), ef_at2(lines.end, row), 0};
         bool taken = !is_absent(line);

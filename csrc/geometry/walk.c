@@ -44,7 +44,9 @@ static void enter_first_cells(const ef_grid *grid, ef_walks *walks, size_t count
         ef_store_floats(walks->column + slot, column);
         ef_store_floats(walks->row + slot, row);
         ef_store_ints(walks->packet + slot, ef_truncate(row * columns + column));
-        kept = keep_walks(walks, slot, count, crosses, kept);
+        bool all_stay = kept == slot && ef_ints_bits(crosses) == (1U << EF_FLOAT_WIDTH) - 1;
+        kept = all_stay ? ef_min_size(slot + EF_FLOAT_WIDTH, count)
+                        : keep_walks(walks, slot, count, crosses, kept);
     }
     walks->count = kept;
 }

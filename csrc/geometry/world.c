@@ -155,6 +155,23 @@ static int compare_indices(const void *a, const void *b) {
     return (first > second) - (first < second);
 }
 
+// Most lists are a few parts long, and for those qsort's calls cost more than the sorting.
+static void sort_indices(uint32_t *indices, size_t count) {
+    if (count > 16) {
+        qsort(indices, count, sizeof *indices, compare_indices);
+        return;
+    }
+    for (size_t i = 1; i < count; i++) {
+        uint32_t carried = indices[i];
+        for (size_t place = 0; place < i; place++) {
+            uint32_t held = indices[place];
+            indices[place] = held < carried ? held : carried;
+            carried = held < carried ? carried : held;
+        }
+        indices[i] = carried;
+    }
+}
+
 bool ef_find_parts(const ef_world *world, ef_line line, unsigned against, ef_part_list *list) {
     list->count = 0;
     if (ef_is_absent(line.start) || ef_is_absent(line.end)) {
@@ -165,7 +182,7 @@ bool ef_find_parts(const ef_world *world, ef_line line, unsigned against, ef_par
         return false;
     }
     if (list->count > 1) {
-        qsort(list->parts, list->count, sizeof *list->parts, compare_indices);
+        sort_indices(list->parts, list->count);
         size_t kept = 1;
         for (size_t i = 1; i < list->count; i++) {
             list->parts[kept] = list->parts[i];
