@@ -9,6 +9,7 @@ freighter cars scattered through the field for the bullets to hit.
 
 import json
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from importlib import import_module
 from pathlib import Path
@@ -19,7 +20,7 @@ import numpy as np
 
 import enfilade as ef
 from benchmarks.harness import Row, best_times, duration, if_available, race
-from benchmarks.suites.kernels import agree, by_coordinate
+from benchmarks.suites.kernels import against_a_copy, agree, by_coordinate
 from benchmarks.workloads import Floats
 
 DT, GUN_RANGE = 1 / 30, 300.0
@@ -42,12 +43,16 @@ def rules(count: int) -> Iterator[Row]:
     phase = rng.uniform(-np.pi, np.pi, count)
     calls = [
         (partial(ef.chase_assist, *ships), ()),
-        (partial(ef.orbit_pilot, *ships, phase, DT, gun_range=GUN_RANGE), (phase, DT, GUN_RANGE)),
+        (
+            partial(ef.orbit_pilot, *ships, phase, dt=DT, gun_range=GUN_RANGE),
+            (phase, DT, GUN_RANGE),
+        ),
     ]
     for ours, rest in calls:
         for peer, target in (("Numba", 3), ("NumPy", 8)):
             theirs = *by_coordinate(*ships), *rest
             yield if_available(ours.func.__name__, against, ours, peer, target, *theirs)
+        yield replace(against_a_copy(ours.func.__name__, ours, count), target=None)
 
 
 def entity(tag: str, place: Floats, **components: object) -> dict[str, object]:

@@ -108,12 +108,13 @@ static int32_t find_worst_rock(ef_sky *sky, const ef_ship *ship, ef_wide2 edge) 
     ef_wide_lookout lookout = {ef_splat3(ship->position),
                                ef_wide_axes_of(ef_splat_quat(ship->motion.orientation)), edge,
                                ef_splat(range), ef_splat(set[EF_PILOT_AVOID_CLEARANCE])};
+    ef_column rocks = {(const double *)near.rocks, sizeof(ef_rock) / sizeof(double)};
     double worst = 0;
     int32_t worst_rock = -1;
     for (ef_lanes at = ef_lanes_at(0, count); at.count; at = ef_next_lanes(at, count)) {
         const uint32_t *found = near.indices + at.row;
-        ef_wide threats = ef_rock_threat(&lookout, ef_load3(EF_COLUMN(near.rocks, center), at),
-                                         ef_load3(EF_COLUMN(near.rocks, half_extents), at));
+        ef_wide threats =
+            ef_rock_threat(&lookout, ef_load3(rocks, at), ef_load3(ef_offset(rocks, 3), at));
         for (size_t lane = 0; lane < at.count; lane++) {
             double threat = ef_lane(threats, lane);
             if (threat > worst || (threat == worst && (int32_t)found[lane] < worst_rock)) {

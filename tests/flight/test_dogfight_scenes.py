@@ -130,6 +130,12 @@ def test_a_player_with_no_transform_or_inactive_leaves_the_pilots_inert(load, he
         assert_array_equal(fight.run().position[-1, -1], (240, 10, 90))
 
 
+@pytest.mark.parametrize("tag", ["Asteroid", " player", "freighter_head"])
+def test_a_tag_in_the_wrong_case_or_punctuation_gives_a_warning(load, tag):
+    with pytest.warns(UserWarning, match=f"entity 'Thing': the tag '{tag}' does nothing"):
+        load(SCENE | {"Thing": {"tags": ["shiny", tag]}})
+
+
 def test_an_entity_with_only_a_transform_stays_put_even_when_banked(load):
     buoy = {"components": {"Transform6DOF": {"x": 5, "qz": 0.6, "qw": 0.8}}}
     replay = load(SCENE | {"Buoy": buoy}).run()

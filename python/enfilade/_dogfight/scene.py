@@ -19,6 +19,7 @@ MAX_SHIPS = 20_000
 MAX_ROCKS = 100_000
 
 PLAYER, ENEMY, HEAD, CAR, ROCK = "player", "enemy", "freighter-head", "freighter", "asteroid"
+TAGS = (PLAYER, ENEMY, HEAD, CAR, ROCK)
 
 _FLIERS = ("AiPilot", "Waypoints", "Trailer")
 _NEEDS = {

@@ -10,7 +10,7 @@ from typing import Any
 import msgspec
 
 from enfilade._dogfight.components import COMPONENTS, Component, Point, Settings, read, suggestion
-from enfilade._dogfight.scene import Entity, Scene, about, check, naming
+from enfilade._dogfight.scene import TAGS, Entity, Scene, about, check, naming
 from enfilade._files import PathLike, read_text, replacing
 
 VERSION = 1
@@ -113,11 +113,23 @@ def _warn_of_unknown_components(scene: Scene, path: PathLike) -> None:
         warnings.warn(f"{path}: unknown components are kept but do nothing: {listed}", stacklevel=4)
 
 
+def _warn_of_mistyped_tags(scene: Scene, path: PathLike) -> None:
+    """A game has tags of its own, so only one that differs in case or punctuation is suspect."""
+    for name, entity in scene.entities.items():
+        for tag in entity.tags:
+            meant = re.sub(r"[\W_]+", "-", tag.lower()).strip("-")
+            if meant in TAGS and meant not in entity.tags:
+                hint = f"the tag {tag!r:.80} does nothing (did you mean {meant}?)"
+                warnings.warn(f"{path}: {about(name)}: {hint}", stacklevel=4)
+                return
+
+
 def read_scene(path: PathLike) -> Scene:
     text = read_text(path, max_bytes=MAX_BYTES)
     with naming(str(path)):
         scene = _parse(text)
     _warn_of_unknown_components(scene, path)
+    _warn_of_mistyped_tags(scene, path)
     return scene
 
 
