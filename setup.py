@@ -52,6 +52,8 @@ class BuildVariants(build_ext):
         flags = MSVC_FLAGS if is_msvc else GNU_FLAGS + GNU_WARNINGS
         if not is_msvc and "CFLAGS" not in os.environ:
             flags = [*flags, "-g0"]  # Python's own -g makes the build a third slower.
+        if "-O" in os.environ.get("CFLAGS", ""):
+            flags = [flag for flag in flags if flag != "-O3"]
         if os.environ.get("ENFILADE_WERROR"):
             flags = [*flags, "/WX" if is_msvc else "-Werror"]
         for extension in self.extensions:

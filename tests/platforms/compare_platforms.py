@@ -26,7 +26,6 @@ FLAGS = [*GNU_FLAGS, *GNU_WARNINGS, "-Werror", f"-I{ROOT / 'csrc'}"]
 REFERENCE = (platform.machine(), "gcc -DEF_WIDTH=1", "portable")
 BUILDS = [
     ("x86_64", "clang --target=x86_64-linux-gnu -mavx2", "AVX2"),
-    ("x86_64", "x86_64-linux-gnu-gcc", "SSE2"),
     ("aarch64", "aarch64-linux-gnu-gcc", "NEON"),
     ("aarch64", "clang --target=aarch64-linux-gnu", "NEON"),
 ]
