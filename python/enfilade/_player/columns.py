@@ -25,21 +25,21 @@ _FIELDS = {
     "battle": {
         "units": "team platoon alive health position heading turret_heading behavior goal target "
         "aim sees hears escape_heading escape_gap waypoint",
-        "platoons": "tank.length tank.width tank.fov tank.sight_range tank.hull_fov tank.hull_range "
-        "tank.hearing_range tank.shell_speed doctrine.threat_range doctrine.crossfire_span "
-        "route_first route_count patrols first",
+        "platoons": "tank.length tank.width tank.fov tank.sight_range tank.hull_fov "
+        "tank.hull_range tank.hearing_range tank.shell_speed doctrine.threat_range "
+        "doctrine.crossfire_span route_first route_count patrols first",
         "contacts": "tank position",
         "shells": "position",
         "route": "point",
     },
     "dogfight": {
-        "units": "team role radius alive health position orientation behavior goal target rock fire "
-        "orbit_radius orbit_height gun_range bullet_speed first_waypoint waypoint_count loops",
+        "units": "team role radius alive health position orientation behavior goal target rock "
+        "fire orbit_radius orbit_height gun_range bullet_speed first_waypoint waypoint_count loops",
         "bullets": "owner position",
         "rocks": "center half_extents",
         "waypoints": "point",
         "rules": "player fire_angle",
-        "assist": "mode assist_angle lost_angle",
+        "assist": "mode",
     },
 }
 _PLACES = (".position", ".goal", ".aim", ".point", ".center")

@@ -2,21 +2,24 @@
 
 from collections.abc import Callable, Iterator
 from math import ceil, isfinite
-from numbers import Integral, Real
+from numbers import Real
 from typing import Any, BinaryIO
 
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.backends.backend_agg import FigureCanvasAgg
-from matplotlib.collections import LineCollection
+from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.figure import Figure
+from matplotlib.patches import Rectangle
+from mpl_toolkits.mplot3d.proj3d import proj_transform  # type: ignore[import-untyped]
 from PIL import Image, ImageColor
 
 from enfilade import plot
-from enfilade._palette import INK, TEAM_COLORS
+from enfilade._palette import GROUND, INK, TEAM_COLORS
 from enfilade._player.columns import extent
 from enfilade._player.words import ending
 from enfilade._replay import Replay
+from enfilade._results import Floats
 from enfilade.plot._style import team_color
 
 FRAMES_PER_SECOND = 20  # A GIF counts in hundredths of a second.
@@ -85,16 +88,30 @@ def _stage_battle(replay: Replay, figure: Figure, height: float) -> Painter:
     return paint
 
 
+def _enlarge(ax: Any, points: Floats, height: float) -> None:
+    """Makes 3D axes larger than their figure, so that these points fill it."""
+    if len(points) == 0:
+        return
+    projected = np.stack(proj_transform(*points.T, ax.get_proj())[:2], axis=1)
+    box = ax.get_position()
+    places = (ax.transData - ax.figure.transFigure).transform(projected)
+    low, high, room = places.min(axis=0), places.max(axis=0), np.array([1, height])
+    zoom = 0.92 / max(*(high - low) / room, 0.3)
+    ax.set_position([*(room / 2 + zoom * (box.p0 - (low + high) / 2)), *(zoom * box.size)])
+
+
 def _stage_dogfight(replay: Replay, figure: Figure, height: float) -> Painter:
     ax = plot.dogfight_tracks(replay, ax=figure.add_axes((0, 0, 1, height), projection="3d"))
-    ax.get_legend().remove()
-    for artist in (*ax.collections, *ax.texts):
+    for artist in (*ax.collections, *ax.texts, ax.get_legend()):
         if isinstance(artist, LineCollection):
-            artist.set_alpha(0.12)
-        elif artist.get_zorder() > 2:  # Its marks and names, which stand still.
+            artist.set_alpha(0.1)
+        elif not isinstance(artist, PolyCollection):  # Only the tracks and the rocks stay.
             artist.remove()
-    ax.tick_params(labelsize="x-small")
+    ax.set_axis_off()
     colors, upright = _colors(replay), [0, 2, 1]
+    _enlarge(ax, replay.position[::5, replay.alive[0]][..., upright].reshape(-1, 3), height)
+    figure.add_artist(Rectangle((0, height), 1, 1, color="white", zorder=1))
+    figure.set_facecolor(GROUND)
 
     def paint(tick: int) -> None:
         trails = _trail(replay, tick)[..., upright]
@@ -154,10 +171,13 @@ def _pictures(replay: Replay, ticks: Any, size: tuple[int, int]) -> Iterator[Ima
 
 def _palette(sample: Image.Image) -> Image.Image:
     """One for all frames, so that nothing flickers. Small things keep their exact colours."""
-    exact = [ImageColor.getrgb(color) for color in (*TEAM_COLORS, INK, _WRECK)]
-    common = sample.quantize(255 - len(exact), Image.Quantize.MAXCOVERAGE).getpalette() or []
+    exact = np.array([ImageColor.getrgb(c) for c in (*TEAM_COLORS, INK, GROUND, _WRECK, "white")])
+    reduced = sample.quantize(255 - len(exact), Image.Quantize.MAXCOVERAGE)
+    common = np.reshape(reduced.getpalette() or [], (-1, 3))
+    # Pillow matches colours only roughly, and would take a near neighbour for an exact one.
+    apart = np.abs(common[:, None] - exact).max(axis=2).min(axis=1) > 8
     palette = Image.new("P", (1, 1))
-    palette.putpalette([*np.ravel(exact).tolist(), *common])
+    palette.putpalette(np.concatenate([exact, common[apart]]).ravel().tolist())
     return palette
 
 
@@ -167,34 +187,41 @@ def _number(value: object, name: str) -> float:
     return float(value)
 
 
-def _ticks(replay: Replay, start: float, end: float | None, speed: float | None) -> Any:
-    """The tick of each frame."""
+def _span(replay: Replay, start: float, end: float | None) -> tuple[float, float]:
     start = _number(start, "start")
     end = replay.duration if end is None else min(_number(end, "end"), replay.duration)
     if not 0 <= start <= end:
         raise ValueError(f"start must be from 0 to the end, which is at {end:g} s, not {start:g}")
-    speed = max(1, (end - start) / USUAL_SECONDS) if speed is None else _number(speed, "speed")
+    return start, end
+
+
+def _frame_count(seconds: float, speed: float | None) -> int:
+    speed = max(1, seconds / USUAL_SECONDS) if speed is None else _number(speed, "speed")
     if not (isfinite(speed) and speed >= 0.01):
         raise ValueError(f"speed must be finite and at least 0.01, not {speed:g}")
-    count = ceil(round((end - start) / speed * FRAMES_PER_SECOND, 6)) + 1
-    return np.rint(np.linspace(start, end, count) * replay._header.ticks_per_second).astype(int)
+    return ceil(round(seconds / speed * FRAMES_PER_SECOND, 6)) + 1
+
+
+def _size(replay: Replay, width: int) -> tuple[int, int]:
+    if width not in WIDTHS:
+        raise ValueError(f"width must be a whole number from 160 to 2000, not {width!r:.80}")
+    across, along = np.ptp(_battle_view(replay), axis=0) if replay.world else (8, 5)
+    return int(width), round(width * (np.clip(along / across, 0.4, 1) + _CAPTION / _INCHES))
 
 
 def write_gif(
     replay: Replay, file: BinaryIO, start: float, end: float | None, speed: float | None, width: int
 ) -> None:
-    if not isinstance(width, Integral) or width not in WIDTHS:
-        raise ValueError(f"width must be a whole number from 160 to 2000, not {width!r:.80}")
-    ticks = _ticks(replay, start, end, speed)
-    across, along = np.ptp(_battle_view(replay), axis=0) if replay.world else (4, 3)
-    size = int(width), round(width * (np.clip(along / across, 0.4, 1) + _CAPTION / _INCHES))
-    if len(ticks) * size[0] * size[1] > MAX_PIXELS:
+    start, end = _span(replay, start, end)
+    count, size = _frame_count(end - start, speed), _size(replay, width)
+    if count * size[0] * size[1] > MAX_PIXELS:
         raise ValueError(
-            f"{len(ticks):,} frames of {size[0]} by {size[1]} pass the limit of 1e9 pixels; "
+            f"{count:,} frames of {size[0]} by {size[1]} pass the limit of 1e9 pixels; "
             "raise speed, lower width, or choose a part with start and end"
         )
-    pictures = _pictures(replay, [ticks[len(ticks) // 2], *ticks], size)
+    ticks = np.rint(np.linspace(start, end, count) * replay._header.ticks_per_second).astype(int)
+    pictures = _pictures(replay, [ticks[count // 2], *ticks], size)
     palette = _palette(next(pictures))
     frames = (each.quantize(palette=palette, dither=Image.Dither.NONE) for each in pictures)
-    durations = [1000 // FRAMES_PER_SECOND] * (len(ticks) - 1) + [1000 * LAST_FRAME_SECONDS]
+    durations = [1000 // FRAMES_PER_SECOND] * (count - 1) + [1000 * LAST_FRAME_SECONDS]
     next(frames).save(file, "GIF", save_all=True, append_images=frames, duration=durations, loop=0)

@@ -1,7 +1,7 @@
 // Why one tank acts as it does: in words for the panel, and drawn on the map.
 
 const CONTACTS = 16; // The rows of each platoon.
-const COVER_SECONDS = 4; // How long a search that came to nothing stays on the map.
+const COVER_SECONDS = 4; // How long a search stays on the map, unless the tank is still in cover.
 
 class TankReasons {
   constructor(scene, moment, unit) {
@@ -58,8 +58,7 @@ class TankReasons {
     const isTaken = this.moment.behavior(this.unit).name === "cover";
     if (!spots.length || !(isTaken || age < COVER_SECONDS)) return null;
     const open = spots.filter((spot) => !Number.isNaN(spot.value));
-    const best = open.toSorted((a, b) => b.value - a.value)[0];
-    return { spots, open, chosen: isTaken ? best : undefined };
+    return { spots, open, best: open.toSorted((a, b) => b.value - a.value)[0] };
   }
 
   facts() {
@@ -98,9 +97,9 @@ class TankReasons {
   }
 
   coverInWords() {
-    const { spots, open, chosen } = this.cover;
-    const verdict = chosen ? `the best scores ${figure(chosen.value)}` : "none taken";
-    return `${open.length} of ${spots.length} spots open; ${verdict}`;
+    const { spots, open, best } = this.cover;
+    const verdict = best ? `; the best scores ${figure(best.value)}` : "";
+    return `${open.length} of ${spots.length} spots open${verdict}`;
   }
 
   drawCones() {
@@ -141,12 +140,17 @@ class TankReasons {
 
   drawCover() {
     const { painter, camera } = this;
-    for (const spot of this.cover.spots) {
+    const { spots, best } = this.cover;
+    const stroke = COLORS.safety;
+    for (const spot of spots) {
       const at = camera.project(spot.position);
-      const fill = spot.value > 0 ? COLORS.safety : "white";
-      if (Number.isNaN(spot.value)) painter.cross(at, 2.5, { stroke: COLORS.wreck, width: 1.5 });
-      else painter.circle(at, 3, { fill, stroke: COLORS.safety });
-      if (spot === this.cover.chosen) painter.circle(at, 8, { stroke: COLORS.safety, width: 2 });
+      if (Number.isNaN(spot.value)) {
+        painter.cross(at, 2.5, { stroke: COLORS.wreck, width: 1.5 });
+      } else {
+        const merit = spot.value > 0 ? spot.value / best.value : 0;
+        painter.circle(at, 2.5 + 1.5 * merit, { fill: shade(stroke, 1 - merit), stroke });
+        if (spot === best && merit) painter.circle(at, 9, { stroke, width: 2 });
+      }
     }
   }
 
@@ -157,10 +161,10 @@ class TankReasons {
         const style = { stroke: this.recording.color(unit), width: 1.5, dash: [3, 3] };
         painter.diamond(camera.project(position), this.scene.radius(unit) + 6, style);
       } else {
-        const style = sense === "seen" ? { stroke: COLORS.sight } : { stroke: COLORS.hearing };
+        const stroke = sense === "seen" ? COLORS.sight : COLORS.hearing;
         const there = camera.project(this.moment.position(unit));
-        painter.line([this.here, there], { ...style, width: 1.4 });
-        painter.circle(there, this.scene.radius(unit) + 3, { ...style, width: 2 });
+        painter.line([this.here, there], { stroke, width: 1.4 });
+        painter.circle(there, this.scene.radius(unit) + 3, { stroke, width: 2 });
       }
     }
   }

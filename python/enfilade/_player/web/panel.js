@@ -20,6 +20,21 @@ function setText(node, text) {
 // A phrase is a list of strings and of { unit }, which stands for that unit's name.
 const listOfUnits = (units) => units.flatMap((unit, index) => [index ? ", " : "", { unit }]);
 
+// The events worth a line. Blows that follow within `pause` ticks become one, at the last of them.
+function storyOf(events, pause) {
+  const story = new Set();
+  const latest = new Map();
+  for (const event of events.filter((each) => each.sentence)) {
+    const key = `${event.name} ${event.unit} ${event.other}`;
+    const before = latest.get(key);
+    const continues = event.mark === "blow" && event.tick - before?.tick <= pause;
+    if (continues) story.delete(before);
+    latest.set(key, continues ? { ...event, value: before.value + event.value } : event);
+    story.add(latest.get(key));
+  }
+  return [...story];
+}
+
 class Panel {
   constructor(recording, player) {
     Object.assign(this, { recording, player });

@@ -49,7 +49,7 @@ class Player {
   select(unit) {
     this.selected = unit;
     const events = this.recording.eventsOf[unit] ?? this.recording.events;
-    this.story = events.filter((event) => event.sentence);
+    this.story = storyOf(events, this.recording.ticksPerSecond / 2);
     this.follow(this.following);
   }
 

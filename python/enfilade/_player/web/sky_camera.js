@@ -29,7 +29,7 @@ class SkyCamera {
   }
 
   get range() {
-    return (1.9 * LENS * this.radius) / this.zoom;
+    return (1.45 * LENS * this.radius) / this.zoom;
   }
 
   turn([right, down]) {

@@ -51,7 +51,7 @@ class Timeline {
     }
     const [start, now, end] = [0, tick, recording.lastTick].map((each) => [this.x(each), TRACK]);
     painter.line([start, end], { stroke: MOODS.gone, width: 4 });
-    painter.line([start, now], { stroke: recording.palette.ink, width: 4 });
+    if (selected < 0) painter.line([start, now], { stroke: recording.palette.ink, width: 4 });
     painter.layer(this.marks);
     painter.circle(now, 5.5, { fill: recording.palette.ink, stroke: "white", width: 1.5 });
     byId("scrubber").value = Math.floor(tick);

@@ -1,0 +1,233 @@
+import re
+
+import numpy as np
+import pytest
+from staged_fights import AWKWARD, MARKUP, raid, standoff, village_battle
+from watching import places_of
+
+import enfilade as ef
+from enfilade._player import columns
+from enfilade.plot import TEAM_COLORS
+
+pytestmark = pytest.mark.unsanitized
+
+BLUE, RED = TEAM_COLORS[:2]
+GROUND, WALL, AIM, SAFETY = "#faf8f2", "#5a5753", "#c1272d", "#009e73"
+both_kinds = pytest.mark.parametrize("fight", [village_battle, raid])
+
+
+def drag(tab, start, offset):
+    tab.mouse.move(*start)
+    tab.mouse.down()
+    tab.mouse.move(*np.add(start, offset).tolist())
+    tab.mouse.up()
+
+
+def numbers_in(text):
+    return [float(number) for number in re.findall(r"-?[\d.]+", text)]
+
+
+@both_kinds
+def test_it_draws_scrubs_steps_and_plays_to_the_end(watch, tab, fight):
+    replay = fight()
+    player, last = watch(replay), len(replay.times) - 1
+    opening = player.pixels()
+    track = tab.locator("#scrubber").bounding_box()
+    tab.mouse.click(track["x"] + track["width"] / 2, track["y"] + 30)
+    middle = player.tick
+    assert middle == pytest.approx(last / 2, rel=0.01)
+    assert (player.pixels() != opening).any()
+    player.press("ArrowRight", "ArrowRight", "Shift+ArrowLeft")
+    assert player.tick == middle + 2 - 30
+    player.press("Home", "ArrowLeft")
+    assert (player.pixels() == opening).all()
+
+    player.press("End", "Shift+ArrowLeft", "ArrowUp", "ArrowUp")
+    assert tab.input_value("#speed") == "4"
+    tab.click("#play")
+    tab.wait_for_selector("#ending")
+    assert (player.tick, tab.get_attribute("#play", "aria-label")) == (last, "Play")
+
+
+def test_space_plays_and_pauses(watch, tab):
+    player = watch(village_battle())
+    player.press("Space")
+    tab.wait_for_function("document.getElementById('scrubber').value > 2")
+    player.press("Space")
+    paused = player.tick
+    tab.wait_for_timeout(150)
+    assert player.tick == paused
+
+
+@both_kinds
+def test_every_unit_can_be_explained_throughout(watch, tab, fight):
+    replay = fight()
+    player = watch(replay)
+    for name in np.unique(replay.behavior):
+        tick, unit = np.argwhere(replay.behavior == name)[0]
+        player.scrub(tick)
+        player.select(unit)
+        assert player.text("#name") == replay.names[unit]
+        assert not re.search("NaN|undefined|{", player.text("aside"))
+        health, _ = numbers_in(player.facts()["Health"])
+        assert health == pytest.approx(replay.health[tick, unit], abs=0.51)
+
+
+@pytest.mark.parametrize(("y_down", "offset"), [(False, 0), (True, 0), (False, 9e8)])
+def test_the_map_is_to_scale_and_the_right_way_up(watch, y_down, offset):
+    player = watch(standoff(y_down, offset))
+    blue, wall, red = (player.find(color) for color in (BLUE, WALL, RED))
+    across, down = red - blue
+    assert down / across == pytest.approx(1 / 3 if y_down else -1 / 3, abs=0.02)
+    assert wall == pytest.approx((blue + red) / 2, abs=3)
+
+
+def test_a_click_selects_a_tank_and_lights_its_cone_up_to_the_wall(watch, tab):
+    player = watch(standoff())
+    blue, red = player.find(BLUE), player.find(RED)
+    before, behind = (np.rint(blue + share * (red - blue)).astype(int) for share in (0.4, 0.7))
+    unlit = player.pixels()
+    player.click(blue)
+    assert (player.text("#name"), player.text("#behavior")) == ("blue 0", "Holding")
+    assert player.facts()["Sees"] == "no one"
+    changed = (player.pixels() != unlit).any(axis=2).T
+    assert (changed[tuple(before)], changed[tuple(behind)]) == (True, False)
+    player.click((30, 100))
+    tab.wait_for_selector("#roster")
+
+
+def test_the_map_pans_zooms_about_the_pointer_and_follows(watch, tab):
+    player = watch(standoff())
+    blue, wall = player.find(BLUE), player.find(WALL)
+    drag(tab, (300, 400), (40, -25))
+    assert player.find(BLUE) == pytest.approx(blue + np.array((40, -25)), abs=1)
+    player.press("0")
+    tab.mouse.move(*wall)
+    tab.mouse.wheel(0, 100)
+    player.settle()
+    assert player.find(WALL) == pytest.approx(wall, abs=1.5)
+    assert player.find(BLUE)[0] > blue[0] + 20
+    player.press("n", "f")
+    view = player.view.bounding_box()
+    assert player.find(BLUE) == pytest.approx((view["width"] / 2, view["height"] / 2), abs=12)
+
+
+def test_a_tank_tells_whom_it_has_spotted_and_where_it_aims(watch):
+    replay = village_battle()
+    events, player = replay.events, watch(replay)
+    spotting, shot = (events[events["kind"] == kind][0] for kind in ("spotted", "fired"))
+    player.scrub(spotting["tick"])
+    player.select(spotting["unit"])
+    assert replay.names[spotting["other"]] in player.facts()["Sees"].split(", ")
+
+    player.scrub(shot["tick"])
+    player.select(shot["unit"])
+    shooter, target = replay.position[shot["tick"], [shot["unit"], shot["other"]]]
+    name, away = player.facts()["Aim"].split(", ")
+    assert name == replay.names[shot["other"]]
+    assert numbers_in(away) == pytest.approx([np.hypot(*(target - shooter))], abs=1)
+    assert len(places_of(player.pixels(), AIM, 20)) > 20
+
+
+def test_a_tank_shows_its_crossfire_its_cover_and_its_path(watch):
+    replay = village_battle()
+    events, player = replay.events, watch(replay)
+    crossfire = events[events["kind"] == "crossfire"][0]
+    player.scrub(crossfire["tick"])
+    player.select(crossfire["unit"])
+    span = round(np.degrees(crossfire["value"]))
+    assert player.facts()["Escape"] == f"threats span {span}°: a crossfire"
+
+    tick, unit = np.argwhere(replay.behavior == "cover")[0]
+    player.scrub(tick)
+    player.select(unit)
+    assert re.fullmatch(r"\d+ of 28 spots open; the best scores \d+", player.facts()["Cover"])
+    assert len(places_of(player.pixels(), SAFETY, 20)) > 50
+
+    player.scrub(1)
+    player.select(0)
+    start, goal = replay.position[1, 0], replay.goal[1, 0]
+    path = replay.world.find_path(start, goal, radius=np.hypot(32, 20))
+    length = np.hypot(*np.diff(path, axis=0).T).sum()
+    assert length > np.hypot(*(goal - start)) + 20
+    assert numbers_in(player.facts()["Path"]) == pytest.approx([length], abs=15)
+
+
+def test_a_loss_is_marked_on_the_scrubber_and_in_the_log(watch):
+    replay = village_battle()
+    player = watch(replay)
+    loss = replay.events[replay.events["kind"] == "destroyed"][0]
+    marks = player.pixels("#marks")[:8]
+    first = min(places_of(marks, color)[:, 0].min(initial=9999) for color in (BLUE, RED))
+    share = loss["time"] / replay.duration
+    assert first == pytest.approx(share * marks.shape[1], abs=10)
+    player.scrub(loss["tick"] - 1)
+    player.press("]")
+    assert player.tick == loss["tick"]
+    victim, killer = (replay.names[loss[who]] for who in ("unit", "other"))
+    assert f"{victim} is destroyed by {killer}" in player.text("#events")
+
+
+def test_the_log_sums_a_burst_of_hits(watch):
+    replay = raid()
+    player = watch(replay)
+    player.press("End")
+    hits = replay.events[replay.events["kind"] == "hit"]
+    sums = re.findall(r"for (\d+)$", "\n".join(player.lines("#events span:not(.name)")), re.M)
+    assert 0 < len(sums) < len(hits)
+    assert sum(map(int, sums)) == hits["value"].sum()
+
+
+def test_a_ship_is_selected_by_a_click_and_the_view_turns(watch, tab):
+    replay = raid()
+    player = watch(replay)
+    player.scrub(1)
+    hero, raider = (player.find(color, 45) for color in (BLUE, RED))
+    assert raider[0] > hero[0]  # It starts on the side of +x.
+    player.click(raider)
+    assert player.text("#name") == replay.names[1]
+    facts = player.facts()
+    assert facts["Target"].startswith("Hero, 400 away")
+    assert facts["Orbit"].startswith("radius 400")
+    assert facts["Gun"].endswith("within 300 and 20° of the nose")
+    player.press("Escape")
+    drag(tab, (100, 100), (500, 0))  # Half a turn.
+    hero, raider = (player.find(color, 45) for color in (BLUE, RED))
+    assert raider[0] < hero[0]
+
+
+def test_names_appear_as_typed(watch, tab):
+    player = watch(village_battle(MARKUP, AWKWARD))
+    assert player.lines("#score .name") == [MARKUP, AWKWARD]
+    assert MARKUP in tab.title()
+    player.press("End", "n")
+    assert player.text("#name") == f"{MARKUP} 0"
+    assert f"{AWKWARD} " in player.text("#events")
+    assert tab.locator("b").count() == 1  # The clock.
+
+    player = watch(raid(MARKUP))
+    player.press("End", "p")
+    assert player.facts()["Target"].startswith(MARKUP)
+
+
+def test_a_replay_past_the_limits_is_thinned_and_says_so(watch, monkeypatch):
+    monkeypatch.setattr(columns, "MAX_NUMBERS", 70_000)
+    monkeypatch.setattr(columns, "MAX_EVENTS", 100)
+    replay = village_battle()
+    player = watch(replay)
+    assert re.search(r"one tick in \d+\. Events left out: .*fired", player.text("#about"))
+    player.press("End")
+    survivors = [replay.alive[-1, replay.team == team].sum() for team in ("blue", "red")]
+    assert player.lines("#score span:not(.name)") == [f"{count} of 8" for count in survivors]
+
+
+def test_the_barest_fights_play(watch):
+    battle, fight = ef.Battle(ef.World(), time_limit=0.01), ef.Dogfight(time_limit=0.01)
+    battle.add_platoon("alone", (0, 0), count=1)
+    fight.add_player((0, 0, 0))
+    for replay in (battle.run(), fight.run()):
+        player = watch(replay)
+        player.press("n", "]")
+        assert player.tick == 1
+        assert len(places_of(player.pixels(), GROUND)) > 100_000
+        assert len(places_of(player.pixels(), BLUE, 45)) > 20
