@@ -34,6 +34,6 @@ def standoff(y_down=False, offset=0):
 def raid(name="Hero"):
     fight = ef.Dogfight(time_limit=12)
     fight.add_player((0, 0, 0), name=name, health=1000)
-    fight.add_wing((0, 0, 0), 1, orbit_radius=400)
+    fight.add_wing((0, 0, 0), 1, orbit_radius=250)
     fight.add_rocks([(100, 80, -200)], [(20, 20, 20)])
     return fight.run()

@@ -4,12 +4,12 @@ import sys
 
 import numpy as np
 import pytest
+from benchmarks.suites.player import long_battle
 from PIL import Image, ImageSequence
 from staged_fights import AWKWARD, MARKUP, raid, standoff, village_battle
 from watching import middle_of
 
 import enfilade as ef
-from benchmarks.suites.player import long_battle
 from enfilade._player import page, words
 from enfilade._state import layout_of
 from enfilade.plot import TEAM_COLORS
@@ -100,7 +100,9 @@ def test_a_dogfights_gif_moves(tmp_path):
 def test_a_gif_does_not_read_a_name_as_mathematics(tmp_path):
     village_battle("$\\oops{$", MARKUP).save_gif(tmp_path / "named.gif", end=0)
     (frame,), _ = frames_of(tmp_path / "named.gif")
-    assert middle_of(frame[:30], TEAM_COLORS[0], 30)[0] < middle_of(frame[:30], TEAM_COLORS[1], 30)[0]
+    assert (
+        middle_of(frame[:30], TEAM_COLORS[0], 30)[0] < middle_of(frame[:30], TEAM_COLORS[1], 30)[0]
+    )
 
 
 @pytest.mark.parametrize(

@@ -132,7 +132,8 @@ def test_a_tank_tells_whom_it_has_spotted_and_where_it_aims(watch):
 def test_a_tank_shows_its_crossfire_its_cover_and_its_path(watch):
     replay = village_battle()
     events, player = replay.events, watch(replay)
-    crossfire = events[events["kind"] == "crossfire"][0]
+    survived = replay.alive[events["tick"], events["unit"]]
+    crossfire = events[(events["kind"] == "crossfire") & survived][0]
     player.scrub(crossfire["tick"])
     player.select(crossfire["unit"])
     span = round(np.degrees(crossfire["value"]))
@@ -187,8 +188,9 @@ def test_a_ship_is_selected_by_a_click_and_the_view_turns(watch, tab):
     player.click(raider)
     assert player.text("#name") == replay.names[1]
     facts = player.facts()
-    assert facts["Target"].startswith("Hero, 400 away")
-    assert facts["Orbit"].startswith("radius 400")
+    away = np.linalg.norm(replay.position[1, 1])
+    assert facts["Target"].startswith(f"Hero, {away:.0f} away")
+    assert facts["Orbit"].startswith("radius 250")
     assert facts["Gun"].endswith("within 300 and 20° of the nose")
     player.press("Escape")
     drag(tab, (100, 100), (500, 0))  # Half a turn.

@@ -47,14 +47,22 @@ def notebook_url(tmp_path):
     token, home = secrets.token_hex(), tmp_path / "home"
     folders = {f"JUPYTER_{name}_DIR": str(home / name) for name in ("CONFIG", "DATA", "RUNTIME")}
     options = [
-        *("--no-browser", "--allow-root", "--ip=127.0.0.1", "--port=0", f"--notebook-dir={tmp_path}"),
+        *(
+            "--no-browser",
+            "--allow-root",
+            "--ip=127.0.0.1",
+            "--port=0",
+            f"--notebook-dir={tmp_path}",
+        ),
         "--LabApp.expose_app_in_browser=True",
         "--LabApp.extension_manager=readonly",
         "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
         "--LabApp.news_url=None",
     ]
     environment = os.environ | folders | {"JUPYTER_TOKEN": token, "IPYTHONDIR": str(home)}
-    with subprocess.Popen([sys.executable, "-m", "jupyterlab", *options], env=environment) as server:
+    with subprocess.Popen(
+        [sys.executable, "-m", "jupyterlab", *options], env=environment
+    ) as server:
         try:
             yield f"{wait_for_address(server, home / 'RUNTIME')}lab/tree/fights.ipynb?token={token}"
         finally:
@@ -64,7 +72,8 @@ def notebook_url(tmp_path):
 def test_two_players_work_apart_and_leave_the_notebook_its_keys(browser, notebook_url, tmp_path):
     page, errors = browser.new_page(viewport={"width": 1400, "height": 1750}), []
     page.set_default_timeout(1000 * PATIENCE)
-    page.on("pageerror", lambda error: "srcdoc" in error.stack and errors.append(error.stack))
+    page.on("pageerror", lambda error: errors.append(error.stack))
+    page.on("console", lambda message: errors.append(f"{message.location} {message.text}"))
     page.goto(notebook_url)
     page.wait_for_function(
         "window.jupyterapp?.shell.currentWidget?.sessionContext?.kernelDisplayStatus === 'idle'"
@@ -95,4 +104,4 @@ def test_two_players_work_apart_and_leave_the_notebook_its_keys(browser, noteboo
     cells.nth(len(CELLS)).wait_for()
     assert (battle.tick, battle.text("#name"), dogfight.tick) == (30, f"{MARKUP} 0", 1)
     page.screenshot(path=tmp_path / "jupyterlab.png")
-    assert errors == []
+    assert [error for error in errors if "about:srcdoc" in error] == []

@@ -5,7 +5,7 @@ const SHORTEST_TANK = 15; // Pixels. From far away, tanks are drawn larger than 
 // As [ahead, aside], in hull lengths and widths.
 const TRACKS = [[0.47, 0.5], [-0.5, 0.5], [-0.5, -0.5], [0.47, -0.5]];
 const HULL = [[0.5, 0], [0.4, 0.33], [-0.46, 0.33], [-0.46, -0.33], [0.4, -0.33]];
-const TURRET = [[0.2, 0.13], [0.06, 0.26], [-0.2, 0.21], [-0.2, -0.21], [0.06, -0.26], [0.2, -0.13]];
+const TURRET = [[0.2, 0.1], [0.1, 0.25], [-0.2, 0.2], [-0.2, -0.2], [0.1, -0.25], [0.2, -0.1]];
 const BARREL = [[0.1, 0], [0.8, 0]];
 const MUZZLE_FLASH = [[0.8, 0], [1, 0.22], [1.5, 0], [1, -0.22]];
 
@@ -26,7 +26,8 @@ class Scene {
   }
 
   setting(name, unit) {
-    return this.recording.setting(`platoons.${name}`, this.recording.setting("units.platoon", unit));
+    const platoon = this.recording.setting("units.platoon", unit);
+    return this.recording.setting(`platoons.${name}`, platoon);
   }
 
   // Half of a tank's length on the screen.
@@ -44,9 +45,10 @@ class Scene {
     const length = (2 * this.radius(unit)) / this.camera.scale;
     const width = (length * this.setting("tank.width", unit)) / this.setting("tank.length", unit);
     const center = moment.position(unit);
-    return part.map(([ahead, aside]) =>
-      this.camera.project(polar(polar(center, angle, ahead * length), angle + TAU / 4, aside * width)),
-    );
+    return part.map(([ahead, aside]) => {
+      const onAxis = polar(center, angle, ahead * length);
+      return this.camera.project(polar(onAxis, angle + TAU / 4, aside * width));
+    });
   }
 
   drawTank(moment, unit) {

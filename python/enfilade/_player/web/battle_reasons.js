@@ -91,7 +91,8 @@ class TankReasons {
   }
 
   escapeInWords() {
-    if (!this.isThreatened) return `no threat within ${figure(this.setting("doctrine.threat_range"))}`;
+    const reach = this.setting("doctrine.threat_range");
+    if (!this.isThreatened) return `no threat within ${figure(reach)}`;
     const verdict = this.span > this.setting("doctrine.crossfire_span") ? "a" : "no";
     return `threats span ${degrees(this.span)}: ${verdict} crossfire`;
   }

@@ -30,8 +30,12 @@ class Scene {
     });
     const radii = recording.units.map((unit) => recording.setting("units.radius", unit));
     const margin = 4 * radii.reduce((a, b) => Math.max(a, b), 0);
-    this.camera = new SkyCamera(distance(...extent) / 2 + margin || 100);
-    this.floor = extent[0][1] - this.camera.radius / 8;
+    this.reach = distance(...extent) / 2 + margin || 100;
+    this.floor = extent[0][1] - this.reach / 8;
+    const flew = recording.units.filter((unit) => recording.at(0).isAlive(unit));
+    const moments = range(41).map((step) => recording.at((step * recording.lastTick) / 40));
+    const visited = moments.flatMap((moment) => flew.map((unit) => moment.position(unit)));
+    this.camera = new SkyCamera(visited, margin || 100);
   }
 
   explain(moment, unit) {
@@ -55,15 +59,16 @@ class Scene {
 
   // A function from a ship's own frame to the world's.
   frame(moment, unit, scale) {
-    const [position, orientation] = [moment.position(unit), moment.vector("units.orientation", unit)];
+    const position = moment.position(unit);
+    const orientation = moment.vector("units.orientation", unit);
     return (point) => plus(position, rotate(orientation, point), scale);
   }
 
   drawFloor() {
     const { painter, camera, floor, recording } = this;
     painter.box(0, 0, ...painter.size, { fill: recording.palette.ground });
-    const spacing = roundUp(camera.radius / 8);
-    const count = Math.ceil(camera.radius / spacing);
+    const spacing = roundUp(this.reach / 8);
+    const count = Math.ceil(this.reach / spacing);
     const [edge, style] = [count * spacing, { stroke: recording.palette.ink, alpha: 0.08 }];
     for (const at of range(2 * count + 1).map((line) => line * spacing - edge)) {
       camera.line(painter, [[at, floor, -edge], [at, floor, edge]], style);
@@ -81,7 +86,8 @@ class Scene {
   drawRoute(unit) {
     const { recording } = this;
     const setting = (name) => recording.setting(`units.${name}`, unit);
-    const route = recording.points("waypoints.point", setting("first_waypoint"), setting("waypoint_count"));
+    const [first, count] = [setting("first_waypoint"), setting("waypoint_count")];
+    const route = recording.points("waypoints.point", first, count);
     const closed = setting("loops") ? [...route, ...route.slice(0, 1)] : route;
     const stroke = recording.color(unit);
     this.camera.line(this.painter, closed, { stroke, dash: DOTTED, width: 1.4, alpha: 0.6 });
@@ -129,7 +135,7 @@ class Scene {
     const { painter, camera } = this;
     const eye = plus(camera.center, camera.back, camera.range);
     for (const { normal, corners } of CUBE) {
-      const face = corners.map((corner) => plus(center, corner.map((sign, axis) => sign * half[axis])));
+      const face = corners.map((signs) => center.map((at, axis) => at + signs[axis] * half[axis]));
       if (dot(normal, plus(eye, face[0], -1)) <= 0) continue;
       const fill = shade(isDodged ? COLORS.safety : ROCK, 0.55 * dot(normal, SUN) - 0.05);
       camera.face(painter, face, { fill, stroke: "#7d776b60", width: 0.7, alpha: 0.7 });
@@ -152,8 +158,8 @@ class Scene {
     for (const face of faces.sort((a, b) => depth(b) - depth(a))) {
       const normal = cross(plus(face[1], face[0], -1), plus(face[2], face[0], -1));
       const light = Math.abs(dot(normal, SUN)) / Math.hypot(...normal);
-      const style = { fill: shade(color, 0.5 * light - 0.25), stroke: shade(color, -0.5), width: 0.7 };
-      camera.face(painter, face, style);
+      const fill = shade(color, 0.5 * light - 0.25);
+      camera.face(painter, face, { fill, stroke: shade(color, -0.5), width: 0.7 });
     }
   }
 

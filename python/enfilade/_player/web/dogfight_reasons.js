@@ -23,7 +23,7 @@ class ShipReasons {
     const facts = [["Target", COLORS.danger, ...this.targetInWords()]];
     facts.push(["Steers", COLORS.route, steering], ["Gun", COLORS.sight, this.gunInWords()]);
     if (this.scene.isOrbiting(moment, unit)) {
-      const [radius, height] = ["orbit_radius", "orbit_height"].map((name) => figure(setting(name)));
+      const [radius, height] = [setting("orbit_radius"), setting("orbit_height")].map(figure);
       facts.push(["Orbit", recording.color(unit), `radius ${radius}, height ${height}`]);
     }
     if (unit === recording.setting("rules.player")) {
@@ -31,7 +31,8 @@ class ShipReasons {
       facts.push(["Assist", COLORS.hearing, ASSIST_MODES[mode] ?? "unknown"]);
     }
     if (this.rock >= 0) {
-      facts.push(["Dodges", COLORS.safety, `a rock ${this.away(this.scene.rocks[this.rock].center)}`]);
+      const { center } = this.scene.rocks[this.rock];
+      facts.push(["Dodges", COLORS.safety, `a rock ${this.away(center)}`]);
     }
     return facts;
   }
@@ -43,17 +44,19 @@ class ShipReasons {
   targetInWords() {
     const { moment, target } = this;
     if (target < 0) return ["none"];
-    const offset = plus(moment.position(target), this.position, -1);
+    const there = moment.position(target);
+    const offset = plus(there, this.position, -1);
     const nose = rotate(moment.vector("units.orientation", this.unit), [0, 0, -1]);
     const angle = Math.atan2(Math.hypot(...cross(nose, offset)), dot(nose, offset));
-    return [{ unit: target }, `, ${this.away(moment.position(target))}, ${degrees(angle)} off the nose`];
+    return [{ unit: target }, `, ${this.away(there)}, ${degrees(angle)} off the nose`];
   }
 
   gunInWords() {
     if (!this.setting("gun_range")) return "unarmed";
     const state = this.moment.number("units.fire", this.unit) ? "firing" : "silent";
     const angle = degrees(this.recording.setting("rules.fire_angle"));
-    return `${state}; it fires within ${figure(this.setting("gun_range"))} and ${angle} of the nose`;
+    const reach = figure(this.setting("gun_range"));
+    return `${state}; it fires within ${reach} and ${angle} of the nose`;
   }
 
   draw() {

@@ -28,8 +28,8 @@ class MapCamera {
 
   // The lowest and the highest corner of what is in view.
   corners() {
-    const corner = (sign) => this.center.map((at, axis) => at + (sign * this.middle[axis]) / this.scale);
-    return [corner(-1), corner(1)];
+    const reach = this.middle.map((length) => length / this.scale);
+    return [-1, 1].map((sign) => this.center.map((at, axis) => at + sign * reach[axis]));
   }
 
   pan([right, down]) {

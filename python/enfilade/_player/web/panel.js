@@ -126,7 +126,8 @@ class Panel {
     this.logged = { events, count };
     const lines = events.slice(Math.max(0, count - LOG_LENGTH), count).map((event) => {
       const time = element("time", "", this.recording.clock(event.tick));
-      const line = element("button", event.mark, time, element("span", "", ...this.sentence(event)));
+      const words = element("span", "", ...this.sentence(event));
+      const line = element("button", event.mark, time, words);
       line.onclick = () => this.player.stepTo(event.tick);
       return line;
     });
@@ -135,7 +136,8 @@ class Panel {
 
   show(moment, selected, facts, events) {
     for (const { members, count } of this.scores) {
-      setText(count, `${members.filter((unit) => moment.isAlive(unit)).length} of ${members.length}`);
+      const living = members.filter((unit) => moment.isAlive(unit));
+      setText(count, `${living.length} of ${members.length}`);
     }
     byId("roster").hidden = selected >= 0;
     byId("card").hidden = selected < 0;

@@ -120,7 +120,8 @@ class Player {
     if (painter.size.includes(0)) return; // The notebook has hidden it.
     scene.camera.resize(painter.size);
     if (this.following) scene.camera.center = moment.position(selected);
-    const reasons = selected >= 0 && moment.isAlive(selected) ? scene.explain(moment, selected) : null;
+    const acts = selected >= 0 && moment.isAlive(selected);
+    const reasons = acts ? scene.explain(moment, selected) : null;
     this.spots = scene.draw(moment, reasons);
     drawTags(painter, moment, this.spots, this);
     this.timeline.draw(this.tick, selected);

@@ -1,6 +1,7 @@
 // A view in perspective that turns about a point, with y up.
 
 const LENS = 1.6; // The focal length, as a share of the view's shorter side.
+const FILLED = 0.9; // The share of the view that the whole fight takes.
 
 const plus = (a, b, times = 1) => a.map((value, axis) => value + times * b[axis]);
 const dot = (a, b) => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
@@ -13,9 +14,13 @@ function rotate([x, y, z, w], vector) {
 }
 
 class SkyCamera {
-  constructor(radius) {
-    this.radius = radius;
+  // At first it stands just far enough back to show these points, and a margin round them.
+  constructor(points, margin) {
     this.reset();
+    this.margin = margin;
+    this.subjects = points.map((point) =>
+      [this.right, this.up, this.back].map((axis) => dot(point, axis)),
+    );
   }
 
   reset() {
@@ -24,12 +29,20 @@ class SkyCamera {
   }
 
   resize(size) {
+    if (String(size) === String(this.size)) return;
+    this.size = size;
     this.middle = size.map((length) => length / 2);
-    this.focus = LENS * Math.min(0.8 * size[0], size[1]);
+    this.focus = LENS * Math.min(...size);
+    const retreat = (offset, axis) =>
+      ((Math.abs(offset) + this.margin) * this.focus) / (FILLED * this.middle[axis]);
+    this.fullRange = this.subjects.reduce(
+      (range, [x, y, back]) => Math.max(range, back + retreat(x, 0), back + retreat(y, 1)),
+      2 * retreat(0, 1),
+    );
   }
 
   get range() {
-    return (1.45 * LENS * this.radius) / this.zoom;
+    return this.fullRange / this.zoom;
   }
 
   turn([right, down]) {

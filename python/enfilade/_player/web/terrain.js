@@ -9,7 +9,8 @@ class Terrain {
     for (let index = 0, first = 0; index < rings.length; index++) {
       const [size, blocks, isHole] = rings.vector(index);
       if (!isHole) {
-        this.obstacles.push({ blocks, rings: [], low: [Infinity, Infinity], high: [-Infinity, -Infinity] });
+        const [low, high] = [Infinity, -Infinity].map((limit) => [limit, limit]);
+        this.obstacles.push({ blocks, rings: [], low, high });
       }
       const { rings: own, low, high } = this.obstacles.at(-1);
       own.push(recording.points("outlines.point", first, size));
