@@ -1,6 +1,7 @@
 // A tank battle, from above.
 
-const SHORTEST_TANK = 15; // Pixels. From far away, tanks are drawn larger than life.
+// From far away a tank is drawn up to three times its size, to keep within these lengths in pixels.
+const SMALL_TANK = [6, 15];
 
 // As [ahead, aside], in hull lengths and widths.
 const TRACKS = [[0.47, 0.5], [-0.5, 0.5], [-0.5, -0.5], [0.47, -0.5]];
@@ -32,7 +33,8 @@ class Scene {
 
   // Half of a tank's length on the screen.
   radius(unit) {
-    return Math.max(this.setting("tank.length", unit) * this.camera.scale, SHORTEST_TANK) / 2;
+    const length = this.setting("tank.length", unit) * this.camera.scale;
+    return Math.max(length, clamp(3 * length, ...SMALL_TANK)) / 2;
   }
 
   explain(moment, unit) {
@@ -107,7 +109,9 @@ class Scene {
         const [color, size, word] = BURSTS[name];
         const [x, y] = this.camera.project(position);
         painter.burst([x, y], 2 * size * this.radius(unit), age, color);
-        if (word) painter.label(word, [x, y - 14 - 12 * age], color, 1 - age ** 3);
+        if (word && this.radius(unit) > SPECK) {
+          painter.label(word, [x, y - 14 - 12 * age], color, 1 - age ** 3);
+        }
       }
     }
   }
@@ -130,6 +134,7 @@ class Scene {
     this.drawShells(moment);
     this.drawEvents(moment);
     reasons?.drawAim();
+    this.terrain.drawRuler(painter);
     return recording.units.map((unit) => ({
       unit,
       at: camera.project(moment.position(unit)),

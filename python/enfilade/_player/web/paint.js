@@ -18,6 +18,7 @@ const MOODS = {
 };
 const DASHED = [6, 5];
 const DOTTED = [1, 5];
+const SPECK = 6; // A unit of no greater radius would be hidden by words and bars.
 
 const byId = (id) => document.getElementById(id);
 const polar = ([x, y], angle, reach) => [x + reach * Math.cos(angle), y + reach * Math.sin(angle)];
@@ -165,7 +166,7 @@ function drawTags(painter, moment, spots, { selected, hovered }) {
   for (const { unit, at, radius } of spots) {
     const color = moment.recording.color(unit);
     const share = moment.healthShare(unit);
-    if (moment.isAlive(unit) && share < 1) {
+    if (moment.isAlive(unit) && share < 1 && radius > SPECK) {
       painter.healthBar([at[0], at[1] + radius + 7], share, color);
     }
     if (unit === selected || unit === hovered) {

@@ -30,6 +30,10 @@ class Terrain {
     );
   }
 
+  get gridSpacing() {
+    return roundUp(50 / this.camera.scale);
+  }
+
   drawGround(painter) {
     const { camera, recording } = this;
     const [width, height] = painter.size;
@@ -38,15 +42,20 @@ class Terrain {
     const [[left, top], [right, bottom]] = (recording.bounds ?? [low, high]).map(camera.project);
     painter.box(left, top, right - left, bottom - top, { fill: recording.palette.ground });
 
-    const spacing = roundUp(50 / camera.scale);
-    const pixels = spacing * camera.scale;
+    const pixels = this.gridSpacing * camera.scale;
     const [x, y] = camera.project([0, 0]).map((at) => at % pixels);
     for (let at = x; at < width; at += pixels) painter.trace([[at, 0], [at, height]]);
     for (let at = y; at < height; at += pixels) painter.trace([[0, at], [width, at]]);
     painter.finish({ stroke: recording.palette.ink, alpha: 0.045 });
-    const ruler = [[0, -4], [0, 0], [pixels, 0], [pixels, -4]];
-    painter.line(ruler.map(([dx, dy]) => [14 + dx, height - 12 + dy]), { stroke: COLORS.route });
-    painter.label(String(+spacing.toPrecision(1)), [14 + pixels / 2, height - 21], COLORS.route);
+  }
+
+  drawRuler(painter) {
+    const pixels = this.gridSpacing * this.camera.scale;
+    const [x, y] = [14, painter.size[1] - 12];
+    const ruler = [[x, y - 4], [x, y], [x + pixels, y], [x + pixels, y - 4]];
+    painter.line(ruler, { stroke: "white", width: 3 });
+    painter.line(ruler, { stroke: COLORS.route });
+    painter.label(String(+this.gridSpacing.toPrecision(1)), [x + pixels / 2, y - 9], COLORS.route);
   }
 
   // They are painted again only when the camera has moved.
