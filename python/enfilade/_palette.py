@@ -1,5 +1,8 @@
 """The colours that pictures and the replay player share. It does not import matplotlib."""
 
+from collections.abc import Sequence
+from itertools import chain, cycle
+
 from enfilade._shapes import Blocks
 
 # From Okabe and Ito's palette, whose colours stay apart in the common kinds of colour blindness.
@@ -19,3 +22,17 @@ OBSTACLE_COLORS: dict[int, tuple[str, str]] = {
     Blocks.SIGHT | Blocks.SHOTS: ("#8d8a85", "#3d3b38"),
     Blocks.ALL: ("#5a5753", "#5a5753"),
 }
+
+_COLOR_WORDS = {"blue": 0, "red": 1, "orange": 1, "green": 2, "pink": 3, "purple": 3, "yellow": 4}
+
+
+def team_colors(teams: Sequence[str]) -> list[str]:
+    """A team named for a colour gets it, and the others take the rest in order, and then repeat."""
+    colors: dict[int, str] = {}
+    for team, name in enumerate(teams):
+        index = _COLOR_WORDS.get(name.strip().casefold())
+        if index is not None and TEAM_COLORS[index] not in colors.values():
+            colors[team] = TEAM_COLORS[index]
+    unused = [color for color in TEAM_COLORS if color not in colors.values()]
+    spare = chain(unused, cycle(TEAM_COLORS))
+    return [colors.get(team) or next(spare) for team in range(len(teams))]

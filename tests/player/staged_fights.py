@@ -21,12 +21,12 @@ def village_battle(first="blue", second="red"):
 
 
 @cache
-def standoff(y_down=False, offset=0):
+def standoff(y_down=False, offset=0, teams=("blue", "red")):
     """Two tanks that never move: a wall stands between them."""
     wall = ef.boxes(np.add(offset, (300, 200)), (40, 300))
     battle = ef.Battle(ef.World([wall], y_down=y_down), time_limit=3)
-    battle.add_platoon("blue", np.add(offset, (0, 100)), count=1)
-    battle.add_platoon("red", np.add(offset, (600, 300)), heading=np.pi, count=1)
+    battle.add_platoon(teams[0], np.add(offset, (0, 100)), count=1)
+    battle.add_platoon(teams[1], np.add(offset, (600, 300)), heading=np.pi, count=1)
     return battle.run()
 
 

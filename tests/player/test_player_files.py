@@ -5,14 +5,17 @@ import sys
 import numpy as np
 import pytest
 from benchmarks.suites.player import long_battle
+from matplotlib.colors import to_hex
+from matplotlib.figure import Figure
 from PIL import Image, ImageSequence
 from staged_fights import AWKWARD, MARKUP, raid, standoff, village_battle
 from watching import middle_of
 
 import enfilade as ef
+from enfilade._palette import team_colors
 from enfilade._player import page, words
 from enfilade._state import layout_of
-from enfilade.plot import TEAM_COLORS
+from enfilade.plot import TEAM_COLORS, battle_tracks
 
 
 def frames_of(path):
@@ -88,6 +91,30 @@ def test_a_gif_is_the_right_way_up(y_down, tmp_path):
     blue, red = (middle_of(frame[30:], color) for color in TEAM_COLORS[:2])
     across, down = red - blue
     assert down / across == pytest.approx(1 / 3 if y_down else -1 / 3, abs=0.02)
+
+
+@pytest.mark.parametrize(
+    ("teams", "indices"),
+    [
+        (["us", "them"], [0, 1]),
+        (["us", " BLUE ", "Green", "them"], [1, 0, 2, 3]),
+        (["red", "orange", "yellow"], [1, 0, 4]),
+        ([*"abcdef", "blue"], [1, 2, 3, 4, 5, 0, 0]),
+    ],
+)
+def test_a_team_named_for_a_color_gets_it_and_the_others_take_the_rest(teams, indices):
+    assert team_colors(teams) == [TEAM_COLORS[index] for index in indices]
+
+
+def test_gifs_and_tracks_draw_a_team_named_red_in_red(tmp_path):
+    replay = standoff(teams=("Red", "rebels"))
+    replay.save_gif(tmp_path / "still.gif", end=0)
+    (frame,), _ = frames_of(tmp_path / "still.gif")
+    blue, red = (middle_of(frame[30:], color) for color in TEAM_COLORS[:2])
+    assert red[0] < blue[0]
+    ax = battle_tracks(replay, ax=Figure().add_subplot())
+    (track,) = (line for line in ax.collections if line.get_label().startswith("Red"))
+    assert to_hex(track.get_color()[0]) == TEAM_COLORS[1]
 
 
 def test_a_dogfights_gif_moves(tmp_path):

@@ -82,6 +82,11 @@ def test_the_map_is_to_scale_and_the_right_way_up(watch, y_down, offset):
     assert wall == pytest.approx((blue + red) / 2, abs=3)
 
 
+def test_a_team_named_red_is_red_though_it_came_first(watch):
+    player = watch(standoff(teams=("Red", "rebels")))
+    assert player.find(RED)[0] < player.find(BLUE)[0]
+
+
 def test_a_click_selects_a_tank_and_lights_its_cone_up_to_the_wall(watch, tab):
     player = watch(standoff())
     blue, red = player.find(BLUE), player.find(RED)

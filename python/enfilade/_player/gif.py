@@ -15,12 +15,11 @@ from mpl_toolkits.mplot3d.proj3d import proj_transform  # type: ignore[import-un
 from PIL import Image, ImageColor
 
 from enfilade import plot
-from enfilade._palette import GROUND, INK, TEAM_COLORS
+from enfilade._palette import GROUND, INK, TEAM_COLORS, team_colors
 from enfilade._player.columns import extent
 from enfilade._player.words import ending
 from enfilade._replay import Replay
 from enfilade._results import Floats
-from enfilade.plot._style import team_color
 
 FRAMES_PER_SECOND = 20  # A GIF counts in hundredths of a second.
 USUAL_SECONDS = 15
@@ -43,7 +42,7 @@ def _trail(replay: Replay, tick: int) -> Any:
 
 
 def _colors(replay: Replay) -> Any:
-    return np.array([team_color(t) if t >= 0 else _WRECK for t in replay._arrays["units.team"]])
+    return np.array([*team_colors(replay._header.teams), _WRECK])[replay._arrays["units.team"]]
 
 
 def _battle_view(replay: Replay) -> Any:
@@ -138,12 +137,10 @@ def _write_caption(replay: Replay, figure: Figure, tick: int) -> None:
     figure.text(
         0.985, y, f"{ending(header):.32}, {clock}" if is_over else clock, ha="right", **style
     )
-    x = 0.015
+    x, colors = 0.015, team_colors(header.teams)
     for team, name in enumerate(header.teams[: len(TEAM_COLORS)]):
         alive = np.sum(replay.alive[tick] & (replay._arrays["units.team"] == team))
-        text = figure.text(
-            x, y, f"{name:.20} {alive}", color=team_color(team), weight="bold", **style
-        )
+        text = figure.text(x, y, f"{name:.20} {alive}", color=colors[team], weight="bold", **style)
         x += text.get_window_extent().width / figure.bbox.width + 0.03
 
 

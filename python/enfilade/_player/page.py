@@ -5,7 +5,7 @@ import json
 from importlib.resources import files
 from string import Template
 
-from enfilade._palette import GROUND, INK, OBSTACLE_COLORS, TEAM_COLORS
+from enfilade._palette import GROUND, INK, OBSTACLE_COLORS, team_colors
 from enfilade._player.columns import pack
 from enfilade._player.words import BEHAVIORS, EVENTS, Behavior, Event, ending
 from enfilade._replay import Replay
@@ -45,7 +45,7 @@ def _description(replay: Replay) -> dict[str, object]:
         ],
         "labels": {name: field.labels for name, field in fields.items() if field.labels},
         "palette": {
-            "teams": TEAM_COLORS,
+            "teams": team_colors(header.teams),
             "ink": INK,
             "ground": GROUND,
             "obstacles": [OBSTACLE_COLORS[blocks] for blocks in sorted(OBSTACLE_COLORS)],

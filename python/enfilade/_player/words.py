@@ -23,11 +23,13 @@ _DESTROYED = Behavior("Destroyed", "gone", "It has no health left.")
 BEHAVIORS = {
     "battle": {
         "hold": Behavior("Holding", "still", "It has nowhere to go, so it stands and watches."),
-        "advance": Behavior("Advancing", "moving", "It leads the way to the objective or post."),
+        "advance": Behavior("Advancing", "moving", "It leads the way to where it was sent."),
         "patrol": Behavior("Patrolling", "moving", "It leads the way to the patrol's next point."),
         "follow": Behavior("Following", "moving", "It keeps its place behind its leader."),
         "queue": Behavior("Queueing", "still", "Another tank goes first through a narrow opening."),
-        "make_way": Behavior("Making way", "moving", "It was in another tank's way."),
+        "make_way": Behavior(
+            "Making way", "moving", "It clears a teammate's way, or leaves a jam."
+        ),
         "attack": Behavior("Attacking", "fighting", "Its platoon knows of an enemy to go after."),
         "pinned": Behavior(
             "Pinned", "fighting", "An enemy is close and in view, so it stands and trades fire."

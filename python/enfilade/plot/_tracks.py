@@ -4,8 +4,9 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 
+from enfilade._palette import team_colors
 from enfilade._replay import Replay
-from enfilade.plot._style import INK, Z_LINES, Z_MARKS, plain, team_color
+from enfilade.plot._style import INK, Z_LINES, Z_MARKS, plain
 from enfilade.plot._units import units
 from enfilade.plot._world import world
 
@@ -18,8 +19,9 @@ def battle_tracks(replay: Replay, *, ax: Axes | None = None) -> Axes:
     platoon = replay._arrays["units.platoon"]
     sizes = np.stack([replay._arrays[f"platoons.tank.{side}"] for side in ("length", "width")], -1)
     end, survives = replay.position[-1], replay.alive[-1]
-    for number, team in enumerate(replay._header.teams):
-        color, members = team_color(number), replay.team == team
+    teams = replay._header.teams
+    for team, color in zip(teams, team_colors(teams), strict=True):
+        members = replay.team == team
         label = plain(f"{team}: {survives[members].sum()} of {members.sum()} left")
         lines = list(replay.position[:, members].swapaxes(0, 1))
         ax.add_collection(

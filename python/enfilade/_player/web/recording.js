@@ -72,7 +72,7 @@ class Recording {
   }
 
   teamColor(team) {
-    return team < 0 ? "#777777" : this.palette.teams[team % this.palette.teams.length];
+    return team < 0 ? "#777777" : this.palette.teams[team];
   }
 
   color(unit) {
