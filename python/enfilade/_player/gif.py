@@ -110,7 +110,6 @@ def _stage_dogfight(replay: Replay, figure: Figure, height: float) -> Painter:
     colors, upright = _colors(replay), [0, 2, 1]
     _enlarge(ax, replay.position[::5, replay.alive[0]][..., upright].reshape(-1, 3), height)
     figure.add_artist(Rectangle((0, height), 1, 1, color="white", zorder=1))
-    figure.set_facecolor(GROUND)
 
     def paint(tick: int) -> None:
         trails = _trail(replay, tick)[..., upright]
