@@ -28,7 +28,8 @@ typedef struct {
     npy_intp shape[EF_MAX_LEADING_AXES + 2];
     size_t rows;
     size_t result_row_bytes[EF_MAX_RESULTS];
-    ef_block whole; // Every worker's block starts as a copy of this.
+    uint64_t scalars[EF_MAX_RESULTS]; // Room for the results that have no axes.
+    ef_block whole;                   // Every worker's block starts as a copy of this.
 } ef_call;
 
 static inline bool ef_is_lettered(char axis) {

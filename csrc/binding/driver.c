@@ -26,20 +26,25 @@ static PyObject *new_result(ef_call *call, int index) {
     return (PyObject *)array;
 }
 
-// Takes over the references in `results`. A result with no axes becomes a scalar.
-static PyObject *pack_results(PyObject **results, int count) {
+// A result with no axes is a scalar. Making an array for it first would double its cost.
+static bool is_scalar(const ef_call *call, int index) {
+    return call->rank == 0 && !call->function->results[index].core[0];
+}
+
+static PyObject *new_scalar(const ef_call *call, int index) {
+    PyArray_Descr *type = PyArray_DescrFromType(call->function->results[index].type);
+    PyObject *scalar = type ? PyArray_Scalar(call->whole.out[index], type, NULL) : NULL;
+    Py_XDECREF((PyObject *)type);
+    return scalar;
+}
+
+static PyObject *pack_results(PyObject *const *results, int count) {
     if (count == 1) {
-        return PyArray_Return((PyArrayObject *)results[0]);
+        return Py_NewRef(results[0]);
     }
     PyObject *tuple = PyTuple_New(count);
-    for (int i = 0; i < count; i++) {
-        PyObject *item = PyArray_Return((PyArrayObject *)results[i]);
-        if (tuple && item) {
-            PyTuple_SetItem(tuple, i, item);
-        } else {
-            Py_XDECREF(item);
-            Py_CLEAR(tuple);
-        }
+    for (int i = 0; tuple && i < count; i++) {
+        PyTuple_SetItem(tuple, i, Py_NewRef(results[i]));
     }
     return tuple;
 }
@@ -50,19 +55,28 @@ static PyObject *compute(ef_call *call, size_t workers) {
         ef_raise_fault((ef_fault){.failure = failure});
         return NULL;
     }
+    const int count = call->result_count;
     PyObject *results[EF_MAX_RESULTS] = {0};
     bool ok = true;
-    for (int i = 0; ok && i < call->result_count; i++) {
-        results[i] = new_result(call, i);
+    for (int i = 0; ok && i < count; i++) {
+        if (is_scalar(call, i)) {
+            call->whole.out[i] = &call->scalars[i];
+            call->result_row_bytes[i] = 0;
+        } else {
+            results[i] = new_result(call, i);
+            ok = results[i] != NULL;
+        }
+    }
+    ok = ok && ef_run(call, workers);
+    for (int i = 0; ok && i < count; i++) {
+        results[i] = results[i] ? results[i] : new_scalar(call, i);
         ok = results[i] != NULL;
     }
-    if (ok && ef_run(call, workers)) {
-        return pack_results(results, call->result_count);
-    }
-    for (int i = 0; i < call->result_count; i++) {
+    PyObject *packed = ok ? pack_results(results, count) : NULL;
+    for (int i = 0; i < count; i++) {
         Py_XDECREF(results[i]);
     }
-    return NULL;
+    return packed;
 }
 
 static PyObject *call_function(PyObject *self, PyObject *const *values, Py_ssize_t count) {

@@ -36,7 +36,7 @@ typedef struct {
 } ef_operand;
 
 typedef struct {
-    int type; // NPY_DOUBLE, NPY_BOOL, NPY_INT64 or another NumPy number.
+    int type; // NPY_DOUBLE, NPY_BOOL, NPY_INT64 or another NumPy number of at most 8 bytes.
     ef_core_shape core;
 } ef_result;
 

@@ -88,39 +88,39 @@ static void offer_bounds(const ef_world *world, ef_line line, ef_hit *hit) {
 
 static const ef_hit miss = {EF_INF, {EF_NAN, EF_NAN}, {EF_NAN, EF_NAN}, -1, -1};
 
-// Weighs the first part touched against everything else that can stop a line.
-EF_INLINE ef_hit complete_hit(const ef_world *world, ef_line line, unsigned against, ef_hulls hulls,
-                              ef_touch touch) {
-    ef_hit hit = miss;
+// Weighs the first part touched against everything else that can stop a line. `hit` comes in as a
+// miss.
+EF_INLINE void complete_hit(const ef_world *world, ef_line line, unsigned against, ef_hulls hulls,
+                            ef_touch touch, ef_hit *hit) {
     if (touch.part != EF_NO_PART) {
-        offer(&hit, touch.contact, world->parts[touch.part].obstacle, -1);
+        offer(hit, touch.contact, world->parts[touch.part].obstacle, -1);
     }
     int64_t around = world->polygon_count ? ef_enclosing_obstacle(world, line.start, against) : -1;
-    if (around >= 0 && (hit.fraction > 0 || around < hit.obstacle)) {
-        hit = (ef_hit){.obstacle = around, .hull = -1};
+    if (around >= 0 && (hit->fraction > 0 || around < hit->obstacle)) {
+        *hit = (ef_hit){.obstacle = around, .hull = -1};
     }
     for (size_t i = 0; against && i < hulls.count; i++) {
         const ef_shape *hull = &hulls.shapes[i];
         if (may_touch(hull, line) && !holds(hull, line.start) && ef_line_touches(hull, line)) {
-            offer(&hit, ef_first_contact(hull, line), -1, (int64_t)i);
+            offer(hit, ef_first_contact(hull, line), -1, (int64_t)i);
         }
     }
     if (against & EF_BLOCKS_MOVEMENT) {
-        offer_bounds(world, line, &hit);
+        offer_bounds(world, line, hit);
     }
-    if (hit.fraction <= 1) {
-        hit.point = ef_lerp(line.start, line.end, hit.fraction);
+    if (hit->fraction <= 1) {
+        hit->point = ef_lerp(line.start, line.end, hit->fraction);
     }
-    return hit;
 }
 
 ef_hit ef_raycast(const ef_world *world, ef_line line, unsigned against, ef_hulls hulls) {
-    if (is_absent(line)) {
-        return miss;
+    ef_hit hit = miss;
+    if (!is_absent(line)) {
+        ef_touch touch = EF_NO_TOUCH;
+        ef_trace_first(tracer_for(world, against), line, &touch);
+        complete_hit(world, line, against, hulls, touch, &hit);
     }
-    ef_touch touch = EF_NO_TOUCH;
-    ef_trace_first(tracer_for(world, against), line, &touch);
-    return complete_hit(world, line, against, hulls, touch);
+    return hit;
 }
 
 EF_INLINE ef_line line_at(const ef_lines *lines, size_t row) {
@@ -242,8 +242,8 @@ void ef_raycast_lines(const ef_world *world, size_t rows, const ef_lines *lines,
         for (size_t k = 0; k < count; k++) {
             size_t i = stopped[k];
             ef_line line = {wave.lines[i].start, wave.lines[i].end, 0};
-            hits[wave.rows[i]] =
-                complete_hit(world, line, against, hulls_at(lines, wave.rows[i]), touches[i]);
+            size_t row = wave.rows[i];
+            complete_hit(world, line, against, hulls_at(lines, row), touches[i], &hits[row]);
         }
     }
 }
