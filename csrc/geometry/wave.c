@@ -98,7 +98,7 @@ static size_t settle_first(const job *work, const ef_grid *grid, ef_walks *walks
     }
     cast_all(work, &all, count);
 
-    uint8_t earlier[EF_WAVE_SIZE];
+    uint8_t earlier[EF_WAVE_SIZE] = {0};
     size_t earlier_count = 0;
     for (size_t i = 0; i < count; i++) {
         earlier[earlier_count] = (uint8_t)i;
