@@ -1,8 +1,9 @@
 """Exposure and visibility polygons.
 
 Exposure is for 16 observers and 512 by 512 points on field 200, and times are for the whole map.
-Numba has no index; "culled" first lists the obstacles within each observer's range. Each polygon
-is all round, and its range takes in the whole field.
+Numba has no index; "culled" first lists the obstacles within each observer's range, which is a kind
+of index, so those rows have no target. Each polygon is all round, and its range takes in the whole
+field.
 """
 
 from collections.abc import Iterator
@@ -37,7 +38,7 @@ def heat_map(name: str, side: int, cones: bool, cull: bool) -> Row:
         "Numba, culled" if cull else "Numba",
         partial(exposure, *shapes, observers, headings, points, figures),
         agree=partial(mostly_equal, share=0.9999),
-        target=8,
+        target=None if cull else 8,
     )
 
 

@@ -34,6 +34,7 @@ static const ef_function flank_crescent = {
     "flank_crescent",
     flank_crescent_kernel,
     count_flankers,
+    .block_rows = 256,
     .operands =
         {
             [ENEMY] = {"enemy", "2", &ef_world_point},
@@ -109,7 +110,7 @@ static ef_failure assign_targets_kernel(const ef_block *block) {
         };
         memset(targets.guns, 0, count * sizeof *targets.guns);
         for (size_t tank = 0; tank < tank_count; tank++) {
-            if (count > 256 && ef_should_stop(block)) {
+            if ((count > 256 || tank % 256 == 255) && ef_should_stop(block)) {
                 return NULL;
             }
             if (in[VISIBLE].data) {
@@ -125,6 +126,8 @@ static ef_failure assign_targets_kernel(const ef_block *block) {
 }
 
 static const ef_domain gun_count = {"a whole number from 1 to 1e9", 1, 1e9, .whole = true};
+static const ef_domain priority = {"at most 1e30 (NaN or -inf rules a target out)", -EF_INF, 1e30,
+                                   .allows_nan = true};
 
 static const ef_function assign_targets = {
     "assign_targets",
@@ -135,7 +138,7 @@ static const ef_function assign_targets = {
             [TANKS] = {"positions", "n2", &ef_coordinate},
             [TARGETS] = {"targets", "m2", &ef_coordinate},
             [VISIBLE] = {"visible", "nm", &ef_flag, EF_OPTIONAL},
-            [PRIORITY] = {"priority", "m", &ef_coordinate, EF_SPREAD},
+            [PRIORITY] = {"priority", "m", &priority, EF_SPREAD},
             [MAX_GUNS] = {"max_guns", "", &gun_count},
             [PENALTY] = {"penalty", "", &ef_limit},
         },

@@ -1,3 +1,5 @@
+#include "binding/gunnery.h"
+#include "binding/interrupt.h"
 #include "binding/path.h"
 #include "binding/world.h"
 
@@ -144,10 +146,6 @@ static double drive(void *context, ef_vec2 from, ef_vec2 to) {
     return ef_path_length(block->object[PATH_MAP], block->scratch, from, to);
 }
 
-static bool should_stop(void *context) {
-    return ef_should_stop(context);
-}
-
 static void search_cover(const ef_block *block, size_t row, ef_column headings,
                          const ef_cover_report *report) {
     const ef_column *in = block->in;
@@ -164,8 +162,8 @@ static void search_cover(const ef_block *block, size_t row, ef_column headings,
         .escape_heading = headings.data ? ef_at(headings, row) : EF_NAN,
         .extra = ef_from_row(in[EXTRA_SCORE], row).data,
         .drive = block->object[PATH_MAP] ? drive : NULL,
-        .should_stop = should_stop,
         .context = (void *)block,
+        .interrupt = ef_interrupt_of(block),
     };
     ef_cover best = ef_search_cover(&search, report);
     EF_OUT(bool, block, 0)[row] = best.index >= 0;
@@ -247,9 +245,10 @@ enum { LEVEL, TANK, TANK_HEADING, ATTACKERS, SIZE, OFFSET, GAP, REACH };
 
 static ef_failure hedgehog_kernel(const ef_block *block) {
     const ef_column *in = block->in;
-    for (size_t row = 0; row < block->rows && !ef_should_stop(block); row++) {
+    for (size_t row = 0; row < block->rows; row++) {
         ef_hedgehog_settings settings = {ef_at2(in[SIZE], row), ef_at(in[OFFSET], row),
-                                         ef_at(in[GAP], row), ef_at(in[REACH], row)};
+                                         ef_at(in[GAP], row), ef_at(in[REACH], row),
+                                         ef_interrupt_of(block)};
         ef_stance stance =
             ef_hedgehog(block->object[LEVEL], ef_at2(in[TANK], row), ef_at(in[TANK_HEADING], row),
                         ef_points_at(in[ATTACKERS], row), EF_AXIS(block, 'k'), &settings);
@@ -267,6 +266,7 @@ static const ef_domain hull_size = {"from 1e-6 to 1e9", 1e-6, .high = EF_MAX_COO
 static const ef_function hedgehog = {
     "hedgehog",
     hedgehog_kernel,
+    .block_rows = BLOCK_ROWS,
     .operands =
         {
             [LEVEL] = EF_WORLD_OPERAND,
@@ -274,7 +274,7 @@ static const ef_function hedgehog = {
             [TANK_HEADING] = {"heading", "", &ef_heading, .owner = "position"},
             [ATTACKERS] = {"threats", "k2", &ef_world_point},
             [SIZE] = {"size", "2", &hull_size},
-            [OFFSET] = {"offset", "", &ef_arc},
+            [OFFSET] = {"offset", "", &ef_acute_angle},
             [GAP] = {"gap", "", &ef_positive},
             [REACH] = {"reach", "", &ef_size},
         },

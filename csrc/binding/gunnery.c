@@ -1,4 +1,4 @@
-#include "binding/driver.h"
+#include "binding/gunnery.h"
 
 #include "tactics/armor.h"
 #include "tactics/intercept.h"
@@ -103,8 +103,8 @@ static const ef_domain strike_angle = {"within ±2π, in radians (convert degree
                                        -6.2832, 6.2832, .allows_nan = true};
 static const ef_domain lean = {"within ±π/2, in radians (convert degrees with math.radians)",
                                -1.5708, .high = 1.5708};
-static const ef_domain acute = {"from 0 to π/2, in radians (convert degrees with math.radians)", 0,
-                                .high = 1.5708};
+const ef_domain ef_acute_angle = {"from 0 to π/2, in radians (convert degrees with math.radians)",
+                                  0, .high = 1.5708};
 
 static const ef_function armor_impact = {
     "armor_impact",
@@ -112,7 +112,7 @@ static const ef_function armor_impact = {
     .operands = {{"thickness", "", &ef_size},
                  {"angle", "", &strike_angle},
                  {"slope", "", &lean},
-                 {"ricochet_angle", "", &acute}},
+                 {"ricochet_angle", "", &ef_acute_angle}},
     .results = {{NPY_DOUBLE, ""}, {NPY_BOOL, ""}},
 };
 
@@ -132,7 +132,7 @@ static const ef_function hull_angle = {
     .operands = {{"position", "2", &ef_coordinate},
                  {"heading", "", &ef_heading, .owner = "position"},
                  {"threat", "2", &ef_coordinate},
-                 {"offset", "", &acute}},
+                 {"offset", "", &ef_acute_angle}},
     .results = {{NPY_DOUBLE, ""}},
 };
 

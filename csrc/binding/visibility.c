@@ -1,6 +1,8 @@
+#include "binding/interrupt.h"
 #include "binding/world.h"
 
 #include "geometry/visibility.h"
+#include "math/trig.h"
 #include "tactics/exposure.h"
 
 enum { WORLD, POINTS, OBSERVERS, HEADINGS, FOV, MAX_RANGE, AGAINST, HULLS };
@@ -14,6 +16,7 @@ static ef_failure exposure_kernel(const ef_block *block) {
         .hulls = in[HULLS],
         .hull_count = EF_AXIS(block, 'h'),
         .against = (unsigned)ef_at(in[AGAINST], 0),
+        .interrupt = ef_interrupt_of(block),
     };
     ef_lookout_cache *cache = block->scratch;
     bool ok = ef_count_observers(block->object[WORLD], block->rows, &lookout, cache, block->out[0]);
@@ -50,8 +53,9 @@ static ef_failure pack_view_kernel(const ef_block *block) {
     double *packed = block->out[0];
     memcpy(packed, block->in[0].data, sizeof(ef_vec2));
     for (int i = 2; i < VIEW_NUMBERS; i++) {
-        packed[i] = ef_at(block->in[i - 1], 0);
+        packed[i] = block->in[i - 1].data ? ef_at(block->in[i - 1], 0) : 0;
     }
+    packed[3] = block->in[1].data ? packed[3] : EF_TAU; // Without a heading, the fov is all round.
     return NULL;
 }
 
@@ -59,7 +63,7 @@ static const ef_function pack_view = {
     "pack_view",
     pack_view_kernel,
     .operands = {{"origin", "2", &ef_world_point, EF_SINGLE},
-                 {"heading", "", &ef_heading, EF_SINGLE},
+                 {"heading", "", &ef_heading, EF_SINGLE | EF_OPTIONAL},
                  {"fov", "", &ef_arc, EF_SINGLE},
                  {"max_range", "", &ef_size, EF_SINGLE},
                  {"tolerance", "", &ef_positive, EF_SINGLE},

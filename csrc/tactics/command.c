@@ -34,7 +34,7 @@ int64_t ef_choose_target(const ef_targets *targets, ef_vec2 position, const bool
     for (size_t i = 0; i < targets->count; i++) {
         double priority = targets->priority ? targets->priority[i] : 0;
         double score = priority - ef_distance(position, targets->positions[i]);
-        if (!visible[i] || isnan(score)) {
+        if (!visible[i] || !(score > -EF_INF)) {
             continue;
         }
         double excess = ef_max((double)targets->guns[i] + 1 - (double)targets->max_guns, 0);

@@ -22,7 +22,7 @@ bool ef_is_pinned(const ef_world *world, ef_vec2 position, const ef_vec2 *enemie
 
 typedef struct {
     const ef_vec2 *positions;
-    const double *priority; // Added to each target's score, or NULL.
+    const double *priority; // Added to each target's score, or NULL. NaN or -inf rules it out.
     size_t count;
     size_t max_guns; // A target that this many guns hold loses `penalty`, and again for each more.
     double penalty;  // May be infinite.

@@ -80,10 +80,6 @@ static double score_of(const contest *game, uint32_t hidden_from, double distanc
     return hidden_score(settings, hidden_from) + distance_score(settings, distance) + extra;
 }
 
-static bool should_stop(const ef_cover_search *search) {
-    return search->should_stop && search->should_stop(search->context);
-}
-
 static bool beats_the_best(const contest *game, double score, size_t index) {
     return score > game->best.score ||
            (score == game->best.score && (int64_t)index < game->best.index);
@@ -107,9 +103,15 @@ static void record(contest *game, size_t index, trial spot) {
     }
 }
 
-// Leaves out the absent, and those that would lose even if they hid from everyone.
-static void enter_spots(contest *game, size_t first, size_t count, heat *spots) {
-    const ef_cover_search *search = game->search;
+static void lay_spots(const ef_cover_search *search, size_t first, size_t count, heat *spots) {
+    spots->count = count;
+    for (size_t i = 0; i < EF_FAN_SIZE; i++) {
+        spots->index[i] = first + i;
+        spots->distance[i] = spots->extra[i] = 0;
+    }
+    for (size_t i = 0; search->extra && i < count; i++) {
+        spots->extra[i] = search->extra[first + i];
+    }
     if (search->spots) {
         for (size_t i = 0; i < count; i++) {
             spots->points[i] = search->spots[first + i];
@@ -120,17 +122,25 @@ static void enter_spots(contest *game, size_t first, size_t count, heat *spots) 
                     ef_wrap_angle(search->escape_heading), first, count, spots->points,
                     spots->distance);
     }
+}
+
+// Leaves out the absent, and those that would lose even if they hid from everyone.
+static void thin_out(contest *game, heat *spots) {
+    // A pattern is absent as a whole or not at all, and at first there is no score to beat.
+    if (!game->search->spots && game->best.index < 0 && !ef_is_absent(spots->points[0])) {
+        return;
+    }
     size_t kept = 0;
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < spots->count; i++) {
         ef_vec2 point = spots->points[i];
         double distance = spots->distance[i];
-        double extra = search->extra ? search->extra[first + i] : 0;
+        double extra = spots->extra[i];
         if (isunordered(point.x, distance)) {
             point = ef_is_absent(point) ? EF_NOWHERE : point;
-            record(game, first + i, (trial){point, 0, EF_NAN, extra, EF_SPOT_ABSENT});
+            record(game, spots->index[i], (trial){point, 0, EF_NAN, extra, EF_SPOT_ABSENT});
         } else if (game->report ||
                    score_of(game, game->present, distance, extra) > game->best.score) {
-            spots->index[kept] = first + i;
+            spots->index[kept] = spots->index[i];
             spots->points[kept] = point;
             spots->distance[kept] = distance;
             spots->extra[kept++] = extra;
@@ -146,7 +156,7 @@ static bool count_the_blind(const contest *game, heat *spots) {
         spots->hidden_from[i] = game->present;
     }
     for (size_t first = 0; first < search->threat_count; first += EF_FAN_SIZE) {
-        if (first > 0 && should_stop(search)) {
+        if (first > 0 && !ef_may_go_on(search->interrupt)) {
             return false;
         }
         uint32_t viewers[EF_FAN_SIZE];
@@ -181,30 +191,46 @@ static trial examine(const ef_cover_search *search, const heat *spots, size_t i)
     return spot;
 }
 
+// The place of the highest, and of equals the first. None may be NaN.
+static size_t highest_of(const double scores[EF_FAN_SIZE]) {
+    ef_wide lanes = ef_splat(-EF_INF);
+    for (size_t i = 0; i < EF_FAN_SIZE; i += EF_WIDTH) {
+        lanes = ef_wide_max(ef_wide_gather(scores + i, 1), lanes);
+    }
+    double most = -EF_INF;
+    for (size_t lane = 0; lane < EF_WIDTH; lane++) {
+        most = ef_max(ef_lane(lanes, lane), most);
+    }
+    uint32_t leaders = 0;
+    for (size_t i = 0; i < EF_FAN_SIZE; i += EF_WIDTH) {
+        leaders |= ef_mask_bits(ef_wide_gather(scores + i, 1) == most) << i;
+    }
+    return ef_lowest_bit(leaders);
+}
+
 // Examining a spot can only lower its score, so they are taken from the most promising down, until
 // none can win. Returns false if it was told to stop.
 static bool judge(contest *game, const heat *spots) {
     const ef_cover_search *search = game->search;
     double promise[EF_FAN_SIZE];
-    for (size_t i = 0; i < spots->count; i++) {
+    for (size_t i = 0; i < EF_FAN_SIZE; i++) {
         double score = score_of(game, spots->hidden_from[i], spots->distance[i], spots->extra[i]);
-        promise[i] = score + (spots->hidden_from[i] ? 0 : -EF_INF);
+        promise[i] = ef_max(score + (spots->hidden_from[i] ? 0 : -EF_INF), -EF_INF);
+    }
+    for (size_t i = spots->count; i < EF_FAN_SIZE; i++) {
+        promise[i] = -EF_INF;
     }
     for (size_t turn = 0; turn < spots->count; turn++) {
-        size_t next = turn;
-        double most = -EF_INF;
-        for (size_t i = 0; !game->report && i < spots->count; i++) {
-            next = promise[i] > most ? i : next;
-            most = ef_max(promise[i], most);
-        }
-        if (!game->report && !beats_the_best(game, most, spots->index[next])) {
+        size_t next = game->report ? turn : highest_of(promise);
+        if (!game->report && !beats_the_best(game, promise[next], spots->index[next])) {
             break;
         }
-        if (search->drive && should_stop(search)) {
+        if (search->drive && !ef_may_go_on(search->interrupt)) {
             return false;
         }
         record(game, spots->index[next], examine(search, spots, next));
-        if (game->best.score == most && game->best.index == (int64_t)spots->index[next]) {
+        if (!game->report && game->best.score == promise[next] &&
+            game->best.index == (int64_t)spots->index[next]) {
             break;
         }
         promise[next] = -EF_INF;
@@ -220,8 +246,9 @@ ef_cover ef_search_cover(const ef_cover_search *search, const ef_cover_report *r
     size_t count = search->spots ? search->spot_count : size_of(&search->settings->pattern);
     for (size_t first = 0; first < count; first += EF_FAN_SIZE) {
         heat spots;
-        enter_spots(&game, first, ef_min_size(EF_FAN_SIZE, count - first), &spots);
-        if ((first > 0 && should_stop(search)) || !count_the_blind(&game, &spots) ||
+        lay_spots(search, first, ef_min_size(EF_FAN_SIZE, count - first), &spots);
+        thin_out(&game, &spots);
+        if ((first > 0 && !ef_may_go_on(search->interrupt)) || !count_the_blind(&game, &spots) ||
             !judge(&game, &spots)) {
             break;
         }

@@ -6,6 +6,7 @@
 // score wins, and of equals the first.
 #pragma once
 
+#include "geometry/interrupt.h"
 #include "geometry/sight.h"
 
 // Spots ring by ring round a unit, each ring with every angle from its escape heading.
@@ -73,9 +74,9 @@ typedef struct {
     // Optional. The length of the drive to a spot: infinite if there is no way. It is asked only
     // where the straight distance leaves a chance of winning.
     double (*drive)(void *context, ef_vec2 from, ef_vec2 to);
-    // Optional, and asked only in long searches. Once it is true, the result is unfinished.
-    bool (*should_stop)(void *context);
     void *context;
+    // Optional, and asked only in long searches. Once it is requested, the result is unfinished.
+    ef_interrupt interrupt;
 } ef_cover_search;
 
 // Without a report, it skips what cannot change the winner.

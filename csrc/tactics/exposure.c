@@ -56,10 +56,14 @@ static void count_by_tracing(const ef_world *world, size_t rows, const ef_lookou
     size_t observers = lookout->observer_count - first_observer;
     bool along_group = observers > rows; // The longer axis fills the lanes.
     size_t longer = ef_max_size(observers, rows);
-    for (size_t first = 0; first < longer; first += CHUNK) {
+    size_t chunk = lookout->hull_count > CHUNK ? EF_WIDTH : CHUNK; // Each line tries every hull.
+    for (size_t first = 0; first < longer; first += chunk) {
         for (size_t i = 0; i < ef_min_size(observers, rows); i++) {
+            if (!ef_may_go_on(lookout->interrupt)) {
+                return;
+            }
             pairs run = {along_group ? i : first, first_observer + (along_group ? first : i),
-                         ef_min_size(CHUNK, longer - first), along_group};
+                         ef_min_size(chunk, longer - first), along_group};
             ef_cones cones = cones_for(run, &lookout->observers);
             ef_lines lines = {.start = cones.origin,
                               .end = column_for(run, lookout->point, 0),

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "geometry/cone.h"
+#include "geometry/interrupt.h"
 #include "geometry/sight.h"
 
 // Each row has a point and a group of observers, which rows may share.
@@ -13,6 +14,7 @@ typedef struct {
     ef_column hulls; // As in ef_lines.
     size_t hull_count;
     unsigned against;
+    ef_interrupt interrupt; // Optional. Once it is requested, the counts are unfinished.
 } ef_lookout;
 
 // What calls that differ only in their points remember, to answer faster: a shadow map for each of

@@ -43,8 +43,22 @@ static bool measure_part(ef_search *search, uint32_t part, bool touched) {
     return state->clearance > 0;
 }
 
-// From a hull to the nearest thing that blocks movement, or `limit` if that is less.
-static double clearance(const ef_world *world, ef_shape hull, double limit) {
+typedef struct {
+    const ef_world *world;
+    const ef_hedgehog_settings *settings;
+    ef_vec2 attacker;
+    double offset; // Negative for the side that is the larger turn.
+    double swing;  // From the hull's centre to a corner.
+    double margin; // The clearance that a pivot keeps.
+} manoeuvre;
+
+// From a hull to the nearest thing that blocks movement, or `limit` if that is less. After an
+// interrupt there is no room anywhere, which soon ends every search.
+static double clearance(const manoeuvre *plan, ef_shape hull, double limit) {
+    if (!ef_may_go_on(plan->settings->interrupt)) {
+        return 0;
+    }
+    const ef_world *world = plan->world;
     ef_bounds extent = ef_shape_bounds(&hull);
     ef_vec2 below = ef_sub(extent.low, world->bounds.low);
     ef_vec2 above = ef_sub(world->bounds.high, extent.high);
@@ -59,16 +73,8 @@ static double clearance(const ef_world *world, ef_shape hull, double limit) {
     return state.clearance;
 }
 
-typedef struct {
-    const ef_world *world;
-    const ef_hedgehog_settings *settings;
-    ef_vec2 attacker;
-    double swing;  // From the hull's centre to a corner.
-    double margin; // The clearance that a pivot keeps.
-} manoeuvre;
-
 static double clearance_at(const manoeuvre *plan, ef_vec2 position, double heading, double limit) {
-    return clearance(plan->world, ef_make_box(position, plan->settings->size, heading), limit);
+    return clearance(plan, ef_make_box(position, plan->settings->size, heading), limit);
 }
 
 static bool is_snug(const manoeuvre *plan, ef_vec2 position, double heading) {
@@ -81,7 +87,7 @@ static bool can_reverse(const manoeuvre *plan, ef_vec2 from, double heading, dou
     ef_shape swept = ef_make_box(from, plan->settings->size, heading);
     swept.center = ef_advance(from, swept.axis, -distance / 2);
     swept.half.x += fabs(distance) / 2;
-    return clearance(plan->world, swept, plan->margin) > 0;
+    return clearance(plan, swept, plan->margin) > 0;
 }
 
 // How far the hull can reverse, to a fraction of the margin; infinite if nothing is within reach.
@@ -112,26 +118,9 @@ static bool can_pivot(const manoeuvre *plan, ef_vec2 position, double from, doub
 
 // Pivots where it stands, if there is room.
 static ef_stance angle_at(const manoeuvre *plan, ef_vec2 position, double heading) {
-    double goal = ef_hull_angle(position, heading, plan->attacker, plan->settings->offset);
+    double goal = ef_hull_angle(position, heading, plan->attacker, plan->offset);
     bool angled = can_pivot(plan, position, heading, goal);
     return (ef_stance){false, angled, position, position, angled ? goal : ef_wrap_angle(heading)};
-}
-
-// Reverses as much of `room` as leaves space to pivot. Failing that, it gives up the pivot.
-static ef_stance back_up(const manoeuvre *plan, ef_vec2 from, double heading, double room) {
-    ef_vec2 rearward = ef_scale(ef_direction(heading), -1);
-    ef_vec2 snug = ef_advance(from, rearward, ef_max(room - plan->settings->gap / 2, 0));
-    ef_stance stance = {false, false, snug, snug, ef_wrap_angle(heading)};
-    for (int step = 1; step * plan->margin <= 2 * plan->swing && !stance.angled; step++) {
-        double distance = room - step * plan->margin;
-        if (distance < 0 && !can_reverse(plan, from, heading, distance)) {
-            break;
-        }
-        ef_stance tried = angle_at(plan, ef_advance(from, rearward, distance), heading);
-        stance = tried.angled ? tried : stance;
-    }
-    stance.found = is_snug(plan, stance.position, stance.heading);
-    return stance;
 }
 
 // A hull that has pivoted side on stands too far out. Like a car that parks, it reverses in again
@@ -146,13 +135,55 @@ static ef_stance park(const manoeuvre *plan, ef_stance stance, double first_head
             double heading = first_heading + turn * (i + 1) / HEADINGS;
             blocked[i] = blocked[i] || !can_reverse(plan, stance.via, heading, distance);
             ef_vec2 end = ef_advance(stance.via, ef_direction(heading), -distance);
-            double goal = ef_hull_angle(end, heading, plan->attacker, plan->settings->offset);
+            double goal = ef_hull_angle(end, heading, plan->attacker, plan->offset);
             if (!blocked[i] && is_snug(plan, end, goal) && can_pivot(plan, end, heading, goal)) {
                 return (ef_stance){true, true, stance.via, end, goal};
             }
         }
     }
     return stance;
+}
+
+// Looks for a place to pivot and, if need be, to park from: first hard by the obstacle that is
+// `room` behind, then ever farther out. Without a stance that is both snug and angled, it returns
+// the first that is angled and close by, or else `fallback`.
+static ef_stance back_up(const manoeuvre *plan, ef_vec2 from, double heading, double room,
+                         ef_stance fallback) {
+    ef_vec2 rearward = ef_scale(ef_direction(heading), -1);
+    for (double short_by = plan->margin; short_by <= 6 * plan->swing;) {
+        double distance = room - short_by;
+        if (distance < 0 && !can_reverse(plan, from, heading, distance)) {
+            break;
+        }
+        bool is_close = short_by <= 2 * plan->swing;
+        ef_stance stance = angle_at(plan, ef_advance(from, rearward, distance), heading);
+        if (stance.angled) {
+            stance.found = is_snug(plan, stance.position, stance.heading);
+            stance = stance.found ? stance : park(plan, stance, heading);
+            if (stance.found) {
+                return stance;
+            }
+            fallback = is_close && !fallback.angled ? stance : fallback;
+        }
+        short_by += is_close && !stance.angled ? plan->margin : plan->swing / 4;
+    }
+    return fallback;
+}
+
+static ef_stance make_a_stand(const manoeuvre *plan, ef_vec2 position, double heading) {
+    manoeuvre other_side = *plan;
+    other_side.offset = -plan->offset;
+    double room = room_behind(plan, position, heading);
+    if (room == EF_INF) {
+        ef_stance stance = angle_at(plan, position, heading);
+        return stance.angled ? stance : angle_at(&other_side, position, heading);
+    }
+    ef_vec2 snug =
+        ef_advance(position, ef_direction(heading), -ef_max(room - plan->settings->gap / 2, 0));
+    ef_stance stance = {is_snug(plan, snug, heading), false, snug, snug, ef_wrap_angle(heading)};
+    stance = back_up(plan, position, heading, room, stance);
+    return stance.found && stance.angled ? stance
+                                         : back_up(&other_side, position, heading, room, stance);
 }
 
 // One at the tank's own position has no bearing, and is ignored.
@@ -176,16 +207,15 @@ ef_stance ef_hedgehog(const ef_world *world, ef_vec2 position, double heading,
         return (ef_stance){false, false, EF_NOWHERE, EF_NOWHERE, EF_NAN};
     }
     double swing = ef_length(settings->size) / 2;
-    manoeuvre plan = {world, settings, nearest_attacker(position, attackers, attacker_count), swing,
+    manoeuvre plan = {world,
+                      settings,
+                      nearest_attacker(position, attackers, attacker_count),
+                      settings->offset,
+                      swing,
                       ef_clamp(settings->gap / 8, swing / 256, swing / 8)};
     if (ef_is_absent(plan.attacker) || !can_reverse(&plan, position, heading, 0) ||
         ef_enclosing_obstacle(world, position, EF_BLOCKS_MOVEMENT) >= 0) {
         return (ef_stance){false, false, position, position, ef_wrap_angle(heading)};
     }
-    double room = room_behind(&plan, position, heading);
-    if (room == EF_INF) {
-        return angle_at(&plan, position, heading);
-    }
-    ef_stance stance = back_up(&plan, position, heading, room);
-    return stance.angled && !stance.found ? park(&plan, stance, heading) : stance;
+    return make_a_stand(&plan, position, heading);
 }

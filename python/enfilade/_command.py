@@ -145,7 +145,7 @@ def assign_targets(
     visible : array_like of bool, shape (n, m) or (..., n, m), optional
         Such as ``detect(...).seen``. By default every tank sees every target.
     priority : array_like, shape (m,) or (..., m)
-        What each target is worth, as a distance. NaN rules it out.
+        What each target is worth, as a distance. NaN or −inf rules it out.
     max_guns : array_like, shape (...)
     penalty : array_like, shape (...)
         A target that `max_guns` tanks hold loses this, and again for each further one. With the

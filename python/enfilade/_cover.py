@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from enum import IntEnum
-from typing import Literal, cast
+from typing import Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -17,8 +17,8 @@ from enfilade._world import World, native
 __all__ = [
     "Cover",
     "CoverReport",
+    "CoverVerdict",
     "Stance",
-    "Verdict",
     "cover_candidates",
     "explain_cover",
     "find_cover",
@@ -95,7 +95,7 @@ def _roads(world: World, distance: str, radius: ArrayLike) -> object:
         raise ValueError(f"distance must be 'straight' or 'path', not {distance!r}")
     if np.ndim(radius):
         raise ValueError("radius must be a single value with distance='path'")
-    return path_map(world, cast(float, radius))
+    return path_map(world, radius)
 
 
 def find_cover(
@@ -113,6 +113,8 @@ def find_cover(
     hidden_weight: ArrayLike = HIDDEN_WEIGHT,
     distance_weight: ArrayLike = DISTANCE_WEIGHT,
     max_range: ArrayLike = THREAT_RANGE,
+    probe_length: ArrayLike = PROBE_LENGTH,
+    probe_angle: ArrayLike = PROBE_ANGLE,
     workers: int = 1,
 ) -> Cover:
     """The spot that hides from the most threats for the least driving.
@@ -143,7 +145,7 @@ def find_cover(
     extra_score : array_like, shape (s,) or (..., s), optional
         Added to each spot's score. NaN or −inf excludes a spot.
     hidden_weight, distance_weight : array_like, shape (...)
-    max_range : array_like, shape (...)
+    max_range, probe_length, probe_angle : array_like, shape (...)
         For `plan_escape`.
 
     Examples
@@ -168,14 +170,14 @@ def find_cover(
             distance_weight,
             _roads(world, distance, radius),
             max_range,
-            PROBE_LENGTH,
-            PROBE_ANGLE,
+            probe_length,
+            probe_angle,
             workers,
         )
     )
 
 
-class Verdict(IntEnum):
+class CoverVerdict(IntEnum):
     """What became of a candidate for cover. The first reason that applies is given.
 
     Attributes
@@ -212,7 +214,7 @@ class CoverReport(Result):
         What `find_cover` returns.
     points : float, shape (..., s, 2)
     verdict : int, shape (..., s)
-        Values of `Verdict`.
+        Values of `CoverVerdict`.
     hidden_from : int, shape (..., s)
     distance : float, shape (..., s)
         A path is inf if unreachable, and NaN for a spot that was dropped before it was measured.
@@ -249,6 +251,8 @@ def explain_cover(
     hidden_weight: ArrayLike = HIDDEN_WEIGHT,
     distance_weight: ArrayLike = DISTANCE_WEIGHT,
     max_range: ArrayLike = THREAT_RANGE,
+    probe_length: ArrayLike = PROBE_LENGTH,
+    probe_angle: ArrayLike = PROBE_ANGLE,
     workers: int = 1,
 ) -> CoverReport:
     """The search of `find_cover`, with the same arguments, showing every candidate.
@@ -260,7 +264,7 @@ def explain_cover(
     >>> world = ef.World([ef.boxes((160, 0), (20, 60))])
     >>> spots = [(0, 90), (160, 0), (200, 0)]
     >>> report = ef.explain_cover(world, (0, 0), [(-400, 0)], candidates=spots)
-    >>> print([ef.Verdict(verdict).name for verdict in report.verdict], report.score)
+    >>> print([ef.CoverVerdict(verdict).name for verdict in report.verdict], report.score)
     ['EXPOSED', 'BLOCKED', 'KEPT'] [ nan  nan 900.]
     """
     roads = _roads(world, distance, radius)
@@ -278,8 +282,8 @@ def explain_cover(
         distance_weight,
         roads,
         max_range,
-        PROBE_LENGTH,
-        PROBE_ANGLE,
+        probe_length,
+        probe_angle,
         workers,
     )
     extra = np.full_like(fields[-1], 0 if extra_score is None else extra_score)

@@ -70,7 +70,7 @@ def hedgehog(
     size : array_like, shape (..., 2)
         The hull's length and width.
     offset : array_like, shape (...)
-        As in `hull_angle`.
+        As in `hull_angle`, but the tank takes the larger turn if only that has room.
     gap : array_like, shape (...)
         The hull ends within this of the obstacle.
     reach : array_like, shape (...)

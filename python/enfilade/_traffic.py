@@ -138,6 +138,7 @@ def right_of_way(
         Pad with NaN.
     goals : array_like, shape (..., n, 2) or (2,)
         A tank has yet to pass while it and its goal are more than 90° apart, seen from the opening.
+        So for a route that turns back after the opening, give a point straight beyond it.
     opening : array_like, shape (..., 2)
         Its middle.
     width : array_like, shape (...)

@@ -1,6 +1,5 @@
 """Reading a level: what a point sees, and what sees a point. These are methods of `World`."""
 
-from math import tau
 from typing import TYPE_CHECKING
 
 from numpy.typing import ArrayLike
@@ -60,8 +59,7 @@ def visibility_polygon(
      [ 10. -10.]
      [ 10.  10.]]
     """
-    cone = (0.0, tau) if heading is None else (heading, fov)
-    view = _core.pack_view(origin, *cone, max_range, tolerance, against, 1)
+    view = _core.pack_view(origin, heading, fov, max_range, tolerance, against, 1)
     return _core.visibility_polygon(world._native, tuple(view))
 
 

@@ -57,6 +57,28 @@ SLOW_CALLS = {
         ef.World(ef.circles(crowd(100_000) * 100, 20)).find_path, (0, 0), (9e4, 9e4), radius=9
     ),
     "exposure": lambda world: partial(world.exposure, crowd(20_000), crowd(20_000)),
+    "exposure among hulls": lambda world: partial(
+        ef.World().exposure, crowd(20_000), (0, 0), hulls=ef.Hulls(crowd(100_000) + 5000, 0)
+    ),
+    "visibility polygon": lambda world: partial(
+        ef.World(ef.circles(crowd(50_000) * 30, 5)).visibility_polygon,
+        (0, 0),
+        max_range=1e6,
+        tolerance=1e-9,
+    ),
+    "crowded crescents": lambda world: partial(
+        ef.flank_crescent, crowd(14), (-600, 0), (0, 5), 500, standoff=0
+    ),
+    "hedgehog in gravel": lambda world: partial(
+        ef.hedgehog,
+        ef.World(
+            ef.circles(crowd(30_000) * (0.6, 0.03) + (-300, 30), 0.5), bounds=(-200, -30, 300, 90)
+        ),
+        np.zeros((10, 2)),
+        0,
+        [(0, 500)],
+        gap=0.1,
+    ),
     "many rocks": lambda world: partial(
         ef.orbit_pilot,
         crowd(20_000, 3),

@@ -21,7 +21,7 @@ def skirmishes(rng, count, side=1500):
 
 
 def verdicts(report):
-    return [ef.Verdict(verdict).name for verdict in report.verdict]
+    return [ef.CoverVerdict(verdict).name for verdict in report.verdict]
 
 
 def assert_no_cover(cover):
@@ -110,7 +110,7 @@ def test_skipping_the_losers_never_changes_the_winner(distance, own):
     report = ef.explain_cover(world, position, threats, **settings)
     cover = ef.find_cover(world, position, threats, **settings)
     assert_same_bits(cover, report.best)
-    kept = report.verdict == ef.Verdict.KEPT
+    kept = report.verdict == ef.CoverVerdict.KEPT
     terms = report.hidden_score + report.distance_score + report.extra_score
     assert_array_equal(report.score, np.where(kept, terms, nan))
     best = np.where(kept, report.score, -inf).argmax(axis=1)
@@ -122,12 +122,13 @@ def test_the_search_that_explains_itself_takes_the_same_arguments():
     assert signature(ef.explain_cover).parameters == signature(ef.find_cover).parameters
 
 
-def test_the_heading_comes_from_plan_escape():
+@pytest.mark.parametrize("probes", [{}, {"probe_length": 90, "probe_angle": 0.9}])
+def test_the_heading_comes_from_plan_escape(probes):
     rng = np.random.default_rng(6)
     world, (position, threats) = plain.Ground(rng, 20).world, skirmishes(rng, 200)
-    heading = ef.plan_escape(world, position, threats, radius=15).heading
+    heading = ef.plan_escape(world, position, threats, radius=15, **probes).heading
     assert_same_bits(
-        ef.find_cover(world, position, threats, radius=15),
+        ef.find_cover(world, position, threats, radius=15, **probes),
         ef.find_cover(world, position, threats, radius=15, escape_heading=heading),
     )
 

@@ -75,7 +75,7 @@ def test_among_any_obstacles_it_does_what_it_reports():
             else stance.heading[i] == heading[i]
         )
     assert len(backed) > 50
-    assert np.mean(backed) > 0.9
+    assert backed.count(False) <= 1  # One starts wedged between a tree and a trap.
 
 
 def test_with_nothing_within_reach_it_angles_where_it_stands():
@@ -108,3 +108,14 @@ def test_with_no_attacker_or_no_footing_it_stays(world, threats):
     stance = ef.hedgehog(world, HERE, 0.5, threats)
     assert (stance.found, stance.angled, stance.heading) == (False, False, 0.5)
     assert_array_equal(stance.position, HERE)
+
+
+def test_it_angles_the_other_way_if_a_post_by_its_bow_is_in_the_way():
+    stance = ef.hedgehog(ef.World(ef.circles((20, 26), 3)), HERE, 0, [(500, 0)])
+    assert stance.angled
+    assert stance.heading == pytest.approx(radians(-24))
+
+
+def test_an_offset_is_checked_as_hull_angle_checks_it():
+    with pytest.raises(ValueError, match="offset must be from 0 to π/2"):
+        ef.hedgehog(WALL, HERE, 0, [(500, 0)], offset=2)

@@ -108,3 +108,10 @@ def test_choices_agree_with_the_plain_rule(penalty):
             chosen.append(max(scores, key=scores.get, default=-1))
         assert choice.target[fight].tolist() == chosen
         assert choice.guns[fight].tolist() == [chosen.count(j) for j in range(3)]
+
+
+@pytest.mark.parametrize("worthless", [nan, -inf])
+def test_a_priority_can_rule_a_target_out(worthless):
+    choice = ef.assign_targets(EIGHT, [(0, 0), (900, 0)], priority=[worthless, 0])
+    assert choice.guns.tolist() == [0, 8]
+    assert not ef.assign_targets(EIGHT, [(0, 0)], priority=worthless).found.any()

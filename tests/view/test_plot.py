@@ -7,7 +7,7 @@ from matplotlib.colors import to_rgb
 
 import enfilade as ef
 from enfilade import plot
-from enfilade.plot._style import GROUND, offscreen_axes
+from enfilade.plot._style import GROUND, INK, offscreen_axes
 
 HOUSE = ef.boxes((100, 0), (40, 80))
 WORLD = ef.World(HOUSE, bounds=(-300, -300, 300, 300))
@@ -134,3 +134,23 @@ def test_a_world_shows_itself_in_jupyter(world):
 def test_importing_the_package_and_its_command_leaves_matplotlib_alone():
     script = "import sys, enfilade._cli; sys.exit('matplotlib' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", script]).returncode == 0
+
+
+@pytest.mark.parametrize("heading", [[0, np.pi / 2], [[0, 0], [np.pi / 2, np.pi / 2]]])
+def test_each_squads_slots_face_its_own_way(ax, heading):
+    slots = ef.formation_slots([(0, 0), (500, 0)], [0, np.pi / 2], 2)
+    (outlines,) = plot.formation(slots, heading, ax=ax).collections
+    bows = np.array([path.vertices[0] for path in outlines.get_paths()]) - slots.reshape(-1, 2)
+    np.testing.assert_allclose(bows, [(32, 0), (32, 0), (0, 32), (0, 32)], atol=1e-9)
+
+
+def test_the_mark_of_a_trapped_tank_shows_above_its_hull(ax):
+    pen = ef.World(ef.polygon(100 * SQUARE, holes=[80 * SQUARE]))
+    arc, escape = ef.escape_arc((0, 0), [(300, 0)]), ef.plan_escape(pen, (0, 0), [(300, 0)])
+    plot.units((0, 0), 0, ax=plot.escape_arcs((0, 0), arc, escape, ax=ax))
+    np.testing.assert_allclose(colors_at(ax, (0, 0)), [to_rgb(INK)], atol=0.01)
+
+
+def test_a_heat_map_takes_its_bounds_as_an_array(ax):
+    plot.exposure(WORLD, [(0, 0)], bounds=np.array([0, -50, 200, 50]), resolution=4, ax=ax)
+    assert ax.images[0].get_array().tolist() == [[1, 1, 0, 0], [1, 1, 0, 0]]

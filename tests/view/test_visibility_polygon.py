@@ -121,6 +121,7 @@ def test_a_blocked_absent_or_flat_view_is_empty(origin, settings):
     "settings",
     [{"fov": 120}, {"max_range": np.inf}, {"tolerance": 0}, {"origin": [(0, 0), (1, 1)]}],
 )
-def test_a_bad_argument_is_named(settings):
+@pytest.mark.parametrize("heading", [0, None])
+def test_a_bad_argument_is_named(settings, heading):
     with pytest.raises(ValueError, match=next(iter(settings))):
-        ef.World().visibility_polygon(**{"origin": (0, 0), "heading": 0} | settings)
+        ef.World().visibility_polygon(**{"origin": (0, 0), "heading": heading} | settings)

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 from enfilade._defaults import FOV, SIGHT_RANGE
 from enfilade._results import Floats
 from enfilade._shapes import Blocks
-from enfilade._world import Bounds, World
+from enfilade._world import Bounds, World, _read_bounds
 from enfilade.plot._style import (
     GROUND,
     TEAM_COLORS,
@@ -91,8 +91,6 @@ def _reach(observers: Floats, max_range: ArrayLike) -> Bounds:
 
 def _cell_centers(bounds: Bounds, resolution: int) -> Floats:
     xmin, ymin, xmax, ymax = bounds
-    if not (xmin < xmax and ymin < ymax):
-        raise ValueError(f"bounds must be (xmin, ymin, xmax, ymax), not {bounds}")
     if resolution < 1:
         raise ValueError(f"resolution must be at least 1, not {resolution}")
     cell = max(xmax - xmin, ymax - ymin) / resolution
@@ -111,7 +109,7 @@ def exposure(
     fov: ArrayLike = FOV,
     max_range: ArrayLike = SIGHT_RANGE,
     against: Blocks = Blocks.SIGHT,
-    bounds: Bounds | None = None,
+    bounds: ArrayLike | None = None,
     resolution: int = HEAT_MAP_CELLS,
     colorbar: bool = True,
     ax: Axes | None = None,
@@ -139,8 +137,9 @@ def exposure(
     ax = map_axes(ax)
     orient(ax, world)
     eyes = as_points(observers, "observers").reshape(-1, 2)
-    xmin, ymin, xmax, ymax = bounds = bounds or world.bounds or _reach(eyes, max_range)
-    ground = _cell_centers(bounds, resolution)
+    area = (world.bounds or _reach(eyes, max_range)) if bounds is None else _read_bounds(bounds)
+    xmin, ymin, xmax, ymax = area
+    ground = _cell_centers(area, resolution)
     counts = world.exposure(
         eyes, ground, headings=headings, fov=fov, max_range=max_range, against=against
     )

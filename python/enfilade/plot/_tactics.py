@@ -8,7 +8,7 @@ from matplotlib.patches import FancyArrowPatch, Wedge
 from matplotlib.typing import ColorType
 from numpy.typing import ArrayLike
 
-from enfilade._cover import CoverReport, Verdict
+from enfilade._cover import CoverReport, CoverVerdict
 from enfilade._defaults import PROBE_LENGTH
 from enfilade._escape import Escape, EscapeArc
 from enfilade._results import Floats
@@ -18,6 +18,7 @@ from enfilade.plot._style import (
     Z_AREAS,
     Z_LINES,
     Z_MARKS,
+    Z_TEXT,
     add_colorbar,
     as_points,
     for_each,
@@ -27,10 +28,10 @@ from enfilade.plot._style import (
 )
 
 _DROPPED = {
-    Verdict.EXPOSED: (".", "hides from nobody"),
-    Verdict.BLOCKED: ("X", "blocked"),
-    Verdict.UNREACHABLE: ("s", "unreachable"),
-    Verdict.EXCLUDED: ("v", "excluded"),
+    CoverVerdict.EXPOSED: (".", "hides from nobody"),
+    CoverVerdict.BLOCKED: ("X", "blocked"),
+    CoverVerdict.UNREACHABLE: ("s", "unreachable"),
+    CoverVerdict.EXCLUDED: ("v", "excluded"),
 }
 
 
@@ -95,7 +96,8 @@ def escape_arcs(
         ax.update_datalim([tips[i]])
     if escape is not None and escape.trapped.any():
         trapped = flat[for_each(points, escape.trapped, "escape") > 0]
-        ax.plot(*trapped.T, "x", color=INK, ms=24, label=_once(ax, "trapped"), zorder=Z_MARKS)
+        (cross,) = ax.plot(*trapped.T, "X", color=INK, mec="white", ms=11, zorder=Z_TEXT)
+        cross.set_label(_once(ax, "trapped"))
     ax.autoscale_view()
     return ax
 
@@ -124,7 +126,7 @@ def candidates(report: CoverReport, *, colorbar: bool = True, ax: Axes | None = 
         if len(spots := report.points[report.verdict == verdict]):
             (dropped,) = ax.plot(*spots.T, marker, mfc="white", mec=INK, mew=0.7, zorder=Z_MARKS)
             dropped.set_label(_once(ax, reason))
-    kept = report.verdict == Verdict.KEPT
+    kept = report.verdict == CoverVerdict.KEPT
     if kept.any():
         x, y = report.points[kept].T
         dots = ax.scatter(x, y, 48, report.score[kept], cmap="viridis", edgecolors=INK, lw=0.7)

@@ -102,7 +102,8 @@ def formation(
     ----------
     slots : array_like, shape (..., count, 2)
         From `formation_slots` or `flank_crescent`.
-    heading : array_like, shape (..., count)
+    heading : array_like, shape (...) or (..., count)
+        One for each squad, as `formation_slots` takes it, or one for each slot.
     size, color, label, ax
         As in `units`.
 
@@ -113,6 +114,8 @@ def formation(
     """
     ax = map_axes(ax)
     points = np.atleast_2d(as_points(slots, "slots"))
+    if np.ndim(heading) == points.ndim - 2:
+        heading = np.expand_dims(heading, -1)
     outlines = PolyCollection(
         _placed(_HULL * size, points, heading, "heading"), facecolors="none", edgecolors=color
     )
