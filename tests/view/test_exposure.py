@@ -1,8 +1,9 @@
-import tracemalloc
+import sys
 
 import numpy as np
 import pytest
 import shapely
+from tests.core.fresh_python import run_python
 from tests.view.cluttered_worlds import jumble, tiles
 
 import enfilade as ef
@@ -97,13 +98,27 @@ def test_hulls_hide_ground_and_a_hedge_does_not_stop_fire():
     assert world.exposure([(0, 0)], points, hulls=hulls, against=ef.Blocks.SHOTS).tolist() == [0, 1]
 
 
-def test_no_array_of_pairs_is_made():
-    points = np.random.default_rng(0).uniform(0, 1000, (50_000, 2))
-    tracemalloc.start()
-    counts = WORLD.exposure(CENTERS + 30, points, headings=1)
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    assert peak < counts.nbytes + 50_000
+# The process's own peak, since tracemalloc cannot see what C allocates.
+SPARE_MEMORY = """
+import numpy as np, enfilade as ef
+from pathlib import Path
+def peak():
+    return 1024 * int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0])
+world, points = ef.village().world, np.full(({points}, 2), 900.0)
+before = peak()
+counts = world.exposure(points[:{observers}] + 500, points, max_range=300)
+print(peak() - before - counts.nbytes)
+"""
+
+
+@pytest.mark.unsanitized
+@pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's memory figures")
+@pytest.mark.parametrize(
+    ("observers", "points", "most"), [(16, 3_000_000, 3e6), (1000, 300_000, 11e6)]
+)
+def test_memory_beyond_the_result_is_bounded(observers, points, most):
+    script = SPARE_MEMORY.format(observers=observers, points=points)
+    assert -1e6 < int(run_python("-c", script).stdout) < most
 
 
 @pytest.mark.parametrize("settings", [{"fov": 120}, {"max_range": -1}, {"headings": [0, 1, 2]}])

@@ -45,7 +45,9 @@ def test_scale_blocks_and_output_are_heeded_on_ground_without_cover(tmp_path, ca
     printed = capsys.readouterr().out
     assert "bounds (0, 0, 3200, 1600)" in printed
     assert ") from " not in printed
-    assert "<svg" in (tmp_path / "map.SVG").read_text(encoding="utf-8")
+    picture = (tmp_path / "map.SVG").read_text(encoding="utf-8")
+    assert "<svg" in picture
+    assert "finds no cover" in picture
 
 
 def test_a_real_city_has_room_for_a_crossfire(real_levels):

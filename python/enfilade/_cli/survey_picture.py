@@ -100,7 +100,8 @@ def _cover(ax: Axes, fight: Skirmish) -> None:
     frame = _frame(fight, np.concatenate([fight.position, report.points]), 120)
     plot.exposure(fight.world, threats, max_range=np.inf, bounds=frame, ax=ax)
     plot.candidates(report, ax=ax)
-    _finish(ax, fight, f"Where {NAMES[tank]} can hide", frame)
+    title = "Where {} can hide" if report.best.found else "{} finds no cover"
+    _finish(ax, fight, title.format(NAMES[tank]), frame)
 
 
 def draw(fight: Skirmish) -> Figure:
