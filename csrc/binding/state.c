@@ -55,11 +55,13 @@ static PyObject *describe_simulator(PyObject *module, PyObject *arguments) {
         const ef_layout *layout = ef_layout_of(simulator, table);
         for (const ef_field *field = layout->fields;
              fields && field < layout->fields + layout->field_count; field++) {
-            PyObject *row = Py_BuildValue("ssNniiNz", layout->name, field->name,
+            ef_field_range range = ef_range_of(field, 0);
+            PyObject *row = Py_BuildValue("ssNniiNzddN", layout->name, field->name,
                                           PyArray_DescrFromType(numpy_types[field->type]),
                                           (Py_ssize_t)(field->bytes / ef_value_bytes(field->type)),
                                           field->flags & EF_SETTING, field->flags & EF_RECORDED,
-                                          tuple_of_names(field->labels), field->indexes);
+                                          tuple_of_names(field->labels), field->indexes, range.low,
+                                          range.high, PyBool_FromLong(field->flags & EF_MAYBE_NAN));
             if (!row || PyList_Append(fields, row) < 0) {
                 Py_CLEAR(fields);
             }

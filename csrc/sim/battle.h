@@ -1,8 +1,8 @@
 // A tank battle: what its phases share.
 //
 // Every tick, hulls move, shells fly and guns fire. Every EF_THINK_TICKS ticks, crews also look
-// and decide. Each phase reads the enemy as the previous one left it, so that neither side gains
-// from being updated first.
+// and decide. Crews look, move and shoot by where the enemy was after the previous phase, so that
+// neither side gains from being updated first.
 #pragma once
 
 #include "geometry/path.h"
@@ -10,6 +10,7 @@
 #include "math/trig.h"
 #include "sim/battle_state.h"
 #include "sim/simulation.h"
+#include "tactics/hedgehog.h"
 
 enum { EF_THINK_TICKS = 6 };
 
@@ -142,7 +143,7 @@ ef_order ef_lead_platoon(ef_battle *battle, ef_platoon *platoon, const ef_tank *
 // battle_command.c: an order for each of the platoon's tanks.
 void ef_command_platoon(ef_battle *battle, ef_platoon *platoon, ef_order *orders);
 
-// battle_attack.c. There must be a threat. Unless it `fans_out`, it drives straight at the nearest.
+// battle_attack.c. There must be a threat. Unless it `fans_out`, it makes for the nearest.
 ef_order ef_close_in(ef_battle *battle, ef_tank *tank, const ef_threats *threats, bool fans_out);
 
 // battle_formation.c
@@ -157,6 +158,10 @@ void ef_react_to_crossfire(ef_battle *battle, ef_platoon *platoon, const ef_thre
                            ef_order *orders);
 // The heading to fight at.
 double ef_fighting_heading(const ef_battle *battle, const ef_tank *tank, const ef_threats *threats);
+
+// battle_hedgehog.c. The tank may stop short of the stance by this many of its radii.
+#define EF_PARKING_ERROR 0.025
+ef_stance ef_plan_hedgehog(const ef_battle *battle, const ef_tank *tank, const ef_threats *threats);
 
 // battle_route.c
 typedef struct {

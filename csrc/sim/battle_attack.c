@@ -8,8 +8,14 @@ enum { ARC_STEPS = 6, MOST_PATHS = 2 };
 #define PIN_SHARE 0.85 // A position is this share of the pinning range from the enemy.
 // In radii.
 #define POINT_BLANK 5.0 // An attacker with a shot comes no nearer.
+#define BLIND_RANGE 3.5 // This near, driving at an unseen enemy will not uncover it.
 #define ARC_STEP 3.0
 #define ELBOW_ROOM 2.8
+
+static double point_blank(const ef_battle *battle, const ef_tank *tank) {
+    return ef_min(POINT_BLANK * ef_radius_of(battle, tank),
+                  0.8 * ef_platoon_of(battle, tank)->tank.gun_range);
+}
 
 // Whether a member of its platoon stands there, is going there, or would be in the line of fire.
 static bool is_taken(const ef_battle *battle, const ef_tank *tank, ef_line shot) {
@@ -30,15 +36,19 @@ static bool is_taken(const ef_battle *battle, const ef_tank *tank, ef_line shot)
 }
 
 // Tries an arc round the enemy, outward from its own bearing. Absent if no spot is worth the drive.
-static ef_vec2 find_firing_spot(ef_battle *battle, const ef_tank *tank, ef_vec2 enemy) {
+static ef_vec2 find_firing_spot(ef_battle *battle, ef_tank *tank, ef_vec2 enemy) {
     const ef_platoon *platoon = ef_platoon_of(battle, tank);
     double radius = ef_radius_of(battle, tank);
     double distance = ef_distance(tank->position, enemy);
     double range = PIN_SHARE * ef_min(platoon->doctrine.pin_range, platoon->tank.gun_range);
-    range = ef_max(ef_min(range, distance), POINT_BLANK * radius);
+    range = ef_max(ef_min(range, distance), ef_max(point_blank(battle, tank), 2.5 * radius));
     double bearing = ef_bearing(enemy, tank->position);
     ef_vec2 origin = ef_free_origin(battle, tank);
     int side = ef_cross(ef_sub(tank->position, enemy), tank->facing) < 0 ? -1 : 1;
+    // Two that chose alike would circle the tree between them for ever.
+    if (distance < BLIND_RANGE * radius) {
+        side = ef_random_between(&tank->random, -1, 1) < 0 ? -1 : 1;
+    }
     for (int i = 0, paths = 0; i <= 2 * ARC_STEPS && paths < MOST_PATHS; i++) {
         int steps = (i + 1) / 2 * (i % 2 ? side : -side);
         ef_vec2 spot =
@@ -67,6 +77,8 @@ ef_order ef_close_in(ef_battle *battle, ef_tank *tank, const ef_threats *threats
     const ef_platoon *platoon = ef_platoon_of(battle, tank);
     double radius = ef_radius_of(battle, tank);
     ef_vec2 enemy = ef_nearest_threat(threats, tank->position);
+    fans_out |= tank->target < 0 && (ef_distance(tank->position, enemy) < BLIND_RANGE * radius ||
+                                     !ef_is_absent(tank->firing_spot));
     if (fans_out && battle->now >= tank->spot_until) {
         // A spot that still commands the enemy is kept.
         bool keeps = platoon->tactics.commitment &&
@@ -84,7 +96,7 @@ ef_order ef_close_in(ef_battle *battle, ef_tank *tank, const ef_threats *threats
     }
     ef_order order = ef_go(EF_ATTACKING, enemy, tank);
     if (tank->target >= 0 && tank->shotless == 0 && battle->now >= tank->restless_until) {
-        order.standoff = ef_min(POINT_BLANK * radius, 0.8 * platoon->tank.gun_range);
+        order.standoff = point_blank(battle, tank);
         order.face = ef_fighting_heading(battle, tank, threats);
     }
     return order;

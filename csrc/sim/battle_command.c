@@ -177,7 +177,8 @@ void ef_command_platoon(ef_battle *battle, ef_platoon *platoon, ef_order *orders
     ef_choose_targets(battle, platoon, &threats);
     ef_react_to_crossfire(battle, platoon, &threats, orders);
     if (hold_or_hook(battle, platoon, &threats, orders) && platoon->tactics.hook &&
-        platoon->leaders[1] >= 0 && ef_is_absent(platoon->hook_center)) {
+        platoon->tank.top_speed > 0 && platoon->leaders[1] >= 0 &&
+        ef_is_absent(platoon->hook_center)) {
         begin_hook(battle, platoon, &threats);
     }
 

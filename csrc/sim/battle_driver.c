@@ -16,6 +16,8 @@
 #define LONGEST_QUEUE 6.0
 #define FOREVER 1e9
 
+#define LINED_UP 0.2 // Radians off its course within which a tank is no longer pivoting.
+
 bool ef_has_settled(const ef_battle *battle, const ef_tank *tank, ef_vec2 goal) {
     return battle->now < tank->settled_until &&
            ef_distance(goal, tank->settled_goal) < 1.5 * ef_radius_of(battle, tank);
@@ -109,7 +111,9 @@ static ef_vec2 get_past(const ef_traffic *traffic, ef_tank *blocker, ef_order or
     ef_battle *battle = traffic->battle;
     ef_tank *tank = traffic->tank;
     double apart = traffic->radius + ef_radius_of(battle, blocker);
-    bool is_parked = ef_is_absent(blocker->goal) && blocker->speed == 0;
+    // It can see an enemy's speed, but not its orders.
+    bool is_enemy = blocker->team != tank->team;
+    bool is_parked = blocker->speed == 0 && (is_enemy || ef_is_absent(blocker->goal));
     bool near_goal = ef_distance(tank->position, order.goal) < 2.5 * apart + order.standoff;
     if (is_parked && (ef_distance(blocker->position, order.goal) < apart ||
                       (near_goal && tank->stalled > STUCK_AFTER / 2))) {
@@ -120,7 +124,8 @@ static ef_vec2 get_past(const ef_traffic *traffic, ef_tank *blocker, ef_order or
         return tank->travel;
     }
     ef_vec2 direction = ef_swerve(traffic, tank->travel, blocker);
-    if (is_fighting(blocker) || blocker->manual) {
+    bool is_fixed = ef_platoon_of(battle, blocker)->tank.top_speed == 0;
+    if (is_enemy || is_fixed || is_fighting(blocker) || blocker->manual) {
         if (ef_is_absent(direction) && tank->stalled > ASK_AFTER) {
             settle(battle, tank, order, WAIT_BEHIND);
         }
@@ -187,6 +192,10 @@ static void back_up(const ef_battle *battle, ef_tank *tank, ef_order order) {
     head_along(tank, tank->travel,
                order.reverses ? -ef_min(speed, design->reverse_speed)
                               : ef_min(speed, design->top_speed));
+    // It only creeps until it is lined up, or it would swing wide of so near a goal.
+    if (fabs(ef_wrap_angle(tank->course - tank->heading)) > LINED_UP) {
+        tank->wanted_speed = ef_clamp(tank->wanted_speed, -1, 1);
+    }
 }
 
 static void watch_progress(const ef_battle *battle, ef_tank *tank) {
@@ -198,7 +207,7 @@ static void watch_progress(const ef_battle *battle, ef_tank *tank) {
         tank->stalled = tank->motionless = 0;
     } else {
         bool pivots =
-            tank->wanted_speed != 0 && fabs(ef_wrap_angle(tank->course - tank->heading)) > 0.2;
+            tank->wanted_speed != 0 && fabs(ef_wrap_angle(tank->course - tank->heading)) > LINED_UP;
         tank->stalled += pivots ? 0 : ef_think_seconds(battle);
         tank->motionless += ef_think_seconds(battle);
     }

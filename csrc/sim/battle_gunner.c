@@ -132,12 +132,16 @@ static void pull_trigger(ef_battle *battle, ef_tank *tank, double off_aim) {
         }
         return;
     }
-    double range = ef_platoon_of(battle, tank)->tank.gun_range;
-    if (tank->target < 0 || battle->now < tank->ready_at || !(off_aim <= LAID_WITHIN) ||
-        ef_distance_squared(tank->position, tank->aim) > range * range) {
+    if (tank->target < 0 || battle->now < tank->ready_at || !(off_aim <= LAID_WITHIN)) {
         return;
     }
-    if (has_clear_shot(battle, tank)) {
+    // An enemy may be near enough to pin it while the aim is out of reach. It must then move.
+    double range = ef_platoon_of(battle, tank)->tank.gun_range;
+    bool reaches = ef_distance_squared(tank->position, tank->aim) <= range * range;
+    if (!reaches && tank->behavior != EF_PINNED) {
+        return;
+    }
+    if (reaches && has_clear_shot(battle, tank)) {
         tank->shotless = 0;
         tank->holds_fire = false;
         ef_fire(battle, tank);

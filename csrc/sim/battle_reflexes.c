@@ -4,7 +4,6 @@
 #include "tactics/armor.h"
 #include "tactics/cover.h"
 #include "tactics/escape.h"
-#include "tactics/hedgehog.h"
 
 // Seconds beyond the plain driving time that a tank persists with a leg.
 #define LEEWAY 2.5
@@ -93,18 +92,14 @@ static ef_vec2 find_cover(ef_battle *battle, const ef_tank *tank, double heading
 }
 
 static void begin_hedgehog(ef_battle *battle, ef_tank *tank, const ef_threats *threats) {
-    const ef_platoon *platoon = ef_platoon_of(battle, tank);
-    ef_hedgehog_settings settings = {{platoon->tank.length, platoon->tank.width},
-                                     platoon->doctrine.hull_offset,
-                                     platoon->doctrine.hedgehog_gap,
-                                     platoon->doctrine.hedgehog_reach};
-    ef_stance stance = ef_hedgehog(battle->world, tank->position, tank->heading, threats->positions,
-                                   threats->count, &settings);
+    const ef_tank_design *design = &ef_platoon_of(battle, tank)->tank;
+    ef_stance stance = ef_plan_hedgehog(battle, tank, threats);
     begin(battle, tank, EF_HEDGEHOG, stance.position);
     tank->via = stance.via;
     tank->stance = stance.heading;
-    tank->reflex_until +=
-        ef_distance(tank->position, stance.position) / ef_max(platoon->tank.reverse_speed, 1);
+    double way = ef_distance(tank->position, stance.via) + ef_distance(stance.via, stance.position);
+    double speed = design->reverse_speed > 0 ? design->reverse_speed : design->top_speed;
+    tank->reflex_until += LEEWAY + way / ef_max(speed, 1);
 }
 
 // `heading` is the way out, or NaN for a tank that is trapped.
@@ -144,12 +139,12 @@ static void begin_escape(ef_battle *battle, ef_tank *tank, const ef_threats *thr
     }
 }
 
-// A hedgehog's pose is for the hull. The disc that the tank drives as may stop a little sooner.
+// A hedgehog must be exact, unless something stops it a little sooner.
 static bool has_reached(const ef_battle *battle, const ef_tank *tank, ef_vec2 point) {
     double radius = ef_radius_of(battle, tank);
     double distance = ef_distance(tank->position, point);
     if (tank->reflex == EF_HEDGEHOG) {
-        return distance < radius / 16 ||
+        return distance < EF_PARKING_ERROR * radius ||
                (distance < radius && tank->stalled > 1 && fabs(tank->speed) < 10);
     }
     return distance < radius || ef_has_settled(battle, tank, point);
@@ -173,7 +168,10 @@ static void advance_reflex(ef_battle *battle, ef_tank *tank, const ef_threats *t
     } else if (tank->stage == 2) {
         tank->reflex = overdue || threats->count == 0 ? EF_HOLDING : tank->reflex;
     } else {
-        tank->stage += tank->stage == 0 && has_reached(battle, tank, tank->via);
+        if (tank->stage == 0 && has_reached(battle, tank, tank->via)) {
+            tank->stage = 1;
+            tank->stalled = 0;
+        }
         if (overdue || (tank->stage == 1 && has_reached(battle, tank, tank->refuge))) {
             tank->stage = 2;
             tank->reflex_until = battle->now + platoon->doctrine.shelter_time;
@@ -193,7 +191,7 @@ static ef_order reflex_order(const ef_battle *battle, const ef_tank *tank,
     }
     ef_order order = ef_go(reflex, tank->stage == 0 ? tank->via : tank->refuge, tank);
     order.reverses =
-        reflex == EF_HEDGEHOG &&
+        reflex == EF_HEDGEHOG && ef_platoon_of(battle, tank)->tank.reverse_speed > 0 &&
         (tank->stage == 1 || ef_dot(ef_sub(order.goal, tank->position), tank->facing) < 0);
     return order;
 }
@@ -216,7 +214,7 @@ void ef_react_to_crossfire(ef_battle *battle, ef_platoon *platoon, const ef_thre
         ef_tank *tank = &tanks[member];
         tank->escape_heading = tank->alive ? headings[member] : EF_NAN;
         tank->escape_gap = tank->alive && found[member] ? gaps[member] : EF_NAN;
-        if (tank->alive && !tank->manual) {
+        if (tank->alive && !tank->manual && platoon->tank.top_speed > 0) {
             advance_reflex(battle, tank, threats, crossfire[member]);
         } else {
             tank->reflex = EF_HOLDING;

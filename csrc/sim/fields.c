@@ -69,16 +69,21 @@ static double highest(const ef_field *field, size_t indexed_rows) {
     return field->high == 0 && field->low == 0 ? most : field->high;
 }
 
-bool ef_field_admits(const ef_field *field, const void *dense, size_t rows, size_t indexed_rows) {
+ef_field_range ef_range_of(const ef_field *field, size_t indexed_rows) {
     double high = field->type == EF_FLAG ? 1 : highest(field, indexed_rows);
     bool unlimited = !field->indexes && !field->labels && field->high == 0 && field->low == 0;
-    double low = unlimited ? -high : field->low;
+    return (ef_field_range){unlimited ? -high : field->low, high};
+}
+
+bool ef_field_admits(const ef_field *field, const void *dense, size_t rows, size_t indexed_rows) {
+    ef_field_range range = ef_range_of(field, indexed_rows);
     size_t step = ef_value_bytes(field->type);
     for (size_t at = 0; field->type != EF_BITS && at < rows * field->bytes; at += step) {
         value raw = load((const char *)dense + at, field->type);
         double number =
             field->type == EF_REAL ? raw.real : (field->type == EF_INT ? raw.integer : raw.flag);
-        if (isnan(number) ? !(field->flags & EF_MAYBE_NAN) : number < low || number > high) {
+        if (isnan(number) ? !(field->flags & EF_MAYBE_NAN)
+                          : number < range.low || number > range.high) {
             return false;
         }
     }

@@ -67,8 +67,13 @@ void ef_write_field(ef_table *table, const ef_field *field, const void *dense);
 // Gives each field its initial value: NaN or -1 where that stands for none, and otherwise 0.
 void ef_reset_table(ef_table *table);
 
-// Whether a dense array of `rows` rows is valid. `indexed_rows` is the length of the table that
-// the field indexes, if it does.
+typedef struct {
+    double low, high;
+} ef_field_range;
+
+// `indexed_rows` is the length of the table that the field indexes, if it does.
+ef_field_range ef_range_of(const ef_field *field, size_t indexed_rows);
+// Whether a dense array of `rows` rows is valid.
 bool ef_field_admits(const ef_field *field, const void *dense, size_t rows, size_t indexed_rows);
 
 // Folds every field but the settings into `hash`. All NaNs count as one.

@@ -17,6 +17,7 @@ from enfilade._world_format import WorldRecord
 
 VERSION = 1
 MAX_BYTES = 4 * 2**30  # Once decompressed.
+_LARGEST = 1e30  # As for any number in the core's state.
 
 # What zipfile and NumPy raise on a damaged archive.
 _DAMAGE = (
@@ -87,6 +88,11 @@ def _check_codes(name: str, codes: NDArray[Any], low: int, count: int) -> None:
         raise ValueError(f"{name} has a value outside {low} to {count - 1}")
 
 
+def _check_numbers(name: str, numbers: NDArray[Any], low: float, high: float, nan: bool) -> None:
+    if ((numbers < low) | (numbers > high)).any() or (not nan and np.isnan(numbers).any()):
+        raise ValueError(f"{name} has a value outside {low:g} to {high:g}")
+
+
 def _check(header: Header, arrays: Arrays, events: NDArray[np.void]) -> None:
     frames = len(arrays["units.position"])
     if frames == 0 or events.dtype != RAW_EVENT or events.ndim != 1:
@@ -101,13 +107,19 @@ def _check(header: Header, arrays: Arrays, events: NDArray[np.void]) -> None:
             raise ValueError(f"{name} is {array.dtype} of shape {array.shape}, which does not fit")
     for name, field in fields.items():
         if field.indexes in rows:
-            _check_codes(name, arrays[name], -1, rows[field.indexes])
+            _check_codes(name, arrays[name], int(field.low), rows[field.indexes])
+        elif not field.labels:
+            _check_numbers(name, arrays[name], field.low, field.high, field.may_be_nan)
     _check_codes("units.team", arrays["units.team"], -1, len(header.teams))
     _check_codes("units.behavior", arrays["units.behavior"], 0, len(header.behaviors))
     _check_codes("an event's kind", events["kind"], 0, len(header.event_kinds))
     _check_codes("an event's tick", events["tick"], 0, frames)
     for column in ("unit", "other"):
         _check_codes(f"an event's {column}", events[column], -1, rows["units"])
+    for column in ("x", "y", "z", "value"):
+        _check_numbers(f"an event's {column}", events[column], -_LARGEST, _LARGEST, nan=True)
+    if header.winner not in ("", *header.teams):
+        raise ValueError(f"its winner, {header.winner!r:.80}, is not one of its teams")
 
 
 def _stored_fields(kind: str) -> dict[str, Field]:

@@ -33,6 +33,9 @@ class Field(NamedTuple):
     is_recorded: bool
     labels: tuple[str, ...]
     indexes: str | None
+    low: float
+    high: float  # For an index, this depends on the table instead.
+    may_be_nan: bool
 
 
 class Layout(NamedTuple):

@@ -51,6 +51,7 @@ def test_a_file_saved_on_windows_loads_the_same(tmp_path):
         ('"skill": "Ace"', '"tank": {"fov": 120}', r"radians.* - at `\$.platoons\[0\].tank`"),
         ('"radius": 9', '"radius": -9', r"radius must be .* - at `\$.world.obstacles\[0\]`"),
         ('"radius": 9', '"radius": 9000', r"no free spot.* - at `\$.platoons\[0\]`"),
+        ('"skill": "Ace"', f'"count": {10**400}', r"count must be .* - at `\$.platoons\[0\]`"),
         ('"version": 1', '"version": 2', "version 2"),
         ("enfilade.battle", "something else", r"\$.format"),
         ("]}]}", "", "truncated"),
@@ -93,11 +94,19 @@ def test_a_failed_save_leaves_the_old_file_whole(tmp_path, replay, monkeypatch):
     assert [path.read_bytes() for path in tmp_path.iterdir()] == [b"old"]
 
 
+def with_endless_x(events):
+    events["x"][0] = np.inf
+    return events
+
+
 @pytest.mark.parametrize(
     ("name", "damage", "message"),
     [
         ("units.heading", lambda array: array[1:], "units.heading .* does not fit"),
         ("units.target", lambda array: array + 99, "units.target has a value outside"),
+        ("units.position", lambda array: array * np.nan, "units.position has a value outside"),
+        ("platoons.tank.width", np.negative, "platoons.tank.width has a value outside"),
+        ("events", with_endless_x, "an event's x has a value outside"),
         ("units.alive", lambda array: array.astype(object), "pickle"),
         (
             "about",

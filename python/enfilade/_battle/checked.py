@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cache
 from numbers import Real
-from typing import Annotated, TypeAlias, get_type_hints
+from typing import Annotated, Any, TypeAlias, get_type_hints
 
 import msgspec
 import numpy as np
@@ -19,9 +19,9 @@ class Range:
     def read(self, value: object, name: str) -> float:
         if not isinstance(value, Real) or isinstance(value, bool):
             raise TypeError(f"{name} must be a number, not {value!r:.80}")
-        number = float(value)
-        if not self.low <= number <= self.high or self.kind(number) != number:
-            raise ValueError(f"{name} must be {self.expected}, not {value}")
+        number: Any = value  # Compared as it is, since a huge integer has no float.
+        if not self.low <= number <= self.high or self.kind(number) != float(number):
+            raise ValueError(f"{name} must be {self.expected}, not {value!s:.80}")
         return self.kind(number)
 
 
