@@ -1,0 +1,64 @@
+"""A scenario made ready to run, here or in another process, a few seeds at a time."""
+
+import io
+import pickle
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from enfilade._simulation import Outcomes, Scenario, Simulation
+from enfilade._state import State
+from enfilade._world import World
+
+# A chunk takes a second or so at most, which is all that a lost worker or Ctrl-C can cost.
+UNIT_TICKS_PER_CHUNK = 1_000_000
+
+
+class Snapshot(Scenario[Simulation]):
+    """A scenario as it stood when it was made, with none of the caller's own code in it."""
+
+    def __init__(self, scenario: object) -> None:
+        if not isinstance(scenario, Scenario):
+            raise TypeError(
+                f"make_scenario must return a Battle or a Dogfight, not {scenario!r:.80}"
+            )
+        self._state = scenario._unstarted()
+
+    def _unstarted(self) -> State:
+        return self._state
+
+    @property
+    def teams(self) -> tuple[str, ...]:
+        return self._state.setup.teams
+
+    @property
+    def most_runs_per_chunk(self) -> int:
+        unit_ticks = len(self._state.setup.names) * int(self._state["match.tick_limit"][0])
+        return max(1, UNIT_TICKS_PER_CHUNK // max(1, unit_ticks))
+
+    def packed(self) -> bytes:
+        file = io.BytesIO()
+        _Packer(file).dump(self)
+        return file.getvalue()
+
+
+class _Packer(pickle.Pickler):
+    """Pickles a world apart, so that a worker can tell one that it has built already."""
+
+    def persistent_id(self, item: object) -> bytes | None:
+        return pickle.dumps(item) if isinstance(item, World) else None
+
+
+# A world keeps its path maps, which can cost more to build than a chunk does to run.
+_load_world = lru_cache(maxsize=4)(pickle.loads)
+
+
+class _Unpacker(pickle.Unpickler):
+    def persistent_load(self, world: bytes) -> object:
+        return _load_world(world)
+
+
+def run_packed(packed: bytes, seeds: NDArray[np.uint64], workers: int) -> Outcomes:
+    snapshot: Snapshot = _Unpacker(io.BytesIO(packed)).load()
+    return snapshot.run_many(seeds, workers)

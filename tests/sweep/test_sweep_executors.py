@@ -1,0 +1,160 @@
+import multiprocessing
+import os
+import signal
+import threading
+from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
+
+import pytest
+from distributed import Client, LocalCluster
+from tests.sweep.skirmishes import duel, one_by_one, raid, results_of
+
+import enfilade as ef
+
+PARAMETERS = {"count": [1, 2, 3], "skill": ["ace", ef.Skill(lead=0.3)]}
+SEEDS = range(25)
+
+
+@pytest.fixture(scope="module")
+def local():
+    return ef.sweep(duel, PARAMETERS, seeds=SEEDS).table.tolist()
+
+
+class Scripted(Executor):
+    """Runs each chunk at once, but for those whose future `script(number, future)` takes over."""
+
+    def __init__(self, script):
+        self.script, self.futures = script, []
+
+    def submit(self, function, /, *arguments):
+        future = Future()
+        if not self.script(len(self.futures), future):
+            future.set_result(function(*arguments))
+        self.futures.append(future)
+        return future
+
+
+def assert_every_run_is_accounted_for(result, local):
+    lacking = {
+        (*u.parameters.values(), seed) for u in result.unfinished for seed in u.seeds.tolist()
+    }
+    assert 0 < len(lacking) < len(local)
+    assert result.table.tolist() == [row for row in local if row[:3] not in lacking]
+
+
+@pytest.mark.parametrize("workers", [3, -1])
+def test_threads_give_the_same_table(workers, local):
+    assert ef.sweep(duel, PARAMETERS, seeds=SEEDS, workers=workers).table.tolist() == local
+
+
+def test_an_executor_gives_the_same_table_and_stays_open(local):
+    with ThreadPoolExecutor(2) as pool:
+        assert ef.sweep(duel, PARAMETERS, seeds=SEEDS, executor=pool).table.tolist() == local
+        assert pool.submit(abs, -1).result() == 1
+
+
+def test_processes_need_neither_the_function_nor_its_values_to_pickle():
+    parameters = {"make": [lambda: duel(), lambda: raid()]}
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        result = ef.sweep(lambda make: make(), parameters, seeds=[7, 8], executor=pool)
+    assert results_of(result) == one_by_one(lambda make: make(), parameters, [7, 8])
+
+
+@pytest.mark.unsanitized
+def test_a_dask_cluster_that_loses_a_worker_midway_gives_the_same_table(local):
+    options = {"host": "127.0.0.1", "dashboard_address": None, "threads_per_worker": 1}
+    options["scheduler_kwargs"] = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
+    with LocalCluster(n_workers=2, processes=True, **options) as cluster, Client(cluster) as client:
+        victim, survivor = sorted(client.nthreads())
+        pids = client.run(os.getpid)
+
+        def die_in_third_chunk():
+            from enfilade._sweep.chunks import Snapshot
+
+            lives, run_many = iter([True, True]), Snapshot.run_many
+            Snapshot.run_many = lambda *a: run_many(*a) if next(lives, False) else os._exit(1)
+
+        client.run(die_in_third_chunk, workers=[victim])
+        result = ef.sweep(duel, PARAMETERS, seeds=SEEDS, executor=client)
+        client.wait_for_workers(2, timeout=60)  # Its nanny starts another.
+        living = client.run(os.getpid).values()
+    assert pids[victim] not in living
+    assert pids[survivor] in living
+    assert result.table.tolist() == local
+
+
+def test_a_failed_combination_leaves_the_others_and_says_why():
+    with pytest.warns(
+        RuntimeWarning, match=r"4 of 6 runs(?s:.*)count=9 lacks 2 \(ValueError: count"
+    ):
+        result = ef.sweep(duel, {"count": [1, 9, 2]}, seeds=[3, 4])
+    assert results_of(result) == one_by_one(duel, {"count": [1, 2]}, [3, 4])
+    [failed] = result.unfinished
+    assert (failed.parameters, failed.seeds.tolist()) == ({"count": 9}, [3, 4])
+    assert failed.error.__traceback__
+    assert result.win_rates("red")["runs"].tolist() == [2, 0, 2]
+    assert "count=9 lacks 2" in repr(result)
+
+
+def test_the_first_error_is_raised_if_nothing_ran():
+    with pytest.raises(TypeError, match="must return a Battle or a Dogfight, not None") as caught:
+        ef.sweep(lambda count: None, {"count": [1, 2]}, seeds=[0])
+    assert "count=1" in caught.value.__notes__[0]
+
+
+def test_chunks_that_an_executor_fails_or_cancels_are_reported(local):
+    def script(number, future):
+        if number == 2:
+            future.set_exception(MemoryError())
+        if number == 20:
+            future.cancel()
+        if number == 60:
+            raise RuntimeError("shut down")
+        return future.done()
+
+    with pytest.warns(RuntimeWarning, match="(?s)MemoryError.*cancelled.*shut down"):
+        result = ef.sweep(duel, PARAMETERS, seeds=SEEDS, executor=Scripted(script))
+    assert_every_run_is_accounted_for(result, local)
+
+
+def test_ctrl_c_keeps_what_an_executor_finished_and_cancels_the_rest(local):
+    def script(number, future):
+        if number == 30:
+            raise KeyboardInterrupt
+        return number % 3 == 0
+
+    executor = Scripted(script)
+    with pytest.warns(RuntimeWarning, match="was interrupted"):
+        result = ef.sweep(duel, PARAMETERS, seeds=SEEDS, executor=executor)
+    assert_every_run_is_accounted_for(result, local)
+    assert [future.cancelled() for future in executor.futures] == [True, False, False] * 10
+    assert all(entry.error is None for entry in result.unfinished)
+
+
+def test_a_real_ctrl_c_keeps_what_the_threads_finished(local):
+    def impatient(count, skill):
+        if count == 3:
+            signal.raise_signal(signal.SIGINT)
+        return duel(count, skill=skill)
+
+    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        with pytest.warns(RuntimeWarning, match="was interrupted"):
+            result = ef.sweep(impatient, PARAMETERS, seeds=SEEDS, workers=2)
+    finally:
+        signal.signal(signal.SIGINT, previous)
+    assert result.interrupted
+    assert_every_run_is_accounted_for(result, local)
+    for thread in threading.enumerate():
+        if thread.name.startswith("enfilade-sweep"):
+            thread.join(30)
+            assert not thread.is_alive()
+
+
+def test_ctrl_c_before_any_run_gives_an_empty_table_with_its_columns():
+    def interrupted(count):
+        raise KeyboardInterrupt
+
+    with pytest.warns(RuntimeWarning, match="0 of 2 runs"):
+        result = ef.sweep(interrupted, {"count": [1, 2]}, seeds=[0])
+    assert result.table["winner"].shape == result.win_rates()["wins"].shape == (0,)
+    assert "count=2 lacks 1 (interrupted)" in repr(result)
