@@ -29,7 +29,7 @@ def leaves(layers):
         yield from leaves(layer.layers) if hasattr(layer, "layers") else [layer]
 
 
-@pytest.mark.filterwarnings("ignore:.*nothing in this level blocks")
+@pytest.mark.filterwarnings("ignore:.*(nothing in this level blocks|block only because)")
 def test_every_public_map_loads_with_the_size_that_tiled_draws(tiled):
     sizes = {}
     for file in tiled.rglob("*.*"):

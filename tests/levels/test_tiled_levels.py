@@ -173,6 +173,21 @@ def test_a_layers_property_says_what_its_tiles_shapes_stop(load):
     assert load(layer, tilesets=sheet_with(rectangle(width=2))).world.blocks.tolist() == [2]
 
 
+def test_spawns_that_block_only_by_sharing_a_layer_with_walls_are_warned_of(load):
+    layer = things(rectangle(name="wall"), rectangle(name="zombie"), name="Obstacles")
+    with pytest.warns(UserWarning, match="objects 'zombie' block only .* layer 'Obstacles'"):
+        assert len(load(layer).world) == 2
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_collision_layer_that_leaves_no_doubt_gives_no_warning(load):
+    wall, rock = rectangle(name="wall"), rectangle(name="rock")
+    stated = rock | {"properties": properties(solid=True)}
+    for pair in [(rock, rectangle(name="tree")), (wall, rectangle()), (wall, stated)]:
+        assert len(load(things(*pair)).world) == 2
+    assert len(load(things(wall, rock), blocks={"walls": "all"}).world) == 2
+
+
 def test_points_and_text_are_markers_even_in_a_solid_layer(load):
     sign = rectangle(name="sign", text={"text": "Halt"})
     level = load(things(rectangle(), {"name": "wall", "x": 3, "y": 4}, sign))

@@ -121,6 +121,9 @@ class MapReader:
             if blocks and part.can_block():
                 self.obstacles.add(part.shapes(blocks))
         count = self.obstacles.count
+        if count > first and not (tile and tile.colliders):
+            own = verdict | self._judge_tile(tile)[0] if tile else verdict
+            self.rules.note_obstacle(layer.name, name or class_, own, layer.verdict)
         indices = range(first, count) if count > first else range(0)
         number, center = node.integer("id", 0), figure.center()
         return LevelObject(number, name, class_, layer.name, center, properties, indices), corners

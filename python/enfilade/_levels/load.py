@@ -57,7 +57,8 @@ def load_level(
     Warns
     -----
     UserWarning
-        If a Tiled map gives no obstacles. ``blocks={}`` asks for none.
+        If a Tiled map gives no obstacles. ``blocks={}`` asks for none. Without `blocks`, also if
+        objects with other names share a collision layer with ones named like "wall".
 
     Examples
     --------
@@ -93,10 +94,11 @@ def load_level(
         if suffix == ".map":
             return read_moving_ai(text, rules, float(scale))
         level = read_tiled(text, file.parent, rules, float(scale))
-    if len(level.world) == 0 and (blocks is None or blocks):
+    is_empty = len(level.world) == 0 and (blocks is None or blocks)
+    if doubt := "nothing in this level blocks" if is_empty else next(rules.doubts(), ""):
         warnings.warn(
-            f"{file}: nothing in this level blocks. Name what should with blocks= (--blocks on "
-            f"the command line). The file has {rules.offered()}",
+            f"{file}: {doubt}. Name what should block with blocks= (--blocks on the command "
+            f"line). The file has {rules.offered()}",
             stacklevel=2,
         )
     return level

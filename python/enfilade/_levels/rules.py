@@ -1,7 +1,7 @@
 """Which parts of a level stop what."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from enfilade._readers import read_flags
@@ -101,6 +101,7 @@ class Rules:
         self.given = blocks is not None
         self._table = _folded((blocks or {}).items())
         self._offered: dict[str, dict[str, None]] = {}  # Ordered sets, by kind.
+        self._guesses: dict[str, dict[str, bool]] = {}  # By layer: whether each name looks solid.
 
     def match(self, kind: str, *names: str) -> Blocks | None:
         """The flags for the first of `names` that has any. `kind` heads them in messages."""
@@ -114,6 +115,18 @@ class Rules:
             return Verdict(matched)
         is_named_solid = any(map(SOLID_NAME.fullmatch, labels.names))
         return Verdict(_stated(labels.properties), is_named_solid or labels.kind == COLLIDERS)
+
+    def note_obstacle(self, layer: str, name: str, own: Verdict, outer: Verdict) -> None:
+        """Remembers a named object that blocks on the strength of names alone."""
+        if name and (own | outer).stated is None:
+            self._guesses.setdefault(layer, {})[name] = own.looks_solid
+
+    def doubts(self) -> Iterator[str]:
+        """Where a layer names its walls as such, its other names may well be spawns."""
+        for layer, names in self._guesses.items():
+            others = [repr(name) for name, looks_solid in names.items() if not looks_solid]
+            if 0 < len(others) < len(names):
+                yield f"objects {listing(others)} block only because they are in layer {layer!r}"
 
     def offered(self) -> str:
         """The names that `blocks` could use."""
