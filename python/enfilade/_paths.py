@@ -126,6 +126,41 @@ def path_length(
     return _core.path_length(path_map(world, radius), start, goal, workers)
 
 
+def nearest_free(
+    world: "World",
+    points: ArrayLike,
+    *,
+    radius: float = 0,
+    reach: ArrayLike = np.inf,
+    workers: int = 1,
+) -> Floats:
+    """A nearby spot where a disc can stand, for a spawn or a goal that may be blocked.
+
+    A free point is returned as it is. Any other moves to just clear of the nearest side, or
+    nearly the nearest beside a curve. The spot may be walled off from the rest of the world.
+
+    Parameters
+    ----------
+    points : array_like, shape (..., 2)
+    radius : float
+        One for the whole call. It prepares the world as `find_path` does.
+    reach : array_like, shape (...)
+        The farthest that a point may move. Exactly this far is allowed.
+
+    Returns
+    -------
+    float, shape (..., 2)
+        NaN where no spot is within reach, or the point is NaN.
+
+    Examples
+    --------
+    >>> world = ef.World([ef.boxes((50, 50), (40, 20))])
+    >>> print(world.nearest_free([(10, 10), (50, 47)], radius=5).round(3).tolist())
+    [[10.0, 10.0], [50.0, 35.0]]
+    """
+    return _core.nearest_free(path_map(world, radius), points, reach, workers)
+
+
 def find_openings(world: "World", path: ArrayLike, *, max_width: float = NARROW_WIDTH) -> Openings:
     """Where a path passes through a gap between things that block movement, or the bounds.
 

@@ -364,6 +364,7 @@ class World:
     exposure = _visibility.exposure
     find_path = _paths.find_path
     path_length = _paths.path_length
+    nearest_free = _paths.nearest_free
     find_openings = _paths.find_openings
 
 

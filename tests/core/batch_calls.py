@@ -92,6 +92,7 @@ CALLS = {
     "raycast, thick": Call(WORLD.raycast, **LINE, against=ef.Blocks.SHOTS, radius=RADIUS),
     "contains": Call(WORLD.contains, points=POINT, radius=RADIUS),
     "path_length": Call(YARD.path_length, start=POINT, goal=POINT, radius=5),
+    "nearest_free": Call(YARD.nearest_free, points=POINT, radius=5),
     "exposure": Call(partial(WORLD.exposure, CROWD, headings=1), points=POINT),
     "escape_arc": Call(ef.escape_arc, **SURROUNDED),
     "plan_escape": Call(ef.plan_escape, world=WORLD, **SURROUNDED, radius=RADIUS),

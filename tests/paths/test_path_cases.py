@@ -167,18 +167,22 @@ def test_a_map_outlives_its_world_without_keeping_it():
     assert _core.path_length(prepared, (0, 0), (8, 0), 1) == pytest.approx(10)
 
 
+def test_there_is_no_free_spot_for_a_disc_wider_than_the_room():
+    assert np.isnan(ef.World([], bounds=ROOM).nearest_free((50, 50), radius=500)).all()
+
+
 def test_the_nearest_free_spot_is_just_clear_of_the_nearest_side():
     world = ef.World([ef.boxes((50, 50), (40, 20)), ef.circles((20, 80), 5)], bounds=ROOM)
     points = [(10, 10), (50, 47), (74.99, 50), (-30, 20), (np.nan, 0)]
-    spots = _core.nearest_free(path_map(world, 5), points, np.inf, 1)
+    spots = world.nearest_free(points, radius=5)
     np.testing.assert_allclose(
         spots, [(10, 10), (50, 35), (75, 50), (5, 20), [np.nan] * 2], 0, 1e-6
     )
     assert not world.contains(spots, radius=5).any()
-    assert np.isnan(_core.nearest_free(path_map(world, 5), (50, 47), 11.9, 1)).all()
+    assert np.isnan(world.nearest_free((50, 47), radius=5, reach=11.9)).all()
 
     grazing = np.array([20, 80]) + [turned((9.999, 0), angle) for angle in np.arange(60)]
-    for spot in _core.nearest_free(path_map(world, 5), grazing, 0.002, 1):
+    for spot in world.nearest_free(grazing, radius=5, reach=0.002):
         checked_path(world, spot, (90, 10), 5)
 
 

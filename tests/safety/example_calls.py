@@ -13,7 +13,6 @@ from tests.core.batch_calls import GROUP, HULLS, POINT, WORLD, Call, Uniform
 
 import enfilade as ef
 from enfilade import _core
-from enfilade._paths import path_map
 
 SCATTER = np.random.default_rng(1).uniform(0, 1000, (80, 2))
 
@@ -101,7 +100,6 @@ OTHER_CALLS = {
         world=NewWorld(),
     ),
     "path_length, new map": Call(ef.World.path_length, world=NewWorld(), start=POINT, goal=(0, 0)),
-    "nearest_free": serial(lambda at: _core.nearest_free(path_map(WORLD, 9), at, 50, 1), at=POINT),
     "cover by path": Call(
         ef.find_cover, world=NewWorld(), position=POINT, threats=SCATTER[:2], distance="path"
     ),
