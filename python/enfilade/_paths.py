@@ -136,8 +136,9 @@ def nearest_free(
 ) -> Floats:
     """A nearby spot where a disc can stand, for a spawn or a goal that may be blocked.
 
-    A free point is returned as it is. Any other moves to just clear of the nearest side, or
-    nearly the nearest beside a curve. The spot may be walled off from the rest of the world.
+    A free point is returned as it is. Any other moves to just clear of the nearest side.
+    Beside curves, a crevice or a pocket that barely holds the disc may be passed over for a spot
+    farther away. The spot may be walled off from the rest of the world.
 
     Parameters
     ----------
