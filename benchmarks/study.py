@@ -3,29 +3,28 @@
 Run it as `python -m benchmarks.study`. It takes a few minutes.
 """
 
-from math import sqrt
+from scipy.stats import binomtest
 
 import enfilade as ef
 from benchmarks import arenas
 
-MAPS = 50
-SEEDS_FOR_A_MAP = 20
-NORMAL_95 = 1.96
+BATTLES = 1000
 
 
 def row(name: str, first: dict[str, object], second: dict[str, object], swap: bool = True) -> str:
-    """Return the first side's share of the decided battles. Sides change ends from map to map."""
+    """Return the first side's share of the decided battles. Sides change ends each time.
+
+    Every battle has its own map and seed, so they are independent, as the interval assumes.
+    """
     wins = decided = 0
-    for variant in range(MAPS):
-        is_swapped = swap and variant % 2 == 1
+    for seed in range(BATTLES):
+        is_swapped = swap and seed % 2 == 1
         sides = (second, first) if is_swapped else (first, second)
-        seeds = range(variant * SEEDS_FOR_A_MAP, (variant + 1) * SEEDS_FOR_A_MAP)
-        winner = arenas.face_off(*arenas.mirrored(variant), *sides).run_many(seeds, -1).winner
-        wins += (winner == ("red" if is_swapped else "blue")).sum()
-        decided += (winner != "").sum()
-    share = wins / decided
-    margin = NORMAL_95 * sqrt(share * (1 - share) / decided)
-    return f"| {name} | {share:.1%} | {share - margin:.1%} to {share + margin:.1%} | {decided} |"
+        [winner] = arenas.face_off(*arenas.mirrored(seed), *sides).run_many([seed]).winner
+        wins += int(winner == ("red" if is_swapped else "blue"))
+        decided += int(winner != "")
+    low, high = binomtest(wins, decided).proportion_ci(0.95, method="wilson")
+    return f"| {name} | {wins / decided:.1%} | {low:.1%} to {high:.1%} | {decided} |"
 
 
 def main() -> None:

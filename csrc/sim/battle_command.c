@@ -7,7 +7,7 @@
 
 // In seconds.
 #define PIN_COMMITMENT 1.5 // A pinned tank stays so this long after its last glimpse,
-#define PATIENCE 2.5       // unless its line of fire has been blocked for this long.
+#define PATIENCE 2.5       // unless it has had no shot for this long.
 #define HOOK_TIME 20.0
 
 #define HOOK_STRIDE 0.5 // Radians of the stand-off circle between a hooking tank and its goal.

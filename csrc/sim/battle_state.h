@@ -145,7 +145,7 @@ typedef struct {
     ef_vec2 mark, mark_velocity, aim;
     bool aims_high, holds_fire;
     double watch_heading, ready_at, loaded_at, fired_at;
-    double shotless; // How long its line of fire has been blocked.
+    double shotless; // How long its aim has been blocked, or out of range while it is pinned.
 } ef_tank;
 
 typedef struct {

@@ -1,6 +1,7 @@
 """Reading and writing the project's own files."""
 
 import os
+import re
 import shutil
 import uuid
 from collections.abc import Iterator
@@ -54,4 +55,6 @@ def decode_json(text: str, kind: type[Record]) -> Record:
     except RecursionError:
         raise ValueError("the JSON is nested too deeply") from None
     except msgspec.DecodeError as error:
-        raise ValueError(str(error)) from None
+        place = re.search(r"\(byte (\d+)\)$", str(error))
+        line = text.encode().count(b"\n", 0, int(place[1])) + 1 if place else None
+        raise ValueError(f"{error}, on line {line}" if line else str(error)) from None

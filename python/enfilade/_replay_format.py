@@ -93,6 +93,16 @@ def _check_numbers(name: str, numbers: NDArray[Any], low: float, high: float, na
         raise ValueError(f"{name} has a value outside {low:g} to {high:g}")
 
 
+def _check_kills(header: Header, events: NDArray[np.void]) -> None:
+    """Pictures trace each kill in a battle back to its shot."""
+    kinds = np.array(header.event_kinds, object)[events["kind"]]
+    shots, kills = events[kinds == "fired"], events[kinds == "destroyed"]
+    first_shot = np.full(len(header.names) + 1, np.inf)
+    np.minimum.at(first_shot, shots["unit"], shots["tick"])
+    if (first_shot[kills["other"]] > kills["tick"]).any():
+        raise ValueError("a tank is destroyed by one that had not fired")
+
+
 def _check(header: Header, arrays: Arrays, events: NDArray[np.void]) -> None:
     frames = len(arrays["units.position"])
     if frames == 0 or events.dtype != RAW_EVENT or events.ndim != 1:
@@ -120,6 +130,8 @@ def _check(header: Header, arrays: Arrays, events: NDArray[np.void]) -> None:
         _check_numbers(f"an event's {column}", events[column], -_LARGEST, _LARGEST, nan=True)
     if header.winner not in ("", *header.teams):
         raise ValueError(f"its winner, {header.winner!r:.80}, is not one of its teams")
+    if header.kind == "battle":
+        _check_kills(header, events)
 
 
 def _stored_fields(kind: str) -> dict[str, Field]:

@@ -147,6 +147,11 @@ class Simulation:
         )
 
     @property
+    def names(self) -> tuple[str, ...]:
+        """Each unit's name."""
+        return self._state.setup.names
+
+    @property
     def team(self) -> NDArray[np.str_]:
         """Each unit's team."""
         return np.array((*self._state.setup.teams, "")).take(self._state["units.team"])

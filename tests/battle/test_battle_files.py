@@ -6,6 +6,7 @@ import pytest
 from staging import village_battle
 
 import enfilade as ef
+from enfilade._state import layout_of
 
 SMALLEST = {
     "format": "enfilade.battle",
@@ -55,6 +56,7 @@ def test_a_file_saved_on_windows_loads_the_same(tmp_path):
         ('"version": 1', '"version": 2', "version 2"),
         ("enfilade.battle", "something else", r"\$.format"),
         ("]}]}", "", "truncated"),
+        ('"version": 1', '\n\n"version": 1,', "malformed.*on line 3"),
         ('"version": 1', '"version": 1, "x": ' + "[" * 100_000, "nested too deeply"),
     ],
     ids=lambda text: text[:20],
@@ -94,6 +96,11 @@ def test_a_failed_save_leaves_the_old_file_whole(tmp_path, replay, monkeypatch):
     assert [path.read_bytes() for path in tmp_path.iterdir()] == [b"old"]
 
 
+def with_only_kills(events):
+    events["kind"] = layout_of("battle").event_kinds.index("destroyed")
+    return events
+
+
 def with_endless_x(events):
     events["x"][0] = np.inf
     return events
@@ -106,6 +113,7 @@ def with_endless_x(events):
         ("units.target", lambda array: array + 99, "units.target has a value outside"),
         ("units.position", lambda array: array * np.nan, "units.position has a value outside"),
         ("platoons.tank.width", np.negative, "platoons.tank.width has a value outside"),
+        ("events", with_only_kills, "destroyed by one that had not fired"),
         ("events", with_endless_x, "an event's x has a value outside"),
         ("units.alive", lambda array: array.astype(object), "pickle"),
         (

@@ -180,3 +180,14 @@ def test_a_replay_that_would_be_too_large_is_refused(monkeypatch):
     monkeypatch.setattr("enfilade._state.MAX_RECORDED_BYTES", 100_000)
     with pytest.raises(ValueError, match="use run_many"):
         village_battle().run()
+
+
+def test_a_simulation_names_its_units_as_its_replay_does():
+    battle = ef.Battle(ef.World(), 1)
+    battle.add_platoon("blue", (0, 0), count=2)
+    assert battle.start().names == battle.run().names == ("blue 0", "blue 1")
+
+
+def test_settings_show_only_what_differs_from_the_default():
+    assert repr(ef.Doctrine(standoff=700)) == "Doctrine(standoff=700.0)"
+    assert repr(ef.Doctrine(cover_rings=[90])) == "Doctrine(cover_rings=(90.0,))"
