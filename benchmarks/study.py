@@ -35,6 +35,8 @@ def main() -> None:
     for tactic in ef.Tactics.__struct_fields__:
         without = {"tactics": ef.Tactics(**{tactic: False})}
         print(row(f"with `{tactic}`, against without", {}, without), flush=True)
+    hooks, holds = (ef.Tactics(weakpoint=False, hook=hook) for hook in (True, False))
+    print(row("with `hook`, when neither has `weakpoint`", {"tactics": hooks}, {"tactics": holds}))
 
 
 if __name__ == "__main__":

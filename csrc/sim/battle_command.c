@@ -82,8 +82,10 @@ static void begin_hook(ef_battle *battle, ef_platoon *platoon, const ef_threats 
     for (int32_t member = 0; member < platoon->count; member++) {
         ef_tank *tank = &battle->tanks[platoon->first + member];
         int section = ef_section_of(battle, tank);
-        if (tank->alive) {
+        if (tank->alive && section == 1) {
             hammer[counts[1]] = tank;
+        }
+        if (tank->alive) {
             positions[section][counts[section]++] = tank->position;
         }
     }
@@ -92,7 +94,7 @@ static void begin_hook(ef_battle *battle, ef_platoon *platoon, const ef_threats 
     ef_crescent_settings settings = {doctrine->standoff, doctrine->flank_angle,
                                      doctrine->slot_angle, doctrine->separation,
                                      ef_bounds_grow(battle->world->bounds, -radius)};
-    ef_vec2 slots[EF_PLATOON_SIZE];
+    ef_vec2 slots[EF_PLATOON_SIZE] = {0};
     platoon->hook_center = mean_of(threats->positions, threats->count);
     platoon->hook_until = battle->now + HOOK_TIME;
     ef_flank_crescent(platoon->hook_center, mean_of(positions[0], counts[0]),
