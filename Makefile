@@ -11,7 +11,7 @@ TIDY_TARGETS := $(addprefix tidy/,$(filter %.c,$(CORE)))
 PYTHON_INCLUDES = $(shell $(BIN)/python -c 'import numpy, sysconfig; \
 	print("-isystem", sysconfig.get_path("include"), "-isystem", numpy.get_include())')
 
-.PHONY: demo test bench stub lint lint-python lint-c format sanitize platforms release clean
+.PHONY: demo test bench stub docs lint lint-python lint-c format sanitize platforms release clean
 .PHONY: $(TIDY_TARGETS)
 
 demo: $(VENV)/built
@@ -25,6 +25,9 @@ bench: $(VENV)/has-bench $(VENV)/built
 
 stub: $(VENV)/has-lint $(VENV)/built
 	$(BIN)/python tools/write_stub.py
+
+docs: $(VENV)/built
+	$(BIN)/python tools/write_api.py
 
 lint: lint-python lint-c
 

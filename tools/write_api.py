@@ -1,0 +1,167 @@
+"""Writes the API reference from the docstrings: `make docs`."""
+
+import enum
+import inspect
+import math
+import re
+import textwrap
+from functools import cached_property
+from pathlib import Path
+
+import msgspec
+
+import enfilade
+import enfilade.plot
+
+PAGE = Path(__file__).parents[1] / "docs" / "api.md"
+HEADER = """\
+# API reference
+
+Written from the docstrings by `make docs`. The [conventions](conventions.md) hold for all of it.
+The examples assume `import enfilade as ef` and `import numpy as np`."""
+
+# Each topic's modules. A public name from any other module is an error.
+TOPICS = {
+    "Worlds and levels": ("_shapes", "_world", "_levels", "_village", "_paths"),
+    "Angles and perception": ("_angles", "_perception"),
+    "Escape and cover": ("_escape", "_cover", "_hedgehog"),
+    "Gunnery and armour": ("_gunnery",),
+    "Platoons": ("_formations", "_traffic", "_command"),
+    "Flight": ("_flight",),
+    "Battles": ("_battle",),
+    "Dogfights": ("_dogfight",),
+    "Replays and sweeps": ("_replay", "_simulation", "_sweep"),
+    "Pictures": ("plot",),
+    "The build": ("_config",),
+}
+SECTION = re.compile(r"^(\w[\w ]*)\n-{3,}\n", re.MULTILINE)
+RST_TABLE = re.compile(r"^(=+ [= ]+)\n(.*)\n\1\n((?:.*\n)+?)\1$", re.MULTILINE)
+LISTS = ("Parameters", "Attributes", "Returns", "Raises")
+WIDTH = 96
+
+
+def literal(value: object) -> str:
+    if isinstance(value, enum.Enum):
+        return f"{type(value).__name__}.{value.name}"
+    if isinstance(value, msgspec.Struct) and value == type(value)():
+        return f"{type(value).__name__}()"
+    if isinstance(value, tuple):
+        return f"({', '.join(map(literal, value))}{',' * (len(value) == 1)})"
+    if isinstance(value, float) and len(repr(value)) > 12:
+        degrees = round(math.degrees(value), 2)
+        if math.isclose(math.radians(degrees), value, rel_tol=1e-14):
+            return f"radians({degrees:g})"
+    return repr(value).removesuffix(".0")
+
+
+def signature(name: str, item: object) -> str:
+    """Without annotations: the docstring gives the shapes, which say more."""
+    parts = []
+    for p in inspect.signature(item).parameters.values():
+        if p.name == "self" or p.name[0] == "_":
+            continue
+        if p.kind is p.KEYWORD_ONLY and not any(part[0] == "*" for part in parts):
+            parts.append("*")
+        stars = {p.VAR_POSITIONAL: "*", p.VAR_KEYWORD: "**"}.get(p.kind, "")
+        parts.append(stars + p.name + ("" if p.default is p.empty else f"={literal(p.default)}"))
+    # Lines break between parameters only.
+    line = f"{name}({', '.join(part.replace(' ', chr(0)) for part in parts)})"
+    lines = textwrap.fill(line, WIDTH, subsequent_indent="    ", break_long_words=False)
+    return f"```py\n{lines.replace(chr(0), ' ')}\n```"
+
+
+def markdown_table(match: re.Match[str]) -> str:
+    heads, *rows = (line.split() for line in [match[2], *match[3].splitlines()])
+    return "\n".join(f"| {' | '.join(row)} |" for row in [heads, ["---"] * len(heads), *rows])
+
+
+def entries(text: str) -> str:
+    items = []
+    for head, body in re.findall(r"^(\S.*)\n?((?:(?: .*)?\n)*)", text + "\n", re.MULTILINE):
+        names, _, kind = head.partition(" : ")
+        item = f"- `{names}`" + (f" – *{kind}*" if kind else "")
+        items.append(f"{item}: {' '.join(body.split())}" if body.strip() else item)
+    return "\n".join(items)
+
+
+def markdown(docstring: str) -> list[str]:
+    summary, *sections = SECTION.split(docstring)
+    blocks = [RST_TABLE.sub(markdown_table, summary.strip())]
+    for title, text in zip(sections[::2], map(str.strip, sections[1::2]), strict=True):
+        if title == "Examples":
+            blocks.append(f"```pycon\n{text}\n```")
+        else:
+            blocks.append(f"**{title}**")
+            for paragraph in re.split(r"\n\n(?=\S)", text):
+                is_prose = " : " not in paragraph and re.fullmatch(r"(?:\S.*\n)*\S.*\.", paragraph)
+                blocks.append(entries(paragraph) if title in LISTS and not is_prose else paragraph)
+    return blocks
+
+
+def members(name: str, owner: type) -> list[str]:
+    own = [base for base in owner.__mro__ if base.__module__.startswith("enfilade")]
+    properties, methods = [], []
+    for key in dict.fromkeys(key for base in own for key in vars(base) if key[0] != "_"):
+        member = getattr(owner, key)
+        docstring = inspect.getdoc(member) or ""
+        if isinstance(member, property | cached_property):
+            summary, *rest = markdown(docstring)
+            item = "\n\n".join([f"`{key}`: {summary}".removesuffix(": "), *rest])
+            properties.append("- " + textwrap.indent(item, "  ").lstrip())
+        elif inspect.isroutine(member):
+            methods += [f"#### {name}.{key}", signature(key, member), *markdown(docstring)]
+    return ["**Properties**", "\n".join(properties)] * bool(properties) + methods
+
+
+def is_made_by_users(owner: type) -> bool:
+    """Results and running simulations come from functions, so their constructors are private."""
+    given = (
+        "Result",
+        "Simulation",
+        "Replay",
+        "Sweep",
+        "Unfinished",
+        "Level",
+        "LevelObject",
+        "Shapes",
+    )
+    return not any(base.__name__ in given for base in owner.__mro__)
+
+
+def entry(name: str, item: object) -> list[str]:
+    if not callable(item):
+        return [f"### {name}", f"```py\n{name} = {literal(item)}\n```"]
+    described = markdown(inspect.getdoc(item) or "")
+    if isinstance(item, enum.EnumType):
+        values = ", ".join(f"`{key}`" for key in item.__members__)
+        return [f"### {name}", *described, f"**Members:** {values}"]
+    if not isinstance(item, type):
+        return [f"### {name}", signature(name, item), *described]
+    call = [signature(name, item)] if is_made_by_users(item) else []
+    return [f"### {name}", *call, *described, *members(name, item)]
+
+
+def public_names() -> dict[str, object]:
+    names = {n: v for n, v in vars(enfilade).items() if n[0] != "_" and not inspect.ismodule(v)}
+    return names | {f"plot.{name}": getattr(enfilade.plot, name) for name in enfilade.plot.__all__}
+
+
+def page() -> str:
+    names = public_names()
+    homes = {n: "plot" if "." in n else item.__module__.split(".")[1] for n, item in names.items()}
+    if strays := set(homes.values()).difference(*TOPICS.values()):
+        raise LookupError(f"add {sorted(strays)} to TOPICS")
+    contents, blocks = ["| topic | names |", "| --- | --- |"], []
+    for topic, modules in TOPICS.items():
+        chosen = [name for module in modules for name in sorted(names) if homes[name] == module]
+        # An anchor has no letter case, so Sweep and sweep need their own.
+        links = ", ".join(f"[`{name}`](#ef.{name})" for name in chosen)
+        contents.append(f"| {topic} | {links} |")
+        blocks.append(f"## {topic}")
+        for name in chosen:
+            blocks += [f'<a id="ef.{name}"></a>', *entry(name, names[name])]
+    return "\n\n".join(filter(None, [HEADER, "\n".join(contents), *blocks])) + "\n"
+
+
+if __name__ == "__main__":
+    PAGE.write_text(page(), encoding="utf-8")
