@@ -11,6 +11,12 @@ from enfilade import _flight as default
 FIRE_COSINE = math.cos(default.FIRE_ANGLE)
 
 Vector = tuple[float, float, float]
+Columns = tuple[Floats, ...]
+
+
+def columns(count: int, rows: int) -> Columns:
+    """Apart, as enfilade's are: one large block would be mapped and zeroed afresh on each call."""
+    return tuple(np.empty(rows) for _ in range(count))
 
 
 @compiled
@@ -26,7 +32,10 @@ def to_local(q: Floats, i: int, x: float, y: float, z: float) -> Vector:
 
 
 @compiled
-def chase_into(position: Floats, q: Floats, target: Floats, mode: Floats, out: Floats) -> None:
+def chase_into(
+    position: Floats, q: Floats, target: Floats, mode: Floats, local: Floats, out: Columns
+) -> None:
+    angles, yaw, pitch, speed = out
     for i in range(len(mode)):
         x, y = target[0, i] - position[0, i], target[1, i] - position[1, i]
         z = target[2, i] - position[2, i]
@@ -36,47 +45,48 @@ def chase_into(position: Floats, q: Floats, target: Floats, mode: Floats, out: F
         held = (angle < default.LOST_ANGLE) & (distance <= default.CHASE_RANGE)
         assisted = held & (angle >= default.ASSIST_ANGLE)
         mode[i] = 2 * (not held) + assisted
-        out[0, i], out[1, i], out[2, i], out[3, i] = angle, x, y, z
+        angles[i], local[0, i], local[1, i], local[2, i] = angle, x, y, z
         step = default.CHASE_STEP * assisted
-        out[4, i], out[5, i] = step * ((x > 0) - (x < 0)), step * ((y > 0) - (y < 0))
+        yaw[i], pitch[i] = step * ((x > 0) - (x < 0)), step * ((y > 0) - (y < 0))
         closing = (distance - default.FOLLOW_DISTANCE) / default.FOLLOW_WEIGHT
-        out[6, i] = min(max(default.CRUISE_SPEED + closing, 0.0), default.MAX_CHASE_SPEED)
+        speed[i] = min(max(default.CRUISE_SPEED + closing, 0.0), default.MAX_CHASE_SPEED)
 
 
 def chase_assist(position: Floats, orientation: Floats, target: Floats) -> tuple[object, ...]:
     count = position.shape[1]
-    mode, out = np.empty(count, np.int8), np.empty((7, count))
-    chase_into(position, orientation, target, mode, out)
-    return mode, out[0], out[1:4].T, *out[4:]
+    mode, local, out = np.empty(count, np.int8), np.empty((3, count)), columns(4, count)
+    chase_into(position, orientation, target, mode, local, out)
+    return mode, out[0], local.T, *out[1:]
 
 
 @compiled
 def pilot_into(
-    ships: tuple[Floats, Floats, Floats, Floats], dt: float, reach: float, fire: Bools, out: Floats
+    ships: tuple[Floats, Floats, Floats, Floats], dt: float, reach: float, fire: Bools, out: Columns
 ) -> None:
     position, q, target, phase = ships
+    yaws, pitches, rolls, throttles, phases = out
     for i in range(len(fire)):
         x, y = target[0, i] - position[0, i], target[1, i] - position[1, i]
         z = target[2, i] - position[2, i]
         distance = math.sqrt(x * x + y * y + z * z)
         ahead = -to_local(q, i, x, y, z)[2]
         fire[i] = (ahead >= FIRE_COSINE * distance) & (distance <= reach) & (distance > 1)
-        out[4, i] = now = phase[i] + default.ANGULAR_VELOCITY * dt
+        phases[i] = now = phase[i] + default.ANGULAR_VELOCITY * dt
         radius = default.ORBIT_RADIUS * min(max(2 * distance / reach - 1, 0.0), 1.0)
         if radius > 0:
             theta = now + default.LOOK_AHEAD * default.ANGULAR_VELOCITY
             x, z = x + radius * math.cos(theta), z + radius * math.sin(theta)
         x, y, z = to_local(q, i, x, y, z)
         yaw, pitch = math.atan2(x, -z), math.atan(y / math.sqrt(x * x + z * z))
-        out[0, i] = min(max(default.TURN_GAIN * yaw, -1.0), 1.0)
-        out[1, i] = min(max(default.TURN_GAIN * pitch, -1.0), 1.0)
-        out[2, i] = min(max(-default.BANK_GAIN * yaw, -1.0), 1.0)
-        out[3, i] = default.THROTTLE
+        yaws[i] = min(max(default.TURN_GAIN * yaw, -1.0), 1.0)
+        pitches[i] = min(max(default.TURN_GAIN * pitch, -1.0), 1.0)
+        rolls[i] = min(max(-default.BANK_GAIN * yaw, -1.0), 1.0)
+        throttles[i] = default.THROTTLE
 
 
 def orbit_pilot(
     position: Floats, orientation: Floats, target: Floats, phase: Floats, dt: float, reach: float
 ) -> tuple[object, ...]:
-    fire, out = np.empty(len(phase), bool), np.empty((5, len(phase)))
+    fire, out = np.empty(len(phase), bool), columns(5, len(phase))
     pilot_into((position, orientation, target, phase), dt, reach, fire, out)
     return *out[:4], np.zeros_like(fire), fire, out[4]
