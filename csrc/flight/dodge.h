@@ -29,6 +29,8 @@ EF_INLINE ef_wide ef_rock_threat(const ef_wide_lookout *lookout, ef_wide3 center
     ef_wide aside = ef_wide_sqrt(local.x * local.x + local.y * local.y);
     ef_wide radius = ef_wide_sqrt(ef_wide3_dot(half, half)) + lookout->clearance;
     ef_wide centrality = 1.0 - aside * lookout->edge.x / (radius + along * lookout->edge.y);
+    // A half angle rounded up past pi/2 has a negative cosine.
+    centrality = ef_wide_min(ef_splat(1), centrality);
     ef_wide nearness = 1.0 - ef_wide_sqrt(gap_squared) / lookout->range;
     return ef_select(near & (centrality > 0.0), centrality * nearness, zero);
 }

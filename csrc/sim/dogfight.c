@@ -263,9 +263,9 @@ static bool has_arrived(const ef_sky *sky, int32_t ship) {
            sky->ships[ship].route.next >= sky->ships[ship].route.count;
 }
 
-static void judge(const ef_sky *sky, ef_match *match) {
+// `contested` is whether the tick began with an enemy.
+static void judge(const ef_sky *sky, bool contested, ef_match *match) {
     int32_t player = sky->rules->player;
-    bool contested = sky->teams[EF_ENEMY_TEAM].tree.count > 0;
     if (sky->casualties && player >= 0) {
         bool player_lost = !ef_is_flying(sky, player);
         bool enemy_lost = contested && !has_survivors(sky, EF_ENEMY_TEAM);
@@ -287,12 +287,13 @@ static void judge(const ef_sky *sky, ef_match *match) {
 
 static void step(ef_simulation *simulation) {
     ef_sky *sky = simulation->cache;
+    bool contested = has_survivors(sky, EF_ENEMY_TEAM);
     sky->casualties = false;
     ef_run_pilots(sky);
     ef_run_chase_assist(sky);
     ef_fly_ships(sky);
     ef_run_guns(sky);
-    judge(sky, simulation->match);
+    judge(sky, contested, simulation->match);
 }
 
 const ef_simulator ef_dogfight_simulator = {

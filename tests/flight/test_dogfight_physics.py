@@ -18,7 +18,7 @@ PARKED = {"gun": None, "model": ef.FlightModel(top_speed=0)}
 FIRE = ef.Stick(0, fire=True)
 
 # This shows only that nothing changed.
-RAID_HASH = 7222170044412718593
+RAID_HASH = 15028195888913513426
 
 
 def gallery(*targets, **gun):
@@ -204,6 +204,22 @@ def test_the_state_hash_is_the_same_in_every_build(build):
     assert int(run_python("-c", program, ENFILADE_ISA=build).stdout) == RAID_HASH
 
 
+def test_engaging_takes_one_ship_and_leaves_a_finished_fight_alone():
+    sim = gallery((0, 0, -9)).start()
+    with pytest.raises(TypeError, match="one ship"):
+        sim.engage([1])
+    sim.step(ticks=10_000)
+    before = sim.state_hash
+    sim.engage(1)
+    assert sim.state_hash == before
+
+
+def test_the_widest_avoid_angle_never_reverses_the_throttle():
+    abeam = {"rocks": [(50, 0, -1e-9)], "rock_half_extents": ORIGIN, "avoid_clearance": 0}
+    pilot = ef.orbit_pilot(ORIGIN, (0, 0, 0, 1), (0, 0, -900), 0, 0, avoid_angle=1.5708, **abeam)
+    assert pilot.throttle == pytest.approx(0.42 * (1 - 0.7 * (1 - 50 / 120)))
+
+
 def test_an_empty_sky_times_out():
     assert ef.Dogfight(1).run().outcome == "timeout"
 
@@ -227,6 +243,7 @@ def test_the_wildest_settings_leave_a_state_that_can_be_restored():
         (ef.Stick([0, 0]), "twice"),
         (ef.Stick(0, yaw=1.5), "yaw must be from -1 to 1"),
         (ef.Stick(0, throttle=np.nan), "throttle must be from 0 to 1"),
+        (ef.Stick(0, fire=0.5), "fire must be True or False"),
         (ef.Stick([0, 1], roll=[0, 0, 0]), "roll has shape"),
     ],
 )

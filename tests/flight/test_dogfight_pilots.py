@@ -7,6 +7,7 @@ from scipy.spatial.transform import Rotation
 from tests.flight.flight_references import ORIGIN, in_own_frame, off_nose
 
 import enfilade as ef
+from enfilade._dogfight.raid import convoy_raid
 
 PLAYER, PILOT = 0, 1
 SECOND = 30
@@ -51,6 +52,8 @@ def test_an_unarmed_pilot_follows_a_moving_target():
     replay = duel(240, [(5000, 300, 0)], gun=None).run()
     assert replay.position[-1, PLAYER, 0] > 2300
     assert np.linalg.norm(separation(replay), axis=1).max() < 400
+    x, _, z = separation(replay).T
+    assert np.ptp(np.unwrap(np.arctan2(z, x))) > 3 * 2 * np.pi  # It circles, and does not trail.
 
 
 def test_a_pilot_with_no_angular_velocity_still_flies():
@@ -142,6 +145,24 @@ def test_with_no_player_every_pilot_is_inert_and_there_is_a_warning():
     assert_array_equal(replay.position[-1], replay.position[0])
     assert_array_equal(replay.orientation[-1], replay.orientation[0])
     assert (len(replay.events), replay.outcome) == (0, "timeout")
+
+
+@pytest.mark.parametrize(
+    "begin", [lambda f: f.start(), lambda f: f.run(), lambda f: f.run_many([0])]
+)
+def test_the_warning_of_inert_pilots_points_at_the_caller(begin):
+    fight = ef.Dogfight(1)
+    fight.add_pilot(ORIGIN)
+    with pytest.warns(UserWarning, match="inert") as caught:
+        begin(fight)
+    assert [warning.filename for warning in caught] == [__file__]
+
+
+def test_the_raid_shows_its_pilots_orbiting_attacking_and_dodging():
+    replay = convoy_raid().run()
+    raiders = replay.behavior[replay.alive & (replay.team == "enemy")]
+    for behavior, least in (("orbit", 0.3), ("attack", 0.1), ("dodge", 0.1)):
+        assert np.mean(raiders == behavior) > least
 
 
 def rock_field(seed, avoid_rocks=True):

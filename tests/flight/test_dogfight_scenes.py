@@ -2,6 +2,7 @@
 
 import copy
 import json
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -77,9 +78,42 @@ def test_a_saved_scene_loads_as_the_same_fight(path):
     assert json.loads(path.read_text())["$enfilade"]["version"] == 1
 
 
-def test_a_scene_with_default_settings_is_saved_as_entities_alone(load, path):
-    load(SCENE).save(path)
-    assert list(json.loads(path.read_text())) == ["Hero", "Raider"]
+def test_a_saved_scene_always_has_its_format_version(load, path):
+    fight = load(SCENE)
+    for source in (fight, fight.start()):
+        source.save(path)
+        saved = json.loads(path.read_text())
+        assert list(saved) == ["$enfilade", "Hero", "Raider"]
+        assert saved["$enfilade"]["version"] == 1
+
+
+def test_a_file_with_no_version_has_the_defaults_of_version_1(load):
+    """Stored scenes rely on these. To change one, raise the version and keep reading this one."""
+    spelt_out = json.loads(Path(__file__).with_name("scene_version_1.json").read_text())
+    bare = {name: copy.deepcopy(each) for name, each in spelt_out.items() if name != "$enfilade"}
+    needed = ("x", "points", "follows")
+    for entity in bare.values():
+        entity["components"] = {
+            kind: {key: value for key, value in properties.items() if key in needed}
+            for kind, properties in entity["components"].items()
+            if kind not in ("Hull", "FlightModel")
+        }
+    assert load(bare).run().state_hash == load(spelt_out).run().state_hash
+
+
+def test_a_setting_is_checked_when_it_is_set_and_a_copy_keeps_its_own():
+    fight = ef.Dogfight(20)
+    with pytest.raises(ValueError, match="time_limit"):
+        fight.time_limit = -1
+    copy.copy(fight).time_limit = 5
+    assert fight.run().duration == fight.time_limit == 20
+
+
+def test_an_inactive_enemy_does_not_keep_a_lone_player_from_arriving(load):
+    scene = copy.deepcopy(SCENE)
+    scene["Hero"]["components"]["Waypoints"] = {"points": [(0, 0, -200)]}
+    scene["Raider"]["active"] = False
+    assert load(scene).run().outcome == "arrived"
 
 
 def test_a_running_simulation_is_saved_with_its_formation(path):
@@ -157,6 +191,8 @@ BOX = {"hx": 9, "hy": 9.0, "hz": 9}
         ({}, BOX | {"hz": "9"}, False),
         ({}, BOX | {"hz": True}, False),
         ({}, {"radius": 9}, False),
+        ({}, {"r": 9, "h": 20}, False),
+        ({}, BOX | {"hp": 3}, True),
     ],
 )
 def test_a_rock_is_an_active_asteroid_with_numeric_extents(load, changes, collider, shields):
@@ -182,6 +218,8 @@ def nested(depth):
         ({"Transform6DOF": {"qw": 0}}, "all zero"),
         ({"MachineGun": {"bulletSpeed": 0.001}}, "60 seconds"),
         ({"Collider": {"hxx": 1}}, "no property 'hxx'"),
+        ({"Collider": {"hx": 1, "hy": 1, "hw": 1}}, "no property 'hw'"),
+        ({"Collider": {"hX": 1, "hY": 1, "hZ": 1}}, "no property 'hX'"),
         ({"Collider": BOX | {"hx": -1}}, "from 0 to 1e9"),
         ({"Waypoints": {"points": [ORIGIN]}}, "cannot both fly"),
         ({"AiPilot": None, "Waypoints": {"points": [ORIGIN], "next": 2**40}}, "past the last"),
@@ -228,6 +266,18 @@ def test_a_wing_is_spread_over_radii_heights_and_directions():
     assert_allclose(center[:, 0], [100, -200, 300, -400])
 
 
+def test_a_wing_starts_at_its_phase_and_spreads_its_angular_velocities(path):
+    fight = ef.Dogfight()
+    fight.add_wing(ORIGIN, 3, phase=1, angular_velocity=(0.1, 0.3))
+    fight.save(path)
+    saved = json.loads(path.read_text())
+    pilots = [saved[name]["components"]["AiPilot"] for name in fight.names]
+    assert_allclose([pilot["angularVel"] for pilot in pilots], [0.1, -0.2, 0.3])
+    assert_allclose([pilot["orbitAngle"] for pilot in pilots], 1 + np.radians([0, 120, 240]))
+    with pytest.raises(TypeError, match="name must be a string"):
+        fight.add_wing(ORIGIN, 1, name=None)
+
+
 @pytest.mark.parametrize(
     ("add", "message"),
     [
@@ -237,6 +287,7 @@ def test_a_wing_is_spread_over_radii_heights_and_directions():
         (lambda f: f.add_pilot(ORIGIN, target="cars"), "target: .*'player' or 'freighter'"),
         (lambda f: f.add_pilot(ORIGIN, gun=ef.MachineGun(fire_rate=31)), "fire_rate"),
         (lambda f: f.add_wing(ORIGIN, 3, orbit_radius=(9, -9)), "'Raider 3': orbit_radius"),
+        (lambda f: f.add_wing(ORIGIN, 2, angular_velocity=(1, 2, 3)), "angular_velocity must"),
         (lambda f: f.add_wing(ORIGIN, 10**9), "count must be from 0 to 20,000"),
         (lambda f: f.add_freighter(ORIGIN, [(0, np.nan, 0)]), "'Freighter'"),
         (lambda f: f.add_rocks([ORIGIN] * 2, (1, 2)), "half_extents has shape"),

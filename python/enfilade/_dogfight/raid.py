@@ -20,10 +20,12 @@ def convoy_raid() -> Dogfight:
         assist=ChaseAssist(automatic=True, max_range=400, assist_angle=0.02),
     )
     fight.add_freighter(route[0], route[1:], health=200)
-    fight.add_wing((0, 0, 0), 4, target="freighter", orbit_radius=(220, 340))
+    # A pilot attacks whatever is in range, so it shows its orbit only if that is the wider.
+    gun = MachineGun(range=200, damage=3)
+    fight.add_wing((0, 0, 0), 4, target="freighter", orbit_radius=(200, 300), gun=gun)
 
     # Unlike Generator's, RandomState's numbers are promised never to change.
     random = np.random.RandomState(7)
-    centers = random.uniform((-400, -160, -420), (550, 160, 420), (60, 3)).round()
-    fight.add_rocks(centers, random.uniform(8, 26, (60, 3)).round())
+    centers = random.uniform((-400, -160, -420), (550, 160, 420), (35, 3)).round()
+    fight.add_rocks(centers, random.uniform(8, 26, (35, 3)).round())
     return fight

@@ -1,27 +1,37 @@
 """Setting up a dogfight."""
 
 import json
-import operator
+import sys
 import warnings
 from collections.abc import Iterator
 from itertools import count as count_from
 from itertools import islice
-from typing import Any, Literal, Self
+from typing import Any, Generic, Literal, Self, TypeVar, cast
 
 import numpy as np
+from msgspec.structs import replace
 from numpy.typing import ArrayLike
 
 from enfilade._dogfight import scene
+from enfilade._dogfight.building import (
+    DECIMALS,
+    check_name,
+    facing,
+    make_route,
+    make_ship,
+    make_transform,
+    read_count,
+    read_numbers,
+    spread,
+)
 from enfilade._dogfight.components import (
     CAR_SPACING,
-    COMPONENTS,
     CRASH_DAMAGE,
     HEALTH,
     ROUTE_SPEED,
     SHIP_RADIUS,
     AiPilot,
     ChaseAssist,
-    Component,
     FlightIntent,
     FlightModel,
     Hull,
@@ -30,16 +40,15 @@ from enfilade._dogfight.components import (
     Settings,
     Trailer,
     Transform6DOF,
-    Waypoints,
     checked,
 )
-from enfilade._dogfight.scene import Entities, Entity, Scene, about, by_name, naming
+from enfilade._dogfight.scene import Entities, Entity, Scene, by_name
 from enfilade._dogfight.scene_file import SETTINGS_KEY, read_scene, write_scene
 from enfilade._dogfight.simulation import DogfightSimulation
 from enfilade._dogfight.tables import TOP_SPEED, to_state
 from enfilade._files import PathLike
 from enfilade._flight import ANGULAR_VELOCITY, ORBIT_RADIUS
-from enfilade._results import Floats, Ints
+from enfilade._results import Ints
 from enfilade._simulation import TIME_LIMIT, Scenario
 from enfilade._state import State
 
@@ -50,61 +59,29 @@ WING_RADII = (160.0, 280.0)
 WING_HEIGHTS = (-40.0, 40.0)
 
 _GUN = MachineGun()
-_SETTINGS = ("time_limit", "lead", "avoid_rocks", "crash_damage", "piloting")
 
-# Sines differ in their last bit between platforms. Rounding keeps a scene the same on all.
-_DECIMALS = 6
+_ValueT = TypeVar("_ValueT")
 
 
-def _numbers(values: ArrayLike, name: str, width: int, *, many: bool = False) -> Floats:
-    array = np.asarray(values, float)
-    if many and (array.size == 0 or (array.ndim in (1, 2) and array.shape[-1] == width)):
-        return array.reshape(-1, width)
-    if array.shape != (width,):
-        shape = f"(k, {width})" if many else f"({width},)"
-        raise ValueError(f"{name} must have shape {shape}, not {array.shape}")
-    return array
+class _Setting(Generic[_ValueT]):
+    """An attribute that is checked when it is set."""
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self._name = name
+
+    def __get__(self, fight: "Dogfight | None", owner: type | None = None) -> _ValueT:
+        return cast(_ValueT, self if fight is None else getattr(fight._settings, self._name))
+
+    def __set__(self, fight: "Dogfight", value: _ValueT) -> None:
+        fight._settings = checked(replace(fight._settings, **{self._name: value}), Settings)
 
 
-def _facing(direction: Floats) -> Floats:
-    """Level flight along the direction's horizontal part."""
-    half_turn = np.arctan2(0.0 - direction[0], 0.0 - direction[2]) / 2
-    return np.round([0, np.sin(half_turn), 0, np.cos(half_turn)], _DECIMALS)
-
-
-def _transform(position: ArrayLike, orientation: ArrayLike | None) -> Transform6DOF:
-    x, y, z = _numbers(position, "position", 3)
-    qx, qy, qz, qw = _numbers(
-        (0, 0, 0, 1) if orientation is None else orientation, "orientation", 4
-    )
-    return Transform6DOF(x=x, y=y, z=z, qx=qx, qy=qy, qz=qz, qw=qw)
-
-
-def _route(waypoints: ArrayLike, speed: float, loop: bool) -> Waypoints | None:
-    points = _numbers(waypoints, "waypoints", 3, many=True).tolist()
-    return Waypoints(points=tuple(points), speed=speed, loop=loop) if points else None
-
-
-def _ship(name: str, tag: str, *components: Component | None, **given: object) -> Entities:
-    """`given` has the caller's own components, by the name of the class that each must be."""
-    if not isinstance(name, str):
-        raise TypeError(f"name must be a string, not {name!r:.80}")
-    parts = by_name(*components) | {key: part for key, part in given.items() if part is not None}
-    with naming(about(name)):
-        return {name: Entity((tag,), {k: checked(p, COMPONENTS[k]) for k, p in parts.items()})}
-
-
-def _spread(values: ArrayLike, name: str, count: int) -> Floats:
-    ends = np.asarray(values, float)
-    if ends.shape not in ((), (2,)) or not np.isfinite(ends).all():
-        raise ValueError(f"{name} must be a number or (first, last), not {values!r:.80}")
-    return np.linspace(ends.flat[0], ends.flat[-1], count)
-
-
-def _count(value: int, name: str) -> int:
-    if not 0 <= operator.index(value) <= scene.MAX_SHIPS:
-        raise ValueError(f"{name} must be from 0 to {scene.MAX_SHIPS:,}, not {value}")
-    return operator.index(value)
+def _callers_level() -> int:
+    """The `stacklevel` of the user's code, which `run` puts deeper than `start` does."""
+    frame, level = sys._getframe(1), 1
+    while frame.f_back and frame.f_globals.get("__name__", "").startswith("enfilade."):
+        frame, level = frame.f_back, level + 1
+    return level
 
 
 class Dogfight(Scenario[DogfightSimulation]):
@@ -124,7 +101,7 @@ class Dogfight(Scenario[DogfightSimulation]):
         The health lost for each unit of speed into a rock.
     piloting : Piloting, optional
 
-    All five are also attributes, which can be changed.
+    All five are also attributes. They can be set, since a game's scene file has none of them.
 
     Examples
     --------
@@ -138,6 +115,12 @@ class Dogfight(Scenario[DogfightSimulation]):
 
     _simulation = DogfightSimulation
 
+    time_limit = _Setting[float]()
+    lead = _Setting[bool]()
+    avoid_rocks = _Setting[bool]()
+    crash_damage = _Setting[float]()
+    piloting = _Setting[Piloting]()
+
     def __init__(
         self,
         time_limit: float = TIME_LIMIT,
@@ -147,14 +130,16 @@ class Dogfight(Scenario[DogfightSimulation]):
         crash_damage: float = CRASH_DAMAGE,
         piloting: Piloting | None = None,
     ) -> None:
-        self.time_limit = time_limit
-        self.lead = lead
-        self.avoid_rocks = avoid_rocks
-        self.crash_damage = crash_damage
-        self.piloting = Piloting() if piloting is None else piloting
+        settings = Settings(
+            time_limit=time_limit,
+            lead=lead,
+            avoid_rocks=avoid_rocks,
+            crash_damage=crash_damage,
+            piloting=Piloting() if piloting is None else piloting,
+        )
+        self._settings = checked(settings, Settings)
         self._entities: Entities = {}
         self._ship_count = self._rock_count = 0
-        self._scene()
 
     def __repr__(self) -> str:
         return f"<Dogfight of {self._ship_count} ships and {self._rock_count} rocks>"
@@ -189,10 +174,10 @@ class Dogfight(Scenario[DogfightSimulation]):
         It flies through `waypoints`, shape (k, 3), at `speed`. With none it stays put until a
         `Stick` or chase assist flies it. By default it faces −z.
         """
-        route, hull = _route(waypoints, speed, loop), Hull(health=health, radius=radius)
-        pose = _transform(position, orientation)
+        route, hull = make_route(waypoints, speed, loop), Hull(health=health, radius=radius)
+        pose = make_transform(position, orientation)
         own = {"MachineGun": gun, "ChaseAssist": assist, "FlightModel": model}
-        return int(self._add(_ship(name, scene.PLAYER, pose, route, hull, **own))[0])
+        return int(self._add(make_ship(name, scene.PLAYER, pose, route, hull, **own))[0])
 
     def add_freighter(
         self,
@@ -212,21 +197,21 @@ class Dogfight(Scenario[DogfightSimulation]):
 
         It starts in line, facing its first waypoint. Each part has `health`.
         """
-        start, route = _numbers(position, "position", 3), _route(waypoints, speed, loop)
-        orientation = _facing(np.subtract(route.points[0] if route else start, start))
+        start, route = read_numbers(position, "position", 3), make_route(waypoints, speed, loop)
+        orientation = facing(np.subtract(route.points[0] if route else start, start))
         hull = Hull(health=health, radius=radius)
-        head = _transform(start, orientation)
-        train = _ship(name, scene.HEAD, head, route, hull, FlightModel=model)
+        head = make_transform(start, orientation)
+        train = make_ship(name, scene.HEAD, head, route, hull, FlightModel=model)
         _, y, _, w = orientation
         astern = np.array([2 * w * y, 0, 1 - 2 * y * y])
         if model is None and speed > TOP_SPEED / 2:  # A car needs speed in hand to close up.
-            model = FlightModel(top_speed=2 * speed)
+            model = FlightModel(top_speed=min(2 * speed, 1e9))
         leader = name
-        for number in range(1, _count(cars, "cars") + 1):
+        for number in range(1, read_count(cars, "cars") + 1):
             trailer = checked(Trailer(follows=leader, spacing=spacing), Trailer)
-            pose = _transform(start + number * spacing * astern, orientation)
+            pose = make_transform(start + number * spacing * astern, orientation)
             leader = f"{name} car {number}"
-            train |= _ship(leader, scene.CAR, pose, trailer, hull, FlightModel=model)
+            train |= make_ship(leader, scene.CAR, pose, trailer, hull, FlightModel=model)
         return self._add(train)
 
     def add_pilot(
@@ -257,9 +242,9 @@ class Dogfight(Scenario[DogfightSimulation]):
             target=target,
         )
         name = next(self._free_names("Raider", self._ship_count)) if name is None else name
-        parts = _transform(position, orientation), pilot, FlightIntent()
+        parts = make_transform(position, orientation), pilot, FlightIntent()
         hull = Hull(health=health, radius=radius)
-        ship = _ship(name, scene.ENEMY, *parts, hull, MachineGun=gun, FlightModel=model)
+        ship = make_ship(name, scene.ENEMY, *parts, hull, MachineGun=gun, FlightModel=model)
         return int(self._add(ship)[0])
 
     def add_wing(
@@ -270,31 +255,38 @@ class Dogfight(Scenario[DogfightSimulation]):
         name: str = "Raider",
         orbit_radius: ArrayLike = WING_RADII,
         orbit_height: ArrayLike = WING_HEIGHTS,
-        angular_velocity: float = ANGULAR_VELOCITY,
+        phase: float = 0.0,
+        angular_velocity: ArrayLike = ANGULAR_VELOCITY,
         **pilot: Any,
     ) -> Ints:
         """Add pilots spread round `center`, each on its own orbit, and return their indices.
 
-        `orbit_radius` and `orbit_height` are one number, or (first, last) to spread evenly. Every
-        second pilot circles the other way. Other keywords go to `add_pilot`.
+        `orbit_radius`, `orbit_height` and `angular_velocity` are one number, or (first, last) to
+        spread evenly. The first pilot starts at `phase`, and every second one circles the other
+        way. Other keywords go to `add_pilot`.
         """
-        count = _count(count, "count")
-        radii = _spread(orbit_radius, "orbit_radius", count)
-        heights = _spread(orbit_height, "orbit_height", count)
-        phases = np.linspace(0, 2 * np.pi, count, endpoint=False)
-        cos, sin = np.round([np.cos(phases), np.sin(phases)], _DECIMALS)
-        places = _numbers(center, "center", 3) + np.stack([radii * cos, heights, radii * sin], -1)
+        check_name(name)
+        count = read_count(count, "count")
+        radii = spread(orbit_radius, "orbit_radius", count)
+        heights = spread(orbit_height, "orbit_height", count)
+        rates = spread(angular_velocity, "angular_velocity", count) * (-1) ** np.arange(count)
+        phases = checked(AiPilot(phase=phase), AiPilot).phase + np.linspace(
+            0, 2 * np.pi, count, endpoint=False
+        )
+        cos, sin = np.round([np.cos(phases), np.sin(phases)], DECIMALS)
+        places = read_numbers(center, "center", 3) + np.stack(
+            [radii * cos, heights, radii * sin], -1
+        )
         wing = Dogfight()  # Apart, so that an error adds none of them.
         for i, own_name in enumerate(islice(self._free_names(name, 1), count)):
-            rate = angular_velocity * (-1) ** i
             wing.add_pilot(
                 places[i],
-                _facing(np.sign(rate) * np.array([-sin[i], 0, cos[i]])),
+                facing(np.sign(rates[i]) * np.array([-sin[i], 0, cos[i]])),
                 name=own_name,
                 orbit_radius=radii[i],
                 orbit_height=heights[i],
                 phase=phases[i],
-                angular_velocity=rate,
+                angular_velocity=rates[i],
                 **pilot,
             )
         return self._add(wing._entities)
@@ -304,10 +296,10 @@ class Dogfight(Scenario[DogfightSimulation]):
 
         `half_extents` is one number, shape (3,) or (k, 3), or (k, 1) for cubes.
         """
-        centers = _numbers(center, "center", 3, many=True)
+        centers = read_numbers(center, "center", 3, many=True)
         scene.check_counts(0, self._rock_count + len(centers))
         sizes = np.asarray(half_extents, float)
-        if sizes.shape not in ((), (3,), (len(centers), 1), (len(centers), 3)):
+        if sizes.shape not in ((), (3,), (1, 3), (len(centers), 1), (len(centers), 3)):
             raise ValueError(
                 f"half_extents has shape {sizes.shape}, but center has {centers.shape}"
             )
@@ -332,8 +324,8 @@ class Dogfight(Scenario[DogfightSimulation]):
 
         Unknown components do nothing, but `save` keeps them. They give one warning.
         """
-        settings, entities = read_scene(path)
-        fight = cls(**{key: getattr(settings, key) for key in _SETTINGS})
+        fight = cls()
+        fight._settings, entities = read_scene(path)
         fight._add(entities)
         return fight
 
@@ -358,8 +350,7 @@ class Dogfight(Scenario[DogfightSimulation]):
         return np.arange(first, ships, dtype=np.int64)
 
     def _scene(self) -> Scene:
-        settings = Settings(**{key: getattr(self, key) for key in _SETTINGS})
-        return Scene(checked(settings, Settings), dict(self._entities))
+        return Scene(self._settings, dict(self._entities))
 
     def _unstarted(self) -> State:
         now = self._scene()
@@ -369,6 +360,6 @@ class Dogfight(Scenario[DogfightSimulation]):
         if piloted and scene.the_one(ships, scene.PLAYER) < 0:
             warnings.warn(
                 "every pilot is inert: no active entity tagged 'player' has a Transform6DOF",
-                stacklevel=3,
+                stacklevel=_callers_level(),
             )
         return to_state(now)

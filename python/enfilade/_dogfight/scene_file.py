@@ -19,7 +19,7 @@ MAX_DEPTH = 64  # Of a component that is only kept.
 SETTINGS_KEY = "$enfilade"
 
 _EXTENTS = ("hx", "hy", "hz")
-_LIKE_AN_EXTENT = re.compile("h.{0,2}", re.IGNORECASE)
+_LIKE_AN_EXTENT = re.compile("h.?[xyz].?", re.IGNORECASE)
 _MOST_NAMED = 8
 
 
@@ -55,8 +55,10 @@ def _half_extents(collider: object) -> Point | None:
     """A game has colliders of other shapes too, so only a near miss counts as a misspelling."""
     if not isinstance(collider, dict):
         return None
-    for key in collider:
-        if key not in _EXTENTS and _LIKE_AN_EXTENT.fullmatch(key):
+    given = sum(key in collider for key in _EXTENTS)
+    for key in collider if given < len(_EXTENTS) else ():
+        near = _LIKE_AN_EXTENT.fullmatch(key) or (given == 2 and re.fullmatch("h.", key))
+        if near and key not in _EXTENTS:
             raise ValueError(f"there is no property {key!r} (a box has hx, hy, hz)")
     sizes = [collider.get(key, "") for key in _EXTENTS]
     if any(type(size) not in (int, float) for size in sizes):
@@ -144,10 +146,7 @@ def _stored(entity: Entity) -> dict[str, object]:
 
 def write_scene(path: PathLike, scene: Scene) -> None:
     check(scene)
-    # With nothing to say the key is left out, so that a game finds only entities.
-    document: dict[str, object] = (
-        {} if scene.settings == Settings() else {SETTINGS_KEY: scene.settings}
-    )
+    document: dict[str, object] = {SETTINGS_KEY: scene.settings}
     document |= {name: _stored(entity) for name, entity in scene.entities.items()}
     content = msgspec.json.format(msgspec.json.encode(document), indent=2) + b"\n"
     if len(content) > MAX_BYTES:

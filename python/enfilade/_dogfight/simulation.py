@@ -1,7 +1,7 @@
 """A dogfight in progress."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -63,6 +63,8 @@ def _control_values(stick: Stick, count: int) -> dict[str, NDArray[Any]]:
             raise ValueError(f"{name} has shape {given.shape}, but ships has {ships.shape}")
         if not np.all((given >= lowest) & (given <= 1)):
             raise ValueError(f"{name} must be from {lowest} to 1, not {given}")
+        if name in ("boost", "fire") and np.any(given % 1):
+            raise ValueError(f"{name} must be True or False, not {given}")
         column = values[f"units.input_{name}"] = np.zeros(count)
         column[ships.ravel()] = given.ravel()
     return values
@@ -100,10 +102,13 @@ class DogfightSimulation(Simulation):
         angles. It drops a target that is lost or destroyed.
         """
         player = self._state["rules.player"][0]
+        if np.ndim(cast(ArrayLike, target)):
+            raise TypeError(f"target must be one ship's index, not {target!r:.80}")
         index = -1 if target is None else int(_ship_indices(target, len(self.names), "target"))
         if player < 0 or index == player:
             raise ValueError("chase assist needs a player, and a target that is another ship")
-        self._state.write_controls({"assist.target": index})
+        if not self.done:
+            self._state.write_controls({"assist.target": index})
 
     def save(self, path: PathLike) -> None:
         """Write the scene as it is now, for `Dogfight.load`.
