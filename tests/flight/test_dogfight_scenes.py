@@ -157,6 +157,15 @@ def test_unknown_components_are_kept_with_one_warning(load, path):
         assert saved["Sun"]["components"] == {"Mesh": []}
 
 
+def test_a_mistyped_tag_is_named_even_if_it_makes_the_scene_invalid(load):
+    hero = {"tags": ["Player"], "components": {"Transform6DOF": {}, "ChaseAssist": {}}}
+    with (
+        pytest.warns(UserWarning, match="'Player' does nothing .did you mean player"),
+        pytest.raises(ValueError, match=r"'Hero'.*ChaseAssist"),
+    ):
+        load({"Hero": hero})
+
+
 @pytest.mark.parametrize("hero", [{"tags": ["player"]}, SCENE["Hero"] | {"active": False}])
 def test_a_player_with_no_transform_or_inactive_leaves_the_pilots_inert(load, hero):
     fight = load(SCENE | {"Hero": hero})

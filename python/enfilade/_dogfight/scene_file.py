@@ -102,7 +102,6 @@ def _parse(text: str) -> Scene:
     for name, properties in document.items():
         with naming(about(name)):
             scene.entities[name] = _read_entity(name, properties)
-    check(scene)
     return scene
 
 
@@ -130,8 +129,10 @@ def read_scene(path: PathLike) -> Scene:
     text = read_text(path, max_bytes=MAX_BYTES)
     with naming(str(path)):
         scene = _parse(text)
-    _warn_of_unknown_components(scene, path)
-    _warn_of_mistyped_tags(scene, path)
+        # These come first, since a slip that they name is often why the check fails.
+        _warn_of_unknown_components(scene, path)
+        _warn_of_mistyped_tags(scene, path)
+        check(scene)
     return scene
 
 
