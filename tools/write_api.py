@@ -5,8 +5,10 @@ import inspect
 import math
 import re
 import textwrap
+from collections.abc import Container
 from functools import cached_property
 from pathlib import Path
+from types import MethodType
 
 import msgspec
 
@@ -36,8 +38,20 @@ TOPICS = {
 }
 SECTION = re.compile(r"^(\w[\w ]*)\n-{3,}\n", re.MULTILINE)
 RST_TABLE = re.compile(r"^(=+ [= ]+)\n(.*)\n\1\n((?:.*\n)+?)\1$", re.MULTILINE)
-LISTS = ("Parameters", "Attributes", "Returns", "Raises")
+MENTION = re.compile(r"(?<!^- )(?<!`)`(\w+)`(?!`)", re.MULTILINE)  # Not the head of a list item.
+LISTS = ("Parameters", "Attributes", "Returns", "Raises", "Warns")
 WIDTH = 96
+# These and their subclasses come from functions, so the page shows no constructor for them.
+RESULTS = {
+    "Level",
+    "LevelObject",
+    "Replay",
+    "Result",
+    "Shapes",
+    "Simulation",
+    "Sweep",
+    "Unfinished",
+}
 
 
 def literal(value: object) -> str:
@@ -55,10 +69,10 @@ def literal(value: object) -> str:
 
 
 def signature(name: str, item: object) -> str:
-    """Without annotations: the docstring gives the shapes, which say more."""
-    parts = []
-    for p in inspect.signature(item).parameters.values():
-        if p.name == "self" or p.name[0] == "_":
+    """Without annotations, but for a class of results: the docstring's shapes say more."""
+    parts, declared = [], inspect.signature(item)
+    for p in declared.parameters.values():
+        if p.name[0] == "_":
             continue
         if p.kind is p.KEYWORD_ONLY and not any(part[0] == "*" for part in parts):
             parts.append("*")
@@ -66,6 +80,8 @@ def signature(name: str, item: object) -> str:
         parts.append(stars + p.name + ("" if p.default is p.empty else f"={literal(p.default)}"))
     # Lines break between parameters only.
     line = f"{name}({', '.join(part.replace(' ', chr(0)) for part in parts)})"
+    if is_result(declared.return_annotation):
+        line += f"\0->\0{declared.return_annotation.__name__}"
     lines = textwrap.fill(line, WIDTH, subsequent_indent="    ", break_long_words=False)
     return f"```py\n{lines.replace(chr(0), ' ')}\n```"
 
@@ -109,23 +125,16 @@ def members(name: str, owner: type) -> list[str]:
             item = "\n\n".join([f"`{key}`: {summary}".removesuffix(": "), *rest])
             properties.append("- " + textwrap.indent(item, "  ").lstrip())
         elif inspect.isroutine(member):
-            methods += [f"#### {name}.{key}", signature(key, member), *markdown(docstring)]
+            if inspect.isfunction(inspect.getattr_static(owner, key)):
+                call = signature(key, MethodType(member, owner))  # Bound, to drop its `self`.
+            else:
+                call = signature(f"{name}.{key}", member)
+            methods += [f"#### {name}.{key}", call, *markdown(docstring)]
     return ["**Properties**", "\n".join(properties)] * bool(properties) + methods
 
 
-def is_made_by_users(owner: type) -> bool:
-    """Results and running simulations come from functions, so their constructors are private."""
-    given = (
-        "Result",
-        "Simulation",
-        "Replay",
-        "Sweep",
-        "Unfinished",
-        "Level",
-        "LevelObject",
-        "Shapes",
-    )
-    return not any(base.__name__ in given for base in owner.__mro__)
+def is_result(item: object) -> bool:
+    return any(base.__name__ in RESULTS for base in getattr(item, "__mro__", ()))
 
 
 def entry(name: str, item: object) -> list[str]:
@@ -134,11 +143,24 @@ def entry(name: str, item: object) -> list[str]:
     described = markdown(inspect.getdoc(item) or "")
     if isinstance(item, enum.EnumType):
         values = ", ".join(f"`{key}`" for key in item.__members__)
-        return [f"### {name}", *described, f"**Members:** {values}"]
+        is_listed = "**Attributes**" in described
+        return [f"### {name}", *described, "" if is_listed else f"**Members:** {values}"]
     if not isinstance(item, type):
         return [f"### {name}", signature(name, item), *described]
-    call = [signature(name, item)] if is_made_by_users(item) else []
+    call = [] if is_result(item) else [signature(name, item)]
     return [f"### {name}", *call, *described, *members(name, item)]
+
+
+def linked(blocks: list[str], own: str, names: Container[str]) -> list[str]:
+    """Links each mention of another entry, unless a parameter here has the same name."""
+    calls = "".join(block for block in blocks if block.startswith("```py\n"))
+    taken = {own, *re.findall(r"(\w+)(?=[=,)])", calls)}
+
+    def link(match: re.Match[str]) -> str:
+        name = match[1]
+        return f"[{match[0]}](#ef.{name})" if name in names and name not in taken else match[0]
+
+    return [block if block.startswith("```") else MENTION.sub(link, block) for block in blocks]
 
 
 def public_names() -> dict[str, object]:
@@ -151,15 +173,16 @@ def page() -> str:
     homes = {n: "plot" if "." in n else item.__module__.split(".")[1] for n, item in names.items()}
     if strays := set(homes.values()).difference(*TOPICS.values()):
         raise LookupError(f"add {sorted(strays)} to TOPICS")
+    order = sorted(names, key=lambda name: (is_result(names[name]), name))
     contents, blocks = ["| topic | names |", "| --- | --- |"], []
     for topic, modules in TOPICS.items():
-        chosen = [name for module in modules for name in sorted(names) if homes[name] == module]
+        chosen = [name for module in modules for name in order if homes[name] == module]
         # An anchor has no letter case, so Sweep and sweep need their own.
         links = ", ".join(f"[`{name}`](#ef.{name})" for name in chosen)
         contents.append(f"| {topic} | {links} |")
         blocks.append(f"## {topic}")
         for name in chosen:
-            blocks += [f'<a id="ef.{name}"></a>', *entry(name, names[name])]
+            blocks += [f'<a id="ef.{name}"></a>', *linked(entry(name, names[name]), name, names)]
     return "\n\n".join(filter(None, [HEADER, "\n".join(contents), *blocks])) + "\n"
 
 

@@ -21,6 +21,14 @@ _show = _shell.showtraceback
 _shell.showtraceback = lambda *a, **k: (_shown.append(repr(sys.exc_info()[1])), _show(*a, **k))
 """
 CHECK = "assert not _shown, f'a widget failed: {_shown}'"
+# Moves the sliders to a lone frail guard and then to a strong crowd, and reads each verdict.
+SLIDE = """
+import contextlib, io
+for _count, _health, _verdict in (1, 20, "too easy"), (8, 150, "too hard"):
+    with contextlib.redirect_stdout(io.StringIO()) as _said:
+        tune.widget.children[1].value, tune.widget.children[0].value = _health, _count
+    assert _verdict in _said.getvalue().splitlines()[-1], _said.getvalue()
+"""
 
 
 def execute(cells, folder):
@@ -40,7 +48,8 @@ def test_a_notebook_stores_no_output(name):
 @each_notebook
 def test_a_notebook_runs_without_warnings_and_draws(name, tmp_path):
     shutil.copytree(FOLDER, tmp_path, dirs_exist_ok=True)
-    outputs = execute(nbformat.read(tmp_path / name, 4).cells, tmp_path)
+    cells = nbformat.read(tmp_path / name, 4).cells
+    outputs = execute([*cells, new_code_cell(SLIDE if "tuning" in name else "")], tmp_path)
     assert [output.text for output in outputs if output.get("name") == "stderr"] == []
     assert any("image/png" in output.get("data", ()) for output in outputs)
 
