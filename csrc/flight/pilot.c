@@ -22,7 +22,8 @@ typedef struct {
     ef_rock_groups rocks;
     ef_piloting out;
     ef_wide_settings settings;
-    ef_wide2 gate_edge, avoid_edge;
+    ef_wide_cone gate;
+    ef_wide2 avoid_edge;
 } batch;
 
 EF_INLINE void advance_phase(const batch *job, ef_lanes at, plan *next) {
@@ -74,13 +75,23 @@ EF_INLINE void look(const batch *job, ef_lanes at, plan *next) {
     next->neutral = ef_neutral_stick(position, &next->axes);
 }
 
+EF_INLINE ef_mask is_in_gate(const batch *job, const plan *next) {
+    const ef_wide *set = job->settings.value;
+    ef_wide distance = next->distance;
+    // A cosine, with ample room for its rounding, spares most targets the exact test.
+    ef_wide along = ef_wide3_dot(next->axes.nose, next->offset);
+    ef_mask likely = (distance <= set[EF_PILOT_GUN_RANGE]) & (distance > set[EF_PILOT_MIN_RANGE]) &
+                     (along >= (job->gate.edge.x - 1e-6) * distance);
+    if (!ef_any(likely)) {
+        return likely;
+    }
+    return likely & ef_wide_in_cone_3d(job->gate, next->axes.nose, next->offset);
+}
+
 EF_INLINE void aim(const batch *job, ef_lanes at, plan *next) {
     const ef_wide *set = job->settings.value;
     ef_wide distance = next->distance;
-    ef_wide_cone gate = {job->gate_edge, ef_splat(EF_INF)};
-    ef_mask in_range = (distance <= set[EF_PILOT_GUN_RANGE]) & (distance > set[EF_PILOT_MIN_RANGE]);
-    ef_mask ahead = ef_wide_in_cone_3d(gate, next->axes.nose, next->offset);
-    ef_store_mask(job->out.fire, at, in_range & ahead);
+    ef_store_mask(job->out.fire, at, is_in_gate(job, next));
 
     ef_wide radius = set[EF_PILOT_ORBIT_RADIUS];
     ef_wide3 orbit = {radius * next->spoke.x, set[EF_PILOT_ORBIT_HEIGHT], radius * next->spoke.y};
@@ -114,7 +125,8 @@ EF_INLINE void steer(const batch *job, ef_lanes at, const plan *made) {
 }
 
 static void aim_cones(batch *job) {
-    job->gate_edge = ef_wide_direction(job->settings.value[EF_PILOT_FIRE_ANGLE]);
+    ef_wide gate_width = 2.0 * job->settings.value[EF_PILOT_FIRE_ANGLE];
+    job->gate = ef_make_cone(gate_width, ef_splat(EF_INF));
     job->avoid_edge = ef_wide_direction(job->settings.value[EF_PILOT_AVOID_ANGLE]);
 }
 

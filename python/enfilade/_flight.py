@@ -218,7 +218,8 @@ def orbit_pilot(
     blend : array_like
         False keeps the steering point on the orbit, to break off after a pass.
     rocks, rock_half_extents : array_like, shape (k, 3) or (..., k, 3), optional
-        The centers and half sizes of boxes along the axes. Pad with NaN. One size may serve all.
+        The centers and half sizes of boxes along the axes. Pad with NaN. One size, of shape
+        (3,), may serve all.
     look_ahead : array_like
         The steering point is this many seconds further round the orbit.
     full_blend : array_like

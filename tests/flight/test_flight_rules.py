@@ -142,6 +142,17 @@ def test_each_ship_can_have_its_own_fire_angle():
     assert_array_equal(fire, angles >= math.radians(30))
 
 
+@pytest.mark.parametrize("fire_angle", [math.pi, 3.1416])
+def test_the_widest_fire_angle_fires_in_every_direction(fire_angle):
+    targets = [right_of_nose(degrees) for degrees in range(0, 360, 45)]
+    assert pilot(targets, gun_range=300, fire_angle=fire_angle).fire.all()
+
+
+def test_a_fire_angle_of_zero_fires_only_dead_ahead():
+    targets = [right_of_nose(degrees) for degrees in (0, 1e-6, 180)]
+    assert_array_equal(pilot(targets, gun_range=300, fire_angle=0).fire, [True, False, False])
+
+
 def test_a_target_dead_astern_turns_the_pilot_in_any_orientation():
     turns = Rotation.concatenate([Rotation.create_group("O"), Rotation.random(200, 4)])
     astern = turns.apply((0, 0, 100))
