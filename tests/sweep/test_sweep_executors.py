@@ -4,6 +4,7 @@ import signal
 import threading
 from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
 
+import dask
 import pytest
 from distributed import Client, LocalCluster
 from tests.sweep.skirmishes import duel, one_by_one, raid, results_of
@@ -35,10 +36,12 @@ class Scripted(Executor):
 
 def assert_every_run_is_accounted_for(result, local):
     lacking = {
-        (*u.parameters.values(), seed) for u in result.unfinished for seed in u.seeds.tolist()
+        (seed, result.combinations.index(entry.parameters))
+        for entry in result.unfinished
+        for seed in entry.seeds.tolist()
     }
     assert 0 < len(lacking) < len(local)
-    assert result.table.tolist() == [row for row in local if row[:3] not in lacking]
+    assert result.table.tolist() == [row for row in local if (row[2], row[-1]) not in lacking]
 
 
 @pytest.mark.parametrize("workers", [3, -1])
@@ -59,27 +62,52 @@ def test_processes_need_neither_the_function_nor_its_values_to_pickle():
     assert results_of(result) == one_by_one(lambda make: make(), parameters, [7, 8])
 
 
-@pytest.mark.unsanitized
-def test_a_dask_cluster_that_loses_a_worker_midway_gives_the_same_table(local):
+@pytest.fixture(scope="module")
+def client():
     options = {"host": "127.0.0.1", "dashboard_address": None, "threads_per_worker": 1}
     options["scheduler_kwargs"] = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
     with LocalCluster(n_workers=2, processes=True, **options) as cluster, Client(cluster) as client:
-        victim, survivor = sorted(client.nthreads())
-        pids = client.run(os.getpid)
+        yield client
 
-        def die_in_third_chunk():
-            from enfilade._sweep.chunks import Snapshot
 
-            lives, run_many = iter([True, True]), Snapshot.run_many
-            Snapshot.run_many = lambda *a: run_many(*a) if next(lives, False) else os._exit(1)
+@pytest.mark.unsanitized
+def test_a_dask_cluster_that_loses_a_worker_midway_gives_the_same_table(client, local):
+    victim, survivor = sorted(client.nthreads())
+    pids = client.run(os.getpid)
 
-        client.run(die_in_third_chunk, workers=[victim])
+    def die_in_third_chunk():
+        from enfilade._sweep.chunks import Snapshot
+
+        lives, run_many = iter([True, True]), Snapshot.run_many
+        Snapshot.run_many = lambda *a: run_many(*a) if next(lives, False) else os._exit(1)
+
+    client.run(die_in_third_chunk, workers=[victim])
+    # The scheduler may ask the dead worker for a result, and by default waits 30 s for it.
+    with dask.config.set({"distributed.comm.timeouts.connect": "5s"}):
         result = ef.sweep(duel, PARAMETERS, seeds=SEEDS, executor=client)
-        client.wait_for_workers(2, timeout=60)  # Its nanny starts another.
-        living = client.run(os.getpid).values()
+    client.wait_for_workers(2, timeout=60)  # Its nanny starts another.
+    living = client.run(os.getpid).values()
     assert pids[victim] not in living
     assert pids[survivor] in living
     assert result.table.tolist() == local
+
+
+@pytest.mark.unsanitized
+def test_ctrl_c_cancels_on_dask_in_one_message_and_leaves_the_client_open(client, monkeypatch):
+    def impatient(count):
+        if count == 2:
+            raise KeyboardInterrupt
+        return duel(count)
+
+    cancelled, cancel = [], client.cancel
+    monkeypatch.setattr(client, "cancel", lambda many: (cancelled.append(len(many)), cancel(many)))
+    with pytest.warns(RuntimeWarning, match="was interrupted"):
+        result = ef.sweep(impatient, {"count": [1, 2]}, seeds=range(20_000), executor=client)
+    assert len(result.table) + sum(len(entry.seeds) for entry in result.unfinished) == 40_000
+    assert all(entry.error is None for entry in result.unfinished)
+    [count] = cancelled
+    assert count > 1
+    assert client.submit(abs, -1).result() == 1
 
 
 def test_a_failed_combination_leaves_the_others_and_says_why():
@@ -128,6 +156,18 @@ def test_ctrl_c_keeps_what_an_executor_finished_and_cancels_the_rest(local):
     assert_every_run_is_accounted_for(result, local)
     assert [future.cancelled() for future in executor.futures] == [True, False, False] * 10
     assert all(entry.error is None for entry in result.unfinished)
+
+
+def test_ctrl_c_in_a_worker_process_is_no_failure(local):
+    def script(number, future):
+        if number == 5:
+            future.set_exception(KeyboardInterrupt())
+        return future.done()
+
+    with pytest.warns(RuntimeWarning, match="was interrupted"):
+        result = ef.sweep(duel, PARAMETERS, seeds=SEEDS, executor=Scripted(script))
+    assert_every_run_is_accounted_for(result, local)
+    assert [entry.error for entry in result.unfinished] == [None]
 
 
 def test_a_real_ctrl_c_keeps_what_the_threads_finished(local):

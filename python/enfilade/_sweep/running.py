@@ -61,11 +61,14 @@ class _Dispatcher:
         except KeyboardInterrupt:
             self._tally.interrupted = True
         finally:
-            for future in reversed(list(self._pending)):
-                if future.done():
-                    self._record(future)
-                else:
-                    future.cancel()
+            for future in [future for future in self._pending if future.done()]:
+                self._record(future)
+            if self._pending:
+                self._cancel_pending()
+
+    def _cancel_pending(self) -> None:
+        for future in reversed(self._pending):
+            future.cancel()
 
     def _submit(self, index: int, snapshot: Snapshot, runner: Runner) -> None:
         self._tally.teams[index] = snapshot.teams
@@ -86,12 +89,21 @@ class _Dispatcher:
         index, first = self._pending[future]
         if future.cancelled():
             self._tally.errors.setdefault(index, RuntimeError("the executor cancelled its runs"))
-        elif error := future.exception():
+        elif isinstance(error := future.exception(), KeyboardInterrupt):
+            self._tally.interrupted = True  # A terminal's Ctrl-C reaches a pool's processes too.
+        elif error:
             self._tally.errors.setdefault(index, error)
         else:
             self._tally.chunks[index, first] = future.result()
             self._advance(len(future.result().seed))
         del self._pending[future]
+
+
+class _DaskDispatcher(_Dispatcher):
+    def _cancel_pending(self) -> None:
+        # One message cancels them all, where each future's own would wait for the scheduler.
+        # The executor is the sweep's own view of the client, which stays open.
+        self._executor.shutdown(wait=False)
 
 
 def _read_threads(workers: int) -> int:
@@ -163,8 +175,9 @@ def sweep(
         raise TypeError(f"make_scenario must be a function, not {make_scenario!r:.80}")
     threads, grid = _read_threads(workers), Grid(parameters)
     tally = Tally(grid, _read_seeds(seeds, len(grid.combinations)))
+    dispatcher = _Dispatcher
     if isinstance(executor, Client):
-        executor = executor.get_executor(pure=False)
+        dispatcher, executor = _DaskDispatcher, executor.get_executor(pure=False)
     if executor is not None and not isinstance(executor, Executor):
         raise TypeError(
             f"executor must be a concurrent.futures executor or a Dask Client, not {executor!r:.80}"
@@ -178,7 +191,7 @@ def sweep(
             local = _Dispatcher(pool, PENDING_PER_THREAD * threads, tally, bar.update)
             local.run(make_scenario, lambda snapshot: snapshot.run_many)
         else:
-            remote = _Dispatcher(executor, PENDING_ON_EXECUTOR, tally, bar.update)
+            remote = dispatcher(executor, PENDING_ON_EXECUTOR, tally, bar.update)
             remote.run(make_scenario, lambda s: partial(run_packed, s.packed(), workers=workers))
 
     if not tally.chunks and not tally.interrupted:
