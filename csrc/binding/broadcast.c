@@ -47,6 +47,7 @@ static void pad_for_pairing(ef_call *call) {
     }
     int observer_axes = (with_axes & EF_PER_OBSERVER) != 0;
     int target_axes = (with_axes & EF_PER_TARGET) != 0;
+    call->pairs_with_targets = target_axes;
     for (int i = 0; i < call->argument_count; i++) {
         ef_argument *argument = &call->arguments[i];
         unsigned flags = call->function->operands[i].flags;

@@ -27,6 +27,7 @@ typedef struct {
     int rank;
     npy_intp shape[EF_MAX_LEADING_AXES + 2];
     size_t rows;
+    bool pairs_with_targets; // The last axis is that of the targets.
     size_t result_row_bytes[EF_MAX_RESULTS];
     uint64_t scalars[EF_MAX_RESULTS]; // Room for the results that have no axes.
     ef_block whole;                   // Every worker's block starts as a copy of this.
@@ -56,12 +57,6 @@ typedef struct {
     double value;
 } ef_fault;
 
-// The rows of an argument that were last found to be in its domain.
-typedef struct {
-    const double *first;
-    size_t rows;
-} ef_checked;
-
 // Cuts rows into blocks for one worker.
 typedef struct {
     const ef_call *call;
@@ -72,7 +67,7 @@ typedef struct {
     const npy_intp *run_strides;
     size_t run_start, run_rows;
     double *gathered; // Room for a block of every argument that varies.
-    ef_checked checked[EF_MAX_OPERANDS];
+    bool run_has_one_observer;
     ef_block block;
     ef_fault fault;
 } ef_feeder;

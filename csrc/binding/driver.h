@@ -43,6 +43,9 @@ typedef struct {
 // The rows that a kernel works on. Arrays are indexed as the tables of operands and results are.
 typedef struct {
     size_t rows;
+    // If not 0, a function that pairs has this many observers, each with the same `rows` targets.
+    // Its EF_PER_OBSERVER columns then have a row for each observer.
+    size_t observers;
     ef_column in[EF_MAX_OPERANDS];
     const void *object[EF_MAX_OPERANDS];
     void *out[EF_MAX_RESULTS]; // Dense and uninitialised.
@@ -51,6 +54,10 @@ typedef struct {
     void *scratch; // The worker's own. It starts zeroed and lasts from block to block.
     struct ef_worker *worker;
 } ef_block;
+
+static inline size_t ef_rows_in(const ef_block *block) {
+    return block->rows * ef_max_size(block->observers, 1);
+}
 
 // The length of a lettered axis.
 #define EF_AXIS(block, letter) ((block)->axes[(letter) - 'a'])

@@ -95,6 +95,22 @@ size_t ef_block_rows(const ef_call *call) {
     return ef_min_size(ef_min_size(rows, most), call->rows);
 }
 
+static bool has_flag(const ef_call *call, int index, unsigned flag) {
+    return call->function->operands[index].flags & flag;
+}
+
+// A run may also go on across fights, or along observers that have one target each.
+static bool only_targets_change_in_a_run(const ef_feeder *feeder) {
+    const ef_call *call = feeder->call;
+    bool only_targets = call->pairs_with_targets;
+    for (int i = 0, walked = 0; only_targets && i < call->argument_count; i++) {
+        if (call->arguments[i].varies) {
+            only_targets = feeder->run_strides[walked++] == 0 || has_flag(call, i, EF_PER_TARGET);
+        }
+    }
+    return only_targets;
+}
+
 bool ef_open_feeder(ef_feeder *feeder, ef_call *call) {
     *feeder = (ef_feeder){.call = call, .block_rows = ef_block_rows(call), .block = call->whole};
     feeder->run_rows = call->rows;
@@ -111,6 +127,8 @@ bool ef_open_feeder(ef_feeder *feeder, ef_call *call) {
         feeder->run_data = NpyIter_GetDataPtrArray(feeder->iterator);
         feeder->run_strides = NpyIter_GetInnerStrideArray(feeder->iterator);
         feeder->run_rows = (size_t)*NpyIter_GetInnerLoopSizePtr(feeder->iterator);
+        feeder->run_has_one_observer =
+            feeder->run_rows >= SHORT_RUN && only_targets_change_in_a_run(feeder);
         feeder->gathered = malloc(varying_numbers * feeder->block_rows * sizeof(double));
     }
     if (call->whole.scratch_bytes > 0) {
@@ -131,12 +149,16 @@ void ef_close_feeder(ef_feeder *feeder) {
     free(feeder->block.scratch);
 }
 
-// Adds rows from the run that holds `row` to the block, and returns how many.
-static size_t take_from_run(ef_feeder *feeder, size_t row, size_t wanted, bool in_place) {
+static void seek_run(ef_feeder *feeder, size_t row) {
     while (row >= feeder->run_start + feeder->run_rows) {
         feeder->next_run(feeder->iterator);
         feeder->run_start += feeder->run_rows;
     }
+}
+
+// Adds rows from the run that holds `row` to the block, and returns how many.
+static size_t take_from_run(ef_feeder *feeder, size_t row, size_t wanted, bool in_place) {
+    seek_run(feeder, row);
     size_t skipped = row - feeder->run_start;
     size_t rows = ef_min_size(wanted, feeder->run_rows - skipped);
     double *gathered = feeder->gathered;
@@ -160,29 +182,71 @@ static size_t take_from_run(ef_feeder *feeder, size_t row, size_t wanted, bool i
     return rows;
 }
 
-// When every observer is paired with the same targets, the same rows come round again and again.
-static bool is_checked(const ef_feeder *feeder, int index, bool in_place) {
-    return in_place && feeder->block.in[index].data == feeder->checked[index].first &&
-           feeder->block.rows <= feeder->checked[index].rows &&
-           is_dense(&feeder->call->arguments[index]);
-}
-
-static ef_fault run_block(ef_feeder *feeder, size_t row, size_t wanted) {
-    const ef_call *call = feeder->call;
+static void take_rows(ef_feeder *feeder, size_t row, size_t end_row) {
     ef_block *block = &feeder->block;
+    size_t wanted = ef_min_size(feeder->block_rows, end_row - row);
     bool in_place = feeder->run_rows >= ef_min_size(SHORT_RUN, feeder->block_rows);
-    block->rows = 0;
     do {
         block->rows += take_from_run(feeder, row + block->rows, wanted - block->rows, in_place);
     } while (!in_place && block->rows < wanted);
+}
 
+// Adds the present run's observer to the block, unless its targets or its fight are not `faced`.
+static bool add_observer(ef_feeder *feeder, char *const *faced) {
+    const ef_call *call = feeder->call;
+    double *gathered = feeder->gathered;
+    for (int i = 0, walked = 0; i < call->argument_count; i++) {
+        const ef_argument *argument = &call->arguments[i];
+        if (!argument->varies) {
+            continue;
+        }
+        if (has_flag(call, i, EF_PER_OBSERVER)) {
+            gather_rows(argument, feeder->run_data[walked], 0, 1,
+                        gathered + feeder->block.observers * argument->size);
+            feeder->block.in[i] = (ef_column){gathered, (ptrdiff_t)argument->size};
+        } else if (feeder->run_data[walked] != faced[walked]) {
+            return false;
+        }
+        gathered += feeder->block_rows * argument->size;
+        walked++;
+    }
+    feeder->block.observers++;
+    return true;
+}
+
+// Takes one observer's targets and, if that is all of them, the next observers that face them.
+static void take_observers(ef_feeder *feeder, size_t row, size_t end_row) {
+    const ef_call *call = feeder->call;
+    ef_block *block = &feeder->block;
+    size_t wanted = end_row - row;
+    size_t walked = 0;
     for (int i = 0; i < call->argument_count; i++) {
-        if (call->arguments[i].varies && !is_checked(feeder, i, in_place)) {
-            ef_fault fault = check_domain(call, i, block->in[i], block->rows);
-            if (fault.failure) {
-                return fault;
-            }
-            feeder->checked[i] = (ef_checked){block->in[i].data, block->rows};
+        if (call->arguments[i].varies && !is_dense(&call->arguments[i])) {
+            wanted = ef_min_size(wanted, feeder->block_rows);
+        }
+        walked += call->arguments[i].varies;
+    }
+    block->rows = take_from_run(feeder, row, wanted, true);
+
+    char *faced[EF_MAX_OPERANDS];
+    memcpy(faced, feeder->run_data, walked * sizeof *faced);
+    while (add_observer(feeder, faced) && block->rows == feeder->run_rows &&
+           block->observers < feeder->block_rows &&
+           row + ef_rows_in(block) + block->rows <= end_row) {
+        seek_run(feeder, row + ef_rows_in(block));
+    }
+}
+
+static ef_fault run_block(ef_feeder *feeder, size_t row) {
+    const ef_call *call = feeder->call;
+    ef_block *block = &feeder->block;
+    for (int i = 0; i < call->argument_count; i++) {
+        bool by_observer = block->observers && has_flag(call, i, EF_PER_OBSERVER);
+        size_t rows = by_observer ? block->observers : block->rows;
+        ef_fault fault =
+            call->arguments[i].varies ? check_domain(call, i, block->in[i], rows) : (ef_fault){0};
+        if (fault.failure) {
+            return fault;
         }
     }
     for (int i = 0; i < call->result_count; i++) {
@@ -192,8 +256,14 @@ static ef_fault run_block(ef_feeder *feeder, size_t row, size_t wanted) {
 }
 
 bool ef_feed(ef_feeder *feeder, size_t first_row, size_t end_row) {
-    for (size_t row = first_row; row < end_row; row += feeder->block.rows) {
-        feeder->fault = run_block(feeder, row, ef_min_size(feeder->block_rows, end_row - row));
+    for (size_t row = first_row; row < end_row; row += ef_rows_in(&feeder->block)) {
+        feeder->block.rows = feeder->block.observers = 0;
+        if (feeder->run_has_one_observer) {
+            take_observers(feeder, row, end_row);
+        } else {
+            take_rows(feeder, row, end_row);
+        }
+        feeder->fault = run_block(feeder, row);
         if (feeder->fault.failure) {
             return false;
         }

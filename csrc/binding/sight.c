@@ -124,9 +124,14 @@ static ef_failure detect_kernel(const ef_block *block) {
     bool *seen = block->out[0];
     bool *heard = block->out[1];
     bool *detected = block->out[2];
-    ef_detect(block->object[WORLD], block->rows, &watch, seen, heard);
-    for (size_t row = 0, rows = block->rows; row < rows; row++) {
-        detected[row] = seen[row] | heard[row];
+    const size_t pairs = ef_rows_in(block);
+    if (block->observers) {
+        ef_detect_all(block->object[WORLD], block->observers, block->rows, &watch, seen, heard);
+    } else {
+        ef_detect(block->object[WORLD], pairs, &watch, seen, heard);
+    }
+    for (size_t pair = 0; pair < pairs; pair++) {
+        detected[pair] = seen[pair] | heard[pair];
     }
     return NULL;
 }

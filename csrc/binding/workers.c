@@ -13,6 +13,7 @@ enum {
     BRIEF_CLAIM_MICROSECONDS = 5000,
     CLAIMS_IN_A_SHARE = 32,
     MOST_BLOCKS_IN_A_CLAIM = 8,
+    MOST_BLOCKS_OF_PAIRS = 128, // Observers that are claimed together share work on the targets.
     POLL_MICROSECONDS = 50000,
     // Below this many numbers a call is over sooner than another thread could use the GIL.
     BRIEF_CALL = 256,
@@ -166,9 +167,11 @@ static bool run_released(ef_call *call, size_t count) {
     size_t block_rows = ef_block_rows(call);
     size_t blocks = (call->rows - 1) / block_rows + 1;
     count = ef_min_size(count, is_slow ? blocks : (blocks - 1) / BLOCKS_FOR_A_THREAD + 1);
-    size_t claim_blocks = is_slow ? 1 : blocks / (count * CLAIMS_IN_A_SHARE) + 1;
+    size_t claim_blocks = count > 1 ? blocks / (count * CLAIMS_IN_A_SHARE) + 1 : blocks;
+    size_t most_blocks = call->pairs_with_targets ? MOST_BLOCKS_OF_PAIRS : MOST_BLOCKS_IN_A_CLAIM;
+    claim_blocks = is_slow ? 1 : ef_min_size(claim_blocks, most_blocks);
     ef_crew crew = {.rows = call->rows,
-                    .largest_claim = ef_min_size(claim_blocks, MOST_BLOCKS_IN_A_CLAIM) * block_rows,
+                    .largest_claim = claim_blocks * block_rows,
                     .last_poll = microseconds()};
     crew.lock = count > 1 ? PyThread_allocate_lock() : NULL;
     ef_worker *workers = calloc(count, sizeof *workers);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "flight/boxes.h"
-#include "flight/prefetch.h"
+#include "math/prefetch.h"
 
 typedef struct {
     ef_vec3 center, half_extents;

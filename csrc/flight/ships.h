@@ -1,7 +1,6 @@
 // What the flight rules take: a ship and its target in each row, and a list of settings.
 #pragma once
 
-#include "flight/prefetch.h"
 #include "math/quaternion.h"
 
 // A NaN position or orientation is an absent ship, and a NaN target an absent target.

@@ -27,22 +27,27 @@ EF_INLINE void test_rows(size_t first_row, size_t rows, ef_cones cones, ef_colum
 }
 
 // Plain arrays that share one size of cone need no arithmetic on addresses. Returns how many rows
-// it tested: all that fill whole wide numbers.
+// it tested. Taking two wide numbers at a time lets the processor overlap their long chains.
 static size_t test_plain_rows(size_t rows, const ef_cones *cones, ef_column targets, bool *inside) {
+    enum { STEP = 2 * EF_WIDTH };
     const ef_column origin = {cones->origin.data, 2};
     const ef_column heading = {cones->facing.data, 1};
     const ef_column target = {targets.data, 2};
     const ef_wide_cone cone = load_cone(cones, ef_lanes_at(0, rows));
-    ef_lanes at = {0, EF_WIDTH};
-    for (; at.row + EF_WIDTH <= rows; at.row += EF_WIDTH) {
-        ef_prefetch_next_block(origin, at.row);
-        ef_prefetch_next_block(heading, at.row);
-        ef_prefetch_next_block(target, at.row);
-        ef_wide2 facing = ef_wide_direction(ef_load(heading, at));
-        ef_wide2 offset = ef_wide2_sub(ef_load2(target, at), ef_load2(origin, at));
-        ef_store_mask(inside, at, ef_wide_in_cone(cone, facing, offset));
+    size_t row = 0;
+    for (; row + STEP <= rows; row += STEP) {
+        const ef_lanes at[2] = {{row, EF_WIDTH}, {row + EF_WIDTH, EF_WIDTH}};
+        const ef_wide2 facing[2] = {ef_wide_direction(ef_load(heading, at[0])),
+                                    ef_wide_direction(ef_load(heading, at[1]))};
+        ef_prefetch_next_block(heading, row);
+        for (int i = 0; i < 2; i++) {
+            ef_prefetch_next_block(origin, at[i].row);
+            ef_prefetch_next_block(target, at[i].row);
+            ef_wide2 offset = ef_wide2_sub(ef_load2(target, at[i]), ef_load2(origin, at[i]));
+            ef_store_mask(inside, at[i], ef_wide_in_cone(cone, facing[i], offset));
+        }
     }
-    return at.row;
+    return row;
 }
 
 void ef_in_cone(size_t rows, const ef_cones *cones, ef_column target, bool *inside) {

@@ -5,6 +5,7 @@
 //     }
 #pragma once
 
+#include "math/prefetch.h"
 #include "math/vec2.h"
 #include "math/vec3.h"
 
@@ -78,14 +79,8 @@ enum { EF_BLOCK_ROWS = 1024 };
 // Asks for the row one block ahead, which may lie outside the array. A kernel that is as quick as
 // memory does this so that the next block arrives while its arithmetic runs.
 EF_INLINE void ef_prefetch_next_block(ef_column column, size_t row) {
-#ifdef __GNUC__
     uintptr_t ahead = (row + EF_BLOCK_ROWS) * (uintptr_t)column.step * sizeof(double);
-    // NOLINTNEXTLINE(performance-no-int-to-ptr)
-    __builtin_prefetch((const void *)((uintptr_t)column.data + ahead), 0, 2);
-#else
-    (void)column;
-    (void)row;
-#endif
+    ef_prefetch_address((uintptr_t)column.data + ahead);
 }
 
 // Spare lanes repeat the last row, so that they hold valid input.

@@ -28,7 +28,8 @@ EF_INLINE ef_wide2 ef_wide_direction(ef_wide angle) {
                                           -0.0013888888888887398,  0.041666666666666664};
 
     // pi/2 comes in parts short enough that their products with `quarters` are exact.
-    ef_wide quarters = ef_wide_round(angle * (2 / EF_PI));
+    ef_wide in_quarters = angle * (2 / EF_PI);
+    ef_wide quarters = ef_wide_round(in_quarters);
     ef_wide x = angle - quarters * 0x1.921fb4p+0 - quarters * 0x1.4442dp-24 -
                 quarters * 0x1.846988p-48 - quarters * 0x1.8cc51701b839ap-72;
     ef_wide z = x * x;
@@ -36,11 +37,11 @@ EF_INLINE ef_wide2 ef_wide_direction(ef_wide angle) {
     ef_wide cosine =
         1.0 - (0.5 * z - z * z * ef_polynomial(z, cosine_terms, EF_COUNT_OF(cosine_terms)));
 
-    ef_wide quadrant = quarters - 4.0 * ef_wide_round(quarters * 0.25); // From -2 to 2.
-    ef_mask swapped = ef_wide_abs(quadrant) == 1.0;
+    ef_mask quarter_turn = ef_rounded_bit(in_quarters, 0);
+    ef_mask half_turn = ef_rounded_bit(in_quarters, 1);
     return (ef_wide2){
-        ef_negate_where((quadrant > 0.0) | (quadrant == -2.0), ef_select(swapped, sine, cosine)),
-        ef_negate_where((quadrant < 0.0) | (quadrant == 2.0), ef_select(swapped, cosine, sine)),
+        ef_negate_where(half_turn ^ quarter_turn, ef_select(quarter_turn, sine, cosine)),
+        ef_negate_where(half_turn, ef_select(quarter_turn, cosine, sine)),
     };
 }
 

@@ -208,10 +208,25 @@ EF_INLINE ef_mask ef_wide_isnan(ef_wide x) {
     return x != x; // NOLINT(misc-redundant-expression)
 }
 
+// Adding this to a number below 2^51 rounds it, and leaves it in the lowest bits of the sum.
+#define EF_DROPS_FRACTION 0x1.8p52
+
 // To the nearest whole number, ties to even, for |x| < 2^51.
 EF_INLINE ef_wide ef_wide_round(ef_wide x) {
-    const double drops_fraction = 0x1.8p52;
-    return (x + drops_fraction) - drops_fraction;
+    return (x + EF_DROPS_FRACTION) - EF_DROPS_FRACTION;
+}
+
+// Whether ef_wide_round(x) has a bit set, in two's complement.
+EF_INLINE ef_mask ef_rounded_bit(ef_wide x, int bit) {
+    ef_wide sum = x + EF_DROPS_FRACTION;
+#if EF_WIDTH == 1
+    uint64_t bits = 0;
+    memcpy(&bits, &sum, sizeof bits);
+    return (ef_mask)(bits >> bit & 1);
+#else
+    typedef uint64_t wide_bits __attribute__((vector_size(sizeof(ef_wide))));
+    return -(ef_mask)((wide_bits)sum >> bit & 1);
+#endif
 }
 
 // The index of the lowest set bit, of which there must be one.

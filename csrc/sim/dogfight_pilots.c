@@ -35,7 +35,7 @@ static void keep_clear_after_a_pass(const ef_sky_rules *rules, ef_ship *ship, do
 static ef_vec3 lead_point(const ef_ship *ship, const ef_ship *prey) {
     ef_wide3 offset = ef_splat3(ef_vec3_sub(prey->position, ship->position));
     ef_wide speed = ef_splat(ship->gun.bullet_speed);
-    double time = ef_lane(ef_wide_intercept_time(offset, ef_splat3(prey->velocity), speed), 0);
+    double time = ef_lane(ef_wide_intercept_time(3, offset, ef_splat3(prey->velocity), speed), 0);
     bool in_reach = time * ship->gun.bullet_speed <= ship->gun.range;
     return ef_vec3_add(prey->position, ef_vec3_scale(prey->velocity, in_reach ? time : 0));
 }

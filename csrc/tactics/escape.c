@@ -42,6 +42,8 @@ EF_INLINE void sort_bearings(const ef_surroundings *units, ef_lanes at, ef_wide 
     ef_wide2 position = ef_load2(units->position, at);
     ef_wide range = ef_load(units->max_range, at);
     for (size_t i = 0; i < units->threat_count; i++) {
+        // The lanes' threats are adjacent, so these steps cover them all.
+        ef_prefetch_next_block(ef_offset(units->threats, 2 * i), at.row + i % EF_WIDTH);
         ef_wide2 offset = ef_wide2_sub(ef_load2(ef_offset(units->threats, 2 * i), at), position);
         ef_mask counts = (ef_wide2_dot(offset, offset) <= range * range) &
                          ((offset.x != 0.0) | (offset.y != 0.0));

@@ -5,7 +5,7 @@
 // `aim` is where the target will be, in the frame in which the shell flies straight.
 EF_INLINE void store_intercept(ef_intercepts out, ef_lanes at, ef_wide time, ef_wide3 point,
                                ef_wide3 aim, size_t dimensions) {
-    ef_wide length = ef_wide_sqrt(ef_wide3_dot(aim, aim));
+    ef_wide length = ef_wide_sqrt(ef_wide_dot_in(dimensions, aim, aim));
     ef_wide3 direction =
         ef_select3(length == 0.0, ef_splat3((ef_vec3){1, 0, 0}), ef_wide3_scale(aim, 1.0 / length));
     ef_store_mask(out.found, at, time >= 0.0);
@@ -14,15 +14,43 @@ EF_INLINE void store_intercept(ef_intercepts out, ef_lanes at, ef_wide time, ef_
     ef_store_point(out.direction, at, direction, dimensions);
 }
 
+EF_INLINE void intercept_lanes(ef_shots shots, ef_lanes at, ef_intercepts out, size_t dimensions) {
+    ef_wide3 target = ef_load_point(shots.target, at, dimensions);
+    ef_wide3 velocity = ef_load_point(shots.target_velocity, at, dimensions);
+    ef_wide3 offset = ef_wide3_sub(target, ef_load_point(shots.shooter, at, dimensions));
+    ef_wide time =
+        ef_wide_intercept_time(dimensions, offset, velocity, ef_load(shots.shell_speed, at));
+    ef_wide3 travel = ef_wide3_scale(velocity, time);
+    store_intercept(out, at, time, ef_wide3_add(target, travel), ef_wide3_add(offset, travel),
+                    dimensions);
+}
+
+// Plain arrays that share one shell speed need no arithmetic on addresses, and are then as quick
+// as memory. Returns how many rows it solved: all that fill whole wide numbers.
+EF_INLINE size_t intercept_plain_rows(size_t rows, ef_shots shots, ef_intercepts out,
+                                      size_t dimensions) {
+    const ptrdiff_t step = (ptrdiff_t)dimensions;
+    if (shots.shooter.step != step || shots.target.step != step ||
+        shots.target_velocity.step != step || shots.shell_speed.step != 0) {
+        return 0;
+    }
+    ef_lanes at = {0, EF_WIDTH};
+    for (; at.row + EF_WIDTH <= rows; at.row += EF_WIDTH) {
+        ef_prefetch_next_block(shots.shooter, at.row);
+        ef_prefetch_next_block(shots.target, at.row);
+        ef_prefetch_next_block(shots.target_velocity, at.row);
+        ef_prefetch_result(out.time + at.row);
+        ef_prefetch_result(out.point + at.row * dimensions);
+        ef_prefetch_result(out.direction + at.row * dimensions);
+        intercept_lanes(shots, at, out, dimensions);
+    }
+    return at.row;
+}
+
 EF_INLINE void intercept_rows(size_t rows, ef_shots shots, ef_intercepts out, size_t dimensions) {
-    for (ef_lanes at = ef_lanes_at(0, rows); at.count; at = ef_next_lanes(at, rows)) {
-        ef_wide3 target = ef_load_point(shots.target, at, dimensions);
-        ef_wide3 velocity = ef_load_point(shots.target_velocity, at, dimensions);
-        ef_wide3 offset = ef_wide3_sub(target, ef_load_point(shots.shooter, at, dimensions));
-        ef_wide time = ef_wide_intercept_time(offset, velocity, ef_load(shots.shell_speed, at));
-        ef_wide3 travel = ef_wide3_scale(velocity, time);
-        store_intercept(out, at, time, ef_wide3_add(target, travel), ef_wide3_add(offset, travel),
-                        dimensions);
+    size_t done = intercept_plain_rows(rows, shots, out, dimensions);
+    for (ef_lanes at = ef_lanes_at(done, rows); at.count; at = ef_next_lanes(at, rows)) {
+        intercept_lanes(shots, at, out, dimensions);
     }
 }
 
@@ -41,7 +69,7 @@ static ef_wide3 load_or_zero(ef_column column, ef_lanes at, size_t dimensions) {
 
 // Only the lanes that accelerate need the quartic.
 static ef_wide meeting_times(wide_motion relative, ef_wide speed, ef_lanes at, bool latest) {
-    ef_wide steady = ef_wide_intercept_time(relative.offset, relative.velocity, speed);
+    ef_wide steady = ef_wide_intercept_time(3, relative.offset, relative.velocity, speed);
     double times[EF_WIDTH] = {0};
     for (size_t lane = 0; lane < at.count; lane++) {
         ef_motion motion = {ef_lane3(relative.offset, lane), ef_lane3(relative.velocity, lane),
@@ -89,7 +117,7 @@ void ef_lead_point(size_t rows, const ef_shots *shots, ef_column lead, bool exac
         ef_wide speed = ef_load(shots->shell_speed, at);
         ef_wide time = ef_wide_sqrt(ef_wide3_dot(offset, offset)) / speed;
         if (exact) {
-            ef_wide true_time = ef_wide_intercept_time(offset, velocity, speed);
+            ef_wide true_time = ef_wide_intercept_time(dimensions, offset, velocity, speed);
             time = ef_select(true_time >= 0.0, true_time, time);
         }
         ef_wide3 travel = ef_wide3_scale(velocity, ef_load(lead, at) * time);

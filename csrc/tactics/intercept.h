@@ -3,16 +3,28 @@
 
 #include "math/column.h"
 
+// In the plane the third terms are left out, since a compiler may not drop products of zeros.
+EF_INLINE ef_wide ef_wide_dot_in(size_t dimensions, ef_wide3 a, ef_wide3 b) {
+    if (dimensions == 2) {
+        return a.x * b.x + a.y * b.y;
+    }
+    return ef_wide3_dot(a, b);
+}
+
 // The earliest time at which a shell fired now can meet a target at `offset` that keeps its
 // velocity, or NaN. It solves |offset + velocity t| = speed t, with no tolerance: a t^2 + 2 b t +
 // c = 0, in whichever form has no cancellation.
-EF_INLINE ef_wide ef_wide_intercept_time(ef_wide3 offset, ef_wide3 velocity, ef_wide speed) {
-    ef_wide a = ef_wide3_dot(velocity, velocity) - speed * speed;
-    ef_wide b = ef_wide3_dot(offset, velocity);
-    ef_wide c = ef_wide3_dot(offset, offset);
+EF_INLINE ef_wide ef_wide_intercept_time(size_t dimensions, ef_wide3 offset, ef_wide3 velocity,
+                                         ef_wide speed) {
+    ef_wide a = ef_wide_dot_in(dimensions, velocity, velocity) - speed * speed;
+    ef_wide b = ef_wide_dot_in(dimensions, offset, velocity);
+    ef_wide c = ef_wide_dot_in(dimensions, offset, offset);
     ef_wide3 sweep = ef_wide3_cross(offset, velocity);
-    ef_wide root = ef_wide_sqrt(
-        ef_select(a <= 0.0, b * b - a * c, speed * speed * c - ef_wide3_dot(sweep, sweep)));
+    ef_wide swept = sweep.z * sweep.z;
+    if (dimensions == 3) {
+        swept = ef_wide3_dot(sweep, sweep);
+    }
+    ef_wide root = ef_wide_sqrt(ef_select(a <= 0.0, b * b - a * c, speed * speed * c - swept));
     ef_mask closing = b < 0.0;
     ef_wide time = ef_select(closing, c, b + root) / ef_select(closing, root - b, -a);
     ef_mask meets = (closing | (a < 0.0)) & (time < EF_INF);

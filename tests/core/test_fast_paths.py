@@ -21,6 +21,74 @@ def test_a_crowd_is_detected_as_its_members_are_one_by_one(longest, stride):
     assert crowd.heard.tolist() == [single.heard for single in singles]
 
 
+def fights(rng, n, m):
+    """Two fights, with absent units, in which every observer has senses of its own."""
+    observers, targets = rng.uniform(-2000, 2000, (2, n, 2)), rng.uniform(-2000, 2000, (2, m, 2))
+    observers[0, 1], targets[1, 2], targets[0, 3, 0] = np.nan, np.nan, np.nan
+    senses = {
+        "fov": rng.uniform(0, 6, (2, n)),
+        "max_range": rng.choice([0, 300, 900, np.inf], (2, n)),
+        "pivots": observers + rng.uniform(-90, 90, (2, n, 2)),
+        "hull_headings": rng.uniform(-3, 3, (2, n)),
+        "hearing_range": rng.uniform(0, 600, (2, n)),
+    }
+    return observers, rng.uniform(-3, 3, (2, n)), targets, senses
+
+
+@pytest.mark.parametrize("layout", [np.ascontiguousarray, np.asfortranarray])
+@pytest.mark.parametrize("shared_targets", [False, True])
+@pytest.mark.parametrize(("n", "m", "workers"), [(5, 33, 1), (700, 45, 1), (90, 1100, 2)])
+def test_many_observers_detect_what_each_pair_does_alone(n, m, workers, shared_targets, layout):
+    rng = np.random.default_rng(n)
+    world = ef.World(ef.circles(rng.uniform(-2000, 2000, (40, 2)), 60))
+    observers, headings, targets, senses = fights(rng, n, m)
+    targets = targets[0] if shared_targets else targets
+    tanks = rng.uniform(-2000, 2000, (2, 4, 2))
+    found = ef.detect(
+        world,
+        layout(observers),
+        headings,
+        layout(targets),
+        hulls=ef.Hulls(tanks, 0, (400, 200)),
+        walls_stop_sound=True,
+        workers=workers,
+        **senses,
+    )
+
+    # The same from cones and lines, which know nothing of pairing.
+    each = {name: value[:, :, None] for name, value in senses.items()}
+    center, ends = observers[:, :, None], targets[..., None, :, :]
+    hulls = ef.Hulls(tanks[:, None, None], 0, (400, 200))
+    pivots, hull_cone = each["pivots"], {"fov": np.pi / 2, "max_range": 500}
+    cone = {"fov": each["fov"], "max_range": each["max_range"]}
+    seen = ef.in_cone(pivots, headings[..., None], ends, **cone)
+    seen &= world.line_of_sight(pivots, ends, hulls=hulls)
+    by_hull = ef.in_cone(center, each["hull_headings"], ends, **hull_cone)
+    seen |= by_hull & world.line_of_sight(center, ends, hulls=hulls)
+    heard = np.linalg.norm(ends - center, axis=-1) <= each["hearing_range"]
+    heard &= world.line_of_sight(center, ends)
+    assert seen.any()
+    assert heard.any()
+    assert np.array_equal(found.seen, seen)
+    assert np.array_equal(found.heard, heard)
+    assert np.array_equal(found.detected, seen | heard)
+
+
+@pytest.mark.parametrize("spacing", [0, 1e-200, 100])
+def test_a_rank_of_targets_is_heard_up_to_the_very_rim(spacing):
+    rank = np.column_stack([np.arange(200) * spacing, np.zeros(200)])
+    heard = ef.detect(ef.World(), rank, 0, rank, max_range=0, hearing_range=300).heard
+    assert np.array_equal(heard, abs(rank[:, None, 0] - rank[:, 0]) <= 300)
+
+
+@pytest.mark.parametrize("bad_row", [0, 1, 299])
+def test_observers_that_share_their_targets_are_all_checked(bad_row):
+    fov = np.ones(300)
+    fov[bad_row] = 120
+    with pytest.raises(ValueError, match="fov must be"):
+        ef.detect(ef.World(), np.zeros((300, 2)), 0, np.zeros((50, 2)), fov=fov)
+
+
 @pytest.mark.parametrize("bad_row", [0, 20, 1499])
 def test_targets_that_every_observer_shares_are_all_checked(bad_row):
     targets = np.zeros((1500, 2))

@@ -1,0 +1,19 @@
+// Hints that memory will soon be used. Addresses are integers, since they may lie past the end of
+// an array.
+#pragma once
+
+#include "math/scalar.h"
+
+EF_INLINE void ef_prefetch_address(uintptr_t address) {
+#ifdef __GNUC__
+    __builtin_prefetch((const void *)address, 0, 2); // NOLINT(performance-no-int-to-ptr)
+#else
+    (void)address;
+#endif
+}
+
+// For a result that is written in order: asks for what lies a little after `next`.
+EF_INLINE void ef_prefetch_result(const double *next) {
+    enum { BYTES_AHEAD = 1024 };
+    ef_prefetch_address((uintptr_t)next + BYTES_AHEAD);
+}
