@@ -138,7 +138,7 @@ static void watch_crowd(ef_watch one, const ef_crowd *crowd, size_t first_answer
     size_t count = 0;
     for (size_t i = 0; i < near.count; i++) {
         sensed[count] = (uint16_t)i;
-        count += found.turret[i] | found.hull[i] | found.ears[i];
+        count += (found.turret[i] | found.hull[i] | found.ears[i]) != 0;
     }
     for (size_t k = 0; k < count; k++) {
         const size_t i = sensed[k];
