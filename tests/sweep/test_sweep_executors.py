@@ -3,6 +3,7 @@ import os
 import signal
 import threading
 from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
+from contextlib import suppress
 
 import dask
 import pytest
@@ -47,6 +48,11 @@ def assert_every_run_is_accounted_for(result, local):
 @pytest.mark.parametrize("workers", [3, -1])
 def test_threads_give_the_same_table(workers, local):
     assert ef.sweep(duel, PARAMETERS, seeds=SEEDS, workers=workers).table.tolist() == local
+
+
+def test_a_sweep_runs_off_the_main_thread(local):
+    with ThreadPoolExecutor(1) as pool:
+        assert pool.submit(ef.sweep, duel, PARAMETERS, seeds=SEEDS).result().table.tolist() == local
 
 
 def test_an_executor_gives_the_same_table_and_stays_open(local):
@@ -167,19 +173,22 @@ def test_ctrl_c_in_a_worker_process_is_no_failure(local):
     with pytest.warns(RuntimeWarning, match="was interrupted"):
         result = ef.sweep(duel, PARAMETERS, seeds=SEEDS, executor=Scripted(script))
     assert_every_run_is_accounted_for(result, local)
-    assert [entry.error for entry in result.unfinished] == [None]
+    assert {entry.error for entry in result.unfinished} == {None}
 
 
-def test_a_real_ctrl_c_keeps_what_the_threads_finished(local):
+@pytest.mark.parametrize("dropped", [(), (KeyboardInterrupt,)], ids=["raised", "dropped"])
+def test_a_real_ctrl_c_keeps_what_the_threads_finished(dropped, local):
     def impatient(count, skill):
         if count == 3:
-            signal.raise_signal(signal.SIGINT)
+            with suppress(*dropped):  # As Python does, if it lands in a finalizer.
+                signal.raise_signal(signal.SIGINT)
         return duel(count, skill=skill)
 
     previous = signal.signal(signal.SIGINT, signal.default_int_handler)
     try:
         with pytest.warns(RuntimeWarning, match="was interrupted"):
             result = ef.sweep(impatient, PARAMETERS, seeds=SEEDS, workers=2)
+        assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
     finally:
         signal.signal(signal.SIGINT, previous)
     assert result.interrupted

@@ -2,10 +2,12 @@
 
 import operator
 import os
+import signal
+import threading
 import warnings
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from queue import Empty, SimpleQueue
 from typing import Any, Protocol, TypeAlias, runtime_checkable
@@ -84,6 +86,8 @@ class _Dispatcher:
         while len(self._pending) > leave or not self._done.empty():
             with suppress(Empty):
                 self._record(self._done.get(timeout=POLL_SECONDS))
+            if self._tally.interrupted:
+                raise KeyboardInterrupt
 
     def _record(self, future: Future[Outcomes]) -> None:
         index, first = self._pending[future]
@@ -104,6 +108,21 @@ class _DaskDispatcher(_Dispatcher):
         # One message cancels them all, where each future's own would wait for the scheduler.
         # The executor is the sweep's own view of the client, which stays open.
         self._executor.shutdown(wait=False)
+
+
+@contextmanager
+def _noting_ctrl_c(tally: Tally) -> Iterator[None]:
+    """Python drops a KeyboardInterrupt that lands in a finalizer, and Dask runs many of those."""
+
+    def note(number: int, frame: object) -> None:
+        tally.interrupted = True
+        raise KeyboardInterrupt
+
+    with ExitStack() as stack:
+        is_main = threading.current_thread() is threading.main_thread()
+        if is_main and signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+            stack.callback(signal.signal, signal.SIGINT, signal.signal(signal.SIGINT, note))
+        yield
 
 
 def _read_threads(workers: int) -> int:
@@ -183,7 +202,7 @@ def sweep(
             f"executor must be a concurrent.futures executor or a Dask Client, not {executor!r:.80}"
         )
 
-    with ExitStack() as stack:
+    with _noting_ctrl_c(tally), ExitStack() as stack:
         bar = stack.enter_context(tqdm(total=tally.run_count, unit="run", leave=False))
         if executor is None:
             pool = ThreadPoolExecutor(threads, "enfilade-sweep")
