@@ -164,7 +164,7 @@ def linked(blocks: list[str], own: str, names: Container[str]) -> list[str]:
 
 
 def public_names() -> dict[str, object]:
-    names = {n: v for n, v in vars(enfilade).items() if n[0] != "_" and not inspect.ismodule(v)}
+    names = {name: getattr(enfilade, name) for name in enfilade.__all__}
     return names | {f"plot.{name}": getattr(enfilade.plot, name) for name in enfilade.plot.__all__}
 
 

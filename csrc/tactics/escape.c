@@ -130,9 +130,9 @@ static double open_heading(const ef_world *world, ef_vec2 position, gap way,
 
 ef_escape ef_plan_escape(const ef_world *world, ef_vec2 position, const ef_vec2 *threats,
                          size_t threat_count, const ef_escape_settings *settings, void *scratch) {
-    ef_surroundings unit = {ef_shared(&position.x), ef_shared((const double *)threats),
-                            threat_count, ef_shared(&settings->max_range),
-                            ef_shared(&settings->crossfire_span)};
+    ef_surroundings unit = {ef_shared((const double *)&position),
+                            ef_shared((const double *)threats), threat_count,
+                            ef_shared(&settings->max_range), ef_shared(&settings->crossfire_span)};
     ef_escape escape;
     double span = 0;
     ef_escape_arcs arc = {&escape.found, &escape.heading, &escape.gap, &span, &escape.crossfire};

@@ -1,34 +1,140 @@
 """Combat AI for games: who sees whom, which way is out, where the cover is and where to aim."""
-# ruff: noqa: F403
 
-import importlib
-import typing
+import importlib as _importlib
+import typing as _typing
 
-from enfilade._angles import *
-from enfilade._battle import *
-from enfilade._command import *
-from enfilade._config import *
-from enfilade._cover import *
-from enfilade._dogfight import *
-from enfilade._escape import *
-from enfilade._flight import *
-from enfilade._formations import *
-from enfilade._gunnery import *
-from enfilade._levels import *
-from enfilade._paths import *
-from enfilade._perception import *
-from enfilade._replay import *
-from enfilade._shapes import *
-from enfilade._simulation import *
-from enfilade._sweep import *
-from enfilade._village import *
-from enfilade._world import *
+from enfilade._angles import bearing, turn_toward, wrap_angle
+from enfilade._battle import Battle, BattleSimulation, Controls, Doctrine, Skill, Tactics, Tank
+from enfilade._command import Assignment, assign_targets, flank_crescent, is_pinned
+from enfilade._config import show_config
+from enfilade._cover import (
+    Cover,
+    CoverReport,
+    CoverVerdict,
+    cover_candidates,
+    explain_cover,
+    find_cover,
+)
+from enfilade._dogfight import (
+    ChaseAssist,
+    Dogfight,
+    DogfightSimulation,
+    FlightModel,
+    MachineGun,
+    Piloting,
+    Stick,
+)
+from enfilade._escape import Escape, EscapeArc, escape_arc, plan_escape
+from enfilade._flight import Chase, ChaseMode, Pilot, chase_assist, orbit_pilot
+from enfilade._formations import Leash, formation_slots, leash_speed
+from enfilade._gunnery import (
+    Impact,
+    Intercept,
+    armor_impact,
+    hull_angle,
+    intercept,
+    lead_point,
+    weakpoint,
+)
+from enfilade._hedgehog import Stance, hedgehog
+from enfilade._levels import Level, LevelObject, load_level
+from enfilade._paths import Openings
+from enfilade._perception import Detection, detect, in_cone, in_cone_3d
+from enfilade._replay import Replay
+from enfilade._shapes import Blocks, Hulls, Shapes, boxes, circles, polygon, walls
+from enfilade._simulation import Outcomes
+from enfilade._sweep import Sweep, Unfinished, sweep
+from enfilade._traffic import RightOfWay, following_speed, right_of_way, separate_destinations
+from enfilade._village import village
+from enfilade._world import Hit, World
 
-if typing.TYPE_CHECKING:
+__all__ = [
+    "Assignment",
+    "Battle",
+    "BattleSimulation",
+    "Blocks",
+    "Chase",
+    "ChaseAssist",
+    "ChaseMode",
+    "Controls",
+    "Cover",
+    "CoverReport",
+    "CoverVerdict",
+    "Detection",
+    "Doctrine",
+    "Dogfight",
+    "DogfightSimulation",
+    "Escape",
+    "EscapeArc",
+    "FlightModel",
+    "Hit",
+    "Hulls",
+    "Impact",
+    "Intercept",
+    "Leash",
+    "Level",
+    "LevelObject",
+    "MachineGun",
+    "Openings",
+    "Outcomes",
+    "Pilot",
+    "Piloting",
+    "Replay",
+    "RightOfWay",
+    "Shapes",
+    "Skill",
+    "Stance",
+    "Stick",
+    "Sweep",
+    "Tactics",
+    "Tank",
+    "Unfinished",
+    "World",
+    "armor_impact",
+    "assign_targets",
+    "bearing",
+    "boxes",
+    "chase_assist",
+    "circles",
+    "cover_candidates",
+    "detect",
+    "escape_arc",
+    "explain_cover",
+    "find_cover",
+    "flank_crescent",
+    "following_speed",
+    "formation_slots",
+    "hedgehog",
+    "hull_angle",
+    "in_cone",
+    "in_cone_3d",
+    "intercept",
+    "is_pinned",
+    "lead_point",
+    "leash_speed",
+    "load_level",
+    "orbit_pilot",
+    "plan_escape",
+    "polygon",
+    "right_of_way",
+    "separate_destinations",
+    "show_config",
+    "sweep",
+    "turn_toward",
+    "village",
+    "walls",
+    "weakpoint",
+    "wrap_angle",
+]
+
+if _typing.TYPE_CHECKING:
     from enfilade import plot as plot
 else:
 
     def __getattr__(name: str) -> object:
         if name == "plot":  # matplotlib is slow to import, so it waits until it is used.
-            return importlib.import_module("enfilade.plot")
+            return _importlib.import_module("enfilade.plot")
         raise AttributeError(f"module 'enfilade' has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), "plot"})

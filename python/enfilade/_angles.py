@@ -5,8 +5,6 @@ from numpy.typing import ArrayLike
 from enfilade import _core
 from enfilade._results import Floats
 
-__all__ = ["bearing", "turn_toward", "wrap_angle"]
-
 
 def bearing(origin: ArrayLike, target: ArrayLike, *, workers: int = 1) -> Floats:
     """The heading from `origin` to `target`, in (−π, π].

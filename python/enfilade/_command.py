@@ -11,8 +11,6 @@ from enfilade._shapes import Hulls, packed_hulls
 from enfilade._traffic import SEPARATION
 from enfilade._world import World, _read_bounds, native
 
-__all__ = ["Assignment", "assign_targets", "flank_crescent", "is_pinned"]
-
 STANDOFF = 750.0
 FLANK_ANGLE = radians(90)
 SLOT_ANGLE = 0.38

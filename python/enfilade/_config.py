@@ -7,8 +7,6 @@ import numpy as np
 
 from enfilade import _core
 
-__all__ = ["show_config"]
-
 
 def show_config() -> None:
     """Print the versions and the instruction set in use, for a bug report or a benchmark.

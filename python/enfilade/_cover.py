@@ -9,21 +9,9 @@ from numpy.typing import ArrayLike
 
 from enfilade import _core
 from enfilade._defaults import PROBE_ANGLE, PROBE_LENGTH, THREAT_RANGE
-from enfilade._hedgehog import Stance, hedgehog
 from enfilade._paths import path_map
 from enfilade._results import Bools, Floats, Ints, Result
 from enfilade._world import World, native
-
-__all__ = [
-    "Cover",
-    "CoverReport",
-    "CoverVerdict",
-    "Stance",
-    "cover_candidates",
-    "explain_cover",
-    "find_cover",
-    "hedgehog",
-]
 
 COVER_RINGS = (120.0, 200.0, 280.0, 360.0)
 COVER_ANGLES = (0.0, 0.38, -0.38, 0.75, -0.75, 1.57, -1.57)

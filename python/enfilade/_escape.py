@@ -9,8 +9,6 @@ from enfilade._defaults import CROSSFIRE_SPAN, PROBE_ANGLE, PROBE_LENGTH, THREAT
 from enfilade._results import Bools, Floats, Result
 from enfilade._world import World, native
 
-__all__ = ["Escape", "EscapeArc", "escape_arc", "plan_escape"]
-
 
 @dataclass(frozen=True, slots=True, eq=False)
 class EscapeArc(Result):

@@ -10,8 +10,6 @@ from numpy.typing import ArrayLike, NDArray
 from enfilade import _core
 from enfilade._results import Bools, Floats, Result
 
-__all__ = ["Chase", "ChaseMode", "Pilot", "chase_assist", "orbit_pilot"]
-
 ASSIST_ANGLE = radians(5)
 LOST_ANGLE = radians(60)
 CHASE_RANGE = 1000.0

@@ -7,17 +7,6 @@ from numpy.typing import ArrayLike
 
 from enfilade import _core
 from enfilade._results import Bools, Floats, Result
-from enfilade._traffic import RightOfWay, following_speed, right_of_way, separate_destinations
-
-__all__ = [
-    "Leash",
-    "RightOfWay",
-    "following_speed",
-    "formation_slots",
-    "leash_speed",
-    "right_of_way",
-    "separate_destinations",
-]
 
 # The core's number for each formation, and its default spacing.
 FORMATIONS = {"wedge": (0, 90.0), "line": (1, 100.0), "column": (2, 90.0)}

@@ -10,16 +10,6 @@ from enfilade import _core
 from enfilade._defaults import HULL_LENGTH, SHELL_SPEED
 from enfilade._results import Bools, Floats, Result
 
-__all__ = [
-    "Impact",
-    "Intercept",
-    "armor_impact",
-    "hull_angle",
-    "intercept",
-    "lead_point",
-    "weakpoint",
-]
-
 WEAKPOINT_SETBACK = 0.22
 OFF_NOSE = radians(60)
 ENGINE_SHARE = 0.4

@@ -13,8 +13,6 @@ from enfilade._results import Floats, Result
 if TYPE_CHECKING:
     from enfilade._world import World
 
-__all__ = ["Openings"]
-
 NARROW_WIDTH = 160.0
 CACHED_RADII = 4
 

@@ -11,8 +11,6 @@ from enfilade._results import Bools, Result
 from enfilade._shapes import Hulls, packed_hulls
 from enfilade._world import World, native
 
-__all__ = ["Detection", "detect", "in_cone", "in_cone_3d"]
-
 
 def in_cone(
     origin: ArrayLike,

@@ -13,8 +13,6 @@ from enfilade._results import Bools, Floats
 from enfilade._state import Arrays
 from enfilade._world import World
 
-__all__ = ["Replay"]
-
 
 class Replay:
     """A finished battle or dogfight, from ``run`` or `Replay.load`.

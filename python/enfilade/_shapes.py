@@ -12,8 +12,6 @@ from enfilade import _core
 from enfilade._defaults import HULL_LENGTH, HULL_WIDTH
 from enfilade._results import Floats, Ints
 
-__all__ = ["Blocks", "Hulls", "Shapes", "boxes", "circles", "polygon", "walls"]
-
 Kind: TypeAlias = Literal["box", "circle", "wall", "polygon"]
 KINDS: tuple[Kind, ...] = ("box", "circle", "wall", "polygon")  # In the core's order.
 MAX_COORDINATE = 1e9

@@ -18,8 +18,6 @@ from enfilade._replay_format import Header
 from enfilade._results import Bools, Floats, Ints, Result
 from enfilade._state import State
 
-__all__ = ["Outcomes"]
-
 TICKS_PER_SECOND = 30
 TIME_LIMIT = 180.0
 MAX_TIME_LIMIT = 86400.0

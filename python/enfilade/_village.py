@@ -6,8 +6,6 @@ from enfilade._levels import Level
 from enfilade._shapes import Blocks, boxes, circles, polygon, walls
 from enfilade._world import World
 
-__all__ = ["village"]
-
 # x, y, length, width, degrees. Neighbours are either too close for a tank or well apart.
 _HOUSES = (
     # The high street, which bends through the square: its north side, then its south.

@@ -21,8 +21,6 @@ from enfilade._shapes import (
     read_blocks,
 )
 
-__all__ = ["Hit", "World"]
-
 Bounds: TypeAlias = tuple[float, float, float, float]
 
 

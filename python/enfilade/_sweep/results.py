@@ -94,6 +94,12 @@ class Sweep:
         Whether Ctrl-C stopped it.
     """
 
+    table: NDArray[np.void]
+    combinations: tuple[dict[str, Any], ...]
+    teams: tuple[str, ...]
+    unfinished: tuple[Unfinished, ...]
+    interrupted: bool
+
     def __init__(self, tally: Tally) -> None:
         keys = sorted(tally.chunks)
         chunks = [tally.chunks[key] for key in keys]
