@@ -35,12 +35,13 @@ bool ef_allocate_box_tree(ef_box_tree *tree, size_t count) {
     while (tree->leaf_count * LEAF_SIZE < count) {
         tree->leaf_count *= 2;
     }
-    tree->boxes = calloc(count + 2 * tree->leaf_count, sizeof(ef_box3));
+    tree->boxes = calloc(2 * count + 2 * tree->leaf_count, sizeof(ef_box3));
     tree->order = calloc(2 * count + 1, sizeof(uint32_t));
     if (!tree->boxes || !tree->order) {
         return false;
     }
-    tree->nodes = tree->boxes + count;
+    tree->sorted = tree->boxes + count;
+    tree->nodes = tree->sorted + count;
     tree->found = tree->order + count;
     for (size_t i = 0; i < count; i++) {
         tree->order[i] = (uint32_t)i;
@@ -124,7 +125,8 @@ void ef_refit_box_tree(ef_box_tree *tree) {
         ef_box3 bounds = EF_EMPTY_BOX3;
         size_t end = part_start(tree, leaf + 1, leaves);
         for (size_t slot = part_start(tree, leaf, leaves); slot < end; slot++) {
-            ef_box3_enclose(&bounds, &tree->boxes[tree->order[slot]]);
+            tree->sorted[slot] = tree->boxes[tree->order[slot]];
+            ef_box3_enclose(&bounds, &tree->sorted[slot]);
         }
         tree->nodes[leaves + leaf] = bounds;
     }
@@ -145,7 +147,7 @@ size_t ef_find_boxes(ef_box_tree *tree, ef_box3 region) {
             size_t end = part_start(tree, node - leaves + 1, leaves);
             for (size_t slot = part_start(tree, node - leaves, leaves); slot < end; slot++) {
                 tree->found[found] = tree->order[slot];
-                found += ef_boxes_touch(&tree->boxes[tree->order[slot]], &region);
+                found += ef_boxes_touch(&tree->sorted[slot], &region);
             }
             continue;
         }

@@ -48,6 +48,7 @@ typedef struct {
     size_t count, leaf_count;
     ef_box3 *boxes;
     ef_box3 *nodes;  // Node 1 is the root, and node i has the children 2i and 2i + 1.
+    ef_box3 *sorted; // Copies of the boxes, leaf by leaf, so that a search reads few cache lines.
     uint32_t *order; // Of the boxes, leaf by leaf.
     uint32_t *found; // What the last search found.
 } ef_box_tree;
