@@ -312,7 +312,7 @@ def pack_hulls(
 def pack_vertices(vertices: ArrayLike, workers: int, /) -> Floats: ...
 def pack_view(
     origin: ArrayLike,
-    heading: ArrayLike,
+    heading: ArrayLike | None,
     fov: ArrayLike,
     max_range: ArrayLike,
     tolerance: ArrayLike,
