@@ -24,7 +24,7 @@
 #elif EF_WIDTH == 4
 #define EF_ISA "AVX2"
 #define EF_X86(operation) _mm256_##operation
-#include <immintrin.h>
+#include "math/avx2.h"
 #elif defined(__SSE2__)
 #define EF_ISA "SSE2"
 #define EF_X86(operation) _mm_##operation
