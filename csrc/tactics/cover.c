@@ -257,11 +257,3 @@ ef_cover ef_search_cover(const ef_cover_search *search, const ef_cover_report *r
     return (ef_cover){best.index, best.point, best.index < 0 ? EF_NAN : best.score,
                       best.hidden_from};
 }
-
-ef_cover ef_find_cover(const ef_world *world, ef_vec2 position, double escape_heading,
-                       const ef_vec2 *threats, size_t threat_count,
-                       const ef_cover_settings *settings) {
-    ef_cover_search search = {world,   settings,     position,
-                              threats, threat_count, .escape_heading = escape_heading};
-    return ef_search_cover(&search, NULL);
-}

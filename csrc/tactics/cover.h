@@ -33,11 +33,6 @@ typedef struct {
     int64_t hidden_from;
 } ef_cover;
 
-// One unit, by the pattern and by straight distances. A NaN heading finds nothing.
-ef_cover ef_find_cover(const ef_world *world, ef_vec2 position, double escape_heading,
-                       const ef_vec2 *threats, size_t threat_count,
-                       const ef_cover_settings *settings);
-
 // The first of these that applies.
 typedef enum {
     EF_SPOT_KEPT,

@@ -213,7 +213,9 @@ static void cover(void) {
         {rings, turns, EF_COUNT_OF(rings), EF_COUNT_OF(turns)}, 100, 0.1, 10};
     ef_hedgehog_settings backing = {{64, 40}, 0.6, 4, 300};
     for (size_t i = 0; i < SLOW_ROWS; i++) {
-        ef_cover spot = ef_find_cover(world, here[i], heading[i], group[i], GROUP, &settings);
+        ef_cover_search search = {world,    &settings, here[i],
+                                  group[i], GROUP,     .escape_heading = heading[i]};
+        ef_cover spot = ef_search_cover(&search, NULL);
         ef_stance stance = ef_hedgehog(world, here[i], heading[i], group[i], GROUP, &backing);
         FOLD(XY(spot.point), spot.score, XY(stance.via), XY(stance.position), stance.heading);
     }
