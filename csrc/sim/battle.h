@@ -143,6 +143,11 @@ ef_order ef_lead_platoon(ef_battle *battle, ef_platoon *platoon, const ef_tank *
 // battle_command.c: an order for each of the platoon's tanks.
 void ef_command_platoon(ef_battle *battle, ef_platoon *platoon, ef_order *orders);
 
+// battle_hook.c
+void ef_begin_hook(ef_battle *battle, ef_platoon *platoon, const ef_threats *threats);
+// The next point on the way round the stand-off circle, or absent once the hook is over.
+ef_vec2 ef_hook_goal(ef_battle *battle, const ef_platoon *platoon, ef_tank *tank);
+
 // battle_attack.c. There must be a threat. Unless it `fans_out`, it makes for the nearest.
 ef_order ef_close_in(ef_battle *battle, ef_tank *tank, const ef_threats *threats, bool fans_out);
 
@@ -187,5 +192,8 @@ void ef_work_guns(ef_battle *battle);
 // battle_shells.c
 void ef_fire(ef_battle *battle, ef_tank *tank);
 void ef_fly_shells(ef_battle *battle);
+// Whether enemies are nose to nose across a wreck. It then stops neither sight nor shells: in a
+// lane, they could otherwise neither fight nor pass.
+bool ef_is_fought_over(const ef_battle *battle, const ef_tank *wreck);
 // Whether a wreck stops a shell on this line.
 bool ef_wreck_is_in_the_way(const ef_battle *battle, const ef_tank *wreck, ef_line line);

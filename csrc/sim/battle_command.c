@@ -8,9 +8,6 @@
 // In seconds.
 #define PIN_COMMITMENT 1.5 // A pinned tank stays so this long after its last glimpse,
 #define PATIENCE 2.5       // unless it has had no shot for this long.
-#define HOOK_TIME 20.0
-
-#define HOOK_STRIDE 0.5 // Radians of the stand-off circle between a hooking tank and its goal.
 
 // The first living tank of each section leads it. Returns the platoon's leader, or NULL.
 static const ef_tank *appoint_leaders(ef_battle *battle, ef_platoon *platoon) {
@@ -58,74 +55,6 @@ static bool stays_pinned(ef_battle *battle, const ef_platoon *platoon, ef_tank *
     return battle->now < tank->pinned_until;
 }
 
-static ef_vec2 mean_of(const ef_vec2 *points, size_t count) {
-    ef_vec2 sum = {0, 0};
-    for (size_t i = 0; i < count; i++) {
-        sum = ef_add(sum, points[i]);
-    }
-    return ef_scale(sum, 1 / (double)count);
-}
-
-// A slot in a wall moves to free ground. One that is a long way round by road is not worth it.
-static ef_vec2 usable_slot(ef_battle *battle, const ef_tank *tank, ef_vec2 slot, double standoff) {
-    const ef_path_map *map = ef_map_of(battle, tank);
-    slot = ef_nearest_free(map, slot, standoff / 3);
-    double drive =
-        ef_path_length(map, battle->searches[tank->platoon], ef_free_origin(battle, tank), slot);
-    return drive < EF_PI * standoff ? slot : EF_NOWHERE;
-}
-
-static void begin_hook(ef_battle *battle, ef_platoon *platoon, const ef_threats *threats) {
-    ef_vec2 positions[2][EF_PLATOON_SIZE] = {0};
-    ef_tank *hammer[EF_PLATOON_SIZE];
-    size_t counts[2] = {0, 0};
-    for (int32_t member = 0; member < platoon->count; member++) {
-        ef_tank *tank = &battle->tanks[platoon->first + member];
-        int section = ef_section_of(battle, tank);
-        if (tank->alive && section == 1) {
-            hammer[counts[1]] = tank;
-        }
-        if (tank->alive) {
-            positions[section][counts[section]++] = tank->position;
-        }
-    }
-    const ef_doctrine *doctrine = &platoon->doctrine;
-    double radius = ef_radius_of(battle, &battle->tanks[platoon->first]);
-    ef_crescent_settings settings = {doctrine->standoff, doctrine->flank_angle,
-                                     doctrine->slot_angle, doctrine->separation,
-                                     ef_bounds_grow(battle->world->bounds, -radius)};
-    ef_vec2 slots[EF_PLATOON_SIZE] = {0};
-    platoon->hook_center = mean_of(threats->positions, threats->count);
-    platoon->hook_until = battle->now + HOOK_TIME;
-    ef_flank_crescent(platoon->hook_center, mean_of(positions[0], counts[0]),
-                      mean_of(positions[1], counts[1]), counts[1], &settings, slots);
-    for (size_t i = 0; i < counts[1]; i++) {
-        hammer[i]->hook_slot = usable_slot(battle, hammer[i], slots[i], doctrine->standoff);
-        if (!ef_is_absent(hammer[i]->hook_slot)) {
-            ef_report(battle, EF_BEGAN_HOOK, hammer[i], -1, hammer[i]->hook_slot, 0);
-        }
-    }
-}
-
-// The next point on the way round the stand-off circle, or absent once the hook is over.
-static ef_vec2 hook_goal(ef_battle *battle, const ef_platoon *platoon, ef_tank *tank) {
-    if (ef_is_absent(tank->hook_slot) || ef_is_absent(platoon->hook_center) ||
-        battle->now >= platoon->hook_until || ef_has_settled(battle, tank, tank->hook_slot) ||
-        ef_distance(tank->position, tank->hook_slot) < ef_radius_of(battle, tank)) {
-        tank->hook_slot = EF_NOWHERE;
-        return EF_NOWHERE;
-    }
-    double bearing = ef_bearing(platoon->hook_center, tank->position);
-    double slot_bearing = ef_bearing(platoon->hook_center, tank->hook_slot);
-    double next = ef_turn_toward(bearing, slot_bearing, HOOK_STRIDE);
-    ef_vec2 point =
-        ef_advance(platoon->hook_center, ef_direction(next), platoon->doctrine.standoff);
-    // Among obstacles the circle cannot be driven, and a path to the slot does better.
-    bool drives_round = next != slot_bearing && tank->waypoint < 0 &&
-                        ef_tank_can_drive(battle, tank, tank->position, point);
-    return drives_round ? point : tank->hook_slot;
-}
-
 // Orders for those that hook or are pinned. Returns whether any tank of Alpha is pinned.
 static bool hold_or_hook(ef_battle *battle, ef_platoon *platoon, const ef_threats *threats,
                          ef_order *orders) {
@@ -135,7 +64,7 @@ static bool hold_or_hook(ef_battle *battle, ef_platoon *platoon, const ef_threat
         if (!tank->alive || orders[member].behavior != EF_HOLDING) {
             continue;
         }
-        ef_vec2 goal = hook_goal(battle, platoon, tank);
+        ef_vec2 goal = ef_hook_goal(battle, platoon, tank);
         if (!ef_is_absent(goal)) {
             orders[member] = ef_go(EF_HOOKING, goal, tank);
         } else if (threats->count > 0 && stays_pinned(battle, platoon, tank)) {
@@ -181,7 +110,7 @@ void ef_command_platoon(ef_battle *battle, ef_platoon *platoon, ef_order *orders
     if (hold_or_hook(battle, platoon, &threats, orders) && platoon->tactics.hook &&
         platoon->tank.top_speed > 0 && platoon->leaders[1] >= 0 &&
         ef_is_absent(platoon->hook_center)) {
-        begin_hook(battle, platoon, &threats);
+        ef_begin_hook(battle, platoon, &threats);
     }
 
     // Once the shooting has begun, or the leader is busy, a slot is no place to be.

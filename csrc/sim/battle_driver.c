@@ -239,6 +239,10 @@ void ef_drive(ef_battle *battle, ef_tank *tank, ef_order order) {
     if (gives_way(battle, tank, was_queueing)) {
         return;
     }
+    // Once it leaves for another goal, the one that it settled short of is worth a new try.
+    if (!ef_is_absent(order.goal) && !ef_has_settled(battle, tank, order.goal)) {
+        tank->settled_until = 0;
+    }
     if (order.behavior == EF_HEDGEHOG && !ef_is_absent(order.goal)) {
         back_up(battle, tank, order);
         return;

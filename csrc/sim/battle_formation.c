@@ -8,6 +8,7 @@
 #define FILE_TIME 1.5     // Seconds that a wingman stays in file, so that it does not weave.
 #define FORMING_TIME 7.0  // Seconds that wingmen have to reach their slots after a halt.
 #define FILE_SPACING 2.5  // In radii.
+#define LAY_BY 2.5        // In radii: how far aside a wingman waits for its guide to pass.
 #define LONGEST_LEAD 10.0 // In radii: how far from its guide a wingman still counts as with it.
 // Where Bravo's leader trails the last rank of Alpha, in radii.
 #define ECHELON_BEHIND 3.0
@@ -27,7 +28,8 @@ void ef_assign_slots(const ef_battle *battle, const ef_platoon *platoon, ef_vec2
     ef_vec2 pattern[EF_SECTION_SIZE];
     ef_formation_slots(formation, (ef_vec2){0, 0}, 0, EF_SECTION_SIZE, pattern);
     size_t ranks[2] = {0, 0};
-    double alpha_depth = 0;
+    // Even behind a line, there must be room to cross between the sections.
+    double alpha_depth = -LAY_BY * ef_radius_of(battle, &battle->tanks[platoon->first]);
     for (int32_t member = 0; member < platoon->count; member++) {
         const ef_tank *tank = &battle->tanks[platoon->first + member];
         const ef_tank *guide = tank->alive ? guide_of(battle, tank) : NULL;
@@ -42,9 +44,31 @@ void ef_assign_slots(const ef_battle *battle, const ef_platoon *platoon, ef_vec2
         ef_vec2 offset =
             rank > 0 ? pattern[rank]
                      : (ef_vec2){alpha_depth - ECHELON_BEHIND * radius, -ECHELON_ASIDE * radius};
+        offset.y = platoon->mirrored ? -offset.y : offset.y;
         alpha_depth = section == 0 ? ef_min(alpha_depth, offset.x) : alpha_depth;
         slots[member] =
             ef_add(guide->position, ef_rotate(offset, ef_direction(guide->formation_heading)));
+    }
+}
+
+// Two wingmen of one guide exchange slots rather than cross each other's way.
+static void trade_slots(const ef_battle *battle, const ef_platoon *platoon, const ef_order *orders,
+                        ef_vec2 *slots) {
+    const ef_tank *tanks = &battle->tanks[platoon->first];
+    bool trades[EF_PLATOON_SIZE];
+    for (int32_t i = 0; i < platoon->count; i++) {
+        int section = ef_section_of(battle, &tanks[i]);
+        trades[i] = orders[i].behavior == EF_FOLLOWING && !tanks[i].manual &&
+                    platoon->first + i != platoon->leaders[section];
+        for (int32_t j = section * ef_alpha_size(platoon); trades[i] && j < i; j++) {
+            ef_vec2 apart = ef_sub(slots[i], slots[j]);
+            double agreement = ef_dot(apart, ef_sub(tanks[i].position, tanks[j].position));
+            if (trades[j] && agreement < 0) {
+                ef_vec2 own = slots[i];
+                slots[i] = slots[j];
+                slots[j] = own;
+            }
+        }
     }
 }
 
@@ -67,6 +91,21 @@ static bool is_walled_off(const ef_battle *battle, const ef_tank *guide, ef_vec2
                         EF_NO_HULLS);
 }
 
+// The way that a guide's wingmen should flow. Bravo's leader may be sidling into its own slot.
+static ef_vec2 stream_of(const ef_battle *battle, const ef_tank *guide) {
+    const ef_tank *leader = guide_of(battle, guide);
+    bool is_on_station = leader && guide->waypoint < 0 && battle->now >= guide->in_file_until;
+    return is_on_station ? leader->travel : guide->travel;
+}
+
+// How far aside of its slot's lane a wingman must wait, to let by those that belong in front of it.
+// `local` is its own place and `lane` its slot's distance aside, as seen from its guide.
+static double sidestep(ef_vec2 local, double lane, double early, double radius) {
+    bool is_early = local.x > 0 || (early > radius && fabs(local.y) > radius);
+    bool would_cut_in = fabs(lane) < radius || lane * local.y < 0;
+    return is_early && would_cut_in ? copysign(LAY_BY * radius, local.y) - lane : 0;
+}
+
 // Moves `slot` to where the wingman may fairly be by now, for the leash.
 static ef_order follow(ef_battle *battle, ef_tank *tank, const ef_tank *guide, ef_vec2 *slot) {
     double radius = ef_radius_of(battle, tank);
@@ -78,10 +117,13 @@ static ef_order follow(ef_battle *battle, ef_tank *tank, const ef_tank *guide, e
     // Aiming at where the slot will be in a second keeps it on station without lagging. One that
     // is ahead of its slot never turns back against the stream: it lines up and lets it come.
     ef_vec2 goal = ef_add(*slot, guide->velocity);
-    double early = on_the_move ? ef_dot(ef_sub(tank->position, *slot), guide->travel) : 0;
+    ef_vec2 way = stream_of(battle, guide);
+    double early = on_the_move ? ef_dot(ef_sub(tank->position, *slot), way) : 0;
     if (early > 0) {
-        *slot = ef_advance(*slot, guide->travel, early);
-        goal = ef_advance(*slot, guide->travel, ef_max(pace - early, pace / 3));
+        double lane = ef_cross(way, ef_sub(*slot, guide->position));
+        double aside = sidestep(ef_unrotate(offset, way), lane, early, radius);
+        *slot = ef_add(*slot, ef_rotate((ef_vec2){early, aside}, way));
+        goal = ef_advance(*slot, way, ef_max(pace - early, pace / 3));
     }
     if (is_walled_off(battle, guide, goal)) {
         bool commits = ef_platoon_of(battle, tank)->tactics.commitment;
@@ -117,9 +159,8 @@ static bool leads_the_way(const ef_battle *battle, const ef_tank *tank, const ef
                           ef_vec2 destination, ef_order *order) {
     double radius = ef_radius_of(battle, tank);
     ef_vec2 local = ef_unrotate(ef_sub(tank->position, leader->position), leader->travel);
-    double lane = battle->now < tank->in_file_until ? local.x + radius : 2 * radius;
-    if (ef_is_absent(leader->goal) || local.x < radius || local.x > LONGEST_LEAD * radius ||
-        fabs(local.y) > lane ||
+    if (battle->now >= tank->in_file_until || ef_is_absent(leader->goal) || local.x < radius ||
+        local.x > LONGEST_LEAD * radius || fabs(local.y) > local.x + radius ||
         !(ef_distance(destination, leader->position) > local.x + 4 * radius)) {
         return false;
     }
@@ -129,10 +170,12 @@ static bool leads_the_way(const ef_battle *battle, const ef_tank *tank, const ef
     return true;
 }
 
-// A formation wheels gently after its leader, but on a sharp turn it simply faces about.
-static void wheel(const ef_battle *battle, ef_tank *leader) {
+// A formation wheels gently after its leader, but on a sharp turn it simply faces about. It is
+// then mirrored, so that nobody has to cross to the other side.
+static void wheel(const ef_battle *battle, ef_platoon *platoon, ef_tank *leader) {
     double way = leader->manual ? leader->heading : ef_atan2(leader->travel.y, leader->travel.x);
     bool is_sharp = fabs(ef_wrap_angle(way - leader->formation_heading)) > EF_PI / 2;
+    platoon->mirrored ^= is_sharp;
     leader->formation_heading = ef_turn_toward(
         leader->formation_heading, way, is_sharp ? EF_PI : WHEEL_RATE * ef_think_seconds(battle));
 }
@@ -162,7 +205,7 @@ void ef_keep_formation(ef_battle *battle, ef_platoon *platoon, const ef_tank *le
                                         3 * ef_radius_of(battle, leader);
     if (marches) {
         platoon->marched_at = battle->now;
-        wheel(battle, &tanks[lead]);
+        wheel(battle, platoon, &tanks[lead]);
     }
     bool any_follows = false;
     for (int32_t member = lead; member < platoon->count; member++) {
@@ -178,6 +221,7 @@ void ef_keep_formation(ef_battle *battle, ef_platoon *platoon, const ef_tank *le
     ef_vec2 positions[EF_PLATOON_SIZE];
     bool exempt[EF_PLATOON_SIZE];
     ef_assign_slots(battle, platoon, slots);
+    trade_slots(battle, platoon, orders, slots);
     for (int32_t member = lead; member < platoon->count; member++) {
         ef_tank *tank = &tanks[member];
         positions[member] = tank->position;

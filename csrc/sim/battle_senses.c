@@ -26,7 +26,7 @@ static bool is_hidden_by_hulls(const ef_battle *battle, const ef_tank *tank, con
         if ((fabs(ef_cross(delta, ef_sub(place->position, line.start))) <= band) & (other != tank) &
             (other != enemy)) {
             ef_shape hull = ef_hull_of(battle, other);
-            if (ef_hull_hides(&hull, line)) {
+            if (ef_hull_hides(&hull, line) && (other->alive || !ef_is_fought_over(battle, other))) {
                 return true;
             }
         }

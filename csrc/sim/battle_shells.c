@@ -3,6 +3,8 @@
 
 #include "tactics/armor.h"
 
+#define NOSE_TO_NOSE 2.5 // In radii, from a tank's centre to a wreck.
+
 void ef_fire(ef_battle *battle, ef_tank *tank) {
     const ef_platoon *platoon = ef_platoon_of(battle, tank);
     ef_shell *shell = &battle->shells[(size_t)ef_index_of(battle, tank) * battle->shells_per_tank];
@@ -25,6 +27,24 @@ void ef_fire(ef_battle *battle, ef_tank *tank) {
     ef_report(battle, EF_FIRED, tank, tank->target, tank->position, tank->turret_heading);
 }
 
+bool ef_is_fought_over(const ef_battle *battle, const ef_tank *wreck) {
+    ef_shape hull = ef_hull_of(battle, wreck);
+    ef_places near = ef_places_near(battle, wreck->position, wreck->position,
+                                    (1 + NOSE_TO_NOSE) * battle->largest_radius);
+    int32_t team = -1;
+    for (const ef_place *place = near.begin; place < near.end; place++) {
+        if (battle->tanks[place->tank].alive &&
+            ef_shape_distance(&hull, place->position) <
+                NOSE_TO_NOSE * battle->bodies[place->tank].radius) {
+            if (team >= 0 && team != place->team) {
+                return true;
+            }
+            team = place->team;
+        }
+    }
+    return false;
+}
+
 // As for sight, a wreck with a tank on top of it hides nothing. That tank could otherwise be seen
 // but never hit.
 bool ef_wreck_is_in_the_way(const ef_battle *battle, const ef_tank *wreck, ef_line line) {
@@ -39,7 +59,7 @@ bool ef_wreck_is_in_the_way(const ef_battle *battle, const ef_tank *wreck, ef_li
             return false;
         }
     }
-    return true;
+    return !ef_is_fought_over(battle, wreck);
 }
 
 // A shell that flies high ignores the plates if its line crosses the engine. Otherwise it does

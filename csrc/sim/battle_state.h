@@ -118,6 +118,7 @@ typedef struct {
     ef_vec2 firing_spot;
     double spot_until;
     ef_vec2 hook_slot; // Absent unless it is on its way there.
+    ef_vec2 detour;    // Absent unless it is going round by this point.
     double formation_heading, in_file_until;
 
     // The driver.
@@ -164,6 +165,7 @@ typedef struct {
     int32_t leaders[2]; // Of Alpha and Bravo.
     int32_t next_stop;
     bool arrived, waiting;
+    bool mirrored; // Left and right are exchanged in its formation.
     double marched_at;
     double engaged_until[2], fighting_until;
     ef_vec2 hook_center; // Absent unless Bravo has been sent round.

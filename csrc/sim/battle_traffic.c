@@ -41,13 +41,22 @@ static double lane_between(const ef_traffic *traffic, const ef_tank *other) {
     return (1 + PASSING_ROOM) * traffic->radius + ef_radius_of(traffic->battle, other);
 }
 
+// It passes a wingman whose slot is behind its own. Each would otherwise wait for the other.
+static bool belongs_in_front(const ef_traffic *traffic, const ef_tank *other, ef_vec2 direction) {
+    const ef_tank *tank = traffic->tank;
+    return other->behavior == EF_FOLLOWING && tank->platoon == other->platoon &&
+           traffic->battle->now >= ef_max(tank->in_file_until, other->in_file_until) &&
+           ef_dot(ef_sub(tank->goal, other->goal), direction) > traffic->radius;
+}
+
 static bool is_followed(const ef_traffic *traffic, const ef_tank *other, ef_vec2 direction) {
     const ef_tank *tank = traffic->tank;
     return other->team == tank->team && ef_platoon_of(traffic->battle, tank)->tactics.following &&
            !ef_is_absent(other->goal) && ef_dot(other->travel, direction) > SAME_WAY &&
            (other->behavior == EF_QUEUEING || other->stalled < QUEUE_PATIENCE) &&
            // Of two that converge side by side, only one is behind.
-           ef_dot(ef_sub(other->position, tank->position), ef_add(direction, other->travel)) > 0;
+           ef_dot(ef_sub(other->position, tank->position), ef_add(direction, other->travel)) > 0 &&
+           !belongs_in_front(traffic, other, direction);
 }
 
 // How far it can go before it is too near to the other; infinite if it passes clear.

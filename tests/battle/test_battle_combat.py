@@ -83,6 +83,22 @@ def test_a_wreck_blocks_sight_and_shots_but_not_movement():
     assert 2 in sim.events["other"][sim.events["kind"] == "spotted"]
 
 
+def test_enemies_that_are_nose_to_nose_fight_across_a_wreck():
+    battle = ef.Battle(ef.World())
+    battle.add_platoon("blue", (0, 0), count=1)
+    frail = ef.Tank(health=1, top_speed=0, gun_range=0)
+    add_dummies(battle, (300, 0), heading=np.pi / 2, tank=frail)
+    add_dummies(battle, (380, 0))
+    sim = battle.start()
+    sim.step(ef.Controls([0, 1], fire=[True, False]), ticks=200)
+    assert (sim.alive[1], sim.health[2]) == (False, 1e6)
+    while sim.position[0, 0] < 220:
+        sim.step(ef.Controls(0, throttle=0.2))
+    sim.step(ticks=90)
+    assert sim.position[0, 0] < 260
+    assert sim.health[2] < 1e6
+
+
 @pytest.mark.parametrize(
     ("place", "kinds"),
     [

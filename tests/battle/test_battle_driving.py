@@ -4,7 +4,7 @@ import conduct
 import numpy as np
 import pytest
 from benchmarks import arenas
-from staging import wall_with_gap
+from staging import add_dummies, events, polar, wall_with_gap
 
 import enfilade as ef
 
@@ -90,6 +90,57 @@ def test_a_patrol_visits_its_points_in_turn_for_ever():
     _, stops = np.nonzero(np.linalg.norm(replay.position[:, :1] - route, axis=-1) < 150)
     assert stops[np.diff(stops, prepend=-1) != 0][:5].tolist() == [0, 1, 2, 0, 1]
     assert replay.outcome == "timeout"
+
+
+def test_a_patrol_goes_back_to_a_point_that_it_could_not_quite_reach():
+    battle = ef.Battle(ef.World([ef.circles((1000, 0), 200)]), 60)
+    battle.add_platoon("blue", (0, 0), count=1, patrol=[(950, 0), (0, 0)])
+    assert np.diff(battle.run().position[:, 0, 0] > 600).sum() >= 6
+
+
+@pytest.mark.parametrize("count", [4, 6, 8])
+@pytest.mark.parametrize("formation", ["wedge", "line", "column"])
+def test_a_platoon_sets_off_in_any_direction_without_crawling(formation, count):
+    """The drive takes 16 s at cruising speed, and 57 s on the leash."""
+    for degrees in range(0, 360, 20):
+        battle = ef.Battle(ef.World(), 32)
+        objective = polar(2000, degrees)
+        battle.add_platoon("blue", (0, 0), count=count, formation=formation, objective=objective)
+        assert battle.run_many([0]).outcome == ["arrived"], degrees
+
+
+@pytest.mark.parametrize("formation", ["wedge", "line"])
+def test_on_an_about_face_wingmen_keep_to_their_side(formation):
+    battle = ef.Battle(ef.World(), 12)
+    battle.add_platoon("blue", (0, 0), count=3, formation=formation, objective=(-3000, 0))
+    position = battle.run().position
+    aside = position[:, 1:, 1] - position[:, :1, 1]
+    assert (aside * (1, -1) > 0).all()
+    assert (position[-1, 1:, 0] > position[-1, 0, 0] - 20).all()
+
+
+def pinned_in_a_lane(length, start, formation):
+    """Alpha is pinned at the far end of a lane that is one tank wide, with Bravo behind it."""
+    middle = -600 - length / 2
+    battle = ef.Battle(ef.World([ef.boxes([(middle, 110), (middle, -110)], (length, 120))]), 32)
+    battle.add_platoon("blue", start, count=5, formation=formation, objective=(0, 0))
+    add_dummies(battle, (0, 0), heading=np.pi)
+    return battle.run()
+
+
+def test_bravo_backs_out_of_a_lane_that_alpha_blocks_and_hooks_by_another_way():
+    replay = pinned_in_a_lane(600, (-1500, 150), "wedge")
+    hooks = events(replay, "hook")
+    slots = np.column_stack([hooks["x"], hooks["y"]])
+    assert hooks["unit"].tolist() == [3, 4]
+    assert replay.position[hooks["tick"][0] + 45, 3, 0] > -1100
+    assert np.linalg.norm(replay.position[:, 3:5] - slots, axis=-1).min(axis=0).max() < 40
+
+
+def test_a_tank_that_alpha_has_boxed_in_gives_up_its_hook():
+    replay = pinned_in_a_lane(500, (-1500, 0), "column")
+    assert replay.position[-1, 2, 0] < replay.position[-1, 3, 0] < replay.position[-1, 1, 0]
+    assert 0 < (replay.behavior[:, 3] == "hook").sum() < 60
 
 
 def test_an_unreachable_objective_is_approached_and_never_reached():
