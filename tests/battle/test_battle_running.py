@@ -191,3 +191,5 @@ def test_a_simulation_names_its_units_as_its_replay_does():
 def test_settings_show_only_what_differs_from_the_default():
     assert repr(ef.Doctrine(standoff=700)) == "Doctrine(standoff=700.0)"
     assert repr(ef.Doctrine(cover_rings=[90])) == "Doctrine(cover_rings=(90.0,))"
+    assert repr(ef.Tank(length=64, width=41)) == "Tank(width=41.0)"
+    assert repr(pickle.loads(pickle.dumps(ef.Doctrine()))) == "Doctrine()"

@@ -72,7 +72,5 @@ class Checked(msgspec.Struct, frozen=True, forbid_unknown_fields=True, repr_omit
             if value is not None or field.default is not None:
                 value = checks[field.name].read(value, field.name)
                 # The repr leaves out only the very object that is the default.
-                is_default = isinstance(value, tuple) and value == field.default
-                msgspec.structs.force_setattr(
-                    self, field.name, field.default if is_default else value
-                )
+                kept = field.default if value == field.default else value
+                msgspec.structs.force_setattr(self, field.name, kept)
