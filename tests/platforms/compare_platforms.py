@@ -12,6 +12,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from setup import GNU_FLAGS, GNU_WARNINGS
+from tests.battle.staging import village_battle
 from tests.safety.example_calls import FIGHTS, make_world
 
 from enfilade._shapes import KINDS
@@ -32,6 +33,8 @@ BUILDS = [
 
 SEED = 0
 TIME_LIMIT = 90
+# The village is the fight whose hash the tests of battles pin.
+SCENARIOS = {name: make for name, (make, _) in FIGHTS.items()} | {"village": village_battle}
 
 
 def world_items(world):
@@ -54,8 +57,8 @@ def fight_items(scenario):
 
 @pytest.fixture(scope="module")
 def fingerprint(tmp_path_factory):
-    items = [*world_items(make_world()), len(FIGHTS)]
-    for name, (make, _) in FIGHTS.items():
+    items = [*world_items(make_world()), len(SCENARIOS)]
+    for name, make in SCENARIOS.items():
         items += [name.encode(), *fight_items(make(TIME_LIMIT)), SEED]
     blobs = [np.asarray(item).tobytes() for item in items]
     dump = b"".join(len(blob).to_bytes(8, "little") + blob for blob in blobs)
@@ -79,9 +82,9 @@ def reference(fingerprint):
     return fingerprint(*REFERENCE)
 
 
-@pytest.mark.parametrize("name", FIGHTS)
+@pytest.mark.parametrize("name", SCENARIOS)
 def test_a_fight_run_from_c_ends_as_it_does_from_python(reference, name):
-    assert int(reference[name]) == FIGHTS[name][0](TIME_LIMIT).run(seed=SEED).state_hash
+    assert int(reference[name]) == SCENARIOS[name](TIME_LIMIT).run(seed=SEED).state_hash
 
 
 @pytest.mark.parametrize("build", BUILDS, ids=lambda build: build[1])

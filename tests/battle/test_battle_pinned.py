@@ -1,0 +1,38 @@
+"""One fight, the same bit for bit everywhere. `make platforms` runs it with other compilers too.
+
+A deliberate change to the tanks' conduct or state changes the hash. Pin the new one, and measure
+the table in docs/battles.md again.
+"""
+
+import os
+
+import pytest
+from staging import village_battle
+from tests.core.fresh_python import run_python
+
+from enfilade import _core
+
+VILLAGE_HASH = 6386940646712149639
+
+PROGRAM = """
+import enfilade as ef
+from tests.battle.staging import village_battle
+ef.show_config()
+for workers in (1, 3):
+    print(*village_battle(90).run_many([0] * 4, workers).state_hash)
+"""
+
+
+def test_the_state_hash_is_pinned():
+    replay = village_battle(90).run(seed=0)
+    assert {"queue", "pinned", "hook", "escape", "cover", "search"} <= set(replay.behavior.flat)
+    assert replay.state_hash == VILLAGE_HASH
+
+
+@pytest.mark.parametrize("build", sorted({"portable", *_core.BUILDS}))
+def test_every_build_and_any_workers_give_the_pinned_hash(build):
+    if build not in _core.BUILDS and not os.environ.get("CI"):
+        pytest.skip("ENFILADE_PORTABLE=1 adds this build")
+    report = run_python("-c", PROGRAM, ENFILADE_ISA=build).stdout
+    assert report.splitlines()[1].split()[:2] == ["build", f"{build}:"]
+    assert report.split()[-8:] == [str(VILLAGE_HASH)] * 8
