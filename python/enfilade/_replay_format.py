@@ -93,6 +93,18 @@ def _check_numbers(name: str, numbers: NDArray[Any], low: float, high: float, na
         raise ValueError(f"{name} has a value outside {low:g} to {high:g}")
 
 
+def _check_header(header: Header) -> None:
+    if header.winner not in ("", *header.teams):
+        raise ValueError(f"its winner, {header.winner!r:.80}, is not one of its teams")
+    outcomes = layout_of(header.kind).fields["match.outcome"].labels[1:]
+    if header.outcome not in outcomes:
+        raise ValueError(f"its outcome, {header.outcome!r:.80}, is none of {', '.join(outcomes)}")
+    if not (0 <= header.seed < 2**64 and 0 <= header.state_hash < 2**64):
+        raise ValueError("its seed and its state_hash must be from 0 to 2**64 - 1")
+    if header.kind == "battle" and not header.names:
+        raise ValueError("it is a battle without tanks")
+
+
 def _check_kills(header: Header, events: NDArray[np.void]) -> None:
     """Pictures trace each kill in a battle back to its shot."""
     kinds = np.array(header.event_kinds, object)[events["kind"]]
@@ -128,8 +140,9 @@ def _check(header: Header, arrays: Arrays, events: NDArray[np.void]) -> None:
         _check_codes(f"an event's {column}", events[column], -1, rows["units"])
     for column in ("x", "y", "z", "value"):
         _check_numbers(f"an event's {column}", events[column], -_LARGEST, _LARGEST, nan=True)
-    if header.winner not in ("", *header.teams):
-        raise ValueError(f"its winner, {header.winner!r:.80}, is not one of its teams")
+    if (np.diff(events["tick"]) < 0).any():
+        raise ValueError("its events are out of order")
+    _check_header(header)
     if header.kind == "battle":
         _check_kills(header, events)
 

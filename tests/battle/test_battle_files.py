@@ -106,6 +106,15 @@ def with_endless_x(events):
     return events
 
 
+def with_header(**changes):
+    def change(text):
+        about = json.loads(text.tobytes())
+        about["header"] |= changes
+        return np.frombuffer(json.dumps(about).encode(), np.uint8)
+
+    return change
+
+
 @pytest.mark.parametrize(
     ("name", "damage", "message"),
     [
@@ -115,6 +124,9 @@ def with_endless_x(events):
         ("platoons.tank.width", np.negative, "platoons.tank.width has a value outside"),
         ("events", with_only_kills, "destroyed by one that had not fired"),
         ("events", with_endless_x, "an event's x has a value outside"),
+        ("events", np.flip, "out of order"),
+        ("about", with_header(outcome="rout"), "'rout', is none of victory"),
+        ("about", with_header(seed=-1), "its seed"),
         ("units.alive", lambda array: array.astype(object), "pickle"),
         (
             "about",
@@ -130,6 +142,19 @@ def test_a_damaged_replay_is_refused_with_the_cause(tmp_path, replay, name, dama
         arrays = dict(archive)
     np.savez(path, **arrays | {name: damage(arrays[name])})
     with pytest.raises(ValueError, match=message):
+        ef.Replay.load(path)
+
+
+def test_a_replay_without_tanks_is_refused(tmp_path, replay):
+    path = tmp_path / "fight.npz"
+    replay.save(path)
+    with np.load(path) as archive:
+        about = with_header(names=[])(archive["about"])
+        arrays = {name: archive[name] for name in archive if name != "about"}
+    frames = len(replay.times)
+    emptied = {k: v[:, :0] if v.ndim > 1 and len(v) == frames else v[:0] for k, v in arrays.items()}
+    np.savez(path, about=about, **emptied)
+    with pytest.raises(ValueError, match="without tanks"):
         ef.Replay.load(path)
 
 
