@@ -140,7 +140,7 @@ static const ef_function assign_targets = {
             [VISIBLE] = {"visible", "nm", &ef_flag, EF_OPTIONAL},
             [PRIORITY] = {"priority", "m", &priority, EF_SPREAD},
             [MAX_GUNS] = {"max_guns", "", &gun_count},
-            [PENALTY] = {"penalty", "", &ef_limit},
+            [PENALTY] = {"overkill_penalty", "", &ef_limit},
         },
     .results = {{NPY_BOOL, "n"}, {NPY_INT64, "n"}, {NPY_INT64, "m"}},
 };

@@ -44,7 +44,7 @@ static const ef_function formation_slots = {
             [COUNT] = {"count", "", &slot_count, EF_SINGLE},
             [KIND] = {"formation", "", &formation_kind, EF_SINGLE},
             [SPACING] = {"spacing", "", &ef_size},
-            [DEPTH] = {"depth", "", &ef_size},
+            [DEPTH] = {"wedge_depth", "", &ef_size},
         },
     .results = {{NPY_DOUBLE, "n2"}},
 };
@@ -126,14 +126,14 @@ static const ef_function separate_destinations = {
     .results = {{NPY_DOUBLE, "n2"}},
 };
 
-enum { POSITION, HEADING, SPEED, TEAMMATES, VELOCITIES, LENGTH, WIDTH, SLOW_AT, MATCH_AT };
+enum { POSITION, HEADING, SPEED, TEAMMATES, VELOCITIES, SIZE, SLOW_AT, MATCH_AT };
 
 static ef_failure following_speed_kernel(const ef_block *block) {
     const ef_column *in = block->in;
     for (size_t row = 0; row < block->rows; row++) {
-        double length = ef_at(in[LENGTH], row);
-        ef_following_settings settings = {length * ef_at(in[SLOW_AT], row),
-                                          length * ef_at(in[MATCH_AT], row), ef_at(in[WIDTH], row)};
+        ef_vec2 size = ef_at2(in[SIZE], row);
+        ef_following_settings settings = {size.x * ef_at(in[SLOW_AT], row),
+                                          size.x * ef_at(in[MATCH_AT], row), size.y};
         if (settings.match_distance > settings.slow_distance) {
             return "match_at must not be more than slow_at";
         }
@@ -162,8 +162,7 @@ static const ef_function following_speed = {
             [SPEED] = {"speed", "", &speed_or_absent, .owner = "position"},
             [TEAMMATES] = {"teammates", "k2", &ef_coordinate},
             [VELOCITIES] = {"teammate_velocities", "k2", &ef_coordinate, EF_SPREAD},
-            [LENGTH] = {"length", "", &ef_size},
-            [WIDTH] = {"width", "", &ef_size},
+            [SIZE] = {"size", "2", &ef_size},
             [SLOW_AT] = {"slow_at", "", &ef_size},
             [MATCH_AT] = {"match_at", "", &ef_size},
         },

@@ -136,7 +136,7 @@ void ef_command_platoon(ef_battle *battle, ef_platoon *platoon, ef_order *orders
         }
     }
     ef_keep_formation(battle, platoon, leader, orders);
-    if (platoon->tactics.spacing) {
+    if (platoon->tactics.separation) {
         space_goals(battle, platoon, orders);
     }
 }

@@ -158,7 +158,7 @@ static const ef_field platoon_fields[] = {
     SWITCH(hold_fire),
     SWITCH(formation),
     SWITCH(leash),
-    SWITCH(spacing),
+    SWITCH(separation),
     SWITCH(following),
     SWITCH(right_of_way),
     SWITCH(hook),

@@ -33,7 +33,7 @@ typedef struct {
 typedef struct {
     bool escape, cover, hedgehog;
     bool lead, weakpoint, hull_angling, hold_fire;
-    bool formation, leash, spacing, following, right_of_way;
+    bool formation, leash, separation, following, right_of_way;
     bool hook, pinning, saturation;
     bool search, commitment;
 } ef_tactics;

@@ -128,7 +128,7 @@ def assign_targets(
     *,
     priority: ArrayLike = 0,
     max_guns: ArrayLike = MAX_GUNS,
-    penalty: ArrayLike = OVERKILL_PENALTY,
+    overkill_penalty: ArrayLike = OVERKILL_PENALTY,
     workers: int = 1,
 ) -> Assignment:
     """Let tanks choose their targets in turn, so that their fire is massed but not wasted.
@@ -145,7 +145,7 @@ def assign_targets(
     priority : array_like, shape (m,) or (..., m)
         What each target is worth, as a distance. NaN or −inf rules it out.
     max_guns : array_like, shape (...)
-    penalty : array_like, shape (...)
+    overkill_penalty : array_like, shape (...)
         A target that `max_guns` tanks hold loses this, and again for each further one. With the
         default, a tank joins them only if it sees nothing less crowded.
 
@@ -156,5 +156,7 @@ def assign_targets(
     [0 0 0 1 1 1 2 2] [3 3 2]
     """
     return Assignment(
-        *_core.assign_targets(positions, targets, visible, priority, max_guns, penalty, workers)
+        *_core.assign_targets(
+            positions, targets, visible, priority, max_guns, overkill_penalty, workers
+        )
     )

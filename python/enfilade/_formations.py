@@ -33,7 +33,7 @@ def formation_slots(
     *,
     formation: Literal["wedge", "line", "column"] = "wedge",
     spacing: ArrayLike | None = None,
-    depth: ArrayLike = WEDGE_DEPTH,
+    wedge_depth: ArrayLike = WEDGE_DEPTH,
     workers: int = 1,
 ) -> Floats:
     """Where each tank of a squad belongs. Slot 0 is the leader's own; an absent leader gives NaN.
@@ -48,7 +48,7 @@ def formation_slots(
         Slot 1 of a wedge or a line is at +90° from the heading: on the left, if y points up.
     spacing : array_like, shape (...), optional
         Between neighbours in a line (100) or a column (90); from a wedge's axis to a wing (90).
-    depth : array_like, shape (...)
+    wedge_depth : array_like, shape (...)
         Between the ranks of a wedge.
 
     Returns
@@ -62,7 +62,7 @@ def formation_slots(
     """
     kind, usual_spacing = read_formation(formation)
     spacing = usual_spacing if spacing is None else spacing
-    return _core.formation_slots(leader, heading, count, kind, spacing, depth, workers)
+    return _core.formation_slots(leader, heading, count, kind, spacing, wedge_depth, workers)
 
 
 @dataclass(frozen=True, slots=True, eq=False)

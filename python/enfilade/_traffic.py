@@ -57,8 +57,7 @@ def following_speed(
     teammates: ArrayLike,
     teammate_velocities: ArrayLike,
     *,
-    length: ArrayLike = HULL_LENGTH,
-    width: ArrayLike = HULL_WIDTH,
+    size: ArrayLike = (HULL_LENGTH, HULL_WIDTH),
     slow_at: ArrayLike = SLOW_AT,
     match_at: ArrayLike = MATCH_AT,
     workers: int = 1,
@@ -75,8 +74,8 @@ def following_speed(
         How the tank wants to drive.
     teammates, teammate_velocities : array_like, shape (k, 2) or (..., k, 2)
         Pad with NaN. One at the tank's own position is ignored, so a whole team can be passed.
-    length, width : array_like, shape (...)
-        Of a hull. A teammate more than a width to one side is not in the way.
+    size : array_like, shape (..., 2)
+        A hull's length and width. A teammate more than a width to one side is not in the way.
     slow_at, match_at : array_like, shape (...)
         In lengths, from centre to centre: where it starts to slow, and where it has matched.
 
@@ -86,16 +85,7 @@ def following_speed(
     [120.  80.  40.]
     """
     return _core.following_speed(
-        position,
-        heading,
-        speed,
-        teammates,
-        teammate_velocities,
-        length,
-        width,
-        slow_at,
-        match_at,
-        workers,
+        position, heading, speed, teammates, teammate_velocities, size, slow_at, match_at, workers
     )
 
 

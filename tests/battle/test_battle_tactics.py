@@ -101,9 +101,9 @@ def leash(on):
     return waiting_speed == pytest.approx(35) and sim.speed[0] > 100
 
 
-def spacing(on):
+def separation(on):
     battle = ef.Battle(ef.World(), 2)
-    tactics = ef.Tactics(formation=False, spacing=on)
+    tactics = ef.Tactics(formation=False, separation=on)
     battle.add_platoon("blue", (0, 0), objective=(2000, 0), tactics=tactics)
     goals = battle.run().goal[-1]
     return np.linalg.norm(goals[:, None] - goals, axis=-1)[np.triu_indices(4, 1)].min() > 79.99

@@ -42,7 +42,7 @@ def test_the_pattern_continues_and_turns_with_the_leader(formation, count):
 def test_spacing_and_depth_can_be_changed():
     column = ef.formation_slots((0, 0), 0, 3, formation="column", spacing=95)
     assert column.tolist() == [[0, 0], [-95, 0], [-190, 0]]
-    assert ef.formation_slots((0, 0), 0, 2, spacing=5, depth=7)[1].tolist() == [-7, 5]
+    assert ef.formation_slots((0, 0), 0, 2, spacing=5, wedge_depth=7)[1].tolist() == [-7, 5]
 
 
 @pytest.mark.parametrize("name", ["vee", "", None, ["line"]])

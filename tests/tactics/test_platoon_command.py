@@ -95,7 +95,7 @@ def test_choices_agree_with_the_plain_rule(penalty):
     rng = np.random.default_rng(0)
     tanks, targets = rng.uniform(0, 900, (60, 12, 2)), rng.uniform(0, 900, (60, 3, 2))
     visible, priority = rng.random((60, 12, 3)) < 0.7, rng.uniform(0, 300, 3)
-    choice = ef.assign_targets(tanks, targets, visible, priority=priority, penalty=penalty)
+    choice = ef.assign_targets(tanks, targets, visible, priority=priority, overkill_penalty=penalty)
     for fight in range(60):
         chosen = []
         for tank, sees in zip(tanks[fight], visible[fight], strict=True):

@@ -58,6 +58,12 @@ def test_a_follower_slows_from_two_lengths_and_has_matched_by_one():
     assert speeds.tolist() == [120, 120, 80, 40, 40]
 
 
+def test_a_hulls_size_sets_the_following_distance_and_the_lane():
+    sizes = [(100, 100), (100, 80), (50, 100)]
+    speeds = ef.following_speed((-120, 90), 0, 120, [(0, 0)], [(40, 0)], size=sizes)
+    assert speeds.tolist() == [80, 120, 120]
+
+
 @pytest.mark.parametrize(
     ("teammate", "velocity", "speed"),
     [

@@ -138,7 +138,7 @@ class Tactics(Checked, frozen=True, kw_only=True):
         Wingmen keep their slots. Otherwise each drives to the leader's destination by itself.
     leash : bool
         The leader slows down for a wingman that has strayed.
-    spacing : bool
+    separation : bool
         Destinations are kept apart.
     following : bool
         Slow down behind a teammate, rather than swerve round it.
@@ -170,7 +170,7 @@ class Tactics(Checked, frozen=True, kw_only=True):
     hold_fire: Flag = True
     formation: Flag = True
     leash: Flag = True
-    spacing: Flag = True
+    separation: Flag = True
     following: Flag = True
     right_of_way: Flag = True
     hook: Flag = True
