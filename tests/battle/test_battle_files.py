@@ -153,7 +153,8 @@ def test_a_replay_without_tanks_is_refused(tmp_path, replay):
         arrays = {name: archive[name] for name in archive if name != "about"}
     frames = len(replay.times)
     emptied = {k: v[:, :0] if v.ndim > 1 and len(v) == frames else v[:0] for k, v in arrays.items()}
-    np.savez(path, about=about, **emptied)
+    clock = {name: array for name, array in arrays.items() if name.startswith("match.")}
+    np.savez(path, about=about, **emptied | clock)
     with pytest.raises(ValueError, match="without tanks"):
         ef.Replay.load(path)
 
