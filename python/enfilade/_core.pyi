@@ -23,7 +23,7 @@ def assign_targets(
     visible: ArrayLike | None,
     priority: ArrayLike,
     max_guns: ArrayLike,
-    penalty: ArrayLike,
+    overkill_penalty: ArrayLike,
     workers: int,
     /,
 ) -> tuple[Bools, Ints, Ints]: ...
@@ -163,8 +163,7 @@ def following_speed(
     speed: ArrayLike,
     teammates: ArrayLike,
     teammate_velocities: ArrayLike,
-    length: ArrayLike,
-    width: ArrayLike,
+    size: ArrayLike,
     slow_at: ArrayLike,
     match_at: ArrayLike,
     workers: int,
@@ -176,7 +175,7 @@ def formation_slots(
     count: ArrayLike,
     formation: ArrayLike,
     spacing: ArrayLike,
-    depth: ArrayLike,
+    wedge_depth: ArrayLike,
     workers: int,
     /,
 ) -> Floats: ...

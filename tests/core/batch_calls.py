@@ -124,7 +124,7 @@ CALLS = {
         speed=SPEED,
         teammates=GROUP,
         teammate_velocities=Uniform(-80, 80, 5, 2),
-        length=RANGE,
+        size=Uniform(40, 1000, 2),
     ),
     "right_of_way": Call(
         ef.right_of_way, positions=GROUP, goals=GROUP, opening=POINT, width=Uniform(40, 200)
