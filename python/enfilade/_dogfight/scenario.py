@@ -144,6 +144,9 @@ class Dogfight(Scenario[DogfightSimulation]):
     def __repr__(self) -> str:
         return f"<Dogfight of {self._ship_count} ships and {self._rock_count} rocks>"
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _settings=checked(state["_settings"], Settings))
+
     def __copy__(self) -> Self:
         twin = object.__new__(type(self))
         vars(twin).update(vars(self), _entities=dict(self._entities))
