@@ -144,7 +144,7 @@ static bool match_core(ef_call *call, const ef_operand *operand, ef_argument *ar
     for (int back = 0; back < core_rank; back++) {
         char axis = operand->core[core_rank - 1 - back];
         npy_intp length = back < rank ? shape[rank - 1 - back] : 1;
-        bool spreads = (operand->flags & EF_SPREAD) && back == core_rank - 1 && length == 1;
+        bool spreads = (operand->flags & EF_SPREAD) && ef_is_lettered(axis) && length == 1;
         if (spreads) {
             size_t members = EF_AXIS(&call->whole, axis);
             length = members == UNKNOWN_LENGTH ? 0 : (npy_intp)members;

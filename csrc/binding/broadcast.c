@@ -77,14 +77,11 @@ static bool fits_owner(const ef_call *call, int index) {
 
 // The operand that gives the query its rank. A group counts only if it is the function's subject.
 static int find_query(const ef_call *call) {
-    int query = -1;
-    for (int i = 0; i < call->argument_count; i++) {
-        const ef_operand *operand = &call->function->operands[i];
-        if (operand->capsule) {
-            continue;
-        }
-        if (query < 0 || (!ef_is_group(operand) && padded_rank(&call->arguments[i]) >
-                                                       padded_rank(&call->arguments[query]))) {
+    const ef_operand *operands = call->function->operands;
+    int query = 0;
+    for (int i = 1; i < call->argument_count; i++) {
+        bool is_higher = padded_rank(&call->arguments[i]) > padded_rank(&call->arguments[query]);
+        if (operands[query].capsule || (is_higher && !ef_is_group(&operands[i]))) {
             query = i;
         }
     }
