@@ -31,6 +31,37 @@ def standoff(y_down=False, offset=0, teams=("blue", "red")):
 
 
 @cache
+def ambush(first="blue", second="red"):
+    """A tough tank between two fixed guns, with a barn to hide behind."""
+    battle = ef.Battle(ef.World([ef.boxes((0, -350), (200, 80))]), time_limit=12)
+    tough = ef.Tank(health=1000, hearing_range=1000)
+    battle.add_platoon(first, (0, 0), heading=np.pi / 2, count=1, tank=tough)
+    for post in [(-450, 150), (450, 150)]:
+        heading = ef.bearing(post, (0, 0))
+        battle.add_platoon(second, post, heading=heading, count=1, tank=ef.Tank(top_speed=0))
+    return battle.run()
+
+
+@cache
+def one_loss():
+    """A frail, unarmed tank is shot. Its teammate is out of reach, so the fight goes on."""
+    battle = ef.Battle(ef.World(), time_limit=6)
+    frail = ef.Tank(health=1, gun_range=0, top_speed=0)
+    battle.add_platoon("blue", (0, 0), count=1, skill=ef.Skill(aim_error=0))
+    for post in [(400, 0), (9000, 0)]:
+        battle.add_platoon("red", post, count=1, tank=frail)
+    return battle.run()
+
+
+@cache
+def detour():
+    """A tank whose objective lies behind a long wall."""
+    battle = ef.Battle(ef.World([ef.boxes((300, 0), (40, 600))]), time_limit=1)
+    battle.add_platoon("blue", (0, 0), count=1, objective=(600, 0))
+    return battle.run()
+
+
+@cache
 def raid(name="Hero"):
     fight = ef.Dogfight(time_limit=12)
     fight.add_player((0, 0, 0), name=name, health=1000)

@@ -117,6 +117,13 @@ def test_gifs_and_tracks_draw_a_team_named_red_in_red(tmp_path):
     assert to_hex(track.get_color()[0]) == TEAM_COLORS[1]
 
 
+def test_tracks_name_every_team_in_their_legend():
+    ax = battle_tracks(standoff(teams=("_blue", "$red$")), ax=Figure().add_subplot())
+    labels = "\n".join(text.get_text() for text in ax.legend().get_texts())
+    assert "_blue: 1 of 1 left" in labels
+    assert r"\$red\$: 1 of 1 left" in labels
+
+
 def test_a_dogfights_gif_moves(tmp_path):
     raid().save_gif(tmp_path / "raid.gif", end=4, speed=40)
     frames, _ = frames_of(tmp_path / "raid.gif")

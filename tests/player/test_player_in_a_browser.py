@@ -2,7 +2,7 @@ import re
 
 import numpy as np
 import pytest
-from staged_fights import AWKWARD, MARKUP, raid, standoff, village_battle
+from staged_fights import AWKWARD, MARKUP, ambush, detour, one_loss, raid, standoff, village_battle
 from watching import places_of
 
 import enfilade as ef
@@ -93,7 +93,9 @@ def test_a_click_selects_a_tank_and_lights_its_cone_up_to_the_wall(watch, tab):
     before, behind = (np.rint(blue + share * (red - blue)).astype(int) for share in (0.4, 0.7))
     unlit = player.pixels()
     player.click(blue)
-    assert (player.text("#name"), player.text("#behavior")) == ("blue 0", "Holding")
+    assert (player.text("#name"), player.text("#behavior")) == ("blue 0", "Ready")
+    player.press("ArrowRight")
+    assert player.text("#behavior") == "Holding"
     assert player.facts()["Sees"] == "no one"
     changed = (player.pixels() != unlit).any(axis=2).T
     assert (changed[tuple(before)], changed[tuple(behind)]) == (True, False)
@@ -118,7 +120,7 @@ def test_the_map_pans_zooms_about_the_pointer_and_follows(watch, tab):
 
 
 def test_a_tank_tells_whom_it_has_spotted_and_where_it_aims(watch):
-    replay = village_battle()
+    replay = ambush()
     events, player = replay.events, watch(replay)
     spotting, shot = (events[events["kind"] == kind][0] for kind in ("spotted", "fired"))
     player.scrub(spotting["tick"])
@@ -134,14 +136,13 @@ def test_a_tank_tells_whom_it_has_spotted_and_where_it_aims(watch):
     assert len(places_of(player.pixels(), AIM, 20)) > 20
 
 
-def test_a_tank_shows_its_crossfire_its_cover_and_its_path(watch):
-    replay = village_battle()
+def test_a_tank_shows_its_crossfire_and_its_cover(watch):
+    replay = ambush()
     events, player = replay.events, watch(replay)
-    survived = replay.alive[events["tick"], events["unit"]]
-    crossfire = events[(events["kind"] == "crossfire") & survived][0]
+    crossfire = events[events["kind"] == "crossfire"][0]
     player.scrub(crossfire["tick"])
     player.select(crossfire["unit"])
-    span = round(np.degrees(crossfire["value"]))
+    span = round(2 * np.degrees(np.arctan2(450, 150)))
     assert player.facts()["Escape"] == f"threats span {span}°: a crossfire"
 
     tick, unit = np.argwhere(replay.behavior == "cover")[0]
@@ -150,6 +151,10 @@ def test_a_tank_shows_its_crossfire_its_cover_and_its_path(watch):
     assert re.fullmatch(r"\d+ of 28 spots open; the best scores \d+", player.facts()["Cover"])
     assert len(places_of(player.pixels(), SAFETY, 20)) > 50
 
+
+def test_a_tank_shows_its_path_round_a_wall(watch):
+    replay = detour()
+    player = watch(replay)
     player.scrub(1)
     player.select(0)
     start, goal = replay.position[1, 0], replay.goal[1, 0]
@@ -160,7 +165,7 @@ def test_a_tank_shows_its_crossfire_its_cover_and_its_path(watch):
 
 
 def test_a_loss_is_marked_on_the_scrubber_and_in_the_log(watch):
-    replay = village_battle()
+    replay = one_loss()
     player = watch(replay)
     loss = replay.events[replay.events["kind"] == "destroyed"][0]
     marks = player.pixels("#marks")[:8]
@@ -204,7 +209,7 @@ def test_a_ship_is_selected_by_a_click_and_the_view_turns(watch, tab):
 
 
 def test_names_appear_as_typed(watch, tab):
-    player = watch(village_battle(MARKUP, AWKWARD))
+    player = watch(ambush(MARKUP, AWKWARD))
     assert player.lines("#score .name") == [MARKUP, AWKWARD]
     assert MARKUP in tab.title()
     player.press("End", "n")
@@ -217,10 +222,18 @@ def test_names_appear_as_typed(watch, tab):
     assert player.facts()["Target"].startswith(MARKUP)
 
 
+def test_the_roster_cuts_a_long_name_short_before_its_number(watch, tab):
+    watch(ambush(second="The Very Long Range Desert Group"))
+    row = tab.locator("#roster button").last
+    number = row.get_by_text("2", exact=True).bounding_box()
+    assert number["width"] > 5
+    assert number["x"] + number["width"] < row.locator(".health").bounding_box()["x"]
+
+
 def test_a_replay_past_the_limits_is_thinned_and_says_so(watch, monkeypatch):
-    monkeypatch.setattr(columns, "MAX_NUMBERS", 70_000)
-    monkeypatch.setattr(columns, "MAX_EVENTS", 100)
     replay = village_battle()
+    monkeypatch.setattr(columns, "MAX_NUMBERS", 70_000)
+    monkeypatch.setattr(columns, "MAX_EVENTS", np.sum(replay.events["kind"] == "fired") - 1)
     player = watch(replay)
     assert re.search(r"one tick in \d+\. Events left out: .*fired", player.text("#about"))
     player.press("End")

@@ -9,6 +9,7 @@ from tests.sweep.skirmishes import RESULTS, duel, one_by_one, raid, results_of
 
 import enfilade as ef
 from enfilade._sweep.results import wilson_interval
+from enfilade.plot import TEAM_COLORS
 from enfilade.plot._style import offscreen_axes
 
 PARAMETERS = {"count": [3, 1, 2], "skill": ["recruit", "ace"]}
@@ -194,3 +195,8 @@ def test_a_wrong_team_axis_or_confidence_is_named(swept):
         swept.win_rates(confidence=95)
     with pytest.raises(ValueError, match=r"\['count', 'skill'\], not 'lead'"):
         swept.plot(x="lead")
+
+
+def test_a_team_has_the_color_that_it_has_in_the_player(ax):
+    ef.sweep(duel, {"team": ["green"]}, seeds=[0]).plot(ax=ax)
+    assert [bars[0].get_color() for bars in ax.containers] == [TEAM_COLORS[2], TEAM_COLORS[1]]

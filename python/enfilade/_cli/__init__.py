@@ -1,6 +1,7 @@
 """The ``enfilade`` command."""
 
 import argparse
+import io
 import sys
 from collections.abc import Sequence
 from importlib.metadata import version
@@ -27,6 +28,8 @@ def _explain(error: Exception) -> str:
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Runs one command and returns its exit status. Bad input is one line on standard error."""
+    if isinstance(sys.stdout, io.TextIOWrapper):  # Its encoding may lack a name's letters, or "°".
+        sys.stdout.reconfigure(errors="backslashreplace")
     options = _parser().parse_args(arguments)
     try:
         options.run(options)

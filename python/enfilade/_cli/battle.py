@@ -41,4 +41,9 @@ def _draw(replay: Replay) -> "Figure":
 
 def _run(options: argparse.Namespace) -> None:
     file = options.file
+    if file is not None and file.lower().endswith((".tmx", ".tmj", ".map")):
+        raise ValueError(
+            f"{file} is a level, with no platoons. `enfilade survey` takes one; to fight on it, "
+            "add platoons to ef.Battle(ef.load_level(path).world)"
+        )
     run_fight(options, lambda: _village_battle() if file is None else Battle.load(file), _draw)

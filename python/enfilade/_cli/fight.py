@@ -1,15 +1,17 @@
 """What the commands that run a fight share."""
 
 import argparse
-import sys
-import warnings
 from collections.abc import Callable
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from enfilade._battle import Battle
+from enfilade._cli.output import (
+    add_picture_option,
+    check_picture_name,
+    save_picture,
+    warnings_as_lines,
+)
 from enfilade._dogfight import Dogfight
-from enfilade._files import replacing
 from enfilade._player.words import ending
 from enfilade._replay import Replay
 
@@ -22,15 +24,14 @@ _MOST_LOSSES = 20
 def add_fight_command(commands: Any, name: str, default: str) -> argparse.ArgumentParser:
     summary = f"run a {name}, print how it ended, and save a picture and a page that plays it"
     parser: argparse.ArgumentParser = commands.add_parser(name, help=summary, description=summary)
-    parser.add_argument("file", nargs="?", metavar="FILE", help=f"JSON (default: {default})")
-    parser.add_argument("--seed", type=int, default=0, help="default: 0")
     parser.add_argument(
-        "-o",
-        "--output",
-        type=Path,
-        default=Path(f"{name}.png"),
-        help=f"the picture; the page goes beside it, as .html (default: {name}.png)",
+        "file",
+        nargs="?",
+        metavar="FILE",
+        help=f"a scenario, as --save writes it (default: {default})",
     )
+    parser.add_argument("--seed", type=int, default=0, help="default: 0")
+    add_picture_option(parser, f"{name}.png", "; the page goes beside it, as .html")
     parser.add_argument("--save", metavar="JSON", help="also write the scenario, to edit")
     return parser
 
@@ -54,19 +55,18 @@ def run_fight(
     load: Callable[[], Battle | Dogfight],
     draw: Callable[[Replay], "Figure"],
 ) -> None:
-    with warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("always")
+    check_picture_name(options.output)
+    with warnings_as_lines():
         scenario = load()
         replay = scenario.run(options.seed)
-    for warning in caught:
-        print(f"enfilade: warning: {warning.message}", file=sys.stderr)
     print(_report(replay))
 
     picture, page = options.output, options.output.with_suffix(".html")
-    figure = draw(replay)
-    figure.suptitle(f"{ending(replay._header)} after {replay.duration:.1f} s", parse_math=False)
-    with replacing(picture) as file:
-        figure.savefig(file, format=picture.suffix[1:].lower() or "png", dpi=120)
+    with warnings_as_lines():  # Such as a letter that the font lacks.
+        figure = draw(replay)
+        title = f"{ending(replay._header)} after {replay.duration:.1f} s"
+        figure.suptitle(title, parse_math=False)
+        save_picture(figure, picture, dpi=120)
     replay.save_html(page)
     print(f"Saved {picture}, and {page} to watch in a browser")
     if options.save:

@@ -1,21 +1,21 @@
 """``enfilade survey``: who sees whom on a level, which way is out, where to hide and to aim."""
 
 import argparse
-import sys
-import warnings
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from enfilade._cli.output import (
+    add_picture_option,
+    check_picture_name,
+    save_picture,
+    warnings_as_lines,
+)
 from enfilade._cli.skirmish import ENEMIES, NAMES, SPEED, Skirmish, stage
-from enfilade._files import replacing
 from enfilade._levels import load_level, parse_blocks
 from enfilade._results import Bools, Floats
 from enfilade._village import village
 from enfilade._world import World
-
-_PICTURE_SUFFIXES = (".png", ".svg", ".pdf")
 
 
 def add_command(commands: Any) -> None:
@@ -38,14 +38,7 @@ def add_command(commands: Any) -> None:
         help="what a layer or class of LEVEL stops, such as hedge=sight+movement; may be repeated",
     )
     parser.add_argument("--seed", type=int, default=0, help="picks the placement (default: 0)")
-    parser.add_argument(
-        "-o",
-        "--output",
-        type=Path,
-        default="survey.png",
-        metavar="FILE",
-        help="the picture: .png, .svg or .pdf (default: survey.png)",
-    )
+    add_picture_option(parser, "survey.png")
     parser.set_defaults(run=_run)
 
 
@@ -54,10 +47,8 @@ def _load(options: argparse.Namespace) -> World:
         if options.blocks or options.scale != 1:
             raise ValueError("--scale and --blocks need a LEVEL")
         return village().world
-    with warnings.catch_warnings(record=True, action="always") as caught:
+    with warnings_as_lines():
         level = load_level(options.level, blocks=parse_blocks(options.blocks), scale=options.scale)
-    for warning in caught or ():
-        print(f"enfilade: warning: {warning.message}", file=sys.stderr)
     return level.world
 
 
@@ -106,8 +97,7 @@ def _table(fight: Skirmish) -> str:
 def _run(options: argparse.Namespace) -> None:
     if options.seed < 0:
         raise ValueError(f"--seed must be 0 or more, not {options.seed}")
-    if options.output.suffix.lower() not in _PICTURE_SUFFIXES:
-        raise ValueError(f"--output must end in .png, .svg or .pdf, not {options.output.name!r}")
+    check_picture_name(options.output)
     world = _load(options)
     fight = stage(world, options.seed)
     print(f"{options.level or 'The village'}: {world!r}, seed {options.seed}\n")
@@ -119,6 +109,5 @@ def _run(options: argparse.Namespace) -> None:
 
     from enfilade._cli.survey_picture import draw  # matplotlib is slow to import.
 
-    with replacing(options.output) as file:
-        draw(fight).savefig(file, format=options.output.suffix[1:], dpi=100)
+    save_picture(draw(fight), options.output, dpi=100)
     print(f"Saved {options.output}")

@@ -139,7 +139,8 @@ def _write_caption(replay: Replay, figure: Figure, tick: int) -> None:
     x, colors = 0.015, team_colors(header.teams)
     for team, name in enumerate(header.teams[: len(TEAM_COLORS)]):
         alive = np.sum(replay.alive[tick] & (replay._arrays["units.team"] == team))
-        text = figure.text(x, y, f"{name:.20} {alive}", color=colors[team], weight="bold", **style)
+        score = f"{name:.20}: {alive}"
+        text = figure.text(x, y, score, color=colors[team], weight="bold", **style)
         x += text.get_window_extent().width / figure.bbox.width + 0.03
 
 

@@ -5,12 +5,14 @@ from typing import Any
 import numpy as np
 from matplotlib.lines import Line2D
 
+from enfilade._palette import team_colors
 from enfilade._replay import Replay
 from enfilade._results import Floats
 from enfilade._state import layout_of
-from enfilade.plot._style import INK, team_color
+from enfilade.plot._style import INK, plain
 
 _ROCK = "#b9b2a4"
+_NO_TEAM = "#777777"
 _MOST_NAMES = 12
 _MOST_ROCKS = 2000
 _MOST_POINTS = 400_000
@@ -41,9 +43,7 @@ def _draw_rocks(ax: Any, replay: Replay, low: Floats, high: Floats) -> None:
 def _draw_ships(ax: Any, replay: Replay) -> None:
     from mpl_toolkits.mplot3d.art3d import Line3DCollection
 
-    colors = np.array(
-        [team_color(t) if t >= 0 else "#777777" for t in replay._arrays["units.team"]]
-    )
+    colors = np.array([*team_colors(replay._header.teams), _NO_TEAM])[replay._arrays["units.team"]]
     flew, survived = replay.alive[0], replay.alive[-1]
     positions = _upright(replay.position)
     stride = 1 + positions[..., 0].size // _MOST_POINTS
@@ -66,8 +66,8 @@ def _draw_ships(ax: Any, replay: Replay) -> None:
 
 
 def _draw_legend(ax: Any, replay: Replay) -> None:
-    teams = enumerate(replay._header.teams)
-    handles = [Line2D([], [], color=team_color(i), label=team) for i, team in teams]
+    teams = zip(replay._header.teams, team_colors(replay._header.teams), strict=True)
+    handles = [Line2D([], [], color=color, label=plain(team)) for team, color in teams]
     for marker, label in (("o", "start"), ("^", "end"), ("X", "destroyed")):
         handles.append(Line2D([], [], color=INK, marker=marker, linestyle="", label=label))
     ax.legend(handles=handles, loc="upper center", ncols=5, frameon=False, fontsize="small")
@@ -84,9 +84,10 @@ def dogfight_tracks(replay: Replay, *, ax: Any = None) -> Any:
 
     Examples
     --------
+    >>> from enfilade import plot
     >>> fight = ef.Dogfight(time_limit=10)
     >>> ships = fight.add_player((0, 0, 0)), fight.add_wing((0, 0, 0), 3)
-    >>> print(dogfight_tracks(fight.run()).name)
+    >>> print(plot.dogfight_tracks(fight.run()).name)
     3d
     """
     if replay.position.shape[-1] != 3:

@@ -21,11 +21,6 @@ from enfilade._results import Floats
 Z_HEAT, Z_AREAS, Z_OBSTACLES, Z_LINES, Z_MARKS, Z_UNITS, Z_TEXT = 0, 1, 2, 3, 3.5, 4, 4.5
 
 
-def team_color(team: int) -> str:
-    """The colour of the team with this number. After six teams the colours repeat."""
-    return TEAM_COLORS[team % len(TEAM_COLORS)]
-
-
 def map_axes(ax: Axes | None) -> Axes:
     """These axes, or pyplot's current ones, with the same scale along x and y."""
     if ax is None:
@@ -92,8 +87,8 @@ def write_names(
 
 
 def plain(label: str | None) -> str | None:
-    """A legend's label that matplotlib will not read as mathematics."""
-    return label and label.replace("$", r"\$")
+    """A legend's label that matplotlib will neither read as mathematics nor hide for its "_"."""
+    return label and "\N{ZERO WIDTH SPACE}" * label.startswith("_") + label.replace("$", r"\$")
 
 
 def add_colorbar(ax: Axes, shown: ScalarMappable, label: str) -> Colorbar:

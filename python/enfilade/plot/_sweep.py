@@ -7,8 +7,9 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter
 from numpy.typing import NDArray
 
+from enfilade._palette import TEAM_COLORS, team_colors
 from enfilade._sweep.results import Sweep
-from enfilade.plot._style import plain, team_color
+from enfilade.plot._style import plain
 
 # Seven markers and six colours: no two of 42 series look alike, and colour is never the only cue.
 MARKERS = "osD^vPX"
@@ -59,7 +60,7 @@ def draw_win_rates(
     order = np.argsort(places)
     # Series stand a little apart, so that their bars do not hide one another.
     step = min(np.diff(np.unique(places)), default=1) * min(0.06, 0.5 / max(1, len(series)))
-    handles = []
+    handles, own_colors = [], dict(zip(sweep.teams, team_colors(sweep.teams), strict=True))
     for number, (label, rows) in enumerate(series):
         rate, low, high = (rows[f"win_rate{end}"][order] for end in ("", "_low", "_high"))
         is_team = not others and label in sweep.teams
@@ -67,7 +68,7 @@ def draw_win_rates(
             places[order] + (number - (len(series) - 1) / 2) * step,
             rate,
             (rate - low, high - rate),
-            color=team_color(sweep.teams.index(label) if is_team else number),
+            color=own_colors[label] if is_team else TEAM_COLORS[number % len(TEAM_COLORS)],
             marker=MARKERS[number % len(MARKERS)],
             linestyle="-" if is_scale else "none",
             elinewidth=1,

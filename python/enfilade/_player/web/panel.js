@@ -66,7 +66,11 @@ class Panel {
 
   addRow(unit) {
     const [health, doing] = [element("span", "health"), element("span", "doing")];
-    const button = element("button", "", this.name(unit), health, doing);
+    // A long name is cut short before its number, which tells it from its teammates.
+    const parts = this.recording.names[unit].split(/(?= \d{1,4}$)/);
+    const name = element("span", "name", ...parts.map((part) => element("span", "", part)));
+    const button = element("button", "", name, health, doing);
+    button.title = this.recording.names[unit];
     button.onclick = () => this.player.select(unit);
     button.onpointerenter = () => this.player.hover(unit);
     button.onpointerleave = () => this.player.hover(-1);

@@ -3,6 +3,12 @@
 const ABSENT = -(2 ** 31);
 const DEGREES = 180 / Math.PI;
 const TAU = 2 * Math.PI;
+// The first frame comes before any decision, so its recorded behaviours say nothing.
+const UNDECIDED = {
+  title: "Ready",
+  mood: "still",
+  reason: "The fight has not begun. Play or step to see what it decides.",
+};
 
 const range = (count) => Array.from({ length: count }, (_, index) => index);
 const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
@@ -139,6 +145,7 @@ class Moment {
   }
 
   behavior(unit) {
+    if (this.tick < 1 && this.isAlive(unit)) return UNDECIDED;
     return this.recording.behaviors[this.number("units.behavior", unit)];
   }
 
