@@ -28,7 +28,14 @@ def assert_answers_ctrl_c(run, pressed_after):
     assert time.process_time() - started < pressed_after + 1
 
 
-@pytest.mark.parametrize("call", BATCH_CALLS.values(), ids=BATCH_CALLS)
+# AddressSanitizer takes seconds to allocate the 9 GB result of cover_candidates.
+LONG_BATCHES = [
+    pytest.param(call, id=name, marks=pytest.mark.unsanitized if name == "cover_candidates" else ())
+    for name, call in BATCH_CALLS.items()
+]
+
+
+@pytest.mark.parametrize("call", LONG_BATCHES)
 def test_ctrl_c_stops_a_long_batch_and_the_next_call_is_right(call):
     arguments = call.draw(5)
     expected = call.run(**arguments)
