@@ -90,6 +90,13 @@ def test_aim_points_slots_and_paths_are_drawn_where_they_are(ax):
     assert [(text.get_text(), tuple(text.xy)) for text in ax.texts] == [("0", (-200, 0))]
 
 
+def test_an_aim_point_shows_on_the_hull_that_it_aims_at(ax):
+    plot.aim_points((-200, 0), (0, 0), (0, 0), color="red", ax=ax)
+    plot.units((0, 0), 0, ax=ax)
+    ax.set(xlim=(-300, 300), ylim=(-300, 300))
+    assert colors_at(ax, (0, 0))[0] == pytest.approx(to_rgb("red"), abs=0.3)
+
+
 def test_nothing_to_draw_is_no_error(ax):
     plot.world(ef.World(), ax=ax)
     plot.units([], [], turret_heading=[], names=[], ax=ax)

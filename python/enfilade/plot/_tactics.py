@@ -15,6 +15,7 @@ from enfilade._results import Floats
 from enfilade.plot._style import (
     INK,
     TEAM_COLORS,
+    Z_AIMS,
     Z_AREAS,
     Z_LINES,
     Z_MARKS,
@@ -178,5 +179,5 @@ def aim_points(
     lead = LineCollection(_segments(targets, aims), colors=INK, linestyles=":", zorder=Z_LINES)
     ax.add_collection(fire)
     ax.add_collection(lead)
-    ax.plot(*aims.T, "P", color=color, mec="white", ms=10, label=plain(label), zorder=Z_MARKS)
+    ax.plot(*aims.T, "P", color=color, mec="white", ms=10, label=plain(label), zorder=Z_AIMS)
     return ax
