@@ -48,6 +48,14 @@ def make_dogfight(time_limit):
     return fight
 
 
+def make_endless_fight():
+    """A dogfight whose sides never meet, for a day."""
+    peace = ef.Dogfight(time_limit=86400)
+    peace.add_player((0, 0, 0), waypoints=[(0, 0, -300), (200, 50, 0)], loop=True)
+    peace.add_wing((1e6, 0, 0), 60)
+    return peace
+
+
 # How to make each kind of fight, and controls for its first unit.
 FIGHTS = {
     "battle": (make_battle, lambda: ef.Controls(0, throttle=1, fire=True)),

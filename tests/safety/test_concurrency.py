@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 import pytest
-from tests.safety.example_calls import CALLS, MANY_ROWS, assert_same, each_call
+from tests.safety.example_calls import CALLS, MANY_ROWS, assert_same, each_call, make_endless_fight
 
 THREADS = 6
 
@@ -22,6 +22,23 @@ def test_threads_that_share_a_world_all_get_the_answer_of_one(call):
     with ThreadPoolExecutor(THREADS) as pool:
         for result in pool.map(run, range(THREADS)):
             assert_same(result, expected)
+
+
+def test_a_simulation_that_one_thread_steps_refuses_another_and_is_unharmed():
+    simulation, alone = make_endless_fight().start(), make_endless_fight().start()
+    refusals = []
+    with ThreadPoolExecutor(1) as pool:
+        while not refusals and simulation.tick < 20_000:
+            stepping = pool.submit(simulation.step, ticks=2000)
+            while not (refusals or stepping.done()):
+                try:
+                    simulation.copy()
+                except RuntimeError as error:
+                    refusals.append(str(error))
+            stepping.result()
+    assert "give each thread its own copy" in "".join(refusals)
+    alone.step(ticks=simulation.tick)
+    assert simulation.state_hash == alone.state_hash
 
 
 @pytest.mark.skipif("fork" not in multiprocessing.get_all_start_methods(), reason="no fork")

@@ -6,7 +6,14 @@ from functools import partial
 
 import numpy as np
 import pytest
-from tests.safety.example_calls import BATCH_CALLS, FIGHTS, assert_same, make_world, with_arrays
+from tests.safety.example_calls import (
+    BATCH_CALLS,
+    FIGHTS,
+    assert_same,
+    make_endless_fight,
+    make_world,
+    with_arrays,
+)
 
 import enfilade as ef
 
@@ -86,6 +93,7 @@ SLOW_CALLS = {
         [(0, 500)],
         gap=0.1,
     ),
+    "recorded fight": lambda world: make_endless_fight().run,
     "many rocks": lambda world: partial(
         ef.orbit_pilot,
         crowd(20_000, 3),
@@ -99,9 +107,19 @@ SLOW_CALLS = {
 }
 
 
-@pytest.mark.parametrize("prepare", SLOW_CALLS.values(), ids=SLOW_CALLS)
+each_slow_call = pytest.mark.parametrize("prepare", SLOW_CALLS.values(), ids=SLOW_CALLS)
+
+
+@each_slow_call
 def test_ctrl_c_stops_a_call_whose_rows_are_slow(prepare):
     assert_answers_ctrl_c(prepare(make_world()), pressed_after=0.15)
+
+
+@each_slow_call
+def test_a_call_that_ctrl_c_stops_frees_all_that_it_took(spy, prepare):
+    before = spy.count_live_blocks()
+    assert_answers_ctrl_c(prepare(make_world()), pressed_after=0.15)
+    assert spy.count_live_blocks() == before
 
 
 @pytest.mark.parametrize("name", FIGHTS)
@@ -111,10 +129,7 @@ def test_ctrl_c_stops_many_fights(name):
 
 
 def test_ctrl_c_stops_one_long_fight_which_can_then_go_on():
-    peace = ef.Dogfight(time_limit=86400)
-    peace.add_player((0, 0, 0), waypoints=[(0, 0, -300), (200, 50, 0)], loop=True)
-    peace.add_wing((1e6, 0, 0), 60)
-    simulation = peace.start()
+    simulation = make_endless_fight().start()
     assert_answers_ctrl_c(partial(simulation.step, ticks=10**7), pressed_after=0.05)
     tick = simulation.tick
     simulation.step()
