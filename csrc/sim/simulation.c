@@ -15,7 +15,8 @@ static const ef_field match_fields[] = {
 
 static const ef_layout match_layout = EF_LAYOUT("match", ef_match, match_fields);
 
-void *ef_extend(ef_buffer *buffer, size_t bytes) {
+// Room for `bytes` more, or NULL if memory runs out.
+static void *extend(ef_buffer *buffer, size_t bytes) {
     if (!buffer->data || bytes > buffer->capacity - buffer->size) {
         size_t capacity = buffer->size + buffer->size / 2 + bytes + 4096;
         char *data = realloc(buffer->data, capacity);
@@ -118,7 +119,7 @@ void ef_log_event(ef_simulation *simulation, ef_event event) {
     if (!simulation->logs_events) {
         return;
     }
-    ef_event *slot = ef_extend(&simulation->events, sizeof event);
+    ef_event *slot = extend(&simulation->events, sizeof event);
     if (slot) {
         event.tick = simulation->match->tick;
         *slot = event;
@@ -141,7 +142,7 @@ bool ef_record_frame(const ef_simulation *simulation, ef_buffer *frames) {
         for (size_t i = 0; i < table->layout->field_count; i++) {
             const ef_field *field = &table->layout->fields[i];
             if (field->flags & EF_RECORDED) {
-                void *dense = ef_extend(frames, table->count * field->bytes);
+                void *dense = extend(frames, table->count * field->bytes);
                 if (!dense) {
                     return false;
                 }

@@ -30,9 +30,6 @@ typedef struct {
     size_t size, capacity;
 } ef_buffer;
 
-// Room for `bytes` more, or NULL if memory runs out.
-void *ef_extend(ef_buffer *buffer, size_t bytes);
-
 // The ground that a battle is fought on. It is borrowed, and must outlive the simulation.
 typedef struct {
     const void *world;            // An ef_world.
