@@ -1,6 +1,6 @@
 import multiprocessing
 import threading
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from functools import partial
 
 import pytest
@@ -28,14 +28,16 @@ def test_a_simulation_that_one_thread_steps_refuses_another_and_is_unharmed():
     simulation, alone = make_endless_fight().start(), make_endless_fight().start()
     refusals = []
     with ThreadPoolExecutor(1) as pool:
-        while not refusals and simulation.tick < 20_000:
+        for _ in range(10):  # On a busy machine a step may end before this thread's turn.
             stepping = pool.submit(simulation.step, ticks=2000)
-            while not (refusals or stepping.done()):
+            while not refusals and wait([stepping], timeout=0.001).not_done:
                 try:
                     simulation.copy()
                 except RuntimeError as error:
                     refusals.append(str(error))
             stepping.result()
+            if refusals:
+                break
     assert "give each thread its own copy" in "".join(refusals)
     alone.step(ticks=simulation.tick)
     assert simulation.state_hash == alone.state_hash
