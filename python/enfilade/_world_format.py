@@ -1,6 +1,6 @@
 """A world as it stands in scenario and replay files."""
 
-from typing import Literal, Self
+from typing import Self
 
 import msgspec
 import numpy as np
@@ -9,21 +9,21 @@ from enfilade._shapes import Blocks, Shapes, boxes, circles, polygon, walls
 from enfilade._world import Bounds, World
 
 Point = tuple[float, float]
-Stopped = Literal["sight", "shots", "movement"]
-STOPPED: dict[Stopped, Blocks] = {
-    "sight": Blocks.SIGHT,
-    "shots": Blocks.SHOTS,
-    "movement": Blocks.MOVEMENT,
-}
+STOPPED = {"sight": Blocks.SIGHT, "shots": Blocks.SHOTS, "movement": Blocks.MOVEMENT}
 
 
 class _Obstacle(
     msgspec.Struct, tag_field="shape", forbid_unknown_fields=True, omit_defaults=True, kw_only=True
 ):
-    blocks: tuple[Stopped, ...] = tuple(STOPPED)
+    blocks: tuple[str, ...] = tuple(STOPPED)
+
+    def __post_init__(self) -> None:
+        for name in self.blocks:
+            if name.lower() not in STOPPED:
+                raise ValueError(f"blocks may hold {', '.join(STOPPED)}, not {name!r:.80}")
 
     def flags(self) -> int:
-        return sum(STOPPED[name] for name in set(self.blocks))
+        return sum({STOPPED[name.lower()] for name in self.blocks})
 
 
 class Box(_Obstacle, tag="box"):

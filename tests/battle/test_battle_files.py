@@ -44,6 +44,13 @@ def test_a_file_saved_on_windows_loads_the_same(tmp_path):
     assert (windows.state_hash, windows.team[0]) == (clean.state_hash, "Blå")
 
 
+def test_what_an_obstacle_blocks_is_read_in_any_letter_case(tmp_path):
+    blocks = '"radius": 9, "blocks": ["SIGHT", "Shots", "sight"]'
+    (tmp_path / "typed.json").write_text(json.dumps(SMALLEST).replace('"radius": 9', blocks))
+    world = ef.Battle.load(tmp_path / "typed.json").world
+    assert world.blocks.tolist() == [ef.Blocks.SIGHT | ef.Blocks.SHOTS]
+
+
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
@@ -51,6 +58,7 @@ def test_a_file_saved_on_windows_loads_the_same(tmp_path):
         ('"Ace"', '{"lead": -1}', r"lead must be .* - at `\$.platoons\[0\].skill`"),
         ('"skill": "Ace"', '"tank": {"fov": 120}', r"radians.* - at `\$.platoons\[0\].tank`"),
         ('"radius": 9', '"radius": -9', r"radius must be .* - at `\$.world.obstacles\[0\]`"),
+        ('"radius": 9', '"radius": 9, "blocks": ["all"]', r"shots, movement, not 'all' - at `\$"),
         ('"radius": 9', '"radius": 9000', r"no free spot.* - at `\$.platoons\[0\]`"),
         ('"skill": "Ace"', f'"count": {10**400}', r"count must be .* - at `\$.platoons\[0\]`"),
         ('"version": 1', '"version": 2', "version 2"),
