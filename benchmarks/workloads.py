@@ -35,6 +35,11 @@ class Field:
         boxes = ef.boxes(self.box_center, self.box_size, self.box_angle)
         return ef.World([boxes, ef.circles(self.circle_center, self.circle_radius)], bounds=bounds)
 
+    def shape_columns(self) -> tuple[Floats, Floats]:
+        """Return the boxes and the circles as Numba's peers take them: a row for each figure."""
+        boxes = [*self.box_center.T, *unit(self.box_angle).T, *self.box_size.T / 2]
+        return np.array(boxes), np.array([*self.circle_center.T, self.circle_radius])
+
     def box_corners(self) -> Floats:
         """Return shape (boxes, 4, 2)."""
         along = unit(self.box_angle) * self.box_size[:, :1] / 2

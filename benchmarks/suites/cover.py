@@ -27,15 +27,11 @@ def against_numba(name: str, count: int) -> Row:
 
     level = workloads.field(200)
     world, position, threats = skirmishes(level, count)
-    boxes = np.vstack(
-        [*level.box_center.T, *workloads.unit(level.box_angle).T, *level.box_size.T / 2]
-    )
-    circles = np.vstack([*level.circle_center.T, level.circle_radius])
     return race(
         name,
         partial(ef.find_cover, world, position, threats),
         "Numba",
-        partial(cover_with_numba.find_cover, boxes, circles, position, threats),
+        partial(cover_with_numba.find_cover, *level.shape_columns(), position, threats),
         agree=partial(same_fields, names=["index", "score"]),
         count=count,
         target=8,

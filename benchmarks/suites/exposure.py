@@ -13,7 +13,6 @@ import numpy as np
 
 from benchmarks import workloads
 from benchmarks.harness import Row, best_times, duration, if_available, mostly_equal, race
-from benchmarks.suites.kernels import by_coordinate
 from enfilade._defaults import FOV, SIGHT_RANGE
 
 OBSERVERS = 16
@@ -27,16 +26,12 @@ def heat_map(name: str, side: int, cones: bool, cull: bool) -> Row:
     headings = np.random.default_rng(0).uniform(-np.pi, np.pi, OBSERVERS)
     ticks = np.linspace(0, level.side, side)
     points = np.stack(np.meshgrid(ticks, ticks), axis=-1).reshape(-1, 2)
-    shapes = by_coordinate(
-        np.hstack([level.box_center, workloads.unit(level.box_angle), level.box_size / 2]),
-        np.column_stack([level.circle_center, level.circle_radius]),
-    )
     figures = FOV if cones else 2 * np.pi, SIGHT_RANGE, cull
     return race(
         name,
         partial(level.world().exposure, observers, points, headings=headings if cones else None),
         "Numba, culled" if cull else "Numba",
-        partial(exposure, *shapes, observers, headings, points, figures),
+        partial(exposure, *level.shape_columns(), observers, headings, points, figures),
         agree=partial(mostly_equal, share=0.9999),
         target=None if cull else 8,
     )

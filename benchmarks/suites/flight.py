@@ -19,7 +19,7 @@ from typing import Any
 import numpy as np
 
 import enfilade as ef
-from benchmarks.harness import Row, best_times, duration, if_available, race
+from benchmarks.harness import Row, best_times, if_available, race, timed_row
 from benchmarks.suites.kernels import against_a_copy, agree, by_coordinate
 from benchmarks.workloads import Floats
 
@@ -90,14 +90,8 @@ def crowded_sky(ships: int) -> partial[None]:
 
 def scaling(ships: int) -> Row:
     small, large = (t / TICKS for t in best_times(crowded_sky(ships), crowded_sky(10 * ships)))
-    return Row(
-        f"a tick of {10 * ships:,} ships and {100 * ships:,} rocks",
-        duration(large),
-        f"{MOST_GROWTH} ticks of a tenth as many",
-        duration(MOST_GROWTH * small),
-        MOST_GROWTH * small / large,
-        target=1,
-    )
+    name = f"a tick of {10 * ships:,} ships and {100 * ships:,} rocks"
+    return timed_row(name, large, f"{MOST_GROWTH} ticks of a tenth as many", MOST_GROWTH * small, 1)
 
 
 def run(quick: bool) -> Iterator[Row]:

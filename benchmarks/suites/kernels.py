@@ -87,14 +87,10 @@ def escapes(rng: np.random.Generator, position: Floats) -> Iterator[Row]:
 def detection(rng: np.random.Generator, count: int) -> Row:
     level = workloads.field(2_000)
     units = level.points(count, 1), rng.uniform(-np.pi, np.pi, count), level.points(count, 2)
-    boxes = np.hstack([level.box_center, workloads.unit(level.box_angle), level.box_size / 2])
-    circles = np.column_stack([level.circle_center, level.circle_radius])
     figures = default.FOV, default.SIGHT_RANGE, default.HEARING_RANGE
     name = f"detect, {count:,} by {count:,} on field 2,000"
     ours = partial(ef.detect, level.world(), *units)
-    return against(
-        name, ours, count**2, "Numba", 10, *by_coordinate(boxes, circles), *units, figures
-    )
+    return against(name, ours, count**2, "Numba", 10, *level.shape_columns(), *units, figures)
 
 
 def run(quick: bool) -> Iterator[Row]:

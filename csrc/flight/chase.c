@@ -29,11 +29,8 @@ EF_INLINE ef_wide following_speed(const ef_wide *set, ef_wide distance) {
 }
 
 EF_INLINE void store_modes(int8_t *out, ef_lanes at, ef_mask held, ef_mask assisted) {
-    unsigned lost = ~ef_mask_bits(held);
-    unsigned helped = ef_mask_bits(assisted);
-    // Bit i of four goes to byte i, as in ef_store_mask.
-    uint32_t modes = EF_CHASE_LOST * (((lost & 15U) * 0x00204081U) & 0x01010101U) +
-                     EF_CHASE_ASSIST * ((helped * 0x00204081U) & 0x01010101U);
+    uint32_t modes = EF_CHASE_LOST * ef_bits_to_bytes(~ef_mask_bits(held) & 15U) +
+                     EF_CHASE_ASSIST * ef_bits_to_bytes(ef_mask_bits(assisted));
     for (size_t lane = 0; lane < at.count; lane++) {
         out[at.row + lane] = (int8_t)((modes >> (8 * lane)) & 3U);
     }

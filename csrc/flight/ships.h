@@ -12,10 +12,6 @@ typedef struct {
 // one short stage at a time lets the processor overlap their chains.
 enum { EF_RUN = 16 };
 
-EF_INLINE void ef_prefetch_row(ef_column column, size_t row) {
-    ef_prefetch_address((uintptr_t)column.data + row * (uintptr_t)column.step * sizeof(double));
-}
-
 // A long batch comes in blocks. Asking for the next block's rows hides the wait for memory behind
 // this one's arithmetic.
 EF_INLINE void ef_prefetch_pursuits(const ef_pursuits *pursuits, size_t row) {

@@ -153,18 +153,21 @@ static double room_toward(const ef_world *world, ef_vec2 point, ef_vec2 reach) {
     return ef_raycast(world, line, EF_BLOCKS_MOVEMENT, EF_NO_HULLS).fraction;
 }
 
+bool ef_is_hemmed_in(const ef_world *world, ef_vec2 point, ef_vec2 direction, double width) {
+    ef_vec2 aside = ef_scale(ef_perpendicular(direction), width);
+    return room_toward(world, point, aside) + room_toward(world, point, ef_scale(aside, -1)) < 1;
+}
+
 static bool share_corridor(const gatherer *own, ef_opening first, ef_opening second) {
     if (second.distance - first.distance < own->max_width) {
         return true;
     }
     ef_vec2 along = ef_sub(second.center, first.center);
-    ef_vec2 aside = ef_scale(ef_perpendicular(ef_normalize(along)), own->max_width);
+    ef_vec2 direction = ef_normalize(along);
     double samples = ef_min(ceil(4 * ef_length(along) / own->max_width), MOST_SAMPLES);
     for (int i = 1; i < samples; i++) {
         ef_vec2 point = ef_advance(first.center, along, i / samples);
-        if (room_toward(own->world, point, aside) +
-                room_toward(own->world, point, ef_scale(aside, -1)) >=
-            1) {
+        if (!ef_is_hemmed_in(own->world, point, direction, own->max_width)) {
             return false;
         }
     }

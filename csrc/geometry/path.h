@@ -64,3 +64,6 @@ static inline size_t ef_find_openings(const ef_world *world, const ef_vec2 *poin
     return ef_find_openings_until(world, points, count, max_width, openings, capacity,
                                   (ef_interrupt){0});
 }
+
+// Whether the ground is narrower than `width` at a point, measured across a unit `direction`.
+bool ef_is_hemmed_in(const ef_world *world, ef_vec2 point, ef_vec2 direction, double width);

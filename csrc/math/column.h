@@ -76,11 +76,15 @@ EF_INLINE ef_lanes ef_next_lanes(ef_lanes at, size_t rows) {
 // A long batch comes in blocks of at most this many rows, each checked and then computed.
 enum { EF_BLOCK_ROWS = 1024 };
 
-// Asks for the row one block ahead, which may lie outside the array. A kernel that is as quick as
-// memory does this so that the next block arrives while its arithmetic runs.
+// The row may lie outside the array.
+EF_INLINE void ef_prefetch_row(ef_column column, size_t row) {
+    ef_prefetch_address((uintptr_t)column.data + row * (uintptr_t)column.step * sizeof(double));
+}
+
+// A kernel that is as quick as memory asks for the row one block ahead, so that the next block
+// arrives while its arithmetic runs.
 EF_INLINE void ef_prefetch_next_block(ef_column column, size_t row) {
-    uintptr_t ahead = (row + EF_BLOCK_ROWS) * (uintptr_t)column.step * sizeof(double);
-    ef_prefetch_address((uintptr_t)column.data + ahead);
+    ef_prefetch_row(column, row + EF_BLOCK_ROWS);
 }
 
 // Spare lanes repeat the last row, so that they hold valid input.
@@ -149,9 +153,13 @@ EF_INLINE void ef_store_point(double *out, ef_lanes at, ef_wide3 v, size_t dimen
     }
 }
 
+// Moves bit i of four to byte i, which a compiler then turns into a single store.
+EF_INLINE uint32_t ef_bits_to_bytes(unsigned bits) {
+    return (bits * 0x00204081U) & 0x01010101U;
+}
+
 EF_INLINE void ef_store_mask(bool *out, ef_lanes at, ef_mask mask) {
-    // The product moves bit i of four to byte i, which a compiler turns into a single store.
-    uint32_t bytes = (ef_mask_bits(mask) * 0x00204081U) & 0x01010101U;
+    uint32_t bytes = ef_bits_to_bytes(ef_mask_bits(mask));
     uint8_t lanes[4] = {(uint8_t)bytes, (uint8_t)(bytes >> 8), (uint8_t)(bytes >> 16),
                         (uint8_t)(bytes >> 24)};
     if (at.count == EF_WIDTH) {

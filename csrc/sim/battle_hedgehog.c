@@ -45,10 +45,9 @@ static ef_stance back_in(const ef_battle *battle, const ef_tank *tank, ef_vec2 p
                        ef_advance(abreast, facing, -OVERRUN * radius), radius};
         ef_hit hit = ef_raycast(battle->world, run, EF_BLOCKS_MOVEMENT, EF_NO_HULLS);
         if (hit.fraction <= 1 && ef_tank_can_drive(battle, tank, origin, run.start)) {
-            ef_vec2 end = ef_lerp(run.start, run.end, hit.fraction);
-            double angled = ef_hull_angle(end, heading, attacker, offset);
-            if (!isnan(angled) && is_snug(battle, tank, end, angled)) {
-                return (ef_stance){true, true, run.start, end, angled};
+            double angled = ef_hull_angle(hit.point, heading, attacker, offset);
+            if (!isnan(angled) && is_snug(battle, tank, hit.point, angled)) {
+                return (ef_stance){true, true, run.start, hit.point, angled};
             }
         }
     }

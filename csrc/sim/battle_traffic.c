@@ -146,19 +146,6 @@ ef_vec2 ef_swerve(const ef_traffic *traffic, ef_vec2 direction, const ef_tank *b
     return EF_NOWHERE;
 }
 
-// A tank that is in a corridor already must drive on, or it would block it.
-static bool is_hemmed_in(const ef_traffic *traffic, double width) {
-    double room = 0;
-    for (int side = -1; side <= 1; side += 2) {
-        ef_vec2 end =
-            ef_advance(traffic->origin, ef_perpendicular(traffic->tank->travel), side * width);
-        room += ef_raycast(traffic->battle->world, (ef_line){traffic->origin, end, 0},
-                           EF_BLOCKS_MOVEMENT, EF_NO_HULLS)
-                    .fraction;
-    }
-    return room < 1;
-}
-
 bool ef_must_wait(const ef_traffic *traffic, ef_vec2 point) {
     const ef_tank *tank = traffic->tank;
     const ef_platoon *platoon = ef_platoon_of(traffic->battle, tank);
@@ -199,8 +186,10 @@ bool ef_must_wait(const ef_traffic *traffic, ef_vec2 point) {
     ef_vec2 mouth = ef_advance(opening.center, tank->travel, opening.enter - opening.distance);
     int64_t first =
         ef_right_of_way(positions, goals, count, mouth, opening.width, &settings, waits);
+    // A tank that is in a corridor already must drive on, or it would block it.
     return first >= 0 && movers[first] != tank && waits[count - 1] &&
-           !is_hemmed_in(traffic, doctrine->narrow_width);
+           !ef_is_hemmed_in(traffic->battle->world, traffic->origin, tank->travel,
+                            doctrine->narrow_width);
 }
 
 static bool is_yielding(const ef_battle *battle, const ef_tank *tank) {

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 from numpy.testing import assert_array_equal
+from tests.stored.stored_replays import about, assert_has_every_array
 
 import enfilade as ef
 
@@ -93,18 +94,12 @@ def test_the_stored_replay_has_every_array_as_numpy_reads_it(tmp_path):
     replay = ef.Replay.load(REPLAY)
     replay.save(tmp_path / "again.npz")
     with np.load(REPLAY) as stored, np.load(tmp_path / "again.npz") as again:
-        for name in ("position", "heading", "turret_heading", "alive", "health", "goal", "target"):
-            assert_array_equal(getattr(replay, name), stored[f"units.{name}"], strict=True)
-        about, about_again = (json.loads(file["about"].tobytes()) for file in (stored, again))
-        assert_kept(about, about_again)
-        behaviors = np.array(about["header"]["behaviors"])
-        assert_array_equal(replay.behavior, behaviors[stored["units.behavior"]])
-        kinds = np.array(about["header"]["event_kinds"])[stored["events"]["kind"]]
+        assert_has_every_array(replay, stored, again, ["turret_heading"])
+        assert_kept(about(stored), about(again))
+        kinds = np.array(about(stored)["header"]["event_kinds"])[stored["events"]["kind"]]
         events = stored["events"][~np.char.startswith(kinds, "note:")]
         for column in ("x", "y", "value"):
             assert_array_equal(replay.events[column], events[column])
-        for name in set(stored) - {"about"}:  # Shells, contacts and settings have no attribute.
-            assert_array_equal(again[name], stored[name], strict=True)
 
 
 def test_the_stored_replay_plays(tmp_path):

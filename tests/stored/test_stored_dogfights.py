@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
+from tests.stored.stored_replays import assert_has_every_array
 
 import enfilade as ef
 
@@ -93,14 +94,9 @@ def test_the_stored_replay_has_every_array_as_numpy_reads_it(tmp_path):
     replay = ef.Replay.load(REPLAY)
     replay.save(tmp_path / "again.npz")
     with np.load(REPLAY) as stored, np.load(tmp_path / "again.npz") as again:
-        for name in ("position", "orientation", "heading", "alive", "health", "goal", "target"):
-            assert_array_equal(getattr(replay, name), stored[f"units.{name}"], strict=True)
-        behaviors = np.array(json.loads(stored["about"].tobytes())["header"]["behaviors"])
-        assert_array_equal(replay.behavior, behaviors[stored["units.behavior"]])
+        assert_has_every_array(replay, stored, again, ["orientation"])
         for axis in "xyz":
             assert_array_equal(replay.events[axis], stored["events"][axis])
-        for name in set(stored) - {"about"}:  # Rocks and bullets have no attribute.
-            assert_array_equal(again[name], stored[name], strict=True)
 
 
 def test_the_stored_replay_plays(tmp_path):

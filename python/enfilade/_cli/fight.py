@@ -36,11 +36,15 @@ def add_fight_command(commands: Any, name: str, default: str) -> argparse.Argume
     return parser
 
 
+def _headline(replay: Replay) -> str:
+    return f"{ending(replay._header)} after {replay.duration:.1f} s"
+
+
 def _report(replay: Replay) -> str:
     events = replay.events
     hits = sum((events["kind"] == kind).sum() for kind in ("hit", "engine_hit"))
     shots = (events["kind"] == "fired").sum()
-    lines = [f"{ending(replay._header)} after {replay.duration:.1f} s: {shots} shots, {hits} hits."]
+    lines = [f"{_headline(replay)}: {shots} shots, {hits} hits."]
     losses = events[events["kind"] == "destroyed"]
     for loss in losses[:_MOST_LOSSES]:
         cause = repr(replay.names[loss["other"]]) if loss["other"] >= 0 else "a rock"
@@ -64,8 +68,7 @@ def run_fight(
     picture, page = options.output, options.output.with_suffix(".html")
     with warnings_as_lines():  # Such as a letter that the font lacks.
         figure = draw(replay)
-        title = f"{ending(replay._header)} after {replay.duration:.1f} s"
-        figure.suptitle(title, parse_math=False)
+        figure.suptitle(_headline(replay), parse_math=False)
         save_picture(figure, picture, dpi=120)
     replay.save_html(page)
     print(f"Saved {picture}, and {page} to watch in a browser")
