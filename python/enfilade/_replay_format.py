@@ -11,13 +11,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from enfilade._files import PathLike, replacing
-from enfilade._state import RAW_EVENT, Arrays, Field, Setup, layout_of
+from enfilade._replay_schema import COLUMNS, EVENT, LARGEST, OUTCOMES
+from enfilade._state import Arrays, Setup, layout_of
 from enfilade._world import World
 from enfilade._world_format import WorldRecord
 
 VERSION = 1
 MAX_BYTES = 4 * 2**30  # Once decompressed.
-_LARGEST = 1e30  # As for any number in the core's state.
 
 # What zipfile and NumPy raise on a damaged archive.
 _DAMAGE = (
@@ -76,7 +76,7 @@ def write_replay(path: PathLike, contents: Contents) -> None:
     header, world, arrays, events = contents
     stored = _Stored("enfilade.replay", VERSION, header, WorldRecord.of(world) if world else None)
     members: dict[str, Any] = {"about": np.frombuffer(msgspec.json.encode(stored), np.uint8)}
-    members |= arrays | {"events": events}
+    members |= {name: arrays[name] for name in COLUMNS[header.kind]} | {"events": events}
     if sum(array.nbytes for array in members.values()) > MAX_BYTES:
         raise ValueError("this replay is larger than the 4 GiB that a replay file may hold")
     with replacing(path) as file:
@@ -96,9 +96,8 @@ def _check_numbers(name: str, numbers: NDArray[Any], low: float, high: float, na
 def _check_header(header: Header) -> None:
     if header.winner not in ("", *header.teams):
         raise ValueError(f"its winner, {header.winner!r:.80}, is not one of its teams")
-    outcomes = layout_of(header.kind).fields["match.outcome"].labels[1:]
-    if header.outcome not in outcomes:
-        raise ValueError(f"its outcome, {header.outcome!r:.80}, is none of {', '.join(outcomes)}")
+    if header.outcome not in OUTCOMES:
+        raise ValueError(f"its outcome, {header.outcome!r:.80}, is none of {', '.join(OUTCOMES)}")
     if not (0 <= header.seed < 2**64 and 0 <= header.state_hash < 2**64):
         raise ValueError("its seed and its state_hash must be from 0 to 2**64 - 1")
     if header.kind == "battle" and not header.names:
@@ -117,20 +116,20 @@ def _check_kills(header: Header, events: NDArray[np.void]) -> None:
 
 def _check(header: Header, arrays: Arrays, events: NDArray[np.void]) -> None:
     frames = len(arrays["units.position"])
-    if frames == 0 or events.dtype != RAW_EVENT or events.ndim != 1:
+    if frames == 0 or events.dtype != EVENT or events.ndim != 1:
         raise ValueError("it has no frames, or its events are not a table of events")
     rows = {"match": 1, "units": len(header.names)}
-    fields = _stored_fields(header.kind)
+    fields = COLUMNS[header.kind]
     for name, field in fields.items():
         array = arrays[name]
-        time = (frames,) * field.is_recorded
-        count = rows.setdefault(field.table, (*array.shape, 0, 0)[len(time)])
+        time = (frames,) * field.by_tick
+        count = rows.setdefault(name.split(".")[0], (*array.shape, 0, 0)[len(time)])
         if array.dtype != field.dtype or array.shape != (*time, count, *field.shape):
             raise ValueError(f"{name} is {array.dtype} of shape {array.shape}, which does not fit")
     for name, field in fields.items():
         if field.indexes in rows:
             _check_codes(name, arrays[name], int(field.low), rows[field.indexes])
-        elif not field.labels:
+        else:
             _check_numbers(name, arrays[name], field.low, field.high, field.may_be_nan)
     _check_codes("units.team", arrays["units.team"], -1, len(header.teams))
     _check_codes("units.behavior", arrays["units.behavior"], 0, len(header.behaviors))
@@ -139,16 +138,12 @@ def _check(header: Header, arrays: Arrays, events: NDArray[np.void]) -> None:
     for column in ("unit", "other"):
         _check_codes(f"an event's {column}", events[column], -1, rows["units"])
     for column in ("x", "y", "z", "value"):
-        _check_numbers(f"an event's {column}", events[column], -_LARGEST, _LARGEST, nan=True)
+        _check_numbers(f"an event's {column}", events[column], -LARGEST, LARGEST, nan=True)
     if (np.diff(events["tick"]) < 0).any():
         raise ValueError("its events are out of order")
     _check_header(header)
     if header.kind == "battle":
         _check_kills(header, events)
-
-
-def _stored_fields(kind: str) -> dict[str, Field]:
-    return {name: f for name, f in layout_of(kind).fields.items() if f.is_setting or f.is_recorded}
 
 
 def _read_archive(archive: zipfile.ZipFile) -> Contents:
@@ -166,7 +161,7 @@ def _read_archive(archive: zipfile.ZipFile) -> Contents:
     stored = msgspec.json.decode(about, type=_Stored)
     if (stored.world is None) != (stored.header.kind == "dogfight"):
         raise ValueError("a battle has a world, and a dogfight has none")
-    arrays = {name: read(name) for name in _stored_fields(stored.header.kind)}
+    arrays = {name: read(name) for name in COLUMNS[stored.header.kind]}
     events = read("events")
     _check(stored.header, arrays, events)
     return stored.header, stored.world.to_world() if stored.world else None, arrays, events

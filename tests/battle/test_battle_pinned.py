@@ -4,6 +4,7 @@ A deliberate change to the tanks' conduct or state changes the hash. Pin the new
 the table in docs/battles.md again.
 """
 
+import hashlib
 import os
 
 import pytest
@@ -13,6 +14,8 @@ from tests.core.fresh_python import run_python
 from enfilade import _core
 
 VILLAGE_HASH = 6386940646712149639
+VILLAGE_TRACKS = "9ab5a8c108edc2ad"
+VILLAGE_EVENTS = "471118a81b0954c9"
 
 PROGRAM = """
 import enfilade as ef
@@ -27,6 +30,17 @@ def test_the_state_hash_is_pinned():
     replay = village_battle(90).run(seed=0)
     assert {"queue", "pinned", "hook", "escape", "cover", "search"} <= set(replay.behavior.flat)
     assert replay.state_hash == VILLAGE_HASH
+
+
+def digest(*arrays):
+    return hashlib.sha256(repr([array.tolist() for array in arrays]).encode()).hexdigest()[:16]
+
+
+def test_the_tracks_and_events_are_pinned():
+    """Unlike the state hash, these stay as they are when only private fields change."""
+    replay = village_battle(90).run(seed=0)
+    assert digest(replay.position, replay.heading, replay.turret_heading) == VILLAGE_TRACKS
+    assert digest(replay.events) == VILLAGE_EVENTS
 
 
 @pytest.mark.parametrize("build", sorted({"portable", *_core.BUILDS}))

@@ -5,6 +5,8 @@ import json
 import numpy as np
 from numpy.testing import assert_array_equal
 
+from enfilade._replay_schema import COLUMNS
+
 
 def about(arrays):
     return json.loads(arrays["about"].tobytes())
@@ -16,5 +18,12 @@ def assert_has_every_array(replay, stored, again, attributes):
         assert_array_equal(getattr(replay, name), stored[f"units.{name}"], strict=True)
     behaviors = np.array(about(stored)["header"]["behaviors"])
     assert_array_equal(replay.behavior, behaviors[stored["units.behavior"]])
+    assert_has_the_schema(stored)
     for name in set(stored) - {"about"}:  # Shots, rocks, contacts and settings have no attribute.
         assert_array_equal(again[name], stored[name], strict=True)
+
+
+def assert_has_the_schema(stored):
+    """The schema names exactly the arrays that the release wrote."""
+    columns = COLUMNS[about(stored)["header"]["kind"]]
+    assert set(stored) == {"about", "events", *columns}

@@ -9,8 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from enfilade._replay import Replay
+from enfilade._replay_schema import COLUMNS
 from enfilade._results import Floats
-from enfilade._state import Arrays, layout_of
+from enfilade._state import Arrays
 from enfilade._world import World
 
 MAX_NUMBERS = 8_000_000  # Past this, the page keeps only every second tick, or third, and so on.
@@ -94,7 +95,7 @@ def pack(replay: Replay) -> dict[str, object]:
     kind, world = replay._header.kind, replay.world
     names = [f"{table}.{name}" for table, row in _FIELDS[kind].items() for name in row.split()]
     arrays = {name: replay._arrays[name] for name in names}
-    recorded = [name for name in names if layout_of(kind).fields[name].is_recorded]
+    recorded = [name for name in names if COLUMNS[kind][name].by_tick]
     last_tick = len(replay.position) - 1
     stride = max(1, ceil(sum(arrays[name].size for name in recorded) / MAX_NUMBERS))
     ticks = np.append(np.arange(0, last_tick, stride), last_tick)
