@@ -24,11 +24,11 @@ The examples assume `import enfilade as ef` and `import numpy as np`."""
 
 # Each topic's modules. A public name from any other module is an error.
 TOPICS = {
-    "Worlds and levels": ("_shapes", "_world", "_levels", "_village", "_paths"),
-    "Angles and perception": ("_angles", "_perception"),
-    "Escape and cover": ("_escape", "_cover", "_hedgehog"),
-    "Gunnery and armour": ("_gunnery",),
-    "Platoons": ("_formations", "_traffic", "_command"),
+    "Worlds and levels": ("_world", "_levels"),
+    "Angles and perception": ("_angles", "perception"),
+    "Escape and cover": ("escape", "cover", "hedgehog"),
+    "Gunnery and armour": ("gunnery",),
+    "Platoons": ("formations", "traffic", "command"),
     "Flight": ("_flight",),
     "Battles": ("_battle",),
     "Dogfights": ("_dogfight",),
@@ -168,9 +168,14 @@ def public_names() -> dict[str, object]:
     return names | {f"plot.{name}": getattr(enfilade.plot, name) for name in enfilade.plot.__all__}
 
 
+def home_of(item: object) -> str:
+    """Its package, or for a tactic its module."""
+    return item.__module__.removeprefix("enfilade.").removeprefix("_tactics.").split(".")[0]
+
+
 def page() -> str:
     names = public_names()
-    homes = {n: "plot" if "." in n else item.__module__.split(".")[1] for n, item in names.items()}
+    homes = {n: "plot" if "." in n else home_of(item) for n, item in names.items()}
     if strays := set(homes.values()).difference(*TOPICS.values()):
         raise LookupError(f"add {sorted(strays)} to TOPICS")
     order = sorted(names, key=lambda name: (is_result(names[name]), name))

@@ -6,9 +6,10 @@ import numpy as np
 
 from benchmarks.peers.with_numba import compiled
 from benchmarks.workloads import Bools, Floats
-from enfilade import _flight as default
+from enfilade._flight import chase as chase_rule
+from enfilade._flight import pilot as pilot_rule
 
-FIRE_COSINE = math.cos(default.FIRE_ANGLE)
+FIRE_COSINE = math.cos(pilot_rule.FIRE_ANGLE)
 
 Vector = tuple[float, float, float]
 Columns = tuple[Floats, ...]
@@ -42,14 +43,14 @@ def chase_into(
         distance = math.sqrt(x * x + y * y + z * z)
         x, y, z = to_local(q, i, x / distance, y / distance, z / distance)
         angle = math.acos(min(max(-z, -1.0), 1.0))
-        held = (angle < default.LOST_ANGLE) & (distance <= default.CHASE_RANGE)
-        assisted = held & (angle >= default.ASSIST_ANGLE)
+        held = (angle < chase_rule.LOST_ANGLE) & (distance <= chase_rule.CHASE_RANGE)
+        assisted = held & (angle >= chase_rule.ASSIST_ANGLE)
         mode[i] = 2 * (not held) + assisted
         angles[i], local[0, i], local[1, i], local[2, i] = angle, x, y, z
-        step = default.CHASE_STEP * assisted
+        step = chase_rule.CHASE_STEP * assisted
         yaw[i], pitch[i] = step * ((x > 0) - (x < 0)), step * ((y > 0) - (y < 0))
-        closing = (distance - default.FOLLOW_DISTANCE) / default.FOLLOW_WEIGHT
-        speed[i] = min(max(default.CRUISE_SPEED + closing, 0.0), default.MAX_CHASE_SPEED)
+        closing = (distance - chase_rule.FOLLOW_DISTANCE) / chase_rule.FOLLOW_WEIGHT
+        speed[i] = min(max(chase_rule.CRUISE_SPEED + closing, 0.0), chase_rule.MAX_CHASE_SPEED)
 
 
 def chase_assist(position: Floats, orientation: Floats, target: Floats) -> tuple[object, ...]:
@@ -71,17 +72,17 @@ def pilot_into(
         distance = math.sqrt(x * x + y * y + z * z)
         ahead = -to_local(q, i, x, y, z)[2]
         fire[i] = (ahead >= FIRE_COSINE * distance) & (distance <= reach) & (distance > 1)
-        phases[i] = now = phase[i] + default.ANGULAR_VELOCITY * dt
-        radius = default.ORBIT_RADIUS * min(max(2 * distance / reach - 1, 0.0), 1.0)
+        phases[i] = now = phase[i] + pilot_rule.ANGULAR_VELOCITY * dt
+        radius = pilot_rule.ORBIT_RADIUS * min(max(2 * distance / reach - 1, 0.0), 1.0)
         if radius > 0:
-            theta = now + default.LOOK_AHEAD * default.ANGULAR_VELOCITY
+            theta = now + pilot_rule.LOOK_AHEAD * pilot_rule.ANGULAR_VELOCITY
             x, z = x + radius * math.cos(theta), z + radius * math.sin(theta)
         x, y, z = to_local(q, i, x, y, z)
         yaw, pitch = math.atan2(x, -z), math.atan(y / math.sqrt(x * x + z * z))
-        yaws[i] = min(max(default.TURN_GAIN * yaw, -1.0), 1.0)
-        pitches[i] = min(max(default.TURN_GAIN * pitch, -1.0), 1.0)
-        rolls[i] = min(max(-default.BANK_GAIN * yaw, -1.0), 1.0)
-        throttles[i] = default.THROTTLE
+        yaws[i] = min(max(pilot_rule.TURN_GAIN * yaw, -1.0), 1.0)
+        pitches[i] = min(max(pilot_rule.TURN_GAIN * pitch, -1.0), 1.0)
+        rolls[i] = min(max(-pilot_rule.BANK_GAIN * yaw, -1.0), 1.0)
+        throttles[i] = pilot_rule.THROTTLE
 
 
 def orbit_pilot(

@@ -3,7 +3,8 @@
 import numpy as np
 
 from benchmarks.workloads import Floats
-from enfilade import _flight as default
+from enfilade._flight import chase as chase_rule
+from enfilade._flight import pilot as pilot_rule
 
 
 def lengths_squared(vectors: Floats) -> Floats:
@@ -34,13 +35,15 @@ def chase_assist(position: Floats, q: Floats, target: Floats) -> tuple[object, .
     local = to_local(q, 2 / lengths_squared(q), offset)
     local /= distance
     angle = np.arccos(np.clip(-local[2], -1, 1))
-    held = (angle < default.LOST_ANGLE) & (distance <= default.CHASE_RANGE)
-    assisted = held & (angle >= default.ASSIST_ANGLE)
+    held = (angle < chase_rule.LOST_ANGLE) & (distance <= chase_rule.CHASE_RANGE)
+    assisted = held & (angle >= chase_rule.ASSIST_ANGLE)
     mode = 2 * (~held).view(np.int8) + assisted
     stick = np.sign(local[:2])
-    stick *= default.CHASE_STEP * assisted
-    speed = (distance - default.FOLLOW_DISTANCE) / default.FOLLOW_WEIGHT + default.CRUISE_SPEED
-    return mode, angle, local.T, *stick, np.clip(speed, 0, default.MAX_CHASE_SPEED, out=speed)
+    stick *= chase_rule.CHASE_STEP * assisted
+    speed = (
+        distance - chase_rule.FOLLOW_DISTANCE
+    ) / chase_rule.FOLLOW_WEIGHT + chase_rule.CRUISE_SPEED
+    return mode, angle, local.T, *stick, np.clip(speed, 0, chase_rule.MAX_CHASE_SPEED, out=speed)
 
 
 def orbit_pilot(
@@ -53,16 +56,18 @@ def orbit_pilot(
     ahead = (
         scale * (z * (qx * qx + qy * qy) + y * (qw * qx - qy * qz) - x * (qx * qz + qw * qy)) - z
     )
-    fire = (ahead >= np.cos(default.FIRE_ANGLE) * distance) & (distance <= reach) & (distance > 1)
+    fire = (
+        (ahead >= np.cos(pilot_rule.FIRE_ANGLE) * distance) & (distance <= reach) & (distance > 1)
+    )
 
-    phase = phase + default.ANGULAR_VELOCITY * dt
-    theta = phase + default.LOOK_AHEAD * default.ANGULAR_VELOCITY
-    radius = np.clip(distance * (2 / reach) - 1, 0, 1) * default.ORBIT_RADIUS
+    phase = phase + pilot_rule.ANGULAR_VELOCITY * dt
+    theta = phase + pilot_rule.LOOK_AHEAD * pilot_rule.ANGULAR_VELOCITY
+    radius = np.clip(distance * (2 / reach) - 1, 0, 1) * pilot_rule.ORBIT_RADIUS
     x += radius * np.cos(theta)
     z += radius * np.sin(theta)
     x, y, z = to_local(q, scale, offset)
     yaw, pitch = np.arctan2(x, -z), np.arctan(y / np.sqrt(x * x + z * z))
-    sticks = default.TURN_GAIN * yaw, default.TURN_GAIN * pitch, -default.BANK_GAIN * yaw
+    sticks = pilot_rule.TURN_GAIN * yaw, pilot_rule.TURN_GAIN * pitch, -pilot_rule.BANK_GAIN * yaw
     for stick in sticks:
         np.clip(stick, -1, 1, out=stick)
-    return *sticks, np.full_like(phase, default.THROTTLE), np.zeros_like(fire), fire, phase
+    return *sticks, np.full_like(phase, pilot_rule.THROTTLE), np.zeros_like(fire), fire, phase

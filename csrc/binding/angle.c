@@ -1,4 +1,4 @@
-#include "binding/driver.h"
+#include "binding/batch.h"
 
 #include "math/trig.h"
 

@@ -1,8 +1,8 @@
-// The state of one batch call, shared by the stages of the driver. Stages that return bool give
+// The state of one batch call, shared by its stages. Stages that return bool give
 // false with an exception set.
 #pragma once
 
-#include "binding/driver.h"
+#include "binding/batch.h"
 
 // NumPy 1 allows 32 axes, and a result may need two for its core.
 enum { EF_MAX_LEADING_AXES = 30 };
@@ -50,7 +50,7 @@ bool ef_broadcast(ef_call *call);
 // An iterator over runs of rows of the arguments that vary, of which there must be one.
 NpyIter *ef_iterate_rows(ef_call *call);
 
-// feed.c
+// blocks.c
 typedef struct {
     const char *failure;
     const ef_operand *operand; // Set if `value` was outside this operand's domain.
@@ -70,16 +70,16 @@ typedef struct {
     bool run_has_one_observer;
     ef_block block;
     ef_fault fault;
-} ef_feeder;
+} ef_blocks;
 
 bool ef_raise_fault(ef_fault fault);
 bool ef_bind_shared_arguments(ef_call *call);
 size_t ef_block_rows(const ef_call *call);
-// Close a feeder even if it failed to open.
-bool ef_open_feeder(ef_feeder *feeder, ef_call *call);
-void ef_close_feeder(ef_feeder *feeder);
+// Close them even if they failed to open.
+bool ef_open_blocks(ef_blocks *blocks, ef_call *call);
+void ef_close_blocks(ef_blocks *blocks);
 // Needs no GIL. Successive ranges must ascend. Returns false with `fault` set.
-bool ef_feed(ef_feeder *feeder, size_t first_row, size_t end_row);
+bool ef_run_blocks(ef_blocks *blocks, size_t first_row, size_t end_row);
 
 // workers.c
 bool ef_read_workers(PyObject *value, size_t *workers);

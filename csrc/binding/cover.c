@@ -3,8 +3,8 @@
 #include "binding/path.h"
 #include "binding/world.h"
 
-#include "geometry/path.h"
 #include "math/trig.h"
+#include "navigation/path.h"
 #include "tactics/cover.h"
 #include "tactics/escape.h"
 #include "tactics/hedgehog.h"

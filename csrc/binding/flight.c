@@ -1,4 +1,4 @@
-#include "binding/driver.h"
+#include "binding/batch.h"
 
 #include "flight/chase.h"
 #include "flight/pilot.h"

@@ -1,7 +1,7 @@
 // What the functions on groups of tanks share.
 #pragma once
 
-#include "binding/driver.h"
+#include "binding/batch.h"
 
 #include "geometry/world.h"
 

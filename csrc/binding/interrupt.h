@@ -1,7 +1,7 @@
 // Lets a rule whose rows can take long notice Ctrl-C.
 #pragma once
 
-#include "binding/driver.h"
+#include "binding/batch.h"
 
 #include "geometry/interrupt.h"
 

@@ -1,6 +1,6 @@
 // The extension module. The build compiles it once for each instruction set, as EF_MODULE.
 #define EF_IMPORTS_NUMPY
-#include "binding/driver.h"
+#include "binding/batch.h"
 
 #define JOIN(a, b) a##b
 #define INIT_FUNCTION(name) JOIN(PyInit_, name)

@@ -1,7 +1,8 @@
 #include "binding/path.h"
 
 #include "binding/world.h"
-#include "geometry/path.h"
+#include "navigation/openings.h"
+#include "navigation/path.h"
 
 #include <time.h>
 

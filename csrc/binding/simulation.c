@@ -29,9 +29,9 @@ static PyObject *start_simulation(PyObject *module, PyObject *arguments) {
     return simulation->out_of_memory ? PyErr_NoMemory() : Py_NewRef(Py_None);
 }
 
-static PyObject *to_bytes(const ef_buffer *buffer) {
-    return PyBytes_FromStringAndSize(buffer->data, (Py_ssize_t)buffer->size);
-}
+#define TO_BYTES(list)                                                                             \
+    PyBytes_FromStringAndSize((const char *)(list).items,                                          \
+                              (Py_ssize_t)((list).count * sizeof *(list).items))
 
 static PyObject *advance(PyObject *module, PyObject *arguments) {
     (void)module;
@@ -61,16 +61,16 @@ static PyObject *advance(PyObject *module, PyObject *arguments) {
     keeper->busy = false;
     PyObject *result = NULL;
     if (!interrupted) {
-        result = simulation->out_of_memory ? PyErr_NoMemory() : to_bytes(&frames);
+        result = simulation->out_of_memory ? PyErr_NoMemory() : TO_BYTES(frames);
     }
-    free(frames.data);
+    free(frames.items);
     return result;
 }
 
 static PyObject *read_events(PyObject *module, PyObject *capsule) {
     (void)module;
     const ef_simulation *simulation = ef_idle_simulation(capsule);
-    return simulation ? to_bytes(&simulation->events) : NULL;
+    return simulation ? TO_BYTES(simulation->events) : NULL;
 }
 
 static PyObject *state_hash(PyObject *module, PyObject *capsule) {

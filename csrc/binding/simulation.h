@@ -1,9 +1,9 @@
 // Simulations as Python holds them.
 #pragma once
 
-#include "binding/driver.h"
+#include "binding/batch.h"
 
-#include "sim/simulation.h"
+#include "state/simulation.h"
 
 #define EF_SIMULATION_CAPSULE "enfilade.Simulation"
 

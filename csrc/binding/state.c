@@ -3,6 +3,7 @@
 
 #include "binding/path.h"
 #include "binding/world.h"
+#include "dogfight/dogfight.h"
 
 enum { MAX_ROWS = 1 << 24 };
 

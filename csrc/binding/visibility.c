@@ -1,15 +1,15 @@
 #include "binding/interrupt.h"
 #include "binding/world.h"
 
-#include "geometry/visibility.h"
 #include "math/trig.h"
-#include "tactics/exposure.h"
+#include "visibility/exposure.h"
+#include "visibility/visibility.h"
 
 enum { WORLD, POINTS, OBSERVERS, HEADINGS, FOV, MAX_RANGE, AGAINST, HULLS };
 
 static ef_failure exposure_kernel(const ef_block *block) {
     const ef_column *in = block->in;
-    ef_lookout lookout = {
+    ef_exposure_query query = {
         .point = in[POINTS],
         .observers = {in[OBSERVERS], in[HEADINGS], in[FOV], in[MAX_RANGE]},
         .observer_count = EF_AXIS(block, 'k'),
@@ -18,13 +18,13 @@ static ef_failure exposure_kernel(const ef_block *block) {
         .against = (unsigned)ef_at(in[AGAINST], 0),
         .interrupt = ef_interrupt_of(block),
     };
-    ef_lookout_cache *cache = block->scratch;
-    bool ok = ef_count_observers(block->object[WORLD], block->rows, &lookout, cache, block->out[0]);
+    ef_exposure_cache *cache = block->scratch;
+    bool ok = ef_count_observers(block->object[WORLD], block->rows, &query, cache, block->out[0]);
     return ok ? NULL : ef_out_of_memory;
 }
 
 static ef_failure size_cache(ef_block *block) {
-    block->scratch_bytes = ef_lookout_cache_bytes(EF_AXIS(block, 'k'));
+    block->scratch_bytes = ef_exposure_cache_bytes(EF_AXIS(block, 'k'));
     return NULL;
 }
 
@@ -46,7 +46,8 @@ static const ef_function exposure = {
     .results = {{NPY_INT64, ""}},
 };
 
-// A polygon's size is not known beforehand, so the driver only checks its arguments, in pack_view.
+// A polygon's size is not known beforehand, so a batch function only checks its arguments, in
+// pack_view.
 enum { VIEW_NUMBERS = 7 };
 
 static ef_failure pack_view_kernel(const ef_block *block) {
@@ -108,11 +109,12 @@ static PyObject *visibility_polygon(PyObject *module, PyObject *arguments) {
     ef_visibility seen;
     PyObject *polygon = NULL;
     if (find_visibility(&seen, world, view)) {
-        npy_intp shape[] = {(npy_intp)seen.count, 2};
+        npy_intp shape[] = {(npy_intp)seen.vertices.count, 2};
         polygon = PyArray_SimpleNew(2, shape, NPY_DOUBLE);
     }
-    if (polygon && seen.count > 0) {
-        memcpy(PyArray_DATA((PyArrayObject *)polygon), seen.vertices, seen.count * sizeof(ef_vec2));
+    if (polygon && seen.vertices.count > 0) {
+        memcpy(PyArray_DATA((PyArrayObject *)polygon), seen.vertices.items,
+               seen.vertices.count * sizeof(ef_vec2));
     }
     ef_free_visibility(&seen);
     return polygon;

@@ -34,7 +34,7 @@ typedef struct ef_worker {
     ef_crew *crew;
     bool is_caller;
     PyThread_type_lock running; // Held until the worker's thread is done.
-    ef_feeder feeder;
+    ef_blocks blocks;
 } ef_worker;
 
 bool ef_read_workers(PyObject *value, size_t *workers) {
@@ -107,7 +107,7 @@ static void work(void *argument) {
     size_t rows = ef_min_size(FIRST_CLAIM_ROWS, crew->largest_claim);
     double began = microseconds();
     for (size_t row; (row = claim(crew, rows, failed)) < crew->rows;) {
-        failed = !ef_feed(&worker->feeder, row, ef_min_size(row + rows, crew->rows));
+        failed = !ef_run_blocks(&worker->blocks, row, ef_min_size(row + rows, crew->rows));
         double now = microseconds();
         rows = now - began < BRIEF_CLAIM_MICROSECONDS ? rows * CLAIM_GROWTH : (rows + 1) / 2;
         rows = ef_min_size(rows, crew->largest_claim);
@@ -155,8 +155,8 @@ static bool run_crew(ef_crew *crew, ef_worker *workers, size_t count) {
     PyEval_RestoreThread(crew->released);
 
     for (size_t i = 0; i < count && !crew->interrupted; i++) {
-        if (workers[i].feeder.fault.failure) {
-            return ef_raise_fault(workers[i].feeder.fault);
+        if (workers[i].blocks.fault.failure) {
+            return ef_raise_fault(workers[i].blocks.fault);
         }
     }
     return !crew->interrupted;
@@ -181,13 +181,13 @@ static bool run_released(ef_call *call, size_t count) {
     for (size_t i = 0; ok && workers && i < count; i++) {
         workers[i].crew = &crew;
         workers[i].is_caller = i == 0;
-        ok = ef_open_feeder(&workers[i].feeder, call);
-        workers[i].feeder.block.worker = &workers[i];
+        ok = ef_open_blocks(&workers[i].blocks, call);
+        workers[i].blocks.block.worker = &workers[i];
     }
     ok = ok && workers && run_crew(&crew, workers, count);
 
     for (size_t i = 0; workers && i < count; i++) {
-        ef_close_feeder(&workers[i].feeder);
+        ef_close_blocks(&workers[i].blocks);
     }
     free(workers);
     if (crew.lock) {
@@ -211,9 +211,9 @@ bool ef_run(ef_call *call, size_t workers) {
     if (!is_brief(call)) {
         return run_released(call, workers);
     }
-    ef_feeder feeder;
-    bool ok = ef_open_feeder(&feeder, call) &&
-              (ef_feed(&feeder, 0, call->rows) || ef_raise_fault(feeder.fault));
-    ef_close_feeder(&feeder);
+    ef_blocks blocks;
+    bool ok = ef_open_blocks(&blocks, call) &&
+              (ef_run_blocks(&blocks, 0, call->rows) || ef_raise_fault(blocks.fault));
+    ef_close_blocks(&blocks);
     return ok;
 }

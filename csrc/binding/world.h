@@ -1,7 +1,7 @@
 // Worlds and hulls as operands of batch functions.
 #pragma once
 
-#include "binding/driver.h"
+#include "binding/batch.h"
 
 #define EF_WORLD_CAPSULE "enfilade.World"
 #define EF_WORLD_OPERAND {"world", .capsule = EF_WORLD_CAPSULE}

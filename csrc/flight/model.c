@@ -1,6 +1,7 @@
 #include "flight/model.h"
 
-ef_motion ef_fly(ef_motion motion, ef_stick stick, const ef_flight_model *model, double dt) {
+ef_ship_motion ef_fly(ef_ship_motion motion, ef_stick stick, const ef_flight_model *model,
+                      double dt) {
     // Without this a steady turn's bank would grow until the wings stood vertical.
     double levelling = -model->level_rate * ef_axes_of(motion.orientation).right.y;
     double roll = stick.roll * model->roll_rate + levelling;
@@ -10,6 +11,6 @@ ef_motion ef_fly(ef_motion motion, ef_stick stick, const ef_flight_model *model,
     double boost = stick.boost ? model->boost_factor : 1;
     double wanted = stick.throttle * model->top_speed * boost;
     double most = model->acceleration * boost * dt;
-    return (ef_motion){ef_quat_turn(motion.orientation, ef_vec3_scale(rates, dt)),
-                       ef_clamp(wanted, motion.speed - most, motion.speed + most)};
+    return (ef_ship_motion){ef_quat_turn(motion.orientation, ef_vec3_scale(rates, dt)),
+                            ef_clamp(wanted, motion.speed - most, motion.speed + most)};
 }

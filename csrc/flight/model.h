@@ -20,7 +20,8 @@ typedef struct {
 typedef struct {
     ef_quat orientation; // Of unit length.
     double speed;
-} ef_motion;
+} ef_ship_motion;
 
 // The motion `dt` seconds on. No axis turns faster than its rate.
-ef_motion ef_fly(ef_motion motion, ef_stick stick, const ef_flight_model *model, double dt);
+ef_ship_motion ef_fly(ef_ship_motion motion, ef_stick stick, const ef_flight_model *model,
+                      double dt);

@@ -46,14 +46,14 @@ static void dodge(const batch *job, ef_lanes at, plan *next) {
     const ef_wide_axes *axes = &next->axes;
     ef_wide3 position = ef_load3(job->in.position, at);
     const ef_wide *set = job->settings.value;
-    ef_wide_lookout lookout = {position, *axes, job->avoid_edge, set[EF_PILOT_AVOID_RANGE],
-                               set[EF_PILOT_AVOID_CLEARANCE]};
+    ef_wide_observer query = {position, *axes, job->avoid_edge, set[EF_PILOT_AVOID_RANGE],
+                              set[EF_PILOT_AVOID_CLEARANCE]};
     ef_wide worst = ef_splat(0);
     ef_wide3 worst_center = position;
     for (size_t i = 0; i < job->rocks.count; i++) {
         ef_wide3 center = ef_load3(ef_offset(job->rocks.centers, 3 * i), at);
         ef_wide3 half = ef_load3(ef_offset(job->rocks.half_extents, 3 * i), at);
-        ef_wide threat = ef_rock_threat(&lookout, center, half);
+        ef_wide threat = ef_rock_threat(&query, center, half);
         worst_center = ef_select3(threat > worst, center, worst_center);
         worst = ef_wide_max(threat, worst);
     }

@@ -101,7 +101,7 @@ EF_INLINE ef_wide_contact ef_cast(ef_wide_shape shape, ef_wide_line line, ef_wid
     ef_wide side = ef_wide_copysign(ef_splat(1), -toward);
     ef_wide gap = side * ef_select(end_on, start.x, start.y) - ef_select(end_on, outer.x, outer.y);
     ef_mask outside = enter > 0.0;
-    ef_wide_contact contact = {
+    ef_wide_contact collision = {
         crosses,
         ef_select(outside, ef_wide_clamp(gap / ef_wide_abs(toward), enter, leave), zero),
         {ef_select(outside & end_on, side, zero), ef_select(outside & ef_not(end_on), side, zero)},
@@ -112,21 +112,21 @@ EF_INLINE ef_wide_contact ef_cast(ef_wide_shape shape, ef_wide_line line, ef_wid
     ef_mask at_corner = crosses & (radius > 0.0) & (ef_wide_abs(entry.x) > shape.half.x) &
                         (ef_wide_abs(entry.y) > shape.half.y);
     if (!ef_any(at_corner)) {
-        return contact;
+        return collision;
     }
     ef_wide2 corner = {ef_wide_copysign(shape.half.x, entry.x),
                        ef_wide_copysign(shape.half.y, entry.y)};
     ef_wide_contact round =
         ef_cast_at_circle(ef_wide2_sub(start, corner), delta, radius, 2 * slack);
-    return ef_select_contact(at_corner, round, contact);
+    return ef_select_contact(at_corner, round, collision);
 }
 
-// As ef_first_contact: the fraction is infinite where it does not touch.
+// As ef_first_collision: the fraction is infinite where it does not touch.
 EF_INLINE ef_wide_contact ef_wide_first_contact(ef_wide_shape shape, ef_wide_line line) {
-    ef_wide_contact contact = ef_cast(shape, line, 4 * ef_slack(shape, line));
-    ef_wide2 normal = ef_wide2_unrotate(contact.normal, (ef_wide2){shape.axis.x, -shape.axis.y});
+    ef_wide_contact collision = ef_cast(shape, line, 4 * ef_slack(shape, line));
+    ef_wide2 normal = ef_wide2_unrotate(collision.normal, (ef_wide2){shape.axis.x, -shape.axis.y});
     // Adding zero turns -0 into 0.
-    return (ef_wide_contact){contact.touches,
-                             ef_select(contact.touches, contact.fraction, ef_splat(EF_INF)),
+    return (ef_wide_contact){collision.touches,
+                             ef_select(collision.touches, collision.fraction, ef_splat(EF_INF)),
                              {normal.x + 0.0, normal.y + 0.0}};
 }

@@ -77,8 +77,8 @@ bool ef_line_touches(const ef_shape *shape, ef_line line) {
     return ef_any(ef_cast(wide, ordered, ef_slack(wide, given)).touches);
 }
 
-ef_contact ef_first_contact(const ef_shape *shape, ef_line line) {
-    ef_wide_contact contact = ef_wide_first_contact(splat_shape(shape), splat_line(line));
-    ef_wide2 normal = ef_select2(contact.touches, contact.normal, ef_splat2((ef_vec2){0, 0}));
-    return (ef_contact){ef_lane(contact.fraction, 0), ef_lane2(normal, 0)};
+ef_collision ef_first_collision(const ef_shape *shape, ef_line line) {
+    ef_wide_contact collision = ef_wide_first_contact(splat_shape(shape), splat_line(line));
+    ef_wide2 normal = ef_select2(collision.touches, collision.normal, ef_splat2((ef_vec2){0, 0}));
+    return (ef_collision){ef_lane(collision.fraction, 0), ef_lane2(normal, 0)};
 }

@@ -87,8 +87,8 @@ bool ef_line_touches(const ef_shape *shape, ef_line line);
 typedef struct {
     double fraction; // From 0 to 1 along the line; infinite for a miss.
     ef_vec2 normal;  // Out of the shape. Zero if the line touches it from the start.
-} ef_contact;
+} ef_collision;
 
 // Where a line first touches a shape. It never misses if ef_line_touches is true, and is a little
 // more generous than that, so ask that too unless the touch is certain.
-ef_contact ef_first_contact(const ef_shape *shape, ef_line line);
+ef_collision ef_first_collision(const ef_shape *shape, ef_line line);

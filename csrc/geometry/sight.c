@@ -2,8 +2,8 @@
 
 #include "geometry/trace.h"
 
-// Fewer lines than this do not repay the setting up of a wave.
-enum { SMALLEST_WAVE = 3 };
+// Fewer lines than this do not repay the setting up of a batch.
+enum { SMALLEST_BATCH = 3 };
 
 static bool is_absent(ef_line line) {
     return isunordered(line.start.x, line.start.y) | isunordered(line.end.x, line.end.y);
@@ -62,22 +62,22 @@ bool ef_is_blocked(const ef_world *world, ef_vec2 point, double radius, unsigned
            !ef_is_clear(world, (ef_line){point, point, radius}, against, EF_NO_HULLS);
 }
 
-static void offer(ef_hit *hit, ef_contact contact, int64_t obstacle, int64_t hull) {
-    if (contact.fraction < hit->fraction) {
-        *hit = (ef_hit){contact.fraction, EF_NOWHERE, contact.normal, obstacle, hull};
+static void offer(ef_hit *hit, ef_collision collision, int64_t obstacle, int64_t hull) {
+    if (collision.fraction < hit->fraction) {
+        *hit = (ef_hit){collision.fraction, EF_NOWHERE, collision.normal, obstacle, hull};
     }
 }
 
 static void offer_border(ef_hit *hit, double start, double end, double border, ef_vec2 inward) {
     if ((end - border) * (inward.x + inward.y) < 0) {
-        offer(hit, (ef_contact){fabs((border - start) / (end - start)), inward}, -1, -1);
+        offer(hit, (ef_collision){fabs((border - start) / (end - start)), inward}, -1, -1);
     }
 }
 
 static void offer_bounds(const ef_world *world, ef_line line, ef_hit *hit) {
     ef_bounds open = ef_bounds_grow(world->bounds, -line.radius);
     if (!ef_bounds_contain(open, line.start)) {
-        offer(hit, (ef_contact){0, {0, 0}}, -1, -1);
+        offer(hit, (ef_collision){0, {0, 0}}, -1, -1);
         return;
     }
     offer_border(hit, line.start.x, line.end.x, open.low.x, (ef_vec2){1, 0});
@@ -93,7 +93,7 @@ static const ef_hit miss = {EF_INF, {EF_NAN, EF_NAN}, {EF_NAN, EF_NAN}, -1, -1};
 EF_INLINE void complete_hit(const ef_world *world, ef_line line, unsigned against, ef_hulls hulls,
                             ef_touch touch, ef_hit *hit) {
     if (touch.part != EF_NO_PART) {
-        offer(hit, touch.contact, world->parts[touch.part].obstacle, -1);
+        offer(hit, touch.collision, world->parts[touch.part].obstacle, -1);
     }
     int64_t around = world->polygon_count ? ef_enclosing_obstacle(world, line.start, against) : -1;
     if (around >= 0 && (hit->fraction > 0 || around < hit->obstacle)) {
@@ -102,7 +102,7 @@ EF_INLINE void complete_hit(const ef_world *world, ef_line line, unsigned agains
     for (size_t i = 0; against && i < hulls.count; i++) {
         const ef_shape *hull = &hulls.shapes[i];
         if (may_touch(hull, line) && !holds(hull, line.start) && ef_line_touches(hull, line)) {
-            offer(hit, ef_first_contact(hull, line), -1, (int64_t)i);
+            offer(hit, ef_first_collision(hull, line), -1, (int64_t)i);
         }
     }
     if (against & EF_BLOCKS_MOVEMENT) {
@@ -134,29 +134,29 @@ EF_INLINE ef_hulls hulls_at(const ef_lines *lines, size_t row) {
                : EF_NO_HULLS;
 }
 
-static bool suits_waves(size_t rows, const ef_lines *lines) {
+static bool suits_batches(size_t rows, const ef_lines *lines) {
     bool thin = true;
     for (size_t row = 0; lines->radius.data && row < (lines->radius.step ? rows : 1); row++) {
         thin &= ef_at(lines->radius, row) == 0;
     }
-    return thin && rows >= SMALLEST_WAVE;
+    return thin && rows >= SMALLEST_BATCH;
 }
 
 static bool only_parts_block(const ef_world *world, const ef_lines *lines) {
     return !(lines->against & EF_BLOCKS_MOVEMENT) && !lines->hull_count && !world->polygon_count;
 }
 
-// The usual batch has every row wanted and present, and then a plain copy fills the wave.
-EF_INLINE bool copy_to_wave(ef_wave *wave, size_t first, size_t count, ef_lines lines) {
+// Usually every row is wanted and present, and then a plain copy fills the batch.
+EF_INLINE bool copy_to_batch(ef_ray_batch *batch, size_t first, size_t count, ef_lines lines) {
     for (size_t i = 0; i < count; i++) {
-        memcpy(&wave->lines[i].start, ef_row(lines.start, first + i), sizeof(ef_vec2));
-        memcpy(&wave->lines[i].end, ef_row(lines.end, first + i), sizeof(ef_vec2));
+        memcpy(&batch->lines[i].start, ef_row(lines.start, first + i), sizeof(ef_vec2));
+        memcpy(&batch->lines[i].end, ef_row(lines.end, first + i), sizeof(ef_vec2));
     }
     for (size_t i = 0; i < count; i++) {
-        wave->rows[i] = first + i;
+        batch->rows[i] = first + i;
     }
-    wave->count = count;
-    const double *numbers = (const double *)wave->lines;
+    batch->count = count;
+    const double *numbers = (const double *)batch->lines;
     ef_mask absent = ef_wide_isnan(ef_splat(0));
     for (size_t i = 0; i < 4 * count; i += EF_WIDTH) {
         absent |= ef_wide_isnan(*(const ef_wide *)(numbers + i));
@@ -164,34 +164,35 @@ EF_INLINE bool copy_to_wave(ef_wave *wave, size_t first, size_t count, ef_lines 
     return !ef_any(absent);
 }
 
-// Takes rows from `*next` on until the wave is full, passing over absent and unwanted ones.
-EF_INLINE void fill_wave(ef_wave *wave, size_t *next, size_t rows, ef_lines lines, bool *wanted) {
+// Takes rows from `*next` on until the batch is full, passing over absent and unwanted ones.
+EF_INLINE void fill_batch(ef_ray_batch *batch, size_t *next, size_t rows, ef_lines lines,
+                          bool *wanted) {
     size_t row = *next;
-    size_t room = ef_min_size(EF_WAVE_SIZE, rows - row);
-    if (!(wanted && memchr(wanted + row, false, room)) && copy_to_wave(wave, row, room, lines)) {
+    size_t room = ef_min_size(EF_RAY_BATCH_SIZE, rows - row);
+    if (!(wanted && memchr(wanted + row, false, room)) && copy_to_batch(batch, row, room, lines)) {
         *next += room;
         return;
     }
     size_t count = 0;
-    for (; row < rows && count < EF_WAVE_SIZE; row++) {
+    for (; row < rows && count < EF_RAY_BATCH_SIZE; row++) {
         ef_line line = {ef_at2(lines.start, row), ef_at2(lines.end, row), 0};
         bool taken = !is_absent(line);
         if (wanted) {
             taken &= wanted[row];
             wanted[row] = taken;
         }
-        wave->lines[count].start = line.start;
-        wave->lines[count].end = line.end;
-        wave->rows[count] = row;
+        batch->lines[count].start = line.start;
+        batch->lines[count].end = line.end;
+        batch->rows[count] = row;
         count += taken;
     }
-    wave->count = count;
+    batch->count = count;
     *next = row;
 }
 
 void ef_keep_clear(const ef_world *world, size_t rows, const ef_lines *lines, bool *clear) {
     unsigned against = lines->against;
-    if (rows == 0 || !suits_waves(rows, lines)) {
+    if (rows == 0 || !suits_batches(rows, lines)) {
         for (size_t row = 0; row < rows; row++) {
             clear[row] = clear[row] &&
                          ef_is_clear(world, line_at(lines, row), against, hulls_at(lines, row));
@@ -200,15 +201,15 @@ void ef_keep_clear(const ef_world *world, size_t rows, const ef_lines *lines, bo
     }
     bool only_parts = only_parts_block(world, lines);
     for (size_t next = 0; next < rows;) {
-        ef_wave wave;
-        bool blocked[EF_WAVE_SIZE];
-        fill_wave(&wave, &next, rows, *lines, clear);
-        ef_trace_wave_any(tracer_for(world, against), &wave, blocked);
-        for (size_t i = 0; i < wave.count; i++) {
-            clear[wave.rows[i]] = !blocked[i];
+        ef_ray_batch batch;
+        bool blocked[EF_RAY_BATCH_SIZE];
+        fill_batch(&batch, &next, rows, *lines, clear);
+        ef_trace_batch_any(tracer_for(world, against), &batch, blocked);
+        for (size_t i = 0; i < batch.count; i++) {
+            clear[batch.rows[i]] = !blocked[i];
         }
-        for (size_t i = 0; !only_parts && i < wave.count; i++) {
-            size_t row = wave.rows[i];
+        for (size_t i = 0; !only_parts && i < batch.count; i++) {
+            size_t row = batch.rows[i];
             clear[row] = clear[row] &&
                          passes_the_rest(world, line_at(lines, row), against, hulls_at(lines, row));
         }
@@ -217,7 +218,7 @@ void ef_keep_clear(const ef_world *world, size_t rows, const ef_lines *lines, bo
 
 void ef_raycast_lines(const ef_world *world, size_t rows, const ef_lines *lines, ef_hit *hits) {
     unsigned against = lines->against;
-    if (rows == 0 || !suits_waves(rows, lines)) {
+    if (rows == 0 || !suits_batches(rows, lines)) {
         for (size_t row = 0; row < rows; row++) {
             hits[row] = ef_raycast(world, line_at(lines, row), against, hulls_at(lines, row));
         }
@@ -228,21 +229,21 @@ void ef_raycast_lines(const ef_world *world, size_t rows, const ef_lines *lines,
     }
     bool only_parts = only_parts_block(world, lines);
     for (size_t next = 0; next < rows;) {
-        ef_wave wave;
-        ef_touch touches[EF_WAVE_SIZE];
-        fill_wave(&wave, &next, rows, *lines, NULL);
-        ef_trace_wave_first(tracer_for(world, against), &wave, touches);
+        ef_ray_batch batch;
+        ef_touch touches[EF_RAY_BATCH_SIZE];
+        fill_batch(&batch, &next, rows, *lines, NULL);
+        ef_trace_batch_first(tracer_for(world, against), &batch, touches);
         // Listing the lines that can have hit something saves a branch on each.
-        size_t stopped[EF_WAVE_SIZE];
+        size_t stopped[EF_RAY_BATCH_SIZE];
         size_t count = 0;
-        for (size_t i = 0; i < wave.count; i++) {
+        for (size_t i = 0; i < batch.count; i++) {
             stopped[count] = i;
             count += !only_parts | (touches[i].part != EF_NO_PART);
         }
         for (size_t k = 0; k < count; k++) {
             size_t i = stopped[k];
-            ef_line line = {wave.lines[i].start, wave.lines[i].end, 0};
-            size_t row = wave.rows[i];
+            ef_line line = {batch.lines[i].start, batch.lines[i].end, 0};
+            size_t row = batch.rows[i];
             complete_hit(world, line, against, hulls_at(lines, row), touches[i], &hits[row]);
         }
     }

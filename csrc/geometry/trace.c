@@ -21,11 +21,11 @@ static bool keep_first_touch(ef_search *search, uint32_t part, bool touched) {
         return true;
     }
     const ef_shape *shape = &own->parts[part].shape;
-    ef_contact contact = ef_first_contact(shape, search->line);
-    if (ef_comes_first(contact.fraction, part, own->touch) &&
+    ef_collision collision = ef_first_collision(shape, search->line);
+    if (ef_comes_first(collision.fraction, part, own->touch) &&
         (touched || ef_line_touches(shape, search->line))) {
-        *own->touch = (ef_touch){contact, part};
-        search->limit = contact.fraction;
+        *own->touch = (ef_touch){collision, part};
+        search->limit = collision.fraction;
     }
     return true;
 }

@@ -56,7 +56,7 @@ EF_INLINE ef_wide half_travel(ef_wide start, ef_wide end, double scale) {
     return ef_select(ef_wide_abs(half) < LEAST_TRAVEL, ef_splat(LEAST_TRAVEL), half);
 }
 
-void ef_start_walks(const ef_grid *grid, const ef_wave *wave, const ef_selection *near,
+void ef_start_walks(const ef_grid *grid, const ef_ray_batch *batch, const ef_selection *near,
                     ef_walks *walks, ef_selection *too_large) {
     const ef_wide2 origin = ef_splat2(grid->bounds.low);
     const ef_bounds local = {{0, 0}, ef_sub(grid->bounds.high, grid->bounds.low)};
@@ -65,7 +65,7 @@ void ef_start_walks(const ef_grid *grid, const ef_wave *wave, const ef_selection
     memcpy(walks->line, near->lines, (count + EF_PACKET_SIZE) * sizeof *near->lines);
     too_large->count = 0;
     for (size_t slot = 0; slot < count || slot % EF_FLOAT_WIDTH; slot += EF_WIDTH) {
-        ef_wide_line line = ef_load_lines(wave, near->lines + slot);
+        ef_wide_line line = ef_load_lines(batch, near->lines + slot);
         ef_wide2 start = ef_wide2_sub(line.start, origin);
         ef_wide2 end = ef_wide2_sub(line.end, origin);
         ef_wide stop = ef_splat(0);

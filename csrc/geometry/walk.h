@@ -4,9 +4,9 @@
 #include "geometry/trace.h"
 
 // Room to round a count up to whole wide numbers.
-enum { EF_WALK_SLOTS = EF_WAVE_SIZE + EF_PACKET_SIZE };
+enum { EF_WALK_SLOTS = EF_RAY_BATCH_SIZE + EF_PACKET_SIZE };
 
-// Some of a wave's lines.
+// Some of a batch's lines.
 typedef struct {
     size_t count;
     int32_t lines[EF_WALK_SLOTS];
@@ -30,7 +30,7 @@ enum { EF_WALK_OVER = -1 };
 
 // Starts a walk for each line of a padded selection that crosses the grid. Lines that are too
 // large to walk go to `too_large` instead.
-void ef_start_walks(const ef_grid *grid, const ef_wave *wave, const ef_selection *near,
+void ef_start_walks(const ef_grid *grid, const ef_ray_batch *batch, const ef_selection *near,
                     ef_walks *walks, ef_selection *too_large);
 
 // Moves each walk whose packet is 0 to its next cell, and drops those that are over.
@@ -65,10 +65,10 @@ EF_INLINE void ef_pad_list(int32_t *list, size_t count) {
 }
 
 // The lines at the next EF_WIDTH places of a padded list.
-EF_INLINE ef_wide_line ef_load_lines(const ef_wave *wave, const int32_t *lines) {
+EF_INLINE ef_wide_line ef_load_lines(const ef_ray_batch *batch, const int32_t *lines) {
     const double *rows[EF_WIDTH];
     for (size_t lane = 0; lane < EF_WIDTH; lane++) {
-        rows[lane] = (const double *)&wave->lines[lines[lane]];
+        rows[lane] = (const double *)&batch->lines[lines[lane]];
     }
     return (ef_wide_line){ef_gather2(rows, 0), ef_gather2(rows, 2), ef_splat(0)};
 }

@@ -136,17 +136,7 @@ static bool collect_part(ef_search *search, uint32_t part, bool touched) {
     if (!touched && !ef_line_touches(&own->parts[part].shape, search->line)) {
         return true;
     }
-    if (list->count == list->capacity) {
-        size_t capacity = 2 * list->capacity + 64;
-        uint32_t *parts = realloc(list->parts, capacity * sizeof *parts);
-        if (!parts) {
-            return false;
-        }
-        list->parts = parts;
-        list->capacity = capacity;
-    }
-    list->parts[list->count++] = part;
-    return true;
+    return EF_APPEND(*list, part);
 }
 
 static int compare_indices(const void *a, const void *b) {
@@ -182,11 +172,11 @@ bool ef_find_parts(const ef_world *world, ef_line line, unsigned against, ef_par
         return false;
     }
     if (list->count > 1) {
-        sort_indices(list->parts, list->count);
+        sort_indices(list->items, list->count);
         size_t kept = 1;
         for (size_t i = 1; i < list->count; i++) {
-            list->parts[kept] = list->parts[i];
-            kept += list->parts[kept] != list->parts[kept - 1];
+            list->items[kept] = list->items[i];
+            kept += list->items[kept] != list->items[kept - 1];
         }
         list->count = kept;
     }

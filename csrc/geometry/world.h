@@ -4,6 +4,7 @@
 
 #include "geometry/index.h"
 #include "geometry/polygon.h"
+#include "math/list.h"
 
 typedef enum {
     EF_BOXES,   // Rows of x, y, length, width, angle.
@@ -49,11 +50,8 @@ void ef_destroy_world(ef_world *world);
 // The first polygon that blocks any of `against` and has the point inside, or -1.
 int64_t ef_enclosing_obstacle(const ef_world *world, ef_vec2 point, unsigned against);
 
-// A list of indices into a world's parts. Start it zeroed, reuse it, and free `parts` at the end.
-typedef struct {
-    uint32_t *parts;
-    size_t count, capacity;
-} ef_part_list;
+// A list of indices into a world's parts. Start it zeroed, reuse it, and free `items` at the end.
+typedef EF_LIST(uint32_t) ef_part_list;
 
 // Replaces the list with the parts that block any of `against` and touch the line, in ascending
 // order. A line with no length asks for those within its radius of a point. Returns false if

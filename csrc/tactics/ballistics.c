@@ -8,11 +8,11 @@
 enum { DEGREE = 4, PATIENCE = 12 };
 
 typedef struct {
-    ef_motion motion;
+    ef_relative_motion motion;
     double speed;
 } quartic;
 
-static ef_vec3 offset_at(ef_motion motion, double time) {
+static ef_vec3 offset_at(ef_relative_motion motion, double time) {
     ef_vec3 mean = ef_vec3_add(motion.velocity, ef_vec3_scale(motion.acceleration, 0.5 * time));
     return ef_vec3_add(motion.offset, ef_vec3_scale(mean, time));
 }
@@ -66,7 +66,7 @@ static double refine(const quartic *curve, int order, double low, double high, b
 
 // Whether the shell is short of the target by no more than the rounding in that difference.
 static bool grazes(const quartic *curve, double time) {
-    const ef_motion *motion = &curve->motion;
+    const ef_relative_motion *motion = &curve->motion;
     double rate = ef_vec3_length(motion->velocity) + time * ef_vec3_length(motion->acceleration);
     double rounding = 0x1p-50 * (ef_vec3_length(motion->offset) + time * rate);
     return ef_vec3_length(offset_at(*motion, time)) - curve->speed * time <= rounding;
@@ -96,7 +96,7 @@ static roots roots_between(const quartic *curve, int order, roots turns, double 
     return found;
 }
 
-double ef_meeting_time(ef_motion motion, double speed, bool latest) {
+double ef_meeting_time(ef_relative_motion motion, double speed, bool latest) {
     double distance = ef_vec3_length(motion.offset);
     double closing = ef_vec3_length(motion.velocity) + speed;
     double pull = ef_vec3_length(motion.acceleration);

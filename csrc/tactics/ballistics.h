@@ -7,9 +7,9 @@
 // In that frame the shell flies straight.
 typedef struct {
     ef_vec3 offset, velocity, acceleration;
-} ef_motion;
+} ef_relative_motion;
 
 // The earliest or the latest time t >= 0 at which the target is `speed` * t away, or NaN. A shell
 // that falls short by no more than rounding meets its target, so a shot at extreme range is not
 // lost. Times beyond 1e100 are not searched.
-double ef_meeting_time(ef_motion motion, double speed, bool latest);
+double ef_meeting_time(ef_relative_motion motion, double speed, bool latest);

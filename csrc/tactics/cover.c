@@ -1,7 +1,7 @@
 #include "tactics/cover.h"
 
-#include "geometry/fan.h"
 #include "math/trig.h"
+#include "visibility/sight_matrix.h"
 
 // Spots `first` to `first + count` of the pattern, with their rings' radii if those are wanted.
 static void lay_pattern(const ef_cover_pattern *pattern, ef_vec2 position, double heading,
@@ -43,13 +43,13 @@ void ef_cover_candidates(const ef_cover_pattern *pattern, ef_vec2 position, doub
     lay_pattern(pattern, position, ef_wrap_angle(heading), 0, size_of(pattern), spots, NULL);
 }
 
-// As many spots as make a fan.
+// As many spots as one sight matrix holds.
 typedef struct {
     size_t count;
-    size_t index[EF_FAN_SIZE];
-    ef_vec2 points[EF_FAN_SIZE];
-    double distance[EF_FAN_SIZE], extra[EF_FAN_SIZE];
-    uint32_t hidden_from[EF_FAN_SIZE];
+    size_t index[EF_SIGHT_MATRIX_SIZE];
+    ef_vec2 points[EF_SIGHT_MATRIX_SIZE];
+    double distance[EF_SIGHT_MATRIX_SIZE], extra[EF_SIGHT_MATRIX_SIZE];
+    uint32_t hidden_from[EF_SIGHT_MATRIX_SIZE];
 } heat;
 
 typedef struct {
@@ -105,7 +105,7 @@ static void record(contest *game, size_t index, trial spot) {
 
 static void lay_spots(const ef_cover_search *search, size_t first, size_t count, heat *spots) {
     spots->count = count;
-    for (size_t i = 0; i < EF_FAN_SIZE; i++) {
+    for (size_t i = 0; i < EF_SIGHT_MATRIX_SIZE; i++) {
         spots->index[i] = first + i;
         spots->distance[i] = spots->extra[i] = 0;
     }
@@ -152,18 +152,18 @@ static void thin_out(contest *game, heat *spots) {
 // Returns false if it was told to stop.
 static bool count_the_blind(const contest *game, heat *spots) {
     const ef_cover_search *search = game->search;
-    for (size_t i = 0; i < EF_FAN_SIZE; i++) {
+    for (size_t i = 0; i < EF_SIGHT_MATRIX_SIZE; i++) {
         spots->hidden_from[i] = game->present;
     }
-    for (size_t first = 0; first < search->threat_count; first += EF_FAN_SIZE) {
+    for (size_t first = 0; first < search->threat_count; first += EF_SIGHT_MATRIX_SIZE) {
         if (first > 0 && !ef_may_go_on(search->interrupt)) {
             return false;
         }
-        uint32_t viewers[EF_FAN_SIZE];
+        uint32_t viewers[EF_SIGHT_MATRIX_SIZE];
         ef_count_viewers(search->world, search->threats + first,
-                         ef_min_size(EF_FAN_SIZE, search->threat_count - first), spots->points,
-                         spots->count, viewers);
-        for (size_t i = 0; i < EF_FAN_SIZE; i++) {
+                         ef_min_size(EF_SIGHT_MATRIX_SIZE, search->threat_count - first),
+                         spots->points, spots->count, viewers);
+        for (size_t i = 0; i < EF_SIGHT_MATRIX_SIZE; i++) {
             spots->hidden_from[i] -= viewers[i];
         }
     }
@@ -192,9 +192,9 @@ static trial examine(const ef_cover_search *search, const heat *spots, size_t i)
 }
 
 // The place of the highest, and of equals the first. None may be NaN.
-static size_t highest_of(const double scores[EF_FAN_SIZE]) {
+static size_t highest_of(const double scores[EF_SIGHT_MATRIX_SIZE]) {
     ef_wide lanes = ef_splat(-EF_INF);
-    for (size_t i = 0; i < EF_FAN_SIZE; i += EF_WIDTH) {
+    for (size_t i = 0; i < EF_SIGHT_MATRIX_SIZE; i += EF_WIDTH) {
         lanes = ef_wide_max(ef_wide_gather(scores + i, 1), lanes);
     }
     double most = -EF_INF;
@@ -202,7 +202,7 @@ static size_t highest_of(const double scores[EF_FAN_SIZE]) {
         most = ef_max(ef_lane(lanes, lane), most);
     }
     uint32_t leaders = 0;
-    for (size_t i = 0; i < EF_FAN_SIZE; i += EF_WIDTH) {
+    for (size_t i = 0; i < EF_SIGHT_MATRIX_SIZE; i += EF_WIDTH) {
         leaders |= ef_mask_bits(ef_wide_gather(scores + i, 1) == most) << i;
     }
     return ef_lowest_bit(leaders);
@@ -212,12 +212,12 @@ static size_t highest_of(const double scores[EF_FAN_SIZE]) {
 // none can win. Returns false if it was told to stop.
 static bool judge(contest *game, const heat *spots) {
     const ef_cover_search *search = game->search;
-    double promise[EF_FAN_SIZE];
-    for (size_t i = 0; i < EF_FAN_SIZE; i++) {
+    double promise[EF_SIGHT_MATRIX_SIZE];
+    for (size_t i = 0; i < EF_SIGHT_MATRIX_SIZE; i++) {
         double score = score_of(game, spots->hidden_from[i], spots->distance[i], spots->extra[i]);
         promise[i] = ef_max(score + (spots->hidden_from[i] ? 0 : -EF_INF), -EF_INF);
     }
-    for (size_t i = spots->count; i < EF_FAN_SIZE; i++) {
+    for (size_t i = spots->count; i < EF_SIGHT_MATRIX_SIZE; i++) {
         promise[i] = -EF_INF;
     }
     for (size_t turn = 0; turn < spots->count; turn++) {
@@ -244,9 +244,9 @@ ef_cover ef_search_cover(const ef_cover_search *search, const ef_cover_report *r
         game.present += !ef_is_absent(search->threats[i]);
     }
     size_t count = search->spots ? search->spot_count : size_of(&search->settings->pattern);
-    for (size_t first = 0; first < count; first += EF_FAN_SIZE) {
+    for (size_t first = 0; first < count; first += EF_SIGHT_MATRIX_SIZE) {
         heat spots;
-        lay_spots(search, first, ef_min_size(EF_FAN_SIZE, count - first), &spots);
+        lay_spots(search, first, ef_min_size(EF_SIGHT_MATRIX_SIZE, count - first), &spots);
         thin_out(&game, &spots);
         if ((first > 0 && !ef_may_go_on(search->interrupt)) || !count_the_blind(&game, &spots) ||
             !judge(&game, &spots)) {

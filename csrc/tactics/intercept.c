@@ -72,8 +72,9 @@ static ef_wide meeting_times(wide_motion relative, ef_wide speed, ef_lanes at, b
     ef_wide steady = ef_wide_intercept_time(3, relative.offset, relative.velocity, speed);
     double times[EF_WIDTH] = {0};
     for (size_t lane = 0; lane < at.count; lane++) {
-        ef_motion motion = {ef_lane3(relative.offset, lane), ef_lane3(relative.velocity, lane),
-                            ef_lane3(relative.acceleration, lane)};
+        ef_relative_motion motion = {ef_lane3(relative.offset, lane),
+                                     ef_lane3(relative.velocity, lane),
+                                     ef_lane3(relative.acceleration, lane)};
         times[lane] = ef_vec3_dot(motion.acceleration, motion.acceleration) == 0
                           ? ef_lane(steady, lane)
                           : ef_meeting_time(motion, ef_lane(speed, lane), latest);

@@ -1,10 +1,10 @@
 #include "tactics/perception.h"
 
-#include "geometry/crowd.h"
+#include "geometry/point_index.h"
 
 // What each sense would find if nothing were in the way.
 typedef struct {
-    bool turret[EF_CROWD_SIZE], hull[EF_CROWD_SIZE], ears[EF_CROWD_SIZE];
+    bool turret[EF_POINT_INDEX_SIZE], hull[EF_POINT_INDEX_SIZE], ears[EF_POINT_INDEX_SIZE];
 } senses;
 
 // `step` is 1 to go on from that row, and 0 to stay on it.
@@ -73,8 +73,8 @@ static void confirm(const ef_world *world, size_t rows, const ef_watch *watch, s
 }
 
 void ef_detect(const ef_world *world, size_t rows, const ef_watch *watch, bool *seen, bool *heard) {
-    for (size_t first = 0; first < rows; first += EF_CROWD_SIZE) {
-        size_t count = ef_min_size(EF_CROWD_SIZE, rows - first);
+    for (size_t first = 0; first < rows; first += EF_POINT_INDEX_SIZE) {
+        size_t count = ef_min_size(EF_POINT_INDEX_SIZE, rows - first);
         ef_watch part = observers_from(watch, first, 1);
         part.target = ef_from_row(watch->target, first);
         part.hulls = ef_from_row(watch->hulls, first);
@@ -90,7 +90,7 @@ typedef struct {
     ef_vec2 pivot, center, target;
 } pair;
 
-// Pairs that a sense has found, from many observers, waiting to be confirmed in full waves.
+// Pairs that a sense has found, from many observers, waiting to be confirmed in full batches.
 enum { WAITING = 256 };
 typedef struct {
     const ef_world *world;
@@ -121,12 +121,12 @@ static double farthest_sense(const ef_watch *one) {
     return reach * (1 + 0x1p-40) + 1e-100;
 }
 
-static void watch_crowd(ef_watch one, const ef_crowd *crowd, size_t first_answer,
-                        sightings *waiting) {
+static void watch_targets(ef_watch one, const ef_point_index *index, size_t first_answer,
+                          sightings *waiting) {
     const ef_vec2 pivot = ef_at2(one.turret.origin, 0);
     const ef_vec2 center = ef_at2(one.hull.origin, 0);
     ef_neighbors near;
-    ef_find_neighbors(crowd, center, farthest_sense(&one), &near);
+    ef_find_neighbors(index, center, farthest_sense(&one), &near);
     if (near.count == 0) {
         return;
     }
@@ -134,7 +134,7 @@ static void watch_crowd(ef_watch one, const ef_crowd *crowd, size_t first_answer
     senses found;
     sense(near.count, &one, &found);
 
-    uint16_t sensed[EF_CROWD_SIZE];
+    uint16_t sensed[EF_POINT_INDEX_SIZE];
     size_t count = 0;
     for (size_t i = 0; i < near.count; i++) {
         sensed[count] = (uint16_t)i;
@@ -170,12 +170,12 @@ void ef_detect_all(const ef_world *world, size_t observers, size_t targets, cons
     waiting.watch.target = (ef_column){&waiting.pairs->target.x, step};
     waiting.watch.hulls.step = 0;
 
-    for (size_t first = 0; first < targets; first += EF_CROWD_SIZE) {
-        ef_crowd crowd;
-        ef_gather_crowd(ef_min_size(EF_CROWD_SIZE, targets - first),
-                        ef_from_row(watch->target, first), observers, &crowd);
+    for (size_t first = 0; first < targets; first += EF_POINT_INDEX_SIZE) {
+        ef_point_index index;
+        ef_index_points(ef_min_size(EF_POINT_INDEX_SIZE, targets - first),
+                        ef_from_row(watch->target, first), observers, &index);
         for (size_t row = 0; row < observers; row++) {
-            watch_crowd(observers_from(watch, row, 0), &crowd, row * targets + first, &waiting);
+            watch_targets(observers_from(watch, row, 0), &index, row * targets + first, &waiting);
         }
     }
     confirm_sightings(&waiting);

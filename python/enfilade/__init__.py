@@ -5,16 +5,7 @@ import typing as _typing
 
 from enfilade._angles import bearing, turn_toward, wrap_angle
 from enfilade._battle import Battle, BattleSimulation, Controls, Doctrine, Skill, Tactics, Tank
-from enfilade._command import Assignment, assign_targets, flank_crescent, is_pinned
 from enfilade._config import show_config
-from enfilade._cover import (
-    Cover,
-    CoverReport,
-    CoverVerdict,
-    cover_candidates,
-    explain_cover,
-    find_cover,
-)
 from enfilade._dogfight import (
     ChaseAssist,
     Dogfight,
@@ -24,10 +15,25 @@ from enfilade._dogfight import (
     Piloting,
     Stick,
 )
-from enfilade._escape import Escape, EscapeArc, escape_arc, plan_escape
-from enfilade._flight import Chase, ChaseMode, Pilot, chase_assist, orbit_pilot
-from enfilade._formations import Leash, formation_slots, leash_speed
-from enfilade._gunnery import (
+from enfilade._flight.chase import Chase, ChaseMode, chase_assist
+from enfilade._flight.pilot import Pilot, orbit_pilot
+from enfilade._levels import Level, LevelObject, load_level
+from enfilade._levels.village import village
+from enfilade._replay.replay import Replay
+from enfilade._simulation import Outcomes
+from enfilade._sweep import Sweep, Unfinished, sweep
+from enfilade._tactics.command import Assignment, assign_targets, flank_crescent, is_pinned
+from enfilade._tactics.cover import (
+    Cover,
+    CoverReport,
+    CoverVerdict,
+    cover_candidates,
+    explain_cover,
+    find_cover,
+)
+from enfilade._tactics.escape import Escape, EscapeArc, escape_arc, plan_escape
+from enfilade._tactics.formations import Leash, formation_slots, leash_speed
+from enfilade._tactics.gunnery import (
     Impact,
     Intercept,
     armor_impact,
@@ -36,17 +42,17 @@ from enfilade._gunnery import (
     lead_point,
     weakpoint,
 )
-from enfilade._hedgehog import Stance, hedgehog
-from enfilade._levels import Level, LevelObject, load_level
-from enfilade._paths import Openings
-from enfilade._perception import Detection, detect, in_cone, in_cone_3d
-from enfilade._replay import Replay
-from enfilade._shapes import Blocks, Hulls, Shapes, boxes, circles, polygon, walls
-from enfilade._simulation import Outcomes
-from enfilade._sweep import Sweep, Unfinished, sweep
-from enfilade._traffic import RightOfWay, following_speed, right_of_way, separate_destinations
-from enfilade._village import village
-from enfilade._world import Hit, World
+from enfilade._tactics.hedgehog import Stance, hedgehog
+from enfilade._tactics.perception import Detection, detect, in_cone, in_cone_3d
+from enfilade._tactics.traffic import (
+    RightOfWay,
+    following_speed,
+    right_of_way,
+    separate_destinations,
+)
+from enfilade._world.paths import Openings
+from enfilade._world.shapes import Blocks, Hulls, Shapes, boxes, circles, polygon, walls
+from enfilade._world.world import Hit, World
 
 __all__ = [
     "Assignment",

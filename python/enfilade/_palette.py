@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import chain, cycle
 
-from enfilade._shapes import Blocks
+from enfilade._world.shapes import Blocks
 
 # From Okabe and Ito's palette, whose colours stay apart in the common kinds of colour blindness.
 TEAM_COLORS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9")

@@ -13,8 +13,8 @@ from numpy.typing import NDArray
 
 from enfilade import _core
 from enfilade._events import event_table
-from enfilade._replay import Replay
-from enfilade._replay_format import Header
+from enfilade._replay.archive import Header
+from enfilade._replay.replay import Replay
 from enfilade._results import Bools, Floats, Ints, Result
 from enfilade._state import State
 

@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from enfilade import _core
-from enfilade._paths import path_map
-from enfilade._world import World, native
+from enfilade._world.paths import path_map
+from enfilade._world.world import World, native
 
 # Keys are "table.field", such as "units.position".
 Arrays: TypeAlias = dict[str, NDArray[Any]]

@@ -7,7 +7,7 @@ from numpy.testing import assert_array_equal
 
 import enfilade as ef
 
-BATCH = 11  # Whole vectors and a remainder at every width, and enough lines for a wave.
+BATCH = 11  # Whole vectors and a remainder at every width, and enough lines for a ray batch.
 
 
 def arrays_of(result):

@@ -13,7 +13,9 @@ def test_the_guard_of_the_game_loop_hits_the_runner_past_the_barn(capsys):
 
 def test_the_c_example_builds_without_python_and_prints_what_was_worked_out(compile_c):
     core = [
-        path for part in ("math", "geometry", "tactics") for path in ROOT.glob(f"csrc/{part}/*.c")
+        path
+        for part in ("math", "geometry", "visibility", "tactics")
+        for path in ROOT.glob(f"csrc/{part}/*.c")
     ]
     program = compile_c(ROOT / "examples" / "ambush.c", *core, f"-I{ROOT / 'csrc'}", "-lm")
     output = subprocess.run([program], capture_output=True, text=True, check=True).stdout

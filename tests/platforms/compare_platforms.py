@@ -15,7 +15,7 @@ from setup import GNU_FLAGS, GNU_WARNINGS
 from tests.battle.staging import village_battle
 from tests.safety.example_calls import FIGHTS, make_world
 
-from enfilade._shapes import KINDS
+from enfilade._world.shapes import KINDS
 
 ROOT = Path(__file__).parents[2]
 BINDING = sorted(ROOT.glob("csrc/binding/*.c"))

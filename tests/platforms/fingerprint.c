@@ -4,8 +4,9 @@
 // system to free.
 #include "kernels.h"
 
-#include "geometry/path.h"
-#include "sim/simulation.h"
+#include "dogfight/dogfight.h"
+#include "navigation/path.h"
+#include "state/simulation.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -2,9 +2,9 @@
 
 #include "flight/chase.h"
 #include "flight/pilot.h"
-#include "geometry/path.h"
-#include "geometry/visibility.h"
 #include "math/random.h"
+#include "navigation/openings.h"
+#include "navigation/path.h"
 #include "tactics/armor.h"
 #include "tactics/command.h"
 #include "tactics/cover.h"
@@ -14,6 +14,7 @@
 #include "tactics/intercept.h"
 #include "tactics/perception.h"
 #include "tactics/traffic.h"
+#include "visibility/visibility.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -147,7 +148,7 @@ static void visibility(void) {
             ok = ef_advance_visibility(&seen);
         }
         FOLD(ok && ef_finish_visibility(&seen));
-        fold_points(seen.vertices, seen.count);
+        fold_points(seen.vertices.items, seen.vertices.count);
         ef_free_visibility(&seen);
     }
 }

@@ -13,7 +13,7 @@ from watching import middle_of
 
 import enfilade as ef
 from enfilade._palette import team_colors
-from enfilade._player import page, words
+from enfilade._replay.player import page, words
 from enfilade._state import layout_of
 from enfilade.plot import TEAM_COLORS, battle_tracks
 

@@ -6,7 +6,7 @@ from staged_fights import AWKWARD, MARKUP, ambush, detour, one_loss, raid, stand
 from watching import places_of
 
 import enfilade as ef
-from enfilade._player import columns
+from enfilade._replay.player import columns
 from enfilade.plot import TEAM_COLORS
 
 pytestmark = pytest.mark.unsanitized

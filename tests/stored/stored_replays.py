@@ -5,7 +5,7 @@ import json
 import numpy as np
 from numpy.testing import assert_array_equal
 
-from enfilade._replay_schema import COLUMNS
+from enfilade._replay.schema import COLUMNS
 
 
 def about(arrays):

@@ -11,12 +11,12 @@ from numpy.typing import ArrayLike
 from enfilade._angles import wrap_angle
 from enfilade._battle.checked import SIGNED_ANGLE, Range
 from enfilade._battle.settings import MAX_COVER_STEPS, SKILLS, Doctrine, Skill, Tactics, Tank
-from enfilade._formations import read_formation
-from enfilade._shapes import MAX_COORDINATE
 from enfilade._simulation import TICKS_PER_SECOND, match_settings
 from enfilade._state import Setup, State
-from enfilade._world import World
-from enfilade._world_format import Point
+from enfilade._tactics.formations import read_formation
+from enfilade._world.record import Point
+from enfilade._world.shapes import MAX_COORDINATE
+from enfilade._world.world import World
 
 MAX_TANKS = 4096
 MAX_SHELLS_IN_FLIGHT = 64  # For each tank.

@@ -13,8 +13,8 @@ from enfilade._files import PathLike, decode_json, read_text, replacing
 from enfilade._results import Ints
 from enfilade._simulation import TIME_LIMIT, Scenario, match_settings
 from enfilade._state import State
-from enfilade._world import World, native
-from enfilade._world_format import WorldRecord
+from enfilade._world.record import WorldRecord
+from enfilade._world.world import World, native
 
 VERSION = 1
 MAX_FILE_BYTES = 256 * 2**20

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from enfilade import _command, _cover, _defaults, _formations, _gunnery, _hedgehog, _traffic
+from enfilade import _defaults
 from enfilade._battle.checked import (
     AMOUNT,
     SIGNED_ANGLE,
@@ -16,6 +16,12 @@ from enfilade._battle.checked import (
     Several,
     Share,
 )
+from enfilade._tactics import command as _command
+from enfilade._tactics import cover as _cover
+from enfilade._tactics import formations as _formations
+from enfilade._tactics import gunnery as _gunnery
+from enfilade._tactics import hedgehog as _hedgehog
+from enfilade._tactics import traffic as _traffic
 
 MAX_COVER_STEPS = 12
 

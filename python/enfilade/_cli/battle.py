@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any
 from enfilade._angles import bearing
 from enfilade._battle import Battle
 from enfilade._cli.fight import add_fight_command, run_fight
-from enfilade._replay import Replay
-from enfilade._village import village
+from enfilade._levels.village import village
+from enfilade._replay.replay import Replay
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from enfilade._cli.fight import add_fight_command, run_fight
 from enfilade._dogfight import Dogfight
 from enfilade._dogfight.raid import convoy_raid
-from enfilade._replay import Replay
+from enfilade._replay.replay import Replay
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -12,8 +12,8 @@ from enfilade._cli.output import (
     warnings_as_lines,
 )
 from enfilade._dogfight import Dogfight
-from enfilade._player.words import ending
-from enfilade._replay import Replay
+from enfilade._replay.player.words import ending
+from enfilade._replay.replay import Replay
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

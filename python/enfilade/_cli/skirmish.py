@@ -6,13 +6,13 @@ from typing import Literal
 import numpy as np
 
 from enfilade._angles import bearing
-from enfilade._cover import Cover, find_cover
-from enfilade._escape import Escape, EscapeArc, escape_arc, plan_escape
-from enfilade._gunnery import intercept
-from enfilade._perception import Detection, detect
 from enfilade._results import Floats, Ints
-from enfilade._shapes import Blocks, Hulls
-from enfilade._world import World
+from enfilade._tactics.cover import Cover, find_cover
+from enfilade._tactics.escape import Escape, EscapeArc, escape_arc, plan_escape
+from enfilade._tactics.gunnery import intercept
+from enfilade._tactics.perception import Detection, detect
+from enfilade._world.shapes import Blocks, Hulls
+from enfilade._world.world import World
 
 TEAMS = ("blue", "red")
 NAMES = ("B1", "B2", "B3", "B4", "R1", "R2", "R3", "R4")

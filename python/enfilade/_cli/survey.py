@@ -13,9 +13,9 @@ from enfilade._cli.output import (
 )
 from enfilade._cli.skirmish import ENEMIES, NAMES, SPEED, Skirmish, stage
 from enfilade._levels import load_level, parse_blocks
+from enfilade._levels.village import village
 from enfilade._results import Bools, Floats
-from enfilade._village import village
-from enfilade._world import World
+from enfilade._world.world import World
 
 
 def add_command(commands: Any) -> None:

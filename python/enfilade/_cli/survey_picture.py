@@ -8,12 +8,12 @@ from matplotlib.patches import FancyArrowPatch
 
 from enfilade import plot
 from enfilade._cli.skirmish import CLEARANCE, NAMES, TEAM, TEAMS, Skirmish
-from enfilade._cover import explain_cover
 from enfilade._defaults import SIGHT_RANGE, THREAT_RANGE
-from enfilade._escape import escape_arc, plan_escape
-from enfilade._perception import in_cone
 from enfilade._results import Floats
-from enfilade._world import Bounds
+from enfilade._tactics.cover import explain_cover
+from enfilade._tactics.escape import escape_arc, plan_escape
+from enfilade._tactics.perception import in_cone
+from enfilade._world.world import Bounds
 from enfilade.plot._style import INK, Z_LINES
 
 _ASPECT = 1.3

@@ -9,7 +9,8 @@ import msgspec
 import numpy as np
 from msgspec import Meta, field
 
-from enfilade import _flight
+from enfilade._flight import chase as chase_rule
+from enfilade._flight import pilot as pilot_rule
 from enfilade._simulation import MAX_TIME_LIMIT, TICKS_PER_SECOND, TIME_LIMIT
 
 HEALTH = 100.0
@@ -51,11 +52,11 @@ class Transform6DOF(Component, frozen=True, kw_only=True):
 
 
 class AiPilot(Component, frozen=True, kw_only=True):
-    orbit_radius: Size = _flight.ORBIT_RADIUS
+    orbit_radius: Size = pilot_rule.ORBIT_RADIUS
     orbit_height: Coordinate = 0.0
     phase: Coordinate = field(default=0.0, name="orbitAngle")
     angular_velocity: Annotated[float, Meta(ge=-1e4, le=1e4)] = field(
-        default=_flight.ANGULAR_VELOCITY, name="angularVel"
+        default=pilot_rule.ANGULAR_VELOCITY, name="angularVel"
     )
     target: Literal["player", "freighter"] = field(default="player", name="targetTag")
     breaking_off: bool = False
@@ -158,17 +159,17 @@ class ChaseAssist(Component, frozen=True, kw_only=True):
     target: str | None = None
     automatic: bool = False
     match_speed: bool = True
-    assist_angle: Angle = _flight.ASSIST_ANGLE
-    lost_angle: Angle = _flight.LOST_ANGLE
-    max_range: Size = _flight.CHASE_RANGE
-    step: Share = _flight.CHASE_STEP
+    assist_angle: Angle = chase_rule.ASSIST_ANGLE
+    lost_angle: Angle = chase_rule.LOST_ANGLE
+    max_range: Size = chase_rule.CHASE_RANGE
+    step: Share = chase_rule.CHASE_STEP
     smooth: bool = False
-    gain: Size = _flight.CHASE_GAIN
-    cruise_speed: Size = _flight.CRUISE_SPEED
-    follow_distance: Size = _flight.FOLLOW_DISTANCE
-    weight: Positive = _flight.FOLLOW_WEIGHT
+    gain: Size = chase_rule.CHASE_GAIN
+    cruise_speed: Size = chase_rule.CRUISE_SPEED
+    follow_distance: Size = chase_rule.FOLLOW_DISTANCE
+    weight: Positive = chase_rule.FOLLOW_WEIGHT
     min_speed: Size = 0.0
-    max_speed: Size = _flight.MAX_CHASE_SPEED
+    max_speed: Size = chase_rule.MAX_CHASE_SPEED
 
     def _fault(self) -> str | None:
         if self.assist_angle > self.lost_angle:
@@ -196,19 +197,19 @@ class Piloting(Component, frozen=True, kw_only=True):
     rejoin: Share = 0.75
     orbit_speed: Size = 0.95
     min_top_speed: Size = 10.0
-    look_ahead: Rate = _flight.LOOK_AHEAD
-    full_blend: Share = _flight.FULL_BLEND
-    turn_gain: Size = _flight.TURN_GAIN
-    bank_gain: Size = _flight.BANK_GAIN
-    dodge_bank: Size = _flight.DODGE_BANK
-    throttle: Annotated[float, Meta(ge=1e-6, le=1)] = _flight.THROTTLE
-    fire_angle: Angle = _flight.FIRE_ANGLE
-    min_range: Size = _flight.MIN_FIRE_RANGE
-    avoid_range: Size = _flight.AVOID_RANGE
-    avoid_angle: Annotated[float, Meta(ge=0, le=1.5708)] = _flight.AVOID_ANGLE
-    avoid_clearance: Size = _flight.AVOID_CLEARANCE
-    avoid_strength: Size = _flight.AVOID_STRENGTH
-    avoid_brake: Share = _flight.AVOID_BRAKE
+    look_ahead: Rate = pilot_rule.LOOK_AHEAD
+    full_blend: Share = pilot_rule.FULL_BLEND
+    turn_gain: Size = pilot_rule.TURN_GAIN
+    bank_gain: Size = pilot_rule.BANK_GAIN
+    dodge_bank: Size = pilot_rule.DODGE_BANK
+    throttle: Annotated[float, Meta(ge=1e-6, le=1)] = pilot_rule.THROTTLE
+    fire_angle: Angle = pilot_rule.FIRE_ANGLE
+    min_range: Size = pilot_rule.MIN_FIRE_RANGE
+    avoid_range: Size = pilot_rule.AVOID_RANGE
+    avoid_angle: Annotated[float, Meta(ge=0, le=1.5708)] = pilot_rule.AVOID_ANGLE
+    avoid_clearance: Size = pilot_rule.AVOID_CLEARANCE
+    avoid_strength: Size = pilot_rule.AVOID_STRENGTH
+    avoid_brake: Share = pilot_rule.AVOID_BRAKE
 
 
 class Settings(Component, frozen=True, kw_only=True):

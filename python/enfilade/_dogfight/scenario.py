@@ -47,7 +47,7 @@ from enfilade._dogfight.scene_file import SETTINGS_KEY, read_scene, write_scene
 from enfilade._dogfight.simulation import DogfightSimulation
 from enfilade._dogfight.tables import TOP_SPEED, to_state
 from enfilade._files import PathLike
-from enfilade._flight import ANGULAR_VELOCITY, ORBIT_RADIUS
+from enfilade._flight.pilot import ANGULAR_VELOCITY, ORBIT_RADIUS
 from enfilade._results import Ints
 from enfilade._simulation import TIME_LIMIT, Scenario
 from enfilade._state import State

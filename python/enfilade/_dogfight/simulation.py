@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from enfilade._dogfight.scene_file import write_scene
 from enfilade._dogfight.tables import to_scene
 from enfilade._files import PathLike
-from enfilade._flight import ChaseMode
+from enfilade._flight.chase import ChaseMode
 from enfilade._results import Floats
 from enfilade._simulation import Simulation
 

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from enfilade._levels.limits import MAX_GRID_CELLS, check_limit, place
 from enfilade._levels.node import Node
-from enfilade._shapes import MAX_COORDINATE
+from enfilade._world.shapes import MAX_COORDINATE
 
 if sys.version_info >= (3, 14):
     from compression import zstd

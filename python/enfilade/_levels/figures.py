@@ -9,7 +9,7 @@ import numpy as np
 from enfilade._angles import bearing
 from enfilade._levels.node import Node
 from enfilade._results import Floats
-from enfilade._shapes import MAX_COORDINATE, Shapes, boxes, circles, polygon, walls
+from enfilade._world.shapes import MAX_COORDINATE, Shapes, boxes, circles, polygon, walls
 
 CURVE_SIDES = 64
 PATHS = ("polygon", "polyline")

@@ -17,7 +17,7 @@ from enfilade._levels.obstacles import Obstacles
 from enfilade._levels.rules import Labels, Rules, Verdict
 from enfilade._levels.tilesets import ANCHORS, TILE_NUMBER, Library, Palette, Tile
 from enfilade._results import Floats
-from enfilade._shapes import Blocks, Shapes, grid_boxes, polygon
+from enfilade._world.shapes import Blocks, Shapes, grid_boxes, polygon
 
 
 class Layer(NamedTuple):

@@ -7,7 +7,7 @@ from typing import Any
 
 from enfilade._levels.rules import listing
 from enfilade._results import Floats
-from enfilade._world import World
+from enfilade._world.world import World
 
 
 @dataclass(frozen=True, slots=True)

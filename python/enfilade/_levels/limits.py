@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from enfilade._results import Floats
-from enfilade._shapes import MAX_COORDINATE
+from enfilade._world.shapes import MAX_COORDINATE
 
 MAX_FILE_BYTES = 64 * 2**20
 MAX_GRID_CELLS = 4096 * 4096

@@ -12,7 +12,7 @@ from enfilade._levels.limits import MAX_FILE_BYTES, place
 from enfilade._levels.movingai import read_moving_ai
 from enfilade._levels.rules import Rules
 from enfilade._levels.tiled import read_tiled
-from enfilade._shapes import MAX_COORDINATE, Blocks
+from enfilade._world.shapes import MAX_COORDINATE, Blocks
 
 TILED_SUFFIXES = (".tmx", ".tmj", ".json", ".xml")
 

@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 from enfilade._levels.level import Level
 from enfilade._levels.limits import MAX_GRID_CELLS, check_coordinates, check_limit
 from enfilade._levels.rules import Rules, counted
-from enfilade._readers import spell_flags
-from enfilade._shapes import Blocks
-from enfilade._world import World
+from enfilade._world.readers import spell_flags
+from enfilade._world.shapes import Blocks
+from enfilade._world.world import World
 
 TERRAIN = {
     "ground": (b".G", Blocks.NONE),

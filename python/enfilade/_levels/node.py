@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from enfilade._levels.limits import MAX_NAME_LENGTH, MAX_NESTING, check_limit
-from enfilade._shapes import MAX_COORDINATE
+from enfilade._world.shapes import MAX_COORDINATE
 
 BOOLEANS = {"true": True, "1": True, "false": False, "0": False}
 

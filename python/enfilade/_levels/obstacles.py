@@ -6,9 +6,9 @@ import numpy as np
 
 from enfilade._levels.limits import Budget, check_coordinates
 from enfilade._levels.rules import counted
-from enfilade._readers import join_shapes, spell_flags
 from enfilade._results import Floats
-from enfilade._shapes import Shapes
+from enfilade._world.readers import join_shapes, spell_flags
+from enfilade._world.shapes import Shapes
 
 POINTS_IN_A_ROW = {"box": 1, "circle": 1, "wall": 2, "polygon": 1}
 

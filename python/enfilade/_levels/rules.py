@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
-from enfilade._readers import read_flags
-from enfilade._shapes import Blocks
+from enfilade._world.readers import read_flags
+from enfilade._world.shapes import Blocks
 
 MAX_LISTED = 40
 COLLIDERS = "collision shapes"

@@ -16,7 +16,7 @@ from enfilade._levels.rules import Labels, Rules, Verdict, counted
 from enfilade._levels.syntax import LAYER_TYPES, parse
 from enfilade._levels.tilesets import Library
 from enfilade._results import Floats
-from enfilade._world import Bounds, World
+from enfilade._world.world import Bounds, World
 
 BLOCK_CELLS = 16  # Tiled grows an infinite map by squares of this side, however it is saved.
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from enfilade._simulation import Outcomes, Scenario, Simulation
 from enfilade._state import State
-from enfilade._world import World
+from enfilade._world.world import World
 
 # A chunk takes a second or so at most, which is all that a lost worker or Ctrl-C can cost.
 UNIT_TICKS_PER_CHUNK = 1_000_000

@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.lines import Line2D
 
 from enfilade._palette import team_colors
-from enfilade._replay import Replay
+from enfilade._replay.replay import Replay
 from enfilade._results import Floats
 from enfilade._state import layout_of
 from enfilade.plot._style import INK, plain

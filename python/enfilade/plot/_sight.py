@@ -11,8 +11,8 @@ from numpy.typing import ArrayLike
 
 from enfilade._defaults import FOV, SIGHT_RANGE
 from enfilade._results import Floats
-from enfilade._shapes import Blocks
-from enfilade._world import Bounds, World, _read_bounds
+from enfilade._world.shapes import Blocks
+from enfilade._world.world import Bounds, World, _read_bounds
 from enfilade.plot._style import (
     GROUND,
     TEAM_COLORS,

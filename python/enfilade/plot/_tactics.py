@@ -8,10 +8,10 @@ from matplotlib.patches import FancyArrowPatch, Wedge
 from matplotlib.typing import ColorType
 from numpy.typing import ArrayLike
 
-from enfilade._cover import CoverReport, CoverVerdict
 from enfilade._defaults import PROBE_LENGTH
-from enfilade._escape import Escape, EscapeArc
 from enfilade._results import Floats
+from enfilade._tactics.cover import CoverReport, CoverVerdict
+from enfilade._tactics.escape import Escape, EscapeArc
 from enfilade.plot._style import (
     INK,
     TEAM_COLORS,

@@ -5,7 +5,7 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 
 from enfilade._palette import team_colors
-from enfilade._replay import Replay
+from enfilade._replay.replay import Replay
 from enfilade.plot._style import INK, Z_LINES, Z_MARKS, plain
 from enfilade.plot._units import units
 from enfilade.plot._world import world

@@ -12,8 +12,8 @@ from numpy.typing import ArrayLike
 
 from enfilade._palette import OBSTACLE_COLORS
 from enfilade._results import Floats
-from enfilade._shapes import Blocks
-from enfilade._world import World, native
+from enfilade._world.shapes import Blocks
+from enfilade._world.world import World, native
 from enfilade.plot._style import (
     GROUND,
     INK,

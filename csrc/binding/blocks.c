@@ -1,0 +1,272 @@
+// Feeds a kernel blocks of checked rows: in place where the memory allows, gathered otherwise.
+#include "binding/call.h"
+
+enum {
+    // Checking a block leaves it in the cache for the kernel, if it is no larger than this.
+    BLOCK_NUMBERS = 16384,
+    // Runs shorter than this would starve the lanes, so blocks are filled across them.
+    SHORT_RUN = 32,
+};
+
+const char ef_out_of_memory[] = "out of memory";
+
+bool ef_raise_fault(ef_fault fault) {
+    if (fault.failure == ef_out_of_memory) {
+        PyErr_NoMemory();
+    } else if (!fault.operand) {
+        PyErr_SetString(PyExc_ValueError, fault.failure);
+    } else {
+        PyObject *value = PyFloat_FromDouble(fault.value);
+        if (value) {
+            PyErr_Format(PyExc_ValueError, "%s must be %s; got %R", fault.operand->name,
+                         fault.failure, value);
+            Py_DECREF(value);
+        }
+    }
+    return false;
+}
+
+static ef_fault check_domain(const ef_call *call, int index, ef_column column, size_t rows) {
+    const ef_operand *operand = &call->function->operands[index];
+    const double *outside =
+        ef_find_outside(operand->domain, column, rows, call->arguments[index].size);
+    return outside ? (ef_fault){operand->domain->expected, operand, *outside} : (ef_fault){0};
+}
+
+// Whether a kernel can read a row where it lies.
+static bool is_dense(const ef_argument *argument) {
+    const npy_intp number = sizeof(double);
+    return (!argument->array || PyArray_ISALIGNED(argument->array)) &&
+           (argument->core[1] == 1 || argument->core_stride[1] == number) &&
+           (argument->core[0] == 1 || argument->core_stride[0] == number * argument->core[1]);
+}
+
+static void gather_rows(const ef_argument *argument, const char *first, npy_intp stride,
+                        size_t rows, double *dense) {
+    for (npy_intp i = 0; i < argument->core[0]; i++) {
+        for (npy_intp j = 0; j < argument->core[1]; j++, dense++) {
+            const char *number =
+                first + i * argument->core_stride[0] + j * argument->core_stride[1];
+            for (size_t row = 0; row < rows; row++) {
+                memcpy(dense + row * argument->size, number + (npy_intp)row * stride,
+                       sizeof(double));
+            }
+        }
+    }
+}
+
+bool ef_bind_shared_arguments(ef_call *call) {
+    for (int i = 0; i < call->argument_count; i++) {
+        ef_argument *argument = &call->arguments[i];
+        ef_column *column = &call->whole.in[i];
+        *column = ef_shared(argument->data ? argument->numbers : NULL);
+        bool is_empty = argument->array && PyArray_SIZE(argument->array) == 0;
+        if (argument->varies || argument->size == 0 || is_empty) {
+            continue;
+        }
+        if (is_dense(argument)) {
+            column->data = (const double *)argument->data;
+        } else {
+            argument->dense_copy = calloc(argument->size, sizeof(double));
+            if (!argument->dense_copy) {
+                return ef_raise_fault((ef_fault){.failure = ef_out_of_memory});
+            }
+            gather_rows(argument, argument->data, 0, 1, argument->dense_copy);
+            column->data = argument->dense_copy;
+        }
+        ef_fault fault = check_domain(call, i, *column, 1);
+        if (fault.failure) {
+            return ef_raise_fault(fault);
+        }
+    }
+    return true;
+}
+
+size_t ef_block_rows(const ef_call *call) {
+    size_t numbers = 1;
+    for (int i = 0; i < call->argument_count; i++) {
+        const ef_argument *argument = &call->arguments[i];
+        if (argument->varies || ef_is_group(&call->function->operands[i])) {
+            numbers += argument->size;
+        }
+    }
+    size_t rows = ef_max_size(BLOCK_NUMBERS / numbers / EF_WIDTH, 1) * EF_WIDTH;
+    size_t most = call->function->block_rows ? call->function->block_rows : EF_BLOCK_ROWS;
+    return ef_min_size(ef_min_size(rows, most), call->rows);
+}
+
+static bool has_flag(const ef_call *call, int index, unsigned flag) {
+    return call->function->operands[index].flags & flag;
+}
+
+// A run may also go on across fights, or along observers that have one target each.
+static bool only_targets_change_in_a_run(const ef_blocks *blocks) {
+    const ef_call *call = blocks->call;
+    bool only_targets = call->pairs_with_targets;
+    for (int i = 0, walked = 0; only_targets && i < call->argument_count; i++) {
+        if (call->arguments[i].varies) {
+            only_targets = blocks->run_strides[walked++] == 0 || has_flag(call, i, EF_PER_TARGET);
+        }
+    }
+    return only_targets;
+}
+
+bool ef_open_blocks(ef_blocks *blocks, ef_call *call) {
+    *blocks = (ef_blocks){.call = call, .block_rows = ef_block_rows(call), .block = call->whole};
+    blocks->run_rows = call->rows;
+    size_t varying_numbers = 0;
+    for (int i = 0; i < call->argument_count; i++) {
+        varying_numbers += call->arguments[i].varies ? call->arguments[i].size : 0;
+    }
+    if (varying_numbers > 0) {
+        blocks->iterator = ef_iterate_rows(call);
+        blocks->next_run = blocks->iterator ? NpyIter_GetIterNext(blocks->iterator, NULL) : NULL;
+        if (!blocks->next_run) {
+            return false;
+        }
+        blocks->run_data = NpyIter_GetDataPtrArray(blocks->iterator);
+        blocks->run_strides = NpyIter_GetInnerStrideArray(blocks->iterator);
+        blocks->run_rows = (size_t)*NpyIter_GetInnerLoopSizePtr(blocks->iterator);
+        blocks->run_has_one_observer =
+            blocks->run_rows >= SHORT_RUN && only_targets_change_in_a_run(blocks);
+        blocks->gathered = malloc(varying_numbers * blocks->block_rows * sizeof(double));
+    }
+    if (call->whole.scratch_bytes > 0) {
+        blocks->block.scratch = calloc(1, call->whole.scratch_bytes);
+    }
+    if ((varying_numbers > 0 && !blocks->gathered) ||
+        (call->whole.scratch_bytes > 0 && !blocks->block.scratch)) {
+        return ef_raise_fault((ef_fault){.failure = ef_out_of_memory});
+    }
+    return true;
+}
+
+void ef_close_blocks(ef_blocks *blocks) {
+    if (blocks->iterator) {
+        NpyIter_Deallocate(blocks->iterator);
+    }
+    free(blocks->gathered);
+    free(blocks->block.scratch);
+}
+
+static void seek_run(ef_blocks *blocks, size_t row) {
+    while (row >= blocks->run_start + blocks->run_rows) {
+        blocks->next_run(blocks->iterator);
+        blocks->run_start += blocks->run_rows;
+    }
+}
+
+// Adds rows from the run that holds `row` to the block, and returns how many.
+static size_t take_from_run(ef_blocks *blocks, size_t row, size_t wanted, bool in_place) {
+    seek_run(blocks, row);
+    size_t skipped = row - blocks->run_start;
+    size_t rows = ef_min_size(wanted, blocks->run_rows - skipped);
+    double *gathered = blocks->gathered;
+    for (int i = 0, walked = 0; i < blocks->call->argument_count; i++) {
+        const ef_argument *argument = &blocks->call->arguments[i];
+        if (!argument->varies) {
+            continue;
+        }
+        npy_intp stride = blocks->run_strides[walked];
+        const char *first = blocks->run_data[walked++] + (npy_intp)skipped * stride;
+        if (in_place && is_dense(argument)) {
+            blocks->block.in[i] =
+                (ef_column){(const double *)first, stride / (npy_intp)sizeof(double)};
+        } else {
+            gather_rows(argument, first, stride, rows,
+                        gathered + blocks->block.rows * argument->size);
+            blocks->block.in[i] = (ef_column){gathered, (ptrdiff_t)argument->size};
+        }
+        gathered += blocks->block_rows * argument->size;
+    }
+    return rows;
+}
+
+static void take_rows(ef_blocks *blocks, size_t row, size_t end_row) {
+    ef_block *block = &blocks->block;
+    size_t wanted = ef_min_size(blocks->block_rows, end_row - row);
+    bool in_place = blocks->run_rows >= ef_min_size(SHORT_RUN, blocks->block_rows);
+    do {
+        block->rows += take_from_run(blocks, row + block->rows, wanted - block->rows, in_place);
+    } while (!in_place && block->rows < wanted);
+}
+
+// Adds the present run's observer to the block, unless its targets or its fight are not `faced`.
+static bool add_observer(ef_blocks *blocks, char *const *faced) {
+    const ef_call *call = blocks->call;
+    double *gathered = blocks->gathered;
+    for (int i = 0, walked = 0; i < call->argument_count; i++) {
+        const ef_argument *argument = &call->arguments[i];
+        if (!argument->varies) {
+            continue;
+        }
+        if (has_flag(call, i, EF_PER_OBSERVER)) {
+            gather_rows(argument, blocks->run_data[walked], 0, 1,
+                        gathered + blocks->block.observers * argument->size);
+            blocks->block.in[i] = (ef_column){gathered, (ptrdiff_t)argument->size};
+        } else if (blocks->run_data[walked] != faced[walked]) {
+            return false;
+        }
+        gathered += blocks->block_rows * argument->size;
+        walked++;
+    }
+    blocks->block.observers++;
+    return true;
+}
+
+// Takes one observer's targets and, if that is all of them, the next observers that face them.
+static void take_observers(ef_blocks *blocks, size_t row, size_t end_row) {
+    const ef_call *call = blocks->call;
+    ef_block *block = &blocks->block;
+    size_t wanted = end_row - row;
+    size_t walked = 0;
+    for (int i = 0; i < call->argument_count; i++) {
+        if (call->arguments[i].varies && !is_dense(&call->arguments[i])) {
+            wanted = ef_min_size(wanted, blocks->block_rows);
+        }
+        walked += call->arguments[i].varies;
+    }
+    block->rows = take_from_run(blocks, row, wanted, true);
+
+    char *faced[EF_MAX_OPERANDS];
+    memcpy(faced, blocks->run_data, walked * sizeof *faced);
+    while (add_observer(blocks, faced) && block->rows == blocks->run_rows &&
+           block->observers < blocks->block_rows &&
+           row + ef_rows_in(block) + block->rows <= end_row) {
+        seek_run(blocks, row + ef_rows_in(block));
+    }
+}
+
+static ef_fault run_block(ef_blocks *blocks, size_t row) {
+    const ef_call *call = blocks->call;
+    ef_block *block = &blocks->block;
+    for (int i = 0; i < call->argument_count; i++) {
+        bool by_observer = block->observers && has_flag(call, i, EF_PER_OBSERVER);
+        size_t rows = by_observer ? block->observers : block->rows;
+        ef_fault fault =
+            call->arguments[i].varies ? check_domain(call, i, block->in[i], rows) : (ef_fault){0};
+        if (fault.failure) {
+            return fault;
+        }
+    }
+    for (int i = 0; i < call->result_count; i++) {
+        block->out[i] = (char *)call->whole.out[i] + row * call->result_row_bytes[i];
+    }
+    return (ef_fault){.failure = call->function->kernel(block)};
+}
+
+bool ef_run_blocks(ef_blocks *blocks, size_t first_row, size_t end_row) {
+    for (size_t row = first_row; row < end_row; row += ef_rows_in(&blocks->block)) {
+        blocks->block.rows = blocks->block.observers = 0;
+        if (blocks->run_has_one_observer) {
+            take_observers(blocks, row, end_row);
+        } else {
+            take_rows(blocks, row, end_row);
+        }
+        blocks->fault = run_block(blocks, row);
+        if (blocks->fault.failure) {
+            return false;
+        }
+    }
+    return true;
+}

@@ -1,0 +1,214 @@
+// A gate is a shortest line between two shapes, with nothing else in the circle on it. Gates that
+// the path crosses one after another, with no room to spread out between them, are one opening.
+#include "navigation/openings.h"
+
+#include "geometry/gap.h"
+#include "geometry/sight.h"
+#include "math/list.h"
+
+// Widths that differ by less than this share count as equal.
+#define TOLERANCE 1e-6
+
+// Legs are cut into stretches, so that only shapes near each other are paired.
+enum { MOST_STRETCHES = 256, MOST_SAMPLES = 256, MOST_HALVINGS = 10, FEW_SHAPES = 4 };
+
+typedef struct {
+    ef_shape shape;
+    bool is_nearest; // It may be the nearest shape to some point of the stretch.
+} flank;
+
+typedef struct {
+    const ef_world *world;
+    double max_width;
+    ef_interrupt interrupt;
+    ef_part_list parts;
+    EF_LIST(flank) flanks;
+    EF_LIST(ef_opening) gates;
+} gatherer;
+
+static bool has_room(const ef_world *world, ef_vec2 center, double width) {
+    return !ef_is_blocked(world, center, width / 2 * (1 - TOLERANCE), EF_BLOCKS_MOVEMENT);
+}
+
+// Parallel faces have a gate at each end. `travelled` is the distance to the stretch's start.
+static bool add_gates(gatherer *own, const ef_shape *a, const ef_shape *b, ef_edge stretch,
+                      double travelled) {
+    ef_edge bridges[EF_BRIDGE_COUNT];
+    ef_edge shortest = bridges[ef_bridge_cores(a, b, bridges)];
+    double span = ef_distance(shortest.from, shortest.to);
+    double width = span - a->radius - b->radius;
+    ef_vec2 along = ef_sub(stretch.to, stretch.from);
+    for (size_t i = 0; width > 0 && width < own->max_width && i < EF_BRIDGE_COUNT; i++) {
+        ef_vec2 across = ef_sub(bridges[i].to, bridges[i].from);
+        ef_vec2 offset = ef_sub(bridges[i].from, stretch.from);
+        double on_path = ef_cross(offset, across) / ef_cross(along, across);
+        double on_gate = ef_cross(offset, along) / ef_cross(along, across);
+        if (!(on_path >= -TOLERANCE && on_path <= 1 + TOLERANCE && on_gate > 0 && on_gate < 1) ||
+            ef_length(across) > span + width * TOLERANCE) {
+            continue;
+        }
+        ef_vec2 center = ef_advance(bridges[i].from, across, (a->radius + width / 2) / span);
+        double distance = travelled + ef_clamp(on_path, 0, 1) * ef_length(along);
+        if (has_room(own->world, center, width) &&
+            !EF_APPEND(own->gates, (ef_opening){center, width, distance, distance, distance})) {
+            return false;
+        }
+    }
+    return true;
+}
+
+// Distance to a convex shape peaks at one end of a stretch, which rules out most shapes as nearest.
+// Reorders them.
+static void mark_nearest(flank *flanks, size_t count, ef_vec2 from, ef_vec2 to, int halvings) {
+    if (count <= FEW_SHAPES || halvings == MOST_HALVINGS) {
+        for (size_t i = 0; i < count; i++) {
+            flanks[i].is_nearest = true;
+        }
+        return;
+    }
+    double most = EF_INF;
+    for (size_t i = 0; i < count; i++) {
+        const ef_shape *shape = &flanks[i].shape;
+        most = ef_min(ef_max(ef_shape_distance(shape, from), ef_shape_distance(shape, to)), most);
+    }
+    ef_vec2 middle = ef_lerp(from, to, 0.5);
+    most += ef_distance(from, middle) + fabs(most) * TOLERANCE;
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        flank candidate = flanks[i];
+        if (ef_shape_distance(&candidate.shape, middle) <= most) {
+            flanks[i] = flanks[kept];
+            flanks[kept++] = candidate;
+        }
+    }
+    mark_nearest(flanks, kept, from, middle, halvings + 1);
+    mark_nearest(flanks, kept, middle, to, halvings + 1);
+}
+
+// Where a gate is crossed, one of its two shapes is the nearest of all.
+static bool gather_stretch(gatherer *own, ef_edge stretch, double travelled) {
+    ef_line near = {stretch.from, stretch.to, own->max_width};
+    if (!ef_find_parts(own->world, near, EF_BLOCKS_MOVEMENT, &own->parts) ||
+        !EF_RESERVE(own->flanks, own->parts.count + 4)) {
+        return false;
+    }
+    flank *flanks = own->flanks.items;
+    ef_shape borders[4];
+    size_t count = 0;
+    for (size_t i = ef_border_walls(own->world, borders); i-- > 0;) {
+        flanks[count] = (flank){borders[i]};
+        count += ef_line_touches(&borders[i], near);
+    }
+    for (size_t i = 0; i < own->parts.count; i++) {
+        flanks[count++] = (flank){own->world->parts[own->parts.items[i]].shape};
+    }
+    mark_nearest(flanks, count, stretch.from, stretch.to, 0);
+    bool ok = ef_may_go_on(own->interrupt);
+    for (size_t i = 0; ok && i < count; i++) {
+        for (size_t j = 0; ok && flanks[i].is_nearest && j < count; j++) {
+            if (j < i || !flanks[j].is_nearest) {
+                ok = add_gates(own, &flanks[j].shape, &flanks[i].shape, stretch, travelled) &&
+                     ef_may_go_on(own->interrupt);
+            }
+        }
+    }
+    return ok;
+}
+
+static bool gather_gates(gatherer *own, const ef_vec2 *points, size_t count) {
+    double travelled = 0;
+    bool ok = true;
+    for (size_t i = 1; ok && i < count; i++) {
+        double length = ef_distance(points[i - 1], points[i]);
+        double stretches = ef_min(ceil(length / own->max_width), MOST_STRETCHES);
+        for (int j = 0; ok && length > 0 && j < stretches; j++) {
+            ef_edge stretch = {ef_lerp(points[i - 1], points[i], j / stretches),
+                               ef_lerp(points[i - 1], points[i], (j + 1) / stretches)};
+            ok = gather_stretch(own, stretch, travelled + length * j / stretches);
+        }
+        travelled += length;
+    }
+    return ok;
+}
+
+static int compare_gates(const void *a, const void *b) {
+    const ef_opening *first = a;
+    const ef_opening *second = b;
+    const double differences[] = {first->distance - second->distance, first->width - second->width,
+                                  first->center.x - second->center.x,
+                                  first->center.y - second->center.y};
+    for (size_t i = 0; i < EF_COUNT_OF(differences); i++) {
+        if (differences[i] != 0) {
+            return differences[i] < 0 ? -1 : 1;
+        }
+    }
+    return 0;
+}
+
+// How far it is to the first obstacle, as a share of `reach`. It may be infinite.
+static double room_toward(const ef_world *world, ef_vec2 point, ef_vec2 reach) {
+    ef_line line = {point, ef_add(point, reach), 0};
+    return ef_raycast(world, line, EF_BLOCKS_MOVEMENT, EF_NO_HULLS).fraction;
+}
+
+bool ef_is_hemmed_in(const ef_world *world, ef_vec2 point, ef_vec2 direction, double width) {
+    ef_vec2 aside = ef_scale(ef_perpendicular(direction), width);
+    return room_toward(world, point, aside) + room_toward(world, point, ef_scale(aside, -1)) < 1;
+}
+
+static bool share_corridor(const gatherer *own, ef_opening first, ef_opening second) {
+    if (second.distance - first.distance < own->max_width) {
+        return true;
+    }
+    ef_vec2 along = ef_sub(second.center, first.center);
+    ef_vec2 direction = ef_normalize(along);
+    double samples = ef_min(ceil(4 * ef_length(along) / own->max_width), MOST_SAMPLES);
+    for (int i = 1; i < samples; i++) {
+        ef_vec2 point = ef_advance(first.center, along, i / samples);
+        if (!ef_is_hemmed_in(own->world, point, direction, own->max_width)) {
+            return false;
+        }
+    }
+    return room_toward(own->world, first.center, along) > 1;
+}
+
+// An opening is where its gates are narrowest: for a doorway, midway between the two faces.
+static ef_opening join_gates(const ef_world *world, const ef_opening *gates, size_t count) {
+    ef_opening first = gates[0];
+    ef_opening last = gates[0];
+    for (size_t i = 1; i < count; i++) {
+        first = gates[i].width < first.width * (1 - TOLERANCE) ? gates[i] : first;
+        last = gates[i].width <= first.width * (1 + TOLERANCE) ? gates[i] : last;
+    }
+    ef_vec2 middle = ef_lerp(first.center, last.center, 0.5);
+    if (has_room(world, middle, first.width) && !has_room(world, middle, 1.001 * first.width)) {
+        first.center = middle;
+        first.distance = (first.distance + last.distance) / 2;
+    }
+    first.enter = gates[0].distance;
+    first.leave = gates[count - 1].distance;
+    return first;
+}
+
+size_t ef_find_openings_until(const ef_world *world, const ef_vec2 *points, size_t count,
+                              double max_width, ef_opening *openings, size_t capacity,
+                              ef_interrupt interrupt) {
+    gatherer own = {world, max_width, interrupt};
+    size_t found = gather_gates(&own, points, count) ? 0 : SIZE_MAX;
+    ef_opening *gates = own.gates.items;
+    if (found == 0 && gates) {
+        qsort(gates, own.gates.count, sizeof *gates, compare_gates);
+        for (size_t first = 0, end = 1; first < own.gates.count; first = end++, found++) {
+            while (end < own.gates.count && share_corridor(&own, gates[end - 1], gates[end])) {
+                end++;
+            }
+            if (found < capacity) {
+                openings[found] = join_gates(world, gates + first, end - first);
+            }
+        }
+    }
+    free(own.parts.items);
+    free(own.flanks.items);
+    free(gates);
+    return found;
+}

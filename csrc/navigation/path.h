@@ -1,0 +1,45 @@
+// Any-angle paths for a disc, clear of all that blocks movement and of the world's bounds.
+//
+// A map is built in three steps: clearance.h outlines where the disc may not go, navmesh.h cuts the
+// rest into triangles, and roadmap.h links its corners. search.h searches those links.
+#pragma once
+
+#include "geometry/interrupt.h"
+#include "geometry/world.h"
+
+// What is prepared for one world and one radius. It never changes, so any number of threads may
+// use it. The world must outlive it.
+typedef struct ef_path_map ef_path_map;
+
+// Returns NULL if memory runs out or it is interrupted.
+ef_path_map *ef_create_path_map(const ef_world *world, double radius, ef_interrupt interrupt);
+void ef_destroy_path_map(ef_path_map *map);
+
+// One thread's working memory for one map: this many bytes, zeroed before the first query and
+// aligned as malloc does. Queries allocate nothing, and no answer depends on an earlier query.
+typedef struct ef_path_search ef_path_search;
+size_t ef_path_search_bytes(const ef_path_map *map);
+
+// Without a path, `count` is 0 and `length` is infinite.
+typedef struct {
+    size_t count; // Of points, with both ends: at least 2.
+    double length;
+} ef_path;
+
+// Every leg passes ef_is_clear. There is no path if either end is blocked or absent, so pass an
+// end that may be blocked through ef_nearest_free first. Only the first `capacity` points are
+// written, however many the path has.
+ef_path ef_find_path(const ef_path_map *map, ef_path_search *search, ef_vec2 start, ef_vec2 goal,
+                     ef_vec2 *points, size_t capacity);
+
+static inline double ef_path_length(const ef_path_map *map, ef_path_search *search, ef_vec2 start,
+                                    ef_vec2 goal) {
+    return ef_find_path(map, search, start, goal, NULL, 0).length;
+}
+
+// Whether ef_find_path would find a path. It does not search.
+bool ef_are_connected(const ef_path_map *map, ef_vec2 start, ef_vec2 goal);
+
+// The point itself if the disc is free there. Otherwise the nearest free spot within `reach`,
+// which may be infinite, or EF_NOWHERE.
+ef_vec2 ef_nearest_free(const ef_path_map *map, ef_vec2 point, double reach);

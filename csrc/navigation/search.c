@@ -1,0 +1,189 @@
+#include "navigation/search.h"
+
+#include "navigation/heap.h"
+#include "navigation/mesh_visibility.h"
+
+// How much longer than its first estimate a path is expected to be, at most.
+#define USUAL_DETOUR 1.04
+// Bounds are stretched by this. A path may then be that much longer than the best, but the search
+// no longer tries every way that is nearly as good: it is three times as short.
+#define HASTE 1.01
+
+// What a search knows of a vertex. The search runs from the goal, so that following `onward` gives
+// the path in order.
+typedef struct {
+    uint64_t query; // The rest is stale unless this is the current one.
+    double cost;    // From the goal.
+    double bound;   // On what is left to the start.
+    uint32_t onward;
+    bool sees_start;
+} visit;
+
+// The arrays of an explorer follow the visits.
+struct ef_path_search {
+    uint64_t query;
+    visit visits[];
+};
+
+size_t ef_search_bytes(const ef_mesh *mesh) {
+    size_t each = sizeof(visit) + sizeof(ef_window) + sizeof(ef_queued) + sizeof(uint32_t);
+    return sizeof(ef_path_search) + (mesh->vertices.count + 1) * each;
+}
+
+uint32_t ef_next_corner(const ef_path_search *search, uint32_t corner) {
+    return search->visits[corner].onward;
+}
+
+typedef struct {
+    ef_mesh_view view;
+    const ef_roadmap *roadmap;
+    ef_path_search *search;
+    ef_heap heap;
+    ef_vec2 start;
+    // Over the corners that the start sees: the least of a landmark's distance plus the last leg,
+    // and the most of it less the last leg.
+    double least[EF_LANDMARKS], most[EF_LANDMARKS];
+} explorer;
+
+static double bound_from(const explorer *own, uint32_t vertex) {
+    const double *distances = own->roadmap->landmarks[vertex];
+    double bound = ef_distance(ef_vertex_point(own->view.mesh, vertex), own->start);
+    for (int i = 0; i < EF_LANDMARKS; i++) {
+        bound = ef_max(ef_max(own->least[i] - distances[i], distances[i] - own->most[i]), bound);
+    }
+    return bound;
+}
+
+EF_INLINE void reach(explorer *own, uint32_t vertex, double cost, uint32_t onward) {
+    visit *known = &own->search->visits[vertex];
+    if (known->query != own->search->query) {
+        *known = (visit){own->search->query, EF_INF};
+    }
+    if (cost < known->cost) {
+        if (known->cost == EF_INF) {
+            known->bound = bound_from(own, vertex);
+        } else if (!own->heap.places[vertex]) {
+            return; // It was expanded already.
+        }
+        known->cost = cost;
+        known->onward = onward;
+        ef_enqueue(&own->heap, vertex, cost + HASTE * known->bound);
+    }
+}
+
+static void see_from_start(ef_mesh_view *view, uint32_t vertex, ef_vec2 offset) {
+    explorer *own = (explorer *)view;
+    if (ef_grazes(own->roadmap, view->mesh, vertex, offset)) {
+        own->search->visits[vertex] = (visit){own->search->query, EF_INF, .sees_start = true};
+        const double *distances = own->roadmap->landmarks[vertex];
+        double leg = ef_length(offset);
+        for (int i = 0; i < EF_LANDMARKS; i++) {
+            own->least[i] = ef_min(distances[i] + leg, own->least[i]);
+            own->most[i] = ef_max(distances[i] - leg, own->most[i]);
+        }
+    }
+}
+
+static void see_from_goal(ef_mesh_view *view, uint32_t vertex, ef_vec2 offset) {
+    explorer *own = (explorer *)view;
+    if (ef_grazes(own->roadmap, view->mesh, vertex, offset)) {
+        reach(own, vertex, ef_length(offset), EF_NONE);
+    }
+}
+
+static void look_round(ef_mesh_view *view, ef_foothold foothold) {
+    view->eye = foothold.point;
+    uint32_t edge = foothold.edge;
+    for (int i = 0; i < 3; i++, edge = ef_next_edge(view->mesh, edge)) {
+        ef_wedge wedge = ef_wedge_of(view, edge);
+        view->see(view, ef_origin(view->mesh, edge), wedge.right);
+        ef_open_window(view, (ef_window){wedge, edge});
+    }
+    ef_expand_view(view, SIZE_MAX);
+}
+
+// A*. If no path is within `limit`, it may find a needlessly long one, or none.
+static uint32_t explore(explorer *own, ef_foothold start, ef_foothold goal, double limit) {
+    const ef_mesh *mesh = own->view.mesh;
+    const ef_roadmap *roadmap = own->roadmap;
+    own->search->query++;
+    for (int i = 0; i < EF_LANDMARKS; i++) {
+        own->least[i] = EF_INF;
+        own->most[i] = -EF_INF;
+    }
+    own->view.range = ef_make_ellipse(start.point, goal.point, limit);
+    own->view.see = see_from_start;
+    look_round(&own->view, start);
+    if (own->least[0] == EF_INF) {
+        return EF_NONE;
+    }
+    own->view.see = see_from_goal;
+    look_round(&own->view, goal);
+
+    while (own->heap.count > 0) {
+        uint32_t vertex = ef_dequeue(&own->heap);
+        visit known = own->search->visits[vertex];
+        if (known.sees_start) { // Then its bound is exact.
+            ef_empty_heap(&own->heap);
+            return vertex;
+        }
+        ef_vec2 point = ef_vertex_point(mesh, vertex);
+        for (size_t i = roadmap->first_links[vertex]; i < roadmap->first_links[vertex + 1]; i++) {
+            uint32_t next = roadmap->links[i];
+            reach(own, next, known.cost + ef_distance(point, ef_vertex_point(mesh, next)), vertex);
+        }
+    }
+    return EF_NONE;
+}
+
+// The landmarks' distances to a corner of a foothold's triangle, or NULL if it has no corner.
+static const double *landmarks_near(const explorer *own, ef_foothold foothold) {
+    const ef_mesh *mesh = own->view.mesh;
+    const double *distances = NULL;
+    double nearest = EF_INF;
+    uint32_t edge = foothold.edge;
+    for (int i = 0; i < 3; i++, edge = ef_next_edge(mesh, edge)) {
+        uint32_t vertex = ef_origin(mesh, edge);
+        double squared = ef_distance_squared(ef_tail(mesh, edge), foothold.point);
+        if (own->roadmap->corners[vertex].before != EF_NONE && squared < nearest) {
+            nearest = squared;
+            distances = own->roadmap->landmarks[vertex];
+        }
+    }
+    return distances;
+}
+
+static double estimate_length(const explorer *own, ef_foothold start, ef_foothold goal) {
+    const double *from = landmarks_near(own, start);
+    const double *to = landmarks_near(own, goal);
+    double length = ef_distance(start.point, goal.point);
+    for (int i = 0; from && to && i < EF_LANDMARKS; i++) {
+        length = ef_max(fabs(from[i] - to[i]), length);
+    }
+    return length;
+}
+
+// Looking round from the two ends is most of the work, so it first looks only where a path of the
+// usual length can go. A longer path than that tells how far to look the second time.
+uint32_t ef_search_roadmap(const ef_roadmap *roadmap, const ef_mesh *mesh, ef_path_search *search,
+                           ef_foothold start, ef_foothold goal) {
+    size_t count = mesh->vertices.count + 1;
+    ef_window *windows = (ef_window *)(search->visits + count);
+    ef_queued *heap = (ef_queued *)(windows + count);
+    explorer own = {{mesh, .windows = windows},
+                    roadmap,
+                    search,
+                    {heap, (uint32_t *)(heap + count)},
+                    start.point};
+    double limit = USUAL_DETOUR * estimate_length(&own, start, goal);
+    for (;;) {
+        uint32_t first = explore(&own, start, goal, limit);
+        if (first == EF_NONE && limit < 64 * EF_MESH_REACH * mesh->scale) {
+            limit *= 4;
+            continue;
+        }
+        double length =
+            first == EF_NONE ? 0 : search->visits[first].cost + search->visits[first].bound;
+        return length <= HASTE * limit ? first : explore(&own, start, goal, 1.001 * length);
+    }
+}

@@ -1,0 +1,111 @@
+#include "state/fields.h"
+
+#include "math/random.h"
+
+typedef union {
+    double real;
+    int32_t integer;
+    uint8_t flag;
+    uint64_t bits;
+} value;
+
+size_t ef_value_bytes(ef_field_type type) {
+    return type == EF_FLAG ? 1 : (type == EF_INT ? 4 : 8);
+}
+
+static char *cell(const ef_table *table, const ef_field *field, size_t row) {
+    return (char *)table->rows + row * table->layout->row_bytes + field->offset;
+}
+
+static value load(const char *from, ef_field_type type) {
+    value loaded = {.bits = 0};
+    memcpy(&loaded, from, ef_value_bytes(type));
+    return loaded;
+}
+
+void ef_read_field(const ef_table *table, const ef_field *field, void *dense) {
+    for (size_t row = 0; row < table->count; row++) {
+        memcpy((char *)dense + row * field->bytes, cell(table, field, row), field->bytes);
+    }
+}
+
+void ef_write_field(ef_table *table, const ef_field *field, const void *dense) {
+    for (size_t row = 0; row < table->count; row++) {
+        memcpy(cell(table, field, row), (const char *)dense + row * field->bytes, field->bytes);
+    }
+}
+
+void ef_reset_table(ef_table *table) {
+    for (size_t i = 0; i < table->layout->field_count; i++) {
+        const ef_field *field = &table->layout->fields[i];
+        value initial = {.bits = 0};
+        if (field->flags & EF_MAYBE_NAN) {
+            initial.real = EF_NAN;
+        } else if (field->type == EF_INT && field->low == -1) {
+            initial.integer = -1;
+        }
+        size_t step = ef_value_bytes(field->type);
+        for (size_t row = 0; row < table->count; row++) {
+            for (size_t at = 0; at < field->bytes; at += step) {
+                memcpy(cell(table, field, row) + at, &initial, step);
+            }
+        }
+    }
+}
+
+static double highest(const ef_field *field, size_t indexed_rows) {
+    if (field->indexes) {
+        return (double)indexed_rows - 1;
+    }
+    if (field->labels) {
+        size_t count = 0;
+        while (field->labels[count]) {
+            count++;
+        }
+        return (double)count - 1;
+    }
+    // Integers keep room to be added to.
+    double most = field->type == EF_INT ? 1e9 : EF_LARGEST_STATE;
+    return field->high == 0 && field->low == 0 ? most : field->high;
+}
+
+ef_field_range ef_range_of(const ef_field *field, size_t indexed_rows) {
+    double high = field->type == EF_FLAG ? 1 : highest(field, indexed_rows);
+    bool unlimited = !field->indexes && !field->labels && field->high == 0 && field->low == 0;
+    return (ef_field_range){unlimited ? -high : field->low, high};
+}
+
+bool ef_field_admits(const ef_field *field, const void *dense, size_t rows, size_t indexed_rows) {
+    ef_field_range range = ef_range_of(field, indexed_rows);
+    size_t step = ef_value_bytes(field->type);
+    for (size_t at = 0; field->type != EF_BITS && at < rows * field->bytes; at += step) {
+        value raw = load((const char *)dense + at, field->type);
+        double number =
+            field->type == EF_REAL ? raw.real : (field->type == EF_INT ? raw.integer : raw.flag);
+        if (isnan(number) ? !(field->flags & EF_MAYBE_NAN)
+                          : number < range.low || number > range.high) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static uint64_t canonical_bits(value raw, ef_field_type type) {
+    if (type == EF_REAL && isnan(raw.real)) {
+        return UINT64_MAX;
+    }
+    return type == EF_FLAG ? raw.flag : (type == EF_INT ? (uint32_t)raw.integer : raw.bits);
+}
+
+uint64_t ef_hash_table(const ef_table *table, uint64_t hash) {
+    for (size_t i = 0; i < table->layout->field_count; i++) {
+        const ef_field *field = &table->layout->fields[i];
+        for (size_t row = 0; !(field->flags & EF_SETTING) && row < table->count; row++) {
+            for (size_t at = 0; at < field->bytes; at += ef_value_bytes(field->type)) {
+                value raw = load(cell(table, field, row) + at, field->type);
+                hash = ef_mix_bits(hash + 1) ^ canonical_bits(raw, field->type);
+            }
+        }
+    }
+    return ef_mix_bits(hash);
+}

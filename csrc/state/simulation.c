@@ -1,0 +1,133 @@
+#include "state/simulation.h"
+
+#include <stdlib.h>
+
+static const char *const outcomes[] = {"", "victory", "draw", "timeout", "arrived", NULL};
+
+static const ef_field match_fields[] = {
+    {EF_FIELD(ef_match, tick_seconds, EF_REAL), EF_SETTING, 1e-3, 1},
+    {EF_FIELD(ef_match, tick_limit, EF_INT), EF_SETTING, 1, 1e8},
+    {EF_FIELD(ef_match, team_count, EF_INT), EF_SETTING, 0, 1 << 20},
+    {EF_FIELD(ef_match, tick, EF_INT), 0, 0, 1e8},
+    {EF_FIELD(ef_match, outcome, EF_INT), .labels = outcomes},
+    {EF_FIELD(ef_match, winner, EF_INT), 0, -1, 1 << 20},
+};
+
+static const ef_layout match_layout = EF_LAYOUT("match", ef_match, match_fields);
+
+size_t ef_table_count(const ef_simulator *simulator) {
+    return simulator->layout_count + 1;
+}
+
+const ef_layout *ef_layout_of(const ef_simulator *simulator, size_t table) {
+    return table == EF_MATCH ? &match_layout : &simulator->layouts[table - 1];
+}
+
+ef_simulation *ef_create_simulation(const ef_simulator *simulator, const size_t *counts,
+                                    ef_terrain terrain) {
+    ef_simulation *simulation = calloc(1, sizeof *simulation);
+    if (!simulation) {
+        return NULL;
+    }
+    *simulation = (ef_simulation){
+        .simulator = simulator, .table_count = ef_table_count(simulator), .terrain = terrain};
+    for (size_t i = 0; i < simulation->table_count; i++) {
+        ef_table *table = &simulation->tables[i];
+        table->layout = ef_layout_of(simulator, i);
+        table->count = i == EF_MATCH ? 1 : counts[i];
+        table->rows = calloc(ef_max_size(table->count, 1), table->layout->row_bytes);
+        if (!table->rows) {
+            ef_destroy_simulation(simulation);
+            return NULL;
+        }
+        ef_reset_table(table);
+    }
+    simulation->match = simulation->tables[EF_MATCH].rows;
+    return simulation;
+}
+
+void ef_destroy_simulation(ef_simulation *simulation) {
+    if (!simulation) {
+        return;
+    }
+    if (simulation->cache) {
+        simulation->simulator->close(simulation);
+    }
+    for (size_t i = 0; i < simulation->table_count; i++) {
+        free(simulation->tables[i].rows);
+    }
+    free(simulation->events.items);
+    free(simulation);
+}
+
+ef_simulation *ef_copy_simulation(const ef_simulation *original) {
+    size_t counts[EF_MAX_TABLES];
+    for (size_t i = 0; i < EF_MAX_TABLES; i++) {
+        counts[i] = original->tables[i].count;
+    }
+    ef_simulation *copy = ef_create_simulation(original->simulator, counts, original->terrain);
+    for (size_t i = 0; copy && i < copy->table_count; i++) {
+        const ef_table *table = &original->tables[i];
+        memcpy(copy->tables[i].rows, table->rows, table->count * table->layout->row_bytes);
+    }
+    if (copy && (copy->simulator->open(copy) || copy->out_of_memory)) {
+        ef_destroy_simulation(copy);
+        return NULL;
+    }
+    return copy;
+}
+
+bool ef_simulation_admits(const ef_simulation *simulation, size_t table, const ef_field *field,
+                          const void *dense) {
+    size_t indexed_rows = 0;
+    for (size_t i = 0; field->indexes && i < simulation->table_count; i++) {
+        if (strcmp(simulation->tables[i].layout->name, field->indexes) == 0) {
+            indexed_rows = simulation->tables[i].count;
+        }
+    }
+    return ef_field_admits(field, dense, simulation->tables[table].count, indexed_rows);
+}
+
+void ef_step_simulation(ef_simulation *simulation) {
+    if (!ef_is_running(simulation)) {
+        return;
+    }
+    ef_match *match = simulation->match;
+    match->tick++;
+    simulation->simulator->step(simulation);
+    if (match->outcome == EF_RUNNING && match->tick >= match->tick_limit) {
+        match->outcome = EF_TIMEOUT;
+    }
+}
+
+void ef_log_event(ef_simulation *simulation, ef_event event) {
+    event.tick = simulation->match->tick;
+    if (simulation->logs_events && !EF_APPEND(simulation->events, event)) {
+        simulation->out_of_memory = true;
+    }
+}
+
+uint64_t ef_state_hash(const ef_simulation *simulation) {
+    uint64_t hash = 0;
+    for (size_t i = 0; i < simulation->table_count; i++) {
+        hash = ef_hash_table(&simulation->tables[i], hash);
+    }
+    return hash;
+}
+
+bool ef_record_frame(const ef_simulation *simulation, ef_buffer *frames) {
+    for (const ef_table *table = simulation->tables;
+         table < simulation->tables + simulation->table_count; table++) {
+        for (size_t i = 0; i < table->layout->field_count; i++) {
+            const ef_field *field = &table->layout->fields[i];
+            if (field->flags & EF_RECORDED) {
+                if (!EF_RESERVE(*frames, table->count * field->bytes + 1)) {
+                    return false;
+                }
+                ef_read_field(table, field, frames->items + frames->count);
+                frames->count += table->count * field->bytes;
+            }
+        }
+    }
+    return true;
+}

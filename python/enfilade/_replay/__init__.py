@@ -1,0 +1,1 @@
+"""Recorded fights: their file, their player and their GIFs."""

@@ -1,0 +1,130 @@
+"""A replay's numbers, rounded and packed for the page. web/recording.js unpacks them."""
+
+import base64
+import zlib
+from math import ceil, prod
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from enfilade._replay.replay import Replay
+from enfilade._replay.schema import COLUMNS
+from enfilade._results import Floats
+from enfilade._state import Arrays
+from enfilade._world.world import World
+
+MAX_NUMBERS = 8_000_000  # Past this, the page keeps only every second tick, or third, and so on.
+MAX_EVENTS = 200_000
+STEPS_IN_A_UNIT = 256  # Places are rounded to this share of the smallest unit's size.
+FINE_STEP = 1 / 1024  # For angles, quaternions and health.
+_ABSENT = -(2**31)
+_MANY_OBSTACLES = 2000
+
+# What the player reads of each table.
+_FIELDS = {
+    "battle": {
+        "units": "team platoon alive health position heading turret_heading behavior goal target "
+        "aim sees hears escape_heading escape_gap waypoint",
+        "platoons": "tank.length tank.width tank.fov tank.sight_range tank.hull_fov "
+        "tank.hull_range tank.hearing_range tank.shell_speed doctrine.threat_range "
+        "doctrine.crossfire_span route_first route_count patrols first",
+        "contacts": "tank position",
+        "shells": "position",
+        "route": "point",
+    },
+    "dogfight": {
+        "units": "team role radius alive health position orientation behavior goal target rock "
+        "fire orbit_radius orbit_height gun_range bullet_speed first_waypoint waypoint_count loops",
+        "bullets": "owner position",
+        "rocks": "center half_extents",
+        "waypoints": "point",
+        "rules": "player fire_angle",
+        "assist": "mode",
+    },
+}
+_PLACES = (".position", ".goal", ".aim", ".point", ".center")
+
+
+def _packed(array: NDArray[Any], step: float) -> dict[str, object]:
+    """Whole steps, as differences along the first axis, which are small and deflate well."""
+    series = array.reshape(len(array), prod(array.shape[1:])).T
+    if array.dtype.kind == "f":
+        present = np.isfinite(series)
+        step = max(step, float(np.abs(series).max(initial=0, where=present)) / 2**30) or 1
+        series = np.where(present, np.rint(series / step), _ABSENT)
+    else:
+        step = 1
+    steps = series.astype("<i4", order="C")
+    differences = np.diff(steps, prepend=np.int32(0)).astype("<i4")  # They may wrap round.
+    data = base64.b64encode(zlib.compress(differences.tobytes(), 4)).decode()
+    return {"shape": array.shape, "step": step, "data": data}
+
+
+def _outlines(world: World) -> Arrays:
+    """Every ring's points, and for each ring its size, its flags and whether it is a hole."""
+    arc_segments = 12 if len(world) > _MANY_OBSTACLES else 32
+    points, rings = [np.empty((0, 2))], []
+    for shapes in world.obstacles:
+        for blocks, own in zip(shapes.blocks.tolist(), shapes.outlines(arc_segments), strict=True):
+            points += own
+            rings += [(len(ring), blocks, index > 0) for index, ring in enumerate(own)]
+    return {"outlines.point": np.concatenate(points), "outlines.ring": np.array(rings, np.int32)}
+
+
+def _fewer_events(replay: Replay) -> tuple[NDArray[np.void], list[str]]:
+    """The log without its commonest kinds, if it is too long, and the names of those."""
+    events, kinds = replay._raw_events, replay._header.event_kinds
+    counts = np.bincount(events["kind"], minlength=len(kinds))
+    rarest_first = np.argsort(counts, kind="stable")
+    dropped = rarest_first[np.cumsum(counts[rarest_first]) > MAX_EVENTS]
+    return events[~np.isin(events["kind"], dropped)], [kinds[kind] for kind in dropped]
+
+
+def extent(replay: Replay) -> Floats:
+    """The lowest and the highest corner of where the units went."""
+    low, high = replay.position.min(axis=0), replay.position.max(axis=0)
+    took_part = replay.alive[0]
+    if not took_part.any():
+        return np.zeros((2, low.shape[-1]))
+    return np.array([low[took_part].min(axis=0), high[took_part].max(axis=0)])
+
+
+def pack(replay: Replay) -> dict[str, object]:
+    """Places are measured from the middle of the fight, since a canvas draws in float32."""
+    kind, world = replay._header.kind, replay.world
+    names = [f"{table}.{name}" for table, row in _FIELDS[kind].items() for name in row.split()]
+    arrays = {name: replay._arrays[name] for name in names}
+    recorded = [name for name in names if COLUMNS[kind][name].by_tick]
+    last_tick = len(replay.position) - 1
+    stride = max(1, ceil(sum(arrays[name].size for name in recorded) / MAX_NUMBERS))
+    ticks = np.append(np.arange(0, last_tick, stride), last_tick)
+    arrays |= {name: arrays[name][ticks] for name in recorded}
+
+    corners = extent(replay)
+    origin = corners.mean(axis=0)
+    events, dropped = _fewer_events(replay)
+    arrays |= {
+        f"events.{name}": events[name] for name in ("tick", "kind", "unit", "other", "value")
+    }
+    arrays["events.position"] = np.stack([events[axis] for axis in "xyz"[: len(origin)]], axis=-1)
+    arrays |= _outlines(world) if world else {}
+
+    sizes = arrays["platoons.tank.length" if world else "units.radius"]
+    place_step = (float(sizes.min()) if sizes.size else 0) / STEPS_IN_A_UNIT
+    columns = {}
+    for name, array in arrays.items():
+        if name.endswith(_PLACES):
+            columns[name] = _packed(array - origin, place_step)
+        else:
+            columns[name] = _packed(array, FINE_STEP if name in recorded else 0)
+    bounds = world and world.bounds and (np.reshape(world.bounds, (2, 2)) - origin).tolist()
+    return {
+        "columns": columns,
+        "lastTick": last_tick,
+        "stride": stride,
+        "droppedEvents": dropped,
+        "extent": (corners - origin).tolist(),
+        "bounds": bounds,
+        "yDown": bool(world and world.y_down),
+    }

@@ -1,0 +1,224 @@
+"""A replay as an animated GIF, in the style of `enfilade.plot`."""
+
+from collections.abc import Callable, Iterator
+from math import ceil, isfinite
+from numbers import Real
+from typing import Any, BinaryIO
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.collections import LineCollection, PolyCollection
+from matplotlib.figure import Figure
+from matplotlib.patches import Rectangle
+from mpl_toolkits.mplot3d.proj3d import proj_transform  # type: ignore[import-untyped]
+from PIL import Image, ImageColor
+
+from enfilade import plot
+from enfilade._palette import GROUND, INK, TEAM_COLORS, team_colors
+from enfilade._replay.player.columns import extent
+from enfilade._replay.player.words import ending
+from enfilade._replay.replay import Replay
+from enfilade._results import Floats
+
+FRAMES_PER_SECOND = 20  # A GIF counts in hundredths of a second.
+USUAL_SECONDS = 15
+LAST_FRAME_SECONDS = 2
+WIDTHS = range(160, 2001)
+MAX_PIXELS = 10**9  # Pillow holds every frame, at a byte a pixel, until the file is written.
+_INCHES = 6.4  # Lines and letters keep their proportions at any width.
+_CAPTION = 0.3
+_TRAIL_SECONDS = 4
+_WRECK = "#b8b3a7"
+
+# Adds to the axes whatever moves, as it is at a tick.
+Painter = Callable[[int], None]
+
+
+def _trail(replay: Replay, tick: int) -> Any:
+    """Shape (units, points, dimensions)."""
+    first = max(0, tick - _TRAIL_SECONDS * replay._header.ticks_per_second)
+    return replay.position[first : tick + 1][::-3].swapaxes(0, 1)
+
+
+def _colors(replay: Replay) -> Any:
+    return np.array([*team_colors(replay._header.teams), _WRECK])[replay._arrays["units.team"]]
+
+
+def _battle_view(replay: Replay) -> Any:
+    margin = 3 * replay._arrays["platoons.tank.length"].max()
+    return extent(replay) + np.array([[-margin], [margin]])
+
+
+def _stage_battle(replay: Replay, figure: Figure, height: float) -> Painter:
+    assert replay.world is not None
+    arrays, colors = replay._arrays, _colors(replay)
+    ax = plot.world(replay.world, ax=figure.add_axes((0, 0, 1, height)))
+    view = _battle_view(replay)
+    shape = np.array([figure.bbox.width, figure.bbox.height * height])
+    reach = shape * np.max((view[1] - view[0]) / shape) / 2
+    (left, bottom), (right, top) = view.mean(axis=0) - reach, view.mean(axis=0) + reach
+    ax.set(xlim=(left, right), ylim=(top, bottom) if replay.world.y_down else (bottom, top))
+    ax.set(xticks=[], yticks=[])
+    ax.spines[:].set_visible(False)
+    sizes = np.stack([arrays["platoons.tank.length"], arrays["platoons.tank.width"]], axis=1)
+    blows = replay.events[np.isin(replay.events["kind"], ("hit", "engine_hit", "destroyed"))]
+
+    def paint(tick: int) -> None:
+        alive = replay.alive[tick]
+        trails = list(_trail(replay, tick)[alive])
+        ax.add_collection(LineCollection(trails, colors=colors[alive], linewidths=1, alpha=0.3))
+        for platoon, (length, width) in enumerate(sizes):
+            own = arrays["units.platoon"] == platoon
+            for chosen in filter(np.any, (own & ~alive, own & alive)):
+                plot.units(
+                    replay.position[tick, chosen],
+                    replay.heading[tick, chosen],
+                    turret_heading=replay.turret_heading[tick, chosen],
+                    size=(length, width),
+                    color=colors[chosen][0] if alive[chosen][0] else _WRECK,
+                    ax=ax,
+                )
+        ax.plot(*arrays["shells.position"][tick].T, "o", color=INK, markersize=2)
+        age = (tick - blows["tick"]) / replay._header.ticks_per_second
+        recent = blows[(age >= 0) & (age < 0.5)]
+        ax.plot(recent["x"], recent["y"], "*", color=TEAM_COLORS[4], markersize=12, zorder=5)
+
+    return paint
+
+
+def _enlarge(ax: Any, points: Floats, height: float) -> None:
+    """Makes 3D axes larger than their figure, so that these points fill it."""
+    if len(points) == 0:
+        return
+    projected = np.stack(proj_transform(*points.T, ax.get_proj())[:2], axis=1)
+    box = ax.get_position()
+    places = (ax.transData - ax.figure.transFigure).transform(projected)
+    low, high, room = places.min(axis=0), places.max(axis=0), np.array([1, height])
+    zoom = 0.92 / max(*(high - low) / room, 0.3)
+    ax.set_position([*(room / 2 + zoom * (box.p0 - (low + high) / 2)), *(zoom * box.size)])
+
+
+def _stage_dogfight(replay: Replay, figure: Figure, height: float) -> Painter:
+    ax = plot.dogfight_tracks(replay, ax=figure.add_axes((0, 0, 1, height), projection="3d"))
+    for artist in (*ax.collections, *ax.texts, ax.get_legend()):
+        if isinstance(artist, LineCollection):
+            artist.set_alpha(0.1)
+        elif not isinstance(artist, PolyCollection):  # Only the tracks and the rocks stay.
+            artist.remove()
+    ax.set_axis_off()
+    colors, upright = _colors(replay), [0, 2, 1]
+    _enlarge(ax, replay.position[::5, replay.alive[0]][..., upright].reshape(-1, 3), height)
+    figure.add_artist(Rectangle((0, height), 1, 1, color="white", zorder=1))
+
+    def paint(tick: int) -> None:
+        trails = _trail(replay, tick)[..., upright]
+        for color in np.unique(colors):
+            own = (colors == color) & replay.alive[0]
+            flying = own & replay.alive[tick]
+            # A NaN after each ship's trail lifts the pen.
+            lines = np.pad(trails[flying], ((0, 0), (0, 1), (0, 0)), constant_values=np.nan)
+            ax.plot(*lines.reshape(-1, 3).T, color=color, linewidth=1.4)
+            ax.plot(*trails[flying, 0].T, "o", color=color, markeredgecolor="white", zorder=3)
+            ax.plot(*trails[own & ~flying, 0].T, "x", color=color)
+        bullets = replay._arrays["bullets.position"][tick][:, upright]
+        ax.plot(*bullets.T, "o", color=INK, markersize=1.2)
+
+    return paint
+
+
+def _write_caption(replay: Replay, figure: Figure, tick: int) -> None:
+    header = replay._header
+    is_over = tick == len(replay.position) - 1
+    clock = f"{tick / header.ticks_per_second:.1f} s"
+    y = 1 - _CAPTION / 2 / figure.get_figheight()
+    style: dict[str, Any] = {"va": "center", "parse_math": False, "fontsize": "small"}
+    figure.text(
+        0.985, y, f"{ending(header):.32}, {clock}" if is_over else clock, ha="right", **style
+    )
+    x, colors = 0.015, team_colors(header.teams)
+    for team, name in enumerate(header.teams[: len(TEAM_COLORS)]):
+        alive = np.sum(replay.alive[tick] & (replay._arrays["units.team"] == team))
+        score = f"{name:.20}: {alive}"
+        text = figure.text(x, y, score, color=colors[team], weight="bold", **style)
+        x += text.get_window_extent().width / figure.bbox.width + 0.03
+
+
+def _pictures(replay: Replay, ticks: Any, size: tuple[int, int]) -> Iterator[Image.Image]:
+    """What stands still is drawn once, and each frame is painted over a copy of it."""
+    dpi = size[0] / _INCHES
+    figure = Figure(((size[0] + 0.5) / dpi, (size[1] + 0.5) / dpi), dpi, facecolor="white")
+    canvas: Any = FigureCanvasAgg(figure)
+    stage = _stage_battle if replay.world else _stage_dogfight
+    paint = stage(replay, figure, 1 - _CAPTION / figure.get_figheight())
+    (ax,) = figure.axes
+    ax.set_autoscale_on(False)
+    canvas.draw()
+    background, still = canvas.copy_from_bbox(figure.bbox), set(ax.get_children())
+    for tick in ticks:
+        canvas.restore_region(background)
+        paint(tick)
+        _write_caption(replay, figure, tick)
+        moving: list[Artist] = [artist for artist in ax.get_children() if artist not in still]
+        for artist in sorted([*moving, *figure.texts], key=Artist.get_zorder):
+            figure.draw_artist(artist)
+            artist.remove()
+        yield Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
+
+
+def _palette(sample: Image.Image) -> Image.Image:
+    """One for all frames, so that nothing flickers. Small things keep their exact colours."""
+    exact = np.array([ImageColor.getrgb(c) for c in (*TEAM_COLORS, INK, GROUND, _WRECK, "white")])
+    reduced = sample.quantize(255 - len(exact), Image.Quantize.MAXCOVERAGE)
+    common = np.reshape(reduced.getpalette() or [], (-1, 3))
+    # Pillow matches colours only roughly, and would take a near neighbour for an exact one.
+    apart = np.abs(common[:, None] - exact).max(axis=2).min(axis=1) > 8
+    palette = Image.new("P", (1, 1))
+    palette.putpalette(np.concatenate([exact, common[apart]]).ravel().tolist())
+    return palette
+
+
+def _number(value: object, name: str) -> float:
+    if not isinstance(value, Real):
+        raise TypeError(f"{name} must be a number, not {value!r:.80}")
+    return float(value)
+
+
+def _span(replay: Replay, start: float, end: float | None) -> tuple[float, float]:
+    start = _number(start, "start")
+    end = replay.duration if end is None else min(_number(end, "end"), replay.duration)
+    if not 0 <= start <= end:
+        raise ValueError(f"start must be from 0 to the end, which is at {end:g} s, not {start:g}")
+    return start, end
+
+
+def _frame_count(seconds: float, speed: float | None) -> int:
+    speed = max(1, seconds / USUAL_SECONDS) if speed is None else _number(speed, "speed")
+    if not (isfinite(speed) and speed >= 0.01):
+        raise ValueError(f"speed must be finite and at least 0.01, not {speed:g}")
+    return ceil(round(seconds / speed * FRAMES_PER_SECOND, 6)) + 1
+
+
+def _size(replay: Replay, width: int) -> tuple[int, int]:
+    if width not in WIDTHS:
+        raise ValueError(f"width must be a whole number from 160 to 2000, not {width!r:.80}")
+    across, along = np.ptp(_battle_view(replay), axis=0) if replay.world else (8, 5)
+    return int(width), round(width * (np.clip(along / across, 0.4, 1) + _CAPTION / _INCHES))
+
+
+def write_gif(
+    replay: Replay, file: BinaryIO, start: float, end: float | None, speed: float | None, width: int
+) -> None:
+    start, end = _span(replay, start, end)
+    count, size = _frame_count(end - start, speed), _size(replay, width)
+    if count * size[0] * size[1] > MAX_PIXELS:
+        raise ValueError(
+            f"{count:,} frames of {size[0]} by {size[1]} pass the limit of 1e9 pixels; "
+            "raise speed, lower width, or choose a part with start and end"
+        )
+    ticks = np.rint(np.linspace(start, end, count) * replay._header.ticks_per_second).astype(int)
+    pictures = _pictures(replay, [ticks[count // 2], *ticks], size)
+    palette = _palette(next(pictures))
+    frames = (each.quantize(palette=palette, dither=Image.Dither.NONE) for each in pictures)
+    durations = [1000 // FRAMES_PER_SECOND] * (count - 1) + [1000 * LAST_FRAME_SECONDS]
+    next(frames).save(file, "GIF", save_all=True, append_images=frames, duration=durations, loop=0)

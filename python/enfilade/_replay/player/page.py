@@ -1,0 +1,77 @@
+"""The player as one HTML page."""
+
+import html
+import json
+from importlib.resources import files
+from string import Template
+
+from enfilade._palette import GROUND, INK, OBSTACLE_COLORS, team_colors
+from enfilade._replay.player.columns import pack
+from enfilade._replay.player.words import BEHAVIORS, EVENTS, Behavior, Event, ending
+from enfilade._replay.replay import Replay
+from enfilade._state import layout_of
+
+NOTEBOOK_HEIGHT = 620
+
+# They are joined into one module, in this order. Each kind of fight defines its own `Scene`.
+_SHARED_SCRIPTS = ("recording", "paint", "timeline", "panel", "controls")
+_SCENE_SCRIPTS = {
+    "battle": ("map_camera", "terrain", "battle_reasons", "battle"),
+    "dogfight": ("sky_camera", "dogfight_reasons", "dogfight"),
+}
+
+
+def _source(name: str) -> str:
+    return (files(__package__) / "web" / name).read_text(encoding="utf-8")
+
+
+def _description(replay: Replay) -> dict[str, object]:
+    header = replay._header
+    behaviors, events = BEHAVIORS[header.kind], EVENTS[header.kind]
+    fields = layout_of(header.kind).fields
+    return {
+        "kind": header.kind,
+        "teams": header.teams,
+        "names": header.names,
+        "seed": str(header.seed),  # JavaScript would round a large one.
+        "ending": ending(header),
+        "ticksPerSecond": header.ticks_per_second,
+        "behaviors": [
+            {"name": name, **behaviors.get(name, Behavior(name, "still", ""))._asdict()}
+            for name in header.behaviors
+        ],
+        "eventKinds": [
+            {"name": name, **events.get(name, Event(""))._asdict()} for name in header.event_kinds
+        ],
+        "labels": {name: field.labels for name, field in fields.items() if field.labels},
+        "palette": {
+            "teams": team_colors(header.teams),
+            "ink": INK,
+            "ground": GROUND,
+            "obstacles": [OBSTACLE_COLORS[blocks] for blocks in sorted(OBSTACLE_COLORS)],
+        },
+    }
+
+
+def page(replay: Replay) -> str:
+    """A whole document that refers to nothing outside itself."""
+    scripts = (*_SHARED_SCRIPTS, *_SCENE_SCRIPTS[replay._header.kind], "player")
+    return Template(_source("page.html")).substitute(
+        style=_source("style.css"),
+        # Without "<", no name can end the script element or open a comment in it.
+        recording=json.dumps(_description(replay) | pack(replay)).replace("<", r"\u003c"),
+        script="\n".join(_source(f"{name}.js") for name in scripts),
+    )
+
+
+def notebook_output(replay: Replay) -> str:
+    """The page in a frame, which keeps its keys and styles apart from the notebook's."""
+    # A viewer that strips the frame strips the style too, and so shows the paragraph.
+    return (
+        f'<p class="enfilade-unplayed">{html.escape(repr(replay))} Run this cell to play it.</p>'
+        "<style>.enfilade-unplayed { display: none }</style>"
+        '<iframe title="Replay player" sandbox="allow-scripts" allow="fullscreen *" '
+        f'style="display: block; width: 100%; height: {NOTEBOOK_HEIGHT}px; box-sizing: border-box; '
+        f'border: 1px solid #d9d5c9; border-radius: 8px" srcdoc="{html.escape(page(replay))}">'
+        "</iframe>"
+    )

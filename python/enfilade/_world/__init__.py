@@ -1,0 +1,1 @@
+"""Obstacles, and the questions that they answer."""

@@ -1,0 +1,148 @@
+"""Obstacles to and from the GeoJSON-like mappings of ``__geo_interface__``."""
+
+import reprlib
+from collections.abc import Iterable, Iterator, Mapping
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from enfilade._results import Floats
+from enfilade._world.readers import join_shapes, read_flags
+from enfilade._world.shapes import Blocks, Shapes, boxes, circles, polygon, walls
+
+if TYPE_CHECKING:
+    from enfilade._world.world import World
+
+ARC_SEGMENTS = 64
+MAX_NESTING = 64
+MEMBERS = {"GeometryCollection": "geometries", "FeatureCollection": "features"}
+SIMPLE_TYPES = ("Point", "LineString", "LinearRing", "Polygon")
+
+
+def geometry_collection(world: "World") -> dict[str, object]:
+    """One geometry for each obstacle, in order.
+
+    Shapely's ``shape`` reads this, and refuses a feature collection. GeoJSON has no curves and no
+    flags, so they go in members that other readers ignore.
+    """
+    geometries = []
+    for shapes in world.obstacles:
+        outlines, flags = shapes.outlines(ARC_SEGMENTS), shapes.blocks.tolist()
+        for index, rings in enumerate(outlines):
+            geometry = _geometry(rings) | {"blocks": flags[index]}
+            if shapes.kind != "polygon":
+                geometry["exact"] = {"kind": shapes.kind, "values": shapes.values[index].tolist()}
+            geometries.append(geometry)
+    return {
+        "type": "GeometryCollection",
+        "geometries": geometries,
+        "world": {"bounds": world.bounds, "y_down": world.y_down},
+    }
+
+
+def _geometry(rings: list[Floats]) -> dict[str, Any]:
+    corners = list(dict.fromkeys(map(tuple, rings[0].tolist())))
+    if len(corners) == 1:
+        return {"type": "Point", "coordinates": list(corners[0])}
+    if len(corners) == 2:
+        return {"type": "LineString", "coordinates": list(map(list, corners))}
+    closed = [[*ring.tolist(), ring[0].tolist()] for ring in rings]
+    return {"type": "Polygon", "coordinates": closed}
+
+
+def world_settings(interface: object) -> Mapping[str, Any]:
+    """The bounds and y_down that `geometry_collection` wrote, if it wrote this."""
+    settings = interface.get("world") if isinstance(interface, Mapping) else None
+    return settings if isinstance(settings, Mapping) else {}
+
+
+def shapes_from_geo(geometry: object, blocks: Blocks | None) -> list[Shapes]:
+    """An obstacle for each polygon and point, and for each segment of a line, in order."""
+    return join_shapes(_read(geometry, blocks, Blocks.ALL, depth=0))
+
+
+def _read(thing: object, forced: Blocks | None, blocks: Any, depth: int) -> Iterator[Shapes]:
+    if depth > MAX_NESTING:
+        raise ValueError(f"geometry is nested more than {MAX_NESTING} deep")
+    thing = getattr(thing, "__geo_interface__", thing)
+    if isinstance(thing, Mapping):
+        for holder in (thing, thing.get("properties")):
+            if isinstance(holder, Mapping) and holder.get("blocks") is not None:
+                blocks = holder["blocks"]
+        members = _members(thing)
+        if members is None:
+            yield from _read_simple(thing, read_flags(blocks if forced is None else forced))
+            return
+    elif isinstance(thing, Iterable) and not isinstance(thing, str | bytes):
+        members = thing
+    else:
+        raise TypeError(
+            "geometry must have a __geo_interface__, as Shapely's have, or be a GeoJSON mapping "
+            f"or a list of those, not {type(thing).__name__}"
+        )
+    for member in members:
+        if member is not None:  # Shapely's missing geometry, and GeoJSON's.
+            yield from _read(member, forced, blocks, depth + 1)
+
+
+def _members(geometry: Mapping[str, Any]) -> Iterable[object] | None:
+    """None for a geometry that is no collection."""
+    kind = str(geometry.get("type"))
+    if kind == "Feature":
+        return [geometry.get("geometry")]
+    if kind in MEMBERS:
+        return _listed(geometry, MEMBERS[kind])
+    if kind in SIMPLE_TYPES:
+        return None
+    if (single := kind.removeprefix("Multi")) in SIMPLE_TYPES:
+        return [{"type": single, "coordinates": part} for part in _listed(geometry, "coordinates")]
+    raise ValueError(f"{reprlib.repr(geometry.get('type'))} is not a type of GeoJSON geometry")
+
+
+def _listed(geometry: Mapping[str, Any], key: str) -> list[Any]:
+    if not isinstance(members := geometry.get(key), list | tuple | np.ndarray):
+        raise ValueError(f"a {geometry['type']} needs a list of {key}, not {reprlib.repr(members)}")
+    return list(members)
+
+
+def _read_simple(geometry: Mapping[str, Any], blocks: Blocks) -> Iterator[Shapes]:
+    kind, coordinates = geometry["type"], _listed(geometry, "coordinates")
+    if not coordinates:
+        return
+    nested = {"Polygon": coordinates, "Point": [[coordinates]]}.get(kind, [coordinates])
+    rings = [_points(ring) for ring in nested]
+    if exact := _exact_shape(geometry, rings, blocks):
+        yield exact
+    elif kind == "Polygon":
+        yield polygon(rings[0], holes=rings[1:], blocks=blocks)
+    elif len(rings[0]) == 1:
+        yield circles(rings[0], 0, blocks=blocks)
+    else:
+        yield walls(rings[0][:-1], rings[0][1:], blocks=blocks)
+
+
+def _points(positions: ArrayLike) -> Floats:
+    """Without any height."""
+    try:
+        points = np.asarray(positions, float)
+        if points.ndim == 2 and points.shape[1] >= 2:
+            return points[:, :2]
+    except (TypeError, ValueError, OverflowError):
+        pass
+    raise ValueError(f"coordinates must be positions (x, y), not {reprlib.repr(positions)}")
+
+
+def _exact_shape(geometry: Mapping[str, Any], rings: list[Floats], blocks: Blocks) -> Shapes | None:
+    """The box, circle or wall that was exported, unless its coordinates have been changed since."""
+    match geometry.get("exact"):
+        case {"kind": "box", "values": [x, y, length, width, angle]}:
+            shape = boxes((x, y), (length, width), angle, blocks=blocks)
+        case {"kind": "circle", "values": [x, y, radius]}:
+            shape = circles((x, y), radius, blocks=blocks)
+        case {"kind": "wall", "values": [x0, y0, x1, y1, thickness]}:
+            shape = walls((x0, y0), (x1, y1), thickness=thickness, blocks=blocks)
+        case _:
+            return None
+    exported = np.ravel(_geometry(shape.outlines(ARC_SEGMENTS)[0])["coordinates"])
+    return shape if np.array_equal(exported, np.concatenate(rings).ravel()) else None
