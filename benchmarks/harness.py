@@ -4,6 +4,7 @@ import gc
 import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from math import inf
 from typing import Any
 
@@ -49,21 +50,33 @@ def duration(seconds: float) -> str:
     return f"{seconds:.3g} s"
 
 
+def seconds_for(
+    call: Callable[[], object], clock: Callable[[], float] = time.process_time
+) -> float:
+    began = clock()
+    call()
+    return clock() - began
+
+
+def best_readings(*timers: Callable[[], float]) -> list[float]:
+    """Return the least seconds that each timer gives. They take turns, so noise falls on all."""
+    best = [inf] * len(timers)
+    spent = 0.0
+    gc.collect()
+    for done in range(MAX_ROUNDS):
+        if done >= MIN_ROUNDS and spent >= SECONDS_FOR_A_ROW:
+            break
+        readings = [timer() for timer in timers]
+        best = list(map(min, best, readings))
+        spent += sum(readings)
+    return best
+
+
 def best_times(
     *calls: Callable[[], object], clock: Callable[[], float] = time.process_time
 ) -> list[float]:
-    """Return each call's best time in seconds. They take turns, so that noise falls on all."""
-    best = [inf] * len(calls)
-    deadline = clock() + SECONDS_FOR_A_ROW
-    gc.collect()
-    for done in range(MAX_ROUNDS):
-        if done >= MIN_ROUNDS and clock() > deadline:
-            break
-        for index, call in enumerate(calls):
-            began = clock()
-            call()
-            best[index] = min(best[index], clock() - began)
-    return best
+    """Return each call's best time in seconds."""
+    return best_readings(*(partial(seconds_for, call, clock) for call in calls))
 
 
 def timed_row(

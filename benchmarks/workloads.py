@@ -1,6 +1,8 @@
 """The seeded inputs that suites share, as raw arrays from which each side builds its own form."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -77,6 +79,10 @@ class City:
 
     solid: Bools
 
+    @property
+    def side(self) -> float:
+        return len(self.solid) * CITY_CELL
+
     def world(self) -> ef.World:
         return ef.World.from_grid(self.solid, cell_size=CITY_CELL)
 
@@ -93,7 +99,7 @@ class City:
     def segments(self, count: int, seed: int = 1) -> tuple[Floats, Floats]:
         start = self.points(count, seed)
         rng = np.random.default_rng(seed + 1)
-        return start, segment_ends(rng, start, len(self.solid) * CITY_CELL)
+        return start, segment_ends(rng, start, self.side)
 
 
 def level_path(name: str) -> Path:
@@ -127,6 +133,15 @@ def cluster() -> Field:
 def towns() -> Field:
     """Return eight towns far apart, each of about 1,000 obstacles at five times field density."""
     return _fill(8_000, 4096, np.random.default_rng(2).uniform(0, 500_000, (8, 2)))
+
+
+FIELDS = {f"field {size:,}": partial(field, size) for size in FIELD_SIZES}
+LEVELS_BY_NAME: dict[str, Callable[[], Field | City]] = {
+    **FIELDS,
+    "city": city,
+    "cluster": cluster,
+    "towns": towns,
+}
 
 
 def unit(angle: Floats) -> Floats:

@@ -6,13 +6,14 @@ of index, so those rows have no target. Each polygon is all round, and its range
 field.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 
 import numpy as np
 
-from benchmarks import workloads
-from benchmarks.harness import Row, best_times, duration, if_available, mostly_equal, race
+from benchmarks import released, workloads
+from benchmarks.harness import Row, if_available, mostly_equal, race
+from benchmarks.workloads import LEVELS_BY_NAME, City, Field, Floats
 from enfilade._defaults import FOV, SIGHT_RANGE
 
 OBSERVERS = 16
@@ -37,16 +38,33 @@ def heat_map(name: str, side: int, cones: bool, cull: bool) -> Row:
     )
 
 
-def polygon(size: int) -> Row:
-    level = workloads.field(size)
-    world, spots = level.world(), level.points(8)
-    origin = spots[~world.contains(spots)][0]
-    (seconds,) = best_times(partial(world.visibility_polygon, origin, max_range=2 * level.side))
-    return Row(f"visibility polygon, field {size:,}", duration(seconds))
+def polygons(make: Callable[[], Field | City], count: int) -> Callable[[], list[Floats]]:
+    level = make()
+    world, spots = level.world(), level.points(2 * count)
+    origins = spots[~world.contains(spots)][:count].tolist()
+    reach = 1.5 * level.side
+    return lambda: [world.visibility_polygon(tuple(origin), max_range=reach) for origin in origins]
+
+
+def area(ring: Floats) -> float:
+    x, y = (ring - ring[0]).T
+    return float(x @ np.roll(y, -1) - y @ np.roll(x, -1)) / 2
+
+
+def same_areas(ours: list[Floats], theirs: list[Floats]) -> bool:
+    return np.allclose(list(map(area, ours)), list(map(area, theirs)), rtol=1e-3)
+
+
+def against_the_release(name: str, count: int, target: float | None) -> Row:
+    prepare = partial(polygons, LEVELS_BY_NAME[name], count)
+    row = f"visibility polygon, {name}"
+    return released.race(row, prepare, agree=same_areas, count=count, target=target)
 
 
 def run(quick: bool) -> Iterator[Row]:
     for cones, name in ((False, "exposure, all round"), (True, "exposure, in cones")):
         for cull in (False, True):
             yield if_available(name, heat_map, name, 64 if quick else 512, cones, cull)
-    yield from map(polygon, workloads.FIELD_SIZES)
+    for name, count, target in (("city", 50, 20), ("field 200", 50, 5), ("field 20,000", 3, None)):
+        row = f"visibility polygon, {name}"
+        yield if_available(row, against_the_release, name, 2 if quick else count, target)

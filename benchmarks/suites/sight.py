@@ -4,7 +4,6 @@ Times are for one line of 500,000. Shapely does the first 20,000.
 """
 
 from collections.abc import Callable, Iterator
-from functools import partial
 
 import numpy as np
 
@@ -12,16 +11,9 @@ import enfilade as ef
 from benchmarks import workloads
 from benchmarks.harness import Row, best_times, if_available, mostly_equal, race, timed_row
 from benchmarks.peers import embree
-from benchmarks.workloads import City, Field, Floats
+from benchmarks.workloads import FIELDS, LEVELS_BY_NAME, City, Field, Floats
 
 Maker = Callable[[], Field | City]
-
-FIELDS = {f"field {size:,}": partial(workloads.field, size) for size in workloads.FIELD_SIZES}
-OTHERS: dict[str, Maker] = {
-    "city": workloads.city,
-    "cluster": workloads.cluster,
-    "towns": workloads.towns,
-}
 
 
 def against_embree(name: str, make: Maker, count: int, target: float) -> Row:
@@ -94,7 +86,7 @@ def building(name: str, level: Field) -> Row:
 
 def run(quick: bool) -> Iterator[Row]:
     count = 20_000 if quick else workloads.SEGMENTS
-    for name, make in (FIELDS | OTHERS).items():
+    for name, make in LEVELS_BY_NAME.items():
         row = f"line of sight, {name}"
         yield if_available(row, against_embree, row, make, count, 3 if name in FIELDS else 2)
     for kind, measure in (("line of sight", against_shapely), ("raycast", raycasts)):
