@@ -26,7 +26,7 @@ The examples assume `import enfilade as ef` and `import numpy as np`."""
 TOPICS = {
     "Worlds and levels": ("_world", "_levels"),
     "Angles and perception": ("_angles", "perception"),
-    "Escape and cover": ("escape", "cover", "hedgehog"),
+    "Escape and cover": ("escape", "cover", "firing_position", "hedgehog"),
     "Gunnery and armour": ("gunnery",),
     "Platoons": ("formations", "traffic", "command"),
     "Flight": ("_flight",),

@@ -2,7 +2,7 @@
 
 Times are for one unit of 10,000, each with four threats 100 to 750 away, and include finding its
 escape heading. Numba has no index. It tests obstacles in vectorised runs, and abandons a spot as
-soon as it cannot win.
+soon as it cannot win. A firing position has one of the four for its target.
 """
 
 from collections.abc import Iterator
@@ -42,11 +42,17 @@ def run(quick: bool) -> Iterator[Row]:
     count = 200 if quick else 10_000
     name = "find_cover, field 200"
     yield if_available(name, against_numba, name, count)
-    field = skirmishes(workloads.field(200), count)
+    world, position, threats = field = skirmishes(workloads.field(200), count)
     searches = {
         "explain_cover, field 200": partial(ef.explain_cover, *field),
         "find_cover by path, radius 20, field 200": partial(
             ef.find_cover, *field, distance="path", radius=20
+        ),
+        "find_cover for a hull, from shells, field 200": partial(
+            ef.find_cover, *field, against=ef.Blocks.SHOTS, hide_radius=38
+        ),
+        "find_firing_position, field 200": partial(
+            ef.find_firing_position, world, position, threats[:, 0], threats=threats, radius=20
         ),
         "find_cover, towns": partial(ef.find_cover, *skirmishes(workloads.towns(), count)),
     }

@@ -30,6 +30,8 @@ enum {
     MAX_RANGE,
     PROBE_LENGTH,
     PROBE_ANGLE,
+    AGAINST,
+    HIDE_RADIUS,
 };
 
 static const ef_domain turn = {"within ±2π, in radians (convert degrees with math.radians)",
@@ -149,14 +151,16 @@ static double drive(void *context, ef_vec2 from, ef_vec2 to) {
 static void search_cover(const ef_block *block, size_t row, ef_column headings,
                          const ef_cover_report *report) {
     const ef_column *in = block->in;
-    ef_cover_settings settings = {pattern_of(block), ef_at(in[HIDDEN_WEIGHT], row),
-                                  ef_at(in[DISTANCE_WEIGHT], row), ef_at(in[RADIUS], row)};
+    ef_cover_settings settings = {
+        pattern_of(block),      ef_at(in[HIDDEN_WEIGHT], row),   ef_at(in[DISTANCE_WEIGHT], row),
+        ef_at(in[RADIUS], row), (unsigned)ef_at(in[AGAINST], 0), ef_at(in[HIDE_RADIUS], row)};
     ef_cover_search search = {
         .world = block->object[WORLD],
         .settings = &settings,
         .position = ef_at2(in[POSITION], row),
         .threats = ef_points_at(in[THREATS], row),
-        .threat_count = EF_AXIS(block, 'k'),
+        // Where nothing blocks, there is nobody to be hidden from.
+        .threat_count = settings.against ? EF_AXIS(block, 'k') : 0,
         .spots = (const ef_vec2 *)ef_from_row(in[CANDIDATES], row).data,
         .spot_count = EF_AXIS(block, 's'),
         .escape_heading = headings.data ? ef_at(headings, row) : EF_NAN,
@@ -187,6 +191,8 @@ static void search_cover(const ef_block *block, size_t row, ef_column headings,
         [MAX_RANGE] = {"max_range", "", &ef_limit},                                                \
         [PROBE_LENGTH] = {"probe_length", "", &ef_size},                                           \
         [PROBE_ANGLE] = {"probe_angle", "", &ef_arc},                                              \
+        [AGAINST] = {"against", "", &ef_block_flags, EF_SINGLE},                                   \
+        [HIDE_RADIUS] = {"hide_radius", "", &ef_size},                                             \
     }
 
 #define COVER_RESULTS                                                                              \

@@ -17,6 +17,7 @@
     X(path)                                                                                        \
     X(escape)                                                                                      \
     X(cover)                                                                                       \
+    X(firing_position)                                                                             \
     X(gunnery)                                                                                     \
     X(formation)                                                                                   \
     X(command)                                                                                     \

@@ -1,7 +1,10 @@
 #include "tactics/cover.h"
 
 #include "math/trig.h"
+#include "tactics/concealment.h"
 #include "visibility/sight_matrix.h"
+
+#include <string.h>
 
 // Spots `first` to `first + count` of the pattern, with their rings' radii if those are wanted.
 static void lay_pattern(const ef_cover_pattern *pattern, ef_vec2 position, double heading,
@@ -149,7 +152,27 @@ static void thin_out(contest *game, heat *spots) {
     spots->count = kept;
 }
 
-// Returns false if it was told to stop.
+static unsigned against_of(const ef_cover_settings *settings) {
+    return settings->against ? settings->against : EF_BLOCKS_SIGHT;
+}
+
+// As ef_count_viewers, which is faster but knows only what blocks sight.
+static void count_clear_lines(const ef_cover_search *search, const ef_vec2 *eyes, size_t eye_count,
+                              const heat *spots, uint32_t viewers[EF_SIGHT_MATRIX_SIZE]) {
+    memset(viewers, 0, EF_SIGHT_MATRIX_SIZE * sizeof *viewers);
+    for (size_t eye = 0; eye < eye_count; eye++) {
+        bool clear[EF_SIGHT_MATRIX_SIZE];
+        memset(clear, true, sizeof clear);
+        ef_lines lines = {ef_shared(&eyes[eye].x), ef_points(spots->points),
+                          .against = against_of(search->settings)};
+        ef_keep_clear(search->world, spots->count, &lines, clear);
+        for (size_t i = 0; i < spots->count; i++) {
+            viewers[i] += clear[i];
+        }
+    }
+}
+
+// Counts the threats that each spot's centre hides from. Returns false if it was told to stop.
 static bool count_the_blind(const contest *game, heat *spots) {
     const ef_cover_search *search = game->search;
     for (size_t i = 0; i < EF_SIGHT_MATRIX_SIZE; i++) {
@@ -160,9 +183,13 @@ static bool count_the_blind(const contest *game, heat *spots) {
             return false;
         }
         uint32_t viewers[EF_SIGHT_MATRIX_SIZE];
-        ef_count_viewers(search->world, search->threats + first,
-                         ef_min_size(EF_SIGHT_MATRIX_SIZE, search->threat_count - first),
-                         spots->points, spots->count, viewers);
+        const ef_vec2 *eyes = search->threats + first;
+        size_t eye_count = ef_min_size(EF_SIGHT_MATRIX_SIZE, search->threat_count - first);
+        if (against_of(search->settings) == EF_BLOCKS_SIGHT) {
+            ef_count_viewers(search->world, eyes, eye_count, spots->points, spots->count, viewers);
+        } else {
+            count_clear_lines(search, eyes, eye_count, spots, viewers);
+        }
         for (size_t i = 0; i < EF_SIGHT_MATRIX_SIZE; i++) {
             spots->hidden_from[i] -= viewers[i];
         }
@@ -170,10 +197,34 @@ static bool count_the_blind(const contest *game, heat *spots) {
     return true;
 }
 
-static trial examine(const ef_cover_search *search, const heat *spots, size_t i) {
+// Counts the threats that the whole disc at a spot hides from. Unless there is a report to fill, a
+// spot that turns out unable to win hides from none, which spares the drive to it.
+static uint32_t count_the_blind_to_disc(const contest *game, const heat *spots, size_t i) {
+    const ef_cover_search *search = game->search;
+    uint32_t hidden_from = game->present;
+    for (size_t k = 0; k < search->threat_count; k++) {
+        hidden_from -=
+            !ef_is_absent(search->threats[k]) &&
+            !ef_is_disc_hidden(search->world, search->threats[k], spots->points[i],
+                               search->settings->hide_radius, against_of(search->settings));
+        double promise = score_of(game, hidden_from, spots->distance[i], spots->extra[i]);
+        if ((!game->report && !beats_the_best(game, promise, spots->index[i])) ||
+            ((k + 1) % EF_SIGHT_MATRIX_SIZE == 0 && !ef_may_go_on(search->interrupt))) {
+            return 0;
+        }
+    }
+    // A hairline gap may show the centre and still count as closed for the disc.
+    return (uint32_t)ef_min_size(hidden_from, spots->hidden_from[i]);
+}
+
+static trial examine(const contest *game, const heat *spots, size_t i) {
+    const ef_cover_search *search = game->search;
     double straight = spots->distance[i];
     trial spot = {spots->points[i], spots->hidden_from[i], search->drive ? EF_NAN : straight,
                   spots->extra[i], EF_SPOT_KEPT};
+    if (search->settings->hide_radius > 0 && spot.hidden_from > 0) {
+        spot.hidden_from = count_the_blind_to_disc(game, spots, i);
+    }
     if (!(spot.extra > -EF_INF)) {
         spot.verdict = EF_SPOT_EXCLUDED;
     } else if (ef_is_blocked(search->world, spot.point, search->settings->radius,
@@ -228,7 +279,7 @@ static bool judge(contest *game, const heat *spots) {
         if (search->drive && !ef_may_go_on(search->interrupt)) {
             return false;
         }
-        record(game, spots->index[next], examine(search, spots, next));
+        record(game, spots->index[next], examine(game, spots, next));
         if (!game->report && game->best.score == promise[next] &&
             game->best.index == (int64_t)spots->index[next]) {
             break;

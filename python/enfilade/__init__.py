@@ -32,6 +32,7 @@ from enfilade._tactics.cover import (
     find_cover,
 )
 from enfilade._tactics.escape import Escape, EscapeArc, escape_arc, plan_escape
+from enfilade._tactics.firing_position import FiringPosition, find_firing_position
 from enfilade._tactics.formations import Leash, formation_slots, leash_speed
 from enfilade._tactics.gunnery import (
     Impact,
@@ -72,6 +73,7 @@ __all__ = [
     "DogfightSimulation",
     "Escape",
     "EscapeArc",
+    "FiringPosition",
     "FlightModel",
     "Hit",
     "Hulls",
@@ -107,6 +109,7 @@ __all__ = [
     "escape_arc",
     "explain_cover",
     "find_cover",
+    "find_firing_position",
     "flank_crescent",
     "following_speed",
     "formation_slots",

@@ -106,6 +106,8 @@ def explain_cover(
     max_range: ArrayLike,
     probe_length: ArrayLike,
     probe_angle: ArrayLike,
+    against: ArrayLike,
+    hide_radius: ArrayLike,
     workers: int,
     /,
 ) -> tuple[
@@ -139,9 +141,29 @@ def find_cover(
     max_range: ArrayLike,
     probe_length: ArrayLike,
     probe_angle: ArrayLike,
+    against: ArrayLike,
+    hide_radius: ArrayLike,
     workers: int,
     /,
 ) -> tuple[Bools, Floats, Floats, Ints, Ints]: ...
+def find_firing_position(
+    world: object,
+    position: ArrayLike,
+    target: ArrayLike,
+    threats: ArrayLike | None,
+    radius: ArrayLike,
+    min_range: ArrayLike,
+    max_range: ArrayLike,
+    against: ArrayLike,
+    hide_radius: ArrayLike,
+    path_map: object,
+    ring_count: ArrayLike,
+    bearing_count: ArrayLike,
+    hidden_weight: ArrayLike,
+    distance_weight: ArrayLike,
+    workers: int,
+    /,
+) -> tuple[Bools, Floats, Floats]: ...
 def find_openings(world: object, path: ArrayLike, max_width: float, /) -> Floats: ...
 def find_path(path_map: object, start: ArrayLike, goal: ArrayLike, /) -> Floats: ...
 def flank_crescent(

@@ -113,6 +113,12 @@ CALLS = {
     "cover_candidates": Call(ef.cover_candidates, position=POINT, escape_heading=HEADING),
     "find_cover": Call(ef.find_cover, **THREATENED, radius=RADIUS),
     "explain_cover": Call(ef.explain_cover, **THREATENED, rings=[120], angles=[0, 1]),
+    "find_cover, for a disc": Call(
+        ef.find_cover, **THREATENED, against=ef.Blocks.SHOTS, hide_radius=RADIUS
+    ),
+    "find_firing_position": Call(
+        ef.find_firing_position, **THREATENED, target=POINT, hide_radius=RADIUS, bearing_count=6
+    ),
     "hedgehog": Call(ef.hedgehog, **THREATENED, heading=HEADING),
     "formation_slots": Call(ef.formation_slots, leader=POINT, heading=HEADING, count=5),
     "leash_speed": Call(ef.leash_speed, positions=GROUP, slots=GROUP, speed=SPEED),

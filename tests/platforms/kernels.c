@@ -9,6 +9,7 @@
 #include "tactics/command.h"
 #include "tactics/cover.h"
 #include "tactics/escape.h"
+#include "tactics/firing_position.h"
 #include "tactics/formation.h"
 #include "tactics/hedgehog.h"
 #include "tactics/intercept.h"
@@ -212,6 +213,7 @@ static void cover(void) {
     static const double turns[] = {0, 0.7, -0.7, 1.4, -1.4};
     ef_cover_settings settings = {
         {rings, turns, EF_COUNT_OF(rings), EF_COUNT_OF(turns)}, 100, 0.1, 10};
+    ef_firing_settings firing = {50, 400, 3, 16, 100, 0.1, 10, 20, EF_BLOCKS_SHOTS};
     ef_hedgehog_settings backing = {{64, 40}, 0.6, 4, 300};
     for (size_t i = 0; i < SLOW_ROWS; i++) {
         ef_cover_search search = {world,    &settings, here[i],
@@ -219,6 +221,9 @@ static void cover(void) {
         ef_cover spot = ef_search_cover(&search, NULL);
         ef_stance stance = ef_hedgehog(world, here[i], heading[i], group[i], GROUP, &backing);
         FOLD(XY(spot.point), spot.score, XY(stance.via), XY(stance.position), stance.heading);
+        ef_firing_position post = ef_find_firing_position(
+            &(ef_firing_search){world, &firing, here[i], there[i], group[i], GROUP});
+        FOLD(XY(post.point), post.score);
     }
 }
 

@@ -111,6 +111,9 @@ OTHER_CALLS = {
     "cover by path": Call(
         ef.find_cover, world=NewWorld(), position=POINT, threats=SCATTER[:2], distance="path"
     ),
+    "firing position by path": Call(
+        ef.find_firing_position, world=NewWorld(), position=POINT, target=(0, 0), distance="path"
+    ),
     "visibility_polygon": serial(lambda: WORLD.visibility_polygon((-20, -20), max_range=400)),
     "exposure": Call(WORLD.exposure, observers=SCATTER[:3], points=POINT, hulls=HULLS),
     "simulator": serial(lambda: _core.describe_simulator("dogfight")),

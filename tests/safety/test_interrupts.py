@@ -66,6 +66,12 @@ SLOW_CALLS = {
     "many spots": lambda world: partial(
         ef.find_cover, world, (5, 5), crowd(2000), candidates=crowd(500_000)
     ),
+    "hiding a disc from many": lambda world: partial(
+        ef.explain_cover, world, crowd(500), crowd(50_000), escape_heading=0, hide_radius=9
+    ),
+    "firing among many": lambda world: partial(
+        ef.find_firing_position, world, crowd(500), (-20, -20), threats=crowd(50_000)
+    ),
     "many to assign": lambda world: partial(ef.assign_targets, crowd(60_000), crowd(60_000)),
     "path map": lambda world: partial(
         ef.World(ef.circles(crowd(100_000) * 100, 20)).find_path, (0, 0), (9e4, 9e4), radius=9

@@ -11,6 +11,7 @@ from enfilade import _core
 from enfilade._defaults import PROBE_ANGLE, PROBE_LENGTH, THREAT_RANGE
 from enfilade._results import Bools, Floats, Ints, Result
 from enfilade._world.paths import path_map
+from enfilade._world.shapes import Blocks
 from enfilade._world.world import World, native
 
 COVER_RINGS = (120.0, 200.0, 280.0, 360.0)
@@ -63,7 +64,7 @@ class Cover(Result):
     score : float, shape (...)
         Both are NaN unless found.
     hidden_from : int, shape (...)
-        How many threats have no line of sight to it; 0 unless found.
+        How many threats it hides from; 0 unless found.
     index : int, shape (...)
         Its place among the candidates; −1 unless found.
     """
@@ -75,7 +76,7 @@ class Cover(Result):
     index: Ints
 
 
-def _roads(world: World, distance: str, radius: ArrayLike) -> object:
+def path_map_for(world: World, distance: str, radius: ArrayLike) -> object:
     """The path map that `distance` calls for, or None."""
     if distance == "straight":
         return None
@@ -93,6 +94,8 @@ def find_cover(
     *,
     escape_heading: ArrayLike | None = None,
     radius: ArrayLike = 0,
+    against: Blocks = Blocks.SIGHT,
+    hide_radius: ArrayLike = 0,
     distance: Literal["straight", "path"] = "straight",
     rings: ArrayLike = COVER_RINGS,
     angles: ArrayLike = COVER_ANGLES,
@@ -123,6 +126,11 @@ def find_cover(
         `max_range`, finds no cover.
     radius : array_like, shape (...)
         The clearance that a spot, an escape probe and a path need.
+    against : Blocks
+        What hides a spot. ``Blocks.SHOTS`` asks for cover from shells, which smoke does not give.
+    hide_radius : array_like, shape (...)
+        A spot hides from a threat only if the whole disc of this radius does. Half a hull's
+        diagonal hides the hull whichever way it faces.
     distance : {"straight", "path"}
         With "path" it is the length of the real drive, and spots out of reach are dropped. That
         takes a single `radius`.
@@ -156,10 +164,12 @@ def find_cover(
             extra_score,
             hidden_weight,
             distance_weight,
-            _roads(world, distance, radius),
+            path_map_for(world, distance, radius),
             max_range,
             probe_length,
             probe_angle,
+            against,
+            hide_radius,
             workers,
         )
     )
@@ -231,6 +241,8 @@ def explain_cover(
     *,
     escape_heading: ArrayLike | None = None,
     radius: ArrayLike = 0,
+    against: Blocks = Blocks.SIGHT,
+    hide_radius: ArrayLike = 0,
     distance: Literal["straight", "path"] = "straight",
     rings: ArrayLike = COVER_RINGS,
     angles: ArrayLike = COVER_ANGLES,
@@ -255,7 +267,7 @@ def explain_cover(
     >>> print([ef.CoverVerdict(verdict).name for verdict in report.verdict], report.score)
     ['EXPOSED', 'BLOCKED', 'KEPT'] [ nan  nan 900.]
     """
-    roads = _roads(world, distance, radius)
+    roads = path_map_for(world, distance, radius)
     fields = _core.explain_cover(
         position,
         escape_heading,
@@ -272,6 +284,8 @@ def explain_cover(
         max_range,
         probe_length,
         probe_angle,
+        against,
+        hide_radius,
         workers,
     )
     extra = np.full_like(fields[-1], 0 if extra_score is None else extra_score)

@@ -1,0 +1,229 @@
+// Along a ring, spots lie ever further from the unit. So the rings are merged to give the spots
+// from the nearest outward, and the search ends at the first that is too far to win. Lines are
+// much cheaper in batches, so the spots are taken in heats, which grow as the search goes on.
+#include "tactics/firing_position.h"
+
+#include "math/trig.h"
+#include "tactics/concealment.h"
+
+#include <string.h>
+
+enum { LARGEST_HEAT = 64, THREATS_BETWEEN_INTERRUPTS = 32 };
+
+// A ring, and the pair of spots on it that comes next, one to either side of the unit's bearing.
+typedef struct {
+    double range;
+    size_t steps;    // From the unit's bearing.
+    ef_vec2 turn;    // The same, as a direction.
+    double distance; // From the unit. Infinite once the ring is done.
+} ring;
+
+typedef struct {
+    const ef_firing_search *search;
+    ef_vec2 axis; // From the target toward the unit.
+    ef_vec2 step; // From one bearing to the next, as a direction.
+    double own_range;
+    size_t present; // How many of the threats count.
+    ring *rings;
+    size_t ring_count;
+    ef_firing_position best;
+} contest;
+
+// Spots that may still win, nearest first. The spare place lets a pair stay together.
+typedef struct {
+    size_t count;
+    ef_vec2 points[LARGEST_HEAT + 1];
+    double distance[LARGEST_HEAT + 1];
+    size_t hidden_from[LARGEST_HEAT + 1]; // At most.
+} heat;
+
+static bool counts(const ef_firing_search *search, ef_vec2 threat) {
+    return !ef_is_absent(threat) && (threat.x != search->target.x || threat.y != search->target.y);
+}
+
+static double score_of(const contest *game, size_t hidden_from, double distance) {
+    const ef_firing_settings *settings = game->search->settings;
+    return settings->hidden_weight * (double)hidden_from - settings->distance_weight * distance;
+}
+
+static bool could_win(const contest *game, size_t hidden_from, double distance) {
+    return score_of(game, hidden_from, distance) > game->best.score;
+}
+
+static ring start_ring(const contest *game, double range) {
+    return (ring){range, 0, {1, 0}, fabs(range - game->own_range)};
+}
+
+static void lay_rings(contest *game) {
+    ring *rings = game->rings;
+    const ef_firing_settings *settings = game->search->settings;
+    // Rings keep a little inside the ranges, so that rounding puts no spot outside them.
+    double span = settings->max_range - settings->min_range;
+    double slack =
+        ef_min(0x1p-46 * (settings->max_range + ef_magnitude(game->search->target)), span / 2);
+    double low = settings->min_range + slack;
+    double high = settings->max_range - slack;
+    bool in_range =
+        settings->min_range <= game->own_range && game->own_range <= settings->max_range;
+    size_t count = 0;
+    rings[count++] =
+        start_ring(game, in_range ? game->own_range : ef_clamp(game->own_range, low, high));
+    for (size_t i = 0; i < settings->ring_count; i++) {
+        double range = high - (high - low) * (double)i / (double)settings->ring_count;
+        if (range != rings[0].range) {
+            rings[count++] = start_ring(game, range);
+        }
+    }
+    game->ring_count = count;
+}
+
+static void add_pair(const contest *game, ring *from, heat *spots) {
+    const ef_firing_search *search = game->search;
+    size_t bearing_count = search->settings->bearing_count;
+    bool single = from->steps == 0 || 2 * from->steps == bearing_count;
+    ef_vec2 turn = {from->turn.x, search->prefers_lesser_bearing ? -from->turn.y : from->turn.y};
+    for (int i = single; i < 2; i++) {
+        ef_vec2 spot = ef_advance(search->target, ef_rotate(turn, game->axis), from->range);
+        spots->points[spots->count] = from->distance == 0 ? search->position : spot;
+        spots->distance[spots->count] = from->distance;
+        spots->hidden_from[spots->count++] = game->present;
+        turn.y = -turn.y;
+    }
+    from->steps++;
+    ef_vec2 next = ef_rotate(from->turn, game->step);
+    // One step of Newton's method keeps it a unit vector.
+    from->turn = ef_scale(next, 1.5 - 0.5 * ef_dot(next, next));
+    from->distance =
+        2 * from->steps > bearing_count
+            ? EF_INF
+            : ef_distance(ef_scale(from->turn, from->range), (ef_vec2){game->own_range, 0});
+}
+
+// Returns false if no spot is left that could win.
+static bool fill_heat(contest *game, size_t size, heat *spots) {
+    spots->count = 0;
+    while (spots->count < size) {
+        size_t nearest = 0;
+        double least = EF_INF;
+        for (size_t i = 0; i < game->ring_count; i++) {
+            nearest = game->rings[i].distance < least ? i : nearest;
+            least = ef_min(game->rings[i].distance, least);
+        }
+        if (least == EF_INF || !could_win(game, game->present, least)) {
+            break;
+        }
+        add_pair(game, &game->rings[nearest], spots);
+    }
+    return spots->count > 0;
+}
+
+// Drops the spots that the target has no line to, or that a threat's line leaves no chance.
+static void look_from(const contest *game, ef_vec2 eye, bool is_target, heat *spots) {
+    bool clear[LARGEST_HEAT + 1];
+    memset(clear, true, sizeof clear);
+    ef_lines lines = {ef_shared(&eye.x), ef_points(spots->points),
+                      .against = game->search->settings->against};
+    ef_keep_clear(game->search->world, spots->count, &lines, clear);
+    size_t kept = 0;
+    for (size_t i = 0; i < spots->count; i++) {
+        spots->points[kept] = spots->points[i];
+        spots->distance[kept] = spots->distance[i];
+        spots->hidden_from[kept] = spots->hidden_from[i] - (clear[i] & !is_target);
+        kept +=
+            is_target ? clear[i] : could_win(game, spots->hidden_from[kept], spots->distance[kept]);
+    }
+    spots->count = kept;
+}
+
+static bool may_look_from(const ef_firing_search *search, size_t threat) {
+    return (threat + 1) % THREATS_BETWEEN_INTERRUPTS != 0 || ef_may_go_on(search->interrupt);
+}
+
+// The spot's final score, or -inf if it is dropped or falls below the best.
+static double examine(const contest *game, ef_vec2 spot, size_t hidden_from, double distance) {
+    const ef_firing_search *search = game->search;
+    const ef_firing_settings *settings = search->settings;
+    size_t blind = game->present;
+    for (size_t i = 0; settings->hide_radius > 0 && hidden_from > 0 && i < search->threat_count;
+         i++) {
+        blind -= counts(search, search->threats[i]) &&
+                 !ef_is_disc_hidden(search->world, search->threats[i], spot, settings->hide_radius,
+                                    settings->against);
+        hidden_from = ef_min_size(hidden_from, blind);
+        if (score_of(game, hidden_from, distance) < game->best.score || !may_look_from(search, i)) {
+            return -EF_INF;
+        }
+    }
+    if (ef_is_blocked(search->world, spot, settings->radius, EF_BLOCKS_MOVEMENT) ||
+        (search->allows && !search->allows(search->context, spot))) {
+        return -EF_INF;
+    }
+    if (search->drive) {
+        // Rounding must not decide between two spots that are both straight ahead.
+        double drive = search->drive(search->context, search->position, spot);
+        double rounding = 0x1p-40 * (distance + game->own_range + ef_magnitude(search->position));
+        distance = drive <= distance + rounding ? distance : drive;
+    }
+    return distance < EF_INF ? score_of(game, hidden_from, distance) : -EF_INF;
+}
+
+// Examining a spot can only lower its score, so they are taken from the most promising down.
+static void judge(contest *game, const heat *spots) {
+    double promise[LARGEST_HEAT + 1];
+    for (size_t i = 0; i < spots->count; i++) {
+        promise[i] = score_of(game, spots->hidden_from[i], spots->distance[i]);
+    }
+    for (size_t turn = 0; turn < spots->count; turn++) {
+        size_t next = 0;
+        for (size_t i = 1; i < spots->count; i++) {
+            next = promise[i] > promise[next] ? i : next;
+        }
+        if (promise[next] <= game->best.score ||
+            (turn > 0 && !ef_may_go_on(game->search->interrupt))) {
+            return;
+        }
+        double score =
+            examine(game, spots->points[next], spots->hidden_from[next], spots->distance[next]);
+        if (score > game->best.score) {
+            game->best = (ef_firing_position){spots->points[next], score};
+        }
+        promise[next] = -EF_INF;
+    }
+}
+
+ef_firing_position ef_find_firing_position(const ef_firing_search *search) {
+    if (ef_is_absent(search->position) || ef_is_absent(search->target)) {
+        return (ef_firing_position){EF_NOWHERE, EF_NAN};
+    }
+    ef_vec2 offset = ef_sub(search->position, search->target);
+    ring rings[EF_MAX_FIRING_RINGS + 1];
+    contest game = {
+        .search = search,
+        .axis = ef_normalize(offset),
+        .step = ef_direction(EF_TAU / (double)search->settings->bearing_count),
+        .own_range = ef_length(offset),
+        .rings = rings,
+        .best = {EF_NOWHERE, -EF_INF},
+    };
+    for (size_t i = 0; i < search->threat_count; i++) {
+        game.present += counts(search, search->threats[i]);
+    }
+    lay_rings(&game);
+    // With threats about, the nearest spot with a shot is seldom the best.
+    size_t size = game.present ? LARGEST_HEAT / 4 : 1;
+    for (heat spots; fill_heat(&game, size, &spots); size = ef_min_size(4 * size, LARGEST_HEAT)) {
+        look_from(&game, search->target, true, &spots);
+        for (size_t i = 0; i < search->threat_count && spots.count && may_look_from(search, i);
+             i++) {
+            if (counts(search, search->threats[i])) {
+                look_from(&game, search->threats[i], false, &spots);
+            }
+        }
+        judge(&game, &spots);
+        if (size == LARGEST_HEAT && !ef_may_go_on(search->interrupt)) {
+            break;
+        }
+    }
+    return (ef_firing_position){game.best.point,
+                                game.best.score > -EF_INF ? game.best.score : EF_NAN};
+}
