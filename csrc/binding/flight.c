@@ -84,7 +84,7 @@ static ef_failure orbit_pilot_kernel(const ef_block *block) {
     void *const *out = block->out;
     ef_pursuits pursuits = pursuits_of(block);
     ef_rock_groups rocks = {EF_AXIS(block, 'k'), in[ROCKS], in[HALF_EXTENTS]};
-    ef_orbit_pilot(block->rows, &pursuits, in[PHASE], &rocks, &in[PILOT],
+    ef_orbit_pilot(block->rows, &pursuits, in[PHASE], (ef_column){0}, &rocks, &in[PILOT],
                    (ef_piloting){out[0], out[1], out[2], out[3], out[5], out[6], NULL});
     memset(out[4], 0, block->rows * sizeof(bool)); // A pilot never boosts.
     return NULL;

@@ -68,6 +68,9 @@ static const ef_field ship_fields[] = {
     {SHIP("angular_velocity", orbit.angular_velocity, EF_REAL), EF_SETTING, -1e4, 1e4},
     {SHIP("phase", orbit.phase, EF_REAL), 0, -EF_MAX_ANGLE, EF_MAX_ANGLE},
     {SHIP("breaking_off", orbit.breaking_off, EF_FLAG)},
+    {SHIP("circling_for", orbit.circling_for, EF_REAL), 0, 0, 1e9},
+    {SHIP("keeps_pace", orbit.keeps_pace, EF_FLAG), EF_SETTING},
+    {EF_FIELD(ef_ship, added_top_speed, EF_REAL), 0, 0, 1e9},
 
     {SHIP("gun_range", gun.range, EF_REAL), SIZE},
     {SHIP("fire_rate", gun.fire_rate, EF_REAL), POSITIVE},
@@ -112,6 +115,7 @@ static const ef_field rule_fields[] = {
     {EF_FIELD(ef_sky_rules, avoid_rocks, EF_FLAG), EF_SETTING},
     {EF_FIELD(ef_sky_rules, break_off, EF_REAL), SHARE},
     {EF_FIELD(ef_sky_rules, rejoin, EF_REAL), SHARE},
+    {EF_FIELD(ef_sky_rules, circle_time, EF_REAL), SIZE},
     {EF_FIELD(ef_sky_rules, crash_damage, EF_REAL), SIZE},
     {PILOT("look_ahead", LOOK_AHEAD), EF_SETTING, 0, 1e4},
     {PILOT("full_blend", FULL_BLEND), SHARE},

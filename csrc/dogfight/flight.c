@@ -54,7 +54,9 @@ static ef_vec3 keep_in_sky(ef_vec3 point) {
 
 static void fly(ef_sky *sky, int32_t index) {
     ef_ship *ship = &sky->ships[index];
-    ship->motion = ef_fly(ship->motion, ship->stick, &ship->model, sky->dt);
+    ef_flight_model model = ship->model;
+    model.top_speed += ship->added_top_speed;
+    ship->motion = ef_fly(ship->motion, ship->stick, &model, sky->dt);
     ef_vec3 nose = ef_axes_of(ship->motion.orientation).nose;
     ef_vec3 travel = ef_vec3_scale(nose, ship->motion.speed * sky->dt);
     double impact_speed = slide(sky, ship, &travel) / sky->dt;

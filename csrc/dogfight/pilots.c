@@ -8,11 +8,14 @@ enum { BATCH = 64 };
 // A trailer closes its gap to the right spacing in about this long.
 #define TRAILER_SECONDS 1.0
 
+// A slow ship settles on a circle inside its orbit. It has rejoined at this share of that circle.
+#define NEARLY_SETTLED 0.9
+
 static const ef_vec3 nowhere = {EF_NAN, EF_NAN, EF_NAN};
 
 // One row for the orbit pilot.
 typedef struct {
-    ef_vec3 target;
+    ef_vec3 target, drift;
     double radius, height, angular_velocity, gun_range, blend;
     ef_rock rock;
 } order;
@@ -21,13 +24,51 @@ static order head_for(ef_vec3 target) {
     return (order){target, .rock = {nowhere}};
 }
 
-// An agile pilot that has flown through its target would loop round it for ever.
-static void keep_clear_after_a_pass(const ef_sky_rules *rules, ef_ship *ship, double distance) {
-    if (distance < rules->break_off * ship->gun.range) {
-        ship->orbit.breaking_off = true;
-    } else if (distance >= rules->rejoin * ef_min(ship->gun.range, ship->orbit.radius)) {
-        ship->orbit.breaking_off = false;
+// Round a target that is still.
+static double cruising_speed(const ef_sky *sky, const ef_ship *ship) {
+    return sky->rules->pilot[EF_PILOT_THROTTLE] * ship->model.top_speed;
+}
+
+static double rejoin_distance(const ef_sky *sky, const ef_ship *ship) {
+    double distance = sky->rules->rejoin * ef_min(ship->gun.range, ship->orbit.radius);
+    double rate = fabs(ship->orbit.angular_velocity);
+    double speed = NEARLY_SETTLED * cruising_speed(sky, ship);
+    return distance * rate > speed ? speed / rate : distance;
+}
+
+// An agile pilot that has flown through its target would loop round it for ever, so it breaks off.
+// One whose orbit is within its gun's range would then turn straight back in, so it circles first.
+static void time_the_passes(const ef_sky *sky, ef_ship *ship, double distance) {
+    ef_orbit *orbit = &ship->orbit;
+    double clear = rejoin_distance(sky, ship);
+    double too_near = sky->rules->break_off * ship->gun.range;
+    // With a long gun and a tight orbit, it would be too close wherever it flew.
+    too_near = too_near < clear ? too_near : clear / 2;
+    if (distance < too_near) {
+        // A target that keeps brushing past must not put off the next pass for good.
+        if (orbit->circling_for == 0) {
+            orbit->circling_for = sky->rules->circle_time;
+        }
+        orbit->breaking_off = true;
+    } else if (distance >= clear) {
+        orbit->breaking_off = false;
     }
+    if (!orbit->breaking_off) {
+        orbit->circling_for = ef_max(orbit->circling_for - sky->dt, 0);
+    }
+}
+
+// The velocity of its orbit, as far as the ship allows for it.
+static ef_vec3 carried_velocity(const ef_ship *ship, const ef_ship *prey) {
+    return ship->orbit.keeps_pace ? prey->velocity : (ef_vec3){0, 0, 0};
+}
+
+// The same, as ef_orbit_pilot takes it.
+static ef_vec3 drift_of(const ef_sky *sky, const ef_ship *ship, const ef_ship *prey) {
+    ef_vec3 carried = carried_velocity(ship, prey);
+    // The floor keeps this finite for a ship with no speed of its own.
+    double speed = ef_max(cruising_speed(sky, ship), 0x1p-20 * ef_vec3_length(carried));
+    return ef_vec3_scale(carried, speed > 0 ? 1 / speed : 0);
 }
 
 static ef_vec3 lead_point(const ef_ship *ship, const ef_ship *prey) {
@@ -47,19 +88,21 @@ static order hunt(const ef_sky *sky, ef_ship *ship) {
     ship->target = raids ? rules->freighter : rules->player;
     const ef_ship *prey = &sky->ships[ship->target];
     double distance = ef_ship_distance(ship, prey->position);
-    keep_clear_after_a_pass(rules, ship, distance);
+    time_the_passes(sky, ship, distance);
 
     ef_orbit orbit = ship->orbit;
-    bool attacks = distance < ship->gun.range && !orbit.breaking_off;
+    bool attacks = distance < ship->gun.range && !orbit.breaking_off && orbit.circling_for == 0;
     ship->behavior =
         attacks ? EF_SHIP_ATTACK : (orbit.breaking_off ? EF_SHIP_BREAK_OFF : EF_SHIP_ORBIT);
     return (order){
         .target = attacks && rules->lead ? lead_point(ship, prey) : prey->position,
+        // A gun points along the nose, so a pass cannot allow for drift.
+        .drift = attacks ? (ef_vec3){0, 0, 0} : drift_of(sky, ship, prey),
         .radius = orbit.radius,
         .height = orbit.height,
         .angular_velocity = orbit.angular_velocity,
         .gun_range = ship->gun.range,
-        .blend = !orbit.breaking_off,
+        .blend = attacks,
         .rock = {nowhere},
     };
 }
@@ -127,6 +170,7 @@ static int32_t find_worst_rock(ef_sky *sky, const ef_ship *ship, ef_wide2 edge) 
 static order decide(ef_sky *sky, ef_ship *ship, ef_wide2 avoid_edge) {
     ship->target = -1;
     ship->rock = -1;
+    ship->added_top_speed = 0;
     ship->behavior = ship->alive ? EF_SHIP_IDLE : EF_SHIP_DESTROYED;
     if (!ship->alive || ship->role == EF_UNFLOWN) {
         return head_for(nowhere);
@@ -143,17 +187,43 @@ static order decide(ef_sky *sky, ef_ship *ship, ef_wide2 avoid_edge) {
     return next;
 }
 
+// Slows a ship whose goal is inside its turning circle, where it would be circled for ever.
+static double speed_for_turn(const ef_ship *ship, double speed) {
+    double turn = ef_max(fabs(ship->stick.yaw), fabs(ship->stick.pitch));
+    double fastest = 0.5 * ship->model.turn_rate * ef_ship_distance(ship, ship->goal);
+    return speed * turn > fastest ? fastest / turn : speed;
+}
+
 // The speed that a ship on a route or in a train wants, before it slows for a rock.
 static double travel_speed(const ef_sky *sky, const ef_ship *ship) {
-    double distance = ef_ship_distance(ship, ship->goal);
     if (ship->role == EF_TRAILER) {
-        double gap = distance - ship->spacing;
+        double gap = ef_ship_distance(ship, ship->goal) - ship->spacing;
         return ef_vec3_length(sky->ships[ship->leader].velocity) + gap / TRAILER_SECONDS;
     }
-    // Slow down if the waypoint is inside the turning circle, or it would be circled for ever.
-    double turn = ef_max(fabs(ship->stick.yaw), fabs(ship->stick.pitch));
-    double fastest = 0.5 * ship->model.turn_rate * distance;
-    return ship->route.speed * turn > fastest ? fastest / turn : ship->route.speed;
+    return speed_for_turn(ship, ship->route.speed);
+}
+
+// Seen from its target, a hunter that keeps pace flies at its usual speed. So its top speed rises
+// to suit the target's, and it eases the throttle when it needs less.
+static void set_hunting_speed(const ef_sky *sky, ef_ship *ship) {
+    bool attacks = ship->behavior == EF_SHIP_ATTACK;
+    ef_vec3 carried = carried_velocity(ship, &sky->ships[ship->target]);
+    double own = cruising_speed(sky, ship);
+    double added = ef_vec3_length(carried);
+    double wanted = own;
+    if (added > 0) {
+        double top_speed = ship->model.top_speed + added / sky->rules->pilot[EF_PILOT_THROTTLE];
+        ship->added_top_speed = ef_min(top_speed, EF_SKY_LIMIT) - ship->model.top_speed;
+        ef_vec3 way = ef_vec3_sub(ship->goal, ship->position);
+        double length = ef_vec3_length(way);
+        way = ef_vec3_scale(way, length > 0 ? 1 / length : 0);
+        wanted = attacks ? own + ef_max(ef_vec3_dot(carried, way), 0)
+                         : ef_vec3_length(ef_vec3_add(carried, ef_vec3_scale(way, own)));
+    }
+    wanted = attacks ? speed_for_turn(ship, wanted) : wanted;
+    if (wanted < own + added) {
+        ship->stick.throttle *= wanted / (own + added);
+    }
 }
 
 static void take_controls(const ef_sky *sky, ef_ship *ship) {
@@ -167,6 +237,9 @@ static void take_controls(const ef_sky *sky, ef_ship *ship) {
         double cruise = sky->rules->pilot[EF_PILOT_THROTTLE];
         double unbraked = cruise > 0 ? ship->stick.throttle / cruise : 1;
         ship->stick.throttle = ef_throttle_for(ship, travel_speed(sky, ship) * unbraked);
+    }
+    if (ship->target >= 0) {
+        set_hunting_speed(sky, ship);
     }
     if (ship->rock >= 0) {
         ship->behavior = EF_SHIP_DODGE;
@@ -199,8 +272,8 @@ static void run_batch(ef_sky *sky, ef_ship *ships, size_t count, ef_wide2 avoid_
                             EF_COLUMN(orders, rock.half_extents)};
     double yaw[BATCH], pitch[BATCH], roll[BATCH], throttle[BATCH], phase[BATCH], goal[3 * BATCH];
     bool fire[BATCH];
-    ef_orbit_pilot(count, &pursuits, EF_COLUMN(ships, orbit.phase), &rocks, settings,
-                   (ef_piloting){yaw, pitch, roll, throttle, fire, phase, goal});
+    ef_orbit_pilot(count, &pursuits, EF_COLUMN(ships, orbit.phase), EF_COLUMN(orders, drift),
+                   &rocks, settings, (ef_piloting){yaw, pitch, roll, throttle, fire, phase, goal});
     for (size_t i = 0; i < count; i++) {
         ef_ship *ship = &ships[i];
         ship->stick = (ef_stick){yaw[i], pitch[i], roll[i], throttle[i], .fire = fire[i]};

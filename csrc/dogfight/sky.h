@@ -48,7 +48,9 @@ typedef struct {
 
 typedef struct {
     double radius, height, angular_velocity, phase;
+    double circling_for; // Seconds on its orbit before the next pass.
     bool breaking_off;
+    bool keeps_pace; // Its top speed grows with its target's speed.
 } ef_orbit;
 
 // Rows `first` to `first + count` of the waypoints. It is finished when `next` is `count`.
@@ -73,6 +75,7 @@ typedef struct {
     ef_vec3 goal;
     ef_stick stick, input;
     ef_flight_model model;
+    double added_top_speed; // For keeping pace, in this tick.
     ef_orbit orbit;
     ef_machine_gun gun;
     ef_route route;
@@ -96,7 +99,8 @@ typedef struct {
     int32_t player, freighter; // Ships, or -1.
     bool lead, avoid_rocks;
     double pilot[EF_PILOT_DT]; // The settings that all pilots share.
-    double break_off, rejoin;  // As shares of the gun's range; see keep_clear_after_a_pass.
+    double break_off, rejoin;  // As shares of the gun's range; see time_the_passes.
+    double circle_time;        // Seconds on the orbit between passes.
     double crash_damage;       // For each unit of speed into a rock.
 } ef_sky_rules;
 

@@ -18,7 +18,7 @@ typedef struct {
 typedef struct {
     size_t rows;
     ef_pursuits in;
-    ef_column phase;
+    ef_column phase, drift;
     ef_rock_groups rocks;
     ef_piloting out;
     ef_wide_settings settings;
@@ -100,7 +100,12 @@ EF_INLINE void aim(const batch *job, ef_lanes at, plan *next) {
         ef_wide3 point = ef_wide3_add(ef_load3(job->in.target, at), orbit);
         ef_store_point(job->out.steering_point, at, point, 3);
     }
-    next->local = ef_wide_to_local(&next->axes, ef_wide3_add(next->offset, orbit));
+    ef_wide3 course = ef_wide3_add(next->offset, orbit);
+    if (job->drift.data) {
+        ef_wide length = ef_wide_sqrt(ef_wide3_dot(course, course));
+        course = ef_wide3_add(course, ef_wide3_scale(ef_load3(job->drift, at), length));
+    }
+    next->local = ef_wide_to_local(&next->axes, course);
     if (job->rocks.count) {
         dodge(job, at, next);
     } else {
@@ -161,10 +166,10 @@ EF_INLINE void fly_run(batch *job, size_t row, size_t count, size_t lanes) {
     }
 }
 
-void ef_orbit_pilot(size_t rows, const ef_pursuits *pursuits, ef_column phase,
+void ef_orbit_pilot(size_t rows, const ef_pursuits *pursuits, ef_column phase, ef_column drift,
                     const ef_rock_groups *rocks, const ef_column settings[EF_PILOT_SETTINGS],
                     ef_piloting out) {
-    batch job = {rows, *pursuits, phase, *rocks, out};
+    batch job = {rows, *pursuits, phase, drift, *rocks, out};
     ef_open_settings(&job.settings, settings, EF_PILOT_SETTINGS);
     aim_cones(&job);
     size_t whole = rows / EF_WIDTH;

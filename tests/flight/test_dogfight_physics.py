@@ -18,7 +18,7 @@ PARKED = {"gun": None, "model": ef.FlightModel(top_speed=0)}
 FIRE = ef.Stick(0, fire=True)
 
 # This shows only that nothing changed.
-RAID_HASH = 15028195888913513426
+RAID_HASH = 13667457728132680030
 
 
 def gallery(*targets, **gun):

@@ -86,8 +86,67 @@ def test_a_pilot_breaks_off_at_a_tenth_of_its_range_until_it_is_clear():
     assert np.all((distance[ends] >= 150) & (distance[ends - 1] < 150))
 
 
+def spells(replay, behavior):
+    """The length in seconds of each spell of a behavior that ended."""
+    change = np.diff((replay.behavior[:, PILOT] == behavior).astype(int))
+    starts, ends = np.flatnonzero(change == 1), np.flatnonzero(change == -1)
+    return (ends - starts[: len(ends)]) / SECOND
+
+
+@pytest.mark.parametrize("seconds", [0, 8, 30])
+def test_a_pilot_circles_between_passes_for_as_long_as_it_is_told(seconds):
+    fight = duel(200)
+    fight.piloting = ef.Piloting(circle_time=seconds)
+    replay = fight.run()
+    assert len(spells(replay, "attack")) >= 4
+    assert_allclose(spells(replay, "orbit"), seconds, atol=1.1 / SECOND)
+    circling = replay.behavior[:, PILOT] == "orbit"
+    assert circling.any() == (seconds > 0)
+    distance = np.linalg.norm(separation(replay)[circling], axis=1)
+    assert np.all((distance > 120) & (distance < 210))
+
+
+@pytest.mark.parametrize("speed", [0, 38, 60, 200])
+@pytest.mark.parametrize(
+    "pilot",
+    [
+        {},
+        {"gun": ef.MachineGun(range=3000)},
+        {"orbit_radius": 120, "angular_velocity": -1},
+        {"angular_velocity": 0.5, "model": ef.FlightModel(turn_rate=0.7)},
+    ],
+    ids=["default", "long gun", "tight orbit", "clumsy"],
+)
+def test_a_pilot_keeps_up_circles_and_fires_for_good(pilot, speed):
+    replay = duel(240, [(1e5, 0, 0)] if speed else (), speed, **pilot).run()
+    late = slice(120 * SECOND, None)
+    assert np.median(np.linalg.norm(separation(replay)[late], axis=1)) < 250
+    assert np.mean(replay.behavior[late, PILOT] == "orbit") > 0.25
+    assert np.histogram(of_kind(replay, "fired")["time"], 3, (120, 240))[0].min() > 0
+
+
+def test_a_pilot_too_slow_for_its_orbit_still_comes_back():
+    replay = duel(240, model=ef.FlightModel(top_speed=50)).run()
+    assert len(spells(replay, "attack")) > 5
+
+
+@pytest.mark.parametrize("speed", [15, 60, 200])
+def test_seen_from_a_moving_target_the_orbit_is_the_same_circle(speed):
+    replay = duel(240, [(8e4, 1e4, -6e4)], speed, gun=None).run()
+    x, y, z = separation(replay)[-60 * SECOND :].T
+    assert_allclose(np.hypot(x, z), 0.95 * 200, rtol=0.06)
+    assert_allclose(y, 0, atol=5)
+    assert np.ptp(np.unwrap(np.arctan2(z, x))) == pytest.approx(60 * 0.2, rel=0.02)
+
+
+def test_a_top_speed_that_is_given_is_not_raised():
+    replay = duel(30, [(9000, 0, 0)], 60, model=ef.FlightModel(top_speed=100)).run()
+    speed = np.linalg.norm(np.diff(replay.position[:, PILOT], axis=0), axis=1) * SECOND
+    assert speed.max() == pytest.approx(42)
+
+
 def test_an_armed_pilot_returns_to_its_orbit_when_the_target_leaves_range():
-    sim = duel(120).start()
+    sim = duel(120, model=ef.FlightModel(top_speed=90)).start()
     sim.step(ticks=SECOND)
     assert sim.behavior[PILOT] == "attack"
     sim.step(ef.Stick(PLAYER, throttle=1, boost=True), ticks=10 * SECOND)

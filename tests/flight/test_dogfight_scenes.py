@@ -75,7 +75,7 @@ def test_a_saved_scene_loads_as_the_same_fight(path):
     fight.time_limit, fight.lead, fight.piloting = 50, True, ef.Piloting(fire_angle=0.1)
     fight.save(path)
     assert ef.Dogfight.load(path).run().state_hash == fight.run().state_hash
-    assert json.loads(path.read_text())["$enfilade"]["version"] == 1
+    assert json.loads(path.read_text())["$enfilade"]["version"] == 2
 
 
 def test_a_saved_scene_always_has_its_format_version(load, path):
@@ -84,7 +84,7 @@ def test_a_saved_scene_always_has_its_format_version(load, path):
         source.save(path)
         saved = json.loads(path.read_text())
         assert list(saved) == ["$enfilade", "Hero", "Raider"]
-        assert saved["$enfilade"]["version"] == 1
+        assert saved["$enfilade"]["version"] == 2
 
 
 def test_a_file_with_no_version_has_the_defaults_of_version_1(load):
@@ -114,6 +114,18 @@ def test_an_inactive_enemy_does_not_keep_a_lone_player_from_arriving(load):
     scene["Hero"]["components"]["Waypoints"] = {"points": [(0, 0, -200)]}
     scene["Raider"]["active"] = False
     assert load(scene).run().outcome == "arrived"
+
+
+def test_a_pilot_saved_between_passes_makes_the_next_on_time(path):
+    fight = ef.Dogfight()
+    fight.add_player(ORIGIN, health=1e9)
+    fight.add_pilot((200, 0, 0))
+    whole = fight.run().behavior[:, 1]
+    saved_at = np.argmax(whole == "orbit") + 90
+    sim = fight.start()
+    sim.step(ticks=saved_at)
+    sim.save(path)
+    assert_array_equal(ef.Dogfight.load(path).run().behavior[1:300, 1], whole[saved_at:][1:300])
 
 
 def test_a_running_simulation_is_saved_with_its_formation(path):
@@ -255,7 +267,7 @@ def test_a_fault_names_the_entity(load, components, message):
         (TEXT.replace("Hero", r"\ud800"), "surrogate"),
         (TEXT.replace("tags", "tag"), "'Hero'.*did you mean tags"),
         (json.dumps(SCENE | {"Twin": SCENE["Hero"]}), "'Hero' and entity 'Twin' cannot both"),
-        ('{"$enfilade": {"version": 2, "wind": 1}}', "reads format version 1, not 2"),
+        ('{"$enfilade": {"version": 3, "wind": 1}}', "reads format versions 1 to 2, not 3"),
         ('{"$enfilade": {"piloting": {"fireAngle": 20}}}', "fireAngle.*radians"),
     ],
 )

@@ -258,7 +258,7 @@ static void flight(void) {
         settings[i] = ef_shared(&pilot[i]);
     }
     ef_rock_groups rocks = {50, ef_shared(there_3d[0]), ef_shared(fov)};
-    ef_orbit_pilot(ROWS, &ships, ef_numbers(heading), &rocks, settings,
+    ef_orbit_pilot(ROWS, &ships, ef_numbers(heading), (ef_column){0}, &rocks, settings,
                    (ef_piloting){numbers[0], numbers[1], numbers[2], numbers[3], flags[0],
                                  numbers[4], numbers[5]});
     fold_results();

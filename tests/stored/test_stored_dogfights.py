@@ -1,4 +1,4 @@
-"""A scene and a replay that the first release saved. Every later one must open them as they are.
+"""A scene and a replay of each format version. Every later release must open them as they are.
 
 Never regenerate these files: add new ones beside them. Nothing here runs a tick.
 """
@@ -75,6 +75,17 @@ def test_the_stored_scene_keeps_every_property(fight, tmp_path):
     )
     del stored["$enfilade", "version"]
     assert {path: again[path] for path in stored} == stored
+
+
+def test_the_scene_of_version_2_keeps_its_time_between_passes(tmp_path):
+    path = SCENE.with_name("scene_v2.json")
+    fight = ef.Dogfight.load(path)
+    assert fight.piloting == ef.Piloting(circle_time=5)
+    fight.start().save(tmp_path / "again.json")
+    stored, again = (leaves(json.loads(p.read_bytes())) for p in (path, tmp_path / "again.json"))
+    del stored["$enfilade", "version"]
+    assert {key: again[key] for key in stored} == stored
+    assert again["Raider", "components", "AiPilot", "circlingFor"] == 3.5
 
 
 def test_the_stored_replay_has_its_ending_and_events():

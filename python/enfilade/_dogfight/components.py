@@ -13,6 +13,7 @@ from enfilade._flight import chase as chase_rule
 from enfilade._flight import pilot as pilot_rule
 from enfilade._simulation import MAX_TIME_LIMIT, TICKS_PER_SECOND, TIME_LIMIT
 
+FORMAT_VERSION = 2
 HEALTH = 100.0
 SHIP_RADIUS = 6.0
 ROUTE_SPEED = 30.0
@@ -60,6 +61,7 @@ class AiPilot(Component, frozen=True, kw_only=True):
     )
     target: Literal["player", "freighter"] = field(default="player", name="targetTag")
     breaking_off: bool = False
+    circling_for: Size = 0.0
 
 
 class FlightIntent(Component, frozen=True, kw_only=True):
@@ -121,7 +123,8 @@ class FlightModel(Component, frozen=True, kw_only=True):
     Attributes
     ----------
     top_speed : float, optional
-        At full throttle. By default 90, and for a pilot the speed that suits its orbit.
+        At full throttle. By default 90. A pilot's default suits its orbit, and grows with its
+        target's speed so that it keeps up.
     acceleration : float
         The most that the speed changes in a second, up or down.
     boost_factor : float
@@ -187,14 +190,19 @@ class Piloting(Component, frozen=True, kw_only=True):
     break_off, rejoin : float
         A pilot nearer than ``break_off * gun range`` makes for its orbit, until it is
         ``rejoin * min(gun range, orbit radius)`` away.
+    circle_time : float
+        It then flies its orbit for this many seconds before the next pass. With 0 it turns straight
+        back in.
     orbit_speed : float
-        By default a pilot cruises at this share of ``orbit radius * abs(angular velocity)``.
+        By default a pilot cruises at this share of ``orbit radius * abs(angular velocity)``,
+        relative to its target.
     min_top_speed : float
         The least default top speed, for an angular velocity near zero.
     """
 
     break_off: Share = 0.1
     rejoin: Share = 0.75
+    circle_time: Size = 8.0
     orbit_speed: Size = 0.95
     min_top_speed: Size = 10.0
     look_ahead: Rate = pilot_rule.LOOK_AHEAD
@@ -215,7 +223,7 @@ class Piloting(Component, frozen=True, kw_only=True):
 class Settings(Component, frozen=True, kw_only=True):
     """What belongs to the whole scene."""
 
-    version: int = 1
+    version: int = FORMAT_VERSION
     time_limit: Annotated[float, Meta(gt=0, le=MAX_TIME_LIMIT)] = TIME_LIMIT
     lead: bool = False
     avoid_rocks: bool = True

@@ -20,9 +20,7 @@ def convoy_raid() -> Dogfight:
         assist=ChaseAssist(automatic=True, max_range=400, assist_angle=0.02),
     )
     fight.add_freighter(route[0], route[1:], health=200)
-    # A pilot attacks whatever is in range, so it shows its orbit only if that is the wider.
-    gun = MachineGun(range=200, damage=3)
-    fight.add_wing((0, 0, 0), 4, target="freighter", orbit_radius=(200, 300), gun=gun)
+    fight.add_wing((0, 0, 0), 4, target="freighter", gun=MachineGun(damage=3))
 
     # Unlike Generator's, RandomState's numbers are promised never to change.
     random = np.random.RandomState(7)

@@ -9,11 +9,18 @@ from typing import Any
 
 import msgspec
 
-from enfilade._dogfight.components import COMPONENTS, Component, Point, Settings, read, suggestion
+from enfilade._dogfight.components import (
+    COMPONENTS,
+    FORMAT_VERSION,
+    Component,
+    Point,
+    Settings,
+    read,
+    suggestion,
+)
 from enfilade._dogfight.scene import TAGS, Entity, Scene, about, check, naming
 from enfilade._files import PathLike, read_text, replacing
 
-VERSION = 1
 MAX_BYTES = 64 * 2**20
 MAX_DEPTH = 64  # Of a component that is only kept.
 SETTINGS_KEY = "$enfilade"
@@ -82,10 +89,12 @@ def _read_entity(name: str, properties: object) -> Entity:
 
 
 def _read_settings(properties: object) -> Settings:
-    version = properties.get("version", VERSION) if isinstance(properties, dict) else VERSION
-    if version != VERSION:
-        raise ValueError(f"this enfilade reads format version {VERSION}, not {version!r:.80}")
-    return read(properties, Settings)
+    """Version 2 only added properties, so a file of version 1 is read as it is."""
+    version = properties.get("version", 1) if isinstance(properties, dict) else 1
+    if version not in range(1, FORMAT_VERSION + 1):
+        known = f"format versions 1 to {FORMAT_VERSION}"
+        raise ValueError(f"this enfilade reads {known}, not {version!r:.80}")
+    return msgspec.structs.replace(read(properties, Settings), version=FORMAT_VERSION)
 
 
 def _parse(text: str) -> Scene:

@@ -48,7 +48,7 @@ _RENAMED = {
 
 # Properties that change in flight, beside the transform.
 _CHANGING: dict[type[Component], tuple[str, ...]] = {
-    AiPilot: ("phase", "breaking_off"),
+    AiPilot: ("phase", "breaking_off", "circling_for"),
     FlightModel: ("speed",),
     Hull: ("health",),
     Waypoints: ("next",),
@@ -86,6 +86,11 @@ def _top_speed(ship: Entity, piloting: Piloting) -> float:
     return max(TOP_SPEED, route.speed if route else 0)
 
 
+def _keeps_pace(ship: Entity) -> bool:
+    """A top speed that the scene gives is a limit, so only a default one grows."""
+    return bool(ship.get(AiPilot)) and (ship.get(FlightModel) or FlightModel()).top_speed is None
+
+
 def _unit_values(ships: Sequence[Entity], index_of: dict[str, int], piloting: Piloting) -> Values:
     values: Values = {}
     for stand_in in _STAND_INS:
@@ -105,6 +110,7 @@ def _unit_values(ships: Sequence[Entity], index_of: dict[str, int], piloting: Pi
         "units.team": [_team(ship) for ship in ships],
         "units.role": [roles.index(_role(ship)) for ship in ships],
         "units.top_speed": [_top_speed(ship, piloting) for ship in ships],
+        "units.keeps_pace": [_keeps_pace(ship) for ship in ships],
         "units.leader": [index_of[trailer.follows] if trailer else -1 for trailer in trailers],
         "units.spacing": [trailer.spacing if trailer else 0 for trailer in trailers],
         "units.first_waypoint": np.cumsum(lengths) - lengths,

@@ -57,12 +57,14 @@ BEHAVIORS = {
         "waypoints": Behavior("On its route", "moving", "It flies to its next waypoint."),
         "trail": Behavior("Trailing", "moving", "It follows the ship ahead of it."),
         "chase": Behavior("Chasing", "fighting", "Chase assist keeps it behind its target."),
-        "orbit": Behavior("Orbiting", "moving", "It steers for a point further round its orbit."),
+        "orbit": Behavior(
+            "Orbiting", "moving", "It circles its target until that is in range and a pass is due."
+        ),
         "attack": Behavior(
-            "Attacking", "fighting", "Its target is in gun range, so it turns in from its orbit."
+            "Attacking", "fighting", "A pass is due and its target is in range, so it turns in."
         ),
         "break_off": Behavior(
-            "Breaking off", "evading", "It came too close, and gains room for another pass."
+            "Breaking off", "evading", "It came too close, and makes for its orbit."
         ),
         "dodge": Behavior("Dodging", "evading", "A rock is ahead, so it slows and turns away."),
         "manual": _MANUAL,
