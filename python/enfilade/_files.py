@@ -1,13 +1,15 @@
 """Reading and writing the project's own files."""
 
+import json
 import os
 import re
 import shutil
 import uuid
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO, TypeAlias, TypeVar
+from typing import Any, BinaryIO, TypeAlias, TypeVar
 
 import msgspec
 
@@ -46,6 +48,29 @@ def read_text(path: PathLike, *, max_bytes: int) -> str:
         raise ValueError(
             f"{path} is not UTF-8 text (byte {error.start}); save it as UTF-8"
         ) from None
+
+
+def parse_json(text: str) -> tuple[Any, list[str]]:
+    """A document, and the keys that some object repeats. Of those, the last value is kept."""
+    repeated: dict[str, None] = {}
+
+    def gather(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        members = dict(pairs)
+        if len(members) < len(pairs):
+            counts = Counter(key for key, _ in pairs)
+            repeated.update((key, None) for key, count in counts.items() if count > 1)
+        return members
+
+    try:
+        return json.loads(text, object_pairs_hook=gather), list(repeated)
+    except json.JSONDecodeError as error:
+        raise ValueError(
+            f"line {error.lineno}, column {error.colno}: broken or truncated JSON ({error.msg})"
+        ) from None
+    except ValueError:
+        raise ValueError("a number in the file has thousands of digits") from None
+    except RecursionError:
+        raise ValueError("more levels of nesting than the limit of 64") from None
 
 
 def decode_json(text: str, kind: type[Record]) -> Record:

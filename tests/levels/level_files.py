@@ -32,7 +32,7 @@ def rectangle(x=0, y=0, width=10, height=10, **fields):
 
 
 def properties(**values):
-    kinds = {bool: "bool", int: "int", str: "string"}
+    kinds = {bool: "bool", float: "float", int: "int", str: "string"}
     return [{"name": k, "type": kinds[type(v)], "value": v} for k, v in values.items()]
 
 

@@ -109,3 +109,12 @@ def test_a_list_that_holds_itself_is_refused():
     loop.append(loop)
     with pytest.raises(ValueError, match="nested more than 64 deep"):
         ef.World.from_geo(loop)
+
+
+def test_empty_polygons_are_dropped():
+    shrunk = json.loads(shapely.to_geojson(shapely.Point(0, 0).buffer(-1)))
+    several = shapely.from_wkt("MULTIPOLYGON (EMPTY, ((0 0, 1 0, 1 1, 0 0)))")
+    others = [shapely.from_wkt(f"{kind} EMPTY") for kind in ("POINT", "LINESTRING", "MULTIPOINT")]
+    assert len(ef.World.from_geo([shrunk, several, *others])) == 1
+    with pytest.raises(ValueError, match="holes, but no outline"):
+        ef.World.from_geo({"type": "Polygon", "coordinates": [[], [(0, 0), (1, 0), (1, 1)]]})

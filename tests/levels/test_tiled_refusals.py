@@ -57,7 +57,7 @@ def packed(content, compression="", **fields):
         (tiles([[1]], chunks=[rectangle(-16, 0, data=[1])]), r"chunk at \(-16, 0\): there are 1 "),
         (tiles([[1]], width=5000, height=5000), "more cells in one layer than the limit"),
         (tiles([[1]], width=0.5), "'width' must be a whole number"),
-        (things(rectangle(width=-1)), "object 1: 'width' must be a number from 0"),
+        (things(rectangle(width="wide")), "object 1: 'width' must be a number"),
         (things(rectangle(x=float("nan"))), "object 1: 'x' must be a number"),
         (things(rectangle(x=10**400)), "object 1: 'x' must be a number"),
         (things(rectangle(x=1e9)), "object 1: .* beyond ±1e9"),
@@ -84,8 +84,13 @@ def test_a_damaged_layer_is_named(load, layer, message):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        (json_map(orientation="hexagonal"), "orthogonal or isometric, not 'hexagonal'"),
-        (json_map(orientation="staggered"), "not 'staggered'"),
+        (json_map(orientation="oblique"), "staggered or hexagonal, not 'oblique'"),
+        (json_map(orientation="hexagonal", hexsidelength=11), "'hexsidelength' .* 0 to 10, not 11"),
+        (json_map(orientation="staggered", staggeraxis="z"), "'staggeraxis' must be x or y"),
+        (json_map(orientation="staggered", staggerindex="all"), "must be odd or even"),
+        (json_map(orientation="staggered", tilewidth=1), "'tilewidth' must be a number from 2"),
+        (json_map(Width=4), "'width' is given twice, in different letter cases"),
+        (xml_map("", 'Width="4"'), "line 1: 'width' is given twice"),
         (json_map(tileheight=0), "'tileheight' must be a number from 1"),
         ('{"Hero": {}}', "not a Tiled map"),
         ('{"width": ' + "9" * 5000 + "}", "a number in the file has thousands of digits"),
@@ -184,6 +189,8 @@ def test_a_small_file_cannot_ask_for_millions_of_obstacles(load):
     for tilesets in [[SHEET], sheet_with(rectangle(width=2))]:
         with pytest.raises(ValueError, match="more obstacles than the limit of 1,000,000"):
             load(layer, tilesets=tilesets)
+    with pytest.raises(ValueError, match="more obstacles than the limit of 1,000,000"):
+        load(layer, orientation="hexagonal")
 
 
 @pytest.mark.parametrize("what", limits.TOTALS)
@@ -222,6 +229,9 @@ def test_an_oversized_file_is_refused(tmp_path):
         ("outpost.tmx", {"blocks": ef.Blocks.ALL}, TypeError, "blocks must map names to flags"),
         ("outpost.tmx", {"blocks": {"door": 8}}, ValueError, "blocks must be all, none"),
         ("outpost.tmx", {"blocks": {3: 7}}, ValueError, "keys of blocks must be names"),
+        ("outpost.tmx", {"level": 0}, ValueError, "level= .* is for an LDtk project"),
+        ("ford.map", {"level": "a"}, ValueError, "level= .* is for an LDtk project"),
+        ("outpost.tmx", {"blocks": {"door": "default"}}, ValueError, "blocks must be all, none"),
         ("parts/terrain.tsx", {}, ValueError, "must end in .tmx"),
         ("absent.tmx", {}, FileNotFoundError, "absent.tmx"),
     ],

@@ -1,4 +1,4 @@
-"""Levels from Tiled and Moving AI files."""
+"""Levels from Tiled, LDtk and Moving AI files."""
 
 from enfilade._levels.level import Level, LevelObject
 from enfilade._levels.load import load_level

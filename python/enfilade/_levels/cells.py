@@ -5,13 +5,14 @@ import re
 import reprlib
 import sys
 import zlib
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from enfilade._levels.limits import MAX_GRID_CELLS, check_limit, place
 from enfilade._levels.node import Node
+from enfilade._levels.plan import Patch
 from enfilade._world.shapes import MAX_COORDINATE
 
 if sys.version_info >= (3, 14):
@@ -24,14 +25,6 @@ WINDOW_BITS = {"zlib": zlib.MAX_WBITS, "gzip": zlib.MAX_WBITS + 16}
 CSV_FAULT = re.compile(r"[^\d,\s]|\d(?:\d{10}|\s+\d)|,\s*,|\A\s*,", re.ASCII)
 
 
-class Patch(NamedTuple):
-    """A rectangle of cells, ``gids[row, column]``, whose first is cell (x, y) of the map."""
-
-    x: int
-    y: int
-    gids: NDArray[np.uint32]
-
-
 def count_cells(layer: Node) -> int:
     """How many cells a layer declares, without decoding them."""
     count = sum(part.integer("width") * part.integer("height") for part in _parts(layer))
@@ -40,15 +33,16 @@ def count_cells(layer: Node) -> int:
 
 
 def read_patches(layer: Node, *, infinite: bool) -> list[Patch]:
+    left, top = (int(layer.number(key, 0)) for key in "xy")  # Old maps move a layer by cells.
     if "chunks" not in layer:
         data = layer.get("data", "")
         is_blank = not (data.strip() if isinstance(data, str) else data)
-        return [] if infinite and is_blank else [Patch(0, 0, _decode(layer, layer))]
+        return [] if infinite and is_blank else [Patch(left, top, _decode(layer, layer))]
     chunks = []
     for chunk in _parts(layer):
         x, y = (chunk.integer(key, least=-MAX_COORDINATE) for key in "xy")
         with place(f"chunk at ({x}, {y})"):
-            chunks.append(Patch(x, y, _decode(chunk, layer)))
+            chunks.append(Patch(left + x, top + y, _decode(chunk, layer)))
     return _joined(chunks) if chunks else []
 
 
@@ -59,13 +53,13 @@ def _parts(layer: Node) -> list[Node]:
 def _joined(chunks: list[Patch]) -> list[Patch]:
     """One patch, so that walls merge across chunks, unless it would be mostly empty."""
     left, top = min(chunk.x for chunk in chunks), min(chunk.y for chunk in chunks)
-    width = max(chunk.x + chunk.gids.shape[1] for chunk in chunks) - left
-    height = max(chunk.y + chunk.gids.shape[0] for chunk in chunks) - top
+    width = int(max(chunk.x + chunk.gids.shape[1] for chunk in chunks) - left)
+    height = int(max(chunk.y + chunk.gids.shape[0] for chunk in chunks) - top)
     if width * height > min(8 * sum(chunk.gids.size for chunk in chunks), MAX_GRID_CELLS):
         return chunks
     whole = np.zeros((height, width), np.uint32)
     for x, y, gids in chunks:
-        whole[y - top :, x - left :][: gids.shape[0], : gids.shape[1]] = gids
+        whole[int(y - top) :, int(x - left) :][: gids.shape[0], : gids.shape[1]] = gids
     return [Patch(left, top, whole)]
 
 
@@ -73,7 +67,7 @@ def _decode(part: Node, layer: Node) -> NDArray[np.uint32]:
     width, height = part.integer("width", least=1), part.integer("height", least=1)
     data = part.get("data")
     if isinstance(data, list):
-        gids = _from_list(data)
+        gids = from_list(data)
     elif not isinstance(data, str):
         raise part.refusal("data", "a list of tile numbers, or text")
     elif layer.choice("encoding", ("csv", "base64"), "csv") == "csv":
@@ -81,6 +75,10 @@ def _decode(part: Node, layer: Node) -> NDArray[np.uint32]:
     else:
         compression = layer.choice("compression", ("", *WINDOW_BITS, "zstd"), "")
         gids = _from_base64(data, compression, width * height)
+    return as_rows(gids, width, height)
+
+
+def as_rows(gids: NDArray[np.uint32], width: int, height: int) -> NDArray[np.uint32]:
     if len(gids) != width * height:
         raise ValueError(
             f"there are {len(gids):,} cells, but {width:,} × {height:,} needs {width * height:,}"
@@ -92,7 +90,7 @@ def _bad_cell(index: int, value: object) -> ValueError:
     return ValueError(f"value {index + 1:,} of the data is no tile number: {reprlib.repr(value)}")
 
 
-def _from_list(data: list[Any]) -> NDArray[np.uint32]:
+def from_list(data: list[Any]) -> NDArray[np.uint32]:
     if set(map(type, data)) <= {int, float}:
         numbers = np.array(data)  # Of objects, if one is too large for any type.
         if numbers.dtype != object and ((numbers >= 0) & (numbers <= MAX_GID)).all():

@@ -1,4 +1,4 @@
-"""Tiled's shapes, and the obstacles that they become once they are placed."""
+"""A designer's shapes, and the obstacles that they become once they are placed."""
 
 import math
 from functools import cache
@@ -12,6 +12,7 @@ from enfilade._results import Floats
 from enfilade._world.shapes import MAX_COORDINATE, Shapes, boxes, circles, polygon, walls
 
 CURVE_SIDES = 64
+CURVES = ("ellipse", "capsule")
 PATHS = ("polygon", "polyline")
 UNIT_SQUARE = np.array([(0.0, 0.0), (1.0, 0.0), (1.0, 1.0), (0.0, 1.0)])
 QUARTER_TURNS = {0.0: (1.0, 0.0), 90.0: (0.0, 1.0), 180.0: (-1.0, 0.0), 270.0: (0.0, -1.0)}
@@ -115,6 +116,29 @@ class Figure(NamedTuple):
     def placed_corners(self) -> Floats:
         return self.frame.points(self.corners)
 
+    def size(self) -> tuple[float, float]:
+        """Its width and height along its own axes."""
+        width, height = (np.ptp(self.corners, axis=0) * self.frame.stretches()).tolist()
+        return width, height
+
+    def outline(self) -> Floats:
+        """Its vertices, or points along its curve."""
+        if self.kind not in CURVES:
+            return self.placed_corners()
+        ring = circles((0, 0), 1).outlines(CURVE_SIDES)[0][0]
+        return self.frame.points(self._stretched(ring))
+
+    def _radii(self) -> tuple[float, float]:
+        """A curved kind is a rectangle whose corners are quarter ellipses of these radii."""
+        width, height = self.corners[2].tolist()
+        return (width / 2, height / 2) if self.kind == "ellipse" else (min(width, height) / 2,) * 2
+
+    def _stretched(self, ring: Floats) -> Floats:
+        """A ring round the unit circle, with each quarter moved to its corner."""
+        radii = self._radii()
+        stretched: Floats = ring * radii + np.where(ring < 0, radii, self.corners[2] - radii)
+        return stretched
+
     def can_block(self) -> bool:
         return self.kind not in ("point", "text")
 
@@ -128,9 +152,7 @@ class Figure(NamedTuple):
         width, height = self.corners[2].tolist()
         if self.kind == "rectangle" or not (width and height):
             return self._box(width, height, blocks)
-        if self.kind == "ellipse":
-            return self._rounded(width, height, (width / 2, height / 2), blocks)
-        return self._rounded(width, height, (min(width, height) / 2,) * 2, blocks)
+        return self._rounded(width, height, blocks)
 
     def _box(self, width: float, height: float, blocks: int) -> Shapes:
         frame = self.frame
@@ -142,18 +164,14 @@ class Figure(NamedTuple):
             return boxes(center, size, bearing((0, 0), (frame.xu, frame.yu)), blocks=blocks)
         return boxes(center, size if frame.xu else size[::-1], blocks=blocks)
 
-    def _rounded(
-        self, width: float, height: float, radii: tuple[float, float], blocks: int
-    ) -> Shapes:
-        """A rectangle whose corners are quarter ellipses, which meet on at least two sides."""
+    def _rounded(self, width: float, height: float, blocks: int) -> Shapes:
+        radii = self._radii()
         along, across = self.frame.stretches()
         radius = radii[0] * along
         near, far = radii, (width - radii[0], height - radii[1])
         is_circular = math.isclose(radius, radii[1] * across, rel_tol=ROUNDING)
         if not (is_circular and self.frame.keeps_right_angles()):
-            ring = _round_unit_circle()
-            outline = ring * radii + np.where(ring < 0, near, far)
-            return polygon(self.frame.points(outline), blocks=blocks)
+            return polygon(self.frame.points(self._stretched(_round_unit_circle())), blocks=blocks)
         start, end = self.frame.point(*near), self.frame.point(*far)
         if near == far:
             return circles(start, radius, blocks=blocks)
@@ -167,7 +185,7 @@ def object_frame(node: Node, projection: Affine) -> Affine:
 
 
 def read_size(node: Node) -> tuple[float, float]:
-    return node.number("width", 0, least=0), node.number("height", 0, least=0)
+    return node.number("width", 0), node.number("height", 0)
 
 
 def read_figure(node: Node, projection: Affine) -> Figure:
@@ -178,12 +196,14 @@ def read_figure(node: Node, projection: Affine) -> Figure:
         if kind in node:
             points = _read_points(node, kind)
             return Figure({1: "point", 2: "polyline"}.get(len(points), kind), points, frame)
-    corners = UNIT_SQUARE * read_size(node)
+    width, height = read_size(node)
+    corners = UNIT_SQUARE * (abs(width), abs(height))
+    backward = Affine.shift(min(width, 0), min(height, 0))  # A negative size reaches left or up.
     if "text" in node:
-        return Figure("text", corners, upright)
+        return Figure("text", corners, upright @ backward)
     if node.flag("point") or not corners.any():
         return Figure("point", np.zeros((1, 2)), frame)
-    return Figure(next(filter(node.flag, ("ellipse", "capsule")), "rectangle"), corners, frame)
+    return Figure(next(filter(node.flag, CURVES), "rectangle"), corners, frame @ backward)
 
 
 def with_points_read(node: Node) -> Node:

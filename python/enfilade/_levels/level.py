@@ -1,12 +1,16 @@
 """What `load_level` returns."""
 
 import operator
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from enfilade._levels.rules import listing
+import numpy as np
+
+from enfilade._levels.figures import Figure
+from enfilade._levels.rules import Rules, listing
 from enfilade._results import Floats
+from enfilade._world.shapes import Blocks, Shapes
 from enfilade._world.world import World
 
 
@@ -17,16 +21,20 @@ class LevelObject:
     Attributes
     ----------
     id : int
-        As the editor shows it.
+        As Tiled shows it. The entities of an LDtk level are numbered from 1.
     name, class_, layer : str
-        Tiled has also called the class "type".
+        Tiled has also called the class "type". An LDtk entity's identifier is both.
     position : (x, y)
         Its centre in the world.
     properties : dict
-        Its custom properties, with those of its template and its tile.
+        Its custom properties, with those of its template, its tile and its class.
     obstacles : range
         Its indices in the world: none if it is no obstacle, and several for a polyline or a tile
         with several collision shapes.
+    size : (width, height)
+        Along its own axes, after `scale`. A point has (0, 0).
+    heading : float
+        Its rotation, in radians: where its own x axis points.
     """
 
     id: int
@@ -36,6 +44,17 @@ class LevelObject:
     position: tuple[float, float]
     properties: Mapping[str, Any] = field(default_factory=dict, hash=False)
     obstacles: range = range(0)
+    size: tuple[float, float] = field(default=(0.0, 0.0), kw_only=True, compare=False)
+    heading: float = field(default=0.0, kw_only=True, compare=False)
+    _figure: Figure | None = field(default=None, kw_only=True, compare=False, repr=False)
+
+    @property
+    def points(self) -> Floats:
+        """A polyline's points or another shape's outline, in the world, with shape (k, 2).
+
+        Pass them to `add_platoon` as a `patrol`. An outline is not closed, and a curved one has 64.
+        """
+        return np.array([self.position], float) if self._figure is None else self._figure.outline()
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -57,6 +76,7 @@ class Level:
     markers: Mapping[str, Floats] = field(default_factory=dict)
     objects: Sequence[LevelObject] = ()
     _sources: Sequence[str] = field(default=(), kw_only=True)
+    _select: Callable[[Rules], list[Shapes]] | None = field(default=None, kw_only=True)
 
     def find_object(self, obstacle: int) -> LevelObject | None:
         """The object that an obstacle's index, such as ``Hit.obstacle``, belongs to.
@@ -73,6 +93,29 @@ class Level:
         """
         index = operator.index(obstacle)
         return next((thing for thing in self.objects if index in thing.obstacles), None)
+
+    def region(self, name: str) -> World:
+        r"""The objects or tiles of one name as a world of their own, to ask what is in them.
+
+        `name` is anything that `load_level` takes as a key of `blocks`, whether it blocks or not.
+        The world has no bounds, so `contains` is true only on those shapes.
+
+        Examples
+        --------
+        >>> import pathlib, tempfile
+        >>> with tempfile.TemporaryDirectory() as folder:
+        ...     file = pathlib.Path(folder, "fen.map")
+        ...     _ = file.write_text("type octile\nheight 1\nwidth 3\nmap\n.SS\n")
+        ...     level = ef.load_level(file, scale=10)
+        >>> print(level.region("swamp").contains([(5, 5), (25, 5), (99, 5)]))
+        [False  True False]
+        """
+        if not isinstance(name, str) or not name.strip():
+            raise ValueError(f"a region needs a name, not {name!r:.80}")
+        if self._select is None:
+            raise ValueError("only a level from load_level has regions")
+        shapes = self._select(Rules({name: Blocks.ALL}, asker="region"))
+        return World(shapes, y_down=self.world.y_down)
 
     def __repr__(self) -> str:
         lines = [f"<Level: {self.world!r}", *self._sources]

@@ -7,20 +7,30 @@ from pathlib import Path
 import numpy as np
 
 from enfilade._files import PathLike, read_text
+from enfilade._levels.doubts import describe_doubts
+from enfilade._levels.ldtk import is_ldtk, read_ldtk
 from enfilade._levels.level import Level
 from enfilade._levels.limits import MAX_FILE_BYTES, place
 from enfilade._levels.movingai import read_moving_ai
+from enfilade._levels.placing import Placer
 from enfilade._levels.rules import Rules
+from enfilade._levels.syntax import Files
 from enfilade._levels.tiled import read_tiled
 from enfilade._world.shapes import MAX_COORDINATE, Blocks
 
 TILED_SUFFIXES = (".tmx", ".tmj", ".json", ".xml")
+LDTK_SUFFIXES = (".ldtk", ".ldtkl")
+SUFFIXES = (*TILED_SUFFIXES, *LDTK_SUFFIXES, ".map")
 
 
 def load_level(
-    path: PathLike, *, blocks: Mapping[str, Blocks | str] | None = None, scale: float = 1
+    path: PathLike,
+    *,
+    blocks: Mapping[str, Blocks | str] | None = None,
+    scale: float = 1,
+    level: str | int | None = None,
 ) -> Level:
-    r"""A level from a Tiled map or a Moving AI map. No image is read.
+    r"""A level from a Tiled map, an LDtk project or a Moving AI map. No image is read.
 
     Coordinates are the editor's pixels, or a Moving AI map's cells, with y downward. The world's
     bounds are the map's extent.
@@ -28,19 +38,24 @@ def load_level(
     Parameters
     ----------
     path : str or path
-        A ``.tmx``, ``.tmj``, ``.json`` or ``.xml`` file from Tiled, or a ``.map`` file.
+        A ``.tmx``, ``.tmj``, ``.json`` or ``.xml`` file from Tiled, an ``.ldtk`` file, or a
+        ``.map`` file.
     blocks : mapping of str to Blocks, optional
         What things stop, by the name or class of a layer, an object or a tile, in any letter case.
         An object's or tile's own match beats its layer's, and what matches nothing blocks nothing.
-        Words such as ``"sight+movement"`` can stand for the flags.
+        Words such as ``"sight+movement"`` can stand for the flags. A key may also be a property, as
+        in ``"terrain=water"``, or a tile or an IntGrid value by number, as in ``"Forest:2"``.
 
         By default a ``blocks`` property decides. Failing that, tiles' collision shapes, and things
-        with names such as "Collisions" or "wall", stop everything.
+        with names such as "Collisions" or "wall", stop everything. The item
+        ``"others": "default"`` keeps these rules for whatever no key matches.
 
         For a ``.map`` file the names are ground, swamp, water, tree and wall, and those left out
         keep their usual meaning.
     scale : float
         Multiplies every coordinate: of obstacles, bounds, markers and objects.
+    level : str or int, optional
+        The name or the index of a level in an LDtk project that has several.
 
     Returns
     -------
@@ -50,15 +65,15 @@ def load_level(
     Raises
     ------
     ValueError
-        If a file is damaged or past a limit, or a key of `blocks` matches nothing.
+        If a file is damaged or past a limit, or `level` or a key of `blocks` matches nothing.
     OSError
-        If the map, or a tileset or template of it, cannot be read.
+        If the map, or a file that it refers to, cannot be read.
 
     Warns
     -----
     UserWarning
-        If a Tiled map gives no obstacles. ``blocks={}`` asks for none. Without `blocks`, also if
-        objects with other names share a collision layer with ones named like "wall".
+        If a Tiled or LDtk level gives no obstacles. ``blocks={}`` asks for none. Also where the
+        default rules may have guessed wrongly; the warning then gives the `blocks` to pass.
 
     Examples
     --------
@@ -82,23 +97,27 @@ def load_level(
         raise ValueError(f"scale must be a positive number from 1e-9 to 1e9, not {scale!r:.80}")
     rules, file = Rules(blocks), Path(path)
     suffix = file.suffix.lower()
-    if suffix not in (*TILED_SUFFIXES, ".map"):
+    if suffix not in SUFFIXES:
         raise ValueError(
-            f"{file}: a level's name must end in {', '.join(TILED_SUFFIXES)} (Tiled) "
-            "or .map (Moving AI)"
+            f"{file}: a level's name must end in {', '.join(TILED_SUFFIXES)} (Tiled), "
+            ".ldtk (LDtk) or .map (Moving AI)"
         )
-    text = read_text(file, max_bytes=MAX_FILE_BYTES)
+    text, files = read_text(file, max_bytes=MAX_FILE_BYTES), Files()
     with place(file):
         if not text or text.isspace():
             raise ValueError("the file is empty")
-        if suffix == ".map":
+        root = None if suffix == ".map" else files.parse(text, file)
+        if root is not None and (suffix in LDTK_SUFFIXES or is_ldtk(root)):
+            plan = read_ldtk(root, file.parent, files, float(scale), level)
+        elif level is not None:
+            raise ValueError("it holds one level; level= (--level) is for an LDtk project")
+        elif root is None:
             return read_moving_ai(text, rules, float(scale))
-        level = read_tiled(text, file.parent, rules, float(scale))
-    is_empty = len(level.world) == 0 and (blocks is None or blocks)
-    if doubt := "nothing in this level blocks" if is_empty else next(rules.doubts(), ""):
-        warnings.warn(
-            f"{file}: {doubt}. Name what should block with blocks= (--blocks on the command "
-            f"line). The file has {rules.offered()}",
-            stacklevel=2,
-        )
-    return level
+        else:
+            plan = read_tiled(root, file.parent, files, float(scale))
+        placer = Placer(plan, rules, files.budget)
+        loaded = placer.build_level()
+    doubts = describe_doubts(plan, rules, placer.uses, loaded.world)
+    for warning in filter(None, (*files.warnings, *placer.warnings[:1], doubts)):
+        warnings.warn(f"{file}: {warning}", stacklevel=2)
+    return loaded

@@ -1,15 +1,17 @@
 """The grid maps of the Moving AI Lab's benchmarks."""
 
 import re
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 
 from enfilade._levels.level import Level
 from enfilade._levels.limits import MAX_GRID_CELLS, check_coordinates, check_limit
+from enfilade._levels.names import Labels
 from enfilade._levels.rules import Rules, counted
 from enfilade._world.readers import spell_flags
-from enfilade._world.shapes import Blocks
+from enfilade._world.shapes import Blocks, Shapes, grid_boxes
 from enfilade._world.world import World
 
 TERRAIN = {
@@ -26,17 +28,29 @@ HEADER_LINE = re.compile(r"(type)\s+(\S+)|(height|width)\s+0*([1-9][0-9]{0,17})"
 def read_moving_ai(text: str, rules: Rules, scale: float) -> Level:
     cells = _read_cells(text)
     check_coordinates(np.multiply(cells.shape, scale))
+    flags, sources = _paint(cells, rules, keeps_defaults=True)
+    world = World.from_grid(flags, cell_size=scale, blocks=flags)
+    return Level(world, _sources=sources, _select=partial(_select, cells, scale))
+
+
+def _select(cells: NDArray[np.uint8], scale: float, rules: Rules) -> list[Shapes]:
+    return [grid_boxes(_paint(cells, rules, keeps_defaults=False)[0], cell_size=scale)]
+
+
+def _paint(
+    cells: NDArray[np.uint8], rules: Rules, *, keeps_defaults: bool
+) -> tuple[NDArray[np.uint8], tuple[str, ...]]:
+    """What each cell stops, and a line about each terrain that the map has."""
     flags = np.zeros(cells.shape, np.uint8)
-    sources = []
+    sources = {}
     for name, (symbols, default) in TERRAIN.items():
         chosen = (cells == symbols[0]) | (cells == symbols[-1])
         if count := int(np.count_nonzero(chosen)):
-            matched = rules.match("terrain", name)
-            blocks = default if matched is None else matched
+            blocks = rules.table.get(name, default if keeps_defaults else Blocks.NONE)
             flags[chosen] = blocks
-            sources.append(f"{name}: {counted(count, 'cell')} ({spell_flags(blocks)})")
-    rules.check_all_matched()
-    return Level(World.from_grid(flags, cell_size=scale, blocks=flags), _sources=tuple(sources))
+            sources[name] = f"{name}: {counted(count, 'cell')} ({spell_flags(blocks)})"
+    rules.bind([Labels("terrain", tuple(sources))])
+    return flags, tuple(sources.values())
 
 
 class _Lines:

@@ -3,6 +3,7 @@
 from collections import Counter
 
 import numpy as np
+from numpy.typing import NDArray
 
 from enfilade._levels.limits import Budget, check_coordinates
 from enfilade._levels.rules import counted
@@ -36,6 +37,16 @@ class Obstacles:
         else:
             rows = values.reshape(-1, values.shape[-1])
             self._shapes.append(Shapes(shapes.kind, rows, np.tile(shapes.blocks, len(offsets))))
+
+    def add_polygons(self, outlines: Floats, blocks: NDArray[np.uint8]) -> None:
+        """Adds polygons that have as many vertices each, of shape (n, k, 2)."""
+        self._budget.spend(len(outlines), "obstacles")
+        self._budget.spend(outlines.size // 2, "vertices")
+        check_coordinates(outlines)
+        sizes = np.array([outlines.shape[1]], np.int64)
+        pairs = zip(np.ascontiguousarray(outlines), blocks[:, None], strict=True)
+        self._shapes += (Shapes("polygon", outline, flags, sizes) for outline, flags in pairs)
+        self.count += len(outlines)
 
     def _spend(self, shapes: Shapes, copies: int) -> None:
         self._budget.spend(len(shapes) * copies, "obstacles")

@@ -1,44 +1,39 @@
 """Which parts of a level stop what."""
 
-import re
-from collections.abc import Iterable, Iterator, Mapping
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterable, Mapping
+from typing import NamedTuple
 
+from enfilade._levels.names import SOLID_NAME, TRUTHS, Labels, declared_solid, fold, stated_flags
 from enfilade._world.readers import read_flags
 from enfilade._world.shapes import Blocks
 
 MAX_LISTED = 40
-COLLIDERS = "collision shapes"
-SOLID_PROPERTIES = ("collides", "solid")
-SOLID_NAME = re.compile(
-    r"[\W\d_]*(collision|collider|collidable|obstacle|solid|wall|blocked|blocking)s?"
-    r"[\W\d_]*+(layer|tiles|objects|shapes)?[\W\d_]*",
-    re.IGNORECASE,
-)
-
-
-class Labels(NamedTuple):
-    """What a layer, an object, a tile or a collision shape is known by."""
-
-    kind: str
-    names: tuple[str, ...]
-    properties: Mapping[str, Any]
+COLLIDERS, VALUES = "collision shapes", "IntGrid values"  # Kinds of label that rules tell apart.
+OTHERS, DEFAULT = "others", "default"  # As an item of `blocks`, this keeps the default rules.
 
 
 class Verdict(NamedTuple):
-    """What labels say about blocking. With ``inner | outer``, the inner thing's own word wins."""
+    """What labels say about blocking, surest first. In ``inner | outer``, the inner word wins."""
 
     stated: Blocks | None = None
+    declared_solid: bool | None = None
     looks_solid: bool = False
 
     def __or__(self, outer: "Verdict") -> "Verdict":
-        stated = outer.stated if self.stated is None else self.stated
-        return Verdict(stated, self.looks_solid or outer.looks_solid)
+        return Verdict(
+            outer.stated if self.stated is None else self.stated,
+            outer.declared_solid if self.declared_solid is None else self.declared_solid,
+            self.looks_solid or outer.looks_solid,
+        )
+
+    def is_guess(self) -> bool:
+        return self.stated is None and self.declared_solid is None
 
     def blocks(self) -> Blocks:
-        if self.stated is None:
-            return Blocks.ALL if self.looks_solid else Blocks.NONE
-        return self.stated
+        if self.stated is not None:
+            return self.stated
+        is_solid = self.looks_solid if self.declared_solid is None else self.declared_solid
+        return Blocks.ALL if is_solid else Blocks.NONE
 
 
 def listing(items: Iterable[str]) -> str:
@@ -53,11 +48,7 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{ending}"
 
 
-def fold(name: str) -> str:
-    return name.strip().casefold()
-
-
-def parse_blocks(texts: Iterable[str] | None) -> dict[str, Blocks] | None:
+def parse_blocks(texts: Iterable[str] | None) -> dict[str, Blocks | str] | None:
     """The command line's ``--blocks NAME=FLAGS`` as `load_level` takes them. None if none."""
     pairs = []
     for text in texts or ():
@@ -68,65 +59,68 @@ def parse_blocks(texts: Iterable[str] | None) -> dict[str, Blocks] | None:
     return _folded(pairs) or None
 
 
-def _folded(pairs: Iterable[tuple[object, object]]) -> dict[str, Blocks]:
-    table: dict[str, Blocks] = {}
+def _folded(pairs: Iterable[tuple[object, object]]) -> dict[str, Blocks | str]:
+    table: dict[str, Blocks | str] = {}
     for name, value in pairs:
         if not isinstance(name, str) or not name.strip():
             raise ValueError(f"the keys of blocks must be names, not {name!r:.80}")
-        flags = read_flags(value)
+        keeps_defaults = isinstance(value, str) and (fold(name), fold(value)) == (OTHERS, DEFAULT)
+        flags = DEFAULT if keeps_defaults else read_flags(value)
         if table.setdefault(fold(name), flags) != flags:
             raise ValueError(f"blocks has {name!r} twice, with different flags")
     return table
 
 
-def _stated(properties: Mapping[str, Any]) -> Blocks | None:
-    found = {key.lower(): value for key, value in properties.items()}
-    if found.get("blocks", "") != "":  # Tiled leaves a new property blank.
-        return read_flags(found["blocks"])
-    for key in SOLID_PROPERTIES:
-        value = found.get(key)
-        if isinstance(value, bool | str) and (word := str(value).lower()) in ("true", "false"):
-            return read_flags(word == "true")
-    return None
+def _property_keys(name: str, value: str) -> tuple[str, ...]:
+    """A property that is true also answers to its bare name."""
+    setting = f"{fold(name)}={value}"
+    return (setting, fold(name)) if TRUTHS.get(value) else (setting,)
 
 
 class Rules:
-    """The caller's `blocks`, and the names that a file has offered to it."""
+    """The caller's `blocks` and, where they apply, the default rules."""
 
-    def __init__(self, blocks: Mapping[str, object] | None) -> None:
+    def __init__(self, blocks: Mapping[str, object] | None, *, asker: str = "blocks") -> None:
         if not isinstance(blocks, Mapping | None):
             raise TypeError(
                 f"blocks must map names to flags, as in {{'wall': Blocks.ALL}}, not {blocks!r:.80}"
             )
-        self.given = blocks is not None
-        self._table = _folded((blocks or {}).items())
+        given = _folded((blocks or {}).items())
+        self.table = {key: flags for key, flags in given.items() if isinstance(flags, Blocks)}
+        self.uses_defaults = blocks is None or given.get(OTHERS) == DEFAULT
+        self._asker = asker
         self._offered: dict[str, dict[str, None]] = {}  # Ordered sets, by kind.
-        self._guesses: dict[str, dict[str, bool]] = {}  # By layer: whether each name looks solid.
+        self._property_keys: set[str] = set()
+        self._verdicts: dict[Labels, Verdict] = {}
 
-    def match(self, kind: str, *names: str) -> Blocks | None:
-        """The flags for the first of `names` that has any. `kind` heads them in messages."""
+    def bind(
+        self, everything: Iterable[Labels], is_tile_number: Callable[[str], bool] = lambda _: False
+    ) -> None:
+        """Learns a file's labels, before any is judged. A key that matches none is an error."""
+        settings: set[str] = set()
+        for labels in everything:
+            self._offer(labels.kind, labels.names)
+            for name, value in labels.settings():
+                settings.update(key for key in _property_keys(name, value) if key in self.table)
+                if labels.kind == "tiles" and name != "name":
+                    self._offer("tile properties", [f"{name}={value}"])
+        names = {
+            fold(name)
+            for kind, offered in self._offered.items()
+            if kind != "tile properties"
+            for name in offered
+        }
+        # A layer called "water" should not take in a boat that has the property water=true.
+        self._property_keys = settings - names
+        known = names | settings
+        if unknown := [key for key in self.table if key not in known and not is_tile_number(key)]:
+            raise ValueError(
+                f"nothing matches {listing(map(repr, unknown))} in {self._asker}. "
+                f"The file has {self.offered()}"
+            )
+
+    def _offer(self, kind: str, names: Iterable[str]) -> None:
         self._offered.setdefault(kind, {}).update((name, None) for name in names if name)
-        return next((self._table[key] for key in map(fold, names) if key in self._table), None)
-
-    def judge(self, labels: Labels) -> Verdict:
-        """By the caller's `blocks` or, without them, by properties and telling names."""
-        matched = self.match(labels.kind, *labels.names)
-        if self.given:
-            return Verdict(matched)
-        is_named_solid = any(map(SOLID_NAME.fullmatch, labels.names))
-        return Verdict(_stated(labels.properties), is_named_solid or labels.kind == COLLIDERS)
-
-    def note_obstacle(self, layer: str, name: str, own: Verdict, outer: Verdict) -> None:
-        """Remembers a named object that blocks on the strength of names alone."""
-        if name and (own | outer).stated is None:
-            self._guesses.setdefault(layer, {})[name] = own.looks_solid
-
-    def doubts(self) -> Iterator[str]:
-        """Where a layer names its walls as such, its other names may well be spawns."""
-        for layer, names in self._guesses.items():
-            others = [repr(name) for name, looks_solid in names.items() if not looks_solid]
-            if 0 < len(others) < len(names):
-                yield f"objects {listing(others)} block only because they are in layer {layer!r}"
 
     def offered(self) -> str:
         """The names that `blocks` could use."""
@@ -135,9 +129,26 @@ class Rules:
         )
         return "; ".join(kinds) or "no names"
 
-    def check_all_matched(self) -> None:
-        known = {fold(name) for names in self._offered.values() for name in names}
-        if unknown := [repr(key) for key in self._table if key not in known]:
-            raise ValueError(
-                f"nothing matches {listing(unknown)} in blocks. The file has {self.offered()}"
-            )
+    def match(self, *names: str) -> Blocks | None:
+        """The caller's flags for the first of `names` that has any."""
+        keys = map(fold, names) if self.table else ()
+        return next((self.table[key] for key in keys if key in self.table), None)
+
+    def judge(self, *chain: Labels) -> Verdict:
+        """The verdict on a thing, from its own labels and those round it, innermost first."""
+        verdict = Verdict()
+        for labels in chain:
+            if labels not in self._verdicts:
+                self._verdicts[labels] = self._judge(labels)
+            verdict |= self._verdicts[labels]
+        return verdict
+
+    def _judge(self, labels: Labels) -> Verdict:
+        matched = self.match(*labels.names)
+        if matched is None and self._property_keys:
+            keys = (key for setting in labels.settings() for key in _property_keys(*setting))
+            matched = self.match(*(key for key in keys if key in self._property_keys))
+        if matched is not None or not self.uses_defaults:
+            return Verdict(matched)
+        looks_solid = labels.kind == COLLIDERS or any(map(SOLID_NAME.fullmatch, labels.names))
+        return Verdict(stated_flags(labels), declared_solid(labels), looks_solid)

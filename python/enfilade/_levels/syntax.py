@@ -1,12 +1,14 @@
-"""Tiled's two syntaxes, both read into the layout of its JSON."""
+"""A level's files, parsed. Tiled's XML is read into the layout of its JSON."""
 
-import json
+import os
+from pathlib import Path
 from typing import Any
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
-from enfilade._levels.limits import MAX_NESTING, Budget, check_limit
-from enfilade._levels.node import Node
+from enfilade._files import parse_json, read_text
+from enfilade._levels.limits import MAX_FILE_BYTES, MAX_NESTING, Budget, check_limit
+from enfilade._levels.node import Node, lower_keys
 
 LAYER_TYPES = {
     "layer": "tilelayer",
@@ -17,35 +19,51 @@ LAYER_TYPES = {
 LISTS = {"tileset": "tilesets", "tile": "tiles", "object": "objects", "chunk": "chunks"}
 
 
-def parse(text: str, kind: str, budget: Budget) -> Node:
-    """The root of a file that should hold a "map", a "tileset" or a "template"."""
-    budget.spend(len(text), "characters")
-    if text.lstrip().startswith("<"):
-        budget.spend(text.count("<") - text.count("</"), "elements")
-        root = _parse_xml(text)
-        found, fields = root.tag, _fields(root)
-    else:
-        budget.spend(text.count("{") + text.count("["), "elements")
-        fields = _parse_json(text)
-        found = Node(fields).text("type", kind)
-    if found.strip().lower() != kind:
+class Files:
+    """Finds and parses the files of one level, and keeps what it has to warn of."""
+
+    def __init__(self) -> None:
+        self.budget = Budget()
+        self.warnings: list[str] = []
+        self._found: dict[tuple[Path, str], Path] = {}
+
+    def find(self, source: str, folder: Path) -> Path:
+        if (folder, source) not in self._found:
+            # Editors resolve ".." by name, before following any link.
+            file = Path(os.path.normpath(folder / source))
+            if not file.is_file():  # Reading a pipe or a device might never end.
+                raise FileNotFoundError(f"there is no file {str(file)!r}")
+            self._found[folder, source] = file
+        return self._found[folder, source]
+
+    def parse(self, text: str, file: Path) -> Node:
+        """The root of a file. In XML, its tag becomes its "type"."""
+        self.budget.spend(len(text), "characters")
+        if text.lstrip().startswith("<"):
+            self.budget.spend(text.count("<") - text.count("</"), "elements")
+            element = _parse_xml(text)
+            return Node(_fields(element) | {"type": element.tag})
+        self.budget.spend(text.count("{") + text.count("["), "elements")
+        root, repeated = parse_json(text)
+        if not isinstance(root, dict):
+            raise ValueError("a level's file in JSON holds one object, in braces")
+        self.warnings += (
+            f"the key {key!r:.80} appears twice in one object of {file.name}, and the last is used"
+            for key in repeated[:1]
+        )
+        return Node(root)
+
+    def read(self, file: Path) -> Node:
+        return self.parse(read_text(file, max_bytes=MAX_FILE_BYTES), file)
+
+    def read_tiled(self, file: Path, kind: str) -> Node:
+        return check_kind(self.read(file), kind)
+
+
+def check_kind(root: Node, kind: str) -> Node:
+    """The root of a file that should hold a Tiled "map", "tileset" or "template"."""
+    if (found := root.text("type", kind)).strip().lower() != kind:
         raise ValueError(f"expected a Tiled {kind}, but this is a {found[:40]!r}")
-    return Node(fields)
-
-
-def _parse_json(text: str) -> dict[str, Any]:
-    try:
-        root = json.loads(text)
-    except json.JSONDecodeError as error:
-        raise ValueError(
-            f"line {error.lineno}, column {error.colno}: broken or truncated JSON ({error.msg})"
-        ) from None
-    except ValueError:
-        raise ValueError("a number in the file has thousands of digits") from None
-    except RecursionError:
-        raise ValueError(f"more levels of nesting than the limit of {MAX_NESTING}") from None
-    if not isinstance(root, dict):
-        raise ValueError("a Tiled file in JSON holds one object, in braces")
     return root
 
 
@@ -58,12 +76,12 @@ def _parse_xml(text: str) -> Element:
         nonlocal depth
         depth += 1
         check_limit(depth, MAX_NESTING, "levels of nesting")
-        builder.start(tag, attributes)
+        builder.start(tag.lower(), dict(lower_keys(attributes)))
 
     def end(tag: str) -> None:
         nonlocal depth
         depth -= 1
-        builder.end(tag)
+        builder.end(tag.lower())
 
     def doctype(_name: str, _system: str | None, _public: str | None, declares: bool) -> None:
         if declares:  # Old versions of Tiled name a DTD, which is never fetched.
@@ -121,8 +139,9 @@ def _data(element: Element) -> dict[str, Any]:
 
 def _property(element: Element) -> dict[str, object]:
     value: object = element.get("value", element.text or "")
-    if element.get("type") == "class":
+    kind = element.get("type", "").lower()
+    if kind == "class":
         value = [_property(member) for member in element.findall("properties/property")]
-    elif element.get("type") == "list":
+    elif kind == "list":
         value = [_property(item) for item in element.findall("item")]
     return {**element.attrib, "value": value}

@@ -1,116 +1,190 @@
-"""A whole Tiled map."""
+"""The plan of a Tiled map."""
 
+import math
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from enfilade._levels.cells import Patch, count_cells, read_patches
-from enfilade._levels.figures import UNIT_SQUARE, Affine
-from enfilade._levels.layers import Grid, Layer, MapReader
-from enfilade._levels.level import Level, LevelObject
-from enfilade._levels.limits import MAX_NESTING, Budget, check_coordinates, check_limit, place
+from enfilade._levels.cells import count_cells, read_patches
+from enfilade._levels.classes import EXPORT_ADVICE, Classes
+from enfilade._levels.figures import Affine, Figure, object_frame, read_size
+from enfilade._levels.grid import Grid, Stagger
+from enfilade._levels.limits import MAX_NESTING, check_coordinates, check_limit, place
+from enfilade._levels.names import Labels
 from enfilade._levels.node import Node
-from enfilade._levels.obstacles import Obstacles
-from enfilade._levels.rules import Labels, Rules, Verdict, counted
-from enfilade._levels.syntax import LAYER_TYPES, parse
-from enfilade._levels.tilesets import Library
+from enfilade._levels.plan import Layer, Patch, Plan, Thing
+from enfilade._levels.syntax import LAYER_TYPES, Files, check_kind
+from enfilade._levels.tiles import Tile
+from enfilade._levels.tilesets import ANCHORS, Library
 from enfilade._results import Floats
-from enfilade._world.world import Bounds, World
+from enfilade._world.world import Bounds
 
+ORIENTATIONS = ("orthogonal", "isometric", "staggered", "hexagonal")
 BLOCK_CELLS = 16  # Tiled grows an infinite map by squares of this side, however it is saved.
 
 
-def read_tiled(text: str, folder: Path, rules: Rules, scale: float) -> Level:
-    budget = Budget()
-    root = parse(text, "map", budget)
-    grid, infinite = _read_grid(root), root.flag("infinite")
-    top = Layer(root, "", Affine.stretch(scale, scale), Verdict())
-    layers = list(_layers(top, rules, budget, depth=1))
-    library, obstacles = Library(budget), Obstacles(budget)
-    palette = library.palette(root.children("tilesets"), folder)
-    for labels in palette.labels():  # So one `blocks` serves every map that shares a tileset.
-        rules.match(labels.kind, *labels.names)
-    reader = MapReader(grid, palette, library, folder, rules, budget, obstacles)
+class _Nested(NamedTuple):
+    """A layer's node, with what it inherits from the groups round it."""
 
-    objects: list[LevelObject] = []
-    extents: list[Floats] = []
-    sources = []
-    for layer in layers:
-        with place(f"layer {layer.name!r}"):
-            placed, corners = _read_layer(reader, layer, infinite=infinite)
-        objects += placed
-        extents += corners
-        sources.append(_describe(layer, obstacles, placed))
-    rules.check_all_matched()
+    node: Node
+    labels: tuple[Labels, ...]
+    frame: Affine
 
-    bounds = _bounds(extents) if infinite else None
-    if bounds is None:
-        size = root.integer("width", least=1), root.integer("height", least=1)
-        bounds = _bounds([(top.frame @ grid.cell_frame()).points(UNIT_SQUARE * size)])
-    world = World(obstacles.batches(), bounds=bounds, y_down=True)
-    return Level(world, _markers(objects), tuple(objects), _sources=tuple(sources))
+
+class _Resolved(NamedTuple):
+    """An object, with its template filled in and its tile looked up."""
+
+    node: Node
+    properties: dict[str, Any]
+    tile: Tile | None = None
+    tile_key: str = ""
+
+
+def read_tiled(root: Node, folder: Path, files: Files, scale: float) -> Plan:
+    return _MapReader(check_kind(root, "map"), folder, files).read(Affine.stretch(scale, scale))
+
+
+class _MapReader:
+    def __init__(self, root: Node, folder: Path, files: Files) -> None:
+        self._root, self._folder, self._budget = root, folder, files.budget
+        self._grid, self._infinite = _read_grid(root), root.flag("infinite")
+        self._classes = Classes(folder, files)
+        self._library = Library(files, self._classes)
+        self._palette = self._library.palette(root.children("tilesets"), folder)
+        self._defined: list[Labels] = []
+
+    def read(self, frame: Affine) -> Plan:
+        # Every layer's cells are counted before any is decoded.
+        nested = list(self._leaves(_Nested(self._root, (), frame)))
+        layers = [self._read_layer(leaf) for leaf in nested]
+        bounds = _bounds(_extents(layers)) if self._infinite else None
+        if bounds is None:
+            size = np.array(
+                [self._root.integer(key, least=1) for key in ("width", "height")], float
+            )
+            bounds = _bounds([self._grid.corners(frame, np.zeros(2), size)])
+            probes = self._grid.probes(np.zeros(2), size)
+        else:
+            probes = self._probe_painted_cells(layers)
+        advice = ""
+        if self._classes.lacks_project:
+            advice = f"If a class's default properties say what blocks, {EXPORT_ADVICE}"
+        return Plan(layers, bounds, frame.points(probes), self._defined, advice)
+
+    def _probe_painted_cells(self, layers: list[Layer]) -> Floats:
+        painted = (_painted(patch) for layer in layers for patch in layer.patches)
+        cells = np.concatenate([np.empty((0, 2)), *painted])
+        return (
+            self._grid.probes(cells.min(axis=0), np.ptp(cells, axis=0) + 1) if len(cells) else cells
+        )
+
+    def _leaves(self, group: _Nested) -> Iterator[_Nested]:
+        """The tile and object layers under a group."""
+        check_limit(len(group.labels) + 1, MAX_NESTING, "levels of nesting")
+        for node in group.node.children("layers"):
+            name = node.text("name", "")
+            with place(f"layer {name!r}"):
+                kind = node.choice("type", LAYER_TYPES.values())
+                if kind == "imagelayer":
+                    continue
+                if kind == "tilelayer":
+                    self._budget.spend(count_cells(node), "cells")
+                properties = self._classes.properties(node, "layer")
+                own = Labels("layers", (name, node.text("class", "")), properties)
+                offset = Affine.shift(node.number("offsetx", 0), node.number("offsety", 0))
+            self._defined.append(own)
+            layer = _Nested(node, (own, *group.labels), group.frame @ offset)
+            yield from self._leaves(layer) if kind == "group" else [layer]
+
+    def _read_layer(self, leaf: _Nested) -> Layer:
+        node, labels, frame = leaf
+        name, pending, things = node.text("name", ""), [], []
+        with place(f"layer {name!r}"):
+            has_tiles = node.choice("type", LAYER_TYPES.values()) == "tilelayer"
+            patches = read_patches(node, infinite=self._infinite) if has_tiles else []
+            for child in node.children("objects"):  # All first, so too many are refused quickly.
+                with place(about := f"object {child.integer('id', 0)}"):
+                    pending.append((about, self._resolve(child)))
+            for about, resolved in pending:
+                with place(about):
+                    things.append(self._read_thing(resolved, frame))
+        return Layer(name, labels, frame, self._grid, self._palette, patches, things)
+
+    def _resolve(self, node: Node) -> _Resolved:
+        """Looks up what an object refers to, and counts the cost of placing it."""
+        merged, properties, template = self._library.instance(node, self._folder)
+        if not (gid := merged.integer("gid", 0)):
+            return _Resolved(merged, properties)
+        if template and not node.integer("gid", 0):
+            tile, key = self._library.template_palette(template).find(gid)
+        else:
+            tile, key = self._palette.find(gid)
+        self._budget.spend(len(tile.labels.properties), "properties")
+        self._budget.spend(len(tile.colliders), "collision shapes")
+        return _Resolved(merged, properties, tile, key)
+
+    def _read_thing(self, resolved: _Resolved, frame: Affine) -> Thing:
+        node, properties, tile, key = resolved
+        name, class_ = node.text("name", ""), node.class_name()
+        inherited = tile.labels.properties if tile else {}
+        defaults = self._classes.defaults(class_, "object")
+        properties = {k: v for k, v in defaults.items() if k not in inherited} | properties
+        labels = Labels("objects", (name, class_), properties)
+        if tile:
+            class_ = class_ or tile.class_
+            figure = Figure.rectangle(*tile.size, frame @ self._tile_object_frame(node, tile))
+        else:
+            figure = self._library.figure(node, self._grid.projection).under(frame)
+        check_coordinates(figure.placed_corners())
+        degrees = math.remainder(node.number("rotation", 0), 360)
+        heading = math.pi if degrees == -180 else math.radians(degrees)
+        number, properties = node.integer("id", 0), {**inherited, **properties}
+        return Thing(number, name, class_, labels, properties, figure, heading, tile, key)
+
+    def _tile_object_frame(self, node: Node, tile: Tile) -> Affine:
+        width, height = read_size(node)
+        width, height = width or tile.size[0], height or tile.size[1]
+        usual = ANCHORS["bottom" if self._grid.orientation == "isometric" else "bottomleft"]
+        x, y = tile.drawing.anchor or usual
+        upright = object_frame(node, self._grid.projection)
+        image = tile.frame(node.integer("gid"), (width, height))
+        return upright @ Affine.shift(-x * width, -y * height) @ image
 
 
 def _read_grid(root: Node) -> Grid:
     if "orientation" not in root:
         raise ValueError("this is not a Tiled map: it has no 'orientation'")
-    is_isometric = root.choice("orientation", ("orthogonal", "isometric")) == "isometric"
-    cell = root.number("tilewidth", least=1), root.number("tileheight", least=1)
-    projection = Affine.isometric(*cell, root.integer("height")) if is_isometric else Affine()
-    return Grid(cell, is_isometric, projection)
+    orientation = root.choice("orientation", ORIENTATIONS)
+    least = 1 if orientation in ("orthogonal", "isometric") else 2
+    size = root.number("tilewidth", least=least), root.number("tileheight", least=least)
+    if orientation == "orthogonal":
+        return Grid.orthogonal(*size)
+    if orientation == "isometric":
+        return Grid.isometric(*size, root.integer("height"))
+    axis = "xy".index(root.choice("staggeraxis", ("x", "y"), "y"))
+    parity = int(root.choice("staggerindex", ("odd", "even"), "odd") == "odd")
+    side = 0.0
+    if orientation == "hexagonal":
+        side = root.number("hexsidelength", 0, least=0, most=size[axis])
+    return Grid.staggered(orientation, size, side, Stagger(axis, parity))
 
 
-def _layers(group: Layer, rules: Rules, budget: Budget, depth: int) -> Iterator[Layer]:
-    """The tile and object layers under a group. Their cells are counted before any is decoded."""
-    check_limit(depth, MAX_NESTING, "levels of nesting")
-    for node in group.node.children("layers"):
-        name = node.text("name", "")
-        with place(f"layer {name!r}"):
-            kind = node.choice("type", LAYER_TYPES.values())
-            if kind == "imagelayer":
-                continue
-            if kind == "tilelayer":
-                budget.spend(count_cells(node), "cells")
-            own = rules.judge(Labels("layers", (name, node.text("class", "")), node.properties()))
-            offset = Affine.shift(node.number("offsetx", 0), node.number("offsety", 0))
-        layer = Layer(node, name, group.frame @ offset, own | group.verdict)
-        if kind == "group":
-            yield from _layers(layer, rules, budget, depth + 1)
-        else:
-            yield layer
-
-
-def _read_layer(
-    reader: MapReader, layer: Layer, *, infinite: bool
-) -> tuple[list[LevelObject], list[Floats]]:
-    """Adds a layer's obstacles. Returns its objects, and points round all that it holds."""
-    extents: list[Floats] = []
-    if layer.node.choice("type", LAYER_TYPES.values()) == "tilelayer":
-        patches = read_patches(layer.node, infinite=infinite)
-        frame = layer.frame @ reader.grid.cell_frame()
-        if infinite:
-            extents += (frame.points(_painted_blocks(p)) for p in patches if p.gids.any())
-        reader.read_patches(layer, patches)
-    pending, objects = [], []
-    for node in layer.node.children("objects"):  # All first, so that too many are refused quickly.
-        with place(name := f"object {node.integer('id', 0)}"):
-            pending.append((name, reader.resolve(node)))
-    for name, resolved in pending:
-        with place(name):
-            thing, corners = reader.read_object(layer, resolved)
-        objects.append(thing)
-        extents.append(corners)
-    return objects, extents
-
-
-def _painted_blocks(patch: Patch) -> Floats:
-    """The corners, in cells, of the box round those of the editor's blocks that hold a tile."""
+def _painted(patch: Patch) -> Floats:
+    """The first and last cells of the box round a patch's tiles. Empty if it has none."""
     columns, rows = (np.flatnonzero(patch.gids.any(axis=axis)) for axis in (0, 1))
-    first = np.array([patch.x + columns[0], patch.y + rows[0]]) // BLOCK_CELLS
-    last = np.array([patch.x + columns[-1], patch.y + rows[-1]]) // BLOCK_CELLS
-    corners: Floats = (first + UNIT_SQUARE * (last + 1 - first)) * BLOCK_CELLS
-    return corners
+    return patch.cells(rows[[0, -1]], columns[[0, -1]]) if rows.size else np.empty((0, 2))
+
+
+def _extents(layers: list[Layer]) -> list[Floats]:
+    """Points round every object, and round each of the editor's blocks that holds a tile."""
+    extents = [thing.figure.placed_corners() for layer in layers for thing in layer.things]
+    for layer in layers:
+        for first, last in filter(len, (_painted(patch) // BLOCK_CELLS for patch in layer.patches)):
+            size = (last + 1 - first) * BLOCK_CELLS
+            extents.append(layer.grid.corners(layer.frame, first * BLOCK_CELLS, size))
+    return extents
 
 
 def _bounds(extents: list[Floats]) -> Bounds | None:
@@ -121,22 +195,3 @@ def _bounds(extents: list[Floats]) -> Bounds | None:
     check_coordinates(points)
     (left, top), (right, bottom) = points.min(axis=0).tolist(), points.max(axis=0).tolist()
     return (left, top, right, bottom) if left < right and top < bottom else None
-
-
-def _is_marker(thing: LevelObject) -> bool:
-    return not thing.obstacles and bool(thing.name or thing.class_)
-
-
-def _markers(objects: list[LevelObject]) -> dict[str, Floats]:
-    positions: dict[str, list[tuple[float, float]]] = {}
-    for thing in filter(_is_marker, objects):
-        for name in filter(None, dict.fromkeys((thing.name, thing.class_))):
-            positions.setdefault(name, []).append(thing.position)
-    return {name: np.array(points) for name, points in positions.items()}
-
-
-def _describe(layer: Layer, obstacles: Obstacles, objects: list[LevelObject]) -> str:
-    count = sum(map(_is_marker, objects))
-    markers = counted(count, "marker") if count else ""
-    taken = ", ".join(filter(None, (obstacles.describe_latest(), markers)))
-    return f"layer {layer.name!r}: {taken or 'nothing'}"

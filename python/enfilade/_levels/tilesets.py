@@ -1,21 +1,17 @@
 """Tilesets and templates, whether in the map or in files of their own."""
 
-import os
-from bisect import bisect_right
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from enfilade._files import read_text
+from enfilade._levels.classes import Classes
 from enfilade._levels.figures import Affine, Figure, read_figure, with_points_read
-from enfilade._levels.limits import MAX_FILE_BYTES, Budget, place
+from enfilade._levels.limits import place
+from enfilade._levels.names import Labels
 from enfilade._levels.node import Node
-from enfilade._levels.rules import COLLIDERS, Labels
-from enfilade._levels.syntax import parse
+from enfilade._levels.rules import COLLIDERS
+from enfilade._levels.syntax import Files
+from enfilade._levels.tiles import TILE_NUMBER, Collider, Drawing, Palette, Tile, Tileset
 
-FLIP_X, FLIP_Y, FLIP_DIAGONAL = 1 << 31, 1 << 30, 1 << 29
-TILE_NUMBER = (1 << 28) - 1  # The fourth flag turns hexagons only.
 SHAPE_KEYS = {"ellipse", "capsule", "point", "polygon", "polyline", "text"}
 
 # Where a tile object's (x, y) lies, as fractions of its size.
@@ -32,69 +28,6 @@ ANCHORS = {
 }
 
 
-class Drawing(NamedTuple):
-    """How a tileset's images are laid on a map."""
-
-    offset: tuple[float, float]
-    anchor: tuple[float, float] | None
-    fits_grid: bool
-    keeps_aspect: bool
-
-
-@dataclass(frozen=True, slots=True, eq=False)
-class Tile:
-    size: tuple[float, float]
-    drawing: Drawing
-    labels: Labels
-    class_: str = ""
-    colliders: tuple[tuple[Labels, Figure], ...] = ()  # In the pixels of its image.
-
-    def frame(self, gid: int, size: tuple[float, float]) -> Affine:
-        """From its image to a box of `size` at the origin, with the flips in `gid`."""
-        width, height = size
-        x_scale, y_scale = width / self.size[0], height / self.size[1]
-        if self.drawing.keeps_aspect:
-            x_scale = y_scale = min(x_scale, y_scale)
-        x = width / 2 + self.drawing.offset[0] * x_scale
-        y = height / 2 + self.drawing.offset[1] * y_scale
-        flip = Affine.stretch(-1 if gid & FLIP_X else 1, -1 if gid & FLIP_Y else 1)
-        if gid & FLIP_DIAGONAL:  # The bottom left corner stays where it is.
-            flip @= Affine(0, 1, 1, 0)
-            x, y = x + (height - width) / 2, y + (height - width) / 2
-        centered = Affine.shift(-self.size[0] / 2, -self.size[1] / 2)
-        return Affine.shift(x, y) @ flip @ Affine.stretch(x_scale, y_scale) @ centered
-
-
-class Tileset(NamedTuple):
-    described: dict[int, Tile]
-    plain: Tile  # Stands for each tile of a sheet that the file says nothing about.
-    sheet_size: int
-
-
-class Palette:
-    """The tilesets of a map or a template, under their ranges of gids."""
-
-    def __init__(self, tilesets: Iterable[tuple[int, Tileset]]) -> None:
-        self._tilesets = dict(tilesets)
-        self._firsts = sorted(self._tilesets)
-
-    def labels(self) -> Iterator[Labels]:
-        """Of every tile and collision shape, whether the map uses it or not."""
-        for described in {id(tiles): tiles for tiles, _, _ in self._tilesets.values()}.values():
-            for tile in described.values():
-                yield tile.labels
-                yield from (labels for labels, _ in tile.colliders)
-
-    def tile(self, gid: int) -> Tile:
-        number = gid & TILE_NUMBER
-        if index := bisect_right(self._firsts, number):
-            first = self._firsts[index - 1]
-            described, plain, sheet_size = self._tilesets[first]
-            if number - first in described or number - first < sheet_size:
-                return described.get(number - first, plain)
-        raise ValueError(f"tile {number} is in no tileset")
-
-
 class Template(NamedTuple):
     node: Node
     properties: dict[str, Any]
@@ -106,12 +39,11 @@ class Template(NamedTuple):
 class Library:
     """Reads each file that a map refers to once."""
 
-    def __init__(self, budget: Budget) -> None:
-        self._budget = budget
+    def __init__(self, files: Files, classes: Classes) -> None:
+        self._files, self._budget, self._classes = files, files.budget, classes
         self._tilesets: dict[Path, Tileset] = {}
         self._templates: dict[Path, Template] = {}
         self._palettes: dict[Path, Palette] = {}
-        self._found: dict[tuple[Path, str], Path] = {}
 
     def palette(self, references: list[Node], folder: Path) -> Palette:
         return Palette(self._tileset(reference, folder) for reference in references)
@@ -133,9 +65,15 @@ class Library:
         inherited = dict(template.node.fields)
         if SHAPE_KEYS & node.fields.keys():
             inherited = {key: inherited[key] for key in inherited.keys() - SHAPE_KEYS}
-        if "class" in node:
+        # Tiled takes a blank name or class, or a size with no area, to mean the template's.
+        unset = {key for key in ("name", "type", "class") if not node.text(key, "")}
+        if not node.integer("gid", 0):
+            unset.add("gid")
+        if min(node.number("width", 0), node.number("height", 0)) <= 0:
+            unset |= {"width", "height"}
+        if "class" not in unset:
             inherited.pop("type", None)
-        merged = Node(inherited | dict(node.fields))
+        merged = Node(inherited | {k: v for k, v in node.fields.items() if k not in unset})
         return merged, template.properties | node.properties(), template
 
     def figure(self, node: Node, projection: Affine) -> Figure:
@@ -143,23 +81,11 @@ class Library:
         self._budget.spend(len(figure.corners), "vertices")
         return figure
 
-    def _find(self, source: str, folder: Path) -> Path:
-        if (folder, source) not in self._found:
-            # Tiled resolves ".." by name, before following any link.
-            file = Path(os.path.normpath(folder / source))
-            if not file.is_file():  # Reading a pipe or a device might never end.
-                raise FileNotFoundError(f"there is no file {str(file)!r}")
-            self._found[folder, source] = file
-        return self._found[folder, source]
-
-    def _read(self, file: Path, kind: str) -> Node:
-        return parse(read_text(file, max_bytes=MAX_FILE_BYTES), kind, self._budget)
-
     def _template(self, source: str, folder: Path) -> Template:
         with place(f"template {source!r}"):
-            file = self._find(source, folder)
+            file = self._files.find(source, folder)
             if file not in self._templates:
-                root = self._read(file, "template")
+                root = self._files.read_tiled(file, "template")
                 if "object" not in root:
                     raise ValueError("it holds no object")
                 node = with_points_read(root.child("object"))
@@ -175,9 +101,9 @@ class Library:
             first = reference.integer("firstgid", least=1)
             if not source:
                 return first, self._read_tileset(reference, folder)
-            file = self._find(source, folder)
+            file = self._files.find(source, folder)
             if file not in self._tilesets:
-                root = self._read(file, "tileset")
+                root = self._files.read_tiled(file, "tileset")
                 if "source" in root:
                     raise ValueError("a tileset's own file cannot refer to another")
                 self._tilesets[file] = self._read_tileset(root, file.parent)
@@ -193,15 +119,15 @@ class Library:
         )
         # A collection of images that is still empty has tiles of no size.
         size = node.integer("tilewidth") or 1, node.integer("tileheight") or 1
-        plain = Tile(size, drawing, Labels("tiles", (), {}))
+        plain = Tile(size, drawing, Labels("tiles"))
         tiles = {}
         for entry in _tile_entries(node):
             number = entry.integer("id")
             with place(f"tile {number}"):
                 tiles[number] = self._read_tile(entry, plain, node.child("grid"), folder)
         is_collection = "image" not in node and any("image" in e for e in _tile_entries(node))
-        sheet_size = 0 if is_collection else node.integer("tilecount", 0) or TILE_NUMBER
-        return Tileset(tiles, plain, sheet_size)
+        sheet_size = 0 if is_collection else _sheet_size(node, size)
+        return Tileset(node.text("name", ""), tiles, plain, sheet_size)
 
     def _read_tile(self, node: Node, plain: Tile, grid: Node, folder: Path) -> Tile:
         width = node.integer("width", 0) or node.integer("imagewidth", 0) or plain.size[0]
@@ -210,18 +136,35 @@ class Library:
         if grid.text("orientation", "") == "isometric":  # One diamond, at the image's foot.
             cell = grid.number("width", least=1), grid.number("height", least=1)
             projection = Affine.shift(0, height - cell[1]) @ Affine.isometric(*cell, rows=1)
-        colliders = []
-        for shape in node.child("objectgroup").children("objects"):
+        colliders, group = [], node.child("objectgroup")
+        shared = Labels(COLLIDERS, (), self._classes.properties(group, "layer"))
+        for shape in group.children("objects"):
             with place(f"object {shape.integer('id', 0)}"):
                 merged, properties, _ = self.instance(shape, folder)
                 names = merged.text("name", ""), merged.class_name()
                 figure = self.figure(merged, projection)
             if figure.can_block():
-                colliders.append((Labels(COLLIDERS, names, properties), figure))
-        properties = node.properties()
-        name = Node(properties).text("name") if isinstance(properties.get("name"), str) else ""
+                own = Labels(
+                    COLLIDERS, names, self._classes.defaults(names[1], "object") | properties
+                )
+                colliders.append(Collider((own, shared), figure))
+        properties = self._classes.properties(node, "tile")
+        name = properties.get("name")
+        name = Node({"name": name}).text("name") if isinstance(name, str) else ""
         labels = Labels("tiles", (name, node.class_name()), properties)
         return Tile((width, height), plain.drawing, labels, node.class_name(), tuple(colliders))
+
+
+def _sheet_size(tileset: Node, tile_size: tuple[int, int]) -> int:
+    """Tiled counts the tiles that fit the image, so a stale `tilecount` loses none."""
+    if not (declared := tileset.integer("tilecount", 0)):
+        return TILE_NUMBER
+    margin, spacing = (max(tileset.number(key, 0), 0) for key in ("margin", "spacing"))
+    columns, rows = (
+        max(tileset.number(key, 0) - margin + spacing, 0) // (side + spacing)
+        for key, side in zip(("imagewidth", "imageheight"), tile_size, strict=True)
+    )
+    return max(declared, int(columns * rows))
 
 
 def _tile_entries(tileset: Node) -> list[Node]:
@@ -230,6 +173,6 @@ def _tile_entries(tileset: Node) -> list[Node]:
     # Before Tiled 1.2, JSON kept tiles and their properties in two tables, by id.
     tiles, properties = tileset.child("tiles"), tileset.child("tileproperties")
     return [
-        Node({**tiles.child(key).fields, "id": key, "properties": properties.child(key).fields})
+        Node({**tiles.child(key).fields, "id": key, "properties": properties.get(key, {})})
         for key in {**tiles.fields, **properties.fields}
     ]

@@ -1,7 +1,7 @@
 """Obstacles to and from the GeoJSON-like mappings of ``__geo_interface__``."""
 
 import reprlib
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sized
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -108,6 +108,8 @@ def _listed(geometry: Mapping[str, Any], key: str) -> list[Any]:
 
 def _read_simple(geometry: Mapping[str, Any], blocks: Blocks) -> Iterator[Shapes]:
     kind, coordinates = geometry["type"], _listed(geometry, "coordinates")
+    if kind == "Polygon":  # Shapely writes an empty polygon as one ring with no points.
+        coordinates = _without_empty_rings(coordinates)
     if not coordinates:
         return
     nested = {"Polygon": coordinates, "Point": [[coordinates]]}.get(kind, [coordinates])
@@ -120,6 +122,13 @@ def _read_simple(geometry: Mapping[str, Any], blocks: Blocks) -> Iterator[Shapes
         yield circles(rings[0], 0, blocks=blocks)
     else:
         yield walls(rings[0][:-1], rings[0][1:], blocks=blocks)
+
+
+def _without_empty_rings(rings: list[Any]) -> list[Any]:
+    kept = [ring for ring in rings if not isinstance(ring, Sized) or len(ring)]
+    if kept and kept[0] is not rings[0]:
+        raise ValueError("a Polygon has holes, but no outline")
+    return kept
 
 
 def _points(positions: ArrayLike) -> Floats:

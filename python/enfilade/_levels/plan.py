@@ -1,0 +1,81 @@
+"""A level as its editor describes it, in any format, before it is decided what blocks."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from enfilade._levels.figures import Affine, Figure
+from enfilade._levels.grid import Grid
+from enfilade._levels.names import Labels
+from enfilade._levels.tiles import Palette, Tile
+from enfilade._results import Floats
+from enfilade._world.world import Bounds
+
+
+class Patch(NamedTuple):
+    """A rectangle of cells, ``gids[row, column]``, whose first is cell (x, y) of the layer."""
+
+    x: float
+    y: float
+    gids: NDArray[np.uint32]
+
+    def cells(self, rows: NDArray[np.intp], columns: NDArray[np.intp]) -> Floats:
+        return np.column_stack([columns + self.x, rows + self.y]).astype(float)
+
+
+class Thing(NamedTuple):
+    """An object of a layer."""
+
+    id: int
+    name: str
+    class_: str
+    labels: Labels
+    properties: dict[str, Any]  # Those of its labels, and those that it inherits from its tile.
+    figure: Figure  # In the world. For a tile object, the rectangle of the image.
+    heading: float = 0.0
+    tile: Tile | None = None
+    tile_key: str = ""
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Layer:
+    name: str
+    labels: tuple[Labels, ...]  # Its own, then those of the groups round it.
+    frame: Affine  # From its pixels to the world: offsets and the scale.
+    grid: Grid
+    palette: Palette
+    patches: Sequence[Patch] = ()
+    things: Sequence[Thing] = ()
+
+
+class Plan(NamedTuple):
+    layers: list[Layer]
+    bounds: Bounds | None
+    probes: Floats  # Points spread over the ground, to tell how much of it is solid.
+    # Of its layers, and of what its project defines, so one `blocks` serves all of a game's maps.
+    defined: list[Labels]
+    advice: str = ""  # What else might be why nothing blocks.
+
+    def labels(self) -> Iterator[Labels]:
+        """All that a key of `blocks` may match."""
+        yield from self.defined
+        for palette in self._palettes():
+            yield from palette.labels()
+        tiles: dict[Tile, None] = {}  # A template's tileset need not be one of the map's.
+        for layer in self.layers:
+            for thing in layer.things:
+                yield thing.labels
+                if thing.tile:
+                    tiles[thing.tile] = None
+        for tile in tiles:
+            yield tile.labels
+            yield from (labels for collider in tile.colliders for labels in collider.labels)
+
+    def has_tile(self, key: str) -> bool:
+        return any(palette.has_key(key) for palette in self._palettes())
+
+    def _palettes(self) -> list[Palette]:
+        return list(dict.fromkeys(layer.palette for layer in self.layers))

@@ -1,0 +1,171 @@
+"""The default rules never give wrong walls in silence, and a warning's `blocks` puts them right."""
+
+import ast
+import re
+
+import numpy as np
+import pytest
+from level_files import SHEET, extents, group, properties, rectangle, sheet_with, things, tiles
+
+WALL = things(rectangle(0, 0, 10, 10))
+FIRST, SECOND = [0, 0, 10, 10], [10, 0, 20, 10]
+
+
+def described(*entries):
+    """A sheet whose tiles, from gid 1, have these fields."""
+    return [SHEET | {"tiles": [{"id": index} | entry for index, entry in enumerate(entries)]}]
+
+
+def having(**values):
+    return {"properties": properties(**values)}
+
+
+@pytest.fixture
+def corrected(load):
+    """Loads a map, expects one warning, and loads it again with the `blocks` that it gives."""
+
+    def corrected(message, *layers, **fields):
+        with pytest.warns(UserWarning, match=message) as told:
+            load(*layers, **fields)
+        (warning,) = told
+        blocks = ast.literal_eval(re.search(r"blocks=(\{.*?\})", str(warning.message))[1])
+        return load(*layers, **fields | {"blocks": blocks})
+
+    return corrected
+
+
+@pytest.mark.parametrize("name", ["collision", "Collide", "isSolid", "has_collision", "collidable"])
+@pytest.mark.parametrize(("yes", "no"), [(True, False), ("True", "false"), (1, 0), ("yes", "no")])
+def test_a_property_that_says_collision_decides(load, name, yes, no):
+    tilesets = described(having(**{name: yes}), having(**{name: no}))
+    assert extents(load(tiles([[1, 2, 3]], name="ground"), tilesets=tilesets)) == [FIRST]
+    assert extents(load(tiles([[3, 2]]), tilesets=tilesets)) == [FIRST]
+
+
+def test_a_layers_blocks_property_still_says_what_such_a_tile_stops(load):
+    layer = tiles([[1]], **having(blocks="movement"))
+    assert load(layer, tilesets=described(having(collision=True))).world.blocks.tolist() == [4]
+
+
+@pytest.mark.parametrize(
+    "name", ["PropsOnCollide", "Edge Collisions", "NPCBlockers", "impassable", "Outer Walls 2"]
+)
+def test_a_layer_that_looks_like_a_collider_is_named(corrected, name):
+    inner = tiles([[0, 1]], name="a")
+    for layer in (
+        inner | {"name": name},
+        things(rectangle(10), name=name),
+        group(inner, name=name),
+    ):
+        assert extents(corrected(f"layers '{name}' look like", WALL, layer)) == [FIRST, SECOND]
+
+
+@pytest.mark.parametrize(
+    ("fields", "key"),
+    [
+        ({"type": "collision-line"}, "'collision-line'"),
+        ({"type": "StoneWall"}, "'StoneWall'"),
+        (having(walkable=False), "with 'walkable=false'"),
+        (having(blocked="true"), "with 'blocked=true'"),
+        (having(ge_collide=True), "with 'ge_collide=true'"),
+        (having(collision="Full"), "with 'collision=full'"),
+        (having(type="wall"), "with 'type=wall'"),
+    ],
+)
+def test_a_tile_or_object_that_looks_like_a_collider_is_named(corrected, fields, key):
+    ground = tiles([[2, 1, 2]], name="ground")
+    level = corrected(f"tiles {key} look", WALL, ground, tilesets=described(fields))
+    assert extents(level) == [FIRST, SECOND]
+    props = things(rectangle(10, **fields), rectangle(20), name="props")
+    assert extents(corrected(f"objects {key} look", WALL, props)) == [FIRST, SECOND]
+
+
+@pytest.mark.parametrize(
+    "layer",
+    [
+        *(
+            tiles([[0, 1]], name=name)
+            for name in ["wallpaper", "Wall_tops", "no collision", "NonCollidable", "behind walls"]
+        ),
+        tiles([[1, 0]], name="Edge Collisions"),  # Another obstacle covers it.
+        tiles([[1, 1]], name="Stone Walls"),  # The picture of a wall overhangs its collider.
+        tiles([[0, 0]], name="Edge Collisions"),
+        tiles([[0, 1]], name="Edge Collisions", **having(blocks="none")),
+        things({"x": 15, "y": 5}, name="Edge Collisions"),
+        things(rectangle(10, name="wall_torch"), name="props"),
+        things(rectangle(10, **having(destroyOnCollision=True, collisionGroup=1)), name="props"),
+    ],
+)
+def test_what_is_rightly_left_out_draws_no_warning(load, layer):
+    assert extents(load(WALL, layer)) == [FIRST]
+
+
+def test_a_layer_whose_tiles_bring_their_own_shapes_was_not_left_out(load):
+    layer = tiles([[1, 1, 2]], name="Props Collide")
+    assert len(load(layer, tilesets=sheet_with(rectangle(width=2))).world) == 2
+
+
+def test_kinds_of_collider_share_a_collision_layer_without_a_warning(load):
+    kinds = ["collision", "collision-line", "wall_north"]
+    assert len(load(things(*(rectangle(type=kind) for kind in kinds))).world) == 3
+
+
+def test_spawns_among_walls_become_markers_again(corrected):
+    layer = things(rectangle(name="wall"), rectangle(10, name="zombie"), name="Obstacles")
+    level = corrected("objects 'zombie' block only", layer)
+    assert (extents(level), list(level.markers)) == ([FIRST], ["zombie"])
+
+
+@pytest.mark.parametrize("filler", [{"type": "Empty"}, having(walkable=True)])
+def test_a_tile_that_calls_itself_open_is_named(corrected, filler):
+    level = corrected("tiles .* block only", tiles([[2, 1]]), tilesets=described(filler))
+    assert extents(level) == [FIRST]
+
+
+@pytest.mark.parametrize("orientation", ["orthogonal", "isometric", "staggered", "hexagonal"])
+@pytest.mark.parametrize("infinite", [False, True])
+def test_a_nameless_filler_is_found_by_its_number(load, corrected, orientation, infinite):
+    fields = {"width": 9, "height": 9, "orientation": orientation, "infinite": infinite}
+    level = corrected(
+        "nearly everything is solid, and 'sheet:4'", tiles(5 - 4 * np.eye(9)), **fields
+    )
+    assert extents(level) == extents(load(tiles(np.eye(9)), **fields))
+
+
+def test_a_filler_is_known_by_its_name_though_walls_outnumber_it(corrected):
+    tilesets = described({"type": "void"})
+    level = corrected("nearly .* 'void'", tiles([[2, 1, 2]]), height=1, tilesets=tilesets)
+    assert extents(level) == [FIRST, [20, 0, 30, 10]]
+
+
+def test_a_shape_round_the_whole_level_is_named(corrected):
+    layer = things(rectangle(name="rock"), rectangle(0, 0, 90, 90, name="bounds"))
+    assert extents(corrected("nearly .* 'bounds'", layer, width=9, height=9)) == [FIRST]
+
+
+def test_a_dungeon_that_is_mostly_rock_draws_no_warning(load):
+    assert load(tiles(1 - np.eye(10)), width=10, height=10).world.contains((15, 5))
+
+
+def test_advice_keeps_the_callers_keys_and_a_right_guess_can_be_confirmed(load, corrected):
+    layers = WALL, tiles([[0, 1]], name="Edge Collisions"), tiles([[0, 0, 1]], name="water")
+    blocks = {"water": "movement", "Others": "Default"}
+    assert corrected("Edge", *layers, blocks=blocks).world.blocks.tolist() == [7, 7, 4]
+    assert load(*layers, blocks=blocks | {"edge collisions": 0}).world.blocks.tolist() == [7, 4]
+
+
+@pytest.mark.parametrize("key", ["deep", "Deep=True", "terrain = WATER", "depth=2", "Sheet:0"])
+def test_blocks_matches_a_tile_by_property_or_number(load, key):
+    tilesets = described(having(deep=True, terrain="water", depth=2.0), having(deep=False, depth=1))
+    assert extents(load(tiles([[1, 2, 3]]), tilesets=tilesets, blocks={key: 4})) == [FIRST]
+
+
+def test_a_key_that_is_a_name_does_not_match_a_property_too(load):
+    boat = things(rectangle(10, **having(water=True)), name="boats")
+    assert extents(load(tiles([[1]], name="water"), boat, blocks={"water": 4})) == [FIRST]
+
+
+@pytest.mark.parametrize("key", ["deep=false", "sheet:9", "other:0"])
+def test_a_property_or_number_that_no_tile_has_is_an_error(load, key):
+    with pytest.raises(ValueError, match=f"nothing matches '{key}'.*tile properties 'deep=true'"):
+        load(tiles([[1]]), tilesets=described(having(deep=True)), blocks={key: 4})
