@@ -3,9 +3,11 @@
 Each path is one call of `find_path` from Python. brc202d is every 25th row of its scenario, at
 radius 0.25. tcod's A* steps between eight neighbours, and needs no preparation. Tanks have radius
 40; near goals are up to 1,500 away, and the others anywhere. Scaling compares loading and preparing
-one copy of brc202d with ten side by side.
+one copy of brc202d with ten side by side. A change is `with_blocks` on one changeable obstacle and
+the next path, to anywhere: the slowest of twenty, against preparing that world afresh.
 """
 
+import copy
 import platform
 from collections.abc import Iterator
 from functools import partial
@@ -24,6 +26,7 @@ from benchmarks.harness import (
     if_available,
     race,
     rows_if_available,
+    timed_row,
 )
 from benchmarks.suites.memory import bytes_beyond_result
 from benchmarks.workloads import Field, Floats
@@ -70,8 +73,7 @@ def against_tcod(name: str, stride: int) -> Row:
 
 def prepare(world: ef.World, radius: float) -> Floats:
     """Prepare a copy, since a world keeps what it has prepared."""
-    copy = ef.World(world.obstacles, bounds=world.bounds)
-    return copy.path_length([(0, 0)], (0, 0), radius=radius)
+    return copy.copy(world).path_length([(0, 0)], (0, 0), radius=radius)
 
 
 def load_and_prepare(file: Path) -> Floats:
@@ -111,8 +113,28 @@ def tanks(name: str, level: Field, count: int) -> Iterator[Row]:
     yield Row(f"preparing {name}", duration(*best_times(partial(prepare, world, TANK_RADIUS))))
 
 
+def change_and_find_path(world: ef.World, obstacle: int, ends: Floats) -> Floats | None:
+    blocks = world.blocks[obstacle] ^ ef.Blocks.ALL
+    return world.with_blocks(obstacle, blocks).find_path(*ends, radius=TANK_RADIUS)
+
+
+def changes(name: str, level: Field, marked: int) -> Row:
+    world = level.world()
+    gates = np.random.default_rng(4).permutation(len(world))[:marked]
+    world = world.with_changeable(gates).with_blocks(gates[::2], ef.Blocks.NONE)
+    ends = world.nearest_free(level.points(40), radius=TANK_RADIUS).reshape(-1, 2, 2)
+    calls = [partial(change_and_find_path, world, *row) for row in zip(gates, ends, strict=False)]
+    afresh, *changing = best_times(partial(prepare, world, TANK_RADIUS), *calls)
+    return timed_row(
+        f"a change, {name}, {marked:,} changeable", max(changing), "preparing afresh", afresh, 20
+    )
+
+
 def run(quick: bool) -> Iterator[Row]:
     yield if_available("path, brc202d", against_tcod, "path, brc202d", 1000 if quick else 25)
     yield from rows_if_available("preparing brc202d", partial(preparation, quick))
     for size in workloads.FIELD_SIZES[: 1 if quick else 2]:
         yield from tanks(f"field {size:,}", workloads.field(size), 100 if quick else 1000)
+    size = workloads.FIELD_SIZES[0 if quick else 1]
+    for marked in (20, size // 10, size)[: 1 if quick else 3]:
+        yield changes(f"field {size:,}", workloads.field(size), marked)

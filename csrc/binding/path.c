@@ -54,23 +54,16 @@ static PyObject *failure(void) {
     return PyErr_Occurred() ? NULL : PyErr_NoMemory();
 }
 
-static PyObject *create_path_map(PyObject *module, PyObject *arguments) {
-    (void)module;
-    PyObject *capsule = NULL;
-    double radius = 0;
-    if (!PyArg_ParseTuple(arguments, "Od", &capsule, &radius)) {
-        return NULL;
-    }
+// Derives the map from `old`, if there is one.
+static PyObject *build_map(PyObject *capsule, double radius, const ef_path_map *old) {
     const ef_world *world = PyCapsule_GetPointer(capsule, EF_WORLD_CAPSULE);
     if (!world) {
         return NULL;
     }
-    if (ef_find_outside(&ef_size, ef_shared(&radius), 1, 1)) {
-        return PyErr_Format(PyExc_ValueError, "radius must be %s, not %R", ef_size.expected,
-                            PyTuple_GetItem(arguments, 1));
-    }
     long_job job = {PyEval_SaveThread()};
-    ef_path_map *map = ef_create_path_map(world, radius, (ef_interrupt){has_signal, &job});
+    ef_interrupt interrupt = {has_signal, &job};
+    ef_path_map *map = old ? ef_derive_path_map(old, world, interrupt)
+                           : ef_create_path_map(world, radius, interrupt);
     PyEval_RestoreThread(job.released);
     map_keeper *keeper = map ? calloc(1, sizeof *keeper) : NULL;
     PyObject *result = keeper ? PyCapsule_New(map, EF_PATH_MAP_CAPSULE, destroy_map) : NULL;
@@ -82,6 +75,42 @@ static PyObject *create_path_map(PyObject *module, PyObject *arguments) {
     keeper->world = Py_NewRef(capsule);
     PyCapsule_SetContext(result, keeper);
     return result;
+}
+
+static PyObject *create_path_map(PyObject *module, PyObject *arguments) {
+    (void)module;
+    PyObject *world = NULL;
+    double radius = 0;
+    if (!PyArg_ParseTuple(arguments, "Od", &world, &radius)) {
+        return NULL;
+    }
+    if (ef_find_outside(&ef_size, ef_shared(&radius), 1, 1)) {
+        return PyErr_Format(PyExc_ValueError, "radius must be %s, not %R", ef_size.expected,
+                            PyTuple_GetItem(arguments, 1));
+    }
+    return build_map(world, radius, NULL);
+}
+
+static PyObject *derive_path_map(PyObject *module, PyObject *arguments) {
+    (void)module;
+    PyObject *capsule = NULL;
+    PyObject *world = NULL;
+    if (!PyArg_ParseTuple(arguments, "OO", &capsule, &world)) {
+        return NULL;
+    }
+    const ef_path_map *old = PyCapsule_GetPointer(capsule, EF_PATH_MAP_CAPSULE);
+    return old ? build_map(world, 0, old) : NULL;
+}
+
+static PyObject *can_share_paths(PyObject *module, PyObject *arguments) {
+    (void)module;
+    PyObject *capsules[2] = {0};
+    if (!PyArg_ParseTuple(arguments, "OO", &capsules[0], &capsules[1])) {
+        return NULL;
+    }
+    const ef_world *a = PyCapsule_GetPointer(capsules[0], EF_WORLD_CAPSULE);
+    const ef_world *b = a ? PyCapsule_GetPointer(capsules[1], EF_WORLD_CAPSULE) : NULL;
+    return b ? PyBool_FromLong(ef_can_share_paths(a, b)) : NULL;
 }
 
 // Points of a world, as a new array of one point (rank 1) or a list of them (rank 2).
@@ -257,6 +286,10 @@ static const ef_function *const functions[] = {&path_length, &nearest_free, NULL
 static PyMethodDef methods[] = {
     {"create_path_map", create_path_map, METH_VARARGS,
      "create_path_map(world: object, radius: float, /) -> object"},
+    {"derive_path_map", derive_path_map, METH_VARARGS,
+     "derive_path_map(path_map: object, world: object, /) -> object"},
+    {"can_share_paths", can_share_paths, METH_VARARGS,
+     "can_share_paths(a: object, b: object, /) -> bool"},
     {"find_path", find_path, METH_VARARGS,
      "find_path(path_map: object, start: ArrayLike, goal: ArrayLike, /) -> Floats"},
     {"find_openings", find_openings, METH_VARARGS,

@@ -165,8 +165,18 @@ static void destroy_world(PyObject *capsule) {
     ef_destroy_world(PyCapsule_GetPointer(capsule, EF_WORLD_CAPSULE));
 }
 
-static PyObject *build_world(const ef_obstacles *groups, size_t count, ef_bounds bounds) {
-    size_t parts = 0;
+// Takes over the world, which is NULL if memory ran out.
+static PyObject *to_capsule(ef_world *world) {
+    PyObject *capsule =
+        world ? PyCapsule_New(world, EF_WORLD_CAPSULE, destroy_world) : PyErr_NoMemory();
+    if (!capsule) {
+        ef_destroy_world(world);
+    }
+    return capsule;
+}
+
+static PyObject *add_groups(const ef_world *old, const ef_obstacles *groups, size_t count) {
+    size_t parts = old->part_count;
     for (size_t i = 0; i < count; i++) {
         parts += groups[i].rows;
     }
@@ -176,24 +186,12 @@ static PyObject *build_world(const ef_obstacles *groups, size_t count, ef_bounds
                             EF_MAX_PARTS, parts);
     }
     PyThreadState *released = PyEval_SaveThread();
-    ef_world *world = ef_create_world(groups, count, bounds);
+    ef_world *world = ef_extend_world(old, groups, count);
     PyEval_RestoreThread(released);
-    PyObject *capsule =
-        world ? PyCapsule_New(world, EF_WORLD_CAPSULE, destroy_world) : PyErr_NoMemory();
-    if (!capsule) {
-        ef_destroy_world(world);
-    }
-    return capsule;
+    return to_capsule(world);
 }
 
-static PyObject *create_world(PyObject *module, PyObject *arguments) {
-    (void)module;
-    PyObject *items = NULL;
-    ef_bounds bounds;
-    if (!PyArg_ParseTuple(arguments, "O!(dddd)", &PyTuple_Type, &items, &bounds.low.x,
-                          &bounds.low.y, &bounds.high.x, &bounds.high.y)) {
-        return NULL;
-    }
+static PyObject *add_items(const ef_world *old, PyObject *items) {
     size_t count = (size_t)PyTuple_Size(items);
     ef_obstacles *groups = calloc(count + 1, sizeof *groups);
     if (!groups) {
@@ -203,9 +201,70 @@ static PyObject *create_world(PyObject *module, PyObject *arguments) {
     for (size_t i = 0; ok && i < count; i++) {
         ok = read_obstacles(PyTuple_GetItem(items, (Py_ssize_t)i), &groups[i]);
     }
-    PyObject *world = ok ? build_world(groups, count, bounds) : NULL;
+    PyObject *world = ok ? add_groups(old, groups, count) : NULL;
     free(groups);
     return world;
+}
+
+static PyObject *create_world(PyObject *module, PyObject *arguments) {
+    (void)module;
+    PyObject *items = NULL;
+    ef_world empty = {0};
+    ef_bounds *bounds = &empty.bounds;
+    if (!PyArg_ParseTuple(arguments, "O!(dddd)", &PyTuple_Type, &items, &bounds->low.x,
+                          &bounds->low.y, &bounds->high.x, &bounds->high.y)) {
+        return NULL;
+    }
+    return add_items(&empty, items);
+}
+
+static PyObject *extend_world(PyObject *module, PyObject *arguments) {
+    (void)module;
+    PyObject *capsule = NULL;
+    PyObject *items = NULL;
+    if (!PyArg_ParseTuple(arguments, "OO!", &capsule, &PyTuple_Type, &items)) {
+        return NULL;
+    }
+    const ef_world *old = PyCapsule_GetPointer(capsule, EF_WORLD_CAPSULE);
+    return old ? add_items(old, items) : NULL;
+}
+
+static PyObject *change_world(PyObject *module, PyObject *arguments) {
+    (void)module;
+    PyObject *capsule = NULL;
+    PyArrayObject *rows = NULL;
+    if (!PyArg_ParseTuple(arguments, "OO!", &capsule, &PyArray_Type, &rows)) {
+        return NULL;
+    }
+    const ef_world *old = PyCapsule_GetPointer(capsule, EF_WORLD_CAPSULE);
+    if (!old) {
+        return NULL;
+    }
+    bool sound = is_plain(rows, NPY_UINT32, 2) && PyArray_DIM(rows, 1) == 2;
+    const ef_change *changes = PyArray_DATA(rows);
+    size_t count = sound ? (size_t)PyArray_DIM(rows, 0) : 0;
+    for (size_t i = 0; i < count; i++) {
+        sound &= changes[i].obstacle < old->obstacle_count &&
+                 changes[i].flags <= (EF_BLOCKS_ALL | EF_CHANGEABLE);
+    }
+    if (!sound) {
+        return PyErr_Format(PyExc_ValueError, "changes must be rows of an obstacle and its flags");
+    }
+    PyThreadState *released = PyEval_SaveThread();
+    ef_world *world = ef_change_world(old, changes, count);
+    PyEval_RestoreThread(released);
+    return to_capsule(world);
+}
+
+static PyObject *world_flags(PyObject *module, PyObject *capsule) {
+    (void)module;
+    const ef_world *world = PyCapsule_GetPointer(capsule, EF_WORLD_CAPSULE);
+    npy_intp count = world ? (npy_intp)world->obstacle_count : 0;
+    PyObject *flags = world ? PyArray_SimpleNew(1, &count, NPY_UINT8) : NULL;
+    if (flags) {
+        memcpy(PyArray_DATA((PyArrayObject *)flags), world->flags, world->obstacle_count);
+    }
+    return flags;
 }
 
 // Merging clears the cells, so it works on a copy. Returns -1 with an exception set.
@@ -242,6 +301,11 @@ static const ef_function *const functions[] = {
 static PyMethodDef methods[] = {
     {"create_world", create_world, METH_VARARGS,
      "create_world(obstacles: tuple[object, ...], bounds: tuple[float, ...], /) -> object"},
+    {"extend_world", extend_world, METH_VARARGS,
+     "extend_world(world: object, obstacles: tuple[object, ...], /) -> object"},
+    {"change_world", change_world, METH_VARARGS,
+     "change_world(world: object, changes: NDArray[Any], /) -> object"},
+    {"world_flags", world_flags, METH_O, "world_flags(world: object, /) -> NDArray[Any]"},
     {"merge_tiles", merge_tiles, METH_O, "merge_tiles(cells: ArrayLike, /) -> NDArray[Any]"},
     {0},
 };

@@ -1,6 +1,7 @@
 #include "geometry/polygon.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static uint32_t band_at(const ef_polygon *polygon, double y) {
     double band = (y - polygon->bounds.low.y) * polygon->bands_per_unit;
@@ -53,6 +54,19 @@ bool ef_build_polygon(ef_polygon *polygon, const ef_edge *edges, size_t count) {
         list_edges(polygon, edges, count);
     }
     return polygon->edges != NULL;
+}
+
+static void *duplicate(const void *items, size_t bytes) {
+    void *copy = malloc(bytes);
+    return copy ? memcpy(copy, items, bytes) : NULL;
+}
+
+bool ef_copy_polygon(ef_polygon *copy, const ef_polygon *polygon) {
+    size_t bands = polygon->band_count;
+    *copy = *polygon;
+    copy->band_starts = duplicate(polygon->band_starts, (bands + 1) * sizeof *copy->band_starts);
+    copy->edges = duplicate(polygon->edges, polygon->band_starts[bands] * sizeof *copy->edges);
+    return copy->band_starts && copy->edges;
 }
 
 void ef_free_polygon(ef_polygon *polygon) {

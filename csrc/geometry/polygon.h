@@ -18,9 +18,10 @@ typedef struct {
     ef_edge *edges;
 } ef_polygon;
 
-// `edges` holds every ring, in any order and winding, and at least one edge. Returns false if
-// memory runs out; free it either way.
+// `edges` holds every ring, in any order and winding, and at least one edge. Both return false
+// if memory runs out; free it either way.
 bool ef_build_polygon(ef_polygon *polygon, const ef_edge *edges, size_t count);
+bool ef_copy_polygon(ef_polygon *copy, const ef_polygon *polygon);
 void ef_free_polygon(ef_polygon *polygon);
 
 // By the even-odd rule. Within rounding of an edge the answer can be either.

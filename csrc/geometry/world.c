@@ -1,6 +1,7 @@
 #include "geometry/world.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 ef_shape ef_read_shape(ef_shape_kind kind, const double *row) {
     ef_vec2 point = {row[0], row[1]};
@@ -23,7 +24,7 @@ static bool add_polygon(ef_world *world, const ef_obstacles *group, uint32_t obs
             ef_edge edge = {ring[vertex], ring[(vertex + 1) % group->ring_sizes[i]]};
             edges[count++] = edge;
             world->parts[world->part_count++] =
-                (ef_part){ef_make_wall(edge.from, edge.to, 0), obstacle, group->blocks[0]};
+                (ef_part){ef_make_wall(edge.from, edge.to, 0), obstacle};
         }
     }
     ef_polygon *polygon = &world->polygons[world->polygon_count++];
@@ -33,56 +34,99 @@ static bool add_polygon(ef_world *world, const ef_obstacles *group, uint32_t obs
     return built;
 }
 
-// `outlines` gets a part for the bounds of each polygon.
-static bool add_obstacles(ef_world *world, const ef_obstacles *groups, size_t group_count,
-                          ef_part *outlines) {
-    uint32_t obstacle = 0;
-    for (const ef_obstacles *group = groups; group < groups + group_count; group++) {
-        if (group->kind == EF_POLYGON) {
-            if (!add_polygon(world, group, obstacle)) {
-                return false;
-            }
-            ef_bounds bounds = world->polygons[world->polygon_count - 1].bounds;
-            ef_shape box = ef_make_box(ef_lerp(bounds.low, bounds.high, 0.5),
-                                       ef_sub(bounds.high, bounds.low), 0);
-            *outlines++ = (ef_part){box, obstacle++, group->blocks[0]};
-            continue;
-        }
-        for (size_t row = 0; row < group->rows; row++) {
-            const double *values = group->values + row * ef_values_per_row(group->kind);
-            world->parts[world->part_count++] =
-                (ef_part){ef_read_shape(group->kind, values), obstacle++, group->blocks[row]};
-        }
+static bool add_group(ef_world *world, const ef_obstacles *group) {
+    if (group->kind == EF_POLYGON) {
+        world->flags[world->obstacle_count] = group->blocks[0];
+        return add_polygon(world, group, (uint32_t)world->obstacle_count++);
+    }
+    for (size_t row = 0; row < group->rows; row++) {
+        const double *values = group->values + row * ef_values_per_row(group->kind);
+        world->flags[world->obstacle_count] = group->blocks[row];
+        world->parts[world->part_count++] =
+            (ef_part){ef_read_shape(group->kind, values), (uint32_t)world->obstacle_count++};
     }
     return true;
 }
 
-ef_world *ef_create_world(const ef_obstacles *groups, size_t group_count, ef_bounds bounds) {
+static bool copy_obstacles(ef_world *world, const ef_world *old) {
+    if (old->obstacle_count == 0) {
+        return true;
+    }
+    world->obstacle_count = old->obstacle_count;
+    world->part_count = old->part_count;
+    memcpy(world->flags, old->flags, old->obstacle_count);
+    memcpy(world->parts, old->parts, old->part_count * sizeof *old->parts);
+    bool ok = true;
+    for (size_t i = 0; ok && i < old->polygon_count; i++) {
+        ok = ef_copy_polygon(&world->polygons[world->polygon_count++], &old->polygons[i]);
+    }
+    return ok;
+}
+
+// Fills a zeroed world with the obstacles of an old one and then those of the groups.
+static bool gather_obstacles(ef_world *world, const ef_world *old, const ef_obstacles *groups,
+                             size_t group_count) {
     // One spare of each, because allocating nothing may give NULL.
-    size_t parts = 1;
-    size_t polygons = 1;
+    size_t parts = old->part_count + 1;
+    size_t polygons = old->polygon_count + 1;
     for (size_t i = 0; i < group_count; i++) {
         parts += groups[i].rows;
         polygons += groups[i].kind == EF_POLYGON;
     }
-    ef_world *world = calloc(1, sizeof *world);
-    if (!world) {
-        return NULL;
-    }
-    world->bounds = bounds;
+    world->bounds = old->bounds;
+    world->flags = calloc(parts, sizeof *world->flags);
     world->parts = calloc(parts, sizeof *world->parts);
     world->polygons = calloc(polygons, sizeof *world->polygons);
-    ef_part *outlines = calloc(polygons, sizeof *outlines);
-    bool built = world->parts && world->polygons && outlines &&
-                 add_obstacles(world, groups, group_count, outlines) &&
-                 ef_build_index(&world->index, world->parts, world->part_count) &&
+    bool ok = world->flags && world->parts && world->polygons && copy_obstacles(world, old);
+    for (size_t i = 0; ok && i < group_count; i++) {
+        ok = add_group(world, &groups[i]);
+    }
+    return ok;
+}
+
+static bool index_obstacles(ef_world *world) {
+    for (ef_part *part = world->parts; part < world->parts + world->part_count; part++) {
+        part->blocks = world->flags[part->obstacle] & EF_BLOCKS_ALL;
+    }
+    ef_part *outlines = calloc(world->polygon_count + 1, sizeof *outlines);
+    for (size_t i = 0; outlines && i < world->polygon_count; i++) {
+        ef_bounds bounds = world->polygons[i].bounds;
+        uint32_t obstacle = world->polygons[i].obstacle;
+        ef_shape box =
+            ef_make_box(ef_lerp(bounds.low, bounds.high, 0.5), ef_sub(bounds.high, bounds.low), 0);
+        outlines[i] = (ef_part){box, obstacle, world->flags[obstacle] & EF_BLOCKS_ALL};
+    }
+    bool built = outlines && ef_build_index(&world->index, world->parts, world->part_count) &&
                  ef_build_index(&world->polygon_index, outlines, world->polygon_count);
     free(outlines);
-    if (!built) {
+    return built;
+}
+
+static ef_world *build_world(const ef_world *old, const ef_obstacles *groups, size_t group_count,
+                             const ef_change *changes, size_t change_count) {
+    ef_world *world = calloc(1, sizeof *world);
+    bool ok = world && gather_obstacles(world, old, groups, group_count);
+    for (size_t i = 0; ok && i < change_count; i++) {
+        uint8_t *flags = &world->flags[changes[i].obstacle];
+        *flags = (uint8_t)((*flags & EF_CHANGEABLE) | changes[i].flags);
+    }
+    if (!ok || !index_obstacles(world)) {
         ef_destroy_world(world);
         return NULL;
     }
     return world;
+}
+
+ef_world *ef_create_world(const ef_obstacles *groups, size_t group_count, ef_bounds bounds) {
+    return ef_extend_world(&(ef_world){.bounds = bounds}, groups, group_count);
+}
+
+ef_world *ef_extend_world(const ef_world *world, const ef_obstacles *groups, size_t group_count) {
+    return build_world(world, groups, group_count, NULL, 0);
+}
+
+ef_world *ef_change_world(const ef_world *world, const ef_change *changes, size_t count) {
+    return build_world(world, NULL, 0, changes, count);
 }
 
 void ef_destroy_world(ef_world *world) {
@@ -96,6 +140,7 @@ void ef_destroy_world(ef_world *world) {
     ef_free_index(&world->polygon_index);
     free(world->polygons);
     free(world->parts);
+    free(world->flags);
     free(world);
 }
 

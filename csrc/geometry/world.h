@@ -30,7 +30,13 @@ static inline size_t ef_values_per_row(ef_shape_kind kind) {
 // One row of boxes, circles or walls.
 ef_shape ef_read_shape(ef_shape_kind kind, const double *row);
 
+// Beside the EF_BLOCKS flags, marks an obstacle that may start or stop blocking movement. Paths are
+// prepared for either state of it (see navigation/path.h). No other query heeds the mark.
+enum { EF_CHANGEABLE = 8 };
+
 typedef struct {
+    uint8_t *flags; // For each obstacle: what it blocks, and EF_CHANGEABLE.
+    size_t obstacle_count;
     ef_part *parts; // In the order of their obstacles.
     size_t part_count;
     ef_index index;
@@ -46,6 +52,17 @@ typedef struct {
 // is kept. Returns NULL if memory runs out.
 ef_world *ef_create_world(const ef_obstacles *groups, size_t group_count, ef_bounds bounds);
 void ef_destroy_world(ef_world *world);
+
+// A change to one obstacle. The flags replace what it blocks. They may add EF_CHANGEABLE, which no
+// later change takes away.
+typedef struct {
+    uint32_t obstacle, flags;
+} ef_change;
+
+// Each makes a new world, which shares nothing with the old: destroy them in any order. One has
+// some obstacles changed, and the other has more, numbered after the old. NULL if memory runs out.
+ef_world *ef_change_world(const ef_world *world, const ef_change *changes, size_t count);
+ef_world *ef_extend_world(const ef_world *world, const ef_obstacles *groups, size_t group_count);
 
 // The first polygon that blocks any of `against` and has the point inside, or -1.
 int64_t ef_enclosing_obstacle(const ef_world *world, ef_vec2 point, unsigned against);

@@ -1,17 +1,15 @@
 #include "navigation/clearance.h"
 
 #include "geometry/gap.h"
+#include "navigation/gates.h"
 
 #define COS_30 0.8660254037844386
 // With a tangent every 30 degrees, a corner is 1 / cos(15) radii from the centre of its arc.
 #define CORNER_REACH 1.0353
 // Keeps the mesh's square larger than the rounding of the farthest query.
 #define LEAST_SCALE 0x1p-16
-
-// One side of a polygon. It ends where the next starts.
-typedef struct {
-    ef_vec2 start, normal;
-} side;
+// The obstacle of every grown part that is not changeable.
+#define FIXED UINT32_MAX
 
 // The normal of a tangent, in the frame of one corner of a core: both x and y are positive.
 typedef struct {
@@ -27,64 +25,68 @@ typedef struct {
 typedef struct {
     ef_clearance *clearance;
     double margin;
-    // A world of the parts that matter, grown enough to hold their polygons. `radii` are the true
-    // ones, with the disc's and the margin added.
-    ef_world grown;
-    double *radii;
-    size_t *first_sides;
-    EF_LIST(side) sides;
+    double *radii; // Of each grown part: its true one, with the disc's and the margin added.
     ef_part_list neighbours;
     EF_LIST(tangent) tangents;
     EF_LIST(stretch) exposed;
 } tracer;
 
-static void add_part(tracer *own, ef_shape shape, double radius) {
+static void add_part(tracer *own, ef_shape shape, uint32_t obstacle, double radius) {
+    ef_clearance *clearance = own->clearance;
     shape.radius += radius;
-    own->radii[own->grown.part_count] = shape.radius;
-    own->clearance->largest_radius = ef_max(shape.radius, own->clearance->largest_radius);
+    own->radii[clearance->grown.part_count] = shape.radius;
+    clearance->largest_radius = ef_max(shape.radius, clearance->largest_radius);
     shape.radius *= CORNER_REACH;
-    own->grown.parts[own->grown.part_count++] = (ef_part){shape, 0, EF_BLOCKS_MOVEMENT};
+    clearance->grown.parts[clearance->grown.part_count++] =
+        (ef_part){shape, obstacle, EF_BLOCKS_MOVEMENT};
     ef_bounds bounds = ef_shape_bounds(&shape);
-    while (own->clearance->scale <
-           1.001 * ef_max(ef_magnitude(bounds.low), ef_magnitude(bounds.high))) {
-        own->clearance->scale *= 2;
+    while (clearance->scale < 1.001 * ef_max(ef_magnitude(bounds.low), ef_magnitude(bounds.high))) {
+        clearance->scale *= 2;
+    }
+}
+
+static void add_parts(tracer *own, const ef_world *world, double radius, bool changeable) {
+    ef_bounds room = ef_bounds_grow(world->bounds, -radius);
+    size_t count = room.low.x <= room.high.x && room.low.y <= room.high.y ? world->part_count : 0;
+    for (const ef_part *part = world->parts; part < world->parts + count; part++) {
+        if (ef_role_of(world, part->obstacle) == (changeable ? EF_GATE : EF_BARRIER) &&
+            ef_bounds_overlap(ef_shape_bounds(&part->shape), world->bounds)) {
+            add_part(own, part->shape, changeable ? part->obstacle : FIXED, radius);
+        }
     }
 }
 
 static bool grow_parts(tracer *own, const ef_world *world, double radius) {
+    ef_clearance *clearance = own->clearance;
     ef_shape borders[4];
     size_t border_count = ef_border_walls(world, borders);
     size_t most = world->part_count + border_count + 1;
-    own->grown.parts = calloc(most, sizeof *own->grown.parts);
+    clearance->grown.parts = calloc(most, sizeof *clearance->grown.parts);
     own->radii = calloc(most, sizeof *own->radii);
-    own->first_sides = calloc(most, sizeof *own->first_sides);
-    if (!own->grown.parts || !own->radii || !own->first_sides) {
+    clearance->first_sides = calloc(most, sizeof *clearance->first_sides);
+    if (!clearance->grown.parts || !own->radii || !clearance->first_sides) {
         return false;
     }
     for (size_t i = 0; i < border_count; i++) {
-        add_part(own, borders[i], radius);
+        add_part(own, borders[i], FIXED, radius);
     }
-    ef_bounds room = ef_bounds_grow(world->bounds, -radius);
-    size_t count = room.low.x <= room.high.x && room.low.y <= room.high.y ? world->part_count : 0;
-    for (const ef_part *part = world->parts; part < world->parts + count; part++) {
-        if ((part->blocks & EF_BLOCKS_MOVEMENT) &&
-            ef_bounds_overlap(ef_shape_bounds(&part->shape), world->bounds)) {
-            add_part(own, part->shape, radius);
-        }
-    }
-    own->margin = own->clearance->scale * EF_CLEARANCE_MARGIN;
-    for (size_t i = 0; i < own->grown.part_count; i++) {
+    add_parts(own, world, radius, false);
+    clearance->fixed_count = clearance->grown.part_count;
+    add_parts(own, world, radius, true);
+    own->margin = clearance->scale * EF_CLEARANCE_MARGIN;
+    for (size_t i = 0; i < clearance->grown.part_count; i++) {
         own->radii[i] += own->margin;
-        own->grown.parts[i].shape.radius += 2 * own->margin;
+        clearance->grown.parts[i].shape.radius += 2 * own->margin;
     }
     ef_index index;
-    bool built = ef_build_index(&index, own->grown.parts, own->grown.part_count);
-    own->grown.index = index;
+    bool built = ef_build_index(&index, clearance->grown.parts, clearance->grown.part_count);
+    clearance->grown.index = index;
     return built;
 }
 
 static bool find_neighbours(tracer *own, size_t part) {
-    return ef_find_parts(&own->grown, ef_line_over(&own->grown.parts[part].shape),
+    const ef_clearance *clearance = own->clearance;
+    return ef_find_parts(&clearance->grown, ef_line_over(&clearance->grown.parts[part].shape),
                          EF_BLOCKS_MOVEMENT, &own->neighbours);
 }
 
@@ -113,7 +115,8 @@ static bool add_tangent(tracer *own, const ef_shape *shape, ef_vec2 normal) {
 }
 
 static bool choose_tangents(tracer *own, size_t part) {
-    const ef_shape *shape = &own->grown.parts[part].shape;
+    const ef_clearance *clearance = own->clearance;
+    const ef_shape *shape = &clearance->grown.parts[part].shape;
     own->tangents.count = 0;
     if (own->radii[part] == own->margin) {
         return true; // Its corners are sharp.
@@ -128,7 +131,7 @@ static bool choose_tangents(tracer *own, size_t part) {
     }
     for (size_t i = 0; ok && i < own->neighbours.count; i++) {
         uint32_t other = own->neighbours.items[i];
-        const ef_shape *neighbour = &own->grown.parts[other].shape;
+        const ef_shape *neighbour = &clearance->grown.parts[other].shape;
         ef_edge bridges[EF_BRIDGE_COUNT];
         ef_edge gap = bridges[ef_bridge_cores(shape, neighbour, bridges)];
         double width = ef_distance(gap.from, gap.to);
@@ -141,10 +144,11 @@ static bool choose_tangents(tracer *own, size_t part) {
 }
 
 static bool wrap_part(tracer *own, size_t part) {
-    if (!choose_tangents(own, part) || !EF_RESERVE(own->sides, own->tangents.count + 4)) {
+    ef_clearance *clearance = own->clearance;
+    if (!choose_tangents(own, part) || !EF_RESERVE(clearance->sides, own->tangents.count + 4)) {
         return false;
     }
-    const ef_shape *shape = &own->grown.parts[part].shape;
+    const ef_shape *shape = &clearance->grown.parts[part].shape;
     size_t used = 0;
     ef_vec2 axis = shape->axis;
     for (int corner = 0; corner < 4; corner++, axis = ef_perpendicular(axis)) {
@@ -155,20 +159,21 @@ static bool wrap_part(tracer *own, size_t part) {
                 ef_rotate(more ? own->tangents.items[used++].normal : (ef_vec2){0, 1}, axis);
             ef_vec2 start = ef_advance(ef_shape_corner(shape, corner), ef_add(before, normal),
                                        own->radii[part] / (1 + ef_dot(before, normal)));
-            own->sides.items[own->sides.count++] = (side){start, normal};
+            clearance->sides.items[clearance->sides.count++] = (ef_tangent_side){start, normal};
             before = normal;
         }
     }
-    own->first_sides[part + 1] = own->sides.count;
+    clearance->first_sides[part + 1] = clearance->sides.count;
     return true;
 }
 
 // The stretch of an edge that is inside a part's polygon by more than the overhang.
 static stretch covered_by(const tracer *own, size_t part, ef_edge edge) {
-    double overhang = own->clearance->scale * EF_CLEARANCE_OVERHANG;
+    const ef_clearance *clearance = own->clearance;
+    double overhang = clearance->scale * EF_CLEARANCE_OVERHANG;
     stretch covered = {0, 1};
-    for (size_t i = own->first_sides[part]; i < own->first_sides[part + 1]; i++) {
-        side limit = own->sides.items[i];
+    for (size_t i = clearance->first_sides[part]; i < clearance->first_sides[part + 1]; i++) {
+        ef_tangent_side limit = clearance->sides.items[i];
         double from = ef_dot(ef_sub(edge.from, limit.start), limit.normal) + overhang;
         double to = ef_dot(ef_sub(edge.to, limit.start), limit.normal) + overhang;
         if (from > 0 && to > 0) {
@@ -200,27 +205,47 @@ static bool cover(tracer *own, stretch covered) {
 }
 
 static bool keep_exposed(tracer *own, size_t part, ef_edge edge) {
+    ef_clearance *clearance = own->clearance;
     own->exposed.count = 0;
     bool ok = EF_APPEND(own->exposed, (stretch){0, 1});
     for (size_t i = 0; ok && own->exposed.count > 0 && i < own->neighbours.count; i++) {
         uint32_t other = own->neighbours.items[i];
-        ok = other == part || cover(own, covered_by(own, other, edge));
+        uint32_t obstacle = clearance->grown.parts[other].obstacle;
+        if (other != part &&
+            (obstacle == FIXED || obstacle == clearance->grown.parts[part].obstacle)) {
+            ok = cover(own, covered_by(own, other, edge));
+        }
     }
     for (size_t i = 0; ok && i < own->exposed.count; i++) {
         stretch kept = own->exposed.items[i];
         ef_vec2 end = kept.to == 1 ? edge.to : ef_lerp(edge.from, edge.to, kept.to);
-        ok = EF_APPEND(own->clearance->edges,
-                       (ef_edge){ef_lerp(edge.from, edge.to, kept.from), end});
+        ok = EF_APPEND(clearance->edges, (ef_edge){ef_lerp(edge.from, edge.to, kept.from), end});
     }
     return ok;
 }
 
+static bool starts_exposed(const tracer *own) {
+    bool exposed = false;
+    for (size_t i = 0; i < own->exposed.count; i++) {
+        exposed |= own->exposed.items[i].from == 0;
+    }
+    return exposed;
+}
+
 static bool outline_part(tracer *own, size_t part) {
-    const side *sides = own->sides.items + own->first_sides[part];
-    size_t count = own->first_sides[part + 1] - own->first_sides[part];
+    ef_clearance *clearance = own->clearance;
+    const ef_tangent_side *sides = clearance->sides.items + clearance->first_sides[part];
+    size_t count = clearance->first_sides[part + 1] - clearance->first_sides[part];
     bool ok = find_neighbours(own, part);
     for (size_t i = 0; ok && i < count; i++) {
-        ok = keep_exposed(own, part, (ef_edge){sides[i].start, sides[(i + 1) % count].start});
+        ef_edge edge = {sides[i].start, sides[(i + 1) % count].start};
+        size_t first = clearance->edges.count;
+        ok = keep_exposed(own, part, edge);
+        if (part >= clearance->fixed_count) {
+            clearance->seam_count += clearance->edges.count - first;
+            ef_bend bend = {edge.to, edge.from, sides[(i + count - 1) % count].start};
+            ok = ok && (!starts_exposed(own) || EF_APPEND(clearance->seam_bends, bend));
+        }
     }
     return ok;
 }
@@ -230,19 +255,35 @@ bool ef_trace_clearance(ef_clearance *clearance, const ef_world *world, double r
     *clearance = (ef_clearance){.scale = LEAST_SCALE};
     tracer own = {clearance};
     bool ok = grow_parts(&own, world, radius);
-    for (size_t part = 0; ok && part < own.grown.part_count; part++) {
+    for (size_t part = 0; ok && part < clearance->grown.part_count; part++) {
         ok = wrap_part(&own, part) && ef_may_go_on(interrupt);
     }
-    for (size_t part = 0; ok && part < own.grown.part_count; part++) {
+    for (size_t part = 0; ok && part < clearance->grown.part_count; part++) {
         ok = outline_part(&own, part) && ef_may_go_on(interrupt);
     }
-    ef_free_index(&own.grown.index);
-    free(own.grown.parts);
     free(own.radii);
-    free(own.first_sides);
-    free(own.sides.items);
     free(own.neighbours.items);
     free(own.tangents.items);
     free(own.exposed.items);
     return ok;
+}
+
+void ef_free_clearance(ef_clearance *clearance) {
+    ef_free_index(&clearance->grown.index);
+    free(clearance->grown.parts);
+    free(clearance->first_sides);
+    free(clearance->sides.items);
+    free(clearance->edges.items);
+    free(clearance->seam_bends.items);
+}
+
+bool ef_polygon_covers(const ef_clearance *clearance, size_t part, ef_vec2 point) {
+    double depth = clearance->scale * EF_CLEARANCE_OVERHANG / 8;
+    for (size_t i = clearance->first_sides[part]; i < clearance->first_sides[part + 1]; i++) {
+        ef_tangent_side limit = clearance->sides.items[i];
+        if (ef_dot(ef_sub(point, limit.start), limit.normal) > -depth) {
+            return false;
+        }
+    }
+    return true;
 }

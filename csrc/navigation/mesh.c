@@ -12,7 +12,7 @@ static void join(ef_mesh *mesh, uint32_t first, uint32_t second, uint32_t third)
 
 static bool reserve_edges(ef_mesh *mesh, size_t count) {
     return mesh->edges.count < INT32_MAX && EF_RESERVE(mesh->edges, 2 * count) &&
-           EF_RESERVE(mesh->is_wall, count);
+           EF_RESERVE(mesh->marks, count);
 }
 
 // There must be room for it.
@@ -21,12 +21,8 @@ static uint32_t add_edge(ef_mesh *mesh, uint32_t from, uint32_t to) {
     mesh->edges.items[edge] = (ef_half_edge){.origin = from};
     mesh->edges.items[edge ^ 1] = (ef_half_edge){.origin = to};
     mesh->edges.count += 2;
-    mesh->is_wall.items[mesh->is_wall.count++] = false;
+    mesh->marks.items[mesh->marks.count++] = 0;
     return edge;
-}
-
-void ef_mark_wall(ef_mesh *mesh, uint32_t edge, bool is_wall) {
-    mesh->is_wall.items[edge / 2] = is_wall;
 }
 
 bool ef_can_flip(const ef_mesh *mesh, uint32_t edge) {
@@ -121,9 +117,9 @@ uint32_t ef_add_vertex(ef_mesh *mesh, ef_vec2 point, uint32_t near) {
     // A point on a side leaves a flat triangle. Two spokes take that side's place.
     for (int i = 0; i < 3; i++) {
         if (ef_side(ef_tail(mesh, sides[i]), ef_head(mesh, sides[i]), point) == 0) {
-            ef_mark_wall(mesh, spokes[i], ef_is_wall(mesh, sides[i]));
-            ef_mark_wall(mesh, spokes[(i + 1) % 3], ef_is_wall(mesh, sides[i]));
-            ef_mark_wall(mesh, sides[i], false);
+            ef_set_marks(mesh, spokes[i], ef_marks(mesh, sides[i]));
+            ef_set_marks(mesh, spokes[(i + 1) % 3], ef_marks(mesh, sides[i]));
+            ef_set_marks(mesh, sides[i], 0);
             ef_flip(mesh, sides[i]);
         }
     }
@@ -140,7 +136,7 @@ static bool add_frame(ef_mesh *mesh) {
     for (uint32_t i = 0; i < EF_FRAME_VERTICES; i++, corner = ef_perpendicular(corner)) {
         mesh->vertices.items[mesh->vertices.count++] = (ef_vertex){corner};
         uint32_t side = add_edge(mesh, i, (i + 1) % EF_FRAME_VERTICES);
-        ef_mark_wall(mesh, side, true);
+        ef_set_marks(mesh, side, EF_SOLID);
     }
     uint32_t diagonal = add_edge(mesh, 2, 0);
     join(mesh, 0, 2, diagonal);
@@ -219,6 +215,6 @@ uint32_t ef_locate(const ef_mesh *mesh, ef_vec2 point) {
 void ef_free_mesh(ef_mesh *mesh) {
     free(mesh->vertices.items);
     free(mesh->edges.items);
-    free(mesh->is_wall.items);
+    free(mesh->marks.items);
     free(mesh->signposts);
 }

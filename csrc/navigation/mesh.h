@@ -32,11 +32,14 @@ typedef struct {
     uint32_t vertex;
 } ef_signpost;
 
+// The marks that a wall leaves on its edges. Where walls overlap, an edge has both.
+enum { EF_SOLID = 1, EF_SEAM = 2 };
+
 typedef struct {
     double scale; // A power of two, above every coordinate of a wall.
     EF_LIST(ef_vertex) vertices;
     EF_LIST(ef_half_edge) edges;
-    EF_LIST(bool) is_wall; // For each whole edge.
+    EF_LIST(uint8_t) marks; // For each whole edge. Any mark makes it a wall.
     ef_signpost *signposts;
     size_t signpost_count;
 } ef_mesh;
@@ -45,9 +48,10 @@ typedef struct {
 enum { EF_FRAME_VERTICES = 4, EF_FRAME_EDGES = 8 };
 
 // Walls may cross and overlap. Each is moved by a few steps of the lattice at most, and those that
-// met still meet. Returns false if memory runs out or it is interrupted; free it either way.
+// met still meet. The last `seam_count` are seams, and the rest are solid. Returns false if memory
+// runs out or it is interrupted; free it either way.
 bool ef_build_mesh(ef_mesh *mesh, double scale, const ef_edge *walls, size_t count,
-                   ef_interrupt interrupt);
+                   size_t seam_count, ef_interrupt interrupt);
 void ef_free_mesh(ef_mesh *mesh);
 
 // A half edge whose triangle holds a point of the lattice, which must be inside the square.
@@ -74,8 +78,16 @@ static inline uint32_t ef_origin(const ef_mesh *mesh, uint32_t edge) {
     return mesh->edges.items[edge].origin;
 }
 
+static inline uint8_t ef_marks(const ef_mesh *mesh, uint32_t edge) {
+    return mesh->marks.items[edge / 2];
+}
+
+static inline void ef_set_marks(ef_mesh *mesh, uint32_t edge, uint8_t marks) {
+    mesh->marks.items[edge / 2] = marks;
+}
+
 static inline bool ef_is_wall(const ef_mesh *mesh, uint32_t edge) {
-    return mesh->is_wall.items[edge / 2];
+    return ef_marks(mesh, edge) != 0;
 }
 
 static inline ef_vec2 ef_vertex_point(const ef_mesh *mesh, uint32_t vertex) {
@@ -95,6 +107,11 @@ static inline ef_vec2 ef_apex(const ef_mesh *mesh, uint32_t edge) {
     return ef_vertex_point(mesh, mesh->edges.items[edge].apex);
 }
 
+static inline ef_vec2 ef_centroid(const ef_mesh *mesh, uint32_t edge) {
+    return ef_scale(ef_add(ef_add(ef_tail(mesh, edge), ef_head(mesh, edge)), ef_apex(mesh, edge)),
+                    1.0 / 3);
+}
+
 // The steps that mesh_walls.c builds on.
 
 // Makes the square, and a vertex for each of the points, whose indices go to `vertices`.
@@ -104,8 +121,6 @@ bool ef_triangulate(ef_mesh *mesh, const ef_vec2 *points, size_t count, uint32_t
 // The vertex at a point, new or old, looked for from the half edge `near`. EF_NONE if memory runs
 // out.
 uint32_t ef_add_vertex(ef_mesh *mesh, ef_vec2 point, uint32_t near);
-
-void ef_mark_wall(ef_mesh *mesh, uint32_t edge, bool is_wall);
 
 // Flipping makes an edge the other diagonal of its two triangles. It keeps its index.
 bool ef_can_flip(const ef_mesh *mesh, uint32_t edge);

@@ -29,11 +29,11 @@ void ef_open_window(ef_mesh_view *view, ef_window window) {
     view->count += !ef_is_wall(view->mesh, window.edge);
 }
 
-// Follows a window until a wall ends it, a vertex splits it or the budget is spent. Returns what is
-// left of the budget.
-static size_t follow(ef_mesh_view *view, ef_window window, size_t budget) {
+// Follows a window until a wall ends it, a vertex splits it or the budget is spent.
+static void follow(ef_mesh_view *view, ef_window window) {
     const ef_mesh *mesh = view->mesh;
     do {
+        view->budget--;
         ef_half_edge entry = mesh->edges.items[window.edge ^ 1];
         ef_vec2 offset = ef_sub(ef_vertex_point(mesh, entry.apex), view->eye);
         double room_right = ef_turn(window.wedge.right, offset);
@@ -44,21 +44,22 @@ static size_t follow(ef_mesh_view *view, ef_window window, size_t budget) {
         if (ef_min(room_right, room_left) > 0) {
             ef_open_window(view, (ef_window){{window.wedge.right, offset}, entry.next});
             ef_open_window(view, (ef_window){{offset, window.wedge.left}, entry.previous});
-            return budget - 1;
+            return;
         }
         window.edge = room_right > 0 ? entry.next : entry.previous;
-    } while (--budget > 0 && !ef_is_wall(mesh, window.edge));
-    return budget;
+    } while (view->budget > 0 && !ef_is_wall(mesh, window.edge));
 }
 
-bool ef_expand_view(ef_mesh_view *view, size_t budget) {
+bool ef_expand_view(ef_mesh_view *view) {
     size_t capacity = view->mesh->vertices.count;
-    while (view->count > 0 && budget > 0) {
+    while (view->count > 0 && view->budget > 0) {
         ef_window window = view->windows[view->first];
         view->first = view->first + 1 < capacity ? view->first + 1 : 0;
         view->count--;
-        budget = is_in_range(view, window.edge) ? follow(view, window, budget) : budget;
+        if (is_in_range(view, window.edge)) {
+            follow(view, window);
+        }
     }
     view->first = view->count = 0;
-    return budget > 0;
+    return view->budget > 0;
 }

@@ -31,6 +31,7 @@ typedef struct ef_mesh_view {
     void (*see)(struct ef_mesh_view *view, uint32_t vertex, ef_vec2 offset);
     ef_window *windows; // A queue, with room for one for each vertex.
     size_t first, count;
+    size_t budget;    // The triangles that it may still look through. `see` may add to it.
     ef_ellipse range; // Holds the eye. Windows outside it are not followed.
 } ef_mesh_view;
 
@@ -47,5 +48,5 @@ static inline ef_wedge ef_wedge_of(const ef_mesh_view *view, uint32_t edge) {
 void ef_open_window(ef_mesh_view *view, ef_window window);
 
 // Looks through the open windows, the near before the far, and closes them. Returns false if it had
-// to stop after `budget` triangles.
-bool ef_expand_view(ef_mesh_view *view, size_t budget);
+// to stop because the budget was spent.
+bool ef_expand_view(ef_mesh_view *view);

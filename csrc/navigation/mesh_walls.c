@@ -3,6 +3,7 @@
 
 typedef struct {
     uint32_t from, to;
+    uint8_t marks;
 } wall;
 
 typedef struct {
@@ -11,8 +12,8 @@ typedef struct {
     EF_LIST(uint32_t) crossed;
 } mason;
 
-static bool put_off(mason *own, uint32_t from, uint32_t to) {
-    return from == to || EF_APPEND(own->pending, (wall){from, to});
+static bool put_off(mason *own, uint32_t from, uint32_t to, uint8_t marks) {
+    return from == to || EF_APPEND(own->pending, (wall){from, to, marks});
 }
 
 // The spoke that runs along the wall, or else the last one to its right.
@@ -49,19 +50,22 @@ static bool meet(mason *own, wall wanted, uint32_t standing) {
             vertex = ends[i];
         }
     }
-    ef_mark_wall(mesh, standing, false);
+    uint8_t standing_marks = ef_marks(mesh, standing);
+    ef_set_marks(mesh, standing, 0);
     if (vertex == EF_NONE) {
         vertex = ef_add_vertex(mesh, ef_snap_to_mesh(mesh, crossing), standing);
     }
     bool ok = vertex != EF_NONE;
     for (int i = 3; ok && i >= 0; i--) {
-        ok = put_off(own, vertex, ends[i]);
+        ok = put_off(own, vertex, ends[i], i < 2 ? standing_marks : wanted.marks);
     }
     return ok;
 }
 
 // Sloan's method: while edges cross the line, one of them can always be flipped.
-static void flip_away(ef_mesh *mesh, ef_vec2 from, ef_vec2 to, uint32_t *edges, size_t count) {
+static void flip_away(ef_mesh *mesh, wall wanted, uint32_t *edges, size_t count) {
+    ef_vec2 from = ef_vertex_point(mesh, wanted.from);
+    ef_vec2 to = ef_vertex_point(mesh, wanted.to);
     for (size_t left = count, i = 0; left > 0; i = i + 1 < left ? i + 1 : 0) {
         uint32_t edge = edges[i];
         if (!ef_can_flip(mesh, edge)) {
@@ -71,7 +75,7 @@ static void flip_away(ef_mesh *mesh, ef_vec2 from, ef_vec2 to, uint32_t *edges, 
         double tail = ef_side(from, to, ef_tail(mesh, edge));
         double head = ef_side(from, to, ef_head(mesh, edge));
         if (tail == 0 || head == 0 || (tail > 0) == (head > 0)) {
-            ef_mark_wall(mesh, edge, tail == 0 && head == 0);
+            ef_set_marks(mesh, edge, tail == 0 && head == 0 ? wanted.marks : 0);
             edges[i] = edges[--left];
             edges[left] = edge;
         }
@@ -94,8 +98,8 @@ static bool advance(mason *own, wall wanted) {
     ef_vec2 to = ef_vertex_point(mesh, wanted.to);
     uint32_t spoke = spoke_toward(mesh, wanted);
     if (ef_side(from, to, ef_head(mesh, spoke)) == 0) {
-        ef_mark_wall(mesh, spoke, true);
-        return put_off(own, ef_origin(mesh, spoke ^ 1), wanted.to);
+        ef_set_marks(mesh, spoke, ef_marks(mesh, spoke) | wanted.marks);
+        return put_off(own, ef_origin(mesh, spoke ^ 1), wanted.to, wanted.marks);
     }
     own->crossed.count = 0;
     for (uint32_t edge = ef_next_edge(mesh, spoke);;) {
@@ -109,21 +113,22 @@ static bool advance(mason *own, wall wanted) {
         uint32_t apex = ef_origin(mesh, left_exit);
         double side = ef_side(from, to, ef_vertex_point(mesh, apex));
         if (side == 0) {
-            flip_away(mesh, from, to, own->crossed.items, own->crossed.count);
-            return put_off(own, apex, wanted.to);
+            flip_away(mesh, wanted, own->crossed.items, own->crossed.count);
+            return put_off(own, apex, wanted.to, wanted.marks);
         }
         edge = side < 0 ? left_exit : ef_next_edge(mesh, edge ^ 1);
     }
 }
 
 bool ef_build_mesh(ef_mesh *mesh, double scale, const ef_edge *walls, size_t count,
-                   ef_interrupt interrupt) {
+                   size_t seam_count, ef_interrupt interrupt) {
     *mesh = (ef_mesh){.scale = scale};
     mason own = {mesh};
     uint32_t *ends = count < INT32_MAX ? calloc(2 * count + 1, sizeof *ends) : NULL;
     bool ok = ends && ef_triangulate(mesh, (const ef_vec2 *)walls, 2 * count, ends, interrupt);
     for (size_t i = 0; ok && i < count; i++) {
-        ok = put_off(&own, ends[2 * i], ends[2 * i + 1]);
+        ok = put_off(&own, ends[2 * i], ends[2 * i + 1],
+                     i < count - seam_count ? EF_SOLID : EF_SEAM);
         while (ok && own.pending.count > 0) {
             wall wanted = own.pending.items[--own.pending.count];
             ok = advance(&own, wanted) && ef_may_go_on(interrupt);

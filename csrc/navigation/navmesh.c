@@ -1,24 +1,17 @@
 #include "navigation/navmesh.h"
 
-#include "geometry/gap.h"
 #include "geometry/sight.h"
-#include "math/trig.h"
-#include "navigation/clearance.h"
 
-#define UNVISITED 0
-// The radius of the smallest search for the shore, in units of the scale.
-#define LEAST_REACH 0x1p-20
+// What stands for a triangle's face until it has one.
+#define UNVISITED UINT32_MAX
+#define OPEN (UINT32_MAX - 1)
 
-enum { SIDESTEPS = 16 };
-
-static const ef_foothold no_foothold = {{EF_NAN, EF_NAN}, EF_NONE};
-
-typedef EF_LIST(uint32_t) edge_list;
-
-static ef_vec2 centroid(const ef_mesh *mesh, uint32_t edge) {
-    return ef_scale(ef_add(ef_add(ef_tail(mesh, edge), ef_head(mesh, edge)), ef_apex(mesh, edge)),
-                    1.0 / 3);
-}
+typedef struct {
+    ef_navmesh *navmesh;
+    const ef_survey *survey;
+    EF_LIST(uint32_t) triangles; // Those just flooded, each by one of its half edges.
+    ef_part_list parts;
+} painter;
 
 static bool is_sliver(const ef_mesh *mesh, uint32_t edge) {
     ef_vec2 a = ef_sub(ef_head(mesh, edge), ef_tail(mesh, edge));
@@ -27,88 +20,146 @@ static bool is_sliver(const ef_mesh *mesh, uint32_t edge) {
            2 * EF_CLEARANCE_OVERHANG * mesh->scale * ef_max(ef_magnitude(a), ef_magnitude(b));
 }
 
-static void paint(ef_navmesh *navmesh, uint32_t edge, uint32_t region) {
+static void paint(ef_navmesh *navmesh, uint32_t edge, uint32_t face) {
     for (int i = 0; i < 3; i++, edge = ef_next_edge(&navmesh->mesh, edge)) {
-        navmesh->regions[edge] = region;
+        navmesh->face_of[edge] = face;
     }
+}
+
+// Paints a triangle, and all like it that can be reached without crossing any of these marks.
+static bool flood(painter *own, uint32_t first, uint8_t marks, uint32_t face) {
+    ef_navmesh *navmesh = own->navmesh;
+    const ef_mesh *mesh = &navmesh->mesh;
+    uint32_t old = navmesh->face_of[first];
+    own->triangles.count = 0;
+    paint(navmesh, first, face);
+    bool ok = EF_APPEND(own->triangles, first);
+    for (size_t i = 0; ok && i < own->triangles.count; i++) {
+        uint32_t edge = own->triangles.items[i];
+        for (int side = 0; ok && side < 3; side++, edge = ef_next_edge(mesh, edge)) {
+            if (!(ef_marks(mesh, edge) & marks) && navmesh->face_of[edge ^ 1] == old) {
+                paint(navmesh, edge ^ 1, face);
+                ok = EF_APPEND(own->triangles, edge ^ 1);
+            }
+        }
+    }
+    return ok && ef_may_go_on(own->survey->interrupt);
+}
+
+// A flooded triangle that is not a sliver, or EF_NONE.
+static uint32_t find_room(const painter *own) {
+    for (size_t i = 0; i < own->triangles.count; i++) {
+        if (!is_sliver(&own->navmesh->mesh, own->triangles.items[i])) {
+            return own->triangles.items[i];
+        }
+    }
+    return EF_NONE;
 }
 
 // Asking the world, and not which side of a wall is inside, also closes the insides of polygons and
 // all beyond the bounds. Slivers alone are what is left between overhangs.
-static bool is_open(const ef_navmesh *navmesh, const edge_list *triangles, ef_interrupt interrupt) {
-    const ef_mesh *mesh = &navmesh->mesh;
-    double radius = navmesh->radius + mesh->scale * EF_CLEARANCE_MARGIN / 2;
-    bool has_room = false;
-    for (size_t i = 0; i < triangles->count; i++) {
-        uint32_t edge = triangles->items[i];
-        if (ef_is_blocked(navmesh->world, centroid(mesh, edge), radius, EF_BLOCKS_MOVEMENT) ||
-            !ef_may_go_on(interrupt)) {
+static bool is_open(const painter *own) {
+    const ef_survey *survey = own->survey;
+    const ef_mesh *mesh = &own->navmesh->mesh;
+    double radius = survey->radius + mesh->scale * EF_CLEARANCE_MARGIN / 2;
+    for (size_t i = 0; i < own->triangles.count; i++) {
+        ef_vec2 middle = ef_centroid(mesh, own->triangles.items[i]);
+        if (ef_is_blocked(survey->barriers, middle, radius, EF_BLOCKS_MOVEMENT) ||
+            !ef_may_go_on(survey->interrupt)) {
             return false;
         }
-        has_room = has_room || !is_sliver(mesh, edge);
     }
-    return has_room;
+    return find_room(own) != EF_NONE;
 }
 
-// A region takes its number from its first half edge.
-static bool flood(ef_navmesh *navmesh, uint32_t first, edge_list *triangles,
-                  ef_interrupt interrupt) {
-    const ef_mesh *mesh = &navmesh->mesh;
-    triangles->count = 0;
-    paint(navmesh, first, first + 1);
-    bool ok = EF_APPEND(*triangles, first);
-    for (size_t i = 0; ok && i < triangles->count; i++) {
-        uint32_t edge = triangles->items[i];
-        for (int side = 0; ok && side < 3; side++, edge = ef_next_edge(mesh, edge)) {
-            if (!ef_is_wall(mesh, edge) && ef_region(navmesh, edge ^ 1) == UNVISITED) {
-                paint(navmesh, edge ^ 1, first + 1);
-                ok = EF_APPEND(*triangles, edge ^ 1);
-            }
+static bool sort_open_from_solid(painter *own, uint32_t edge) {
+    if (!flood(own, edge, EF_SOLID, OPEN)) {
+        return false;
+    }
+    for (size_t i = is_open(own) ? 0 : own->triangles.count; i-- > 0;) {
+        paint(own->navmesh, own->triangles.items[i], EF_SOLID_FACE);
+    }
+    return true;
+}
+
+static bool add_covering_gates(painter *own, size_t first, uint32_t triangle) {
+    const ef_clearance *clearance = &own->survey->clearance;
+    ef_gate_lists *gates = &own->navmesh->gates;
+    ef_vec2 point = ef_centroid(&own->navmesh->mesh, triangle);
+    bool ok = ef_find_parts(&clearance->grown, (ef_line){point, point, 0}, EF_BLOCKS_MOVEMENT,
+                            &own->parts);
+    for (size_t i = 0; ok && i < own->parts.count; i++) {
+        uint32_t part = own->parts.items[i];
+        if (part >= clearance->fixed_count && ef_polygon_covers(clearance, part, point)) {
+            ok = ef_add_gate(gates, first, clearance->grown.parts[part].obstacle);
         }
     }
-    if (ok && !is_open(navmesh, triangles, interrupt)) {
-        for (size_t i = 0; i < triangles->count; i++) {
-            paint(navmesh, triangles->items[i], EF_CLOSED);
-        }
+    return ok && ef_add_enclosing_gates(gates, first, own->survey->gates, point);
+}
+
+// No outline crosses a face, so one point tells what covers it. In a sliver that point may be too
+// near an outline to tell, so all of those are asked.
+static bool add_face(painter *own, uint32_t edge) {
+    ef_navmesh *navmesh = own->navmesh;
+    bool ok = flood(own, edge, EF_SOLID | EF_SEAM, (uint32_t)navmesh->faces.count);
+    uint32_t roomy = find_room(own);
+    ef_face face = {.has_room = roomy != EF_NONE};
+    size_t first = ef_begin_gates(&navmesh->gates);
+    const uint32_t *samples = face.has_room ? &roomy : own->triangles.items;
+    size_t count = face.has_room ? 1 : own->triangles.count;
+    for (size_t i = 0; ok && own->survey->gates && i < count; i++) {
+        ok = add_covering_gates(own, first, samples[i]);
     }
+    return ok && ef_end_gates(&navmesh->gates, first, &face.gates) &&
+           EF_APPEND(navmesh->faces, face);
+}
+
+static bool find_faces(ef_navmesh *navmesh, const ef_survey *survey) {
+    size_t count = navmesh->mesh.edges.count;
+    navmesh->face_of = calloc(count + 1, sizeof *navmesh->face_of);
+    if (!navmesh->face_of || !EF_APPEND(navmesh->faces, (ef_face){0})) {
+        return false;
+    }
+    for (uint32_t edge = 0; edge < count; edge++) {
+        bool is_outward = edge < EF_FRAME_EDGES && edge % 2;
+        navmesh->face_of[edge] = is_outward ? EF_SOLID_FACE : UNVISITED;
+    }
+    painter own = {navmesh, survey};
+    bool ok = true;
+    for (uint32_t edge = 0; ok && edge < count; edge++) {
+        ok = navmesh->face_of[edge] != UNVISITED || sort_open_from_solid(&own, edge);
+        ok = ok && (navmesh->face_of[edge] != OPEN || add_face(&own, edge));
+    }
+    free(own.triangles.items);
+    free(own.parts.items);
     return ok;
 }
 
-static bool find_regions(ef_navmesh *navmesh, ef_interrupt interrupt) {
-    const ef_mesh *mesh = &navmesh->mesh;
-    navmesh->regions = calloc(mesh->edges.count, sizeof *navmesh->regions);
-    if (!navmesh->regions) {
-        return false;
-    }
-    for (uint32_t outward = 1; outward < EF_FRAME_EDGES; outward += 2) {
-        navmesh->regions[outward] = EF_CLOSED;
-    }
-    edge_list triangles = {0};
+// Lists the shore and the seams, and takes the seams' marks off the mesh.
+static bool list_walls(ef_navmesh *navmesh) {
+    ef_mesh *mesh = &navmesh->mesh;
     bool ok = true;
-    for (uint32_t edge = 0; ok && edge < mesh->edges.count; edge++) {
-        if (ef_region(navmesh, edge) == UNVISITED) {
-            ok = flood(navmesh, edge, &triangles, interrupt) && ef_may_go_on(interrupt);
-        }
-        if (edge >= EF_FRAME_EDGES && ef_is_wall(mesh, edge) &&
-            ef_region(navmesh, edge) != EF_CLOSED) {
+    for (uint32_t edge = EF_FRAME_EDGES; ok && edge < mesh->edges.count; edge++) {
+        if (ef_is_wall(mesh, edge) && !ef_is_solid(navmesh, edge)) {
             ef_shape wall = ef_make_wall(ef_tail(mesh, edge), ef_head(mesh, edge), 0);
-            ok = ok && EF_APPEND(navmesh->shore, (ef_part){wall, edge, EF_BLOCKS_MOVEMENT});
+            ok = EF_APPEND(navmesh->shore, (ef_part){wall, edge, EF_BLOCKS_MOVEMENT});
+        }
+        if (edge % 2 && ef_marks(mesh, edge) == EF_SEAM) {
+            ef_seam seam = {edge, navmesh->face_of[edge], navmesh->face_of[edge ^ 1]};
+            ok = ok && EF_APPEND(navmesh->seams, seam);
+            ef_set_marks(mesh, edge, 0);
         }
     }
-    free(triangles.items);
     return ok && navmesh->shore.count <= EF_MAX_PARTS;
 }
 
-bool ef_build_navmesh(ef_navmesh *navmesh, const ef_world *world, double radius,
-                      ef_interrupt interrupt) {
-    *navmesh = (ef_navmesh){world, radius};
-    ef_clearance clearance;
-    bool ok = ef_trace_clearance(&clearance, world, radius, interrupt) &&
-              ef_build_mesh(&navmesh->mesh, clearance.scale, clearance.edges.items,
-                            clearance.edges.count, interrupt);
-    navmesh->crevice_depth = clearance.largest_radius + clearance.scale * LEAST_REACH;
-    free(clearance.edges.items);
-    return ok && find_regions(navmesh, interrupt) &&
+bool ef_build_navmesh(ef_navmesh *navmesh, const ef_survey *survey) {
+    const ef_clearance *clearance = &survey->clearance;
+    *navmesh =
+        (ef_navmesh){survey->radius, clearance->largest_radius + clearance->scale * EF_LEAST_REACH};
+    return ef_build_mesh(&navmesh->mesh, clearance->scale, clearance->edges.items,
+                         clearance->edges.count, clearance->seam_count, survey->interrupt) &&
+           find_faces(navmesh, survey) && list_walls(navmesh) &&
            ef_build_index(&navmesh->shore_index, navmesh->shore.items, navmesh->shore.count);
 }
 
@@ -116,135 +167,8 @@ void ef_free_navmesh(ef_navmesh *navmesh) {
     ef_free_mesh(&navmesh->mesh);
     ef_free_index(&navmesh->shore_index);
     free(navmesh->shore.items);
-    free(navmesh->regions);
-}
-
-bool ef_can_drive(const ef_navmesh *navmesh, ef_vec2 from, ef_vec2 to) {
-    return ef_is_clear(navmesh->world, (ef_line){from, to, navmesh->radius}, EF_BLOCKS_MOVEMENT,
-                       EF_NO_HULLS);
-}
-
-static bool is_strictly_inside(const ef_mesh *mesh, uint32_t edge, ef_vec2 point) {
-    bool inside = true;
-    for (int i = 0; i < 3; i++, edge = ef_next_edge(mesh, edge)) {
-        inside &= ef_side(ef_tail(mesh, edge), ef_head(mesh, edge), point) > 0;
-    }
-    return inside;
-}
-
-// Moves a point on the rim of a triangle toward its middle, by little more than it takes.
-static ef_foothold step_inside(const ef_mesh *mesh, uint32_t edge, ef_vec2 point) {
-    ef_vec2 middle = centroid(mesh, edge);
-    double fraction = mesh->scale * EF_CLEARANCE_OVERHANG / ef_distance(point, middle);
-    for (;; fraction *= 16) {
-        ef_vec2 moved = ef_snap_to_mesh(mesh, ef_lerp(point, middle, ef_min(fraction, 1)));
-        if (is_strictly_inside(mesh, edge, moved)) {
-            return (ef_foothold){moved, edge, moved};
-        }
-        if (fraction >= 1) {
-            return no_foothold;
-        }
-    }
-}
-
-// There is none if the point's triangle is closed, or too thin to hold a point of the lattice.
-static ef_foothold stand_at(const ef_navmesh *navmesh, ef_vec2 point) {
-    const ef_mesh *mesh = &navmesh->mesh;
-    double limit = (EF_MESH_REACH - 1) * mesh->scale;
-    ef_vec2 near = ef_snap_to_mesh(mesh, ef_scale(point, ef_min(limit / ef_magnitude(point), 1)));
-    uint32_t edge = ef_locate(mesh, near);
-    if (ef_region(navmesh, edge) == EF_CLOSED) {
-        return no_foothold;
-    }
-    return is_strictly_inside(mesh, edge, near) ? (ef_foothold){near, edge, near}
-                                                : step_inside(mesh, edge, near);
-}
-
-// Where corners are in line but for rounding, a wall's own triangle is too thin to stand in.
-static ef_foothold step_off_wall(const ef_navmesh *navmesh, uint32_t wall, ef_vec2 spot) {
-    const ef_mesh *mesh = &navmesh->mesh;
-    ef_foothold foothold = step_inside(mesh, wall, spot);
-    if (foothold.edge != EF_NONE) {
-        return foothold;
-    }
-    ef_vec2 away = ef_perpendicular(ef_normalize(ef_sub(ef_head(mesh, wall), ef_tail(mesh, wall))));
-    return stand_at(navmesh, ef_advance(spot, away, mesh->scale * EF_CLEARANCE_OVERHANG));
-}
-
-typedef struct {
-    ef_search search;
-    const ef_navmesh *navmesh;
-    bool must_drive;
-    ef_foothold best;
-    double distance;
-    uint32_t wall; // Beside the best. The lowest wins a tie.
-} shore_search;
-
-static void offer(shore_search *own, uint32_t edge, ef_vec2 spot) {
-    ef_vec2 point = own->search.line.start;
-    double distance = ef_distance(point, spot);
-    if (distance < own->distance || (distance == own->distance && edge < own->wall)) {
-        ef_foothold foothold = step_off_wall(own->navmesh, edge, spot);
-        if (foothold.edge != EF_NONE &&
-            (!own->must_drive || ef_can_drive(own->navmesh, point, foothold.point))) {
-            own->best = foothold;
-            own->distance = distance;
-            own->wall = edge;
-        }
-    }
-}
-
-static bool visit_shore(ef_search *search, uint32_t index, bool touched) {
-    (void)touched;
-    shore_search *own = (shore_search *)search;
-    const ef_part *wall = &own->navmesh->shore.items[index];
-    offer(own, wall->obstacle, ef_nearest_in_core(&wall->shape, search->line.start));
-    if (own->must_drive) {
-        offer(own, wall->obstacle, ef_tail(&own->navmesh->mesh, wall->obstacle));
-    }
-    return true;
-}
-
-static ef_foothold search_shore(const ef_navmesh *navmesh, ef_vec2 point, bool must_drive) {
-    double scale = navmesh->mesh.scale;
-    double farthest = must_drive ? navmesh->crevice_depth : 2 * (ef_magnitude(point) + scale);
-    shore_search own = {
-        {{point, point, 0}, EF_BLOCKS_MOVEMENT, visit_shore, 1}, navmesh, must_drive, no_foothold};
-    double *reach = &own.search.line.radius;
-    while (own.best.edge == EF_NONE && *reach < farthest) {
-        *reach = ef_max(4 * *reach, ef_max(navmesh->radius / 16, scale * LEAST_REACH));
-        own.distance = *reach;
-        ef_search_index(&navmesh->shore_index, &own.search);
-    }
-    return own.best;
-}
-
-// Deep between two round sides, the way out may be hidden until the disc steps off the nearer one.
-static ef_foothold leave_crevice(const ef_navmesh *navmesh, ef_vec2 point) {
-    ef_foothold foothold = search_shore(navmesh, point, true);
-    for (int i = 0; foothold.edge == EF_NONE && i < SIDESTEPS; i++) {
-        ef_vec2 far =
-            ef_advance(point, ef_direction(EF_TAU * i / SIDESTEPS), navmesh->crevice_depth);
-        ef_hit hit = ef_raycast(navmesh->world, (ef_line){point, far, navmesh->radius},
-                                EF_BLOCKS_MOVEMENT, EF_NO_HULLS);
-        ef_vec2 via = ef_lerp(point, far, ef_min(hit.fraction, 1) / 2);
-        if (ef_can_drive(navmesh, point, via)) {
-            foothold = stand_at(navmesh, via);
-            foothold = foothold.edge == EF_NONE ? search_shore(navmesh, via, true) : foothold;
-            foothold.via = via;
-        }
-    }
-    return foothold;
-}
-
-ef_foothold ef_find_foothold(const ef_navmesh *navmesh, ef_vec2 point) {
-    if (!ef_can_drive(navmesh, point, point)) {
-        return no_foothold;
-    }
-    ef_foothold foothold = stand_at(navmesh, point);
-    return foothold.edge == EF_NONE ? leave_crevice(navmesh, point) : foothold;
-}
-
-ef_foothold ef_nearest_foothold(const ef_navmesh *navmesh, ef_vec2 point) {
-    return search_shore(navmesh, point, false);
+    free(navmesh->face_of);
+    free(navmesh->faces.items);
+    free(navmesh->seams.items);
+    free(navmesh->gates.items);
 }

@@ -1,45 +1,52 @@
-// Where a disc's centre may go, as triangles. Two points are connected if they share a region.
+// Where a disc's centre may go while every gate is open, as triangles. The outlines of the gates
+// divide those into faces, each of which is wholly open or wholly shut in any state of the gates.
 #pragma once
 
-#include "geometry/world.h"
+#include "navigation/clearance.h"
+#include "navigation/gates.h"
 #include "navigation/mesh.h"
 
-// The region of every triangle that is not open.
-#define EF_CLOSED EF_NONE
+// The radius of the smallest search for the shore, in units of the scale.
+#define EF_LEAST_REACH 0x1p-20
+
+// The face of every triangle that is never open.
+enum { EF_SOLID_FACE = 0 };
 
 typedef struct {
-    const ef_world *world;
+    uint32_t gates; // Those that cover it.
+    bool has_room;  // It is more than slivers.
+} ef_face;
+
+// An edge of a gate's outline, and the faces on its two sides.
+typedef struct {
+    uint32_t edge, left, right;
+} ef_seam;
+
+typedef struct {
     double radius;
     double crevice_depth; // The farthest that a free point can be from an open triangle.
-    ef_mesh mesh;
-    uint32_t *regions; // For each half edge, that of its triangle.
-    // The walls of the open regions, as parts whose `obstacle` is the half edge.
+    ef_mesh mesh;         // Only the solid walls are marked.
+    uint32_t *face_of;    // For each half edge, that of its triangle.
+    EF_LIST(ef_face) faces;
+    EF_LIST(ef_seam) seams;
+    ef_gate_lists gates;
+    // The walls and seams of the faces, as parts whose `obstacle` is the half edge.
     EF_LIST(ef_part) shore;
     ef_index shore_index;
 } ef_navmesh;
 
+// What a map is prepared from. Without gates, `barriers` is the whole world and `gates` is NULL.
+typedef struct {
+    const ef_world *barriers, *gates; // From ef_isolate_role.
+    double radius;
+    ef_clearance clearance;
+    ef_interrupt interrupt;
+} ef_survey;
+
 // Returns false if memory runs out or it is interrupted; free it either way.
-bool ef_build_navmesh(ef_navmesh *navmesh, const ef_world *world, double radius,
-                      ef_interrupt interrupt);
+bool ef_build_navmesh(ef_navmesh *navmesh, const ef_survey *survey);
 void ef_free_navmesh(ef_navmesh *navmesh);
 
-static inline uint32_t ef_region(const ef_navmesh *navmesh, uint32_t edge) {
-    return navmesh->regions[edge];
+static inline bool ef_is_solid(const ef_navmesh *navmesh, uint32_t edge) {
+    return navmesh->face_of[edge] == EF_SOLID_FACE;
 }
-
-bool ef_can_drive(const ef_navmesh *navmesh, ef_vec2 from, ef_vec2 to);
-
-// A point of the lattice, strictly inside the open triangle of `edge`. Without one, that is
-// EF_NONE.
-typedef struct {
-    ef_vec2 point;
-    uint32_t edge;
-    ef_vec2 via; // The way to it from the point that was asked about.
-} ef_foothold;
-
-// A foothold that the disc can drive to. It is the point itself, but for rounding, unless
-// that is off the mesh or between an obstacle and the polygon round it.
-ef_foothold ef_find_foothold(const ef_navmesh *navmesh, ef_vec2 point);
-
-// The nearest foothold to a point that is blocked.
-ef_foothold ef_nearest_foothold(const ef_navmesh *navmesh, ef_vec2 point);

@@ -1,39 +1,131 @@
 #include "navigation/path.h"
 
 #include "geometry/sight.h"
-#include "navigation/clearance.h"
+#include "math/shared_count.h"
 #include "navigation/search.h"
 
-struct ef_path_map {
+// What maps share. The last of them frees it.
+typedef struct {
+    ef_shared_count owners;
     ef_navmesh navmesh;
     ef_roadmap roadmap;
+} preparation;
+
+struct ef_path_map {
+    preparation *preparation;
+    ef_ground ground;
 };
 
-ef_path_map *ef_create_path_map(const ef_world *world, double radius, ef_interrupt interrupt) {
+static bool has_gates(const ef_world *world) {
+    bool found = false;
+    for (uint32_t i = 0; i < world->obstacle_count; i++) {
+        found |= ef_role_of(world, i) == EF_GATE;
+    }
+    return found;
+}
+
+static bool prepare(preparation *shared, const ef_world *world, double radius,
+                    ef_interrupt interrupt) {
+    ef_survey survey = {world, .radius = radius, .interrupt = interrupt};
+    ef_world *barriers = NULL;
+    ef_world *gates = NULL;
+    bool ok = true;
+    if (has_gates(world)) {
+        survey.barriers = barriers = ef_isolate_role(world, EF_BARRIER);
+        survey.gates = gates = ef_isolate_role(world, EF_GATE);
+        ok = barriers && gates;
+    }
+    ok = ok && ef_trace_clearance(&survey.clearance, world, radius, interrupt) &&
+         ef_build_navmesh(&shared->navmesh, &survey) &&
+         ef_build_roadmap(&shared->roadmap, &shared->navmesh, &survey);
+    ef_free_clearance(&survey.clearance);
+    ef_destroy_world(barriers);
+    ef_destroy_world(gates);
+    return ok;
+}
+
+// Prepares the world, unless it is given a preparation to share.
+static ef_path_map *build_map(preparation *shared, const ef_world *world, double radius,
+                              ef_interrupt interrupt) {
     ef_path_map *map = calloc(1, sizeof *map);
-    if (map && !(ef_build_navmesh(&map->navmesh, world, radius, interrupt) &&
-                 ef_build_roadmap(&map->roadmap, &map->navmesh, interrupt))) {
+    if (!map) {
+        return NULL;
+    }
+    map->preparation = shared ? shared : calloc(1, sizeof *shared);
+    if (!map->preparation) {
+        free(map);
+        return NULL;
+    }
+    ef_add_owner(&map->preparation->owners);
+    if (!(shared || prepare(map->preparation, world, radius, interrupt)) ||
+        !ef_build_ground(&map->ground, &map->preparation->navmesh, world)) {
         ef_destroy_path_map(map);
         return NULL;
     }
     return map;
 }
 
+ef_path_map *ef_create_path_map(const ef_world *world, double radius, ef_interrupt interrupt) {
+    return build_map(NULL, world, radius, interrupt);
+}
+
+ef_path_map *ef_derive_path_map(const ef_path_map *map, const ef_world *world,
+                                ef_interrupt interrupt) {
+    preparation *shared = ef_can_share_paths(map->ground.world, world) ? map->preparation : NULL;
+    return build_map(shared, world, map->preparation->navmesh.radius, interrupt);
+}
+
 void ef_destroy_path_map(ef_path_map *map) {
-    if (map) {
-        ef_free_navmesh(&map->navmesh);
-        ef_free_roadmap(&map->roadmap);
+    if (!map) {
+        return;
+    }
+    ef_free_ground(&map->ground);
+    if (ef_drop_owner(&map->preparation->owners)) {
+        ef_free_navmesh(&map->preparation->navmesh);
+        ef_free_roadmap(&map->preparation->roadmap);
+        free(map->preparation);
     }
     free(map);
 }
 
+// The first part from this one on that paths must heed, or the end.
+static size_t skip_passable(const ef_world *world, size_t part) {
+    while (part < world->part_count &&
+           ef_role_of(world, world->parts[part].obstacle) == EF_PASSABLE) {
+        part++;
+    }
+    return part;
+}
+
+static bool is_same_shape(const ef_shape *a, const ef_shape *b) {
+    return ef_same_point(a->center, b->center) && ef_same_point(a->axis, b->axis) &&
+           ef_same_point(a->half, b->half) && a->radius == b->radius;
+}
+
+bool ef_can_share_paths(const ef_world *a, const ef_world *b) {
+    size_t i = skip_passable(a, 0);
+    size_t j = skip_passable(b, 0);
+    for (; i < a->part_count && j < b->part_count;
+         i = skip_passable(a, i + 1), j = skip_passable(b, j + 1)) {
+        uint32_t obstacle = a->parts[i].obstacle;
+        if (b->parts[j].obstacle != obstacle ||
+            ef_role_of(a, obstacle) != ef_role_of(b, obstacle) ||
+            !is_same_shape(&a->parts[i].shape, &b->parts[j].shape)) {
+            return false;
+        }
+    }
+    return i == a->part_count && j == b->part_count &&
+           ef_same_point(a->bounds.low, b->bounds.low) &&
+           ef_same_point(a->bounds.high, b->bounds.high);
+}
+
 size_t ef_path_search_bytes(const ef_path_map *map) {
-    return ef_search_bytes(&map->navmesh.mesh);
+    return ef_search_bytes(&map->ground.mesh);
 }
 
 // Writes a path, leaving out each point that the disc can drive straight past.
 typedef struct {
-    const ef_navmesh *navmesh;
+    const ef_ground *ground;
     ef_vec2 *points;
     size_t capacity;
     ef_path path;
@@ -50,36 +142,36 @@ static void write_held(scribe *own) {
 }
 
 static void pass_through(scribe *own, ef_vec2 point) {
-    if (!ef_same_point(own->held, point) && !ef_can_drive(own->navmesh, own->written, point)) {
+    if (!ef_same_point(own->held, point) && !ef_can_drive(own->ground, own->written, point)) {
         write_held(own);
     }
     own->held = point;
 }
 
-static bool share_region(const ef_navmesh *navmesh, ef_foothold a, ef_foothold b) {
+static bool share_region(const ef_ground *ground, ef_foothold a, ef_foothold b) {
     return a.edge != EF_NONE && b.edge != EF_NONE &&
-           ef_region(navmesh, a.edge) == ef_region(navmesh, b.edge);
+           ef_region(ground, a.edge) == ef_region(ground, b.edge);
 }
 
 ef_path ef_find_path(const ef_path_map *map, ef_path_search *search, ef_vec2 start, ef_vec2 goal,
                      ef_vec2 *points, size_t capacity) {
     const ef_path no_path = {0, EF_INF};
-    const ef_navmesh *navmesh = &map->navmesh;
-    scribe own = {navmesh, points, capacity, .written = start, start};
-    if (ef_can_drive(navmesh, start, goal)) {
+    const ef_ground *ground = &map->ground;
+    scribe own = {ground, points, capacity, .written = start, start};
+    if (ef_can_drive(ground, start, goal)) {
         write_held(&own);
         own.held = goal;
         write_held(&own);
         return own.path;
     }
-    ef_foothold from = ef_find_foothold(navmesh, start);
-    ef_foothold to = ef_find_foothold(navmesh, goal);
-    if (!share_region(navmesh, from, to)) {
+    ef_foothold from = ef_find_foothold(ground, start);
+    ef_foothold to = ef_find_foothold(ground, goal);
+    if (!share_region(ground, from, to)) {
         return no_path;
     }
     uint32_t corner = EF_NONE;
-    if (!ef_can_drive(navmesh, from.point, to.point)) {
-        corner = ef_search_roadmap(&map->roadmap, &navmesh->mesh, search, from, to);
+    if (!ef_can_drive(ground, from.point, to.point)) {
+        corner = ef_search_roadmap(&map->preparation->roadmap, ground, search, from, to);
         if (corner == EF_NONE) {
             return no_path;
         }
@@ -88,7 +180,7 @@ ef_path ef_find_path(const ef_path_map *map, ef_path_search *search, ef_vec2 sta
     own.held = from.via;
     pass_through(&own, from.point);
     for (; corner != EF_NONE; corner = ef_next_corner(search, corner)) {
-        pass_through(&own, ef_vertex_point(&navmesh->mesh, corner));
+        pass_through(&own, ef_vertex_point(&ground->mesh, corner));
     }
     pass_through(&own, to.point);
     pass_through(&own, to.via);
@@ -98,22 +190,21 @@ ef_path ef_find_path(const ef_path_map *map, ef_path_search *search, ef_vec2 sta
 }
 
 bool ef_are_connected(const ef_path_map *map, ef_vec2 start, ef_vec2 goal) {
-    const ef_navmesh *navmesh = &map->navmesh;
-    return share_region(navmesh, ef_find_foothold(navmesh, start),
-                        ef_find_foothold(navmesh, goal)) ||
-           ef_can_drive(navmesh, start, goal);
+    const ef_ground *ground = &map->ground;
+    return share_region(ground, ef_find_foothold(ground, start), ef_find_foothold(ground, goal)) ||
+           ef_can_drive(ground, start, goal);
 }
 
 ef_vec2 ef_nearest_free(const ef_path_map *map, ef_vec2 point, double reach) {
-    const ef_navmesh *navmesh = &map->navmesh;
-    if (!ef_is_blocked(navmesh->world, point, navmesh->radius, EF_BLOCKS_MOVEMENT)) {
+    const ef_ground *ground = &map->ground;
+    if (!ef_is_blocked(ground->world, point, ground->navmesh->radius, EF_BLOCKS_MOVEMENT)) {
         return ef_is_absent(point) ? EF_NOWHERE : point;
     }
     // The mesh stands a little off round corners, so go back toward the point as far as is free.
-    ef_vec2 spot = ef_nearest_foothold(navmesh, point).point;
-    double radius = navmesh->radius + navmesh->mesh.scale * EF_CLEARANCE_MARGIN / 2;
+    ef_vec2 spot = ef_nearest_foothold(ground, point).point;
+    double radius = ground->navmesh->radius + ground->mesh.scale * EF_CLEARANCE_MARGIN / 2;
     ef_hit hit =
-        ef_raycast(navmesh->world, (ef_line){spot, point, radius}, EF_BLOCKS_MOVEMENT, EF_NO_HULLS);
-    spot = ef_can_drive(navmesh, spot, hit.point) ? hit.point : spot;
+        ef_raycast(ground->world, (ef_line){spot, point, radius}, EF_BLOCKS_MOVEMENT, EF_NO_HULLS);
+    spot = ef_can_drive(ground, spot, hit.point) ? hit.point : spot;
     return ef_distance(point, spot) <= reach ? spot : EF_NOWHERE;
 }

@@ -1,7 +1,8 @@
 // Any-angle paths for a disc, clear of all that blocks movement and of the world's bounds.
 //
 // A map is built in three steps: clearance.h outlines where the disc may not go, navmesh.h cuts the
-// rest into triangles, and roadmap.h links its corners. search.h searches those links.
+// rest into triangles, and roadmap.h links its corners. That preparation holds for any state of the
+// changeable obstacles; ground.h applies one world's. search.h searches the links.
 #pragma once
 
 #include "geometry/interrupt.h"
@@ -14,6 +15,16 @@ typedef struct ef_path_map ef_path_map;
 // Returns NULL if memory runs out or it is interrupted.
 ef_path_map *ef_create_path_map(const ef_world *world, double radius, ef_interrupt interrupt);
 void ef_destroy_path_map(ef_path_map *map);
+
+// Whether one preparation serves two worlds. It does if they differ only in what their changeable
+// obstacles block, and in obstacles that neither block movement nor are changeable.
+bool ef_can_share_paths(const ef_world *a, const ef_world *b);
+
+// The map that ef_create_path_map gives for `world`, at another map's radius. If their worlds can
+// share paths it takes a small part of the time, and one search serves both maps. Threads may
+// derive from one map at once. The new map needs neither the old one nor its world afterward.
+ef_path_map *ef_derive_path_map(const ef_path_map *map, const ef_world *world,
+                                ef_interrupt interrupt);
 
 // One thread's working memory for one map: this many bytes, zeroed before the first query and
 // aligned as malloc does. Queries allocate nothing, and no answer depends on an earlier query.

@@ -9,6 +9,10 @@
 // no longer tries every way that is nearly as good: it is three times as short.
 #define HASTE 1.01
 
+// The triangles that an end looks through where there are gates. Open ones hide nothing, but their
+// corners split the view, and serve as steps onward.
+enum { END_VIEW = 4096 };
+
 // What a search knows of a vertex. The search runs from the goal, so that following `onward` gives
 // the path in order.
 typedef struct {
@@ -37,9 +41,11 @@ uint32_t ef_next_corner(const ef_path_search *search, uint32_t corner) {
 typedef struct {
     ef_mesh_view view;
     const ef_roadmap *roadmap;
+    const ef_world *world;
     ef_path_search *search;
     ef_heap heap;
     ef_vec2 start;
+    bool is_at_start; // Which end the view is from.
     // Over the corners that the start sees: the least of a landmark's distance plus the last leg,
     // and the most of it less the last leg.
     double least[EF_LANDMARKS], most[EF_LANDMARKS];
@@ -71,35 +77,47 @@ EF_INLINE void reach(explorer *own, uint32_t vertex, double cost, uint32_t onwar
     }
 }
 
-static void see_from_start(ef_mesh_view *view, uint32_t vertex, ef_vec2 offset) {
-    explorer *own = (explorer *)view;
-    if (ef_grazes(own->roadmap, view->mesh, vertex, offset)) {
-        own->search->visits[vertex] = (visit){own->search->query, EF_INF, .sees_start = true};
-        const double *distances = own->roadmap->landmarks[vertex];
-        double leg = ef_length(offset);
-        for (int i = 0; i < EF_LANDMARKS; i++) {
-            own->least[i] = ef_min(distances[i] + leg, own->least[i]);
-            own->most[i] = ef_max(distances[i] - leg, own->most[i]);
-        }
+static void link_start(explorer *own, uint32_t vertex, ef_vec2 offset) {
+    own->search->visits[vertex] = (visit){own->search->query, EF_INF, .sees_start = true};
+    const double *distances = own->roadmap->landmarks[vertex];
+    double leg = ef_length(offset);
+    for (int i = 0; i < EF_LANDMARKS; i++) {
+        own->least[i] = ef_min(distances[i] + leg, own->least[i]);
+        own->most[i] = ef_max(distances[i] - leg, own->most[i]);
     }
 }
 
-static void see_from_goal(ef_mesh_view *view, uint32_t vertex, ef_vec2 offset) {
-    explorer *own = (explorer *)view;
-    if (ef_grazes(own->roadmap, view->mesh, vertex, offset)) {
+static void link_end(explorer *own, uint32_t vertex, ef_vec2 offset) {
+    if (own->is_at_start) {
+        link_start(own, vertex, offset);
+    } else {
         reach(own, vertex, ef_length(offset), EF_NONE);
     }
 }
 
-static void look_round(ef_mesh_view *view, ef_foothold foothold) {
+static void see_from_end(ef_mesh_view *view, uint32_t vertex, ef_vec2 offset) {
+    explorer *own = (explorer *)view;
+    if (ef_grazes(own->roadmap, vertex, offset)) {
+        link_end(own, vertex, offset);
+    }
+}
+
+// Where the mesh's edges are links, the corners of an end's own triangle are a sure way on to them.
+static void look_round(explorer *own, ef_foothold foothold, bool is_at_start) {
+    ef_mesh_view *view = &own->view;
     view->eye = foothold.point;
+    own->is_at_start = is_at_start;
     uint32_t edge = foothold.edge;
     for (int i = 0; i < 3; i++, edge = ef_next_edge(view->mesh, edge)) {
         ef_wedge wedge = ef_wedge_of(view, edge);
-        view->see(view, ef_origin(view->mesh, edge), wedge.right);
+        uint32_t vertex = ef_origin(view->mesh, edge);
+        if (own->roadmap->has_mesh_edges || ef_grazes(own->roadmap, vertex, wedge.right)) {
+            link_end(own, vertex, wedge.right);
+        }
         ef_open_window(view, (ef_window){wedge, edge});
     }
-    ef_expand_view(view, SIZE_MAX);
+    view->budget = own->roadmap->link_gates ? END_VIEW : SIZE_MAX;
+    ef_expand_view(view);
 }
 
 // A*. If no path is within `limit`, it may find a needlessly long one, or none.
@@ -112,13 +130,11 @@ static uint32_t explore(explorer *own, ef_foothold start, ef_foothold goal, doub
         own->most[i] = -EF_INF;
     }
     own->view.range = ef_make_ellipse(start.point, goal.point, limit);
-    own->view.see = see_from_start;
-    look_round(&own->view, start);
+    look_round(own, start, true);
     if (own->least[0] == EF_INF) {
         return EF_NONE;
     }
-    own->view.see = see_from_goal;
-    look_round(&own->view, goal);
+    look_round(own, goal, false);
 
     while (own->heap.count > 0) {
         uint32_t vertex = ef_dequeue(&own->heap);
@@ -130,7 +146,11 @@ static uint32_t explore(explorer *own, ef_foothold start, ef_foothold goal, doub
         ef_vec2 point = ef_vertex_point(mesh, vertex);
         for (size_t i = roadmap->first_links[vertex]; i < roadmap->first_links[vertex + 1]; i++) {
             uint32_t next = roadmap->links[i];
-            reach(own, next, known.cost + ef_distance(point, ef_vertex_point(mesh, next)), vertex);
+            if (!roadmap->link_gates ||
+                !ef_is_shut(own->world, &roadmap->gates, roadmap->link_gates[i])) {
+                reach(own, next, known.cost + ef_distance(point, ef_vertex_point(mesh, next)),
+                      vertex);
+            }
         }
     }
     return EF_NONE;
@@ -145,7 +165,7 @@ static const double *landmarks_near(const explorer *own, ef_foothold foothold) {
     for (int i = 0; i < 3; i++, edge = ef_next_edge(mesh, edge)) {
         uint32_t vertex = ef_origin(mesh, edge);
         double squared = ef_distance_squared(ef_tail(mesh, edge), foothold.point);
-        if (own->roadmap->corners[vertex].before != EF_NONE && squared < nearest) {
+        if (ef_is_corner(own->roadmap, vertex) && squared < nearest) {
             nearest = squared;
             distances = own->roadmap->landmarks[vertex];
         }
@@ -165,16 +185,14 @@ static double estimate_length(const explorer *own, ef_foothold start, ef_foothol
 
 // Looking round from the two ends is most of the work, so it first looks only where a path of the
 // usual length can go. A longer path than that tells how far to look the second time.
-uint32_t ef_search_roadmap(const ef_roadmap *roadmap, const ef_mesh *mesh, ef_path_search *search,
-                           ef_foothold start, ef_foothold goal) {
+uint32_t ef_search_roadmap(const ef_roadmap *roadmap, const ef_ground *ground,
+                           ef_path_search *search, ef_foothold start, ef_foothold goal) {
+    const ef_mesh *mesh = &ground->mesh;
     size_t count = mesh->vertices.count + 1;
     ef_window *windows = (ef_window *)(search->visits + count);
     ef_queued *heap = (ef_queued *)(windows + count);
-    explorer own = {{mesh, .windows = windows},
-                    roadmap,
-                    search,
-                    {heap, (uint32_t *)(heap + count)},
-                    start.point};
+    explorer own = {{mesh, .see = see_from_end, windows}, roadmap,    ground->world, search,
+                    {heap, (uint32_t *)(heap + count)},   start.point};
     double limit = USUAL_DETOUR * estimate_length(&own, start, goal);
     for (;;) {
         uint32_t first = explore(&own, start, goal, limit);

@@ -8,7 +8,7 @@ from tests.paths.path_checks import checked_path, length_of, turned
 
 import enfilade as ef
 from enfilade import _core
-from enfilade._world.paths import CACHED_RADII, path_map
+from enfilade._world.paths import MOST_RADII, path_map
 
 ROOM = (0, 0, 100, 100)
 SQUARE = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
@@ -151,7 +151,7 @@ def test_answers_depend_on_neither_earlier_queries_nor_threads():
 
 def test_the_last_few_radii_are_kept():
     world = ef.World(ef.circles((0, 0), 1))
-    maps = [path_map(world, radius) for radius in range(CACHED_RADII)]
+    maps = [path_map(world, radius) for radius in range(MOST_RADII)]
     assert path_map(world, 0.0) is maps[0]
     path_map(world, 99)
     assert path_map(world, 0) is maps[0]

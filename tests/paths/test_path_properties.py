@@ -4,57 +4,10 @@ import numpy as np
 import pytest
 import shapely
 from scipy.sparse.csgraph import dijkstra
-from tests.core.made_worlds import star
-from tests.paths.path_checks import box_corners, checked_path, turned
+from tests.paths.made_obstacles import MAKERS
+from tests.paths.path_checks import box_corners, checked_path
 
 import enfilade as ef
-
-
-def box(center, size, angle):
-    """Each maker gives an obstacle, its core for Shapely, and the radius round that."""
-    return ef.boxes(center, size, angle), box_corners(center, size, angle), 0
-
-
-def wall(start, end, thickness):
-    return ef.walls(start, end, thickness=thickness), np.array([start, end]), thickness / 2
-
-
-def circle(center, radius):
-    return ef.circles(center, radius), center[None], radius
-
-
-def jumble(rng):
-    for at in rng.uniform(0, 100, (5, 4, 2)):
-        ring = star(rng, at[3], 15)
-        yield box(at[0], rng.uniform(0, 30, 2), rng.uniform(0, 7))
-        yield wall(at[1], at[1] + rng.uniform(-40, 40, 2), rng.choice([0, 5]))
-        yield circle(at[2], rng.uniform(0, 15))
-        yield ef.polygon(ring), ring, 0
-
-
-def round_figures(rng):
-    """Full of shared corners, sides that overlap and exact touches."""
-    for at in rng.integers(0, 21, (8, 3, 2)) * 5.0:
-        yield box(at[0], rng.integers(0, 6, 2) * 5.0, rng.integers(8) * np.pi / 4)
-        yield wall(at[1], at[1] + rng.integers(-6, 7, 2) * 5, rng.choice([0, 5]))
-        yield circle(at[2], rng.integers(3) * 5)
-
-
-def tilted_tiles(rng):
-    """Sides that are in line but for rounding."""
-    angle = rng.uniform(0, 7)
-    for cell in np.argwhere(rng.random((10, 10)) < 0.35):
-        yield box(turned(cell * 10 - 45, angle) + 50, np.array([10, 10]), angle)
-
-
-def spokes(rng):
-    for reach in rng.uniform(-60, 60, (8, 2)):
-        yield wall(50 - reach, 50 + reach, 0)
-
-
-def forest(rng):
-    for at in rng.uniform(0, 100, (25, 2)):
-        yield circle(at, rng.uniform(0, 15))
 
 
 def as_geometry(points):
@@ -62,7 +15,7 @@ def as_geometry(points):
 
 
 @pytest.mark.parametrize("radius", [0, 0.1, 2.5])
-@pytest.mark.parametrize("make", [jumble, round_figures, tilted_tiles, spokes, forest])
+@pytest.mark.parametrize("make", MAKERS)
 def test_there_is_a_clear_path_just_where_shapely_finds_the_ends_connected(make, radius):
     rng = np.random.default_rng(0)
     connected = 0

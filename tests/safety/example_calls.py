@@ -93,6 +93,13 @@ def serial(function, **arguments):
     return Call(lambda workers, **drawn: function(**drawn), **arguments)
 
 
+def change_and_find_path(world):
+    shut = world.with_changeable([0, 1, 81, 83])
+    opened = shut.with_blocks([1, 83], ef.Blocks.NONE)
+    smoky = opened.with_obstacles(ef.circles((9, 9), 50, blocks=ef.Blocks.SIGHT))
+    return [changed.find_path((0, 0), (990, 990), radius=9) for changed in (shut, smoky)][-1]
+
+
 OTHER_CALLS = {
     "World": serial(lambda at: make_world().contains(at), at=POINT),
     "from_grid": serial(lambda: ef.World.from_grid(np.eye(6)).contains(SCATTER / 200)),
@@ -107,6 +114,7 @@ OTHER_CALLS = {
         lambda world: world.find_openings(world.find_path((0, 0), (990, 990), radius=9)),
         world=NewWorld(),
     ),
+    "changed world": serial(change_and_find_path, world=NewWorld()),
     "path_length, new map": Call(ef.World.path_length, world=NewWorld(), start=POINT, goal=(0, 0)),
     "cover by path": Call(
         ef.find_cover, world=NewWorld(), position=POINT, threats=SCATTER[:2], distance="path"

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
-from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -14,11 +13,10 @@ if TYPE_CHECKING:
     from enfilade._world.world import World
 
 NARROW_WIDTH = 160.0
-CACHED_RADII = 4
-
-# Each world's maps by radius, the last used last. They go when the world does. A dict is replaced
-# and never changed, so threads need no lock, and a race costs only a map built twice.
-_maps: "WeakKeyDictionary[World, dict[float, object]]" = WeakKeyDictionary()
+# A world keeps maps for so many radii that they have about this many obstacles in all, which is
+# a few hundred megabytes.
+CACHED_OBSTACLES = 2**16
+FEWEST_RADII, MOST_RADII = 8, 64
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -59,12 +57,36 @@ def _one_number(value: ArrayLike, name: str) -> float:
     return float(array)
 
 
+class MapCache:
+    """The maps of the radii last used. A map never changes, so a race only builds one twice."""
+
+    __slots__ = ("_capacity", "_maps")
+
+    def __init__(self, obstacles: int) -> None:
+        self._capacity = min(max(CACHED_OBSTACLES // (obstacles + 1), FEWEST_RADII), MOST_RADII)
+        self._maps: dict[float, object] = {}  # Replaced and never changed, so it needs no lock.
+
+    def get(self, radius: float) -> object | None:
+        return self._maps.get(radius)
+
+    def keep(self, radius: float, prepared: object) -> None:
+        maps = self._maps
+        if next(reversed(maps.values()), None) is not prepared:
+            others = [item for item in maps.items() if item[0] != radius]
+            self._maps = dict([*others, (radius, prepared)][-self._capacity :])
+
+
 def path_map(world: "World", radius: ArrayLike) -> object:
     """What the core has prepared for a radius. It is built on first use, and never changes."""
     radius = _one_number(radius, "radius")
-    maps = dict(_maps.get(world, {}))
-    prepared = maps.pop(radius, None) or _core.create_path_map(world._native, radius)
-    _maps[world] = dict([*maps.items(), (radius, prepared)][-CACHED_RADII:])
+    prepared = world._maps.get(radius)
+    if prepared is None:
+        if shared := world._shared_maps.get(radius):
+            prepared = _core.derive_path_map(shared, world._native)
+        else:
+            prepared = _core.create_path_map(world._native, radius)
+        world._shared_maps.keep(radius, prepared)
+    world._maps.keep(radius, prepared)
     return prepared
 
 
@@ -75,7 +97,7 @@ def find_path(
 
     Every leg passes ``line_of_sight(against=Blocks.MOVEMENT, radius=radius)``. Touching blocks, so
     a gap must be wider than the disc, by 1e-9 of the world's largest coordinate. The first call
-    with a radius prepares the world for it, and the last four radii are kept.
+    with a radius prepares the world for it, and at least the last eight radii are kept.
 
     Parameters
     ----------

@@ -16,6 +16,7 @@ class _Obstacle(
     msgspec.Struct, tag_field="shape", forbid_unknown_fields=True, omit_defaults=True, kw_only=True
 ):
     blocks: tuple[str, ...] = tuple(STOPPED)
+    changeable: bool = False
 
     def __post_init__(self) -> None:
         for name in self.blocks:
@@ -97,6 +98,8 @@ class WorldRecord(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True
     @classmethod
     def of(cls, world: World) -> Self:
         obstacles = [record for shapes in world.obstacles for record in _records(shapes)]
+        for index in np.flatnonzero(world.changeable):
+            obstacles[index].changeable = True
         return cls(world.bounds, world.y_down, obstacles)
 
     def to_world(self) -> World:
@@ -107,4 +110,6 @@ class WorldRecord(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True
                 run = runs[index] = []
             run.append(obstacle)
         shapes = [_located_shapes(run, index) for index, run in runs.items()]
-        return World(shapes, bounds=self.bounds, y_down=self.y_down)
+        world = World(shapes, bounds=self.bounds, y_down=self.y_down)
+        marked = [index for index, obstacle in enumerate(self.obstacles) if obstacle.changeable]
+        return world.with_changeable(marked) if marked else world

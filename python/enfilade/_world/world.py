@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from math import inf
-from typing import Self, TypeAlias
+from typing import Any, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -23,6 +23,7 @@ from enfilade._world.shapes import (
 )
 
 Bounds: TypeAlias = tuple[float, float, float, float]
+CHANGEABLE = 8  # The core's mark, beside an obstacle's Blocks.
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -65,6 +66,43 @@ def _read_bounds(bounds: ArrayLike) -> Bounds:
     )
 
 
+def _read_obstacles(obstacles: Iterable[Shapes] | Shapes) -> tuple[Shapes, ...]:
+    groups = (obstacles,) if isinstance(obstacles, Shapes) else tuple(obstacles)
+    for shapes in groups:
+        if not isinstance(shapes, Shapes):
+            raise TypeError(
+                "obstacles must come from boxes, circles, walls or polygon, "
+                f"not {type(shapes).__name__}"
+            )
+    return groups
+
+
+def _packed(groups: tuple[Shapes, ...]) -> tuple[object, ...]:
+    return tuple((KINDS.index(s.kind), s.values, s.blocks, s.ring_sizes) for s in groups)
+
+
+def _group_starts(groups: tuple[Shapes, ...]) -> Ints:
+    """The index of each group's first obstacle, and then the number of obstacles."""
+    return np.cumsum([0, *map(len, groups)])
+
+
+def _blocks_of(native: object) -> NDArray[np.uint8]:
+    flags: NDArray[np.uint8] = _core.world_flags(native) & np.uint8(Blocks.ALL)
+    return flags
+
+
+def _read_indices(indices: ArrayLike, count: int) -> Ints:
+    chosen = np.asarray(indices)
+    if chosen.dtype == bool and chosen.shape == (count,):
+        return np.flatnonzero(chosen)
+    if chosen.size and (chosen.dtype.kind not in "iu" or chosen.min() < 0 or chosen.max() >= count):
+        raise ValueError(
+            f"indices must be integers that number this world's {count} obstacles from 0, "
+            f"or a boolean for each, not {indices!r:.80}"
+        )
+    return chosen.astype(np.int64)
+
+
 class World:
     """Obstacles under a spatial index. A world never changes, so threads can share it.
 
@@ -86,7 +124,16 @@ class World:
     [False  True]
     """
 
-    __slots__ = ("__weakref__", "_bounds", "_native", "_obstacles", "_y_down")
+    __slots__ = (
+        "__weakref__",
+        "_bounds",
+        "_maps",
+        "_native",
+        "_obstacles",
+        "_shared_maps",
+        "_starts",
+        "_y_down",
+    )
 
     def __init__(
         self,
@@ -95,19 +142,15 @@ class World:
         bounds: ArrayLike | None = None,
         y_down: bool = False,
     ) -> None:
-        self._obstacles = (obstacles,) if isinstance(obstacles, Shapes) else tuple(obstacles)
-        for shapes in self._obstacles:
-            if not isinstance(shapes, Shapes):
-                raise TypeError(
-                    "obstacles must come from boxes, circles, walls or polygon, "
-                    f"not {type(shapes).__name__}"
-                )
+        self._obstacles = _read_obstacles(obstacles)
+        self._starts = _group_starts(self._obstacles)
         self._bounds = None if bounds is None else _read_bounds(bounds)
         self._y_down = bool(y_down)
-        self._native = _core.create_world(
-            tuple((KINDS.index(s.kind), s.values, s.blocks, s.ring_sizes) for s in self._obstacles),
-            self._bounds or (-inf, -inf, inf, inf),
-        )
+        edges = self._bounds or (-inf, -inf, inf, inf)
+        self._native = _core.create_world(_packed(self._obstacles), edges)
+        self._maps = paths.MapCache(len(self))
+        # The latest maps of any world that shares this one's preparation, to derive its own from.
+        self._shared_maps = paths.MapCache(len(self))
 
     @classmethod
     def from_grid(
@@ -202,7 +245,12 @@ class World:
     @property
     def blocks(self) -> NDArray[np.uint8]:
         """The `Blocks` of each obstacle, by index."""
-        return np.concatenate([np.empty(0, np.uint8), *(s.blocks for s in self._obstacles)])
+        return _blocks_of(self._native)
+
+    @property
+    def changeable(self) -> Bools:
+        """Whether `with_changeable` has marked each obstacle, by index."""
+        return _core.world_flags(self._native) >= CHANGEABLE
 
     @property
     def bounds(self) -> Bounds | None:
@@ -215,7 +263,7 @@ class World:
         return self._y_down
 
     def __len__(self) -> int:
-        return sum(map(len, self._obstacles))
+        return int(self._starts[-1])
 
     def __bool__(self) -> bool:
         return True  # Open ground is a world too.
@@ -231,13 +279,71 @@ class World:
         return world_png(self)
 
     def __getstate__(self) -> dict[str, object]:
-        return {"obstacles": self._obstacles, "bounds": self._bounds, "y_down": self._y_down}
+        state = {"obstacles": self._obstacles, "bounds": self._bounds, "y_down": self._y_down}
+        return {**state, "changeable": self.changeable}
 
-    def __setstate__(self, arguments: dict[str, object]) -> None:
-        World.__init__(self, **arguments)  # type: ignore[arg-type]
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        World.__init__(self, state["obstacles"], bounds=state["bounds"], y_down=state["y_down"])
+        if np.any(state.get("changeable")):
+            self._native = self.with_changeable(state["changeable"])._native
+
+    def _derive(self, native: object, obstacles: tuple[Shapes, ...], starts: Ints) -> Self:
+        world = object.__new__(type(self))
+        getattr(world, "__dict__", {}).update(getattr(self, "__dict__", {}))  # A subclass's own.
+        world._native, world._obstacles, world._starts = native, obstacles, starts
+        world._bounds, world._y_down = self._bounds, self._y_down
+        world._maps = paths.MapCache(len(world))
+        can_share = _core.can_share_paths(self._native, native)
+        world._shared_maps = self._shared_maps if can_share else paths.MapCache(len(world))
+        return world
+
+    def _change(self, indices: Ints, flags: ArrayLike) -> object:
+        changes = np.column_stack([indices.ravel(), flags]).astype(np.uint32)
+        return _core.change_world(self._native, changes)
+
+    def with_obstacles(self, shapes: Iterable[Shapes] | Shapes) -> Self:
+        """A new world with more obstacles, numbered after this one's.
+
+        If none of them blocks movement, as with smoke, paths need no new preparation.
+
+        Examples
+        --------
+        >>> world = ef.World([ef.boxes((0, 50), (20, 20))])
+        >>> smoky = world.with_obstacles(ef.circles((50, 0), 10, blocks=ef.Blocks.SIGHT))
+        >>> print(smoky.raycast((0, 0), (100, 0), against=ef.Blocks.SIGHT).obstacle)
+        1
+        """
+        added = _read_obstacles(shapes)
+        native = _core.extend_world(self._native, _packed(added))
+        starts = np.concatenate([self._starts[:-1], len(self) + _group_starts(added)])
+        return self._derive(native, self._obstacles + added, starts)
+
+    def with_changeable(self, indices: ArrayLike) -> Self:
+        """A new world in which these obstacles, too, are marked as ones that open, close or break.
+
+        Paths are then prepared once for every state of them, so that `with_blocks` on one fits in
+        a frame. The marks pass to every world made from this one, and are saved with it.
+
+        Parameters
+        ----------
+        indices : array_like of int, or a boolean for each obstacle
+
+        Examples
+        --------
+        >>> world = ef.World([ef.walls((4, -3), (4, 3))]).with_changeable(0)
+        >>> opened = world.with_blocks(0, ef.Blocks.NONE)
+        >>> print(world.path_length((0, 0), (8, 0)).round(3), opened.path_length((0, 0), (8, 0)))
+        10.0 8.0
+        """
+        chosen = _read_indices(indices, len(self)).ravel()
+        native = self._change(chosen, self.blocks[chosen] | CHANGEABLE)
+        return self._derive(native, self._obstacles, self._starts)
 
     def with_blocks(self, indices: ArrayLike, blocks: ArrayLike) -> Self:
         """A new world, with the same indices, in which some obstacles stop other things.
+
+        Paths need no new preparation unless an obstacle starts or stops blocking movement, and
+        `with_changeable` has not marked it.
 
         Parameters
         ----------
@@ -251,24 +357,15 @@ class World:
         >>> print(shut.with_blocks(0, ef.Blocks.NONE).line_of_sight((0, 0), (9, 0)))
         True
         """
-        flags = self.blocks
-        chosen = np.asarray(indices)
-        if chosen.dtype == bool and chosen.shape == flags.shape:
-            chosen = np.flatnonzero(chosen)
-        if chosen.size and (
-            chosen.dtype.kind not in "iu" or chosen.min() < 0 or chosen.max() >= len(flags)
-        ):
-            raise ValueError(
-                f"indices must be integers that number this world's {len(flags)} obstacles from 0, "
-                f"or a boolean for each, not {indices!r:.80}"
-            )
-        flags[chosen.astype(np.intp).ravel()] = read_blocks(blocks, chosen.shape)
-        parts = np.split(flags, np.cumsum([len(shapes) for shapes in self._obstacles], dtype=int))
-        changed = [
-            shapes if np.array_equal(shapes.blocks, part) else replace(shapes, blocks=part)
-            for shapes, part in zip(self._obstacles, parts[:-1], strict=True)
-        ]
-        return type(self)(changed, bounds=self._bounds, y_down=self._y_down)
+        chosen = _read_indices(indices, len(self))
+        native = self._change(chosen, read_blocks(blocks, chosen.shape))
+        flags = _blocks_of(native)
+        groups = list(self._obstacles)
+        changed = np.flatnonzero(flags != self.blocks)
+        for group in set((np.searchsorted(self._starts, changed, side="right") - 1).tolist()):
+            start, end = self._starts[group : group + 2]
+            groups[group] = replace(groups[group], blocks=flags[start:end].copy())
+        return self._derive(native, tuple(groups), self._starts)
 
     def line_of_sight(
         self,
