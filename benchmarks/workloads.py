@@ -64,6 +64,9 @@ class Field:
         """Return uniform points, shape (count, 2). A few lie inside obstacles."""
         return _scatter(np.random.default_rng(seed), count, self.side, self.origins)
 
+    def hulls(self, count: int) -> ef.Hulls:
+        return ef.Hulls(self.points(count, 5), np.random.default_rng(5).uniform(0, np.pi, count))
+
     def segments(self, count: int, seed: int = 1) -> tuple[Floats, Floats]:
         """Return starts and ends; each segment stays in the square where it starts."""
         rng = np.random.default_rng(seed)

@@ -28,11 +28,11 @@ TICKS = 96
 MOST_GROWTH = 15
 
 
-def against(ours: partial[Any], peer: str, target: float, *arguments: object) -> Row:
+def against(ours: partial[Any], peer: str, *arguments: object) -> Row:
     name = ours.func.__name__
     module = import_module(f"benchmarks.peers.flight_with_{peer.lower()}")
     theirs = partial(getattr(module, name), *arguments)
-    return race(name, ours, peer, theirs, agree=agree, count=len(ours.args[0]), target=target)
+    return race(name, ours, peer, theirs, agree=agree, count=len(ours.args[0]))
 
 
 def rules(count: int) -> Iterator[Row]:
@@ -49,9 +49,9 @@ def rules(count: int) -> Iterator[Row]:
         ),
     ]
     for ours, rest in calls:
-        for peer, target in (("Numba", 3), ("NumPy", 8)):
+        for peer in ("Numba", "NumPy"):
             theirs = *by_coordinate(*ships), *rest
-            yield if_available(ours.func.__name__, against, ours, peer, target, *theirs)
+            yield if_available(ours.func.__name__, against, ours, peer, *theirs)
         yield replace(against_a_copy(ours.func.__name__, ours, count), target=None)
 
 

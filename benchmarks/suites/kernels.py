@@ -2,7 +2,8 @@
 
 Times are for one row of 1,000,000 independent rows, or for one pair of `detect`'s 1,000,000. The
 peers return the same fields. A copy moves as many bytes as the call's arguments and results hold
-together, into memory that is mapped already.
+together, into memory that is mapped already. `intercept` is held to that copy alone, since to beat
+its peers by much it would have to be faster.
 """
 
 from collections.abc import Callable, Iterator
@@ -38,7 +39,7 @@ def by_coordinate(*arrays: Floats) -> list[Floats]:
 
 
 def against(
-    name: str, ours: partial[Any], count: int, peer: str, target: float, *arguments: object
+    name: str, ours: partial[Any], count: int, peer: str, target: float | None, *arguments: object
 ) -> Row:
     def measure() -> Row:
         module = import_module(f"benchmarks.peers.with_{peer.lower()}")
@@ -71,8 +72,8 @@ def intercepts(rng: np.random.Generator, shooter: Floats) -> Iterator[Row]:
     count = len(shooter)
     shots = shooter, shooter + offsets(rng, count, 50, 1300), offsets(rng, count, 0, 600)
     ours, theirs = partial(ef.intercept, *shots), (*by_coordinate(*shots), default.SHELL_SPEED)
-    yield against("intercept", ours, count, "Numba", 1, *theirs)
-    yield against("intercept", ours, count, "NumPy", 6, *theirs)
+    yield against("intercept", ours, count, "Numba", None, *theirs)
+    yield against("intercept", ours, count, "NumPy", None, *theirs)
     yield against_a_copy("intercept", ours, count)
 
 

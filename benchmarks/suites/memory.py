@@ -44,9 +44,12 @@ def calls(rows: int) -> dict[str, Callable[[], object]]:
     level = workloads.field(2_000)
     world, (start, end), side = level.world(), level.segments(rows), isqrt(rows)
     swapped = np.asfortranarray(end)
+    narrow, hulls = (start.astype("f4"), end.astype("f4")), level.hulls(1000)
     return {
         "line of sight": lambda: world.line_of_sight(start, end),
         "line of sight, strided input": lambda: world.line_of_sight(start[::-1], swapped),
+        "line of sight, float32": lambda: world.line_of_sight(*narrow),
+        "line of sight, 1,000 hulls": lambda: world.line_of_sight(start, end, hulls=hulls),
         "raycast": lambda: world.raycast(start, end, against=ef.Blocks.SHOTS),
         "cone, (n, 1) by (n,)": lambda: ef.in_cone(start[:side, None], 0.0, end[:side]),
         "detect, n by n": lambda: ef.detect(world, start[:side], start[:side, 0], end[:side]),

@@ -1,4 +1,4 @@
-// Turns Python values into float64 rows, and checks each one's core shape.
+// Turns Python values into rows of floats, and checks each one's core shape.
 #include "binding/call.h"
 
 #define UNKNOWN_LENGTH SIZE_MAX
@@ -84,7 +84,8 @@ static PyArrayObject *read_array(PyObject *value, const char *name) {
         }
         return NULL;
     }
-    if (PyArray_TYPE(array) == NPY_DOUBLE && PyArray_ISNOTSWAPPED(array)) {
+    if ((PyArray_TYPE(array) == NPY_DOUBLE || PyArray_TYPE(array) == NPY_FLOAT) &&
+        PyArray_ISNOTSWAPPED(array)) {
         return array;
     }
     if (PyArray_ISBOOL(array) || PyArray_ISINTEGER(array) || PyArray_ISFLOAT(array)) {
@@ -224,6 +225,29 @@ bool ef_read_arguments(ef_call *call, PyObject *const *values) {
     }
     for (size_t i = 0; i < EF_COUNT_OF(call->whole.axes); i++) {
         axes[i] = axes[i] == UNKNOWN_LENGTH ? 0 : axes[i];
+    }
+    return true;
+}
+
+bool ef_widen_reused_arguments(ef_call *call) {
+    for (int i = 0; i < call->argument_count; i++) {
+        ef_argument *argument = &call->arguments[i];
+        if (!ef_holds_floats(argument) ||
+            (argument->varies && (size_t)PyArray_MultiplyList(PyArray_DIMS(argument->array),
+                                                              argument->leading) == call->rows)) {
+            continue;
+        }
+        argument->array = cast_to_double(argument->array);
+        if (!argument->array) {
+            return false;
+        }
+        argument->data = PyArray_DATA(argument->array);
+        for (int back = 0; back < 2; back++) {
+            if (argument->core_stride[1 - back] != 0) {
+                argument->core_stride[1 - back] =
+                    PyArray_STRIDE(argument->array, PyArray_NDIM(argument->array) - 1 - back);
+            }
+        }
     }
     return true;
 }

@@ -94,8 +94,8 @@ static PyObject *call_function(PyObject *self, PyObject *const *values, Py_ssize
     call.result_count = bound->result_count;
     call.whole = (ef_block){0};
 
-    bool ok =
-        ef_read_arguments(&call, values) && ef_broadcast(&call) && ef_bind_shared_arguments(&call);
+    bool ok = ef_read_arguments(&call, values) && ef_broadcast(&call) &&
+              ef_widen_reused_arguments(&call) && ef_bind_shared_arguments(&call);
     PyObject *results = ok ? compute(&call, workers) : NULL;
     ef_release_arguments(&call);
     // Kernels compute with NaN freely, and np.vectorize would warn of the flags that this leaves.

@@ -24,6 +24,8 @@ enum {
     EF_PER_OBSERVER = 1 << 3, // Leading shape (..., n).
     EF_PER_TARGET = 1 << 4,   // Leading shape (..., m).
     EF_PER_FIGHT = 1 << 5,    // Leading shape (...).
+    // The kernel prepares this group for the rows that share it, so it does not shorten blocks.
+    EF_PREPARED = 1 << 6,
 };
 
 typedef struct {
@@ -78,6 +80,8 @@ typedef struct {
     ef_failure (*prepare)(ef_block *block);
     // For slow kernels, the most rows in a block. Ctrl-C is noticed between blocks.
     size_t block_rows;
+    // Optional. Frees what the kernel allocated and kept in a worker's scratch.
+    void (*release)(void *scratch);
     ef_operand operands[EF_MAX_OPERANDS];
     ef_result results[EF_MAX_RESULTS];
 } ef_function;

@@ -33,23 +33,42 @@ static ef_fault check_domain(const ef_call *call, int index, ef_column column, s
     return outside ? (ef_fault){operand->domain->expected, operand, *outside} : (ef_fault){0};
 }
 
+// Whether the numbers of a row lie side by side, if each takes this many bytes.
+static bool is_packed(const ef_argument *argument, npy_intp bytes) {
+    return (argument->core[1] == 1 || argument->core_stride[1] == bytes) &&
+           (argument->core[0] == 1 || argument->core_stride[0] == bytes * argument->core[1]);
+}
+
 // Whether a kernel can read a row where it lies.
 static bool is_dense(const ef_argument *argument) {
-    const npy_intp number = sizeof(double);
-    return (!argument->array || PyArray_ISALIGNED(argument->array)) &&
-           (argument->core[1] == 1 || argument->core_stride[1] == number) &&
-           (argument->core[0] == 1 || argument->core_stride[0] == number * argument->core[1]);
+    return !ef_holds_floats(argument) && (!argument->array || PyArray_ISALIGNED(argument->array)) &&
+           is_packed(argument, sizeof(double));
+}
+
+EF_INLINE double read_number(const char *number, bool is_float) {
+    float narrow = 0;
+    double wide = 0;
+    memcpy(is_float ? (void *)&narrow : &wide, number, is_float ? sizeof narrow : sizeof wide);
+    return is_float ? (double)narrow : wide;
 }
 
 static void gather_rows(const ef_argument *argument, const char *first, npy_intp stride,
                         size_t rows, double *dense) {
+    const bool is_float = ef_holds_floats(argument);
+    if (is_float && is_packed(argument, sizeof(float)) &&
+        stride == (npy_intp)(argument->size * sizeof(float))) {
+        for (size_t i = 0, count = rows * argument->size; i < count; i++) {
+            dense[i] = read_number(first + i * sizeof(float), true);
+        }
+        return;
+    }
     for (npy_intp i = 0; i < argument->core[0]; i++) {
         for (npy_intp j = 0; j < argument->core[1]; j++, dense++) {
             const char *number =
                 first + i * argument->core_stride[0] + j * argument->core_stride[1];
             for (size_t row = 0; row < rows; row++) {
-                memcpy(dense + row * argument->size, number + (npy_intp)row * stride,
-                       sizeof(double));
+                dense[row * argument->size] =
+                    read_number(number + (npy_intp)row * stride, is_float);
             }
         }
     }
@@ -86,7 +105,8 @@ size_t ef_block_rows(const ef_call *call) {
     size_t numbers = 1;
     for (int i = 0; i < call->argument_count; i++) {
         const ef_argument *argument = &call->arguments[i];
-        if (argument->varies || ef_is_group(&call->function->operands[i])) {
+        const ef_operand *operand = &call->function->operands[i];
+        if (argument->varies || (ef_is_group(operand) && !(operand->flags & EF_PREPARED))) {
             numbers += argument->size;
         }
     }
@@ -144,6 +164,9 @@ bool ef_open_blocks(ef_blocks *blocks, ef_call *call) {
 void ef_close_blocks(ef_blocks *blocks) {
     if (blocks->iterator) {
         NpyIter_Deallocate(blocks->iterator);
+    }
+    if (blocks->block.scratch && blocks->call->function->release) {
+        blocks->call->function->release(blocks->block.scratch);
     }
     free(blocks->gathered);
     free(blocks->block.scratch);

@@ -41,8 +41,16 @@ static inline bool ef_is_group(const ef_operand *operand) {
     return operand->core && ef_is_lettered(operand->core[0]) && operand->core[0] != 'd';
 }
 
+// Whether its numbers are float32, and not float64.
+static inline bool ef_holds_floats(const ef_argument *argument) {
+    return argument->array && PyArray_TYPE(argument->array) == NPY_FLOAT;
+}
+
 // arguments.c
 bool ef_read_arguments(ef_call *call, PyObject *const *values);
+// After broadcasting, copies to float64 the float32 arguments whose rows are used more than once.
+// The others, which are as long as the call, are converted a block at a time.
+bool ef_widen_reused_arguments(ef_call *call);
 void ef_release_arguments(ef_call *call);
 
 // broadcast.c

@@ -45,7 +45,7 @@ static PyObject *has_avx2(PyObject *module, PyObject *unused) {
     (void)module;
     (void)unused;
 #if defined(__GNUC__) && defined(__x86_64__)
-    return PyBool_FromLong(__builtin_cpu_supports("avx2"));
+    return PyBool_FromLong(__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"));
 #else
     Py_RETURN_FALSE;
 #endif

@@ -1,3 +1,4 @@
+#include "binding/hulls.h"
 #include "binding/world.h"
 
 #include "tactics/perception.h"
@@ -11,18 +12,23 @@ enum { WORLD, START, END, AGAINST, RADIUS, HULLS };
         [END] = {"end", "2", &ef_world_point},                                                     \
         [AGAINST] = {"against", "", &ef_block_flags, EF_SINGLE},                                   \
         [RADIUS] = {"radius", "", &ef_size},                                                       \
-        [HULLS] = EF_HULLS_OPERAND(0),                                                             \
+        [HULLS] = EF_HULLS_OPERAND(EF_PREPARED),                                                   \
     }
 
-static ef_lines lines_of(const ef_block *block) {
+// Returns false if memory runs out.
+static bool read_lines(const ef_block *block, ef_lines *lines) {
     const ef_column *in = block->in;
-    return (ef_lines){in[START],           in[END],
-                      in[RADIUS],          in[HULLS],
-                      EF_AXIS(block, 'h'), (unsigned)ef_at(in[AGAINST], 0)};
+    *lines = (ef_lines){in[START],           in[END],
+                        in[RADIUS],          in[HULLS],
+                        EF_AXIS(block, 'h'), (unsigned)ef_at(in[AGAINST], 0)};
+    return ef_index_shared_hulls(block, in[HULLS], block->rows, &lines->hull_index);
 }
 
 static ef_failure line_of_sight_kernel(const ef_block *block) {
-    ef_lines lines = lines_of(block);
+    ef_lines lines;
+    if (!read_lines(block, &lines)) {
+        return ef_out_of_memory;
+    }
     memset(block->out[0], true, block->rows);
     ef_keep_clear(block->object[WORLD], block->rows, &lines, block->out[0]);
     return NULL;
@@ -31,6 +37,8 @@ static ef_failure line_of_sight_kernel(const ef_block *block) {
 static const ef_function line_of_sight = {
     "line_of_sight",
     line_of_sight_kernel,
+    ef_make_room_for_hull_index,
+    .release = ef_release_hull_index,
     .operands = LINE_OPERANDS,
     .results = {{NPY_BOOL, ""}},
 };
@@ -43,9 +51,13 @@ static ef_failure raycast_kernel(const ef_block *block) {
     ef_vec2 *normal = block->out[3];
     int64_t *obstacle = block->out[4];
     int64_t *hull = block->out[5];
+    ef_lines all;
+    if (!read_lines(block, &all)) {
+        return ef_out_of_memory;
+    }
     for (size_t first = 0; first < block->rows; first += CHUNK) {
         size_t count = ef_min_size(CHUNK, block->rows - first);
-        ef_lines lines = ef_lines_from(lines_of(block), first);
+        ef_lines lines = ef_lines_from(all, first);
         ef_hit hits[CHUNK];
         ef_raycast_lines(block->object[WORLD], count, &lines, hits);
         for (size_t i = 0, row = first; i < count; i++, row++) {
@@ -63,6 +75,8 @@ static ef_failure raycast_kernel(const ef_block *block) {
 static const ef_function raycast = {
     "raycast",
     raycast_kernel,
+    ef_make_room_for_hull_index,
+    .release = ef_release_hull_index,
     .operands = LINE_OPERANDS,
     .results = {{NPY_BOOL, ""},
                 {NPY_DOUBLE, ""},
@@ -125,6 +139,9 @@ static ef_failure detect_kernel(const ef_block *block) {
     bool *heard = block->out[1];
     bool *detected = block->out[2];
     const size_t pairs = ef_rows_in(block);
+    if (!ef_index_shared_hulls(block, in[OTHER_HULLS], pairs, &watch.hull_index)) {
+        return ef_out_of_memory;
+    }
     if (block->observers) {
         ef_detect_all(block->object[WORLD], block->observers, block->rows, &watch, seen, heard);
     } else {
@@ -141,6 +158,8 @@ static ef_failure detect_kernel(const ef_block *block) {
 static const ef_function detect = {
     "detect",
     detect_kernel,
+    ef_make_room_for_hull_index,
+    .release = ef_release_hull_index,
     .operands =
         {
             [WORLD] = EF_WORLD_OPERAND,
@@ -155,7 +174,7 @@ static const ef_function detect = {
             [HULL_RANGE] = {"hull_range", "", &ef_limit, OF_OBSERVER(0)},
             [HEARING_RANGE] = {"hearing_range", "", &ef_limit, OF_OBSERVER(0)},
             [WALLS_STOP_SOUND] = {"walls_stop_sound", "", &ef_flag, EF_SINGLE},
-            [OTHER_HULLS] = EF_HULLS_OPERAND(EF_PER_FIGHT),
+            [OTHER_HULLS] = EF_HULLS_OPERAND(EF_PER_FIGHT | EF_PREPARED),
         },
     .results = {{NPY_BOOL, ""}, {NPY_BOOL, ""}, {NPY_BOOL, ""}},
 };

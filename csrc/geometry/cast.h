@@ -26,6 +26,25 @@ typedef struct {
     ef_wide enter, leave;
 } ef_wide_span;
 
+EF_INLINE ef_wide_shape ef_splat_shape(const ef_shape *shape) {
+    return (ef_wide_shape){ef_splat2(shape->center), ef_splat2(shape->axis), ef_splat2(shape->half),
+                           ef_splat(shape->radius)};
+}
+
+// One shape for each lane.
+EF_INLINE ef_wide_shape ef_gather_shapes(const ef_shape *const *shapes) {
+    const double *rows[EF_WIDTH];
+    for (size_t lane = 0; lane < EF_WIDTH; lane++) {
+        rows[lane] = (const double *)shapes[lane];
+    }
+    return (ef_wide_shape){ef_gather2(rows, 0), ef_gather2(rows, 2), ef_gather2(rows, 4),
+                           ef_gather2(rows, 5).y};
+}
+
+EF_INLINE ef_wide_line ef_splat_line(ef_line line) {
+    return (ef_wide_line){ef_splat2(line.start), ef_splat2(line.end), ef_splat(line.radius)};
+}
+
 EF_INLINE ef_wide ef_wide_line_magnitude(ef_wide_line line) {
     return ef_wide_max(ef_wide2_magnitude(line.start), ef_wide2_magnitude(line.end));
 }
@@ -119,6 +138,37 @@ EF_INLINE ef_wide_contact ef_cast(ef_wide_shape shape, ef_wide_line line, ef_wid
     ef_wide_contact round =
         ef_cast_at_circle(ef_wide2_sub(start, corner), delta, radius, 2 * slack);
     return ef_select_contact(at_corner, round, collision);
+}
+
+// As ef_line_touches. The ends are put in order, so that swapping them changes nothing.
+EF_INLINE ef_mask ef_wide_touches(ef_wide_shape shape, ef_wide_line line) {
+    ef_mask ascending =
+        (line.start.x < line.end.x) | ((line.start.x == line.end.x) & (line.start.y <= line.end.y));
+    ef_wide_line ordered = {ef_select2(ascending, line.start, line.end),
+                            ef_select2(ascending, line.end, line.start), line.radius};
+    return ef_cast(shape, ordered, ef_slack(shape, line)).touches;
+}
+
+// Whether a shape holds a point, with the same slack.
+EF_INLINE ef_mask ef_wide_holds(ef_wide_shape shape, ef_wide2 point) {
+    const ef_wide zero = ef_splat(0);
+    ef_wide slack = ef_slack(shape, (ef_wide_line){point, point, zero});
+    ef_wide2 local = ef_wide2_unrotate(ef_wide2_sub(point, shape.center), shape.axis);
+    ef_wide2 beyond = {ef_wide_max(ef_wide_abs(local.x) - (shape.half.x + slack), zero),
+                       ef_wide_max(ef_wide_abs(local.y) - (shape.half.y + slack), zero)};
+    return ef_wide2_dot(beyond, beyond) <= shape.radius * shape.radius;
+}
+
+// As ef_shape_stops.
+EF_INLINE ef_mask ef_wide_stops(ef_wide_shape shape, ef_wide_line line, ef_exemption exempt) {
+    ef_mask stops = ef_wide_touches(shape, line);
+    if (exempt != EF_NONE_EXEMPT) {
+        stops &= ef_not(ef_wide_holds(shape, line.start));
+    }
+    if (exempt == EF_EXEMPT_AT_ENDS) {
+        stops &= ef_not(ef_wide_holds(shape, line.end));
+    }
+    return stops;
 }
 
 // As ef_first_collision: the fraction is infinite where it does not touch.

@@ -183,7 +183,7 @@ bool ef_search_index(const ef_index *index, ef_search *search) {
     double leave = 1;
     if (!is_within) {
         ef_wide_span span =
-            ef_clip_to_bounds(within_reach, ef_splat2(line->start), ef_splat2(delta));
+            ef_clip_to_bounds(within_reach, ef_splat(0), ef_splat2(line->start), ef_splat2(delta));
         enter = ef_lane(span.enter, 0);
         leave = ef_lane(span.leave, 0);
     }

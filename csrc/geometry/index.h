@@ -29,8 +29,8 @@ typedef struct ef_search {
 // Returns false if the visitor ended it. The line may not hold a NaN.
 bool ef_search_index(const ef_index *index, ef_search *search);
 
-EF_INLINE ef_wide_span ef_clip_axis(ef_wide_span span, ef_wide start, ef_wide delta, double low,
-                                    double high) {
+EF_INLINE ef_wide_span ef_clip_axis(ef_wide_span span, ef_wide start, ef_wide delta, ef_wide low,
+                                    ef_wide high) {
     // A tiny stand-in for zero keeps 0 * inf out of it.
     ef_wide inverse = 1.0 / ef_select(ef_wide_abs(delta) < 1e-200, ef_splat(1e-200), delta);
     ef_wide at_low = (low - start) * inverse;
@@ -39,9 +39,10 @@ EF_INLINE ef_wide_span ef_clip_axis(ef_wide_span span, ef_wide start, ef_wide de
                           ef_wide_min(span.leave, ef_wide_max(at_low, at_high))};
 }
 
-// Where each line is inside `bounds`.
-EF_INLINE ef_wide_span ef_clip_to_bounds(ef_bounds bounds, ef_wide2 start, ef_wide2 delta) {
+// Where each line is inside `bounds` grown by a margin.
+EF_INLINE ef_wide_span ef_clip_to_bounds(ef_bounds bounds, ef_wide margin, ef_wide2 start,
+                                         ef_wide2 delta) {
     ef_wide_span span = {ef_splat(0), ef_splat(1)};
-    span = ef_clip_axis(span, start.x, delta.x, bounds.low.x, bounds.high.x);
-    return ef_clip_axis(span, start.y, delta.y, bounds.low.y, bounds.high.y);
+    span = ef_clip_axis(span, start.x, delta.x, bounds.low.x - margin, bounds.high.x + margin);
+    return ef_clip_axis(span, start.y, delta.y, bounds.low.y - margin, bounds.high.y + margin);
 }

@@ -31,42 +31,43 @@ typedef struct {
     unsigned against;
 } ef_packet_line;
 
-// A bit for each lane. `near` holds every shape that may touch the line, and `touched` those
-// among them that surely do.
+// A bit for each lane. `near` holds every shape that may touch the line. One that is in `touched`
+// as well surely does.
 typedef struct {
     unsigned near, touched;
 } ef_verdict;
 
 EF_INLINE ef_verdict ef_test_packet(const ef_packet *packet, ef_packet_line line) {
+    const ef_floats direction_x = ef_splat_float(line.direction_x);
+    const ef_floats direction_y = ef_splat_float(line.direction_y);
+    const ef_floats half_length = ef_splat_float(line.half_length);
     ef_verdict verdict = {0, 0};
     for (unsigned first = 0; first < EF_PACKET_SIZE; first += EF_FLOAT_WIDTH) {
-        ef_floats x = ef_load_floats(packet->center_x + first) - line.middle_x;
-        ef_floats y = ef_load_floats(packet->center_y + first) - line.middle_y;
+        ef_floats x = line.middle_x - ef_load_floats(packet->center_x + first);
+        ef_floats y = line.middle_y - ef_load_floats(packet->center_y + first);
         ef_floats axis_x = ef_load_floats(packet->axis_x + first);
         ef_floats axis_y = ef_load_floats(packet->axis_y + first);
         ef_floats half_x = ef_load_floats(packet->half_x + first);
         ef_floats half_y = ef_load_floats(packet->half_y + first);
-        ef_floats radius = ef_load_floats(packet->radius + first) + line.radius;
-        ef_floats cosine = ef_floats_abs(axis_x * line.direction_x + axis_y * line.direction_y);
-        ef_floats sine = ef_floats_abs(axis_x * line.direction_y - axis_y * line.direction_x);
+        ef_floats reach = ef_load_floats(packet->radius + first) + (line.radius + line.margin);
+        ef_floats cosine = ef_floats_abs(ef_add_product(axis_x * direction_x, axis_y, direction_y));
+        ef_floats sine = ef_floats_abs(ef_sub_product(axis_x * direction_y, axis_y, direction_x));
+        ef_floats along = ef_floats_abs(ef_add_product(x * axis_x, y, axis_y));
+        ef_floats across = ef_floats_abs(ef_sub_product(y * axis_x, x, axis_y));
+        ef_floats aside = ef_floats_abs(ef_sub_product(y * direction_x, x, direction_y));
 
-        // The gaps on the three separating axes. Only the last allows for the radius.
-        ef_floats along_box =
-            ef_floats_abs(x * axis_x + y * axis_y) - (half_x + cosine * line.half_length);
-        ef_floats across_box =
-            ef_floats_abs(y * axis_x - x * axis_y) - (half_y + sine * line.half_length);
-        ef_floats off_the_box = ef_floats_max(along_box, across_box);
+        // The gaps on the three separating axes. Only the last allows for the reach.
+        ef_floats off_the_box = ef_floats_max(along - ef_add_product(half_x, cosine, half_length),
+                                              across - ef_add_product(half_y, sine, half_length));
         ef_floats off_the_line =
-            (ef_floats_abs(y * line.direction_x - x * line.direction_y) - radius) -
-            (half_x * sine + half_y * cosine);
+            aside - ef_add_product(ef_add_product(reach, half_x, sine), half_y, cosine);
 
         // With no gap on the box's axes, its nearest corner is abreast of the line, so the gap
         // across the line is the true distance.
-        ef_ints near = ef_floats_max(off_the_box - radius, off_the_line) <= line.margin;
-        ef_ints touched = ef_floats_max(off_the_box, off_the_line) < -line.margin;
-        verdict.near |= ef_ints_bits(near) << first;
-        verdict.touched |= ef_ints_bits(touched) << first;
+        verdict.near |= ef_both_negative(off_the_box - reach, off_the_line) << first;
+        verdict.touched |=
+            ef_both_negative(off_the_box + line.margin, off_the_line + 2 * line.margin) << first;
     }
-    unsigned blocking = packet->blocking[line.against];
-    return (ef_verdict){verdict.near & blocking, verdict.touched & blocking};
+    verdict.near &= packet->blocking[line.against];
+    return verdict;
 }

@@ -5,149 +5,226 @@
 // something are tested exactly, and all step on together.
 #include "geometry/walk.h"
 
-// Exactly one of `blocked` and `touches` is set.
+// Exactly one of `clear` and `touches` is set.
 typedef struct {
     ef_tracer tracer;
-    const ef_ray_batch *batch;
-    bool *blocked;
+    const ef_rays *rays;
+    bool *clear;
     ef_touch *touches;
 } job;
 
-// The lanes of a packet that are near a line, and have yet to be settled.
+// One round in one grid. For each slot, `near` has the lanes of its packet that have yet to be
+// settled, and `touched` those that need no exact test.
 typedef struct {
-    int32_t packet;
-    uint8_t slot, near, touched;
-} encounter;
+    const ef_grid *grid;
+    ef_walks walks;
+    int32_t near[EF_BATCH_SLOTS], touched[EF_BATCH_SLOTS];
+} round_of_tests;
 
-_Static_assert(EF_RAY_BATCH_SIZE <= 256, "a slot must fit in a byte");
+typedef struct {
+    size_t count;
+    int32_t slots[EF_BATCH_SLOTS];
+} slot_list;
 
-static ef_line line_of(const ef_ray_batch *batch, int32_t line) {
-    return (ef_line){batch->lines[line].start, batch->lines[line].end, 0};
-}
-
-// Returns how many lines met something.
-static size_t test_packets(const ef_grid *grid, unsigned against, ef_walks *walks, encounter *met) {
-    const ef_packet *packets = grid->packets;
-    const float margin = (float)grid->margin;
-    size_t count = 0;
+EF_INLINE void test_packets(round_of_tests *now, unsigned against, bool have_radius) {
+    ef_walks *walks = &now->walks;
+    const ef_packet *packets = now->grid->packets;
+    const float margin =
+        (float)(now->grid->margin + (have_radius ? 4 * EF_PACKET_ROUNDING * EF_WIDEST_WALK : 0));
+    // Looking each packet up a turn early shortens the chain that the processor must wait on.
+    const ef_packet *following = &packets[walks->packet[0]];
+    walks->packet[walks->count] = 0;
     for (size_t slot = 0, total = walks->count; slot < total; slot++) {
-        int32_t packet = walks->packet[slot];
-        ef_verdict verdict =
-            ef_test_packet(&packets[packet], ef_walking_line(walks, slot, margin, against));
-        walks->packet[slot] = packets[packet].overflow;
-        met[count] =
-            (encounter){packet, (uint8_t)slot, (uint8_t)verdict.near, (uint8_t)verdict.touched};
-        count += verdict.near != 0;
+        const ef_packet *packet = following;
+        following = &packets[walks->packet[slot + 1]];
+        ef_packet_line line = {walks->middle_x[slot],
+                               walks->middle_y[slot],
+                               walks->direction_x[slot],
+                               walks->direction_y[slot],
+                               walks->half_length[slot],
+                               have_radius ? walks->radius[slot] : 0,
+                               margin,
+                               against};
+        ef_verdict verdict = ef_test_packet(packet, line);
+        walks->next[slot] = packet->overflow;
+        now->near[slot] = (int32_t)verdict.near;
+        now->touched[slot] = (int32_t)verdict.touched;
     }
-    return count;
 }
 
-static bool touches_exactly(const job *work, const ef_grid *grid, int32_t line, encounter met) {
-    for (unsigned lanes = met.near; lanes; lanes &= lanes - 1) {
-        uint32_t part = ef_part_in(grid, met.packet, ef_lowest_bit(lanes));
-        if (ef_line_touches(&work->tracer.parts[part].shape, line_of(work->batch, line))) {
-            return true;
+// Lists the slots that met something. With `sure`, those that are stopped for certain go there.
+EF_INLINE void list_encounters(const round_of_tests *now, slot_list *sure, slot_list *unsure) {
+    static const int32_t first_slots[EF_PACKET_SIZE] = {0, 1, 2, 3, 4, 5, 6, 7};
+    const size_t total = now->walks.count;
+    size_t sure_count = 0;
+    size_t unsure_count = 0;
+    for (size_t slot = 0; slot < total; slot += EF_FLOAT_WIDTH) {
+        ef_ints slots = ef_load_ints(first_slots) + (int32_t)slot;
+        ef_ints near = ef_load_ints(now->near + slot);
+        unsigned met = ef_ints_bits(near > 0) & ef_lanes_in_use(total - slot);
+        if (sure) {
+            unsigned stopped = met & ef_ints_bits((near & ef_load_ints(now->touched + slot)) > 0);
+            ef_packing packing = ef_pack_lanes(stopped);
+            ef_move_lanes(sure->slots + sure_count, &slots, packing);
+            sure_count += packing.count;
+            met ^= stopped;
         }
+        ef_packing packing = ef_pack_lanes(met);
+        ef_move_lanes(unsure->slots + unsure_count, &slots, packing);
+        unsure_count += packing.count;
     }
-    return false;
-}
-
-static void settle_any(const job *work, const ef_grid *grid, ef_walks *walks, const encounter *met,
-                       size_t count) {
-    bool *blocked = work->blocked;
-    for (size_t i = 0; i < count; i++) {
-        int32_t line = walks->line[met[i].slot];
-        if (met[i].touched || touches_exactly(work, grid, line, met[i])) {
-            walks->packet[met[i].slot] = EF_WALK_OVER;
-            blocked[line] = true;
-        }
+    unsure->count = unsure_count;
+    if (sure) {
+        sure->count = sure_count;
     }
 }
 
-// Pairs of a line and a part, and where they first touch.
+// The part in the lowest lane that a slot has yet to settle.
+EF_INLINE uint32_t next_part(const round_of_tests *now, int32_t slot) {
+    return ef_part_in(now->grid, now->walks.packet[slot], ef_lowest_bit((unsigned)now->near[slot]));
+}
+
 typedef struct {
-    int32_t lines[EF_WALK_SLOTS], parts[EF_WALK_SLOTS];
-    double fraction[EF_WALK_SLOTS];
-    ef_vec2 normal[EF_WALK_SLOTS];
-} casts;
+    ef_wide_shape shape;
+    ef_wide_line line;
+} pairs;
 
-static void cast_all(const job *work, casts *all, size_t count) {
-    ef_pad_list(all->lines, count);
-    ef_pad_list(all->parts, count);
-    for (size_t i = 0; i < count; i += EF_WIDTH) {
-        const double *rows[EF_WIDTH];
+// The lines and the next parts of EF_WIDTH slots in a padded list.
+EF_INLINE pairs gather_pairs(const job *work, const round_of_tests *now, const int32_t *slots) {
+    const ef_shape *shapes[EF_WIDTH];
+    int32_t rows[EF_WIDTH];
+    for (size_t lane = 0; lane < EF_WIDTH; lane++) {
+        shapes[lane] = &work->tracer.parts[next_part(now, slots[lane])].shape;
+        rows[lane] = now->walks.row[slots[lane]];
+    }
+    return (pairs){ef_gather_shapes(shapes), ef_gather_rays(work->rays, rows)};
+}
+
+// Adds to `stopped` the slots whose next part does stop their line.
+static void test_exactly(const job *work, const round_of_tests *now, slot_list *unsure,
+                         slot_list *stopped) {
+    const size_t total = unsure->count;
+    if (total == 0) {
+        return;
+    }
+    ef_pad_list(unsure->slots, total);
+    size_t count = stopped->count;
+    for (size_t i = 0; i < total; i += EF_WIDTH) {
+        pairs some = gather_pairs(work, now, unsure->slots + i);
+        unsigned stops = ef_mask_bits(ef_wide_stops(some.shape, some.line, work->tracer.exempt));
         for (size_t lane = 0; lane < EF_WIDTH; lane++) {
-            rows[lane] = (const double *)&work->tracer.parts[all->parts[i + lane]].shape;
+            stopped->slots[count] = unsure->slots[i + lane];
+            count += stops >> lane & (i + lane < total);
         }
-        ef_wide_shape shapes = {ef_gather2(rows, 0), ef_gather2(rows, 2), ef_gather2(rows, 4),
-                                ef_gather2(rows, 5).y};
-        ef_wide_contact collision =
-            ef_wide_first_contact(shapes, ef_load_lines(work->batch, all->lines + i));
-        *(ef_wide *)(all->fraction + i) = collision.fraction;
-        ef_wide_zip(&all->normal[i].x, collision.normal.x, collision.normal.y);
+    }
+    stopped->count = count;
+}
+
+// Drops each slot's lowest lane, and then the slots that have none left or whose walk is over.
+EF_INLINE void drop_settled(round_of_tests *now, slot_list *list) {
+    size_t kept = 0;
+    for (size_t i = 0, total = list->count; i < total; i++) {
+        int32_t slot = list->slots[i];
+        now->near[slot] &= now->near[slot] - 1;
+        list->slots[kept] = slot;
+        kept += (now->near[slot] != 0) & (now->walks.next[slot] != EF_WALK_OVER);
+    }
+    list->count = kept;
+}
+
+static void settle_any(const job *work, round_of_tests *now) {
+    bool *clear = work->clear;
+    slot_list stopped;
+    slot_list unsure;
+    list_encounters(now, &stopped, &unsure);
+    do {
+        test_exactly(work, now, &unsure, &stopped);
+        for (size_t i = 0, total = stopped.count; i < total; i++) {
+            int32_t slot = stopped.slots[i];
+            now->walks.next[slot] = EF_WALK_OVER;
+            clear[now->walks.row[slot]] = false;
+        }
+        stopped.count = 0;
+        drop_settled(now, &unsure);
+    } while (unsure.count > 0);
+}
+
+// Settles the next part of each slot that met something.
+static void settle_next_parts(const job *work, round_of_tests *now, slot_list *met) {
+    const size_t total = met->count;
+    double fraction[EF_BATCH_SLOTS];
+    ef_vec2 normal[EF_BATCH_SLOTS];
+    ef_pad_list(met->slots, total);
+    for (size_t i = 0; i < total; i += EF_WIDTH) {
+        pairs some = gather_pairs(work, now, met->slots + i);
+        ef_wide_contact collision = ef_wide_first_contact(some.shape, some.line);
+        *(ef_wide *)(fraction + i) = collision.fraction;
+        ef_wide_zip((double *)normal + 2 * i, collision.normal.x, collision.normal.y);
+    }
+    slot_list stopped;
+    slot_list unsure;
+    uint16_t place[EF_BATCH_SLOTS];
+    size_t stopped_count = 0;
+    size_t unsure_count = 0;
+    for (size_t i = 0; i < total; i++) {
+        int32_t slot = met->slots[i];
+        const ef_touch *held = &work->touches[now->walks.row[slot]];
+        bool is_earlier = ef_comes_first(fraction[i], next_part(now, slot), held);
+        bool is_sure = now->touched[slot] & now->near[slot] & -now->near[slot];
+        place[slot] = (uint16_t)i;
+        stopped.slots[stopped_count] = unsure.slots[unsure_count] = slot;
+        stopped_count += is_earlier & is_sure;
+        unsure_count += is_earlier & !is_sure;
+    }
+    stopped.count = stopped_count;
+    unsure.count = unsure_count;
+    test_exactly(work, now, &unsure, &stopped);
+    for (size_t k = 0; k < stopped.count; k++) {
+        int32_t slot = stopped.slots[k];
+        size_t i = place[slot];
+        size_t row = (size_t)now->walks.row[slot];
+        work->touches[row] = (ef_touch){{fraction[i], normal[i]}, next_part(now, slot)};
+        ef_vec2 point =
+            ef_lerp(ef_at2(work->rays->start, row), ef_at2(work->rays->end, row), fraction[i]);
+        ef_stop_walk_at(now->grid, &now->walks, (size_t)slot, point);
     }
 }
 
-// Settles the lowest lane of each encounter, and returns how many have lanes left.
-static size_t settle_first(const job *work, const ef_grid *grid, ef_walks *walks, encounter *met,
-                           size_t count) {
-    casts all;
-    for (size_t i = 0; i < count; i++) {
-        all.lines[i] = walks->line[met[i].slot];
-        all.parts[i] = (int32_t)ef_part_in(grid, met[i].packet, ef_lowest_bit(met[i].near));
+static void settle_first(const job *work, round_of_tests *now) {
+    slot_list met;
+    for (list_encounters(now, NULL, &met); met.count > 0; drop_settled(now, &met)) {
+        settle_next_parts(work, now, &met);
     }
-    cast_all(work, &all, count);
-
-    uint8_t earlier[EF_RAY_BATCH_SIZE] = {0};
-    size_t earlier_count = 0;
-    for (size_t i = 0; i < count; i++) {
-        earlier[earlier_count] = (uint8_t)i;
-        earlier_count +=
-            ef_comes_first(all.fraction[i], (uint32_t)all.parts[i], &work->touches[all.lines[i]]);
-    }
-    for (size_t k = 0; k < earlier_count; k++) {
-        size_t i = earlier[k];
-        ef_touch touch = {{all.fraction[i], all.normal[i]}, (uint32_t)all.parts[i]};
-        ef_line line = line_of(work->batch, all.lines[i]);
-        if ((met[i].touched >> ef_lowest_bit(met[i].near) & 1) ||
-            ef_line_touches(&work->tracer.parts[touch.part].shape, line)) {
-            work->touches[all.lines[i]] = touch;
-            ef_stop_walk_at(grid, walks, met[i].slot,
-                            ef_lerp(line.start, line.end, all.fraction[i]));
-        }
-    }
-    size_t kept = 0;
-    for (size_t i = 0; i < count; i++) {
-        unsigned lanes_left = met[i].near & (met[i].near - 1U);
-        met[kept] = met[i];
-        met[kept].near = (uint8_t)lanes_left;
-        kept += lanes_left != 0;
-    }
-    return kept;
 }
 
 static void trace_leaf(const job *work, const ef_index *leaf, const ef_selection *near) {
-    const ef_grid *grid = &leaf->grid;
-    ef_walks walks;
+    round_of_tests now;
+    now.grid = &leaf->grid;
     ef_selection too_large;
-    ef_start_walks(grid, work->batch, near, &walks, &too_large);
-    for (; walks.count > 0; ef_advance_walks(grid, &walks)) {
-        encounter met[EF_RAY_BATCH_SIZE];
-        size_t count = test_packets(grid, work->tracer.against, &walks, met);
-        if (!work->touches) {
-            settle_any(work, grid, &walks, met, count);
+    ef_start_walks(now.grid, work->rays, near, &now.walks, &too_large);
+    for (; now.walks.count > 0; ef_advance_walks(now.grid, &now.walks)) {
+        if (now.walks.have_radius) {
+            test_packets(&now, work->tracer.against, true);
+        } else {
+            test_packets(&now, work->tracer.against, false);
         }
-        while (work->touches && count > 0) {
-            count = settle_first(work, grid, &walks, met, count);
+        if (work->tracer.exempt != EF_NONE_EXEMPT) { // A part that is touched may not count.
+            memset(now.touched, 0, now.walks.count * sizeof *now.touched);
+        }
+        if (work->touches) {
+            settle_first(work, &now);
+        } else {
+            settle_any(work, &now);
         }
     }
-    ef_tracer alone = {leaf, work->tracer.parts, work->tracer.against};
+    ef_tracer alone = work->tracer;
+    alone.index = leaf;
     for (size_t i = 0; i < too_large.count; i++) {
-        int32_t line = too_large.lines[i];
+        size_t row = (size_t)too_large.rows[i];
         if (work->touches) {
-            ef_trace_first(alone, line_of(work->batch, line), &work->touches[line]);
-        } else {
-            work->blocked[line] = ef_trace_any(alone, line_of(work->batch, line));
+            ef_trace_first(alone, ef_ray_at(work->rays, row), &work->touches[row]);
+        } else if (work->clear) {
+            work->clear[row] = !ef_trace_any(alone, ef_ray_at(work->rays, row));
         }
     }
 }
@@ -155,21 +232,22 @@ static void trace_leaf(const job *work, const ef_index *leaf, const ef_selection
 // Keeps the candidates whose bounds reach a node's, and which are not blocked already.
 static void select_near(const job *work, ef_bounds bounds, const ef_selection *candidates,
                         ef_selection *near) {
+    const ef_rays rays = *work->rays;
+    const bool *clear = work->clear;
     const size_t total = candidates->count;
     size_t count = 0;
     for (size_t i = 0; i < total; i += EF_WIDTH) {
-        ef_wide_line line = ef_load_lines(work->batch, candidates->lines + i);
+        ef_wide_line line = ef_gather_rays(&rays, candidates->rows + i);
         ef_wide gap_x = ef_wide_max(ef_wide_min(line.start.x, line.end.x) - bounds.high.x,
                                     bounds.low.x - ef_wide_max(line.start.x, line.end.x));
         ef_wide gap_y = ef_wide_max(ef_wide_min(line.start.y, line.end.y) - bounds.high.y,
                                     bounds.low.y - ef_wide_max(line.start.y, line.end.y));
-        ef_wide fuzz = EF_INDEX_FUZZ * ef_wide_line_magnitude(line);
-        unsigned reaching = ef_mask_bits(ef_wide_max(gap_x, gap_y) <= fuzz);
+        ef_wide reach = line.radius + EF_INDEX_FUZZ * (ef_wide_line_magnitude(line) + line.radius);
+        unsigned reaching = ef_mask_bits(ef_wide_max(gap_x, gap_y) <= reach);
         for (size_t lane = 0; lane < EF_WIDTH; lane++) {
-            int32_t index = candidates->lines[i + lane];
-            near->lines[count] = index;
-            count +=
-                reaching >> lane & (i + lane < total) & !(work->blocked && work->blocked[index]);
+            int32_t row = candidates->rows[i + lane];
+            near->rows[count] = row;
+            count += reaching >> lane & (i + lane < total) & (!clear || clear[row]);
         }
     }
     near->count = count;
@@ -179,7 +257,7 @@ static void trace_node(const job *work, const ef_index *node, ef_selection *line
     if (lines->count == 0) {
         return;
     }
-    ef_pad_list(lines->lines, lines->count);
+    ef_pad_list(lines->rows, lines->count);
     if (node->grid.packets) {
         trace_leaf(work, node, lines);
     }
@@ -190,23 +268,11 @@ static void trace_node(const job *work, const ef_index *node, ef_selection *line
     }
 }
 
-static void trace_batch(const job *work) {
-    ef_selection all;
-    all.count = work->batch->count;
-    for (size_t line = 0; line < all.count; line++) {
-        all.lines[line] = (int32_t)line;
-    }
-    trace_node(work, work->tracer.index, &all);
+void ef_trace_batch_any(ef_tracer tracer, const ef_rays *rays, ef_selection *batch, bool *clear) {
+    trace_node(&(job){tracer, rays, clear, NULL}, tracer.index, batch);
 }
 
-void ef_trace_batch_any(ef_tracer tracer, const ef_ray_batch *batch, bool *blocked) {
-    memset(blocked, 0, batch->count * sizeof *blocked);
-    trace_batch(&(job){tracer, batch, blocked, NULL});
-}
-
-void ef_trace_batch_first(ef_tracer tracer, const ef_ray_batch *batch, ef_touch *touches) {
-    for (size_t line = 0; line < batch->count; line++) {
-        touches[line] = EF_NO_TOUCH;
-    }
-    trace_batch(&(job){tracer, batch, NULL, touches});
+void ef_trace_batch_first(ef_tracer tracer, const ef_rays *rays, ef_selection *batch,
+                          ef_touch *touches) {
+    trace_node(&(job){tracer, rays, NULL, touches}, tracer.index, batch);
 }

@@ -58,27 +58,16 @@ double ef_shape_distance(const ef_shape *shape, ef_vec2 point) {
     return outside + ef_min(ef_max(beyond.x, beyond.y), 0) - shape->radius;
 }
 
-EF_INLINE ef_wide_shape splat_shape(const ef_shape *shape) {
-    return (ef_wide_shape){ef_splat2(shape->center), ef_splat2(shape->axis), ef_splat2(shape->half),
-                           ef_splat(shape->radius)};
-}
-
-EF_INLINE ef_wide_line splat_line(ef_line line) {
-    return (ef_wide_line){ef_splat2(line.start), ef_splat2(line.end), ef_splat(line.radius)};
-}
-
 bool ef_line_touches(const ef_shape *shape, ef_line line) {
-    ef_wide_line given = splat_line(line);
-    ef_mask ascending = (given.start.x < given.end.x) |
-                        ((given.start.x == given.end.x) & (given.start.y <= given.end.y));
-    ef_wide_line ordered = {ef_select2(ascending, given.start, given.end),
-                            ef_select2(ascending, given.end, given.start), given.radius};
-    ef_wide_shape wide = splat_shape(shape);
-    return ef_any(ef_cast(wide, ordered, ef_slack(wide, given)).touches);
+    return ef_any(ef_wide_touches(ef_splat_shape(shape), ef_splat_line(line)));
+}
+
+bool ef_shape_stops(const ef_shape *shape, ef_line line, ef_exemption exempt) {
+    return ef_any(ef_wide_stops(ef_splat_shape(shape), ef_splat_line(line), exempt));
 }
 
 ef_collision ef_first_collision(const ef_shape *shape, ef_line line) {
-    ef_wide_contact collision = ef_wide_first_contact(splat_shape(shape), splat_line(line));
+    ef_wide_contact collision = ef_wide_first_contact(ef_splat_shape(shape), ef_splat_line(line));
     ef_wide2 normal = ef_select2(collision.touches, collision.normal, ef_splat2((ef_vec2){0, 0}));
     return (ef_collision){ef_lane(collision.fraction, 0), ef_lane2(normal, 0)};
 }

@@ -84,6 +84,13 @@ typedef struct {
 // Neither may hold a NaN.
 bool ef_line_touches(const ef_shape *shape, ef_line line);
 
+// Which shapes a line passes freely: none, those that hold its start, or those that hold either
+// end.
+typedef enum { EF_NONE_EXEMPT, EF_EXEMPT_AT_START, EF_EXEMPT_AT_ENDS } ef_exemption;
+
+// Whether they touch, and the shape is not exempt.
+bool ef_shape_stops(const ef_shape *shape, ef_line line, ef_exemption exempt);
+
 typedef struct {
     double fraction; // From 0 to 1 along the line; infinite for a miss.
     ef_vec2 normal;  // Out of the shape. Zero if the line touches it from the start.

@@ -1,7 +1,5 @@
 #include "geometry/sight.h"
 
-#include "geometry/trace.h"
-
 // Fewer lines than this do not repay the setting up of a batch.
 enum { SMALLEST_BATCH = 3 };
 
@@ -13,48 +11,23 @@ static ef_tracer tracer_for(const ef_world *world, unsigned against) {
     return (ef_tracer){&world->index, world->parts, against};
 }
 
-// A quick and generous test, which an absent hull fails.
-static bool may_touch(const ef_shape *hull, ef_line line) {
-    ef_vec2 delta = ef_sub(line.end, line.start);
-    ef_vec2 offset = ef_sub(hull->center, ef_lerp(line.start, line.end, 0.5));
-    ef_vec2 run = {fabs(delta.x), fabs(delta.y)};
-    double reach = hull->half.x + hull->half.y + hull->radius + line.radius;
-    reach += EF_INDEX_FUZZ * (reach + ef_magnitude(line.start) + run.x + run.y);
-    return (fabs(ef_cross(delta, offset)) <= reach * (run.x + run.y)) &
-           (fabs(offset.x) <= reach + run.x / 2) & (fabs(offset.y) <= reach + run.y / 2) &
-           !isnan(hull->axis.x);
+// Only movement is held within the bounds.
+EF_INLINE bool keeps_in_bounds(const ef_world *world, ef_line line, unsigned against) {
+    return !(against & EF_BLOCKS_MOVEMENT) ||
+           ef_bounds_enclose(ef_bounds_grow(world->bounds, -line.radius),
+                             ef_bounds_between(line.start, line.end));
 }
 
-static bool holds(const ef_shape *hull, ef_vec2 point) {
-    return ef_line_touches(hull, (ef_line){point, point, 0});
-}
-
-bool ef_hull_hides(const ef_shape *hull, ef_line line) {
-    return may_touch(hull, line) && !holds(hull, line.start) && !holds(hull, line.end) &&
-           ef_line_touches(hull, line);
-}
-
-static bool is_in_bounds(const ef_world *world, ef_vec2 point, double radius) {
-    return ef_bounds_contain(ef_bounds_grow(world->bounds, -radius), point);
-}
-
-// What can block a line that touches no part.
-static bool passes_the_rest(const ef_world *world, ef_line line, unsigned against, ef_hulls hulls) {
-    if ((against & EF_BLOCKS_MOVEMENT) && !(is_in_bounds(world, line.start, line.radius) &&
-                                            is_in_bounds(world, line.end, line.radius))) {
-        return false;
-    }
-    for (size_t i = 0; against && i < hulls.count; i++) {
-        if (ef_hull_hides(&hulls.shapes[i], line)) {
-            return false;
-        }
-    }
-    return ef_enclosing_obstacle(world, line.start, against) < 0;
+// A line that touches no edge of a polygon has both ends inside it, or neither.
+EF_INLINE bool is_in_the_open(const ef_world *world, ef_line line, unsigned against) {
+    return !world->polygon_count || ef_enclosing_obstacle(world, line.start, against) < 0;
 }
 
 bool ef_is_clear(const ef_world *world, ef_line line, unsigned against, ef_hulls hulls) {
-    return !is_absent(line) && !ef_trace_any(tracer_for(world, against), line) &&
-           passes_the_rest(world, line, against, hulls);
+    return !is_absent(line) && keeps_in_bounds(world, line, against) &&
+           !ef_trace_any(tracer_for(world, against), line) &&
+           !(against && hulls.count && ef_any_hull_hides(hulls, line)) &&
+           is_in_the_open(world, line, against);
 }
 
 bool ef_is_blocked(const ef_world *world, ef_vec2 point, double radius, unsigned against) {
@@ -88,10 +61,10 @@ static void offer_bounds(const ef_world *world, ef_line line, ef_hit *hit) {
 
 static const ef_hit miss = {EF_INF, {EF_NAN, EF_NAN}, {EF_NAN, EF_NAN}, -1, -1};
 
-// Weighs the first part touched against everything else that can stop a line. `hit` comes in as a
-// miss.
-EF_INLINE void complete_hit(const ef_world *world, ef_line line, unsigned against, ef_hulls hulls,
-                            ef_touch touch, ef_hit *hit) {
+// Weighs the first part and the first hull against all else that can stop a line. `hit` comes in as
+// a miss.
+EF_INLINE void complete_hit(const ef_world *world, ef_line line, unsigned against, ef_touch touch,
+                            ef_touch hull, ef_hit *hit) {
     if (touch.part != EF_NO_PART) {
         offer(hit, touch.collision, world->parts[touch.part].obstacle, -1);
     }
@@ -99,12 +72,7 @@ EF_INLINE void complete_hit(const ef_world *world, ef_line line, unsigned agains
     if (around >= 0 && (hit->fraction > 0 || around < hit->obstacle)) {
         *hit = (ef_hit){.obstacle = around, .hull = -1};
     }
-    for (size_t i = 0; against && i < hulls.count; i++) {
-        const ef_shape *hull = &hulls.shapes[i];
-        if (may_touch(hull, line) && !holds(hull, line.start) && ef_line_touches(hull, line)) {
-            offer(hit, ef_first_collision(hull, line), -1, (int64_t)i);
-        }
-    }
+    offer(hit, hull.collision, -1, hull.part);
     if (against & EF_BLOCKS_MOVEMENT) {
         offer_bounds(world, line, hit);
     }
@@ -118,133 +86,186 @@ ef_hit ef_raycast(const ef_world *world, ef_line line, unsigned against, ef_hull
     if (!is_absent(line)) {
         ef_touch touch = EF_NO_TOUCH;
         ef_trace_first(tracer_for(world, against), line, &touch);
-        complete_hit(world, line, against, hulls, touch, &hit);
+        ef_touch hull = against && hulls.count ? ef_first_hull(hulls, line) : EF_NO_TOUCH;
+        complete_hit(world, line, against, touch, hull, &hit);
     }
     return hit;
 }
 
-EF_INLINE ef_line line_at(const ef_lines *lines, size_t row) {
-    return (ef_line){ef_at2(lines->start, row), ef_at2(lines->end, row),
-                     lines->radius.data ? ef_at(lines->radius, row) : 0};
-}
-
 EF_INLINE ef_hulls hulls_at(const ef_lines *lines, size_t row) {
-    return lines->hull_count
-               ? (ef_hulls){(const ef_shape *)ef_row(lines->hulls, row), lines->hull_count}
+    return lines->hull_count && lines->against
+               ? (ef_hulls){(const ef_shape *)ef_from_row(lines->hulls, row).data,
+                            lines->hull_count}
                : EF_NO_HULLS;
 }
 
-static bool suits_batches(size_t rows, const ef_lines *lines) {
-    bool thin = true;
-    for (size_t row = 0; lines->radius.data && row < (lines->radius.step ? rows : 1); row++) {
-        thin &= ef_at(lines->radius, row) == 0;
-    }
-    return thin && rows >= SMALLEST_BATCH;
+// Its index is NULL if the hulls must be tried in turn.
+static ef_tracer hull_tracer(const ef_lines *lines, ef_exemption exempt) {
+    const ef_hull_index *hulls = lines->hull_index;
+    return hulls && hulls->parts && hulls_at(lines, 0).count
+               ? (ef_tracer){&hulls->index, hulls->parts, lines->against, exempt}
+               : (ef_tracer){0};
 }
 
-static bool only_parts_block(const ef_world *world, const ef_lines *lines) {
-    return !(lines->against & EF_BLOCKS_MOVEMENT) && !lines->hull_count && !world->polygon_count;
+static ef_rays rays_of(const ef_lines *lines) {
+    ef_column radius = lines->radius;
+    bool is_thin = radius.data && radius.step == 0 && ef_at(radius, 0) == 0;
+    return (ef_rays){lines->start, lines->end, is_thin ? (ef_column){0} : radius};
 }
 
-// Usually every row is wanted and present, and then a plain copy fills the batch.
-EF_INLINE bool copy_to_batch(ef_ray_batch *batch, size_t first, size_t count, ef_lines lines) {
-    for (size_t i = 0; i < count; i++) {
-        memcpy(&batch->lines[i].start, ef_row(lines.start, first + i), sizeof(ef_vec2));
-        memcpy(&batch->lines[i].end, ef_row(lines.end, first + i), sizeof(ef_vec2));
-    }
-    for (size_t i = 0; i < count; i++) {
-        batch->rows[i] = first + i;
-    }
-    batch->count = count;
-    const double *numbers = (const double *)batch->lines;
+// Usually none is, and points that lie side by side are checked without sorting x from y.
+static bool is_any_absent(const ef_rays *rays, size_t rows) {
     ef_mask absent = ef_wide_isnan(ef_splat(0));
-    for (size_t i = 0; i < 4 * count; i += EF_WIDTH) {
-        absent |= ef_wide_isnan(*(const ef_wide *)(numbers + i));
+    ef_column starts = rays->start;
+    ef_column ends = rays->end;
+    size_t row = 0;
+    for (; starts.step == 2 && ends.step == 2 && row + 4 <= rows; row += 4) {
+        for (size_t i = 2 * row; i < 2 * row + 8; i += EF_WIDTH) {
+            absent |= ef_wide_isnan(*(const ef_wide *)(starts.data + i) +
+                                    *(const ef_wide *)(ends.data + i));
+        }
     }
-    return !ef_any(absent);
+    for (ef_lanes at = ef_lanes_at(row, rows); at.count; at = ef_next_lanes(at, rows)) {
+        ef_wide2 step = ef_wide2_sub(ef_load2(ends, at), ef_load2(starts, at));
+        absent |= ef_wide_isnan(step.x + step.y);
+    }
+    return ef_any(absent);
 }
 
-// Takes rows from `*next` on until the batch is full, passing over absent and unwanted ones.
-EF_INLINE void fill_batch(ef_ray_batch *batch, size_t *next, size_t rows, ef_lines lines,
-                          bool *wanted) {
-    size_t row = *next;
-    size_t room = ef_min_size(EF_RAY_BATCH_SIZE, rows - row);
-    if (!(wanted && memchr(wanted + row, false, room)) && copy_to_batch(batch, row, room, lines)) {
-        *next += room;
-        return;
+// Takes wanted rows until the batch is full, and returns how many rows that used up. An absent row
+// becomes unwanted.
+static size_t fill_batch(const ef_rays *rays, size_t rows, bool *wanted, ef_selection *batch) {
+    size_t room = ef_min_size(EF_RAY_BATCH_SIZE, rows);
+    if (!memchr(wanted, false, room) && !is_any_absent(rays, room)) {
+        for (int32_t row = 0; row < (int32_t)room; row++) {
+            batch->rows[row] = row;
+        }
+        batch->count = room;
+        return room;
     }
     size_t count = 0;
-    for (; row < rows && count < EF_RAY_BATCH_SIZE; row++) {
-        ef_line line = {ef_at2(lines.start, row), ef_at2(lines.end, row), 0};
-        bool taken = !is_absent(line);
-        if (wanted) {
-            taken &= wanted[row];
-            wanted[row] = taken;
-        }
-        batch->lines[count].start = line.start;
-        batch->lines[count].end = line.end;
-        batch->rows[count] = row;
-        count += taken;
+    size_t row = 0;
+    for (; row < ef_min_size(rows, INT32_MAX) && count < EF_RAY_BATCH_SIZE; row++) {
+        batch->rows[count] = (int32_t)row;
+        count += wanted[row];
     }
-    batch->count = count;
-    *next = row;
+    batch->count = 0;
+    for (size_t i = 0; i < count; i++) {
+        size_t taken = (size_t)batch->rows[i];
+        wanted[taken] = !is_absent(ef_ray_at(rays, taken));
+        batch->rows[batch->count] = (int32_t)taken;
+        batch->count += wanted[taken];
+    }
+    return row;
+}
+
+static void drop_blocked(ef_selection *batch, const bool *clear) {
+    size_t kept = 0;
+    for (size_t i = 0, count = batch->count; i < count; i++) {
+        int32_t row = batch->rows[i];
+        batch->rows[kept] = row;
+        kept += clear[row];
+    }
+    batch->count = kept;
+}
+
+// Returns how many rows it settled.
+static size_t keep_batch_clear(const ef_world *world, size_t rows, const ef_lines *lines,
+                               bool *clear) {
+    const unsigned against = lines->against;
+    const ef_rays rays = rays_of(lines);
+    ef_selection batch;
+    size_t settled = fill_batch(&rays, rows, clear, &batch);
+    ef_trace_batch_any(tracer_for(world, against), &rays, &batch, clear);
+
+    ef_tracer hulls = hull_tracer(lines, EF_EXEMPT_AT_ENDS);
+    if (hulls.index) {
+        drop_blocked(&batch, clear);
+        ef_trace_batch_any(hulls, &rays, &batch, clear);
+    }
+    bool tries_each_hull = !hulls.index && hulls_at(lines, 0).count;
+    if (tries_each_hull || world->polygon_count || (against & EF_BLOCKS_MOVEMENT)) {
+        drop_blocked(&batch, clear);
+        for (size_t i = 0; i < batch.count; i++) {
+            size_t row = (size_t)batch.rows[i];
+            ef_line line = ef_ray_at(&rays, row);
+            clear[row] = keeps_in_bounds(world, line, against) &&
+                         !(tries_each_hull && ef_any_hull_hides(hulls_at(lines, row), line)) &&
+                         is_in_the_open(world, line, against);
+        }
+    }
+    return settled;
+}
+
+static bool suits_batches(size_t rows, const ef_lines *lines) {
+    return rows >= SMALLEST_BATCH || hull_tracer(lines, EF_NONE_EXEMPT).index;
 }
 
 void ef_keep_clear(const ef_world *world, size_t rows, const ef_lines *lines, bool *clear) {
-    unsigned against = lines->against;
-    if (rows == 0 || !suits_batches(rows, lines)) {
-        for (size_t row = 0; row < rows; row++) {
+    for (size_t row = 0; row < rows;) {
+        ef_lines rest = ef_lines_from(*lines, row);
+        if (suits_batches(rows - row, lines)) {
+            row += keep_batch_clear(world, rows - row, &rest, clear + row);
+        } else {
+            ef_rays rays = rays_of(&rest);
             clear[row] = clear[row] &&
-                         ef_is_clear(world, line_at(lines, row), against, hulls_at(lines, row));
+                         ef_is_clear(world, ef_ray_at(&rays, 0), rest.against, hulls_at(&rest, 0));
+            row++;
         }
-        return;
     }
-    bool only_parts = only_parts_block(world, lines);
-    for (size_t next = 0; next < rows;) {
-        ef_ray_batch batch;
-        bool blocked[EF_RAY_BATCH_SIZE];
-        fill_batch(&batch, &next, rows, *lines, clear);
-        ef_trace_batch_any(tracer_for(world, against), &batch, blocked);
-        for (size_t i = 0; i < batch.count; i++) {
-            clear[batch.rows[i]] = !blocked[i];
-        }
-        for (size_t i = 0; !only_parts && i < batch.count; i++) {
-            size_t row = batch.rows[i];
-            clear[row] = clear[row] &&
-                         passes_the_rest(world, line_at(lines, row), against, hulls_at(lines, row));
-        }
+}
+
+// There are at most EF_RAY_BATCH_SIZE rows.
+static void raycast_batch(const ef_world *world, size_t rows, const ef_lines *lines, ef_hit *hits) {
+    const unsigned against = lines->against;
+    const ef_rays rays = rays_of(lines);
+    const bool has_hulls = hulls_at(lines, 0).count > 0;
+    bool present[EF_RAY_BATCH_SIZE];
+    ef_touch parts[EF_RAY_BATCH_SIZE];
+    ef_touch hulls[EF_RAY_BATCH_SIZE];
+    for (size_t row = 0; row < rows; row++) {
+        hits[row] = miss;
+        parts[row] = EF_NO_TOUCH;
+    }
+    memset(present, true, rows);
+    ef_selection batch;
+    fill_batch(&rays, rows, present, &batch);
+    ef_trace_batch_first(tracer_for(world, against), &rays, &batch, parts);
+
+    ef_tracer indexed = hull_tracer(lines, EF_EXEMPT_AT_START);
+    for (size_t i = 0; has_hulls && i < batch.count; i++) {
+        size_t row = (size_t)batch.rows[i];
+        hulls[row] = indexed.index ? EF_NO_TOUCH
+                                   : ef_first_hull(hulls_at(lines, row), ef_ray_at(&rays, row));
+    }
+    if (indexed.index) {
+        ef_trace_batch_first(indexed, &rays, &batch, hulls);
+    }
+    // Listing the lines that can have hit something saves a branch on each.
+    bool may_all_hit = has_hulls || world->polygon_count || (against & EF_BLOCKS_MOVEMENT);
+    size_t count = 0;
+    for (size_t i = 0; i < batch.count; i++) {
+        int32_t row = batch.rows[i];
+        batch.rows[count] = row;
+        count += may_all_hit | (parts[row].part != EF_NO_PART);
+    }
+    for (size_t i = 0; i < count; i++) {
+        size_t row = (size_t)batch.rows[i];
+        complete_hit(world, ef_ray_at(&rays, row), against, parts[row],
+                     has_hulls ? hulls[row] : EF_NO_TOUCH, &hits[row]);
     }
 }
 
 void ef_raycast_lines(const ef_world *world, size_t rows, const ef_lines *lines, ef_hit *hits) {
-    unsigned against = lines->against;
-    if (rows == 0 || !suits_batches(rows, lines)) {
-        for (size_t row = 0; row < rows; row++) {
-            hits[row] = ef_raycast(world, line_at(lines, row), against, hulls_at(lines, row));
-        }
-        return;
-    }
-    for (size_t row = 0; row < rows; row++) {
-        hits[row] = miss;
-    }
-    bool only_parts = only_parts_block(world, lines);
-    for (size_t next = 0; next < rows;) {
-        ef_ray_batch batch;
-        ef_touch touches[EF_RAY_BATCH_SIZE];
-        fill_batch(&batch, &next, rows, *lines, NULL);
-        ef_trace_batch_first(tracer_for(world, against), &batch, touches);
-        // Listing the lines that can have hit something saves a branch on each.
-        size_t stopped[EF_RAY_BATCH_SIZE];
-        size_t count = 0;
-        for (size_t i = 0; i < batch.count; i++) {
-            stopped[count] = i;
-            count += !only_parts | (touches[i].part != EF_NO_PART);
-        }
-        for (size_t k = 0; k < count; k++) {
-            size_t i = stopped[k];
-            ef_line line = {batch.lines[i].start, batch.lines[i].end, 0};
-            size_t row = batch.rows[i];
-            complete_hit(world, line, against, hulls_at(lines, row), touches[i], &hits[row]);
+    for (size_t row = 0; row < rows;) {
+        ef_lines rest = ef_lines_from(*lines, row);
+        if (suits_batches(rows - row, lines)) {
+            size_t count = ef_min_size(EF_RAY_BATCH_SIZE, rows - row);
+            raycast_batch(world, count, &rest, hits + row);
+            row += count;
+        } else {
+            ef_rays rays = rays_of(&rest);
+            hits[row++] = ef_raycast(world, ef_ray_at(&rays, 0), rest.against, hulls_at(&rest, 0));
         }
     }
 }

@@ -4,20 +4,8 @@
 // neither clear nor hits anything.
 #pragma once
 
+#include "geometry/hulls.h"
 #include "geometry/world.h"
-#include "math/column.h"
-
-// Moving boxes, which block whatever is asked about. One with a NaN in it is absent.
-typedef struct {
-    const ef_shape *shapes;
-    size_t count;
-} ef_hulls;
-
-#define EF_NO_HULLS ((ef_hulls){NULL, 0})
-
-// Whether a hull hides one end of a line from the other. A hull that holds either end does not,
-// so tanks hide neither themselves nor their targets.
-bool ef_hull_hides(const ef_shape *hull, ef_line line);
 
 // `against` is a combination of the EF_BLOCKS flags.
 bool ef_is_clear(const ef_world *world, ef_line line, unsigned against, ef_hulls hulls);
@@ -44,15 +32,17 @@ typedef struct {
     ef_column start, end, radius, hulls;
     size_t hull_count;
     unsigned against;
+    const ef_hull_index *hull_index; // Optional, for hulls that every row shares.
 } ef_lines;
 
 static inline ef_lines ef_lines_from(ef_lines lines, size_t row) {
-    return (ef_lines){ef_from_row(lines.start, row),
-                      ef_from_row(lines.end, row),
+    return (ef_lines){{ef_row(lines.start, row), lines.start.step},
+                      {ef_row(lines.end, row), lines.end.step},
                       ef_from_row(lines.radius, row),
                       ef_from_row(lines.hulls, row),
                       lines.hull_count,
-                      lines.against};
+                      lines.against,
+                      lines.hull_index};
 }
 
 // The batch forms of ef_is_clear and ef_raycast. ef_keep_clear tests only the rows where `clear`

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "geometry/index.h"
+#include "math/column.h"
 
 #define EF_NO_PART UINT32_MAX
 
@@ -18,6 +19,7 @@ typedef struct {
     const ef_index *index;
     const ef_part *parts;
     unsigned against;
+    ef_exemption exempt;
 } ef_tracer;
 
 // No line may hold a NaN.
@@ -30,17 +32,27 @@ static inline bool ef_comes_first(double fraction, uint32_t part, const ef_touch
     return (fraction <= 1) & ((fraction < held) | ((fraction == held) & (part < touch->part)));
 }
 
-enum { EF_RAY_BATCH_SIZE = 256 };
+// A line for each row. They are quicker without a radius, for which leave that column zeroed.
+typedef struct {
+    ef_column start, end, radius;
+} ef_rays;
 
-// Lines without a radius.
+EF_INLINE ef_line ef_ray_at(const ef_rays *rays, size_t row) {
+    return (ef_line){ef_at2(rays->start, row), ef_at2(rays->end, row),
+                     rays->radius.data ? ef_at(rays->radius, row) : 0};
+}
+
+// The spare slots round a count up to whole wide numbers.
+enum { EF_RAY_BATCH_SIZE = 256, EF_BATCH_SLOTS = EF_RAY_BATCH_SIZE + EF_PACKET_SIZE };
+
+// Up to EF_RAY_BATCH_SIZE different rows.
 typedef struct {
     size_t count;
-    struct {
-        ef_vec2 start, end;
-    } lines[EF_RAY_BATCH_SIZE];
-    size_t rows[EF_RAY_BATCH_SIZE]; // For the caller: where each line came from.
-} ef_ray_batch;
+    int32_t rows[EF_BATCH_SLOTS];
+} ef_selection;
 
-// These give the same answers as a call for each line, several times as fast.
-void ef_trace_batch_any(ef_tracer tracer, const ef_ray_batch *batch, bool *blocked);
-void ef_trace_batch_first(ef_tracer tracer, const ef_ray_batch *batch, ef_touch *touches);
+// These answer as a call for each line does, several times as fast. The results go by row: `clear`
+// comes in true and is made false where a line is stopped, and a touch is replaced by an earlier.
+void ef_trace_batch_any(ef_tracer tracer, const ef_rays *rays, ef_selection *batch, bool *clear);
+void ef_trace_batch_first(ef_tracer tracer, const ef_rays *rays, ef_selection *batch,
+                          ef_touch *touches);

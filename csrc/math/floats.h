@@ -81,6 +81,48 @@ EF_INLINE ef_floats ef_floats_abs(ef_floats x) {
 #endif
 }
 
+// `x` in the lanes of the mask, and zero in the others.
+EF_INLINE ef_floats ef_floats_where(ef_ints mask, ef_floats x) {
+#if EF_WIDTH == 1
+    return mask ? x : 0;
+#else
+    return (ef_floats)(mask & (ef_ints)x);
+#endif
+}
+
+// `x`, negated where `sign` has its sign bit set.
+EF_INLINE ef_floats ef_floats_times_sign(ef_floats x, ef_floats sign) {
+#if EF_WIDTH == 1
+    return signbit(sign) ? -x : x;
+#else
+    return (ef_floats)((ef_ints)x ^ ((ef_ints)sign & INT32_MIN));
+#endif
+}
+
+// sum + a * b and sum - a * b, fused where the build can. On x86 they are written out, because with
+// -mfma GCC 12 also fuses rotations in float64, whatever -ffp-contract says.
+EF_INLINE ef_floats ef_add_product(ef_floats sum, ef_floats a, ef_floats b) {
+#if EF_WIDTH == 4
+    __asm__("vfmadd231ps %2, %1, %0" : "+x"(sum) : "x"(a), "x"(b));
+    return sum;
+#elif EF_WIDTH == 2 && !defined(EF_X86)
+    return vfmaq_f32(sum, a, b);
+#else
+    return sum + a * b;
+#endif
+}
+
+EF_INLINE ef_floats ef_sub_product(ef_floats sum, ef_floats a, ef_floats b) {
+#if EF_WIDTH == 4
+    __asm__("vfnmadd231ps %2, %1, %0" : "+x"(sum) : "x"(a), "x"(b));
+    return sum;
+#elif EF_WIDTH == 2 && !defined(EF_X86)
+    return vfmsq_f32(sum, a, b);
+#else
+    return sum - a * b;
+#endif
+}
+
 EF_INLINE ef_floats ef_floats_sqrt(ef_floats x) {
 #if EF_WIDTH == 1
     return sqrtf(x);
@@ -123,23 +165,42 @@ EF_INLINE unsigned ef_ints_bits(ef_ints mask) {
 #endif
 }
 
+// Bit i is set if lane i of both has its sign bit set. That takes no comparison.
+EF_INLINE unsigned ef_both_negative(ef_floats a, ef_floats b) {
+#if EF_WIDTH == 1
+    return signbit(a) && signbit(b);
+#elif defined(EF_X86)
+    return ef_ints_bits((ef_ints)a & (ef_ints)b);
+#else
+    return ef_ints_bits(((ef_ints)a & (ef_ints)b) < 0);
+#endif
+}
+
+// A bit for each lane that holds one of the `left` last items of a list.
+EF_INLINE unsigned ef_lanes_in_use(size_t left) {
+    return (1U << ef_min_size(left, EF_FLOAT_WIDTH)) - 1;
+}
+
 // How to move some lanes to the front, in order.
 typedef struct {
     uint64_t lanes; // A byte for each: where it comes from.
     size_t count;
 } ef_packing;
 
+// A table of packings for every set of eight lanes. Each bit doubles it, from the highest down:
+// where that lane is chosen, it goes in front of those above it.
+#define EF_PACK_1(lanes, count) {lanes, count}, {(lanes) << 8, (count) + 1}
+#define EF_PACK_2(lanes, count) EF_PACK_1(lanes, count), EF_PACK_1((lanes) << 8 | 1, (count) + 1)
+#define EF_PACK_3(lanes, count) EF_PACK_2(lanes, count), EF_PACK_2((lanes) << 8 | 2, (count) + 1)
+#define EF_PACK_4(lanes, count) EF_PACK_3(lanes, count), EF_PACK_3((lanes) << 8 | 3, (count) + 1)
+#define EF_PACK_5(lanes, count) EF_PACK_4(lanes, count), EF_PACK_4((lanes) << 8 | 4, (count) + 1)
+#define EF_PACK_6(lanes, count) EF_PACK_5(lanes, count), EF_PACK_5((lanes) << 8 | 5, (count) + 1)
+#define EF_PACK_7(lanes, count) EF_PACK_6(lanes, count), EF_PACK_6((lanes) << 8 | 6, (count) + 1)
+#define EF_PACK_8(lanes, count) EF_PACK_7(lanes, count), EF_PACK_7((lanes) << 8 | 7, (count) + 1)
+
 EF_INLINE ef_packing ef_pack_lanes(unsigned bits) {
-    static const uint32_t of_four[16] = {0,      0,        0x01,     0x0100,    0x02,   0x0200,
-                                         0x0201, 0x020100, 0x03,     0x0300,    0x0301, 0x030100,
-                                         0x0302, 0x030200, 0x030201, 0x03020100};
-    static const uint8_t counts[16] = {0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4};
-    ef_packing packing = {of_four[bits & 15], counts[bits & 15]};
-    if (EF_FLOAT_WIDTH > 4) {
-        packing.lanes |= (uint64_t)(of_four[bits >> 4] + 0x04040404) << (8 * packing.count);
-        packing.count += counts[bits >> 4];
-    }
-    return packing;
+    static const ef_packing packings[256] = {EF_PACK_8(UINT64_C(0), 0)};
+    return packings[bits & ((1U << EF_FLOAT_WIDTH) - 1)];
 }
 
 // Packs EF_FLOAT_WIDTH floats or int32s, and may write as many. `to` may overlap `from` from below.

@@ -54,7 +54,8 @@ static void confirm(const ef_world *world, size_t rows, const ef_watch *watch, s
                       .end = watch->target,
                       .hulls = watch->hulls,
                       .hull_count = watch->hull_count,
-                      .against = EF_BLOCKS_SIGHT};
+                      .against = EF_BLOCKS_SIGHT,
+                      .hull_index = watch->hull_index};
     ef_keep_clear(world, rows, &lines, found->turret);
     lines.start = watch->hull.origin;
     if (watch->hull.facing.data) {

@@ -13,6 +13,7 @@ typedef struct {
     ef_column target;
     ef_column hulls; // As in ef_lines. They block sight, and never sound.
     size_t hull_count;
+    const ef_hull_index *hull_index;
 } ef_watch;
 
 // An absent observer or target is neither seen nor heard.

@@ -48,6 +48,18 @@ def test_any_real_dtype_is_read_as_float64(call, dtype):
 
 
 @each_call
+@pytest.mark.parametrize(
+    "layout",
+    [np.array, np.asfortranarray, lambda rows: rows[::-2], lambda rows: rows[:, None]],
+    ids=["dense", "transposed", "strided", "padded"],
+)
+def test_float32_is_read_as_float64_in_any_layout(call, layout):
+    narrow = {k: layout(v.astype(np.float32)) for k, v in call.draw_with_absentees(1100).items()}
+    wide = {k: v.astype(float) for k, v in narrow.items()}
+    assert_same_bits(call.run(**narrow), call.run(**wide))
+
+
+@each_call
 def test_arguments_are_only_read(call):
     arguments = call.draw(40)
     call.run(**arguments)
@@ -212,8 +224,10 @@ def peak():
     with open("/proc/self/status") as status:
         return 1024 * int(re.search(r"VmHWM:\\s*(\\d+)", status.read())[1])
 points, world = np.ones((2, 4_000_000)).T, ef.World(ef.circles((9, 9), 1))
+narrow = points.astype(np.float32)
 before = peak()
 world.line_of_sight(points, points[::-1])
+world.line_of_sight(narrow, narrow[::-1])
 ef.in_cone(points[:2000, None], 0, points[:2000])
 print(peak() - before)
 """

@@ -2,6 +2,9 @@
 
 import numpy as np
 import pytest
+from tests.core.batch_calls import take
+from tests.core.made_worlds import LAYOUTS, lines_through
+from tests.core.queries import assert_same_bits
 
 import enfilade as ef
 
@@ -111,3 +114,38 @@ def test_grazing_lines_at_the_far_end_of_a_long_level_match_single_queries():
     assert not hits.hit.all()
     assert hits.fraction.tolist() == [single.fraction for single in singles]
     assert np.array_equal(world.line_of_sight(start, end), ~hits.hit)
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_thick_lines_in_a_batch_match_single_queries(layout):
+    rng = np.random.default_rng(2)
+    world = ef.World(LAYOUTS[layout](rng))
+    start, end, sizes = lines_through(rng, world, 600)
+    radius = np.minimum(sizes * rng.choice([0, 0.01, 0.5, 2, 8, 40], 600), 1e9)
+    lines = {"start": start, "end": end, "radius": radius}
+    hits, clear = world.raycast(**lines, against=1), world.line_of_sight(**lines)
+    singles = [world.raycast(**take(lines, row), against=1) for row in range(600)]
+    assert hits.fraction.tolist() == [single.fraction for single in singles]
+    assert hits.obstacle.tolist() == [single.obstacle for single in singles]
+    assert clear.tolist() == [world.line_of_sight(**take(lines, row)) for row in range(600)]
+
+
+@pytest.mark.parametrize("radius", [0, 8])
+@pytest.mark.parametrize("spread", [0, 100, 1000, 1e6])
+def test_indexed_hulls_block_as_when_each_is_tried(spread, radius):
+    rng = np.random.default_rng(3)
+    world = ef.World(ef.circles(rng.uniform(0, 1000, (9, 2)), 20))
+    # Whole numbers make lines that graze a hull, end on its edge, or hit two at once.
+    tanks = rng.integers(0, 40, (2, 1, 90, 2)) * 8.0 + rng.integers(0, 3, (2, 1, 90, 1)) * spread
+    tanks[:, :, ::9] = np.nan
+    headings = rng.choice([0, 0, 1.0, np.nan], (2, 1, 90))
+    ends = np.nan_to_num(tanks[:, 0, rng.integers(90, size=(2, 700))])
+    start, end = np.moveaxis(ends + rng.integers(-6, 7, ends.shape) * 4, 1, 0)
+    shared = ef.Hulls(tanks, headings, (32, 16))
+    own = ef.Hulls(np.repeat(tanks, 700, axis=1), headings, (32, 16))
+    clear = world.line_of_sight(start, end, radius=radius, hulls=shared)
+    assert 0 < clear.sum() < world.line_of_sight(start, end, radius=radius).sum()
+    assert_same_bits(clear, world.line_of_sight(start, end, radius=radius, hulls=own))
+    assert_same_bits(
+        *(world.raycast(start, end, against=2, radius=radius, hulls=h) for h in (shared, own))
+    )

@@ -100,6 +100,9 @@ def change_and_find_path(world):
     return [changed.find_path((0, 0), (990, 990), radius=9) for changed in (shut, smoky)][-1]
 
 
+RING = np.random.default_rng(4).uniform(-900, 900, (300, 2))
+CONVOY = ef.Hulls(RING[:30] / 2, 0)
+
 OTHER_CALLS = {
     "World": serial(lambda at: make_world().contains(at), at=POINT),
     "from_grid": serial(lambda: ef.World.from_grid(np.eye(6)).contains(SCATTER / 200)),
@@ -124,6 +127,8 @@ OTHER_CALLS = {
     ),
     "visibility_polygon": serial(lambda: WORLD.visibility_polygon((-20, -20), max_range=400)),
     "exposure": Call(WORLD.exposure, observers=SCATTER[:3], points=POINT, hulls=HULLS),
+    "indexed hulls": serial(lambda: WORLD.raycast(RING, -RING, against=1, hulls=CONVOY)),
+    "float32": serial(lambda at: ef.bearing(np.float32(at)[:, None], np.float32(at[:3])), at=POINT),
     "simulator": serial(lambda: _core.describe_simulator("dogfight")),
     "configuration": serial(lambda: (_core.build_facts(), _core.has_avx2())),
 }

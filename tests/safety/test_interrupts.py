@@ -55,11 +55,11 @@ def crowd(count, dimensions=2):
     return np.random.default_rng(3).uniform(0, 1000, (count, dimensions))
 
 
+PILE = ef.Hulls(crowd(100_000) / 100, 0)  # All hold (0, 0), so a line to there must try each.
+
 # Each prepares a call that has few rows, or one, and would take many seconds.
 SLOW_CALLS = {
-    "many hulls": lambda world: partial(
-        world.line_of_sight, crowd(50_000), (0, 0), hulls=ef.Hulls(crowd(100_000) + 5000, 0)
-    ),
+    "many hulls": lambda world: partial(world.line_of_sight, crowd(50_000), (0, 0), hulls=PILE),
     "many threats": lambda world: partial(ef.escape_arc, crowd(5000), crowd(50_000)),
     "detect": lambda world: partial(ef.detect, world, crowd(20_000), 0, crowd(20_000)),
     "cover from many": lambda world: partial(ef.find_cover, world, crowd(500), crowd(50_000)),
@@ -78,7 +78,7 @@ SLOW_CALLS = {
     ),
     "exposure": lambda world: partial(world.exposure, crowd(20_000), crowd(20_000)),
     "exposure among hulls": lambda world: partial(
-        ef.World().exposure, crowd(20_000), (0, 0), hulls=ef.Hulls(crowd(100_000) + 5000, 0)
+        ef.World().exposure, crowd(20_000), (0, 0), hulls=PILE
     ),
     "visibility polygon": lambda world: partial(
         ef.World(ef.circles(crowd(50_000) * 30, 5)).visibility_polygon,

@@ -1,0 +1,34 @@
+// Hulls: moving boxes that a query adds to a world, and that block whatever is asked about.
+#pragma once
+
+#include "geometry/trace.h"
+
+// One with a NaN in it is absent.
+typedef struct {
+    const ef_shape *shapes;
+    size_t count;
+} ef_hulls;
+
+#define EF_NO_HULLS ((ef_hulls){NULL, 0})
+
+// Whether a hull hides one end of a line from the other. A hull that holds either end does not,
+// so tanks hide neither themselves nor their targets.
+bool ef_hull_hides(const ef_shape *hull, ef_line line);
+bool ef_any_hull_hides(ef_hulls hulls, ef_line line);
+
+// The first hull that a line touches, of those that do not hold its start, as the touch's `part`.
+ef_touch ef_first_hull(ef_hulls hulls, ef_line line);
+
+// The same index as a world has, for hulls that many lines must pass. Start it zeroed.
+typedef struct {
+    ef_hulls hulls;
+    size_t lines_seen;
+    ef_part *parts; // NULL until it is built.
+    ef_index index;
+} ef_hull_index;
+
+// Says that more lines are about to pass these hulls, and builds the index once trying each hull
+// in turn would have cost as much. Hulls are known by their address, so others start it afresh.
+// Returns false if memory runs out.
+bool ef_expect_lines(ef_hull_index *index, ef_hulls hulls, size_t lines);
+void ef_free_hull_index(ef_hull_index *index);
