@@ -4,6 +4,8 @@ import json
 import os
 import re
 import shutil
+import stat
+import tempfile
 import uuid
 from collections import Counter
 from collections.abc import Iterator
@@ -12,28 +14,74 @@ from pathlib import Path
 from typing import Any, BinaryIO, TypeAlias, TypeVar
 
 import msgspec
+import numpy as np
 
 PathLike: TypeAlias = str | os.PathLike[str]
 Record = TypeVar("Record")
 
+MAX_JSON_DEPTH = 256
+_NOT_STRUCTURE = bytes(set(range(256)) - set(b'"[]{}'))
+
+
+def check_writable(path: PathLike) -> None:
+    """Raises what `replacing` would, and changes nothing."""
+    if not _is_stream(path):
+        with _naming(path):
+            tempfile.TemporaryFile(dir=_target(path).parent).close()
+
 
 @contextmanager
 def replacing(path: PathLike) -> Iterator[BinaryIO]:
-    """A file that takes the place of `path` only once it is whole."""
-    target = Path(path).resolve()  # A link keeps pointing at the file.
+    """A file that takes the place of `path` only once it is whole.
+
+    A pipe or a device is written to as it is.
+    """
+    if _is_stream(path):
+        with _naming(path), Path(path).open("wb") as file:
+            yield file
+        return
+    target = _target(path)
+    draft = target.with_name(f".{uuid.uuid4().hex}.part")
+    with _naming(path):
+        try:
+            with draft.open("xb") as file:
+                yield file
+                file.flush()
+                os.fsync(file.fileno())
+            if target.exists():
+                shutil.copymode(target, draft)
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+
+
+def _is_stream(path: PathLike) -> bool:
+    try:
+        mode = Path(path).stat().st_mode
+    except FileNotFoundError:
+        return False
+    return not (stat.S_ISREG(mode) or stat.S_ISDIR(mode))
+
+
+def _target(path: PathLike) -> Path:
+    """The file to replace. A link keeps pointing at it."""
+    target = Path(path).resolve()
     if not target.parent.is_dir():
         raise FileNotFoundError(f"cannot write {path}: there is no folder {target.parent}")
-    draft = target.with_name(f".{uuid.uuid4().hex}.part")
+    if target.exists():  # Renaming over it would not ask whether it may be written.
+        os.close(os.open(path, os.O_WRONLY))
+    return target
+
+
+@contextmanager
+def _naming(path: PathLike) -> Iterator[None]:
+    """The system's errors name the caller's file, not its draft."""
     try:
-        with draft.open("xb") as file:
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
-        if target.exists():
-            shutil.copymode(target, draft)
-        draft.replace(target)
-    finally:
-        draft.unlink(missing_ok=True)
+        yield
+    except OSError as error:
+        if error.errno is None:
+            raise
+        raise OSError(error.errno, error.strerror, os.fspath(path)) from None
 
 
 def read_text(path: PathLike, *, max_bytes: int) -> str:
@@ -52,6 +100,7 @@ def read_text(path: PathLike, *, max_bytes: int) -> str:
 
 def parse_json(text: str) -> tuple[Any, list[str]]:
     """A document, and the keys that some object repeats. Of those, the last value is kept."""
+    _check_depth(text)
     repeated: dict[str, None] = {}
 
     def gather(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -69,16 +118,26 @@ def parse_json(text: str) -> tuple[Any, list[str]]:
         ) from None
     except ValueError:
         raise ValueError("a number in the file has thousands of digits") from None
-    except RecursionError:
-        raise ValueError("more levels of nesting than the limit of 64") from None
+
+
+def _check_depth(text: str) -> None:
+    """How deep a parser can go depends on the version of Python and on the size of the stack."""
+    unescaped = text.encode().replace(b"\\\\", b"").replace(b'\\"', b"")
+    marks = np.frombuffer(unescaped.translate(None, _NOT_STRUCTURE), np.uint8)
+    is_quote = marks == ord('"')
+    brackets = marks[~(is_quote | np.logical_xor.accumulate(is_quote))]
+    opens = (brackets == ord("[")) | (brackets == ord("{"))
+    if np.cumsum(2 * opens.view(np.int8) - 1, dtype=np.int16).max(initial=0) > MAX_JSON_DEPTH:
+        raise ValueError(
+            f"it is nested too deeply: more levels of nesting than the limit of {MAX_JSON_DEPTH}"
+        )
 
 
 def decode_json(text: str, kind: type[Record]) -> Record:
     """Every fault is a ValueError."""
+    _check_depth(text)
     try:
         return msgspec.json.decode(text, type=kind)
-    except RecursionError:
-        raise ValueError("the JSON is nested too deeply") from None
     except msgspec.DecodeError as error:
         place = re.search(r"\(byte (\d+)\)$", str(error))
         line = text.encode().count(b"\n", 0, int(place[1])) + 1 if place else None

@@ -157,6 +157,13 @@ def test_a_saved_simulation_keeps_damage_losses_and_the_chase_target(path):
     assert saved["target"] == sim.names[sim.target[0]]
 
 
+def test_properties_may_be_in_any_letter_case_and_a_version_may_have_a_point(load):
+    typed = TEXT.replace("orbitRadius", "OrbitRadius").replace('"tags"', '"Tags"')
+    settings = {"$enfilade": {"Version": 1.0, "piloting": {"TURNGAIN": 3}}}
+    clean = load(SCENE | {"$enfilade": {"piloting": {"turnGain": 3}}}).run()
+    assert load(json.loads(typed) | settings).run().state_hash == clean.state_hash
+
+
 def test_unknown_components_are_kept_with_one_warning(load, path):
     unknown = {"Mesh": {"file": "é.glb", "id": 2**70, "lods": [1.5, None]}, "machineGun": 3}
     with pytest.warns(UserWarning, match="'Mesh', 'machineGun' .did you mean MachineGun") as caught:
@@ -207,6 +214,7 @@ BOX = {"hx": 9, "hy": 9.0, "hz": 9}
     [
         ({}, BOX, True),
         ({}, BOX | {"shape": "box"}, True),
+        ({}, {"hX": 9, "HY": 9, "hz": 9}, True),
         ({"active": False}, BOX, False),
         ({"tags": ["crate"]}, BOX, False),
         ({}, BOX | {"hz": "9"}, False),
@@ -240,7 +248,7 @@ def nested(depth):
         ({"MachineGun": {"bulletSpeed": 0.001}}, "60 seconds"),
         ({"Collider": {"hxx": 1}}, "no property 'hxx'"),
         ({"Collider": {"hx": 1, "hy": 1, "hw": 1}}, "no property 'hw'"),
-        ({"Collider": {"hX": 1, "hY": 1, "hZ": 1}}, "no property 'hX'"),
+        ({"AiPilot": {"orbitRadius": 5, "OrbitRadius": 6}}, "'orbitRadius' is given twice"),
         ({"Collider": BOX | {"hx": -1}}, "from 0 to 1e9"),
         ({"Waypoints": {"points": [ORIGIN]}}, "cannot both fly"),
         ({"AiPilot": None, "Waypoints": {"points": [ORIGIN], "next": 2**40}}, "past the last"),
@@ -259,8 +267,8 @@ def test_a_fault_names_the_entity(load, components, message):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("", "not valid JSON"),
-        (TEXT[:-9], r"not valid JSON.*line \d\d"),
+        ("", "broken or truncated JSON"),
+        (TEXT[:-9], r"line \d\d.*broken or truncated JSON"),
         ("[]", "one key for each entity"),
         pytest.param("[" * 100_000, "nested too deeply", id="deep"),
         (TEXT.replace("Hero", "Raider"), "'Raider' appears twice"),

@@ -3,7 +3,6 @@
 import json
 import re
 import warnings
-from collections import Counter
 from math import isfinite
 from typing import Any
 
@@ -13,13 +12,15 @@ from enfilade._dogfight.components import (
     COMPONENTS,
     FORMAT_VERSION,
     Component,
+    ComponentT,
     Point,
     Settings,
     read,
     suggestion,
 )
 from enfilade._dogfight.scene import TAGS, Entity, Scene, about, check, naming
-from enfilade._files import PathLike, read_text, replacing
+from enfilade._files import PathLike, parse_json, read_text, replacing
+from enfilade._spelling import respell
 
 MAX_BYTES = 64 * 2**20
 MAX_DEPTH = 64  # Of a component that is only kept.
@@ -36,13 +37,8 @@ class _Stored(Component, frozen=True, kw_only=True):
     components: dict[str, Any] = msgspec.field(default_factory=dict)
 
 
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    """JSON readers keep the last of two equal keys, which would lose an entity."""
-    result = dict(pairs)
-    if len(result) < len(pairs):
-        ((key, _),) = Counter(key for key, _ in pairs).most_common(1)
-        raise ValueError(f"the key {key!r:.80} appears twice in one object")
-    return result
+def _read(properties: object, kind: type[ComponentT]) -> ComponentT:
+    return read(respell(properties, kind), kind)
 
 
 def _keep(value: object) -> bytes:
@@ -62,10 +58,13 @@ def _half_extents(collider: object) -> Point | None:
     """A game has colliders of other shapes too, so only a near miss counts as a misspelling."""
     if not isinstance(collider, dict):
         return None
+    collider = {
+        key.lower(): size for key, size in collider.items() if key.lower() in _EXTENTS
+    } | collider
     given = sum(key in collider for key in _EXTENTS)
     for key in collider if given < len(_EXTENTS) else ():
         near = _LIKE_AN_EXTENT.fullmatch(key) or (given == 2 and re.fullmatch("h.", key))
-        if near and key not in _EXTENTS:
+        if near and key.lower() not in _EXTENTS:
             raise ValueError(f"there is no property {key!r} (a box has hx, hy, hz)")
     sizes = [collider.get(key, "") for key in _EXTENTS]
     if any(type(size) not in (int, float) for size in sizes):
@@ -76,12 +75,12 @@ def _half_extents(collider: object) -> Point | None:
 
 
 def _read_entity(name: str, properties: object) -> Entity:
-    stored = read(properties, _Stored)
+    stored = _read(properties, _Stored)
     components: dict[str, Component | bytes] = {}
     half_extents = None
     for key, value in stored.components.items():
         with naming(key if key.isprintable() and len(key) < 80 else f"{key!r:.80}"):
-            components[key] = read(value, COMPONENTS[key]) if key in COMPONENTS else _keep(value)
+            components[key] = _read(value, COMPONENTS[key]) if key in COMPONENTS else _keep(value)
             half_extents = _half_extents(value) if key == "Collider" else half_extents
     # JSON can spell half of a surrogate pair, which no file can hold as text.
     msgspec.json.encode([name, stored.tags, components.keys() - COMPONENTS.keys()])
@@ -90,6 +89,7 @@ def _read_entity(name: str, properties: object) -> Entity:
 
 def _read_settings(properties: object) -> Settings:
     """Version 2 only added properties, so a file of version 1 is read as it is."""
+    properties = respell(properties, Settings)
     version = properties.get("version", 1) if isinstance(properties, dict) else 1
     if version not in range(1, FORMAT_VERSION + 1):
         known = f"format versions 1 to {FORMAT_VERSION}"
@@ -98,12 +98,9 @@ def _read_settings(properties: object) -> Settings:
 
 
 def _parse(text: str) -> Scene:
-    try:
-        document = json.loads(text, object_pairs_hook=_without_repeats)
-    except json.JSONDecodeError as error:
-        raise ValueError(f"not valid JSON: {error}") from None
-    except RecursionError:
-        raise ValueError("it is nested too deeply") from None
+    document, repeated = parse_json(text)
+    if repeated:  # To go on would lose an entity, and the next save would make that final.
+        raise ValueError(f"the key {repeated[0]!r:.80} appears twice in one object")
     if not isinstance(document, dict):
         raise ValueError("a scene is a JSON object with one key for each entity")
     with naming(SETTINGS_KEY):
