@@ -5,7 +5,8 @@ import pytest
 
 import enfilade as ef
 from enfilade._cli import main
-from enfilade._cli.skirmish import CLEARANCE, NAMES, SPEED, stage
+from enfilade._cli.ground import CLEARANCE
+from enfilade._cli.skirmish import NAMES, SPEED, stage
 
 VILLAGE = ef.village().world
 
@@ -50,6 +51,13 @@ def test_scale_blocks_and_output_are_heeded_on_ground_without_cover(tmp_path, ca
     assert "finds no cover" in picture
 
 
+def test_a_level_that_is_too_small_is_enlarged_and_the_scale_is_told(capsys):
+    assert main(["survey", "tiny.map"]) == 0
+    told, title = capsys.readouterr().out.splitlines()[:2]
+    scale = int(re.fullmatch(r"Tanks .* do not fit .* --scale (\d+)", told)[1])
+    assert f"bounds (0, 0, {4 * scale}, {2 * scale})" in title
+
+
 def test_a_real_city_has_room_for_a_crossfire(real_levels):
     city = ef.load_level(real_levels / "movingai" / "Berlin_0_256.map", scale=16)
     assert stage(city.world, 0).arc.crossfire.any()
@@ -60,7 +68,9 @@ def test_a_real_city_has_room_for_a_crossfire(real_levels):
     [
         ("missing.tmx", "missing.tmx: No such file"),
         ("cut.map", "cut.map"),
-        ("tiny.map", "enlarge the level with --scale"),
+        ("tiny.map --scale 1", "enlarge the level with --scale"),
+        ("tiny.map --blocks ground=all", "open it up with --blocks"),
+        ("tiny.map --level 1", "is for an LDtk project"),
         ("tiny.map --scale 0", "scale must be"),
         ("tiny.map --blocks wall", "NAME=FLAGS"),
         ("--scale 2", "need a LEVEL"),
@@ -71,5 +81,6 @@ def test_a_real_city_has_room_for_a_crossfire(real_levels):
 )
 def test_bad_input_is_one_line_that_names_the_cause(arguments, cause, capsys):
     assert main(["survey", *arguments.split()]) == 1
-    (line,) = capsys.readouterr().err.splitlines()
-    assert cause in line
+    printed, complaint = capsys.readouterr()
+    (line,) = complaint.splitlines()
+    assert (printed, cause in line) == ("", True)

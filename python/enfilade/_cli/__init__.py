@@ -7,8 +7,10 @@ from collections.abc import Sequence
 from importlib.metadata import version
 
 from enfilade._cli import battle, dogfight, survey
+from enfilade._cli.output import say
 
 _INTERRUPTED = 130  # What a shell reports for Ctrl-C.
+_PIPE_CLOSED = 141  # And for a program whose reader has gone.
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -30,12 +32,16 @@ def main(arguments: Sequence[str] | None = None) -> int:
     """Runs one command and returns its exit status. Bad input is one line on standard error."""
     if isinstance(sys.stdout, io.TextIOWrapper):  # Its encoding may lack a name's letters, or "°".
         sys.stdout.reconfigure(errors="backslashreplace")
-    options = _parser().parse_args(arguments)
     try:
+        options = _parser().parse_args(arguments)
         options.run(options)
+    except BrokenPipeError:  # A file was being saved to a pipe.
+        return _PIPE_CLOSED
     except (OSError, ValueError, MemoryError) as error:
-        print(f"enfilade: error: {_explain(error)}", file=sys.stderr)
+        say(f"enfilade: error: {_explain(error)}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         return _INTERRUPTED
+    finally:
+        say("", end="")  # Flushes what argparse has printed.
     return 0

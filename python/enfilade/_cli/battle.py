@@ -1,32 +1,82 @@
 """``enfilade battle``: runs a tank battle."""
 
 import argparse
+from contextlib import suppress
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
+
+import numpy as np
 
 from enfilade._angles import bearing
 from enfilade._battle import Battle
 from enfilade._cli.fight import add_fight_command, run_fight
+from enfilade._cli.ground import (
+    NoRoomError,
+    add_level_options,
+    check_seed,
+    choose_posts,
+    refuse_level_options,
+    set_up_on_level,
+)
+from enfilade._levels.load import is_level
 from enfilade._levels.village import village
 from enfilade._replay.replay import Replay
+from enfilade._results import Floats
+from enfilade._world.world import World
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+_LEAST_VIEW = 4000.0
+
 
 def add_command(commands: Any) -> None:
-    add_fight_command(commands, "battle", "eight against eight in the village").set_defaults(
-        run=_run
+    file_help = (
+        "a scenario, as --save writes it, or a Tiled, LDtk or Moving AI level to fight on "
+        "(default: eight against eight in the village)"
     )
+    parser = add_fight_command(commands, "battle", file_help)
+    add_level_options(parser)
+    parser.set_defaults(run=_run)
 
 
-def _village_battle() -> Battle:
-    level = village()
-    west, east = level.markers["west"][0], level.markers["east"][0]
-    battle = Battle(level.world)
-    for team, post, objective in (("blue", west, east), ("red", east, west)):
+def _meeting(world: World, blue: Floats, red: Floats, count: int) -> Battle:
+    """Two platoons, each of which drives to where the other starts."""
+    battle = Battle(world)
+    for team, post, objective in (("blue", blue, red), ("red", red, blue)):
         heading = float(bearing(post, objective))
-        battle.add_platoon(team, post, heading=heading, count=8, objective=objective)
+        battle.add_platoon(team, post, heading=heading, count=count, objective=objective)
     return battle
+
+
+def _level_battle(world: World, seed: int) -> Battle:
+    for blue, red in choose_posts(world, np.random.default_rng(seed)):
+        with suppress(ValueError):  # There is room for the leader, but not for the rest.
+            return _meeting(world, blue, red, count=4)
+    raise NoRoomError(world)
+
+
+def _load(options: argparse.Namespace) -> Battle:
+    if options.file is None or not is_level(options.file):
+        refuse_level_options(options)
+        if options.file is not None:
+            return Battle.load(options.file)
+        level = village()
+        return _meeting(level.world, level.markers["west"][0], level.markers["east"][0], count=8)
+    if options.save and Path(options.save).resolve() == Path(options.file).resolve():
+        raise ValueError(f"--save would replace the level, {options.file}")
+    check_seed(options.seed)
+    return set_up_on_level(options, lambda world: _level_battle(world, options.seed), drives=True)
+
+
+def _window(along: Floats, start: float, end: float) -> tuple[float, float]:
+    """An axis's limits, drawn in round the tracks where the level would dwarf them."""
+    low, high = float(np.nanmin(along)), float(np.nanmax(along))
+    half = max(_LEAST_VIEW, 1.5 * (high - low)) / 2
+    if abs(end - start) <= 2 * half:
+        return start, end
+    middle = min(max((low + high) / 2, min(start, end) + half), max(start, end) - half)
+    return (middle - half, middle + half) if start < end else (middle + half, middle - half)
 
 
 def _draw(replay: Replay) -> "Figure":
@@ -35,15 +85,11 @@ def _draw(replay: Replay) -> "Figure":
 
     figure, ax = offscreen_axes(11, 8.5)
     battle_tracks(replay, ax=ax)
+    x, y = replay.position.reshape(-1, 2).T
+    ax.set(xlim=_window(x, *ax.get_xlim()), ylim=_window(y, *ax.get_ylim()))
     figure.legend(loc="outside lower center", ncols=4, frameon=False, fontsize="small")
     return figure
 
 
 def _run(options: argparse.Namespace) -> None:
-    file = options.file
-    if file is not None and file.lower().endswith((".tmx", ".tmj", ".map")):
-        raise ValueError(
-            f"{file} is a level, with no platoons. `enfilade survey` takes one; to fight on it, "
-            "add platoons to ef.Battle(ef.load_level(path).world)"
-        )
-    run_fight(options, lambda: _village_battle() if file is None else Battle.load(file), _draw)
+    run_fight(options, lambda: _load(options), _draw)

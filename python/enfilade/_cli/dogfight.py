@@ -13,7 +13,8 @@ if TYPE_CHECKING:
 
 
 def add_command(commands: Any) -> None:
-    add_fight_command(commands, "dogfight", "a raid on a convoy").set_defaults(run=_run)
+    file_help = "a scenario, as --save writes it (default: a raid on a convoy)"
+    add_fight_command(commands, "dogfight", file_help).set_defaults(run=_run)
 
 
 def _draw(replay: Replay) -> "Figure":

@@ -2,16 +2,19 @@
 
 import argparse
 from collections.abc import Callable
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from enfilade._battle import Battle
 from enfilade._cli.output import (
     add_picture_option,
-    check_picture_name,
+    check_picture,
     save_picture,
+    say,
     warnings_as_lines,
 )
 from enfilade._dogfight import Dogfight
+from enfilade._files import check_writable
 from enfilade._replay.player.words import ending
 from enfilade._replay.replay import Replay
 
@@ -21,15 +24,10 @@ if TYPE_CHECKING:
 _MOST_LOSSES = 20
 
 
-def add_fight_command(commands: Any, name: str, default: str) -> argparse.ArgumentParser:
+def add_fight_command(commands: Any, name: str, file_help: str) -> argparse.ArgumentParser:
     summary = f"run a {name}, print how it ended, and save a picture and a page that plays it"
     parser: argparse.ArgumentParser = commands.add_parser(name, help=summary, description=summary)
-    parser.add_argument(
-        "file",
-        nargs="?",
-        metavar="FILE",
-        help=f"a scenario, as --save writes it (default: {default})",
-    )
+    parser.add_argument("file", nargs="?", metavar="FILE", help=file_help)
     parser.add_argument("--seed", type=int, default=0, help="default: 0")
     add_picture_option(parser, f"{name}.png", "; the page goes beside it, as .html")
     parser.add_argument("--save", metavar="JSON", help="also write the scenario, to edit")
@@ -59,19 +57,24 @@ def run_fight(
     load: Callable[[], Battle | Dogfight],
     draw: Callable[[Replay], "Figure"],
 ) -> None:
-    check_picture_name(options.output)
+    check_picture(options.output)
+    picture, page = options.output, options.output.with_suffix(".html")
+    check_writable(page)
+    if options.save:
+        check_writable(options.save)
+        if Path(options.save).resolve() in (picture.resolve(), page.resolve()):
+            raise ValueError(f"--save would replace the picture or the page, {options.save}")
     with warnings_as_lines():
         scenario = load()
         replay = scenario.run(options.seed)
-    print(_report(replay))
+    say(_report(replay))
 
-    picture, page = options.output, options.output.with_suffix(".html")
     with warnings_as_lines():  # Such as a letter that the font lacks.
         figure = draw(replay)
         figure.suptitle(_headline(replay), parse_math=False)
         save_picture(figure, picture, dpi=120)
     replay.save_html(page)
-    print(f"Saved {picture}, and {page} to watch in a browser")
+    say(f"Saved {picture}, and {page} to watch in a browser")
     if options.save:
         scenario.save(options.save)
-        print(f"Saved {options.save}")
+        say(f"Saved {options.save}")

@@ -6,6 +6,7 @@ from typing import Literal
 import numpy as np
 
 from enfilade._angles import bearing
+from enfilade._cli.ground import CLEARANCE, NoRoomError
 from enfilade._results import Floats, Ints
 from enfilade._tactics.cover import Cover, find_cover
 from enfilade._tactics.escape import Escape, EscapeArc, escape_arc, plan_escape
@@ -19,7 +20,6 @@ NAMES = ("B1", "B2", "B3", "B4", "R1", "R2", "R3", "R4")
 TEAM = np.repeat([0, 1], 4)
 ENEMIES = np.array([np.flatnonzero(team != TEAM) for team in TEAM])
 
-CLEARANCE = 40.0  # A hull can pivot in this radius.
 SPEED = 100.0
 _SPACING = 150.0
 _RINGS = np.array([(0.0, 380.0), (400.0, 800.0)])[TEAM]  # Blue has driven into an ambush.
@@ -99,9 +99,7 @@ def _placements(world: World, rng: np.random.Generator) -> Floats:
         placed = free.any(axis=1)
         centers, position = centers[placed], np.concatenate([position, chosen], axis=1)[placed]
     if len(position) == 0:
-        raise ValueError(
-            f"found no room for 8 tanks of 64 by 40 in {world!r}; enlarge the level with --scale"
-        )
+        raise NoRoomError(world)
     return position
 
 

@@ -5,17 +5,16 @@ from typing import Any
 
 import numpy as np
 
-from enfilade._cli.output import (
-    add_picture_option,
-    check_picture_name,
-    save_picture,
-    warnings_as_lines,
+from enfilade._cli.ground import (
+    add_level_options,
+    check_seed,
+    refuse_level_options,
+    set_up_on_level,
 )
+from enfilade._cli.output import add_picture_option, check_picture, save_picture, say
 from enfilade._cli.skirmish import ENEMIES, NAMES, SPEED, Skirmish, stage
-from enfilade._levels import load_level, parse_blocks
 from enfilade._levels.village import village
 from enfilade._results import Bools, Floats
-from enfilade._world.world import World
 
 
 def add_command(commands: Any) -> None:
@@ -26,30 +25,22 @@ def add_command(commands: Any) -> None:
         "crossfire, and where each should drive, hide and aim, and saves a picture of it.",
     )
     parser.add_argument(
-        "level", nargs="?", metavar="LEVEL", help="a Tiled or Moving AI map (default: the village)"
+        "file",
+        nargs="?",
+        metavar="LEVEL",
+        help="a Tiled, LDtk or Moving AI level (default: the village)",
     )
-    parser.add_argument(
-        "--scale", type=float, default=1, help="multiplies LEVEL's size; a tank is 64 by 40"
-    )
-    parser.add_argument(
-        "--blocks",
-        action="append",
-        metavar="NAME=FLAGS",
-        help="what a layer or class of LEVEL stops, such as hedge=sight+movement; may be repeated",
-    )
+    add_level_options(parser)
     parser.add_argument("--seed", type=int, default=0, help="picks the placement (default: 0)")
     add_picture_option(parser, "survey.png")
     parser.set_defaults(run=_run)
 
 
-def _load(options: argparse.Namespace) -> World:
-    if options.level is None:
-        if options.blocks or options.scale != 1:
-            raise ValueError("--scale and --blocks need a LEVEL")
-        return village().world
-    with warnings_as_lines():
-        level = load_level(options.level, blocks=parse_blocks(options.blocks), scale=options.scale)
-    return level.world
+def _stage(options: argparse.Namespace) -> Skirmish:
+    if options.file is None:
+        refuse_level_options(options)
+        return stage(village().world, options.seed)
+    return set_up_on_level(options, lambda world: stage(world, options.seed), drives=False)
 
 
 def _point(point: Floats) -> str:
@@ -95,14 +86,12 @@ def _table(fight: Skirmish) -> str:
 
 
 def _run(options: argparse.Namespace) -> None:
-    if options.seed < 0:
-        raise ValueError(f"--seed must be 0 or more, not {options.seed}")
-    check_picture_name(options.output)
-    world = _load(options)
-    fight = stage(world, options.seed)
-    print(f"{options.level or 'The village'}: {world!r}, seed {options.seed}\n")
-    print(_table(fight))
-    print(
+    check_seed(options.seed)
+    check_picture(options.output)
+    fight = _stage(options)
+    say(f"{options.file or 'The village'}: {fight.world!r}, seed {options.seed}\n")
+    say(_table(fight))
+    say(
         "\nCrossfire is the angle that the threats span. Headings grow from +x toward +y. Cover "
         f"hides\nfrom that many enemies. Gunners lead targets that drive at {SPEED:g} px/s."
     )
@@ -110,4 +99,4 @@ def _run(options: argparse.Namespace) -> None:
     from enfilade._cli.survey_picture import draw  # matplotlib is slow to import.
 
     save_picture(draw(fight), options.output, dpi=100)
-    print(f"Saved {options.output}")
+    say(f"Saved {options.output}")

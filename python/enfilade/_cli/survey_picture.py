@@ -7,7 +7,8 @@ from matplotlib.figure import Figure
 from matplotlib.patches import FancyArrowPatch
 
 from enfilade import plot
-from enfilade._cli.skirmish import CLEARANCE, NAMES, TEAM, TEAMS, Skirmish
+from enfilade._cli.ground import CLEARANCE
+from enfilade._cli.skirmish import NAMES, TEAM, TEAMS, Skirmish
 from enfilade._defaults import SIGHT_RANGE, THREAT_RANGE
 from enfilade._results import Floats
 from enfilade._tactics.cover import explain_cover

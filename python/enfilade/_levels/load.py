@@ -1,5 +1,6 @@
 """One call for every level format."""
 
+import re
 import warnings
 from collections.abc import Mapping
 from pathlib import Path
@@ -21,6 +22,18 @@ from enfilade._world.shapes import MAX_COORDINATE, Blocks
 TILED_SUFFIXES = (".tmx", ".tmj", ".json", ".xml")
 LDTK_SUFFIXES = (".ldtk", ".ldtkl")
 SUFFIXES = (*TILED_SUFFIXES, *LDTK_SUFFIXES, ".map")
+LEVEL_KEY = re.compile(rb'"(orientation|jsonVersion)"\s*:', re.IGNORECASE)
+
+
+def is_level(path: PathLike) -> bool:
+    """Whether a file is meant for `load_level`. Scenarios share the suffix .json with levels."""
+    file = Path(path)
+    if file.suffix.lower() != ".json":
+        return file.suffix.lower() in SUFFIXES
+    if not file.is_file():
+        return False
+    with file.open("rb") as opened:
+        return bool(LEVEL_KEY.search(opened.read(MAX_FILE_BYTES)))
 
 
 def load_level(
