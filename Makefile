@@ -5,7 +5,7 @@ BIN := $(VENV)/bin
 PIP_INSTALL := $(BIN)/python -m pip install --quiet --no-compile --disable-pip-version-check
 unexport PYTHONDONTWRITEBYTECODE # Packages are byte-compiled on first use, not on install.
 
-CORE := $(wildcard csrc/*/*.[ch])
+CORE := $(wildcard csrc/*/*.[ch] csrc/*/*/*.[ch])
 C_FILES := $(CORE) $(wildcard examples/*.[ch] tests/*/*.[ch] benchmarks/*.[ch])
 TIDY_TARGETS := $(addprefix tidy/,$(filter %.c,$(CORE)))
 PYTHON_INCLUDES = $(shell $(BIN)/python -c 'import numpy, sysconfig; \

@@ -13,8 +13,8 @@ import numpy
 from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
 
-SOURCES = sorted(path.as_posix() for path in Path("csrc").glob("*/*.c"))
-HEADERS = sorted(path.as_posix() for path in Path("csrc").glob("*/*.h"))
+SOURCES = sorted(path.as_posix() for path in Path("csrc").rglob("*.c"))
+HEADERS = sorted(path.as_posix() for path in Path("csrc").rglob("*.h"))
 
 # A fused multiply-add rounds once, which would change results from one machine to the next.
 GNU_FLAGS = ["-std=c11", "-O3", "-ffp-contract=off", "-fno-math-errno", "-fvisibility=hidden"]

@@ -14,11 +14,13 @@ GROUNDS = ("village", "field", "city")
 
 @cache
 def ground(name: str) -> ef.World:
-    """Return the village, field 200, or Berlin_0_256 at 32 pixels a cell."""
+    """Return the village, field 200, Berlin_0_256 at 32 pixels a cell, or battleground at 16."""
     if name == "village":
         return ef.village().world
     if name == "city":
         return ef.World.from_grid(workloads.city().solid, cell_size=32)
+    if name == "forest":
+        return ef.load_level(workloads.level_path("movingai/battleground.map"), scale=16).world
     field = workloads.field(200)
     return field.world((0, 0, field.side, field.side))
 

@@ -48,7 +48,7 @@ RESULTS = {
     "Replay",
     "Result",
     "Shapes",
-    "Simulation",
+    "Fight",
     "Sweep",
     "Unfinished",
 }

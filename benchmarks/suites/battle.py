@@ -5,36 +5,107 @@ Eight against eight on field 200, from posts 2,000 to 3,000 px apart by path, fo
 battle, but not preparing the world's paths. A tick is compared with 128 of Embree's sight lines on
 the same field. For scaling, ten such fights share field 2,000, and both sizes run for 25 s, by
 when most tanks are still alive. The row for two workers is in wall time.
+
+The calls from Python are made tick by tick through the first 20 s of the same battles, and include
+the tick itself. `think` includes making its `Units` from arrays that the game has already.
 """
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import asdict
 from functools import partial
+from typing import Any
 
 import numpy as np
 
 import enfilade as ef
-from benchmarks import arenas, workloads
-from benchmarks.harness import Row, best_times, duration, if_available, timed_row
+from benchmarks import arenas, released, workloads
+from benchmarks.harness import (
+    Row,
+    best_readings,
+    best_times,
+    duration,
+    if_available,
+    seconds_for,
+    timed_row,
+)
 from benchmarks.peers import embree
 
 LINES_FOR_A_TICK = 128
 
 
 def _tick_seconds(*groups: list[ef.Battle], seeds: int) -> list[float]:
-    def ticks(battles: list[ef.Battle]) -> int:
-        return sum(battle.run_many(range(seeds)).ticks.sum() for battle in battles)
-
-    counts = [ticks(battles) for battles in groups]
-    times = best_times(*(partial(ticks, battles) for battles in groups))
+    counts = [_ticks(battles, seeds) for battles in groups]
+    times = best_times(*(partial(_ticks, battles, seeds) for battles in groups))
     return [seconds / count for seconds, count in zip(times, counts, strict=True)]
 
 
 def _against_embree(quick: bool) -> Row:
-    battles = [arenas.encounter("field", seed) for seed in range(2 if quick else 12)]
-    [tick] = _tick_seconds(battles, seeds=4)
+    [tick] = _tick_seconds(_battles(quick), seeds=4)
     lines = LINES_FOR_A_TICK * embree.sight_line_seconds(20_000 if quick else workloads.SEGMENTS)
     return timed_row("a tick of 16 tanks", tick, f"{LINES_FOR_A_TICK} Embree lines", lines, 1)
+
+
+def _battles(quick: bool, skill: str = "veteran") -> list[ef.Battle]:
+    side, world = {"skill": skill}, arenas.ground("field")
+    seeds = range(2 if quick else 12)
+    return [arenas.face_off(world, arenas.spawns("field", seed), side, side) for seed in seeds]
+
+
+def _ticks(battles: list[ef.Battle], seeds: int = 4) -> int:
+    return sum(int(battle.run_many(range(seeds)).ticks.sum()) for battle in battles)
+
+
+def _fighting(quick: bool) -> Callable[[], int]:
+    return partial(_ticks, _battles(quick))
+
+
+def _against_the_release(quick: bool) -> Row:
+    """The two fight different fights, so each time is divided by its own number of ticks."""
+    ours = _fighting(quick)
+    with released.timer(partial(_fighting, quick)) as (their_ticks, theirs):
+        our_time, their_time = best_readings(partial(seconds_for, ours), theirs)
+    ticks = our_time / ours(), their_time / their_ticks
+    return timed_row("a tick of 16 tanks", ticks[0], released.NAME, ticks[1], 1 / 1.15)
+
+
+def _frames(battle: ef.Battle) -> list[tuple[dict[str, Any], ef.Controls]]:
+    """Return the arrays of each tick's units, and the controls that its crews gave."""
+    simulation, brain, frames = battle.start(), battle.brain(), []
+    while simulation.time < 20 and not simulation.done:
+        units = simulation.units
+        frames.append((asdict(units), brain.think(1 / 30, units)))
+        simulation.step(frames[-1][1])
+    return frames
+
+
+def _calls_from_python(quick: bool) -> Iterator[Row]:
+    battles = _battles(quick)
+    films = [(battle, _frames(battle)) for battle in battles]
+    frame_count = sum(len(frames) for _, frames in films)
+
+    def think() -> None:
+        for battle, frames in films:
+            brain = battle.brain()
+            for arrays, _ in frames:
+                brain.think(1 / 30, ef.Units(**arrays))
+
+    def step() -> None:
+        for battle, frames in films:
+            simulation = battle.start()
+            for _, controls in frames:
+                simulation.step(controls)
+
+    def start() -> None:
+        for battle in battles * 20:
+            battle.start()
+
+    fight, *times = best_times(partial(_ticks, battles), think, step, start)
+    tick = fight / _ticks(battles)
+    names = ("`think` for 16 tanks", "`step` with `Controls` for 16 tanks", "`start`")
+    counts = frame_count, frame_count, 20 * len(battles)
+    for name, seconds, count, most in zip(names, times, counts, (3, 2, 10), strict=True):
+        yield timed_row(name, seconds / count, f"{most} ticks", most * tick, 1)
 
 
 def _crowded(fights: int, seed: int) -> ef.Battle:
@@ -54,6 +125,8 @@ def _crowded(fights: int, seed: int) -> ef.Battle:
 
 def run(quick: bool) -> Iterator[Row]:
     yield if_available("a tick of 16 tanks", _against_embree, quick)
+    yield if_available("a tick of 16 tanks", _against_the_release, quick)
+    yield from _calls_from_python(quick)
 
     few = [_crowded(1, seed) for seed in range(1 if quick else 10)]
     small, large = _tick_seconds(few, [_crowded(10, 0)], seeds=3)

@@ -1,253 +1,158 @@
-// A battle's life: its cache, its start, the order of a tick, and the verdict.
 #include "battle/battle.h"
 
-#include <stdlib.h>
+static const ef_field manual_fields[] = {{"manual", EF_FLAG, 0, sizeof(bool)}};
 
-static const char *find_fault(const ef_battle *battle) {
-    const ef_simulation *simulation = battle->simulation;
-    const ef_table *tables = simulation->tables;
-    if (!battle->world || simulation->terrain.path_map_count != battle->platoon_count ||
-        battle->tank_count == 0 || battle->tank_count > EF_MAX_TANKS ||
-        tables[EF_CONTACT_ROWS].count != battle->platoon_count * EF_CONTACTS) {
-        return "the battle's tables do not fit together";
-    }
-    size_t next = 0;
-    for (size_t i = 0; i < battle->platoon_count; i++) {
-        const ef_platoon *platoon = &battle->platoons[i];
-        bool fits = (size_t)platoon->first == next && next + platoon->count <= battle->tank_count &&
-                    (size_t)platoon->route_first + platoon->route_count <= tables[EF_ROUTE].count;
-        for (int32_t member = 0; fits && member < platoon->count; member++, next++) {
-            const ef_tank *tank = &battle->tanks[next];
-            fits = (size_t)tank->platoon == i && tank->team < simulation->match->team_count;
+#define CONTROL(member, type) EF_NAMED_FIELD(#member, ef_seat, controls.member, type)
+
+static const ef_field seat_fields[] = {
+    {CONTROL(throttle, EF_REAL), 0, -1, 1},
+    {CONTROL(steer, EF_REAL), 0, -1, 1},
+    {CONTROL(turret_heading, EF_REAL), EF_MAYBE_NAN, EF_ANY_ANGLE},
+    {CONTROL(fire, EF_FLAG)},
+    {CONTROL(aim_high, EF_FLAG)},
+    {EF_FIELD(ef_seat, fired, EF_FLAG), EF_UNHASHED},
+    {EF_FIELD(ef_seat, hit_from, EF_REAL), EF_UNHASHED | EF_MAYBE_NAN, EF_ANY_ANGLE},
+};
+
+static const ef_layout manual_layout = EF_TANK_LAYOUT("players", bool, manual_fields);
+static const ef_layout seat_layout = EF_TANK_LAYOUT("seats", ef_seat, seat_fields);
+
+static const ef_layout *own_layout(size_t index) {
+    static const ef_layout *const layouts[] = {&manual_layout, &seat_layout, &ef_objective_layout};
+    return index < EF_COUNT_OF(layouts) ? layouts[index] : NULL;
+}
+
+static const ef_layout *battle_layout(size_t index) {
+    const ef_layout *(*const parts[])(size_t) = {ef_brain_layout, ef_physics_layout, own_layout};
+    for (size_t part = 0; part < EF_COUNT_OF(parts); part++) {
+        const ef_layout *layout = parts[part](index);
+        if (layout) {
+            return layout;
         }
-        for (int section = 0; fits && section < 2; section++) {
-            int32_t leader = platoon->leaders[section];
-            fits = leader < 0 || (leader >= platoon->first && (size_t)leader < next);
-        }
-        if (!fits) {
-            return "a platoon does not fit its tanks or its route";
+        for (size_t i = 0; parts[part](i); i++) {
+            index--;
         }
     }
-    return next == battle->tank_count ? NULL : "a tank has no platoon";
+    return NULL;
 }
 
-// Insertion sort, since little changes in a tick. Ties go by index, so the order has no history.
-static void sort_places(ef_battle *battle) {
-    ef_place *places = battle->places;
-    for (size_t i = 0; i < battle->tank_count; i++) {
-        ef_place place = places[i];
-        place.position = battle->tanks[place.tank].position;
-        size_t at = i;
-        for (; at > 0 && (places[at - 1].position.x > place.position.x ||
-                          (places[at - 1].position.x == place.position.x &&
-                           places[at - 1].tank > place.tank));
-             at--) {
-            places[at] = places[at - 1];
-        }
-        places[at] = place;
-    }
-}
-
-static const ef_place *first_from(const ef_place *places, size_t count, double x) {
-    while (count > 1) {
-        size_t half = count / 2;
-        places += places[half - 1].position.x < x ? half : 0;
-        count -= half;
-    }
-    return places + (places->position.x < x);
-}
-
-ef_places ef_places_near(const ef_battle *battle, ef_vec2 a, ef_vec2 b, double reach) {
-    const ef_place *begin =
-        first_from(battle->places, battle->tank_count, ef_min(a.x, b.x) - reach);
-    const ef_place *end = first_from(battle->places, battle->tank_count, ef_max(a.x, b.x) + reach);
-    return (ef_places){begin, end < begin ? begin : end};
-}
-
-static void measure_bodies(ef_battle *battle) {
-    for (size_t i = 0; i < battle->tank_count; i++) {
-        const ef_platoon *platoon = ef_platoon_of(battle, &battle->tanks[i]);
-        const ef_tank_design *design = &platoon->tank;
-        battle->bodies[i] = (ef_body){
-            .radius = ef_length((ef_vec2){design->length, design->width}) / 2,
-            .turn_step = design->turn_rate * battle->dt,
-            .turret_step = design->turret_rate * battle->dt,
-            .shell_speed = design->shell_speed,
-            .lead = platoon->tactics.lead ? platoon->skill.lead : 0,
-        };
-        battle->places[i] = (ef_place){.tank = (int32_t)i, .team = battle->tanks[i].team};
-        battle->largest_radius = ef_max(battle->largest_radius, battle->bodies[i].radius);
-        battle->longest_move = ef_max(
-            battle->longest_move, ef_max(design->top_speed, design->reverse_speed) * battle->dt);
-    }
-    sort_places(battle);
-}
-
-// The first platoon with a map owns the search for it.
-static size_t search_owner(const ef_battle *battle, size_t platoon) {
-    const void *const *maps = battle->simulation->terrain.path_maps;
-    size_t owner = 0;
-    while (maps[owner] != maps[platoon]) {
-        owner++;
-    }
-    return owner;
-}
-
-static bool allocate(ef_battle *battle) {
-    battle->bodies = calloc(battle->tank_count, sizeof *battle->bodies);
-    battle->places = calloc(battle->tank_count, sizeof *battle->places);
-    battle->searches = calloc(battle->platoon_count, sizeof(ef_path_search *));
-    bool allocated = battle->bodies && battle->places && battle->searches;
-    for (size_t i = 0; allocated && i < battle->platoon_count; i++) {
-        size_t owner = search_owner(battle, i);
-        const ef_path_map *map = battle->simulation->terrain.path_maps[i];
-        battle->searches[i] =
-            owner == i ? calloc(1, ef_path_search_bytes(map)) : battle->searches[owner];
-        allocated = battle->searches[i] != NULL;
-    }
-    return allocated;
-}
-
-const char *ef_open_battle(ef_simulation *simulation) {
+static const char *open_lone_brain(ef_simulation *simulation) {
     ef_battle *battle = calloc(1, sizeof *battle);
     simulation->cache = battle;
-    if (!battle) {
-        simulation->out_of_memory = true;
-        return NULL;
-    }
-    const ef_table *tables = simulation->tables;
-    *battle = (ef_battle){
-        .simulation = simulation,
-        .world = simulation->terrain.world,
-        .tanks = tables[EF_TANKS].rows,
-        .platoons = tables[EF_PLATOONS].rows,
-        .contacts = tables[EF_CONTACT_ROWS].rows,
-        .shells = tables[EF_SHELLS].rows,
-        .route = tables[EF_ROUTE].rows,
-        .tank_count = tables[EF_TANKS].count,
-        .platoon_count = tables[EF_PLATOONS].count,
-        .shells_per_tank = tables[EF_SHELLS].count / ef_max_size(tables[EF_TANKS].count, 1),
-        .dt = simulation->match->tick_seconds,
-    };
-    const char *fault = find_fault(battle);
-    if (fault) {
-        return fault;
-    }
-    if (!allocate(battle)) {
-        simulation->out_of_memory = true;
-        return NULL;
-    }
-    measure_bodies(battle);
-    // Spawning is the same for every seed, and so is done once, on a state that has no leaders.
-    if (simulation->match->tick == 0 && battle->platoons[0].leaders[0] < 0) {
-        fault = ef_spawn_tanks(battle);
-        sort_places(battle);
-    }
-    return fault;
+    simulation->out_of_memory = !battle;
+    return battle ? ef_open_brain(&battle->brain, simulation) : NULL;
 }
 
-void ef_close_battle(ef_simulation *simulation) {
-    ef_battle *battle = simulation->cache;
-    for (size_t i = 0; battle->searches && i < battle->platoon_count; i++) {
-        if (search_owner(battle, i) == i) {
-            free(battle->searches[i]);
-        }
+// The crews have the maps and the scratch memory already, so the referee borrows them.
+static double measure_drive(void *context, size_t tank, ef_vec2 from, ef_vec2 to) {
+    const ef_crew *crew = &((const ef_brain *)context)->crews[tank];
+    return ef_path_length(crew->map, crew->search, ef_nearest_free(crew->map, from, EF_INF), to);
+}
+
+static const char *open_battle(ef_simulation *simulation) {
+    const char *fault = open_lone_brain(simulation);
+    if (fault || simulation->out_of_memory) {
+        return fault;
     }
-    free((void *)battle->searches);
-    free(battle->bodies);
-    free(battle->places);
-    free(battle->nearby.items);
+    ef_battle *battle = simulation->cache;
+    size_t count = battle->brain.crew_count;
+    battle->referee = (ef_referee){simulation,
+                                   count,
+                                   ef_rows_of(simulation, &ef_roster_layout),
+                                   ef_rows_of(simulation, &ef_design_layout),
+                                   ef_rows_of(simulation, &ef_objective_layout),
+                                   measure_drive,
+                                   &battle->brain};
+    battle->manual = ef_rows_of(simulation, &manual_layout);
+    battle->seats = ef_rows_of(simulation, &seat_layout);
+    battle->controls = calloc(count, sizeof *battle->controls);
+    simulation->out_of_memory = !battle->controls || !ef_open_physics(&battle->physics, simulation);
+    return NULL;
+}
+
+static void close_battle(ef_simulation *simulation) {
+    ef_battle *battle = simulation->cache;
+    ef_close_brain(&battle->brain);
+    ef_close_physics(&battle->physics);
+    free(battle->controls);
     free(battle);
 }
 
-void ef_start_battle(ef_simulation *simulation, uint64_t seed) {
+static void start(ef_simulation *simulation, uint64_t seed) {
+    ef_seed_brain(&((ef_battle *)simulation->cache)->brain, seed);
+}
+
+// The physics does not know whom a shot is meant for, so its events get that here.
+static void name_targets(const ef_battle *battle, ef_simulation *simulation, size_t first_event) {
+    for (size_t i = first_event; i < simulation->events.count; i++) {
+        ef_event *event = &simulation->events.items[i];
+        event->other =
+            event->kind == EF_FIRED ? battle->brain.crews[event->unit].target : event->other;
+    }
+}
+
+static void step(ef_simulation *simulation) {
     ef_battle *battle = simulation->cache;
-    for (size_t i = 0; i < battle->tank_count; i++) {
-        battle->tanks[i].random = ef_random_stream(seed, i);
-    }
-    for (size_t i = 0; i < battle->platoon_count; i++) {
-        battle->platoons[i].random = ef_random_stream(seed, EF_MAX_TANKS + i);
-    }
-}
+    size_t count = battle->brain.crew_count;
+    size_t first_event = simulation->events.count;
+    ef_units units = ef_physics_units(&battle->physics);
 
-void ef_report(ef_battle *battle, ef_battle_event kind, const ef_tank *tank, int32_t other,
-               ef_vec2 point, double value) {
-    ef_event event = {0, kind, ef_index_of(battle, tank), other, {point.x, point.y, 0}, value};
-    ef_log_event(battle->simulation, event);
-}
-
-static void think(ef_battle *battle) {
-    for (size_t i = 0; i < battle->platoon_count; i++) {
-        ef_perceive(battle, &battle->platoons[i]);
+    ef_think(&battle->brain, simulation->match->tick_seconds, &units, battle->manual,
+             battle->controls);
+    for (size_t i = 0; i < count; i++) {
+        if (battle->manual[i]) {
+            battle->controls[i] = battle->seats[i].controls;
+        }
     }
-    for (size_t i = 0; i < battle->platoon_count; i++) {
-        ef_platoon *platoon = &battle->platoons[i];
-        ef_order orders[EF_PLATOON_SIZE];
-        ef_command_platoon(battle, platoon, orders);
-        for (int32_t member = 0; member < platoon->count; member++) {
-            ef_tank *tank = &battle->tanks[platoon->first + member];
-            if (tank->alive && !tank->manual) {
-                ef_drive(battle, tank, orders[member]);
+    ef_step_physics(&battle->physics, battle->controls);
+    ef_judge(&battle->referee, &units);
+
+    name_targets(battle, simulation, first_event);
+    for (size_t i = 0; i < count; i++) {
+        const ef_unit *tank = &units.tanks[i];
+        battle->seats[i].fired |= tank->fired;
+        if (!isnan(tank->hit_from)) {
+            battle->seats[i].hit_from = tank->hit_from;
+            // A wreck shows as one from the tick of its death, even if that is the battle's last.
+            if (tank->health <= 0) {
+                ef_brain_note_wreck(&battle->brain, i);
             }
         }
     }
 }
 
-// Every platoon with an objective is there, and has come to rest.
-static bool have_arrived(const ef_battle *battle) {
-    bool any = false;
-    for (size_t i = 0; i < battle->platoon_count; i++) {
-        const ef_platoon *platoon = &battle->platoons[i];
-        bool has_objective = platoon->route_count > 0 && !platoon->patrols;
-        for (int32_t member = 0; has_objective && member < platoon->count; member++) {
-            const ef_tank *tank = &battle->tanks[platoon->first + member];
-            if (tank->alive && !(platoon->arrived && ef_is_absent(tank->goal) &&
-                                 tank->behavior != EF_MAKING_WAY && tank->speed == 0)) {
-                return false;
-            }
-            any |= tank->alive;
+void ef_battle_take_controls(ef_battle *battle, const bool *manual, const ef_controls *controls) {
+    for (size_t i = 0; i < battle->brain.crew_count; i++) {
+        ef_seat *seat = &battle->seats[i];
+        battle->manual[i] = manual && manual[i];
+        *seat = (ef_seat){EF_NEUTRAL_CONTROLS, false, EF_NAN};
+        if (battle->manual[i]) {
+            seat->controls = (ef_controls){
+                ef_clamp(controls[i].throttle, -1, 1), ef_clamp(controls[i].steer, -1, 1),
+                ef_wrap_angle(controls[i].turret_heading), controls[i].fire, controls[i].aim_high};
         }
     }
-    return any;
 }
 
-static bool shells_are_flying(const ef_battle *battle) {
-    bool flying = false;
-    for (size_t i = 0; i < battle->tank_count * battle->shells_per_tank; i++) {
-        flying |= !ef_is_absent(battle->shells[i].position);
-    }
-    return flying;
+ef_unit ef_battle_unit(const ef_battle *battle, size_t tank) {
+    ef_unit unit = battle->physics.units[tank];
+    unit.fired = battle->seats[tank].fired;
+    unit.hit_from = battle->seats[tank].hit_from;
+    return unit;
 }
 
-static void judge(const ef_battle *battle, ef_match *match) {
-    int32_t survivor = -1;
-    for (size_t i = 0; i < battle->tank_count; i++) {
-        const ef_tank *tank = &battle->tanks[i];
-        if (tank->alive && survivor >= 0 && tank->team != survivor) {
-            return;
-        }
-        survivor = tank->alive ? tank->team : survivor;
-    }
-    if (survivor < 0) {
-        match->outcome = EF_DRAW;
-    } else if (match->team_count < 2) {
-        match->outcome = have_arrived(battle) ? EF_ARRIVED : EF_RUNNING;
-    } else if (match->tick >= match->tick_limit || !shells_are_flying(battle)) {
-        // Until then, a dead tank's last shell could still make it a draw.
-        match->outcome = EF_VICTORY;
-        match->winner = survivor;
-    }
+void ef_lone_brain_think(ef_simulation *simulation, double dt, const ef_units *units,
+                         const bool *manual, ef_controls *controls) {
+    ef_brain *brain = &((ef_battle *)simulation->cache)->brain;
+    simulation->match->tick += simulation->match->tick < EF_MAX_TICKS;
+    simulation->time = brain->clock->now + dt;
+    ef_think(brain, dt, units, manual, controls);
 }
 
-void ef_step_battle(ef_simulation *simulation) {
-    ef_battle *battle = simulation->cache;
-    battle->now = simulation->match->tick * battle->dt;
-    if (simulation->match->tick % EF_THINK_TICKS == 1) {
-        think(battle);
-    }
-    ef_move_hulls(battle);
-    sort_places(battle);
-    ef_work_guns(battle);
-    ef_fly_shells(battle);
-    judge(battle, simulation->match);
-}
+const ef_simulator ef_battle_simulator = {
+    "battle", battle_layout, ef_tank_event_kinds, open_battle, close_battle, start, step,
+};
+
+const ef_simulator ef_brain_simulator = {
+    "brain", ef_brain_layout, ef_tank_event_kinds, open_lone_brain, close_battle, start, NULL,
+};

@@ -23,7 +23,9 @@
     X(command)                                                                                     \
     X(flight)                                                                                      \
     X(simulation)                                                                                  \
-    X(state)
+    X(state)                                                                                       \
+    X(setup)                                                                                       \
+    X(battle)
 #define DECLARE(area) extern const ef_exports ef_##area##_exports;
 #define LIST(area) &ef_##area##_exports,
 EACH_AREA(DECLARE)

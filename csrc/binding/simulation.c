@@ -47,6 +47,7 @@ static PyObject *advance(PyObject *module, PyObject *arguments) {
     ef_keeper *keeper = PyCapsule_GetContext(capsule);
     ef_buffer frames = {0};
     simulation->logs_events = true;
+    simulation->logs_notes = records;
     simulation->out_of_memory |= records && !ef_record_frame(simulation, &frames);
     bool interrupted = false;
     keeper->busy = true;

@@ -11,10 +11,15 @@
 typedef struct {
     PyObject *terrain; // Keeps the world and the path maps alive.
     bool busy;         // A thread is stepping it without the GIL.
-    const void *path_maps[];
+    const ef_path_map *path_maps[];
 } ef_keeper;
 
 // These return NULL with an exception set.
 const ef_simulator *ef_find_simulator(const char *name);
+// `items` is empty, or a world followed by path maps. Free the keeper, or wrap a simulation with
+// it.
+ef_keeper *ef_keep_terrain(PyObject *items, ef_terrain *terrain);
+// Takes over both, even if it fails. A NULL simulation stands for memory that ran out.
+PyObject *ef_wrap_simulation(ef_simulation *simulation, ef_keeper *keeper);
 // Refuses one that another thread is stepping.
 ef_simulation *ef_idle_simulation(PyObject *capsule);

@@ -1,6 +1,7 @@
 // Makes simulations from arrays, and gives their state back as arrays, all by the field tables.
 #include "binding/simulation.h"
 
+#include "battle/battle.h"
 #include "binding/path.h"
 #include "binding/world.h"
 #include "dogfight/dogfight.h"
@@ -11,7 +12,8 @@ static const int numpy_types[] = {
     [EF_REAL] = NPY_DOUBLE, [EF_INT] = NPY_INT32, [EF_FLAG] = NPY_BOOL, [EF_BITS] = NPY_UINT64};
 
 const ef_simulator *ef_find_simulator(const char *name) {
-    static const ef_simulator *const simulators[] = {&ef_battle_simulator, &ef_dogfight_simulator};
+    static const ef_simulator *const simulators[] = {&ef_battle_simulator, &ef_brain_simulator,
+                                                     &ef_dogfight_simulator};
     for (size_t i = 0; i < EF_COUNT_OF(simulators); i++) {
         if (strcmp(simulators[i]->name, name) == 0) {
             return simulators[i];
@@ -46,6 +48,17 @@ static PyObject *tuple_of_names(const char *const *names) {
     return tuple;
 }
 
+static PyObject *initial_values(const ef_field *field) {
+    PyObject *tuple = PyTuple_New((Py_ssize_t)field->initial_count);
+    for (size_t i = 0; tuple && i < field->initial_count; i++) {
+        PyObject *number = PyFloat_FromDouble(field->initial[i]);
+        if (!number || PyTuple_SetItem(tuple, (Py_ssize_t)i, number) < 0) {
+            Py_CLEAR(tuple);
+        }
+    }
+    return tuple;
+}
+
 static PyObject *describe_simulator(PyObject *module, PyObject *arguments) {
     (void)module;
     const char *name = NULL;
@@ -57,12 +70,13 @@ static PyObject *describe_simulator(PyObject *module, PyObject *arguments) {
         for (const ef_field *field = layout->fields;
              fields && field < layout->fields + layout->field_count; field++) {
             ef_field_range range = ef_range_of(field, 0);
-            PyObject *row = Py_BuildValue("ssNniiNzddN", layout->name, field->name,
-                                          PyArray_DescrFromType(numpy_types[field->type]),
-                                          (Py_ssize_t)(field->bytes / ef_value_bytes(field->type)),
-                                          field->flags & EF_SETTING, field->flags & EF_RECORDED,
-                                          tuple_of_names(field->labels), field->indexes, range.low,
-                                          range.high, PyBool_FromLong(field->flags & EF_MAYBE_NAN));
+            PyObject *row = Py_BuildValue(
+                "ssNniiNzddNNzi", layout->name, field->name,
+                PyArray_DescrFromType(numpy_types[field->type]), (Py_ssize_t)ef_field_width(field),
+                field->flags & EF_SETTING, field->flags & EF_RECORDED,
+                tuple_of_names(field->labels), field->indexes, range.low, range.high,
+                PyBool_FromLong(field->flags & EF_MAYBE_NAN), initial_values(field),
+                field->expected, field->length_power);
             if (!row || PyList_Append(fields, row) < 0) {
                 Py_CLEAR(fields);
             }
@@ -79,8 +93,7 @@ static void destroy_simulation(PyObject *capsule) {
     free(keeper);
 }
 
-// `items` is empty, or a world followed by path maps.
-static ef_keeper *keep_terrain(PyObject *items, ef_terrain *terrain) {
+ef_keeper *ef_keep_terrain(PyObject *items, ef_terrain *terrain) {
     Py_ssize_t count = PyTuple_Size(items);
     ef_keeper *keeper = calloc(1, sizeof *keeper + (size_t)count * sizeof(void *));
     if (!keeper) {
@@ -89,16 +102,34 @@ static ef_keeper *keep_terrain(PyObject *items, ef_terrain *terrain) {
     }
     *terrain = (ef_terrain){NULL, keeper->path_maps, count > 0 ? (size_t)count - 1 : 0};
     for (Py_ssize_t i = 0; i < count; i++) {
-        const void **slot = i == 0 ? &terrain->world : &keeper->path_maps[i - 1];
-        *slot = PyCapsule_GetPointer(PyTuple_GetItem(items, i),
-                                     i == 0 ? EF_WORLD_CAPSULE : EF_PATH_MAP_CAPSULE);
-        if (!*slot) {
+        const void *item = PyCapsule_GetPointer(PyTuple_GetItem(items, i),
+                                                i == 0 ? EF_WORLD_CAPSULE : EF_PATH_MAP_CAPSULE);
+        if (!item) {
             free(keeper);
             return NULL;
+        }
+        if (i == 0) {
+            terrain->world = item;
+        } else {
+            keeper->path_maps[i - 1] = item;
         }
     }
     keeper->terrain = items;
     return keeper;
+}
+
+PyObject *ef_wrap_simulation(ef_simulation *simulation, ef_keeper *keeper) {
+    PyObject *capsule = simulation
+                            ? PyCapsule_New(simulation, EF_SIMULATION_CAPSULE, destroy_simulation)
+                            : PyErr_NoMemory();
+    if (!capsule) {
+        ef_destroy_simulation(simulation);
+        free(keeper);
+        return NULL;
+    }
+    Py_INCREF(keeper->terrain);
+    PyCapsule_SetContext(capsule, keeper);
+    return capsule;
 }
 
 static PyObject *new_simulation(const ef_simulator *simulator, PyObject *row_counts,
@@ -113,22 +144,9 @@ static PyObject *new_simulation(const ef_simulator *simulator, PyObject *row_cou
         }
     }
     ef_terrain terrain;
-    ef_keeper *keeper = keep_terrain(terrain_items, &terrain);
-    if (!keeper) {
-        return NULL;
-    }
-    ef_simulation *simulation = ef_create_simulation(simulator, counts, terrain);
-    PyObject *capsule = simulation
-                            ? PyCapsule_New(simulation, EF_SIMULATION_CAPSULE, destroy_simulation)
-                            : PyErr_NoMemory();
-    if (!capsule) {
-        ef_destroy_simulation(simulation);
-        free(keeper);
-        return NULL;
-    }
-    Py_INCREF(terrain_items);
-    PyCapsule_SetContext(capsule, keeper);
-    return capsule;
+    ef_keeper *keeper = ef_keep_terrain(terrain_items, &terrain);
+    return keeper ? ef_wrap_simulation(ef_create_simulation(simulator, counts, terrain), keeper)
+                  : NULL;
 }
 
 // Fields are numbered through all the tables, in the order that describe_simulator lists them.
@@ -245,7 +263,37 @@ static PyObject *read_field(PyObject *module, PyObject *arguments) {
     return field ? read_bytes(&simulation->tables[table], field) : NULL;
 }
 
+static PyObject *count_rows(PyObject *module, PyObject *capsule) {
+    (void)module;
+    const ef_simulation *simulation = ef_idle_simulation(capsule);
+    PyObject *counts = simulation ? PyTuple_New((Py_ssize_t)simulation->table_count) : NULL;
+    for (size_t i = 0; counts && i < simulation->table_count; i++) {
+        PyObject *count = PyLong_FromSize_t(simulation->tables[i].count);
+        if (!count || PyTuple_SetItem(counts, (Py_ssize_t)i, count) < 0) {
+            Py_CLEAR(counts);
+        }
+    }
+    return counts;
+}
+
+static PyObject *copy_simulation(PyObject *module, PyObject *capsule) {
+    (void)module;
+    const ef_simulation *original = ef_idle_simulation(capsule);
+    ef_terrain terrain;
+    ef_keeper *keeper =
+        original ? ef_keep_terrain(((ef_keeper *)PyCapsule_GetContext(capsule))->terrain, &terrain)
+                 : NULL;
+    ef_simulation *copy = keeper ? ef_copy_simulation(original) : NULL;
+    if (copy) {
+        copy->terrain = terrain; // The original's list of maps goes when it does.
+    }
+    return keeper ? ef_wrap_simulation(copy, keeper) : NULL;
+}
+
 static PyMethodDef methods[] = {
+    {"count_rows", count_rows, METH_O, "count_rows(simulation: object, /) -> tuple[int, ...]"},
+    {"copy_simulation", copy_simulation, METH_O,
+     "copy_simulation(simulation: object, /) -> object"},
     {"describe_simulator", describe_simulator, METH_VARARGS,
      "describe_simulator(name: str, /) -> tuple[list[tuple[Any, ...]], tuple[str, ...]]"},
     {"create_simulation", create_simulation, METH_VARARGS,

@@ -304,6 +304,10 @@ static void step(ef_simulation *simulation) {
     judge(sky, contested, simulation->match);
 }
 
+static const ef_layout *layout(size_t index) {
+    return index < EF_COUNT_OF(layouts) ? &layouts[index] : NULL;
+}
+
 const ef_simulator ef_dogfight_simulator = {
-    "dogfight", layouts, EF_COUNT_OF(layouts), event_kinds, open_sky, close_sky, start, step,
+    "dogfight", layout, event_kinds, open_sky, close_sky, start, step,
 };

@@ -1,6 +1,5 @@
 #include "geometry/shape.h"
 
-#include "geometry/cast.h"
 #include "math/trig.h"
 
 ef_shape ef_make_box(ef_vec2 center, ef_vec2 size, double angle) {
@@ -56,18 +55,4 @@ double ef_shape_distance(const ef_shape *shape, ef_vec2 point) {
     ef_vec2 beyond = {fabs(local.x) - shape->half.x, fabs(local.y) - shape->half.y};
     double outside = ef_length((ef_vec2){ef_max(beyond.x, 0), ef_max(beyond.y, 0)});
     return outside + ef_min(ef_max(beyond.x, beyond.y), 0) - shape->radius;
-}
-
-bool ef_line_touches(const ef_shape *shape, ef_line line) {
-    return ef_any(ef_wide_touches(ef_splat_shape(shape), ef_splat_line(line)));
-}
-
-bool ef_shape_stops(const ef_shape *shape, ef_line line, ef_exemption exempt) {
-    return ef_any(ef_wide_stops(ef_splat_shape(shape), ef_splat_line(line), exempt));
-}
-
-ef_collision ef_first_collision(const ef_shape *shape, ef_line line) {
-    ef_wide_contact collision = ef_wide_first_contact(ef_splat_shape(shape), ef_splat_line(line));
-    ef_wide2 normal = ef_select2(collision.touches, collision.normal, ef_splat2((ef_vec2){0, 0}));
-    return (ef_collision){ef_lane(collision.fraction, 0), ef_lane2(normal, 0)};
 }

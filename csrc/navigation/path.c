@@ -119,6 +119,10 @@ bool ef_can_share_paths(const ef_world *a, const ef_world *b) {
            ef_same_point(a->bounds.high, b->bounds.high);
 }
 
+double ef_path_map_radius(const ef_path_map *map) {
+    return map->preparation->navmesh.radius;
+}
+
 size_t ef_path_search_bytes(const ef_path_map *map) {
     return ef_search_bytes(&map->ground.mesh);
 }

@@ -26,6 +26,8 @@ bool ef_can_share_paths(const ef_world *a, const ef_world *b);
 ef_path_map *ef_derive_path_map(const ef_path_map *map, const ef_world *world,
                                 ef_interrupt interrupt);
 
+double ef_path_map_radius(const ef_path_map *map);
+
 // One thread's working memory for one map: this many bytes, zeroed before the first query and
 // aligned as malloc does. Queries allocate nothing, and no answer depends on an earlier query.
 typedef struct ef_path_search ef_path_search;

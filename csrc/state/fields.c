@@ -14,7 +14,7 @@ size_t ef_value_bytes(ef_field_type type) {
 }
 
 static char *cell(const ef_table *table, const ef_field *field, size_t row) {
-    return (char *)table->rows + row * table->layout->row_bytes + field->offset;
+    return (char *)ef_table_row(table, row) + field->offset;
 }
 
 static value load(const char *from, ef_field_type type) {
@@ -35,21 +35,36 @@ void ef_write_field(ef_table *table, const ef_field *field, const void *dense) {
     }
 }
 
+void ef_set_number(void *row, const ef_field *field, size_t index, double number) {
+    value raw = {.bits = 0};
+    if (field->type == EF_REAL) {
+        raw.real = number;
+    } else if (field->type == EF_INT) {
+        raw.integer = (int32_t)number;
+    } else if (field->type == EF_FLAG) {
+        raw.flag = number != 0;
+    }
+    size_t step = ef_value_bytes(field->type);
+    memcpy((char *)row + field->offset + index * step, &raw, step);
+}
+
+void ef_reset_row(const ef_layout *layout, void *row) {
+    for (size_t i = 0; i < layout->field_count; i++) {
+        const ef_field *field = &layout->fields[i];
+        double none = field->type == EF_INT && field->low == -1 ? -1 : 0;
+        none = field->flags & EF_MAYBE_NAN ? EF_NAN : none;
+        for (size_t at = 0; at < ef_field_width(field); at++) {
+            ef_set_number(row, field, at, at < field->initial_count ? field->initial[at] : none);
+        }
+    }
+}
+
 void ef_reset_table(ef_table *table) {
-    for (size_t i = 0; i < table->layout->field_count; i++) {
-        const ef_field *field = &table->layout->fields[i];
-        value initial = {.bits = 0};
-        if (field->flags & EF_MAYBE_NAN) {
-            initial.real = EF_NAN;
-        } else if (field->type == EF_INT && field->low == -1) {
-            initial.integer = -1;
-        }
-        size_t step = ef_value_bytes(field->type);
-        for (size_t row = 0; row < table->count; row++) {
-            for (size_t at = 0; at < field->bytes; at += step) {
-                memcpy(cell(table, field, row) + at, &initial, step);
-            }
-        }
+    if (table->count > 0) {
+        ef_reset_row(table->layout, table->rows);
+    }
+    for (size_t row = 1; row < table->count; row++) {
+        memcpy(ef_table_row(table, row), table->rows, table->layout->row_bytes);
     }
 }
 
@@ -100,7 +115,8 @@ static uint64_t canonical_bits(value raw, ef_field_type type) {
 uint64_t ef_hash_table(const ef_table *table, uint64_t hash) {
     for (size_t i = 0; i < table->layout->field_count; i++) {
         const ef_field *field = &table->layout->fields[i];
-        for (size_t row = 0; !(field->flags & EF_SETTING) && row < table->count; row++) {
+        for (size_t row = 0; !(field->flags & (EF_SETTING | EF_UNHASHED)) && row < table->count;
+             row++) {
             for (size_t at = 0; at < field->bytes; at += ef_value_bytes(field->type)) {
                 value raw = load(cell(table, field, row) + at, field->type);
                 hash = ef_mix_bits(hash + 1) ^ canonical_bits(raw, field->type);

@@ -1,8 +1,8 @@
 // Field tables: one description of a simulator's state, from which it is viewed, recorded, hashed
 // and checked.
 //
-// State is a few tables of pointer-free rows. A field is one column of a table, and only fields
-// ever leave the core, so the layout of a row is free to change.
+// State is a few tables of rows. A field is one column of a table, and only fields ever leave the
+// core, so the layout of a row is free to change. A member that is no field is a cache.
 #pragma once
 
 #include "math/column.h"
@@ -19,6 +19,7 @@ enum {
     EF_RECORDED = 1 << 1,  // A replay keeps it for every tick.
     EF_CONTROL = 1 << 2,   // The caller may write it between ticks.
     EF_MAYBE_NAN = 1 << 3, // NaN stands for none, and is the initial value.
+    EF_UNHASHED = 1 << 4,  // It depends on how the caller cut the fight into steps.
 };
 
 // Any value that the field admits must be safe to step from, since a restored state may be damaged.
@@ -30,9 +31,21 @@ typedef struct {
     double low, high;          // Inclusive. With both 0, a number may be within EF_LARGEST_STATE.
     const char *indexes;       // The table that it holds a row of. With low = -1, -1 is none.
     const char *const *labels; // For an enumeration: its names, ending with NULL.
+    // Its first values, if they are not 0 or none. For a setting, this is its default.
+    const double *initial;
+    size_t initial_count;
+    // For a setting that users give: see settings.h.
+    const char *expected; // Completes "<name> must be ...".
+    int length_power;     // 1 for a length, a speed or an acceleration, and -1 for "per length".
 } ef_field;
 
 #define EF_LARGEST_STATE 1e30
+#define EF_ANY_ANGLE -8, 8
+#define EF_ANY_PLACE -4e9, 4e9
+#define EF_UNIT_LENGTH -2, 2
+#define EF_INITIALLY(...)                                                                          \
+    .initial = (const double[]){__VA_ARGS__},                                                      \
+    .initial_count = sizeof((double[]){__VA_ARGS__}) / sizeof(double)
 
 // The start of a field's initialiser: {EF_FIELD(ef_tank, position, EF_REAL), EF_RECORDED}.
 #define EF_FIELD(row, member, type) EF_NAMED_FIELD(#member, row, member, type)
@@ -44,9 +57,14 @@ typedef struct {
     size_t row_bytes;
     const ef_field *fields;
     size_t field_count;
+    // If set, it has `rows_each` rows for each row of this earlier table.
+    const char *parent;
+    size_t rows_each;
 } ef_layout;
 
-#define EF_LAYOUT(name, row, fields) {name, sizeof(row), fields, EF_COUNT_OF(fields)}
+#define EF_LAYOUT(name, row, fields) EF_CHILD_LAYOUT(name, row, fields, NULL, 0)
+#define EF_CHILD_LAYOUT(name, row, fields, parent, rows_each)                                      \
+    {name, sizeof(row), fields, EF_COUNT_OF(fields), parent, rows_each}
 
 typedef struct {
     const ef_layout *layout;
@@ -58,13 +76,25 @@ typedef struct {
 #define EF_COLUMN(rows, member)                                                                    \
     ((ef_column){(const double *)&(rows)[0].member, sizeof((rows)[0]) / sizeof(double)})
 
+static inline void *ef_table_row(const ef_table *table, size_t row) {
+    return (char *)table->rows + row * table->layout->row_bytes;
+}
+
 size_t ef_value_bytes(ef_field_type type);
+
+static inline size_t ef_field_width(const ef_field *field) {
+    return field->bytes / ef_value_bytes(field->type);
+}
+
+// Sets one of a field's values in a row. The number must be in the field's range.
+void ef_set_number(void *row, const ef_field *field, size_t index, double number);
 
 // Between a table and a dense array with `field->bytes` for each row.
 void ef_read_field(const ef_table *table, const ef_field *field, void *dense);
 void ef_write_field(ef_table *table, const ef_field *field, const void *dense);
 
-// Gives each field its initial value: NaN or -1 where that stands for none, and otherwise 0.
+// Gives each field its initial value: its own, or NaN or -1 where that stands for none, or else 0.
+void ef_reset_row(const ef_layout *layout, void *row);
 void ef_reset_table(ef_table *table);
 
 typedef struct {
@@ -76,5 +106,5 @@ ef_field_range ef_range_of(const ef_field *field, size_t indexed_rows);
 // Whether a dense array of `rows` rows is valid.
 bool ef_field_admits(const ef_field *field, const void *dense, size_t rows, size_t indexed_rows);
 
-// Folds every field but the settings into `hash`. All NaNs count as one.
+// Folds every field but the settings and the unhashed into `hash`. All NaNs count as one.
 uint64_t ef_hash_table(const ef_table *table, uint64_t hash);

@@ -6,9 +6,9 @@ static const char *const outcomes[] = {"", "victory", "draw", "timeout", "arrive
 
 static const ef_field match_fields[] = {
     {EF_FIELD(ef_match, tick_seconds, EF_REAL), EF_SETTING, 1e-3, 1},
-    {EF_FIELD(ef_match, tick_limit, EF_INT), EF_SETTING, 1, 1e8},
+    {EF_FIELD(ef_match, tick_limit, EF_INT), EF_SETTING, 1, EF_MAX_TICKS},
     {EF_FIELD(ef_match, team_count, EF_INT), EF_SETTING, 0, 1 << 20},
-    {EF_FIELD(ef_match, tick, EF_INT), 0, 0, 1e8},
+    {EF_FIELD(ef_match, tick, EF_INT), 0, 0, EF_MAX_TICKS},
     {EF_FIELD(ef_match, outcome, EF_INT), .labels = outcomes},
     {EF_FIELD(ef_match, winner, EF_INT), 0, -1, 1 << 20},
 };
@@ -16,11 +16,31 @@ static const ef_field match_fields[] = {
 static const ef_layout match_layout = EF_LAYOUT("match", ef_match, match_fields);
 
 size_t ef_table_count(const ef_simulator *simulator) {
-    return simulator->layout_count + 1;
+    size_t count = 0;
+    while (ef_layout_of(simulator, count)) {
+        count++;
+    }
+    return count;
 }
 
 const ef_layout *ef_layout_of(const ef_simulator *simulator, size_t table) {
-    return table == EF_MATCH ? &match_layout : &simulator->layouts[table - 1];
+    return table == EF_MATCH ? &match_layout : simulator->layout(table - 1);
+}
+
+static size_t rows_named(const ef_simulation *simulation, const char *name) {
+    const ef_table *table = simulation->tables;
+    while (strcmp(table->layout->name, name) != 0) {
+        table++;
+    }
+    return table->count;
+}
+
+ef_table *ef_table_of(ef_simulation *simulation, const ef_layout *layout) {
+    ef_table *table = simulation->tables;
+    while (table->layout != layout) {
+        table++;
+    }
+    return table;
 }
 
 ef_simulation *ef_create_simulation(const ef_simulator *simulator, const size_t *counts,
@@ -34,7 +54,9 @@ ef_simulation *ef_create_simulation(const ef_simulator *simulator, const size_t 
     for (size_t i = 0; i < simulation->table_count; i++) {
         ef_table *table = &simulation->tables[i];
         table->layout = ef_layout_of(simulator, i);
-        table->count = i == EF_MATCH ? 1 : counts[i];
+        const char *parent = table->layout->parent;
+        table->count = parent ? rows_named(simulation, parent) * table->layout->rows_each
+                              : (i == EF_MATCH ? 1 : counts[i]);
         table->rows = calloc(ef_max_size(table->count, 1), table->layout->row_bytes);
         if (!table->rows) {
             ef_destroy_simulation(simulation);
@@ -79,12 +101,7 @@ ef_simulation *ef_copy_simulation(const ef_simulation *original) {
 
 bool ef_simulation_admits(const ef_simulation *simulation, size_t table, const ef_field *field,
                           const void *dense) {
-    size_t indexed_rows = 0;
-    for (size_t i = 0; field->indexes && i < simulation->table_count; i++) {
-        if (strcmp(simulation->tables[i].layout->name, field->indexes) == 0) {
-            indexed_rows = simulation->tables[i].count;
-        }
-    }
+    size_t indexed_rows = field->indexes ? rows_named(simulation, field->indexes) : 0;
     return ef_field_admits(field, dense, simulation->tables[table].count, indexed_rows);
 }
 
@@ -94,6 +111,7 @@ void ef_step_simulation(ef_simulation *simulation) {
     }
     ef_match *match = simulation->match;
     match->tick++;
+    simulation->time = match->tick * match->tick_seconds;
     simulation->simulator->step(simulation);
     if (match->outcome == EF_RUNNING && match->tick >= match->tick_limit) {
         match->outcome = EF_TIMEOUT;
@@ -102,6 +120,7 @@ void ef_step_simulation(ef_simulation *simulation) {
 
 void ef_log_event(ef_simulation *simulation, ef_event event) {
     event.tick = simulation->match->tick;
+    event.time = simulation->time;
     if (simulation->logs_events && !EF_APPEND(simulation->events, event)) {
         simulation->out_of_memory = true;
     }

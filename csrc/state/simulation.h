@@ -1,10 +1,12 @@
-// What the battle and the dogfight share: tables of state, a clock, a verdict and a log of events.
+// What battles, brains and dogfights share: tables of state, a clock, a verdict and a log of
+// events.
 //
 // To run one: create it, write its fields, open it, start it, and step it until it is over. To
 // restore one, write every field and leave out the start.
 #pragma once
 
 #include "math/list.h"
+#include "navigation/path.h"
 #include "state/fields.h"
 
 typedef enum { EF_RUNNING, EF_VICTORY, EF_DRAW, EF_TIMEOUT, EF_ARRIVED } ef_outcome;
@@ -22,19 +24,19 @@ typedef struct {
     int32_t tick, kind;
     int32_t unit, other; // Rows of table 1, or -1.
     ef_vec3 point;
-    double value;
+    double value, time;
 } ef_event;
 
 typedef EF_LIST(char) ef_buffer;
 
 // The ground that a battle is fought on. It is borrowed, and must outlive the simulation.
 typedef struct {
-    const void *world;            // An ef_world.
-    const void *const *path_maps; // An ef_path_map for each platoon.
+    const ef_world *world;
+    const ef_path_map *const *path_maps; // One for each size of tank, in any order.
     size_t path_map_count;
 } ef_terrain;
 
-enum { EF_MAX_TABLES = 8, EF_MATCH = 0, EF_UNITS = 1 };
+enum { EF_MAX_TABLES = 48, EF_MAX_TICKS = 100000000, EF_MATCH = 0, EF_UNITS = 1 };
 
 typedef struct ef_simulation {
     const struct ef_simulator *simulator;
@@ -43,35 +45,43 @@ typedef struct ef_simulation {
     ef_match *match;
     ef_terrain terrain;
     void *cache; // The simulator's own. It is never state: no result may depend on its history.
+    double time; // What events are stamped with.
     bool logs_events;
+    bool logs_notes; // Notes are events that only explain a decision to the replay player.
     EF_LIST(ef_event) events;
     bool out_of_memory; // Set during a step. The state is then unreliable.
 } ef_simulation;
 
 typedef struct ef_simulator {
     const char *name;
-    // Its tables, numbered from 1. The first is "units", with the setting `team` and at least
-    // `position`, `heading`, `alive`, `health`, `behavior`, `goal` and `target` recorded.
-    const ef_layout *layouts;
-    size_t layout_count;
+    // Its tables after the match, from 0, and then NULL. The first has a row for each unit.
+    const ef_layout *(*layout)(size_t index);
     const char *const *event_kinds; // Ends with NULL.
     // Checks what the field table cannot, and makes the cache. Returns what is wrong, or NULL. If
     // memory runs out it sets out_of_memory.
     const char *(*open)(ef_simulation *simulation);
     void (*close)(ef_simulation *simulation); // Called only if there is a cache.
     void (*start)(ef_simulation *simulation, uint64_t seed);
-    void (*step)(ef_simulation *simulation); // Sets the outcome and winner, but for a timeout.
+    // Sets the outcome and winner, but for a timeout. NULL if the caller keeps the clock.
+    void (*step)(ef_simulation *simulation);
 } ef_simulator;
 
-extern const ef_simulator ef_battle_simulator;
-
 size_t ef_table_count(const ef_simulator *simulator);
+// NULL past the last.
 const ef_layout *ef_layout_of(const ef_simulator *simulator, size_t table);
 
-// `counts` has the rows of each table. Returns NULL if memory runs out.
+// `counts` has the rows of each table; those of a table with a parent are not read. Returns NULL if
+// memory runs out.
 ef_simulation *ef_create_simulation(const ef_simulator *simulator, const size_t *counts,
                                     ef_terrain terrain);
 void ef_destroy_simulation(ef_simulation *simulation);
+
+// The simulation must have a table with this layout.
+ef_table *ef_table_of(ef_simulation *simulation, const ef_layout *layout);
+
+static inline void *ef_rows_of(ef_simulation *simulation, const ef_layout *layout) {
+    return ef_table_of(simulation, layout)->rows;
+}
 
 // An opened copy of an opened simulation, without its events. NULL if memory runs out.
 ef_simulation *ef_copy_simulation(const ef_simulation *original);
@@ -81,13 +91,14 @@ bool ef_simulation_admits(const ef_simulation *simulation, size_t table, const e
                           const void *dense);
 
 static inline bool ef_is_running(const ef_simulation *simulation) {
-    return simulation->match->outcome == EF_RUNNING && !simulation->out_of_memory;
+    return simulation->match->outcome == EF_RUNNING && !simulation->out_of_memory &&
+           simulation->simulator->step;
 }
 
 // Does nothing unless it is running.
 void ef_step_simulation(ef_simulation *simulation);
 
-// Fills in the tick. Does nothing unless events are logged.
+// Fills in the tick and the time. Does nothing unless events are logged.
 void ef_log_event(ef_simulation *simulation, ef_event event);
 
 // The same on every platform.

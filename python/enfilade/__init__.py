@@ -4,7 +4,17 @@ import importlib as _importlib
 import typing as _typing
 
 from enfilade._angles import bearing, turn_toward, wrap_angle
-from enfilade._battle import Battle, BattleSimulation, Controls, Doctrine, Skill, Tactics, Tank
+from enfilade._battle import (
+    Battle,
+    BattleSimulation,
+    Brain,
+    Controls,
+    Doctrine,
+    Skill,
+    Tactics,
+    Tank,
+    Units,
+)
 from enfilade._config import show_config
 from enfilade._dogfight import (
     ChaseAssist,
@@ -60,6 +70,7 @@ __all__ = [
     "Battle",
     "BattleSimulation",
     "Blocks",
+    "Brain",
     "Chase",
     "ChaseAssist",
     "ChaseMode",
@@ -97,6 +108,7 @@ __all__ = [
     "Tactics",
     "Tank",
     "Unfinished",
+    "Units",
     "World",
     "armor_impact",
     "assign_targets",

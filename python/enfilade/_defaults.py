@@ -1,22 +1,22 @@
-"""Default figures for sight, escape and aim, shared by signatures and settings classes.
+"""Default figures for sight, escape and aim, which several signatures share with the crews.
 
 Distances are in pixels, times in seconds and angles in radians.
 """
 
-from math import radians
+from enfilade._settings import DOCTRINE, TANK
 
-FOV = radians(120)
-SIGHT_RANGE = 1300.0
-HULL_FOV = radians(90)
-HULL_SIGHT_RANGE = 500.0
-HEARING_RANGE = 250.0
+FOV = TANK.fov
+SIGHT_RANGE = TANK.sight_range
+HULL_FOV = TANK.hull_fov
+HULL_SIGHT_RANGE = TANK.hull_range
+HEARING_RANGE = TANK.hearing_range
 
-HULL_LENGTH = 64.0
-HULL_WIDTH = 40.0
+HULL_LENGTH = TANK.length
+HULL_WIDTH = TANK.width
 
-THREAT_RANGE = 750.0
-CROSSFIRE_SPAN = radians(110)
-PROBE_LENGTH = 200.0
-PROBE_ANGLE = radians(25)
+THREAT_RANGE = DOCTRINE.threat_range
+CROSSFIRE_SPAN = DOCTRINE.crossfire_span
+PROBE_LENGTH = DOCTRINE.probe_length
+PROBE_ANGLE = DOCTRINE.probe_angle
 
-SHELL_SPEED = 500.0
+SHELL_SPEED = TANK.shell_speed

@@ -1,12 +1,11 @@
 """What battles and dogfights share: running a scenario, and stepping a simulation."""
 
-import copy
 import operator
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from dataclasses import dataclass
 from math import ceil
-from typing import Any, Generic, Self, TypeVar
+from typing import Any, ClassVar, Generic, Self, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,23 +14,34 @@ from enfilade import _core
 from enfilade._events import event_table
 from enfilade._replay.archive import Header
 from enfilade._replay.replay import Replay
+from enfilade._replay.schema import COLUMNS, EVENT
 from enfilade._results import Bools, Floats, Ints, Result
-from enfilade._state import State
+from enfilade._state import Arrays, State
 
 TICKS_PER_SECOND = 30
 TIME_LIMIT = 180.0
 MAX_TIME_LIMIT = 86400.0
 
 
-def match_settings(time_limit: float, team_count: int) -> dict[str, float]:
-    """The fields of the table that every simulator has."""
+def tick_limit(time_limit: float) -> int:
     if not 0 < time_limit <= MAX_TIME_LIMIT:
         raise ValueError(f"time_limit must be above 0 and at most 86400 seconds, not {time_limit}")
+    return max(1, ceil(round(time_limit * TICKS_PER_SECOND, 6)))
+
+
+def match_settings(time_limit: float, team_count: int) -> dict[str, float]:
+    """The fields of the table that every simulator has."""
     return {
         "match.tick_seconds": 1 / TICKS_PER_SECOND,
-        "match.tick_limit": max(1, ceil(round(time_limit * TICKS_PER_SECOND, 6))),
+        "match.tick_limit": tick_limit(time_limit),
         "match.team_count": team_count,
     }
+
+
+def read_ticks(ticks: int) -> int:
+    if operator.index(ticks) < 0:
+        raise ValueError(f"ticks must be 0 or more, not {ticks}")
+    return ticks
 
 
 def read_seed(seed: int) -> int:
@@ -76,35 +86,104 @@ class Outcomes(Result):
     state_hash: NDArray[np.uint64]
 
 
-class Simulation:
-    """A fight in progress. A copy or a pickle continues identically.
+class Fight:
+    """Units with minds of their own. A copy or a pickle continues identically."""
 
-    Its arrays have a row for each unit. They are read-only copies, which later steps leave alone.
-    """
+    # The tables that hold each unit's team, its place and what it means to do.
+    _roster: ClassVar[str] = "units"
+    _bodies: ClassVar[str] = "units"
+    _minds: ClassVar[str] = "units"
 
     def __init__(self, state: State) -> None:
         self._state = state
 
     def copy(self) -> Self:
-        """An independent simulation in the same state."""
+        """An independent one in the same state."""
         twin = object.__new__(type(self))
-        vars(twin).update(vars(self), _state=copy.copy(self._state))
+        vars(twin).update(vars(self), _state=self._state.copy())
         return twin
 
     def __copy__(self) -> Self:
         return self.copy()
 
+    def _labelled(self, name: str) -> NDArray[np.str_]:
+        return np.array(self._state.layout.fields[name].labels).take(self._state[name])
+
+    def _event_times(self, raw: NDArray[np.void]) -> Floats:
+        return raw["time"]
+
+    @property
+    def events(self) -> NDArray[np.void]:
+        """All that has happened so far, as in `Replay.events`."""
+        raw, kinds = self._state.raw_events(), self._state.layout.event_kinds
+        return event_table(raw, self._event_times(raw), kinds, self.position.shape[1])
+
+    @property
+    def team(self) -> NDArray[np.str_]:
+        """Each unit's team."""
+        return np.array((*self._state.setup.teams, "")).take(self._state[f"{self._roster}.team"])
+
+    @property
+    def position(self) -> Floats:
+        """Shape (n, 2) in a battle and (n, 3) in a dogfight."""
+        return self._state[f"{self._bodies}.position"]
+
+    @property
+    def heading(self) -> Floats:
+        """Where each unit faces, in radians."""
+        return self._state[f"{self._bodies}.heading"]
+
+    @property
+    def behavior(self) -> NDArray[np.str_]:
+        """What each unit is doing, by name."""
+        return self._labelled(f"{self._minds}.behavior")
+
+    @property
+    def goal(self) -> Floats:
+        """Where each unit is making for; NaN if nowhere."""
+        return self._state[f"{self._minds}.goal"]
+
+    @property
+    def target(self) -> NDArray[Any]:
+        """The unit that each is aiming at, or −1."""
+        return self._state[f"{self._minds}.target"]
+
+
+class Simulation(Fight):
+    """A fight in progress. A copy or a pickle continues identically.
+
+    Its arrays have a row for each unit. They are read-only copies, which later steps leave alone.
+    """
+
     def __repr__(self) -> str:
         status = f"{self.outcome} {self.winner}".strip() or "running"
         return f"<{type(self).__name__} at {self.time:.1f} s: {status}>"
 
-    def _advance(self, ticks: int) -> None:
-        if operator.index(ticks) < 0:
-            raise ValueError(f"ticks must be 0 or more, not {ticks}")
-        _core.advance(self._state.native, ticks, False)
+    def _event_times(self, raw: NDArray[np.void]) -> Floats:
+        return raw["tick"].astype(np.float64) / TICKS_PER_SECOND
 
-    def _labelled(self, name: str) -> NDArray[np.str_]:
-        return np.array(self._state.layout.fields[name].labels).take(self._state[name])
+    def _as_stored(self, recorded: Arrays) -> Arrays:
+        """What was recorded, under the names of the replay file."""
+        return recorded
+
+    def _record(self, seed: int) -> Replay:
+        state, setup = self._state, self._state.setup
+        arrays = self._as_stored(state.record())
+        kind: Any = setup.kind
+        header = Header(
+            kind,
+            setup.teams,
+            setup.names,
+            state.layout.fields[f"{self._minds}.behavior"].labels,
+            state.layout.event_kinds,
+            seed,
+            TICKS_PER_SECOND,
+            self.winner,
+            self.outcome,
+            self.state_hash,
+        )
+        events = state.raw_events()[list(EVENT.names or ())].astype(EVENT)
+        return Replay(header, setup.world, {name: arrays[name] for name in COLUMNS[kind]}, events)
 
     @property
     def tick(self) -> int:
@@ -137,32 +216,9 @@ class Simulation:
         return _core.state_hash(self._state.native)
 
     @property
-    def events(self) -> NDArray[np.void]:
-        """All that has happened so far, as in `Replay.events`."""
-        kinds = self._state.layout.event_kinds
-        return event_table(
-            self._state.raw_events(), kinds, TICKS_PER_SECOND, self.position.shape[1]
-        )
-
-    @property
     def names(self) -> tuple[str, ...]:
         """Each unit's name."""
         return self._state.setup.names
-
-    @property
-    def team(self) -> NDArray[np.str_]:
-        """Each unit's team."""
-        return np.array((*self._state.setup.teams, "")).take(self._state["units.team"])
-
-    @property
-    def position(self) -> Floats:
-        """Shape (n, 2) in a battle and (n, 3) in a dogfight."""
-        return self._state["units.position"]
-
-    @property
-    def heading(self) -> Floats:
-        """Where each unit faces, in radians."""
-        return self._state["units.heading"]
 
     @property
     def alive(self) -> Bools:
@@ -173,21 +229,6 @@ class Simulation:
     def health(self) -> Floats:
         """What each unit has left."""
         return self._state["units.health"]
-
-    @property
-    def behavior(self) -> NDArray[np.str_]:
-        """What each unit is doing, by name."""
-        return self._labelled("units.behavior")
-
-    @property
-    def goal(self) -> Floats:
-        """Where each unit is making for; NaN if nowhere."""
-        return self._state["units.goal"]
-
-    @property
-    def target(self) -> NDArray[Any]:
-        """The unit that each is aiming at, or −1."""
-        return self._state["units.target"]
 
 
 SimulationT = TypeVar("SimulationT", bound=Simulation)
@@ -210,18 +251,7 @@ class Scenario(ABC, Generic[SimulationT]):
 
     def run(self, seed: int = 0) -> Replay:
         """Fight to the end, recording every tick. One seed always gives the same fight."""
-        simulation = self.start(seed)
-        state = simulation._state
-        arrays = state.record()
-        header = Header.of(
-            state.setup,
-            seed=read_seed(seed),
-            ticks_per_second=TICKS_PER_SECOND,
-            winner=simulation.winner,
-            outcome=simulation.outcome,
-            state_hash=simulation.state_hash,
-        )
-        return Replay(header, state.setup.world, arrays, state.raw_events())
+        return self.start(seed)._record(read_seed(seed))
 
     def run_many(self, seeds: Iterable[int], workers: int = 1) -> Outcomes:
         """Fight once for each seed, keeping only how it ended.

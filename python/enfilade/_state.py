@@ -2,61 +2,28 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cache
-from typing import Any, NamedTuple, Self, TypeAlias
+from typing import Any, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from enfilade import _core
+from enfilade._state_layout import Layout, layout_of
 from enfilade._world.paths import path_map
 from enfilade._world.world import World, native
 
 # Keys are "table.field", such as "units.position".
 Arrays: TypeAlias = dict[str, NDArray[Any]]
+Counts: TypeAlias = Mapping[str, int]
 
 MAX_RECORDED_BYTES = 2**30
 
 # ef_event, as the core logs it.
 RAW_EVENT = np.dtype(
     [(name, np.int32) for name in ("tick", "kind", "unit", "other")]
-    + [(name, np.float64) for name in ("x", "y", "z", "value")]
+    + [(name, np.float64) for name in ("x", "y", "z", "value", "time")]
 )
-
-
-class Field(NamedTuple):
-    number: int
-    table: str
-    dtype: np.dtype[Any]
-    shape: tuple[int, ...]  # Of one row.
-    is_setting: bool
-    is_recorded: bool
-    labels: tuple[str, ...]
-    indexes: str | None
-    low: float
-    high: float  # For an index, this depends on the table instead.
-    may_be_nan: bool
-
-
-class Layout(NamedTuple):
-    fields: dict[str, Field]
-    event_kinds: tuple[str, ...]
-
-    @property
-    def tables(self) -> list[str]:
-        return list(dict.fromkeys(field.table for field in self.fields.values()))
-
-
-@cache
-def layout_of(kind: str) -> Layout:
-    rows, event_kinds = _core.describe_simulator(kind)
-    fields = {
-        f"{table}.{name}": Field(
-            number, table, dtype, (width,) * (width > 1), bool(setting), bool(recorded), *rest
-        )
-        for number, (table, name, dtype, width, setting, recorded, *rest) in enumerate(rows)
-    }
-    return Layout(fields, event_kinds)
+_NO_EVENTS = np.empty(0, RAW_EVENT)
 
 
 @dataclass(frozen=True)
@@ -64,63 +31,76 @@ class Setup:
     """What never changes in a simulation, apart from the settings in its tables."""
 
     kind: str
-    counts: Mapping[str, int]  # The rows of each table but "match".
     teams: tuple[str, ...]
     names: tuple[str, ...]  # Of the units.
     world: World | None = None
-    path_radii: tuple[float, ...] = ()  # One for each platoon.
+    path_radii: tuple[float, ...] = ()  # One for each size of tank.
     extras: Mapping[str, Any] = field(default_factory=dict)  # The simulator's own; it must pickle.
 
     def terrain(self) -> tuple[object, ...]:
         if self.world is None:
             return ()
-        maps = {radius: path_map(self.world, radius) for radius in set(self.path_radii)}
-        return native(self.world), *(maps[radius] for radius in self.path_radii)
+        return native(self.world), *(path_map(self.world, radius) for radius in self.path_radii)
 
-    def shape_of(self, field: Field) -> tuple[int, ...]:
-        return (1 if field.table == "match" else self.counts[field.table], *field.shape)
+
+def _dense(layout: Layout, counts: Counts, values: Mapping[str, ArrayLike]) -> dict[int, bytes]:
+    dense = {}
+    for name, value in values.items():
+        field = layout.fields[name]
+        array = np.empty((counts[field.table], *field.shape), field.dtype)
+        if array.size:
+            array[...] = value
+        dense[field.number] = array.tobytes()
+    return dense
 
 
 class State:
-    """A simulation in the core. Fields that `values` leaves out begin as 0, NaN or −1."""
+    """A simulation in the core."""
 
-    def __init__(self, setup: Setup, values: Mapping[str, ArrayLike]) -> None:
+    def __init__(self, setup: Setup, simulation: object) -> None:
         self.setup = setup
         self.layout = layout_of(setup.kind)
-        self._earlier_events = np.empty(0, RAW_EVENT)
-        counts = tuple(setup.counts.get(table, 1) for table in self.layout.tables)
-        self.native = _core.create_simulation(
-            setup.kind, counts, self._dense(values), setup.terrain()
-        )
+        self.native = simulation
+        self._earlier_events = _NO_EVENTS
 
-    def _dense(self, values: Mapping[str, ArrayLike]) -> dict[int, bytes]:
-        dense = {}
-        for name, value in values.items():
-            field = self.layout.fields[name]
-            array = np.empty(self.setup.shape_of(field), field.dtype)
-            if array.size:
-                array[...] = value
-            dense[field.number] = array.tobytes()
-        return dense
+    @classmethod
+    def from_values(cls, setup: Setup, counts: Counts, values: Mapping[str, ArrayLike]) -> Self:
+        """Tables that `counts` leaves out have one row, and fields left out their first values."""
+        layout = layout_of(setup.kind)
+        counts = dict.fromkeys(layout.tables, 1) | dict(counts)
+        rows = tuple(counts[table] for table in layout.tables)
+        dense = _dense(layout, counts, values)
+        return cls(setup, _core.create_simulation(setup.kind, rows, dense, setup.terrain()))
+
+    @property
+    def counts(self) -> Counts:
+        """The rows of each table."""
+        return dict(zip(self.layout.tables, _core.count_rows(self.native), strict=True))
 
     def __getitem__(self, name: str) -> NDArray[Any]:
         """A read-only copy, which later steps leave unchanged."""
         field = self.layout.fields[name]
         dense = _core.read_field(self.native, field.number)
-        return np.frombuffer(dense, field.dtype).reshape(self.setup.shape_of(field))
+        return np.frombuffer(dense, field.dtype).reshape(-1, *field.shape)
 
     def write_controls(self, values: Mapping[str, ArrayLike]) -> None:
-        _core.write_controls(self.native, self._dense(values))
+        _core.write_controls(self.native, _dense(self.layout, self.counts, values))
 
     def raw_events(self) -> NDArray[np.void]:
         logged = np.frombuffer(_core.read_events(self.native), RAW_EVENT)
-        return np.concatenate([self._earlier_events, logged])
+        return (
+            np.concatenate([self._earlier_events, logged]) if self._earlier_events.size else logged
+        )
 
     def record(self) -> Arrays:
         """Runs to the end. Gives the settings, and each recorded field tick by tick."""
-        fields = self.layout.fields
+        fields, counts = self.layout.fields, self.counts
         frame = np.dtype(
-            [(name, f.dtype, self.setup.shape_of(f)) for name, f in fields.items() if f.is_recorded]
+            [
+                (name, f.dtype, (counts[f.table], *f.shape))
+                for name, f in fields.items()
+                if f.is_recorded
+            ]
         )
         recorded = _core.advance(self.native, MAX_RECORDED_BYTES // frame.itemsize, True)
         if not self["match.outcome"][0]:
@@ -132,12 +112,18 @@ class State:
         settings = {name: self[name] for name, field in fields.items() if field.is_setting}
         return settings | {name: frames[name].copy() for name in frame.names or ()}
 
+    def copy(self) -> Self:
+        twin = type(self)(self.setup, _core.copy_simulation(self.native))
+        twin._earlier_events = self.raw_events()
+        return twin
+
     def __reduce__(self) -> tuple[object, ...]:
         values = {name: self[name] for name in self.layout.fields}
         return self._restore, (self.setup, values, self.raw_events())
 
     @classmethod
     def _restore(cls, setup: Setup, values: Arrays, events: NDArray[np.void]) -> Self:
-        state = cls(setup, values)
+        counts = {name.partition(".")[0]: len(array) for name, array in values.items()}
+        state = cls.from_values(setup, counts, values)
         state._earlier_events = np.asarray(events, RAW_EVENT)
         return state

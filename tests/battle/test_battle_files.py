@@ -6,7 +6,7 @@ import pytest
 from staging import village_battle
 
 import enfilade as ef
-from enfilade._state import layout_of
+from enfilade._state_layout import layout_of
 
 SMALLEST = {
     "format": "enfilade.battle",

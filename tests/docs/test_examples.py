@@ -24,3 +24,10 @@ def test_the_c_example_builds_without_python_and_prints_what_was_worked_out(comp
         "target 0: hidden by obstacle 0 at (160, 0)",
         "target 1: aim at (300, 400), 1.00 s ahead",
     ]
+
+
+def test_the_aces_of_the_pymunk_game_win_and_it_is_short(capsys):
+    game = ROOT / "examples" / "pymunk_game.py"
+    runpy.run_path(str(game), run_name="__main__")
+    assert capsys.readouterr().out.endswith("left standing: blue\n")
+    assert len(game.read_text("utf-8").splitlines()) < 150

@@ -19,7 +19,7 @@ from enfilade._world.shapes import KINDS
 
 ROOT = Path(__file__).parents[2]
 BINDING = sorted(ROOT.glob("csrc/binding/*.c"))
-CORE = sorted(set(ROOT.glob("csrc/*/*.c")) - set(BINDING))
+CORE = sorted(set(ROOT.glob("csrc/**/*.c")) - set(BINDING))
 FLAGS = [*GNU_FLAGS, *GNU_WARNINGS, "-Werror", f"-I{ROOT / 'csrc'}"]
 
 # The processor, the compiler, and the instructions that the program must report. The other tests
@@ -49,7 +49,7 @@ def fight_items(scenario):
     state = scenario._unstarted()
     setup = state.setup
     yield setup.kind.encode()
-    yield [setup.counts.get(table, 1) for table in state.layout.tables]
+    yield list(state.counts.values())
     yield from (1, *world_items(setup.world)) if setup.world else (0,)
     yield from (len(setup.path_radii), np.array(setup.path_radii, float))
     yield from (state[name] for name in state.layout.fields)

@@ -4,6 +4,7 @@
 // system to free.
 #include "kernels.h"
 
+#include "battle/battle.h"
 #include "dogfight/dogfight.h"
 #include "navigation/path.h"
 #include "state/simulation.h"
@@ -55,7 +56,7 @@ static ef_terrain read_terrain(void) {
     const ef_world *world = read_integer() ? read_world() : NULL;
     size_t count = read_integer();
     const double *radii = read_blob(NULL);
-    const void **maps = calloc(count + 1, sizeof *maps);
+    const ef_path_map **maps = calloc(count + 1, sizeof *maps);
     require(maps, "out of memory");
     for (size_t i = 0; i < count; i++) {
         maps[i] = ef_create_path_map(world, radii[i], (ef_interrupt){0});

@@ -14,7 +14,7 @@ from watching import middle_of
 import enfilade as ef
 from enfilade._palette import team_colors
 from enfilade._replay.player import page, words
-from enfilade._state import layout_of
+from enfilade._state_layout import layout_of
 from enfilade.plot import TEAM_COLORS, battle_tracks
 
 
@@ -59,8 +59,10 @@ def test_the_page_is_made_without_matplotlib(tmp_path):
 
 @pytest.mark.parametrize("kind", ["battle", "dogfight"])
 def test_every_behavior_and_event_has_its_words(kind):
-    fields, event_kinds = layout_of(kind)
-    assert set(words.BEHAVIORS[kind]) == set(fields["units.behavior"].labels)
+    fields, event_kinds, _ = layout_of(kind)
+    assert set(words.BEHAVIORS[kind]) == set(
+        fields["crews.behavior" if kind == "battle" else "units.behavior"].labels
+    )
     assert set(words.EVENTS[kind]) == {name for name in event_kinds if "note:" not in name}
 
 

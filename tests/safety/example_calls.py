@@ -78,6 +78,15 @@ def fight_calls(name, make, controls):
     }
 
 
+def think_and_copy():
+    battle = make_battle(1)
+    simulation, brain = battle.start(), battle.brain()
+    for _ in range(3):
+        simulation.step(brain.copy().think(0.2, simulation.units, manual=[0]), ticks=6)
+        brain.think(0.2, ef.Units(simulation.position.tolist(), 0))
+    return simulation.state_hash, brain.wanted_velocity, len(brain.events)
+
+
 class NewWorld(Uniform):
     """An argument that is a world with nothing cached yet."""
 
@@ -129,7 +138,8 @@ OTHER_CALLS = {
     "exposure": Call(WORLD.exposure, observers=SCATTER[:3], points=POINT, hulls=HULLS),
     "indexed hulls": serial(lambda: WORLD.raycast(RING, -RING, against=1, hulls=CONVOY)),
     "float32": serial(lambda at: ef.bearing(np.float32(at)[:, None], np.float32(at[:3])), at=POINT),
-    "simulator": serial(lambda: _core.describe_simulator("dogfight")),
+    "brain": serial(think_and_copy),
+    "simulator": serial(lambda: (_core.describe_simulator("brain"), _core.usual_spacings())),
     "configuration": serial(lambda: (_core.build_facts(), _core.has_avx2())),
 }
 for name, fight in FIGHTS.items():

@@ -9,7 +9,7 @@ from functools import partial
 
 import numpy as np
 import pytest
-from tests.safety.example_calls import FIGHTS, HULLS, SCATTER, make_world
+from tests.safety.example_calls import FIGHTS, HULLS, SCATTER, make_battle, make_world
 
 import enfilade as ef
 
@@ -33,9 +33,21 @@ def use_simulation(simulation):
     return simulation.state_hash, simulation.position
 
 
+def thinking():
+    simulation, brain = in_progress(make_battle), make_battle(1).brain()
+    brain.think(0.2, simulation.units)
+    return brain
+
+
+def use_brain(brain):
+    for _ in range(2):
+        brain.think(0.2, ef.Units(SCATTER[:6], 0))
+
+
 # How to make each thing, and how to use it.
 PICKLED = {
     "World": (make_world, use_world),
+    "brain": (thinking, use_brain),
     "Hulls": (
         lambda: HULLS,
         lambda hulls: ef.World().raycast(START, END, against=7, hulls=hulls),

@@ -1,17 +1,16 @@
 """A platoon as a scenario holds it, and as the core takes it."""
 
 from collections.abc import Sequence
-from math import ceil, nan, sqrt
-from typing import Any
+from statistics import median
 
 import msgspec
 import numpy as np
 from numpy.typing import ArrayLike
 
-from enfilade._angles import wrap_angle
-from enfilade._battle.checked import SIGNED_ANGLE, Range
-from enfilade._battle.settings import MAX_COVER_STEPS, SKILLS, Doctrine, Skill, Tactics, Tank
-from enfilade._simulation import TICKS_PER_SECOND, match_settings
+from enfilade import _core
+from enfilade._battle.settings import SKILLS, Doctrine, Skill, Tactics, Tank
+from enfilade._settings import read_number, read_whole
+from enfilade._simulation import TICKS_PER_SECOND, tick_limit
 from enfilade._state import Setup, State
 from enfilade._tactics.formations import read_formation
 from enfilade._world.record import Point
@@ -19,13 +18,9 @@ from enfilade._world.shapes import MAX_COORDINATE
 from enfilade._world.world import World
 
 MAX_TANKS = 4096
-MAX_SHELLS_IN_FLIGHT = 64  # For each tank.
-SQUAD_COLUMN_SPACING = 95.0
-# These two are fixed in the core.
-CONTACTS_PER_PLATOON = 16
-PATH_MARGIN = 2.0
-
-_COUNT = Range(1, 8, "a whole number from 1 to 8 (add more platoons for more tanks)", int)
+_HEADING = (-6.2832, 6.2832, "within ±2π, in radians (convert degrees with math.radians)")
+_COUNT = (1, 8, "a whole number from 1 to 8 (add more platoons for more tanks)")
+_UNITS_APART = 4  # Settings that differ in scale by this factor are plainly in different units.
 
 
 def read_points(points: ArrayLike, name: str, *, one: bool) -> list[Point]:
@@ -58,8 +53,8 @@ class Platoon(msgspec.Struct, forbid_unknown_fields=True):
             raise ValueError(f"team must be a name, such as 'red', not {self.team!r:.80}")
         self.team = str(self.team)
         [self.position] = read_points(self.position, "position", one=True)
-        self.heading = SIGNED_ANGLE.read(self.heading, "heading")
-        self.count = int(_COUNT.read(self.count, "count"))
+        self.heading = read_number(self.heading, "heading", *_HEADING)
+        self.count = read_whole(self.count, "count", *_COUNT)
         if isinstance(self.skill, str) and self.skill.lower() in SKILLS:
             self.skill = SKILLS[self.skill.lower()]
         elif not isinstance(self.skill, Skill):
@@ -78,75 +73,45 @@ class Platoon(msgspec.Struct, forbid_unknown_fields=True):
                 raise TypeError(
                     f"{name} must be a {kind.__name__}, not {getattr(self, name)!r:.80}"
                 )
-        if self.shells_in_flight > MAX_SHELLS_IN_FLIGHT:
-            raise ValueError(
-                f"a tank may have {MAX_SHELLS_IN_FLIGHT} shells in the air, and this gun_range, "
-                f"shell_speed and reload_time make {self.shells_in_flight}"
-            )
 
-    @property
-    def shells_in_flight(self) -> int:
-        flight_ticks = self.tank.gun_range / self.tank.shell_speed * TICKS_PER_SECOND + 1
-        return ceil(flight_ticks / max(1, self.tank.reload_time * TICKS_PER_SECOND - 1))
+    def mismatch_of_units(self) -> float | None:
+        """The factor to scale the doctrine by, if it is plainly in other units than the tank.
 
-    @property
-    def route(self) -> list[Point]:
-        return [self.objective] if self.objective else self.patrol
+        A tank may be small or slow by design, so both its hull and its speed must be out. A fixed
+        gun is judged by its range.
+        """
+        tank = self.tank._scales()
+        doctrine = median(self.doctrine._scales().values())
+        hull = tank["length"] / doctrine
+        reach = tank.get("top_speed", tank.get("gun_range", doctrine)) / doctrine
+        is_out = min(hull, reach) >= _UNITS_APART or max(hull, reach) <= 1 / _UNITS_APART
+        return hull if is_out else None
 
-    @property
-    def path_radius(self) -> float:
-        return sqrt(self.tank.length**2 + self.tank.width**2) / 2 + PATH_MARGIN
-
-    def row(self) -> dict[str, Any]:
-        """Its settings in the core's table of platoons."""
-        kind, spacing = read_formation(self.formation)
-        row: dict[str, Any] = {
-            f"{group}.{name}": value
-            for group in ("tank", "skill", "tactics", "doctrine")
-            for name, value in msgspec.structs.asdict(getattr(self, group)).items()
-        }
-        if self.doctrine.spacing is None:
-            is_squad = self.formation == "column" and self.count == 3
-            row["doctrine.spacing"] = SQUAD_COLUMN_SPACING if is_squad else spacing
-        for name in ("doctrine.cover_rings", "doctrine.cover_angles"):
-            row[name] = (*row[name], *[nan] * MAX_COVER_STEPS)[:MAX_COVER_STEPS]
-        return row | {
-            "formation": kind,
-            "count": self.count,
-            "route_count": len(self.route),
-            "patrols": bool(self.patrol),
-            "post": self.position,
-            "post_heading": wrap_angle(self.heading),
-        }
+    def plan(self, teams: Sequence[str]) -> tuple[object, ...]:
+        """As the core reads it."""
+        route = np.array([self.objective] if self.objective else self.patrol, float)
+        return (
+            teams.index(self.team),
+            self.count,
+            self.position,
+            self.heading,
+            read_formation(self.formation)[0],
+            route.tobytes(),
+            bool(self.patrol),
+            self.tank,
+            self.skill,
+            self.tactics,
+            self.doctrine,
+        )
 
 
-def muster(world: World, platoons: Sequence[Platoon], time_limit: float) -> State:
-    """The state of a battle before its seed is applied."""
+def set_up(kind: str, world: World, platoons: Sequence[Platoon], time_limit: float) -> State:
+    """The state of a "battle" or a "brain", before its seed is applied."""
     teams = tuple(dict.fromkeys(platoon.team for platoon in platoons))
-    sizes = [platoon.count for platoon in platoons]
-    team_of_tank = np.repeat([teams.index(platoon.team) for platoon in platoons], sizes)
-    route = [point for platoon in platoons for point in platoon.route]
-    setup = Setup(
-        "battle",
-        {
-            "units": sum(sizes),
-            "platoons": len(platoons),
-            "contacts": CONTACTS_PER_PLATOON * len(platoons),
-            "shells": sum(sizes) * max(platoon.shells_in_flight for platoon in platoons),
-            "route": len(route),
-        },
-        teams,
-        names=tuple(f"{teams[team]} {index}" for index, team in enumerate(team_of_tank)),
-        world=world,
-        path_radii=tuple(platoon.path_radius for platoon in platoons),
-    )
-    rows = [platoon.row() for platoon in platoons]
-    values: dict[str, Any] = {f"platoons.{name}": [row[name] for row in rows] for name in rows[0]}
-    values |= {
-        "platoons.first": np.cumsum([0, *sizes[:-1]]),
-        "platoons.route_first": np.cumsum([0, *values["platoons.route_count"][:-1]]),
-        "units.team": team_of_tank,
-        "units.platoon": np.repeat(np.arange(len(platoons)), sizes),
-        "route.point": route,
-    }
-    return State(setup, values | match_settings(time_limit, len(teams)))
+    team_of_tank = [platoon.team for platoon in platoons for _ in range(platoon.count)]
+    names = tuple(f"{team} {index}" for index, team in enumerate(team_of_tank))
+    radii = {_core.path_radius(platoon.tank.length, platoon.tank.width) for platoon in platoons}
+    setup = Setup(kind, teams, names, world, tuple(radii))
+    plans = tuple(platoon.plan(teams) for platoon in platoons)
+    clock = 1 / TICKS_PER_SECOND, tick_limit(time_limit)
+    return State(setup, _core.set_up_battle(kind, plans, *clock, setup.terrain()))

@@ -1,17 +1,20 @@
 """Setting up a tank battle, and its file."""
 
+import warnings
 from typing import Any, Literal, Self
 
 import msgspec
 import numpy as np
 from numpy.typing import ArrayLike
 
-from enfilade._battle.platoon import MAX_TANKS, Platoon, muster
+from enfilade import _core
+from enfilade._battle.brain import Brain
+from enfilade._battle.platoon import MAX_TANKS, Platoon, set_up
 from enfilade._battle.settings import Doctrine, Skill, Tactics, Tank
 from enfilade._battle.simulation import BattleSimulation
 from enfilade._files import PathLike, decode_json, read_text, replacing
 from enfilade._results import Ints
-from enfilade._simulation import TIME_LIMIT, Scenario, match_settings
+from enfilade._simulation import TIME_LIMIT, Scenario, read_seed, tick_limit
 from enfilade._state import State
 from enfilade._world.record import WorldRecord
 from enfilade._world.world import World, native
@@ -58,21 +61,35 @@ class Battle(Scenario[BattleSimulation]):
     _simulation = BattleSimulation
 
     def __init__(self, world: World, time_limit: float = TIME_LIMIT) -> None:
-        native(world)
-        match_settings(time_limit, 0)
-        self._world = world
-        self._time_limit = float(time_limit)
         self._platoons: tuple[Platoon, ...] = ()
+        self._ready: State | None = None  # The battle as it is now, set up.
+        self.time_limit = time_limit
+        self.world = world
+
+    def __getstate__(self) -> dict[str, object]:
+        return vars(self) | {"_ready": None}
 
     @property
     def world(self) -> World:
-        """The ground that it is fought on."""
+        """The ground that it is fought on. A new one must have room for every platoon."""
         return self._world
+
+    @world.setter
+    def world(self, world: World) -> None:
+        native(world)
+        for platoon in self._platoons:
+            self._check_room(platoon, world)
+        self._world, self._ready = world, None
 
     @property
     def time_limit(self) -> float:
         """In seconds."""
         return self._time_limit
+
+    @time_limit.setter
+    def time_limit(self, seconds: float) -> None:
+        tick_limit(seconds)
+        self._time_limit, self._ready = float(seconds), None
 
     def __repr__(self) -> str:
         sides = ", ".join(f"{platoon.count} {platoon.team}" for platoon in self._platoons)
@@ -128,19 +145,39 @@ class Battle(Scenario[BattleSimulation]):
         for team in {other.team for other in self._platoons} - {platoon.team}:
             if team.strip().casefold() == platoon.team.strip().casefold():
                 raise ValueError(f"team {platoon.team!r} would fight {team!r}; spell them alike")
+        self._check_room(platoon, self._world)
+        if factor := platoon.mismatch_of_units():
+            warnings.warn(
+                f"the tank and the doctrine of {platoon.team} seem to be in different units; "
+                f"to match the tank, pass doctrine=doctrine.scaled({factor:.3g})",
+                stacklevel=3,
+            )
+        self._platoons += (platoon,)
+        self._ready = None
+        return np.arange(first, first + platoon.count, dtype=np.int64)
+
+    def _check_room(self, platoon: Platoon, world: World) -> None:
         try:
-            muster(self._world, [platoon], self._time_limit)
+            set_up("brain", world, [platoon], self._time_limit)
         except ValueError as error:
             raise ValueError(
                 f"cannot place {platoon.team} at {platoon.position}: {error}"
             ) from None
-        self._platoons += (platoon,)
-        return np.arange(first, first + platoon.count, dtype=np.int64)
 
-    def _unstarted(self) -> State:
+    def _set_up(self, kind: str) -> State:
         if not self._platoons:
             raise ValueError("the battle has no tanks; call add_platoon first")
-        return muster(self._world, self._platoons, self._time_limit)
+        return set_up(kind, self._world, self._platoons, self._time_limit)
+
+    def _unstarted(self) -> State:
+        ready = self._ready = self._ready or self._set_up("battle")
+        return ready.copy()
+
+    def brain(self, seed: int = 0) -> Brain:
+        """Its crews alone, to drive the tanks of your own game. The time limit plays no part."""
+        state = self._set_up("brain")
+        _core.start_simulation(state.native, read_seed(seed))
+        return Brain(state)
 
     def save(self, path: PathLike) -> None:
         """Write versioned JSON, with every figure. A failed save leaves the old file whole."""

@@ -1,33 +1,14 @@
 """The figures of a platoon: its machines, its crews and how they fight."""
 
-from typing import Annotated
+from typing import ClassVar
 
-from enfilade import _defaults
-from enfilade._battle.checked import (
-    AMOUNT,
-    SIGNED_ANGLE,
-    Acute,
-    Amount,
-    Arc,
-    Checked,
-    Count,
-    Flag,
-    Positive,
-    Several,
-    Share,
-)
-from enfilade._tactics import command as _command
-from enfilade._tactics import cover as _cover
-from enfilade._tactics import formations as _formations
-from enfilade._tactics import gunnery as _gunnery
-from enfilade._tactics import hedgehog as _hedgehog
-from enfilade._tactics import traffic as _traffic
-
-MAX_COVER_STEPS = 12
+from enfilade._settings import DOCTRINE, SKILL, TACTICS, TANK, Measures, Settings
 
 
-class Tank(Checked, frozen=True, kw_only=True):
-    """A type of tank. Distances are pixels, times seconds and angles radians.
+class Tank(Measures, frozen=True, kw_only=True):
+    """A type of tank. Times are seconds and angles radians.
+
+    Lengths may be in any unit. The defaults suit pixels; see `scaled` for another.
 
     Attributes
     ----------
@@ -64,35 +45,37 @@ class Tank(Checked, frozen=True, kw_only=True):
     Tank(top_speed=90.0, front_armor=100.0)
     """
 
-    length: Positive = _defaults.HULL_LENGTH
-    width: Positive = _defaults.HULL_WIDTH
-    health: Positive = 100.0
-    top_speed: Amount = 150.0
-    reverse_speed: Amount = 75.0
-    acceleration: Positive = 200.0
-    turn_rate: Positive = 2.0
-    turret_rate: Amount = 2.0
-    front_armor: Amount = 80.0
-    side_armor: Amount = 50.0
-    rear_armor: Amount = 30.0
-    armor_slope: Acute = 0.0
-    ricochet_angle: Acute = _gunnery.RICOCHET_ANGLE
-    engine_share: Share = _gunnery.ENGINE_SHARE
-    engine_multiplier: Amount = 2.25
-    damage: Amount = 20.0
-    penetration: Positive = 140.0
-    reload_time: Positive = 2.5
-    shell_speed: Positive = _defaults.SHELL_SPEED
-    gun_range: Amount = _defaults.SIGHT_RANGE
-    fov: Arc = _defaults.FOV
-    sight_range: Amount = _defaults.SIGHT_RANGE
-    hull_fov: Arc = _defaults.HULL_FOV
-    hull_range: Amount = _defaults.HULL_SIGHT_RANGE
-    hearing_range: Amount = _defaults.HEARING_RANGE
-    gunfire_range: Amount = 1500.0
+    _table: ClassVar[str] = "tank"
+
+    length: float = TANK.length
+    width: float = TANK.width
+    health: float = TANK.health
+    top_speed: float = TANK.top_speed
+    reverse_speed: float = TANK.reverse_speed
+    acceleration: float = TANK.acceleration
+    turn_rate: float = TANK.turn_rate
+    turret_rate: float = TANK.turret_rate
+    front_armor: float = TANK.front_armor
+    side_armor: float = TANK.side_armor
+    rear_armor: float = TANK.rear_armor
+    armor_slope: float = TANK.armor_slope
+    ricochet_angle: float = TANK.ricochet_angle
+    engine_share: float = TANK.engine_share
+    engine_multiplier: float = TANK.engine_multiplier
+    damage: float = TANK.damage
+    penetration: float = TANK.penetration
+    reload_time: float = TANK.reload_time
+    shell_speed: float = TANK.shell_speed
+    gun_range: float = TANK.gun_range
+    fov: float = TANK.fov
+    sight_range: float = TANK.sight_range
+    hull_fov: float = TANK.hull_fov
+    hull_range: float = TANK.hull_range
+    hearing_range: float = TANK.hearing_range
+    gunfire_range: float = TANK.gunfire_range
 
 
-class Skill(Checked, frozen=True):
+class Skill(Settings, frozen=True):
     """How well a crew shoots. The defaults are a veteran's.
 
     ======= ==== ============= =========
@@ -113,15 +96,17 @@ class Skill(Checked, frozen=True):
         The standard deviation of a shot's direction, in radians.
     """
 
-    lead: Amount = 0.65
-    reaction_time: Amount = 0.5
-    aim_error: Acute = 0.025
+    _table: ClassVar[str] = "skill"
+
+    lead: float = SKILL.lead
+    reaction_time: float = SKILL.reaction_time
+    aim_error: float = SKILL.aim_error
 
 
 SKILLS = {"recruit": Skill(0, 1.0, 0.04), "veteran": Skill(), "ace": Skill(1, 0.25, 0.012)}
 
 
-class Tactics(Checked, frozen=True, kw_only=True):
+class Tactics(Settings, frozen=True, kw_only=True):
     """Which tactics a platoon uses. All are on by default.
 
     Attributes
@@ -167,26 +152,28 @@ class Tactics(Checked, frozen=True, kw_only=True):
     Tactics(hook=False)
     """
 
-    escape: Flag = True
-    cover: Flag = True
-    hedgehog: Flag = True
-    lead: Flag = True
-    weakpoint: Flag = True
-    hull_angling: Flag = True
-    hold_fire: Flag = True
-    formation: Flag = True
-    leash: Flag = True
-    separation: Flag = True
-    following: Flag = True
-    right_of_way: Flag = True
-    hook: Flag = True
-    pinning: Flag = True
-    saturation: Flag = True
-    search: Flag = True
-    commitment: Flag = True
+    _table: ClassVar[str] = "tactics"
+
+    escape: bool = TACTICS.escape
+    cover: bool = TACTICS.cover
+    hedgehog: bool = TACTICS.hedgehog
+    lead: bool = TACTICS.lead
+    weakpoint: bool = TACTICS.weakpoint
+    hull_angling: bool = TACTICS.hull_angling
+    hold_fire: bool = TACTICS.hold_fire
+    formation: bool = TACTICS.formation
+    leash: bool = TACTICS.leash
+    separation: bool = TACTICS.separation
+    following: bool = TACTICS.following
+    right_of_way: bool = TACTICS.right_of_way
+    hook: bool = TACTICS.hook
+    pinning: bool = TACTICS.pinning
+    saturation: bool = TACTICS.saturation
+    search: bool = TACTICS.search
+    commitment: bool = TACTICS.commitment
 
 
-class Doctrine(Checked, frozen=True, kw_only=True):
+class Doctrine(Measures, frozen=True, kw_only=True):
     """The figures of a platoon's tactics. Most are keywords of the batch function named.
 
     Attributes
@@ -208,6 +195,8 @@ class Doctrine(Checked, frozen=True, kw_only=True):
     spacing, wedge_depth : float
         See `formation_slots`. By default the spacing is the formation's own, or 95 for a column
         of three.
+    spacing_scale : float
+        Multiplies that default, which is how `scaled` reaches it.
     stray_distance, formed_distance, waiting_speed : float
         See `leash_speed`.
     separation : float
@@ -228,38 +217,39 @@ class Doctrine(Checked, frozen=True, kw_only=True):
         See `assign_targets`.
     """
 
-    threat_range: Amount = _defaults.THREAT_RANGE
-    crossfire_span: Arc = _defaults.CROSSFIRE_SPAN
-    probe_length: Amount = _defaults.PROBE_LENGTH
-    probe_angle: Arc = _defaults.PROBE_ANGLE
-    cover_rings: Annotated[tuple[float, ...], Several(AMOUNT, MAX_COVER_STEPS)] = _cover.COVER_RINGS
-    cover_angles: Annotated[tuple[float, ...], Several(SIGNED_ANGLE, MAX_COVER_STEPS)] = (
-        _cover.COVER_ANGLES
-    )
-    hidden_weight: Amount = _cover.HIDDEN_WEIGHT
-    distance_weight: Amount = _cover.DISTANCE_WEIGHT
-    hedgehog_gap: Positive = _hedgehog.HEDGEHOG_GAP
-    hedgehog_reach: Amount = _hedgehog.HEDGEHOG_REACH
-    shelter_time: Amount = 4.0
-    hull_offset: Acute = _gunnery.HULL_OFFSET
-    weakpoint_setback: Share = _gunnery.WEAKPOINT_SETBACK
-    off_nose: Arc = _gunnery.OFF_NOSE
-    spacing: Annotated[float | None, AMOUNT] = None
-    wedge_depth: Amount = _formations.WEDGE_DEPTH
-    stray_distance: Amount = _formations.STRAY_DISTANCE
-    formed_distance: Amount = _formations.FORMED_DISTANCE
-    waiting_speed: Amount = _formations.WAITING_SPEED
-    separation: Amount = _traffic.SEPARATION
-    slow_at: Amount = _traffic.SLOW_AT
-    match_at: Amount = _traffic.MATCH_AT
-    narrow_width: Amount = _traffic.NARROW_WIDTH
-    wait_distance: Amount = _traffic.WAIT_DISTANCE
-    clear_distance: Amount = _traffic.CLEAR_DISTANCE
-    engaged_time: Amount = 4.0
-    memory_time: Amount = 30.0
-    pin_range: Amount = _command.PIN_RANGE
-    standoff: Amount = _command.STANDOFF
-    flank_angle: Arc = _command.FLANK_ANGLE
-    slot_angle: Arc = _command.SLOT_ANGLE
-    max_guns: Count = _command.MAX_GUNS
-    overkill_penalty: Amount = 1e6  # More than any distance; JSON has no infinity.
+    _table: ClassVar[str] = "doctrine"
+
+    threat_range: float = DOCTRINE.threat_range
+    crossfire_span: float = DOCTRINE.crossfire_span
+    probe_length: float = DOCTRINE.probe_length
+    probe_angle: float = DOCTRINE.probe_angle
+    cover_rings: tuple[float, ...] = DOCTRINE.cover_rings
+    cover_angles: tuple[float, ...] = DOCTRINE.cover_angles
+    hidden_weight: float = DOCTRINE.hidden_weight
+    distance_weight: float = DOCTRINE.distance_weight
+    hedgehog_gap: float = DOCTRINE.hedgehog_gap
+    hedgehog_reach: float = DOCTRINE.hedgehog_reach
+    shelter_time: float = DOCTRINE.shelter_time
+    hull_offset: float = DOCTRINE.hull_offset
+    weakpoint_setback: float = DOCTRINE.weakpoint_setback
+    off_nose: float = DOCTRINE.off_nose
+    spacing: float | None = DOCTRINE.spacing
+    spacing_scale: float = DOCTRINE.spacing_scale
+    wedge_depth: float = DOCTRINE.wedge_depth
+    stray_distance: float = DOCTRINE.stray_distance
+    formed_distance: float = DOCTRINE.formed_distance
+    waiting_speed: float = DOCTRINE.waiting_speed
+    separation: float = DOCTRINE.separation
+    slow_at: float = DOCTRINE.slow_at
+    match_at: float = DOCTRINE.match_at
+    narrow_width: float = DOCTRINE.narrow_width
+    wait_distance: float = DOCTRINE.wait_distance
+    clear_distance: float = DOCTRINE.clear_distance
+    engaged_time: float = DOCTRINE.engaged_time
+    memory_time: float = DOCTRINE.memory_time
+    pin_range: float = DOCTRINE.pin_range
+    standoff: float = DOCTRINE.standoff
+    flank_angle: float = DOCTRINE.flank_angle
+    slot_angle: float = DOCTRINE.slot_angle
+    max_guns: int = DOCTRINE.max_guns
+    overkill_penalty: float = DOCTRINE.overkill_penalty

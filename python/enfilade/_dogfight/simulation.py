@@ -6,12 +6,13 @@ from typing import Any, cast
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from enfilade import _core
 from enfilade._dogfight.scene_file import write_scene
 from enfilade._dogfight.tables import to_scene
 from enfilade._files import PathLike
 from enfilade._flight.chase import ChaseMode
 from enfilade._results import Floats
-from enfilade._simulation import Simulation
+from enfilade._simulation import Simulation, read_ticks
 
 _LOWEST = {"yaw": -1, "pitch": -1, "roll": -1, "throttle": 0, "boost": 0, "fire": 0}
 
@@ -93,7 +94,7 @@ class DogfightSimulation(Simulation):
             values = _control_values(controls, len(self.names))
         if not self.done:
             self._state.write_controls(values)
-        self._advance(ticks)
+        _core.advance(self._state.native, read_ticks(ticks), False)
 
     def engage(self, target: int | None) -> None:
         """Lock the player's chase assist on to a ship, or release it with None.

@@ -21,7 +21,8 @@ from enfilade._dogfight.components import (
 )
 from enfilade._dogfight.scene import CAR, ENEMY, HEAD, PLAYER, Entity, Scene, by_name, the_one
 from enfilade._simulation import TICKS_PER_SECOND, match_settings
-from enfilade._state import Setup, State, layout_of
+from enfilade._state import Setup, State
+from enfilade._state_layout import layout_of
 
 TEAMS = ("player", "enemy")
 TOP_SPEED = 90.0
@@ -164,7 +165,9 @@ def to_state(scene: Scene) -> State:
         "rules": 1,
         "assist": 1,
     }
-    return State(Setup("dogfight", counts, TEAMS, tuple(named), extras={"scene": scene}), values)
+    return State.from_values(
+        Setup("dogfight", TEAMS, tuple(named), extras={"scene": scene}), counts, values
+    )
 
 
 def _changed_components(ship: Entity, now: Values) -> Iterator[Component]:

@@ -4,7 +4,7 @@ import zipfile
 import zlib
 from pathlib import Path
 from tokenize import TokenError
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal
 
 import msgspec
 import numpy as np
@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from enfilade._files import PathLike, replacing
 from enfilade._replay.schema import COLUMNS, EVENT, LARGEST, OUTCOMES
-from enfilade._state import Arrays, Setup, layout_of
+from enfilade._state import Arrays
 from enfilade._world.record import WorldRecord
 from enfilade._world.world import World
 
@@ -51,13 +51,6 @@ class Header(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     outcome: str
     state_hash: int
 
-    @classmethod
-    def of(cls, setup: Setup, **ending: Any) -> Self:
-        fields, event_kinds = layout_of(setup.kind)
-        kind: Any = setup.kind
-        behaviors = fields["units.behavior"].labels
-        return cls(kind, setup.teams, setup.names, behaviors, event_kinds, **ending)
-
 
 class _Version(msgspec.Struct):
     format: Literal["enfilade.replay"]
@@ -76,7 +69,7 @@ def write_replay(path: PathLike, contents: Contents) -> None:
     header, world, arrays, events = contents
     stored = _Stored("enfilade.replay", VERSION, header, WorldRecord.of(world) if world else None)
     members: dict[str, Any] = {"about": np.frombuffer(msgspec.json.encode(stored), np.uint8)}
-    members |= {name: arrays[name] for name in COLUMNS[header.kind]} | {"events": events}
+    members |= arrays | {"events": events}
     if sum(array.nbytes for array in members.values()) > MAX_BYTES:
         raise ValueError("this replay is larger than the 4 GiB that a replay file may hold")
     with replacing(path) as file:

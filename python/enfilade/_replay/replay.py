@@ -139,10 +139,8 @@ class Replay:
         z, and value.
         """
         header = self._header
-        dimensions = self.position.shape[-1]
-        return event_table(
-            self._raw_events, header.event_kinds, header.ticks_per_second, dimensions
-        )
+        times = self._raw_events["tick"] / header.ticks_per_second
+        return event_table(self._raw_events, times, header.event_kinds, self.position.shape[-1])
 
     @property
     def times(self) -> Floats:

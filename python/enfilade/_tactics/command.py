@@ -1,21 +1,22 @@
 """Platoon command: who holds, who goes round, and who shoots at whom."""
 
 from dataclasses import dataclass
-from math import inf, radians
+from math import inf
 
 from numpy.typing import ArrayLike
 
 from enfilade import _core
 from enfilade._results import Bools, Floats, Ints, Result
+from enfilade._settings import DOCTRINE
 from enfilade._tactics.traffic import SEPARATION
 from enfilade._world.shapes import Hulls, packed_hulls
 from enfilade._world.world import World, _read_bounds, native
 
-STANDOFF = 750.0
-FLANK_ANGLE = radians(90)
-SLOT_ANGLE = 0.38
-PIN_RANGE = 650.0
-MAX_GUNS = 3
+STANDOFF = DOCTRINE.standoff
+FLANK_ANGLE = DOCTRINE.flank_angle
+SLOT_ANGLE = DOCTRINE.slot_angle
+PIN_RANGE = DOCTRINE.pin_range
+MAX_GUNS = DOCTRINE.max_guns
 OVERKILL_PENALTY = inf
 
 

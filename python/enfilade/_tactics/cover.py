@@ -10,14 +10,15 @@ from numpy.typing import ArrayLike
 from enfilade import _core
 from enfilade._defaults import PROBE_ANGLE, PROBE_LENGTH, THREAT_RANGE
 from enfilade._results import Bools, Floats, Ints, Result
+from enfilade._settings import DOCTRINE
 from enfilade._world.paths import path_map
 from enfilade._world.shapes import Blocks
 from enfilade._world.world import World, native
 
-COVER_RINGS = (120.0, 200.0, 280.0, 360.0)
-COVER_ANGLES = (0.0, 0.38, -0.38, 0.75, -0.75, 1.57, -1.57)
-HIDDEN_WEIGHT = 1000.0
-DISTANCE_WEIGHT = 0.5
+COVER_RINGS = DOCTRINE.cover_rings
+COVER_ANGLES = DOCTRINE.cover_angles
+HIDDEN_WEIGHT = DOCTRINE.hidden_weight
+DISTANCE_WEIGHT = DOCTRINE.distance_weight
 
 
 def cover_candidates(

@@ -7,14 +7,15 @@ from numpy.typing import ArrayLike
 
 from enfilade import _core
 from enfilade._results import Bools, Floats, Result
+from enfilade._settings import DOCTRINE
 
 # The core's number for each formation, and its default spacing.
-FORMATIONS = {"wedge": (0, 90.0), "line": (1, 100.0), "column": (2, 90.0)}
-WEDGE_DEPTH = 80.0
+FORMATIONS = dict(zip(("wedge", "line", "column"), enumerate(_core.usual_spacings()), strict=True))
+WEDGE_DEPTH = DOCTRINE.wedge_depth
 
-STRAY_DISTANCE = 240.0
-FORMED_DISTANCE = 80.0
-WAITING_SPEED = 35.0
+STRAY_DISTANCE = DOCTRINE.stray_distance
+FORMED_DISTANCE = DOCTRINE.formed_distance
+WAITING_SPEED = DOCTRINE.waiting_speed
 
 
 def read_formation(name: str) -> tuple[int, float]:

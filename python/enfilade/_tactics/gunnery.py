@@ -1,7 +1,6 @@
 """Where to aim, and how to take a hit."""
 
 from dataclasses import dataclass
-from math import radians
 from typing import Literal
 
 from numpy.typing import ArrayLike
@@ -9,12 +8,13 @@ from numpy.typing import ArrayLike
 from enfilade import _core
 from enfilade._defaults import HULL_LENGTH, SHELL_SPEED
 from enfilade._results import Bools, Floats, Result
+from enfilade._settings import DOCTRINE, TANK
 
-WEAKPOINT_SETBACK = 0.22
-OFF_NOSE = radians(60)
-ENGINE_SHARE = 0.4
-RICOCHET_ANGLE = radians(60)
-HULL_OFFSET = radians(24)
+WEAKPOINT_SETBACK = DOCTRINE.weakpoint_setback
+OFF_NOSE = DOCTRINE.off_nose
+ENGINE_SHARE = TANK.engine_share
+RICOCHET_ANGLE = TANK.ricochet_angle
+HULL_OFFSET = DOCTRINE.hull_offset
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -7,11 +7,12 @@ from numpy.typing import ArrayLike
 from enfilade import _core
 from enfilade._defaults import HULL_LENGTH, HULL_WIDTH
 from enfilade._results import Bools, Floats, Result
+from enfilade._settings import DOCTRINE
 from enfilade._tactics.gunnery import HULL_OFFSET
 from enfilade._world.world import World, native
 
-HEDGEHOG_GAP = 8.0
-HEDGEHOG_REACH = 300.0
+HEDGEHOG_GAP = DOCTRINE.hedgehog_gap
+HEDGEHOG_REACH = DOCTRINE.hedgehog_reach
 
 
 @dataclass(frozen=True, slots=True, eq=False)

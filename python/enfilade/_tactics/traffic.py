@@ -7,14 +7,15 @@ from numpy.typing import ArrayLike
 from enfilade import _core
 from enfilade._defaults import HULL_LENGTH, HULL_WIDTH
 from enfilade._results import Bools, Floats, Ints, Result
+from enfilade._settings import DOCTRINE
 from enfilade._world.world import _read_bounds
 
-SEPARATION = 80.0
-SLOW_AT = 2.0
-MATCH_AT = 1.0
-NARROW_WIDTH = 160.0
-WAIT_DISTANCE = 160.0
-CLEAR_DISTANCE = 80.0
+SEPARATION = DOCTRINE.separation
+SLOW_AT = DOCTRINE.slow_at
+MATCH_AT = DOCTRINE.match_at
+NARROW_WIDTH = DOCTRINE.narrow_width
+WAIT_DISTANCE = DOCTRINE.wait_distance
+CLEAR_DISTANCE = DOCTRINE.clear_distance
 
 
 def separate_destinations(

@@ -8,11 +8,12 @@ from numpy.typing import ArrayLike
 
 from enfilade import _core
 from enfilade._results import Floats, Result
+from enfilade._settings import DOCTRINE
 
 if TYPE_CHECKING:
     from enfilade._world.world import World
 
-NARROW_WIDTH = 160.0
+NARROW_WIDTH = DOCTRINE.narrow_width
 # A world keeps maps for so many radii that they have about this many obstacles in all, which is
 # a few hundred megabytes.
 CACHED_OBSTACLES = 2**16

@@ -8,7 +8,7 @@ from matplotlib.lines import Line2D
 from enfilade._palette import team_colors
 from enfilade._replay.replay import Replay
 from enfilade._results import Floats
-from enfilade._state import layout_of
+from enfilade._state_layout import layout_of
 from enfilade.plot._style import INK, plain
 
 _ROCK = "#b9b2a4"

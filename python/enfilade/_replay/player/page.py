@@ -9,7 +9,7 @@ from enfilade._palette import GROUND, INK, OBSTACLE_COLORS, team_colors
 from enfilade._replay.player.columns import pack
 from enfilade._replay.player.words import BEHAVIORS, EVENTS, Behavior, Event, ending
 from enfilade._replay.replay import Replay
-from enfilade._state import layout_of
+from enfilade._state_layout import layout_of
 
 NOTEBOOK_HEIGHT = 620
 

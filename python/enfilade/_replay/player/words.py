@@ -51,6 +51,7 @@ BEHAVIORS = {
         ),
         "manual": _MANUAL,
         "destroyed": _DESTROYED,
+        "absent": Behavior("Absent", "gone", "It is not on the field."),
     },
     "dogfight": {
         "idle": Behavior("Idle", "still", "It has no route to fly and nothing to hunt."),

@@ -1,0 +1,32 @@
+// Says when a battle is over. It reads only the units and the objectives, so it is the same whoever
+// drives the tanks.
+#pragma once
+
+#include "state/simulation.h"
+#include "tank/design.h"
+#include "tank/units.h"
+
+// Where a tank's platoon is to go. Each tank has one.
+typedef struct {
+    ef_vec2 point;      // On free ground. NaN for a tank with nowhere that it could arrive.
+    double reach;       // How far from there by road the tank may stand, in its formation.
+    bool is_set;        // It has an objective, whether or not it could get there.
+    double heading;     // The tank's, one tick ago.
+    double still_since; // When it last moved or turned.
+} ef_objective;
+
+extern const ef_layout ef_objective_layout;
+
+typedef struct {
+    ef_simulation *simulation;
+    size_t tank_count;
+    const ef_roster_entry *roster;
+    const ef_tank_design *designs;
+    ef_objective *objectives;
+    // The length of a tank's drive between two points.
+    double (*drive)(void *context, size_t tank, ef_vec2 from, ef_vec2 to);
+    void *context;
+} ef_referee;
+
+// After each tick. Sets the match's outcome and winner, but for a timeout.
+void ef_judge(const ef_referee *referee, const ef_units *units);

@@ -1,0 +1,101 @@
+#include "binding/records.h"
+
+PyArrayObject *ef_read_numbers(PyObject *value, const char *name, PyObject *error) {
+    PyArrayObject *given =
+        (PyArrayObject *)(PyArray_Check(value) ? Py_NewRef(value) : PyArray_FROM_O(value));
+    if (!given && !PyErr_ExceptionMatches(PyExc_ValueError)) {
+        return NULL;
+    }
+    PyErr_Clear(); // A ragged list gets the message below.
+    if (!given || !PyArray_ISNUMBER(given) || PyArray_ISCOMPLEX(given)) {
+        Py_XDECREF((PyObject *)given);
+        PyErr_Format(error, "%s must be numbers, not %.80R", name, value);
+        return NULL;
+    }
+    if (PyArray_TYPE(given) == NPY_DOUBLE && PyArray_ISCARRAY_RO(given)) {
+        return given;
+    }
+    PyObject *array = PyArray_FROMANY((PyObject *)given, NPY_DOUBLE, 0, 0,
+                                      NPY_ARRAY_CARRAY_RO | NPY_ARRAY_FORCECAST);
+    Py_DECREF((PyObject *)given);
+    return (PyArrayObject *)array;
+}
+
+static bool fits(PyArrayObject *array, const ef_member *member, size_t count) {
+    int rank = PyArray_NDIM(array);
+    if (rank == 0) {
+        return !member->is_vector;
+    }
+    bool has_rows = (size_t)PyArray_DIM(array, 0) == count;
+    bool is_empty_list = count == 0 && rank == 1;
+    return has_rows &&
+           (member->is_vector && !is_empty_list ? rank == 2 && PyArray_DIM(array, 1) == 2
+                                                : rank == 1);
+}
+
+static bool refuse_shape(PyArrayObject *array, const ef_member *member, size_t count) {
+    PyObject *shape = PyObject_GetAttrString((PyObject *)array, "shape");
+    if (shape) {
+        PyErr_Format(PyExc_ValueError, "%s has shape %R, but must have shape (%zu,%s)",
+                     member->name, shape, count, member->is_vector ? " 2" : "");
+        Py_DECREF(shape);
+    }
+    return false;
+}
+
+bool ef_scatter(PyArrayObject *array, const ef_member *member, ef_records records) {
+    if (!fits(array, member, records.count)) {
+        return refuse_shape(array, member, records.count);
+    }
+    const double *numbers = PyArray_DATA(array);
+    size_t step = PyArray_NDIM(array) == 0 ? 0 : 1 + member->is_vector;
+    for (size_t i = 0; i < records.count; i++, numbers += step) {
+        void *to = (char *)records.items + i * records.item_bytes + member->offset;
+        if (member->is_vector) {
+            *(ef_vec2 *)to = (ef_vec2){numbers[0], numbers[1]};
+        } else if (member->type == EF_REAL) {
+            *(double *)to = *numbers;
+        } else if (member->type == EF_FLAG && !isnan(*numbers)) {
+            *(bool *)to = *numbers != 0;
+        } else if (fabs(*numbers) <= INT32_MAX && *numbers == (int32_t)*numbers) {
+            *(int32_t *)to = (int32_t)*numbers;
+        } else {
+            PyErr_Format(PyExc_ValueError, "%s must be %s", member->name,
+                         member->type == EF_FLAG ? "numbers or booleans, and not NaN" : "indices");
+            return false;
+        }
+    }
+    return true;
+}
+
+static PyObject *gather_member(const ef_member *member, ef_records records) {
+    npy_intp shape[] = {(npy_intp)records.count, 2};
+    int type =
+        member->type == EF_REAL ? NPY_DOUBLE : (member->type == EF_FLAG ? NPY_BOOL : NPY_INT64);
+    PyObject *array = PyArray_SimpleNew(1 + member->is_vector, shape, type);
+    void *to = array ? PyArray_DATA((PyArrayObject *)array) : NULL;
+    for (size_t i = 0; to && i < records.count; i++) {
+        const void *from = (const char *)records.items + i * records.item_bytes + member->offset;
+        if (member->is_vector) {
+            ((ef_vec2 *)to)[i] = *(const ef_vec2 *)from;
+        } else if (member->type == EF_REAL) {
+            ((double *)to)[i] = *(const double *)from;
+        } else if (member->type == EF_FLAG) {
+            ((bool *)to)[i] = *(const bool *)from;
+        } else {
+            ((int64_t *)to)[i] = *(const int32_t *)from;
+        }
+    }
+    return array;
+}
+
+PyObject *ef_gather(const ef_member *members, size_t member_count, ef_records records) {
+    PyObject *arrays = PyTuple_New((Py_ssize_t)member_count);
+    for (size_t i = 0; arrays && i < member_count; i++) {
+        PyObject *array = gather_member(&members[i], records);
+        if (!array || PyTuple_SetItem(arrays, (Py_ssize_t)i, array) < 0) {
+            Py_CLEAR(arrays);
+        }
+    }
+    return arrays;
+}

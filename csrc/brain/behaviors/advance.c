@@ -1,0 +1,32 @@
+// A platoon drives to its objective.
+#include "brain/behaviors/behavior.h"
+
+#include "brain/driver.h"
+#include "brain/navigator.h"
+
+// The objective may be in a wall or have a crowd on it, so a leader that can get no nearer has
+// arrived if it is within this many radii.
+#define FARTHEST_ARRIVAL 12.0
+
+static bool has_arrived(const ef_crew *leader, ef_vec2 objective) {
+    return ef_driver_is_near(leader, objective) &&
+           ef_distance(leader->tank.position, objective) < FARTHEST_ARRIVAL * leader->radius &&
+           ef_are_connected(leader->map, ef_crew_origin(leader),
+                            ef_nearest_free(leader->map, objective, EF_INF));
+}
+
+static bool give_order(const ef_situation *situation, ef_crew *crew, void *state, ef_order *order) {
+    (void)state;
+    ef_platoon *platoon = crew->platoon;
+    if (platoon->route_count == 0) {
+        return false;
+    }
+    if (crew == situation->leader && !platoon->arrived && has_arrived(crew, platoon->route[0])) {
+        platoon->arrived = true;
+        ef_crew_log(crew, EF_REACHED_OBJECTIVE, -1, crew->tank.position, 0);
+    }
+    *order = ef_order_to_drive(EF_ADVANCING, platoon->route[0]);
+    return true;
+}
+
+const ef_behavior ef_advance_behavior = {NULL, give_order};

@@ -1,0 +1,243 @@
+#include "brain/brain.h"
+
+#include "brain/commander.h"
+#include "brain/driver.h"
+#include "brain/gunner.h"
+#include "brain/navigator.h"
+#include "brain/traffic.h"
+
+#define FRAME_MEMORY 0.8 // The share of a long frame that is still expected one call later.
+
+const ef_layout *ef_brain_layout(size_t index) {
+    static const ef_layout *const layouts[] = {
+        &ef_roster_layout,   &ef_design_layout,   &ef_skill_layout,  &ef_platoon_layout,
+        &ef_tactics_layout,  &ef_doctrine_layout, &ef_route_layout,  &ef_clock_layout,
+        &ef_crew_layout,     &ef_contact_layout,  &ef_senses_layout, &ef_navigator_layout,
+        &ef_courtesy_layout, &ef_driver_layout,   &ef_gunner_layout,
+    };
+    size_t count = EF_COUNT_OF(layouts);
+    return index < count ? layouts[index] : ef_behavior_layout(index - count);
+}
+
+static void *row_of(const ef_brain *brain, const ef_layout *layout, size_t row) {
+    return ef_table_row(ef_table_of(brain->simulation, layout), row);
+}
+
+static const char *link_crew(ef_brain *brain, size_t index) {
+    ef_crew *crew = &brain->crews[index];
+    crew->brain = brain;
+    crew->platoon = NULL;
+    crew->index = (int32_t)index;
+    crew->team = ((const ef_roster_entry *)row_of(brain, &ef_roster_layout, index))->team;
+    crew->design = row_of(brain, &ef_design_layout, index);
+    crew->radius = ef_hull_radius(crew->design);
+    crew->skill = row_of(brain, &ef_skill_layout, index);
+    crew->senses = row_of(brain, &ef_senses_layout, index);
+    crew->navigator = row_of(brain, &ef_navigator_layout, index);
+    crew->courtesy = row_of(brain, &ef_courtesy_layout, index);
+    crew->driver = row_of(brain, &ef_driver_layout, index);
+    crew->gunner = row_of(brain, &ef_gunner_layout, index);
+    const ef_terrain *terrain = &brain->simulation->terrain;
+    for (size_t i = 0; i < terrain->path_map_count; i++) {
+        if (ef_path_map_radius(terrain->path_maps[i]) == ef_path_radius(crew->design)) {
+            crew->map = terrain->path_maps[i];
+            crew->search = brain->searches[i];
+            return crew->team < brain->simulation->match->team_count ? NULL : "a tank has no team";
+        }
+    }
+    return "a tank has no path map";
+}
+
+static const char *link_platoon(ef_brain *brain, size_t index) {
+    ef_platoon *platoon = &brain->platoons[index];
+    const ef_table *route = ef_table_of(brain->simulation, &ef_route_layout);
+    if ((size_t)platoon->route_first + (size_t)platoon->route_count > route->count) {
+        return "a platoon does not fit its route";
+    }
+    platoon->route = ef_table_row(route, (size_t)platoon->route_first);
+    platoon->tactics = row_of(brain, &ef_tactics_layout, index);
+    platoon->doctrine = row_of(brain, &ef_doctrine_layout, index);
+    platoon->contacts = row_of(brain, &ef_contact_layout, index * EF_CONTACTS);
+    for (int32_t member = 0; member < platoon->count; member++) {
+        ef_crew *crew =
+            platoon->members[member] < 0 ? NULL : &brain->crews[platoon->members[member]];
+        if (!crew || crew->platoon) {
+            return "a platoon does not fit its tanks";
+        }
+        platoon->crews[member] = crew;
+        crew->platoon = platoon;
+        crew->member = member;
+        crew->section = member >= ef_alpha_size(platoon);
+    }
+    return NULL;
+}
+
+static bool allocate(ef_brain *brain) {
+    const ef_terrain *terrain = &brain->simulation->terrain;
+    brain->searches =
+        (ef_path_search **)calloc(terrain->path_map_count + 1, sizeof(ef_path_search *));
+    bool allocated = brain->searches && ef_open_hull_set(&brain->hulls, brain->simulation);
+    for (size_t i = 0; allocated && i < terrain->path_map_count; i++) {
+        brain->searches[i] = calloc(1, ef_path_search_bytes(terrain->path_maps[i]));
+        allocated = brain->searches[i] != NULL;
+    }
+    return allocated;
+}
+
+const char *ef_open_brain(ef_brain *brain, ef_simulation *simulation) {
+    const ef_table *crews = ef_table_of(simulation, &ef_crew_layout);
+    const ef_table *platoons = ef_table_of(simulation, &ef_platoon_layout);
+    *brain = (ef_brain){
+        simulation,    simulation->terrain.world, ef_rows_of(simulation, &ef_clock_layout),
+        crews->count,  platoons->count,           crews->rows,
+        platoons->rows};
+    if (!brain->world || crews->count == 0 || crews->count > EF_MAX_TANKS) {
+        return "a battle needs a world, and from 1 to 4096 tanks";
+    }
+    if (!allocate(brain)) {
+        simulation->out_of_memory = true;
+        return NULL;
+    }
+    const char *fault = NULL;
+    for (size_t i = 0; !fault && i < brain->crew_count; i++) {
+        fault = link_crew(brain, i);
+    }
+    for (size_t i = 0; !fault && i < brain->platoon_count; i++) {
+        fault = link_platoon(brain, i);
+    }
+    for (size_t i = 0; !fault && i < brain->crew_count; i++) {
+        fault = brain->crews[i].platoon ? NULL : "a tank has no platoon";
+    }
+    return fault;
+}
+
+void ef_close_brain(ef_brain *brain) {
+    for (size_t i = 0; brain->searches && brain->searches[i]; i++) {
+        free(brain->searches[i]);
+    }
+    free((void *)brain->searches);
+    ef_free_hull_set(&brain->hulls);
+}
+
+void ef_seed_brain(ef_brain *brain, uint64_t seed) {
+    for (size_t i = 0; i < brain->crew_count; i++) {
+        brain->crews[i].random = ef_random_stream(seed, i);
+    }
+    for (size_t i = 0; i < brain->platoon_count; i++) {
+        brain->platoons[i].random = ef_random_stream(seed, EF_MAX_TANKS + i);
+    }
+}
+
+static double wrapped(double angle) {
+    return fabs(angle) < EF_PI ? angle : ef_wrap_angle(angle);
+}
+
+// Whether it has gone farther than it could have driven or been pushed.
+static bool has_jumped(const ef_crew *crew, ef_vec2 move, double dt) {
+    double speed = ef_max(crew->design->top_speed, crew->design->reverse_speed);
+    return ef_magnitude(move) > crew->radius + 2 * speed * dt;
+}
+
+// Takes in a present tank's report. `fired` and `hit_from` are kept until the next decision.
+static void take_report(ef_crew *crew, const ef_unit *told, unsigned has, double dt) {
+    ef_unit *tank = &crew->tank;
+    ef_vec2 move = ef_sub(told->position, tank->position);
+    bool is_new = !crew->present || isnan(crew->brain->clock->decided_at);
+    bool is_elsewhere = is_new || has_jumped(crew, move, dt);
+    tank->position = told->position;
+    tank->heading = wrapped(told->heading);
+    if (has & EF_HAS_VELOCITY) {
+        tank->velocity = told->velocity;
+    } else if (is_elsewhere) {
+        tank->velocity = (ef_vec2){0, 0};
+    } else if (ef_magnitude(move) < EF_MAX_COORDINATE * dt) {
+        tank->velocity = (ef_vec2){move.x / dt, move.y / dt};
+    }
+    if (has & EF_HAS_TURRET_HEADING) {
+        tank->turret_heading = wrapped(told->turret_heading);
+    } else if (is_new || crew->manual) {
+        tank->turret_heading = tank->heading;
+    }
+    tank->health = has & EF_HAS_HEALTH ? ef_clamp(told->health, 0, EF_LARGEST_STATE) : tank->health;
+    tank->loaded = told->loaded;
+    tank->fired |= told->fired;
+    tank->hit_from = isnan(told->hit_from) ? tank->hit_from : wrapped(told->hit_from);
+    if (is_elsewhere) {
+        ef_driver_let_go(crew);
+    }
+    ef_gunner_catch_up(crew, dt, has);
+}
+
+// A crew that is dead, absent or overruled by a player does nothing, and says which it is.
+static void stand_down(ef_crew *crew) {
+    int32_t state = !crew->present ? EF_ABSENT : (crew->tank.health > 0 ? EF_MANUAL : EF_WRECKED);
+    if (crew->behavior != state) {
+        ef_driver_let_go(crew);
+        ef_gunner_let_go(crew);
+        crew->assignment = crew->behavior = state;
+    }
+}
+
+void ef_brain_note_wreck(ef_brain *brain, size_t tank) {
+    brain->crews[tank].tank.health = 0;
+    stand_down(&brain->crews[tank]);
+}
+
+static bool is_in_action(const ef_crew *crew) {
+    return ef_crew_is_alive(crew) && !crew->manual;
+}
+
+static void decide(ef_brain *brain) {
+    ef_clock *clock = brain->clock;
+    clock->interval = isnan(clock->decided_at) ? EF_DECISION_TIME : clock->now - clock->decided_at;
+    clock->decided_at = clock->now;
+    // Everyone looks before anyone acts, so that no side gains from its place in the list.
+    for (size_t i = 0; i < brain->platoon_count; i++) {
+        ef_perceive(&brain->platoons[i]);
+    }
+    const ef_table *states = ef_table_of(brain->simulation, ef_behavior_layout(0));
+    for (size_t i = 0; i < brain->platoon_count; i++) {
+        ef_command_platoon(&brain->platoons[i], states);
+    }
+    for (size_t i = 0; i < brain->crew_count; i++) {
+        brain->crews[i].tank.fired = false;
+        brain->crews[i].tank.hit_from = EF_NAN;
+    }
+}
+
+void ef_think(ef_brain *brain, double dt, const ef_units *units, const bool *manual,
+              ef_controls *controls) {
+    ef_clock *clock = brain->clock;
+    clock->now += dt;
+    if (dt > 0) {
+        clock->dt = dt;
+        clock->long_frame = ef_max(dt, FRAME_MEMORY * clock->long_frame);
+    }
+    brain->hulls_are_current = false;
+    for (size_t i = 0; i < brain->crew_count; i++) {
+        ef_crew *crew = &brain->crews[i];
+        bool present = !ef_is_absent(units->tanks[i].position);
+        crew->manual = manual[i];
+        if (present) {
+            take_report(crew, &units->tanks[i], units->has, dt);
+        }
+        crew->present = present;
+        if (!is_in_action(crew)) {
+            stand_down(crew);
+        } else if (crew->behavior >= EF_MANUAL) {
+            ef_driver_let_go(crew);
+            crew->assignment = crew->behavior = EF_HOLDING;
+        }
+    }
+    // It decides in the call that is nearest to when a decision is due.
+    if (!(clock->now + dt / 2 < clock->decided_at + EF_DECISION_TIME)) {
+        decide(brain);
+    }
+    for (size_t i = 0; i < brain->crew_count; i++) {
+        controls[i] = EF_NEUTRAL_CONTROLS;
+        if (is_in_action(&brain->crews[i])) {
+            ef_driver_steer(&brain->crews[i], &controls[i]);
+        }
+    }
+    ef_lay_guns(brain, dt > 0, controls);
+}

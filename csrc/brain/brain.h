@@ -1,0 +1,26 @@
+// The brain: it is told the state of every tank, works out what each crew can perceive, and gives
+// the controls that a player would. It runs on time, not on ticks, and trusts only what it is told.
+#pragma once
+
+#include "brain/crew.h"
+
+#define EF_LONGEST_STEP 1.0 // In seconds.
+
+// Its tables from 0, the roster first, and then NULL.
+const ef_layout *ef_brain_layout(size_t index);
+
+// Checks that the tables fit together, and links them. Returns what is wrong, or NULL. If memory
+// runs out it sets the simulation's out_of_memory. Close it either way.
+const char *ef_open_brain(ef_brain *brain, ef_simulation *simulation);
+void ef_close_brain(ef_brain *brain);
+
+void ef_seed_brain(ef_brain *brain, uint64_t seed);
+
+// `dt` is the time since the last call, from 0 to EF_LONGEST_STEP, and the units have passed
+// ef_check_units. `manual` marks the tanks that players drive. It writes controls for every tank,
+// which are neutral for the dead, the absent and the manual.
+void ef_think(ef_brain *brain, double dt, const ef_units *units, const bool *manual,
+              ef_controls *controls);
+
+// Shows a tank as destroyed now. The next call to ef_think would do the same.
+void ef_brain_note_wreck(ef_brain *brain, size_t tank);

@@ -1,0 +1,25 @@
+// The gunner: chooses a target, lays the turret, and fires when the line is clear.
+#pragma once
+
+#include "brain/perception.h"
+
+extern const ef_layout ef_gunner_layout;
+
+// At each decision.
+void ef_choose_targets(ef_platoon *platoon, const ef_threats *threats);
+
+// At each call, before anything else: moves on its reckoning of the target by `dt`, and infers what
+// the game has left out about the turret and the gun.
+void ef_gunner_catch_up(ef_crew *crew, double dt, unsigned has);
+
+// At each call: sets the turret's heading and the trigger of every crew that is in action.
+void ef_lay_guns(ef_brain *brain, bool may_fire, ef_controls *controls);
+
+// Drops its target, for a tank that is out of the crew's hands.
+void ef_gunner_let_go(ef_crew *crew);
+
+// The hull's heading to fight at.
+double ef_gunner_fighting_heading(const ef_crew *crew, const ef_threats *threats);
+
+// How long it has been ready to fire at its target, with the line blocked or the aim out of range.
+double ef_gunner_time_without_shot(const ef_crew *crew);

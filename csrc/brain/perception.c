@@ -1,0 +1,258 @@
+#include "brain/perception.h"
+
+#include "tactics/escape.h"
+#include "tactics/perception.h"
+
+enum { BATCH = 128 };
+
+static const ef_field contact_fields[] = {
+    {EF_FIELD(ef_contact, tank, EF_INT), EF_RECORDED, EF_TANK_OR_NONE},
+    {EF_FIELD(ef_contact, position, EF_REAL), EF_RECORDED, EF_ANY_PLACE},
+    {EF_FIELD(ef_contact, velocity, EF_REAL), 0, EF_ANY_PLACE},
+    {EF_FIELD(ef_contact, heading, EF_REAL), 0, EF_ANY_ANGLE},
+    {EF_FIELD(ef_contact, time, EF_REAL)},
+    {EF_FIELD(ef_contact, is_watched, EF_FLAG)},
+};
+
+static const ef_field senses_fields[] = {
+    {EF_FIELD(ef_senses, sees, EF_INT), EF_RECORDED, 0, (1 << EF_CONTACTS) - 1},
+    {EF_FIELD(ef_senses, hears, EF_INT), EF_RECORDED, 0, (1 << EF_CONTACTS) - 1},
+    {EF_FIELD(ef_senses, escape_heading, EF_REAL), EF_RECORDED | EF_MAYBE_NAN, EF_ANY_ANGLE},
+    {EF_FIELD(ef_senses, escape_gap, EF_REAL), EF_RECORDED | EF_MAYBE_NAN, EF_ANY_ANGLE},
+    {EF_FIELD(ef_senses, in_crossfire, EF_FLAG)},
+};
+
+const ef_layout ef_contact_layout =
+    EF_CHILD_LAYOUT("contacts", ef_contact, contact_fields, "platoons", EF_CONTACTS);
+const ef_layout ef_senses_layout = EF_TANK_LAYOUT("senses", ef_senses, senses_fields);
+
+// Pairs of an observer and an enemy that may be within its reach.
+typedef struct {
+    size_t count;
+    struct sighting {
+        ef_vec2 observer, target;
+        double turret_heading, fov, sight_range, heading, hull_fov, hull_range, hearing_range;
+        ef_crew *crew;
+        const ef_crew *enemy;
+    } rows[BATCH];
+} pairs;
+
+// The enemy's own row, or else an empty one, the stalest, or that of a farther enemy. -1 if none.
+static int row_for(const ef_crew *crew, int32_t enemy, ef_vec2 position) {
+    const ef_contact *contacts = crew->platoon->contacts;
+    for (int row = 0; row < EF_CONTACTS; row++) {
+        if (contacts[row].tank == enemy) {
+            return row;
+        }
+    }
+    ef_vec2 at = crew->tank.position;
+    int stalest = 0;
+    int farthest = 0;
+    for (int row = 0; row < EF_CONTACTS; row++) {
+        if (contacts[row].tank < 0) {
+            return row;
+        }
+        stalest = contacts[row].time < contacts[stalest].time ? row : stalest;
+        if (ef_distance_squared(at, contacts[row].position) >
+            ef_distance_squared(at, contacts[farthest].position)) {
+            farthest = row;
+        }
+    }
+    if (ef_crew_time(crew) - contacts[stalest].time > 1.5 * crew->brain->clock->interval) {
+        return stalest;
+    }
+    bool nearer = 2 * ef_distance_squared(at, position) <
+                  ef_distance_squared(at, contacts[farthest].position);
+    return nearer ? farthest : -1;
+}
+
+static void forget(const ef_platoon *platoon, int row) {
+    platoon->contacts[row] = (ef_contact){.tank = -1};
+    for (int32_t member = 0; member < platoon->count; member++) {
+        platoon->crews[member]->senses->sees &= ~(1 << row);
+        platoon->crews[member]->senses->hears &= ~(1 << row);
+    }
+}
+
+static void note_contact(ef_crew *crew, const ef_crew *enemy, bool seen, bool heard) {
+    ef_platoon *platoon = crew->platoon;
+    const ef_unit *tank = &enemy->tank;
+    int row = row_for(crew, enemy->index, tank->position);
+    if (row < 0) {
+        return;
+    }
+    double now = ef_crew_time(crew);
+    ef_contact *contact = &platoon->contacts[row];
+    bool is_known = contact->tank == enemy->index;
+    if (!is_known) {
+        forget(platoon, row);
+    }
+    if (!is_known || now - contact->time > platoon->doctrine->engaged_time) {
+        ef_crew_log(crew, seen ? EF_SPOTTED : EF_HEARD, enemy->index, tank->position,
+                    ef_distance(crew->tank.position, tank->position));
+    }
+    *contact = (ef_contact){enemy->index, tank->position, tank->velocity, tank->heading, now, true};
+    crew->senses->sees |= (int32_t)seen << row;
+    crew->senses->hears |= (int32_t)heard << row;
+    platoon->engaged_until[crew->section] =
+        now + ef_max(platoon->doctrine->engaged_time, EF_DECISION_TIME / 4);
+}
+
+static void detect(ef_brain *brain, pairs *batch) {
+    const struct sighting *rows = batch->rows;
+    ef_column observers = EF_COLUMN(rows, observer);
+    ef_watch watch = {
+        .turret = {observers, EF_COLUMN(rows, turret_heading), EF_COLUMN(rows, fov),
+                   EF_COLUMN(rows, sight_range)},
+        .hull = {observers, EF_COLUMN(rows, heading), EF_COLUMN(rows, hull_fov),
+                 EF_COLUMN(rows, hull_range)},
+        .hearing_range = EF_COLUMN(rows, hearing_range),
+        .target = EF_COLUMN(rows, target),
+    };
+    bool seen[BATCH];
+    bool heard[BATCH];
+    ef_detect(brain->world, batch->count, &watch, seen, heard);
+    for (size_t i = 0; i < batch->count; i++) {
+        ef_line line = {rows[i].observer, rows[i].target, 0};
+        bool in_sight = seen[i] && !ef_hulls_block_sight(&brain->hulls, line);
+        if (in_sight || heard[i]) {
+            note_contact(rows[i].crew, rows[i].enemy, in_sight, heard[i]);
+        }
+    }
+    batch->count = 0;
+}
+
+static void add_pairs(ef_crew *crew, pairs *batch) {
+    const ef_tank_design *design = crew->design;
+    const ef_unit *tank = &crew->tank;
+    double loud_range = ef_max(design->gunfire_range, design->hearing_range);
+    double reach = ef_max(ef_max(design->sight_range, design->hull_range), loud_range);
+    ef_hull_range near = ef_hulls_near(ef_brain_hulls(crew->brain), tank->position, tank->position,
+                                       reach + crew->radius);
+    for (const ef_hull_entry *entry = near.begin; entry < near.end; entry++) {
+        const ef_crew *enemy = &crew->brain->crews[entry->tank];
+        if (entry->team == crew->team || !ef_crew_is_alive(enemy) ||
+            ef_distance_squared(tank->position, entry->position) > reach * reach) {
+            continue;
+        }
+        batch->rows[batch->count++] =
+            (struct sighting){tank->position,
+                              entry->position,
+                              tank->turret_heading,
+                              design->fov,
+                              design->sight_range,
+                              tank->heading,
+                              design->hull_fov,
+                              design->hull_range,
+                              enemy->tank.fired ? loud_range : design->hearing_range,
+                              crew,
+                              enemy};
+        if (batch->count == BATCH) {
+            detect(crew->brain, batch);
+        }
+    }
+}
+
+// A platoon knows of a kill only if it had the enemy in view or in earshot at the time.
+static void forget_old_contacts(const ef_platoon *platoon, const ef_brain *brain) {
+    for (int row = 0; row < EF_CONTACTS; row++) {
+        ef_contact *contact = &platoon->contacts[row];
+        if (contact->tank >= 0 &&
+            (contact->is_watched
+                 ? !ef_crew_is_alive(&brain->crews[contact->tank])
+                 : brain->clock->now - contact->time > platoon->doctrine->memory_time)) {
+            forget(platoon, row);
+        }
+        contact->is_watched = false;
+    }
+}
+
+static void measure_crossfire(const ef_platoon *platoon) {
+    ef_threats threats = ef_fresh_threats(platoon);
+    if (threats.count == 0) {
+        return;
+    }
+    ef_vec2 positions[EF_PLATOON_SIZE];
+    for (int32_t member = 0; member < platoon->count; member++) {
+        const ef_crew *crew = platoon->crews[member];
+        positions[member] = ef_crew_is_alive(crew) ? crew->tank.position : EF_NOWHERE;
+    }
+    bool found[EF_PLATOON_SIZE];
+    bool crossfire[EF_PLATOON_SIZE];
+    double headings[EF_PLATOON_SIZE];
+    double gaps[EF_PLATOON_SIZE];
+    double spans[EF_PLATOON_SIZE];
+    ef_escape_scratch scratch;
+    ef_surroundings units = {ef_points(positions), ef_shared(&threats.positions[0].x),
+                             threats.count, ef_shared(&platoon->doctrine->threat_range),
+                             ef_shared(&platoon->doctrine->crossfire_span)};
+    ef_escape_arc((size_t)platoon->count, &units,
+                  (ef_escape_arcs){found, headings, gaps, spans, crossfire}, &scratch);
+    for (int32_t member = 0; member < platoon->count; member++) {
+        ef_senses *senses = platoon->crews[member]->senses;
+        senses->escape_heading = headings[member];
+        senses->escape_gap = found[member] ? gaps[member] : EF_NAN;
+        senses->in_crossfire = crossfire[member];
+    }
+}
+
+void ef_perceive(ef_platoon *platoon) {
+    ef_brain *brain = platoon->crews[0]->brain;
+    forget_old_contacts(platoon, brain);
+    pairs batch;
+    batch.count = 0;
+    for (int32_t member = 0; member < platoon->count; member++) {
+        ef_crew *crew = platoon->crews[member];
+        *crew->senses = (ef_senses){.escape_heading = EF_NAN, .escape_gap = EF_NAN};
+        if (ef_crew_is_alive(crew)) {
+            add_pairs(crew, &batch);
+        }
+    }
+    if (batch.count > 0) {
+        detect(brain, &batch);
+    }
+    measure_crossfire(platoon);
+}
+
+ef_threats ef_fresh_threats(const ef_platoon *platoon) {
+    double now = ef_crew_time(platoon->crews[0]);
+    ef_threats threats = {0};
+    for (int row = 0; row < EF_CONTACTS; row++) {
+        const ef_contact *contact = &platoon->contacts[row];
+        if (contact->tank >= 0 && now - contact->time <= platoon->doctrine->engaged_time) {
+            threats.positions[threats.count++] = contact->position;
+        }
+    }
+    return threats;
+}
+
+ef_vec2 ef_nearest_threat(const ef_threats *threats, ef_vec2 position) {
+    ef_vec2 nearest = EF_NOWHERE;
+    double least = EF_INF;
+    for (size_t i = 0; i < threats->count; i++) {
+        double distance = ef_distance_squared(position, threats->positions[i]);
+        if (distance < least) {
+            least = distance;
+            nearest = threats->positions[i];
+        }
+    }
+    return nearest;
+}
+
+ef_threats ef_threats_in_sight(const ef_crew *crew) {
+    ef_threats seen;
+    seen.count = 0;
+    for (unsigned bits = (unsigned)crew->senses->sees; bits; bits &= bits - 1) {
+        seen.positions[seen.count++] = crew->platoon->contacts[ef_lowest_bit(bits)].position;
+    }
+    return seen;
+}
+
+bool ef_platoon_is_watching(const ef_platoon *platoon, int32_t enemy) {
+    for (int row = 0; row < EF_CONTACTS; row++) {
+        if (platoon->contacts[row].tank == enemy) {
+            return platoon->contacts[row].is_watched;
+        }
+    }
+    return false;
+}

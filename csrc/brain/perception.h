@@ -1,0 +1,48 @@
+// What a platoon perceives and remembers. Every decision about an enemy is made from its contacts.
+#pragma once
+
+#include "brain/crew.h"
+
+enum { EF_CONTACTS = 16 }; // The enemies that a platoon can keep in mind.
+
+// What a platoon last knew of an enemy.
+typedef struct ef_contact {
+    int32_t tank; // -1 for an empty row.
+    ef_vec2 position, velocity;
+    double heading, time;
+    bool is_watched; // Someone saw or heard it at the last look.
+} ef_contact;
+
+typedef struct ef_senses {
+    int32_t sees, hears; // Bit i is about its platoon's contact i.
+    // The widest gap between the threats round it; NaN if there are none.
+    double escape_heading, escape_gap;
+    bool in_crossfire;
+} ef_senses;
+
+// The contacts that are fresh enough to act on.
+typedef struct {
+    size_t count;
+    ef_vec2 positions[EF_CONTACTS];
+} ef_threats;
+
+// Holds ef_escape_scratch_bytes(EF_CONTACTS).
+typedef struct {
+    ef_wide room[3 * (EF_CONTACTS + 1)];
+} ef_escape_scratch;
+
+extern const ef_layout ef_contact_layout, ef_senses_layout;
+
+// Every crew of the platoon looks and listens.
+void ef_perceive(ef_platoon *platoon);
+
+ef_threats ef_fresh_threats(const ef_platoon *platoon);
+
+// Absent if there are none.
+ef_vec2 ef_nearest_threat(const ef_threats *threats, ef_vec2 position);
+
+// Where the enemies are that this crew sees for itself.
+ef_threats ef_threats_in_sight(const ef_crew *crew);
+
+// Whether the platoon has this enemy in view or in earshot now.
+bool ef_platoon_is_watching(const ef_platoon *platoon, int32_t enemy);

@@ -1,0 +1,103 @@
+#include "physics/shells.h"
+
+#include "math/trig.h"
+#include "tactics/armor.h"
+#include "tank/events.h"
+
+typedef struct {
+    int32_t victim; // -1 if it strikes nobody.
+    ef_vec2 point, normal;
+} impact;
+
+// A shell that flies high ignores the plates if its line crosses the engine. Otherwise it does
+// full damage through armour up to half of its penetration, and less through thicker.
+static void strike(ef_physics *physics, const ef_trajectory *flight, int32_t shooter, impact hit) {
+    const ef_tank_design *gun = &physics->designs[shooter];
+    const ef_tank_design *armor = &physics->designs[hit.victim];
+    const ef_shape *hull = &physics->hulls.hulls[hit.victim].shape;
+    ef_vec2 direction = flight->direction;
+    ef_tank_event kind = EF_ENGINE_HIT;
+    double damage = gun->damage * armor->engine_multiplier;
+    if (!flight->high || !ef_is_engine_hit(hull, hit.point, direction, armor->engine_share)) {
+        // A hull that turned onto the shell takes it on the side.
+        bool has_normal = hit.normal.x != 0 || hit.normal.y != 0;
+        ef_vec2 normal = has_normal ? hit.normal : ef_perpendicular(hull->axis);
+        double forward = ef_dot(normal, hull->axis);
+        double plate = forward > 0.5 ? armor->front_armor
+                                     : (forward < -0.5 ? armor->rear_armor : armor->side_armor);
+        double angle = ef_atan2(ef_cross(direction, normal), -ef_dot(direction, normal));
+        ef_impact blow = ef_armor_impact(plate, angle, armor->armor_slope, armor->ricochet_angle);
+        double share = ef_clamp(2 * (1 - blow.effective / gun->penetration), 0, 1);
+        kind = blow.ricochet ? EF_RICOCHET : (share > 0 ? EF_HIT : EF_STOPPED);
+        damage = kind == EF_HIT ? gun->damage * share : 0;
+    }
+    ef_unit *victim = &physics->units[hit.victim];
+    bool was_standing = victim->health > 0;
+    victim->health = ef_max(victim->health - damage, 0);
+    victim->hit_from = ef_atan2(-direction.y, -direction.x);
+    ef_log_tank_event(physics->simulation, kind, shooter, hit.victim, hit.point, damage);
+    if (was_standing && victim->health == 0) {
+        ef_log_tank_event(physics->simulation, EF_DESTROYED, hit.victim, shooter, victim->position,
+                          0);
+    }
+}
+
+// The first hull on a shell's way, which takes `share` of the tick to fly.
+static impact find_impact(const ef_physics *physics, ef_line way, double share, int32_t shooter) {
+    double reach = physics->hulls.largest_radius + physics->longest_move;
+    double rise = fabs(way.end.y - way.start.y);
+    ef_hull_range near = ef_hulls_near(&physics->hulls, way.start, way.end, reach);
+    impact first = {.victim = -1};
+    double earliest = EF_INF;
+    for (const ef_hull_entry *entry = near.begin; entry < near.end; entry++) {
+        if (fabs(entry->position.y - way.end.y) > reach + rise || entry->tank == shooter) {
+            continue;
+        }
+        // Seen from the hull as it stands now, so a hull that crosses the path mid-tick is hit.
+        const ef_hull *hull = &physics->hulls.hulls[entry->tank];
+        ef_vec2 move = ef_scale(physics->units[entry->tank].velocity, physics->dt);
+        ef_line line = {ef_add(way.start, move), ef_advance(way.end, move, 1 - share), 0};
+        ef_collision collision = ef_first_collision(&hull->shape, line);
+        if (collision.fraction < earliest &&
+            (hull->alive || ef_wreck_stops_shell(&physics->hulls, hull, line))) {
+            earliest = collision.fraction;
+            first =
+                (impact){entry->tank, ef_lerp(line.start, line.end, earliest), collision.normal};
+        }
+    }
+    return first;
+}
+
+// Returns whether it struck a living tank.
+static bool fly(ef_physics *physics, size_t row) {
+    ef_shell *shell = &physics->shells[row];
+    ef_trajectory *flight = &physics->trajectories[row];
+    int32_t shooter = (int32_t)(row / physics->shells_per_tank);
+    double stride = physics->designs[shooter].shell_speed * physics->dt;
+    double flown = ef_clamp(flight->range_left, 0, stride);
+    ef_line way = {shell->position, ef_advance(shell->position, flight->direction, flown), 0};
+    impact hit = find_impact(physics, way, flown / stride, shooter);
+    bool strikes = hit.victim >= 0 && physics->hulls.hulls[hit.victim].alive;
+    if (strikes) {
+        strike(physics, flight, shooter, hit);
+    }
+    flight->range_left -= flown;
+    bool is_spent = flight->range_left <= 0 || ef_magnitude(way.end) > EF_MAX_COORDINATE;
+    shell->position = hit.victim >= 0 || is_spent ? EF_NOWHERE : way.end;
+    return strikes;
+}
+
+void ef_fly_shells(ef_physics *physics) {
+    bool any_struck = false;
+    for (size_t row = 0; row < physics->tank_count * physics->shells_per_tank; row++) {
+        any_struck |= !ef_is_absent(physics->shells[row].position) && fly(physics, row);
+    }
+    // Only now do the beaten become wrecks, so that the order of the shells does not matter.
+    for (size_t i = 0; any_struck && i < physics->tank_count; i++) {
+        if (physics->units[i].health <= 0) {
+            physics->hulls.hulls[i].alive = physics->units[i].loaded = false;
+            physics->units[i].velocity = (ef_vec2){0, 0};
+            physics->bodies[i].speed = 0;
+        }
+    }
+}

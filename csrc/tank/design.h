@@ -1,0 +1,40 @@
+// A type of tank. The Python class Tank documents each figure.
+#pragma once
+
+#include "state/fields.h"
+
+enum { EF_MAX_TANKS = 4096 };
+
+typedef struct {
+    double length, width, health;
+    double top_speed, reverse_speed, acceleration, turn_rate, turret_rate;
+    double front_armor, side_armor, rear_armor, armor_slope, ricochet_angle;
+    double engine_share, engine_multiplier;
+    double damage, penetration, reload_time, shell_speed, gun_range;
+    double fov, sight_range, hull_fov, hull_range, hearing_range, gunfire_range;
+} ef_tank_design;
+
+typedef struct {
+    int32_t team;
+} ef_roster_entry;
+
+// The roster has a row for each tank, and so is the parent of every other table that has.
+extern const ef_layout ef_roster_layout, ef_design_layout;
+
+#define EF_TANK_LAYOUT(name, row, fields) EF_CHILD_LAYOUT(name, row, fields, "roster", 1)
+#define EF_TANK_OR_NONE .low = -1, .indexes = "roster"
+
+// Of the circle round the hull.
+static inline double ef_hull_radius(const ef_tank_design *design) {
+    return ef_length((ef_vec2){design->length, design->width}) / 2;
+}
+
+// The room that a path leaves beyond that circle.
+static inline double ef_path_margin(const ef_tank_design *design) {
+    return ef_max(design->length, design->width) / 32;
+}
+
+// The radius that its path map must be made for.
+static inline double ef_path_radius(const ef_tank_design *design) {
+    return ef_hull_radius(design) + ef_path_margin(design);
+}

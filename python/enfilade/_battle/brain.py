@@ -1,0 +1,86 @@
+"""The tank crews on their own, for a game that has its own physics."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from enfilade import _core
+from enfilade._battle.records import Controls, Units
+from enfilade._results import Floats
+from enfilade._simulation import Fight
+
+
+class Brain(Fight):
+    """The crews of a battle, from `Battle.brain`, to drive the tanks of your own game.
+
+    Tell it where every tank is in each frame, and it gives the controls that a player would. Each
+    crew acts only on what its platoon could perceive. A copy or a pickle continues identically.
+
+    Its arrays have a row for each tank, and are read-only copies. `position`, `heading` and
+    `turret_heading` are as last known. Before the first `think`, they say where to spawn the tanks.
+
+    Examples
+    --------
+    >>> battle = ef.Battle(ef.World())
+    >>> tanks = battle.add_platoon("blue", (0, 0), count=1, objective=(900, 0))
+    >>> brain = battle.brain()
+    >>> controls = brain.think(1 / 60, ef.Units(brain.position, brain.heading))
+    >>> print(controls.throttle, controls.steer, brain.behavior)
+    [1.] [0.] ['advance']
+    """
+
+    _roster, _bodies, _minds = "roster", "crews", "crews"
+
+    def __repr__(self) -> str:
+        time = self._state["clock.now"][0]
+        return f"<Brain of {len(self._state.setup.names)} tanks at {time:.1f} s>"
+
+    def think(self, dt: float, units: Units, *, manual: ArrayLike = ()) -> Controls:
+        """Take in one frame, and give the controls for the next.
+
+        Wrong input raises an error that names it, and leaves the brain as it was.
+
+        Parameters
+        ----------
+        dt : float
+            Seconds since the previous call, from 0 to 1. It may change at every call, and is also
+            the estimate of the next frame. With 0, as in a pause, nobody fires.
+        units : Units
+        manual : int or array_like of int
+            The tanks that players drive. They still look out for their platoons.
+
+        Returns
+        -------
+        Controls
+            With a row for every tank, in arrays that you may write to. Those of dead, absent and
+            manual tanks are neutral. Where `fire` is true, let a shell go now along
+            `turret_heading`, which includes the gunner's error.
+        """
+        if not isinstance(units, Units):
+            raise TypeError(f"units must be Units, not {units!r:.80}")
+        columns = _core.think(
+            self._state.native,
+            dt,
+            manual,
+            units.position,
+            units.heading,
+            units.turret_heading,
+            units.velocity,
+            units.health,
+            units.loaded,
+            units.fired,
+            units.hit_from,
+            units.shells,
+            units.shell_velocity,
+            units.shell_shooter,
+        )
+        return Controls(np.arange(len(columns[0])), *columns)
+
+    @property
+    def turret_heading(self) -> Floats:
+        """Where each barrel points."""
+        return self._state["crews.turret_heading"]
+
+    @property
+    def wanted_velocity(self) -> Floats:
+        """The way that each wants to go, shape (n, 2), for units that do not steer as tanks do."""
+        return self._state["drivers.wanted_velocity"]

@@ -1,0 +1,44 @@
+"""The core's field tables, which describe the state of each simulator."""
+
+from functools import cache
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from enfilade import _core
+
+
+class Field(NamedTuple):
+    number: int
+    table: str
+    dtype: np.dtype[Any]
+    shape: tuple[int, ...]  # Of one row.
+    is_setting: bool
+    is_recorded: bool
+    labels: tuple[str, ...]
+    indexes: str | None
+    low: float
+    high: float  # For an index, this depends on the table instead.
+    may_be_nan: bool
+    # These three are for the settings that users give.
+    default: tuple[float, ...]
+    expected: str  # Completes "<name> must be ...".
+    length_power: int  # It scales with this power of the unit of length.
+
+
+class Layout(NamedTuple):
+    fields: dict[str, Field]
+    event_kinds: tuple[str, ...]
+    tables: tuple[str, ...]
+
+
+@cache
+def layout_of(kind: str) -> Layout:
+    rows, event_kinds = _core.describe_simulator(kind)
+    fields = {
+        f"{table}.{name}": Field(
+            number, table, dtype, (width,) * (width > 1), bool(setting), bool(recorded), *rest
+        )
+        for number, (table, name, dtype, width, setting, recorded, *rest) in enumerate(rows)
+    }
+    return Layout(fields, event_kinds, tuple(dict.fromkeys(f.table for f in fields.values())))

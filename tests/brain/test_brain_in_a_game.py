@@ -1,0 +1,180 @@
+"""Uneven frames, tanks that the game moves about, and what is left out of Units."""
+
+import pickle
+
+import numpy as np
+import pytest
+from games import Kinematic, as_lists, edited
+from tests.battle.staging import PERFECT, add_dummies, village_battle, wall_with_gap
+
+import enfilade as ef
+
+GOAL = (900, 400)
+
+
+def through_a_gate(count=1):
+    battle = ef.Battle(wall_with_gap(130, 60))
+    battle.add_platoon("blue", (-600, 400), count=count, objective=GOAL)
+    return Kinematic(battle)
+
+
+def has_arrived(game):
+    return np.hypot(*(game.position[0] - GOAL)) < 40 and (game.position[:, 0] > 300).all()
+
+
+@pytest.mark.parametrize("count", [1, 4])
+@pytest.mark.parametrize("dt", [1 / 240, 1 / 60, 0.1, 0.37, 1, "uneven"])
+def test_a_march_arrives_and_stops_at_any_frame_rate(dt, count):
+    rng = np.random.default_rng(0)
+    game = through_a_gate(count)
+    dt = (lambda: rng.choice([0, 0.001, 0.02, rng.random(), 1])) if dt == "uneven" else dt
+    game.play(75, dt)
+    assert has_arrived(game)
+    before = game.position.copy()
+    game.play(3, dt)
+    np.testing.assert_array_equal(game.position, before)
+
+
+def test_a_tank_in_deep_mud_keeps_going():
+    game = through_a_gate()
+    game.pace = 0.1
+    behaviors = set()
+    while game.time < 170:
+        game.frame(0.1)
+        behaviors.add(game.brain.behavior[0])
+    assert has_arrived(game)
+    assert behaviors == {"advance", "hold"}
+
+
+def test_a_tank_that_a_wind_pushes_still_arrives():
+    game = through_a_gate()
+    while game.time < 30:
+        game.position[0, 1] += 1
+        game.frame(1 / 30)
+    assert has_arrived(game)
+
+
+@pytest.mark.parametrize("when", [3, 25])
+@pytest.mark.parametrize("place", [(-1500, -800), (-35, 500), (-10, 500), (1990, 0)])
+def test_a_tank_that_is_teleported_even_into_a_wall_finds_its_way(place, when):
+    game = through_a_gate()
+    game.play(when)
+    game.position[0] = place
+    game.play(30)
+    assert has_arrived(game)
+
+
+def test_a_unit_that_does_not_steer_as_a_tank_follows_wanted_velocity():
+    game = through_a_gate(4)
+    for _ in range(900):
+        game.brain.think(1 / 30, ef.Units(game.position, 0))
+        game.position += game.brain.wanted_velocity / 30
+        assert not game.world.contains(game.position, radius=20).any()
+    assert has_arrived(game)
+    assert not game.brain.wanted_velocity.any()
+
+
+def duel(skill=PERFECT):
+    battle = ef.Battle(ef.World())
+    battle.add_platoon("blue", (0, 0), count=1, skill=skill, tank=ef.Tank(top_speed=0))
+    add_dummies(battle, (600, 0), heading=np.pi)
+    return battle.brain()
+
+
+@pytest.mark.parametrize("dt", [0.008, 1 / 30, 0.25])
+def test_without_being_told_it_reloads_and_leads_a_moving_target(dt):
+    brain, shots = duel(), []
+    for time in np.arange(0, 8, dt):
+        target = (600, 60 * time - 240)
+        controls = brain.think(dt, ef.Units([(0, 0), target], [0, np.pi]), manual=1)
+        if controls.fire[0]:
+            shots.append(time)
+            aim = ef.lead_point((0, 0), target, (0, 60), lead=1)
+            assert time < 0.3 or controls.turret_heading[0] == pytest.approx(
+                ef.bearing((0, 0), aim), abs=0.01
+            )
+    assert np.diff(shots) == pytest.approx([2.5] * 3, abs=dt)
+
+
+def test_the_shot_carries_the_gunners_error():
+    brain = duel(ef.Skill(aim_error=0.03))
+    units = ef.Units(brain.position, brain.heading, loaded=True)
+    frames = [brain.think(0.1, units, manual=1) for _ in range(800)]
+    shots = [controls.turret_heading[0] for controls in frames if controls.fire[0]]
+    assert np.std(shots) == pytest.approx(0.03, rel=0.1)
+
+
+@pytest.mark.parametrize(("dt", "loaded"), [(0, True), (0.1, False)])
+def test_nobody_fires_in_a_pause_or_with_an_empty_gun(dt, loaded):
+    brain = duel()
+    brain.think(0.1, ef.Units(brain.position, brain.heading, loaded=False))
+    units = ef.Units(brain.position, brain.heading, loaded=loaded)
+    assert not any(brain.think(dt, units).fire[0] for _ in range(50))
+    assert brain.think(0.1, ef.Units(brain.position, brain.heading, loaded=True)).fire[0]
+
+
+def test_dead_absent_and_manual_tanks_get_neutral_controls_until_they_are_back():
+    battle = ef.Battle(ef.World())
+    for y in range(4):
+        battle.add_platoon("blue", (0, 300 * y), count=1, objective=(900, 300 * y))
+    brain, units = battle.brain(), battle.start().units
+    changed = edited(edited(units, "health", 0, -5), "position", 1, np.nan)
+    controls = brain.think(0.2, edited(changed, "heading", 1, np.nan), manual=[2])
+    assert brain.behavior.tolist() == ["destroyed", "absent", "manual", "advance"]
+    assert (controls.tanks.tolist(), controls.throttle.tolist()) == ([0, 1, 2, 3], [0, 0, 0, 1])
+    assert np.isnan(controls.turret_heading).tolist() == [True, True, True, False]
+    assert brain.position[1].tolist() == [0, 300]
+    controls.throttle[2] = 0.5
+    assert brain.think(0.2, units).throttle.tolist() == [1] * 4
+
+
+NAN_ROW = np.where(np.arange(16) == 5, np.nan, 0)
+
+
+@pytest.mark.parametrize(
+    ("change", "error", "message"),
+    [
+        ({"dt": -0.1}, ValueError, "dt must be from 0 to 1"),
+        ({"dt": 16.7}, ValueError, "dt must be from 0 to 1, in seconds"),
+        ({"dt": np.nan}, ValueError, "dt must be"),
+        ({"dt": "1"}, TypeError, "dt must be"),
+        ({"manual": 16}, ValueError, "manual must be indices from 0 to 15"),
+        ({"manual": [True]}, ValueError, "manual must be indices"),
+        ({"position": np.zeros((15, 2))}, ValueError, r"position has shape \(15, 2\).*\(16, 2\)"),
+        ({"position": np.zeros((2, 16))}, ValueError, "position has shape"),
+        ({"position": np.full((16, 2), np.inf)}, ValueError, "position must be within"),
+        ({"position": [(0, 0), 1]}, TypeError, "position must be numbers"),
+        ({"heading": None}, TypeError, "heading must be numbers"),
+        ({"heading": NAN_ROW}, ValueError, "heading must be a finite angle in radians; row 5"),
+        ({"health": NAN_ROW}, ValueError, "health must be a number; row 5"),
+        ({"fired": NAN_ROW}, ValueError, "fired must be"),
+        ({"velocity": 0}, ValueError, "velocity has shape"),
+        ({"hit_from": np.inf}, ValueError, "hit_from must be"),
+        ({"shells": [(0, 0)]}, ValueError, "shell_velocity"),
+        ({"shells": [(0, 0)], "shell_velocity": []}, ValueError, "shell_velocity has shape"),
+        (
+            {"shells": [(0, 0)], "shell_velocity": [(1, 0)], "shell_shooter": 16},
+            ValueError,
+            "shell_shooter must be a tank's index",
+        ),
+    ],
+)
+def test_wrong_input_is_named_and_leaves_the_brain_as_it_was(change, error, message):
+    brain = village_battle().brain()
+    arguments = {"dt": 0.3, "manual": (), "position": brain.position + 1, "heading": 0} | change
+    dt, manual = arguments.pop("dt"), arguments.pop("manual")
+    before = pickle.dumps(brain)
+    with pytest.raises(error, match=message):
+        brain.think(dt, ef.Units(**arguments), manual=manual)
+    assert pickle.dumps(brain) == before
+
+
+def test_lists_and_any_real_arrays_give_the_same_controls():
+    battle = village_battle()
+    position = battle.brain().position.round()
+    forms = [position, position.tolist(), position.astype(">f4"), np.asfortranarray(position, int)]
+    results = [
+        as_lists(battle.brain().think(0.1, ef.Units(form, [0] * 16, shells=[], shell_velocity=[])))
+        for form in forms
+    ]
+    assert results == results[:1] * 4
