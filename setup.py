@@ -13,24 +13,31 @@ import numpy
 from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
 
-SOURCES = sorted(path.as_posix() for path in Path("csrc").rglob("*.c"))
-HEADERS = sorted(path.as_posix() for path in Path("csrc").rglob("*.h"))
+# The C library's own files are built by csrc/CMakeLists.txt, which must have the same flags.
+FILES = sorted(path for path in Path("csrc").rglob("*") if path.parts[1] not in ("api", "include"))
+SOURCES = [path.as_posix() for path in FILES if path.suffix == ".c"]
+HEADERS = [path.as_posix() for path in FILES if path.suffix == ".h"]
 
 # A fused multiply-add rounds once, which would change results from one machine to the next.
 GNU_FLAGS = ["-std=c11", "-O3", "-ffp-contract=off", "-fno-math-errno", "-fvisibility=hidden"]
 GNU_WARNINGS = ["-Wall", "-Wextra", "-Wshadow", "-Wvla", "-Wno-missing-field-initializers"]
-MSVC_FLAGS = ["/std:c11", "/O2", "/fp:precise", "/utf-8"]
+# Without the definition, NAN is no constant in the Windows SDK 10.0.26100.
+MSVC_FLAGS = ["/std:c11", "/O2", "/fp:precise", "/utf-8", "/D_UCRT_NOISY_NAN"]
+
+HAS_LIMITED_API = not sysconfig.get_config_var("Py_GIL_DISABLED")
+OLDEST_MACOS = (10, 15)  # The first with timespec_get.
 
 
 def variant(name: str, *flags: str) -> Extension:
+    limits = [("Py_LIMITED_API", "0x030B0000")] if HAS_LIMITED_API else []
     return Extension(
         f"enfilade.{name}",
         SOURCES,
         depends=HEADERS,
         include_dirs=["csrc", numpy.get_include()],
-        define_macros=[("EF_MODULE", name), ("Py_LIMITED_API", "0x030B0000")],
+        define_macros=[("EF_MODULE", name), *limits],
         extra_compile_args=list(flags),
-        py_limited_api=True,
+        py_limited_api=HAS_LIMITED_API,
     )
 
 
@@ -69,9 +76,18 @@ class BuildVariants(build_ext):
         build_ext.build_extension(builder, extension)
 
 
+def raise_macos_target() -> None:
+    """Only a Python for macOS has a target. The compiler and the wheel's tag both follow it."""
+    name = "MACOSX_DEPLOYMENT_TARGET"
+    target = os.environ.get(name) or sysconfig.get_config_var(name)
+    if target and tuple(map(int, str(target).split("."))) < OLDEST_MACOS:
+        os.environ[name] = ".".join(map(str, OLDEST_MACOS))
+
+
 if __name__ == "__main__":
+    raise_macos_target()
     setup(
         ext_modules=variants(),
         cmdclass={"build_ext": BuildVariants},
-        options={"bdist_wheel": {"py_limited_api": "cp311"}},
+        options={"bdist_wheel": {"py_limited_api": "cp311"}} if HAS_LIMITED_API else {},
     )

@@ -1,4 +1,4 @@
-// Turns a kernel and a table of operands into a batch function for Python.
+// Offers a batch function to Python.
 //
 // The function takes its operands in order and then `workers`. It returns its one result, or a
 // tuple of them. On the way it converts and broadcasts the arguments, checks their domains,
@@ -7,87 +7,7 @@
 
 #include "binding/python.h"
 
-#include "binding/domains.h"
-
-enum { EF_MAX_OPERANDS = 32, EF_MAX_RESULTS = 12 };
-
-// A core shape is the shape of one row, written with a character for each of up to two axes:
-// "" is a number, "2" a point, "d" a point of 2 or 3 dimensions, and "k2" a group of k points.
-// Axes with the same letter must agree. A group has no leading axes, or as many as the query.
-typedef const char *ef_core_shape;
-
-enum {
-    EF_OPTIONAL = 1 << 0, // None gives a column whose data is NULL; a group is then empty.
-    EF_SINGLE = 1 << 1,   // One value for the whole call: no leading axes.
-    EF_SPREAD = 1 << 2,   // In a group, one value may stand for every member.
-    // These three pair every observer with every target, for results of shape (..., n, m).
-    EF_PER_OBSERVER = 1 << 3, // Leading shape (..., n).
-    EF_PER_TARGET = 1 << 4,   // Leading shape (..., m).
-    EF_PER_FIGHT = 1 << 5,    // Leading shape (...).
-    // The kernel prepares this group for the rows that share it, so it does not shorten blocks.
-    EF_PREPARED = 1 << 6,
-};
-
-typedef struct {
-    const char *name; // As the user knows it, for messages.
-    ef_core_shape core;
-    const ef_domain *domain;
-    unsigned flags;
-    const char *owner;   // The point that this describes, whose leading shape it must fit.
-    const char *capsule; // For a native object in place of numbers: the name of its capsule.
-} ef_operand;
-
-typedef struct {
-    int type; // NPY_DOUBLE, NPY_BOOL, NPY_INT64 or another NumPy number of at most 8 bytes.
-    ef_core_shape core;
-} ef_result;
-
-// The rows that a kernel works on. Arrays are indexed as the tables of operands and results are.
-typedef struct {
-    size_t rows;
-    // If not 0, a function that pairs has this many observers, each with the same `rows` targets.
-    // Its EF_PER_OBSERVER columns then have a row for each observer.
-    size_t observers;
-    ef_column in[EF_MAX_OPERANDS];
-    const void *object[EF_MAX_OPERANDS];
-    void *out[EF_MAX_RESULTS]; // Dense and uninitialised.
-    size_t axes['z' - 'a' + 1];
-    size_t scratch_bytes;
-    void *scratch; // The worker's own. It starts zeroed and lasts from block to block.
-    struct ef_worker *worker;
-} ef_block;
-
-static inline size_t ef_rows_in(const ef_block *block) {
-    return block->rows * ef_max_size(block->observers, 1);
-}
-
-// The length of a lettered axis.
-#define EF_AXIS(block, letter) ((block)->axes[(letter) - 'a'])
-
-// A result as an array of `type`.
-#define EF_OUT(type, block, index) ((type *)(block)->out[index])
-
-// NULL for success, ef_out_of_memory, or the static text of a ValueError.
-typedef const char *ef_failure;
-extern const char ef_out_of_memory[];
-
-typedef struct {
-    const char *name;
-    // Runs without the GIL, on several threads at once, and never with zero rows.
-    ef_failure (*kernel)(const ef_block *block);
-    // Optional. Runs first, when only lettered axes, objects and EF_SINGLE operands are known.
-    // It may set scratch_bytes, and the lengths of axes that only results have.
-    ef_failure (*prepare)(ef_block *block);
-    // For slow kernels, the most rows in a block. Ctrl-C is noticed between blocks.
-    size_t block_rows;
-    // Optional. Frees what the kernel allocated and kept in a worker's scratch.
-    void (*release)(void *scratch);
-    ef_operand operands[EF_MAX_OPERANDS];
-    ef_result results[EF_MAX_RESULTS];
-} ef_function;
-
-// For a kernel with a row that can take long. If this is true it should return NULL at once.
-bool ef_should_stop(const ef_block *block);
+#include "batch/function.h"
 
 // What one file of the binding adds to the module. Both lists are optional and end with NULL. A
 // method's docstring is its typed signature, from which the stub is made.
@@ -95,6 +15,9 @@ typedef struct {
     const ef_function *const *functions;
     PyMethodDef *methods;
 } ef_exports;
+
+// Always returns false, with the exception set.
+bool ef_raise_fault(ef_fault fault);
 
 // Returns false with an exception set.
 bool ef_add_exports(PyObject *module, const ef_exports *exports);

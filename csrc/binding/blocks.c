@@ -8,8 +8,6 @@ enum {
     SHORT_RUN = 32,
 };
 
-const char ef_out_of_memory[] = "out of memory";
-
 bool ef_raise_fault(ef_fault fault) {
     if (fault.failure == ef_out_of_memory) {
         PyErr_NoMemory();
@@ -28,9 +26,7 @@ bool ef_raise_fault(ef_fault fault) {
 
 static ef_fault check_domain(const ef_call *call, int index, ef_column column, size_t rows) {
     const ef_operand *operand = &call->function->operands[index];
-    const double *outside =
-        ef_find_outside(operand->domain, column, rows, call->arguments[index].size);
-    return outside ? (ef_fault){operand->domain->expected, operand, *outside} : (ef_fault){0};
+    return ef_check_operand(operand, column, rows, call->arguments[index].size);
 }
 
 // Whether the numbers of a row lie side by side, if each takes this many bytes.

@@ -11,6 +11,12 @@ typedef struct {
     char signature[2048];
 } bound_function;
 
+static const int numpy_types[] = {[EF_FLOAT64] = NPY_DOUBLE,
+                                  [EF_BOOL] = NPY_BOOL,
+                                  [EF_INT8] = NPY_INT8,
+                                  [EF_INT64] = NPY_INT64,
+                                  [EF_UINT64] = NPY_UINT64};
+
 static PyObject *new_result(ef_call *call, int index) {
     const ef_result *result = &call->function->results[index];
     int rank = call->rank;
@@ -18,7 +24,8 @@ static PyObject *new_result(ef_call *call, int index) {
         call->shape[rank++] =
             ef_is_lettered(*axis) ? (npy_intp)EF_AXIS(&call->whole, *axis) : *axis - '0';
     }
-    PyArrayObject *array = (PyArrayObject *)PyArray_SimpleNew(rank, call->shape, result->type);
+    PyArrayObject *array =
+        (PyArrayObject *)PyArray_SimpleNew(rank, call->shape, numpy_types[result->type]);
     if (array) {
         call->whole.out[index] = PyArray_DATA(array);
         call->result_row_bytes[index] = (size_t)PyArray_NBYTES(array) / ef_max_size(call->rows, 1);
@@ -32,7 +39,7 @@ static bool is_scalar(const ef_call *call, int index) {
 }
 
 static PyObject *new_scalar(const ef_call *call, int index) {
-    PyArray_Descr *type = PyArray_DescrFromType(call->function->results[index].type);
+    PyArray_Descr *type = PyArray_DescrFromType(numpy_types[call->function->results[index].type]);
     PyObject *scalar = type ? PyArray_Scalar(call->whole.out[index], type, NULL) : NULL;
     Py_XDECREF((PyObject *)type);
     return scalar;
@@ -122,7 +129,7 @@ static void write_signature(bound_function *bound) {
     }
     append(bound, "workers: int, /) -> ", bound->result_count > 1 ? "tuple[" : "");
     for (int i = 0; i < bound->result_count; i++) {
-        int type = function->results[i].type;
+        int type = numpy_types[function->results[i].type];
         const char *others = type == NPY_INT64 ? "Ints" : "NDArray[Any]";
         append(bound, i > 0 ? ", " : "",
                type == NPY_DOUBLE ? "Floats" : (type == NPY_BOOL ? "Bools" : others));

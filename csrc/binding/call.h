@@ -33,14 +33,6 @@ typedef struct {
     ef_block whole;                   // Every worker's block starts as a copy of this.
 } ef_call;
 
-static inline bool ef_is_lettered(char axis) {
-    return axis >= 'a' && axis <= 'z';
-}
-
-static inline bool ef_is_group(const ef_operand *operand) {
-    return operand->core && ef_is_lettered(operand->core[0]) && operand->core[0] != 'd';
-}
-
 // Whether its numbers are float32, and not float64.
 static inline bool ef_holds_floats(const ef_argument *argument) {
     return argument->array && PyArray_TYPE(argument->array) == NPY_FLOAT;
@@ -59,12 +51,6 @@ bool ef_broadcast(ef_call *call);
 NpyIter *ef_iterate_rows(ef_call *call);
 
 // blocks.c
-typedef struct {
-    const char *failure;
-    const ef_operand *operand; // Set if `value` was outside this operand's domain.
-    double value;
-} ef_fault;
-
 // Cuts rows into blocks for one worker.
 typedef struct {
     const ef_call *call;
@@ -80,7 +66,6 @@ typedef struct {
     ef_fault fault;
 } ef_blocks;
 
-bool ef_raise_fault(ef_fault fault);
 bool ef_bind_shared_arguments(ef_call *call);
 size_t ef_block_rows(const ef_call *call);
 // Close them even if they failed to open.

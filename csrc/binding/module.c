@@ -2,6 +2,9 @@
 #define EF_IMPORTS_NUMPY
 #include "binding/batch.h"
 
+#include "batch/defaults.h"
+#include "batch/functions.h"
+
 #define JOIN(a, b) a##b
 #define INIT_FUNCTION(name) JOIN(PyInit_, name)
 #define QUOTE(text) #text
@@ -9,25 +12,16 @@
 
 // Each file of the binding defines one of these.
 #define EACH_AREA(X)                                                                               \
-    X(angle)                                                                                       \
-    X(cone)                                                                                        \
     X(world)                                                                                       \
-    X(sight)                                                                                       \
     X(visibility)                                                                                  \
     X(path)                                                                                        \
-    X(escape)                                                                                      \
-    X(cover)                                                                                       \
-    X(firing_position)                                                                             \
-    X(gunnery)                                                                                     \
-    X(formation)                                                                                   \
-    X(command)                                                                                     \
-    X(flight)                                                                                      \
     X(simulation)                                                                                  \
     X(state)                                                                                       \
     X(setup)                                                                                       \
     X(battle)
 #define DECLARE(area) extern const ef_exports ef_##area##_exports;
 #define LIST(area) &ef_##area##_exports,
+#define LIST_BATCH_FILE(file) {ef_##file##_functions},
 EACH_AREA(DECLARE)
 
 static PyObject *build_facts(PyObject *module, PyObject *unused) {
@@ -53,7 +47,16 @@ static PyObject *has_avx2(PyObject *module, PyObject *unused) {
 #endif
 }
 
+static PyObject *query_defaults(PyObject *module, PyObject *unused) {
+    (void)module;
+    (void)unused;
+#define FORMAT(name, value) "sd"
+#define ITEM(name, value) , #name, ef_defaults.name
+    return Py_BuildValue("{" EF_EACH_DEFAULT(FORMAT) "}" EF_EACH_DEFAULT(ITEM));
+}
+
 static PyMethodDef methods[] = {
+    {"query_defaults", query_defaults, METH_NOARGS, "query_defaults() -> dict[str, float]"},
     {"build_facts", build_facts, METH_NOARGS, "build_facts() -> tuple[str, int, str]"},
     {"has_avx2", has_avx2, METH_NOARGS, "has_avx2() -> bool"},
     {0},
@@ -63,8 +66,14 @@ static struct PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_name = QUALIFI
                                         .m_size = -1, .m_methods = methods};
 
 PyMODINIT_FUNC INIT_FUNCTION(EF_MODULE)(void) {
+    static const ef_exports batch_files[] = {EF_EACH_BATCH_FILE(LIST_BATCH_FILE)};
     static const ef_exports *const areas[] = {EACH_AREA(LIST)};
     PyObject *module = PyArray_ImportNumPyAPI() < 0 ? NULL : PyModule_Create(&definition);
+    for (size_t i = 0; module && i < EF_COUNT_OF(batch_files); i++) {
+        if (!ef_add_exports(module, &batch_files[i])) {
+            Py_CLEAR(module);
+        }
+    }
     for (size_t i = 0; module && i < EF_COUNT_OF(areas); i++) {
         if (!ef_add_exports(module, areas[i])) {
             Py_CLEAR(module);

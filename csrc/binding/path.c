@@ -1,6 +1,7 @@
-#include "binding/path.h"
+#include "binding/batch.h"
 
-#include "binding/world.h"
+#include "batch/path.h"
+#include "batch/world.h"
 #include "navigation/openings.h"
 #include "navigation/path.h"
 
@@ -233,56 +234,6 @@ static PyObject *find_openings(PyObject *module, PyObject *arguments) {
     return to_array(openings, count, sizeof *openings);
 }
 
-enum { MAP, START, GOAL };
-
-static ef_failure make_room_for_search(ef_block *block) {
-    block->scratch_bytes = ef_path_search_bytes(block->object[MAP]);
-    return NULL;
-}
-
-static ef_failure path_length_kernel(const ef_block *block) {
-    for (size_t row = 0; row < block->rows; row++) {
-        ef_vec2 start = ef_at2(block->in[START], row);
-        ef_vec2 goal = ef_at2(block->in[GOAL], row);
-        EF_OUT(double, block, 0)
-        [row] = ef_is_absent(start) || ef_is_absent(goal)
-                    ? EF_NAN
-                    : ef_path_length(block->object[MAP], block->scratch, start, goal);
-    }
-    return NULL;
-}
-
-static const ef_function path_length = {
-    "path_length",
-    path_length_kernel,
-    make_room_for_search,
-    .block_rows = 8,
-    .operands = {[MAP] = EF_PATH_MAP_OPERAND(0),
-                 [START] = {"start", "2", &ef_world_point},
-                 [GOAL] = {"goal", "2", &ef_world_point}},
-    .results = {{NPY_DOUBLE, ""}},
-};
-
-static ef_failure nearest_free_kernel(const ef_block *block) {
-    for (size_t row = 0; row < block->rows; row++) {
-        EF_OUT(ef_vec2, block, 0)
-        [row] = ef_nearest_free(block->object[MAP], ef_at2(block->in[1], row),
-                                ef_at(block->in[2], row));
-    }
-    return NULL;
-}
-
-static const ef_function nearest_free = {
-    "nearest_free",
-    nearest_free_kernel,
-    .block_rows = 64,
-    .operands = {EF_PATH_MAP_OPERAND(0),
-                 {"points", "2", &ef_world_point},
-                 {"reach", "", &ef_limit}},
-    .results = {{NPY_DOUBLE, "2"}},
-};
-
-static const ef_function *const functions[] = {&path_length, &nearest_free, NULL};
 static PyMethodDef methods[] = {
     {"create_path_map", create_path_map, METH_VARARGS,
      "create_path_map(world: object, radius: float, /) -> object"},
@@ -296,4 +247,4 @@ static PyMethodDef methods[] = {
      "find_openings(world: object, path: ArrayLike, max_width: float, /) -> Floats"},
     {0},
 };
-const ef_exports ef_path_exports = {functions, methods};
+const ef_exports ef_path_exports = {NULL, methods};

@@ -112,7 +112,7 @@ static const ef_function run_many = {
     run_many_kernel,
     .block_rows = 1,
     .operands = {{"unstarted", .capsule = EF_SIMULATION_CAPSULE}, {"seeds", "2", &half_seed}},
-    .results = {{NPY_INT64, ""}, {NPY_INT64, ""}, {NPY_INT64, ""}, {NPY_UINT64, ""}},
+    .results = {{EF_INT64, ""}, {EF_INT64, ""}, {EF_INT64, ""}, {EF_UINT64, ""}},
 };
 
 static const ef_function *const functions[] = {&run_many, NULL};

@@ -1,9 +1,9 @@
 // Makes simulations from arrays, and gives their state back as arrays, all by the field tables.
 #include "binding/simulation.h"
 
+#include "batch/path.h"
+#include "batch/world.h"
 #include "battle/battle.h"
-#include "binding/path.h"
-#include "binding/world.h"
 #include "dogfight/dogfight.h"
 
 enum { MAX_ROWS = 1 << 24 };

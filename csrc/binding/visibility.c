@@ -1,5 +1,7 @@
-#include "binding/interrupt.h"
-#include "binding/world.h"
+#include "binding/batch.h"
+
+#include "batch/interrupt.h"
+#include "batch/world.h"
 
 #include "math/trig.h"
 #include "visibility/exposure.h"
@@ -43,33 +45,7 @@ static const ef_function exposure = {
             [AGAINST] = {"against", "", &ef_block_flags, EF_SINGLE},
             [HULLS] = EF_HULLS_OPERAND(0),
         },
-    .results = {{NPY_INT64, ""}},
-};
-
-// A polygon's size is not known beforehand, so a batch function only checks its arguments, in
-// pack_view.
-enum { VIEW_NUMBERS = 7 };
-
-static ef_failure pack_view_kernel(const ef_block *block) {
-    double *packed = block->out[0];
-    memcpy(packed, block->in[0].data, sizeof(ef_vec2));
-    for (int i = 2; i < VIEW_NUMBERS; i++) {
-        packed[i] = block->in[i - 1].data ? ef_at(block->in[i - 1], 0) : 0;
-    }
-    packed[3] = block->in[1].data ? packed[3] : EF_TAU; // Without a heading, the fov is all round.
-    return NULL;
-}
-
-static const ef_function pack_view = {
-    "pack_view",
-    pack_view_kernel,
-    .operands = {{"origin", "2", &ef_world_point, EF_SINGLE},
-                 {"heading", "", &ef_heading, EF_SINGLE | EF_OPTIONAL},
-                 {"fov", "", &ef_arc, EF_SINGLE},
-                 {"max_range", "", &ef_size, EF_SINGLE},
-                 {"tolerance", "", &ef_positive, EF_SINGLE},
-                 {"against", "", &ef_block_flags, EF_SINGLE}},
-    .results = {{NPY_DOUBLE, "7"}},
+    .results = {{EF_INT64, ""}},
 };
 
 // Returns false with an exception set.
@@ -120,7 +96,7 @@ static PyObject *visibility_polygon(PyObject *module, PyObject *arguments) {
     return polygon;
 }
 
-static const ef_function *const functions[] = {&exposure, &pack_view, NULL};
+static const ef_function *const functions[] = {&exposure, NULL};
 static PyMethodDef methods[] = {
     {"visibility_polygon", visibility_polygon, METH_VARARGS,
      "visibility_polygon(world: object, view: tuple[float, ...], /) -> Floats"},

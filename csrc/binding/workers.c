@@ -89,11 +89,8 @@ static void poll_signals(ef_crew *crew, double now) {
     claim(crew, 0, crew->interrupted);
 }
 
-bool ef_should_stop(const ef_block *block) {
-    const ef_worker *worker = block->worker;
-    if (!worker) {
-        return false;
-    }
+static bool is_stopped(void *context) {
+    const ef_worker *worker = context;
     if (worker->is_caller) {
         poll_signals(worker->crew, microseconds());
     }
@@ -182,6 +179,7 @@ static bool run_released(ef_call *call, size_t count) {
         workers[i].crew = &crew;
         workers[i].is_caller = i == 0;
         ok = ef_open_blocks(&workers[i].blocks, call);
+        workers[i].blocks.block.is_stopped = is_stopped;
         workers[i].blocks.block.worker = &workers[i];
     }
     ok = ok && workers && run_crew(&crew, workers, count);

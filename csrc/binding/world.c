@@ -1,116 +1,9 @@
-// Checks and packs shapes, and makes worlds of them.
-#include "binding/world.h"
+// Makes worlds of shapes.
+#include "binding/batch.h"
 
+#include "batch/world.h"
 #include "geometry/tiles.h"
 #include "geometry/world.h"
-
-// Shapes reach Python as rows of their constructor's arguments, side by side.
-static ef_failure pack_rows(const ef_block *block, const size_t *sizes) {
-    double *out = block->out[0];
-    for (size_t row = 0; row < block->rows; row++) {
-        for (size_t i = 0; sizes[i]; out += sizes[i++]) {
-            memcpy(out, ef_row(block->in[i], row), sizes[i] * sizeof *out);
-        }
-    }
-    return NULL;
-}
-
-static ef_failure pack_two_pairs_and_a_number(const ef_block *block) {
-    return pack_rows(block, (const size_t[]){2, 2, 1, 0});
-}
-
-static ef_failure pack_a_pair_and_a_number(const ef_block *block) {
-    return pack_rows(block, (const size_t[]){2, 1, 0});
-}
-
-static ef_failure pack_a_pair(const ef_block *block) {
-    return pack_rows(block, (const size_t[]){2, 0});
-}
-
-static const ef_function pack_boxes = {
-    "pack_boxes",
-    pack_two_pairs_and_a_number,
-    .operands = {{"center", "2", &ef_fixed_point},
-                 {"size", "2", &ef_size, .owner = "center"},
-                 {"angle", "", &ef_fixed_angle, .owner = "center"}},
-    .results = {{NPY_DOUBLE, "5"}},
-};
-
-static const ef_function pack_circles = {
-    "pack_circles",
-    pack_a_pair_and_a_number,
-    .operands = {{"center", "2", &ef_fixed_point}, {"radius", "", &ef_size, .owner = "center"}},
-    .results = {{NPY_DOUBLE, "3"}},
-};
-
-static const ef_function pack_walls = {
-    "pack_walls",
-    pack_two_pairs_and_a_number,
-    .operands = {{"start", "2", &ef_fixed_point},
-                 {"end", "2", &ef_fixed_point},
-                 {"thickness", "", &ef_size}},
-    .results = {{NPY_DOUBLE, "5"}},
-};
-
-static const ef_function pack_vertices = {
-    "pack_vertices",
-    pack_a_pair,
-    .operands = {{"vertices", "2", &ef_fixed_point}},
-    .results = {{NPY_DOUBLE, "2"}},
-};
-
-static ef_failure pack_hulls_kernel(const ef_block *block) {
-    _Static_assert(sizeof(ef_shape) == 7 * sizeof(double), "a hull is a row of seven numbers");
-    ef_shape *hulls = block->out[0];
-    for (size_t row = 0; row < block->rows; row++) {
-        hulls[row] = ef_make_box(ef_at2(block->in[0], row), ef_at2(block->in[2], row),
-                                 ef_at(block->in[1], row));
-    }
-    return NULL;
-}
-
-static const ef_function pack_hulls = {
-    "pack_hulls",
-    pack_hulls_kernel,
-    .operands = {{"position", "2", &ef_world_point},
-                 {"heading", "", &ef_heading, .owner = "position"},
-                 {"size", "2", &ef_size, .owner = "position"}},
-    .results = {{NPY_DOUBLE, "7"}},
-};
-
-static const ef_domain convex_kind = {"a box, a circle or a wall", EF_BOXES, EF_WALLS,
-                                      .whole = true};
-static const ef_domain side_count = {"a whole number from 4 to 4096", 4, 4096, .whole = true};
-
-static size_t half_circle_sides(const ef_block *block) {
-    return ((size_t)ef_at(block->in[2], 0) + 1) / 2;
-}
-
-static ef_failure size_outlines(ef_block *block) {
-    EF_AXIS(block, 'p') = ef_at(block->in[1], 0) == EF_BOXES ? 4 : 2 * half_circle_sides(block) + 2;
-    return NULL;
-}
-
-static ef_failure outline_kernel(const ef_block *block) {
-    for (size_t row = 0; row < block->rows; row++) {
-        ef_shape shape =
-            ef_read_shape((ef_shape_kind)ef_at(block->in[1], 0), ef_row(block->in[0], row));
-        ef_vec2 *points = EF_OUT(ef_vec2, block, 0) + row * EF_AXIS(block, 'p');
-        EF_OUT(int64_t, block, 1)
-        [row] = (int64_t)ef_shape_outline(&shape, half_circle_sides(block), points);
-    }
-    return NULL;
-}
-
-static const ef_function outline = {
-    "outline",
-    outline_kernel,
-    size_outlines,
-    .operands = {{"values", "5", &ef_fixed_point},
-                 {"kind", "", &convex_kind, EF_SINGLE},
-                 {"arc_segments", "", &side_count, EF_SINGLE}},
-    .results = {{NPY_DOUBLE, "p2"}, {NPY_INT64, ""}},
-};
 
 static bool is_plain(PyArrayObject *array, int type, int rank) {
     return PyArray_TYPE(array) == type && PyArray_NDIM(array) == rank && PyArray_ISCARRAY_RO(array);
@@ -118,23 +11,11 @@ static bool is_plain(PyArrayObject *array, int type, int rank) {
 
 // The constructors have checked all this, but a damaged pickle skips them.
 static bool is_sound(const ef_obstacles *group, size_t obstacles) {
-    size_t width = ef_values_per_row(group->kind);
-    bool sound =
-        obstacles == (group->kind == EF_POLYGON ? 1 : group->rows) &&
-        !ef_find_outside(&ef_fixed_point, ef_shared(group->values), 1, group->rows * width);
-    if (group->kind != EF_POLYGON && group->rows > 0) {
-        ef_column sizes = {group->values + (group->kind == EF_WALLS ? 4 : 2), (ptrdiff_t)width};
-        sound &= !ef_find_outside(&ef_size, sizes, group->rows, group->kind == EF_BOXES ? 2 : 1);
-    }
+    bool sound = obstacles == (group->kind == EF_POLYGON ? 1 : group->rows);
     for (size_t i = 0; i < obstacles; i++) {
         sound &= group->blocks[i] <= EF_BLOCKS_ALL;
     }
-    size_t vertices = 0;
-    for (size_t i = 0; i < group->ring_count; i++) {
-        sound &= group->ring_sizes[i] >= 3 && group->ring_sizes[i] <= EF_MAX_PARTS;
-        vertices += (size_t)group->ring_sizes[i];
-    }
-    return sound && (group->kind != EF_POLYGON || (vertices > 0 && vertices == group->rows));
+    return sound && !ef_check_shapes(group).failure;
 }
 
 static bool read_obstacles(PyObject *item, ef_obstacles *group) {
@@ -218,6 +99,15 @@ static PyObject *create_world(PyObject *module, PyObject *arguments) {
     return add_items(&empty, items);
 }
 
+static PyObject *are_bounds(PyObject *module, PyObject *arguments) {
+    (void)module;
+    ef_bounds bounds;
+    return PyArg_ParseTuple(arguments, "dddd", &bounds.low.x, &bounds.low.y, &bounds.high.x,
+                            &bounds.high.y)
+               ? PyBool_FromLong(ef_are_bounds(bounds))
+               : NULL;
+}
+
 static PyObject *extend_world(PyObject *module, PyObject *arguments) {
     (void)module;
     PyObject *capsule = NULL;
@@ -296,11 +186,10 @@ static PyObject *merge_tiles(PyObject *module, PyObject *cells) {
     return rectangles;
 }
 
-static const ef_function *const functions[] = {
-    &pack_boxes, &pack_circles, &pack_walls, &pack_vertices, &pack_hulls, &outline, NULL};
 static PyMethodDef methods[] = {
     {"create_world", create_world, METH_VARARGS,
      "create_world(obstacles: tuple[object, ...], bounds: tuple[float, ...], /) -> object"},
+    {"are_bounds", are_bounds, METH_VARARGS, "are_bounds(*edges: float) -> bool"},
     {"extend_world", extend_world, METH_VARARGS,
      "extend_world(world: object, obstacles: tuple[object, ...], /) -> object"},
     {"change_world", change_world, METH_VARARGS,
@@ -309,4 +198,4 @@ static PyMethodDef methods[] = {
     {"merge_tiles", merge_tiles, METH_O, "merge_tiles(cells: ArrayLike, /) -> NDArray[Any]"},
     {0},
 };
-const ef_exports ef_world_exports = {functions, methods};
+const ef_exports ef_world_exports = {NULL, methods};

@@ -4,7 +4,7 @@
 enum { SMALLEST_BATCH = 3 };
 
 static bool is_absent(ef_line line) {
-    return isunordered(line.start.x, line.start.y) | isunordered(line.end.x, line.end.y);
+    return (int)isunordered(line.start.x, line.start.y) | (int)isunordered(line.end.x, line.end.y);
 }
 
 static ef_tracer tracer_for(const ef_world *world, unsigned against) {

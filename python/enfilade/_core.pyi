@@ -9,6 +9,7 @@ BUILD: str
 BUILDS: list[str]
 
 def advance(simulation: object, ticks: int, records: bool, /) -> bytes: ...
+def are_bounds(*edges: float) -> bool: ...
 def armor_impact(
     thickness: ArrayLike,
     angle: ArrayLike,
@@ -365,6 +366,7 @@ def plan_escape(
     workers: int,
     /,
 ) -> tuple[Bools, Floats, Floats, Bools, Bools]: ...
+def query_defaults() -> dict[str, float]: ...
 def raycast(
     world: object,
     start: ArrayLike,

@@ -141,6 +141,7 @@ OTHER_CALLS = {
     "brain": serial(think_and_copy),
     "simulator": serial(lambda: (_core.describe_simulator("brain"), _core.usual_spacings())),
     "configuration": serial(lambda: (_core.build_facts(), _core.has_avx2())),
+    "defaults": serial(_core.query_defaults),
 }
 for name, fight in FIGHTS.items():
     OTHER_CALLS |= fight_calls(name, *fight)

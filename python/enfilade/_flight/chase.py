@@ -2,23 +2,24 @@
 
 from dataclasses import dataclass
 from enum import IntEnum
-from math import nan, radians
+from math import nan
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from enfilade import _core
+from enfilade._defaults import QUERIES
 from enfilade._results import Floats, Result
 
-ASSIST_ANGLE = radians(5)
-LOST_ANGLE = radians(60)
-CHASE_RANGE = 1000.0
-CHASE_STEP = 0.6
-CHASE_GAIN = 3.0
-CRUISE_SPEED = 200.0
-FOLLOW_DISTANCE = 100.0
-FOLLOW_WEIGHT = 2.0
-MAX_CHASE_SPEED = 400.0
+ASSIST_ANGLE = QUERIES["assist_angle"]
+LOST_ANGLE = QUERIES["lost_angle"]
+CHASE_RANGE = QUERIES["chase_range"]
+CHASE_STEP = QUERIES["chase_step"]
+CHASE_GAIN = QUERIES["chase_gain"]
+CRUISE_SPEED = QUERIES["cruise_speed"]
+FOLLOW_DISTANCE = QUERIES["follow_distance"]
+FOLLOW_WEIGHT = QUERIES["follow_weight"]
+MAX_CHASE_SPEED = QUERIES["max_chase_speed"]
 
 
 class ChaseMode(IntEnum):

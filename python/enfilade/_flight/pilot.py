@@ -1,28 +1,28 @@
 """The orbit pilot: it circles a target, swings in to fire, and dodges rocks."""
 
 from dataclasses import dataclass
-from math import radians
 
 from numpy.typing import ArrayLike
 
 from enfilade import _core
+from enfilade._defaults import QUERIES
 from enfilade._results import Bools, Floats, Result
 
-ORBIT_RADIUS = 200.0
-ANGULAR_VELOCITY = 0.2
-LOOK_AHEAD = 1.8
-FULL_BLEND = 0.5
-TURN_GAIN = 2.0
-BANK_GAIN = 1.4
-DODGE_BANK = 0.4
-THROTTLE = 0.42
-FIRE_ANGLE = radians(20)
-MIN_FIRE_RANGE = 1.0
-AVOID_RANGE = 120.0
-AVOID_ANGLE = radians(25)
-AVOID_CLEARANCE = 15.0
-AVOID_STRENGTH = 12.0
-AVOID_BRAKE = 0.7
+ORBIT_RADIUS = QUERIES["orbit_radius"]
+ANGULAR_VELOCITY = QUERIES["angular_velocity"]
+LOOK_AHEAD = QUERIES["look_ahead"]
+FULL_BLEND = QUERIES["full_blend"]
+TURN_GAIN = QUERIES["turn_gain"]
+BANK_GAIN = QUERIES["bank_gain"]
+DODGE_BANK = QUERIES["dodge_bank"]
+THROTTLE = QUERIES["throttle"]
+FIRE_ANGLE = QUERIES["fire_angle"]
+MIN_FIRE_RANGE = QUERIES["min_fire_range"]
+AVOID_RANGE = QUERIES["avoid_range"]
+AVOID_ANGLE = QUERIES["avoid_angle"]
+AVOID_CLEARANCE = QUERIES["avoid_clearance"]
+AVOID_STRENGTH = QUERIES["avoid_strength"]
+AVOID_BRAKE = QUERIES["avoid_brake"]
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -6,10 +6,15 @@ from typing import Literal
 from numpy.typing import ArrayLike
 
 from enfilade import _core
+from enfilade._defaults import QUERIES
 from enfilade._results import Bools, Floats, Result
 from enfilade._tactics.cover import DISTANCE_WEIGHT, HIDDEN_WEIGHT, path_map_for
 from enfilade._world.shapes import Blocks
 from enfilade._world.world import World, native
+
+FIRING_RANGE, RING_COUNT, BEARING_COUNT = (
+    int(QUERIES[name]) for name in ("firing_range", "firing_rings", "firing_bearings")
+)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -38,12 +43,12 @@ def find_firing_position(
     threats: ArrayLike | None = None,
     radius: ArrayLike = 0,
     min_range: ArrayLike = 0,
-    max_range: ArrayLike = 650,
+    max_range: ArrayLike = FIRING_RANGE,
     against: Blocks = Blocks.SIGHT | Blocks.SHOTS,
     hide_radius: ArrayLike = 0,
     distance: Literal["straight", "path"] = "straight",
-    ring_count: int = 3,
-    bearing_count: int = 24,
+    ring_count: int = RING_COUNT,
+    bearing_count: int = BEARING_COUNT,
     hidden_weight: ArrayLike = HIDDEN_WEIGHT,
     distance_weight: ArrayLike = DISTANCE_WEIGHT,
     workers: int = 1,

@@ -80,8 +80,6 @@ def intercept(
     high = arc != "low"
     if high and arc != "high":
         raise ValueError(f"arc must be 'low' or 'high', not {arc!r}")
-    if high and gravity is None:
-        raise ValueError("arc='high' needs gravity, such as gravity=(0, -9.8)")
     return Intercept(
         *_core.intercept(
             shooter,

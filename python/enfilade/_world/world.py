@@ -58,7 +58,7 @@ def _read_bounds(bounds: ArrayLike) -> Bounds:
     values = np.asarray(bounds)
     if values.shape == (4,) and values.dtype.kind in "iuf":
         xmin, ymin, xmax, ymax = map(float, values)
-        if xmin < xmax and ymin < ymax and max(-xmin, -ymin, xmax, ymax) <= MAX_COORDINATE:
+        if _core.are_bounds(xmin, ymin, xmax, ymax):
             return xmin, ymin, xmax, ymax
     raise ValueError(
         "bounds must be (xmin, ymin, xmax, ymax), within ±1e9 and with each min below its max, "

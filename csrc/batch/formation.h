@@ -1,7 +1,7 @@
 // What the functions on groups of tanks share.
 #pragma once
 
-#include "binding/batch.h"
+#include "batch/function.h"
 
 #include "geometry/world.h"
 

@@ -1,5 +1,5 @@
-#include "binding/hulls.h"
-#include "binding/world.h"
+#include "batch/hulls.h"
+#include "batch/world.h"
 
 #include "tactics/perception.h"
 
@@ -34,13 +34,13 @@ static ef_failure line_of_sight_kernel(const ef_block *block) {
     return NULL;
 }
 
-static const ef_function line_of_sight = {
+const ef_function ef_batch_line_of_sight = {
     "line_of_sight",
     line_of_sight_kernel,
     ef_make_room_for_hull_index,
     .release = ef_release_hull_index,
     .operands = LINE_OPERANDS,
-    .results = {{NPY_BOOL, ""}},
+    .results = {{EF_BOOL, ""}},
 };
 
 static ef_failure raycast_kernel(const ef_block *block) {
@@ -72,18 +72,18 @@ static ef_failure raycast_kernel(const ef_block *block) {
     return NULL;
 }
 
-static const ef_function raycast = {
+const ef_function ef_batch_raycast = {
     "raycast",
     raycast_kernel,
     ef_make_room_for_hull_index,
     .release = ef_release_hull_index,
     .operands = LINE_OPERANDS,
-    .results = {{NPY_BOOL, ""},
-                {NPY_DOUBLE, ""},
-                {NPY_DOUBLE, "2"},
-                {NPY_DOUBLE, "2"},
-                {NPY_INT64, ""},
-                {NPY_INT64, ""}},
+    .results = {{EF_BOOL, ""},
+                {EF_FLOAT64, ""},
+                {EF_FLOAT64, "2"},
+                {EF_FLOAT64, "2"},
+                {EF_INT64, ""},
+                {EF_INT64, ""}},
 };
 
 static ef_failure contains_kernel(const ef_block *block) {
@@ -98,14 +98,14 @@ static ef_failure contains_kernel(const ef_block *block) {
     return NULL;
 }
 
-static const ef_function contains = {
+const ef_function ef_batch_contains = {
     "contains",
     contains_kernel,
     .operands = {EF_WORLD_OPERAND,
                  {"points", "2", &ef_world_point},
                  {"against", "", &ef_block_flags, EF_SINGLE},
                  {"radius", "", &ef_size}},
-    .results = {{NPY_BOOL, ""}},
+    .results = {{EF_BOOL, ""}},
 };
 
 enum {
@@ -155,7 +155,7 @@ static ef_failure detect_kernel(const ef_block *block) {
 
 #define OF_OBSERVER(more_flags) EF_PER_OBSERVER | (more_flags), .owner = "observers"
 
-static const ef_function detect = {
+const ef_function ef_batch_detect = {
     "detect",
     detect_kernel,
     ef_make_room_for_hull_index,
@@ -176,8 +176,8 @@ static const ef_function detect = {
             [WALLS_STOP_SOUND] = {"walls_stop_sound", "", &ef_flag, EF_SINGLE},
             [OTHER_HULLS] = EF_HULLS_OPERAND(EF_PER_FIGHT | EF_PREPARED),
         },
-    .results = {{NPY_BOOL, ""}, {NPY_BOOL, ""}, {NPY_BOOL, ""}},
+    .results = {{EF_BOOL, ""}, {EF_BOOL, ""}, {EF_BOOL, ""}},
 };
 
-static const ef_function *const functions[] = {&line_of_sight, &raycast, &contains, &detect, NULL};
-const ef_exports ef_sight_exports = {functions};
+const ef_function *const ef_sight_functions[] = {&ef_batch_line_of_sight, &ef_batch_raycast,
+                                                 &ef_batch_contains, &ef_batch_detect, NULL};

@@ -1,4 +1,4 @@
-#include "binding/gunnery.h"
+#include "batch/gunnery.h"
 
 #include "tactics/armor.h"
 #include "tactics/intercept.h"
@@ -24,9 +24,17 @@ static ef_failure intercept_kernel(const ef_block *block) {
     return NULL;
 }
 
-static const ef_function intercept = {
+static ef_failure check_arc(ef_block *block) {
+    bool is_high = ef_at(block->in[HIGH_ARC], 0) != 0;
+    return is_high && !block->in[GRAVITY].data
+               ? "arc='high' needs gravity, such as gravity=(0, -9.8)"
+               : NULL;
+}
+
+const ef_function ef_batch_intercept = {
     "intercept",
     intercept_kernel,
+    check_arc,
     .operands =
         {
             [SHOOTER] = {"shooter", "d", &ef_coordinate},
@@ -39,7 +47,7 @@ static const ef_function intercept = {
             [GRAVITY] = {"gravity", "d", &ef_number, EF_OPTIONAL},
             [HIGH_ARC] = {"high_arc", "", &ef_flag, EF_SINGLE},
         },
-    .results = {{NPY_BOOL, ""}, {NPY_DOUBLE, ""}, {NPY_DOUBLE, "d"}, {NPY_DOUBLE, "d"}},
+    .results = {{EF_BOOL, ""}, {EF_FLOAT64, ""}, {EF_FLOAT64, "d"}, {EF_FLOAT64, "d"}},
 };
 
 static ef_failure lead_point_kernel(const ef_block *block) {
@@ -49,7 +57,7 @@ static ef_failure lead_point_kernel(const ef_block *block) {
     return NULL;
 }
 
-static const ef_function lead_point = {
+const ef_function ef_batch_lead_point = {
     "lead_point",
     lead_point_kernel,
     .operands =
@@ -61,7 +69,7 @@ static const ef_function lead_point = {
             [LEAD] = {"lead", "", &ef_size},
             [EXACT] = {"exact", "", &ef_flag, EF_SINGLE},
         },
-    .results = {{NPY_DOUBLE, "d"}},
+    .results = {{EF_FLOAT64, "d"}},
 };
 
 static ef_failure weakpoint_kernel(const ef_block *block) {
@@ -84,7 +92,7 @@ static const ef_function weakpoint = {
                  {"target_heading", "", &ef_heading, .owner = "target"},
                  {"length", "", &ef_size},
                  {"setback", "", &share_of_hull}},
-    .results = {{NPY_DOUBLE, "2"}},
+    .results = {{EF_FLOAT64, "2"}},
 };
 
 static ef_failure armor_impact_kernel(const ef_block *block) {
@@ -106,14 +114,14 @@ static const ef_domain lean = {"within ±π/2, in radians (convert degrees with 
 const ef_domain ef_acute_angle = {"from 0 to π/2, in radians (convert degrees with math.radians)",
                                   0, .high = 1.5708};
 
-static const ef_function armor_impact = {
+const ef_function ef_batch_armor_impact = {
     "armor_impact",
     armor_impact_kernel,
     .operands = {{"thickness", "", &ef_size},
                  {"angle", "", &strike_angle},
                  {"slope", "", &lean},
                  {"ricochet_angle", "", &ef_acute_angle}},
-    .results = {{NPY_DOUBLE, ""}, {NPY_BOOL, ""}},
+    .results = {{EF_FLOAT64, ""}, {EF_BOOL, ""}},
 };
 
 static ef_failure hull_angle_kernel(const ef_block *block) {
@@ -126,16 +134,16 @@ static ef_failure hull_angle_kernel(const ef_block *block) {
     return NULL;
 }
 
-static const ef_function hull_angle = {
+const ef_function ef_batch_hull_angle = {
     "hull_angle",
     hull_angle_kernel,
     .operands = {{"position", "2", &ef_coordinate},
                  {"heading", "", &ef_heading, .owner = "position"},
                  {"threat", "2", &ef_coordinate},
                  {"offset", "", &ef_acute_angle}},
-    .results = {{NPY_DOUBLE, ""}},
+    .results = {{EF_FLOAT64, ""}},
 };
 
-static const ef_function *const functions[] = {&intercept,    &lead_point, &weakpoint,
-                                               &armor_impact, &hull_angle, NULL};
-const ef_exports ef_gunnery_exports = {functions};
+const ef_function *const ef_gunnery_functions[] = {&ef_batch_intercept,  &ef_batch_lead_point,
+                                                   &weakpoint,           &ef_batch_armor_impact,
+                                                   &ef_batch_hull_angle, NULL};

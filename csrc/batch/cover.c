@@ -1,7 +1,7 @@
-#include "binding/gunnery.h"
-#include "binding/interrupt.h"
-#include "binding/path.h"
-#include "binding/world.h"
+#include "batch/gunnery.h"
+#include "batch/interrupt.h"
+#include "batch/path.h"
+#include "batch/world.h"
 
 #include "math/trig.h"
 #include "navigation/path.h"
@@ -73,7 +73,7 @@ static const ef_function cover_candidates = {
     cover_candidates_kernel,
     count_spots,
     .operands = {PATTERN_OPERANDS(0)},
-    .results = {{NPY_DOUBLE, "s2"}},
+    .results = {{EF_FLOAT64, "s2"}},
 };
 
 // The scratch holds the path search, if there is one, and then what the escape needs.
@@ -196,7 +196,7 @@ static void search_cover(const ef_block *block, size_t row, ef_column headings,
     }
 
 #define COVER_RESULTS                                                                              \
-    {NPY_BOOL, ""}, {NPY_DOUBLE, "2"}, {NPY_DOUBLE, ""}, {NPY_INT64, ""}, {NPY_INT64, ""}
+    {EF_BOOL, ""}, {EF_FLOAT64, "2"}, {EF_FLOAT64, ""}, {EF_INT64, ""}, {EF_INT64, ""}
 
 static ef_failure find_cover_kernel(const ef_block *block) {
     double planned[BLOCK_ROWS];
@@ -207,7 +207,7 @@ static ef_failure find_cover_kernel(const ef_block *block) {
     return NULL;
 }
 
-static const ef_function find_cover = {
+const ef_function ef_batch_find_cover = {
     "find_cover", find_cover_kernel,           prepare_search,
     BLOCK_ROWS,   .operands = SEARCH_OPERANDS, .results = {COVER_RESULTS},
 };
@@ -238,13 +238,13 @@ static const ef_function explain_cover = {
     BLOCK_ROWS,
     .operands = SEARCH_OPERANDS,
     .results = {COVER_RESULTS,
-                {NPY_DOUBLE, "s2"},
-                {NPY_INT64, "s"},
-                {NPY_INT64, "s"},
-                {NPY_DOUBLE, "s"},
-                {NPY_DOUBLE, "s"},
-                {NPY_DOUBLE, "s"},
-                {NPY_DOUBLE, "s"}},
+                {EF_FLOAT64, "s2"},
+                {EF_INT64, "s"},
+                {EF_INT64, "s"},
+                {EF_FLOAT64, "s"},
+                {EF_FLOAT64, "s"},
+                {EF_FLOAT64, "s"},
+                {EF_FLOAT64, "s"}},
 };
 
 enum { LEVEL, TANK, TANK_HEADING, ATTACKERS, SIZE, OFFSET, GAP, REACH };
@@ -285,9 +285,8 @@ static const ef_function hedgehog = {
             [REACH] = {"reach", "", &ef_size},
         },
     .results =
-        {{NPY_BOOL, ""}, {NPY_BOOL, ""}, {NPY_DOUBLE, "2"}, {NPY_DOUBLE, ""}, {NPY_DOUBLE, "2"}},
+        {{EF_BOOL, ""}, {EF_BOOL, ""}, {EF_FLOAT64, "2"}, {EF_FLOAT64, ""}, {EF_FLOAT64, "2"}},
 };
 
-static const ef_function *const functions[] = {&cover_candidates, &find_cover, &explain_cover,
-                                               &hedgehog, NULL};
-const ef_exports ef_cover_exports = {functions};
+const ef_function *const ef_cover_functions[] = {&cover_candidates, &ef_batch_find_cover,
+                                                 &explain_cover, &hedgehog, NULL};

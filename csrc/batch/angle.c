@@ -1,4 +1,4 @@
-#include "binding/batch.h"
+#include "batch/function.h"
 
 #include "math/trig.h"
 
@@ -14,7 +14,7 @@ static const ef_function bearing = {
     "bearing",
     bearing_kernel,
     .operands = {{"origin", "2", &ef_coordinate}, {"target", "2", &ef_coordinate}},
-    .results = {{NPY_DOUBLE, ""}},
+    .results = {{EF_FLOAT64, ""}},
 };
 
 static ef_failure wrap_angle_kernel(const ef_block *block) {
@@ -28,7 +28,7 @@ static const ef_function wrap_angle = {
     "wrap_angle",
     wrap_angle_kernel,
     .operands = {{"angle", "", &ef_heading}},
-    .results = {{NPY_DOUBLE, ""}},
+    .results = {{EF_FLOAT64, ""}},
 };
 
 static ef_failure turn_toward_kernel(const ef_block *block) {
@@ -46,8 +46,7 @@ static const ef_function turn_toward = {
     .operands = {{"heading", "", &ef_heading},
                  {"goal", "", &ef_heading},
                  {"max_turn", "", &ef_limit}},
-    .results = {{NPY_DOUBLE, ""}},
+    .results = {{EF_FLOAT64, ""}},
 };
 
-static const ef_function *const functions[] = {&bearing, &wrap_angle, &turn_toward, NULL};
-const ef_exports ef_angle_exports = {functions};
+const ef_function *const ef_angle_functions[] = {&bearing, &wrap_angle, &turn_toward, NULL};

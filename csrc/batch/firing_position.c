@@ -1,6 +1,6 @@
-#include "binding/interrupt.h"
-#include "binding/path.h"
-#include "binding/world.h"
+#include "batch/interrupt.h"
+#include "batch/path.h"
+#include "batch/world.h"
 
 #include "navigation/path.h"
 #include "tactics/firing_position.h"
@@ -73,7 +73,7 @@ static ef_failure kernel(const ef_block *block) {
     return NULL;
 }
 
-static const ef_function find_firing_position = {
+const ef_function ef_batch_find_firing_position = {
     "find_firing_position",
     kernel,
     prepare,
@@ -95,8 +95,7 @@ static const ef_function find_firing_position = {
             [HIDDEN_WEIGHT] = {"hidden_weight", "", &ef_size},
             [DISTANCE_WEIGHT] = {"distance_weight", "", &ef_size},
         },
-    .results = {{NPY_BOOL, ""}, {NPY_DOUBLE, "2"}, {NPY_DOUBLE, ""}},
+    .results = {{EF_BOOL, ""}, {EF_FLOAT64, "2"}, {EF_FLOAT64, ""}},
 };
 
-static const ef_function *const functions[] = {&find_firing_position, NULL};
-const ef_exports ef_firing_position_exports = {functions};
+const ef_function *const ef_firing_position_functions[] = {&ef_batch_find_firing_position, NULL};

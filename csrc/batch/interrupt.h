@@ -1,7 +1,7 @@
 // Lets a rule whose rows can take long notice Ctrl-C.
 #pragma once
 
-#include "binding/batch.h"
+#include "batch/function.h"
 
 #include "geometry/interrupt.h"
 

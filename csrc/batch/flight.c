@@ -1,4 +1,4 @@
-#include "binding/batch.h"
+#include "batch/function.h"
 
 #include "flight/chase.h"
 #include "flight/pilot.h"
@@ -52,7 +52,7 @@ static ef_failure chase_assist_kernel(const ef_block *block) {
     return NULL;
 }
 
-static const ef_function chase_assist = {
+const ef_function ef_batch_chase_assist = {
     "chase_assist",
     chase_assist_kernel,
     .operands =
@@ -71,12 +71,12 @@ static const ef_function chase_assist = {
             [CHASE + EF_CHASE_MIN_SPEED] = {"min_speed", "", &ef_size},
             [CHASE + EF_CHASE_MAX_SPEED] = {"max_speed", "", &ef_limit},
         },
-    .results = {{NPY_INT8, ""},
-                {NPY_DOUBLE, ""},
-                {NPY_DOUBLE, "3"},
-                {NPY_DOUBLE, ""},
-                {NPY_DOUBLE, ""},
-                {NPY_DOUBLE, ""}},
+    .results = {{EF_INT8, ""},
+                {EF_FLOAT64, ""},
+                {EF_FLOAT64, "3"},
+                {EF_FLOAT64, ""},
+                {EF_FLOAT64, ""},
+                {EF_FLOAT64, ""}},
 };
 
 static ef_failure orbit_pilot_kernel(const ef_block *block) {
@@ -90,7 +90,7 @@ static ef_failure orbit_pilot_kernel(const ef_block *block) {
     return NULL;
 }
 
-static const ef_function orbit_pilot = {
+const ef_function ef_batch_orbit_pilot = {
     "orbit_pilot",
     orbit_pilot_kernel,
     .operands =
@@ -119,14 +119,14 @@ static const ef_function orbit_pilot = {
             [PILOT + EF_PILOT_GUN_RANGE] = {"gun_range", "", &ef_size},
             [PILOT + EF_PILOT_BLEND] = {"blend", "", &ef_flag},
         },
-    .results = {{NPY_DOUBLE, ""},
-                {NPY_DOUBLE, ""},
-                {NPY_DOUBLE, ""},
-                {NPY_DOUBLE, ""},
-                {NPY_BOOL, ""},
-                {NPY_BOOL, ""},
-                {NPY_DOUBLE, ""}},
+    .results = {{EF_FLOAT64, ""},
+                {EF_FLOAT64, ""},
+                {EF_FLOAT64, ""},
+                {EF_FLOAT64, ""},
+                {EF_BOOL, ""},
+                {EF_BOOL, ""},
+                {EF_FLOAT64, ""}},
 };
 
-static const ef_function *const functions[] = {&chase_assist, &orbit_pilot, NULL};
-const ef_exports ef_flight_exports = {functions};
+const ef_function *const ef_flight_functions[] = {&ef_batch_chase_assist, &ef_batch_orbit_pilot,
+                                                  NULL};

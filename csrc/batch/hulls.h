@@ -2,7 +2,7 @@
 // as its `prepare` and `release`, and marks the hulls EF_PREPARED.
 #pragma once
 
-#include "binding/batch.h"
+#include "batch/function.h"
 
 #include "geometry/hulls.h"
 

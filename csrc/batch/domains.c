@@ -1,4 +1,4 @@
-#include "binding/domains.h"
+#include "batch/domains.h"
 
 #include "geometry/shape.h"
 #include "math/trig.h"

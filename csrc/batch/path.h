@@ -1,7 +1,7 @@
 // Path maps as operands of batch functions. Python gets one from _paths.path_map(world, radius).
 #pragma once
 
-#include "binding/batch.h"
+#include "batch/function.h"
 
 #define EF_PATH_MAP_CAPSULE "enfilade.PathMap"
 #define EF_PATH_MAP_OPERAND(more_flags)                                                            \

@@ -1,5 +1,5 @@
-#include "binding/formation.h"
-#include "binding/world.h"
+#include "batch/formation.h"
+#include "batch/world.h"
 
 #include "tactics/command.h"
 
@@ -47,7 +47,7 @@ static const ef_function flank_crescent = {
             [SEPARATION] = {"separation", "", &ef_size},
             [BOUNDS] = EF_BOUNDS_OPERAND,
         },
-    .results = {{NPY_DOUBLE, "n2"}},
+    .results = {{EF_FLOAT64, "n2"}},
 };
 
 enum { WORLD, POSITION, ENEMIES, ENGAGED, MAX_RANGE, HULLS };
@@ -84,7 +84,7 @@ static const ef_function is_pinned = {
             [MAX_RANGE] = {"max_range", "", &ef_limit},
             [HULLS] = EF_HULLS_OPERAND(0),
         },
-    .results = {{NPY_BOOL, ""}},
+    .results = {{EF_BOOL, ""}},
 };
 
 enum { TANKS, TARGETS, VISIBLE, PRIORITY, MAX_GUNS, PENALTY };
@@ -142,8 +142,8 @@ static const ef_function assign_targets = {
             [MAX_GUNS] = {"max_guns", "", &gun_count},
             [PENALTY] = {"overkill_penalty", "", &ef_limit},
         },
-    .results = {{NPY_BOOL, "n"}, {NPY_INT64, "n"}, {NPY_INT64, "m"}},
+    .results = {{EF_BOOL, "n"}, {EF_INT64, "n"}, {EF_INT64, "m"}},
 };
 
-static const ef_function *const functions[] = {&flank_crescent, &is_pinned, &assign_targets, NULL};
-const ef_exports ef_command_exports = {functions};
+const ef_function *const ef_command_functions[] = {&flank_crescent, &is_pinned, &assign_targets,
+                                                   NULL};

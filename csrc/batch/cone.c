@@ -1,4 +1,4 @@
-#include "binding/batch.h"
+#include "batch/function.h"
 
 #include "geometry/cone.h"
 
@@ -25,7 +25,7 @@ static const ef_function in_cone = {
             [FOV] = {"fov", "", &ef_arc},
             [MAX_RANGE] = {"max_range", "", &ef_limit},
         },
-    .results = {{NPY_BOOL, ""}},
+    .results = {{EF_BOOL, ""}},
 };
 
 static ef_failure in_cone_3d_kernel(const ef_block *block) {
@@ -45,8 +45,7 @@ static const ef_function in_cone_3d = {
             [FOV] = {"fov", "", &ef_arc},
             [MAX_RANGE] = {"max_range", "", &ef_limit},
         },
-    .results = {{NPY_BOOL, ""}},
+    .results = {{EF_BOOL, ""}},
 };
 
-static const ef_function *const functions[] = {&in_cone, &in_cone_3d, NULL};
-const ef_exports ef_cone_exports = {functions};
+const ef_function *const ef_cone_functions[] = {&in_cone, &in_cone_3d, NULL};

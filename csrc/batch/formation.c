@@ -1,5 +1,5 @@
 // Formations and traffic.
-#include "binding/formation.h"
+#include "batch/formation.h"
 
 #include "math/trig.h"
 #include "tactics/formation.h"
@@ -46,7 +46,7 @@ static const ef_function formation_slots = {
             [SPACING] = {"spacing", "", &ef_size},
             [DEPTH] = {"wedge_depth", "", &ef_size},
         },
-    .results = {{NPY_DOUBLE, "n2"}},
+    .results = {{EF_FLOAT64, "n2"}},
 };
 
 enum { SQUAD, SLOTS, CRUISE, WAITING, EXEMPT, STRAY, FORMED, WAITING_SPEED };
@@ -90,7 +90,7 @@ static const ef_function leash_speed = {
             [FORMED] = {"formed_distance", "", &ef_limit},
             [WAITING_SPEED] = {"waiting_speed", "", &ef_size},
         },
-    .results = {{NPY_DOUBLE, ""}, {NPY_BOOL, ""}},
+    .results = {{EF_FLOAT64, ""}, {EF_BOOL, ""}},
 };
 
 enum { DESTINATIONS, SEPARATION, BOUNDS };
@@ -123,7 +123,7 @@ static const ef_function separate_destinations = {
             [SEPARATION] = {"separation", "", &ef_size},
             [BOUNDS] = EF_BOUNDS_OPERAND,
         },
-    .results = {{NPY_DOUBLE, "n2"}},
+    .results = {{EF_FLOAT64, "n2"}},
 };
 
 enum { POSITION, HEADING, SPEED, TEAMMATES, VELOCITIES, SIZE, SLOW_AT, MATCH_AT };
@@ -166,7 +166,7 @@ static const ef_function following_speed = {
             [SLOW_AT] = {"slow_at", "", &ef_size},
             [MATCH_AT] = {"match_at", "", &ef_size},
         },
-    .results = {{NPY_DOUBLE, ""}},
+    .results = {{EF_FLOAT64, ""}},
 };
 
 enum { TANKS, GOALS, OPENING, OPENING_WIDTH, NARROW_WIDTH, WAIT_DISTANCE, CLEAR_DISTANCE };
@@ -198,9 +198,8 @@ static const ef_function right_of_way = {
             [WAIT_DISTANCE] = {"wait_distance", "", &ef_limit},
             [CLEAR_DISTANCE] = {"clear_distance", "", &ef_size},
         },
-    .results = {{NPY_INT64, ""}, {NPY_BOOL, "n"}},
+    .results = {{EF_INT64, ""}, {EF_BOOL, "n"}},
 };
 
-static const ef_function *const functions[] = {
+const ef_function *const ef_formation_functions[] = {
     &formation_slots, &leash_speed, &separate_destinations, &following_speed, &right_of_way, NULL};
-const ef_exports ef_formation_exports = {functions};

@@ -1,4 +1,4 @@
-#include "binding/world.h"
+#include "batch/world.h"
 
 #include "tactics/escape.h"
 
@@ -19,7 +19,7 @@ static ef_failure escape_arc_kernel(const ef_block *block) {
     return NULL;
 }
 
-static const ef_function escape_arc = {
+const ef_function ef_batch_escape_arc = {
     "escape_arc",
     escape_arc_kernel,
     make_room_for_threats,
@@ -30,8 +30,7 @@ static const ef_function escape_arc = {
             [MAX_RANGE] = {"max_range", "", &ef_limit},
             [CROSSFIRE_SPAN] = {"crossfire_span", "", &ef_arc},
         },
-    .results =
-        {{NPY_BOOL, ""}, {NPY_DOUBLE, ""}, {NPY_DOUBLE, ""}, {NPY_DOUBLE, ""}, {NPY_BOOL, ""}},
+    .results = {{EF_BOOL, ""}, {EF_FLOAT64, ""}, {EF_FLOAT64, ""}, {EF_FLOAT64, ""}, {EF_BOOL, ""}},
 };
 
 static ef_failure plan_escape_kernel(const ef_block *block) {
@@ -57,7 +56,7 @@ static ef_failure plan_escape_kernel(const ef_block *block) {
     return NULL;
 }
 
-static const ef_function plan_escape = {
+const ef_function ef_batch_plan_escape = {
     "plan_escape",
     plan_escape_kernel,
     make_room_for_threats,
@@ -73,8 +72,8 @@ static const ef_function plan_escape = {
             [ALL_PROBES] = {"all_probes", "", &ef_flag},
             [RADIUS] = {"radius", "", &ef_size},
         },
-    .results = {{NPY_BOOL, ""}, {NPY_DOUBLE, ""}, {NPY_DOUBLE, ""}, {NPY_BOOL, ""}, {NPY_BOOL, ""}},
+    .results = {{EF_BOOL, ""}, {EF_FLOAT64, ""}, {EF_FLOAT64, ""}, {EF_BOOL, ""}, {EF_BOOL, ""}},
 };
 
-static const ef_function *const functions[] = {&escape_arc, &plan_escape, NULL};
-const ef_exports ef_escape_exports = {functions};
+const ef_function *const ef_escape_functions[] = {&ef_batch_escape_arc, &ef_batch_plan_escape,
+                                                  NULL};
