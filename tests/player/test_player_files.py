@@ -7,6 +7,7 @@ import pytest
 from benchmarks.suites.player import long_battle
 from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
+from nbconvert.filters import clean_html
 from PIL import Image, ImageSequence
 from staged_fights import AWKWARD, MARKUP, raid, standoff, village_battle
 from watching import middle_of
@@ -38,8 +39,17 @@ def test_a_notebook_shows_the_page_that_is_saved(tmp_path):
     parser.handle_starttag = lambda tag, attributes: tags.update({tag: dict(attributes)})
     parser.feed(replay._repr_html_())
     replay.save_html(tmp_path / "replay.html")
-    assert list(tags) == ["p", "style", "iframe"]
-    assert tags["iframe"]["srcdoc"] == (tmp_path / "replay.html").read_text(encoding="utf-8")
+    assert list(tags) == ["div", "iframe"]
+    assert tags["div"]["data-page"] == (tmp_path / "replay.html").read_text(encoding="utf-8")
+
+
+def test_a_sanitized_export_shows_a_few_words_and_not_the_pages_source():
+    shown = []
+    parser = html.parser.HTMLParser()
+    parser.handle_data = shown.append
+    parser.feed(clean_html(village_battle()._repr_html_()))
+    assert "Run this cell" in "".join(shown)
+    assert len("".join(shown)) < 500
 
 
 @pytest.mark.parametrize("fight", [village_battle, raid])

@@ -66,12 +66,13 @@ def page(replay: Replay) -> str:
 
 def notebook_output(replay: Replay) -> str:
     """The page in a frame, which keeps its keys and styles apart from the notebook's."""
-    # A viewer that strips the frame strips the style too, and so shows the paragraph.
+    # A sanitizer may print a frame as text, with its attributes, but it keeps a div and drops the
+    # div's data. So the page travels on the line of text that the frame replaces once it loads.
+    load = "this.onload=null;let t=this.previousSibling;this.srcdoc=t.dataset.page;t.remove()"
     return (
-        f'<p class="enfilade-unplayed">{html.escape(repr(replay))} Run this cell to play it.</p>'
-        "<style>.enfilade-unplayed { display: none }</style>"
+        f'<div class="enfilade-unplayed" data-page="{html.escape(page(replay))}">'
+        f"{html.escape(repr(replay))} Run this cell to play it.</div>"
         '<iframe title="Replay player" sandbox="allow-scripts" allow="fullscreen *" '
         f'style="display: block; width: 100%; height: {NOTEBOOK_HEIGHT}px; box-sizing: border-box; '
-        f'border: 1px solid #d9d5c9; border-radius: 8px" srcdoc="{html.escape(page(replay))}">'
-        "</iframe>"
+        f'border: 1px solid #d9d5c9; border-radius: 8px" onload="{load}"></iframe>'
     )
