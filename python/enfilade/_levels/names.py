@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from enfilade._world.readers import read_flags
 from enfilade._world.shapes import Blocks
 
+MAX_SETTING_LENGTH = 256
 SOLID_NAME = re.compile(
     r"[\W\d_]*(collision|collider|collidable|obstacle|solid|wall|blocked|blocking)s?"
     r"[\W\d_]*+(layer|tiles|objects|shapes)?[\W\d_]*",
@@ -43,11 +44,12 @@ class Labels:
     properties: Mapping[str, Any] = field(default_factory=dict)
 
     def settings(self) -> Iterator[tuple[str, str]]:
-        """Each property that has a plain value, with that value as a key of `blocks` spells it."""
+        """Each property that has a short, plain value, spelt as in a key of `blocks`."""
         for name, value in self.properties.items():
             if isinstance(value, str | int | float):
                 text = str(value).removesuffix(".0") if isinstance(value, float) else str(value)
-                yield name, fold(text)
+                if len(name) + len(text) <= MAX_SETTING_LENGTH:
+                    yield name, fold(text)
 
 
 class Hint(NamedTuple):

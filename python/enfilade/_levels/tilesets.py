@@ -133,7 +133,7 @@ class Library:
         width = node.integer("width", 0) or node.integer("imagewidth", 0) or plain.size[0]
         height = node.integer("height", 0) or node.integer("imageheight", 0) or plain.size[1]
         projection = Affine()
-        if grid.text("orientation", "") == "isometric":  # One diamond, at the image's foot.
+        if grid.text("orientation", "").lower() == "isometric":  # A diamond at the image's foot.
             cell = grid.number("width", least=1), grid.number("height", least=1)
             projection = Affine.shift(0, height - cell[1]) @ Affine.isometric(*cell, rows=1)
         colliders, group = [], node.child("objectgroup")

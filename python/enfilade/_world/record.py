@@ -20,11 +20,11 @@ class _Obstacle(
 
     def __post_init__(self) -> None:
         for name in self.blocks:
-            if name.lower() not in STOPPED:
+            if name.strip().lower() not in STOPPED:
                 raise ValueError(f"blocks may hold {', '.join(STOPPED)}, not {name!r:.80}")
 
     def flags(self) -> int:
-        return sum({STOPPED[name.lower()] for name in self.blocks})
+        return sum({STOPPED[name.strip().lower()] for name in self.blocks})
 
 
 class Box(_Obstacle, tag="box"):
