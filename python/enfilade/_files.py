@@ -7,6 +7,7 @@ import shutil
 import stat
 import tempfile
 import uuid
+import warnings
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -16,10 +17,13 @@ from typing import Any, BinaryIO, TypeAlias, TypeVar
 import msgspec
 import numpy as np
 
+from enfilade._spelling import respell
+
 PathLike: TypeAlias = str | os.PathLike[str]
 Record = TypeVar("Record")
 
 MAX_JSON_DEPTH = 256
+_MOST_NAMED = 8
 _NOT_STRUCTURE = bytes(set(range(256)) - set(b'"[]{}'))
 
 
@@ -133,12 +137,27 @@ def _check_depth(text: str) -> None:
         )
 
 
-def decode_json(text: str, kind: type[Record]) -> Record:
-    """Every fault is a ValueError."""
-    _check_depth(text)
+def read_json(path: PathLike, *, max_bytes: int) -> Any:
+    """A document, for `convert`. Every fault in it is a ValueError that names the file."""
+    text = read_text(path, max_bytes=max_bytes)
     try:
-        return msgspec.json.decode(text, type=kind)
-    except msgspec.DecodeError as error:
+        _check_depth(text)
+        msgspec.json.decode(text, type=msgspec.Raw)  # Python's parser lets NaN and the like pass.
+        document, repeated = parse_json(text)
+    except ValueError as error:
         place = re.search(r"\(byte (\d+)\)$", str(error))
         line = text.encode().count(b"\n", 0, int(place[1])) + 1 if place else None
-        raise ValueError(f"{error}, on line {line}" if line else str(error)) from None
+        raise ValueError(f"{path}: {error}" + (f", on line {line}" if line else "")) from None
+    if repeated:
+        keys = ", ".join(f"{key!r:.80}" for key in repeated[:_MOST_NAMED])
+        message = f"{path}: an object has a key twice, and only the last counts: {keys}"
+        warnings.warn(message, stacklevel=3)
+    return document
+
+
+def convert(document: object, kind: type[Record]) -> Record:
+    """A document as a struct. Every fault is a ValueError that gives its place."""
+    try:
+        return msgspec.convert(respell(document, kind), kind)
+    except msgspec.ValidationError as error:
+        raise ValueError(str(error)) from None

@@ -44,6 +44,44 @@ def test_a_file_saved_on_windows_loads_the_same(tmp_path):
     assert (windows.state_hash, windows.team[0]) == (clean.state_hash, "Blå")
 
 
+@pytest.mark.parametrize(
+    ("clean", "typed"),
+    [
+        ('"version": 1', '"Version": 1.0'),
+        ('"platoons": [{"team"', '"Platoons": [{"TEAM"'),
+        ('"shape": "circle", "center"', '"Shape": "Circle", "Center"'),
+        ('"Ace"', '" ace "'),
+        ('"count": 3, "formation": "line"', '"count": 3.0, "formation": " Line"'),
+        ('"tank": {"length"', '"Tank": {"Length"'),
+    ],
+)
+def test_a_file_typed_by_hand_loads_the_same(tmp_path, clean, typed):
+    extras = '"count": 3, "formation": "line", "tank": {"length": 50}, "skill"'
+    text, saved = json.dumps(SMALLEST).replace('"skill"', extras), set()
+    assert clean in text
+    for version in (text, text.replace(clean, typed)):
+        (tmp_path / "a.json").write_text(version)
+        ef.Battle.load(tmp_path / "a.json").save(tmp_path / "a.json")
+        saved.add((tmp_path / "a.json").read_bytes())
+    assert len(saved) == 1
+
+
+def test_a_repeated_key_is_warned_of(tmp_path):
+    text = json.dumps(SMALLEST).replace('"platoons"', '"platoons": [], "platoons"')
+    (tmp_path / "a.json").write_text(text)
+    with pytest.warns(UserWarning, match=r"a\.json: .* twice.*'platoons'") as told:
+        assert repr(ef.Battle.load(tmp_path / "a.json")) == "<Battle: 4 Blå>"
+    assert [warning.filename for warning in told] == [__file__]
+
+
+def test_a_heading_may_be_past_a_full_turn_but_one_like_degrees_is_warned_of():
+    battle = ef.Battle(ef.World())
+    battle.add_platoon("blue", (0, 0), count=1, heading=2.5 * np.pi)
+    with pytest.warns(UserWarning, match="90, is taken as radians"):
+        battle.add_platoon("red", (500, 0), count=1, heading=90)
+    np.testing.assert_allclose(battle.start().heading, [np.pi / 2, 90 - 28 * np.pi])
+
+
 def test_what_an_obstacle_blocks_is_read_in_any_letter_case(tmp_path):
     blocks = '"radius": 9, "blocks": ["SIGHT", "Shots", "sight"]'
     (tmp_path / "typed.json").write_text(json.dumps(SMALLEST).replace('"radius": 9', blocks))
@@ -62,6 +100,12 @@ def test_what_an_obstacle_blocks_is_read_in_any_letter_case(tmp_path):
         ('"radius": 9', '"radius": 9000', r"no free spot.* - at `\$.platoons\[0\]`"),
         ('"skill": "Ace"', f'"count": {10**400}', r"count must be .* - at `\$.platoons\[0\]`"),
         ('"version": 1', '"version": 2', "version 2"),
+        ('"version": 1', '"version": 1.5', r"`int`, got `float` - at `\$.version`"),
+        ('"version": 1', '"version": 1, "Version": 1', "'version' is given twice"),
+        ('"radius": 9', '"radius": NaN', "malformed"),
+        ('"radius": 9', '"radius": 1e999', "radius must be"),
+        ('"radius": 9', f'"radius": {10**400}', r"out of range - at `\$.world"),
+        ("Bl", r"\ud800", "surrogate"),
         ("enfilade.battle", "something else", r"\$.format"),
         ("]}]}", "", "truncated"),
         ('"version": 1', '\n\n"version": 1,', "malformed.*on line 3"),

@@ -119,7 +119,7 @@ def test_bad_controls_are_refused_and_change_nothing(controls, message):
     [
         ({"count": 9}, "count must be a whole number from 1 to 8"),
         ({"count": 2.5}, "count must be a whole number"),
-        ({"heading": 90}, "heading must be .* radians"),
+        ({"heading": 2e9}, "heading must be .* radians"),
         ({"skill": "elite"}, "recruit, veteran, ace"),
         ({"formation": "vee"}, "wedge"),
         ({"objective": (np.nan, 0)}, "objective must be one point"),

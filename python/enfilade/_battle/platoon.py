@@ -18,7 +18,7 @@ from enfilade._world.shapes import MAX_COORDINATE
 from enfilade._world.world import World
 
 MAX_TANKS = 4096
-_HEADING = (-6.2832, 6.2832, "within ±2π, in radians (convert degrees with math.radians)")
+_HEADING = (-1e9, 1e9, "within ±1e9, in radians")
 _COUNT = (1, 8, "a whole number from 1 to 8 (add more platoons for more tanks)")
 _UNITS_APART = 4  # Settings that differ in scale by this factor are plainly in different units.
 
@@ -55,8 +55,8 @@ class Platoon(msgspec.Struct, forbid_unknown_fields=True):
         [self.position] = read_points(self.position, "position", one=True)
         self.heading = read_number(self.heading, "heading", *_HEADING)
         self.count = read_whole(self.count, "count", *_COUNT)
-        if isinstance(self.skill, str) and self.skill.lower() in SKILLS:
-            self.skill = SKILLS[self.skill.lower()]
+        if isinstance(self.skill, str) and (name := self.skill.strip().lower()) in SKILLS:
+            self.skill = SKILLS[name]
         elif not isinstance(self.skill, Skill):
             raise ValueError(
                 f"skill must be {', '.join(SKILLS)} or a Skill, not {self.skill!r:.80}"
@@ -66,7 +66,7 @@ class Platoon(msgspec.Struct, forbid_unknown_fields=True):
         self.patrol = read_points(self.patrol, "patrol", one=False)
         if self.objective and self.patrol:
             raise ValueError("a platoon has an objective or a patrol, not both")
-        self.formation = str(self.formation).lower()
+        self.formation = str(self.formation).strip().lower()
         read_formation(self.formation)
         for name, kind in (("tank", Tank), ("tactics", Tactics), ("doctrine", Doctrine)):
             if not isinstance(getattr(self, name), kind):

@@ -12,7 +12,7 @@ from enfilade._battle.brain import Brain
 from enfilade._battle.platoon import MAX_TANKS, Platoon, set_up
 from enfilade._battle.settings import Doctrine, Skill, Tactics, Tank
 from enfilade._battle.simulation import BattleSimulation
-from enfilade._files import PathLike, decode_json, read_text, replacing
+from enfilade._files import PathLike, convert, read_json, replacing
 from enfilade._results import Ints
 from enfilade._simulation import TIME_LIMIT, Scenario, read_seed, tick_limit
 from enfilade._state import State
@@ -152,6 +152,12 @@ class Battle(Scenario[BattleSimulation]):
                 f"to match the tank, pass doctrine=doctrine.scaled({factor:.3g})",
                 stacklevel=3,
             )
+        if 0 < abs(platoon.heading) <= 360 and platoon.heading % 15 == 0:
+            warnings.warn(
+                f"the heading of {platoon.team}, {platoon.heading:g}, is taken as radians; "
+                "convert degrees with math.radians",
+                stacklevel=3,
+            )
         self._platoons += (platoon,)
         self._ready = None
         return np.arange(first, first + platoon.count, dtype=np.int64)
@@ -192,13 +198,13 @@ class Battle(Scenario[BattleSimulation]):
     @classmethod
     def load(cls, path: PathLike) -> Self:
         """Read a battle's JSON. An unknown key or a bad value is a ValueError with its place."""
-        text = read_text(path, max_bytes=MAX_FILE_BYTES)
+        document = read_json(path, max_bytes=MAX_FILE_BYTES)
         place = ""
         try:
-            version = decode_json(text, _Version).version
+            version = convert(document, _Version).version
             if version != VERSION:
                 raise ValueError(f"it has version {version}, and this enfilade reads {VERSION}")
-            stored = decode_json(text, _Stored)
+            stored = convert(document, _Stored)
             battle = cls(stored.world.to_world(), stored.time_limit)
             for index, platoon in enumerate(stored.platoons):
                 place = f" - at `$.platoons[{index}]`"
