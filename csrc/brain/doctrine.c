@@ -9,6 +9,10 @@ static const ef_field skill_fields[] = {
     SKILL(lead, EF_AMOUNT, 0.65),
     SKILL(reaction_time, EF_AMOUNT, 0.5),
     SKILL(aim_error, EF_ACUTE, 0.025),
+    {EF_FIELD(ef_skill, dodge, EF_FLAG), EF_SWITCH, EF_INITIALLY(0)},
+    {EF_FIELD(ef_skill, adapt, EF_FLAG), EF_SWITCH, EF_INITIALLY(0)},
+    {EF_FIELD(ef_skill, peek, EF_FLAG), EF_SWITCH, EF_INITIALLY(0)},
+    SKILL(retreat_health, EF_SHARE, 0),
 };
 
 #define TACTIC(name) {EF_FIELD(ef_tactics, name, EF_FLAG), EF_SWITCH, EF_INITIALLY(1)}

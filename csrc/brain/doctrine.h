@@ -7,6 +7,8 @@ enum { EF_COVER_STEPS = 12 };
 
 typedef struct {
     double lead, reaction_time, aim_error;
+    bool dodge, adapt, peek;
+    double retreat_health;
 } ef_skill;
 
 typedef struct {

@@ -5,13 +5,20 @@
 
 enum { BATCH = 128 };
 
+// How far a guess at where a gun is may be out: in radians, and as a share of its distance.
+#define BEARING_ERROR 0.08
+#define RANGE_ERROR 0.25
+
+#define SAME_BEARING 0.2 // Radians within which a hit is blamed on a tank that is known.
+
 static const ef_field contact_fields[] = {
     {EF_FIELD(ef_contact, tank, EF_INT), EF_RECORDED, EF_TANK_OR_NONE},
     {EF_FIELD(ef_contact, position, EF_REAL), EF_RECORDED, EF_ANY_PLACE},
     {EF_FIELD(ef_contact, velocity, EF_REAL), 0, EF_ANY_PLACE},
     {EF_FIELD(ef_contact, heading, EF_REAL), 0, EF_ANY_ANGLE},
-    {EF_FIELD(ef_contact, time, EF_REAL)},
+    {EF_FIELD(ef_contact, time, EF_REAL), EF_MAYBE_NAN},
     {EF_FIELD(ef_contact, is_watched, EF_FLAG)},
+    {EF_FIELD(ef_contact, is_rough, EF_FLAG)},
 };
 
 static const ef_field senses_fields[] = {
@@ -41,7 +48,7 @@ typedef struct {
 static int row_for(const ef_crew *crew, int32_t enemy, ef_vec2 position) {
     const ef_contact *contacts = crew->platoon->contacts;
     for (int row = 0; row < EF_CONTACTS; row++) {
-        if (contacts[row].tank == enemy) {
+        if (enemy >= 0 && contacts[row].tank == enemy) {
             return row;
         }
     }
@@ -49,7 +56,7 @@ static int row_for(const ef_crew *crew, int32_t enemy, ef_vec2 position) {
     int stalest = 0;
     int farthest = 0;
     for (int row = 0; row < EF_CONTACTS; row++) {
-        if (contacts[row].tank < 0) {
+        if (isnan(contacts[row].time)) {
             return row;
         }
         stalest = contacts[row].time < contacts[stalest].time ? row : stalest;
@@ -67,35 +74,119 @@ static int row_for(const ef_crew *crew, int32_t enemy, ef_vec2 position) {
 }
 
 static void forget(const ef_platoon *platoon, int row) {
-    platoon->contacts[row] = (ef_contact){.tank = -1};
+    platoon->contacts[row] = (ef_contact){EF_NAN, -1};
     for (int32_t member = 0; member < platoon->count; member++) {
         platoon->crews[member]->senses->sees &= ~(1 << row);
         platoon->crews[member]->senses->hears &= ~(1 << row);
     }
 }
 
-static void note_contact(ef_crew *crew, const ef_crew *enemy, bool seen, bool heard) {
+// Returns the contact's row, or -1 if the platoon has more than enough to think about.
+static int note_contact(ef_crew *crew, ef_contact news, ef_tank_event kind) {
     ef_platoon *platoon = crew->platoon;
-    const ef_unit *tank = &enemy->tank;
-    int row = row_for(crew, enemy->index, tank->position);
+    int row = row_for(crew, news.tank, news.position);
     if (row < 0) {
-        return;
+        return row;
     }
-    double now = ef_crew_time(crew);
     ef_contact *contact = &platoon->contacts[row];
-    bool is_known = contact->tank == enemy->index;
+    bool is_known = contact->tank == news.tank;
     if (!is_known) {
         forget(platoon, row);
     }
-    if (!is_known || now - contact->time > platoon->doctrine->engaged_time) {
-        ef_crew_log(crew, seen ? EF_SPOTTED : EF_HEARD, enemy->index, tank->position,
-                    ef_distance(crew->tank.position, tank->position));
+    // An enemy that was only guessed at is news when it is first watched.
+    if (!(news.time - contact->time <= platoon->doctrine->engaged_time) ||
+        (news.is_watched && contact->is_rough)) {
+        ef_crew_log(crew, kind, news.tank, news.position,
+                    ef_distance(crew->tank.position, news.position));
     }
-    *contact = (ef_contact){enemy->index, tank->position, tank->velocity, tank->heading, now, true};
-    crew->senses->sees |= (int32_t)seen << row;
-    crew->senses->hears |= (int32_t)heard << row;
+    *contact = news;
     platoon->engaged_until[crew->section] =
-        now + ef_max(platoon->doctrine->engaged_time, EF_DECISION_TIME / 4);
+        news.time + ef_max(platoon->doctrine->engaged_time, EF_DECISION_TIME / 4);
+    return row;
+}
+
+static void watch_enemy(ef_crew *crew, const ef_crew *enemy, bool seen, bool heard) {
+    const ef_unit *tank = &enemy->tank;
+    ef_contact news = {ef_crew_time(crew), enemy->index,  tank->position,
+                       tank->velocity,     tank->heading, true};
+    int row = note_contact(crew, news, seen ? EF_SPOTTED : EF_HEARD);
+    if (row >= 0) {
+        crew->senses->sees |= (int32_t)seen << row;
+        crew->senses->hears |= (int32_t)heard << row;
+    }
+}
+
+static ef_vec2 within_limits(ef_vec2 point) {
+    return (ef_vec2){ef_clamp(point.x, -EF_MAX_COORDINATE, EF_MAX_COORDINATE),
+                     ef_clamp(point.y, -EF_MAX_COORDINATE, EF_MAX_COORDINATE)};
+}
+
+// A place that the platoon has in mind already is kept for as long as it fits the sound.
+static void hear_gunfire(ef_crew *crew, const ef_crew *enemy) {
+    ef_platoon *platoon = crew->platoon;
+    ef_vec2 at = crew->tank.position;
+    ef_vec2 offset = ef_sub(enemy->tank.position, at);
+    ef_contact news = {ef_crew_time(crew), enemy->index, EF_NOWHERE, .is_rough = true};
+    for (const ef_contact *known = platoon->contacts; known < platoon->contacts + EF_CONTACTS;
+         known++) {
+        if (known->tank == enemy->index && known->time == news.time) {
+            return;
+        }
+        if (known->tank == enemy->index &&
+            ef_distance(known->position, enemy->tank.position) < RANGE_ERROR * ef_length(offset)) {
+            news.position = known->position;
+        }
+    }
+    if (ef_is_absent(news.position)) {
+        double range = 1 + ef_random_between(&platoon->random, -RANGE_ERROR, RANGE_ERROR);
+        double aside = ef_random_between(&platoon->random, -BEARING_ERROR, BEARING_ERROR);
+        news.position =
+            within_limits(ef_add(at, ef_rotate((ef_vec2){range, range * aside}, offset)));
+    }
+    note_contact(crew, news, EF_HEARD);
+}
+
+// A platoon keeps in mind only the latest place that it cannot put a name to.
+void ef_note_noise(ef_crew *crew, ef_vec2 position) {
+    ef_contact news = {ef_crew_time(crew), -1, within_limits(position), .is_rough = true};
+    for (int row = 0; row < EF_CONTACTS; row++) {
+        if (crew->platoon->contacts[row].tank < 0) {
+            forget(crew->platoon, row);
+        }
+    }
+    note_contact(crew, news, EF_HEARD);
+}
+
+static bool lies_toward(ef_vec2 origin, ef_vec2 direction, ef_vec2 point) {
+    ef_vec2 local = ef_unrotate(ef_sub(point, origin), direction);
+    return fabs(local.y) < SAME_BEARING * local.x;
+}
+
+// A hit gives a bearing. If no known tank explains it, the gun is taken to be as far off as the
+// crew could have seen.
+static void feel_hit(ef_crew *crew) {
+    const ef_platoon *platoon = crew->platoon;
+    ef_vec2 at = crew->tank.position;
+    ef_vec2 direction = ef_direction(crew->tank.hit_from);
+    for (const ef_contact *known = platoon->contacts; known < platoon->contacts + EF_CONTACTS;
+         known++) {
+        if (known->tank >= 0 &&
+            ef_crew_time(crew) - known->time <= platoon->doctrine->engaged_time &&
+            lies_toward(at, direction, known->position)) {
+            return;
+        }
+    }
+    // Friends fire only at enemies, so a hit from a friend's side needs no other cause in a fight.
+    for (size_t i = 0; i < crew->brain->crew_count; i++) {
+        const ef_crew *friend = &crew->brain->crews[i];
+        if (friend->team == crew->team && (friend->target >= 0 || friend->manual) &&
+            ef_crew_is_alive(friend) && lies_toward(at, direction, friend->tank.position)) {
+            return;
+        }
+    }
+    ef_line line = {at, ef_advance(at, direction, crew->design->sight_range), 0};
+    double fraction = ef_raycast(crew->brain->world, line, EF_BLOCKS_SHOTS, EF_NO_HULLS).fraction;
+    ef_note_noise(crew, ef_lerp(line.start, line.end, (1 - BEARING_ERROR) * ef_min(fraction, 1)));
 }
 
 static void detect(ef_brain *brain, pairs *batch) {
@@ -115,8 +206,13 @@ static void detect(ef_brain *brain, pairs *batch) {
     for (size_t i = 0; i < batch->count; i++) {
         ef_line line = {rows[i].observer, rows[i].target, 0};
         bool in_sight = seen[i] && !ef_hulls_block_sight(&brain->hulls, line);
+        ef_crew *crew = rows[i].crew;
+        double gunfire = crew->design->gunfire_range;
         if (in_sight || heard[i]) {
-            note_contact(rows[i].crew, rows[i].enemy, in_sight, heard[i]);
+            watch_enemy(crew, rows[i].enemy, in_sight, heard[i]);
+        } else if (rows[i].enemy->tank.fired &&
+                   ef_distance_squared(line.start, line.end) <= gunfire * gunfire) {
+            hear_gunfire(crew, rows[i].enemy);
         }
     }
     batch->count = 0;
@@ -135,18 +231,17 @@ static void add_pairs(ef_crew *crew, pairs *batch) {
             ef_distance_squared(tank->position, entry->position) > reach * reach) {
             continue;
         }
-        batch->rows[batch->count++] =
-            (struct sighting){tank->position,
-                              entry->position,
-                              tank->turret_heading,
-                              design->fov,
-                              design->sight_range,
-                              tank->heading,
-                              design->hull_fov,
-                              design->hull_range,
-                              enemy->tank.fired ? loud_range : design->hearing_range,
-                              crew,
-                              enemy};
+        batch->rows[batch->count++] = (struct sighting){tank->position,
+                                                        entry->position,
+                                                        tank->turret_heading,
+                                                        design->fov,
+                                                        design->sight_range,
+                                                        tank->heading,
+                                                        design->hull_fov,
+                                                        design->hull_range,
+                                                        design->hearing_range,
+                                                        crew,
+                                                        enemy};
         if (batch->count == BATCH) {
             detect(crew->brain, batch);
         }
@@ -211,6 +306,11 @@ void ef_perceive(ef_platoon *platoon) {
     if (batch.count > 0) {
         detect(brain, &batch);
     }
+    for (int32_t member = 0; member < platoon->count; member++) {
+        if (platoon->crews[member]->present && !isnan(platoon->crews[member]->tank.hit_from)) {
+            feel_hit(platoon->crews[member]);
+        }
+    }
     measure_crossfire(platoon);
 }
 
@@ -219,7 +319,7 @@ ef_threats ef_fresh_threats(const ef_platoon *platoon) {
     ef_threats threats = {0};
     for (int row = 0; row < EF_CONTACTS; row++) {
         const ef_contact *contact = &platoon->contacts[row];
-        if (contact->tank >= 0 && now - contact->time <= platoon->doctrine->engaged_time) {
+        if (now - contact->time <= platoon->doctrine->engaged_time) {
             threats.positions[threats.count++] = contact->position;
         }
     }

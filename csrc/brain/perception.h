@@ -5,12 +5,14 @@
 
 enum { EF_CONTACTS = 16 }; // The enemies that a platoon can keep in mind.
 
-// What a platoon last knew of an enemy.
+// What a platoon last knew of an enemy. From gunfire, a hit or a noise it knows only a rough place.
 typedef struct ef_contact {
-    int32_t tank; // -1 for an empty row.
+    double time;  // NaN for an empty row.
+    int32_t tank; // -1 if it does not know who is there.
     ef_vec2 position, velocity;
-    double heading, time;
-    bool is_watched; // Someone saw or heard it at the last look.
+    double heading;
+    bool is_watched; // Someone saw it, or heard its engine, at the last look.
+    bool is_rough;
 } ef_contact;
 
 typedef struct ef_senses {
@@ -35,6 +37,9 @@ extern const ef_layout ef_contact_layout, ef_senses_layout;
 
 // Every crew of the platoon looks and listens.
 void ef_perceive(ef_platoon *platoon);
+
+// Gives the crew's platoon a place to go and look.
+void ef_note_noise(ef_crew *crew, ef_vec2 position);
 
 ef_threats ef_fresh_threats(const ef_platoon *platoon);
 

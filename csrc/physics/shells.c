@@ -1,5 +1,6 @@
 #include "physics/shells.h"
 
+#include "geometry/sight.h"
 #include "math/trig.h"
 #include "tactics/armor.h"
 #include "tank/events.h"
@@ -9,7 +10,19 @@ typedef struct {
     ef_vec2 point, normal;
 } impact;
 
-// A shell that flies high ignores the plates if its line crosses the engine. Otherwise it does
+// The engine is out of reach from near the nose, and while the rear is against an obstacle.
+static bool reaches_engine(const ef_physics *physics, ef_vec2 direction, impact hit) {
+    const ef_tank_design *design = &physics->designs[hit.victim];
+    const ef_shape *hull = &physics->hulls.hulls[hit.victim].shape;
+    double off_nose =
+        fabs(ef_atan2(ef_cross(direction, hull->axis), -ef_dot(direction, hull->axis)));
+    ef_line rear = {ef_shape_corner(hull, 1), ef_shape_corner(hull, 2), design->engine_shield_gap};
+    return off_nose >= design->engine_guard_angle &&
+           ef_is_engine_hit(hull, hit.point, direction, design->engine_share) &&
+           (rear.radius == 0 || ef_is_clear(physics->world, rear, EF_BLOCKS_SHOTS, EF_NO_HULLS));
+}
+
+// A shell that flies high ignores the plates if it reaches the engine. Otherwise it does
 // full damage through armour up to half of its penetration, and less through thicker.
 static void strike(ef_physics *physics, const ef_trajectory *flight, int32_t shooter, impact hit) {
     const ef_tank_design *gun = &physics->designs[shooter];
@@ -18,7 +31,7 @@ static void strike(ef_physics *physics, const ef_trajectory *flight, int32_t sho
     ef_vec2 direction = flight->direction;
     ef_tank_event kind = EF_ENGINE_HIT;
     double damage = gun->damage * armor->engine_multiplier;
-    if (!flight->high || !ef_is_engine_hit(hull, hit.point, direction, armor->engine_share)) {
+    if (!flight->high || !reaches_engine(physics, direction, hit)) {
         // A hull that turned onto the shell takes it on the side.
         bool has_normal = hit.normal.x != 0 || hit.normal.y != 0;
         ef_vec2 normal = has_normal ? hit.normal : ef_perpendicular(hull->axis);

@@ -10,7 +10,7 @@ ef_vec2 ef_weakpoint(ef_vec2 target, double heading, double length, double setba
 bool ef_uses_weakpoint(ef_vec2 shooter, ef_vec2 target, double target_heading, bool flanking,
                        double off_nose) {
     double aspect = fabs(ef_wrap_angle(ef_bearing(target, shooter) - target_heading));
-    return aspect >= (flanking ? 0 : off_nose);
+    return aspect >= (flanking ? ef_min(off_nose, EF_PI / 4) : off_nose);
 }
 
 bool ef_is_engine_hit(const ef_shape *hull, ef_vec2 shell, ef_vec2 direction, double engine_share) {

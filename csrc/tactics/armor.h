@@ -6,8 +6,8 @@
 // The point `setback` hull lengths behind a tank's centre.
 ef_vec2 ef_weakpoint(ef_vec2 target, double heading, double length, double setback);
 
-// A gunner aims at the weakpoint when flanking, or when at least `off_nose` round from the
-// target's nose.
+// A gunner aims at the weakpoint from at least `off_nose` round from the target's nose. For one
+// that is flanking, 45 degrees is enough.
 bool ef_uses_weakpoint(ef_vec2 shooter, ef_vec2 target, double target_heading, bool flanking,
                        double off_nose);
 

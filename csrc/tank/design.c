@@ -27,6 +27,8 @@ static const ef_field design_fields[] = {
     SETTING(ricochet_angle, EF_ACUTE, EF_DEGREES(60)),
     SETTING(engine_share, EF_SHARE, 0.4),
     SETTING(engine_multiplier, EF_AMOUNT, 2.25),
+    SETTING(engine_guard_angle, EF_ARC, EF_DEGREES(45)),
+    SETTING(engine_shield_gap, EF_LENGTH, 12),
     SETTING(damage, EF_AMOUNT, 20),
     SETTING(penetration, EF_POSITIVE_AMOUNT, 140),
     SETTING(reload_time, EF_POSITIVE_AMOUNT, 2.5),

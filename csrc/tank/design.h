@@ -9,7 +9,7 @@ typedef struct {
     double length, width, health;
     double top_speed, reverse_speed, acceleration, turn_rate, turret_rate;
     double front_armor, side_armor, rear_armor, armor_slope, ricochet_angle;
-    double engine_share, engine_multiplier;
+    double engine_share, engine_multiplier, engine_guard_angle, engine_shield_gap;
     double damage, penetration, reload_time, shell_speed, gun_range;
     double fov, sight_range, hull_fov, hull_range, hearing_range, gunfire_range;
 } ef_tank_design;

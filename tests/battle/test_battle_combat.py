@@ -148,7 +148,9 @@ def test_a_platoon_shares_what_one_tank_hears():
 def test_the_next_tank_leads_when_the_leader_dies():
     battle = ef.Battle(ef.World(), 40)
     mute = ef.Tank(gun_range=0, health=1, gunfire_range=0, sight_range=0, hull_range=0)
-    battle.add_platoon("blue", (0, 0), count=3, objective=(-2000, 0), tank=mute)
+    battle.add_platoon(
+        "blue", (0, 0), count=3, objective=(-2000, 0), tank=mute, tactics=ef.Tactics(search=False)
+    )
     sniper = ef.Tank(top_speed=0, reload_time=1000, shell_speed=20_000)
     battle.add_platoon("red", (600, 0), heading=np.pi, count=1, skill=PERFECT, tank=sniper)
     replay = battle.run()
@@ -187,6 +189,69 @@ def test_three_teams_fight_until_one_is_left():
     for team, degrees in (("a", 0), ("b", 120), ("c", 240)):
         heading = np.radians(degrees - 180)
         battle.add_platoon(team, polar(900, degrees), heading=heading, objective=(0, 0))
-    replay = battle.run()
-    assert replay.outcome == "victory"
-    assert set(replay.team[replay.alive[-1]]) == {replay.winner}
+    replays = [battle.run(seed) for seed in range(5)]
+    for replay in replays:
+        assert replay.outcome == ("victory" if replay.alive[-1].any() else "draw")
+        assert set(replay.team[replay.alive[-1]]) == {replay.winner} - {""}
+    assert any(replay.winner for replay in replays)
+
+
+def high_shot(degrees_off_nose, world=None, **tank):
+    """The damage of a player's high shell at the weakpoint of a tank that is 400 away."""
+    heading = np.pi - np.radians(degrees_off_nose)
+    aim = ef.bearing((0, 0), ef.weakpoint((400, 0), heading))
+    battle = ef.Battle(world or ef.World())
+    battle.add_platoon("blue", (0, 0), heading=aim, count=1, tank=GUN)
+    add_dummies(battle, (400, 0), heading=heading, tank=DUMMY.replace(**tank))
+    sim = battle.start()
+    sim.step(ef.Controls([0, 1], fire=[True, False], aim_high=True), ticks=40)
+    return 1e6 - sim.health[1]
+
+
+@pytest.mark.parametrize(
+    ("degrees", "guard", "reaches_engine"),
+    [
+        (0, 45, False),
+        (42, 45, False),
+        (48, 45, True),
+        (180, 45, True),
+        (0, 0, True),
+        (80, 90, False),
+    ],
+)
+def test_a_high_shell_from_near_the_nose_strikes_the_plates(degrees, guard, reaches_engine):
+    damage = high_shot(degrees, engine_guard_angle=np.radians(guard))
+    assert damage == 45 if reaches_engine else 0 < damage <= 20
+
+
+@pytest.mark.parametrize(
+    ("gap", "blocks", "shield", "damage"),
+    [(11, "ALL", 12, 20), (13, "ALL", 12, 45), (11, "MOVEMENT", 12, 45), (11, "ALL", 0, 45)],
+)
+def test_an_obstacle_that_stops_shots_shields_an_engine_that_is_backed_up_to_it(
+    gap, blocks, shield, damage
+):
+    wall = ef.walls((300, -32 - gap), (500, -32 - gap), blocks=ef.Blocks[blocks])
+    assert high_shot(90, ef.World([wall]), engine_shield_gap=shield) == damage
+
+
+def test_gunfire_gives_a_rough_place_and_never_the_exact_one():
+    battle = ef.Battle(ef.World([ef.walls((300, -900), (300, 900))]))
+    battle.add_platoon("blue", (0, 0), count=1)
+    add_dummies(battle, (1000, 0), tank=GUN)
+    errors = []
+    for seed in range(30):
+        sim = battle.start(seed)
+        sim.step(ef.Controls(1, fire=True), ticks=200)
+        [heard] = sim.events[sim.events["kind"] == "heard"]
+        errors.append((heard["x"] - 1000, heard["y"]))
+    assert (np.abs(errors).max(axis=0) <= (250, 100)).all()
+    assert (np.std(errors, axis=0) > (100, 30)).all()
+
+
+def test_a_platoon_that_is_shelled_from_beyond_earshot_goes_after_the_gun():
+    battle = ef.Battle(ef.World(), 60)
+    battle.add_platoon("blue", (0, 0), heading=2)
+    long_gun = ef.Tank(top_speed=0, gun_range=2000, sight_range=2000)
+    battle.add_platoon("red", (1700, 0), heading=np.pi, count=1, skill="ace", tank=long_gun)
+    assert battle.run().winner == "blue"

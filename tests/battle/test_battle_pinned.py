@@ -7,15 +7,16 @@ the table in docs/battles.md again.
 import hashlib
 import os
 
+import numpy as np
 import pytest
 from staging import village_battle
 from tests.core.fresh_python import run_python
 
 from enfilade import _core
 
-VILLAGE_HASH = 728217855080165919
-VILLAGE_TRACKS = "037bfa8e7ffa58e1"
-VILLAGE_EVENTS = "cceb6269dd3a240f"
+VILLAGE_HASH = 11966612618814741897
+VILLAGE_TRACKS = "225fff35457d6580"
+VILLAGE_EVENTS = "9e561da9254440cc"
 
 PROGRAM = """
 import enfilade as ef
@@ -26,21 +27,29 @@ for workers in (1, 3):
 """
 
 
-def test_the_state_hash_is_pinned():
-    replay = village_battle(90).run(seed=0)
-    assert {"queue", "pinned", "hook", "cover", "search"} <= set(replay.behavior.flat)
-    assert replay.state_hash == VILLAGE_HASH
-
-
 def digest(*arrays):
     return hashlib.sha256(repr([array.tolist() for array in arrays]).encode()).hexdigest()[:16]
 
 
+def fights():
+    return [village_battle(90).run(seed) for seed in range(6)]
+
+
+def tracks_and_events(replays):
+    tracks = [array for one in replays for array in (one.position, one.heading, one.turret_heading)]
+    return digest(*tracks), digest(*(one.events for one in replays))
+
+
+def test_the_state_hash_is_pinned():
+    assert village_battle(90).run(seed=0).state_hash == VILLAGE_HASH
+
+
 def test_the_tracks_and_events_are_pinned():
     """Unlike the state hash, these stay as they are when only private fields change."""
-    replay = village_battle(90).run(seed=0)
-    assert digest(replay.position, replay.heading, replay.turret_heading) == VILLAGE_TRACKS
-    assert digest(replay.events) == VILLAGE_EVENTS
+    replays = fights()
+    behaviors = {name for replay in replays for name in np.unique(replay.behavior)}
+    assert {"queue", "pinned", "hook", "escape", "cover", "search"} <= behaviors
+    assert tracks_and_events(replays) == (VILLAGE_TRACKS, VILLAGE_EVENTS)
 
 
 @pytest.mark.parametrize("build", sorted({"portable", *_core.BUILDS}))

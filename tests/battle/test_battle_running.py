@@ -120,7 +120,7 @@ def test_bad_controls_are_refused_and_change_nothing(controls, message):
         ({"count": 9}, "count must be a whole number from 1 to 8"),
         ({"count": 2.5}, "count must be a whole number"),
         ({"heading": 2e9}, "heading must be .* radians"),
-        ({"skill": "elite"}, "recruit, veteran, ace"),
+        ({"skill": "hero"}, "recruit, veteran, ace, elite"),
         ({"formation": "vee"}, "wedge"),
         ({"objective": (np.nan, 0)}, "objective must be one point"),
         ({"objective": [(0, 0), (1, 1)]}, "objective must be one point"),

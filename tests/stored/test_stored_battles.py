@@ -105,3 +105,9 @@ def test_the_stored_replay_has_every_array_as_numpy_reads_it(tmp_path):
 def test_the_stored_replay_plays(tmp_path):
     ef.Replay.load(REPLAY).save_html(tmp_path / "player.html")
     assert "red 2" in (tmp_path / "player.html").read_text("utf-8")
+
+
+def test_the_tanks_of_version_1_keep_their_open_engines(tmp_path):
+    ef.Battle.load(BATTLE).save(tmp_path / "again.json")
+    tanks = [p["tank"] for p in json.loads((tmp_path / "again.json").read_bytes())["platoons"]]
+    assert {(tank["engine_guard_angle"], tank["engine_shield_gap"]) for tank in tanks} == {(0, 0)}

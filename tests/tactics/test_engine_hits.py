@@ -32,7 +32,10 @@ def test_engine_hits_and_the_choice_of_the_weakpoint_agree_with_the_plain_rules(
     compile_c, tmp_path
 ):
     (tmp_path / "main.c").write_text(PROGRAM)
-    sources = [CORE / name for name in ("tactics/armor.c", "geometry/shape.c", "math/trig.c")]
+    sources = [
+        CORE / name
+        for name in ("tactics/armor.c", "geometry/shape.c", "geometry/cast.c", "math/trig.c")
+    ]
     program = compile_c(tmp_path / "main.c", *sources, f"-I{CORE}", "-lm")
     shots = np.random.default_rng(0).uniform(-1, 1, (400, 5)) * (150, 150, 50, 50, 4)
     table = "\n".join(" ".join(map(repr, shot)) for shot in shots.tolist())
@@ -43,7 +46,7 @@ def test_engine_hits_and_the_choice_of_the_weakpoint_agree_with_the_plain_rules(
         gun, aim, heading = complex(*shot[:2]), complex(*shot[2:4]), shot[4]
         engine = plain.box(rect(-0.3 * 64, heading), heading, (0.4 * 64, 40))
         line = shapely.LineString(plain.as_points([gun, gun + rect(1000, phase(aim - gun))]))
-        off_nose = abs(plain.turn_between(heading, phase(gun))) >= 1
-        expected.append(f"{engine.intersects(line):d} {off_nose:d} 1")
+        off_nose = abs(plain.turn_between(heading, phase(gun)))
+        expected.append(f"{engine.intersects(line):d} {off_nose >= 1:d} {off_nose >= np.pi / 4:d}")
     assert output.stdout.splitlines() == expected
-    assert len(set(expected)) == 4
+    assert len(set(expected)) == 6

@@ -54,7 +54,7 @@ static ef_vec2 freshest_memory(const ef_platoon *platoon) {
     const ef_contact *freshest = NULL;
     for (const ef_contact *contact = platoon->contacts; contact < platoon->contacts + EF_CONTACTS;
          contact++) {
-        if (contact->tank >= 0 && (!freshest || contact->time > freshest->time)) {
+        if (!isnan(contact->time) && (!freshest || contact->time > freshest->time)) {
             freshest = contact;
         }
     }

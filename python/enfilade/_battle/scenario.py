@@ -19,7 +19,7 @@ from enfilade._state import State
 from enfilade._world.record import WorldRecord
 from enfilade._world.world import World, native
 
-VERSION = 1
+VERSION = 2
 MAX_FILE_BYTES = 256 * 2**20
 
 
@@ -32,6 +32,26 @@ class _Stored(_Version, forbid_unknown_fields=True):
     time_limit: float = TIME_LIMIT
     platoons: list[Platoon] = []
     world: WorldRecord = msgspec.field(default_factory=WorldRecord)
+
+
+class _Tank1(msgspec.Struct, frozen=True):
+    """The figures that version 1 lacked, with the values that keep its meaning."""
+
+    engine_guard_angle: float = 0
+    engine_shield_gap: float = 0
+
+
+class _Platoon1(msgspec.Struct):
+    tank: _Tank1 = _Tank1()
+
+
+class _Version1(msgspec.Struct):
+    platoons: list[_Platoon1] = []
+
+
+def _migrate(stored: _Stored, old: _Version1) -> None:
+    for platoon, before in zip(stored.platoons, old.platoons, strict=True):
+        platoon.tank = platoon.tank.replace(**msgspec.structs.asdict(before.tank))
 
 
 class Battle(Scenario[BattleSimulation]):
@@ -124,7 +144,7 @@ class Battle(Scenario[BattleSimulation]):
         heading : float
         count : int
             From 1 to 8.
-        skill : {"recruit", "veteran", "ace"} or Skill
+        skill : {"recruit", "veteran", "ace", "elite"} or Skill
         objective : (x, y), optional
             Where it drives when it knows of no enemy.
         patrol : array_like, shape (k, 2)
@@ -202,9 +222,13 @@ class Battle(Scenario[BattleSimulation]):
         place = ""
         try:
             version = convert(document, _Version).version
-            if version != VERSION:
-                raise ValueError(f"it has version {version}, and this enfilade reads {VERSION}")
+            if not 1 <= version <= VERSION:
+                raise ValueError(
+                    f"it has version {version}, and this enfilade reads 1 to {VERSION}"
+                )
             stored = convert(document, _Stored)
+            if version == 1:
+                _migrate(stored, convert(document, _Version1))
             battle = cls(stored.world.to_world(), stored.time_limit)
             for index, platoon in enumerate(stored.platoons):
                 place = f" - at `$.platoons[{index}]`"

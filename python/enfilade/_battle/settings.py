@@ -28,6 +28,12 @@ class Tank(Measures, frozen=True, kw_only=True):
     engine_share, engine_multiplier : float
         A shell aimed at the weakpoint ignores the plates if its line crosses this share of the
         hull, from the rear, and does this many times its damage.
+    engine_guard_angle : float
+        From within this angle of its nose, such a shell strikes the plates like any other. 0 opens
+        the engine from dead ahead.
+    engine_shield_gap : float
+        So does one from any side, while its rear is this near to an obstacle that stops shots. 0
+        gives no such shield.
     damage, penetration : float
         A shell does full damage through armour up to half of its penetration, and less from there
         to none at all of it.
@@ -62,6 +68,8 @@ class Tank(Measures, frozen=True, kw_only=True):
     ricochet_angle: float = TANK.ricochet_angle
     engine_share: float = TANK.engine_share
     engine_multiplier: float = TANK.engine_multiplier
+    engine_guard_angle: float = TANK.engine_guard_angle
+    engine_shield_gap: float = TANK.engine_shield_gap
     damage: float = TANK.damage
     penetration: float = TANK.penetration
     reload_time: float = TANK.reload_time
@@ -75,16 +83,25 @@ class Tank(Measures, frozen=True, kw_only=True):
     gunfire_range: float = TANK.gunfire_range
 
 
-class Skill(Settings, frozen=True):
-    """How well a crew shoots. The defaults are a veteran's.
+class _Marksmanship(Settings, frozen=True):
+    """The figures of a skill that may be given by position."""
 
-    ======= ==== ============= =========
-    name    lead reaction_time aim_error
-    ======= ==== ============= =========
-    recruit 0    1.0           0.04
-    veteran 0.65 0.5           0.025
-    ace     1    0.25          0.012
-    ======= ==== ============= =========
+    lead: float = SKILL.lead
+    reaction_time: float = SKILL.reaction_time
+    aim_error: float = SKILL.aim_error
+
+
+class Skill(_Marksmanship, frozen=True, kw_only=True):
+    """How well a crew fights. The defaults are a veteran's.
+
+    ======= ==== ============= ========= ======================================
+    name    lead reaction_time aim_error abilities
+    ======= ==== ============= ========= ======================================
+    recruit 0    1.0           0.04      none
+    veteran 0.65 0.5           0.025     none
+    ace     1    0.25          0.012     none
+    elite   1    0.25          0.012     all four, with a retreat_health of 0.3
+    ======= ==== ============= ========= ======================================
 
     Attributes
     ----------
@@ -94,16 +111,32 @@ class Skill(Settings, frozen=True):
         Seconds from choosing a target to being ready to fire, give or take 30%.
     aim_error : float
         The standard deviation of a shot's direction, in radians.
+    dodge : bool
+        It keeps moving under fire, and steps off the line of a shell that it has seen, after its
+        reaction time.
+    adapt : bool
+        It learns how targets really move while a shell flies, and aims there.
+    peek : bool
+        It reloads behind cover, if there is some close by, and comes out to fire.
+    retreat_health : float
+        Below this share of its health, it falls back behind its friends and fights from there.
+
+    Examples
+    --------
+    >>> ef.Skill(lead=1, dodge=True)
+    Skill(lead=1.0, dodge=True)
     """
 
     _table: ClassVar[str] = "skill"
 
-    lead: float = SKILL.lead
-    reaction_time: float = SKILL.reaction_time
-    aim_error: float = SKILL.aim_error
+    dodge: bool = SKILL.dodge
+    adapt: bool = SKILL.adapt
+    peek: bool = SKILL.peek
+    retreat_health: float = SKILL.retreat_health
 
 
 SKILLS = {"recruit": Skill(0, 1.0, 0.04), "veteran": Skill(), "ace": Skill(1, 0.25, 0.012)}
+SKILLS["elite"] = SKILLS["ace"].replace(dodge=True, adapt=True, peek=True, retreat_health=0.3)
 
 
 class Tactics(Settings, frozen=True, kw_only=True):
@@ -191,7 +224,8 @@ class Doctrine(Measures, frozen=True, kw_only=True):
     weakpoint_setback : float
         See `weakpoint`.
     off_nose : float
-        How far round from a target's nose a gunner must be to aim at its weakpoint.
+        How far round from a target's nose a gunner must be to aim at its weakpoint. For one
+        that is flanking, 45° is enough.
     spacing, wedge_depth : float
         See `formation_slots`. By default the spacing is the formation's own, or 95 for a column
         of three.

@@ -76,7 +76,9 @@ BEHAVIORS = {
 EVENTS = {
     "battle": {
         "spotted": Event("{unit} spots {other}, {value} away", "notice"),
-        "heard": Event("{unit} hears {other}, {value} away", "notice"),
+        "heard": Event(
+            "{unit} hears {other}, about {value} away", "notice", "{unit} suspects an enemy"
+        ),
         "crossfire": Event("{unit} is in a crossfire of {degrees}", "notice"),
         "pinned": Event("{unit} is pinned by {other}", "notice", "{unit} is pinned"),
         "hook": Event("{unit} sets off round the flank", "notice"),
