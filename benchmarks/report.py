@@ -14,7 +14,7 @@ from enfilade import _core
 PAGE = Path(__file__).resolve().parents[1] / "docs" / "performance.md"
 END_OF_RESULTS = "<!-- end of results -->"
 HEADINGS = ("workload", "enfilade", "peer", "peer's figure", "ratio", "target", "result")
-PEER_PACKAGES = ("NumPy", "Numba", "Shapely", "pymunk", "tcod")
+PEER_PACKAGES = ("NumPy", "Numba", "Shapely", "pymunk", "tcod", "pyvispoly")
 
 
 def _times(ratio: float | None) -> str:

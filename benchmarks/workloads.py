@@ -60,6 +60,10 @@ class Field:
         pairs = [np.stack([ring, np.roll(ring, -1, axis=1)], axis=2) for ring in rings]
         return np.concatenate([pair.reshape(-1, 2, 2) for pair in pairs])
 
+    def rings(self) -> list[Floats]:
+        """Return the corners of each obstacle."""
+        return [*self.box_corners(), *self.circle_corners()]
+
     def points(self, count: int, seed: int = 1) -> Floats:
         """Return uniform points, shape (count, 2). A few lie inside obstacles."""
         return _scatter(np.random.default_rng(seed), count, self.side, self.origins)
@@ -93,6 +97,11 @@ class City:
         """Return the borders between solid and open cells, merged into straight runs."""
         along_y = _border_runs(self.solid.T)[..., ::-1]
         return np.concatenate([_border_runs(self.solid), along_y]) * float(CITY_CELL)
+
+    def rings(self) -> list[Floats]:
+        """Return the corners of each solid cell."""
+        cells = np.argwhere(self.solid)[:, None, ::-1]
+        return list((cells + np.array([(0, 0), (1, 0), (1, 1), (0, 1)])) * float(CITY_CELL))
 
     def points(self, count: int, seed: int = 1) -> Floats:
         """Return uniform points in open cells."""

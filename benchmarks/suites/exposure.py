@@ -1,9 +1,10 @@
 """Exposure and visibility polygons.
 
-Exposure is for 16 observers and 512 by 512 points on field 200, and times are for the whole map.
+Exposure is for 16 observers and 512 by 512 points on field 200, or 256 by 256 for the row of 1,000.
 Numba has no index; "culled" first lists the obstacles within each observer's range, which is a kind
-of index, so those rows have no target. Each polygon is all round, and its range takes in the whole
-field.
+of index, so those rows have no target. Each polygon is all round, its range takes in the whole
+level, and its time is the mean over 50 origins. CGAL has the level prepared as a triangle mesh,
+with circles as 16-gons, and stops at the level's edge; enfilade prepares nothing.
 """
 
 from collections.abc import Callable, Iterator
@@ -12,11 +13,16 @@ from functools import partial
 import numpy as np
 
 from benchmarks import released, workloads
-from benchmarks.harness import Row, if_available, mostly_equal, race
+from benchmarks.harness import Row, best_times, if_available, mostly_equal, race, timed_row
 from benchmarks.workloads import LEVELS_BY_NAME, City, Field, Floats
 from enfilade._defaults import FOV, SIGHT_RANGE
 
 OBSERVERS = 16
+
+
+def ground(level: Field, side: int) -> Floats:
+    ticks = np.linspace(0, level.side, side)
+    return np.stack(np.meshgrid(ticks, ticks), axis=-1).reshape(-1, 2)
 
 
 def heat_map(name: str, side: int, cones: bool, cull: bool) -> Row:
@@ -25,8 +31,7 @@ def heat_map(name: str, side: int, cones: bool, cull: bool) -> Row:
     level = workloads.field(200)
     observers = level.points(OBSERVERS)
     headings = np.random.default_rng(0).uniform(-np.pi, np.pi, OBSERVERS)
-    ticks = np.linspace(0, level.side, side)
-    points = np.stack(np.meshgrid(ticks, ticks), axis=-1).reshape(-1, 2)
+    points = ground(level, side)
     figures = FOV if cones else 2 * np.pi, SIGHT_RANGE, cull
     return race(
         name,
@@ -61,10 +66,43 @@ def against_the_release(name: str, count: int, target: float | None) -> Row:
     return released.race(row, prepare, agree=same_areas, count=count, target=target)
 
 
+def against_cgal(name: str, count: int) -> Row:
+    import shapely
+
+    from benchmarks.peers import cgal
+
+    level = LEVELS_BY_NAME[name]()
+    square = shapely.box(0, 0, level.side, level.side)
+    # Growing the obstacles by a hair joins those that share only a corner, as enfilade does.
+    solid = shapely.union_all(list(map(shapely.Polygon, level.rings()))).simplify(0)
+    rooms = shapely.get_parts(square - solid.buffer(1e-3, join_style="mitre"))
+    room = max(rooms, key=shapely.area)
+    world, spots = level.world(), level.points(2 * count)
+    origins = spots[shapely.contains_xy(room, spots) & ~world.contains(spots)][:count]
+    view = partial(world.visibility_polygon, max_range=1.5 * level.side)
+    ours, theirs = lambda: list(map(view, origins)), cgal.polygons_from(room, origins)
+    inside = shapely.area(shapely.intersection(list(map(shapely.Polygon, ours())), square))
+    if not np.allclose(inside, cgal.areas(theirs()), rtol=0.02):
+        raise AssertionError(f"{name}: enfilade and CGAL disagree")
+    # Not in turn: the next to allocate would pay for tidying the small blocks that CGAL frees.
+    own, peer = (best_times(call)[0] / len(origins) for call in (ours, theirs))
+    return timed_row(f"visibility polygon, {name}", own, "CGAL", peer)
+
+
+def many_observers(side: int) -> Row:
+    level = workloads.field(200)
+    exposure = partial(level.world().exposure, points=ground(level, side))
+    few, many = best_times(*(partial(exposure, level.points(n)) for n in (100, 1000)))
+    return timed_row("exposure, 1,000 observers", many, "15 times 100 observers", 15 * few, 1)
+
+
 def run(quick: bool) -> Iterator[Row]:
     for cones, name in ((False, "exposure, all round"), (True, "exposure, in cones")):
         for cull in (False, True):
             yield if_available(name, heat_map, name, 64 if quick else 512, cones, cull)
+    yield many_observers(64 if quick else 256)
     for name, count, target in (("city", 50, 20), ("field 200", 50, 5), ("field 20,000", 3, None)):
         row = f"visibility polygon, {name}"
         yield if_available(row, against_the_release, name, 2 if quick else count, target)
+        if target:
+            yield if_available(row, against_cgal, name, 2 if quick else count)

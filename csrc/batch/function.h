@@ -97,7 +97,9 @@ typedef struct {
     // Optional. Runs first, when only lettered axes, objects and EF_SINGLE operands are known.
     // It may set scratch_bytes, and the lengths of axes that only results have.
     ef_failure (*prepare)(ef_block *block);
-    // For slow kernels, the most rows in a block. Ctrl-C is noticed between blocks.
+    // For slow kernels, the most rows in a block. Ctrl-C is noticed between blocks. More than
+    // EF_BLOCK_ROWS asks for long blocks, for a kernel that shares work among its rows and calls
+    // ef_should_stop itself.
     size_t block_rows;
     // Optional. Frees what the kernel allocated and kept in a worker's scratch.
     void (*release)(void *scratch);

@@ -6,6 +6,7 @@ enum {
     BLOCK_NUMBERS = 16384,
     // Runs shorter than this would starve the lanes, so blocks are filled across them.
     SHORT_RUN = 32,
+    SHORT_RUN_IN_A_LONG_BLOCK = 4096,
 };
 
 bool ef_raise_fault(ef_fault fault) {
@@ -106,8 +107,9 @@ size_t ef_block_rows(const ef_call *call) {
             numbers += argument->size;
         }
     }
-    size_t rows = ef_max_size(BLOCK_NUMBERS / numbers / EF_WIDTH, 1) * EF_WIDTH;
     size_t most = call->function->block_rows ? call->function->block_rows : EF_BLOCK_ROWS;
+    size_t room = BLOCK_NUMBERS * ef_max_size(most / EF_BLOCK_ROWS, 1);
+    size_t rows = ef_max_size(room / numbers / EF_WIDTH, 1) * EF_WIDTH;
     return ef_min_size(ef_min_size(rows, most), call->rows);
 }
 
@@ -204,7 +206,8 @@ static size_t take_from_run(ef_blocks *blocks, size_t row, size_t wanted, bool i
 static void take_rows(ef_blocks *blocks, size_t row, size_t end_row) {
     ef_block *block = &blocks->block;
     size_t wanted = ef_min_size(blocks->block_rows, end_row - row);
-    bool in_place = blocks->run_rows >= ef_min_size(SHORT_RUN, blocks->block_rows);
+    size_t short_run = ef_takes_long_blocks(blocks->call) ? SHORT_RUN_IN_A_LONG_BLOCK : SHORT_RUN;
+    bool in_place = blocks->run_rows >= ef_min_size(short_run, blocks->block_rows);
     do {
         block->rows += take_from_run(blocks, row + block->rows, wanted - block->rows, in_place);
     } while (!in_place && block->rows < wanted);

@@ -33,6 +33,10 @@ typedef struct {
     ef_block whole;                   // Every worker's block starts as a copy of this.
 } ef_call;
 
+static inline bool ef_takes_long_blocks(const ef_call *call) {
+    return call->function->block_rows > EF_BLOCK_ROWS;
+}
+
 // Whether its numbers are float32, and not float64.
 static inline bool ef_holds_floats(const ef_argument *argument) {
     return argument->array && PyArray_TYPE(argument->array) == NPY_FLOAT;

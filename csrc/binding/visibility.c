@@ -1,5 +1,6 @@
 #include "binding/batch.h"
 
+#include "batch/hulls.h"
 #include "batch/interrupt.h"
 #include "batch/world.h"
 
@@ -20,30 +21,28 @@ static ef_failure exposure_kernel(const ef_block *block) {
         .against = (unsigned)ef_at(in[AGAINST], 0),
         .interrupt = ef_interrupt_of(block),
     };
-    ef_exposure_cache *cache = block->scratch;
-    bool ok = ef_count_observers(block->object[WORLD], block->rows, &query, cache, block->out[0]);
+    size_t lines = block->rows * query.observer_count;
+    bool ok = ef_index_shared_hulls(block, in[HULLS], lines, &query.hull_index) &&
+              ef_count_observers(block->object[WORLD], block->rows, &query, block->out[0]);
     return ok ? NULL : ef_out_of_memory;
-}
-
-static ef_failure size_cache(ef_block *block) {
-    block->scratch_bytes = ef_exposure_cache_bytes(EF_AXIS(block, 'k'));
-    return NULL;
 }
 
 static const ef_function exposure = {
     "exposure",
     exposure_kernel,
-    size_cache,
+    ef_make_room_for_hull_index,
+    .block_rows = EF_EXPOSURE_ROWS,
+    .release = ef_release_hull_index,
     .operands =
         {
             [WORLD] = EF_WORLD_OPERAND,
             [POINTS] = {"points", "2", &ef_world_point},
-            [OBSERVERS] = {"observers", "k2", &ef_world_point},
-            [HEADINGS] = {"headings", "k", &ef_heading, EF_OPTIONAL | EF_SPREAD},
-            [FOV] = {"fov", "k", &ef_arc, EF_SPREAD},
-            [MAX_RANGE] = {"max_range", "k", &ef_limit, EF_SPREAD},
+            [OBSERVERS] = {"observers", "k2", &ef_world_point, EF_PREPARED},
+            [HEADINGS] = {"headings", "k", &ef_heading, EF_OPTIONAL | EF_SPREAD | EF_PREPARED},
+            [FOV] = {"fov", "k", &ef_arc, EF_SPREAD | EF_PREPARED},
+            [MAX_RANGE] = {"max_range", "k", &ef_limit, EF_SPREAD | EF_PREPARED},
             [AGAINST] = {"against", "", &ef_block_flags, EF_SINGLE},
-            [HULLS] = EF_HULLS_OPERAND(0),
+            [HULLS] = EF_HULLS_OPERAND(EF_PREPARED),
         },
     .results = {{EF_INT64, ""}},
 };

@@ -20,7 +20,7 @@ enum {
 };
 
 typedef struct {
-    size_t rows, largest_claim;
+    size_t rows, least_claim, largest_claim;
     PyThread_type_lock lock; // Guards the next two. NULL with a single worker.
     size_t next_row;
     bool stopped;
@@ -101,13 +101,14 @@ static void work(void *argument) {
     ef_worker *worker = argument;
     ef_crew *crew = worker->crew;
     bool failed = false;
-    size_t rows = ef_min_size(FIRST_CLAIM_ROWS, crew->largest_claim);
+    size_t rows =
+        ef_min_size(ef_max_size(FIRST_CLAIM_ROWS, crew->least_claim), crew->largest_claim);
     double began = microseconds();
     for (size_t row; (row = claim(crew, rows, failed)) < crew->rows;) {
         failed = !ef_run_blocks(&worker->blocks, row, ef_min_size(row + rows, crew->rows));
         double now = microseconds();
         rows = now - began < BRIEF_CLAIM_MICROSECONDS ? rows * CLAIM_GROWTH : (rows + 1) / 2;
-        rows = ef_min_size(rows, crew->largest_claim);
+        rows = ef_min_size(ef_max_size(rows, crew->least_claim), crew->largest_claim);
         began = now;
         if (worker->is_caller) {
             poll_signals(crew, now);
@@ -162,12 +163,16 @@ static bool run_crew(ef_crew *crew, ef_worker *workers, size_t count) {
 static bool run_released(ef_call *call, size_t count) {
     bool is_slow = call->function->block_rows > 0;
     size_t block_rows = ef_block_rows(call);
+    if (ef_takes_long_blocks(call)) { // Every worker should still get one.
+        block_rows = ef_min_size(block_rows, (call->rows - 1) / count + 1);
+    }
     size_t blocks = (call->rows - 1) / block_rows + 1;
     count = ef_min_size(count, is_slow ? blocks : (blocks - 1) / BLOCKS_FOR_A_THREAD + 1);
     size_t claim_blocks = count > 1 ? blocks / (count * CLAIMS_IN_A_SHARE) + 1 : blocks;
     size_t most_blocks = call->pairs_with_targets ? MOST_BLOCKS_OF_PAIRS : MOST_BLOCKS_IN_A_CLAIM;
     claim_blocks = is_slow ? 1 : ef_min_size(claim_blocks, most_blocks);
     ef_crew crew = {.rows = call->rows,
+                    .least_claim = ef_takes_long_blocks(call) ? block_rows : 1,
                     .largest_claim = claim_blocks * block_rows,
                     .last_poll = microseconds()};
     crew.lock = count > 1 ? PyThread_allocate_lock() : NULL;

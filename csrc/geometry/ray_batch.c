@@ -54,12 +54,11 @@ EF_INLINE void test_packets(round_of_tests *now, unsigned against, bool have_rad
 
 // Lists the slots that met something. With `sure`, those that are stopped for certain go there.
 EF_INLINE void list_encounters(const round_of_tests *now, slot_list *sure, slot_list *unsure) {
-    static const int32_t first_slots[EF_PACKET_SIZE] = {0, 1, 2, 3, 4, 5, 6, 7};
     const size_t total = now->walks.count;
     size_t sure_count = 0;
     size_t unsure_count = 0;
     for (size_t slot = 0; slot < total; slot += EF_FLOAT_WIDTH) {
-        ef_ints slots = ef_load_ints(first_slots) + (int32_t)slot;
+        ef_ints slots = ef_lane_numbers() + (int32_t)slot;
         ef_ints near = ef_load_ints(now->near + slot);
         unsigned met = ef_ints_bits(near > 0) & ef_lanes_in_use(total - slot);
         if (sure) {

@@ -28,6 +28,12 @@ EF_INLINE ef_ints ef_load_ints(const int32_t *data) {
     return *(const ef_ints *)data;
 }
 
+// Lane i holds i.
+EF_INLINE ef_ints ef_lane_numbers(void) {
+    static const int32_t numbers[] = {0, 1, 2, 3, 4, 5, 6, 7};
+    return ef_load_ints(numbers);
+}
+
 EF_INLINE void ef_store_floats(float *out, ef_floats x) {
     *(ef_floats *)out = x;
 }

@@ -4,26 +4,14 @@
 
 enum {
     CHUNK = 1024,
-    PATCH = 32,        // Rows that an observer takes or passes over together: a bit each.
-    MOST_MAPPED = 256, // 8 MB of maps.
+    PATCH = 32, // Rows that an observer takes or passes over together: a bit each.
+    PATCHES = EF_EXPOSURE_ROWS / PATCH,
+    HULL_TESTS_IN_A_CHUNK = 1 << 22,
 };
 
-typedef struct {
-    ef_wide_cone cone;
-    ef_vec2 eye, facing;
-    double max_range;
-    ef_shadow_map map;
-} mapped_observer;
-
-struct ef_exposure_cache {
-    ef_cones source; // The observers that the rest is about.
-    size_t rows_seen, count;
-    mapped_observer observers[];
-};
-
-size_t ef_exposure_cache_bytes(size_t observer_count) {
-    return sizeof(ef_exposure_cache) +
-           ef_min_size(observer_count, MOST_MAPPED) * sizeof(mapped_observer);
+// How many lines to trace before looking for an interrupt. At worst, each tries every hull.
+static size_t chunk_for(const ef_exposure_query *query) {
+    return ef_min_size(CHUNK, HULL_TESTS_IN_A_CHUNK / (query->hull_count + 1) + 1);
 }
 
 // The pairs that start at one row and observer, and run either down the rows or along the group.
@@ -50,26 +38,27 @@ static ef_cones cones_for(pairs run, const ef_cones *all) {
                       column_for(run, all->max_range, 1)};
 }
 
-// Adds the observers from `first_observer` on, by tracing every line.
+// Traces every line that is in its cone.
 static void count_by_tracing(const ef_world *world, size_t rows, const ef_exposure_query *query,
-                             size_t first_observer, int64_t *counts) {
-    size_t observers = query->observer_count - first_observer;
+                             int64_t *counts) {
+    size_t observers = query->observer_count;
     bool along_group = observers > rows; // The longer axis fills the lanes.
     size_t longer = ef_max_size(observers, rows);
-    size_t chunk = query->hull_count > CHUNK ? EF_WIDTH : CHUNK; // Each line tries every hull.
+    size_t chunk = chunk_for(query);
     for (size_t first = 0; first < longer; first += chunk) {
         for (size_t i = 0; i < ef_min_size(observers, rows); i++) {
             if (!ef_may_go_on(query->interrupt)) {
                 return;
             }
-            pairs run = {along_group ? i : first, first_observer + (along_group ? first : i),
+            pairs run = {along_group ? i : first, along_group ? first : i,
                          ef_min_size(chunk, longer - first), along_group};
             ef_cones cones = cones_for(run, &query->observers);
             ef_lines lines = {.start = cones.origin,
                               .end = column_for(run, query->point, 0),
                               .hulls = column_for(run, query->hulls, 0),
                               .hull_count = query->hull_count,
-                              .against = query->against};
+                              .against = query->against,
+                              .hull_index = query->hull_index};
             bool seen[CHUNK];
             ef_in_cone(run.count, &cones, lines.end, seen);
             ef_keep_clear(world, run.count, &lines, seen);
@@ -80,156 +69,196 @@ static void count_by_tracing(const ef_world *world, size_t rows, const ef_exposu
     }
 }
 
-// Up to PATCH rows, padded with absent points, and a disc that holds them.
+// A disc that holds the points of PATCH rows.
 typedef struct {
-    size_t row, count;
-    double x[PATCH], y[PATCH], seen_by[PATCH];
     ef_vec2 center;
     double radius;
 } patch;
 
-static void read_patch(patch *own, ef_column points, size_t row, size_t count) {
+static patch patch_around(ef_column points, size_t row, size_t end) {
     ef_bounds bounds = EF_EMPTY_BOUNDS;
-    for (size_t i = 0; i < PATCH; i++) {
-        ef_vec2 point = i < count ? ef_at2(points, row + i) : EF_NOWHERE;
-        own->x[i] = point.x;
-        own->y[i] = point.y;
-        own->seen_by[i] = 0;
+    for (; row < end; row++) {
+        ef_vec2 point = ef_at2(points, row);
         bounds = ef_bounds_union((ef_bounds){point, point}, bounds); // This order ignores NaN.
     }
-    own->row = row;
-    own->count = count;
-    own->center = ef_lerp(bounds.low, bounds.high, 0.5);
-    own->radius = ef_distance(own->center, bounds.high) + EF_INDEX_FUZZ * ef_magnitude(own->center);
+    ef_vec2 center = ef_lerp(bounds.low, bounds.high, 0.5);
+    return (patch){center, ef_distance(center, bounds.high) + EF_INDEX_FUZZ * ef_magnitude(center)};
 }
 
-static bool may_see(const mapped_observer *observer, const patch *own) {
-    ef_vec2 local = ef_unrotate(ef_sub(own->center, observer->eye), observer->facing);
-    ef_vec2 edge = ef_lane2(observer->cone.edge, 0);
-    double radius = own->radius + EF_INDEX_FUZZ * (own->radius + ef_magnitude(local));
-    double reach = observer->max_range + radius;
+typedef struct {
+    ef_view view;
+    ef_vec2 facing;
+    ef_wide_cone cone;
+} observer;
+
+static bool may_see(const observer *own, patch disc) {
+    ef_vec2 local = ef_unrotate(ef_sub(disc.center, own->view.origin), own->facing);
+    ef_vec2 edge = ef_lane2(own->cone.edge, 0);
+    double radius = disc.radius + EF_INDEX_FUZZ * (disc.radius + ef_magnitude(local));
+    double reach = own->view.max_range + radius;
     return (ef_dot(local, local) <= reach * reach) &
            (local.x * edge.y - fabs(local.y) * edge.x >= -radius);
 }
 
-// The lines that the maps could not settle, saved up to be traced together.
+// Rows that share their observers, who take turns with one shadow map.
 typedef struct {
-    size_t count;
+    const ef_world *world;
+    const ef_exposure_query *query;
+    size_t rows;
+    int64_t *counts;
+    patch patches[PATCHES];
+    ef_shadow_map map;
+    float lit_within[EF_SECTORS];
+    // The lines that the maps could not settle, saved up to be traced together.
+    size_t doubt_count;
     ef_vec2 starts[CHUNK], ends[CHUNK];
-    size_t rows[CHUNK];
-} doubts;
+    uint16_t doubted_rows[CHUNK];
+} census;
 
-static void settle(const ef_world *world, unsigned against, doubts *left, int64_t *counts) {
+static void settle_doubts(census *work) {
+    const ef_exposure_query *query = work->query;
+    const ef_lines all = {ef_points(work->starts), ef_points(work->ends), .hulls = query->hulls,
+                          query->hull_count,       query->against,        query->hull_index};
+    const size_t count = work->doubt_count;
+    const size_t chunk = chunk_for(query);
     bool clear[CHUNK];
-    memset(clear, true, left->count);
-    ef_lines lines = {ef_points(left->starts), ef_points(left->ends), .against = against};
-    ef_keep_clear(world, left->count, &lines, clear);
-    for (size_t i = 0; i < left->count; i++) {
-        counts[left->rows[i]] += clear[i];
+    memset(clear, true, count);
+    for (size_t first = 0; first < count && ef_may_go_on(query->interrupt); first += chunk) {
+        ef_lines lines = ef_lines_from(all, first);
+        ef_keep_clear(work->world, ef_min_size(chunk, count - first), &lines, clear + first);
     }
-    left->count = 0;
+    for (size_t i = 0; i < count; i++) {
+        work->counts[work->doubted_rows[i]] += clear[i];
+    }
+    work->doubt_count = 0;
 }
 
-static void look_up(const mapped_observer *observer, patch *own, doubts *left) {
+// A bit for each row of a patch.
+typedef struct {
+    uint32_t lit, unsure;
+} verdict;
+
+// Without a map, every point in the cone is unsure.
+EF_INLINE verdict look_up(const census *work, const observer *own, size_t row, size_t count,
+                          bool is_mapped) {
+    const ef_column points = {ef_row(work->query->point, row), work->query->point.step};
+    const ef_wide2 eye = ef_splat2(own->view.origin);
+    const ef_wide2 facing = ef_splat2(own->facing);
     double positions[PATCH];
-    double squares[PATCH]; // Infinite outside the cone, and so beyond all light.
-    ef_wide2 eye = ef_splat2(observer->eye);
-    ef_wide2 facing = ef_splat2(observer->facing);
-    for (ef_lanes at = {0, EF_WIDTH}; at.row < PATCH; at.row += EF_WIDTH) {
-        ef_wide2 point = {ef_load(ef_numbers(own->x), at), ef_load(ef_numbers(own->y), at)};
-        ef_wide2 offset = ef_wide2_sub(point, eye);
-        ef_mask inside = ef_wide_in_cone(observer->cone, facing, offset);
-        ef_store(positions, at, ef_sector_position(offset));
-        ef_store(squares, at, ef_select(inside, ef_wide2_dot(offset, offset), ef_splat(EF_INF)));
+    double sizes[PATCH];
+    double squares[PATCH];
+    uint32_t inside = 0;
+    for (size_t i = 0; i < count; i += EF_WIDTH) {
+        ef_wide2 offset = ef_wide2_sub(ef_load2(points, ef_lanes_at(i, count)), eye);
+        inside |= ef_mask_bits(ef_wide_in_cone(own->cone, facing, offset)) << i;
+        *(ef_wide *)(positions + i) = ef_sector_position(offset);
+        *(ef_wide *)(sizes + i) = ef_wide_abs(offset.x) + ef_wide_abs(offset.y);
+        *(ef_wide *)(squares + i) = ef_wide2_dot(offset, offset);
     }
-    uint32_t unsure = 0;
-    for (ef_lanes at = {0, EF_WIDTH}; at.row < PATCH; at.row += EF_WIDTH) {
+    inside &= (uint32_t)((UINT64_C(1) << count) - 1);
+    uint32_t lit = 0;
+    uint32_t dark = 0;
+    for (size_t i = 0; is_mapped && inside && i < count; i += EF_WIDTH) {
         double limits[2][EF_WIDTH];
         for (size_t lane = 0; lane < EF_WIDTH; lane++) {
-            const ef_sector *sector = &observer->map.sectors[(int)positions[at.row + lane]];
-            limits[0][lane] = (double)sector->lit_within;
-            limits[1][lane] = (double)sector->dark_beyond;
+            limits[0][lane] = (double)work->lit_within[(int)positions[i + lane]];
+            limits[1][lane] = (double)work->map.shade[(int)positions[i + lane]];
         }
-        ef_wide square = ef_load(ef_numbers(squares), at);
-        ef_wide lit = ef_wide_gather(limits[0], 1);
-        ef_wide seen = ef_select(square < lit, ef_splat(1), ef_splat(0));
-        ef_store(own->seen_by, at, ef_load(ef_numbers(own->seen_by), at) + seen);
-        unsure |= ef_mask_bits((square >= lit) & (square <= ef_wide_gather(limits[1], 1)))
-                  << at.row;
+        lit |= ef_mask_bits(*(ef_wide *)(squares + i) < ef_wide_gather(limits[0], 1)) << i;
+        dark |= ef_mask_bits(*(ef_wide *)(sizes + i) * ef_wide_gather(limits[1], 1) > 1.0) << i;
     }
-    for (; unsure; unsure &= unsure - 1) {
-        size_t i = ef_lowest_bit(unsure);
-        left->starts[left->count] = observer->eye;
-        left->ends[left->count] = (ef_vec2){own->x[i], own->y[i]};
-        left->rows[left->count++] = own->row + i;
+    return (verdict){inside & lit, inside & ~lit & ~dark};
+}
+
+static void count_patch(census *work, const observer *own, size_t row, bool is_mapped) {
+    size_t count = ef_min_size(PATCH, work->rows - row);
+    verdict found = count == PATCH ? look_up(work, own, row, PATCH, is_mapped)
+                                   : look_up(work, own, row, count, is_mapped);
+    if (work->query->hull_count || (own->view.against & EF_BLOCKS_MOVEMENT)) {
+        found = (verdict){0, found.lit | found.unsure}; // A hull or the bounds may yet hide them.
+    }
+    int64_t *counts = work->counts + row;
+    for (uint64_t i = 0; found.lit && i < count; i++) {
+        counts[i] += (int64_t)((uint64_t)found.lit >> i & 1);
+    }
+    for (; found.unsure; found.unsure &= found.unsure - 1) {
+        size_t doubted = row + ef_lowest_bit(found.unsure);
+        work->starts[work->doubt_count] = own->view.origin;
+        work->ends[work->doubt_count] = ef_at2(work->query->point, doubted);
+        work->doubted_rows[work->doubt_count++] = (uint16_t)doubted;
+    }
+    if (work->doubt_count > CHUNK - PATCH) {
+        settle_doubts(work);
     }
 }
 
-static void count_by_maps(const ef_world *world, size_t rows, const ef_exposure_query *query,
-                          const ef_exposure_cache *cache, int64_t *counts) {
-    doubts left;
-    left.count = 0;
-    for (size_t row = 0; row < rows; row += PATCH) {
-        patch own;
-        read_patch(&own, query->point, row, ef_min_size(PATCH, rows - row));
-        for (size_t i = 0; i < cache->count; i++) {
-            if (may_see(&cache->observers[i], &own)) {
-                look_up(&cache->observers[i], &own, &left);
-            }
-            if (left.count > CHUNK - PATCH) {
-                settle(world, query->against, &left, counts);
-            }
-        }
-        for (size_t i = 0; i < own.count; i++) {
-            counts[row + i] += (int64_t)own.seen_by[i];
-        }
+// Returns false if memory runs out.
+static bool count_observer(census *work, size_t index) {
+    const ef_world *world = work->world;
+    ef_cones cone = cones_for((pairs){.observer = index}, &work->query->observers);
+    ef_view view = {ef_at2(cone.origin, 0), ef_at(cone.facing, 0), ef_at(cone.fov, 0),
+                    ef_at(cone.max_range, 0), .against = work->query->against};
+    observer own = {view, ef_direction(view.heading),
+                    ef_make_cone(ef_splat(view.fov), ef_splat(view.max_range))};
+    uint16_t in_view[PATCHES] = {0};
+    size_t count = 0;
+    for (size_t i = 0; i * PATCH < work->rows; i++) {
+        in_view[count] = (uint16_t)i;
+        count += may_see(&own, work->patches[i]);
     }
-    settle(world, query->against, &left, counts);
-}
-
-static bool suits_maps(const ef_exposure_query *query) {
-    const ef_cones *all = &query->observers;
-    bool are_shared =
-        !(all->origin.step || all->facing.step || all->fov.step || all->max_range.step);
-    return are_shared && !query->hull_count && !(query->against & EF_BLOCKS_MOVEMENT);
-}
-
-// Maps one more observer, once tracing has cost about as much as a map can. So a small call never
-// pays for one, and no call takes long.
-static bool grow_cache(const ef_world *world, size_t rows, const ef_exposure_query *query,
-                       ef_exposure_cache *cache) {
-    const ef_cones *now = &query->observers;
-    const ef_cones *then = &cache->source;
-    if (now->origin.data != then->origin.data || now->facing.data != then->facing.data ||
-        now->fov.data != then->fov.data || now->max_range.data != then->max_range.data) {
-        *cache = (ef_exposure_cache){.source = *now};
-    }
-    cache->rows_seen += rows;
-    if (cache->rows_seen < EF_SECTORS / 8 + world->part_count ||
-        cache->count == ef_min_size(query->observer_count, MOST_MAPPED)) {
+    ef_line eye = {view.origin, view.origin, 0};
+    if (count == 0 || !ef_is_clear(world, eye, view.against, EF_NO_HULLS)) {
         return true;
     }
-    ef_cones cone = cones_for((pairs){.observer = cache->count}, &query->observers);
-    mapped_observer *observer = &cache->observers[cache->count++];
-    observer->eye = ef_at2(cone.origin, 0);
-    observer->facing = ef_direction(ef_at(cone.facing, 0));
-    observer->max_range = ef_at(cone.max_range, 0);
-    observer->cone = ef_make_cone(ef_splat(ef_at(cone.fov, 0)), ef_splat(observer->max_range));
-    return ef_build_shadow_map(&observer->map, world, observer->eye, observer->max_range,
-                               query->against);
+    // A map costs about as much as tracing this many lines.
+    bool is_mapped = count * PATCH >= EF_SECTORS / 8 + ef_min_size(world->part_count, EF_SECTORS);
+    if (is_mapped) {
+        if (!ef_build_shadow_map(&work->map, world, &view)) {
+            return false;
+        }
+        ef_find_light(&work->map, work->lit_within);
+    }
+    for (size_t i = 0; i < count; i++) {
+        count_patch(work, &own, (size_t)in_view[i] * PATCH, is_mapped);
+    }
+    return true;
+}
+
+static bool count_by_maps(const ef_world *world, size_t rows, const ef_exposure_query *query,
+                          int64_t *counts) {
+    census *work = malloc(sizeof *work);
+    if (!work) {
+        return false;
+    }
+    work->world = world;
+    work->query = query;
+    work->rows = rows;
+    work->counts = counts;
+    work->doubt_count = 0;
+    memset(&work->map.casters, 0, sizeof work->map.casters);
+    for (size_t row = 0; row < rows; row += PATCH) {
+        work->patches[row / PATCH] =
+            patch_around(query->point, row, ef_min_size(row + PATCH, rows));
+    }
+    bool ok = true;
+    for (size_t i = 0; ok && i < query->observer_count && ef_may_go_on(query->interrupt); i++) {
+        ok = count_observer(work, i);
+    }
+    settle_doubts(work);
+    free(work->map.casters.items);
+    free(work);
+    return ok;
 }
 
 bool ef_count_observers(const ef_world *world, size_t rows, const ef_exposure_query *query,
-                        ef_exposure_cache *cache, int64_t *counts) {
+                        int64_t *counts) {
     memset(counts, 0, rows * sizeof *counts);
-    size_t mapped = 0;
-    if (cache && suits_maps(query)) {
-        if (!grow_cache(world, rows, query, cache)) {
-            return false;
-        }
-        count_by_maps(world, rows, query, cache, counts);
-        mapped = cache->count;
+    const ef_cones *all = &query->observers;
+    bool are_shared = !(all->origin.step || all->facing.step || all->fov.step ||
+                        all->max_range.step || query->hulls.step);
+    if (are_shared && rows >= EF_SECTORS / 8) {
+        return count_by_maps(world, rows, query, counts);
     }
-    count_by_tracing(world, rows, query, mapped, counts);
+    count_by_tracing(world, rows, query, counts);
     return true;
 }

@@ -13,17 +13,15 @@ typedef struct {
     size_t observer_count;
     ef_column hulls; // As in ef_lines.
     size_t hull_count;
+    const ef_hull_index *hull_index;
     unsigned against;
     ef_interrupt interrupt; // Optional. Once it is requested, the counts are unfinished.
 } ef_exposure_query;
 
-// What calls that differ only in their points remember, to answer faster: a shadow map for each of
-// the first few hundred observers. Zero this many bytes first. Observers are known by their
-// address, so new ones elsewhere in memory start it afresh.
-typedef struct ef_exposure_cache ef_exposure_cache;
-size_t ef_exposure_cache_bytes(size_t observer_count);
+// Rows that share their observers are answered faster the more come together, up to this many.
+enum { EF_EXPOSURE_ROWS = 32768 };
 
-// An absent observer sees nothing, and an absent point is seen by nobody. The cache may be NULL,
-// and never changes the counts. Returns false if memory runs out.
+// An absent observer sees nothing, and an absent point is seen by nobody. There may be at most
+// EF_EXPOSURE_ROWS rows. Returns false if memory runs out.
 bool ef_count_observers(const ef_world *world, size_t rows, const ef_exposure_query *query,
-                        ef_exposure_cache *cache, int64_t *counts);
+                        int64_t *counts);

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 import shapely
 from tests.core.fresh_python import run_python
+from tests.core.made_worlds import LAYOUTS, lines_through
 from tests.view.cluttered_worlds import jumble, tiles
 
 import enfilade as ef
@@ -80,6 +81,20 @@ def test_separate_fights_and_crowds_of_observers_equal_their_sight_lines(group, 
     np.testing.assert_array_equal(WORLD.exposure(observers, points), expected)
 
 
+@pytest.mark.parametrize("layout", LAYOUTS)
+@pytest.mark.parametrize("against", [ef.Blocks.SIGHT, ef.Blocks.MOVEMENT])
+def test_a_map_equals_its_sight_lines_in_any_layout_and_past_hulls(layout, against):
+    rng = np.random.default_rng(4)
+    world = ef.World(LAYOUTS[layout](rng), bounds=(0, 0, 9e8, 9e8))
+    observers, points, sizes = lines_through(rng, world, 2000)
+    for hulls in (None, ef.Hulls(observers[:30], 1, sizes[:30, None] * (1, 0.5))):
+        settings = {"against": against, "hulls": hulls}
+        np.testing.assert_array_equal(
+            world.exposure(observers[:12], points, max_range=np.inf, **settings),
+            world.line_of_sight(observers[:12], points[:, None], **settings).sum(axis=1),
+        )
+
+
 def test_absent_observers_and_points_count_for_nothing():
     counts = ef.World().exposure([(0, 0), (np.nan, 0)], [(5, 5), (np.nan, np.nan)])
     assert counts.tolist() == [1, 0]
@@ -114,7 +129,7 @@ print(peak() - before - counts.nbytes)
 @pytest.mark.unsanitized
 @pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's memory figures")
 @pytest.mark.parametrize(
-    ("observers", "points", "most"), [(16, 3_000_000, 3e6), (1000, 300_000, 11e6)]
+    ("observers", "points", "most"), [(16, 3_000_000, 3e6), (1000, 300_000, 3e6)]
 )
 def test_memory_beyond_the_result_is_bounded(observers, points, most):
     script = SPARE_MEMORY.format(observers=observers, points=points)

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 import shapely
+from tests.core.made_worlds import LAYOUTS, scatter
 from tests.view.cluttered_worlds import jumble, tiles
 
 import enfilade as ef
@@ -33,6 +34,24 @@ def test_a_point_is_inside_exactly_when_the_cone_and_the_line_say_so(make_world,
         origin = rng.integers(-20, 21, 2) * 16 if turn % 2 else rng.uniform(-300, 300, 2)
         heading = rng.integers(-4, 5) * np.pi / 4 if turn % 2 else rng.uniform(-9, 9)
         assert_matches_sight(world, origin, rng, heading=heading, fov=fov, against=against)
+
+
+DEEP_WORLDS = {
+    "thicket": lambda rng: ef.World(scatter(rng, rng.uniform(0, 1000, (1500, 2)), 25)),
+    "town": lambda rng: ef.World.from_grid(rng.random((100, 100)) < 0.08, cell_size=10),
+    "clusters": lambda rng: ef.World(LAYOUTS["clusters"](rng)),
+    "courtyards": lambda rng: ef.World(LAYOUTS["courtyards"](rng)),
+}
+
+
+@pytest.mark.parametrize("make_world", DEEP_WORLDS.values(), ids=DEEP_WORLDS)
+def test_passing_over_what_is_hidden_loses_no_obstacle_that_shows(make_world):
+    rng = np.random.default_rng(1)
+    world = make_world(rng)
+    for origin, heading, fov in rng.uniform((-100, -4, 0.1), (1100, 4, 9), (12, 3)):
+        origin, view = np.array([origin, 1000 - origin / 2]).round(), {"fov": min(fov, 2 * np.pi)}
+        for reach in (200, 1500):
+            assert_matches_sight(world, origin, rng, heading=heading, reach=reach, **view)
 
 
 @pytest.mark.parametrize("gap", [1e-3, 1e-9])

@@ -60,7 +60,7 @@ def visibility_polygon(
      [ 10.  10.]]
     """
     view = _core.pack_view(origin, heading, fov, max_range, tolerance, against, 1)
-    return _core.visibility_polygon(world._native, tuple(view))
+    return _core.visibility_polygon(world._native, tuple(view.tolist()))
 
 
 def exposure(
@@ -77,8 +77,8 @@ def exposure(
 ) -> Ints:
     """How many observers see each point: 0 is dead ground.
 
-    A point that is NaN or touches an obstacle is seen by nobody. Beyond its result, each
-    worker needs 32 kB for each observer, and at most 9 MB.
+    A point that is NaN or touches an obstacle is seen by nobody. The memory that it needs
+    beyond its result does not grow with the number of points or of observers.
 
     Parameters
     ----------
