@@ -9,8 +9,8 @@
     X(cone)                                                                                        \
     X(world)                                                                                       \
     X(sight)                                                                                       \
-    X(view) X(path) X(escape) X(cover) X(firing_position) X(gunnery) X(formation) X(command)       \
-        X(flight)
+    X(view)                                                                                        \
+    X(path) X(escape) X(cover) X(firing_position) X(gunnery) X(formation) X(command) X(flight)
 #define EF_DECLARE_FUNCTIONS(file) extern const ef_function *const ef_##file##_functions[];
 EF_EACH_BATCH_FILE(EF_DECLARE_FUNCTIONS)
 

@@ -1,5 +1,8 @@
 #include "battle/battle.h"
 
+#include "battle/placing.h"
+#include "state/change.h"
+
 static const ef_field manual_fields[] = {{"manual", EF_FLAG, 0, sizeof(bool)}};
 
 #define CONTROL(member, type) EF_NAMED_FIELD(#member, ef_seat, controls.member, type)
@@ -18,7 +21,8 @@ static const ef_layout manual_layout = EF_TANK_LAYOUT("players", bool, manual_fi
 static const ef_layout seat_layout = EF_TANK_LAYOUT("seats", ef_seat, seat_fields);
 
 static const ef_layout *own_layout(size_t index) {
-    static const ef_layout *const layouts[] = {&manual_layout, &seat_layout, &ef_objective_layout};
+    static const ef_layout *const layouts[] = {&manual_layout, &seat_layout, &ef_objective_layout,
+                                               &ef_arrival_layout, &ef_victory_layout};
     return index < EF_COUNT_OF(layouts) ? layouts[index] : NULL;
 }
 
@@ -40,7 +44,7 @@ static const char *open_lone_brain(ef_simulation *simulation) {
     ef_battle *battle = calloc(1, sizeof *battle);
     simulation->cache = battle;
     simulation->out_of_memory = !battle;
-    return battle ? ef_open_brain(&battle->brain, simulation) : NULL;
+    return battle ? ef_open_brain(&battle->brain, simulation, &simulation->terrain) : NULL;
 }
 
 // The crews have the maps and the scratch memory already, so the referee borrows them.
@@ -49,24 +53,44 @@ static double measure_drive(void *context, size_t tank, ef_vec2 from, ef_vec2 to
     return ef_path_length(crew->map, crew->search, ef_nearest_free(crew->map, from, EF_INF), to);
 }
 
+static const char *open_terrain(ef_battle *battle, ef_simulation *simulation) {
+    const ef_table *table = ef_table_of(simulation, &ef_destructible_layout);
+    const ef_destructible *destructibles = table->rows;
+    const ef_world *world = simulation->terrain.world;
+    for (size_t i = 0; i < table->count; i++) {
+        if (!world || destructibles[i].obstacle >= (int64_t)world->obstacle_count) {
+            return "a destructible is not one of the world's obstacles";
+        }
+    }
+    simulation->out_of_memory = !ef_wear_terrain(&battle->terrain, simulation->terrain, table);
+    return simulation->out_of_memory ? ef_no_memory : NULL;
+}
+
 static const char *open_battle(ef_simulation *simulation) {
-    const char *fault = open_lone_brain(simulation);
+    ef_battle *battle = calloc(1, sizeof *battle);
+    simulation->cache = battle;
+    simulation->out_of_memory = !battle;
+    const char *fault = battle ? open_terrain(battle, simulation) : ef_no_memory;
+    fault = fault ? fault : ef_open_brain(&battle->brain, simulation, &battle->terrain.now);
     if (fault || simulation->out_of_memory) {
         return fault;
     }
-    ef_battle *battle = simulation->cache;
+    battle->has_physics = true;
     size_t count = battle->brain.crew_count;
     battle->referee = (ef_referee){simulation,
                                    count,
                                    ef_rows_of(simulation, &ef_roster_layout),
                                    ef_rows_of(simulation, &ef_design_layout),
                                    ef_rows_of(simulation, &ef_objective_layout),
+                                   ef_rows_of(simulation, &ef_arrival_layout),
+                                   *(const int32_t *)ef_rows_of(simulation, &ef_victory_layout),
                                    measure_drive,
                                    &battle->brain};
     battle->manual = ef_rows_of(simulation, &manual_layout);
     battle->seats = ef_rows_of(simulation, &seat_layout);
     battle->controls = calloc(count, sizeof *battle->controls);
-    simulation->out_of_memory = !battle->controls || !ef_open_physics(&battle->physics, simulation);
+    simulation->out_of_memory =
+        !battle->controls || !ef_open_physics(&battle->physics, simulation, battle->brain.world);
     return NULL;
 }
 
@@ -74,6 +98,7 @@ static void close_battle(ef_simulation *simulation) {
     ef_battle *battle = simulation->cache;
     ef_close_brain(&battle->brain);
     ef_close_physics(&battle->physics);
+    ef_free_worn_terrain(&battle->terrain);
     free(battle->controls);
     free(battle);
 }
@@ -91,6 +116,19 @@ static void name_targets(const ef_battle *battle, ef_simulation *simulation, siz
     }
 }
 
+// Opening the battle afresh leaves out what has been demolished.
+static void clear_rubble(ef_simulation *simulation) {
+    const ef_world *old = ((const ef_battle *)simulation->cache)->brain.world;
+    ef_simulation before;
+    const char *fault = ef_no_memory;
+    if (ef_begin_change(simulation, NULL, &before)) {
+        fault = ef_open_simulation(simulation);
+        fault = fault ? fault : ef_adapt_to_world(simulation->cache, old);
+        ef_end_change(simulation, &before, fault);
+    }
+    simulation->out_of_memory = fault == ef_no_memory;
+}
+
 static void step(ef_simulation *simulation) {
     ef_battle *battle = simulation->cache;
     size_t count = battle->brain.crew_count;
@@ -105,6 +143,7 @@ static void step(ef_simulation *simulation) {
         }
     }
     ef_step_physics(&battle->physics, battle->controls);
+    ef_admit_arrivals(battle);
     ef_judge(&battle->referee, &units);
 
     name_targets(battle, simulation, first_event);
@@ -118,6 +157,9 @@ static void step(ef_simulation *simulation) {
                 ef_brain_note_wreck(&battle->brain, i);
             }
         }
+    }
+    if (battle->physics.has_demolished && !simulation->out_of_memory) {
+        clear_rubble(simulation);
     }
 }
 

@@ -2,26 +2,7 @@
 // verdict. A lone brain leaves the physics, the clock and the verdict to a game.
 #pragma once
 
-#include "battle/verdict.h"
-#include "brain/brain.h"
-#include "physics/physics.h"
-
-// What a player does with a tank, and what has happened to it during the caller's step.
-typedef struct {
-    ef_controls controls;
-    bool fired;
-    double hit_from;
-} ef_seat;
-
-// The cache of either simulation. For a lone brain, only the first member is used.
-typedef struct {
-    ef_brain brain;
-    ef_physics physics;
-    ef_referee referee;
-    bool *manual;
-    ef_seat *seats;
-    ef_controls *controls;
-} ef_battle;
+#include "battle/parts.h"
 
 extern const ef_simulator ef_battle_simulator, ef_brain_simulator;
 

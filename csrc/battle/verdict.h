@@ -15,7 +15,16 @@ typedef struct {
     double still_since; // When it last moved or turned.
 } ef_objective;
 
-extern const ef_layout ef_objective_layout;
+// A tank that has yet to come. Its team is not beaten meanwhile.
+typedef struct {
+    double time; // NaN unless it is awaited.
+    ef_vec2 position;
+} ef_arrival;
+
+typedef enum { EF_LAST_TEAM, EF_FIRST_AT_OBJECTIVE, EF_NO_VICTORY } ef_victory;
+
+// The last has one row, which is an ef_victory in an int32_t.
+extern const ef_layout ef_objective_layout, ef_arrival_layout, ef_victory_layout;
 
 typedef struct {
     ef_simulation *simulation;
@@ -23,6 +32,8 @@ typedef struct {
     const ef_roster_entry *roster;
     const ef_tank_design *designs;
     ef_objective *objectives;
+    ef_arrival *arrivals;
+    int32_t victory;
     // The length of a tank's drive between two points.
     double (*drive)(void *context, size_t tank, ef_vec2 from, ef_vec2 to);
     void *context;

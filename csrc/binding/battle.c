@@ -53,6 +53,18 @@ static ef_battle *battle_of(PyObject *capsule, const ef_simulator *simulator) {
     return simulation ? simulation->cache : NULL;
 }
 
+// Reading an argument can run Python code, which may change the fight or let another thread step
+// it.
+static ef_battle *battle_again(PyObject *capsule, const exchange *own) {
+    const ef_simulation *simulation = ef_idle_simulation(capsule);
+    ef_battle *battle = simulation ? simulation->cache : NULL;
+    if (battle && own->tanks && battle->brain.crew_count != own->tank_count) {
+        PyErr_SetString(PyExc_RuntimeError, "tanks were added while the arguments were being read");
+        return NULL;
+    }
+    return battle;
+}
+
 static bool open_exchange(exchange *own, const ef_battle *battle) {
     size_t count = battle->brain.crew_count;
     *own = (exchange){count, calloc(count, sizeof(ef_unit) + sizeof(ef_controls) + sizeof(bool))};
@@ -192,8 +204,10 @@ static PyObject *think(PyObject *module, PyObject *const *arguments, Py_ssize_t 
     ef_units units;
     double dt = 0;
     PyObject *controls = NULL;
-    if (battle && read_dt(arguments[1], &dt) && open_exchange(&own, battle) &&
-        read_manual(&own, arguments[2]) && read_units(&own, arguments + 3, &units)) {
+    bool ok = battle && open_exchange(&own, battle) && read_dt(arguments[1], &dt) &&
+              read_manual(&own, arguments[2]) && read_units(&own, arguments + 3, &units);
+    battle = ok ? battle_again(arguments[0], &own) : NULL;
+    if (battle) {
         ef_simulation *simulation = battle->brain.simulation;
         simulation->logs_events = true;
         ef_lone_brain_think(simulation, dt, &units, own.manual, own.controls);
@@ -263,8 +277,8 @@ static PyObject *take_controls(PyObject *module, PyObject *const *arguments, Py_
             ok = read_control(&own, arguments[2 + i], &control_members[i], tanks);
         }
         Py_XDECREF((PyObject *)tanks);
-        // Reading an argument can run Python code, and so let another thread begin a step.
-        ok = ok && ef_idle_simulation(arguments[0]);
+        battle = ok ? battle_again(arguments[0], &own) : NULL;
+        ok = battle != NULL;
     }
     if (ok) {
         ef_battle_take_controls(battle, own.manual, own.controls);

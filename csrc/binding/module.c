@@ -18,6 +18,7 @@
     X(simulation)                                                                                  \
     X(state)                                                                                       \
     X(setup)                                                                                       \
+    X(changes)                                                                                     \
     X(battle)
 #define DECLARE(area) extern const ef_exports ef_##area##_exports;
 #define LIST(area) &ef_##area##_exports,

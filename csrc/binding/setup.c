@@ -1,8 +1,7 @@
 // Sets up battles and lone brains from Python's platoons.
-#include "binding/simulation.h"
+#include "binding/setup.h"
 
-#include "battle/setup.h"
-#include "brain/crew.h"
+#include "tactics/formation.h"
 
 // The attribute is a number, a tuple of them, or None for NaN. Values that it lacks are NaN too.
 static bool read_setting(PyObject *settings, const ef_field *field, void *row) {
@@ -37,40 +36,48 @@ static bool read_settings(PyObject *settings, const ef_layout *layout, void *row
     return ok;
 }
 
-// Python has checked the platoon already, so what fails here came from a damaged pickle.
-static bool is_sound(const ef_platoon_plan *plan, int formation) {
-    const ef_column route = ef_points(plan->route);
-    return plan->team >= 0 && plan->team < EF_MAX_TANKS && plan->count >= 1 &&
-           plan->count <= EF_PLATOON_SIZE && formation >= EF_WEDGE && formation <= EF_COLUMN &&
-           !ef_find_outside(&ef_fixed_angle, ef_shared(&plan->heading), 1, 1) &&
-           !ef_find_outside(&ef_fixed_point, ef_points(&plan->position), 1, 2) &&
-           !ef_find_outside(&ef_fixed_point, route, plan->route_count, 2);
+// The tuple has one for each tank.
+static bool read_each(PyObject *settings, const ef_layout *layout, void *rows, int32_t count) {
+    bool ok = true;
+    for (int32_t i = 0; ok && i < count && i < EF_PLATOON_SIZE; i++) {
+        PyObject *own = PyTuple_GetItem(settings, i);
+        char *row = (char *)rows + (size_t)i * layout->row_bytes;
+        if (own && i > 0 && own == PyTuple_GetItem(settings, i - 1)) {
+            memcpy(row, row - layout->row_bytes, layout->row_bytes);
+        } else {
+            ok = own && read_settings(own, layout, row);
+        }
+    }
+    return ok;
 }
 
-// The plan borrows the route's bytes from `item`.
-static bool read_plan(PyObject *item, ef_platoon_plan *plan) {
-    PyObject *settings[4] = {0};
+bool ef_read_orders(PyObject *item, ef_orders *orders) {
     const char *route = NULL;
     Py_ssize_t route_bytes = 0;
-    int formation = 0;
     int patrols = 0;
-    if (!PyArg_ParseTuple(item, "ii(dd)diy#pOOOO", &plan->team, &plan->count, &plan->position.x,
-                          &plan->position.y, &plan->heading, &formation, &route, &route_bytes,
-                          &patrols, &settings[0], &settings[1], &settings[2], &settings[3])) {
+    bool ok = PyArg_ParseTuple(item, "iy#p", &orders->formation, &route, &route_bytes, &patrols);
+    orders->route = (const ef_vec2 *)route;
+    orders->route_count = (size_t)route_bytes / sizeof(ef_vec2);
+    orders->patrols = patrols;
+    return ok;
+}
+
+bool ef_read_platoon_plan(PyObject *item, ef_platoon_plan *plan) {
+    PyObject *parts[5] = {0};
+    const char *positions = NULL;
+    Py_ssize_t position_bytes = 0;
+    if (!PyArg_ParseTuple(item, "ii(dd)dy#dOOOOO", &plan->team, &plan->count, &plan->position.x,
+                          &plan->position.y, &plan->heading, &positions, &position_bytes,
+                          &plan->arrival, &parts[0], &parts[1], &parts[2], &parts[3], &parts[4])) {
         return false;
     }
-    plan->route = (const ef_vec2 *)route;
-    plan->route_count = (size_t)route_bytes / sizeof(ef_vec2);
-    plan->patrols = patrols;
-    if (!is_sound(plan, formation)) {
-        PyErr_SetString(PyExc_ValueError, "a platoon has a figure that is out of range");
-        return false;
-    }
-    plan->formation = (ef_formation_kind)formation;
-    return read_settings(settings[0], &ef_design_layout, &plan->tank) &&
-           read_settings(settings[1], &ef_skill_layout, &plan->skill) &&
-           read_settings(settings[2], &ef_tactics_layout, &plan->tactics) &&
-           read_settings(settings[3], &ef_doctrine_layout, &plan->doctrine);
+    bool has_positions = (size_t)position_bytes == (size_t)plan->count * sizeof(ef_vec2);
+    plan->positions = has_positions ? (const ef_vec2 *)positions : NULL;
+    return ef_read_orders(parts[0], &plan->orders) &&
+           read_each(parts[1], &ef_design_layout, plan->tanks, plan->count) &&
+           read_each(parts[2], &ef_skill_layout, plan->skills, plan->count) &&
+           read_settings(parts[3], &ef_tactics_layout, &plan->tactics) &&
+           read_settings(parts[4], &ef_doctrine_layout, &plan->doctrine);
 }
 
 static PyObject *set_up(const ef_simulator *simulator, ef_battle_plan *plan, PyObject *terrain) {
@@ -93,11 +100,16 @@ static PyObject *set_up_battle(PyObject *module, PyObject *arguments) {
     const char *name = NULL;
     PyObject *items = NULL;
     PyObject *terrain = NULL;
+    const char *destructibles = NULL;
+    Py_ssize_t destructible_bytes = 0;
     ef_battle_plan plan = {0};
-    if (!PyArg_ParseTuple(arguments, "sO!diO!", &name, &PyTuple_Type, &items, &plan.tick_seconds,
-                          &plan.tick_limit, &PyTuple_Type, &terrain)) {
+    if (!PyArg_ParseTuple(arguments, "sO!diiy#O!", &name, &PyTuple_Type, &items, &plan.tick_seconds,
+                          &plan.tick_limit, &plan.victory, &destructibles, &destructible_bytes,
+                          &PyTuple_Type, &terrain)) {
         return NULL;
     }
+    plan.destructibles = (const ef_destructible *)destructibles;
+    plan.destructible_count = (size_t)destructible_bytes / sizeof(ef_destructible);
     plan.platoon_count = (size_t)PyTuple_Size(items);
     ef_platoon_plan *platoons = calloc(plan.platoon_count + 1, sizeof *platoons);
     if (!platoons) {
@@ -106,7 +118,7 @@ static PyObject *set_up_battle(PyObject *module, PyObject *arguments) {
     plan.platoons = platoons;
     bool ok = true;
     for (size_t i = 0; ok && i < plan.platoon_count; i++) {
-        ok = read_plan(PyTuple_GetItem(items, (Py_ssize_t)i), &platoons[i]);
+        ok = ef_read_platoon_plan(PyTuple_GetItem(items, (Py_ssize_t)i), &platoons[i]);
     }
     const ef_simulator *simulator = ok ? ef_find_simulator(name) : NULL;
     PyObject *capsule = simulator ? set_up(simulator, &plan, terrain) : NULL;
@@ -132,7 +144,8 @@ static PyObject *usual_spacings(PyObject *module, PyObject *unused) {
 static PyMethodDef methods[] = {
     {"set_up_battle", set_up_battle, METH_VARARGS,
      "set_up_battle(name: str, platoons: tuple[tuple[Any, ...], ...], tick_seconds: float, "
-     "tick_limit: int, terrain: tuple[object, ...], /) -> object"},
+     "tick_limit: int, victory: int, destructibles: bytes, terrain: tuple[object, ...], /) -> "
+     "object"},
     {"path_radius", path_radius, METH_VARARGS,
      "path_radius(length: float, width: float, /) -> float"},
     {"usual_spacings", usual_spacings, METH_NOARGS, "usual_spacings() -> tuple[float, ...]"},

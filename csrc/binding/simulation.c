@@ -68,10 +68,48 @@ static PyObject *advance(PyObject *module, PyObject *arguments) {
     return result;
 }
 
-static PyObject *read_events(PyObject *module, PyObject *capsule) {
+static PyObject *read_events(PyObject *module, PyObject *arguments) {
     (void)module;
-    const ef_simulation *simulation = ef_idle_simulation(capsule);
-    return simulation ? TO_BYTES(simulation->events) : NULL;
+    PyObject *capsule = NULL;
+    double after = 0;
+    const ef_simulation *simulation =
+        PyArg_ParseTuple(arguments, "Od", &capsule, &after) ? ef_idle_simulation(capsule) : NULL;
+    if (!simulation) {
+        return NULL;
+    }
+    size_t first = ef_first_event_after(simulation, after);
+    size_t count = simulation->events.count - first;
+    return PyBytes_FromStringAndSize(count ? (const char *)&simulation->events.items[first] : "",
+                                     (Py_ssize_t)(count * sizeof(ef_event)));
+}
+
+static PyObject *forget_events(PyObject *module, PyObject *arguments) {
+    (void)module;
+    PyObject *capsule = NULL;
+    double before = 0;
+    ef_simulation *simulation =
+        PyArg_ParseTuple(arguments, "Od", &capsule, &before) ? ef_idle_simulation(capsule) : NULL;
+    if (!simulation) {
+        return NULL;
+    }
+    ef_forget_events(simulation, before);
+    return Py_NewRef(Py_None);
+}
+
+static PyObject *restore_events(PyObject *module, PyObject *arguments) {
+    (void)module;
+    PyObject *capsule = NULL;
+    const char *events = NULL;
+    Py_ssize_t bytes = 0;
+    ef_simulation *simulation = PyArg_ParseTuple(arguments, "Oy#", &capsule, &events, &bytes)
+                                    ? ef_idle_simulation(capsule)
+                                    : NULL;
+    if (!simulation) {
+        return NULL;
+    }
+    return ef_restore_events(simulation, (const ef_event *)events, (size_t)bytes / sizeof(ef_event))
+               ? Py_NewRef(Py_None)
+               : PyErr_NoMemory();
 }
 
 static PyObject *state_hash(PyObject *module, PyObject *capsule) {
@@ -121,7 +159,12 @@ static PyMethodDef methods[] = {
      "start_simulation(simulation: object, seed: int, /) -> None"},
     {"advance", advance, METH_VARARGS,
      "advance(simulation: object, ticks: int, records: bool, /) -> bytes"},
-    {"read_events", read_events, METH_O, "read_events(simulation: object, /) -> bytes"},
+    {"read_events", read_events, METH_VARARGS,
+     "read_events(simulation: object, after: float, /) -> bytes"},
+    {"forget_events", forget_events, METH_VARARGS,
+     "forget_events(simulation: object, before: float, /) -> None"},
+    {"restore_events", restore_events, METH_VARARGS,
+     "restore_events(simulation: object, events: bytes, /) -> None"},
     {"state_hash", state_hash, METH_O, "state_hash(simulation: object, /) -> int"},
     {0},
 };

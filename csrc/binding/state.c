@@ -214,8 +214,8 @@ static bool open_simulation(ef_simulation *simulation) {
             }
         }
     }
-    const char *fault = simulation->simulator->open(simulation);
-    if (simulation->out_of_memory) {
+    const char *fault = ef_open_simulation(simulation);
+    if (fault == ef_no_memory) {
         PyErr_NoMemory();
     } else if (fault) {
         PyErr_SetString(PyExc_ValueError, fault);
@@ -283,9 +283,11 @@ static PyObject *copy_simulation(PyObject *module, PyObject *capsule) {
     ef_keeper *keeper =
         original ? ef_keep_terrain(((ef_keeper *)PyCapsule_GetContext(capsule))->terrain, &terrain)
                  : NULL;
-    ef_simulation *copy = keeper ? ef_copy_simulation(original) : NULL;
-    if (copy) {
-        copy->terrain = terrain; // The original's list of maps goes when it does.
+    ef_simulation *copy = NULL;
+    if (keeper) {
+        ef_simulation model = *original;
+        model.terrain = terrain; // The original's list of maps goes when it does.
+        copy = ef_copy_simulation(&model);
     }
     return keeper ? ef_wrap_simulation(copy, keeper) : NULL;
 }

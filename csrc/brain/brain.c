@@ -4,6 +4,7 @@
 #include "brain/driver.h"
 #include "brain/gunner.h"
 #include "brain/navigator.h"
+#include "brain/orders.h"
 #include "brain/traffic.h"
 
 #define FRAME_MEMORY 0.8 // The share of a long frame that is still expected one call later.
@@ -23,7 +24,7 @@ static void *row_of(const ef_brain *brain, const ef_layout *layout, size_t row) 
     return ef_table_row(ef_table_of(brain->simulation, layout), row);
 }
 
-static const char *link_crew(ef_brain *brain, size_t index) {
+static const char *link_crew(ef_brain *brain, size_t index, const ef_terrain *terrain) {
     ef_crew *crew = &brain->crews[index];
     crew->brain = brain;
     crew->platoon = NULL;
@@ -37,7 +38,6 @@ static const char *link_crew(ef_brain *brain, size_t index) {
     crew->courtesy = row_of(brain, &ef_courtesy_layout, index);
     crew->driver = row_of(brain, &ef_driver_layout, index);
     crew->gunner = row_of(brain, &ef_gunner_layout, index);
-    const ef_terrain *terrain = &brain->simulation->terrain;
     for (size_t i = 0; i < terrain->path_map_count; i++) {
         if (ef_path_map_radius(terrain->path_maps[i]) == ef_path_radius(crew->design)) {
             crew->map = terrain->path_maps[i];
@@ -51,8 +51,12 @@ static const char *link_crew(ef_brain *brain, size_t index) {
 static const char *link_platoon(ef_brain *brain, size_t index) {
     ef_platoon *platoon = &brain->platoons[index];
     const ef_table *route = ef_table_of(brain->simulation, &ef_route_layout);
-    if ((size_t)platoon->route_first + (size_t)platoon->route_count > route->count) {
+    if ((size_t)platoon->route_first + ef_route_rows((size_t)platoon->route_count) > route->count) {
         return "a platoon does not fit its route";
+    }
+    int32_t bravo_count = platoon->count - platoon->alpha_count;
+    if (bravo_count < 0 || bravo_count > EF_SECTION_SIZE) {
+        return "a platoon does not fit its sections";
     }
     platoon->route = ef_table_row(route, (size_t)platoon->route_first);
     platoon->tactics = row_of(brain, &ef_tactics_layout, index);
@@ -72,8 +76,7 @@ static const char *link_platoon(ef_brain *brain, size_t index) {
     return NULL;
 }
 
-static bool allocate(ef_brain *brain) {
-    const ef_terrain *terrain = &brain->simulation->terrain;
+static bool allocate(ef_brain *brain, const ef_terrain *terrain) {
     brain->searches =
         (ef_path_search **)calloc(terrain->path_map_count + 1, sizeof(ef_path_search *));
     bool allocated = brain->searches && ef_open_hull_set(&brain->hulls, brain->simulation);
@@ -84,23 +87,23 @@ static bool allocate(ef_brain *brain) {
     return allocated;
 }
 
-const char *ef_open_brain(ef_brain *brain, ef_simulation *simulation) {
+const char *ef_open_brain(ef_brain *brain, ef_simulation *simulation, const ef_terrain *terrain) {
     const ef_table *crews = ef_table_of(simulation, &ef_crew_layout);
     const ef_table *platoons = ef_table_of(simulation, &ef_platoon_layout);
-    *brain = (ef_brain){
-        simulation,    simulation->terrain.world, ef_rows_of(simulation, &ef_clock_layout),
-        crews->count,  platoons->count,           crews->rows,
-        platoons->rows};
-    if (!brain->world || crews->count == 0 || crews->count > EF_MAX_TANKS) {
+    *brain = (ef_brain){simulation,    terrain->world,  ef_rows_of(simulation, &ef_clock_layout),
+                        crews->count,  platoons->count, crews->rows,
+                        platoons->rows};
+    if (!brain->world || crews->count == 0 || crews->count > EF_MAX_TANKS ||
+        platoons->count > EF_MAX_TANKS) {
         return "a battle needs a world, and from 1 to 4096 tanks";
     }
-    if (!allocate(brain)) {
+    if (!allocate(brain, terrain)) {
         simulation->out_of_memory = true;
         return NULL;
     }
     const char *fault = NULL;
     for (size_t i = 0; !fault && i < brain->crew_count; i++) {
-        fault = link_crew(brain, i);
+        fault = link_crew(brain, i, terrain);
     }
     for (size_t i = 0; !fault && i < brain->platoon_count; i++) {
         fault = link_platoon(brain, i);
@@ -119,12 +122,23 @@ void ef_close_brain(ef_brain *brain) {
     ef_free_hull_set(&brain->hulls);
 }
 
-void ef_seed_brain(ef_brain *brain, uint64_t seed) {
-    for (size_t i = 0; i < brain->crew_count; i++) {
-        brain->crews[i].random = ef_random_stream(seed, i);
+void ef_seed_platoon(ef_platoon *platoon) {
+    const ef_brain *brain = platoon->crews[0]->brain;
+    uint64_t seed = brain->clock->seed;
+    uint64_t first = (uint64_t)brain->simulation->match->tick * 2 * EF_MAX_TANKS;
+    for (int32_t i = 0; i < platoon->count; i++) {
+        platoon->crews[i]->random = ef_random_stream(seed, first + (uint64_t)platoon->members[i]);
     }
+    platoon->random =
+        ef_random_stream(seed, first + EF_MAX_TANKS + (uint64_t)(platoon - brain->platoons));
+}
+
+void ef_seed_brain(ef_brain *brain, uint64_t seed) {
+    brain->clock->seed = seed;
     for (size_t i = 0; i < brain->platoon_count; i++) {
-        brain->platoons[i].random = ef_random_stream(seed, EF_MAX_TANKS + i);
+        if (brain->platoons[i].count > 0) {
+            ef_seed_platoon(&brain->platoons[i]);
+        }
     }
 }
 
@@ -164,6 +178,7 @@ static void take_report(ef_crew *crew, const ef_unit *told, unsigned has, double
     tank->hit_from = isnan(told->hit_from) ? tank->hit_from : wrapped(told->hit_from);
     if (is_elsewhere) {
         ef_driver_let_go(crew);
+        crew->platoon->route_is_checked = false;
     }
     ef_gunner_catch_up(crew, dt, has);
 }
@@ -183,17 +198,43 @@ void ef_brain_note_wreck(ef_brain *brain, size_t tank) {
     stand_down(&brain->crews[tank]);
 }
 
+void ef_brain_note_arrival(ef_brain *brain, size_t tank) {
+    brain->crews[tank].assignment = brain->crews[tank].behavior = EF_HOLDING;
+}
+
+void ef_brain_remove(ef_brain *brain, size_t tank) {
+    ef_crew *crew = &brain->crews[tank];
+    crew->removed = true;
+    crew->present = brain->hulls_are_current = false;
+    stand_down(crew);
+}
+
 static bool is_in_action(const ef_crew *crew) {
     return ef_crew_is_alive(crew) && !crew->manual;
+}
+
+// Paths are dropped only now, so that no tank is left without one until the next decision.
+static void replan(ef_brain *brain) {
+    for (ef_crew *crew = brain->crews; crew < brain->crews + brain->crew_count; crew++) {
+        ef_driver_let_go(crew);
+        crew->platoon->route_is_checked = false;
+    }
+    brain->clock->must_replan = false;
 }
 
 static void decide(ef_brain *brain) {
     ef_clock *clock = brain->clock;
     clock->interval = isnan(clock->decided_at) ? EF_DECISION_TIME : clock->now - clock->decided_at;
     clock->decided_at = clock->now;
+    if (clock->must_replan) {
+        replan(brain);
+    }
     // Everyone looks before anyone acts, so that no side gains from its place in the list.
     for (size_t i = 0; i < brain->platoon_count; i++) {
-        ef_perceive(&brain->platoons[i]);
+        if (brain->platoons[i].count > 0) {
+            ef_perceive(&brain->platoons[i]);
+            ef_check_route(&brain->platoons[i]);
+        }
     }
     const ef_table *states = ef_table_of(brain->simulation, ef_behavior_layout(0));
     for (size_t i = 0; i < brain->platoon_count; i++) {
@@ -216,7 +257,7 @@ void ef_think(ef_brain *brain, double dt, const ef_units *units, const bool *man
     brain->hulls_are_current = false;
     for (size_t i = 0; i < brain->crew_count; i++) {
         ef_crew *crew = &brain->crews[i];
-        bool present = !ef_is_absent(units->tanks[i].position);
+        bool present = !ef_is_absent(units->tanks[i].position) && !crew->removed;
         crew->manual = manual[i];
         if (present) {
             take_report(crew, &units->tanks[i], units->has, dt);

@@ -11,10 +11,12 @@ const ef_layout *ef_brain_layout(size_t index);
 
 // Checks that the tables fit together, and links them. Returns what is wrong, or NULL. If memory
 // runs out it sets the simulation's out_of_memory. Close it either way.
-const char *ef_open_brain(ef_brain *brain, ef_simulation *simulation);
+const char *ef_open_brain(ef_brain *brain, ef_simulation *simulation, const ef_terrain *terrain);
 void ef_close_brain(ef_brain *brain);
 
 void ef_seed_brain(ef_brain *brain, uint64_t seed);
+// For one that joins later. Its streams depend on the tick, so a row's next tank is no twin.
+void ef_seed_platoon(ef_platoon *platoon);
 
 // `dt` is the time since the last call, from 0 to EF_LONGEST_STEP, and the units have passed
 // ef_check_units. `manual` marks the tanks that players drive. It writes controls for every tank,
@@ -22,5 +24,9 @@ void ef_seed_brain(ef_brain *brain, uint64_t seed);
 void ef_think(ef_brain *brain, double dt, const ef_units *units, const bool *manual,
               ef_controls *controls);
 
-// Shows a tank as destroyed now. The next call to ef_think would do the same.
+// These show a tank as destroyed now, or as in action. The next call to ef_think would do the same.
 void ef_brain_note_wreck(ef_brain *brain, size_t tank);
+void ef_brain_note_arrival(ef_brain *brain, size_t tank);
+
+// The tank is absent from now on.
+void ef_brain_remove(ef_brain *brain, size_t tank);

@@ -37,7 +37,7 @@ static ef_crew *appoint_leaders(ef_platoon *platoon) {
     }
     for (int section = 0; section < 2; section++) {
         const ef_crew *heir = first_alive[section];
-        if (heir && heir->index != platoon->leaders[section]) {
+        if (heir && platoon->leaders[section] >= 0 && heir->index != platoon->leaders[section]) {
             ef_crew_log(heir, EF_NEW_LEADER, platoon->leaders[section], heir->tank.position, 0);
         }
         platoon->leaders[section] = heir ? heir->index : -1;

@@ -28,12 +28,15 @@ static const ef_field clock_fields[] = {
     {EF_FIELD(ef_clock, long_frame, EF_REAL), 0, 0, 1},
     {EF_FIELD(ef_clock, decided_at, EF_REAL), EF_MAYBE_NAN, 0, 1e15},
     {EF_FIELD(ef_clock, interval, EF_REAL)},
+    {EF_FIELD(ef_clock, seed, EF_BITS)},
+    {EF_FIELD(ef_clock, must_replan, EF_FLAG)},
 };
 
 #define PLATOON(member, type) EF_FIELD(ef_platoon, member, EF_##type)
 
 static const ef_field platoon_fields[] = {
-    {PLATOON(count, INT), EF_SETTING, 1, EF_PLATOON_SIZE},
+    {PLATOON(count, INT), EF_SETTING, 0, EF_PLATOON_SIZE},
+    {PLATOON(alpha_count, INT), EF_SETTING, 0, EF_SECTION_SIZE},
     {PLATOON(members, INT), EF_SETTING, EF_TANK_OR_NONE},
     {PLATOON(formation, INT), EF_SETTING, EF_WEDGE, EF_COLUMN},
     {PLATOON(spacing, REAL), EF_SETTING, 0, 1e11},
@@ -47,7 +50,10 @@ static const ef_field platoon_fields[] = {
     {PLATOON(engaged_until, REAL)},
     {PLATOON(deployed_until, REAL)},
     {PLATOON(last_contact, REAL), EF_MAYBE_NAN},
+    {PLATOON(next_stop, INT), 0, 0, 1e8},
     {PLATOON(arrived, FLAG)},
+    {PLATOON(route_is_checked, FLAG)},
+    {PLATOON(is_cut_off, FLAG)},
 };
 
 static const ef_field route_fields[] = {
@@ -57,9 +63,11 @@ static const ef_field route_fields[] = {
 #define CREW(member, type) EF_FIELD(ef_crew, member, EF_##type)
 
 static const ef_field crew_fields[] = {
-    EF_UNIT_FIELDS(ef_crew, tank., 0),
+    EF_UNIT_FIELDS(ef_crew, tank., 0, 0),
     {CREW(present, FLAG)},
     {CREW(manual, FLAG)},
+    {CREW(removed, FLAG)},
+    {CREW(post, REAL), EF_MAYBE_NAN, EF_ANY_PLACE},
     {CREW(random, BITS)},
     {CREW(assignment, INT), .labels = activities},
     {CREW(behavior, INT), EF_RECORDED, .labels = activities},

@@ -25,6 +25,8 @@ typedef struct {
     double long_frame; // About the longest of the recent steps.
     double decided_at; // NaN before the first decision.
     double interval;   // Between the last two decisions.
+    uint64_t seed;
+    bool must_replan; // The ground has changed since the last decision.
 } ef_clock;
 
 typedef struct ef_crew ef_crew;
@@ -42,8 +44,9 @@ typedef struct {
 } ef_brain;
 
 typedef struct ef_platoon {
-    // Settings.
+    // Settings. With no tanks, the row is free.
     int32_t count, members[EF_PLATOON_SIZE]; // Alpha's tanks come first.
+    int32_t alpha_count;
     int32_t formation;
     double spacing;
     int32_t route_first, route_count; // Its objective, or the points of its patrol.
@@ -56,7 +59,9 @@ typedef struct ef_platoon {
     double engaged_until[2]; // Likewise.
     double deployed_until;   // Its tanks fight each for itself, and not in formation.
     ef_vec2 last_contact;    // Absent until it has met an enemy.
+    int32_t next_stop;       // Of its patrol.
     bool arrived;
+    bool route_is_checked, is_cut_off; // See ef_check_route.
 
     // Links, which are made when the brain is opened.
     const ef_tactics *tactics;
@@ -69,6 +74,8 @@ typedef struct ef_platoon {
 struct ef_crew {
     ef_unit tank; // As last reported, with what was left out inferred.
     bool present, manual;
+    bool removed; // It is absent whatever the game reports, and its row is free.
+    ef_vec2 post; // Absent unless it was placed by itself, to guard that spot.
     ef_random random;
 
     int32_t assignment; // The activity that it was last ordered to.
@@ -130,7 +137,6 @@ static inline void ef_crew_log(const ef_crew *crew, ef_tank_event kind, int32_t 
     ef_log_tank_event(crew->brain->simulation, kind, crew->index, other, point, value);
 }
 
-// Alpha takes the odd tank, and all of a platoon of up to four.
 static inline int32_t ef_alpha_size(const ef_platoon *platoon) {
-    return platoon->count <= EF_SECTION_SIZE ? platoon->count : (platoon->count + 1) / 2;
+    return platoon->alpha_count;
 }

@@ -262,6 +262,15 @@ static void forget_old_contacts(const ef_platoon *platoon, const ef_brain *brain
     }
 }
 
+void ef_forget_removed(const ef_platoon *platoon) {
+    for (int row = 0; platoon->count > 0 && row < EF_CONTACTS; row++) {
+        int32_t tank = platoon->contacts[row].tank;
+        if (tank >= 0 && platoon->crews[0]->brain->crews[tank].removed) {
+            forget(platoon, row);
+        }
+    }
+}
+
 static void measure_crossfire(const ef_platoon *platoon) {
     ef_threats threats = ef_fresh_threats(platoon);
     if (threats.count == 0) {

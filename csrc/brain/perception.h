@@ -41,6 +41,9 @@ void ef_perceive(ef_platoon *platoon);
 // Gives the crew's platoon a place to go and look.
 void ef_note_noise(ef_crew *crew, ef_vec2 position);
 
+// Drops its contacts with the tanks that have been removed.
+void ef_forget_removed(const ef_platoon *platoon);
+
 ef_threats ef_fresh_threats(const ef_platoon *platoon);
 
 // Absent if there are none.

@@ -5,6 +5,11 @@
 
 #define EF_MAX_COORDINATE 1e9
 
+// False for an absent point too.
+static inline bool ef_is_in_range(ef_vec2 point) {
+    return fabs(point.x) <= EF_MAX_COORDINATE && fabs(point.y) <= EF_MAX_COORDINATE;
+}
+
 enum {
     EF_BLOCKS_SIGHT = 1,
     EF_BLOCKS_SHOTS = 2,
@@ -99,3 +104,8 @@ typedef struct {
 // Where a line first touches a shape. It never misses if ef_line_touches is true, and is a little
 // more generous than that, so ask that too unless the touch is certain.
 ef_collision ef_first_collision(const ef_shape *shape, ef_line line);
+
+static inline bool ef_same_shape(const ef_shape *a, const ef_shape *b) {
+    return ef_same_point(a->center, b->center) && ef_same_point(a->axis, b->axis) &&
+           ef_same_point(a->half, b->half) && a->radius == b->radius;
+}

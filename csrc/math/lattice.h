@@ -11,10 +11,6 @@ static inline ef_vec2 ef_snap(ef_vec2 point, double spacing) {
                      floor(point.y / spacing + 0.5) * spacing};
 }
 
-static inline bool ef_same_point(ef_vec2 a, ef_vec2 b) {
-    return a.x == b.x && a.y == b.y;
-}
-
 // The upper 26 bits of a number.
 static inline double ef_upper_half(double x) {
     double spread = x * (0x1p27 + 1);

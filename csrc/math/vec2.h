@@ -14,6 +14,10 @@ static inline bool ef_is_absent(ef_vec2 point) {
     return isnan(point.x) || isnan(point.y);
 }
 
+static inline bool ef_same_point(ef_vec2 a, ef_vec2 b) {
+    return a.x == b.x && a.y == b.y;
+}
+
 static inline ef_vec2 ef_add(ef_vec2 a, ef_vec2 b) {
     return (ef_vec2){a.x + b.x, a.y + b.y};
 }

@@ -97,11 +97,6 @@ static size_t skip_passable(const ef_world *world, size_t part) {
     return part;
 }
 
-static bool is_same_shape(const ef_shape *a, const ef_shape *b) {
-    return ef_same_point(a->center, b->center) && ef_same_point(a->axis, b->axis) &&
-           ef_same_point(a->half, b->half) && a->radius == b->radius;
-}
-
 bool ef_can_share_paths(const ef_world *a, const ef_world *b) {
     size_t i = skip_passable(a, 0);
     size_t j = skip_passable(b, 0);
@@ -110,7 +105,7 @@ bool ef_can_share_paths(const ef_world *a, const ef_world *b) {
         uint32_t obstacle = a->parts[i].obstacle;
         if (b->parts[j].obstacle != obstacle ||
             ef_role_of(a, obstacle) != ef_role_of(b, obstacle) ||
-            !is_same_shape(&a->parts[i].shape, &b->parts[j].shape)) {
+            !ef_same_shape(&a->parts[i].shape, &b->parts[j].shape)) {
             return false;
         }
     }

@@ -15,9 +15,17 @@ typedef struct {
 // What the physics knows of a shell beyond its ef_shell.
 typedef struct {
     ef_vec2 direction;
-    double range_left; // To the first obstacle, or the end of the gun's range.
+    double range_left;   // To the first obstacle, or the end of the gun's range.
+    double range_beyond; // What is left of the gun's range after that.
+    int32_t obstacle;    // That obstacle, or -1.
     bool high;
 } ef_trajectory;
+
+// An obstacle that shells wear down. With no health left, it blocks nothing.
+typedef struct {
+    int32_t obstacle; // -1 once the world no longer has it.
+    double health;
+} ef_destructible;
 
 typedef struct {
     ef_simulation *simulation;
@@ -34,7 +42,19 @@ typedef struct {
     ef_shell *shells;
     ef_trajectory *trajectories;
 
+    size_t destructible_count;
+    ef_destructible *destructibles;
+    bool has_demolished; // In this tick. Its owner must then open it afresh, on a world without
+                         // that.
+
     ef_hull_set hulls;
     double longest_move; // Of any tank in one tick.
     ef_part_list nearby;
 } ef_physics;
+
+// For a tank that has become a wreck.
+static inline void ef_halt_body(ef_physics *physics, size_t tank) {
+    physics->hulls.hulls[tank].alive = physics->units[tank].loaded = false;
+    physics->units[tank].velocity = (ef_vec2){0, 0};
+    physics->bodies[tank].speed = 0;
+}

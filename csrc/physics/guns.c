@@ -1,7 +1,7 @@
 #include "physics/guns.h"
 
-#include "geometry/sight.h"
 #include "math/trig.h"
+#include "physics/shells.h"
 #include "tank/events.h"
 
 // The shell goes exactly where the barrel points.
@@ -16,14 +16,11 @@ static void fire(ef_physics *physics, size_t tank, bool high) {
     if (row == end) {
         return;
     }
-    // Obstacles do not move, so one ray finds where the whole flight ends.
     ef_vec2 direction = ef_direction(unit->turret_heading);
-    ef_line flight = {unit->position, ef_advance(unit->position, direction, design->gun_range), 0};
-    double fraction = ef_raycast(physics->world, flight, EF_BLOCKS_SHOTS, EF_NO_HULLS).fraction;
     physics->shells[row] =
         (ef_shell){unit->position, ef_scale(direction, design->shell_speed), (int32_t)tank};
-    physics->trajectories[row] =
-        (ef_trajectory){direction, design->gun_range * ef_min(fraction, 1), high};
+    physics->trajectories[row] = (ef_trajectory){direction, design->gun_range, .high = high};
+    ef_trace_shell(physics, row);
     physics->bodies[tank].loaded_at = physics->simulation->time + design->reload_time;
     unit->fired = true;
     ef_log_tank_event(physics->simulation, EF_FIRED, (int32_t)tank, -1, unit->position,

@@ -5,7 +5,7 @@
 
 enum { EF_MAX_SHELLS_IN_FLIGHT = 64 }; // For each tank.
 
-extern const ef_layout ef_unit_layout, ef_shell_layout;
+extern const ef_layout ef_unit_layout, ef_shell_layout, ef_destructible_layout;
 
 // Its tables from 0, and then NULL. The simulation must also have the roster and the designs.
 const ef_layout *ef_physics_layout(size_t index);
@@ -14,11 +14,20 @@ const ef_layout *ef_physics_layout(size_t index);
 double ef_shells_in_flight(const ef_tank_design *design, double dt);
 
 // Returns false if memory runs out; close it either way.
-bool ef_open_physics(ef_physics *physics, ef_simulation *simulation);
+bool ef_open_physics(ef_physics *physics, ef_simulation *simulation, const ef_world *world);
 void ef_close_physics(ef_physics *physics);
 
 // Call this after writing to the units.
 void ef_place_bodies(ef_physics *physics);
+
+// Call this after opening it on another world.
+void ef_retrace_shells(ef_physics *physics);
+
+// Takes a tank and its shells off the ground. Place the bodies afterward.
+void ef_remove_body(ef_physics *physics, size_t tank);
+
+// Puts the shells in flight into the tables of a simulation that has more rows for them.
+void ef_carry_shells(ef_simulation *simulation, const ef_physics *old);
 
 // One tick, with controls for every tank. Guns fire first, from where the tanks were reported to
 // be. Hulls and shells then move together.

@@ -81,6 +81,32 @@ static impact find_impact(const ef_physics *physics, ef_line way, double share, 
     return first;
 }
 
+// One ray finds where the whole flight ends, for as long as the world stays the same.
+void ef_trace_shell(ef_physics *physics, size_t row) {
+    ef_trajectory *flight = &physics->trajectories[row];
+    ef_vec2 start = physics->shells[row].position;
+    double range = flight->range_left + flight->range_beyond;
+    ef_line way = {start, ef_advance(start, flight->direction, range), 0};
+    ef_hit hit = ef_raycast(physics->world, way, EF_BLOCKS_SHOTS, EF_NO_HULLS);
+    flight->range_left = range * ef_min(hit.fraction, 1);
+    flight->range_beyond = range - flight->range_left;
+    flight->obstacle = (int32_t)hit.obstacle;
+}
+
+static void strike_obstacle(ef_physics *physics, int32_t obstacle, int32_t shooter, ef_vec2 point) {
+    ef_log_tank_event(physics->simulation, EF_IMPACT, shooter, -1, point, obstacle);
+    for (size_t i = 0; i < physics->destructible_count; i++) {
+        ef_destructible *own = &physics->destructibles[i];
+        if (own->obstacle == obstacle && own->health > 0) {
+            own->health = ef_max(own->health - physics->designs[shooter].damage, 0);
+            if (own->health == 0) {
+                physics->has_demolished = true;
+                ef_log_tank_event(physics->simulation, EF_DEMOLISHED, shooter, -1, point, obstacle);
+            }
+        }
+    }
+}
+
 // Returns whether it struck a living tank.
 static bool fly(ef_physics *physics, size_t row) {
     ef_shell *shell = &physics->shells[row];
@@ -95,6 +121,9 @@ static bool fly(ef_physics *physics, size_t row) {
         strike(physics, flight, shooter, hit);
     }
     flight->range_left -= flown;
+    if (hit.victim < 0 && flight->range_left <= 0 && flight->obstacle >= 0) {
+        strike_obstacle(physics, flight->obstacle, shooter, way.end);
+    }
     bool is_spent = flight->range_left <= 0 || ef_magnitude(way.end) > EF_MAX_COORDINATE;
     shell->position = hit.victim >= 0 || is_spent ? EF_NOWHERE : way.end;
     return strikes;
@@ -108,9 +137,7 @@ void ef_fly_shells(ef_physics *physics) {
     // Only now do the beaten become wrecks, so that the order of the shells does not matter.
     for (size_t i = 0; any_struck && i < physics->tank_count; i++) {
         if (physics->units[i].health <= 0) {
-            physics->hulls.hulls[i].alive = physics->units[i].loaded = false;
-            physics->units[i].velocity = (ef_vec2){0, 0};
-            physics->bodies[i].speed = 0;
+            ef_halt_body(physics, i);
         }
     }
 }

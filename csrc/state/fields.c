@@ -105,6 +105,16 @@ bool ef_field_admits(const ef_field *field, const void *dense, size_t rows, size
     return true;
 }
 
+const ef_field *ef_find_bad_field(const ef_layout *layout, const void *row) {
+    for (size_t i = 0; i < layout->field_count; i++) {
+        const ef_field *field = &layout->fields[i];
+        if (!ef_field_admits(field, (const char *)row + field->offset, 1, 0)) {
+            return field;
+        }
+    }
+    return NULL;
+}
+
 static uint64_t canonical_bits(value raw, ef_field_type type) {
     if (type == EF_REAL && isnan(raw.real)) {
         return UINT64_MAX;

@@ -15,7 +15,7 @@ typedef enum {
 } ef_field_type;
 
 enum {
-    EF_SETTING = 1 << 0,   // The scenario gives it and no tick changes it. It is not hashed.
+    EF_SETTING = 1 << 0,   // The caller gives it and no tick changes it. It is not hashed.
     EF_RECORDED = 1 << 1,  // A replay keeps it for every tick.
     EF_CONTROL = 1 << 2,   // The caller may write it between ticks.
     EF_MAYBE_NAN = 1 << 3, // NaN stands for none, and is the initial value.
@@ -105,6 +105,9 @@ typedef struct {
 ef_field_range ef_range_of(const ef_field *field, size_t indexed_rows);
 // Whether a dense array of `rows` rows is valid.
 bool ef_field_admits(const ef_field *field, const void *dense, size_t rows, size_t indexed_rows);
+
+// The first field of a row that has a value out of its range, or NULL. None may index a table.
+const ef_field *ef_find_bad_field(const ef_layout *layout, const void *row);
 
 // Folds every field but the settings and the unhashed into `hash`. All NaNs count as one.
 uint64_t ef_hash_table(const ef_table *table, uint64_t hash);

@@ -68,31 +68,46 @@ ef_simulation *ef_create_simulation(const ef_simulator *simulator, const size_t 
     return simulation;
 }
 
-void ef_destroy_simulation(ef_simulation *simulation) {
-    if (!simulation) {
-        return;
-    }
+void ef_free_tables(ef_simulation *simulation) {
     if (simulation->cache) {
         simulation->simulator->close(simulation);
     }
     for (size_t i = 0; i < simulation->table_count; i++) {
         free(simulation->tables[i].rows);
     }
-    free(simulation->events.items);
-    free(simulation);
+}
+
+void ef_destroy_simulation(ef_simulation *simulation) {
+    if (simulation) {
+        ef_free_tables(simulation);
+        free(simulation->events.items);
+        free(simulation);
+    }
+}
+
+const char ef_no_memory[] = "memory ran out";
+
+const char *ef_open_simulation(ef_simulation *simulation) {
+    const char *fault =
+        simulation->out_of_memory ? ef_no_memory : simulation->simulator->open(simulation);
+    return simulation->out_of_memory ? ef_no_memory : fault;
+}
+
+void ef_count_rows(const ef_simulation *simulation, size_t *counts) {
+    for (size_t i = 0; i < EF_MAX_TABLES; i++) {
+        counts[i] = simulation->tables[i].count;
+    }
 }
 
 ef_simulation *ef_copy_simulation(const ef_simulation *original) {
     size_t counts[EF_MAX_TABLES];
-    for (size_t i = 0; i < EF_MAX_TABLES; i++) {
-        counts[i] = original->tables[i].count;
-    }
+    ef_count_rows(original, counts);
     ef_simulation *copy = ef_create_simulation(original->simulator, counts, original->terrain);
     for (size_t i = 0; copy && i < copy->table_count; i++) {
         const ef_table *table = &original->tables[i];
         memcpy(copy->tables[i].rows, table->rows, table->count * table->layout->row_bytes);
     }
-    if (copy && (copy->simulator->open(copy) || copy->out_of_memory)) {
+    if (copy && ef_open_simulation(copy)) {
         ef_destroy_simulation(copy);
         return NULL;
     }
@@ -109,10 +124,10 @@ void ef_step_simulation(ef_simulation *simulation) {
     if (!ef_is_running(simulation)) {
         return;
     }
-    ef_match *match = simulation->match;
-    match->tick++;
-    simulation->time = match->tick * match->tick_seconds;
+    simulation->match->tick++;
+    simulation->time = ef_time_of(simulation->match);
     simulation->simulator->step(simulation);
+    ef_match *match = simulation->match; // A step may move the tables.
     if (match->outcome == EF_RUNNING && match->tick >= match->tick_limit) {
         match->outcome = EF_TIMEOUT;
     }
@@ -124,6 +139,35 @@ void ef_log_event(ef_simulation *simulation, ef_event event) {
     if (simulation->logs_events && !EF_APPEND(simulation->events, event)) {
         simulation->out_of_memory = true;
     }
+}
+
+size_t ef_first_event_after(const ef_simulation *simulation, double time) {
+    size_t first = simulation->events.count;
+    while (first > 0 && simulation->events.items[first - 1].time > time) {
+        first--;
+    }
+    return first;
+}
+
+void ef_forget_events(ef_simulation *simulation, double before) {
+    ef_event *events = simulation->events.items;
+    size_t first = 0;
+    while (first < simulation->events.count && events[first].time < before) {
+        first++;
+    }
+    if (first > 0) {
+        simulation->events.count -= first;
+        memmove(events, events + first, simulation->events.count * sizeof *events);
+    }
+}
+
+bool ef_restore_events(ef_simulation *simulation, const ef_event *events, size_t count) {
+    if (count == 0 || !EF_RESERVE(simulation->events, count)) {
+        return count == 0;
+    }
+    memcpy(simulation->events.items + simulation->events.count, events, count * sizeof *events);
+    simulation->events.count += count;
+    return true;
 }
 
 uint64_t ef_state_hash(const ef_simulation *simulation) {

@@ -20,6 +20,11 @@ typedef struct {
     int32_t winner; // A team, or -1.
 } ef_match;
 
+// Dividing by the rate makes whole seconds exact.
+static inline double ef_time_of(const ef_match *match) {
+    return match->tick / (1 / match->tick_seconds);
+}
+
 typedef struct {
     int32_t tick, kind;
     int32_t unit, other; // Rows of table 1, or -1.
@@ -36,7 +41,7 @@ typedef struct {
     size_t path_map_count;
 } ef_terrain;
 
-enum { EF_MAX_TABLES = 48, EF_MAX_TICKS = 100000000, EF_MATCH = 0, EF_UNITS = 1 };
+enum { EF_MAX_TABLES = 64, EF_MAX_TICKS = 100000000, EF_MATCH = 0, EF_UNITS = 1 };
 
 typedef struct ef_simulation {
     const struct ef_simulator *simulator;
@@ -75,6 +80,17 @@ const ef_layout *ef_layout_of(const ef_simulator *simulator, size_t table);
 ef_simulation *ef_create_simulation(const ef_simulator *simulator, const size_t *counts,
                                     ef_terrain terrain);
 void ef_destroy_simulation(ef_simulation *simulation);
+// Frees the tables and the cache, and nothing else.
+void ef_free_tables(ef_simulation *simulation);
+
+// The fault that a function gives when memory has run out. Compare by address.
+extern const char ef_no_memory[];
+
+// Opens it. Returns what is wrong, or ef_no_memory, or NULL.
+const char *ef_open_simulation(ef_simulation *simulation);
+
+// The rows of each table, into EF_MAX_TABLES counts.
+void ef_count_rows(const ef_simulation *simulation, size_t *counts);
 
 // The simulation must have a table with this layout.
 ef_table *ef_table_of(ef_simulation *simulation, const ef_layout *layout);
@@ -100,6 +116,15 @@ void ef_step_simulation(ef_simulation *simulation);
 
 // Fills in the tick and the time. Does nothing unless events are logged.
 void ef_log_event(ef_simulation *simulation, ef_event event);
+
+// The index of the first event that is later than this time, or their count.
+size_t ef_first_event_after(const ef_simulation *simulation, double time);
+
+// Drops the events that are earlier than this time.
+void ef_forget_events(ef_simulation *simulation, double before);
+
+// Adds events that were logged elsewhere. Returns false if memory runs out.
+bool ef_restore_events(ef_simulation *simulation, const ef_event *events, size_t count);
 
 // The same on every platform.
 uint64_t ef_state_hash(const ef_simulation *simulation);

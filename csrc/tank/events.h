@@ -13,6 +13,7 @@ typedef enum {
     EF_NEW_LEADER,
     EF_REACHED_OBJECTIVE,
     EF_HELD_FIRE,
+    EF_UNREACHABLE,
     // The physics logs these.
     EF_FIRED,
     EF_RICOCHET,
@@ -20,6 +21,10 @@ typedef enum {
     EF_HIT,
     EF_ENGINE_HIT,
     EF_DESTROYED,
+    EF_IMPACT,
+    EF_DEMOLISHED,
+    // The battle logs this.
+    EF_JOINED,
     // Notes come last.
     EF_NOTE_PATH,  // One for each waypoint of a new path; the value is its index.
     EF_NOTE_COVER, // One for each candidate of a search; the value is its score, or NaN.

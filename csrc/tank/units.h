@@ -15,9 +15,10 @@ typedef struct {
 } ef_unit;
 
 // The fields of an ef_unit that is the member `unit` of a row. `flags` go to those that replays
-// show.
-#define EF_UNIT_FIELDS(row, unit, flags)                                                           \
-    {EF_NAMED_FIELD("position", row, unit position, EF_REAL), flags, EF_ANY_PLACE},                \
+// show, and `place_flags` to the position as well.
+#define EF_UNIT_FIELDS(row, unit, flags, place_flags)                                              \
+    {EF_NAMED_FIELD("position", row, unit position, EF_REAL), (flags) | (place_flags),             \
+     EF_ANY_PLACE},                                                                                \
         {EF_NAMED_FIELD("velocity", row, unit velocity, EF_REAL), 0, EF_ANY_PLACE},                \
         {EF_NAMED_FIELD("heading", row, unit heading, EF_REAL), flags, EF_ANY_ANGLE},              \
         {EF_NAMED_FIELD("turret_heading", row, unit turret_heading, EF_REAL), flags,               \

@@ -4,7 +4,7 @@ import operator
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from dataclasses import dataclass
-from math import ceil
+from math import ceil, inf
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
 import numpy as np
@@ -109,14 +109,15 @@ class Fight:
     def _labelled(self, name: str) -> NDArray[np.str_]:
         return np.array(self._state.layout.fields[name].labels).take(self._state[name])
 
-    def _event_times(self, raw: NDArray[np.void]) -> Floats:
-        return raw["time"]
+    def _events_after(self, time: float) -> NDArray[np.void]:
+        raw, layout = self._state.raw_events(time), self._state.layout
+        [dimensions] = layout.fields[f"{self._bodies}.position"].shape
+        return event_table(raw, raw["time"], layout.event_kinds, dimensions)
 
     @property
     def events(self) -> NDArray[np.void]:
         """All that has happened so far, as in `Replay.events`."""
-        raw, kinds = self._state.raw_events(), self._state.layout.event_kinds
-        return event_table(raw, self._event_times(raw), kinds, self.position.shape[1])
+        return self._events_after(-inf)
 
     @property
     def team(self) -> NDArray[np.str_]:
@@ -158,9 +159,6 @@ class Simulation(Fight):
     def __repr__(self) -> str:
         status = f"{self.outcome} {self.winner}".strip() or "running"
         return f"<{type(self).__name__} at {self.time:.1f} s: {status}>"
-
-    def _event_times(self, raw: NDArray[np.void]) -> Floats:
-        return raw["tick"].astype(np.float64) / TICKS_PER_SECOND
 
     def _as_stored(self, recorded: Arrays) -> Arrays:
         """What was recorded, under the names of the replay file."""

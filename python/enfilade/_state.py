@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from math import inf
 from typing import Any, Self, TypeAlias
 
 import numpy as np
@@ -23,12 +24,11 @@ RAW_EVENT = np.dtype(
     [(name, np.int32) for name in ("tick", "kind", "unit", "other")]
     + [(name, np.float64) for name in ("x", "y", "z", "value", "time")]
 )
-_NO_EVENTS = np.empty(0, RAW_EVENT)
 
 
 @dataclass(frozen=True)
 class Setup:
-    """What never changes in a simulation, apart from the settings in its tables."""
+    """What no step changes in a simulation, apart from the settings in its tables."""
 
     kind: str
     teams: tuple[str, ...]
@@ -61,7 +61,6 @@ class State:
         self.setup = setup
         self.layout = layout_of(setup.kind)
         self.native = simulation
-        self._earlier_events = _NO_EVENTS
 
     @classmethod
     def from_values(cls, setup: Setup, counts: Counts, values: Mapping[str, ArrayLike]) -> Self:
@@ -86,11 +85,8 @@ class State:
     def write_controls(self, values: Mapping[str, ArrayLike]) -> None:
         _core.write_controls(self.native, _dense(self.layout, self.counts, values))
 
-    def raw_events(self) -> NDArray[np.void]:
-        logged = np.frombuffer(_core.read_events(self.native), RAW_EVENT)
-        return (
-            np.concatenate([self._earlier_events, logged]) if self._earlier_events.size else logged
-        )
+    def raw_events(self, after: float = -inf) -> NDArray[np.void]:
+        return np.frombuffer(_core.read_events(self.native, after), RAW_EVENT)
 
     def record(self) -> Arrays:
         """Runs to the end. Gives the settings, and each recorded field tick by tick."""
@@ -114,7 +110,7 @@ class State:
 
     def copy(self) -> Self:
         twin = type(self)(self.setup, _core.copy_simulation(self.native))
-        twin._earlier_events = self.raw_events()
+        _core.restore_events(twin.native, _core.read_events(self.native, -inf))
         return twin
 
     def __reduce__(self) -> tuple[object, ...]:
@@ -125,5 +121,5 @@ class State:
     def _restore(cls, setup: Setup, values: Arrays, events: NDArray[np.void]) -> Self:
         counts = {name.partition(".")[0]: len(array) for name, array in values.items()}
         state = cls.from_values(setup, counts, values)
-        state._earlier_events = np.asarray(events, RAW_EVENT)
+        _core.restore_events(state.native, np.asarray(events, RAW_EVENT).tobytes())
         return state

@@ -46,9 +46,9 @@ def test_armour_thicker_than_the_penetration_stops_a_shell():
 
 def test_a_fast_shell_stops_at_a_thin_wall_but_not_at_tank_traps():
     fast = ef.Tank(top_speed=0, shell_speed=30_000)
-    for blocks, hits in ((ef.Blocks.ALL, 0), (ef.Blocks.MOVEMENT, 1)):
+    for blocks, kind in ((ef.Blocks.ALL, "impact"), (ef.Blocks.MOVEMENT, "hit")):
         wall = ef.boxes((200, 0), (0.125, 100), blocks=blocks)
-        assert len(one_shot(ef.World([wall]), gun=fast)) == hits
+        assert one_shot(ef.World([wall]), gun=fast)["kind"].tolist() == [kind]
 
 
 def test_a_shell_hits_a_hull_that_crosses_its_path_within_one_tick():

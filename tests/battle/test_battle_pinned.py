@@ -14,9 +14,9 @@ from tests.core.fresh_python import run_python
 
 from enfilade import _core
 
-VILLAGE_HASH = 11966612618814741897
+VILLAGE_HASH = 5587415155201501439
 VILLAGE_TRACKS = "225fff35457d6580"
-VILLAGE_EVENTS = "9e561da9254440cc"
+VILLAGE_EVENTS = "82a647219fedea32"
 
 PROGRAM = """
 import enfilade as ef

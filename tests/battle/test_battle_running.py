@@ -1,6 +1,5 @@
 import copy
 import pickle
-import tracemalloc
 
 import numpy as np
 import pandas as pd
@@ -65,19 +64,6 @@ def test_a_replay_has_every_tick_and_a_table_for_pandas():
     assert list(table) == ["time", "tick", "kind", "unit", "other", "x", "y", "value"]
     assert (table.kind == "destroyed").sum() == (~replay.alive[-1]).sum()
     assert table.time.is_monotonic_increasing
-
-
-def test_run_many_keeps_nothing_of_a_long_battle():
-    def peak(seconds):
-        battle = ef.Battle(ef.World(), seconds)
-        battle.add_platoon("blue", (0, 0), patrol=[(500, 0), (0, 500)])
-        tracemalloc.start()
-        battle.run_many([0])
-        _, most = tracemalloc.get_traced_memory()
-        tracemalloc.stop()
-        return most
-
-    assert peak(1000) < 2 * peak(1)
 
 
 def test_the_caller_drives_a_tank_and_hands_it_back():

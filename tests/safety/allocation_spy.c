@@ -13,6 +13,7 @@
 #include <unistd.h>
 
 atomic_long live_blocks;
+atomic_long granted_bytes; // It only rises.
 atomic_long until_failure; // The allocation that counts this down to zero fails.
 
 static bool may_allocate(void) {
@@ -21,6 +22,7 @@ static bool may_allocate(void) {
 
 static void *counted(void *block) {
     live_blocks += block != NULL;
+    granted_bytes += (long)malloc_usable_size(block);
     return block;
 }
 
@@ -36,6 +38,7 @@ static void *spy_realloc(void *block, size_t bytes) {
     if (!block) {
         return spy_malloc(bytes);
     }
+    granted_bytes += (long)bytes;
     // Only growth can run out of memory.
     return bytes <= malloc_usable_size(block) || may_allocate() ? realloc(block, bytes) : NULL;
 }

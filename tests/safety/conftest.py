@@ -14,6 +14,7 @@ class Spy:
 
     def __init__(self, library):
         self.live_blocks = ctypes.c_long.in_dll(library, "live_blocks")
+        self.granted_bytes = ctypes.c_long.in_dll(library, "granted_bytes")
         self.until_failure = ctypes.c_long.in_dll(library, "until_failure")
 
     def count_live_blocks(self):

@@ -87,6 +87,23 @@ def think_and_copy():
     return simulation.state_hash, brain.wanted_velocity, len(brain.events)
 
 
+def change_a_fight():
+    battle = ef.Battle(ef.World(ef.circles((100, 0), 9)))
+    battle.add_destructibles(0, 1)
+    battle.add_platoon("red", (0, 0), count=2)
+    simulation = battle.start()
+    simulation.step(ef.Controls(0, fire=True), ticks=9)
+    simulation.remove(1)
+    simulation.add_platoon("blue", (0, 500), count=1, arrival=0.5)
+    simulation.order(0, patrol=[(0, 0), (90, 90)])
+    simulation.report_noise((0, 0), 50)
+    simulation.set_state(0, health=5)
+    simulation.set_world(battle.world.with_blocks(0, ef.Blocks.SIGHT))
+    simulation.forget_events(0.1)
+    simulation.step(ticks=9)
+    return simulation.state_hash, simulation.world.blocks
+
+
 class NewWorld(Uniform):
     """An argument that is a world with nothing cached yet."""
 
@@ -139,6 +156,7 @@ OTHER_CALLS = {
     "indexed hulls": serial(lambda: WORLD.raycast(RING, -RING, against=1, hulls=CONVOY)),
     "float32": serial(lambda at: ef.bearing(np.float32(at)[:, None], np.float32(at[:3])), at=POINT),
     "brain": serial(think_and_copy),
+    "changes": serial(change_a_fight),
     "simulator": serial(lambda: (_core.describe_simulator("brain"), _core.usual_spacings())),
     "mapped exposure": serial(lambda: WORLD.exposure(RING[:3], np.tile(RING, (9, 1)))),
     "configuration": serial(lambda: (_core.build_facts(), _core.has_avx2())),

@@ -48,3 +48,58 @@ def test_each_failed_allocation_raises_memory_error_and_leaks_nothing(spy, call,
 def test_a_result_too_large_for_any_machine_raises_memory_error():
     with pytest.raises(MemoryError):
         ef.wrap_angle(np.broadcast_to(0.0, 2**55))
+
+
+def endless_fight(seconds):
+    battle = ef.Battle(ef.World(ef.circles((300, 100), 40)), seconds)
+    battle.add_destructibles(0, 100)
+    for team, x in (("blue", 0), ("red", 600)):
+        battle.add_platoon(team, (x, 0), objective=(600 - x, 0), tank=ef.Tank(damage=0))
+    return battle
+
+
+def test_run_many_keeps_nothing_of_a_long_battle(spy):
+    def bytes_for(run, seconds):
+        battle = endless_fight(seconds)
+        battle.start()
+        before = spy.granted_bytes.value
+        run(battle)
+        return spy.granted_bytes.value - before
+
+    def keep_outcome(battle):
+        battle.run_many([0])
+
+    def keep_events(battle):
+        battle.start().step(ticks=10**6)
+
+    assert bytes_for(keep_outcome, 300) < 1.1 * bytes_for(keep_outcome, 10)
+    assert bytes_for(keep_events, 300) > 2 * bytes_for(keep_events, 10)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda sim: sim.add_platoon("green", (0, 900), patrol=[(0, 0), (9, 9)]),
+        lambda sim: sim.order(0, patrol=[(0, 0), (9, 9)]),
+        lambda sim: sim.set_world(sim.world.with_blocks(0, ef.Blocks.SIGHT)),
+        lambda sim: sim.set_state(0, position=(0, 900)),
+    ],
+)
+def test_a_change_that_runs_out_of_memory_leaves_the_fight_as_it_was(spy, change):
+    sim = endless_fight(60).start()
+    sim.step(ticks=60)
+    twin = sim.copy()
+    twin.step(ticks=30)
+    for failing in itertools.count(1):
+        changed = sim.copy()
+        spy.until_failure.value = failing
+        try:
+            change(changed)
+            break
+        except MemoryError:
+            pass
+        finally:
+            spy.until_failure.value = 0
+        changed.step(ticks=30)
+        assert (changed.state_hash, changed.names) == (twin.state_hash, twin.names)
+    assert failing > 1

@@ -3,14 +3,12 @@
 
 #include "brain/driver.h"
 #include "brain/navigator.h"
+#include "brain/orders.h"
 
-// The objective may be in a wall or have a crowd on it, so a leader that can get no nearer has
-// arrived if it is within this many radii.
-#define FARTHEST_ARRIVAL 12.0
-
+// A leader that can get no nearer has arrived, if it is near.
 static bool has_arrived(const ef_crew *leader, ef_vec2 objective) {
     return ef_driver_is_near(leader, objective) &&
-           ef_distance(leader->tank.position, objective) < FARTHEST_ARRIVAL * leader->radius &&
+           ef_distance(leader->tank.position, objective) < EF_ARRIVAL_SLACK * leader->radius &&
            ef_are_connected(leader->map, ef_crew_origin(leader),
                             ef_nearest_free(leader->map, objective, EF_INF));
 }

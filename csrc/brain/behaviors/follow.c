@@ -217,7 +217,8 @@ static bool give_order(const ef_situation *situation, ef_crew *crew, void *state
     (void)state;
     *order = ef_order_to_stand(EF_FOLLOWING, EF_NAN);
     return crew != situation->leader && !situation->is_deployed &&
-           crew->platoon->tactics->formation;
+           crew->platoon->tactics->formation &&
+           (ef_is_absent(crew->post) || situation->leader->manual);
 }
 
 static void review(const ef_situation *situation, void *state, ef_order *orders) {

@@ -5,8 +5,9 @@ static bool give_order(const ef_situation *situation, ef_crew *crew, void *state
     (void)situation;
     (void)state;
     const ef_platoon *platoon = crew->platoon;
+    ef_vec2 post = ef_is_absent(crew->post) ? platoon->post : crew->post;
     *order = ef_is_absent(platoon->last_contact) ? ef_order_to_stand(EF_HOLDING, EF_NAN)
-                                                 : ef_order_to_drive(EF_ADVANCING, platoon->post);
+                                                 : ef_order_to_drive(EF_ADVANCING, post);
     return true;
 }
 

@@ -4,12 +4,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from enfilade import _core
+from enfilade._battle.changes import TankFight
 from enfilade._battle.records import Controls, Units
 from enfilade._results import Floats
-from enfilade._simulation import Fight
 
 
-class Brain(Fight):
+class Brain(TankFight):
     """The crews of a battle, from `Battle.brain`, to drive the tanks of your own game.
 
     Tell it where every tank is in each frame, and it gives the controls that a player would. Each
@@ -28,11 +28,10 @@ class Brain(Fight):
     [1.] [0.] ['advance']
     """
 
-    _roster, _bodies, _minds = "roster", "crews", "crews"
+    _bodies = "crews"
 
     def __repr__(self) -> str:
-        time = self._state["clock.now"][0]
-        return f"<Brain of {len(self._state.setup.names)} tanks at {time:.1f} s>"
+        return f"<Brain of {len(self._state.setup.names)} tanks at {self.time:.1f} s>"
 
     def think(self, dt: float, units: Units, *, manual: ArrayLike = ()) -> Controls:
         """Take in one frame, and give the controls for the next.
@@ -74,6 +73,18 @@ class Brain(Fight):
             units.shell_shooter,
         )
         return Controls(np.arange(len(columns[0])), *columns)
+
+    @property
+    def time(self) -> float:
+        """The sum of every `dt` so far, in seconds."""
+        return float(self._state["clock.now"][0])
+
+    @property
+    def position(self) -> Floats:
+        """Shape (n, 2); NaN for a tank that has been removed."""
+        position = np.where(self._state["crews.removed"][:, None], np.nan, super().position)
+        position.flags.writeable = False
+        return position
 
     @property
     def turret_heading(self) -> Floats:

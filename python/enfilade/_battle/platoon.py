@@ -1,7 +1,12 @@
 """A platoon as a scenario holds it, and as the core takes it."""
 
-from collections.abc import Sequence
+import warnings
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from math import inf
 from statistics import median
+from typing import Any, TypeVar
 
 import msgspec
 import numpy as np
@@ -9,9 +14,8 @@ from numpy.typing import ArrayLike
 
 from enfilade import _core
 from enfilade._battle.settings import SKILLS, Doctrine, Skill, Tactics, Tank
+from enfilade._results import Ints
 from enfilade._settings import read_number, read_whole
-from enfilade._simulation import TICKS_PER_SECOND, tick_limit
-from enfilade._state import Setup, State
 from enfilade._tactics.formations import read_formation
 from enfilade._world.record import Point
 from enfilade._world.shapes import MAX_COORDINATE
@@ -21,6 +25,15 @@ MAX_TANKS = 4096
 _HEADING = (-1e9, 1e9, "within ±1e9, in radians")
 _COUNT = (1, 8, "a whole number from 1 to 8 (add more platoons for more tanks)")
 _UNITS_APART = 4  # Settings that differ in scale by this factor are plainly in different units.
+
+T = TypeVar("T")
+
+
+class _Default(int):
+    """A default that can be told from the same number given on purpose."""
+
+
+_USUAL_COUNT = _Default(4)
 
 
 def read_points(points: ArrayLike, name: str, *, one: bool) -> list[Point]:
@@ -33,85 +46,239 @@ def read_points(points: ArrayLike, name: str, *, one: bool) -> list[Point]:
     return [(float(x), float(y)) for x, y in array.reshape(-1, 2)]
 
 
+def read_route(objective: ArrayLike | None, patrol: ArrayLike) -> tuple[Point | None, list[Point]]:
+    point = None if objective is None else read_points(objective, "objective", one=True)[0]
+    stops = read_points(patrol, "patrol", one=False)
+    if point and stops:
+        raise ValueError("a platoon has an objective or a patrol, not both")
+    return point, stops
+
+
+def plan_orders(
+    formation: int, objective: Point | None, patrol: list[Point]
+) -> tuple[int, bytes, bool]:
+    """As the core reads them."""
+    return formation, np.array([objective] if objective else patrol, float).tobytes(), bool(patrol)
+
+
+def warn_of_outside(
+    objective: Point | None, patrol: list[Point], world: World, *, stacklevel: int
+) -> None:
+    left, low, right, high = world.bounds or (-inf, -inf, inf, inf)
+    for x, y in [objective] if objective else patrol:
+        if not (left <= x <= right and low <= y <= high):
+            warnings.warn(
+                f"the {'objective' if objective else 'patrol point'} ({x:g}, {y:g}) is outside "
+                f"the world's bounds, ({left:g}, {low:g}, {right:g}, {high:g})",
+                stacklevel=stacklevel,
+            )
+            return
+
+
+def check_team(team: str, others: Iterable[str]) -> None:
+    for other in others:
+        if other != team and other.strip().casefold() == team.strip().casefold():
+            raise ValueError(f"team {team!r} would fight {other!r}; spell them alike")
+
+
+def _read_skill(skill: object) -> Skill:
+    if isinstance(skill, str) and (name := skill.strip().lower()) in SKILLS:
+        return SKILLS[name]
+    if not isinstance(skill, Skill):
+        raise ValueError(f"skill must be {', '.join(SKILLS)} or a Skill, not {skill!r:.80}")
+    return skill
+
+
+def _require(value: object, name: str, kind: type[T]) -> T:
+    if not isinstance(value, kind):
+        raise TypeError(f"{name} must be a {kind.__name__}, not {value!r:.80}")
+    return value
+
+
+def _one_or_each(value: object, read: Callable[[object], T]) -> T | list[T]:
+    is_several = isinstance(value, list | tuple) or (isinstance(value, np.ndarray) and value.ndim)
+    several: Any = value
+    return list(map(read, several)) if is_several else read(value)
+
+
+def _mismatch_of_units(tank: Tank, doctrine: Doctrine) -> float | None:
+    """The factor to scale the doctrine by, if it is plainly in other units than the tank.
+
+    A tank may be small or slow by design, so both its hull and its speed must be out. A fixed gun
+    is judged by its range.
+    """
+    scales = tank._scales()
+    usual = median(doctrine._scales().values())
+    hull = scales["length"] / usual
+    reach = scales.get("top_speed", scales.get("gun_range", usual)) / usual
+    is_out = min(hull, reach) >= _UNITS_APART or max(hull, reach) <= 1 / _UNITS_APART
+    return hull if is_out else None
+
+
 class Platoon(msgspec.Struct, forbid_unknown_fields=True):
-    """The arguments of `Battle.add_platoon`, checked."""
+    """The arguments of `add_platoon`, checked."""
 
     team: str
-    position: Point
+    position: Point | None = None
     heading: float = 0.0
-    count: int = 4
-    skill: Skill | str = "veteran"
+    count: int | None = None
+    skill: Skill | str | list[Skill | str] = "veteran"
     objective: Point | None = None
     patrol: list[Point] = []
     formation: str = "wedge"
-    tank: Tank = Tank()
+    tank: Tank | list[Tank] = Tank()
     tactics: Tactics = Tactics()
     doctrine: Doctrine = Doctrine()
+    positions: list[Point] | None = None
+    arrival: float = 0.0
 
     def __post_init__(self) -> None:
         if not isinstance(self.team, str) or not self.team.strip() or "\0" in self.team:
             raise ValueError(f"team must be a name, such as 'red', not {self.team!r:.80}")
         self.team = str(self.team)
-        [self.position] = read_points(self.position, "position", one=True)
+        if self.positions is not None:
+            self.positions = read_points(self.positions, "positions", one=False)
+        if self.position is not None:
+            [self.position] = read_points(self.position, "position", one=True)
+        elif self.positions is None:
+            raise ValueError("a platoon needs a `position`, or `positions` for each of its tanks")
         self.heading = read_number(self.heading, "heading", *_HEADING)
-        self.count = read_whole(self.count, "count", *_COUNT)
-        if isinstance(self.skill, str) and (name := self.skill.strip().lower()) in SKILLS:
-            self.skill = SKILLS[name]
-        elif not isinstance(self.skill, Skill):
-            raise ValueError(
-                f"skill must be {', '.join(SKILLS)} or a Skill, not {self.skill!r:.80}"
-            )
-        if self.objective is not None:
-            [self.objective] = read_points(self.objective, "objective", one=True)
-        self.patrol = read_points(self.patrol, "patrol", one=False)
-        if self.objective and self.patrol:
-            raise ValueError("a platoon has an objective or a patrol, not both")
+        skill: Any = _one_or_each(self.skill, _read_skill)
+        self.skill = skill
+        self.tank = _one_or_each(self.tank, lambda tank: _require(tank, "tank", Tank))
+        self.count = self._read_count()
+        self.objective, self.patrol = read_route(self.objective, self.patrol)
         self.formation = str(self.formation).strip().lower()
         read_formation(self.formation)
-        for name, kind in (("tank", Tank), ("tactics", Tactics), ("doctrine", Doctrine)):
-            if not isinstance(getattr(self, name), kind):
-                raise TypeError(
-                    f"{name} must be a {kind.__name__}, not {getattr(self, name)!r:.80}"
-                )
+        _require(self.tactics, "tactics", Tactics)
+        _require(self.doctrine, "doctrine", Doctrine)
+        self.arrival = read_number(self.arrival, "arrival", 0, 1e9, "from 0 to 1e9 seconds")
 
-    def mismatch_of_units(self) -> float | None:
-        """The factor to scale the doctrine by, if it is plainly in other units than the tank.
+    def _read_count(self) -> int:
+        lists = {"positions": self.positions, "tank": self.tank, "skill": self.skill}
+        lengths = {name: len(value) for name, value in lists.items() if isinstance(value, list)}
+        given = next(iter(lengths.values()), _USUAL_COUNT) if self.count is None else self.count
+        count = read_whole(given, "count", *_COUNT)
+        for name, length in lengths.items():
+            if length != count:
+                raise ValueError(f"{name} lists {length}, but the platoon has {count} tanks")
+        return count
 
-        A tank may be small or slow by design, so both its hull and its speed must be out. A fixed
-        gun is judged by its range.
-        """
-        tank = self.tank._scales()
-        doctrine = median(self.doctrine._scales().values())
-        hull = tank["length"] / doctrine
-        reach = tank.get("top_speed", tank.get("gun_range", doctrine)) / doctrine
-        is_out = min(hull, reach) >= _UNITS_APART or max(hull, reach) <= 1 / _UNITS_APART
-        return hull if is_out else None
+    @property
+    def size(self) -> int:
+        return self.count or 0
+
+    @property
+    def post(self) -> Point | None:
+        return self.positions[0] if self.positions else self.position
+
+    def _each(self, value: T | list[T]) -> tuple[T, ...]:
+        return tuple(value) if isinstance(value, list) else (value,) * self.size
+
+    @property
+    def tanks(self) -> tuple[Tank, ...]:
+        return self._each(self.tank)
+
+    def warn_of_slips(self, world: World) -> None:
+        """The warnings point at the caller of `add_platoon`."""
+        factors = [_mismatch_of_units(tank, self.doctrine) for tank in dict.fromkeys(self.tanks)]
+        if all(factors):
+            warnings.warn(
+                f"the tank and the doctrine of {self.team} seem to be in different units; "
+                f"to match the tank, pass doctrine=doctrine.scaled({factors[0]:.3g})",
+                stacklevel=4,
+            )
+        if 0 < abs(self.heading) <= 360 and self.heading % 15 == 0:
+            warnings.warn(
+                f"the heading of {self.team}, {self.heading:g}, is taken as radians; "
+                "convert degrees with math.radians",
+                stacklevel=4,
+            )
+        warn_of_outside(self.objective, self.patrol, world, stacklevel=5)
+
+    @contextmanager
+    def placing(self) -> Iterator[None]:
+        """Names the platoon in what the core refuses."""
+        try:
+            yield
+        except ValueError as error:
+            raise ValueError(f"cannot place {self.team} at {self.post}: {error}") from None
 
     def plan(self, teams: Sequence[str]) -> tuple[object, ...]:
         """As the core reads it."""
-        route = np.array([self.objective] if self.objective else self.patrol, float)
         return (
             teams.index(self.team),
-            self.count,
-            self.position,
+            self.size,
+            self.post,
             self.heading,
-            read_formation(self.formation)[0],
-            route.tobytes(),
-            bool(self.patrol),
-            self.tank,
-            self.skill,
+            np.array(self.positions or (), float).tobytes(),
+            self.arrival,
+            plan_orders(read_formation(self.formation)[0], self.objective, self.patrol),
+            self.tanks,
+            self._each(self.skill),
             self.tactics,
             self.doctrine,
         )
 
 
-def set_up(kind: str, world: World, platoons: Sequence[Platoon], time_limit: float) -> State:
-    """The state of a "battle" or a "brain", before its seed is applied."""
-    teams = tuple(dict.fromkeys(platoon.team for platoon in platoons))
-    team_of_tank = [platoon.team for platoon in platoons for _ in range(platoon.count)]
-    names = tuple(f"{team} {index}" for index, team in enumerate(team_of_tank))
-    radii = {_core.path_radius(platoon.tank.length, platoon.tank.width) for platoon in platoons}
-    setup = Setup(kind, teams, names, world, tuple(radii))
-    plans = tuple(platoon.plan(teams) for platoon in platoons)
-    clock = 1 / TICKS_PER_SECOND, tick_limit(time_limit)
-    return State(setup, _core.set_up_battle(kind, plans, *clock, setup.terrain()))
+def path_radii(platoons: Iterable[Platoon]) -> set[float]:
+    sizes = {(tank.length, tank.width) for platoon in platoons for tank in platoon.tanks}
+    return {_core.path_radius(*size) for size in sizes}
+
+
+class TakesPlatoons(ABC):
+    """A scenario, or a fight that is running."""
+
+    @abstractmethod
+    def _add(self, platoon: Platoon) -> Ints: ...
+
+    def add_platoon(
+        self,
+        team: str,
+        position: ArrayLike | None = None,
+        *,
+        heading: float = 0,
+        count: int = _USUAL_COUNT,
+        skill: str | Skill | Sequence[str | Skill] = "veteran",
+        objective: ArrayLike | None = None,
+        patrol: ArrayLike = (),
+        formation: str = "wedge",
+        tank: Tank | Sequence[Tank] = Tank(),  # noqa: B008
+        tactics: Tactics = Tactics(),  # noqa: B008
+        doctrine: Doctrine = Doctrine(),  # noqa: B008
+        positions: ArrayLike | None = None,
+        arrival: float = 0,
+    ) -> Ints:
+        """Add a platoon, and return the indices of its tanks.
+
+        Up to four tanks are one section. Five to eight split into Alpha and Bravo.
+
+        Parameters
+        ----------
+        team : str
+            Platoons of different teams are enemies.
+        position : (x, y)
+            Where the leader starts, with the rest in formation. A tank whose place is in a wall or
+            taken moves to the nearest free spot. With none within 8 of its radii, it is refused.
+        heading : float
+        count : int
+            From 1 to 8. It may be left out if `skill`, `tank` or `positions` is a list.
+        skill : {"recruit", "veteran", "ace", "elite"} or Skill, or a list with one for each tank
+        objective : (x, y), optional
+            Where it drives when it knows of no enemy.
+        patrol : array_like, shape (k, 2)
+            Instead, points that it drives round for ever. With neither, it guards its position.
+        formation : {"wedge", "line", "column"}
+        tank : Tank, or a list with one for each tank
+        tactics : Tactics
+        doctrine : Doctrine
+        positions : array_like, shape (count, 2), optional
+            Instead of `position`, a place for each tank. Without orders, each guards its own.
+        arrival : float
+            When it comes, in seconds from the start of the fight. Until then its tanks are absent,
+            and its team is not beaten. A `Brain`'s tanks come when they are first given a position.
+        """
+        given = None if count is _USUAL_COUNT else count
+        unchecked: Any = (team, position, heading, given, skill, objective, patrol, formation)
+        unchecked += (tank, tactics, doctrine, positions, arrival)
+        return self._add(Platoon(*unchecked))

@@ -1,7 +1,7 @@
 """Setting up a tank battle, and its file."""
 
-import warnings
-from typing import Any, Literal, Self
+from collections.abc import Mapping, Sequence
+from typing import Literal, Self
 
 import msgspec
 import numpy as np
@@ -9,18 +9,20 @@ from numpy.typing import ArrayLike
 
 from enfilade import _core
 from enfilade._battle.brain import Brain
-from enfilade._battle.platoon import MAX_TANKS, Platoon, set_up
-from enfilade._battle.settings import Doctrine, Skill, Tactics, Tank
-from enfilade._battle.simulation import BattleSimulation
+from enfilade._battle.platoon import MAX_TANKS, Platoon, TakesPlatoons, check_team, path_radii
+from enfilade._battle.simulation import BattleSimulation, marked_changeable
 from enfilade._files import PathLike, convert, read_json, replacing
 from enfilade._results import Ints
-from enfilade._simulation import TIME_LIMIT, Scenario, read_seed, tick_limit
-from enfilade._state import State
+from enfilade._simulation import TICKS_PER_SECOND, TIME_LIMIT, Scenario, read_seed, tick_limit
+from enfilade._state import Setup, State
 from enfilade._world.record import WorldRecord
-from enfilade._world.world import World, native
+from enfilade._world.world import World, native, read_indices
 
 VERSION = 2
 MAX_FILE_BYTES = 256 * 2**20
+MAX_HEALTH = 1e6
+VICTORIES = ("last_team", "objective", None)  # In the core's order.
+_DESTRUCTIBLE = np.dtype([("obstacle", np.int32), ("health", np.float64)], align=True)
 
 
 class _Version(msgspec.Struct):
@@ -28,9 +30,16 @@ class _Version(msgspec.Struct):
     version: int
 
 
+class _Destructibles(msgspec.Struct, forbid_unknown_fields=True):
+    obstacles: list[int] | int
+    health: list[float] | float
+
+
 class _Stored(_Version, forbid_unknown_fields=True):
     time_limit: float = TIME_LIMIT
+    victory: str | None = "last_team"
     platoons: list[Platoon] = []
+    destructibles: list[_Destructibles] = []
     world: WorldRecord = msgspec.field(default_factory=WorldRecord)
 
 
@@ -51,10 +60,10 @@ class _Version1(msgspec.Struct):
 
 def _migrate(stored: _Stored, old: _Version1) -> None:
     for platoon, before in zip(stored.platoons, old.platoons, strict=True):
-        platoon.tank = platoon.tank.replace(**msgspec.structs.asdict(before.tank))
+        platoon.tank = platoon.tanks[0].replace(**msgspec.structs.asdict(before.tank))
 
 
-class Battle(Scenario[BattleSimulation]):
+class Battle(Scenario[BattleSimulation], TakesPlatoons):
     """A tank battle: a world and the platoons on it. It can be run any number of times.
 
     It ends in "victory" when one team is left, in a "draw" when none is, and in "timeout" at the
@@ -65,6 +74,9 @@ class Battle(Scenario[BattleSimulation]):
     world : World
     time_limit : float
         In seconds, up to a day.
+    victory : {"last_team", "objective", None}
+        With "objective", the first team to get a tank onto its platoon's objective wins, and a last
+        team wins only if it has no objective. With None, only the time limit ends the battle.
 
     Examples
     --------
@@ -80,10 +92,14 @@ class Battle(Scenario[BattleSimulation]):
 
     _simulation = BattleSimulation
 
-    def __init__(self, world: World, time_limit: float = TIME_LIMIT) -> None:
+    def __init__(
+        self, world: World, time_limit: float = TIME_LIMIT, *, victory: str | None = "last_team"
+    ) -> None:
+        self._health: dict[int, float] = {}  # Of each destructible, by its index in the world.
         self._platoons: tuple[Platoon, ...] = ()
         self._ready: State | None = None  # The battle as it is now, set up.
         self.time_limit = time_limit
+        self.victory = victory
         self.world = world
 
     def __getstate__(self) -> dict[str, object]:
@@ -91,12 +107,18 @@ class Battle(Scenario[BattleSimulation]):
 
     @property
     def world(self) -> World:
-        """The ground that it is fought on. A new one must have room for every platoon."""
+        """The ground that it is fought on. A new one must have room for every platoon.
+
+        Destructibles keep their indices in it.
+        """
         return self._world
 
     @world.setter
     def world(self, world: World) -> None:
         native(world)
+        if self._health and max(self._health) >= len(world):
+            raise ValueError(f"that world has no obstacle {max(self._health)}, a destructible")
+        world = marked_changeable(world, np.array(list(self._health), np.int64))
         for platoon in self._platoons:
             self._check_room(platoon, world)
         self._world, self._ready = world, None
@@ -111,89 +133,83 @@ class Battle(Scenario[BattleSimulation]):
         tick_limit(seconds)
         self._time_limit, self._ready = float(seconds), None
 
+    @property
+    def victory(self) -> str | None:
+        """How it is won: "last_team", "objective" or None."""
+        return self._victory
+
+    @victory.setter
+    def victory(self, rule: str | None) -> None:
+        if not isinstance(rule, str | None) or (rule and rule.strip().lower()) not in VICTORIES:
+            raise ValueError(f"victory must be 'last_team', 'objective' or None, not {rule!r:.80}")
+        self._victory, self._ready = rule and rule.strip().lower(), None
+
     def __repr__(self) -> str:
         sides = ", ".join(f"{platoon.count} {platoon.team}" for platoon in self._platoons)
         return f"<Battle: {sides or 'no platoons'}>"
 
-    def add_platoon(
-        self,
-        team: str,
-        position: ArrayLike,
-        *,
-        heading: float = 0,
-        count: int = 4,
-        skill: str | Skill = "veteran",
-        objective: ArrayLike | None = None,
-        patrol: ArrayLike = (),
-        formation: str = "wedge",
-        tank: Tank = Tank(),  # noqa: B008
-        tactics: Tactics = Tactics(),  # noqa: B008
-        doctrine: Doctrine = Doctrine(),  # noqa: B008
-    ) -> Ints:
-        """Add a platoon, and return the indices of its tanks.
+    def add_destructibles(self, obstacles: ArrayLike, health: ArrayLike) -> None:
+        """Let shells wear some of the world's obstacles down, until they block nothing.
 
-        Up to four tanks are one section. Five to eight split into Alpha and Bravo.
+        Each shell that strikes one takes its gun's `damage`. The battle's `world` becomes one in
+        which they are marked as changeable. A `Brain` leaves the damage to your game.
 
         Parameters
         ----------
-        team : str
-            Platoons of different teams are enemies.
-        position : (x, y)
-            Where the leader starts, with the rest in formation. A tank whose place is in a wall or
-            taken moves to the nearest free spot. With none within 8 of its radii, it is refused.
-        heading : float
-        count : int
-            From 1 to 8.
-        skill : {"recruit", "veteran", "ace", "elite"} or Skill
-        objective : (x, y), optional
-            Where it drives when it knows of no enemy.
-        patrol : array_like, shape (k, 2)
-            Instead, points that it drives round for ever. With neither, it guards its position.
-        formation : {"wedge", "line", "column"}
-        tank : Tank
-        tactics : Tactics
-        doctrine : Doctrine
+        obstacles : int, array_like of int, or a boolean for each obstacle
+        health : float or array_like
+            One for them all, or one for each.
         """
-        unchecked: Any = (team, position, heading, count, skill, objective, patrol, formation)
-        unchecked += (tank, tactics, doctrine)
-        return self._add(Platoon(*unchecked))
+        chosen = read_indices(obstacles, len(self._world), "obstacles").ravel()
+        amounts = np.asarray(health)
+        fits = amounts.dtype.kind in "iuf" and amounts.shape in ((), chosen.shape)
+        if not fits or not ((amounts > 0) & (amounts <= MAX_HEALTH)).all():
+            raise ValueError(
+                "health must be above 0 and at most 1e6, and one number or one for each obstacle, "
+                f"not {health!r:.80}"
+            )
+        each = np.broadcast_to(amounts.astype(float), chosen.shape)
+        self._world, self._ready = marked_changeable(self._world, chosen), None
+        self._health = self._health | dict(zip(chosen.tolist(), each.tolist(), strict=True))
 
     def _add(self, platoon: Platoon) -> Ints:
-        first = sum(other.count for other in self._platoons)
-        if first + platoon.count > MAX_TANKS:
+        first = sum(other.size for other in self._platoons)
+        if first + platoon.size > MAX_TANKS:
             raise ValueError(f"a battle holds at most {MAX_TANKS} tanks")
-        for team in {other.team for other in self._platoons} - {platoon.team}:
-            if team.strip().casefold() == platoon.team.strip().casefold():
-                raise ValueError(f"team {platoon.team!r} would fight {team!r}; spell them alike")
+        check_team(platoon.team, {other.team for other in self._platoons})
         self._check_room(platoon, self._world)
-        if factor := platoon.mismatch_of_units():
-            warnings.warn(
-                f"the tank and the doctrine of {platoon.team} seem to be in different units; "
-                f"to match the tank, pass doctrine=doctrine.scaled({factor:.3g})",
-                stacklevel=3,
-            )
-        if 0 < abs(platoon.heading) <= 360 and platoon.heading % 15 == 0:
-            warnings.warn(
-                f"the heading of {platoon.team}, {platoon.heading:g}, is taken as radians; "
-                "convert degrees with math.radians",
-                stacklevel=3,
-            )
+        platoon.warn_of_slips(self._world)
         self._platoons += (platoon,)
         self._ready = None
-        return np.arange(first, first + platoon.count, dtype=np.int64)
+        return np.arange(first, first + platoon.size, dtype=np.int64)
 
     def _check_room(self, platoon: Platoon, world: World) -> None:
-        try:
-            set_up("brain", world, [platoon], self._time_limit)
-        except ValueError as error:
-            raise ValueError(
-                f"cannot place {platoon.team} at {platoon.position}: {error}"
-            ) from None
+        with platoon.placing():
+            self._build("brain", world, [platoon], {})
+
+    def _build(
+        self, kind: str, world: World, platoons: Sequence[Platoon], health: Mapping[int, float]
+    ) -> State:
+        """The state of a "battle" or a "brain", before its seed is applied."""
+        teams = tuple(dict.fromkeys(platoon.team for platoon in platoons))
+        team_of_tank = [platoon.team for platoon in platoons for _ in range(platoon.size)]
+        names = tuple(f"{team} {index}" for index, team in enumerate(team_of_tank))
+        setup = Setup(kind, teams, names, world, tuple(sorted(path_radii(platoons))))
+        simulation = _core.set_up_battle(
+            kind,
+            tuple(platoon.plan(teams) for platoon in platoons),
+            1 / TICKS_PER_SECOND,
+            tick_limit(self._time_limit),
+            VICTORIES.index(self._victory),
+            np.array(sorted(health.items()), _DESTRUCTIBLE).tobytes(),
+            setup.terrain(),
+        )
+        return State(setup, simulation)
 
     def _set_up(self, kind: str) -> State:
         if not self._platoons:
             raise ValueError("the battle has no tanks; call add_platoon first")
-        return set_up(kind, self._world, self._platoons, self._time_limit)
+        return self._build(kind, self._world, self._platoons, self._health)
 
     def _unstarted(self) -> State:
         ready = self._ready = self._ready or self._set_up("battle")
@@ -207,8 +223,18 @@ class Battle(Scenario[BattleSimulation]):
 
     def save(self, path: PathLike) -> None:
         """Write versioned JSON, with every figure. A failed save leaves the old file whole."""
-        world = WorldRecord.of(self._world)
-        stored = _Stored("enfilade.battle", VERSION, self._time_limit, list(self._platoons), world)
+        by_health: dict[float, list[int]] = {}
+        for obstacle, health in sorted(self._health.items()):
+            by_health.setdefault(health, []).append(obstacle)
+        stored = _Stored(
+            "enfilade.battle",
+            VERSION,
+            self._time_limit,
+            self._victory,
+            list(self._platoons),
+            [_Destructibles(obstacles, health) for health, obstacles in by_health.items()],
+            WorldRecord.of(self._world),
+        )
         text = msgspec.json.format(msgspec.json.encode(stored), indent=1)
         if len(text) >= MAX_FILE_BYTES:
             raise ValueError("this battle is larger than the 256 MiB that a battle file may hold")
@@ -229,7 +255,10 @@ class Battle(Scenario[BattleSimulation]):
             stored = convert(document, _Stored)
             if version == 1:
                 _migrate(stored, convert(document, _Version1))
-            battle = cls(stored.world.to_world(), stored.time_limit)
+            battle = cls(stored.world.to_world(), stored.time_limit, victory=stored.victory)
+            for index, group in enumerate(stored.destructibles):
+                place = f" - at `$.destructibles[{index}]`"
+                battle.add_destructibles(group.obstacles, group.health)
             for index, platoon in enumerate(stored.platoons):
                 place = f" - at `$.platoons[{index}]`"
                 battle._add(platoon)

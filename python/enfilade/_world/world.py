@@ -91,13 +91,13 @@ def _blocks_of(native: object) -> NDArray[np.uint8]:
     return flags
 
 
-def _read_indices(indices: ArrayLike, count: int) -> Ints:
+def read_indices(indices: ArrayLike, count: int, name: str = "indices") -> Ints:
     chosen = np.asarray(indices)
     if chosen.dtype == bool and chosen.shape == (count,):
         return np.flatnonzero(chosen)
     if chosen.size and (chosen.dtype.kind not in "iu" or chosen.min() < 0 or chosen.max() >= count):
         raise ValueError(
-            f"indices must be integers that number this world's {count} obstacles from 0, "
+            f"{name} must be integers that number this world's {count} obstacles from 0, "
             f"or a boolean for each, not {indices!r:.80}"
         )
     return chosen.astype(np.int64)
@@ -335,7 +335,7 @@ class World:
         >>> print(world.path_length((0, 0), (8, 0)).round(3), opened.path_length((0, 0), (8, 0)))
         10.0 8.0
         """
-        chosen = _read_indices(indices, len(self)).ravel()
+        chosen = read_indices(indices, len(self)).ravel()
         native = self._change(chosen, self.blocks[chosen] | CHANGEABLE)
         return self._derive(native, self._obstacles, self._starts)
 
@@ -357,7 +357,7 @@ class World:
         >>> print(shut.with_blocks(0, ef.Blocks.NONE).line_of_sight((0, 0), (9, 0)))
         True
         """
-        chosen = _read_indices(indices, len(self))
+        chosen = read_indices(indices, len(self))
         native = self._change(chosen, read_blocks(blocks, chosen.shape))
         flags = _blocks_of(native)
         groups = list(self._obstacles)

@@ -86,6 +86,10 @@ EVENTS = {
             "{unit} takes the lead from {other}", "notice", "{unit} takes the lead"
         ),
         "arrived": Event("{unit} reaches the objective", "notice"),
+        "unreachable": Event("{unit} has no way to where it was sent", "notice"),
+        "joined": Event("{unit} joins the fight", "notice"),
+        "impact": Event(""),
+        "demolished": Event("{unit} demolishes obstacle {value}", "notice"),
         "fired": Event("{unit} fires at {other}", alone="{unit} fires"),
         "held_fire": Event("{unit} holds fire: {other} is in the way"),
         "ricochet": Event("{unit}'s shell glances off {other}", "notice"),

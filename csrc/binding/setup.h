@@ -1,0 +1,10 @@
+// Platoons and orders, from the tuples that Python makes of them.
+#pragma once
+
+#include "binding/simulation.h"
+
+#include "battle/setup.h"
+
+// These borrow points from `item`, and return false with an exception set.
+bool ef_read_platoon_plan(PyObject *item, ef_platoon_plan *plan);
+bool ef_read_orders(PyObject *item, ef_orders *orders);

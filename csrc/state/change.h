@@ -1,0 +1,31 @@
+// Changes to the shape of a running simulation, which either succeed whole or leave it as it was.
+//
+//     ef_simulation before;
+//     if (ef_begin_change(simulation, counts, &before)) {
+//         ...write to the tables...
+//         fault = ef_end_change(simulation, &before, ef_open_simulation(simulation));
+//     }
+//
+// A change that succeeds moves the tables and the cache, so pointers into them do not outlive it.
+#pragma once
+
+#include "state/simulation.h"
+
+// Gives the simulation a copy of its tables, and no cache. `counts` is as for ef_create_simulation,
+// or NULL to keep them. New rows have their initial values. Returns false, with nothing changed, if
+// memory runs out.
+bool ef_begin_change(ef_simulation *simulation, const size_t *counts, ef_simulation *before);
+
+// Keeps the change, or with a fault undoes it. Returns the fault.
+const char *ef_end_change(ef_simulation *simulation, ef_simulation *before, const char *fault);
+
+// The place of a table among the simulation's. The simulation must have it.
+static inline size_t ef_table_index(ef_simulation *simulation, const ef_layout *layout) {
+    return (size_t)(ef_table_of(simulation, layout) - simulation->tables);
+}
+
+// Gives a row its initial values, and likewise the rows that belong to it in other tables.
+void ef_reset_family(ef_simulation *simulation, const ef_layout *layout, size_t row);
+
+// Sets to none every field that holds one of the marked rows of a table, except for settings.
+void ef_drop_references(ef_simulation *simulation, const ef_layout *layout, const bool *marked);

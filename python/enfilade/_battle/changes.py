@@ -1,0 +1,170 @@
+"""What a game may do to a fight while it runs, whether the physics is ours or its own."""
+
+import warnings
+from dataclasses import replace
+from math import inf
+from typing import cast
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from enfilade import _core
+from enfilade._battle.platoon import (
+    Platoon,
+    TakesPlatoons,
+    check_team,
+    path_radii,
+    plan_orders,
+    read_points,
+    read_route,
+    warn_of_outside,
+)
+from enfilade._results import Ints
+from enfilade._settings import read_number
+from enfilade._simulation import Fight
+from enfilade._tactics.formations import read_formation
+from enfilade._world.world import World, native
+
+
+class TankFight(Fight, TakesPlatoons):
+    """What a `Brain` and a `BattleSimulation` share. A change that is refused changes nothing."""
+
+    _roster, _minds = "roster", "crews"
+
+    def _read_tanks(self, tanks: ArrayLike) -> NDArray[np.int32]:
+        given, count = np.asarray(tanks), len(self._state.setup.names)
+        if given.dtype == bool and given.shape == (count,):
+            given = np.flatnonzero(given)
+        if given.size and (given.dtype.kind not in "iu" or given.min() < 0 or given.max() >= count):
+            raise ValueError(
+                f"tanks must be indices from 0 to {count - 1}, or a boolean for each tank, "
+                f"not {tanks!r:.80}"
+            )
+        return given.astype(np.int32).ravel()
+
+    def _set_terrain(self, world: World, radii: tuple[float, ...]) -> None:
+        setup = replace(self._state.setup, world=world, path_radii=radii)
+        _core.set_terrain(self._state.native, setup.terrain())
+        self._state.setup = setup
+
+    @property
+    def _given_world(self) -> World:
+        return cast(World, self._state.setup.world)
+
+    def _current_world(self) -> World:
+        return self._given_world
+
+    @property
+    def world(self) -> World:
+        """The ground as it is now. Assigning to it calls `set_world`."""
+        return self._current_world()
+
+    @world.setter
+    def world(self, world: World) -> None:
+        self.set_world(world)
+
+    def set_world(self, world: World) -> None:
+        """Fight on in another world, such as one with a door open, or with smoke.
+
+        Crews plan again at their next decision. In a simulation, shells in flight meet the new
+        world, and a tank that an obstacle now covers moves to the nearest free spot. Mark doors
+        with `World.with_changeable`, so that the change fits in a frame.
+        """
+        native(world)
+        self._set_terrain(world, self._state.setup.path_radii)
+
+    def _add(self, platoon: Platoon) -> Ints:
+        state, world = self._state, self._given_world
+        check_team(platoon.team, state.setup.teams)
+        platoon.warn_of_slips(world)
+        if (outcome := str(self._labelled("match.outcome")[0])) not in ("", "timeout"):
+            warnings.warn(
+                f"this battle has ended in {outcome!r}, so the new platoon will never move; "
+                "to send waves, make it with victory=None",
+                stacklevel=3,
+            )
+        if not path_radii([platoon]) <= set(state.setup.path_radii):
+            sizes = set(zip(state["tank.length"], state["tank.width"], strict=True))
+            radii = {_core.path_radius(*size) for size in sizes} | path_radii([platoon])
+            self._set_terrain(world, tuple(sorted(radii)))
+        teams = tuple(dict.fromkeys((*state.setup.teams, platoon.team)))
+        with platoon.placing():
+            rows = _core.add_platoon(state.native, platoon.plan(teams))
+        tanks = np.frombuffer(rows, np.int32, platoon.size).astype(np.int64)
+        names = dict(enumerate(state.setup.names))
+        names |= {tank: f"{platoon.team} {tank}" for tank in tanks.tolist()}
+        state.setup = replace(state.setup, teams=teams, names=tuple(names.values()))
+        return tanks
+
+    def remove(self, tanks: ArrayLike) -> None:
+        """Take tanks or wrecks out of the fight, with their shells. Everyone forgets them.
+
+        No other tank's index changes. Their rows read as absent, with a NaN position, until
+        `add_platoon` uses them again.
+
+        Parameters
+        ----------
+        tanks : int, array_like of int, or a boolean for each tank
+            One that has been removed already is passed over.
+        """
+        chosen = np.unique(self._read_tanks(tanks))
+        chosen = chosen[~self._state["crews.removed"][chosen]]
+        _core.remove_tanks(self._state.native, chosen.tobytes())
+
+    def order(
+        self,
+        tanks: ArrayLike,
+        *,
+        objective: ArrayLike | None = None,
+        patrol: ArrayLike = (),
+        formation: str | None = None,
+    ) -> None:
+        """Give new orders to the platoon of each of these tanks.
+
+        They call off a search, but a platoon that is fighting finishes that first.
+
+        Parameters
+        ----------
+        tanks : int, array_like of int, or a boolean for each tank
+        objective : (x, y), optional
+        patrol : array_like, shape (k, 2)
+            With neither, the platoon holds where its leader is.
+        formation : {"wedge", "line", "column"}, optional
+            By default it keeps the one that it has.
+        """
+        chosen = self._read_tanks(tanks)
+        route = read_route(objective, patrol)
+        kind = -1 if formation is None else read_formation(str(formation).strip().lower())[0]
+        warn_of_outside(*route, self._given_world, stacklevel=3)
+        _core.give_orders(self._state.native, chosen.tobytes(), plan_orders(kind, *route))
+
+    def report_noise(self, position: ArrayLike, radius: float, *, team: str | None = None) -> None:
+        """Make a noise, such as an alarm or a thrown stone. Crews within the radius go to look.
+
+        Parameters
+        ----------
+        position : (x, y)
+        radius : float
+            Walls do not muffle it.
+        team : str, optional
+            The team that made it, and so pays it no heed.
+        """
+        teams = self._state.setup.teams
+        if team is not None and team not in teams:
+            raise ValueError(f"team must be {', '.join(teams):.200} or None, not {team!r:.80}")
+        [point] = read_points(position, "position", one=True)
+        radius = read_number(radius, "radius", 0, inf, "0 or more")
+        maker = -1 if team is None else teams.index(team)
+        _core.report_noise(self._state.native, point, radius, maker)
+
+    def events_since(self, time: float) -> NDArray[np.void]:
+        """The rows of `events` that are later than this time. It costs only what it returns.
+
+        Pass the `time` from before a step to get that step's events.
+        """
+        return self._events_after(read_number(time, "time", -inf, inf, "a number of seconds"))
+
+    def forget_events(self, before: float) -> None:
+        """Drop the events that are earlier than this time, so that a long game does not grow."""
+        before = read_number(before, "before", -inf, inf, "a number of seconds")
+        _core.forget_events(self._state.native, before)
