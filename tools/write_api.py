@@ -46,6 +46,7 @@ RESULTS = {
     "Level",
     "LevelObject",
     "Replay",
+    "Explanation",
     "Result",
     "Shapes",
     "Fight",

@@ -8,6 +8,9 @@ when most tanks are still alive. The row for two workers is in wall time.
 
 The calls from Python are made tick by tick through the first 20 s of the same battles, and include
 the tick itself. `think` includes making its `Units` from arrays that the game has already.
+
+A change is made to those 160 tanks 5 s in, and a door is one of the 2,000 obstacles. Each includes
+the next 0.2 s of the fight, in which the crews decide again.
 """
 
 import time
@@ -123,10 +126,31 @@ def _crowded(fights: int, seed: int) -> ef.Battle:
     return battle
 
 
+def _changes() -> Iterator[Row]:
+    battle = _crowded(10, 0)
+    shut = battle.world = battle.world.with_changeable(0)
+    simulation = battle.start()
+    simulation.step(ticks=150)
+    post = simulation.position[0]
+
+    def after(change: Callable[[ef.BattleSimulation], object]) -> float:
+        twin = simulation.copy()
+        return seconds_for(lambda: (change(twin), twin.step(ticks=6)))
+
+    changes = {
+        "a door": lambda twin: twin.set_world(shut.with_blocks(0, ef.Blocks.NONE)),
+        "a new platoon": lambda twin: twin.add_platoon("blue", post),
+    }
+    readings = best_readings(*(partial(after, change) for change in changes.values()))
+    for name, seconds in zip(changes, readings, strict=True):
+        yield timed_row(f"{name}, among 160 tanks", seconds, "a frame at 60 Hz", 1 / 60, 1)
+
+
 def run(quick: bool) -> Iterator[Row]:
     yield if_available("a tick of 16 tanks", _against_embree, quick)
     yield if_available("a tick of 16 tanks", _against_the_release, quick)
     yield from _calls_from_python(quick)
+    yield from _changes()
 
     few = [_crowded(1, seed) for seed in range(1 if quick else 10)]
     small, large = _tick_seconds(few, [_crowded(10, 0)], seeds=3)

@@ -119,6 +119,19 @@ const char *ef_give_orders(ef_simulation *simulation, ef_tank_list tanks, const 
     return fault;
 }
 
+// Events that are logged between two steps belong to the later one, or a caller that asks for what
+// has happened since its last step would miss them.
+static void postdate_events(ef_simulation *simulation, size_t first) {
+    const ef_battle *battle = simulation->cache;
+    ef_match next = *simulation->match;
+    next.tick++;
+    for (size_t i = first; i < simulation->events.count; i++) {
+        simulation->events.items[i].tick = next.tick;
+        simulation->events.items[i].time =
+            battle->has_physics ? ef_time_of(&next) : nextafter(battle->brain.clock->now, EF_INF);
+    }
+}
+
 const char *ef_report_noise(ef_simulation *simulation, ef_vec2 position, double radius,
                             int32_t team) {
     ef_brain *brain = &((ef_battle *)simulation->cache)->brain;
@@ -131,12 +144,17 @@ const char *ef_report_noise(ef_simulation *simulation, ef_vec2 position, double 
     if (team < -1 || team >= simulation->match->team_count) {
         return "there is no such team";
     }
+    size_t first = simulation->events.count;
+    if (simulation->logs_events && !EF_RESERVE(simulation->events, brain->crew_count)) {
+        return ef_no_memory;
+    }
     for (ef_crew *crew = brain->crews; crew < brain->crews + brain->crew_count; crew++) {
         if (ef_crew_is_alive(crew) && crew->team != team &&
             ef_distance(crew->tank.position, position) <= radius) {
             ef_note_noise(crew, position);
         }
     }
+    postdate_events(simulation, first);
     return NULL;
 }
 

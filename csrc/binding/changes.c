@@ -110,7 +110,11 @@ static PyObject *report_noise(PyObject *module, PyObject *arguments) {
     int team = 0;
     bool ok = PyArg_ParseTuple(arguments, "O(dd)di", &capsule, &at.x, &at.y, &radius, &team);
     ef_simulation *simulation = ok ? fight_of(capsule) : NULL;
-    return simulation ? conclude(ef_report_noise(simulation, at, radius, team)) : NULL;
+    if (!simulation) {
+        return NULL;
+    }
+    simulation->logs_events = true;
+    return conclude(ef_report_noise(simulation, at, radius, team));
 }
 
 static PyObject *set_tank_states(PyObject *module, PyObject *arguments) {

@@ -29,16 +29,38 @@ static PyObject *start_simulation(PyObject *module, PyObject *arguments) {
     return simulation->out_of_memory ? PyErr_NoMemory() : Py_NewRef(Py_None);
 }
 
-#define TO_BYTES(list)                                                                             \
-    PyBytes_FromStringAndSize((const char *)(list).items,                                          \
-                              (Py_ssize_t)((list).count * sizeof *(list).items))
+static PyObject *read_frame(PyObject *module, PyObject *capsule) {
+    (void)module;
+    const ef_simulation *simulation = ef_idle_simulation(capsule);
+    if (!simulation) {
+        return NULL;
+    }
+    ef_buffer frame = {0};
+    PyObject *bytes = ef_record_frame(simulation, &frame)
+                          ? PyBytes_FromStringAndSize(frame.items, (Py_ssize_t)frame.count)
+                          : PyErr_NoMemory();
+    free(frame.items);
+    return bytes;
+}
 
+// Returns false with an exception set.
+static bool hand_over(ef_buffer *frames, PyObject *recording) {
+    Py_ssize_t size = PyByteArray_Size(recording);
+    if (PyByteArray_Resize(recording, size + (Py_ssize_t)frames->count) < 0) {
+        return false;
+    }
+    memcpy(PyByteArray_AsString(recording) + size, frames->items, frames->count);
+    frames->count = 0;
+    return true;
+}
+
+// Frames go to the recording after each stint, so that Ctrl-C loses none.
 static PyObject *advance(PyObject *module, PyObject *arguments) {
     (void)module;
     PyObject *capsule = NULL;
     Py_ssize_t ticks = 0;
-    int records = 0;
-    ef_simulation *simulation = PyArg_ParseTuple(arguments, "Onp", &capsule, &ticks, &records)
+    PyObject *recording = NULL;
+    ef_simulation *simulation = PyArg_ParseTuple(arguments, "OnO", &capsule, &ticks, &recording)
                                     ? ef_idle_simulation(capsule)
                                     : NULL;
     if (!simulation) {
@@ -46,26 +68,39 @@ static PyObject *advance(PyObject *module, PyObject *arguments) {
     }
     ef_keeper *keeper = PyCapsule_GetContext(capsule);
     ef_buffer frames = {0};
+    bool records = PyByteArray_Check(recording);
     simulation->logs_events = true;
-    simulation->logs_notes = records;
-    simulation->out_of_memory |= records && !ef_record_frame(simulation, &frames);
-    bool interrupted = false;
+    simulation->logs_notes |= records;
+    bool ok = true;
     keeper->busy = true;
-    while (ticks > 0 && ef_is_running(simulation) && !interrupted) {
+    while (ticks > 0 && ef_is_running(simulation) && ok) {
         size_t stint = ef_min_size((size_t)ticks, ticks_per_poll(simulation));
         PyThreadState *released = PyEval_SaveThread();
         run_ticks(simulation, stint, records ? &frames : NULL);
         PyEval_RestoreThread(released);
         ticks -= (Py_ssize_t)stint;
-        interrupted = PyErr_CheckSignals() < 0;
+        if (frames.count > 0 && !simulation->out_of_memory && !hand_over(&frames, recording)) {
+            simulation->out_of_memory = true;
+            ok = false;
+        }
+        ok = ok && PyErr_CheckSignals() == 0;
     }
     keeper->busy = false;
-    PyObject *result = NULL;
-    if (!interrupted) {
-        result = simulation->out_of_memory ? PyErr_NoMemory() : TO_BYTES(frames);
-    }
     free(frames.items);
-    return result;
+    if (!ok) {
+        return NULL;
+    }
+    return simulation->out_of_memory ? PyErr_NoMemory() : Py_NewRef(Py_None);
+}
+
+static PyObject *log_notes(PyObject *module, PyObject *capsule) {
+    (void)module;
+    ef_simulation *simulation = ef_idle_simulation(capsule);
+    if (!simulation) {
+        return NULL;
+    }
+    simulation->logs_notes = true;
+    return Py_NewRef(Py_None);
 }
 
 static PyObject *read_events(PyObject *module, PyObject *arguments) {
@@ -158,7 +193,9 @@ static PyMethodDef methods[] = {
     {"start_simulation", start_simulation, METH_VARARGS,
      "start_simulation(simulation: object, seed: int, /) -> None"},
     {"advance", advance, METH_VARARGS,
-     "advance(simulation: object, ticks: int, records: bool, /) -> bytes"},
+     "advance(simulation: object, ticks: int, recording: bytearray | None, /) -> None"},
+    {"log_notes", log_notes, METH_O, "log_notes(simulation: object, /) -> None"},
+    {"read_frame", read_frame, METH_O, "read_frame(simulation: object, /) -> bytes"},
     {"read_events", read_events, METH_VARARGS,
      "read_events(simulation: object, after: float, /) -> bytes"},
     {"forget_events", forget_events, METH_VARARGS,

@@ -18,7 +18,7 @@ static const ef_field contact_fields[] = {
     {EF_FIELD(ef_contact, heading, EF_REAL), 0, EF_ANY_ANGLE},
     {EF_FIELD(ef_contact, time, EF_REAL), EF_MAYBE_NAN},
     {EF_FIELD(ef_contact, is_watched, EF_FLAG)},
-    {EF_FIELD(ef_contact, is_rough, EF_FLAG)},
+    {EF_FIELD(ef_contact, is_rough, EF_FLAG), EF_RECORDED},
 };
 
 static const ef_field senses_fields[] = {

@@ -52,7 +52,7 @@ typedef struct ef_simulation {
     void *cache; // The simulator's own. It is never state: no result may depend on its history.
     double time; // What events are stamped with.
     bool logs_events;
-    bool logs_notes; // Notes are events that only explain a decision to the replay player.
+    bool logs_notes; // Notes are events that only explain a decision. Some are costly to work out.
     EF_LIST(ef_event) events;
     bool out_of_memory; // Set during a step. The state is then unreliable.
 } ef_simulation;

@@ -29,6 +29,7 @@ from enfilade._flight.chase import Chase, ChaseMode, chase_assist
 from enfilade._flight.pilot import Pilot, orbit_pilot
 from enfilade._levels import Level, LevelObject, load_level
 from enfilade._levels.village import village
+from enfilade._replay.explanation import Explanation
 from enfilade._replay.replay import Replay
 from enfilade._simulation import Outcomes
 from enfilade._sweep import Sweep, Unfinished, sweep
@@ -84,6 +85,7 @@ __all__ = [
     "DogfightSimulation",
     "Escape",
     "EscapeArc",
+    "Explanation",
     "FiringPosition",
     "FlightModel",
     "Hit",

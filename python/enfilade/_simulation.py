@@ -12,11 +12,10 @@ from numpy.typing import NDArray
 
 from enfilade import _core
 from enfilade._events import event_table
-from enfilade._replay.archive import Header
+from enfilade._replay.recorder import Recorder
 from enfilade._replay.replay import Replay
-from enfilade._replay.schema import COLUMNS, EVENT
 from enfilade._results import Bools, Floats, Ints, Result
-from enfilade._state import Arrays, State
+from enfilade._state import State
 
 TICKS_PER_SECOND = 30
 TIME_LIMIT = 180.0
@@ -115,6 +114,11 @@ class Fight:
         return event_table(raw, raw["time"], layout.event_kinds, dimensions)
 
     @property
+    @abstractmethod
+    def time(self) -> float:
+        """In seconds."""
+
+    @property
     def events(self) -> NDArray[np.void]:
         """All that has happened so far, as in `Replay.events`."""
         return self._events_after(-inf)
@@ -159,29 +163,6 @@ class Simulation(Fight):
     def __repr__(self) -> str:
         status = f"{self.outcome} {self.winner}".strip() or "running"
         return f"<{type(self).__name__} at {self.time:.1f} s: {status}>"
-
-    def _as_stored(self, recorded: Arrays) -> Arrays:
-        """What was recorded, under the names of the replay file."""
-        return recorded
-
-    def _record(self, seed: int) -> Replay:
-        state, setup = self._state, self._state.setup
-        arrays = self._as_stored(state.record())
-        kind: Any = setup.kind
-        header = Header(
-            kind,
-            setup.teams,
-            setup.names,
-            state.layout.fields[f"{self._minds}.behavior"].labels,
-            state.layout.event_kinds,
-            seed,
-            TICKS_PER_SECOND,
-            self.winner,
-            self.outcome,
-            self.state_hash,
-        )
-        events = state.raw_events()[list(EVENT.names or ())].astype(EVENT)
-        return Replay(header, setup.world, {name: arrays[name] for name in COLUMNS[kind]}, events)
 
     @property
     def tick(self) -> int:
@@ -249,7 +230,7 @@ class Scenario(ABC, Generic[SimulationT]):
 
     def run(self, seed: int = 0) -> Replay:
         """Fight to the end, recording every tick. One seed always gives the same fight."""
-        return self.start(seed)._record(read_seed(seed))
+        return Recorder(read_seed(seed)).run(self.start(seed)._state)
 
     def run_many(self, seeds: Iterable[int], workers: int = 1) -> Outcomes:
         """Fight once for each seed, keeping only how it ended.

@@ -17,8 +17,6 @@ from enfilade._world.world import World, native
 Arrays: TypeAlias = dict[str, NDArray[Any]]
 Counts: TypeAlias = Mapping[str, int]
 
-MAX_RECORDED_BYTES = 2**30
-
 # ef_event, as the core logs it.
 RAW_EVENT = np.dtype(
     [(name, np.int32) for name in ("tick", "kind", "unit", "other")]
@@ -87,26 +85,6 @@ class State:
 
     def raw_events(self, after: float = -inf) -> NDArray[np.void]:
         return np.frombuffer(_core.read_events(self.native, after), RAW_EVENT)
-
-    def record(self) -> Arrays:
-        """Runs to the end. Gives the settings, and each recorded field tick by tick."""
-        fields, counts = self.layout.fields, self.counts
-        frame = np.dtype(
-            [
-                (name, f.dtype, (counts[f.table], *f.shape))
-                for name, f in fields.items()
-                if f.is_recorded
-            ]
-        )
-        recorded = _core.advance(self.native, MAX_RECORDED_BYTES // frame.itemsize, True)
-        if not self["match.outcome"][0]:
-            raise ValueError(
-                "this fight's replay would pass the limit of 1 GiB; lower the time limit, "
-                "or use run_many or start, which keep no replay"
-            )
-        frames = np.frombuffer(recorded, frame)
-        settings = {name: self[name] for name, field in fields.items() if field.is_setting}
-        return settings | {name: frames[name].copy() for name in frame.names or ()}
 
     def copy(self) -> Self:
         twin = type(self)(self.setup, _core.copy_simulation(self.native))

@@ -206,6 +206,9 @@ def test_crews_within_a_noise_go_to_look_unless_their_team_made_it():
     sim = battle.start()
     start, noise = sim.position, (1000, 700)
     sim.report_noise(noise, 2000, team="red")
+    sim.step()
+    assert sim.events_since(0)[["tick", "kind", "unit"]].tolist() == [(1, "heard", 0)]
+    assert sim.explain(0).contacts[["tank", "x", "y"]].tolist() == [(-1, *noise)]
     nearest = np.inf
     for _ in range(60):
         sim.step(ticks=15)

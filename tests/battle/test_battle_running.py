@@ -163,7 +163,7 @@ def test_the_command_runs_the_village_and_then_the_file_that_it_saved(
 
 
 def test_a_replay_that_would_be_too_large_is_refused(monkeypatch):
-    monkeypatch.setattr("enfilade._state.MAX_RECORDED_BYTES", 100_000)
+    monkeypatch.setattr("enfilade._replay.recorder.MAX_RECORDED_BYTES", 100_000)
     with pytest.raises(ValueError, match="use run_many"):
         village_battle().run()
 

@@ -68,3 +68,27 @@ def raid(name="Hero"):
     fight.add_wing((0, 0, 0), 1, orbit_radius=250)
     fight.add_rocks([(100, 80, -200)], [(20, 20, 20)])
     return fight.run()
+
+
+@cache
+def siege():
+    """A door opens, smoke comes and goes, a crate falls, and three tanks hold one index in turn."""
+    world = ef.World(ef.boxes([(500, 0), (300, 300)], (100, 100)), bounds=(-200, -300, 900, 600))
+    battle = ef.Battle(world, victory=None)
+    battle.add_destructibles(1, 20)
+    unarmed = ef.Tank(gun_range=0, top_speed=0)
+    battle.add_platoon("blue", (0, 300), count=1, tank=ef.Tank(top_speed=0))
+    battle.add_platoon("red", (800, -200), count=1, tank=unarmed, arrival=1)
+    sim = battle.start(record=True)
+    sim.step(ef.Controls(0), ticks=60)
+    sim.world = opened = sim.world.with_blocks(0, ef.Blocks.NONE)
+    sim.step(ef.Controls(0), ticks=30)
+    sim.world = opened.with_obstacles(ef.circles((100, -100), 80))
+    sim.remove(1)
+    sim.add_platoon("green", (800, 500), count=1, tank=unarmed.replace(health=50))
+    sim.step(ef.Controls(0), ticks=30)
+    sim.world = opened
+    sim.remove(1)
+    sim.add_platoon("red", (-100, -200), count=1, tank=unarmed)
+    sim.step(ef.Controls(0, fire=True), ticks=60)
+    return sim.replay()

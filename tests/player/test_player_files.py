@@ -9,8 +9,8 @@ from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
 from nbconvert.filters import clean_html
 from PIL import Image, ImageSequence
-from staged_fights import AWKWARD, MARKUP, raid, standoff, village_battle
-from watching import middle_of
+from staged_fights import AWKWARD, MARKUP, raid, siege, standoff, village_battle
+from watching import middle_of, places_of
 
 import enfilade as ef
 from enfilade._palette import team_colors
@@ -172,3 +172,18 @@ def test_a_refused_gif_leaves_the_old_one(options, error, message, tmp_path):
     with pytest.raises(error, match=message):
         standoff().save_gif(path, **options)
     assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
+
+
+def test_a_gif_shows_worlds_that_change_and_tanks_that_come_and_go(tmp_path):
+    def look(seconds):
+        siege().save_gif(tmp_path / "frame.gif", start=seconds, end=seconds)
+        with Image.open(tmp_path / "frame.gif") as gif:
+            pixels = np.asarray(gif.convert("RGB"))[40:]  # Below the caption.
+        shown = [len(places_of(pixels, TEAM_COLORS[team])) > 0 for team in (1, 2)]
+        return len(places_of(pixels, "#5a5753", 3)), shown
+
+    two_boxes, shown = look(0.5)
+    assert (two_boxes > 2000, shown) == (True, [False, False])
+    assert look(2.5) == (pytest.approx(two_boxes / 2, rel=0.1), [True, False])
+    assert look(3.5) == (pytest.approx(two_boxes * 1.5, rel=0.1), [False, True])
+    assert look(6) == (pytest.approx(0, abs=100), [True, False])

@@ -2,7 +2,17 @@ import re
 
 import numpy as np
 import pytest
-from staged_fights import AWKWARD, MARKUP, ambush, detour, one_loss, raid, standoff, village_battle
+from staged_fights import (
+    AWKWARD,
+    MARKUP,
+    ambush,
+    detour,
+    one_loss,
+    raid,
+    siege,
+    standoff,
+    village_battle,
+)
 from watching import places_of
 
 import enfilade as ef
@@ -251,3 +261,43 @@ def test_the_barest_fights_play(watch):
         assert player.tick == 1
         assert len(places_of(player.pixels(), GROUND)) > 100_000
         assert len(places_of(player.pixels(), BLUE, 45)) > 20
+
+
+def test_it_shows_worlds_that_change_and_tanks_that_come_and_go(watch, tab):
+    player = watch(siege())
+
+    def look(tick):
+        player.scrub(tick)
+        pixels = player.pixels()
+        shown = [len(places_of(pixels, color)) > 0 for color in (RED, TEAM_COLORS[2])]
+        return len(places_of(pixels, WALL)), shown, player.lines("#roster button:visible .name")
+
+    two_boxes, *tanks = look(10)
+    assert tanks == [[False, False], ["blue 0", "red 1"]]
+    assert look(59)[:2] == (two_boxes, [True, False])
+    assert look(70)[0] == pytest.approx(two_boxes / 2, rel=0.05)
+    with_disc, *tanks = look(119)
+    assert with_disc == pytest.approx(two_boxes * (1 + np.pi * 0.8**2) / 2, rel=0.05)
+    assert tanks == [[False, True], ["blue 0", "green 1"]]
+    assert look(180) == (0, [True, False], ["blue 0", "red 1"])
+    assert "blue 0 demolishes obstacle 1" in player.text("#events")
+    assert look(10)[0] == two_boxes
+    player.select(2)
+    player.press("f")
+    for tick, health in [(10, "0 of 50"), (100, "50 of 50"), (150, "0 of 50")]:
+        player.scrub(tick)
+        assert player.facts()["Health"] == health
+
+
+def test_the_panel_says_what_explain_does(watch):
+    replay = village_battle()
+    player = watch(replay)
+    player.select(0)
+    for tick in np.flatnonzero(replay.alive[:, 0])[60::150].tolist():
+        player.scrub(tick)
+        why, facts = replay.explain(0, tick / 30), player.facts()
+        assert player.text("#reason") == why.reason
+        seen = [replay.names[tank] for tank in why.contacts["tank"][why.contacts["seen"]]]
+        assert facts["Sees"] == (", ".join(seen) or "no one")
+        length = np.linalg.norm(np.diff(why.path, axis=0), axis=1).sum()
+        assert sum(numbers_in(facts["Path"])) == pytest.approx(length, abs=1.5)

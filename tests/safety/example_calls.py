@@ -91,7 +91,7 @@ def change_a_fight():
     battle = ef.Battle(ef.World(ef.circles((100, 0), 9)))
     battle.add_destructibles(0, 1)
     battle.add_platoon("red", (0, 0), count=2)
-    simulation = battle.start()
+    simulation = battle.start(record=True)
     simulation.step(ef.Controls(0, fire=True), ticks=9)
     simulation.remove(1)
     simulation.add_platoon("blue", (0, 500), count=1, arrival=0.5)
@@ -101,7 +101,7 @@ def change_a_fight():
     simulation.set_world(battle.world.with_blocks(0, ef.Blocks.SIGHT))
     simulation.forget_events(0.1)
     simulation.step(ticks=9)
-    return simulation.state_hash, simulation.world.blocks
+    return simulation.replay().state_hash, simulation.world.blocks, simulation.explain(0).path
 
 
 class NewWorld(Uniform):

@@ -5,7 +5,7 @@ import json
 import numpy as np
 from numpy.testing import assert_array_equal
 
-from enfilade._replay.schema import COLUMNS
+from enfilade._replay.schema import SCHEMAS
 
 
 def about(arrays):
@@ -24,6 +24,6 @@ def assert_has_every_array(replay, stored, again, attributes):
 
 
 def assert_has_the_schema(stored):
-    """The schema names exactly the arrays that the release wrote."""
-    columns = COLUMNS[about(stored)["header"]["kind"]]
+    """The schema names exactly the arrays that were written."""
+    columns = SCHEMAS[about(stored)["header"]["kind"], about(stored)["version"]]
     assert set(stored) == {"about", "events", *columns}

@@ -1,6 +1,7 @@
 """What a game may do to a fight while it runs, whether the physics is ours or its own."""
 
 import warnings
+from collections.abc import Mapping
 from dataclasses import replace
 from math import inf
 from typing import cast
@@ -19,17 +20,24 @@ from enfilade._battle.platoon import (
     read_route,
     warn_of_outside,
 )
+from enfilade._battle.recording import recorded_fields
+from enfilade._replay.explanation import COVER_SECONDS, Explanation, explain, latest_notes
+from enfilade._replay.schema import CONTACTS
 from enfilade._results import Ints
-from enfilade._settings import read_number
+from enfilade._settings import read_number, read_whole
 from enfilade._simulation import Fight
 from enfilade._tactics.formations import read_formation
 from enfilade._world.world import World, native
+
+NO_TANKS = np.empty(0, np.int64)
+_LONGEST_COVER = 60  # Seconds. An older search for cover is not looked for.
 
 
 class TankFight(Fight, TakesPlatoons):
     """What a `Brain` and a `BattleSimulation` share. A change that is refused changes nothing."""
 
     _roster, _minds = "roster", "crews"
+    _added_at: Mapping[int, float] = {}  # Of the tanks that were added as it ran.
 
     def _read_tanks(self, tanks: ArrayLike) -> NDArray[np.int32]:
         given, count = np.asarray(tanks), len(self._state.setup.names)
@@ -42,10 +50,14 @@ class TankFight(Fight, TakesPlatoons):
             )
         return given.astype(np.int32).ravel()
 
+    def _note_change(self, newcomers: Ints = NO_TANKS) -> None:
+        """After the world, the tanks or their orders have changed."""
+
     def _set_terrain(self, world: World, radii: tuple[float, ...]) -> None:
         setup = replace(self._state.setup, world=world, path_radii=radii)
         _core.set_terrain(self._state.native, setup.terrain())
         self._state.setup = setup
+        self._note_change()
 
     @property
     def _given_world(self) -> World:
@@ -94,6 +106,8 @@ class TankFight(Fight, TakesPlatoons):
         names = dict(enumerate(state.setup.names))
         names |= {tank: f"{platoon.team} {tank}" for tank in tanks.tolist()}
         state.setup = replace(state.setup, teams=teams, names=tuple(names.values()))
+        self._added_at = {**self._added_at, **dict.fromkeys(tanks.tolist(), self.time)}
+        self._note_change(tanks)
         return tanks
 
     def remove(self, tanks: ArrayLike) -> None:
@@ -137,6 +151,7 @@ class TankFight(Fight, TakesPlatoons):
         kind = -1 if formation is None else read_formation(str(formation).strip().lower())[0]
         warn_of_outside(*route, self._given_world, stacklevel=3)
         _core.give_orders(self._state.native, chosen.tobytes(), plan_orders(kind, *route))
+        self._note_change()
 
     def report_noise(self, position: ArrayLike, radius: float, *, team: str | None = None) -> None:
         """Make a noise, such as an alarm or a thrown stone. Crews within the radius go to look.
@@ -156,6 +171,33 @@ class TankFight(Fight, TakesPlatoons):
         radius = read_number(radius, "radius", 0, inf, "0 or more")
         maker = -1 if team is None else teams.index(team)
         _core.report_noise(self._state.native, point, radius, maker)
+
+    def explain(self, tank: int) -> Explanation:
+        """What a crew knows and intends now, for a debug overlay.
+
+        Scoring every spot of a search for cover takes time, so searches are kept only from the
+        first call on, or while recording. They go with the events that `forget_events` drops.
+        """
+        state, last = self._state, len(self._state.setup.names) - 1
+        tank = read_whole(tank, "tank", 0, last, f"an index from 0 to {last}")
+        _core.log_notes(state.native)
+        fields = recorded_fields(state) | {"units.position": f"{self._bodies}.position"}
+        [[platoon, _]] = np.argwhere(state["platoons.members"] == tank)
+        rows = slice(CONTACTS * platoon, CONTACTS * (platoon + 1))
+        waypoint, count = state["navigators.waypoint"][tank], state["navigators.count"][tank]
+        path = state["navigators.path"][tank].reshape(-1, 2)
+        behavior = str(self.behavior[tank])
+        span = _LONGEST_COVER if behavior == "cover" else COVER_SECONDS + 1
+        events = state.raw_events(max(self.time - span, self._added_at.get(tank, -inf)))
+        search = latest_notes(events, state.layout.event_kinds.index("note:cover"), tank)
+        return explain(
+            behavior,
+            lambda name: state[fields[f"units.{name}"]][tank],
+            lambda name: state[f"contacts.{name}"][rows],
+            path[waypoint:count] if waypoint >= 0 else path[:0],
+            search,
+            self.time - search["time"].max(initial=-inf),
+        )
 
     def events_since(self, time: float) -> NDArray[np.void]:
         """The rows of `events` that are later than this time. It costs only what it returns.

@@ -12,6 +12,7 @@ from enfilade._battle.brain import Brain
 from enfilade._battle.platoon import MAX_TANKS, Platoon, TakesPlatoons, check_team, path_radii
 from enfilade._battle.simulation import BattleSimulation, marked_changeable
 from enfilade._files import PathLike, convert, read_json, replacing
+from enfilade._replay.replay import Replay
 from enfilade._results import Ints
 from enfilade._simulation import TICKS_PER_SECOND, TIME_LIMIT, Scenario, read_seed, tick_limit
 from enfilade._state import Setup, State
@@ -214,6 +215,18 @@ class Battle(Scenario[BattleSimulation], TakesPlatoons):
     def _unstarted(self) -> State:
         ready = self._ready = self._ready or self._set_up("battle")
         return ready.copy()
+
+    def start(self, seed: int = 0, *, record: bool = False) -> BattleSimulation:
+        """A simulation at tick 0, to step. With `record`, its `replay` gives all of it so far."""
+        simulation = super().start(seed)
+        if record:
+            simulation._start_recording(read_seed(seed))
+        return simulation
+
+    def run(self, seed: int = 0) -> Replay:
+        """Fight to the end, recording every tick. One seed always gives the same fight."""
+        simulation = self.start(seed)
+        return simulation._start_recording(read_seed(seed)).run(simulation._state)
 
     def brain(self, seed: int = 0) -> Brain:
         """Its crews alone, to drive the tanks of your own game. The time limit plays no part."""

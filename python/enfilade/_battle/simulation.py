@@ -1,17 +1,19 @@
 """A tank battle in progress."""
 
+import warnings
 from dataclasses import fields
+from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from enfilade import _core
-from enfilade._battle.changes import TankFight
-from enfilade._battle.recording import as_stored
+from enfilade._battle.changes import NO_TANKS, TankFight
+from enfilade._battle.recording import BattleRecorder
 from enfilade._battle.records import Controls, Units
+from enfilade._replay.replay import Replay
 from enfilade._results import Bools, Floats, Ints
 from enfilade._simulation import Simulation, read_ticks
-from enfilade._state import Arrays
 from enfilade._world.shapes import Blocks
 from enfilade._world.world import World, native
 
@@ -51,6 +53,7 @@ class BattleSimulation(TankFight, Simulation):
 
     # The given world and its demolished obstacles, with the world that follows from them.
     _worn: tuple[World, bytes, World] | None = None
+    _recording: BattleRecorder | Replay | None = None  # A replay once there is no more room.
 
     def step(self, controls: Controls | None = None, *, ticks: int = 1) -> None:
         """Advance by some ticks of 1/30 s. Tanks that `controls` leaves out drive themselves."""
@@ -69,7 +72,9 @@ class BattleSimulation(TankFight, Simulation):
             )
         else:
             raise TypeError(f"controls must be Controls or None, not {controls!r:.80}")
-        _core.advance(battle, ticks, False)
+        if isinstance(self._recording, BattleRecorder):
+            ticks = self._record_ticks(self._recording, ticks)
+        _core.advance(battle, ticks, None)
 
     def set_state(
         self,
@@ -118,8 +123,50 @@ class BattleSimulation(TankFight, Simulation):
             self._worn = given, down.tobytes(), given.with_blocks(down, Blocks.NONE)
         return self._worn[2]
 
-    def _as_stored(self, recorded: Arrays) -> Arrays:
-        return as_stored(recorded)
+    def _start_recording(self, seed: int) -> BattleRecorder:
+        self._recording = BattleRecorder(seed)
+        self._note_change(np.arange(len(self.names)))
+        return self._recording
+
+    def _note_change(self, newcomers: Ints = NO_TANKS) -> None:
+        if isinstance(self._recording, BattleRecorder):
+            self._recording.note_change(self.world, newcomers)
+
+    def _record_ticks(self, recorder: BattleRecorder, ticks: int) -> int:
+        """Returns how many of them it had no room for."""
+        left = recorder.advance(self._state, ticks) if ticks and not self.done else 0
+        if left:
+            self._recording = recorder.replay(self._state)
+            warnings.warn(
+                f"the recording has reached its limit of 1 GiB, so it ends at {self.time:.1f} s",
+                stacklevel=3,
+            )
+        return left
+
+    def replay(self) -> Replay:
+        """The fight so far, if it was started with ``record=True``. It can go on afterward.
+
+        A change that you make between two steps shows from the next tick. A recording that reaches
+        1 GiB ends there, with a warning.
+        """
+        if self._recording is None:
+            raise ValueError("this fight was not recorded; begin it with start(record=True)")
+        if isinstance(self._recording, Replay):
+            return self._recording
+        return self._recording.replay(self._state)
+
+    def forget_events(self, before: float) -> None:
+        """Drop the events that are earlier than this time. A recording still has them."""
+        if isinstance(self._recording, BattleRecorder):
+            self._recording.keep_events(self._state)
+        super().forget_events(before)
+
+    def copy(self) -> Self:
+        """An independent one in the same state, with its own recording."""
+        twin = super().copy()
+        if isinstance(self._recording, BattleRecorder):
+            twin._recording = self._recording.copy()
+        return twin
 
     @property
     def units(self) -> Units:

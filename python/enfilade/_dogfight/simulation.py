@@ -94,7 +94,7 @@ class DogfightSimulation(Simulation):
             values = _control_values(controls, len(self.names))
         if not self.done:
             self._state.write_controls(values)
-        _core.advance(self._state.native, read_ticks(ticks), False)
+        _core.advance(self._state.native, read_ticks(ticks), None)
 
     def engage(self, target: int | None) -> None:
         """Lock the player's chase assist on to a ship, or release it with None.

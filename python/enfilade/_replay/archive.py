@@ -11,12 +11,21 @@ import numpy as np
 from numpy.typing import NDArray
 
 from enfilade._files import PathLike, replacing
-from enfilade._replay.schema import COLUMNS, EVENT, LARGEST, OUTCOMES
+from enfilade._replay.ground import Ground
+from enfilade._replay.schema import (
+    COLUMNS,
+    CONTACTS,
+    EVENT,
+    LARGEST,
+    OUTCOMES,
+    SCHEMAS,
+    VERSIONS,
+    Column,
+)
 from enfilade._state import Arrays
-from enfilade._world.record import WorldRecord
+from enfilade._world.record import Obstacle, WorldRecord
 from enfilade._world.world import World
 
-VERSION = 1
 MAX_BYTES = 4 * 2**30  # Once decompressed.
 
 # What zipfile and NumPy raise on a damaged archive.
@@ -57,17 +66,21 @@ class _Version(msgspec.Struct):
     version: int
 
 
-class _Stored(_Version, forbid_unknown_fields=True):
+class _Stored(_Version, forbid_unknown_fields=True, omit_defaults=True):
     header: Header
     world: WorldRecord | None
+    later_obstacles: list[Obstacle] = []
 
 
-Contents = tuple[Header, World | None, Arrays, NDArray[np.void]]
+Contents = tuple[Header, Ground | None, Arrays, NDArray[np.void]]
 
 
 def write_replay(path: PathLike, contents: Contents) -> None:
-    header, world, arrays, events = contents
-    stored = _Stored("enfilade.replay", VERSION, header, WorldRecord.of(world) if world else None)
+    header, ground, arrays, events = contents
+    stored = _Stored("enfilade.replay", VERSIONS[header.kind], header, None)
+    if ground is not None:
+        stored.world = WorldRecord.of(ground.first)
+        stored.later_obstacles = WorldRecord.of(World(ground.later)).obstacles
     members: dict[str, Any] = {"about": np.frombuffer(msgspec.json.encode(stored), np.uint8)}
     members |= arrays | {"events": events}
     if sum(array.nbytes for array in members.values()) > MAX_BYTES:
@@ -89,7 +102,7 @@ def _check_numbers(name: str, numbers: NDArray[Any], low: float, high: float, na
 def _check_header(header: Header) -> None:
     if header.winner not in ("", *header.teams):
         raise ValueError(f"its winner, {header.winner!r:.80}, is not one of its teams")
-    if header.outcome not in OUTCOMES:
+    if header.outcome not in OUTCOMES and (header.outcome or header.kind != "battle"):
         raise ValueError(f"its outcome, {header.outcome!r:.80}, is none of {', '.join(OUTCOMES)}")
     if not (0 <= header.seed < 2**64 and 0 <= header.state_hash < 2**64):
         raise ValueError("its seed and its state_hash must be from 0 to 2**64 - 1")
@@ -107,12 +120,53 @@ def _check_kills(header: Header, events: NDArray[np.void]) -> None:
         raise ValueError("a tank is destroyed by one that had not fired")
 
 
-def _check(header: Header, arrays: Arrays, events: NDArray[np.void]) -> None:
+def _check_history(header: Header, ground: Ground, arrays: Arrays) -> None:
+    """The tables that say how a battle changed must fit each other."""
+    frames, contacts = arrays["contacts.tank"].shape
+    for table in ("tanks", "orders", "changes", "bounds"):
+        _check_codes(f"{table}.tick", arrays[f"{table}.tick"], 0, frames)
+        if (np.diff(arrays[f"{table}.tick"]) < 0).any():
+            raise ValueError(f"its {table} are out of order")
+    if np.isnan(arrays["units.position"][arrays["units.alive"]]).any():
+        raise ValueError("units.position has a value outside its range: NaN for a living tank")
+    if len(np.unique(arrays["tanks.unit"])) != len(header.names):
+        raise ValueError("one of its units has no tank")
+    for table in ("platoons", "orders"):
+        ends = arrays[f"{table}.route_first"] + arrays[f"{table}.route_count"]
+        _check_codes(f"{table}.route_count", ends, 0, len(arrays["route.point"]) + 1)
+    _check_codes("platoons.team", arrays["platoons.team"], 0, len(header.teams))
+    _check_codes("platoons.row", arrays["platoons.row"], 0, contacts // CONTACTS)
+    _check_codes("changes.obstacle", arrays["changes.obstacle"], 0, len(ground))
+    for box in arrays["bounds.box"]:
+        World(bounds=None if np.isnan(box).all() else box)
+
+
+def _migrate_battle(arrays: Arrays) -> Arrays:
+    """From version 1, in which nothing changed and a platoon's tanks were all alike."""
+    platoon = arrays["units.platoon"]
+    added = {
+        "contacts.is_rough": np.zeros(arrays["contacts.tank"].shape, bool),
+        "platoons.team": arrays["units.team"][arrays["platoons.first"]],
+        "platoons.row": np.arange(len(arrays["platoons.first"]), dtype=np.int32),
+        "tanks.unit": np.arange(len(platoon), dtype=np.int32),
+        "tanks.platoon": platoon,
+    }
+    for name, column in COLUMNS["battle"].items():
+        if name not in arrays and name not in added:
+            shared = arrays.get(name.replace("tanks", "platoons"))
+            rows = len(platoon) if name.startswith("tanks.") else 0
+            blank = np.zeros((rows, *column.shape), column.dtype)
+            added[name] = blank if shared is None else shared[platoon]
+    return arrays | added
+
+
+def _check(
+    header: Header, fields: dict[str, Column], arrays: Arrays, events: NDArray[np.void]
+) -> None:
     frames = len(arrays["units.position"])
     if frames == 0 or events.dtype != EVENT or events.ndim != 1:
         raise ValueError("it has no frames, or its events are not a table of events")
     rows = {"match": 1, "units": len(header.names)}
-    fields = COLUMNS[header.kind]
     for name, field in fields.items():
         array = arrays[name]
         time = (frames,) * field.by_tick
@@ -149,15 +203,25 @@ def _read_archive(archive: zipfile.ZipFile) -> Contents:
 
     about = read("about").tobytes()
     version = msgspec.json.decode(about, type=_Version).version
-    if version != VERSION:
-        raise ValueError(f"it has format version {version}, and this enfilade reads {VERSION}")
+    if not 1 <= version <= (latest := max(VERSIONS.values())):
+        raise ValueError(f"it has format version {version}, and this enfilade reads 1 to {latest}")
     stored = msgspec.json.decode(about, type=_Stored)
-    if (stored.world is None) != (stored.header.kind == "dogfight"):
+    header = stored.header
+    if (stored.world is None) != (header.kind == "dogfight"):
         raise ValueError("a battle has a world, and a dogfight has none")
-    arrays = {name: read(name) for name in COLUMNS[stored.header.kind]}
+    if (header.kind, version) not in SCHEMAS:
+        raise ValueError(f"it has format version {version}, which no {header.kind} has")
+    fields = SCHEMAS[header.kind, version]
+    arrays = {name: read(name) for name in fields}
     events = read("events")
-    _check(stored.header, arrays, events)
-    return stored.header, stored.world.to_world() if stored.world else None, arrays, events
+    _check(header, fields, arrays, events)
+    if stored.world is None:
+        return header, None, arrays, events
+    later = WorldRecord(obstacles=stored.later_obstacles).to_world().obstacles
+    ground = Ground(stored.world.to_world(), later)
+    arrays = _migrate_battle(arrays) if version == 1 else arrays
+    _check_history(header, ground, arrays)
+    return header, ground, arrays, events
 
 
 def read_replay(path: PathLike) -> Contents:

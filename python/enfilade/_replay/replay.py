@@ -9,23 +9,28 @@ from numpy.typing import NDArray
 from enfilade._events import event_table
 from enfilade._files import PathLike, replacing
 from enfilade._replay.archive import Header, read_replay, write_replay
+from enfilade._replay.explanation import Explanation, explain, latest_notes
+from enfilade._replay.ground import Ground
+from enfilade._replay.schema import CONTACTS
+from enfilade._replay.tenants import tenants
 from enfilade._results import Bools, Floats
+from enfilade._settings import read_number, read_whole
 from enfilade._state import Arrays
 from enfilade._world.world import World
 
 
 class Replay:
-    """A finished battle or dogfight, from ``run`` or `Replay.load`.
+    """A battle or a dogfight, from ``run``, `BattleSimulation.replay` or `Replay.load`.
 
     Arrays by tick have a first axis of t frames, from the start to the end, and a second of n
     units. They are read-only. As the last value of a notebook's cell, a replay shows its player.
     """
 
     def __init__(
-        self, header: Header, world: World | None, arrays: Arrays, raw_events: NDArray[np.void]
+        self, header: Header, ground: Ground | None, arrays: Arrays, raw_events: NDArray[np.void]
     ) -> None:
         self._header = header
-        self._world = world
+        self._ground = ground
         self._arrays = arrays
         self._raw_events = raw_events
         for array in arrays.values():
@@ -33,7 +38,7 @@ class Replay:
 
     def save(self, path: PathLike) -> None:
         """Write a versioned ``.npz``, without pickle. A failed save leaves the old file whole."""
-        write_replay(path, (self._header, self._world, self._arrays, self._raw_events))
+        write_replay(path, (self._header, self._ground, self._arrays, self._raw_events))
 
     @classmethod
     def load(cls, path: PathLike) -> Self:
@@ -77,13 +82,41 @@ class Replay:
         with replacing(path) as file:
             write_gif(self, file, start, end, speed, width)
 
+    def explain(self, tank: int, time: float) -> Explanation:
+        """In a battle, what a crew knew and intended in the frame nearest to a time."""
+        header, arrays, last = self._header, self._arrays, len(self.names) - 1
+        if self._ground is None:
+            raise ValueError("this is the replay of a dogfight; only tanks are explained")
+        tank = read_whole(tank, "tank", 0, last, f"an index from 0 to {last}")
+        time = read_number(time, "time", 0, self.duration, f"from 0 to {self.duration:g} seconds")
+        tick = round(time * header.ticks_per_second)
+        holder = tenants(arrays, tick, tank)
+        first = CONTACTS * arrays["platoons.row"][arrays["tanks.platoon"][holder]]
+        since = int(arrays["tanks.tick"][holder])
+        span = np.searchsorted(self._raw_events["tick"], [since, tick + 1])
+        kinds = {name: number for number, name in enumerate(header.event_kinds)}
+        path, search = (
+            latest_notes(self._raw_events[slice(*span)], kinds.get(f"note:{name}", -1), tank)
+            for name in ("path", "cover")
+        )
+        path = path[np.flatnonzero(path["value"] == 0).max(initial=0) :]  # It may plan twice.
+        waypoint = arrays["units.waypoint"][tick, tank]
+        return explain(
+            header.behaviors[arrays["units.behavior"][tick, tank]],
+            lambda name: arrays[f"units.{name}"][tick, tank],
+            lambda name: arrays[f"contacts.{name}"][tick, first : first + CONTACTS],
+            np.stack([path["x"], path["y"]], axis=-1)[waypoint if waypoint >= 0 else len(path) :],
+            search,
+            (tick - search["tick"].max(initial=0)) / header.ticks_per_second,
+        )
+
     def _repr_html_(self) -> str:
         from enfilade._replay.player.page import notebook_output
 
         return notebook_output(self)
 
     def __repr__(self) -> str:
-        ending = f"victory for {self.winner}" if self.winner else self.outcome
+        ending = f"victory for {self.winner}" if self.winner else self.outcome or "unfinished"
         return f"<Replay of a {self._header.kind}: {ending} after {self.duration:.1f} s>"
 
     def _by_tick(self, name: str) -> NDArray[Any]:
@@ -93,8 +126,8 @@ class Replay:
 
     @property
     def world(self) -> World | None:
-        """The ground of a battle; None for a dogfight."""
-        return self._world
+        """The ground of a battle as it began; None for a dogfight."""
+        return None if self._ground is None else self._ground.first
 
     @property
     def seed(self) -> int:
@@ -108,7 +141,7 @@ class Replay:
 
     @property
     def outcome(self) -> str:
-        """One of "victory", "draw", "timeout" and "arrived"."""
+        """One of "victory", "draw", "timeout" and "arrived", or "" if it was not over."""
         return self._header.outcome
 
     @property
@@ -128,7 +161,7 @@ class Replay:
 
     @property
     def team(self) -> NDArray[np.str_]:
-        """Each unit's team, shape (n,)."""
+        """Each unit's team, shape (n,). For an index that was used again, it is the last tank's."""
         return np.array((*self._header.teams, ""))[self._arrays["units.team"]]
 
     @cached_property
@@ -149,7 +182,7 @@ class Replay:
 
     @property
     def position(self) -> Floats:
-        """Shape (t, n, 2) in a battle and (t, n, 3) in a dogfight."""
+        """Shape (t, n, 2) in a battle, with NaN for an absent tank, and (t, n, 3) in a dogfight."""
         return self._by_tick("position")
 
     @property

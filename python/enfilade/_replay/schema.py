@@ -1,6 +1,6 @@
-"""The arrays of a replay file, version 1. Stored files depend on this, so it never changes.
+"""The arrays of a replay file, by version. Stored files depend on these, so they never change.
 
-It is written out in full, and not derived from the simulators' tables, so that those can change.
+They are written out in full, and not derived from the simulators' tables, so that those can change.
 """
 
 from typing import NamedTuple
@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 LARGEST = 1e30
+CONTACTS = 16  # The rows of "contacts" for each platoon.
 OUTCOMES = ("victory", "draw", "timeout", "arrived")
 EVENT = np.dtype(
     [(name, np.int32) for name in ("tick", "kind", "unit", "other")]
@@ -63,7 +64,7 @@ _MATCH = _fixed(
     {"tick_seconds": _real(1e-3, 1), "tick_limit": _whole(1, 1e8), "team_count": _whole(0, 2**20)},
 )
 
-_BATTLE = {
+_BATTLE_1 = {
     **_fixed("units", {"team": _whole(0, 4096), "platoon": _row_of("platoons")}),
     **_by_tick(
         "units",
@@ -189,4 +190,41 @@ _DOGFIGHT = {
     ),
 }
 
-COLUMNS = {"battle": _MATCH | _BATTLE, "dogfight": _MATCH | _DOGFIGHT}
+# Version 2 is for battles that change. "platoons" and "tanks" have a row for each that ever took
+# part, as it began, and "units" one for each index that a tank may hold.
+_BATTLE_2 = {
+    **_BATTLE_1,
+    **_by_tick("units", {"position": _real(-4e9, 4e9, 2, nan=True)}),
+    **_by_tick("contacts", {"is_rough": _FLAG}),
+    **_fixed("platoons", {"first": _row_of("tanks"), "team": _whole(0, 4096), "row": _whole(0)}),
+    **_fixed(
+        "tanks", {"tick": _whole(0), "unit": _row_of("units"), "platoon": _row_of("platoons")}
+    ),
+    **{
+        name.replace("platoons", "tanks"): column
+        for name, column in _BATTLE_1.items()
+        if name.startswith(("platoons.tank.", "platoons.skill."))
+    },
+    **_fixed("tanks.tank", {"engine_guard_angle": _ANGLE, "engine_shield_gap": _AMOUNT}),
+    **_fixed("tanks.skill", {"dodge adapt peek": _FLAG, "retreat_health": _SHARE}),
+    **_fixed(
+        "orders",
+        {
+            "tick": _whole(0),
+            "platoon": _row_of("platoons"),
+            "formation": _whole(0, 2),
+            "route_first route_count": _whole(0, 1e8),
+            "patrols": _FLAG,
+        },
+    ),
+    **_fixed("changes", {"tick obstacle": _whole(0), "blocks": _whole(-1, 7)}),
+    **_fixed("bounds", {"tick": _whole(0), "box": _real(-1e9, 1e9, 4, nan=True)}),
+}
+
+SCHEMAS = {
+    ("battle", 1): _MATCH | _BATTLE_1,
+    ("battle", 2): _MATCH | _BATTLE_2,
+    ("dogfight", 1): _MATCH | _DOGFIGHT,
+}
+VERSIONS = {"battle": 2, "dogfight": 1}  # What is written today.
+COLUMNS = {kind: SCHEMAS[kind, version] for kind, version in VERSIONS.items()}

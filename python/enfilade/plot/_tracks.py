@@ -6,39 +6,54 @@ from matplotlib.collections import LineCollection
 
 from enfilade._palette import team_colors
 from enfilade._replay.replay import Replay
+from enfilade._replay.tenants import spans, tank_sizes, tank_teams
 from enfilade.plot._style import INK, Z_LINES, Z_MARKS, plain
 from enfilade.plot._units import units
 from enfilade.plot._world import world
 
 
-def battle_tracks(replay: Replay, *, ax: Axes | None = None) -> Axes:
-    """Draws where each tank began, drove and ended, and the shot that killed it."""
-    if replay.world is None:
-        raise ValueError("this is the replay of a dogfight; draw it with dogfight_tracks")
-    ax = world(replay.world, ax=ax)
-    platoon = replay._arrays["units.platoon"]
-    sizes = np.stack([replay._arrays[f"platoons.tank.{side}"] for side in ("length", "width")], -1)
-    end, survives = replay.position[-1], replay.alive[-1]
-    teams = replay._header.teams
-    for team, color in zip(teams, team_colors(teams), strict=True):
-        members = replay.team == team
-        label = plain(f"{team}: {survives[members].sum()} of {members.sum()} left")
-        lines = list(replay.position[:, members].swapaxes(0, 1))
-        ax.add_collection(
-            LineCollection(lines, colors=color, linewidths=1.2, label=label, zorder=Z_LINES)
+def _draw_team(replay: Replay, ax: Axes, name: str, color: str, tanks: list[list[int]]) -> None:
+    """Each tank is its row of the table of tanks, its unit, and its first and last tick."""
+    rows, own, first, last = np.array(tanks, int).reshape(-1, 4).T
+    end, was_alive = replay.position[last, own], replay.alive[last, own]
+    survives = was_alive & (last == len(replay.position) - 1)
+    label = plain(f"{name}: {survives.sum()} of {len(rows)} left")
+    lines = [replay.position[start : stop + 1, unit] for _, unit, start, stop in tanks]
+    ax.add_collection(
+        LineCollection(lines, colors=color, linewidths=1.2, label=label, zorder=Z_LINES)
+    )
+    ax.plot(*replay.position[first, own].T, "o", color=color, mfc="white", ms=4, zorder=Z_MARKS)
+    ax.plot(*end[~was_alive].T, "X", color=color, mec=INK, ms=9, zorder=Z_MARKS)
+    sizes = tank_sizes(replay._arrays)[rows]
+    for size in np.unique(sizes[survives], axis=0):
+        shown = survives & (sizes == size).all(axis=1)
+        units(
+            end[shown],
+            replay.heading[-1, own[shown]],
+            turret_heading=replay.turret_heading[-1, own[shown]],
+            size=tuple(size),
+            color=color,
+            ax=ax,
         )
-        ax.plot(*replay.position[0, members].T, "o", color=color, mfc="white", ms=4, zorder=Z_MARKS)
-        ax.plot(*end[members & ~survives].T, "X", color=color, mec=INK, ms=9, zorder=Z_MARKS)
-        for own in np.unique(platoon[members & survives]):
-            shown = survives & (platoon == own)
-            units(
-                end[shown],
-                replay.heading[-1, shown],
-                turret_heading=replay.turret_heading[-1, shown],
-                size=tuple(sizes[own]),
-                color=color,
-                ax=ax,
-            )
+
+
+def battle_tracks(replay: Replay, *, ax: Axes | None = None) -> Axes:
+    """Draws where each tank began, drove and ended, and the shot that killed it.
+
+    The world is drawn as it was at the end.
+    """
+    arrays, ground, teams = replay._arrays, replay._ground, replay._header.teams
+    if ground is None:
+        raise ValueError("this is the replay of a dogfight; draw it with dogfight_tracks")
+    ax = world(ground.world_at(arrays, len(replay.position) - 1), ax=ax)
+    by_team: list[list[list[int]]] = [[] for _ in teams]
+    for row, (team, (unit, ticks)) in enumerate(
+        zip(tank_teams(arrays), spans(arrays), strict=True)
+    ):
+        if len(ticks):
+            by_team[team].append([row, unit, ticks[0], ticks[-1]])
+    for name, color, tanks in zip(teams, team_colors(teams), by_team, strict=True):
+        _draw_team(replay, ax, name, color, tanks)
     kills = replay.events[replay.events["kind"] == "destroyed"]
     if len(kills):
         fired = replay.events[replay.events["kind"] == "fired"]
@@ -46,7 +61,7 @@ def battle_tracks(replay: Replay, *, ax: Axes | None = None) -> Axes:
             fired[(fired["unit"] == k["other"]) & (fired["tick"] <= k["tick"])] for k in kills
         )
         shots = [
-            [own[-1][["x", "y"]].item(), end[k["unit"]]]
+            [own[-1][["x", "y"]].item(), k[["x", "y"]].item()]
             for own, k in zip(before, kills, strict=True)
         ]
         ax.add_collection(

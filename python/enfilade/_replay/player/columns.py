@@ -2,17 +2,19 @@
 
 import base64
 import zlib
+from itertools import repeat
 from math import ceil, prod
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from enfilade._replay.ground import GONE, Ground
 from enfilade._replay.replay import Replay
 from enfilade._replay.schema import COLUMNS
-from enfilade._results import Floats
+from enfilade._replay.tenants import spans, tank_teams, tenants
+from enfilade._results import Floats, Ints
 from enfilade._state import Arrays
-from enfilade._world.world import World
 
 MAX_NUMBERS = 8_000_000  # Past this, the page keeps only every second tick, or third, and so on.
 MAX_EVENTS = 200_000
@@ -24,12 +26,15 @@ _MANY_OBSTACLES = 2000
 # What the player reads of each table.
 _FIELDS = {
     "battle": {
-        "units": "team platoon alive health position heading turret_heading behavior goal target "
-        "aim sees hears escape_heading escape_gap waypoint",
-        "platoons": "tank.length tank.width tank.fov tank.sight_range tank.hull_fov "
-        "tank.hull_range tank.hearing_range tank.shell_speed doctrine.threat_range "
-        "doctrine.crossfire_span route_first route_count patrols first",
-        "contacts": "tank position",
+        "units": "alive health position heading turret_heading behavior goal target aim sees hears "
+        "escape_heading escape_gap waypoint",
+        "tanks": "platoon tank.length tank.width tank.health tank.fov tank.sight_range "
+        "tank.hull_fov tank.hull_range tank.hearing_range tank.shell_speed",
+        "platoons": "doctrine.threat_range doctrine.crossfire_span route_first route_count patrols "
+        "first count row",
+        "orders": "tick platoon route_first route_count patrols",
+        "changes": "tick obstacle blocks",
+        "contacts": "tank position is_rough",
         "shells": "position",
         "route": "point",
     },
@@ -61,12 +66,13 @@ def _packed(array: NDArray[Any], step: float) -> dict[str, object]:
     return {"shape": array.shape, "step": step, "data": data}
 
 
-def _outlines(world: World) -> Arrays:
+def _outlines(ground: Ground) -> Arrays:
     """Every ring's points, and for each ring its size, its flags and whether it is a hole."""
-    arc_segments = 12 if len(world) > _MANY_OBSTACLES else 32
+    arc_segments = 12 if len(ground) > _MANY_OBSTACLES else 32
     points, rings = [np.empty((0, 2))], []
-    for shapes in world.obstacles:
-        for blocks, own in zip(shapes.blocks.tolist(), shapes.outlines(arc_segments), strict=True):
+    for group, shapes in enumerate(ground.obstacles):
+        flags = shapes.blocks.tolist() if group < len(ground.first.obstacles) else repeat(GONE)
+        for blocks, own in zip(flags, shapes.outlines(arc_segments), strict=False):
             points += own
             rings += [(len(ring), blocks, index > 0) for index, ring in enumerate(own)]
     return {"outlines.point": np.concatenate(points), "outlines.ring": np.array(rings, np.int32)}
@@ -83,11 +89,53 @@ def _fewer_events(replay: Replay) -> tuple[NDArray[np.void], list[str]]:
 
 def extent(replay: Replay) -> Floats:
     """The lowest and the highest corner of where the units went."""
-    low, high = replay.position.min(axis=0), replay.position.max(axis=0)
-    took_part = replay.alive[0]
+    low, high = np.fmin.reduce(replay.position), np.fmax.reduce(replay.position)
+    took_part = replay.alive.any(axis=0) & ~np.isnan(low).any(axis=1)
     if not took_part.any():
         return np.zeros((2, low.shape[-1]))
     return np.array([low[took_part].min(axis=0), high[took_part].max(axis=0)])
+
+
+def unit_names(replay: Replay) -> list[str]:
+    """The page has a unit for each tank that took part, even if they shared an index."""
+    header, arrays = replay._header, replay._arrays
+    if replay.world is None:
+        return list(header.names)
+    return [
+        header.names[unit] if team == arrays["units.team"][unit] else f"{header.teams[team]} {unit}"
+        for unit, team in zip(arrays["tanks.unit"], tank_teams(arrays), strict=True)
+    ]
+
+
+def _cast(replay: Replay, ticks: Ints, arrays: Arrays) -> Arrays:
+    """For each of the page's units: its row of the recorded arrays, and the tick when it came."""
+    stored, rows = replay._arrays, np.arange(len(replay.names))
+    if replay.world is None:
+        return {"units.row": rows, "units.since": np.where(replay.alive[0], 0, -1)}
+    by_tick = {name: arrays[name] for name in ("units.target", "contacts.tank")}
+    by_tick["units.tenant"] = rows
+    return {
+        "units.row": stored["tanks.unit"],
+        "units.since": np.array([own[0] if len(own) else -1 for _, own in spans(stored)]),
+        "units.team": tank_teams(stored),
+        **{name: tenants(stored, ticks[:, None], units) for name, units in by_tick.items()},
+        **{
+            name: tenants(stored, arrays["events.tick"], arrays[name])
+            for name in ("events.unit", "events.other")
+        },
+    }
+
+
+def _bounds(replay: Replay, origin: Floats) -> list[dict[str, object]]:
+    """From each tick at which they changed."""
+    if replay.world is None:
+        return []
+    ticks = [0, *replay._arrays["bounds.tick"].tolist()]
+    boxes = np.vstack([replay.world.bounds or (np.nan,) * 4, replay._arrays["bounds.box"]])
+    return [
+        {"tick": tick, "corners": None if np.isnan(box).any() else (box - origin).tolist()}
+        for tick, box in zip(ticks, boxes.reshape(-1, 2, 2), strict=True)
+    ]
 
 
 def pack(replay: Replay) -> dict[str, object]:
@@ -108,9 +156,10 @@ def pack(replay: Replay) -> dict[str, object]:
         f"events.{name}": events[name] for name in ("tick", "kind", "unit", "other", "value")
     }
     arrays["events.position"] = np.stack([events[axis] for axis in "xyz"[: len(origin)]], axis=-1)
-    arrays |= _outlines(world) if world else {}
+    arrays |= _cast(replay, ticks, arrays)
+    arrays |= {} if replay._ground is None else _outlines(replay._ground)
 
-    sizes = arrays["platoons.tank.length" if world else "units.radius"]
+    sizes = arrays["tanks.tank.length" if world else "units.radius"]
     place_step = (float(sizes.min()) if sizes.size else 0) / STEPS_IN_A_UNIT
     columns = {}
     for name, array in arrays.items():
@@ -118,13 +167,12 @@ def pack(replay: Replay) -> dict[str, object]:
             columns[name] = _packed(array - origin, place_step)
         else:
             columns[name] = _packed(array, FINE_STEP if name in recorded else 0)
-    bounds = world and world.bounds and (np.reshape(world.bounds, (2, 2)) - origin).tolist()
     return {
         "columns": columns,
         "lastTick": last_tick,
         "stride": stride,
         "droppedEvents": dropped,
         "extent": (corners - origin).tolist(),
-        "bounds": bounds,
+        "bounds": _bounds(replay, origin),
         "yDown": bool(world and world.y_down),
     }

@@ -19,6 +19,7 @@ from enfilade._palette import GROUND, INK, TEAM_COLORS, team_colors
 from enfilade._replay.player.columns import extent
 from enfilade._replay.player.words import ending
 from enfilade._replay.replay import Replay
+from enfilade._replay.tenants import tank_sizes, tank_teams, tenants
 from enfilade._results import Floats
 
 FRAMES_PER_SECOND = 20  # A GIF counts in hundredths of a second.
@@ -29,6 +30,7 @@ MAX_PIXELS = 10**9  # Pillow holds every frame, at a byte a pixel, until the fil
 _INCHES = 6.4  # Lines and letters keep their proportions at any width.
 _CAPTION = 0.3
 _TRAIL_SECONDS = 4
+_TRAIL_STEP = 3  # Ticks.
 _WRECK = "#b8b3a7"
 
 # Adds to the axes whatever moves, as it is at a tick.
@@ -38,47 +40,72 @@ Painter = Callable[[int], None]
 def _trail(replay: Replay, tick: int) -> Any:
     """Shape (units, points, dimensions)."""
     first = max(0, tick - _TRAIL_SECONDS * replay._header.ticks_per_second)
-    return replay.position[first : tick + 1][::-3].swapaxes(0, 1)
+    return replay.position[first : tick + 1][::-_TRAIL_STEP].swapaxes(0, 1)
 
 
 def _colors(replay: Replay) -> Any:
     return np.array([*team_colors(replay._header.teams), _WRECK])[replay._arrays["units.team"]]
 
 
+def _teams_at(replay: Replay, tick: int) -> Any:
+    arrays = replay._arrays
+    if replay.world is None:
+        return arrays["units.team"]
+    return tank_teams(arrays)[tenants(arrays, tick, np.arange(len(replay.names)))]
+
+
 def _battle_view(replay: Replay) -> Any:
-    margin = 3 * replay._arrays["platoons.tank.length"].max()
+    margin = 3 * replay._arrays["tanks.tank.length"].max()
     return extent(replay) + np.array([[-margin], [margin]])
 
 
+def _paint_tanks(replay: Replay, tick: int, ax: Any) -> None:
+    arrays, units = replay._arrays, np.arange(len(replay.names))
+    tanks, alive = tenants(arrays, tick, units), replay.alive[tick]
+    colors = np.array(team_colors(replay._header.teams))[_teams_at(replay, tick)]
+    trails = _trail(replay, tick).copy()
+    ticks = tick - _TRAIL_STEP * np.arange(trails.shape[1])
+    trails[tenants(arrays, ticks, units[:, None]) != tanks[:, None]] = np.nan
+    lines = list(trails[alive])
+    ax.add_collection(LineCollection(lines, colors=colors[alive], linewidths=1, alpha=0.3))
+    # Tanks that look alike are drawn in one call, and the wrecks first.
+    looks = np.column_stack([alive, _teams_at(replay, tick), tank_sizes(arrays)[tanks]])
+    is_there = ~np.isnan(replay.position[tick, :, 0])
+    for look in np.unique(looks[is_there], axis=0):
+        chosen = is_there & (looks == look).all(axis=1)
+        plot.units(
+            replay.position[tick, chosen],
+            replay.heading[tick, chosen],
+            turret_heading=replay.turret_heading[tick, chosen],
+            size=tuple(look[2:]),
+            color=colors[chosen][0] if look[0] else _WRECK,
+            ax=ax,
+        )
+
+
 def _stage_battle(replay: Replay, figure: Figure, height: float) -> Painter:
-    assert replay.world is not None
-    arrays, colors = replay._arrays, _colors(replay)
-    ax = plot.world(replay.world, ax=figure.add_axes((0, 0, 1, height)))
+    arrays, ground = replay._arrays, replay._ground
+    assert ground is not None
+    changes = np.isin(np.arange(len(ground)), arrays["changes.obstacle"])
+    ax = plot.world(ground.world_at(arrays, 0, ~changes), ax=figure.add_axes((0, 0, 1, height)))
     view = _battle_view(replay)
     shape = np.array([figure.bbox.width, figure.bbox.height * height])
     reach = shape * np.max((view[1] - view[0]) / shape) / 2
     (left, bottom), (right, top) = view.mean(axis=0) - reach, view.mean(axis=0) + reach
-    ax.set(xlim=(left, right), ylim=(top, bottom) if replay.world.y_down else (bottom, top))
-    ax.set(xticks=[], yticks=[])
+    limits = {
+        "xlim": (left, right),
+        "ylim": (top, bottom) if ground.first.y_down else (bottom, top),
+    }
+    ax.set(xticks=[], yticks=[], **limits)
     ax.spines[:].set_visible(False)
-    sizes = np.stack([arrays["platoons.tank.length"], arrays["platoons.tank.width"]], axis=1)
-    blows = replay.events[np.isin(replay.events["kind"], ("hit", "engine_hit", "destroyed"))]
+    kinds = ("hit", "engine_hit", "destroyed", "demolished")
+    blows = replay.events[np.isin(replay.events["kind"], kinds)]
 
     def paint(tick: int) -> None:
-        alive = replay.alive[tick]
-        trails = list(_trail(replay, tick)[alive])
-        ax.add_collection(LineCollection(trails, colors=colors[alive], linewidths=1, alpha=0.3))
-        for platoon, (length, width) in enumerate(sizes):
-            own = arrays["units.platoon"] == platoon
-            for chosen in filter(np.any, (own & ~alive, own & alive)):
-                plot.units(
-                    replay.position[tick, chosen],
-                    replay.heading[tick, chosen],
-                    turret_heading=replay.turret_heading[tick, chosen],
-                    size=(length, width),
-                    color=colors[chosen][0] if alive[chosen][0] else _WRECK,
-                    ax=ax,
-                )
+        if changes.any():
+            plot.world(ground.world_at(arrays, tick, changes), ax=ax)
+            ax.set(**limits)
+        _paint_tanks(replay, tick, ax)
         ax.plot(*arrays["shells.position"][tick].T, "o", color=INK, markersize=2)
         age = (tick - blows["tick"]) / replay._header.ticks_per_second
         recent = blows[(age >= 0) & (age < 0.5)]
@@ -138,7 +165,7 @@ def _write_caption(replay: Replay, figure: Figure, tick: int) -> None:
     )
     x, colors = 0.015, team_colors(header.teams)
     for team, name in enumerate(header.teams[: len(TEAM_COLORS)]):
-        alive = np.sum(replay.alive[tick] & (replay._arrays["units.team"] == team))
+        alive = np.sum(replay.alive[tick] & (_teams_at(replay, tick) == team))
         score = f"{name:.20}: {alive}"
         text = figure.text(x, y, score, color=colors[team], weight="bold", **style)
         x += text.get_window_extent().width / figure.bbox.width + 0.03

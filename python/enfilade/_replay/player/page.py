@@ -6,7 +6,7 @@ from importlib.resources import files
 from string import Template
 
 from enfilade._palette import GROUND, INK, OBSTACLE_COLORS, team_colors
-from enfilade._replay.player.columns import pack
+from enfilade._replay.player.columns import pack, unit_names
 from enfilade._replay.player.words import BEHAVIORS, EVENTS, Behavior, Event, ending
 from enfilade._replay.replay import Replay
 from enfilade._state_layout import layout_of
@@ -32,7 +32,7 @@ def _description(replay: Replay) -> dict[str, object]:
     return {
         "kind": header.kind,
         "teams": header.teams,
-        "names": header.names,
+        "names": unit_names(replay),
         "seed": str(header.seed),  # JavaScript would round a large one.
         "ending": ending(header),
         "ticksPerSecond": header.ticks_per_second,

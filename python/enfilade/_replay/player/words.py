@@ -51,7 +51,7 @@ BEHAVIORS = {
         ),
         "manual": _MANUAL,
         "destroyed": _DESTROYED,
-        "absent": Behavior("Absent", "gone", "It is not on the field."),
+        "absent": Behavior("Absent", "gone", "It has yet to arrive, or has left the field."),
     },
     "dogfight": {
         "idle": Behavior("Idle", "still", "It has no route to fly and nothing to hunt."),
@@ -114,4 +114,4 @@ EVENTS = {
 
 def ending(header: Header) -> str:
     endings = {"victory": f"Victory for {header.winner}", "draw": "A draw", "arrived": "Arrived"}
-    return endings.get(header.outcome, "Time ran out")
+    return endings.get(header.outcome, "Time ran out" if header.outcome else "The recording ends")

@@ -17,6 +17,9 @@ const BURSTS = {
   hit: [COLORS.flash, 0.6],
   engine_hit: [COLORS.danger, 0.8, "engine"],
   destroyed: [COLORS.flash, 1.7],
+  impact: ["#6d6a63", 0.2],
+  demolished: [COLORS.flash, 1.2],
+  joined: [COLORS.route, 1],
 };
 
 class Scene {
@@ -24,10 +27,17 @@ class Scene {
     Object.assign(this, { recording, painter, scratch: new Painter() });
     this.camera = new MapCamera(recording, 3 * this.setting("tank.length", 0));
     this.terrain = new Terrain(recording, this.camera);
+    const route = ["route_first", "route_count", "patrols"];
+    this.platoons = recording.table("platoons", ["first", "count", ...route]);
+    for (const platoon of this.platoons) platoon.orders = [{ ...platoon, tick: 0 }];
+    for (const orders of recording.table("orders", ["tick", "platoon", ...route])) {
+      this.platoons[orders.platoon].orders.push(orders);
+    }
   }
 
   setting(name, unit) {
-    const platoon = this.recording.setting("units.platoon", unit);
+    if (name.startsWith("tank.")) return this.recording.setting(`tanks.${name}`, unit);
+    const platoon = this.recording.setting("tanks.platoon", unit);
     return this.recording.setting(`platoons.${name}`, platoon);
   }
 
@@ -70,14 +80,15 @@ class Scene {
     }
   }
 
-  drawObjectives() {
+  drawObjectives(moment) {
     const { recording, painter } = this;
-    for (const platoon of range(recording.columns["platoons.first"].length)) {
-      const setting = (name) => recording.setting(`platoons.${name}`, platoon);
-      const color = recording.color(setting("first"));
-      const route = recording.points("route.point", setting("route_first"), setting("route_count"));
+    for (const { first, count, orders } of this.platoons) {
+      if (!range(count).some((member) => moment.isThere(first + member))) continue;
+      const latest = orders[countUntil(orders, moment.tick) - 1];
+      const color = recording.color(first);
+      const route = recording.points("route.point", latest.route_first, latest.route_count);
       const stops = route.map(this.camera.project);
-      if (setting("patrols")) painter.polygon(stops, { stroke: color, dash: DOTTED, alpha: 0.6 });
+      if (latest.patrols) painter.polygon(stops, { stroke: color, dash: DOTTED, alpha: 0.6 });
       for (const [x, y] of stops) {
         const flag = [[x, y], [x, y - 15], [x + 10, y - 11.5], [x, y - 8]];
         painter.polygon(flag, { fill: color, stroke: color, width: 1.4, alpha: 0.65 });
@@ -88,8 +99,9 @@ class Scene {
   drawShells(moment) {
     const { recording, painter } = this;
     const count = recording.columns["shells.position"].shape[1];
+    const tenants = recording.columns["units.tenant"];
     for (let row = 0; row < count; row++) {
-      const unit = Math.floor((row * recording.units.length) / count);
+      const unit = tenants.number(moment.frame, Math.floor((row * tenants.shape[1]) / count));
       const streak = moment.streak("shells.position", row, this.setting("tank.shell_speed", unit));
       if (!streak) continue;
       const [tail, head] = streak.map(this.camera.project);
@@ -119,15 +131,17 @@ class Scene {
   // Returns where each unit is on the screen.
   draw(moment, reasons) {
     const { recording, painter, camera } = this;
-    const living = recording.units.filter((unit) => moment.isAlive(unit));
-    const wrecks = recording.units.filter((unit) => !moment.isAlive(unit));
+    const present = recording.units.filter((unit) => moment.isThere(unit));
+    const living = present.filter((unit) => moment.isAlive(unit));
+    const wrecks = present.filter((unit) => !moment.isAlive(unit));
+    this.terrain.seek(moment.tick);
     this.terrain.drawGround(painter);
     reasons?.drawCones();
     for (const unit of living) {
       painter.trail(moment.trail(unit, 6).map(camera.project), recording.color(unit), 0.35);
     }
     this.terrain.drawObstacles(painter);
-    this.drawObjectives();
+    this.drawObjectives(moment);
     for (const unit of wrecks) this.drawTank(moment, unit);
     reasons?.drawPlans();
     for (const unit of living) this.drawTank(moment, unit);
@@ -135,7 +149,7 @@ class Scene {
     this.drawEvents(moment);
     reasons?.drawAim();
     this.terrain.drawRuler(painter);
-    return recording.units.map((unit) => ({
+    return present.map((unit) => ({
       unit,
       at: camera.project(moment.position(unit)),
       radius: 1.2 * this.radius(unit),

@@ -20,7 +20,7 @@ class TankReasons {
   }
 
   readContacts() {
-    const first = CONTACTS * this.recording.setting("units.platoon", this.unit);
+    const first = CONTACTS * this.setting("row");
     const has = (name, bit) => (this.number(name) >> bit) & 1;
     return range(CONTACTS)
       .map((bit) => ({
@@ -28,8 +28,9 @@ class TankReasons {
         position: this.moment.vector("contacts.position", first + bit),
         sense: has("sees", bit) ? "seen" : has("hears", bit) ? "heard" : "known",
         isHeard: has("hears", bit),
+        isRough: this.moment.number("contacts.is_rough", first + bit),
       }))
-      .filter((contact) => contact.unit >= 0);
+      .filter((contact) => contact.unit >= 0 || contact.isRough);
   }
 
   // The notes of one kind from the last tick in which it made any.
@@ -64,7 +65,9 @@ class TankReasons {
   facts() {
     const who = (test) => {
       const units = this.contacts.filter(test).map((contact) => contact.unit);
-      return units.length ? listOfUnits(units) : ["no one"];
+      const named = listOfUnits(units.filter((unit) => unit >= 0));
+      const stranger = units.includes(-1) ? [named.length ? ", " : "", "something unseen"] : [];
+      return units.length ? [...named, ...stranger] : ["no one"];
     };
     return [
       ["Sees", COLORS.sight, ...who((contact) => contact.sense === "seen")],
@@ -157,10 +160,11 @@ class TankReasons {
 
   drawContacts() {
     const { painter, camera } = this;
-    for (const { unit, position, sense } of this.contacts) {
-      if (sense === "known") {
-        const style = { stroke: this.recording.color(unit), width: 1.5, dash: [3, 3] };
-        painter.diamond(camera.project(position), this.scene.radius(unit) + 6, style);
+    for (const { unit, position, sense, isRough } of this.contacts) {
+      if (sense === "known" || isRough) {
+        const stroke = unit < 0 ? COLORS.hearing : this.recording.color(unit);
+        const size = this.scene.radius(unit < 0 ? this.unit : unit) + 6;
+        painter.diamond(camera.project(position), size, { stroke, width: 1.5, dash: [3, 3] });
       } else {
         const stroke = sense === "seen" ? COLORS.sight : COLORS.hearing;
         const there = camera.project(this.moment.position(unit));

@@ -53,10 +53,15 @@ class Panel {
     return `A ${kind} with seed ${seed}.${thinned}${dropped}`;
   }
 
+  // The tick at which it came, or -1.
+  since(unit) {
+    return this.recording.setting("units.since", unit);
+  }
+
   addScore(name, team) {
     const { recording } = this;
     const members = recording.units.filter(
-      (unit) => recording.setting("units.team", unit) === team && recording.at(0).isAlive(unit),
+      (unit) => recording.setting("units.team", unit) === team && this.since(unit) >= 0,
     );
     const count = element("span", "");
     const score = element("div", "", element("span", "name", name), count);
@@ -102,6 +107,7 @@ class Panel {
     this.rows.forEach(({ button, health, doing }, unit) => {
       const { title, mood } = moment.behavior(unit);
       button.className = mood;
+      button.hidden = !moment.hasRow(unit);
       tinted(health, "--share", `${100 * moment.healthShare(unit)}%`);
       setText(tinted(doing, "--dot", MOODS[mood]), title);
     });
@@ -114,7 +120,7 @@ class Panel {
     setText(tinted(byId("name"), "--color", color), name);
     setText(tinted(byId("behavior"), "--dot", MOODS[mood]), title);
     setText(byId("reason"), reason);
-    const [now, full] = [moment, this.recording.at(0)].map((at) => at.number("units.health", unit));
+    const [now, full] = [moment.health(unit), this.recording.fullHealth(unit)];
     const health = ["Health", color, `${figure(now)} of ${figure(full)}`];
     byId("facts").replaceChildren(
       ...[health, ...facts].flatMap(([label, dot, ...parts]) => [
@@ -141,7 +147,8 @@ class Panel {
   show(moment, selected, facts, events) {
     for (const { members, count } of this.scores) {
       const living = members.filter((unit) => moment.isAlive(unit));
-      setText(count, `${living.length} of ${members.length}`);
+      const come = members.filter((unit) => this.since(unit) <= moment.tick);
+      setText(count, `${living.length} of ${come.length}`);
     }
     byId("roster").hidden = selected >= 0;
     byId("card").hidden = selected < 0;

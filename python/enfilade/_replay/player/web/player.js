@@ -119,7 +119,7 @@ class Player {
     painter.clear();
     if (painter.size.includes(0)) return; // The notebook has hidden it.
     scene.camera.resize(painter.size);
-    if (this.following) scene.camera.center = moment.position(selected);
+    if (this.following && moment.isThere(selected)) scene.camera.center = moment.position(selected);
     const acts = selected >= 0 && moment.isAlive(selected);
     const reasons = acts ? scene.explain(moment, selected) : null;
     this.spots = scene.draw(moment, reasons);

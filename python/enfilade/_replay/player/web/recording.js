@@ -9,6 +9,7 @@ const UNDECIDED = {
   mood: "still",
   reason: "The fight has not begun. Play or step to see what it decides.",
 };
+const NOT_THERE = { title: "Absent", mood: "gone", reason: "It is not on the field." };
 
 const range = (count) => Array.from({ length: count }, (_, index) => index);
 const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
@@ -48,6 +49,7 @@ class Recording {
       recording.columns[name] = await Column.unpack(packed);
     }
     recording.units = range(recording.names.length);
+    recording.rows = recording.units.map((unit) => recording.setting("units.row", unit));
     recording.events = recording.readEvents();
     recording.eventsOf = recording.units.map(() => []);
     for (const event of recording.events) {
@@ -70,6 +72,18 @@ class Recording {
 
   setting(name, row = 0) {
     return this.columns[name].number(row);
+  }
+
+  // A table as objects that have these of its columns.
+  table(name, fields) {
+    return range(this.columns[`${name}.${fields[0]}`].length).map((row) =>
+      Object.fromEntries(fields.map((field) => [field, this.setting(`${name}.${field}`, row)])),
+    );
+  }
+
+  fullHealth(unit) {
+    const designed = this.columns["tanks.tank.health"];
+    return designed ? designed.number(unit) : this.columns["units.health"].number(0, unit);
   }
 
   // `count` rows of a table of points.
@@ -118,39 +132,60 @@ class Moment {
     this.share = tick >= lastTick ? 0 : (tick - start) / Math.min(stride, lastTick - start);
   }
 
-  number(name, row = 0) {
-    return this.columns[name].number(this.frame, row);
+  // Tanks that came and went may have had the same row of the units' columns in turn.
+  row(name, index) {
+    return name.startsWith("units.") ? this.recording.rows[index] : index;
   }
 
-  vector(name, row) {
-    return this.columns[name].vector(this.frame, row);
+  hasRow(unit, frame = this.frame) {
+    return (this.columns["units.tenant"]?.number(frame, this.recording.rows[unit]) ?? unit) === unit;
   }
 
-  angle(name, row) {
-    const turn = this.columns[name].number(this.nextFrame, row) - this.number(name, row);
-    return this.number(name, row) + this.share * (turn - TAU * Math.round(turn / TAU));
+  number(name, index = 0) {
+    return this.columns[name].number(this.frame, this.row(name, index));
   }
 
-  smooth(name, row) {
-    const next = this.columns[name].vector(this.nextFrame, row);
-    return between(this.vector(name, row), next, this.share);
+  vector(name, index, frame = this.frame) {
+    return this.columns[name].vector(frame, this.row(name, index));
   }
 
+  angle(name, unit) {
+    const next = this.columns[name].number(this.nextFrame, this.row(name, unit));
+    const turn = next - this.number(name, unit);
+    return this.number(name, unit) + this.share * (turn - TAU * Math.round(turn / TAU));
+  }
+
+  smooth(name, unit) {
+    const [now, next] = [this.vector(name, unit), this.vector(name, unit, this.nextFrame)];
+    const stays = isPresent(next) && this.hasRow(unit, this.nextFrame);
+    return stays ? between(now, next, this.share) : now;
+  }
+
+  // NaN for a unit that is not there.
   position(unit) {
-    return this.smooth("units.position", unit);
+    return this.hasRow(unit) ? this.smooth("units.position", unit) : [NaN, NaN];
+  }
+
+  isThere(unit) {
+    return isPresent(this.position(unit));
   }
 
   isAlive(unit) {
-    return this.number("units.alive", unit) === 1;
+    return this.hasRow(unit) && this.number("units.alive", unit) === 1;
+  }
+
+  health(unit) {
+    return this.hasRow(unit) ? this.number("units.health", unit) : 0;
   }
 
   behavior(unit) {
+    if (!this.hasRow(unit)) return NOT_THERE;
     if (this.tick < 1 && this.isAlive(unit)) return UNDECIDED;
     return this.recording.behaviors[this.number("units.behavior", unit)];
   }
 
   healthShare(unit) {
-    return this.number("units.health", unit) / this.columns["units.health"].number(0, unit) || 0;
+    return Math.min(this.health(unit) / this.recording.fullHealth(unit) || 0, 1);
   }
 
   // Where a unit has been in the last seconds, oldest first.
@@ -159,9 +194,11 @@ class Moment {
     const first = Math.max(0, this.frame - Math.round((seconds * ticksPerSecond) / stride));
     const points = [];
     for (let frame = first; frame <= this.frame; frame++) {
-      if (frame % 3 === 0) points.push(this.columns["units.position"].vector(frame, unit));
+      if (frame % 3 === 0 && this.hasRow(unit, frame)) {
+        points.push(this.vector("units.position", unit, frame));
+      }
     }
-    return [...points, this.position(unit)];
+    return [...points.filter(isPresent), this.position(unit)];
   }
 
   // The tail and the head of a shot in flight, or nothing.

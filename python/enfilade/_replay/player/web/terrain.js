@@ -1,6 +1,7 @@
 // The ground and its obstacles.
 
 const BLOCKS_SIGHT = 1;
+const GONE = -1; // In place of what an obstacle blocks, while the world does not have it.
 
 class Terrain {
   constructor(recording, camera) {
@@ -10,7 +11,7 @@ class Terrain {
       const [size, blocks, isHole] = rings.vector(index);
       if (!isHole) {
         const [low, high] = [Infinity, -Infinity].map((limit) => [limit, limit]);
-        this.obstacles.push({ blocks, rings: [], low, high });
+        this.obstacles.push({ blocks, firstBlocks: blocks, rings: [], low, high });
       }
       const { rings: own, low, high } = this.obstacles.at(-1);
       own.push(recording.points("outlines.point", first, size));
@@ -22,12 +23,29 @@ class Terrain {
       }
       first += size;
     }
+    this.changes = recording.table("changes", ["tick", "obstacle", "blocks"]);
+    this.changesMade = 0;
+  }
+
+  // Makes the world what it was at a tick.
+  seek(tick) {
+    const { changes, obstacles, recording } = this;
+    const due = countUntil(changes, tick);
+    if (due < this.changesMade) {
+      for (const obstacle of obstacles) obstacle.blocks = obstacle.firstBlocks;
+      this.changesMade = 0;
+    }
+    for (const { obstacle, blocks } of changes.slice(this.changesMade, due)) {
+      obstacles[obstacle].blocks = blocks;
+    }
+    this.changesMade = due;
+    this.bounds = recording.bounds[countUntil(recording.bounds, tick) - 1].corners;
   }
 
   within([low, high]) {
-    return this.obstacles.filter((obstacle) =>
-      [0, 1].every((axis) => obstacle.low[axis] <= high[axis] && obstacle.high[axis] >= low[axis]),
-    );
+    const overlaps = (obstacle) =>
+      [0, 1].every((axis) => obstacle.low[axis] <= high[axis] && obstacle.high[axis] >= low[axis]);
+    return this.obstacles.filter((obstacle) => obstacle.blocks !== GONE && overlaps(obstacle));
   }
 
   get gridSpacing() {
@@ -39,7 +57,7 @@ class Terrain {
     const [width, height] = painter.size;
     const [low, high] = camera.corners();
     painter.box(0, 0, width, height, { fill: shade(recording.palette.ground, -0.07) });
-    const [[left, top], [right, bottom]] = (recording.bounds ?? [low, high]).map(camera.project);
+    const [[left, top], [right, bottom]] = (this.bounds ?? [low, high]).map(camera.project);
     painter.box(left, top, right - left, bottom - top, { fill: recording.palette.ground });
 
     const pixels = this.gridSpacing * camera.scale;
@@ -58,10 +76,10 @@ class Terrain {
     painter.label(String(+this.gridSpacing.toPrecision(1)), [x + pixels / 2, y - 9], COLORS.route);
   }
 
-  // They are painted again only when the camera has moved.
+  // They are painted again only when the camera has moved or the world has changed.
   drawObstacles(painter) {
     const { camera, picture } = this;
-    const view = String([camera.center, camera.scale, painter.size, devicePixelRatio]);
+    const view = String([camera.center, camera.scale, painter.size, devicePixelRatio, this.changesMade]);
     if (view !== this.view) {
       this.view = view;
       picture.clear(painter.size);

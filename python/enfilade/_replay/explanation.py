@@ -1,0 +1,107 @@
+"""Why a tank acts as it does, from the fields that a replay records and its player shows."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from enfilade._replay.player.words import BEHAVIORS
+from enfilade._replay.schema import CONTACTS
+from enfilade._results import Floats
+
+COVER_SECONDS = 4  # How long a search is shown, unless the tank is still in cover.
+
+_CONTACT = np.dtype(
+    [("tank", np.int32), ("x", float), ("y", float), ("seen", bool), ("heard", bool)]
+)
+_SPOT = np.dtype([("x", float), ("y", float), ("score", float)])
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Explanation:
+    """What one crew knows and intends: all that the replay player shows of it.
+
+    Attributes
+    ----------
+    behavior : str
+    reason : str
+        A sentence.
+    goal : float, shape (2,)
+        NaN if it is going nowhere.
+    path : float, shape (k, 2)
+        From the tank to its goal; empty if it has none.
+    target : int
+        The tank that it aims at, or −1.
+    aim : float, shape (2,)
+        The point that it aims at, or NaN.
+    contacts : structured array
+        What its platoon knows of the enemy. The columns are tank (−1 for a noise or an unseen gun),
+        x and y as last known, and whether this crew has seen or heard it at its last look.
+    escape_heading, escape_gap : float
+        The middle and the width of the widest gap between the threats round it; NaN with none.
+    cover : structured array
+        Its recent search for cover, if any. The columns are x, y and score, which is NaN for a spot
+        that was dropped.
+    """
+
+    behavior: str
+    reason: str
+    goal: Floats
+    path: Floats
+    target: int
+    aim: Floats
+    contacts: NDArray[np.void]
+    escape_heading: float
+    escape_gap: float
+    cover: NDArray[np.void]
+
+
+def latest_notes(events: NDArray[np.void], kind: int, tank: int) -> NDArray[np.void]:
+    """Those from the last tick in which the tank made any."""
+    own = events[(events["kind"] == kind) & (events["unit"] == tank)]
+    latest: NDArray[np.void] = own[own["tick"] == own["tick"].max(initial=0)]
+    return latest
+
+
+def _contacts(unit: Callable[[str], Any], contact: Callable[[str], Any]) -> NDArray[np.void]:
+    table = np.empty(CONTACTS, _CONTACT)
+    table["tank"] = contact("tank")
+    table["x"], table["y"] = contact("position").T
+    table["seen"] = unit("sees") >> np.arange(CONTACTS) & 1
+    table["heard"] = unit("hears") >> np.arange(CONTACTS) & 1
+    return table.compress((table["tank"] >= 0) | contact("is_rough"))
+
+
+def explain(
+    behavior: str,
+    unit: Callable[[str], Any],
+    contact: Callable[[str], Any],
+    waypoints: Floats,
+    search: NDArray[np.void],
+    search_age: float,
+) -> Explanation:
+    """`unit` reads one of the tank's fields, and `contact` one of its platoon's contacts'.
+
+    `waypoints` are what is left of its path, and `search` the notes of its last search for cover.
+    """
+    is_alive, goal = behavior not in ("destroyed", "absent"), np.array(unit("goal"))
+    path = np.empty((0, 2))
+    if is_alive and not np.isnan(goal[0]):
+        ends_there = len(waypoints) > 0 and (waypoints[-1] == goal).all()
+        path = np.vstack([unit("position"), waypoints[: len(waypoints) - ends_there], goal])
+    is_recent = is_alive and (behavior == "cover" or round(search_age, 6) < COVER_SECONDS)
+    words = BEHAVIORS["battle"].get(behavior)
+    return Explanation(
+        behavior,
+        words.reason if words else "",
+        goal,
+        path,
+        int(unit("target")),
+        np.array(unit("aim")),
+        _contacts(unit, contact)[: None if is_alive else 0],
+        float(unit("escape_heading")),
+        float(unit("escape_gap")),
+        search[["x", "y", "value"]][: None if is_recent else 0].astype(_SPOT),
+    )

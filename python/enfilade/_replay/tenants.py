@@ -1,0 +1,43 @@
+"""Which tank a unit's row held at a tick. A row that was freed may have held several in turn."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from enfilade._results import Ints
+from enfilade._state import Arrays
+
+_TICKS = 2**32
+
+
+def tenants(arrays: Arrays, ticks: ArrayLike, units: ArrayLike) -> Ints:
+    """Rows of the table "tanks". Before any had come it is the unit's first, and −1 stays −1."""
+    rows = arrays["tanks.unit"].astype(np.int64)
+    order = np.lexsort((arrays["tanks.tick"], rows))
+    keys = (rows * _TICKS + arrays["tanks.tick"])[order]
+    first = np.asarray(units, np.int64) * _TICKS
+    latest = np.searchsorted(keys, first + np.asarray(ticks), side="right") - 1
+    found = np.maximum(latest, np.searchsorted(keys, first))
+    return np.where(first < 0, -1, order[found])
+
+
+def tank_teams(arrays: Arrays) -> NDArray[Any]:
+    teams: NDArray[Any] = arrays["platoons.team"][arrays["tanks.platoon"]]
+    return teams
+
+
+def tank_sizes(arrays: Arrays) -> NDArray[Any]:
+    return np.stack([arrays["tanks.tank.length"], arrays["tanks.tank.width"]], axis=-1)
+
+
+def spans(arrays: Arrays) -> list[tuple[int, Ints]]:
+    """For each tank: its unit, and the ticks at which it was on the field, as a wreck or alive."""
+    ticks = np.arange(len(arrays["units.position"]))
+    found: dict[int, tuple[int, Ints]] = {}
+    for unit in range(arrays["units.position"].shape[1]):
+        holders = tenants(arrays, ticks, unit)
+        is_there = ~np.isnan(arrays["units.position"][:, unit, 0])
+        for tank in np.flatnonzero(arrays["tanks.unit"] == unit).tolist():
+            found[tank] = unit, ticks[is_there & (holders == tank)]
+    return [found[tank] for tank in sorted(found)]
