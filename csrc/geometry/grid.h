@@ -89,8 +89,9 @@ static inline ef_cell_range ef_sweep_columns(const ef_grid *grid, const ef_sweep
     if (fabs(sweep->delta.y) > DBL_MIN) {
         double to_middle = row + 0.5 - sweep->start.y;
         double half_band = copysign(0.5 + sweep->reach.y, sweep->delta.y);
-        enter = ef_clamp((to_middle - half_band) / sweep->delta.y, 0, limit);
-        leave = ef_clamp((to_middle + half_band) / sweep->delta.y, 0, limit);
+        double inverse = 1 / sweep->delta.y;
+        enter = ef_clamp((to_middle - half_band) * inverse, 0, limit);
+        leave = ef_clamp((to_middle + half_band) * inverse, 0, limit);
     }
     return ef_cells_between(sweep->start.x + sweep->delta.x * enter,
                             sweep->start.x + sweep->delta.x * leave, sweep->reach.x, grid->columns);

@@ -7,8 +7,6 @@ enum { SMALLEST_SPLIT = 24, DEEPEST_SPLIT = 48 };
 // How much more company than in an even spread the average part may have in its cell.
 #define MOST_CROWDING 3.0
 
-#define SHORT_MOVE 0.5 // In cells.
-
 typedef struct {
     const ef_part *parts;
     uint32_t *members;
@@ -102,94 +100,159 @@ void ef_free_index(ef_index *index) {
     free(index->grid.memory);
 }
 
-EF_INLINE bool search_cell(const ef_grid *grid, int32_t cell, ef_packet_line line,
-                           ef_search *search) {
-    int32_t next = cell;
-    do {
-        const ef_packet *packet = &grid->packets[next];
-        ef_verdict verdict = ef_test_packet(packet, line);
-        for (unsigned near = verdict.near; near; near &= near - 1) {
-            unsigned lane = ef_lowest_bit(near);
-            if (!search->visit(search, ef_part_in(grid, next, lane), verdict.touched >> lane & 1)) {
-                return false;
-            }
+EF_INLINE bool search_packet(const ef_grid *grid, int32_t packet, ef_packet_line line,
+                             ef_search *search) {
+    ef_verdict verdict = ef_test_packet(&grid->packets[packet], line);
+    for (unsigned near = verdict.near; near; near &= near - 1) {
+        unsigned lane = ef_lowest_bit(near);
+        if (!search->visit(search, ef_part_in(grid, packet, lane), verdict.touched >> lane & 1)) {
+            return false;
         }
-        next = packet->overflow;
-    } while (next);
+    }
     return true;
 }
 
-// float32 sees only the stretch of the line that is near the grid, so its rounding stays small.
-EF_INLINE ef_packet_line narrow_line(const ef_grid *grid, const ef_search *search, ef_sweep sweep,
-                                     double enter, double leave, double fuzz) {
-    ef_vec2 middle = ef_advance(sweep.start, sweep.delta, (enter + leave) / 2);
-    ef_vec2 direction = ef_normalize(sweep.delta);
+EF_INLINE bool search_cell(const ef_grid *grid, int32_t packet, ef_packet_line line,
+                           ef_search *search) {
+    do {
+        if (!search_packet(grid, packet, line, search)) {
+            return false;
+        }
+        packet = grid->packets[packet].overflow;
+    } while (packet);
+    return true;
+}
+
+// `half` runs from the middle to the end, in cells.
+EF_INLINE ef_packet_line narrow_line(const ef_grid *grid, const ef_search *search, ef_vec2 middle,
+                                     ef_vec2 half) {
+    float half_x = (float)(half.x + copysign(EF_LEAST_TRAVEL, half.x));
+    float half_y = (float)half.y;
     double radius = search->line.radius * grid->cells_per_unit;
     return (ef_packet_line){
         (float)middle.x,
         (float)middle.y,
-        (float)direction.x,
-        (float)direction.y,
-        (float)(ef_length(sweep.delta) * (leave - enter) / 2),
+        half_x,
+        half_y,
+        1,
         (float)radius,
-        (float)(grid->margin + 4 * EF_PACKET_ROUNDING * radius + 2 * fuzz * grid->cells_per_unit),
+        (float)(grid->margin + 4 * EF_PACKET_ROUNDING * radius),
         search->against,
+        sqrtf(half_x * half_x + half_y * half_y),
     };
 }
 
-EF_INLINE bool search_grid(const ef_grid *grid, ef_search *search, ef_packet_line line,
-                           ef_sweep sweep) {
+EF_INLINE bool search_rows(const ef_grid *grid, ef_search *search, ef_packet_line line,
+                        const ef_sweep *sweep) {
     double limit = search->limit;
-    ef_cell_range rows = ef_sweep_rows(grid, &sweep, limit);
-    // For a short move, working out each row's own columns would cost more than it saves.
-    bool is_short = fabs(sweep.delta.x) < SHORT_MOVE;
-    ef_cell_range all_columns = ef_cells_between(sweep.start.x, sweep.start.x + sweep.delta.x,
-                                                 sweep.reach.x, grid->columns);
+    ef_cell_range rows = ef_sweep_rows(grid, sweep, limit);
     for (int32_t y = rows.first; (rows.last - y) * rows.step >= 0; y += rows.step) {
-        ef_cell_range columns = is_short ? all_columns : ef_sweep_columns(grid, &sweep, y, limit);
+        ef_cell_range columns = ef_sweep_columns(grid, sweep, y, limit);
         for (int32_t x = columns.first; (columns.last - x) * columns.step >= 0; x += columns.step) {
             if (!search_cell(grid, y * grid->columns + x, line, search)) {
                 return false;
             }
             if (search->limit < limit) {
                 limit = search->limit;
-                ef_vec2 stop = ef_advance(sweep.start, sweep.delta, limit);
-                int32_t column = ef_cell_at(stop.x + columns.step * sweep.reach.x, grid->columns);
+                ef_vec2 stop = ef_advance(sweep->start, sweep->delta, limit);
+                int32_t column = ef_cell_at(stop.x + columns.step * sweep->reach.x, grid->columns);
                 columns.last = (columns.last - column) * columns.step > 0 ? column : columns.last;
-                rows.last = ef_cell_at(stop.y + rows.step * sweep.reach.y, grid->rows);
+                rows.last = ef_cell_at(stop.y + rows.step * sweep->reach.y, grid->rows);
             }
         }
     }
     return true;
 }
 
-bool ef_search_index(const ef_index *index, ef_search *search) {
+// Most moves keep within two cells by two. Those cells, and their further packets, are listed
+// without a branch, so there is only one loop whose end the processor cannot predict.
+EF_INLINE bool search_block(const ef_grid *grid, ef_search *search, ef_packet_line line,
+                            int32_t first, bool is_wide, bool is_tall) {
+    int32_t packets[4] = {first, first + 1};
+    size_t count = 1 + is_wide;
+    packets[count] = first + grid->columns;
+    packets[count + 1] = first + grid->columns + 1;
+    count <<= is_tall;
+    while (count > 0) {
+        int32_t packet = packets[--count];
+        packets[count] = grid->packets[packet].overflow;
+        count += packets[count] != 0;
+        if (!search_packet(grid, packet, line, search)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+EF_INLINE ef_sweep sweep_of(const ef_grid *grid, const ef_line *line, double fuzz) {
+    double reach = (line->radius + fuzz) * grid->cells_per_unit;
+    ef_vec2 delta = ef_scale(ef_sub(line->end, line->start), grid->cells_per_unit);
+    return (ef_sweep){ef_to_cells(grid, line->start), delta, {reach, reach}};
+}
+
+// For a branch, or a line that leaves the grid and may be of any size.
+static bool search_widely(const ef_index *index, ef_search *search) {
     const ef_line *line = &search->line;
     const ef_grid *grid = &index->grid;
     double fuzz =
         EF_INDEX_FUZZ * (ef_max(ef_magnitude(line->start), ef_magnitude(line->end)) + line->radius);
     ef_bounds within_reach = ef_bounds_grow(grid->bounds, line->radius + fuzz);
-    ef_bounds own = ef_bounds_between(line->start, line->end);
-    ef_vec2 delta = ef_sub(line->end, line->start);
-    bool is_within = ef_bounds_enclose(within_reach, own);
-    if (!is_within && !ef_bounds_overlap(within_reach, own)) {
+    if (!ef_bounds_overlap(within_reach, ef_bounds_between(line->start, line->end))) {
         return true;
     }
     if (index->halves) {
         return ef_search_index(&index->halves[0], search) &&
                ef_search_index(&index->halves[1], search);
     }
-    double enter = 0;
-    double leave = 1;
-    if (!is_within) {
-        ef_wide_span span =
-            ef_clip_to_bounds(within_reach, ef_splat(0), ef_splat2(line->start), ef_splat2(delta));
-        enter = ef_lane(span.enter, 0);
-        leave = ef_lane(span.leave, 0);
+    // float32 sees only the stretch of the line that is near the grid, so its rounding stays small.
+    ef_wide_span span = ef_clip_to_bounds(within_reach, ef_splat(0), ef_splat2(line->start),
+                                          ef_splat2(ef_sub(line->end, line->start)));
+    double enter = ef_lane(span.enter, 0);
+    double leave = ef_lane(span.leave, 0);
+    ef_sweep sweep = sweep_of(grid, line, fuzz);
+    // A huge radius makes even that stretch too long to square, so the direction is a unit vector.
+    ef_packet_line narrow =
+        narrow_line(grid, search, ef_advance(sweep.start, sweep.delta, (enter + leave) / 2),
+                    ef_normalize(sweep.delta));
+    narrow.half_length = (float)(ef_length(sweep.delta) * (leave - enter) / 2);
+    narrow.margin += (float)(2 * fuzz * grid->cells_per_unit);
+    return enter > ef_min(leave, search->limit) || search_rows(grid, search, narrow, &sweep);
+}
+
+// The cells along one axis that a line within the grid may touch.
+EF_INLINE ef_cell_range cells_along(ef_wide start, ef_wide end, double reach, int32_t count) {
+    int32_t first = (int32_t)ef_lane(ef_wide_min(start, end) - reach, 0);
+    int32_t last = (int32_t)ef_lane(ef_wide_max(start, end) + reach, 0);
+    return (ef_cell_range){first > 0 ? first : 0, last < count ? last : count - 1, 1};
+}
+
+bool ef_search_index(const ef_index *index, ef_search *search) {
+    const ef_grid *grid = &index->grid;
+    // Wide numbers keep the compiler from reading the ends in one piece, which would have to wait
+    // until the caller's writes had reached the cache.
+    const ef_wide2 low = ef_splat2(grid->bounds.low);
+    ef_wide2 start = ef_splat2(search->line.start);
+    ef_wide2 end = ef_splat2(search->line.end);
+    if (!grid->packets || ef_any((ef_wide_min(start.x, end.x) < low.x) |
+                                 (ef_wide_min(start.y, end.y) < low.y) |
+                                 (ef_wide_max(start.x, end.x) > grid->bounds.high.x) |
+                                 (ef_wide_max(start.y, end.y) > grid->bounds.high.y))) {
+        return search_widely(index, search);
     }
-    double reach = (line->radius + fuzz) * grid->cells_per_unit;
-    ef_sweep sweep = {
-        ef_to_cells(grid, line->start), ef_scale(delta, grid->cells_per_unit), {reach, reach}};
-    return enter > ef_min(leave, search->limit) ||
-           search_grid(grid, search, narrow_line(grid, search, sweep, enter, leave, fuzz), sweep);
+    // Within its bounds, a grid's own margin and padding allow for the slack of the exact test.
+    const double scale = grid->cells_per_unit;
+    start = (ef_wide2){(start.x - low.x) * scale, (start.y - low.y) * scale};
+    end = (ef_wide2){(end.x - low.x) * scale, (end.y - low.y) * scale};
+    ef_wide2 half = {0.5 * (end.x - start.x), 0.5 * (end.y - start.y)};
+    ef_wide2 middle = {start.x + half.x, start.y + half.y};
+    ef_packet_line narrow = narrow_line(grid, search, ef_lane2(middle, 0), ef_lane2(half, 0));
+    double reach = ef_min(search->line.radius * scale, EF_MAX_GRID_SIDE);
+    ef_cell_range columns = cells_along(start.x, end.x, reach, grid->columns);
+    ef_cell_range rows = cells_along(start.y, end.y, reach, grid->rows);
+    if (((columns.last - columns.first) | (rows.last - rows.first)) > 1) {
+        ef_sweep sweep = sweep_of(grid, &search->line, 0);
+        return search_rows(grid, search, narrow, &sweep);
+    }
+    return search_block(grid, search, narrow, rows.first * grid->columns + columns.first,
+                        columns.last > columns.first, rows.last > rows.first);
 }

@@ -23,12 +23,16 @@ typedef struct {
 // The rounding in a packet test is under 24 * 2^-24 of the side of a square that holds everything.
 #define EF_PACKET_ROUNDING 0x1p-19
 
+// Far below a packet's margin, and enough to give every line a direction.
+#define EF_LEAST_TRAVEL 0x1p-40
+
 typedef struct {
     float middle_x, middle_y;
-    float direction_x, direction_y; // A unit vector.
-    float half_length;
+    float direction_x, direction_y;
+    float half_length; // In multiples of the direction.
     float radius, margin;
     unsigned against;
+    float scale; // The direction's length. It is needed last, so its square root holds nothing up.
 } ef_packet_line;
 
 // A bit for each lane. `near` holds every shape that may touch the line. One that is in `touched`
@@ -60,13 +64,13 @@ EF_INLINE ef_verdict ef_test_packet(const ef_packet *packet, ef_packet_line line
         ef_floats off_the_box = ef_floats_max(along - ef_add_product(half_x, cosine, half_length),
                                               across - ef_add_product(half_y, sine, half_length));
         ef_floats off_the_line =
-            aside - ef_add_product(ef_add_product(reach, half_x, sine), half_y, cosine);
+            aside - ef_add_product(ef_add_product(reach * line.scale, half_x, sine), half_y, cosine);
 
         // With no gap on the box's axes, its nearest corner is abreast of the line, so the gap
         // across the line is the true distance.
         verdict.near |= ef_both_negative(off_the_box - reach, off_the_line) << first;
         verdict.touched |=
-            ef_both_negative(off_the_box + line.margin, off_the_line + 2 * line.margin) << first;
+            ef_both_negative(off_the_box + line.margin, off_the_line + 2 * line.margin * line.scale) << first;
     }
     verdict.near &= packet->blocking[line.against];
     return verdict;

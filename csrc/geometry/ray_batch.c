@@ -44,7 +44,7 @@ EF_INLINE void test_packets(round_of_tests *now, unsigned against, bool have_rad
                                walks->half_length[slot],
                                have_radius ? walks->radius[slot] : 0,
                                margin,
-                               against};
+                               against, 1};
         ef_verdict verdict = ef_test_packet(packet, line);
         walks->next[slot] = packet->overflow;
         now->near[slot] = (int32_t)verdict.near;
@@ -223,7 +223,7 @@ static void trace_leaf(const job *work, const ef_index *leaf, const ef_selection
         if (work->touches) {
             ef_trace_first(alone, ef_ray_at(work->rays, row), &work->touches[row]);
         } else if (work->clear) {
-            work->clear[row] = !ef_trace_any(alone, ef_ray_at(work->rays, row));
+            ef_line line = ef_ray_at(work->rays, row); work->clear[row] = !ef_trace_any(&alone, &line);
         }
     }
 }

@@ -25,7 +25,7 @@ EF_INLINE bool is_in_the_open(const ef_world *world, ef_line line, unsigned agai
 
 bool ef_is_clear(const ef_world *world, ef_line line, unsigned against, ef_hulls hulls) {
     return !is_absent(line) && keeps_in_bounds(world, line, against) &&
-           !ef_trace_any(tracer_for(world, against), line) &&
+           !ef_trace_any(&(ef_tracer){&world->index, world->parts, against}, &line) &&
            !(against && hulls.count && ef_any_hull_hides(hulls, line)) &&
            is_in_the_open(world, line, against);
 }

@@ -23,7 +23,7 @@ typedef struct {
 } ef_tracer;
 
 // No line may hold a NaN.
-bool ef_trace_any(ef_tracer tracer, ef_line line);
+bool ef_trace_any(const ef_tracer *tracer, const ef_line *line);
 void ef_trace_first(ef_tracer tracer, ef_line line, ef_touch *touch);
 
 // Whether a collision with a part would replace the touch. A miss never does.

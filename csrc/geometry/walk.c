@@ -5,9 +5,6 @@
 // costs less than keeping it in.
 #include "geometry/walk.h"
 
-// Far below a packet's margin, and enough to give every line a direction.
-#define LEAST_TRAVEL 0x1p-40F
-
 // The walks of one wide number.
 typedef struct {
     ef_floats exit_x, exit_y, cell;
@@ -47,7 +44,7 @@ EF_INLINE entry enter(ef_floats middle, ef_floats half, ef_floats radius, float 
 }
 
 EF_INLINE ef_floats never_zero(ef_floats x) {
-    return ef_floats_times_sign(ef_floats_max(ef_floats_abs(x), ef_splat_float(LEAST_TRAVEL)), x);
+    return ef_floats_times_sign(ef_floats_max(ef_floats_abs(x), ef_splat_float((float)EF_LEAST_TRAVEL)), x);
 }
 
 // On entry the directions hold half of each line, and a walk that is over has a negative stop.

@@ -149,3 +149,11 @@ def test_indexed_hulls_block_as_when_each_is_tried(spread, radius):
     assert_same_bits(
         *(world.raycast(start, end, against=2, radius=radius, hulls=h) for h in (shared, own))
     )
+
+
+@pytest.mark.parametrize("rows", [1, 9])
+@pytest.mark.parametrize(("radius", "is_clear"), [(7e7, True), (7.1e7, False)])
+def test_a_huge_disc_passes_a_speck_as_geometry_says(radius, is_clear, rows):
+    speck = ef.World(ef.circles((0, 0), 1e-30))  # The line passes 1e8 / √2 from it.
+    clear = speck.line_of_sight([(-4e8, 5e8)] * rows, (5e8, -4e8), radius=radius)
+    assert clear.tolist() == [is_clear] * rows
