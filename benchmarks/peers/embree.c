@@ -1,9 +1,5 @@
-// Embree 3 or 4 on upright quads, called from plain loops so that Python adds nothing.
-#if EMBREE_MAJOR == 4
+// Embree 4 on upright quads, called from plain loops so that Python adds nothing.
 #include <embree4/rtcore.h>
-#else
-#include <embree3/rtcore.h>
-#endif
 
 #include <math.h>
 #include <stdbool.h>
@@ -51,40 +47,22 @@ static struct RTCRay ray_along(Line line) {
 }
 
 void line_of_sight(RTCScene scene, const Line *lines, size_t count, bool *clear) {
-#if EMBREE_MAJOR == 4
     struct RTCOccludedArguments options;
     rtcInitOccludedArguments(&options);
-#else
-    struct RTCIntersectContext options;
-    rtcInitIntersectContext(&options);
-#endif
     for (size_t i = 0; i < count; i++) {
         struct RTCRay ray = ray_along(lines[i]);
-#if EMBREE_MAJOR == 4
         rtcOccluded1(scene, &ray, &options);
-#else
-        rtcOccluded1(scene, &options, &ray);
-#endif
         clear[i] = ray.tfar >= 0;
     }
 }
 
 void raycast(RTCScene scene, const Line *lines, size_t count, float *fraction, float *normal,
              unsigned *quad) {
-#if EMBREE_MAJOR == 4
     struct RTCIntersectArguments options;
     rtcInitIntersectArguments(&options);
-#else
-    struct RTCIntersectContext options;
-    rtcInitIntersectContext(&options);
-#endif
     for (size_t i = 0; i < count; i++) {
         struct RTCRayHit cast = {ray_along(lines[i]), {.geomID = RTC_INVALID_GEOMETRY_ID}};
-#if EMBREE_MAJOR == 4
         rtcIntersect1(scene, &cast, &options);
-#else
-        rtcIntersect1(scene, &options, &cast);
-#endif
         fraction[i] = cast.hit.geomID == RTC_INVALID_GEOMETRY_ID ? INFINITY : cast.ray.tfar;
         normal[2 * i] = cast.hit.Ng_x;
         normal[2 * i + 1] = cast.hit.Ng_y;

@@ -1,4 +1,4 @@
-"""Embree, through the loops in embree.c. EMBREE_PREFIX names an installation outside the system."""
+"""Embree 4, through the loops in embree.c. EMBREE_PREFIX names an install outside the system."""
 
 import ctypes
 import os
@@ -30,17 +30,16 @@ def _library() -> ctypes.CDLL:
     if prefix := os.environ.get("EMBREE_PREFIX"):
         command += [f"-I{prefix}/include", f"-L{prefix}/lib", f"-Wl,-rpath,{prefix}/lib"]
     with tempfile.TemporaryDirectory() as folder:
-        for major in (4, 3):
-            options = [f"-DEMBREE_MAJOR={major}", f"-lembree{major}", "-o", f"{folder}/loops.so"]
-            if subprocess.run(command + options, capture_output=True).returncode == 0:
-                try:
-                    library = ctypes.CDLL(f"{folder}/loops.so")
-                except OSError as error:
-                    raise Unavailable(f"Embree does not load: {error}") from error
-                library.version.restype = c_char_p
-                library.open_device.restype = library.build_scene.restype = c_void_p
-                return library
-    raise Unavailable("Embree was not found; install it, or set EMBREE_PREFIX")
+        command += ["-lembree4", "-o", f"{folder}/loops.so"]
+        if subprocess.run(command, capture_output=True).returncode != 0:
+            raise Unavailable("Embree 4 was not found; install it, or set EMBREE_PREFIX")
+        try:
+            library = ctypes.CDLL(f"{folder}/loops.so")
+        except OSError as error:
+            raise Unavailable(f"Embree does not load: {error}") from error
+    library.version.restype = c_char_p
+    library.open_device.restype = library.build_scene.restype = c_void_p
+    return library
 
 
 @cache

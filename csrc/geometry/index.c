@@ -143,7 +143,7 @@ EF_INLINE ef_packet_line narrow_line(const ef_grid *grid, const ef_search *searc
 }
 
 EF_INLINE bool search_rows(const ef_grid *grid, ef_search *search, ef_packet_line line,
-                        const ef_sweep *sweep) {
+                           const ef_sweep *sweep) {
     double limit = search->limit;
     ef_cell_range rows = ef_sweep_rows(grid, sweep, limit);
     for (int32_t y = rows.first; (rows.last - y) * rows.step >= 0; y += rows.step) {
@@ -233,10 +233,10 @@ bool ef_search_index(const ef_index *index, ef_search *search) {
     const ef_wide2 low = ef_splat2(grid->bounds.low);
     ef_wide2 start = ef_splat2(search->line.start);
     ef_wide2 end = ef_splat2(search->line.end);
-    if (!grid->packets || ef_any((ef_wide_min(start.x, end.x) < low.x) |
-                                 (ef_wide_min(start.y, end.y) < low.y) |
-                                 (ef_wide_max(start.x, end.x) > grid->bounds.high.x) |
-                                 (ef_wide_max(start.y, end.y) > grid->bounds.high.y))) {
+    if (!grid->packets ||
+        ef_any((ef_wide_min(start.x, end.x) < low.x) | (ef_wide_min(start.y, end.y) < low.y) |
+               (ef_wide_max(start.x, end.x) > grid->bounds.high.x) |
+               (ef_wide_max(start.y, end.y) > grid->bounds.high.y))) {
         return search_widely(index, search);
     }
     // Within its bounds, a grid's own margin and padding allow for the slack of the exact test.

@@ -64,13 +64,15 @@ EF_INLINE ef_verdict ef_test_packet(const ef_packet *packet, ef_packet_line line
         ef_floats off_the_box = ef_floats_max(along - ef_add_product(half_x, cosine, half_length),
                                               across - ef_add_product(half_y, sine, half_length));
         ef_floats off_the_line =
-            aside - ef_add_product(ef_add_product(reach * line.scale, half_x, sine), half_y, cosine);
+            aside -
+            ef_add_product(ef_add_product(reach * line.scale, half_x, sine), half_y, cosine);
 
         // With no gap on the box's axes, its nearest corner is abreast of the line, so the gap
         // across the line is the true distance.
         verdict.near |= ef_both_negative(off_the_box - reach, off_the_line) << first;
         verdict.touched |=
-            ef_both_negative(off_the_box + line.margin, off_the_line + 2 * line.margin * line.scale) << first;
+            ef_both_negative(off_the_box + line.margin, off_the_line + 2 * line.margin * line.scale)
+            << first;
     }
     verdict.near &= packet->blocking[line.against];
     return verdict;

@@ -26,7 +26,9 @@ typedef struct {
     int32_t slots[EF_BATCH_SLOTS];
 } slot_list;
 
-EF_INLINE void test_packets(round_of_tests *now, unsigned against, bool have_radius) {
+EF_INLINE void test_packets(const job *work, round_of_tests *now, bool have_radius) {
+    const unsigned against = work->tracer.against;
+    const ef_rays rays = *work->rays;
     ef_walks *walks = &now->walks;
     const ef_packet *packets = now->grid->packets;
     const float margin =
@@ -37,6 +39,9 @@ EF_INLINE void test_packets(round_of_tests *now, unsigned against, bool have_rad
     for (size_t slot = 0, total = walks->count; slot < total; slot++) {
         const ef_packet *packet = following;
         following = &packets[walks->packet[slot + 1]];
+        // This loop is long enough to hide the wait for the lines that come next.
+        ef_prefetch_next_block(rays.start, slot);
+        ef_prefetch_next_block(rays.end, slot);
         ef_packet_line line = {walks->middle_x[slot],
                                walks->middle_y[slot],
                                walks->direction_x[slot],
@@ -44,7 +49,8 @@ EF_INLINE void test_packets(round_of_tests *now, unsigned against, bool have_rad
                                walks->half_length[slot],
                                have_radius ? walks->radius[slot] : 0,
                                margin,
-                               against, 1};
+                               against,
+                               1};
         ef_verdict verdict = ef_test_packet(packet, line);
         walks->next[slot] = packet->overflow;
         now->near[slot] = (int32_t)verdict.near;
@@ -203,9 +209,9 @@ static void trace_leaf(const job *work, const ef_index *leaf, const ef_selection
     ef_start_walks(now.grid, work->rays, near, &now.walks, &too_large);
     for (; now.walks.count > 0; ef_advance_walks(now.grid, &now.walks)) {
         if (now.walks.have_radius) {
-            test_packets(&now, work->tracer.against, true);
+            test_packets(work, &now, true);
         } else {
-            test_packets(&now, work->tracer.against, false);
+            test_packets(work, &now, false);
         }
         if (work->tracer.exempt != EF_NONE_EXEMPT) { // A part that is touched may not count.
             memset(now.touched, 0, now.walks.count * sizeof *now.touched);
@@ -223,7 +229,8 @@ static void trace_leaf(const job *work, const ef_index *leaf, const ef_selection
         if (work->touches) {
             ef_trace_first(alone, ef_ray_at(work->rays, row), &work->touches[row]);
         } else if (work->clear) {
-            ef_line line = ef_ray_at(work->rays, row); work->clear[row] = !ef_trace_any(&alone, &line);
+            ef_line line = ef_ray_at(work->rays, row);
+            work->clear[row] = !ef_trace_any(&alone, &line);
         }
     }
 }

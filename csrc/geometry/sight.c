@@ -3,6 +3,9 @@
 // Fewer lines than this do not repay the setting up of a batch.
 enum { SMALLEST_BATCH = 3 };
 
+// A raycast keeps more for each line, on the stack.
+enum { LARGEST_RAYCAST_BATCH = EF_RAY_BATCH_SIZE / 2 };
+
 static bool is_absent(ef_line line) {
     return (int)isunordered(line.start.x, line.start.y) | (int)isunordered(line.end.x, line.end.y);
 }
@@ -215,14 +218,14 @@ void ef_keep_clear(const ef_world *world, size_t rows, const ef_lines *lines, bo
     }
 }
 
-// There are at most EF_RAY_BATCH_SIZE rows.
+// There are at most LARGEST_RAYCAST_BATCH rows.
 static void raycast_batch(const ef_world *world, size_t rows, const ef_lines *lines, ef_hit *hits) {
     const unsigned against = lines->against;
     const ef_rays rays = rays_of(lines);
     const bool has_hulls = hulls_at(lines, 0).count > 0;
-    bool present[EF_RAY_BATCH_SIZE];
-    ef_touch parts[EF_RAY_BATCH_SIZE];
-    ef_touch hulls[EF_RAY_BATCH_SIZE];
+    bool present[LARGEST_RAYCAST_BATCH];
+    ef_touch parts[LARGEST_RAYCAST_BATCH];
+    ef_touch hulls[LARGEST_RAYCAST_BATCH];
     for (size_t row = 0; row < rows; row++) {
         hits[row] = miss;
         parts[row] = EF_NO_TOUCH;
@@ -260,7 +263,7 @@ void ef_raycast_lines(const ef_world *world, size_t rows, const ef_lines *lines,
     for (size_t row = 0; row < rows;) {
         ef_lines rest = ef_lines_from(*lines, row);
         if (suits_batches(rows - row, lines)) {
-            size_t count = ef_min_size(EF_RAY_BATCH_SIZE, rows - row);
+            size_t count = ef_min_size(LARGEST_RAYCAST_BATCH, rows - row);
             raycast_batch(world, count, &rest, hits + row);
             row += count;
         } else {

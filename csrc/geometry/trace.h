@@ -43,9 +43,9 @@ EF_INLINE ef_line ef_ray_at(const ef_rays *rays, size_t row) {
 }
 
 // The spare slots round a count up to whole wide numbers.
-enum { EF_RAY_BATCH_SIZE = 256, EF_BATCH_SLOTS = EF_RAY_BATCH_SIZE + EF_PACKET_SIZE };
+enum { EF_RAY_BATCH_SIZE = 512, EF_BATCH_SLOTS = EF_RAY_BATCH_SIZE + EF_PACKET_SIZE };
 
-// Up to EF_RAY_BATCH_SIZE different rows.
+// Up to EF_RAY_BATCH_SIZE rows, in ascending order.
 typedef struct {
     size_t count;
     int32_t rows[EF_BATCH_SLOTS];

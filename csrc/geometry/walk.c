@@ -44,7 +44,8 @@ EF_INLINE entry enter(ef_floats middle, ef_floats half, ef_floats radius, float 
 }
 
 EF_INLINE ef_floats never_zero(ef_floats x) {
-    return ef_floats_times_sign(ef_floats_max(ef_floats_abs(x), ef_splat_float((float)EF_LEAST_TRAVEL)), x);
+    return ef_floats_times_sign(
+        ef_floats_max(ef_floats_abs(x), ef_splat_float((float)EF_LEAST_TRAVEL)), x);
 }
 
 // On entry the directions hold half of each line, and a walk that is over has a negative stop.
@@ -105,8 +106,6 @@ EF_INLINE void read_lines(const ef_grid *grid, const ef_rays rays, const ef_sele
     const size_t count = near->count;
     for (size_t slot = 0; slot < count || slot % EF_FLOAT_WIDTH; slot += EF_WIDTH) {
         ef_wide_line line = ef_gather_rays(&rays, near->rows + slot);
-        ef_prefetch_next_block(rays.start, (size_t)near->rows[slot]);
-        ef_prefetch_next_block(rays.end, (size_t)near->rows[slot]);
         ef_mask unusual = (ef_wide_min(line.start.x, line.end.x) < bounds.low.x) |
                           (ef_wide_min(line.start.y, line.end.y) < bounds.low.y) |
                           (ef_wide_max(line.start.x, line.end.x) > bounds.high.x) |

@@ -92,7 +92,7 @@ typedef struct {
 } pair;
 
 // Pairs that a sense has found, from many observers, waiting to be confirmed in full batches.
-enum { WAITING = 256 };
+enum { WAITING = EF_RAY_BATCH_SIZE };
 typedef struct {
     const ef_world *world;
     ef_watch watch; // Its points are those of `pairs`.
