@@ -1,11 +1,11 @@
 #include "brain/brain.h"
 
 #include "brain/commander.h"
+#include "brain/courtesy.h"
 #include "brain/driver.h"
 #include "brain/gunner.h"
 #include "brain/navigator.h"
 #include "brain/orders.h"
-#include "brain/traffic.h"
 
 #define FRAME_MEMORY 0.8 // The share of a long frame that is still expected one call later.
 

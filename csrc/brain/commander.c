@@ -70,8 +70,8 @@ static void space_goals(const ef_platoon *platoon, ef_order *orders) {
     ef_vec2 goals[EF_PLATOON_SIZE];
     for (int32_t member = 0; member < platoon->count; member++) {
         const ef_order *order = &orders[member];
-        bool is_a_place =
-            order->standoff == 0 && order->activity != EF_ATTACKING && !order->is_exact;
+        bool is_a_place = order->standoff == 0 && order->activity != EF_ATTACKING &&
+                          !order->is_exact && !order->in_file;
         goals[member] = is_a_place ? order->goal : EF_NOWHERE;
     }
     ef_separate_destinations(goals, (size_t)platoon->count, platoon->doctrine->separation,

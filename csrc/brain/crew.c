@@ -76,6 +76,7 @@ static const ef_field crew_fields[] = {
     {CREW(travel, REAL), 0, EF_UNIT_LENGTH},
     {CREW(stalled, REAL)},
     {CREW(in_file, FLAG)},
+    {CREW(waits_for, INT), EF_TANK_OR_NONE},
 };
 
 const ef_layout ef_clock_layout = EF_CHILD_LAYOUT("clock", ef_clock, clock_fields, "match", 1);

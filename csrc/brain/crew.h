@@ -87,6 +87,7 @@ struct ef_crew {
     ef_vec2 travel; // The unit vector toward its next waypoint.
     double stalled; // How long it has wanted to move, and not moved.
     bool in_file;
+    int32_t waits_for; // The tank that holds it up, or -1.
 
     // Links, which are made when the brain is opened.
     ef_brain *brain;

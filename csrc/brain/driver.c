@@ -1,24 +1,26 @@
 #include "brain/driver.h"
 
+#include "brain/courtesy.h"
 #include "brain/navigator.h"
+#include "brain/slots.h"
 #include "brain/traffic.h"
 
 // These distances are in radii of the tank.
 #define STOP_DISTANCE 0.25 // It stops this near to its goal,
 #define START_DISTANCE 0.9 // and starts again only when it is this far off.
 #define LOOKAHEAD 2.5      // It steers round tanks within this.
+#define CLOSED_UP 0.75     // It is held up by a tank when it has no more room than this.
 #define NEAR_ENOUGH 3.0
-#define CLOSE 6.0   // Within this of its goal, it may give up if it is crowded out.
-#define CREEP 0.025 // A second, while it lines up for an exact move.
+#define SHORT_MOVE 4.0 // It backs to a refuge that is behind it and within this.
+#define CROWD 12.0     // It does not push through a crowd to a goal that is taken and within this.
+#define LONGEST_PASS 16.0 // How far it may drive round tanks without getting any nearer.
+#define CREEP 0.025       // A second, while it lines up for an exact move.
 
 // These times are in seconds.
 #define ARRIVAL_TIME 1.0  // It drives at the speed that would get it there in this time.
 #define STEERING_TIME 0.1 // It turns at the rate that would put it on course in this time.
-#define ASK_AFTER 0.8     // Held up this long, it asks for way even if it could still swerve.
-#define STUCK_AFTER 4.0   // Held up this long, it backs off at random
-#define BACK_OFF_TIME 1.6 // for this long.
-#define WAIT_BEHIND 2.0   // How long it waits behind a teammate that is fighting.
-#define LONGEST_QUEUE 6.0
+#define STALL_TIME 1.0    // If it drives for this long and does not move, it is against something.
+#define RETRY_TIME 1.0    // Between looks for a way past a tank that will not move.
 #define FOREVER 1e9
 
 // These angles are in radians off its course.
@@ -33,14 +35,10 @@ typedef struct ef_driver {
     bool is_exact;
 
     ef_vec2 settled_goal, settled_at; // A goal that it has come as near to as it can, and where.
-    double settled_until;
-    ef_vec2 anchor;    // Where it was when it last made progress.
-    double motionless; // The time since then. Unlike `stalled`, it counts pivots and queues too.
-    ef_vec2 circled_goal;
-    double closest, circling; // How near it has come to that goal, and how long ago that was.
-    double barges_until;      // It has waited its turn for too long.
-    ef_vec2 back_off;
-    double back_off_until;
+    double retry_at;
+    ef_vec2 passing_goal;      // The goal for which it last went round a tank,
+    double least_left, passed; // the nearest that it has come, and how far it has gone round since.
+    ef_vec2 anchor;            // Where it was when it last made progress.
 } driver;
 
 static const ef_field fields[] = {
@@ -51,28 +49,25 @@ static const ef_field fields[] = {
     {EF_FIELD(driver, is_exact, EF_FLAG)},
     {EF_FIELD(driver, settled_goal, EF_REAL), EF_MAYBE_NAN},
     {EF_FIELD(driver, settled_at, EF_REAL)},
-    {EF_FIELD(driver, settled_until, EF_REAL)},
+    {EF_FIELD(driver, retry_at, EF_REAL)},
+    {EF_FIELD(driver, passing_goal, EF_REAL), EF_MAYBE_NAN},
+    {EF_FIELD(driver, least_left, EF_REAL)},
+    {EF_FIELD(driver, passed, EF_REAL)},
     {EF_FIELD(driver, anchor, EF_REAL)},
-    {EF_FIELD(driver, motionless, EF_REAL)},
-    {EF_FIELD(driver, circled_goal, EF_REAL)},
-    {EF_FIELD(driver, closest, EF_REAL)},
-    {EF_FIELD(driver, circling, EF_REAL)},
-    {EF_FIELD(driver, barges_until, EF_REAL)},
-    {EF_FIELD(driver, back_off, EF_REAL), 0, EF_UNIT_LENGTH},
-    {EF_FIELD(driver, back_off_until, EF_REAL)},
 };
 
 const ef_layout ef_driver_layout = EF_TANK_LAYOUT("drivers", driver, fields);
 
 bool ef_driver_has_settled(const ef_crew *crew, ef_vec2 goal) {
     const driver *own = crew->driver;
-    return ef_crew_time(crew) < own->settled_until &&
-           ef_distance(goal, own->settled_goal) < 1.5 * crew->radius &&
-           ef_distance(crew->tank.position, own->settled_at) < CLOSE * crew->radius;
+    return ef_distance(goal, own->settled_goal) < 1.5 * crew->radius &&
+           ef_distance(crew->tank.position, own->settled_at) < NEAR_ENOUGH * crew->radius;
 }
 
 bool ef_driver_is_near(const ef_crew *crew, ef_vec2 goal) {
-    return ef_distance(crew->tank.position, goal) < NEAR_ENOUGH * crew->radius ||
+    double near = NEAR_ENOUGH * crew->radius;
+    bool is_behind_a_wall = ef_distance(crew->goal, goal) < near && ef_way_left(crew) > 2 * near;
+    return (ef_distance(crew->tank.position, goal) < near && !is_behind_a_wall) ||
            ef_driver_has_settled(crew, goal);
 }
 
@@ -83,23 +78,24 @@ static void stand(ef_crew *crew, double face) {
     own->wanted_velocity = (ef_vec2){0, 0};
     crew->goal = EF_NOWHERE;
     crew->stalled = 0;
-    ef_traffic_end_swerve(crew);
+    ef_navigator_drop_path(crew);
     if (crew->behavior == EF_ADVANCING) {
         crew->behavior = EF_HOLDING;
     }
 }
 
 void ef_driver_let_go(ef_crew *crew) {
-    crew->driver->settled_until = crew->driver->back_off_until = 0;
-    ef_navigator_drop_path(crew);
+    crew->driver->settled_goal = crew->driver->passing_goal = EF_NOWHERE;
+    crew->waits_for = -1;
+    ef_stop_yielding(crew);
+    ef_navigator_forget_plugs(crew);
     stand(crew, EF_NAN);
 }
 
 static void settle(ef_crew *crew, ef_order order, double seconds) {
     crew->driver->settled_goal = order.goal;
     crew->driver->settled_at = crew->tank.position;
-    crew->driver->settled_until = ef_crew_time(crew) + seconds;
-    ef_navigator_drop_path(crew);
+    crew->driver->retry_at = ef_crew_time(crew) + seconds;
     stand(crew, order.face);
 }
 
@@ -114,107 +110,6 @@ static void head_along(ef_crew *crew, ef_vec2 direction, double speed, double ru
     own->run = run;
 }
 
-// A short move, forward or backward as needs less turning.
-static void shuffle(const ef_traffic *traffic, ef_vec2 direction) {
-    ef_crew *crew = traffic->crew;
-    crew->behavior = EF_MAKING_WAY;
-    ef_navigator_drop_path(crew);
-    if (ef_is_absent(direction)) {
-        stand(crew, EF_NAN);
-        return;
-    }
-    bool backs = ef_dot(direction, ef_crew_facing(crew)) < 0 && crew->design->reverse_speed > 0;
-    double run = 2 * crew->radius;
-    head_along(crew, direction, backs ? EF_INF : 0.7 * crew->design->top_speed, run, backs);
-    crew->travel = direction;
-    crew->goal = ef_advance(crew->tank.position, direction, run);
-    ef_crew *blocker = ef_traffic_find_blocker(traffic, direction, crew->radius);
-    if (blocker) {
-        ef_traffic_ask_for_way(traffic, blocker);
-    }
-}
-
-static bool is_fighting(const ef_crew *crew) {
-    return crew->behavior == EF_PINNED || crew->behavior == EF_HEDGEHOG ||
-           ((crew->behavior == EF_COVERING || crew->behavior == EF_ATTACKING) &&
-            ef_is_absent(crew->goal));
-}
-
-// Backing off and making way come before its own order. Returns whether it is doing either.
-static bool gives_way(ef_crew *crew, bool was_queueing) {
-    driver *own = crew->driver;
-    double now = ef_crew_time(crew);
-    bool yields = ef_traffic_is_yielding(crew) && !is_fighting(crew);
-    bool is_stuck =
-        (crew->stalled > STUCK_AFTER && !was_queueing) || own->motionless > LONGEST_QUEUE + 1;
-    if (!yields && !is_stuck && now >= own->back_off_until) {
-        return false;
-    }
-    ef_traffic traffic;
-    ef_traffic_survey(&traffic, crew, ef_crew_origin(crew));
-    if (is_stuck) {
-        ef_vec2 way = ef_traffic_way_out(&traffic);
-        crew->stalled = own->motionless = 0;
-        ef_traffic_end_swerve(crew);
-        own->back_off = ef_is_absent(way) ? ef_scale(ef_crew_facing(crew), -1) : way;
-        own->back_off_until = now + BACK_OFF_TIME;
-    }
-    shuffle(&traffic, now < own->back_off_until ? own->back_off : ef_traffic_way_aside(&traffic));
-    return true;
-}
-
-// Returns the direction to take, or absent to stop where it is.
-static ef_vec2 get_past(const ef_traffic *traffic, ef_crew *blocker, ef_order order) {
-    ef_crew *crew = traffic->crew;
-    double apart = traffic->radius + blocker->radius;
-    // It can see an enemy's speed, but not its orders.
-    bool is_enemy = blocker->team != crew->team;
-    bool is_parked = ef_crew_is_still(blocker) && (is_enemy || ef_is_absent(blocker->goal));
-    bool near_goal = ef_distance(crew->tank.position, order.goal) < 2.5 * apart + order.standoff;
-    if (is_parked && (ef_distance(blocker->tank.position, order.goal) < apart ||
-                      (near_goal && crew->stalled > STUCK_AFTER / 2))) {
-        if (ef_distance(crew->tank.position, blocker->tank.position) < apart + traffic->radius) {
-            settle(crew, order, order.activity == EF_ATTACKING ? WAIT_BEHIND : FOREVER);
-            return EF_NOWHERE;
-        }
-        return crew->travel;
-    }
-    ef_vec2 direction = ef_traffic_swerve(traffic, crew->travel, blocker);
-    bool is_fixed = blocker->design->top_speed == 0;
-    if (is_enemy || is_fixed || is_fighting(blocker) || blocker->manual) {
-        if (ef_is_absent(direction) && crew->stalled > ASK_AFTER) {
-            settle(crew, order, WAIT_BEHIND);
-        }
-    } else if (ef_is_absent(direction) || crew->stalled > ASK_AFTER) {
-        ef_traffic_ask_for_way(traffic, blocker);
-    }
-    return direction;
-}
-
-// Nobody queues in a crossfire, for long under fire, or for ever.
-static bool takes_turns(ef_crew *crew, bool was_queueing) {
-    bool in_action = crew->behavior == EF_ATTACKING || crew->behavior == EF_HOOKING;
-    if (was_queueing && crew->stalled > (in_action ? WAIT_BEHIND : LONGEST_QUEUE)) {
-        crew->driver->barges_until = ef_crew_time(crew) + 2 * WAIT_BEHIND;
-    }
-    return ef_crew_time(crew) >= crew->driver->barges_until && crew->behavior != EF_ESCAPING &&
-           crew->behavior != EF_COVERING;
-}
-
-// A game's wrecks may be solid, so it goes round one if there is room, and over it if not.
-static ef_vec2 avoid_wrecks(const ef_traffic *traffic, ef_vec2 goal, double reach) {
-    ef_crew *crew = traffic->crew;
-    const ef_crew *wreck = ef_traffic_find_wreck(traffic, crew->travel, reach);
-    if (wreck && ef_distance(wreck->tank.position, goal) > crew->radius + wreck->radius) {
-        ef_vec2 direction = ef_traffic_swerve(traffic, crew->travel, wreck);
-        return ef_is_absent(direction) ? crew->travel : direction;
-    }
-    if (!ef_traffic_find_blocker(traffic, crew->travel, 2 * reach)) {
-        ef_traffic_end_swerve(crew);
-    }
-    return crew->travel;
-}
-
 // A tank that is too near to a wall, or in it, makes for its leg at a slant.
 static ef_vec2 direction_of(const ef_crew *crew, ef_leg leg) {
     ef_vec2 along = ef_normalize(ef_sub(leg.point, leg.origin));
@@ -225,38 +120,145 @@ static ef_vec2 direction_of(const ef_crew *crew, ef_leg leg) {
     return ef_normalize(ef_sub(ef_advance(leg.origin, along, ahead), crew->tank.position));
 }
 
-static void travel(ef_crew *crew, ef_order order, ef_leg leg, bool was_queueing) {
-    ef_traffic traffic;
-    ef_traffic_survey(&traffic, crew, leg.origin);
-    ef_vec2 at = crew->tank.position;
-    double distance = ef_distance(at, leg.point);
-    double way_left = (leg.is_last ? 0 : ef_distance(at, order.goal)) + distance - order.standoff;
-    double speed = ef_max(way_left / ARRIVAL_TIME + order.pace, crew->radius / ARRIVAL_TIME);
-    speed = ef_min(ef_min(speed, order.speed_limit), crew->design->top_speed);
-    crew->goal = order.goal;
-    crew->travel = direction_of(crew, leg);
+// It can see an enemy's speed, but not its orders.
+static bool is_parked(const ef_crew *other, const ef_crew *crew) {
+    return other->team == crew->team && !other->manual ? ef_is_absent(other->goal)
+                                                       : ef_crew_is_still(other);
+}
 
-    bool queues = takes_turns(crew, was_queueing) && ef_traffic_must_wait(&traffic, leg.point);
-    ef_vec2 direction = EF_NOWHERE;
-    if (!queues) {
-        double reach = ef_min(LOOKAHEAD * crew->radius, way_left + order.pace * ARRIVAL_TIME);
-        ef_crew *blocker = ef_traffic_find_blocker(&traffic, crew->travel, reach);
-        direction = blocker ? get_past(&traffic, blocker, order)
-                            : avoid_wrecks(&traffic, order.goal, reach);
+// Whether asking is of no use. One that has stopped behind such a tank is as good as one itself,
+// except to those that want to go back the other way.
+static bool is_plug(const ef_crew *other, const ef_crew *crew) {
+    if (!ef_can_be_asked(other, crew)) {
+        return ef_crew_is_still(other) || other->driver->is_exact;
     }
-    if (ef_is_absent(crew->goal)) {
+    return !ef_is_absent(other->driver->settled_goal) && other->waits_for >= 0 &&
+           !ef_waits_on(other, crew) && !ef_is_yielding(other) &&
+           (ef_dot(other->travel, crew->travel) > 0 ||
+            ef_distance(other->driver->settled_goal, crew->goal) < NEAR_ENOUGH * crew->radius);
+}
+
+// Whether it is nearly there, and another tank is parked on its goal.
+static bool is_crowded_out(const ef_crew *crew, ef_order order) {
+    double near = ef_navigator_has_path(crew) ? SHORT_MOVE : CROWD;
+    if (ef_is_yielding(crew) || ef_way_left(crew) > near * crew->radius + order.standoff) {
+        return false;
+    }
+    const ef_hull_set *hulls = ef_brain_hulls(crew->brain);
+    double reach = 2 * crew->radius + hulls->largest_radius;
+    ef_hull_range range = ef_hulls_near(hulls, order.goal, order.goal, reach);
+    for (const ef_hull_entry *entry = range.begin; entry < range.end; entry++) {
+        const ef_crew *other = &crew->brain->crews[entry->tank];
+        if (ef_distance(entry->position, order.goal) < ef_lane_between(crew, other) &&
+            other != crew && ef_crew_is_alive(other) && ef_crew_knows_of(crew, other) &&
+            is_parked(other, crew) && !(other->team == crew->team && ef_is_yielding(other))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// For a tank that can neither drive on nor get round `blocker` where it is.
+static void deal_with(ef_crew *crew, ef_crew *blocker, ef_order order) {
+    if (is_parked(blocker, crew) && is_crowded_out(crew, order)) {
+        settle(crew, order, RETRY_TIME);
         return;
     }
-    if (ef_is_absent(direction)) {
-        head_along(crew, crew->travel, 0, 0, order.reverses);
-    } else {
-        speed = ef_traffic_speed(&traffic, direction, speed, &queues);
-        head_along(crew, direction, speed, distance + order.pace * ARRIVAL_TIME, order.reverses);
+    crew->waits_for = blocker->index;
+    if (!is_plug(blocker, crew) &&
+        (!ef_can_be_asked(blocker, crew) || ef_negotiate(crew, blocker))) {
+        return;
     }
-    if (queues) {
-        crew->behavior = EF_QUEUEING;
-    } else if (was_queueing) {
+    if (ef_is_yielding(crew)) {
+        ef_seek_other_refuge(crew, blocker);
+    } else if (ef_navigator_go_round(crew, blocker, order.goal)) {
+        crew->waits_for = -1;
         crew->stalled = 0;
+        crew->driver->passing_goal = EF_NOWHERE;
+    } else {
+        settle(crew, order, RETRY_TIME);
+    }
+}
+
+// A teammate that is crossing its way is let by. Anything else is driven round, if there is room.
+static bool lets_by(const ef_crew *crew, const ef_crew *other) {
+    double closing = ef_dot(other->travel, crew->travel);
+    return other->team == crew->team && !ef_is_absent(other->goal) && fabs(closing) < 0.6 &&
+           other->waits_for < 0 && !ef_holds_its_ground(other);
+}
+
+// Nobody waits its turn in a fight.
+static bool takes_turns(const ef_crew *crew) {
+    return crew->platoon->tactics->right_of_way && !ef_is_yielding(crew) &&
+           ef_crew_time(crew) >= crew->platoon->deployed_until;
+}
+
+// Passing must bring it nearer in the end, or it could circle a crowd for ever.
+static ef_vec2 try_passing(const ef_traffic *traffic, const ef_crew *blocker) {
+    const ef_crew *crew = traffic->crew;
+    driver *own = crew->driver;
+    double left = ef_way_left(crew);
+    if (!(ef_distance(crew->goal, own->passing_goal) < crew->radius) ||
+        left < own->least_left - STOP_DISTANCE * crew->radius) {
+        own->passing_goal = crew->goal;
+        own->least_left = left;
+        own->passed = 0;
+    }
+    if (own->passed > LONGEST_PASS * crew->radius) {
+        return EF_NOWHERE;
+    }
+    own->passed += fabs(own->speed) * crew->brain->clock->interval;
+    ef_vec2 course = own->speed == 0 ? ef_crew_facing(crew) : ef_normalize(own->wanted_velocity);
+    return ef_traffic_pass(traffic, blocker, course);
+}
+
+// Returns the direction to drive in, and lowers `speed` or sets `holder` as the traffic demands.
+static ef_vec2 find_gap(const ef_traffic *traffic, double reach, double *speed, ef_crew **holder) {
+    const ef_crew *crew = traffic->crew;
+    ef_blocker ahead = ef_traffic_find_blocker(traffic, crew->travel, reach);
+    ef_vec2 direction = crew->travel;
+    if (ahead.other) {
+        ef_vec2 round = lets_by(crew, ahead.other) ? EF_NOWHERE : try_passing(traffic, ahead.other);
+        // A game's wrecks may be solid. It finds out by driving at one that it cannot go round.
+        if (!ef_is_absent(round)) {
+            direction = round;
+        } else if (ef_crew_is_alive(ahead.other)) {
+            *speed = ef_min(*speed, 2 * ef_max(ahead.run - crew->radius / 4, 0) / ARRIVAL_TIME);
+            *holder = ahead.run < CLOSED_UP * crew->radius ? ahead.other : NULL;
+        }
+    }
+    *speed = ef_traffic_speed(traffic, direction, *speed, holder);
+    if (!*holder && crew->stalled > STALL_TIME) {
+        *holder = ef_traffic_find_contact(traffic, direction);
+    }
+    return direction;
+}
+
+static void travel(ef_crew *crew, ef_order order, ef_leg leg) {
+    ef_traffic traffic;
+    ef_traffic_survey(&traffic, crew, leg.origin);
+    ef_crew *first = takes_turns(crew) ? ef_traffic_whose_turn(&traffic, leg.point) : NULL;
+    if (first && !ef_waits_on(first, crew)) {
+        crew->waits_for = first->index;
+        crew->behavior = EF_QUEUEING;
+        head_along(crew, crew->travel, 0, 0, order.reverses);
+        return;
+    }
+    double run = ef_distance(crew->tank.position, leg.point) + order.pace * ARRIVAL_TIME;
+    double way_left = ef_way_left(crew) - order.standoff + order.pace * ARRIVAL_TIME;
+    double speed = ef_min(ef_max(way_left, crew->radius) / ARRIVAL_TIME,
+                          ef_min(order.speed_limit, crew->design->top_speed));
+    double reach = ef_min(ef_min(LOOKAHEAD * crew->radius, way_left), run + crew->radius);
+    ef_crew *holder = NULL;
+    ef_vec2 direction = find_gap(&traffic, reach, &speed, &holder);
+    bool backs_aside = ef_is_yielding(crew) && crew->design->reverse_speed > 0 &&
+                       way_left < SHORT_MOVE * crew->radius &&
+                       ef_dot(direction, ef_crew_facing(crew)) < 0;
+    head_along(crew, direction, speed, run, order.reverses || backs_aside);
+    if (holder) {
+        bool queues = holder->behavior == EF_QUEUEING && !ef_is_yielding(crew);
+        crew->behavior = queues ? EF_QUEUEING : crew->behavior;
+        deal_with(crew, holder, order);
     }
 }
 
@@ -265,7 +267,7 @@ static void move_exactly(ef_crew *crew, ef_order order) {
     double distance = ef_length(offset);
     crew->goal = order.goal;
     crew->travel = ef_normalize(offset);
-    ef_navigator_drop_path(crew);
+    ef_navigator_go_straight(crew, order.goal);
     head_along(crew, crew->travel, 2 * distance / ARRIVAL_TIME + CREEP * crew->radius, distance,
                order.reverses);
 }
@@ -278,71 +280,82 @@ static void watch_progress(ef_crew *crew) {
         ef_min(crew->radius / 2, (own->speed == 0 ? crew->design->top_speed : pace) / 4);
     if (ef_is_absent(crew->goal) || ef_distance(crew->tank.position, own->anchor) >= stride) {
         own->anchor = crew->tank.position;
-        crew->stalled = own->motionless = 0;
+        crew->stalled = 0;
     } else {
         double interval = crew->brain->clock->interval;
         bool pivots =
             own->speed != 0 && fabs(ef_wrap_angle(own->course - crew->tank.heading)) > LINED_UP;
         crew->stalled += pivots ? 0 : interval;
-        own->motionless += interval;
     }
 }
 
-// Whether it has jostled for long enough round a goal that is not moving.
-static bool is_crowded_out(ef_crew *crew, ef_order order, ef_leg leg) {
+// Returns whether it is on its way. Otherwise it stands.
+static bool set_out(ef_crew *crew, ef_order order, ef_leg *leg) {
     driver *own = crew->driver;
-    double distance = ef_distance(crew->tank.position, order.goal);
-    bool is_close = leg.is_last && distance < CLOSE * crew->radius + order.standoff;
-    if (!is_close || ef_distance(order.goal, own->circled_goal) > crew->radius ||
-        distance < own->closest - STOP_DISTANCE * crew->radius) {
-        own->circled_goal = order.goal;
-        own->closest = distance;
-        own->circling = 0;
-    }
-    own->circling += crew->brain->clock->interval;
-    return order.activity != EF_ATTACKING &&
-           own->circling > STUCK_AFTER + ef_crew_driving_time(crew, CLOSE * crew->radius);
-}
-
-void ef_driver_obey(ef_crew *crew, ef_order order) {
-    driver *own = crew->driver;
-    bool was_queueing = crew->behavior == EF_QUEUEING;
-    watch_progress(crew);
-    crew->behavior = order.activity;
-    crew->in_file = order.in_file;
-    order.reverses &= crew->design->reverse_speed > 0;
-    own->is_exact = false;
-    if (crew->design->top_speed == 0) {
+    if (ef_driver_has_settled(crew, order.goal) && ef_crew_time(crew) < own->retry_at) {
         stand(crew, order.face);
-        return;
-    }
-    if (gives_way(crew, was_queueing)) {
-        return;
+        return false;
     }
     // Once it leaves for another goal, the one that it settled short of is worth a new try.
-    bool has_settled = ef_driver_has_settled(crew, order.goal);
-    if (!ef_is_absent(order.goal) && !has_settled) {
-        own->settled_until = 0;
-    }
-    if (order.is_exact) {
-        own->is_exact = true;
-        move_exactly(crew, order);
-        return;
-    }
+    own->settled_goal = ef_is_absent(order.goal) ? own->settled_goal : EF_NOWHERE;
+    crew->waits_for = -1;
     double slack = ef_is_absent(crew->goal) ? START_DISTANCE : STOP_DISTANCE;
     double way_left =
         ef_distance(crew->tank.position, order.goal) - order.standoff + order.pace * ARRIVAL_TIME;
-    if (!(way_left > slack * crew->radius) || has_settled) {
-        ef_navigator_drop_path(crew);
-        own->circling = 0;
+    if (!(way_left > slack * crew->radius)) {
+        ef_navigator_forget_plugs(crew);
+        own->passing_goal = EF_NOWHERE;
         stand(crew, order.face);
-        return;
+        return false;
     }
-    ef_leg leg = ef_navigator_next_leg(crew, order.goal);
-    if (ef_is_absent(leg.point) || is_crowded_out(crew, order, leg)) {
+    *leg =
+        ef_navigator_next_leg(crew, order.goal, order.in_file ? ef_leader_of(crew->platoon) : NULL);
+    if (ef_is_absent(leg->point)) {
         settle(crew, order, FOREVER);
+        return false;
+    }
+    crew->goal = order.goal;
+    crew->travel = direction_of(crew, *leg);
+    return true;
+}
+
+static void take_refuge(ef_crew *crew, ef_vec2 refuge) {
+    ef_order order = ef_order_to_drive(EF_MAKING_WAY, refuge);
+    crew->behavior = EF_MAKING_WAY;
+    ef_leg leg;
+    if (set_out(crew, order, &leg)) {
+        travel(crew, order, leg);
     } else {
-        travel(crew, order, leg, was_queueing);
+        crew->behavior = EF_QUEUEING;
+    }
+}
+
+void ef_driver_obey(ef_crew *crew, ef_order order) {
+    watch_progress(crew);
+    crew->behavior = order.activity;
+    // A path to the leader's goal and one to a slot are no use for each other.
+    if (crew->in_file != order.in_file && !ef_is_yielding(crew)) {
+        ef_navigator_drop_path(crew);
+    }
+    crew->in_file = order.in_file;
+    order.reverses &= crew->design->reverse_speed > 0;
+    crew->driver->is_exact = false;
+    ef_vec2 refuge = ef_review_yield(crew);
+    ef_leg leg;
+    if (crew->design->top_speed == 0) {
+        stand(crew, order.face);
+    } else if (!ef_is_absent(refuge)) {
+        take_refuge(crew, refuge);
+    } else if (order.is_exact) {
+        crew->driver->is_exact = true;
+        crew->waits_for = -1;
+        move_exactly(crew, order);
+    } else if (set_out(crew, order, &leg)) {
+        if (takes_turns(crew) && ef_yield_to_oncoming(crew)) {
+            take_refuge(crew, crew->goal);
+        } else {
+            travel(crew, order, leg);
+        }
     }
 }
 

@@ -73,9 +73,9 @@ static const char *muster_tank(ef_crew *crew, const ef_vec2 *position, ef_occupa
                            .hit_from = EF_NAN,
                            .loaded = true};
     crew->travel = ef_direction(heading);
-    // Slots follow from where the leaders stand, so they are worked out afresh for each tank.
+    // Slots follow from where the leader stands, so they are worked out afresh for each tank.
     ef_vec2 slots[EF_PLATOON_SIZE];
-    ef_assign_slots(platoon, heading, false, slots);
+    ef_assign_slots(platoon, platoon->crews[0]->tank.position, heading, false, slots);
     ef_vec2 spot =
         ef_find_spot(crew, post, position ? post : slots[crew->member], heading, occupants);
     if (ef_is_absent(spot)) {

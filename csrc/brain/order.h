@@ -32,7 +32,7 @@ typedef struct {
     double face;   // The heading to stand at. NaN keeps the one that it has.
     bool reverses; // It drives there backward.
     bool is_exact; // The way is short and straight, and the goal may be hard by an obstacle.
-    bool in_file;  // It follows in single file, and so keeps behind whoever is ahead.
+    bool in_file;  // The goal is its leader's, and it takes the leader's road if it can.
 } ef_order;
 
 static inline ef_order ef_order_to_stand(ef_activity activity, double face) {

@@ -6,14 +6,13 @@
 #define ECHELON_BEHIND 3.0
 #define ECHELON_ASIDE 5.5
 
-const ef_crew *ef_guide_of(const ef_crew *crew) {
-    const int32_t *leaders = crew->platoon->leaders;
-    int32_t guide = leaders[crew->section];
-    guide = guide == crew->index ? leaders[EF_ALPHA] : guide;
-    return guide < 0 || guide == crew->index ? NULL : &crew->brain->crews[guide];
+const ef_crew *ef_leader_of(const ef_platoon *platoon) {
+    int32_t leader = platoon->leaders[platoon->leaders[EF_ALPHA] < 0 ? EF_BRAVO : EF_ALPHA];
+    return leader < 0 ? NULL : &platoon->crews[0]->brain->crews[leader];
 }
 
-void ef_assign_slots(const ef_platoon *platoon, double heading, bool mirrored, ef_vec2 *slots) {
+void ef_assign_slots(const ef_platoon *platoon, ef_vec2 anchor, double heading, bool mirrored,
+                     ef_vec2 *slots) {
     ef_formation formation = {(ef_formation_kind)platoon->formation, platoon->spacing,
                               platoon->doctrine->wedge_depth};
     ef_vec2 pattern[EF_SECTION_SIZE];
@@ -28,16 +27,18 @@ void ef_assign_slots(const ef_platoon *platoon, double heading, bool mirrored, e
         if (!ef_crew_is_alive(crew)) {
             continue;
         }
-        const ef_crew *guide = ef_guide_of(crew);
         size_t rank = ranks[crew->section]++;
-        if (!guide) {
-            continue;
+        ef_vec2 offset = pattern[rank];
+        bool heads_bravo = rank == 0 && crew->section == EF_BRAVO && ranks[EF_ALPHA] > 0;
+        if (heads_bravo) {
+            offset = (ef_vec2){alpha_depth - ECHELON_BEHIND * crew->radius,
+                               -ECHELON_ASIDE * crew->radius};
         }
-        ef_vec2 echelon = {alpha_depth - ECHELON_BEHIND * crew->radius,
-                           -ECHELON_ASIDE * crew->radius};
-        ef_vec2 offset = rank > 0 ? pattern[rank] : echelon;
         offset.y = mirrored ? -offset.y : offset.y;
-        alpha_depth = crew->section == EF_ALPHA ? ef_min(alpha_depth, offset.x) : alpha_depth;
-        slots[member] = ef_add(guide->tank.position, ef_rotate(offset, facing));
+        alpha_depth = ef_min(alpha_depth, offset.x);
+        slots[member] = ef_add(anchor, ef_rotate(offset, facing));
+        if (heads_bravo) {
+            anchor = crew->manual ? crew->tank.position : slots[member];
+        }
     }
 }

@@ -5,10 +5,12 @@
 
 // These distances are in radii of the tank.
 #define EF_FILE_SPACING 2.5 // Between tanks in single file.
-#define EF_LAY_BY 2.5       // How far aside a wingman waits for its guide to pass.
+#define EF_LAY_BY 2.5       // How far aside a wingman waits for its leader to pass.
 
-// The tank that this one keeps station on; NULL for the platoon's leader.
-const ef_crew *ef_guide_of(const ef_crew *crew);
+// The tank that leads the platoon; NULL if none is alive.
+const ef_crew *ef_leader_of(const ef_platoon *platoon);
 
-// Each member's slot round its guide. A tank that has no guide, or is dead, gets its own position.
-void ef_assign_slots(const ef_platoon *platoon, double heading, bool mirrored, ef_vec2 *slots);
+// Each member's slot, with the leader's at `anchor`. If a player leads Bravo, it forms on that
+// tank. A dead tank gets its own position.
+void ef_assign_slots(const ef_platoon *platoon, ef_vec2 anchor, double heading, bool mirrored,
+                     ef_vec2 *slots);

@@ -129,7 +129,12 @@ typedef struct {
     size_t capacity;
     ef_path path;
     ef_vec2 written, held;
+    ef_discs shunned;
 } scribe;
+
+static bool is_open(const scribe *own, ef_vec2 from, ef_vec2 to) {
+    return ef_misses_discs(own->shunned, from, to) && ef_can_drive(own->ground, from, to);
+}
 
 static void write_held(scribe *own) {
     if (own->path.count < own->capacity) {
@@ -141,7 +146,7 @@ static void write_held(scribe *own) {
 }
 
 static void pass_through(scribe *own, ef_vec2 point) {
-    if (!ef_same_point(own->held, point) && !ef_can_drive(own->ground, own->written, point)) {
+    if (!ef_same_point(own->held, point) && !is_open(own, own->written, point)) {
         write_held(own);
     }
     own->held = point;
@@ -152,12 +157,12 @@ static bool share_region(const ef_ground *ground, ef_foothold a, ef_foothold b) 
            ef_region(ground, a.edge) == ef_region(ground, b.edge);
 }
 
-ef_path ef_find_path(const ef_path_map *map, ef_path_search *search, ef_vec2 start, ef_vec2 goal,
-                     ef_vec2 *points, size_t capacity) {
+ef_path ef_find_detour(const ef_path_map *map, ef_path_search *search, ef_vec2 start, ef_vec2 goal,
+                       ef_discs shunned, ef_vec2 *points, size_t capacity) {
     const ef_path no_path = {0, EF_INF};
     const ef_ground *ground = &map->ground;
-    scribe own = {ground, points, capacity, .written = start, start};
-    if (ef_can_drive(ground, start, goal)) {
+    scribe own = {ground, points, capacity, .written = start, start, shunned};
+    if (is_open(&own, start, goal)) {
         write_held(&own);
         own.held = goal;
         write_held(&own);
@@ -169,8 +174,8 @@ ef_path ef_find_path(const ef_path_map *map, ef_path_search *search, ef_vec2 sta
         return no_path;
     }
     uint32_t corner = EF_NONE;
-    if (!ef_can_drive(ground, from.point, to.point)) {
-        corner = ef_search_roadmap(&map->preparation->roadmap, ground, search, from, to);
+    if (!is_open(&own, from.point, to.point)) {
+        corner = ef_search_roadmap(&map->preparation->roadmap, ground, search, from, to, shunned);
         if (corner == EF_NONE) {
             return no_path;
         }

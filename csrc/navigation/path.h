@@ -7,6 +7,7 @@
 
 #include "geometry/interrupt.h"
 #include "geometry/world.h"
+#include "navigation/discs.h"
 
 // What is prepared for one world and one radius. It never changes, so any number of threads may
 // use it. The world must outlive it.
@@ -39,11 +40,18 @@ typedef struct {
     double length;
 } ef_path;
 
+// As ef_find_path, but no leg enters the discs. It does not bend round them, so this is for discs
+// that close a passage: it finds another passage.
+ef_path ef_find_detour(const ef_path_map *map, ef_path_search *search, ef_vec2 start, ef_vec2 goal,
+                       ef_discs shunned, ef_vec2 *points, size_t capacity);
+
 // Every leg passes ef_is_clear. There is no path if either end is blocked or absent, so pass an
 // end that may be blocked through ef_nearest_free first. Only the first `capacity` points are
 // written, however many the path has.
-ef_path ef_find_path(const ef_path_map *map, ef_path_search *search, ef_vec2 start, ef_vec2 goal,
-                     ef_vec2 *points, size_t capacity);
+static inline ef_path ef_find_path(const ef_path_map *map, ef_path_search *search, ef_vec2 start,
+                                   ef_vec2 goal, ef_vec2 *points, size_t capacity) {
+    return ef_find_detour(map, search, start, goal, (ef_discs){0}, points, capacity);
+}
 
 static inline double ef_path_length(const ef_path_map *map, ef_path_search *search, ef_vec2 start,
                                     ef_vec2 goal) {

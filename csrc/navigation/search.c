@@ -45,6 +45,7 @@ typedef struct {
     ef_path_search *search;
     ef_heap heap;
     ef_vec2 start;
+    ef_discs shunned;
     bool is_at_start; // Which end the view is from.
     // Over the corners that the start sees: the least of a landmark's distance plus the last leg,
     // and the most of it less the last leg.
@@ -60,12 +61,18 @@ static double bound_from(const explorer *own, uint32_t vertex) {
     return bound;
 }
 
+EF_INLINE bool is_shunned(const explorer *own, uint32_t from, uint32_t to) {
+    const ef_mesh *mesh = own->view.mesh;
+    return own->shunned.count > 0 && to != EF_NONE &&
+           !ef_misses_discs(own->shunned, ef_vertex_point(mesh, from), ef_vertex_point(mesh, to));
+}
+
 EF_INLINE void reach(explorer *own, uint32_t vertex, double cost, uint32_t onward) {
     visit *known = &own->search->visits[vertex];
     if (known->query != own->search->query) {
         *known = (visit){own->search->query, EF_INF};
     }
-    if (cost < known->cost) {
+    if (cost < known->cost && !is_shunned(own, vertex, onward)) {
         if (known->cost == EF_INF) {
             known->bound = bound_from(own, vertex);
         } else if (!own->heap.places[vertex]) {
@@ -88,6 +95,10 @@ static void link_start(explorer *own, uint32_t vertex, ef_vec2 offset) {
 }
 
 static void link_end(explorer *own, uint32_t vertex, ef_vec2 offset) {
+    ef_vec2 point = ef_vertex_point(own->view.mesh, vertex);
+    if (!ef_misses_discs(own->shunned, point, ef_sub(point, offset))) {
+        return;
+    }
     if (own->is_at_start) {
         link_start(own, vertex, offset);
     } else {
@@ -186,13 +197,14 @@ static double estimate_length(const explorer *own, ef_foothold start, ef_foothol
 // Looking round from the two ends is most of the work, so it first looks only where a path of the
 // usual length can go. A longer path than that tells how far to look the second time.
 uint32_t ef_search_roadmap(const ef_roadmap *roadmap, const ef_ground *ground,
-                           ef_path_search *search, ef_foothold start, ef_foothold goal) {
+                           ef_path_search *search, ef_foothold start, ef_foothold goal,
+                           ef_discs shunned) {
     const ef_mesh *mesh = &ground->mesh;
     size_t count = mesh->vertices.count + 1;
     ef_window *windows = (ef_window *)(search->visits + count);
     ef_queued *heap = (ef_queued *)(windows + count);
-    explorer own = {{mesh, .see = see_from_end, windows}, roadmap,    ground->world, search,
-                    {heap, (uint32_t *)(heap + count)},   start.point};
+    explorer own = {{mesh, .see = see_from_end, windows}, roadmap,     ground->world, search,
+                    {heap, (uint32_t *)(heap + count)},   start.point, shunned};
     double limit = USUAL_DETOUR * estimate_length(&own, start, goal);
     for (;;) {
         uint32_t first = explore(&own, start, goal, limit);

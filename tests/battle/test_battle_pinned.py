@@ -14,9 +14,9 @@ from tests.core.fresh_python import run_python
 
 from enfilade import _core
 
-VILLAGE_HASH = 5587415155201501439
-VILLAGE_TRACKS = "225fff35457d6580"
-VILLAGE_EVENTS = "82a647219fedea32"
+VILLAGE_HASH = 4721036999162167683
+VILLAGE_TRACKS = "cd666abcb87b787c"
+VILLAGE_EVENTS = "2cab41000824f550"
 
 PROGRAM = """
 import enfilade as ef

@@ -7,7 +7,9 @@
 
 // A leader that can get no nearer has arrived, if it is near.
 static bool has_arrived(const ef_crew *leader, ef_vec2 objective) {
-    return ef_driver_is_near(leader, objective) &&
+    // In a lane it may have taken a place behind its wingmen, and stopped there.
+    bool has_halted = leader->behavior == EF_HOLDING && leader->assignment == EF_ADVANCING;
+    return (has_halted || ef_driver_is_near(leader, objective)) &&
            ef_distance(leader->tank.position, objective) < EF_ARRIVAL_SLACK * leader->radius &&
            ef_are_connected(leader->map, ef_crew_origin(leader),
                             ef_nearest_free(leader->map, objective, EF_INF));

@@ -26,10 +26,8 @@ BEHAVIORS = {
         "advance": Behavior("Advancing", "moving", "It leads the way to where it was sent."),
         "patrol": Behavior("Patrolling", "moving", "It leads the way to the patrol's next point."),
         "follow": Behavior("Following", "moving", "It keeps its place behind its leader."),
-        "queue": Behavior("Queueing", "still", "Another tank goes first through a narrow opening."),
-        "make_way": Behavior(
-            "Making way", "moving", "It clears a teammate's way, or leaves a jam."
-        ),
+        "queue": Behavior("Queueing", "still", "It waits for teammates to go by first."),
+        "make_way": Behavior("Making way", "moving", "It drives off a teammate's road."),
         "attack": Behavior("Attacking", "fighting", "Its platoon knows of an enemy to go after."),
         "pinned": Behavior(
             "Pinned", "fighting", "An enemy is close and in view, so it stands and trades fire."

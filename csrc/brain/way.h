@@ -1,0 +1,27 @@
+// The way that a tank means to drive, which its teammates know.
+#pragma once
+
+#include "navigation/discs.h"
+
+typedef struct {
+    ef_vec2 start;
+    const ef_vec2 *points;
+    int32_t count; // 0 for a tank that is going nowhere.
+} ef_way;
+
+// A point of a way, the unit direction of travel there, and the distance to it along the way.
+typedef struct {
+    ef_vec2 point, direction;
+    double along;
+} ef_milestone;
+
+// Its `along` is less than was asked for if the way ends sooner.
+ef_milestone ef_way_at(ef_way way, double along);
+
+// Where the way first passes within `reach` of a point. With a `flow` that is not zero, only legs
+// that run with it count. `along` is infinite if there is no such place.
+ef_milestone ef_way_passing(ef_way way, ef_vec2 point, double reach, ef_vec2 flow);
+
+static inline bool ef_way_touches(ef_way way, ef_vec2 point, double reach) {
+    return ef_way_passing(way, point, reach, (ef_vec2){0, 0}).along < EF_INF;
+}
