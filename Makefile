@@ -1,21 +1,28 @@
 # Each target sets up what it needs in .venv. All that it takes is Python 3.11+ and a C compiler.
 PYTHON ?= python3
 VENV ?= .venv
+PREFIX ?= build/installed
 BIN := $(VENV)/bin
 PIP_INSTALL := $(BIN)/python -m pip install --quiet --no-compile --disable-pip-version-check
 unexport PYTHONDONTWRITEBYTECODE # Packages are byte-compiled on first use, not on install.
 
 CORE := $(wildcard csrc/*/*.[ch] csrc/*/*/*.[ch])
-C_FILES := $(CORE) $(wildcard examples/*.[ch] tests/*/*.[ch] benchmarks/*.[ch])
+C_FILES := $(CORE) $(wildcard examples/*.[ch] tests/*/*.[ch] tests/*/*/*.c* benchmarks/*.[ch])
 TIDY_TARGETS := $(addprefix tidy/,$(filter %.c,$(CORE)))
 PYTHON_INCLUDES = $(shell $(BIN)/python -c 'import numpy, sysconfig; \
 	print("-isystem", sysconfig.get_path("include"), "-isystem", numpy.get_include())')
 
 .PHONY: demo test bench stub docs lint lint-python lint-c format sanitize platforms release clean
-.PHONY: $(TIDY_TARGETS)
+.PHONY: lib lib-platforms fuzz $(TIDY_TARGETS)
 
 demo: $(VENV)/built
 	$(BIN)/enfilade battle
+
+# The C library needs CMake, and no Python.
+lib:
+	cmake -S csrc -B build/c -DCMAKE_INSTALL_LIBDIR=lib $(ARGS)
+	cmake --build build/c --config Release --parallel $(shell getconf _NPROCESSORS_ONLN)
+	cmake --install build/c --prefix "$(abspath $(PREFIX))"
 
 test: $(VENV)/has-test $(VENV)/built-portable
 	$(BIN)/python -m pytest -n auto $(ARGS)
@@ -52,6 +59,12 @@ sanitize: $(VENV)/has-test $(VENV)/built
 
 platforms: $(VENV)/has-test $(VENV)/built
 	$(BIN)/python -m pytest --tb=short tests/platforms/compare_platforms.py $(ARGS)
+
+lib-platforms: $(VENV)/has-test $(VENV)/built
+	$(BIN)/python -m pytest --tb=short tests/platforms/compare_libraries.py $(ARGS)
+
+fuzz: $(VENV)/has-test $(VENV)/built
+	$(BIN)/python -m tools.fuzz_loader $(ARGS)
 
 release:
 	PYTHON=$(PYTHON) bash .ci/release

@@ -1,11 +1,16 @@
-// The defaults of the queries, for Python's signatures and the C library's options. Those that the
-// queries share with the crews are settings of a tank or a doctrine instead.
+// The defaults of Python's signatures and the C library's options, but for those that are settings
+// of a tank or a doctrine.
 #pragma once
 
 #include "state/settings.h"
+#include "state/simulation.h"
 
 // clang-format off
 #define EF_EACH_DEFAULT(X) \
+    X(ticks_per_second, EF_TICKS_PER_SECOND) \
+    X(time_limit, 180) \
+    X(max_time_limit, EF_MAX_TIME_LIMIT) \
+    X(platoon_count, 4) \
     X(arc_tolerance, 0.1) \
     X(firing_range, 650) \
     X(firing_rings, 3) \

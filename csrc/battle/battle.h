@@ -6,6 +6,13 @@
 
 extern const ef_simulator ef_battle_simulator, ef_brain_simulator;
 
+enum { EF_MAX_SHELLS = EF_MAX_TANKS * EF_MAX_SHELLS_IN_FLIGHT }; // That a brain may be told of.
+
+// Whether a player may give this number for a control. Only the turret's heading may be NaN.
+static inline bool ef_is_control(double number, bool is_heading) {
+    return is_heading ? !(fabs(number) > EF_MAX_ANGLE) : !isnan(number);
+}
+
 // Begins a step of any number of ticks, in which players drive the tanks that `manual` marks. Their
 // throttle and steer are clamped. With `manual` NULL, the crews drive them all.
 void ef_battle_take_controls(ef_battle *battle, const bool *manual, const ef_controls *controls);

@@ -25,7 +25,7 @@ static const char *check_tank(const ef_platoon_plan *plan, int32_t member, doubl
     return NULL;
 }
 
-static const char *check_platoon(const ef_platoon_plan *plan, double tick_seconds) {
+const char *ef_check_platoon(const ef_platoon_plan *plan, double tick_seconds) {
     if (plan->team < 0 || plan->team >= EF_MAX_TANKS) {
         return "a battle holds at most 4096 teams, numbered from 0";
     }
@@ -120,7 +120,7 @@ static const char *count_rows(const ef_simulator *simulator, const ef_battle_pla
     size_t shells = 0;
     for (size_t i = 0; i < plan->platoon_count; i++) {
         const ef_platoon_plan *own = &plan->platoons[i];
-        const char *fault = check_platoon(own, plan->tick_seconds);
+        const char *fault = ef_check_platoon(own, plan->tick_seconds);
         if (fault) {
             return fault;
         }
@@ -275,7 +275,7 @@ static void count_grown_rows(ef_simulation *simulation, const ef_platoon_plan *p
 
 const char *ef_add_platoon(ef_simulation *simulation, const ef_platoon_plan *plan, int32_t *tanks) {
     const ef_battle *old = simulation->cache;
-    const char *fault = check_platoon(plan, simulation->match->tick_seconds);
+    const char *fault = ef_check_platoon(plan, simulation->match->tick_seconds);
     if (fault) {
         return fault;
     }

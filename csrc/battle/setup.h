@@ -19,6 +19,9 @@ typedef struct {
     ef_doctrine doctrine;
 } ef_platoon_plan;
 
+// What is wrong with it, or NULL. Setting up and adding both ask this themselves.
+const char *ef_check_platoon(const ef_platoon_plan *plan, double tick_seconds);
+
 // A lone brain heeds neither the time limit, the victory nor the destructibles.
 typedef struct {
     const ef_platoon_plan *platoons;

@@ -32,7 +32,6 @@ enum {
     UNIT_MEMBERS = EF_COUNT_OF(unit_members),
     SHELL_MEMBERS = EF_COUNT_OF(shell_members),
     CONTROL_MEMBERS = EF_COUNT_OF(control_members),
-    MAX_SHELLS = EF_MAX_TANKS * EF_MAX_SHELLS_IN_FLIGHT,
 };
 
 // One call's working memory.
@@ -127,8 +126,8 @@ static bool read_shells(exchange *own, PyObject *const *values, ef_units *units)
     }
     PyArrayObject *positions = ef_read_numbers(values[0], "shells", PyExc_TypeError);
     size_t count = positions && PyArray_NDIM(positions) > 0 ? (size_t)PyArray_DIM(positions, 0) : 0;
-    if (count > MAX_SHELLS) {
-        PyErr_Format(PyExc_ValueError, "shells must hold at most %d shells", MAX_SHELLS);
+    if (count > EF_MAX_SHELLS) {
+        PyErr_Format(PyExc_ValueError, "shells must hold at most %d shells", EF_MAX_SHELLS);
     } else if (positions) {
         own->shells = calloc(count + 1, sizeof *own->shells);
         (void)(own->shells || PyErr_NoMemory());
@@ -175,11 +174,11 @@ static bool read_units(exchange *own, PyObject *const *values, ef_units *units) 
 
 static bool read_dt(PyObject *value, double *dt) {
     *dt = PyFloat_AsDouble(value);
-    if (!(*dt >= 0 && *dt <= EF_LONGEST_STEP)) {
+    if (!ef_is_step(*dt)) {
         PyObject *error =
             PyErr_ExceptionMatches(PyExc_TypeError) ? PyExc_TypeError : PyExc_ValueError;
         PyErr_Clear();
-        PyErr_Format(error, "dt must be from 0 to 1, in seconds, not %.80R", value);
+        PyErr_Format(error, EF_STEP_RULE ", not %.80R", value);
         return false;
     }
     return true;
@@ -244,7 +243,7 @@ static bool read_control(exchange *own, PyObject *value, const ef_member *member
         double number = numbers[is_shared ? 0 : i];
         void *to =
             (char *)&own->controls[((const int64_t *)PyArray_DATA(tanks))[i]] + member->offset;
-        if (is_angle ? fabs(number) > EF_MAX_ANGLE : isnan(number)) {
+        if (!ef_is_control(number, is_angle)) {
             PyErr_Format(PyExc_ValueError, "%s must be %s, not %.80R", member->name,
                          is_angle ? "a finite angle in radians, or NaN" : "numbers", value);
             break;

@@ -17,6 +17,7 @@
     X(path)                                                                                        \
     X(simulation)                                                                                  \
     X(state)                                                                                       \
+    X(save)                                                                                        \
     X(setup)                                                                                       \
     X(changes)                                                                                     \
     X(battle)
@@ -48,7 +49,7 @@ static PyObject *has_avx2(PyObject *module, PyObject *unused) {
 #endif
 }
 
-static PyObject *query_defaults(PyObject *module, PyObject *unused) {
+static PyObject *defaults(PyObject *module, PyObject *unused) {
     (void)module;
     (void)unused;
 #define FORMAT(name, value) "sd"
@@ -57,7 +58,7 @@ static PyObject *query_defaults(PyObject *module, PyObject *unused) {
 }
 
 static PyMethodDef methods[] = {
-    {"query_defaults", query_defaults, METH_NOARGS, "query_defaults() -> dict[str, float]"},
+    {"defaults", defaults, METH_NOARGS, "defaults() -> dict[str, float]"},
     {"build_facts", build_facts, METH_NOARGS, "build_facts() -> tuple[str, int, str]"},
     {"has_avx2", has_avx2, METH_NOARGS, "has_avx2() -> bool"},
     {0},

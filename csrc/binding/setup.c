@@ -1,6 +1,7 @@
 // Sets up battles and lone brains from Python's platoons.
 #include "binding/setup.h"
 
+#include "brain/skills.h"
 #include "tactics/formation.h"
 
 // The attribute is a number, a tuple of them, or None for NaN. Values that it lacks are NaN too.
@@ -141,7 +142,34 @@ static PyObject *usual_spacings(PyObject *module, PyObject *unused) {
                          ef_usual_spacing(EF_COLUMN));
 }
 
+static PyObject *named_skill(PyObject *module, PyObject *number) {
+    (void)module;
+    ef_skill skill;
+    const char *name = ef_named_skill(PyLong_AsSize_t(number), &skill);
+    if (!name) {
+        return PyErr_Occurred() ? NULL : Py_NewRef(Py_None);
+    }
+    return Py_BuildValue("s{sdsdsdsNsNsNsd}", name, "lead", skill.lead, "reaction_time",
+                         skill.reaction_time, "aim_error", skill.aim_error, "dodge",
+                         PyBool_FromLong(skill.dodge), "adapt", PyBool_FromLong(skill.adapt),
+                         "peek", PyBool_FromLong(skill.peek), "retreat_health",
+                         skill.retreat_health);
+}
+
+static PyObject *tick_limit(PyObject *module, PyObject *seconds) {
+    (void)module;
+    int32_t ticks = ef_tick_limit(PyFloat_AsDouble(seconds));
+    if (ticks == 0 && !PyErr_ExceptionMatches(PyExc_TypeError)) {
+        PyErr_Clear();
+        PyErr_Format(PyExc_ValueError, EF_TIME_LIMIT_RULE ", not %.80S", seconds);
+    }
+    return ticks ? PyLong_FromLong(ticks) : NULL;
+}
+
 static PyMethodDef methods[] = {
+    {"named_skill", named_skill, METH_O,
+     "named_skill(index: int, /) -> tuple[str, dict[str, Any]] | None"},
+    {"tick_limit", tick_limit, METH_O, "tick_limit(seconds: float, /) -> int"},
     {"set_up_battle", set_up_battle, METH_VARARGS,
      "set_up_battle(name: str, platoons: tuple[tuple[Any, ...], ...], tick_seconds: float, "
      "tick_limit: int, victory: int, destructibles: bytes, terrain: tuple[object, ...], /) -> "

@@ -1,7 +1,6 @@
 // Makes worlds of shapes.
-#include "binding/batch.h"
+#include "binding/world.h"
 
-#include "batch/world.h"
 #include "geometry/tiles.h"
 #include "geometry/world.h"
 
@@ -18,7 +17,7 @@ static bool is_sound(const ef_obstacles *group, size_t obstacles) {
     return sound && !ef_check_shapes(group).failure;
 }
 
-static bool read_obstacles(PyObject *item, ef_obstacles *group) {
+bool ef_read_obstacles(PyObject *item, ef_obstacles *group) {
     int kind = 0;
     PyArrayObject *values = NULL;
     PyArrayObject *blocks = NULL;
@@ -80,7 +79,7 @@ static PyObject *add_items(const ef_world *old, PyObject *items) {
     }
     bool ok = true;
     for (size_t i = 0; ok && i < count; i++) {
-        ok = read_obstacles(PyTuple_GetItem(items, (Py_ssize_t)i), &groups[i]);
+        ok = ef_read_obstacles(PyTuple_GetItem(items, (Py_ssize_t)i), &groups[i]);
     }
     PyObject *world = ok ? add_groups(old, groups, count) : NULL;
     free(groups);

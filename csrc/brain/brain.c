@@ -222,6 +222,16 @@ static void replan(ef_brain *brain) {
     brain->clock->must_replan = false;
 }
 
+void ef_brain_start_over(ef_brain *brain) {
+    for (ef_crew *crew = brain->crews; crew < brain->crews + brain->crew_count; crew++) {
+        crew->travel = ef_direction(crew->tank.heading);
+        ef_driver_let_go(crew);
+        if (!is_in_action(crew)) {
+            stand_down(crew);
+        }
+    }
+}
+
 static void decide(ef_brain *brain) {
     ef_clock *clock = brain->clock;
     clock->interval = isnan(clock->decided_at) ? EF_DECISION_TIME : clock->now - clock->decided_at;

@@ -5,6 +5,11 @@
 #include "brain/crew.h"
 
 #define EF_LONGEST_STEP 1.0 // In seconds.
+#define EF_STEP_RULE "dt must be from 0 to 1, in seconds"
+
+static inline bool ef_is_step(double dt) {
+    return dt >= 0 && dt <= EF_LONGEST_STEP;
+}
 
 // Its tables from 0, the roster first, and then NULL.
 const ef_layout *ef_brain_layout(size_t index);
@@ -13,6 +18,9 @@ const ef_layout *ef_brain_layout(size_t index);
 // runs out it sets the simulation's out_of_memory. Close it either way.
 const char *ef_open_brain(ef_brain *brain, ef_simulation *simulation, const ef_terrain *terrain);
 void ef_close_brain(ef_brain *brain);
+
+// For crews that have lost their plans, as those of a game saved by another release have.
+void ef_brain_start_over(ef_brain *brain);
 
 void ef_seed_brain(ef_brain *brain, uint64_t seed);
 // For one that joins later. Its streams depend on the tick, so a row's next tank is no twin.

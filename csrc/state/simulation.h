@@ -20,6 +20,15 @@ typedef struct {
     int32_t winner; // A team, or -1.
 } ef_match;
 
+enum { EF_TICKS_PER_SECOND = 30, EF_MAX_TIME_LIMIT = 86400 };
+#define EF_TIME_LIMIT_RULE "time_limit must be above 0 and at most 86400 seconds"
+
+// The ticks in a time limit, or 0 if it breaks that rule. A rounding does not add one.
+static inline int32_t ef_tick_limit(double seconds) {
+    bool is_allowed = seconds > 0 && seconds <= EF_MAX_TIME_LIMIT;
+    return is_allowed ? (int32_t)ef_max(1, ceil(seconds * EF_TICKS_PER_SECOND - 5e-7)) : 0;
+}
+
 // Dividing by the rate makes whole seconds exact.
 static inline double ef_time_of(const ef_match *match) {
     return match->tick / (1 / match->tick_seconds);

@@ -6,7 +6,7 @@ Distances are in pixels, times in seconds and angles in radians.
 from enfilade import _core
 from enfilade._settings import DOCTRINE, TANK
 
-QUERIES = _core.query_defaults()  # Those that are no setting of a tank or a doctrine.
+DEFAULTS = _core.defaults()  # Those that are no setting of a tank or a doctrine.
 
 FOV = TANK.fov
 SIGHT_RANGE = TANK.sight_range

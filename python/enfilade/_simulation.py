@@ -4,28 +4,27 @@ import operator
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from dataclasses import dataclass
-from math import ceil, inf
+from math import inf
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from enfilade import _core
+from enfilade._defaults import DEFAULTS
 from enfilade._events import event_table
 from enfilade._replay.recorder import Recorder
 from enfilade._replay.replay import Replay
 from enfilade._results import Bools, Floats, Ints, Result
 from enfilade._state import State
 
-TICKS_PER_SECOND = 30
-TIME_LIMIT = 180.0
-MAX_TIME_LIMIT = 86400.0
+TICKS_PER_SECOND = int(DEFAULTS["ticks_per_second"])
+TIME_LIMIT = DEFAULTS["time_limit"]
+MAX_TIME_LIMIT = DEFAULTS["max_time_limit"]
 
 
 def tick_limit(time_limit: float) -> int:
-    if not 0 < time_limit <= MAX_TIME_LIMIT:
-        raise ValueError(f"time_limit must be above 0 and at most 86400 seconds, not {time_limit}")
-    return max(1, ceil(round(time_limit * TICKS_PER_SECOND, 6)))
+    return _core.tick_limit(time_limit)
 
 
 def match_settings(time_limit: float, team_count: int) -> dict[str, float]:

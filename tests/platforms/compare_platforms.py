@@ -18,8 +18,10 @@ from tests.safety.example_calls import FIGHTS, make_world
 from enfilade._world.shapes import KINDS
 
 ROOT = Path(__file__).parents[2]
-BINDING = sorted(ROOT.glob("csrc/binding/*.c"))
-CORE = sorted(set(ROOT.glob("csrc/**/*.c")) - set(BINDING))
+SOURCES = sorted(ROOT.glob("csrc/**/*.c"))
+# The binding, the library, and what only they use.
+INTERFACES = [path for path in SOURCES if path.parent.name in ("batch", "save", "api", "binding")]
+CORE = [path for path in SOURCES if path not in INTERFACES]
 FLAGS = [*GNU_FLAGS, *GNU_WARNINGS, "-Werror", f"-I{ROOT / 'csrc'}"]
 
 # The processor, the compiler, and the instructions that the program must report. The other tests
@@ -100,8 +102,8 @@ def test_the_core_compiles_and_links_for_windows(tmp_path):
     assert program.read_bytes().startswith(b"MZ")
 
 
-def test_clang_accepts_the_binding_without_a_warning():
+def test_clang_accepts_the_binding_and_the_library_without_a_warning():
     includes = [f"-isystem{path}" for path in (sysconfig.get_path("include"), np.get_include())]
     defines = ["-DEF_MODULE=_baseline", "-DPy_LIMITED_API=0x030B0000"]
-    result = subprocess.run(["clang", "-fsyntax-only", *FLAGS, *includes, *defines, *BINDING])
+    result = subprocess.run(["clang", "-fsyntax-only", *FLAGS, *includes, *defines, *INTERFACES])
     assert result.returncode == 0

@@ -4,6 +4,7 @@ Batch functions come from tests/core/batch_calls.py. Anything else needs a line 
 a test fails until it has one.
 """
 
+import tempfile
 from dataclasses import astuple, is_dataclass
 
 import numpy as np
@@ -104,6 +105,14 @@ def change_a_fight():
     return simulation.replay().state_hash, simulation.world.blocks, simulation.explain(0).path
 
 
+def save_and_load():
+    simulation = make_battle(1).start()
+    simulation.step(ticks=3)
+    with tempfile.TemporaryDirectory() as folder:
+        simulation.save(f"{folder}/game.save")
+        return ef.BattleSimulation.load(f"{folder}/game.save").state_hash
+
+
 class NewWorld(Uniform):
     """An argument that is a world with nothing cached yet."""
 
@@ -160,7 +169,8 @@ OTHER_CALLS = {
     "simulator": serial(lambda: (_core.describe_simulator("brain"), _core.usual_spacings())),
     "mapped exposure": serial(lambda: WORLD.exposure(RING[:3], np.tile(RING, (9, 1)))),
     "configuration": serial(lambda: (_core.build_facts(), _core.has_avx2())),
-    "defaults": serial(_core.query_defaults),
+    "defaults": serial(lambda: (_core.defaults(), _core.named_skill(0))),
+    "saved game": serial(save_and_load),
 }
 for name, fight in FIGHTS.items():
     OTHER_CALLS |= fight_calls(name, *fight)

@@ -28,7 +28,7 @@ class Brain(TankFight):
     [1.] [0.] ['advance']
     """
 
-    _bodies = "crews"
+    _bodies, _kind = "crews", "brain"
 
     def __repr__(self) -> str:
         return f"<Brain of {len(self._state.setup.names)} tanks at {self.time:.1f} s>"

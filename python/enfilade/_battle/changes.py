@@ -4,7 +4,7 @@ import warnings
 from collections.abc import Mapping
 from dataclasses import replace
 from math import inf
-from typing import cast
+from typing import ClassVar, Self, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -21,6 +21,8 @@ from enfilade._battle.platoon import (
     warn_of_outside,
 )
 from enfilade._battle.recording import recorded_fields
+from enfilade._battle.saving import load_state, save_state
+from enfilade._files import PathLike
 from enfilade._replay.explanation import COVER_SECONDS, Explanation, explain, latest_notes
 from enfilade._replay.schema import CONTACTS
 from enfilade._results import Ints
@@ -38,6 +40,23 @@ class TankFight(Fight, TakesPlatoons):
 
     _roster, _minds = "roster", "crews"
     _added_at: Mapping[int, float] = {}  # Of the tanks that were added as it ran.
+    _kind: ClassVar[str]
+
+    def save(self, path: PathLike) -> None:
+        """Write a saved game, with the world and the events. A failed save keeps the old file.
+
+        Every later release opens it, and so does the C library. The format is in docs/saves.md.
+        """
+        save_state(self._state, self._given_world, path)
+
+    @classmethod
+    def load(cls, path: PathLike) -> Self:
+        """Open a saved game. A damaged one is a ValueError that says what is wrong.
+
+        On the release that saved it, it continues bit for bit. On a later one, the crews may make
+        their plans again.
+        """
+        return cls(load_state(cls._kind, path))
 
     def _read_tanks(self, tanks: ArrayLike) -> NDArray[np.int32]:
         given, count = np.asarray(tanks), len(self._state.setup.names)

@@ -14,6 +14,7 @@ from numpy.typing import ArrayLike
 
 from enfilade import _core
 from enfilade._battle.settings import SKILLS, Doctrine, Skill, Tactics, Tank
+from enfilade._defaults import DEFAULTS
 from enfilade._results import Ints
 from enfilade._settings import read_number, read_whole
 from enfilade._tactics.formations import read_formation
@@ -33,7 +34,7 @@ class _Default(int):
     """A default that can be told from the same number given on purpose."""
 
 
-_USUAL_COUNT = _Default(4)
+_USUAL_COUNT = _Default(DEFAULTS["platoon_count"])
 
 
 def read_points(points: ArrayLike, name: str, *, one: bool) -> list[Point]:

@@ -2,6 +2,7 @@
 
 from typing import ClassVar
 
+from enfilade import _core
 from enfilade._settings import DOCTRINE, SKILL, TACTICS, TANK, Measures, Settings
 
 
@@ -135,8 +136,14 @@ class Skill(_Marksmanship, frozen=True, kw_only=True):
     retreat_health: float = SKILL.retreat_health
 
 
-SKILLS = {"recruit": Skill(0, 1.0, 0.04), "veteran": Skill(), "ace": Skill(1, 0.25, 0.012)}
-SKILLS["elite"] = SKILLS["ace"].replace(dodge=True, adapt=True, peek=True, retreat_health=0.3)
+def _named_skills() -> dict[str, Skill]:
+    skills: dict[str, Skill] = {}
+    while named := _core.named_skill(len(skills)):
+        skills[named[0]] = Skill(**named[1])
+    return skills
+
+
+SKILLS = _named_skills()
 
 
 class Tactics(Settings, frozen=True, kw_only=True):

@@ -51,6 +51,7 @@ class BattleSimulation(TankFight, Simulation):
     2.0 [150.]
     """
 
+    _kind = "battle"
     # The given world and its demolished obstacles, with the world that follows from them.
     _worn: tuple[World, bytes, World] | None = None
     _recording: BattleRecorder | Replay | None = None  # A replay once there is no more room.

@@ -8,18 +8,18 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from enfilade import _core
-from enfilade._defaults import QUERIES
+from enfilade._defaults import DEFAULTS
 from enfilade._results import Floats, Result
 
-ASSIST_ANGLE = QUERIES["assist_angle"]
-LOST_ANGLE = QUERIES["lost_angle"]
-CHASE_RANGE = QUERIES["chase_range"]
-CHASE_STEP = QUERIES["chase_step"]
-CHASE_GAIN = QUERIES["chase_gain"]
-CRUISE_SPEED = QUERIES["cruise_speed"]
-FOLLOW_DISTANCE = QUERIES["follow_distance"]
-FOLLOW_WEIGHT = QUERIES["follow_weight"]
-MAX_CHASE_SPEED = QUERIES["max_chase_speed"]
+ASSIST_ANGLE = DEFAULTS["assist_angle"]
+LOST_ANGLE = DEFAULTS["lost_angle"]
+CHASE_RANGE = DEFAULTS["chase_range"]
+CHASE_STEP = DEFAULTS["chase_step"]
+CHASE_GAIN = DEFAULTS["chase_gain"]
+CRUISE_SPEED = DEFAULTS["cruise_speed"]
+FOLLOW_DISTANCE = DEFAULTS["follow_distance"]
+FOLLOW_WEIGHT = DEFAULTS["follow_weight"]
+MAX_CHASE_SPEED = DEFAULTS["max_chase_speed"]
 
 
 class ChaseMode(IntEnum):

@@ -5,24 +5,24 @@ from dataclasses import dataclass
 from numpy.typing import ArrayLike
 
 from enfilade import _core
-from enfilade._defaults import QUERIES
+from enfilade._defaults import DEFAULTS
 from enfilade._results import Bools, Floats, Result
 
-ORBIT_RADIUS = QUERIES["orbit_radius"]
-ANGULAR_VELOCITY = QUERIES["angular_velocity"]
-LOOK_AHEAD = QUERIES["look_ahead"]
-FULL_BLEND = QUERIES["full_blend"]
-TURN_GAIN = QUERIES["turn_gain"]
-BANK_GAIN = QUERIES["bank_gain"]
-DODGE_BANK = QUERIES["dodge_bank"]
-THROTTLE = QUERIES["throttle"]
-FIRE_ANGLE = QUERIES["fire_angle"]
-MIN_FIRE_RANGE = QUERIES["min_fire_range"]
-AVOID_RANGE = QUERIES["avoid_range"]
-AVOID_ANGLE = QUERIES["avoid_angle"]
-AVOID_CLEARANCE = QUERIES["avoid_clearance"]
-AVOID_STRENGTH = QUERIES["avoid_strength"]
-AVOID_BRAKE = QUERIES["avoid_brake"]
+ORBIT_RADIUS = DEFAULTS["orbit_radius"]
+ANGULAR_VELOCITY = DEFAULTS["angular_velocity"]
+LOOK_AHEAD = DEFAULTS["look_ahead"]
+FULL_BLEND = DEFAULTS["full_blend"]
+TURN_GAIN = DEFAULTS["turn_gain"]
+BANK_GAIN = DEFAULTS["bank_gain"]
+DODGE_BANK = DEFAULTS["dodge_bank"]
+THROTTLE = DEFAULTS["throttle"]
+FIRE_ANGLE = DEFAULTS["fire_angle"]
+MIN_FIRE_RANGE = DEFAULTS["min_fire_range"]
+AVOID_RANGE = DEFAULTS["avoid_range"]
+AVOID_ANGLE = DEFAULTS["avoid_angle"]
+AVOID_CLEARANCE = DEFAULTS["avoid_clearance"]
+AVOID_STRENGTH = DEFAULTS["avoid_strength"]
+AVOID_BRAKE = DEFAULTS["avoid_brake"]
 
 
 @dataclass(frozen=True, slots=True, eq=False)

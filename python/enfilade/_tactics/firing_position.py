@@ -6,14 +6,14 @@ from typing import Literal
 from numpy.typing import ArrayLike
 
 from enfilade import _core
-from enfilade._defaults import QUERIES
+from enfilade._defaults import DEFAULTS
 from enfilade._results import Bools, Floats, Result
 from enfilade._tactics.cover import DISTANCE_WEIGHT, HIDDEN_WEIGHT, path_map_for
 from enfilade._world.shapes import Blocks
 from enfilade._world.world import World, native
 
 FIRING_RANGE, RING_COUNT, BEARING_COUNT = (
-    int(QUERIES[name]) for name in ("firing_range", "firing_rings", "firing_bearings")
+    int(DEFAULTS[name]) for name in ("firing_range", "firing_rings", "firing_bearings")
 )
 
 

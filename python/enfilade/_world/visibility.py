@@ -5,14 +5,14 @@ from typing import TYPE_CHECKING
 from numpy.typing import ArrayLike
 
 from enfilade import _core
-from enfilade._defaults import FOV, QUERIES, SIGHT_RANGE
+from enfilade._defaults import DEFAULTS, FOV, SIGHT_RANGE
 from enfilade._results import Floats, Ints
 from enfilade._world.shapes import Blocks, Hulls, packed_hulls
 
 if TYPE_CHECKING:
     from enfilade._world.world import World
 
-ARC_TOLERANCE = QUERIES["arc_tolerance"]
+ARC_TOLERANCE = DEFAULTS["arc_tolerance"]
 
 
 def visibility_polygon(

@@ -77,7 +77,7 @@ def _read_obstacles(obstacles: Iterable[Shapes] | Shapes) -> tuple[Shapes, ...]:
     return groups
 
 
-def _packed(groups: tuple[Shapes, ...]) -> tuple[object, ...]:
+def packed(groups: tuple[Shapes, ...]) -> tuple[object, ...]:
     return tuple((KINDS.index(s.kind), s.values, s.blocks, s.ring_sizes) for s in groups)
 
 
@@ -147,7 +147,7 @@ class World:
         self._bounds = None if bounds is None else _read_bounds(bounds)
         self._y_down = bool(y_down)
         edges = self._bounds or (-inf, -inf, inf, inf)
-        self._native = _core.create_world(_packed(self._obstacles), edges)
+        self._native = _core.create_world(packed(self._obstacles), edges)
         self._maps = paths.MapCache(len(self))
         # The latest maps of any world that shares this one's preparation, to derive its own from.
         self._shared_maps = paths.MapCache(len(self))
@@ -314,7 +314,7 @@ class World:
         1
         """
         added = _read_obstacles(shapes)
-        native = _core.extend_world(self._native, _packed(added))
+        native = _core.extend_world(self._native, packed(added))
         starts = np.concatenate([self._starts[:-1], len(self) + _group_starts(added)])
         return self._derive(native, self._obstacles + added, starts)
 

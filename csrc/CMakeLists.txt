@@ -1,0 +1,111 @@
+# Builds the C library, as enfilade::enfilade (static) and enfilade::shared. It needs no Python.
+cmake_minimum_required(VERSION 3.21)
+project(enfilade VERSION 0.1.0 DESCRIPTION "Combat AI for games" LANGUAGES C)
+
+include(CMakePackageConfigHelpers)
+include(GNUInstallDirs)
+
+get_property(has_shared_libraries GLOBAL PROPERTY TARGET_SUPPORTS_SHARED_LIBS)
+option(ENFILADE_SHARED "Build the shared library too" ${has_shared_libraries})
+option(ENFILADE_AVX2 "Use AVX2, which the player's processor must then have" OFF)
+option(ENFILADE_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
+option(ENFILADE_WERROR "Make warnings errors" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "The type of build" FORCE)
+endif()
+
+# These come after a game's own flags, and so undo its fast-math. setup.py has the same ones.
+set(allocator "${CMAKE_CURRENT_SOURCE_DIR}/api/allocator.h")
+if(MSVC)
+    set(flags /fp:precise /utf-8 /D_UCRT_NOISY_NAN "/FI${allocator}")
+    if(CMAKE_C_COMPILER_ID MATCHES Clang)
+        list(APPEND flags /clang:-ffp-contract=off)
+    endif()
+else()
+    set(flags -fno-fast-math -ffp-contract=off -fno-math-errno "SHELL:-include \"${allocator}\""
+        -Wall -Wextra -Wshadow -Wvla -Wno-missing-field-initializers)
+    if(WIN32) # Clang without clang-cl's options reads the Windows SDK too.
+        list(APPEND flags -D_UCRT_NOISY_NAN)
+    endif()
+endif()
+if(ENFILADE_WERROR)
+    list(APPEND flags $<IF:$<BOOL:${MSVC}>,/WX,-Werror>)
+endif()
+if(ENFILADE_AVX2)
+    if(CMAKE_C_COMPILER_ID STREQUAL MSVC OR (WIN32 AND CMAKE_C_COMPILER_ID STREQUAL GNU))
+        message(FATAL_ERROR "On Windows, ENFILADE_AVX2 needs Clang. "
+            "MSVC has no vector types, and MinGW's gcc misaligns AVX registers on the stack.")
+    endif()
+    list(APPEND flags -mavx2)
+endif()
+
+function(enfilade_configure target)
+    target_compile_options(${target} PRIVATE ${flags})
+    target_compile_definitions(${target} PRIVATE EF_VERSION="${PROJECT_VERSION}")
+    target_include_directories(${target} PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}")
+    set_target_properties(${target} PROPERTIES C_STANDARD 11 C_EXTENSIONS OFF UNITY_BUILD OFF
+        C_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ${has_shared_libraries})
+endfunction()
+
+file(GLOB_RECURSE core RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" CONFIGURE_DEPENDS
+    math/*.c geometry/*.c visibility/*.c navigation/*.c tactics/*.c flight/*.c state/*.c tank/*.c
+    brain/*.c physics/*.c battle/*.c batch/*.c save/*.c)
+file(GLOB api CONFIGURE_DEPENDS api/*.c)
+
+# The core is compiled once. Only the interface differs, since the shared library exports it.
+add_library(enfilade_core OBJECT ${core})
+enfilade_configure(enfilade_core)
+
+if(UNIX AND NOT APPLE)
+    set(math_library -lm)
+endif()
+
+function(enfilade_add_library target type exported_name)
+    add_library(${target} ${type} ${api} $<TARGET_OBJECTS:enfilade_core>)
+    add_library(enfilade::${exported_name} ALIAS ${target})
+    enfilade_configure(${target})
+    set_target_properties(${target} PROPERTIES OUTPUT_NAME enfilade EXPORT_NAME ${exported_name})
+    target_include_directories(${target} INTERFACE
+        "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>")
+    target_link_libraries(${target} PRIVATE ${math_library})
+    if(ENFILADE_INSTALL)
+        install(TARGETS ${target} EXPORT enfilade INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+    endif()
+endfunction()
+
+enfilade_add_library(enfilade STATIC enfilade)
+if(MSVC) # The DLL's import library is enfilade.lib.
+    set_target_properties(enfilade PROPERTIES OUTPUT_NAME enfilade_static)
+endif()
+
+if(ENFILADE_SHARED)
+    enfilade_add_library(enfilade_shared SHARED shared)
+    target_compile_definitions(enfilade_shared PRIVATE EF_SHARED)
+    # The interface only ever grows, so its number stays.
+    set_target_properties(enfilade_shared PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
+    if(MINGW) # One enfilade.dll, which needs none of MinGW's own.
+        set_target_properties(enfilade_shared PROPERTIES PREFIX "")
+        target_link_options(enfilade_shared PRIVATE -static)
+    endif()
+endif()
+
+if(ENFILADE_INSTALL)
+    set(package "${CMAKE_INSTALL_LIBDIR}/cmake/enfilade")
+    write_basic_package_version_file(enfilade-config-version.cmake COMPATIBILITY AnyNewerVersion)
+    # The file finds its folders from its own place, so that the installation can be moved.
+    set(pc_folder "${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig")
+    file(RELATIVE_PATH pc_to_include "${pc_folder}" "${CMAKE_INSTALL_FULL_INCLUDEDIR}")
+    file(CONFIGURE OUTPUT enfilade.pc @ONLY CONTENT [[
+Name: enfilade
+Description: @PROJECT_DESCRIPTION@
+Version: @PROJECT_VERSION@
+Cflags: -I${pcfiledir}/@pc_to_include@
+Libs: -L${pcfiledir}/.. -lenfilade
+Libs.private: @math_library@
+]])
+    install(FILES include/enfilade.h TYPE INCLUDE)
+    install(EXPORT enfilade NAMESPACE enfilade:: FILE enfilade-config.cmake DESTINATION ${package})
+    install(FILES "${PROJECT_BINARY_DIR}/enfilade-config-version.cmake" DESTINATION ${package})
+    install(FILES "${PROJECT_BINARY_DIR}/enfilade.pc" DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+endif()

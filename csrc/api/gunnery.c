@@ -1,0 +1,80 @@
+#include "api/batch.h"
+#include "api/usual.h"
+#include "batch/functions.h"
+
+#define INTERCEPT_OPTIONS EF_STRUCT(enf_intercept_options, gravity)
+#define ARMOR_OPTIONS EF_STRUCT(enf_armor_options, offset)
+
+static enf_intercept_options usual_intercept_options(void) {
+    return (enf_intercept_options){.shell_speed = EF_USUAL_TANK(shell_speed)};
+}
+
+enf_status enf_default_intercept_options(enf_intercept_options *options, size_t size) {
+    enf_intercept_options usual = usual_intercept_options();
+    return ef_write_sized(INTERCEPT_OPTIONS, &usual, options, size);
+}
+
+enf_status enf_intercept(size_t count, size_t dimensions, const double *shooters,
+                         const double *targets, const double *target_velocities,
+                         const enf_intercept_options *options, enf_aim *aims, size_t stride) {
+    if (dimensions != 2 && dimensions != 3) {
+        return ef_refuse("dimensions must be 2 or 3, not %zu", dimensions);
+    }
+    enf_intercept_options own = usual_intercept_options();
+    if (!ef_read_sized(INTERCEPT_OPTIONS, options, &own) ||
+        !ef_is_array_of(EF_STRUCT(enf_aim, reserved), aims, count, stride, "aims")) {
+        return ef_last_status();
+    }
+#define VECTORS(rows)                                                                              \
+    {                                                                                              \
+        (rows), true, dimensions                                                                   \
+    }
+    const ef_input inputs[] = {VECTORS(shooters),
+                               VECTORS(targets),
+                               VECTORS(target_velocities),
+                               EF_ONE(own.shell_speed),
+                               VECTORS(own.shooter_velocity),
+                               VECTORS(own.target_acceleration),
+                               {own.gravity, false, dimensions},
+                               EF_ONE(own.high_arc != 0)};
+#define AIM(member) EF_MEMBER_OF(enf_aim, aims, stride, member)
+    const ef_output outputs[] = {AIM(found), AIM(time), AIM(point), AIM(direction)};
+    bool ok = ef_run_batch(&ef_batch_intercept, count, inputs, outputs);
+    for (size_t i = 0; ok && dimensions == 2 && i < count; i++) {
+        enf_aim *aim = (enf_aim *)((char *)aims + i * stride);
+        aim->point.z = aim->direction.z = 0;
+    }
+    return ef_status_of(ok);
+}
+
+static enf_armor_options usual_armor_options(void) {
+    return (enf_armor_options){.ricochet_angle = EF_USUAL_TANK(ricochet_angle),
+                               .offset = EF_USUAL_DOCTRINE(hull_offset)};
+}
+
+enf_status enf_default_armor_options(enf_armor_options *options, size_t size) {
+    enf_armor_options usual = usual_armor_options();
+    return ef_write_sized(ARMOR_OPTIONS, &usual, options, size);
+}
+
+enf_status enf_armor_impact(size_t count, const double *thicknesses, const double *angles,
+                            const enf_armor_options *options, double *effective,
+                            uint8_t *ricochets) {
+    enf_armor_options own = usual_armor_options();
+    bool ok = ef_read_sized(ARMOR_OPTIONS, options, &own);
+    const ef_input inputs[] = {EF_EACH(thicknesses), EF_EACH(angles), EF_ONE(own.slope),
+                               EF_ONE(own.ricochet_angle)};
+    const ef_output outputs[] = {EF_ARRAY(effective), EF_ARRAY(ricochets)};
+    return ef_status_of(ok && ef_run_batch(&ef_batch_armor_impact, count, inputs, outputs));
+}
+
+enf_status enf_hull_angle(size_t count, const enf_vec2 *positions, const double *headings,
+                          const enf_vec2 *threats, const enf_armor_options *options,
+                          double *angled) {
+    enf_armor_options own = usual_armor_options();
+    bool ok = ef_read_sized(ARMOR_OPTIONS, options, &own);
+    const ef_input inputs[] = {EF_EACH(positions), EF_EACH(headings), EF_EACH(threats),
+                               EF_ONE(own.offset)};
+    const ef_output outputs[] = {EF_ARRAY(angled)};
+    return ef_status_of(ok && ef_run_batch(&ef_batch_hull_angle, count, inputs, outputs));
+}

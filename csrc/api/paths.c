@@ -1,0 +1,69 @@
+#include "api/batch.h"
+#include "api/world.h"
+#include "batch/functions.h"
+
+// Takes over the map, which is NULL if memory ran out.
+static bool wrap_map(ef_path_map *map, const enf_world *world, enf_paths **paths) {
+    enf_paths *own = map ? malloc(sizeof *own) : NULL;
+    ef_path_search *search = own ? calloc(1, ef_path_search_bytes(map)) : NULL;
+    if (!ef_was_allocated(search)) {
+        ef_destroy_path_map(map);
+        free(own);
+        return false;
+    }
+    *own = (enf_paths){ef_share_world(world), map, search};
+    *paths = own;
+    return true;
+}
+
+enf_status enf_paths_create(const enf_world *world, double radius, enf_paths **paths) {
+    return ef_status_of(
+        EF_CLEARED(paths) && EF_GIVEN(world) && ef_is_in_domain("radius", &ef_size, &radius, 1) &&
+        wrap_map(ef_create_path_map(world->built, radius, (ef_interrupt){0}), world, paths));
+}
+
+enf_status enf_paths_derive(const enf_paths *paths, const enf_world *world, enf_paths **derived) {
+    return ef_status_of(
+        EF_CLEARED(derived) && EF_GIVEN(paths) && EF_GIVEN(world) &&
+        wrap_map(ef_derive_path_map(paths->map, world->built, (ef_interrupt){0}), world, derived));
+}
+
+void enf_paths_destroy(enf_paths *paths) {
+    if (paths) {
+        ef_destroy_path_map(paths->map);
+        enf_world_destroy(paths->world);
+        free(paths->search);
+        free(paths);
+    }
+}
+
+enf_status enf_paths_find(enf_paths *paths, enf_vec2 start, enf_vec2 goal, enf_vec2 *points,
+                          size_t capacity, size_t *count) {
+    if (!(EF_GIVEN(paths) && EF_GIVEN(count) && ef_is_point("start", &ef_world_point, start) &&
+          ef_is_point("goal", &ef_world_point, goal))) {
+        return ef_last_status();
+    }
+    ef_path path = ef_find_path(paths->map, paths->search, ef_from_c(start), ef_from_c(goal),
+                                (ef_vec2 *)points, points ? capacity : 0);
+    return ef_status_of(ef_has_room(path.count, points, capacity, count));
+}
+
+enf_status enf_paths_length(const enf_paths *paths, size_t count, const enf_vec2 *start,
+                            const enf_vec2 *goal, double *lengths) {
+    if (!EF_GIVEN(paths)) {
+        return ef_last_status();
+    }
+    const ef_input inputs[] = {EF_OBJECT(paths->map), EF_EACH(start), EF_EACH(goal)};
+    const ef_output outputs[] = {EF_ARRAY(lengths)};
+    return ef_status_of(ef_run_batch(&ef_batch_path_length, count, inputs, outputs));
+}
+
+enf_status enf_paths_nearest_free(const enf_paths *paths, size_t count, const enf_vec2 *points,
+                                  double reach, enf_vec2 *spots) {
+    if (!EF_GIVEN(paths)) {
+        return ef_last_status();
+    }
+    const ef_input inputs[] = {EF_OBJECT(paths->map), EF_EACH(points), EF_ONE(reach)};
+    const ef_output outputs[] = {EF_ARRAY(spots)};
+    return ef_status_of(ef_run_batch(&ef_batch_nearest_free, count, inputs, outputs));
+}

@@ -1,0 +1,171 @@
+#include "api/batch.h"
+#include "api/usual.h"
+#include "api/world.h"
+#include "batch/defaults.h"
+#include "batch/functions.h"
+#include "visibility/visibility.h"
+
+#define LINE_OPTIONS EF_STRUCT(enf_line_options, radius)
+#define DETECT_OPTIONS EF_STRUCT(enf_detect_options, reserved)
+#define VIEW_OPTIONS EF_STRUCT(enf_view_options, tolerance)
+
+// Makes the shapes that a batch function takes for hulls. Free them either way.
+static bool pack_hulls(const enf_hull *hulls, size_t count, size_t stride, ef_shape **shapes) {
+    if (!ef_is_array_of(EF_STRUCT(enf_hull, size), hulls, count, stride, "hulls")) {
+        return false;
+    }
+    *shapes = count > 0 ? calloc(count, sizeof **shapes) : NULL;
+    if (count == 0 || !ef_was_allocated(*shapes)) {
+        return count == 0;
+    }
+    const ef_input inputs[] = {EF_STRIDED(&hulls->position, stride),
+                               EF_STRIDED(&hulls->heading, stride),
+                               EF_STRIDED(&hulls->size, stride)};
+    return ef_run_batch(&ef_batch_pack_hulls, count, inputs, &(const ef_output)EF_ARRAY(*shapes));
+}
+
+enf_status enf_default_line_options(enf_line_options *options, size_t size) {
+    return ef_write_sized(LINE_OPTIONS, &(enf_line_options){0}, options, size);
+}
+
+static bool run_lines(const ef_function *function, const enf_world *world, size_t count,
+                      const enf_vec2 *start, const enf_vec2 *end, uint32_t against,
+                      const enf_line_options *options, const ef_output *outputs) {
+    enf_line_options own = {0};
+    ef_shape *hulls = NULL;
+    bool ok = ef_read_sized(LINE_OPTIONS, options, &own) &&
+              pack_hulls(own.hulls, own.hull_count, own.hull_stride, &hulls);
+    const ef_input inputs[] = {EF_OBJECT(ef_built(world)),
+                               EF_EACH(start),
+                               EF_EACH(end),
+                               EF_ONE(against),
+                               EF_ONE(own.radius),
+                               EF_GROUP(hulls, own.hull_count)};
+    ok = ok && ef_run_batch(function, count, inputs, outputs);
+    free(hulls);
+    return ok;
+}
+
+enf_status enf_world_line_of_sight(const enf_world *world, size_t count, const enf_vec2 *start,
+                                   const enf_vec2 *end, uint32_t against,
+                                   const enf_line_options *options, uint8_t *clear) {
+    const ef_output outputs[] = {EF_ARRAY(clear)};
+    return ef_status_of(
+        run_lines(&ef_batch_line_of_sight, world, count, start, end, against, options, outputs));
+}
+
+enf_status enf_world_raycast(const enf_world *world, size_t count, const enf_vec2 *start,
+                             const enf_vec2 *end, uint32_t against, const enf_line_options *options,
+                             enf_hit *hits, size_t stride) {
+#define HIT(member) EF_MEMBER_OF(enf_hit, hits, stride, member)
+    const ef_output outputs[] = {HIT(hit),    HIT(fraction), HIT(point),
+                                 HIT(normal), HIT(obstacle), HIT(hull)};
+    return ef_status_of(
+        ef_is_array_of(EF_STRUCT(enf_hit, reserved), hits, count, stride, "hits") &&
+        run_lines(&ef_batch_raycast, world, count, start, end, against, options, outputs));
+}
+
+enf_status enf_world_contains(const enf_world *world, size_t count, const enf_vec2 *points,
+                              uint32_t against, double radius, uint8_t *inside) {
+    const ef_input inputs[] = {EF_OBJECT(ef_built(world)), EF_EACH(points), EF_ONE(against),
+                               EF_ONE(radius)};
+    const ef_output outputs[] = {EF_ARRAY(inside)};
+    return ef_status_of(ef_run_batch(&ef_batch_contains, count, inputs, outputs));
+}
+
+static enf_detect_options usual_detect_options(void) {
+    return (enf_detect_options){
+        .fov = EF_USUAL_TANK(fov),
+        .max_range = EF_USUAL_TANK(sight_range),
+        .hull_fov = EF_USUAL_TANK(hull_fov),
+        .hull_range = EF_USUAL_TANK(hull_range),
+        .hearing_range = EF_USUAL_TANK(hearing_range),
+    };
+}
+
+enf_status enf_default_detect_options(enf_detect_options *options, size_t size) {
+    enf_detect_options usual = usual_detect_options();
+    return ef_write_sized(DETECT_OPTIONS, &usual, options, size);
+}
+
+enf_status enf_detect(const enf_world *world, size_t count, const enf_vec2 *observers,
+                      const double *headings, size_t target_count, const enf_vec2 *targets,
+                      const enf_detect_options *options, uint8_t *seen, uint8_t *heard) {
+    enf_detect_options own = usual_detect_options();
+    ef_shape *hulls = NULL;
+    bool ok = ef_read_sized(DETECT_OPTIONS, options, &own) &&
+              pack_hulls(own.hulls, own.hull_count, own.hull_stride, &hulls);
+    const ef_input inputs[] = {EF_OBJECT(ef_built(world)),
+                               EF_EACH(observers),
+                               EF_EACH(headings),
+                               EF_EACH(targets),
+                               EF_ONE(own.fov),
+                               EF_ONE(own.max_range),
+                               EF_EACH(own.pivots),
+                               EF_EACH(own.hull_headings),
+                               EF_ONE(own.hull_fov),
+                               EF_ONE(own.hull_range),
+                               EF_ONE(own.hearing_range),
+                               EF_ONE(own.walls_stop_sound != 0),
+                               EF_GROUP(hulls, own.hull_count)};
+    const ef_output outputs[] = {EF_ARRAY(seen), EF_ARRAY(heard), {0}};
+    ok = ok && ef_run_pairs(&ef_batch_detect, count, target_count, inputs, outputs);
+    free(hulls);
+    return ef_status_of(ok);
+}
+
+static enf_view_options usual_view_options(void) {
+    return (enf_view_options){
+        .against = ENF_BLOCKS_SIGHT,
+        .heading = EF_NAN,
+        .fov = EF_USUAL_TANK(fov),
+        .max_range = EF_USUAL_TANK(sight_range),
+        .tolerance = ef_defaults.arc_tolerance,
+    };
+}
+
+enf_status enf_default_view_options(enf_view_options *options, size_t size) {
+    enf_view_options usual = usual_view_options();
+    return ef_write_sized(VIEW_OPTIONS, &usual, options, size);
+}
+
+static bool read_view(enf_vec2 origin, const enf_view_options *options, ef_view *view) {
+    enf_view_options own = usual_view_options();
+    if (!ef_read_sized(VIEW_OPTIONS, options, &own)) {
+        return false;
+    }
+    double packed[7];
+    const ef_input inputs[] = {{&origin},
+                               {isnan(own.heading) ? NULL : &own.heading},
+                               EF_ONE(own.fov),
+                               EF_ONE(own.max_range),
+                               EF_ONE(own.tolerance),
+                               EF_ONE(own.against)};
+    if (!ef_run_batch(&ef_batch_pack_view, 1, inputs, &(const ef_output)EF_ARRAY(packed))) {
+        return false;
+    }
+    *view =
+        (ef_view){{packed[0], packed[1]}, packed[2], packed[3], packed[4], packed[5], own.against};
+    return true;
+}
+
+enf_status enf_world_visibility_polygon(const enf_world *world, enf_vec2 origin,
+                                        const enf_view_options *options, enf_vec2 *vertices,
+                                        size_t capacity, size_t *count) {
+    ef_view view;
+    if (!(EF_GIVEN(world) && EF_GIVEN(count) && read_view(origin, options, &view))) {
+        return ef_last_status();
+    }
+    ef_visibility seen;
+    bool ok = ef_begin_visibility(&seen, world->built, view);
+    while (ok && !ef_is_visibility_ready(&seen)) {
+        ok = ef_advance_visibility(&seen);
+    }
+    ok = ef_was_allocated(ok && ef_finish_visibility(&seen)) &&
+         ef_has_room(seen.vertices.count, vertices, capacity, count);
+    if (ok && vertices && *count > 0) {
+        memcpy(vertices, seen.vertices.items, *count * sizeof *vertices);
+    }
+    ef_free_visibility(&seen);
+    return ef_status_of(ok);
+}

@@ -1,0 +1,158 @@
+#include "api/status.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+#ifdef _MSC_VER
+#define THREAD_LOCAL __declspec(thread)
+#else
+#define THREAD_LOCAL _Thread_local
+#endif
+
+static THREAD_LOCAL struct {
+    enf_status status;
+    char message[256];
+} last;
+
+const char *enf_last_error(void) {
+    return last.message;
+}
+
+const char *enf_version(void) {
+    return EF_VERSION;
+}
+
+const char *enf_instructions(void) {
+    return EF_ISA;
+}
+
+enf_status ef_last_status(void) {
+    return last.status;
+}
+
+static enf_status set_error(enf_status status, const char *format, va_list values) {
+    (void)vsnprintf(last.message, sizeof last.message, format, values);
+    last.status = status;
+    return status;
+}
+
+enf_status ef_fail(enf_status status, const char *format, ...) {
+    va_list values;
+    va_start(values, format);
+    set_error(status, format, values);
+    va_end(values);
+    return status;
+}
+
+enf_status ef_refuse(const char *format, ...) {
+    va_list values;
+    va_start(values, format);
+    set_error(ENF_BAD_ARGUMENT, format, values);
+    va_end(values);
+    return ENF_BAD_ARGUMENT;
+}
+
+bool ef_succeeded(ef_failure failure) {
+    if (failure) {
+        ef_fail(failure == ef_out_of_memory ? ENF_OUT_OF_MEMORY : ENF_BAD_ARGUMENT, "%s", failure);
+    }
+    return !failure;
+}
+
+bool ef_is_faultless(ef_fault fault) {
+    if (fault.operand) {
+        ef_refuse("%s must be %s; got %g", fault.operand->name, fault.failure, fault.value);
+        return false;
+    }
+    return ef_succeeded(fault.failure);
+}
+
+bool ef_is_in_domain(const char *name, const ef_domain *domain, const double *numbers,
+                     size_t count) {
+    const ef_operand operand = {name, .domain = domain};
+    return ef_is_faultless(ef_check_operand(&operand, ef_shared(numbers), 1, count));
+}
+
+bool ef_is_point(const char *name, const ef_domain *domain, enf_vec2 point) {
+    return ef_is_in_domain(name, domain, (const double[]){point.x, point.y}, 2);
+}
+
+bool ef_are_indices(const int32_t *indices, size_t count, size_t limit, const char *name) {
+    bool ok =
+        count == 0 || (ef_is_given(indices, name) && ef_is_count(count, sizeof *indices, name));
+    for (size_t i = 0; ok && i < count; i++) {
+        if ((size_t)indices[i] >= limit) {
+            ef_refuse("%s must be indices from 0 to below %zu; got %ld", name, limit,
+                      (long)indices[i]);
+            return false;
+        }
+    }
+    return ok;
+}
+
+bool ef_blame(const char *item, size_t index) {
+    size_t used = strlen(last.message);
+    if (last.status == ENF_BAD_ARGUMENT) {
+        (void)snprintf(last.message + used, sizeof last.message - used, " (%s %zu)", item, index);
+    }
+    return false;
+}
+
+bool ef_is_count(size_t count, size_t item_bytes, const char *name) {
+    if (count > PTRDIFF_MAX / ef_max_size(item_bytes, 1)) {
+        ef_refuse("the count of %s is more than memory can hold; is it negative?", name);
+        return false;
+    }
+    return true;
+}
+
+bool ef_is_size_of(ef_struct type, size_t size, const char *name) {
+    bool is_known = size >= type.least && size <= type.bytes && size % sizeof(int32_t) == 0;
+    if (!is_known) {
+        ef_refuse("%s must be sizeof(%s), which is %zu in enfilade %s, not %zu", name, type.name,
+                  type.bytes, EF_VERSION, size);
+    }
+    return is_known;
+}
+
+bool ef_is_array_of(ef_struct type, const void *items, size_t count, size_t stride,
+                    const char *name) {
+    return count == 0 || (ef_is_given(items, name) && ef_is_size_of(type, stride, "a stride") &&
+                          ef_is_count(count, stride, name));
+}
+
+bool ef_read_sized(ef_struct type, const void *given, void *own) {
+    if (!given) {
+        return true;
+    }
+    uint32_t size = *(const uint32_t *)given;
+    if (!ef_is_size_of(type, size, EF_SIZE_MEMBER)) {
+        return false;
+    }
+    memcpy(own, given, size);
+    return true;
+}
+
+enf_status ef_write_sized(ef_struct type, const void *own, void *given, size_t size) {
+    if (!ef_is_given(given, type.name) || !ef_is_size_of(type, size, "size")) {
+        return ef_last_status();
+    }
+    memcpy(given, own, size);
+    *(uint32_t *)given = (uint32_t)size;
+    return ENF_OK;
+}
+
+bool ef_has_room(size_t length, const void *buffer, size_t capacity, size_t *count) {
+    *count = length;
+    if (buffer && length > capacity) {
+        ef_fail(ENF_NO_ROOM, "the buffer has room for %zu, and needs it for %zu", capacity, length);
+        return false;
+    }
+    return true;
+}
+
+bool ef_can_list(ef_struct type, size_t length, const void *items, size_t capacity, size_t stride,
+                 size_t *count) {
+    return EF_GIVEN(count) && (!items || ef_is_size_of(type, stride, "a stride")) &&
+           ef_has_room(length, items, capacity, count);
+}

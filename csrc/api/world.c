@@ -1,0 +1,199 @@
+#include "api/world.h"
+
+#include "batch/world.h"
+
+#define OBSTACLE EF_STRUCT(enf_obstacle, ring_count)
+
+_Static_assert((int)ENF_BOX == EF_BOXES && (int)ENF_CIRCLE == EF_CIRCLES &&
+                   (int)ENF_WALL == EF_WALLS && (int)ENF_POLYGON == EF_POLYGON &&
+                   (int)ENF_BLOCKS_SIGHT == EF_BLOCKS_SIGHT &&
+                   (int)ENF_BLOCKS_SHOTS == EF_BLOCKS_SHOTS &&
+                   (int)ENF_BLOCKS_MOVEMENT == EF_BLOCKS_MOVEMENT &&
+                   (int)ENF_CHANGEABLE == EF_CHANGEABLE,
+               "the header's numbers are the core's");
+
+// Where each number of a shape's row is in an enf_obstacle.
+#define AT(member) offsetof(enf_obstacle, member)
+static const size_t row_members[][5] = {
+    [ENF_BOX] = {AT(center.x), AT(center.y), AT(size.x), AT(size.y), AT(angle)},
+    [ENF_CIRCLE] = {AT(center.x), AT(center.y), AT(radius)},
+    [ENF_WALL] = {AT(start.x), AT(start.y), AT(end.x), AT(end.y), AT(thickness)},
+};
+
+static bool are_flags(uint32_t blocks) {
+    if (blocks > (ENF_BLOCKS_ALL | ENF_CHANGEABLE)) {
+        ef_refuse("blocks must be a combination of ENF_BLOCKS flags and ENF_CHANGEABLE");
+        return false;
+    }
+    return true;
+}
+
+static bool add_obstacle(ef_blueprint *blueprint, const enf_obstacle *obstacle) {
+    if (obstacle->shape < ENF_BOX || obstacle->shape > ENF_POLYGON) {
+        ef_refuse("shape must be ENF_BOX, ENF_CIRCLE, ENF_WALL or ENF_POLYGON");
+        return false;
+    }
+    uint8_t flags = (uint8_t)obstacle->blocks;
+    int64_t outline = obstacle->vertex_count;
+    double row[5];
+    ef_obstacles group = {(ef_shape_kind)obstacle->shape, row, 1, &flags};
+    if (group.kind == EF_POLYGON) {
+        group.values = (const double *)obstacle->vertices;
+        group.rows = obstacle->vertex_count;
+        group.ring_sizes = obstacle->ring_count ? obstacle->ring_sizes : &outline;
+        group.ring_count = ef_max_size(obstacle->ring_count, 1);
+    } else {
+        for (size_t i = 0; i < ef_values_per_row(group.kind); i++) {
+            row[i] = *(const double *)((const char *)obstacle + row_members[group.kind][i]);
+        }
+    }
+    return are_flags(obstacle->blocks) && ef_is_given(group.values, "vertices") &&
+           ef_is_given(group.ring_sizes || group.ring_count == 0, "ring_sizes") &&
+           ef_is_faultless(ef_check_shapes(&group)) &&
+           ef_was_allocated(ef_add_to_blueprint(blueprint, &group));
+}
+
+// Takes over both. The built world is NULL if memory ran out.
+static bool wrap_world(ef_world *built, ef_blueprint *blueprint, enf_world **world) {
+    enf_world *own = built ? calloc(1, sizeof *own) : NULL;
+    if (!ef_was_allocated(own)) {
+        ef_free_blueprint(blueprint);
+        ef_destroy_world(built);
+        return false;
+    }
+    own->built = built;
+    own->blueprint = *blueprint;
+    *world = ef_share_world(own);
+    return true;
+}
+
+bool ef_open_world(ef_blueprint *blueprint, enf_world **world) {
+    if (!ef_is_faultless(ef_check_blueprint(blueprint))) {
+        ef_free_blueprint(blueprint);
+        return false;
+    }
+    return wrap_world(ef_build_blueprint(blueprint), blueprint, world);
+}
+
+// Takes the blueprint over.
+static bool extend(ef_blueprint *blueprint, const enf_obstacle *obstacles, size_t count,
+                   size_t stride, enf_world **world) {
+    bool ok = ef_is_array_of(OBSTACLE, obstacles, count, stride, "obstacles");
+    for (size_t i = 0; ok && i < count; i++) {
+        enf_obstacle obstacle = {0};
+        EF_GET_ITEM(obstacle, obstacles, i, stride);
+        ok = add_obstacle(blueprint, &obstacle) || ef_blame("obstacle", i);
+    }
+    if (!ok) {
+        ef_free_blueprint(blueprint);
+    }
+    return ok && ef_open_world(blueprint, world);
+}
+
+enf_status enf_world_create(const enf_obstacle *obstacles, size_t count, size_t stride,
+                            const enf_bounds *bounds, enf_world **world) {
+    ef_blueprint blueprint = {EF_UNBOUNDED};
+    if (bounds) {
+        blueprint.bounds = (ef_bounds){ef_from_c(bounds->low), ef_from_c(bounds->high)};
+    }
+    return ef_status_of(EF_CLEARED(world) && extend(&blueprint, obstacles, count, stride, world));
+}
+
+void enf_world_destroy(enf_world *world) {
+    if (world && ef_drop_owner(&world->owners)) {
+        ef_destroy_world(world->built);
+        ef_free_blueprint(&world->blueprint);
+        free(world);
+    }
+}
+
+static bool copy_blueprint(ef_blueprint *copy, const enf_world *world) {
+    if (!ef_was_allocated(ef_copy_blueprint(copy, &world->blueprint))) {
+        ef_free_blueprint(copy);
+        return false;
+    }
+    return true;
+}
+
+enf_status enf_world_with_obstacles(const enf_world *world, const enf_obstacle *obstacles,
+                                    size_t count, size_t stride, enf_world **changed) {
+    ef_blueprint blueprint;
+    return ef_status_of(EF_CLEARED(changed) && EF_GIVEN(world) &&
+                        copy_blueprint(&blueprint, world) &&
+                        extend(&blueprint, obstacles, count, stride, changed));
+}
+
+bool ef_change_handle(const enf_world *world, const ef_change *changes, size_t count,
+                      enf_world **changed) {
+    if (count == 0) {
+        *changed = ef_share_world(world);
+        return true;
+    }
+    ef_blueprint blueprint;
+    if (!copy_blueprint(&blueprint, world)) {
+        return false;
+    }
+    ef_world *built = ef_change_world(world->built, changes, count);
+    if (built) {
+        memcpy(blueprint.flags.items, built->flags, built->obstacle_count);
+    }
+    return wrap_world(built, &blueprint, changed);
+}
+
+enf_status enf_world_with_blocks(const enf_world *world, const int32_t *obstacles, size_t count,
+                                 uint32_t blocks, enf_world **changed) {
+    if (!(EF_CLEARED(changed) && EF_GIVEN(world) && are_flags(blocks) &&
+          ef_are_indices(obstacles, count, world->built->obstacle_count, "obstacles"))) {
+        return ef_last_status();
+    }
+    ef_change *changes = calloc(count + 1, sizeof *changes);
+    for (size_t i = 0; changes && i < count; i++) {
+        changes[i] = (ef_change){(uint32_t)obstacles[i], blocks};
+    }
+    bool ok = ef_was_allocated(changes) && ef_change_handle(world, changes, count, changed);
+    free(changes);
+    return ef_status_of(ok);
+}
+
+static enf_obstacle describe(const ef_obstacles *group, size_t row) {
+    enf_obstacle obstacle = {(int32_t)group->kind, group->blocks[row]};
+    size_t width = ef_values_per_row(group->kind);
+    if (group->kind == EF_POLYGON) {
+        obstacle.vertices = (const enf_vec2 *)group->values;
+        obstacle.vertex_count = (uint32_t)group->rows;
+        obstacle.ring_sizes = group->ring_sizes;
+        obstacle.ring_count = (uint32_t)group->ring_count;
+    } else {
+        for (size_t i = 0; i < width; i++) {
+            *(double *)((char *)&obstacle + row_members[group->kind][i]) =
+                group->values[row * width + i];
+        }
+    }
+    return obstacle;
+}
+
+enf_status enf_world_obstacles(const enf_world *world, enf_obstacle *obstacles, size_t capacity,
+                               size_t stride, size_t *count) {
+    if (!EF_GIVEN(world) ||
+        !ef_can_list(OBSTACLE, world->built->obstacle_count, obstacles, capacity, stride, count)) {
+        return ef_last_status();
+    }
+    ef_blueprint_place place = {0};
+    ef_obstacles group;
+    for (size_t first = 0; obstacles && ef_next_group(&world->blueprint, &place, &group);
+         first = place.obstacle) {
+        for (size_t i = first; i < place.obstacle; i++) {
+            enf_obstacle obstacle = describe(&group, i - first);
+            EF_PUT_ITEM(obstacle, obstacles, i, stride);
+        }
+    }
+    return ENF_OK;
+}
+
+enf_status enf_world_bounds(const enf_world *world, enf_bounds *bounds) {
+    if (!EF_GIVEN(world) || !EF_GIVEN(bounds)) {
+        return ef_last_status();
+    }
+    *bounds = (enf_bounds){ef_to_c(world->built->bounds.low), ef_to_c(world->built->bounds.high)};
+    return ENF_OK;
+}

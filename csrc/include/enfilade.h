@@ -1,0 +1,754 @@
+// enfilade: combat AI for games. This is the whole interface of the C library, as C99 and as C++17.
+// docs/c.md walks through a game. Each function runs the code of its namesake in Python, and gives
+// the same bits; docs/api.md explains every figure at length.
+//
+// Units      Lengths are in any one unit, and within 1e9 of the origin. The defaults suit pixels,
+//            with a tank 64 long. Times are seconds and angles radians. Heading 0 is +x, and grows
+//            toward +y. A NaN position is a unit that is not there.
+// Errors     A function that can fail returns a status, and enf_last_error says why. It then has
+//            made and changed nothing, but may have written part of its results.
+// Ownership  Nothing that you pass is kept, but for handles, which are kept alive for as long as
+//            they are needed. Destroy each handle that you are given, in any order. NULL is
+//            ignored.
+// Threads    Any number of threads may use a handle at once through `const` parameters. A call
+//            that takes it without `const` must have it to itself.
+// Growth     A struct may gain members at its end, and programs compiled earlier keep working. So
+//            fill one that begins with `size` by its enf_default function, and give an array of
+//            structs with its `stride`. Both are the sizeof of the struct. NULL options are the
+//            defaults. Vectors, quaternions and bounds will never grow.
+// Lists      A function that fills a buffer sets `*count` to the length of the whole list, and
+//            returns ENF_NO_ROOM if that is above `capacity`. A NULL buffer asks only for the
+//            count.
+// Booleans   are int32_t in a struct and uint8_t in an array. Results are 0 or 1.
+#ifndef ENFILADE_H
+#define ENFILADE_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifndef ENF_API
+#define ENF_API
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+// ---- The library --------------------------------------------------------------------------------
+
+typedef int32_t enf_status;
+enum {
+    ENF_OK = 0,
+    ENF_BAD_ARGUMENT = 1,
+    ENF_OUT_OF_MEMORY = 2,
+    ENF_NO_ROOM = 3,  // Your buffer is too small.
+    ENF_BAD_DATA = 4, // A saved game is damaged, or comes from a later format.
+};
+
+// Why this thread's last failed call failed, in UTF-8. It lasts until the thread's next failure.
+ENF_API const char *enf_last_error(void);
+
+// Such as "0.1.0".
+ENF_API const char *enf_version(void);
+
+// What this build computes with: "AVX2", "SSE2", "NEON" or "portable". All give the same bits.
+ENF_API const char *enf_instructions(void);
+
+// Acts as realloc does, and with a size of 0 as free does. Blocks must be aligned as malloc's are.
+// It is called on whichever threads call the library.
+typedef void *(*enf_allocator)(void *context, void *block, size_t size);
+
+// NULL restores the C library's. Call it while no handle exists and no other call is running.
+ENF_API enf_status enf_set_allocator(enf_allocator allocator, void *context);
+
+typedef struct enf_vec2 {
+    double x, y;
+} enf_vec2;
+
+typedef struct enf_vec3 {
+    double x, y, z;
+} enf_vec3;
+
+typedef struct enf_quaternion {
+    double x, y, z, w;
+} enf_quaternion;
+
+typedef struct enf_bounds {
+    enf_vec2 low, high;
+} enf_bounds;
+
+// ---- Worlds -------------------------------------------------------------------------------------
+
+// A level's obstacles. A world never changes: a change gives a new one.
+typedef struct enf_world enf_world;
+
+// What an obstacle blocks, and what a query is `against`.
+enum {
+    ENF_BLOCKS_SIGHT = 1,
+    ENF_BLOCKS_SHOTS = 2,
+    ENF_BLOCKS_MOVEMENT = 4,
+    ENF_BLOCKS_ALL = 7,
+    // Beside those, marks a door or a crate. Paths are prepared for it both open and shut, so that
+    // changing it is quick. No later change takes the mark away.
+    ENF_CHANGEABLE = 8,
+};
+
+enum { ENF_BOX = 0, ENF_CIRCLE = 1, ENF_WALL = 2, ENF_POLYGON = 3 };
+
+// Solid and closed. Start it zeroed, and set `shape`, `blocks` and the members of that shape.
+typedef struct enf_obstacle {
+    int32_t shape;
+    uint32_t blocks; // With 0 it blocks nothing.
+    enf_vec2 center; // Box and circle.
+    enf_vec2 size;   // Box: its whole length and width.
+    double angle;    // Box.
+    double radius;   // Circle.
+    enf_vec2 start, end;
+    double thickness;          // These three are a wall's.
+    const enf_vec2 *vertices;  // Polygon: its outline and then its holes, none of them closed.
+    const int64_t *ring_sizes; // The vertices in each of those. Without holes, NULL will do.
+    uint32_t vertex_count, ring_count;
+} enf_obstacle;
+
+// Obstacles are numbered in the order given. Movement beyond `bounds` is blocked; NULL is no limit.
+ENF_API enf_status enf_world_create(const enf_obstacle *obstacles, size_t count, size_t stride,
+                                    const enf_bounds *bounds, enf_world **world);
+ENF_API void enf_world_destroy(enf_world *world);
+
+// A new world with more obstacles, numbered after the old.
+ENF_API enf_status enf_world_with_obstacles(const enf_world *world, const enf_obstacle *obstacles,
+                                            size_t count, size_t stride, enf_world **changed);
+
+// A new world in which these obstacles block `blocks`, as when a door opens.
+ENF_API enf_status enf_world_with_blocks(const enf_world *world, const int32_t *obstacles,
+                                         size_t count, uint32_t blocks, enf_world **changed);
+
+// Lists the obstacles, as for drawing a level that you loaded. Their pointers last as the world
+// does.
+ENF_API enf_status enf_world_obstacles(const enf_world *world, enf_obstacle *obstacles,
+                                       size_t capacity, size_t stride, size_t *count);
+
+// They are infinite if it has none.
+ENF_API enf_status enf_world_bounds(const enf_world *world, enf_bounds *bounds);
+
+// ---- Sight --------------------------------------------------------------------------------------
+//
+// From here on, a query answers `count` questions, and each array has that many items unless it has
+// a count of its own. Many in one call are several times as fast as one in each.
+
+// A moving box that blocks lines, unless it holds an end of a sight line or the start of a ray.
+typedef struct enf_hull {
+    enf_vec2 position;
+    double heading;
+    enf_vec2 size;
+} enf_hull;
+
+typedef struct enf_line_options {
+    uint32_t size;
+    uint32_t hull_count;
+    const enf_hull *hulls;
+    size_t hull_stride;
+    double radius; // Of a disc that is swept along the line.
+} enf_line_options;
+
+ENF_API enf_status enf_default_line_options(enf_line_options *options, size_t size);
+
+// Touching an obstacle blocks a line. One with an absent end is not clear.
+ENF_API enf_status enf_world_line_of_sight(const enf_world *world, size_t count,
+                                           const enf_vec2 *start, const enf_vec2 *end,
+                                           uint32_t against, const enf_line_options *options,
+                                           uint8_t *clear);
+
+// A miss has an infinite fraction, a NaN point and normal, and indices of -1.
+typedef struct enf_hit {
+    double fraction; // Of the way from start to end.
+    enf_vec2 point;
+    enf_vec2 normal;        // Zero if the ray is blocked from its start.
+    int32_t obstacle, hull; // What it struck. Both are -1 for the world's bounds.
+    int32_t hit;
+    int32_t reserved;
+} enf_hit;
+
+ENF_API enf_status enf_world_raycast(const enf_world *world, size_t count, const enf_vec2 *start,
+                                     const enf_vec2 *end, uint32_t against,
+                                     const enf_line_options *options, enf_hit *hits, size_t stride);
+
+// Whether a disc touches an obstacle or, against movement, reaches beyond the bounds.
+ENF_API enf_status enf_world_contains(const enf_world *world, size_t count, const enf_vec2 *points,
+                                      uint32_t against, double radius, uint8_t *inside);
+
+typedef struct enf_detect_options {
+    uint32_t size;
+    int32_t walls_stop_sound;
+    double fov, max_range;       // The turret's cone. A field of view is its full width.
+    double hull_fov, hull_range; // The driver's cone, if there are hull headings.
+    double hearing_range;
+    const enf_vec2 *pivots;      // For each observer, where its turret looks from; or NULL.
+    const double *hull_headings; // For each observer; or NULL.
+    const enf_hull *hulls;
+    size_t hull_stride;
+    uint32_t hull_count;
+    int32_t reserved;
+} enf_detect_options;
+
+ENF_API enf_status enf_default_detect_options(enf_detect_options *options, size_t size);
+
+// Pairs every observer with every target. Each result has `target_count` items for each observer.
+ENF_API enf_status enf_detect(const enf_world *world, size_t count, const enf_vec2 *observers,
+                              const double *headings, size_t target_count, const enf_vec2 *targets,
+                              const enf_detect_options *options, uint8_t *seen, uint8_t *heard);
+
+typedef struct enf_view_options {
+    uint32_t size;
+    uint32_t against;
+    double heading; // NaN looks all round.
+    double fov, max_range;
+    double tolerance; // How far a side may stray from the arc that it stands for.
+} enf_view_options;
+
+ENF_API enf_status enf_default_view_options(enf_view_options *options, size_t size);
+
+// Lists the corners of the region seen from a point, by growing angle. There are none if the point
+// is absent or blocked.
+ENF_API enf_status enf_world_visibility_polygon(const enf_world *world, enf_vec2 origin,
+                                                const enf_view_options *options, enf_vec2 *vertices,
+                                                size_t capacity, size_t *count);
+
+// ---- Paths --------------------------------------------------------------------------------------
+
+// A world prepared for discs of one radius. Preparing takes as long as hundreds of paths, so keep
+// it.
+typedef struct enf_paths enf_paths;
+
+ENF_API enf_status enf_paths_create(const enf_world *world, double radius, enf_paths **paths);
+ENF_API void enf_paths_destroy(enf_paths *paths);
+
+// Paths of the same radius in any world. This is quick if the worlds differ only in their
+// changeable obstacles and in ones that do not block movement, or are the same, as for another
+// thread's copy.
+ENF_API enf_status enf_paths_derive(const enf_paths *paths, const enf_world *world,
+                                    enf_paths **derived);
+
+// Lists a path's points, with both ends. There are none if an end is blocked or there is no way.
+ENF_API enf_status enf_paths_find(enf_paths *paths, enf_vec2 start, enf_vec2 goal, enf_vec2 *points,
+                                  size_t capacity, size_t *count);
+
+// A length is infinite without a path, and NaN if an end is absent.
+ENF_API enf_status enf_paths_length(const enf_paths *paths, size_t count, const enf_vec2 *start,
+                                    const enf_vec2 *goal, double *lengths);
+
+// Each point itself if the disc is free there, or the nearest free spot within `reach`, or NaN.
+ENF_API enf_status enf_paths_nearest_free(const enf_paths *paths, size_t count,
+                                          const enf_vec2 *points, double reach, enf_vec2 *spots);
+
+// ---- Escape, cover and firing positions ---------------------------------------------------------
+//
+// The units of one call share its threats.
+
+typedef struct enf_escape_options {
+    uint32_t size;
+    int32_t all_probes;    // A gap is open only if all three of its probes are clear.
+    double max_range;      // Threats farther off are ignored.
+    double crossfire_span; // Threats that span a wider angle are a crossfire.
+    double probe_length, probe_angle;
+    double radius;
+} enf_escape_options;
+
+ENF_API enf_status enf_default_escape_options(enf_escape_options *options, size_t size);
+
+typedef struct enf_escape {
+    double heading; // NaN unless it is found.
+    double gap;     // The width of the gap taken: a full turn with no threat, and NaN when trapped.
+    int32_t found, crossfire;
+    int32_t trapped; // There are threats, and no gap is open.
+    int32_t reserved;
+} enf_escape;
+
+// The way out through the widest gap between threats that a unit can drive.
+ENF_API enf_status enf_plan_escape(const enf_world *world, size_t count, const enf_vec2 *positions,
+                                   size_t threat_count, const enf_vec2 *threats,
+                                   const enf_escape_options *options, enf_escape *escapes,
+                                   size_t stride);
+
+// A spot scores hidden_weight for each threat that it hides from, less distance_weight for each
+// unit of the way there.
+typedef struct enf_cover_options {
+    uint32_t size;
+    uint32_t against;
+    double radius;      // The clearance that a spot needs.
+    double hide_radius; // The disc that must be hidden.
+    double hidden_weight, distance_weight;
+    double max_range, probe_length, probe_angle; // For the escape that the spots are laid along.
+    const enf_paths *paths;        // Of this world and radius, to measure the way by road; or NULL.
+    const double *escape_headings; // For each unit, in place of that escape; or NULL.
+    const double *rings, *angles;  // Spots lie at these distances, and angles from the escape.
+    const enf_vec2 *candidates;    // Spots of your own instead; or NULL.
+    uint32_t ring_count, angle_count, candidate_count;
+    int32_t reserved;
+} enf_cover_options;
+
+ENF_API enf_status enf_default_cover_options(enf_cover_options *options, size_t size);
+
+// Without cover, the point and the score are NaN, and the index is -1.
+typedef struct enf_cover {
+    enf_vec2 point;
+    double score;
+    int32_t found;
+    int32_t hidden_from; // How many threats.
+    int32_t index;       // Which of the spots it is.
+    int32_t reserved;
+} enf_cover;
+
+ENF_API enf_status enf_find_cover(const enf_world *world, size_t count, const enf_vec2 *positions,
+                                  size_t threat_count, const enf_vec2 *threats,
+                                  const enf_cover_options *options, enf_cover *covers,
+                                  size_t stride);
+
+// Spots lie on rings round the target, and score as those of cover do.
+typedef struct enf_firing_options {
+    uint32_t size;
+    uint32_t against;
+    double radius, hide_radius;
+    double min_range, max_range;
+    double hidden_weight, distance_weight;
+    const enf_paths *paths;
+    uint32_t ring_count, bearing_count;
+} enf_firing_options;
+
+ENF_API enf_status enf_default_firing_options(enf_firing_options *options, size_t size);
+
+// Without a spot, the point and the score are NaN.
+typedef struct enf_firing_position {
+    enf_vec2 point;
+    double score;
+    int32_t found;
+    int32_t reserved;
+} enf_firing_position;
+
+// Where each unit can shoot at its target from, hidden from the most other threats.
+ENF_API enf_status enf_find_firing_position(const enf_world *world, size_t count,
+                                            const enf_vec2 *positions, const enf_vec2 *targets,
+                                            size_t threat_count, const enf_vec2 *threats,
+                                            const enf_firing_options *options,
+                                            enf_firing_position *results, size_t stride);
+
+// ---- Gunnery and armour -------------------------------------------------------------------------
+
+// Vectors here are `dimensions` doubles each, side by side.
+typedef struct enf_intercept_options {
+    uint32_t size;
+    int32_t high_arc; // Lob the shell. It needs gravity.
+    double shell_speed;
+    const double *shooter_velocity;    // For each shot, which the shell inherits; or NULL.
+    const double *target_acceleration; // For each shot; or NULL.
+    const double *gravity;             // One vector, which pulls on the shell alone; or NULL.
+} enf_intercept_options;
+
+ENF_API enf_status enf_default_intercept_options(enf_intercept_options *options, size_t size);
+
+// Where a shell can never meet its target, its numbers are NaN. In the plane, z is 0.
+typedef struct enf_aim {
+    enf_vec3 point;
+    enf_vec3 direction; // The unit vector to fire along.
+    double time;
+    int32_t found;
+    int32_t reserved;
+} enf_aim;
+
+// Where to aim at moving targets, in 2 or 3 dimensions.
+ENF_API enf_status enf_intercept(size_t count, size_t dimensions, const double *shooters,
+                                 const double *targets, const double *target_velocities,
+                                 const enf_intercept_options *options, enf_aim *aims,
+                                 size_t stride);
+
+typedef struct enf_armor_options {
+    uint32_t size;
+    int32_t reserved;
+    double slope;          // The plate's lean from upright.
+    double ricochet_angle; // A shell glances off at more than this from the plate's normal.
+    double offset;         // How far enf_hull_angle turns a hull from a threat.
+} enf_armor_options;
+
+ENF_API enf_status enf_default_armor_options(enf_armor_options *options, size_t size);
+
+// Each plate's thickness along the path of a shell that comes at an angle from its normal.
+ENF_API enf_status enf_armor_impact(size_t count, const double *thicknesses, const double *angles,
+                                    const enf_armor_options *options, double *effective,
+                                    uint8_t *ricochets);
+
+// The heading that angles each hull to its threat, on the side that is the shorter turn.
+ENF_API enf_status enf_hull_angle(size_t count, const enf_vec2 *positions, const double *headings,
+                                  const enf_vec2 *threats, const enf_armor_options *options,
+                                  double *angled);
+
+// ---- Flight -------------------------------------------------------------------------------------
+//
+// A ship faces -z, with +y up and +x to its right. Sticks run from -1 to 1, and positive is right,
+// up, and the right wing rising. docs/dogfights.md explains the options.
+
+typedef struct enf_chase_options {
+    uint32_t size;
+    int32_t smooth;
+    double assist_angle, lost_angle, max_range;
+    double step, gain;
+    double cruise_speed;
+    double target_speed; // Takes the place of the cruise speed, unless it is NaN.
+    double follow_distance, weight;
+    double min_speed, max_speed;
+} enf_chase_options;
+
+ENF_API enf_status enf_default_chase_options(enf_chase_options *options, size_t size);
+
+enum { ENF_CHASE_MANUAL = 0, ENF_CHASE_ASSIST = 1, ENF_CHASE_LOST = 2 };
+
+// An absent ship is lost, with NaN for the rest.
+typedef struct enf_chase {
+    double angle;             // From the nose to the target.
+    enf_vec3 local_direction; // The unit vector to the target, in the ship's frame.
+    double yaw, pitch;        // 0 unless it assists.
+    double speed;
+    int32_t mode;
+    int32_t reserved;
+} enf_chase;
+
+// Nudges a player's stick toward a target, and sets a speed that keeps station.
+ENF_API enf_status enf_chase_assist(size_t count, const enf_vec3 *positions,
+                                    const enf_quaternion *orientations, const enf_vec3 *targets,
+                                    const enf_chase_options *options, enf_chase *chases,
+                                    size_t stride);
+
+typedef struct enf_pilot_options {
+    uint32_t size;
+    int32_t blend; // 0 while it breaks off.
+    double orbit_radius, orbit_height, angular_velocity;
+    double gun_range; // 0 is unarmed.
+    double look_ahead, full_blend, turn_gain, bank_gain, dodge_bank, throttle;
+    double fire_angle, min_range;
+    double avoid_range, avoid_angle, avoid_clearance, avoid_strength, avoid_brake;
+    const enf_vec3 *rocks, *rock_half_extents;
+    uint32_t rock_count;
+    int32_t reserved;
+} enf_pilot_options;
+
+ENF_API enf_status enf_default_pilot_options(enf_pilot_options *options, size_t size);
+
+// An absent ship has NaN, and does not fire.
+typedef struct enf_pilot {
+    double yaw, pitch, roll, throttle;
+    double phase; // To pass in on the next frame.
+    int32_t boost, fire;
+} enf_pilot;
+
+// Circles a target, swings in to fire, and dodges rocks. A phase is a place on the orbit.
+ENF_API enf_status enf_orbit_pilot(size_t count, const enf_vec3 *positions,
+                                   const enf_quaternion *orientations, const enf_vec3 *targets,
+                                   const double *phases, double dt,
+                                   const enf_pilot_options *options, enf_pilot *pilots,
+                                   size_t stride);
+
+// ---- Settings -----------------------------------------------------------------------------------
+//
+// Python's Tank, Skill, Tactics and Doctrine document each figure.
+
+typedef struct enf_tank {
+    uint32_t size;
+    int32_t reserved;
+    double length, width, health;
+    double top_speed, reverse_speed, acceleration, turn_rate, turret_rate;
+    double front_armor, side_armor, rear_armor, armor_slope, ricochet_angle;
+    double engine_share, engine_multiplier, engine_guard_angle, engine_shield_gap;
+    double damage, penetration, reload_time, shell_speed, gun_range;
+    double fov, sight_range, hull_fov, hull_range, hearing_range, gunfire_range;
+} enf_tank;
+
+typedef struct enf_skill {
+    uint32_t size;
+    int32_t dodge, adapt, peek;
+    double lead, reaction_time, aim_error;
+    double retreat_health;
+} enf_skill;
+
+typedef struct enf_tactics {
+    uint32_t size;
+    int32_t escape, cover, hedgehog;
+    int32_t lead, weakpoint, hull_angling, hold_fire;
+    int32_t formation, leash, separation, following, right_of_way;
+    int32_t hook, pinning, saturation, search, commitment;
+} enf_tactics;
+
+typedef struct enf_doctrine {
+    uint32_t size;
+    int32_t max_guns;
+    double threat_range, crossfire_span, probe_length, probe_angle;
+    double cover_rings[12], cover_angles[12]; // Those that are not used are NaN.
+    double hidden_weight, distance_weight, hedgehog_gap, hedgehog_reach, shelter_time;
+    double hull_offset, weakpoint_setback, off_nose;
+    double spacing; // NaN for the formation's own.
+    double spacing_scale, wedge_depth, stray_distance, formed_distance, waiting_speed, separation;
+    double slow_at, match_at, narrow_width, wait_distance, clear_distance;
+    double engaged_time, memory_time, pin_range, standoff, flank_angle, slot_angle;
+    double overkill_penalty;
+} enf_doctrine;
+
+ENF_API enf_status enf_default_tank(enf_tank *tank, size_t size);
+ENF_API enf_status enf_default_skill(enf_skill *skill, size_t size);
+ENF_API enf_status enf_default_tactics(enf_tactics *tactics, size_t size);
+ENF_API enf_status enf_default_doctrine(enf_doctrine *doctrine, size_t size);
+
+// As enf_default_skill, for a skill that Python knows by name, such as "recruit" or "ace".
+ENF_API enf_status enf_named_skill(const char *name, enf_skill *skill, size_t size);
+
+// For another unit of length: multiplies every length and speed. Scale both alike.
+ENF_API enf_status enf_tank_scale(enf_tank *tank, double factor);
+ENF_API enf_status enf_doctrine_scale(enf_doctrine *doctrine, double factor);
+
+// ---- Fights -------------------------------------------------------------------------------------
+
+// Either a brain, which is the crews alone for a game with its own physics, or a battle, which has
+// our physics and a verdict too. Functions named enf_fight take both.
+//
+// If memory runs out in enf_brain_think or enf_battle_step, the step is left unfinished. The fight
+// then gives ENF_OUT_OF_MEMORY to every call, and can only be destroyed.
+typedef struct enf_fight enf_fight;
+
+enum { ENF_SAME_FORMATION = -1, ENF_WEDGE = 0, ENF_LINE = 1, ENF_COLUMN = 2 };
+enum { ENF_PLATOON_SIZE = 8 };
+
+typedef struct enf_platoon {
+    uint32_t size;
+    int32_t count;     // Of tanks, from 1 to ENF_PLATOON_SIZE.
+    const char *team;  // A name, in UTF-8. Teams are numbered from 0 as they first appear.
+    enf_vec2 position; // The leader's. The rest stand in formation, each on the nearest free spot.
+    double heading;
+    double arrival; // When it joins a battle. A brain's tanks join when given a position.
+    const enf_vec2 *positions; // One for each tank, in place of `position`; or NULL.
+    const enf_vec2 *objective; // Where it drives when it knows of no enemy; or NULL.
+    const enf_vec2 *patrol;    // Instead, points that it drives round. With neither, it guards.
+    uint32_t patrol_count;
+    int32_t formation;
+    // NULL settings are the defaults. Tanks and skills are one for all, or one for each.
+    const enf_tank *tank;
+    const enf_skill *skill;
+    const enf_tactics *tactics;
+    const enf_doctrine *doctrine;
+    int32_t has_tank_each, has_skill_each;
+} enf_platoon;
+
+// It has no team yet.
+ENF_API enf_status enf_default_platoon(enf_platoon *platoon, size_t size);
+
+// Tanks are numbered from 0, platoon after platoon. One seed always gives the same fight.
+ENF_API enf_status enf_brain_create(const enf_world *world, const enf_platoon *platoons,
+                                    size_t count, size_t stride, uint64_t seed, enf_fight **brain);
+
+enum { ENF_LAST_TEAM_WINS = 0, ENF_FIRST_AT_OBJECTIVE_WINS = 1, ENF_NOBODY_WINS = 2 };
+
+typedef struct enf_battle_options {
+    uint32_t size;
+    int32_t victory;
+    double time_limit;                 // Up to a day.
+    const int32_t *destructibles;      // Obstacles that shells wear down, in ascending order.
+    const double *destructible_health; // One for each.
+    uint32_t destructible_count;
+    int32_t reserved;
+} enf_battle_options;
+
+ENF_API enf_status enf_default_battle_options(enf_battle_options *options, size_t size);
+
+ENF_API enf_status enf_battle_create(const enf_world *world, const enf_platoon *platoons,
+                                     size_t count, size_t stride, const enf_battle_options *options,
+                                     uint64_t seed, enf_fight **battle);
+
+// Opens a saved game, from Python or from C, with its world. Any bytes are safe to give.
+ENF_API enf_status enf_fight_load(const void *bytes, size_t size, enf_fight **fight);
+
+// Lists the bytes of a saved game. docs/saves.md has the format.
+ENF_API enf_status enf_fight_save(const enf_fight *fight, void *bytes, size_t capacity,
+                                  size_t *count);
+
+// An independent fight in the same state, as for rollback. It shares the world and its paths.
+ENF_API enf_status enf_fight_copy(const enf_fight *fight, enf_fight **copy);
+ENF_API void enf_fight_destroy(enf_fight *fight);
+
+// Gives the crews other luck. A fight saved before its first step becomes the fight of this seed.
+ENF_API enf_status enf_fight_seed(enf_fight *fight, uint64_t seed);
+
+// ---- A frame ------------------------------------------------------------------------------------
+
+// What a tank is.
+typedef struct enf_unit {
+    enf_vec2 position;
+    double heading;
+    double turret_heading;
+    enf_vec2 velocity;
+    double health;   // 0 or less is a wreck.
+    double hit_from; // The heading toward whoever hit it since the last frame, or NaN.
+    int32_t loaded;
+    int32_t fired;  // Since the last frame.
+    int32_t manual; // A player drives it. It still looks out for its platoon.
+    int32_t reserved;
+} enf_unit;
+
+typedef struct enf_shell {
+    enf_vec2 position, velocity;
+    int32_t shooter; // -1 if it is not known.
+    int32_t reserved;
+} enf_shell;
+
+// The members of enf_unit that your game fills in, besides `position`, `heading` and `manual`. The
+// brain infers the others, and does not read them.
+enum {
+    ENF_HAS_TURRET_HEADING = 1,
+    ENF_HAS_VELOCITY = 2,
+    ENF_HAS_HEALTH = 4,
+    ENF_HAS_LOADED = 8,
+    ENF_HAS_FIRED = 16,
+    ENF_HAS_HIT_FROM = 32,
+};
+
+// What a game tells a brain in a frame.
+typedef struct enf_frame {
+    uint32_t size;
+    uint32_t has;
+    double dt; // Since the last frame, from 0 to 1. With 0, nobody fires.
+    const enf_unit *units;
+    size_t unit_stride;
+    const enf_shell *shells; // Those in flight, so that crews can see them coming; or NULL.
+    size_t shell_stride;
+    uint32_t unit_count; // There must be one for each of the fight's tanks.
+    uint32_t shell_count;
+} enf_frame;
+
+// It is empty.
+ENF_API enf_status enf_default_frame(enf_frame *frame, size_t size);
+
+// What a tank does, whether a crew or a player drives it.
+typedef struct enf_controls {
+    double throttle;       // From -1, full reverse, to 1.
+    double steer;          // From -1 to 1, as a share of the turn rate. Positive turns toward +y.
+    double turret_heading; // Where the turret should turn to. NaN leaves it where it is.
+    enf_vec2 wanted_velocity; // From a brain, for units that do not steer as tanks do.
+    int32_t fire;             // Let a shell go now, along `turret_heading`.
+    int32_t aim_high;         // That shell flies over the front plate, at the engine.
+    int32_t tank;
+    int32_t reserved;
+} enf_controls;
+
+// Writes controls for each of the frame's units. Dead, absent and manual ones get neutral controls.
+ENF_API enf_status enf_brain_think(enf_fight *brain, const enf_frame *frame, enf_controls *controls,
+                                   size_t stride);
+
+// Advances by ticks of 1/30 s. The tanks that `controls` names obey it, and the crews drive the
+// rest. Once the battle is over, a step changes nothing.
+ENF_API enf_status enf_battle_step(enf_fight *battle, const enf_controls *controls, size_t count,
+                                   size_t stride, uint32_t ticks);
+
+// ---- Reading a fight ----------------------------------------------------------------------------
+//
+// Names of behaviours and events are Python's, which docs/battles.md lists. They last for ever.
+
+enum { ENF_RUNNING = 0, ENF_VICTORY = 1, ENF_DRAW = 2, ENF_TIMEOUT = 3, ENF_ARRIVED = 4 };
+
+typedef struct enf_summary {
+    double time;
+    int32_t tick;    // For a brain, how many times it has thought.
+    int32_t outcome; // A brain is always running.
+    int32_t winner;  // A team, or -1.
+    int32_t is_battle;
+    uint32_t tank_count, team_count;
+} enf_summary;
+
+ENF_API enf_status enf_fight_summary(const enf_fight *fight, enf_summary *summary, size_t size);
+
+// A digest of the whole state: Python's state_hash, and the same on every machine.
+ENF_API enf_status enf_fight_hash(const enf_fight *fight, uint64_t *hash);
+
+// The name lasts until the fight gains a team or is destroyed.
+ENF_API enf_status enf_fight_team_name(const enf_fight *fight, int32_t team, const char **name);
+
+// Lists the tanks. A brain's are as last known, and before its first frame say where to spawn them.
+ENF_API enf_status enf_fight_units(const enf_fight *fight, enf_unit *units, size_t capacity,
+                                   size_t stride, size_t *count);
+
+// A tank's own settings, as for the physics of a game that loaded them.
+ENF_API enf_status enf_fight_tank(const enf_fight *fight, int32_t tank, enf_tank *design,
+                                  size_t size);
+
+// Lists the shells in flight.
+ENF_API enf_status enf_battle_shells(const enf_fight *battle, enf_shell *shells, size_t capacity,
+                                     size_t stride, size_t *count);
+
+// What a crew is doing.
+typedef struct enf_crew {
+    enf_vec2 goal; // NaN if it is going nowhere.
+    const char *behavior;
+    int32_t team;
+    int32_t target; // The tank that it aims at, or -1.
+} enf_crew;
+
+ENF_API enf_status enf_fight_crews(const enf_fight *fight, enf_crew *crews, size_t capacity,
+                                   size_t stride, size_t *count);
+
+typedef struct enf_event {
+    double time;
+    enf_vec2 point;
+    double value;
+    const char *kind;
+    int32_t unit, other; // Tanks, or -1.
+    int32_t tick;
+    int32_t reserved;
+} enf_event;
+
+// Lists the events later than a time, oldest first.
+ENF_API enf_status enf_fight_events_since(const enf_fight *fight, double time, enf_event *events,
+                                          size_t capacity, size_t stride, size_t *count);
+
+// Drops those earlier than a time. Until then a fight keeps them all.
+ENF_API enf_status enf_fight_forget_events(enf_fight *fight, double before);
+
+// Gives a handle to its world as it is now, without the destructibles that are down.
+ENF_API enf_status enf_fight_world(const enf_fight *fight, enf_world **world);
+
+// ---- Changing a fight ---------------------------------------------------------------------------
+
+// Crews plan again, and a battle's tank that is left inside an obstacle moves out of it.
+ENF_API enf_status enf_fight_set_world(enf_fight *fight, const enf_world *world);
+
+// Writes the index of each new tank to `tanks`. Those of removed tanks are used again.
+ENF_API enf_status enf_fight_add_platoon(enf_fight *fight, const enf_platoon *platoon,
+                                         int32_t *tanks);
+
+// The tanks and their shells vanish, and everyone forgets them.
+ENF_API enf_status enf_fight_remove(enf_fight *fight, const int32_t *tanks, size_t count);
+
+// With neither an objective nor a patrol, the platoon holds where it is.
+typedef struct enf_orders {
+    uint32_t size;
+    int32_t formation;
+    const enf_vec2 *objective;
+    const enf_vec2 *patrol;
+    uint32_t patrol_count;
+    int32_t reserved;
+} enf_orders;
+
+// They are to hold, in the same formation.
+ENF_API enf_status enf_default_orders(enf_orders *orders, size_t size);
+
+// To the platoon of each of these tanks.
+ENF_API enf_status enf_fight_order(enf_fight *fight, const int32_t *tanks, size_t count,
+                                   const enf_orders *orders);
+
+// Crews within the radius go to look, except those of `team`, which may be -1.
+ENF_API enf_status enf_fight_report_noise(enf_fight *fight, enf_vec2 position, double radius,
+                                          int32_t team);
+
+// Each array has a value for each of these tanks, or is NULL to leave that alone.
+ENF_API enf_status enf_battle_set_state(enf_fight *battle, const int32_t *tanks, size_t count,
+                                        const enf_vec2 *positions, const double *headings,
+                                        const double *healths);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,83 @@
+// A game with its own physics, whose tanks are driven by enfilade's crews. docs/c.md walks through
+// it.
+#include <enfilade.h>
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { MOST_TANKS = 16 };
+
+static void check(enf_status status) {
+    if (status != ENF_OK) {
+        fprintf(stderr, "enfilade: %s\n", enf_last_error());
+        exit(1);
+    }
+}
+
+static enf_fight *make_brain(void) {
+    const enf_obstacle barn = {
+        .shape = ENF_BOX, .blocks = ENF_BLOCKS_ALL, .center = {800, 0}, .size = {120, 500}};
+    enf_world *world = NULL;
+    check(enf_world_create(&barn, 1, sizeof barn, NULL, &world));
+
+    enf_platoon platoons[2];
+    check(enf_default_platoon(&platoons[0], sizeof platoons[0]));
+    platoons[1] = platoons[0];
+    platoons[0].team = "blue";
+    platoons[0].objective = &(enf_vec2){1600, 0};
+    platoons[1].team = "red";
+    platoons[1].position = (enf_vec2){1600, 0};
+    platoons[1].count = 1;
+
+    enf_fight *brain = NULL;
+    check(enf_brain_create(world, platoons, 2, sizeof platoons[0], 0, &brain));
+    enf_world_destroy(world); // The brain keeps it alive.
+    return brain;
+}
+
+// The simplest physics: tanks do just as they are told, and a shot strikes its target at once.
+static void move(enf_unit *unit, const enf_tank *tank, const enf_controls *controls, double dt) {
+    double top_speed = controls->throttle > 0 ? tank->top_speed : tank->reverse_speed;
+    unit->heading += controls->steer * tank->turn_rate * dt;
+    unit->position.x += controls->throttle * top_speed * cos(unit->heading) * dt;
+    unit->position.y += controls->throttle * top_speed * sin(unit->heading) * dt;
+}
+
+int main(void) {
+    enf_fight *brain = make_brain();
+    enf_unit units[MOST_TANKS];
+    enf_controls controls[MOST_TANKS];
+    enf_crew crews[MOST_TANKS];
+    size_t count = 0;
+    check(enf_fight_units(brain, units, MOST_TANKS, sizeof units[0], &count)); // Where to spawn.
+
+    enf_tank tank;
+    check(enf_fight_tank(brain, 0, &tank, sizeof tank));
+    enf_frame frame;
+    check(enf_default_frame(&frame, sizeof frame));
+    frame.dt = 1.0 / 60;
+    frame.has = ENF_HAS_HEALTH; // The brain infers the rest.
+    frame.units = units;
+    frame.unit_count = (uint32_t)count;
+    frame.unit_stride = sizeof units[0];
+
+    for (int number = 0; number < 60 * 60; number++) {
+        check(enf_brain_think(brain, &frame, controls, sizeof controls[0]));
+        check(enf_fight_crews(brain, crews, MOST_TANKS, sizeof crews[0], &count));
+        for (size_t i = 0; i < count; i++) {
+            move(&units[i], &tank, &controls[i], frame.dt);
+            if (controls[i].fire && crews[i].target >= 0) {
+                units[crews[i].target].health -= tank.damage;
+            }
+        }
+    }
+
+    for (size_t i = 0; i < count; i++) {
+        const char *team = NULL;
+        check(enf_fight_team_name(brain, crews[i].team, &team));
+        printf("%s %d: %s\n", team, (int)i, crews[i].behavior);
+    }
+    enf_fight_destroy(brain);
+    return 0;
+}

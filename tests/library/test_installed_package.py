@@ -1,0 +1,101 @@
+"""Programs that are built as a game would build them, away from the checkout."""
+
+import re
+import shlex
+import shutil
+from pathlib import Path
+
+import pytest
+from tests.library.calling import ffi
+from tests.library.fights import siege, skirmish_hash
+from tools.c_library import HEADER, ROOT, run
+
+pytestmark = pytest.mark.unsanitized
+HERE = Path(__file__).parent
+STRICT = ["-Wall", "-Wextra", "-pedantic", "-Werror"]
+
+
+@pytest.fixture
+def package(installed, tmp_path):
+    """It is moved, as a package manager would move it."""
+    return shutil.copytree(installed, tmp_path / "package", symlinks=True)
+
+
+def test_c99_and_cpp17_programs_find_the_cmake_package_and_get_pythons_hash(package, tmp_path):
+    game = shutil.copytree(HERE / "programs", tmp_path / "game")
+    run("cmake", "-S", game, "-B", game, f"-DCMAKE_PREFIX_PATH={package}")
+    run("cmake", "--build", game)
+    assert int(run(game / "fight_c")) == skirmish_hash()
+    siege().start(seed=4).save(game / "siege.save")
+    assert int(run(game / "fight_cpp", game / "siege.save")) == siege().run(seed=4).state_hash
+
+
+def test_the_example_builds_by_pkg_config_and_prints_what_the_manual_says(package, tmp_path):
+    flags = run(
+        "pkg-config", "--cflags", "--libs", "enfilade", PKG_CONFIG_PATH=f"{package}/lib/pkgconfig"
+    )
+    example = ROOT / "examples" / "crews.c"
+    run("cc", "-std=c99", *STRICT, example, *shlex.split(flags), "-lm", "-o", tmp_path / "crews")
+    lines = run(tmp_path / "crews", LD_LIBRARY_PATH=f"{package}/lib").splitlines()
+    assert [line for line in lines if "destroyed" in line] == ["red 4: destroyed"]
+    assert len(lines) == 5
+    assert len(example.read_text("utf-8").splitlines()) < 100
+
+
+def test_the_manuals_c_comes_from_the_example():
+    example = "".join((ROOT / "examples" / "crews.c").read_text("utf-8").split())
+    page = (ROOT / "docs" / "c.md").read_text("utf-8").partition("## From the notebook")[0]
+    blocks = re.findall(r"(?s)```c\n(.*?)```", page)
+    assert len(blocks) > 2
+    assert [block for block in blocks if "".join(block.split()) not in example] == []
+
+
+@pytest.mark.skipif(not shutil.which("luajit"), reason="LuaJIT is not installed")
+def test_luajit_gets_pythons_hash_from_the_header_alone(package):
+    files = package / "include" / "enfilade.h", package / "lib" / "libenfilade.so"
+    assert int(run("luajit", HERE / "programs" / "fight.lua", *files)) == skirmish_hash()
+
+
+def describe_interface(c):
+    lines = []
+    for name in dir(c.raw):
+        value = getattr(c.raw, name)
+        lines.append(
+            f"{name} = {value}" if name.isupper() else f"{name}: {ffi.typeof(value).cname}"
+        )
+    for struct in ffi.list_types()[1]:
+        fields = ffi.typeof(f"struct {struct}").fields or []
+        lines += [
+            f"{struct}.{name} at {field.offset}: {field.type.cname}" for name, field in fields
+        ]
+    return sorted(lines)
+
+
+def test_the_functions_constants_and_layouts_are_those_that_were_promised(c):
+    """Lines may be added to the file, and never changed. It has the offsets for 64-bit pointers."""
+    assert describe_interface(c) == (HERE / "interface.txt").read_text("utf-8").splitlines()
+
+
+def test_no_struct_has_padding_that_a_new_member_could_hide_in():
+    for struct in ffi.list_types()[1]:
+        if fields := ffi.typeof(f"struct {struct}").fields:
+            assert sum(ffi.sizeof(field.type) for _, field in fields) == ffi.sizeof(struct), struct
+
+
+def symbols(*arguments):
+    return {line.split()[-1] for line in run("nm", *arguments).splitlines() if " " in line}
+
+
+def test_the_shared_library_exports_the_headers_functions_and_nothing_else(installed):
+    declared = set(re.findall(r"(?m)^ENF_API [^(]*?(enf_\w+)\(", HEADER.read_text("utf-8")))
+    assert len(declared) > 50
+    assert symbols("-D", "--defined-only", installed / "lib" / "libenfilade.so") == declared
+
+
+def test_only_the_allocators_own_file_calls_the_systems(installed):
+    listing = run("nm", "-A", "-u", installed / "lib" / "libenfilade.a")
+    callers = re.findall(
+        r"(?m):(\S+): +U (?:\w*alloc(?<!ef_malloc)(?<!ef_calloc)(?<!ef_realloc)|free|strdup)$",
+        listing,
+    )
+    assert set(callers) == {"allocator.c.o"}

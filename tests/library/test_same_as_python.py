@@ -1,0 +1,61 @@
+import re
+import tomllib
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from tests.library.calling import NULL, ffi, plain
+from tests.library.fights import siege
+from tests.library.tours import TOURS
+from tools.c_library import HEADER, ROOT
+
+
+@pytest.mark.parametrize("tour", TOURS)
+def test_the_library_answers_as_python_does(c, tour, tmp_path):
+    tour(c, 1101, tmp_path)  # More than a block, and no multiple of the lanes.
+
+
+def test_the_tours_call_every_function(c, tmp_path, monkeypatch):
+    called = set()
+    monkeypatch.setattr(c, "spy", lambda name, arguments: called.add(name))
+    for tour in TOURS:
+        tour(c, 1, tmp_path)
+    declared = set(re.findall(r"ENF_API enf_status enf_(\w+)", HEADER.read_text("utf-8")))
+    assert declared - called == {"set_allocator"}
+
+
+def test_the_version_is_the_packages(c):
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+    assert plain(c.raw.enf_version()) == project["version"]
+    assert plain(c.raw.enf_instructions()) in ("AVX2", "SSE2", "NEON", "portable")
+
+
+def test_a_game_that_c_continues_has_the_bytes_of_one_that_python_continues(c, tmp_path):
+    sim = siege().start(seed=2)
+    sim.step(ticks=100)
+    sim.save(tmp_path / "game.save")
+    own = c.load((tmp_path / "game.save").read_bytes())
+    c.battle_step(own, NULL, 0, 0, 500)
+    sim.step(ticks=500)
+    sim.save(tmp_path / "game.save")
+    assert c.save(own) == (tmp_path / "game.save").read_bytes()
+
+
+def test_threads_that_copy_one_fight_get_the_fights_of_their_seeds(c, tmp_path):
+    siege(20).start().save(tmp_path / "game.save")
+    shared = c.load((tmp_path / "game.save").read_bytes())
+
+    def fight(seed):
+        own = c.make("fight", "fight_copy", shared)
+        c.fight_seed(own, seed)
+        c.battle_step(own, NULL, 0, 0, 9999)
+        return c.hash(own)
+
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(fight, range(12))) == siege(20).run_many(range(12)).state_hash.tolist()
+
+
+def test_each_thread_has_its_own_error(c):
+    c.raw.enf_fight_hash(NULL, ffi.new("uint64_t *"))
+    with ThreadPoolExecutor(1) as pool:
+        assert pool.submit(c.raw.enf_default_tank, NULL, 0).result() == c.BAD_ARGUMENT
+    assert plain(c.raw.enf_last_error()) == "fight must not be NULL"

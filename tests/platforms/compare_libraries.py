@@ -1,0 +1,72 @@
+"""Other builds of the C library give Python's hashes and saved games: `make lib-platforms`.
+
+It needs MinGW, Wine, Clang with wasi-libc, and node, and compiles the library four times.
+"""
+
+import shutil
+from pathlib import Path
+
+import pytest
+from tests.library.fights import siege, skirmish_hash
+from tools.c_library import ROOT, install, run
+
+PROGRAMS = ROOT / "tests" / "library" / "programs"
+STRICT = ["-std=c99", "-Wall", "-Wextra", "-pedantic", "-Werror"]
+
+
+@pytest.fixture
+def assert_agrees(tmp_path, monkeypatch):
+    """Runs a build of fight.c, which continues a game that Python saved."""
+    monkeypatch.chdir(tmp_path)
+    sim = siege().start(seed=3)
+    sim.step(ticks=100)
+    sim.save("begun.save")
+    sim.step(ticks=10**6)
+    sim.save("expected.save")
+
+    def check(*command, **environment):
+        hashes = run(*command, "begun.save", "ended.save", **environment).split()
+        assert list(map(int, hashes)) == [skirmish_hash(), sim.state_hash]
+        assert Path("ended.save").read_bytes() == Path("expected.save").read_bytes()
+
+    return check
+
+
+def test_the_windows_dll_under_wine(assert_agrees):
+    compiler = "x86_64-w64-mingw32-gcc"
+    package = install("windows", "-DCMAKE_SYSTEM_NAME=Windows", f"-DCMAKE_C_COMPILER={compiler}")
+    dll = shutil.copy(package / "bin" / "enfilade.dll", ".")
+    listing = run("x86_64-w64-mingw32-objdump", "-p", dll)
+    exported = listing.partition("[Ordinal/Name Pointer] Table")[2].partition("\n\n")[0]
+    assert {line.split()[-1][:4] for line in exported.splitlines()[1:]} == {"enf_"}
+    library = f"-I{package}/include", package / "lib" / "libenfilade.dll.a"
+    run(compiler, *STRICT, PROGRAMS / "fight.c", *library, "-o", "fight.exe")
+    assert_agrees("wine", "fight.exe", WINEPREFIX=str(package.parent / "wine"), WINEDEBUG="-all")
+
+
+def test_webassembly_under_node(assert_agrees):
+    target = "wasm32-wasi"
+    options = "-DCMAKE_SYSTEM_NAME=Generic", "-DCMAKE_C_COMPILER=clang"
+    package = install("wasm", *options, f"-DCMAKE_C_COMPILER_TARGET={target}")
+    library = f"-I{package}/include", package / "lib" / "libenfilade.a"
+    stack = "-Wl,--stack-first,-z,stack-size=262144"  # With it first, an overflow traps.
+    run(
+        "clang",
+        f"--target={target}",
+        *STRICT,
+        PROGRAMS / "fight.c",
+        *library,
+        stack,
+        "-o",
+        "fight.wasm",
+    )
+    assert_agrees("node", PROGRAMS / "run_wasi.mjs", "fight.wasm")
+
+
+@pytest.mark.parametrize("how", ["add_subdirectory", "FetchContent"])
+def test_a_game_that_builds_the_library_itself(assert_agrees, how):
+    """With no type of build, nothing is optimised."""
+    shutil.copytree(PROGRAMS, "game")
+    run("cmake", "-S", "game", "-B", "built", f"-DHOW={how}", f"-DCHECKOUT={ROOT}")
+    run("cmake", "--build", "built", "--parallel", 2, "--target", "fight_c")
+    assert_agrees("built/fight_c")
