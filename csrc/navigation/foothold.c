@@ -1,6 +1,5 @@
 #include "navigation/foothold.h"
 
-#include "geometry/gap.h"
 #include "geometry/sight.h"
 #include "math/trig.h"
 
@@ -56,7 +55,7 @@ static ef_foothold step_off_wall(const ef_ground *ground, uint32_t wall, ef_vec2
 }
 
 typedef struct {
-    ef_search search;
+    ef_vec2 point;
     const ef_ground *ground;
     bool must_drive;
     ef_foothold best;
@@ -65,7 +64,7 @@ typedef struct {
 } shore_search;
 
 static void offer(shore_search *own, uint32_t edge, ef_vec2 spot) {
-    ef_vec2 point = own->search.line.start;
+    ef_vec2 point = own->point;
     double distance = ef_distance(point, spot);
     if (distance < own->distance || (distance == own->distance && edge < own->wall)) {
         ef_foothold foothold = step_off_wall(own->ground, edge, spot);
@@ -78,32 +77,49 @@ static void offer(shore_search *own, uint32_t edge, ef_vec2 spot) {
     }
 }
 
-static bool visit_shore(ef_search *search, uint32_t index, bool touched) {
-    (void)touched;
-    shore_search *own = (shore_search *)search;
-    const ef_part *wall = &own->ground->navmesh->shore.items[index];
-    if (!ef_is_wall(&own->ground->mesh, wall->obstacle) ||
-        ef_region(own->ground, wall->obstacle) == EF_CLOSED) {
-        return true;
+static void offer_wall(shore_search *own, uint32_t wall) {
+    const ef_mesh *mesh = &own->ground->mesh;
+    ef_vec2 tail = ef_tail(mesh, wall);
+    ef_vec2 along = ef_sub(ef_head(mesh, wall), tail);
+    double fraction = ef_dot(ef_sub(own->point, tail), along) / ef_dot(along, along);
+    ef_vec2 nearest = ef_advance(tail, along, ef_clamp(fraction, 0, 1));
+    if (ef_distance_squared(own->point, nearest) > 1.001 * own->distance * own->distance) {
+        return;
     }
-    offer(own, wall->obstacle, ef_nearest_in_core(&wall->shape, search->line.start));
+    offer(own, wall, nearest);
     if (own->must_drive) {
-        offer(own, wall->obstacle, ef_tail(&own->ground->mesh, wall->obstacle));
+        offer(own, wall, tail);
     }
-    return true;
+}
+
+static void offer_run(shore_search *own, uint32_t run) {
+    const ef_ground *ground = own->ground;
+    const ef_shore *shore = &ground->navmesh->shore;
+    for (uint32_t i = shore->runs.items[run]; i < shore->runs.items[run + 1]; i++) {
+        uint32_t wall = shore->walls.items[i];
+        if (ef_is_wall(&ground->mesh, wall) && ef_region(ground, wall) != EF_CLOSED) {
+            offer_wall(own, wall);
+        }
+    }
 }
 
 static ef_foothold search_shore(const ef_ground *ground, ef_vec2 point, bool must_drive) {
     double scale = ground->mesh.scale;
     double farthest =
         must_drive ? ground->navmesh->crevice_depth : 2 * (ef_magnitude(point) + scale);
-    shore_search own = {
-        {{point, point, 0}, EF_BLOCKS_MOVEMENT, visit_shore, 1}, ground, must_drive, no_foothold};
-    double *reach = &own.search.line.radius;
-    while (own.best.edge == EF_NONE && *reach < farthest) {
-        *reach = ef_max(4 * *reach, ef_max(ground->navmesh->radius / 16, scale * EF_LEAST_REACH));
-        own.distance = *reach;
-        ef_search_index(&ground->navmesh->shore_index, &own.search);
+    shore_search own = {point, ground, must_drive, no_foothold};
+    // The search shrinks as it finds walls, so a wide start costs less than a second try. But a
+    // wall that must be driven to is dear to test, and usually very near.
+    double radius = ground->navmesh->radius;
+    double first =
+        must_drive ? ef_max(radius / 16, scale * EF_LEAST_REACH) : ef_max(2 * radius, scale / 1024);
+    for (double reach = 0; own.best.edge == EF_NONE && reach < farthest;) {
+        own.distance = reach = ef_max(4 * reach, first);
+        ef_overlaps near = {&ground->navmesh->shore.tree, {point, {1, 0}, {reach, reach}}};
+        while (ef_next_overlap(&near)) {
+            offer_run(&own, near.item);
+            near.rect.half = (ef_vec2){own.distance, own.distance};
+        }
     }
     return own.best;
 }

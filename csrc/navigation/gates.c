@@ -10,7 +10,7 @@ ef_world *ef_isolate_role(const ef_world *world, ef_role role) {
     return isolated;
 }
 
-// An obstacle's parts are found in a row, so this drops nearly all repeats. The rest do no harm.
+// An obstacle's parts are mostly found in a row, so this drops most repeats. The rest do no harm.
 bool ef_add_gate(ef_gate_lists *lists, size_t first, uint32_t obstacle) {
     if (lists->count > first && lists->items[lists->count - 1] == obstacle) {
         return true;

@@ -1,13 +1,17 @@
 // The Delaunay triangulation of points, built one point at a time.
 #include "navigation/mesh.h"
 
-static void join(ef_mesh *mesh, uint32_t first, uint32_t second, uint32_t third) {
+EF_INLINE void join(ef_mesh *mesh, uint32_t first, uint32_t second, uint32_t third) {
     const uint32_t sides[] = {first, second, third, first, second};
     for (int i = 0; i < 3; i++) {
         mesh->edges.items[sides[i]] = (ef_half_edge){
             ef_origin(mesh, sides[i]), ef_origin(mesh, sides[i + 2]), sides[i + 1], sides[i + 2]};
         mesh->vertices.items[ef_origin(mesh, sides[i])].spoke = sides[i];
     }
+}
+
+void ef_join_edges(ef_mesh *mesh, uint32_t first, uint32_t second, uint32_t third) {
+    join(mesh, first, second, third);
 }
 
 static bool reserve_edges(ef_mesh *mesh, size_t count) {
@@ -23,13 +27,6 @@ static uint32_t add_edge(ef_mesh *mesh, uint32_t from, uint32_t to) {
     mesh->edges.count += 2;
     mesh->marks.items[mesh->marks.count++] = 0;
     return edge;
-}
-
-bool ef_can_flip(const ef_mesh *mesh, uint32_t edge) {
-    ef_vec2 left = ef_apex(mesh, edge);
-    ef_vec2 right = ef_apex(mesh, edge ^ 1);
-    return ef_side(right, left, ef_tail(mesh, edge)) > 0 &&
-           ef_side(right, left, ef_head(mesh, edge)) < 0;
 }
 
 // Only if the far corner is inside the circumcircle by more than rounding, so that flipping ends.
@@ -63,7 +60,7 @@ void ef_flip(ef_mesh *mesh, uint32_t edge) {
     join(mesh, edge ^ 1, right_last, left_next);
 }
 
-static bool is_beyond(const ef_mesh *mesh, uint32_t edge, ef_vec2 point) {
+EF_INLINE bool is_beyond(const ef_mesh *mesh, uint32_t edge, ef_vec2 point) {
     return ef_side(ef_tail(mesh, edge), ef_head(mesh, edge), point) < 0;
 }
 
@@ -158,32 +155,33 @@ static uint64_t z_order(const ef_mesh *mesh, ef_vec2 point) {
     return spread_bits(point.x / mesh->scale) | spread_bits(point.y / mesh->scale) << 1;
 }
 
-static int compare_signposts(const void *a, const void *b) {
-    const ef_signpost *first = a;
-    const ef_signpost *second = b;
-    if (first->key != second->key) {
-        return first->key < second->key ? -1 : 1;
+// A radix sort, a byte at a time. After an even number of passes the posts are back in place.
+static void sort_signposts(ef_signpost *posts, ef_signpost *spare, size_t count) {
+    for (int shift = 0; shift < 64; shift += 8) {
+        size_t starts[257] = {0};
+        for (size_t i = 0; i < count; i++) {
+            starts[(posts[i].key >> shift & 255) + 1]++;
+        }
+        for (size_t byte = 0; byte < 256; byte++) {
+            starts[byte + 1] += starts[byte];
+        }
+        for (size_t i = 0; i < count; i++) {
+            spare[starts[posts[i].key >> shift & 255]++] = posts[i];
+        }
+        ef_signpost *sorted = spare;
+        spare = posts;
+        posts = sorted;
     }
-    return (first->vertex > second->vertex) - (first->vertex < second->vertex);
 }
 
 // Points go in along the curve, so that walks are short, and in ever denser rounds, so that flips
 // are few.
-bool ef_triangulate(ef_mesh *mesh, const ef_vec2 *points, size_t count, uint32_t *vertices,
-                    ef_interrupt interrupt) {
-    ef_signpost *posts = mesh->signposts = calloc(count + 1, sizeof *posts);
-    if (!posts || !add_frame(mesh)) {
-        return false;
-    }
-    for (uint32_t i = 0; i < count; i++) {
-        posts[i] = (ef_signpost){z_order(mesh, points[i]), i};
-        vertices[i] = EF_NONE;
-    }
-    qsort(posts, count, sizeof *posts, compare_signposts);
+static bool add_points(ef_mesh *mesh, const ef_vec2 *points, uint32_t *vertices,
+                       ef_interrupt interrupt) {
     uint32_t last = 0;
     for (size_t stride = 1 << 24; stride > 0; stride /= 8) {
-        for (size_t i = 0; i < count; i += stride) {
-            uint32_t point = posts[i].vertex;
+        for (size_t i = 0; i < mesh->signpost_count; i += stride) {
+            uint32_t point = mesh->signposts[i].vertex;
             if (vertices[point] == EF_NONE) {
                 vertices[point] = ef_add_vertex(mesh, ef_snap_to_mesh(mesh, points[point]),
                                                 mesh->vertices.items[last].spoke);
@@ -194,8 +192,35 @@ bool ef_triangulate(ef_mesh *mesh, const ef_vec2 *points, size_t count, uint32_t
             }
         }
     }
-    // Every few will do, to start a walk from.
-    for (size_t i = 0; i < count; i += 4) {
+    return true;
+}
+
+// Most walls start where the one before ends, so a point that repeats the last is left out.
+bool ef_triangulate(ef_mesh *mesh, const ef_vec2 *points, size_t count, uint32_t *vertices,
+                    ef_interrupt interrupt) {
+    ef_signpost *posts = mesh->signposts = calloc(2 * count + 1, sizeof *posts);
+    if (!posts) {
+        return false;
+    }
+    size_t distinct = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        vertices[i] = EF_NONE;
+        if (i == 0 || !ef_same_point(points[i - 1], points[i])) {
+            posts[distinct++] = (ef_signpost){z_order(mesh, points[i]), i};
+        }
+    }
+    sort_signposts(posts, posts + distinct, distinct);
+    mesh->signpost_count = distinct;
+    if (!reserve_edges(mesh, 2 * distinct) || !add_frame(mesh) ||
+        !add_points(mesh, points, vertices, interrupt)) {
+        return false;
+    }
+    for (size_t i = 1; i < count; i++) {
+        vertices[i] = vertices[i] == EF_NONE ? vertices[i - 1] : vertices[i];
+    }
+    // Every other will do, to start a walk from.
+    mesh->signpost_count = 0;
+    for (size_t i = 0; i < distinct; i += 2) {
         posts[mesh->signpost_count++] = (ef_signpost){posts[i].key, vertices[posts[i].vertex]};
     }
     ef_signpost *fewer = realloc(posts, (mesh->signpost_count + 1) * sizeof *posts);

@@ -90,6 +90,15 @@ static inline bool ef_is_wall(const ef_mesh *mesh, uint32_t edge) {
     return ef_marks(mesh, edge) != 0;
 }
 
+// The wall that carries on from where this one ends.
+static inline uint32_t ef_following_wall(const ef_mesh *mesh, uint32_t wall) {
+    uint32_t edge = ef_next_edge(mesh, wall);
+    while (!ef_is_wall(mesh, edge)) {
+        edge = ef_next_edge(mesh, edge ^ 1);
+    }
+    return edge;
+}
+
 static inline ef_vec2 ef_vertex_point(const ef_mesh *mesh, uint32_t vertex) {
     return mesh->vertices.items[vertex].point;
 }
@@ -122,7 +131,9 @@ bool ef_triangulate(ef_mesh *mesh, const ef_vec2 *points, size_t count, uint32_t
 // out.
 uint32_t ef_add_vertex(ef_mesh *mesh, ef_vec2 point, uint32_t near);
 
+// Makes a triangle of three half edges, whose origins are set.
+void ef_join_edges(ef_mesh *mesh, uint32_t first, uint32_t second, uint32_t third);
+
 // Flipping makes an edge the other diagonal of its two triangles. It keeps its index.
-bool ef_can_flip(const ef_mesh *mesh, uint32_t edge);
 bool ef_should_flip(const ef_mesh *mesh, uint32_t edge);
 void ef_flip(ef_mesh *mesh, uint32_t edge);

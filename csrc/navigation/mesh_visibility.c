@@ -1,5 +1,7 @@
 #include "navigation/mesh_visibility.h"
 
+#include <string.h>
+
 ef_ellipse ef_make_ellipse(ef_vec2 focus, ef_vec2 other_focus, double length) {
     ef_vec2 axis = ef_normalize(ef_sub(other_focus, focus));
     double width = sqrt(length * length - ef_distance_squared(focus, other_focus));
@@ -13,53 +15,63 @@ static ef_vec2 squash(const ef_ellipse *ellipse, ef_vec2 point) {
     return (ef_vec2){ef_dot(offset, ellipse->along), ef_dot(offset, ellipse->across)};
 }
 
-EF_INLINE bool is_in_range(const ef_mesh_view *view, uint32_t edge) {
-    ef_vec2 a = squash(&view->range, ef_tail(view->mesh, edge));
-    ef_vec2 b = squash(&view->range, ef_head(view->mesh, edge));
+EF_INLINE bool is_in_range(const ef_mesh *mesh, const ef_ellipse *range, uint32_t edge) {
+    ef_vec2 a = squash(range, ef_tail(mesh, edge));
+    ef_vec2 b = squash(range, ef_head(mesh, edge));
     double nearer_end = ef_min(ef_dot(a, a), ef_dot(b, b));
     bool passes_by = ef_dot(a, b) < nearer_end;
     return (nearer_end <= 1) |
            (passes_by & (ef_cross(a, b) * ef_cross(a, b) <= ef_distance_squared(a, b)));
 }
 
-void ef_open_window(ef_mesh_view *view, ef_window window) {
-    size_t capacity = view->mesh->vertices.count;
-    size_t place = view->first + view->count;
-    view->windows[place < capacity ? place : place - capacity] = window;
-    view->count += !ef_is_wall(view->mesh, window.edge);
-}
-
-// Follows a window until a wall ends it, a vertex splits it or the budget is spent.
-static void follow(ef_mesh_view *view, ef_window window) {
-    const ef_mesh *mesh = view->mesh;
-    do {
-        view->budget--;
-        ef_half_edge entry = mesh->edges.items[window.edge ^ 1];
-        ef_vec2 offset = ef_sub(ef_vertex_point(mesh, entry.apex), view->eye);
-        double room_right = ef_turn(window.wedge.right, offset);
-        double room_left = ef_turn(offset, window.wedge.left);
-        if (ef_min(room_right, room_left) >= 0) {
-            view->see(view, entry.apex, offset);
-        }
-        if (ef_min(room_right, room_left) > 0) {
-            ef_open_window(view, (ef_window){{window.wedge.right, offset}, entry.next});
-            ef_open_window(view, (ef_window){{offset, window.wedge.left}, entry.previous});
-            return;
-        }
-        window.edge = room_right > 0 ? entry.next : entry.previous;
-    } while (view->budget > 0 && !ef_is_wall(mesh, window.edge));
-}
-
-bool ef_expand_view(ef_mesh_view *view) {
-    size_t capacity = view->mesh->vertices.count;
-    while (view->count > 0 && view->budget > 0) {
-        ef_window window = view->windows[view->first];
-        view->first = view->first + 1 < capacity ? view->first + 1 : 0;
-        view->count--;
-        if (is_in_range(view, window.edge)) {
-            follow(view, window);
-        }
+void ef_limit_view(ef_mesh_view *view, const ef_ellipse *range) {
+    size_t kept = 0;
+    for (size_t i = 0; i < view->window_count; i++) {
+        ef_window window = view->windows[i];
+        view->windows[kept] = window;
+        kept += is_in_range(view->mesh, range, window.edge);
     }
-    view->first = view->count = 0;
-    return view->budget > 0;
+    view->window_count = kept;
+}
+
+// A window that a vertex splits goes on to the right of it, and its left share joins the end.
+void ef_advance_view(ef_mesh_view *view) {
+    const ef_mesh mesh = *view->mesh; // A copy, which the stores below cannot alias.
+    ef_eye *eyes = view->eyes;
+    ef_sighting *sighting = view->sightings;
+    ef_window *kept = view->windows;
+    ef_window *end = kept + view->window_count;
+    ef_window *added = end;
+    ef_window spare;
+    for (const ef_window *at = kept; at < end; at++) {
+        const ef_half_edge *entry = &mesh.edges.items[at->edge ^ 1];
+        ef_eye *eye = &eyes[at->eye];
+        ef_vec2 offset = ef_sub(ef_vertex_point(&mesh, entry->apex), eye->point);
+        double room_right = ef_cross(at->wedge.right, offset);
+        double room_left = ef_cross(offset, at->wedge.left);
+        if (!(fabs(room_right * room_left) > 0)) {
+            room_right = ef_turn(at->wedge.right, offset);
+            room_left = ef_turn(offset, at->wedge.left);
+        }
+        double room = ef_min(room_right, room_left);
+        size_t goes_on = --eye->budget >= 0;
+        size_t splits = room > 0;
+        uint32_t exit = entry->previous + (room_right > 0) * (entry->next - entry->previous);
+        sighting->vertex = entry->apex;
+        sighting->eye = at->eye;
+        sighting += room >= 0;
+
+        *added = *at;
+        *kept = *at;
+        added->edge = entry->previous;
+        added->wedge.right = offset;
+        kept->edge = exit;
+        ef_window *const narrowed[] = {&spare, kept};
+        narrowed[splits]->wedge.left = offset;
+        added += goes_on & splits & !ef_is_wall(&mesh, entry->previous);
+        kept += goes_on & !ef_is_wall(&mesh, exit);
+    }
+    memmove(kept, end, (size_t)(added - end) * sizeof *kept);
+    view->window_count = (size_t)(kept - view->windows) + (size_t)(added - end);
+    view->sighting_count = (size_t)(sighting - view->sightings);
 }

@@ -1,4 +1,7 @@
 // Finds the vertices of a mesh that a point sees, by following wedges of view through triangles.
+//
+// Where a wedge goes next is a toss-up, so following one at a time would stall on every triangle.
+// All advance together, a triangle in each round, with no branch. They may belong to many eyes.
 #pragma once
 
 #include "navigation/mesh.h"
@@ -11,7 +14,7 @@ typedef struct {
 // A wedge that looks out of a triangle through one of its half edges.
 typedef struct {
     ef_wedge wedge;
-    uint32_t edge;
+    uint32_t edge, eye;
 } ef_window;
 
 // Where a path of limited length between two points can go. Zeroed, it is the whole plane.
@@ -23,16 +26,23 @@ typedef struct {
 // `length` must exceed the distance between the foci, and may be infinite.
 ef_ellipse ef_make_ellipse(ef_vec2 focus, ef_vec2 other_focus, double length);
 
-// Put it first in a struct with the viewer's own state.
-typedef struct ef_mesh_view {
+typedef struct {
+    ef_vec2 point;
+    int64_t budget; // The triangles that it may still look through. Negative if it had to stop.
+} ef_eye;
+
+typedef struct {
+    uint32_t vertex, eye;
+} ef_sighting;
+
+typedef struct {
     const ef_mesh *mesh;
-    ef_vec2 eye;
-    // Called for each vertex in view, now and then twice. `offset` is from the eye.
-    void (*see)(struct ef_mesh_view *view, uint32_t vertex, ef_vec2 offset);
-    ef_window *windows; // A queue, with room for one for each vertex.
-    size_t first, count;
-    size_t budget;    // The triangles that it may still look through. `see` may add to it.
-    ef_ellipse range; // Holds the eye. Windows outside it are not followed.
+    ef_eye *eyes;
+    // A round needs room in both of these for one more than the windows that are open, and those
+    // that it splits. No eye ever has more windows than the mesh has vertices.
+    ef_window *windows;
+    ef_sighting *sightings; // Those of the last round. Now and then a vertex is seen twice.
+    size_t window_count, sighting_count;
 } ef_mesh_view;
 
 static inline bool ef_wedge_holds(ef_wedge wedge, ef_vec2 direction) {
@@ -40,13 +50,17 @@ static inline bool ef_wedge_holds(ef_wedge wedge, ef_vec2 direction) {
 }
 
 // The wedge that a half edge fills, seen from its own triangle.
-static inline ef_wedge ef_wedge_of(const ef_mesh_view *view, uint32_t edge) {
-    return (ef_wedge){ef_sub(ef_tail(view->mesh, edge), view->eye),
-                      ef_sub(ef_head(view->mesh, edge), view->eye)};
+static inline ef_wedge ef_wedge_of(const ef_mesh *mesh, ef_vec2 eye, uint32_t edge) {
+    return (ef_wedge){ef_sub(ef_tail(mesh, edge), eye), ef_sub(ef_head(mesh, edge), eye)};
 }
 
-void ef_open_window(ef_mesh_view *view, ef_window window);
+static inline void ef_open_window(ef_mesh_view *view, ef_window window) {
+    view->windows[view->window_count] = window;
+    view->window_count += !ef_is_wall(view->mesh, window.edge);
+}
 
-// Looks through the open windows, the near before the far, and closes them. Returns false if it had
-// to stop because the budget was spent.
-bool ef_expand_view(ef_mesh_view *view);
+// One round. The view is complete when no window is left.
+void ef_advance_view(ef_mesh_view *view);
+
+// Closes the windows that lie outside an ellipse, which must hold their eyes.
+void ef_limit_view(ef_mesh_view *view, const ef_ellipse *range);

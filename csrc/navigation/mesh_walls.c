@@ -1,15 +1,23 @@
-// Forces walls into a triangulation, by flipping away the edges that they cross.
+// Forces walls into a triangulation, by cutting the triangles that they cross anew.
 #include "navigation/mesh.h"
+
+#include "math/random.h"
+
+// New triangles are nearly always Delaunay after this many passes, and nothing needs them to be.
+enum { MOST_PASSES = 16 };
 
 typedef struct {
     uint32_t from, to;
     uint8_t marks;
 } wall;
 
+typedef EF_LIST(uint32_t) edge_list;
+
 typedef struct {
     ef_mesh *mesh;
     EF_LIST(wall) pending;
-    EF_LIST(uint32_t) crossed;
+    // The edges that a wall crosses, and the rest of their triangles' on either side, in its order.
+    edge_list crossed, right, left;
 } mason;
 
 static bool put_off(mason *own, uint32_t from, uint32_t to, uint8_t marks) {
@@ -62,27 +70,44 @@ static bool meet(mason *own, wall wanted, uint32_t standing) {
     return ok;
 }
 
-// Sloan's method: while edges cross the line, one of them can always be flipped.
-static void flip_away(ef_mesh *mesh, wall wanted, uint32_t *edges, size_t count) {
-    ef_vec2 from = ef_vertex_point(mesh, wanted.from);
-    ef_vec2 to = ef_vertex_point(mesh, wanted.to);
-    for (size_t left = count, i = 0; left > 0; i = i + 1 < left ? i + 1 : 0) {
-        uint32_t edge = edges[i];
-        if (!ef_can_flip(mesh, edge)) {
-            continue;
+// Cuts the hole between a rim and the half edge `base` into triangles, with edges from `spare`.
+// Every vertex of the rim sees the base, so each that juts outward can be cut off in turn. Flipping
+// the old edges away instead can take the square of their number.
+static void fill_hole(ef_mesh *mesh, edge_list rim, uint32_t base, const uint32_t *spare) {
+    uint32_t *stack = rim.items;
+    size_t depth = 0;
+    for (size_t i = 0; i < rim.count; i++) {
+        uint32_t edge = rim.items[i];
+        while (depth > 0 && ef_side(ef_tail(mesh, stack[depth - 1]), ef_tail(mesh, edge),
+                                    ef_head(mesh, edge)) > 0) {
+            uint32_t before = stack[--depth];
+            uint32_t closing = depth == 0 && i + 1 == rim.count ? base : *spare++;
+            mesh->edges.items[closing].origin = ef_origin(mesh, edge ^ 1);
+            mesh->edges.items[closing ^ 1].origin = ef_origin(mesh, before);
+            ef_join_edges(mesh, before, edge, closing);
+            edge = closing ^ 1;
         }
-        ef_flip(mesh, edge);
-        double tail = ef_side(from, to, ef_tail(mesh, edge));
-        double head = ef_side(from, to, ef_head(mesh, edge));
-        if (tail == 0 || head == 0 || (tail > 0) == (head > 0)) {
-            ef_set_marks(mesh, edge, tail == 0 && head == 0 ? wanted.marks : 0);
-            edges[i] = edges[--left];
-            edges[left] = edge;
-        }
+        stack[depth++] = edge;
     }
-    for (bool flipped = true; flipped;) {
+}
+
+// The first of the crossed edges becomes the wall.
+static void replace_crossed(const mason *own, uint8_t marks) {
+    ef_mesh *mesh = own->mesh;
+    const uint32_t *edges = own->crossed.items;
+    size_t count = own->crossed.count;
+    for (size_t i = 0, j = own->left.count - 1; i < j; i++, j--) {
+        uint32_t edge = own->left.items[i];
+        own->left.items[i] = own->left.items[j];
+        own->left.items[j] = edge;
+    }
+    fill_hole(mesh, own->right, edges[0], edges + 1);
+    fill_hole(mesh, own->left, edges[0] ^ 1, edges + own->right.count - 1);
+    ef_set_marks(mesh, edges[0], marks);
+    bool flipped = true;
+    for (int pass = 0; flipped && pass < MOST_PASSES; pass++) {
         flipped = false;
-        for (size_t i = 0; i < count; i++) {
+        for (size_t i = 1; i < count; i++) {
             if (ef_should_flip(mesh, edges[i])) {
                 ef_flip(mesh, edges[i]);
                 flipped = true;
@@ -101,22 +126,50 @@ static bool advance(mason *own, wall wanted) {
         ef_set_marks(mesh, spoke, ef_marks(mesh, spoke) | wanted.marks);
         return put_off(own, ef_origin(mesh, spoke ^ 1), wanted.to, wanted.marks);
     }
-    own->crossed.count = 0;
-    for (uint32_t edge = ef_next_edge(mesh, spoke);;) {
+    own->crossed.count = own->right.count = own->left.count = 0;
+    bool ok = EF_APPEND(own->right, spoke) && EF_APPEND(own->left, ef_previous_edge(mesh, spoke));
+    for (uint32_t edge = ef_next_edge(mesh, spoke); ok;) {
         if (ef_is_wall(mesh, edge)) {
             return meet(own, wanted, edge);
         }
-        if (!EF_APPEND(own->crossed, edge)) {
-            return false;
-        }
+        uint32_t right_exit = ef_next_edge(mesh, edge ^ 1);
         uint32_t left_exit = ef_previous_edge(mesh, edge ^ 1);
         uint32_t apex = ef_origin(mesh, left_exit);
         double side = ef_side(from, to, ef_vertex_point(mesh, apex));
-        if (side == 0) {
-            flip_away(mesh, wanted, own->crossed.items, own->crossed.count);
+        ok = EF_APPEND(own->crossed, edge) && (side > 0 || EF_APPEND(own->right, right_exit)) &&
+             (side < 0 || EF_APPEND(own->left, left_exit));
+        if (ok && side == 0) {
+            replace_crossed(own, wanted.marks);
             return put_off(own, apex, wanted.to, wanted.marks);
         }
-        edge = side < 0 ? left_exit : ef_next_edge(mesh, edge ^ 1);
+        edge = side < 0 ? left_exit : right_exit;
+    }
+    return false;
+}
+
+// Most walls are edges already, and finding that out takes no arithmetic.
+static bool mark_if_edge(ef_mesh *mesh, wall wanted) {
+    uint32_t first = mesh->vertices.items[wanted.from].spoke;
+    uint32_t spoke = first;
+    do {
+        if (ef_origin(mesh, spoke ^ 1) == wanted.to) {
+            ef_set_marks(mesh, spoke, ef_marks(mesh, spoke) | wanted.marks);
+            return true;
+        }
+        spoke = ef_next_spoke(mesh, spoke);
+    } while (spoke != first);
+    return false;
+}
+
+// Taken in order, each of a row of long walls would cross the edges of all the rest. In a shuffled
+// order the early ones part the row, so that later ones cross few. The shuffle is the same each
+// time.
+static void shuffle(wall *walls, size_t count) {
+    for (size_t left = count; left > 1; left--) {
+        size_t chosen = (size_t)(ef_mix_bits(left) % left);
+        wall last = walls[left - 1];
+        walls[left - 1] = walls[chosen];
+        walls[chosen] = last;
     }
 }
 
@@ -127,15 +180,18 @@ bool ef_build_mesh(ef_mesh *mesh, double scale, const ef_edge *walls, size_t cou
     uint32_t *ends = count < INT32_MAX ? calloc(2 * count + 1, sizeof *ends) : NULL;
     bool ok = ends && ef_triangulate(mesh, (const ef_vec2 *)walls, 2 * count, ends, interrupt);
     for (size_t i = 0; ok && i < count; i++) {
-        ok = put_off(&own, ends[2 * i], ends[2 * i + 1],
-                     i < count - seam_count ? EF_SOLID : EF_SEAM);
-        while (ok && own.pending.count > 0) {
-            wall wanted = own.pending.items[--own.pending.count];
-            ok = advance(&own, wanted) && ef_may_go_on(interrupt);
-        }
+        wall wanted = {ends[2 * i], ends[2 * i + 1], i < count - seam_count ? EF_SOLID : EF_SEAM};
+        ok = mark_if_edge(mesh, wanted) || put_off(&own, wanted.from, wanted.to, wanted.marks);
+    }
+    shuffle(own.pending.items, own.pending.count);
+    while (ok && own.pending.count > 0) {
+        wall wanted = own.pending.items[--own.pending.count];
+        ok = advance(&own, wanted) && ef_may_go_on(interrupt);
     }
     free(ends);
     free(own.pending.items);
     free(own.crossed.items);
+    free(own.right.items);
+    free(own.left.items);
     return ok;
 }

@@ -10,7 +10,6 @@ typedef struct {
     ef_navmesh *navmesh;
     const ef_survey *survey;
     EF_LIST(uint32_t) triangles; // Those just flooded, each by one of its half edges.
-    ef_part_list parts;
 } painter;
 
 static bool is_sliver(const ef_mesh *mesh, uint32_t edge) {
@@ -56,20 +55,22 @@ static uint32_t find_room(const painter *own) {
     return EF_NONE;
 }
 
-// Asking the world, and not which side of a wall is inside, also closes the insides of polygons and
-// all beyond the bounds. Slivers alone are what is left between overhangs.
+// Between solid walls, one point tells whether all is open. Asking the world too closes the insides
+// of its polygons and all beyond the bounds. Slivers alone are what is left between overhangs.
 static bool is_open(const painter *own) {
     const ef_survey *survey = own->survey;
-    const ef_mesh *mesh = &own->navmesh->mesh;
-    double radius = survey->radius + mesh->scale * EF_CLEARANCE_MARGIN / 2;
-    for (size_t i = 0; i < own->triangles.count; i++) {
-        ef_vec2 middle = ef_centroid(mesh, own->triangles.items[i]);
-        if (ef_is_blocked(survey->barriers, middle, radius, EF_BLOCKS_MOVEMENT) ||
-            !ef_may_go_on(survey->interrupt)) {
+    const ef_wraps *wraps = &survey->clearance.wraps;
+    uint32_t roomy = find_room(own);
+    if (roomy == EF_NONE) {
+        return false;
+    }
+    ef_vec2 point = ef_centroid(&own->navmesh->mesh, roomy);
+    for (ef_overlaps covers = ef_covers_of(wraps, point); ef_next_cover(wraps, &covers);) {
+        if (wraps->parts[covers.item].obstacle == EF_FIXED) {
             return false;
         }
     }
-    return find_room(own) != EF_NONE;
+    return !ef_is_blocked(survey->barriers, point, survey->radius, EF_BLOCKS_MOVEMENT);
 }
 
 static bool sort_open_from_solid(painter *own, uint32_t edge) {
@@ -83,16 +84,13 @@ static bool sort_open_from_solid(painter *own, uint32_t edge) {
 }
 
 static bool add_covering_gates(painter *own, size_t first, uint32_t triangle) {
-    const ef_clearance *clearance = &own->survey->clearance;
+    const ef_wraps *wraps = &own->survey->clearance.wraps;
     ef_gate_lists *gates = &own->navmesh->gates;
     ef_vec2 point = ef_centroid(&own->navmesh->mesh, triangle);
-    bool ok = ef_find_parts(&clearance->grown, (ef_line){point, point, 0}, EF_BLOCKS_MOVEMENT,
-                            &own->parts);
-    for (size_t i = 0; ok && i < own->parts.count; i++) {
-        uint32_t part = own->parts.items[i];
-        if (part >= clearance->fixed_count && ef_polygon_covers(clearance, part, point)) {
-            ok = ef_add_gate(gates, first, clearance->grown.parts[part].obstacle);
-        }
+    bool ok = true;
+    for (ef_overlaps covers = ef_covers_of(wraps, point); ok && ef_next_cover(wraps, &covers);) {
+        uint32_t obstacle = wraps->parts[covers.item].obstacle;
+        ok = obstacle == EF_FIXED || ef_add_gate(gates, first, obstacle);
     }
     return ok && ef_add_enclosing_gates(gates, first, own->survey->gates, point);
 }
@@ -131,42 +129,36 @@ static bool find_faces(ef_navmesh *navmesh, const ef_survey *survey) {
         ok = ok && (navmesh->face_of[edge] != OPEN || add_face(&own, edge));
     }
     free(own.triangles.items);
-    free(own.parts.items);
     return ok;
 }
 
-// Lists the shore and the seams, and takes the seams' marks off the mesh.
-static bool list_walls(ef_navmesh *navmesh) {
+// Moves the seams from the mesh's marks to a list.
+static bool list_seams(ef_navmesh *navmesh) {
     ef_mesh *mesh = &navmesh->mesh;
     bool ok = true;
-    for (uint32_t edge = EF_FRAME_EDGES; ok && edge < mesh->edges.count; edge++) {
-        if (ef_is_wall(mesh, edge) && !ef_is_solid(navmesh, edge)) {
-            ef_shape wall = ef_make_wall(ef_tail(mesh, edge), ef_head(mesh, edge), 0);
-            ok = EF_APPEND(navmesh->shore, (ef_part){wall, edge, EF_BLOCKS_MOVEMENT});
-        }
-        if (edge % 2 && ef_marks(mesh, edge) == EF_SEAM) {
-            ef_seam seam = {edge, navmesh->face_of[edge], navmesh->face_of[edge ^ 1]};
-            ok = ok && EF_APPEND(navmesh->seams, seam);
+    for (uint32_t edge = 0; ok && edge < mesh->edges.count; edge += 2) {
+        if (ef_marks(mesh, edge) == EF_SEAM) {
             ef_set_marks(mesh, edge, 0);
+            ok = EF_APPEND(navmesh->seams,
+                           (ef_seam){edge, navmesh->face_of[edge], navmesh->face_of[edge ^ 1]});
         }
     }
-    return ok && navmesh->shore.count <= EF_MAX_PARTS;
+    return ok;
 }
 
 bool ef_build_navmesh(ef_navmesh *navmesh, const ef_survey *survey) {
     const ef_clearance *clearance = &survey->clearance;
-    *navmesh =
-        (ef_navmesh){survey->radius, clearance->largest_radius + clearance->scale * EF_LEAST_REACH};
-    return ef_build_mesh(&navmesh->mesh, clearance->scale, clearance->edges.items,
+    const ef_wraps *wraps = &clearance->wraps;
+    *navmesh = (ef_navmesh){survey->radius, wraps->largest_radius + wraps->scale * EF_LEAST_REACH};
+    return ef_build_mesh(&navmesh->mesh, wraps->scale, clearance->edges.items,
                          clearance->edges.count, clearance->seam_count, survey->interrupt) &&
-           find_faces(navmesh, survey) && list_walls(navmesh) &&
-           ef_build_index(&navmesh->shore_index, navmesh->shore.items, navmesh->shore.count);
+           find_faces(navmesh, survey) &&
+           ef_trace_shore(&navmesh->shore, &navmesh->mesh, navmesh->face_of) && list_seams(navmesh);
 }
 
 void ef_free_navmesh(ef_navmesh *navmesh) {
     ef_free_mesh(&navmesh->mesh);
-    ef_free_index(&navmesh->shore_index);
-    free(navmesh->shore.items);
+    ef_free_shore(&navmesh->shore);
     free(navmesh->face_of);
     free(navmesh->faces.items);
     free(navmesh->seams.items);

@@ -4,7 +4,7 @@
 
 #include "navigation/clearance.h"
 #include "navigation/gates.h"
-#include "navigation/mesh.h"
+#include "navigation/shore.h"
 
 // The radius of the smallest search for the shore, in units of the scale.
 #define EF_LEAST_REACH 0x1p-20
@@ -30,9 +30,7 @@ typedef struct {
     EF_LIST(ef_face) faces;
     EF_LIST(ef_seam) seams;
     ef_gate_lists gates;
-    // The walls and seams of the faces, as parts whose `obstacle` is the half edge.
-    EF_LIST(ef_part) shore;
-    ef_index shore_index;
+    ef_shore shore;
 } ef_navmesh;
 
 // What a map is prepared from. Without gates, `barriers` is the whole world and `gates` is NULL.

@@ -1,8 +1,9 @@
 // Any-angle paths for a disc, clear of all that blocks movement and of the world's bounds.
 //
-// A map is built in three steps: clearance.h outlines where the disc may not go, navmesh.h cuts the
-// rest into triangles, and roadmap.h links its corners. That preparation holds for any state of the
-// changeable obstacles; ground.h applies one world's. search.h searches the links.
+// A map is built in four steps: wrap.h grows the obstacles, clearance.h outlines where the disc may
+// not go, navmesh.h cuts the rest into triangles, and roadmap.h links its corners. That preparation
+// holds for any state of the changeable obstacles, and ground.h applies one world's. search.h
+// searches it.
 #pragma once
 
 #include "geometry/interrupt.h"

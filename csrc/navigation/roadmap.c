@@ -1,187 +1,197 @@
 #include "navigation/roadmap.h"
 
-#include "navigation/heap.h"
 #include "navigation/mesh_visibility.h"
 
 // The triangles that a corner looks through, each way. The larger figure is to spare most levels
 // the mesh's edges. Once those are needed anyway, longer links gain under 0.1%.
 enum { FULL_VIEW = 1024, SHORT_VIEW = 192 };
+// Between finely traced curves the triangles are thin and few vertices graze, so the narrow views
+// from their corners may look through up to this many times more.
+#define MOST_FOCUS 16.0
 // A view goes on through gates, where it would end at other obstacles. So that it still gets as far
-// between them, each vertex of a gate that it sees earns it more triangles, up to a limit.
-enum { GATE_ALLOWANCE = 16, MOST_ALLOWANCES = 128 };
+// between them, each vertex of a gate that it sees earns it more triangles. There is a limit to
+// those allowances, and each link that it finds counts as many.
+enum { GATE_ALLOWANCE = 16, MOST_ALLOWANCES = 1024, ALLOWANCES_FOR_A_LINK = 64 };
 // With gates the mesh's edges are linked anyway, and only this many views that are cut short show
 // that the level is too wide to link in full.
 enum { PATIENCE_WITH_GATES = 1024 };
+
+// How many views advance together.
+enum { EYES = 64 };
 
 typedef struct {
     uint32_t from, to, gates;
 } link;
 
-// A corner to look from, by the first of its spokes.
-typedef struct {
-    uint32_t spoke;
-    ef_corner corner;
-} viewpoint;
-
 typedef struct {
     ef_mesh_view view;
     ef_roadmap *roadmap;
-    uint32_t corner;
-    bool *is_on_seam;  // For each vertex.
-    size_t allowances; // Left to this view.
-    EF_LIST(viewpoint) viewpoints;
-    EF_LIST(link) links;
+    size_t room; // For windows and sightings.
+    size_t eye_count;
+    ef_eye eyes[EYES];
+    uint32_t eye_vertices[EYES];
+    int32_t allowances[EYES]; // Those that are left.
+    bool *is_on_seam;         // For each vertex, or NULL without gates.
     size_t views_cut_short, patience;
-    bool out_of_memory;
+    EF_LIST(link) links;
 } surveyor;
 
-static void add_link(surveyor *own, uint32_t from, uint32_t to) {
-    own->out_of_memory |= !EF_APPEND(own->links, (link){from, to});
+static bool make_room(surveyor *own, size_t windows) {
+    ef_mesh_view *view = &own->view;
+    if (windows > own->room) {
+        size_t room = own->room;
+        view->windows = ef_enlarge(view->windows, &room, windows, sizeof *view->windows);
+        if (room >= windows) {
+            view->sightings =
+                ef_enlarge(view->sightings, &own->room, windows, sizeof *view->sightings);
+        }
+    }
+    return windows <= own->room;
 }
 
-// Each link is found from its end of lower x, which halves the looking.
-static void see_corner(ef_mesh_view *view, uint32_t vertex, ef_vec2 offset) {
-    surveyor *own = (surveyor *)view;
-    if (own->is_on_seam[vertex] && own->allowances > 0) {
-        own->allowances--;
-        view->budget += GATE_ALLOWANCE;
-    }
-    if ((offset.x > 0 || (offset.x == 0 && offset.y > 0)) &&
-        ef_grazes(own->roadmap, vertex, offset)) {
-        add_link(own, own->corner, vertex);
+// There must be room for a link.
+EF_INLINE void see_vertex(surveyor *own, uint32_t eye, uint32_t vertex) {
+    ef_vec2 offset = ef_sub(ef_vertex_point(own->view.mesh, vertex), own->eyes[eye].point);
+    own->links.items[own->links.count] = (link){own->eye_vertices[eye], vertex};
+    bool is_link = ef_grazes(own->roadmap, vertex, offset);
+    own->links.count += is_link;
+    if (own->is_on_seam && own->allowances[eye] > 0 && own->eyes[eye].budget >= 0) {
+        own->allowances[eye] -= own->is_on_seam[vertex] + is_link * ALLOWANCES_FOR_A_LINK;
+        own->eyes[eye].budget += own->is_on_seam[vertex] ? GATE_ALLOWANCE : 0;
     }
 }
 
-// The wall that carries on from where this one ends.
-static uint32_t following_wall(const ef_mesh *mesh, uint32_t wall) {
-    uint32_t edge = ef_next_edge(mesh, wall);
-    while (!ef_is_wall(mesh, edge)) {
-        edge = ef_next_edge(mesh, edge ^ 1);
+static bool finish_views(surveyor *own) {
+    ef_mesh_view *view = &own->view;
+    while (view->window_count > 0) {
+        if (!make_room(own, 2 * view->window_count + 1) ||
+            !EF_RESERVE(own->links, view->window_count)) {
+            return false;
+        }
+        ef_advance_view(view);
+        for (size_t i = 0; i < view->sighting_count; i++) {
+            see_vertex(own, view->sightings[i].eye, view->sightings[i].vertex);
+        }
     }
-    return edge;
+    for (; own->eye_count > 0; own->eye_count--) {
+        own->views_cut_short += own->eyes[own->eye_count - 1].budget < 0;
+    }
+    return true;
 }
 
-// Looks across the triangles round a corner, from the spoke `first` to a wall or the same again.
-static void look_within(surveyor *own, uint32_t first, ef_wedge wedge) {
+static int64_t budget_for(const surveyor *own, ef_wedge wedge) {
+    // This is 1 for the usual corner of 30 degrees.
+    double focus = ef_dot(wedge.right, wedge.left) / (sqrt(3) * ef_turn(wedge.right, wedge.left));
+    double usual = own->views_cut_short > own->patience ? SHORT_VIEW : FULL_VIEW;
+    return (int64_t)(usual * ef_clamp(focus, 1, MOST_FOCUS));
+}
+
+// Each link need be found from only one end, so views keep to the right of a line. Its slope is an
+// odd one, since a wedge that ends exactly on it must be taken whole. Returns false if nothing is
+// left.
+static bool keep_right(ef_wedge *wedge) {
+    const ef_vec2 line = {0.2718281828, 1};
+    double right = ef_turn(wedge->right, line);
+    double left = ef_turn(wedge->left, line);
+    if (right > 0 && left < 0) {
+        wedge->left = line;
+    } else if (right < 0 && left > 0) {
+        wedge->right = ef_scale(line, -1);
+    }
+    return right >= 0 || left >= 0;
+}
+
+// Starts a view across the triangles round a corner, from the spoke `first` to a wall or the same
+// again.
+static bool look_within(surveyor *own, uint32_t first, ef_wedge wedge) {
     const ef_mesh *mesh = own->view.mesh;
-    if (wedge.right.x < 0 && wedge.left.x < 0) {
-        return;
+    int64_t budget = budget_for(own, wedge);
+    if (!keep_right(&wedge)) {
+        return true;
     }
-    own->view.budget = own->views_cut_short > own->patience ? SHORT_VIEW : FULL_VIEW;
-    own->allowances = MOST_ALLOWANCES;
+    uint32_t eye = (uint32_t)own->eye_count++;
+    own->eyes[eye] = (ef_eye){ef_tail(mesh, first), budget};
+    own->eye_vertices[eye] = ef_origin(mesh, first);
+    own->allowances[eye] = MOST_ALLOWANCES;
     uint32_t spoke = first;
     do {
+        if (!make_room(own, own->view.window_count + 1) || !EF_RESERVE(own->links, 1)) {
+            return false;
+        }
         uint32_t far = ef_next_edge(mesh, spoke);
-        ef_wedge whole = ef_wedge_of(&own->view, far);
+        ef_wedge whole = ef_wedge_of(mesh, own->eyes[eye].point, far);
         if (!ef_is_wall(mesh, spoke) && ef_wedge_holds(wedge, whole.right)) {
-            see_corner(&own->view, ef_origin(mesh, far), whole.right);
+            see_vertex(own, eye, ef_origin(mesh, far));
         }
         ef_wedge shared = {ef_wedge_holds(whole, wedge.right) ? wedge.right : whole.right,
                            ef_wedge_holds(whole, wedge.left) ? wedge.left : whole.left};
         if (ef_wedge_holds(wedge, shared.right) && ef_turn(shared.right, shared.left) > 0) {
-            ef_open_window(&own->view, (ef_window){shared, far});
+            ef_open_window(&own->view, (ef_window){shared, far, eye});
         }
         spoke = ef_next_spoke(mesh, spoke);
     } while (spoke != first && !ef_is_wall(mesh, spoke));
-    own->views_cut_short += !ef_expand_view(&own->view);
+    return own->eye_count < EYES || finish_views(own);
 }
 
-static void link_corner(surveyor *own, viewpoint from) {
-    own->corner = ef_origin(own->view.mesh, from.spoke);
-    own->view.eye = ef_tail(own->view.mesh, from.spoke);
+static bool link_along(surveyor *own, uint32_t edge) {
+    const ef_mesh *mesh = own->view.mesh;
+    return EF_APPEND(own->links, (link){ef_origin(mesh, edge), ef_origin(mesh, edge ^ 1)});
+}
+
+static bool link_corner(surveyor *own, ef_viewpoint from) {
+    const ef_mesh *mesh = own->view.mesh;
+    if (ef_is_wall(mesh, from.spoke) &&
+        ef_is_corner(own->roadmap, ef_origin(mesh, from.spoke ^ 1)) &&
+        !link_along(own, from.spoke)) {
+        return false;
+    }
     ef_wedge ahead = {from.corner.after, ef_scale(from.corner.before, -1)};
-    if (ef_turn(ahead.right, ahead.left) > 0) {
-        look_within(own, from.spoke, ahead);
-        look_within(own, from.spoke, (ef_wedge){ef_scale(ahead.right, -1), from.corner.before});
+    ef_wedge behind = {ef_scale(from.corner.after, -1), from.corner.before};
+    return ef_turn(ahead.right, ahead.left) <= 0 ||
+           (look_within(own, from.spoke, ahead) && look_within(own, from.spoke, behind));
+}
+
+static bool link_corners(surveyor *own, const ef_navmesh *navmesh, const ef_survey *survey) {
+    ef_roadmap *roadmap = own->roadmap;
+    for (size_t i = 0; i < navmesh->mesh.vertices.count; i++) {
+        roadmap->corners[i] = (ef_corner){EF_NOWHERE, EF_NOWHERE};
     }
-}
-
-static bool add_corner(surveyor *own, uint32_t spoke, ef_vec2 before, ef_vec2 after) {
-    ef_vec2 point = ef_tail(own->view.mesh, spoke);
-    uint32_t vertex = ef_origin(own->view.mesh, spoke);
-    ef_corner corner = {ef_sub(before, point), ef_sub(after, point)};
-    own->roadmap->corners[vertex] = ef_is_corner(own->roadmap, vertex) ? (ef_corner){0} : corner;
-    return EF_APPEND(own->viewpoints, (viewpoint){spoke, corner});
-}
-
-// The open is on a wall's left, so walls turn right at a corner. One that is flat counts too, since
-// a path along a wall passes through it.
-static bool ends_at_corner(const ef_mesh *mesh, uint32_t wall) {
-    ef_vec2 beyond = ef_head(mesh, following_wall(mesh, wall));
-    return ef_side(ef_tail(mesh, wall), ef_head(mesh, wall), beyond) <= 0;
-}
-
-static bool find_solid_corners(surveyor *own, const ef_navmesh *navmesh) {
-    const ef_mesh *mesh = &navmesh->mesh;
-    bool ok = true;
-    for (size_t i = 0; ok && i < navmesh->shore.count; i++) {
-        uint32_t wall = navmesh->shore.items[i].obstacle;
-        if (ef_is_wall(mesh, wall) && ends_at_corner(mesh, wall)) {
-            uint32_t leaving = following_wall(mesh, wall);
-            ok = add_corner(own, leaving, ef_tail(mesh, wall), ef_head(mesh, leaving));
-            if (ends_at_corner(mesh, leaving)) {
-                add_link(own, ef_origin(mesh, leaving), ef_origin(mesh, leaving ^ 1));
-            }
-        }
+    ef_viewpoints found = {0};
+    bool ok = ef_find_corners(&found, navmesh, &survey->clearance);
+    for (size_t i = 0; ok && i < found.count; i++) {
+        uint32_t vertex = ef_origin(&navmesh->mesh, found.items[i].spoke);
+        roadmap->corners[vertex] =
+            ef_is_corner(roadmap, vertex) ? (ef_corner){0} : found.items[i].corner;
     }
-    return ok;
-}
-
-// A spoke of the vertex at a point, or EF_NONE unless open ground is all round it.
-static uint32_t free_spoke_at(const ef_navmesh *navmesh, ef_vec2 point) {
-    const ef_mesh *mesh = &navmesh->mesh;
-    uint32_t first = ef_locate(mesh, point);
-    for (int i = 0; i < 2 && !ef_same_point(ef_tail(mesh, first), point); i++) {
-        first = ef_next_edge(mesh, first);
+    for (size_t i = 0; ok && i < found.count; i++) {
+        ok = link_corner(own, found.items[i]) && ef_may_go_on(survey->interrupt);
     }
-    uint32_t spoke = first;
-    do {
-        if (ef_is_wall(mesh, spoke) || ef_is_solid(navmesh, spoke)) {
-            return EF_NONE;
-        }
-        spoke = ef_next_spoke(mesh, spoke);
-    } while (spoke != first);
-    return first;
+    free(found.items);
+    return ok && finish_views(own);
 }
 
-static bool find_gate_corners(surveyor *own, const ef_navmesh *navmesh,
-                              const ef_clearance *clearance) {
+static bool mark_seams(surveyor *own, const ef_navmesh *navmesh) {
     const ef_mesh *mesh = &navmesh->mesh;
-    for (size_t i = 0; i < navmesh->seams.count; i++) {
+    own->patience = PATIENCE_WITH_GATES;
+    own->is_on_seam = calloc(mesh->vertices.count, sizeof *own->is_on_seam);
+    for (size_t i = 0; own->is_on_seam && i < navmesh->seams.count; i++) {
         own->is_on_seam[ef_origin(mesh, navmesh->seams.items[i].edge)] = true;
         own->is_on_seam[ef_origin(mesh, navmesh->seams.items[i].edge ^ 1)] = true;
     }
-    bool ok = true;
-    for (size_t i = 0; ok && i < clearance->seam_bends.count; i++) {
-        ef_bend bend = clearance->seam_bends.items[i];
-        uint32_t spoke = free_spoke_at(navmesh, ef_snap_to_mesh(mesh, bend.point));
-        ok = spoke == EF_NONE || add_corner(own, spoke, ef_snap_to_mesh(mesh, bend.before),
-                                            ef_snap_to_mesh(mesh, bend.after));
-    }
-    return ok;
+    return own->is_on_seam != NULL;
 }
 
 // Where a gate's outline meets another, rounding can hide a corner. The mesh's edges make up for
 // it.
 static bool find_links(surveyor *own, const ef_navmesh *navmesh, const ef_survey *survey) {
-    const ef_mesh *mesh = &navmesh->mesh;
-    for (size_t i = 0; i < mesh->vertices.count; i++) {
-        own->roadmap->corners[i] = (ef_corner){EF_NOWHERE, EF_NOWHERE};
-    }
-    bool ok =
-        find_solid_corners(own, navmesh) && find_gate_corners(own, navmesh, &survey->clearance);
-    for (size_t i = 0; ok && i < own->viewpoints.count; i++) {
-        link_corner(own, own->viewpoints.items[i]);
-        ok = !own->out_of_memory && ef_may_go_on(survey->interrupt);
-    }
+    bool ok = (!survey->gates || mark_seams(own, navmesh)) && link_corners(own, navmesh, survey);
     own->roadmap->has_mesh_edges = own->views_cut_short > 0 || survey->gates;
-    for (uint32_t edge = 0; ok && own->roadmap->has_mesh_edges && edge < mesh->edges.count;
-         edge += 2) {
-        if (!ef_is_solid(navmesh, edge) || !ef_is_solid(navmesh, edge ^ 1)) {
-            add_link(own, ef_origin(mesh, edge), ef_origin(mesh, edge ^ 1));
-        }
+    size_t count = own->roadmap->has_mesh_edges ? navmesh->mesh.edges.count : 0;
+    for (uint32_t edge = 0; ok && edge < count; edge += 2) {
+        ok =
+            (ef_is_solid(navmesh, edge) && ef_is_solid(navmesh, edge ^ 1)) || link_along(own, edge);
     }
-    return ok && !own->out_of_memory;
+    return ok;
 }
 
 static bool find_gates(surveyor *own, const ef_survey *survey) {
@@ -204,109 +214,57 @@ static bool find_gates(surveyor *own, const ef_survey *survey) {
     return ok && own->roadmap->link_gates;
 }
 
-// Lists each link under both of its ends.
-static bool file_links(ef_roadmap *roadmap, size_t vertices, const link *links, size_t count) {
-    size_t *first = roadmap->first_links = calloc(vertices + 1, sizeof *first);
-    roadmap->links = calloc(2 * count + 1, sizeof *roadmap->links);
-    if (!first || !roadmap->links) {
+static void file_link(ef_roadmap *roadmap, link filed, double length) {
+    size_t place = --roadmap->graph.first_links[filed.from];
+    roadmap->graph.links[place] = (ef_link){filed.to, (float)length};
+    if (roadmap->link_gates) {
+        roadmap->link_gates[place] = filed.gates;
+    }
+}
+
+static bool file_links(ef_roadmap *roadmap, const ef_mesh *mesh, const link *links, size_t count) {
+    ef_graph *graph = &roadmap->graph;
+    graph->vertex_count = mesh->vertices.count;
+    size_t *first = graph->first_links = calloc(graph->vertex_count + 1, sizeof *first);
+    graph->links = calloc(2 * count + 1, sizeof *graph->links);
+    if (!first || !graph->links) {
         return false;
     }
     for (size_t i = 0; i < count; i++) {
         first[links[i].from]++;
         first[links[i].to]++;
     }
-    for (size_t i = 0; i < vertices; i++) {
+    for (size_t i = 0; i < graph->vertex_count; i++) {
         first[i + 1] += first[i];
     }
-    for (size_t i = 0; i < count; i++) {
-        roadmap->links[--first[links[i].from]] = links[i].to;
-        roadmap->links[--first[links[i].to]] = links[i].from;
-        if (roadmap->link_gates) {
-            roadmap->link_gates[first[links[i].from]] = links[i].gates;
-            roadmap->link_gates[first[links[i].to]] = links[i].gates;
-        }
+    for (const link *at = links; at < links + count; at++) {
+        double length = ef_distance(ef_vertex_point(mesh, at->from), ef_vertex_point(mesh, at->to));
+        file_link(roadmap, *at, length);
+        file_link(roadmap, (link){at->to, at->from, at->gates}, length);
     }
     return true;
 }
 
-// Dijkstra's search from one landmark. Returns the vertex farthest from all landmarks so far, or
-// EF_NONE if it is interrupted.
-static uint32_t measure_from(const ef_roadmap *roadmap, const ef_mesh *mesh, ef_heap *heap,
-                             uint32_t source, int landmark, ef_interrupt interrupt) {
-    uint32_t remotest = source;
-    double farthest = 0;
-    roadmap->landmarks[source][landmark] = 0;
-    ef_enqueue(heap, source, 0);
-    while (heap->count > 0) {
-        if (!ef_may_go_on(interrupt)) {
-            return EF_NONE;
-        }
-        uint32_t vertex = ef_dequeue(heap);
-        const double *distances = roadmap->landmarks[vertex];
-        double nearest = EF_INF;
-        for (int i = 0; i <= landmark; i++) {
-            nearest = ef_min(distances[i], nearest);
-        }
-        remotest = nearest > farthest ? vertex : remotest;
-        farthest = ef_max(nearest, farthest);
-        for (size_t i = roadmap->first_links[vertex]; i < roadmap->first_links[vertex + 1]; i++) {
-            uint32_t next = roadmap->links[i];
-            double distance = distances[landmark] + ef_distance(ef_vertex_point(mesh, vertex),
-                                                                ef_vertex_point(mesh, next));
-            if (distance < roadmap->landmarks[next][landmark]) {
-                roadmap->landmarks[next][landmark] = distance;
-                ef_enqueue(heap, next, distance);
-            }
-        }
-    }
-    return remotest;
-}
-
-// Each connected piece of the graph gets landmarks of its own.
-static bool place_landmarks(ef_roadmap *roadmap, const ef_mesh *mesh, ef_interrupt interrupt) {
-    size_t count = mesh->vertices.count;
-    ef_heap heap = {calloc(count + 1, sizeof(ef_queued)), calloc(count, sizeof(uint32_t))};
-    roadmap->landmarks = calloc(count, sizeof *roadmap->landmarks);
-    bool ok = heap.items && heap.places && roadmap->landmarks;
-    for (size_t i = 0; ok && i < count * EF_LANDMARKS; i++) {
-        roadmap->landmarks[i / EF_LANDMARKS][i % EF_LANDMARKS] = EF_INF;
-    }
-    for (uint32_t vertex = 0; ok && vertex < count; vertex++) {
-        if (roadmap->landmarks[vertex][0] < EF_INF) {
-            continue;
-        }
-        uint32_t source = vertex;
-        for (int landmark = 0; ok && landmark < EF_LANDMARKS; landmark++) {
-            source = measure_from(roadmap, mesh, &heap, source, landmark, interrupt);
-            ok = source != EF_NONE;
-        }
-    }
-    free(heap.items);
-    free(heap.places);
-    return ok;
-}
-
 bool ef_build_roadmap(ef_roadmap *roadmap, const ef_navmesh *navmesh, const ef_survey *survey) {
     const ef_mesh *mesh = &navmesh->mesh;
-    size_t count = mesh->vertices.count;
-    *roadmap = (ef_roadmap){calloc(count, sizeof *roadmap->corners)};
-    surveyor own = {{mesh, .see = see_corner, calloc(count, sizeof(ef_window))}, roadmap};
-    own.patience = survey->gates ? PATIENCE_WITH_GATES : 0;
-    own.is_on_seam = calloc(count, sizeof *own.is_on_seam);
-    bool ok = roadmap->corners && own.is_on_seam && own.view.windows &&
-              find_links(&own, navmesh, survey) && (!survey->gates || find_gates(&own, survey)) &&
-              file_links(roadmap, count, own.links.items, own.links.count);
+    *roadmap = (ef_roadmap){calloc(mesh->vertices.count, sizeof *roadmap->corners)};
+    surveyor own = {{mesh}, roadmap};
+    own.view.eyes = own.eyes;
+    bool ok = roadmap->corners && find_links(&own, navmesh, survey) &&
+              (!survey->gates || find_gates(&own, survey)) &&
+              file_links(roadmap, mesh, own.links.items, own.links.count);
     free(own.view.windows);
+    free(own.view.sightings);
     free(own.is_on_seam);
-    free(own.viewpoints.items);
     free(own.links.items);
-    return ok && place_landmarks(roadmap, mesh, survey->interrupt);
+    roadmap->landmarks = ok ? ef_place_landmarks(&roadmap->graph, survey->interrupt) : NULL;
+    return roadmap->landmarks != NULL;
 }
 
 void ef_free_roadmap(ef_roadmap *roadmap) {
     free(roadmap->corners);
-    free(roadmap->first_links);
-    free(roadmap->links);
+    free(roadmap->graph.first_links);
+    free(roadmap->graph.links);
     free(roadmap->link_gates);
     free(roadmap->gates.items);
     free(roadmap->landmarks);

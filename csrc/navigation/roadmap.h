@@ -9,26 +9,18 @@
 // a path, so the landmarks' bounds hold in every state.
 #pragma once
 
-#include "navigation/navmesh.h"
-
-enum { EF_LANDMARKS = 8 };
-
-// The offsets from a corner to its neighbours along its outline. They are NaN for other vertices,
-// and zero where outlines share a corner, so that every line grazes it.
-typedef struct {
-    ef_vec2 before, after;
-} ef_corner;
+#include "navigation/corners.h"
+#include "navigation/landmarks.h"
 
 typedef struct {
+    // For each vertex. They are NaN where there is none, and zero where outlines share one, so that
+    // every line grazes it.
     ef_corner *corners;
-    size_t *first_links; // Offsets into `links`, for each vertex and one more.
-    uint32_t *links;
+    ef_graph graph;
     bool has_mesh_edges;
     uint32_t *link_gates; // For each link, the gates that it touches. NULL if there are no gates.
     ef_gate_lists gates;
-    // Each vertex's distances from a few far-flung ones that it is connected to. By the triangle
-    // inequality they bound the distance between any two.
-    double (*landmarks)[EF_LANDMARKS];
+    ef_landmark_distances *landmarks;
 } ef_roadmap;
 
 // Returns false if memory runs out or it is interrupted; free it either way.

@@ -9,9 +9,11 @@
 // no longer tries every way that is nearly as good: it is three times as short.
 #define HASTE 1.01
 
-// The triangles that an end looks through where there are gates. Open ones hide nothing, but their
-// corners split the view, and serve as steps onward.
-enum { END_VIEW = 4096 };
+// Open gates hide nothing, so among many of them an end could see the whole level. Their corners
+// serve as steps onward, so it stops looking once it is linked to this many.
+enum { MOST_LINKS_AMONG_GATES = 96 };
+// Testing a window against the range costs as much as advancing it.
+enum { ROUNDS_FOR_A_LIMIT = 2 };
 
 // What a search knows of a vertex. The search runs from the goal, so that following `onward` gives
 // the path in order.
@@ -30,7 +32,8 @@ struct ef_path_search {
 };
 
 size_t ef_search_bytes(const ef_mesh *mesh) {
-    size_t each = sizeof(visit) + sizeof(ef_window) + sizeof(ef_queued) + sizeof(uint32_t);
+    size_t each = sizeof(visit) + sizeof(ef_window) + sizeof(ef_sighting) + sizeof(ef_queued) +
+                  sizeof(uint32_t);
     return sizeof(ef_path_search) + (mesh->vertices.count + 1) * each;
 }
 
@@ -46,14 +49,14 @@ typedef struct {
     ef_heap heap;
     ef_vec2 start;
     ef_discs shunned;
-    bool is_at_start; // Which end the view is from.
+    ef_ellipse range; // Where the ends look.
     // Over the corners that the start sees: the least of a landmark's distance plus the last leg,
     // and the most of it less the last leg.
     double least[EF_LANDMARKS], most[EF_LANDMARKS];
 } explorer;
 
 static double bound_from(const explorer *own, uint32_t vertex) {
-    const double *distances = own->roadmap->landmarks[vertex];
+    const double *distances = own->roadmap->landmarks[vertex].from;
     double bound = ef_distance(ef_vertex_point(own->view.mesh, vertex), own->start);
     for (int i = 0; i < EF_LANDMARKS; i++) {
         bound = ef_max(ef_max(own->least[i] - distances[i], distances[i] - own->most[i]), bound);
@@ -86,7 +89,7 @@ EF_INLINE void reach(explorer *own, uint32_t vertex, double cost, uint32_t onwar
 
 static void link_start(explorer *own, uint32_t vertex, ef_vec2 offset) {
     own->search->visits[vertex] = (visit){own->search->query, EF_INF, .sees_start = true};
-    const double *distances = own->roadmap->landmarks[vertex];
+    const double *distances = own->roadmap->landmarks[vertex].from;
     double leg = ef_length(offset);
     for (int i = 0; i < EF_LANDMARKS; i++) {
         own->least[i] = ef_min(distances[i] + leg, own->least[i]);
@@ -94,53 +97,62 @@ static void link_start(explorer *own, uint32_t vertex, ef_vec2 offset) {
     }
 }
 
-static void link_end(explorer *own, uint32_t vertex, ef_vec2 offset) {
+EF_INLINE void link_end(explorer *own, uint32_t vertex, ef_vec2 offset, bool is_start) {
     ef_vec2 point = ef_vertex_point(own->view.mesh, vertex);
     if (!ef_misses_discs(own->shunned, point, ef_sub(point, offset))) {
         return;
     }
-    if (own->is_at_start) {
+    if (is_start) {
         link_start(own, vertex, offset);
     } else {
         reach(own, vertex, ef_length(offset), EF_NONE);
     }
 }
 
-static void see_from_end(ef_mesh_view *view, uint32_t vertex, ef_vec2 offset) {
-    explorer *own = (explorer *)view;
-    if (ef_grazes(own->roadmap, vertex, offset)) {
-        link_end(own, vertex, offset);
-    }
-}
-
 // Where the mesh's edges are links, the corners of an end's own triangle are a sure way on to them.
-static void look_round(explorer *own, ef_foothold foothold, bool is_at_start) {
+static void look_round(explorer *own, ef_foothold foothold, bool is_start) {
+    const ef_roadmap *roadmap = own->roadmap;
     ef_mesh_view *view = &own->view;
-    view->eye = foothold.point;
-    own->is_at_start = is_at_start;
+    ef_eye eye = {foothold.point, INT64_MAX};
+    int64_t links_left = roadmap->link_gates ? MOST_LINKS_AMONG_GATES : INT64_MAX;
+    view->eyes = &eye;
     uint32_t edge = foothold.edge;
     for (int i = 0; i < 3; i++, edge = ef_next_edge(view->mesh, edge)) {
-        ef_wedge wedge = ef_wedge_of(view, edge);
+        ef_wedge wedge = ef_wedge_of(view->mesh, eye.point, edge);
         uint32_t vertex = ef_origin(view->mesh, edge);
-        if (own->roadmap->has_mesh_edges || ef_grazes(own->roadmap, vertex, wedge.right)) {
-            link_end(own, vertex, wedge.right);
+        if (roadmap->has_mesh_edges || ef_grazes(roadmap, vertex, wedge.right)) {
+            link_end(own, vertex, wedge.right, is_start);
         }
         ef_open_window(view, (ef_window){wedge, edge});
     }
-    view->budget = own->roadmap->link_gates ? END_VIEW : SIZE_MAX;
-    ef_expand_view(view);
+    for (size_t round = 0; view->window_count > 0 && links_left > 0; round++) {
+        if (round % ROUNDS_FOR_A_LIMIT == 0) {
+            ef_limit_view(view, &own->range);
+        }
+        ef_advance_view(view);
+        for (size_t i = 0; i < view->sighting_count; i++) {
+            uint32_t vertex = view->sightings[i].vertex;
+            ef_vec2 offset = ef_sub(ef_vertex_point(view->mesh, vertex), eye.point);
+            if (ef_grazes(roadmap, vertex, offset)) {
+                link_end(own, vertex, offset, is_start);
+                links_left--;
+            }
+        }
+    }
+    view->window_count = 0;
+    view->eyes = NULL;
 }
 
 // A*. If no path is within `limit`, it may find a needlessly long one, or none.
 static uint32_t explore(explorer *own, ef_foothold start, ef_foothold goal, double limit) {
-    const ef_mesh *mesh = own->view.mesh;
     const ef_roadmap *roadmap = own->roadmap;
+    const ef_graph *graph = &roadmap->graph;
     own->search->query++;
     for (int i = 0; i < EF_LANDMARKS; i++) {
         own->least[i] = EF_INF;
         own->most[i] = -EF_INF;
     }
-    own->view.range = ef_make_ellipse(start.point, goal.point, limit);
+    own->range = ef_make_ellipse(start.point, goal.point, limit);
     look_round(own, start, true);
     if (own->least[0] == EF_INF) {
         return EF_NONE;
@@ -154,13 +166,10 @@ static uint32_t explore(explorer *own, ef_foothold start, ef_foothold goal, doub
             ef_empty_heap(&own->heap);
             return vertex;
         }
-        ef_vec2 point = ef_vertex_point(mesh, vertex);
-        for (size_t i = roadmap->first_links[vertex]; i < roadmap->first_links[vertex + 1]; i++) {
-            uint32_t next = roadmap->links[i];
+        for (size_t i = graph->first_links[vertex]; i < graph->first_links[vertex + 1]; i++) {
             if (!roadmap->link_gates ||
                 !ef_is_shut(own->world, &roadmap->gates, roadmap->link_gates[i])) {
-                reach(own, next, known.cost + ef_distance(point, ef_vertex_point(mesh, next)),
-                      vertex);
+                reach(own, graph->links[i].target, known.cost + graph->links[i].length, vertex);
             }
         }
     }
@@ -178,7 +187,7 @@ static const double *landmarks_near(const explorer *own, ef_foothold foothold) {
         double squared = ef_distance_squared(ef_tail(mesh, edge), foothold.point);
         if (ef_is_corner(own->roadmap, vertex) && squared < nearest) {
             nearest = squared;
-            distances = own->roadmap->landmarks[vertex];
+            distances = own->roadmap->landmarks[vertex].from;
         }
     }
     return distances;
@@ -202,9 +211,10 @@ uint32_t ef_search_roadmap(const ef_roadmap *roadmap, const ef_ground *ground,
     const ef_mesh *mesh = &ground->mesh;
     size_t count = mesh->vertices.count + 1;
     ef_window *windows = (ef_window *)(search->visits + count);
-    ef_queued *heap = (ef_queued *)(windows + count);
-    explorer own = {{mesh, .see = see_from_end, windows}, roadmap,     ground->world, search,
-                    {heap, (uint32_t *)(heap + count)},   start.point, shunned};
+    ef_sighting *sightings = (ef_sighting *)(windows + count);
+    ef_queued *heap = (ef_queued *)(sightings + count);
+    explorer own = {{mesh, .windows = windows, sightings}, roadmap,     ground->world, search,
+                    {heap, (uint32_t *)(heap + count)},    start.point, shunned};
     double limit = USUAL_DETOUR * estimate_length(&own, start, goal);
     for (;;) {
         uint32_t first = explore(&own, start, goal, limit);

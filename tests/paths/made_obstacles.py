@@ -1,5 +1,7 @@
 """Random obstacles in a square of side 100, of the kinds that trouble a triangulation."""
 
+from itertools import pairwise
+
 import numpy as np
 from tests.core.made_worlds import star
 from tests.paths.path_checks import box_corners, turned
@@ -54,4 +56,17 @@ def forest(rng):
         yield circle(at, rng.uniform(0, 15))
 
 
-MAKERS = [jumble, round_figures, tilted_tiles, spokes, forest]
+def curves(rng):
+    """Edges that are short beside the disc, in smooth runs that bend both ways."""
+    turns = np.linspace(0, 2 * np.pi, 90, endpoint=False)
+    for at in rng.uniform(0, 100, (4, 2)):
+        reach = rng.uniform(1, 12) * (1 + rng.uniform(0, 0.4) * np.sin(rng.integers(2, 6) * turns))
+        ring = at + reach[:, None] * np.c_[np.cos(turns), np.sin(turns)]
+        yield ef.polygon(ring), ring, 0
+    headings = np.cumsum(rng.uniform(-0.6, 0.6, 40))
+    steps = rng.uniform(0, 3, (40, 1)) * np.c_[np.cos(headings), np.sin(headings)]
+    for start, end in pairwise(50 + np.cumsum(steps, axis=0)):
+        yield wall(start, end, 2)
+
+
+MAKERS = [jumble, round_figures, tilted_tiles, spokes, forest, curves]

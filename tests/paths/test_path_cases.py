@@ -68,6 +68,10 @@ def test_a_blocked_end_has_no_length_and_an_absent_one_has_nan():
     assert all(world.find_path(end, (5, 5)) is None for end in ends)
 
 
+# A finely traced outline, with a vertex at the origin and the rest beyond it.
+TURNS = np.linspace(-np.pi, np.pi, 100, endpoint=False)
+BULGE = 150 * np.c_[1 - np.cos(TURNS), np.sin(TURNS)]
+
 # Each makes something whose nearest point to the origin is (x, 0), and that reaches past 200.
 JAWS = {
     "circle": lambda x, a: ef.circles(turned((x + np.copysign(150, x), 0), a), 150),
@@ -75,6 +79,7 @@ JAWS = {
         turned((x + np.copysign(150, x), 0), a), np.full(2, 150 * 2**0.5), a + np.pi / 4
     ),
     "face": lambda x, a: ef.boxes(turned((x + np.copysign(150, x), 0), a), (300, 40), a),
+    "curve": lambda x, a: ef.polygon(turned(np.sign(x) * BULGE + (x, 0), a)),
     "wall": lambda x, a: ef.walls(turned((x, 0), a), turned((np.copysign(300, x), 9), a)),
 }
 
@@ -133,6 +138,22 @@ def test_a_maze_with_a_thousand_bends_comes_back_whole():
     world = ef.World(ef.walls(np.c_[x, low], np.c_[x, low + 3]), bounds=(0, 0, 1001, 4))
     path = checked_path(world, (0, 1), (1001, 3))
     assert length_of(path) == pytest.approx(1001 * 5**0.5)
+
+
+def test_the_way_past_finely_traced_circles_is_their_common_tangent():
+    turns = np.linspace(0, 2 * np.pi, 600, endpoint=False)
+    ring = 80 * np.c_[np.cos(turns), np.sin(turns)]
+    world = ef.World([ef.polygon(ring + np.array([x, 0])) for x in (0, 500, 1000)])
+    tangent, arc = 200 * np.cos(np.pi / 6), 100 * np.pi / 6
+    path = checked_path(world, (-200, 0), (1200, 0), 20)
+    assert length_of(path) == pytest.approx(1000 + 2 * (tangent + arc), rel=1e-4)
+
+
+def test_each_lane_between_long_slanting_walls_is_open_to_its_end():
+    y = np.arange(300) * 10.0
+    world = ef.World(ef.walls(np.c_[0 * y, y], np.c_[0 * y + 3000, y + 3000]))
+    lengths = world.path_length(np.c_[0 * y + 20, y + 25][:-1], np.c_[0 * y + 20, y + 35][:-1])
+    np.testing.assert_allclose(lengths, np.hypot(20, 15) + np.hypot(20, 25), rtol=1e-6)
 
 
 def test_answers_depend_on_neither_earlier_queries_nor_threads():

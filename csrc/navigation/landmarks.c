@@ -1,0 +1,229 @@
+// Distances spread from a landmark as in Dijkstra's search, but vertices wait in buckets of about
+// equal distance, which cost far less than a heap. One that is taken too early is taken again, so
+// the distances come out the same whatever the buckets' width.
+#include "navigation/landmarks.h"
+
+#include "math/list.h"
+#include "math/prefetch.h"
+
+#include <string.h>
+
+#define NO_VERTEX UINT32_MAX
+
+enum { BUCKETS = 64, FIRST_ROOM = 64, BUCKETS_FOR_A_LINK = 6, SAMPLED_LINKS = 128 };
+
+typedef struct {
+    double distance; // It is stale unless this is still the vertex's.
+    uint32_t vertex;
+} arrival;
+
+typedef EF_LIST(arrival) bucket;
+
+typedef struct {
+    const ef_graph *graph;
+    ef_interrupt interrupt;
+    double buckets_per_unit;
+    bucket buckets[BUCKETS]; // A ring, which starts at the one for the distance `front`.
+    bucket improved;
+    size_t current, waiting;
+    double front;
+    double *distances; // Of each vertex from the current landmark.
+    double *nearest;   // Of each vertex from the nearest landmark so far.
+} spreader;
+
+static int compare_lengths(const void *a, const void *b) {
+    return (*(const float *)a > *(const float *)b) - (*(const float *)a < *(const float *)b);
+}
+
+// The upper quartile of a sample, since rounding leaves some outlines with many tiny links.
+static double usual_length(const ef_graph *graph) {
+    size_t count = graph->first_links[graph->vertex_count];
+    float lengths[SAMPLED_LINKS];
+    size_t sampled = 0;
+    for (size_t i = 0; i < count; i += count / SAMPLED_LINKS + 1) {
+        lengths[sampled++] = graph->links[i].length;
+    }
+    qsort(lengths, sampled, sizeof *lengths, compare_lengths);
+    return sampled > 0 ? lengths[sampled * 3 / 4] : 1;
+}
+
+// What lies beyond the ring waits in its last bucket, and is filed again from there.
+EF_INLINE bool file(spreader *own, arrival item) {
+    double ahead = ef_clamp((item.distance - own->front) * own->buckets_per_unit, 0, BUCKETS - 1);
+    bucket *place = &own->buckets[(own->current + (size_t)(int)ahead) % BUCKETS];
+    own->waiting++;
+    return (place->capacity > 0 || EF_RESERVE(*place, FIRST_ROOM)) && EF_APPEND(*place, item);
+}
+
+// Whether a link is an improvement is a toss-up, so this does not branch on it.
+EF_INLINE bool expand(spreader *own, arrival from) {
+    const ef_graph *graph = own->graph;
+    size_t first = graph->first_links[from.vertex];
+    size_t end = graph->first_links[from.vertex + 1];
+    if (!EF_RESERVE(own->improved, end - first)) {
+        return false;
+    }
+    const ef_link *links = graph->links;
+    double *distances = own->distances;
+    arrival *improved = own->improved.items;
+    size_t count = own->improved.count;
+    for (size_t i = first; i < end; i++) {
+        arrival to = {from.distance + links[i].length, links[i].target};
+        double known = distances[to.vertex];
+        improved[count] = to;
+        count += to.distance < known;
+        distances[to.vertex] = ef_min(to.distance, known);
+    }
+    own->improved.count = count;
+    return true;
+}
+
+static bool empty_bucket(spreader *own, bucket *due) {
+    double horizon = own->front + 2 / own->buckets_per_unit;
+    size_t count = 0;
+    for (size_t i = 0; i < due->count; i++) {
+        ef_prefetch_address(
+            (uintptr_t)&own->graph->links[own->graph->first_links[due->items[i].vertex]]);
+        due->items[count] = due->items[i];
+        count += due->items[i].distance == own->distances[due->items[i].vertex];
+    }
+    own->waiting -= due->count;
+    due->count = own->improved.count = 0;
+    bool ok = true;
+    for (size_t i = 0; ok && i < count; i++) {
+        arrival item = due->items[i];
+        ok = item.distance > horizon ? EF_APPEND(own->improved, item) : expand(own, item);
+    }
+    for (size_t i = 0; ok && i < own->improved.count; i++) {
+        ok = file(own, own->improved.items[i]);
+    }
+    return ok;
+}
+
+// Leaps over a stretch with no vertex in it, which only a very long link leaves.
+static bool skip_ahead(spreader *own) {
+    own->improved.count = 0;
+    own->front = EF_INF;
+    bool ok = true;
+    for (bucket *at = own->buckets; at < own->buckets + BUCKETS; at++) {
+        for (size_t i = 0; ok && i < at->count; i++) {
+            own->front = ef_min(at->items[i].distance, own->front);
+            ok = EF_APPEND(own->improved, at->items[i]);
+        }
+        at->count = 0;
+    }
+    own->waiting = 0;
+    for (size_t i = 0; ok && i < own->improved.count; i++) {
+        ok = file(own, own->improved.items[i]);
+    }
+    return ok;
+}
+
+static bool spread_from(spreader *own, uint32_t source) {
+    own->front = own->distances[source] = 0;
+    bool ok = file(own, (arrival){0, source});
+    for (size_t steps = 1; ok && own->waiting > 0;) {
+        bucket *due = &own->buckets[own->current];
+        if (due->count > 0) {
+            ok = empty_bucket(own, due) && ef_may_go_on(own->interrupt);
+        } else if (steps++ % BUCKETS == 0) {
+            ok = skip_ahead(own);
+        } else {
+            own->current = (own->current + 1) % BUCKETS;
+            own->front += 1 / own->buckets_per_unit;
+        }
+    }
+    return ok;
+}
+
+// Gives each vertex the lowest one of its connected piece. `queue` has room for one more than all.
+static void label_pieces(const ef_graph *graph, uint32_t *labels, uint32_t *queue) {
+    memset(labels, 0xff, graph->vertex_count * sizeof *labels);
+    for (uint32_t first = 0; first < graph->vertex_count; first++) {
+        size_t count = labels[first] == NO_VERTEX;
+        queue[0] = first;
+        labels[first] = count ? first : labels[first];
+        for (size_t i = 0; i < count; i++) {
+            size_t end = graph->first_links[queue[i] + 1];
+            for (size_t link = graph->first_links[queue[i]]; link < end; link++) {
+                uint32_t next = queue[count] = graph->links[link].target;
+                count += labels[next] == NO_VERTEX;
+                labels[next] = first;
+            }
+        }
+    }
+}
+
+// Gives each vertex the next one of its piece. Memory is far quicker to visit in that order.
+static void chain_pieces(size_t count, const uint32_t *labels, uint32_t *next) {
+    memset(next, 0xff, count * sizeof *next);
+    for (uint32_t vertex = (uint32_t)count; vertex-- > 0;) {
+        if (labels[vertex] != vertex) {
+            next[vertex] = next[labels[vertex]];
+            next[labels[vertex]] = vertex;
+        }
+    }
+}
+
+// Each piece has landmarks of its own. Each after the first is the vertex that is farthest from
+// those before it.
+static bool measure_piece(spreader *own, uint32_t first, const uint32_t *next,
+                          ef_landmark_distances *rows) {
+    uint32_t source = first;
+    for (int landmark = 0; landmark < EF_LANDMARKS; landmark++) {
+        if (!spread_from(own, source)) {
+            return false;
+        }
+        double farthest = 0;
+        for (uint32_t vertex = first; vertex != NO_VERTEX; vertex = next[vertex]) {
+            double nearest = ef_min(own->distances[vertex], own->nearest[vertex]);
+            rows[vertex].from[landmark] = own->distances[vertex];
+            own->nearest[vertex] = nearest;
+            own->distances[vertex] = EF_INF;
+            source = nearest > farthest ? vertex : source;
+            farthest = ef_max(nearest, farthest);
+        }
+    }
+    return true;
+}
+
+static bool measure_pieces(spreader *own, ef_landmark_distances *rows) {
+    size_t count = own->graph->vertex_count;
+    uint32_t *labels = calloc(count, sizeof *labels);
+    uint32_t *next = calloc(count + 1, sizeof *next);
+    bool ok = labels && next;
+    if (ok) {
+        label_pieces(own->graph, labels, next);
+        chain_pieces(count, labels, next);
+    }
+    for (size_t i = 0; i < count; i++) {
+        own->distances[i] = own->nearest[i] = EF_INF;
+    }
+    for (uint32_t vertex = 0; ok && vertex < count; vertex++) {
+        ok = labels[vertex] != vertex || next[vertex] == NO_VERTEX ||
+             measure_piece(own, vertex, next, rows);
+    }
+    free(labels);
+    free(next);
+    return ok;
+}
+
+ef_landmark_distances *ef_place_landmarks(const ef_graph *graph, ef_interrupt interrupt) {
+    size_t count = graph->vertex_count;
+    spreader own = {graph, interrupt, BUCKETS_FOR_A_LINK / usual_length(graph)};
+    ef_landmark_distances *rows = calloc(count, sizeof *rows);
+    own.distances = calloc(count, sizeof *own.distances);
+    own.nearest = calloc(count, sizeof *own.nearest);
+    bool ok = rows && own.distances && own.nearest && measure_pieces(&own, rows);
+    for (size_t i = 0; i < BUCKETS; i++) {
+        free(own.buckets[i].items);
+    }
+    free(own.improved.items);
+    free(own.distances);
+    free(own.nearest);
+    if (!ok) {
+        free(rows);
+        return NULL;
+    }
+    return rows;
+}
