@@ -5,11 +5,16 @@ radius 0.25. tcod's A* steps between eight neighbours, and needs no preparation.
 40; near goals are up to 1,500 away, and the others anywhere. Scaling compares loading and preparing
 one copy of brc202d with ten side by side. A change is `with_blocks` on one changeable obstacle and
 the next path, to anywhere: the slowest of twenty, against preparing that world afresh.
+
+Against Recast and Detour the levels are bounded, the city's radius is 6, and goals are anywhere.
+Both sides find a batch of paths in one call. Recast's outlines are only as exact as its cells, so
+its paths can be shorter than clearance allows.
 """
 
 import copy
 import platform
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -17,23 +22,26 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 import enfilade as ef
-from benchmarks import workloads
+from benchmarks import released, workloads
 from benchmarks.harness import (
     Row,
     Unavailable,
     best_times,
     duration,
     if_available,
+    mostly_equal,
     race,
     rows_if_available,
     timed_row,
 )
+from benchmarks.peers import recast
 from benchmarks.suites.memory import bytes_beyond_result
 from benchmarks.workloads import Field, Floats
 
 MAP = "movingai/brc202d.map"
 CELL_RADIUS = 0.25
 TANK_RADIUS = 40
+CITY_RADIUS = 6
 MOST_GROWTH = 15
 
 
@@ -80,10 +88,22 @@ def load_and_prepare(file: Path) -> Floats:
     return ef.load_level(file).world.path_length([(0, 0)], (0, 0), radius=CELL_RADIUS)
 
 
-def preparation(quick: bool) -> Iterator[Row]:
+def preparing_map() -> Callable[[], Floats]:
+    return partial(prepare, ef.load_level(workloads.level_path(MAP)).world, CELL_RADIUS)
+
+
+def preparing_field(size: int) -> Callable[[], Floats]:
+    return partial(prepare, workloads.field(size).world(), TANK_RADIUS)
+
+
+def against_release(name: str, setup: released.Prepare, target: float | None = None) -> Row:
+    workload = f"preparing {name}"
+    return if_available(workload, partial(released.race, workload, setup, target=target))
+
+
+def growth(quick: bool) -> Iterator[Row]:
     file = workloads.level_path(MAP)
-    preparing = partial(prepare, ef.load_level(file).world, CELL_RADIUS)
-    yield Row("preparing brc202d", duration(*best_times(preparing)))
+    preparing = preparing_map()
     if platform.libc_ver()[0] != "glibc":
         raise Unavailable("measuring memory needs the GNU C library")
     yield Row("preparing brc202d, peak memory", f"{bytes_beyond_result(preparing) / 2**20:.1f} MiB")
@@ -110,7 +130,39 @@ def tanks(name: str, level: Field, count: int) -> Iterator[Row]:
         ends = ends[~world.contains(ends, radius=TANK_RADIUS).any(axis=1)]
         (seconds,) = best_times(partial(find_paths, world, ends, TANK_RADIUS))
         yield Row(f"tank, {name}, {kind} goal", duration(seconds / len(ends)))
-    yield Row(f"preparing {name}", duration(*best_times(partial(prepare, world, TANK_RADIUS))))
+
+
+def against_recast(name: str, world: ef.World, points: Floats, radius: float) -> Iterator[Row]:
+    outlines = recast.Outlines(world)
+    building = partial(recast.Level, outlines, radius)
+    yield race(f"preparing {name}", partial(prepare, world, radius), "Recast", building, agree=None)
+
+    ends = points.reshape(-1, 2, 2)
+    ends = ends[~world.contains(ends, radius=radius).any(axis=1)]
+    ours = partial(world.path_length, ends[:, 0], ends[:, 1], radius=radius)
+    theirs = partial(building().path_lengths, recast.on_the_ground(ends))
+
+    def agree(ours: Floats, theirs: Floats) -> bool:
+        return mostly_equal(np.isfinite(ours), np.isfinite(theirs), 0.98)
+
+    row = race(f"path, {name}", ours, "Detour", theirs, agree=agree, count=len(ends))
+    lengths = np.array([ours(), theirs()])
+    mine, peers = lengths[:, np.isfinite(lengths).all(axis=0)]
+    mean, most = peers.sum() / mine.sum() - 1, (peers / mine).max() - 1
+    yield replace(row, note=f"Detour's are {mean:.1%} longer, and up to {most:.0%}")
+
+
+def recast_rows(quick: bool) -> Iterator[Row]:
+    count = 200 if quick else 2000
+    for size in workloads.FIELD_SIZES[: 1 if quick else 2]:
+        level = workloads.field(size)
+        world = level.world((0, 0, level.side, level.side))
+        yield from against_recast(
+            f"bounded field {size:,}", world, level.points(count), TANK_RADIUS
+        )
+    if not quick:
+        city = workloads.city()
+        yield from against_recast("city", city.world(), city.points(count), CITY_RADIUS)
 
 
 def change_and_find_path(world: ef.World, obstacle: int, ends: Floats) -> Floats | None:
@@ -132,9 +184,13 @@ def changes(name: str, level: Field, marked: int) -> Row:
 
 def run(quick: bool) -> Iterator[Row]:
     yield if_available("path, brc202d", against_tcod, "path, brc202d", 1000 if quick else 25)
-    yield from rows_if_available("preparing brc202d", partial(preparation, quick))
+    yield against_release("brc202d", preparing_map)
+    yield from rows_if_available("growth, brc202d", partial(growth, quick))
     for size in workloads.FIELD_SIZES[: 1 if quick else 2]:
-        yield from tanks(f"field {size:,}", workloads.field(size), 100 if quick else 1000)
+        name = f"field {size:,}"
+        yield from tanks(name, workloads.field(size), 100 if quick else 1000)
+        yield against_release(name, partial(preparing_field, size), 2 if size == 2000 else None)
+    yield from rows_if_available("Recast and Detour", partial(recast_rows, quick))
     size = workloads.FIELD_SIZES[0 if quick else 1]
     for marked in (20, size // 10, size)[: 1 if quick else 3]:
         yield changes(f"field {size:,}", workloads.field(size), marked)
