@@ -14,9 +14,9 @@ from tests.core.fresh_python import run_python
 
 from enfilade import _core
 
-VILLAGE_HASH = 4721036999162167683
-VILLAGE_TRACKS = "cd666abcb87b787c"
-VILLAGE_EVENTS = "2cab41000824f550"
+VILLAGE_HASH = 16612559734602892239
+VILLAGE_TRACKS = "55209c50990cceaa"
+VILLAGE_EVENTS = "2ec7313a56fc0dd6"
 
 PROGRAM = """
 import enfilade as ef
