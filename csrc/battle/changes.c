@@ -227,9 +227,12 @@ const char *ef_set_tank_states(ef_simulation *simulation, ef_tank_list tanks,
     const char *fault = battle->has_physics ? mark_tanks(&battle->brain, tanks, marked)
                                             : "a brain is told each tank's state when it thinks";
     fault = fault ? fault : check_states(battle, tanks, states);
-    ef_unit *old = fault ? NULL : calloc(tanks.count + 1, sizeof *old);
+    if (fault || tanks.count == 0) {
+        return fault;
+    }
+    ef_unit *old = calloc(tanks.count, sizeof *old);
     if (!old) {
-        return fault ? fault : ef_no_memory;
+        return ef_no_memory;
     }
     for (size_t i = 0; i < tanks.count; i++) {
         old[i] = battle->physics.units[tanks.indices[i]];

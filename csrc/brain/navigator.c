@@ -3,8 +3,8 @@
 #include "brain/perception.h"
 #include "geometry/sight.h"
 
-// Teammates must see far enough along a path to know where they would meet it. A replay is told of
-// a few points at a time.
+// Teammates must see far enough along a path to know where they would meet it. A replay counts only
+// a few points, and is then told the rest of the path again.
 enum { WAYPOINTS = 96, LOGGED = 12, PLUGS = 8 };
 
 #define REPLAN_TIME 1.0     // The least seconds between two searches.
@@ -125,7 +125,7 @@ static bool is_open(const journey *trip, ef_vec2 point) {
 
 static void log_points(const ef_crew *crew) {
     navigator *own = crew->navigator;
-    for (int32_t i = 0; i < LOGGED && own->next + i < own->count; i++) {
+    for (int32_t i = 0; own->next + i < own->count; i++) {
         ef_crew_log(crew, EF_NOTE_PATH, -1, own->path[own->next + i], i);
     }
     own->waypoint = 0;

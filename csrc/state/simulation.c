@@ -100,14 +100,22 @@ void ef_count_rows(const ef_simulation *simulation, size_t *counts) {
 }
 
 ef_simulation *ef_copy_simulation(const ef_simulation *original) {
-    size_t counts[EF_MAX_TABLES];
-    ef_count_rows(original, counts);
-    ef_simulation *copy = ef_create_simulation(original->simulator, counts, original->terrain);
-    for (size_t i = 0; copy && i < copy->table_count; i++) {
-        const ef_table *table = &original->tables[i];
-        memcpy(copy->tables[i].rows, table->rows, table->count * table->layout->row_bytes);
+    ef_simulation *copy = calloc(1, sizeof *copy);
+    if (!copy) {
+        return NULL;
     }
-    if (copy && ef_open_simulation(copy)) {
+    copy->simulator = original->simulator;
+    copy->terrain = original->terrain;
+    bool ok = true;
+    for (; ok && copy->table_count < original->table_count; copy->table_count++) {
+        const ef_table *table = &original->tables[copy->table_count];
+        size_t bytes = ef_max_size(table->count, 1) * table->layout->row_bytes;
+        void *rows = malloc(bytes);
+        ok = rows && memcpy(rows, table->rows, bytes);
+        copy->tables[copy->table_count] = (ef_table){table->layout, rows, table->count};
+    }
+    copy->match = copy->tables[EF_MATCH].rows;
+    if (!ok || ef_open_simulation(copy)) {
         ef_destroy_simulation(copy);
         return NULL;
     }

@@ -89,6 +89,22 @@ def test_an_explanation_has_the_path_round_a_wall_and_the_enemy_in_view():
         brain.explain(2)
 
 
+def test_a_long_path_is_explained_whole_all_the_way():
+    x = np.arange(300, 3000, 300)
+    low = np.where(np.arange(len(x)) % 2, 0, 200)
+    walls = ef.walls(np.column_stack([x, low]), np.column_stack([x, low + 400]))
+    battle = ef.Battle(ef.World(walls, bounds=(0, 0, 3300, 600)))
+    battle.add_platoon("blue", (100, 300), count=1, objective=(3200, 300))
+    sim, longest = battle.start(record=True), 0
+    while not sim.done:
+        sim.step(ticks=60)
+        why = sim.explain(0)
+        assert battle.world.line_of_sight(why.path[:-1], why.path[1:]).all()
+        assert_same_explanation(sim.replay().explain(0, sim.time), why)
+        longest = max(longest, len(why.path))
+    assert (sim.outcome, longest > 20) == ("arrived", True)
+
+
 def test_an_explanation_has_the_gap_in_a_crossfire_and_the_search_for_cover():
     battle = ef.Battle(ef.World(ef.boxes((0, -350), (300, 40))))
     battle.add_platoon("blue", (0, 0), count=1, tank=ef.Tank(fov=2 * np.pi, health=1e4))

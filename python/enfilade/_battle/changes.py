@@ -203,7 +203,7 @@ class TankFight(Fight, TakesPlatoons):
         fields = recorded_fields(state) | {"units.position": f"{self._bodies}.position"}
         [[platoon, _]] = np.argwhere(state["platoons.members"] == tank)
         rows = slice(CONTACTS * platoon, CONTACTS * (platoon + 1))
-        waypoint, count = state["navigators.waypoint"][tank], state["navigators.count"][tank]
+        first, count = state["navigators.next"][tank], state["navigators.count"][tank]
         path = state["navigators.path"][tank].reshape(-1, 2)
         behavior = str(self.behavior[tank])
         span = _LONGEST_COVER if behavior == "cover" else COVER_SECONDS + 1
@@ -213,7 +213,7 @@ class TankFight(Fight, TakesPlatoons):
             behavior,
             lambda name: state[fields[f"units.{name}"]][tank],
             lambda name: state[f"contacts.{name}"][rows],
-            path[waypoint:count] if waypoint >= 0 else path[:0],
+            path[first:count] if state["navigators.waypoint"][tank] >= 0 else path[:0],
             search,
             self.time - search["time"].max(initial=-inf),
         )

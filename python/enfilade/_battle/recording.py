@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from copy import deepcopy
+from functools import cache
 from typing import Any, Self
 
 import numpy as np
@@ -33,6 +34,7 @@ def recorded_fields(state: State) -> dict[str, str]:
     return found
 
 
+@cache
 def _settings(table: str, group: str) -> list[str]:
     """The core's names for the figures of one class of settings that the file has."""
     return [name.partition(".")[2] for name in _COLUMNS if name.startswith(f"{table}.{group}.")]
@@ -120,9 +122,9 @@ class BattleRecorder(Recorder):
             "platoons.post_heading": state["platoons.post_heading"][rows],
         }
         for table, chosen, groups in (
-            ("tanks", units, ("tank", "skill")),
-            ("platoons", leaders, ("tank", "skill")),
-            ("platoons", rows, ("tactics", "doctrine")),
+            ("tanks", np.array(units), ("tank", "skill")),
+            ("platoons", np.array(leaders), ("tank", "skill")),
+            ("platoons", np.array(rows), ("tactics", "doctrine")),
         ):
             names = [name for group in groups for name in _settings(table, group)]
             columns |= {f"{table}.{name}": state[name][chosen] for name in names}
@@ -133,6 +135,8 @@ class BattleRecorder(Recorder):
     def _by_tick(self, state: State, name: str, field: str) -> NDArray[Any]:
         """Rows that did not exist yet are filled in as those of absent tanks."""
         column, (last, _) = _COLUMNS[name], self._stretches[-1]
+        if len(self._stretches) == 1:
+            return np.frombuffer(self._stretches[0][1], last)[field].copy()
         blank = np.nan if column.may_be_nan else -1 if column.low == -1 else 0
         if name == "units.behavior":
             blank = state.layout.fields[field].labels.index("absent")
