@@ -15,8 +15,8 @@ from tests.core.fresh_python import run_python
 from enfilade import _core
 
 VILLAGE_HASH = 16612559734602892239
-VILLAGE_TRACKS = "55209c50990cceaa"
-VILLAGE_EVENTS = "2ec7313a56fc0dd6"
+VILLAGE_TRACKS = "9d777e4df4a061ac"
+VILLAGE_EVENTS = "aa5c44fe6e29fb45"
 
 PROGRAM = """
 import enfilade as ef
@@ -32,7 +32,7 @@ def digest(*arrays):
 
 
 def fights():
-    return [village_battle(90).run(seed) for seed in range(6)]
+    return [village_battle(90).run(seed) for seed in (*range(6), 15)]
 
 
 def tracks_and_events(replays):
