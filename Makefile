@@ -27,8 +27,10 @@ lib:
 test: $(VENV)/has-test $(VENV)/built-portable
 	$(BIN)/python -m pytest -n auto $(ARGS)
 
+# conda-forge's Embree needs its own C++ library, and NumPy would load the system's first.
+bench: PRELOAD = $(if $(EMBREE_PREFIX),$(wildcard $(EMBREE_PREFIX)/lib/libstdc++.so.6))
 bench: $(VENV)/has-bench $(VENV)/built
-	$(BIN)/python -m benchmarks $(ARGS)
+	$(if $(PRELOAD),LD_PRELOAD=$(PRELOAD)) $(BIN)/python -m benchmarks $(ARGS)
 
 stub: $(VENV)/has-lint $(VENV)/built
 	$(BIN)/python tools/write_stub.py
