@@ -151,6 +151,8 @@ def run(quick: bool) -> Iterator[Row]:
     yield if_available("a tick of 16 tanks", _against_the_release, quick)
     yield from _calls_from_python(quick)
     yield from _changes()
+    elite, veteran = _tick_seconds(_battles(quick, "elite"), _battles(quick), seeds=2)
+    yield timed_row("a tick of 16 elites", elite, "2 ticks of veterans", 2 * veteran, 1)
 
     few = [_crowded(1, seed) for seed in range(1 if quick else 10)]
     small, large = _tick_seconds(few, [_crowded(10, 0)], seeds=3)

@@ -9,6 +9,7 @@
 #define TANK(member) {#member, offsetof(enf_tank, member)}
 static const ef_setting_place tank_members[] = {TANK(length),
                                                 TANK(width),
+                                                TANK(path_margin),
                                                 TANK(health),
                                                 TANK(top_speed),
                                                 TANK(reverse_speed),

@@ -130,7 +130,7 @@ static PyObject *set_up_battle(PyObject *module, PyObject *arguments) {
 static PyObject *path_radius(PyObject *module, PyObject *arguments) {
     (void)module;
     ef_tank_design design = {0};
-    return PyArg_ParseTuple(arguments, "dd", &design.length, &design.width)
+    return PyArg_ParseTuple(arguments, "ddd", &design.length, &design.width, &design.path_margin)
                ? PyFloat_FromDouble(ef_path_radius(&design))
                : NULL;
 }
@@ -175,7 +175,7 @@ static PyMethodDef methods[] = {
      "tick_limit: int, victory: int, destructibles: bytes, terrain: tuple[object, ...], /) -> "
      "object"},
     {"path_radius", path_radius, METH_VARARGS,
-     "path_radius(length: float, width: float, /) -> float"},
+     "path_radius(length: float, width: float, margin: float, /) -> float"},
     {"usual_spacings", usual_spacings, METH_NOARGS, "usual_spacings() -> tuple[float, ...]"},
     {0},
 };

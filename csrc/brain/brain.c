@@ -6,22 +6,27 @@
 #include "brain/gunner.h"
 #include "brain/navigator.h"
 #include "brain/orders.h"
+#include "brain/reflex.h"
+#include "brain/tracker.h"
 
+#define SMOOTHING 0.1    // Seconds over which an inferred velocity is averaged.
 #define FRAME_MEMORY 0.8 // The share of a long frame that is still expected one call later.
 
 const ef_layout *ef_brain_layout(size_t index) {
     static const ef_layout *const layouts[] = {
-        &ef_roster_layout,   &ef_design_layout,   &ef_skill_layout,  &ef_platoon_layout,
-        &ef_tactics_layout,  &ef_doctrine_layout, &ef_route_layout,  &ef_clock_layout,
-        &ef_crew_layout,     &ef_contact_layout,  &ef_senses_layout, &ef_navigator_layout,
-        &ef_courtesy_layout, &ef_driver_layout,   &ef_gunner_layout,
+        &ef_roster_layout,   &ef_design_layout,      &ef_skill_layout,  &ef_platoon_layout,
+        &ef_tactics_layout,  &ef_doctrine_layout,    &ef_route_layout,  &ef_clock_layout,
+        &ef_crew_layout,     &ef_contact_layout,     &ef_senses_layout, &ef_navigator_layout,
+        &ef_courtesy_layout, &ef_driver_layout,      &ef_gunner_layout, &ef_tracker_layout,
+        &ef_ring_layout,     &ef_observation_layout, &ef_reflex_layout,
     };
     size_t count = EF_COUNT_OF(layouts);
     return index < count ? layouts[index] : ef_behavior_layout(index - count);
 }
 
 static void *row_of(const ef_brain *brain, const ef_layout *layout, size_t row) {
-    return ef_table_row(ef_table_of(brain->simulation, layout), row);
+    return ef_table_row(ef_table_of(brain->simulation, layout),
+                        row * ef_max_size(layout->rows_each, 1));
 }
 
 static const char *link_crew(ef_brain *brain, size_t index, const ef_terrain *terrain) {
@@ -38,6 +43,10 @@ static const char *link_crew(ef_brain *brain, size_t index, const ef_terrain *te
     crew->courtesy = row_of(brain, &ef_courtesy_layout, index);
     crew->driver = row_of(brain, &ef_driver_layout, index);
     crew->gunner = row_of(brain, &ef_gunner_layout, index);
+    crew->tracker = row_of(brain, &ef_tracker_layout, index);
+    crew->rings = row_of(brain, &ef_ring_layout, index);
+    crew->reflex = row_of(brain, &ef_reflex_layout, index);
+    brain->has_dodgers |= crew->skill->dodge;
     for (size_t i = 0; i < terrain->path_map_count; i++) {
         if (ef_path_map_radius(terrain->path_maps[i]) == ef_path_radius(crew->design)) {
             crew->map = terrain->path_maps[i];
@@ -61,7 +70,8 @@ static const char *link_platoon(ef_brain *brain, size_t index) {
     platoon->route = ef_table_row(route, (size_t)platoon->route_first);
     platoon->tactics = row_of(brain, &ef_tactics_layout, index);
     platoon->doctrine = row_of(brain, &ef_doctrine_layout, index);
-    platoon->contacts = row_of(brain, &ef_contact_layout, index * EF_CONTACTS);
+    platoon->contacts = row_of(brain, &ef_contact_layout, index);
+    platoon->observations = row_of(brain, &ef_observation_layout, index);
     for (int32_t member = 0; member < platoon->count; member++) {
         ef_crew *crew =
             platoon->members[member] < 0 ? NULL : &brain->crews[platoon->members[member]];
@@ -152,6 +162,14 @@ static bool has_jumped(const ef_crew *crew, ef_vec2 move, double dt) {
     return ef_magnitude(move) > crew->radius + 2 * speed * dt;
 }
 
+// A game may move its tanks less often than it calls, so one call's move says little.
+static ef_vec2 smoothed_velocity(const ef_crew *crew, ef_vec2 move, double dt) {
+    ef_vec2 surprise = ef_advance(move, crew->tank.velocity, -dt);
+    ef_vec2 velocity = ef_advance(crew->tank.velocity, surprise, 1 / ef_max(SMOOTHING, dt));
+    double speed = ef_magnitude(velocity);
+    return speed > 1e-6 * crew->radius && speed <= EF_MAX_COORDINATE ? velocity : (ef_vec2){0, 0};
+}
+
 // Takes in a present tank's report. `fired` and `hit_from` are kept until the next decision.
 static void take_report(ef_crew *crew, const ef_unit *told, unsigned has, double dt) {
     ef_unit *tank = &crew->tank;
@@ -164,8 +182,8 @@ static void take_report(ef_crew *crew, const ef_unit *told, unsigned has, double
         tank->velocity = told->velocity;
     } else if (is_elsewhere) {
         tank->velocity = (ef_vec2){0, 0};
-    } else if (ef_magnitude(move) < EF_MAX_COORDINATE * dt) {
-        tank->velocity = (ef_vec2){move.x / dt, move.y / dt};
+    } else {
+        tank->velocity = smoothed_velocity(crew, move, dt);
     }
     if (has & EF_HAS_TURRET_HEADING) {
         tank->turret_heading = wrapped(told->turret_heading);
@@ -173,14 +191,12 @@ static void take_report(ef_crew *crew, const ef_unit *told, unsigned has, double
         tank->turret_heading = tank->heading;
     }
     tank->health = has & EF_HAS_HEALTH ? ef_clamp(told->health, 0, EF_LARGEST_STATE) : tank->health;
-    tank->loaded = told->loaded;
-    tank->fired |= told->fired;
     tank->hit_from = isnan(told->hit_from) ? tank->hit_from : wrapped(told->hit_from);
     if (is_elsewhere) {
         ef_driver_let_go(crew);
         crew->platoon->route_is_checked = false;
     }
-    ef_gunner_catch_up(crew, dt, has);
+    ef_gunner_catch_up(crew, dt, told, has);
 }
 
 // A crew that is dead, absent or overruled by a player does nothing, and says which it is.
@@ -290,5 +306,6 @@ void ef_think(ef_brain *brain, double dt, const ef_units *units, const bool *man
             ef_driver_steer(&brain->crews[i], &controls[i]);
         }
     }
+    ef_dodge_shells(brain, units, controls);
     ef_lay_guns(brain, dt > 0, controls);
 }

@@ -11,7 +11,9 @@
 #define EACH_BEHAVIOR(X)                                                                           \
     X(cover)                                                                                       \
     X(escape)                                                                                      \
-    X(hedgehog) X(hook) X(pinned) X(follow) X(attack) X(search) X(patrol) X(advance) X(guard)
+    X(hedgehog)                                                                                    \
+    X(retreat)                                                                                     \
+    X(peek) X(hook) X(weave) X(pinned) X(follow) X(attack) X(search) X(patrol) X(advance) X(guard)
 #define DECLARE(name) extern const ef_behavior ef_##name##_behavior;
 #define LIST(name) &ef_##name##_behavior,
 EACH_BEHAVIOR(DECLARE)
@@ -46,23 +48,38 @@ static ef_crew *appoint_leaders(ef_platoon *platoon) {
 }
 
 // A platoon deploys once any of its tanks sees a near enemy, or is caught in a crossfire.
-static bool is_deployed(ef_platoon *platoon, const ef_threats *threats) {
-    double now = ef_crew_time(platoon->crews[0]);
-    if (threats->count == 0) {
-        platoon->deployed_until = 0;
-        return false;
-    }
+static void assess(ef_situation *situation, ef_platoon *platoon) {
+    double now = ef_crew_time(situation->leader);
+    situation->threats = ef_fresh_threats(platoon);
+    situation->watched = ef_watched_threats(platoon);
+    situation->alpha_has_met_enemy = false;
+    bool has_met = false;
     for (int32_t member = 0; member < platoon->count; member++) {
         const ef_crew *crew = platoon->crews[member];
-        ef_threats seen = ef_threats_in_sight(crew);
         ef_vec2 at = crew->tank.position;
-        if (crew->senses->in_crossfire ||
-            ef_distance(at, ef_nearest_threat(&seen, at)) < platoon->doctrine->pin_range) {
-            platoon->deployed_until = now + platoon->doctrine->engaged_time;
-            return true;
+        situation->stations[member] =
+            !ef_crew_is_alive(crew)
+                ? EF_NOWHERE
+                : (crew->assignment == EF_ATTACKING && !ef_is_absent(crew->goal) ? crew->goal : at);
+        if (crew->senses->sees) {
+            ef_threats seen = ef_threats_in_sight(crew);
+            bool is_near =
+                crew->assignment == EF_DODGING ||
+                ef_distance(at, ef_nearest_threat(&seen, at)) < platoon->doctrine->pin_range;
+            situation->alpha_has_met_enemy |= is_near && crew->section == EF_ALPHA;
+            has_met |= is_near;
         }
+        has_met |= crew->senses->in_crossfire;
     }
-    return now < platoon->deployed_until;
+    if (situation->threats.count == 0) {
+        platoon->deployed_until = 0;
+    } else {
+        platoon->deployed_until =
+            has_met ? now + platoon->doctrine->engaged_time : platoon->deployed_until;
+        platoon->last_contact =
+            ef_nearest_threat(&situation->threats, situation->leader->tank.position);
+    }
+    situation->is_deployed = has_met || now < platoon->deployed_until;
 }
 
 // A goal moves only onto free ground on the same side of any wall.
@@ -101,11 +118,9 @@ void ef_command_platoon(ef_platoon *platoon, const ef_table *states) {
     if (!leader) {
         return;
     }
-    ef_situation situation = {leader, ef_fresh_threats(platoon)};
-    situation.is_deployed = is_deployed(platoon, &situation.threats);
-    if (situation.threats.count > 0) {
-        platoon->last_contact = ef_nearest_threat(&situation.threats, leader->tank.position);
-    }
+    ef_situation situation;
+    situation.leader = leader;
+    assess(&situation, platoon);
     ef_choose_targets(platoon, &situation.threats);
 
     void *rows[BEHAVIOR_COUNT];
@@ -122,6 +137,9 @@ void ef_command_platoon(ef_platoon *platoon, const ef_table *states) {
         orders[member] = ef_order_to_stand(EF_WRECKED, EF_NAN);
         for (size_t i = 0; i < BEHAVIOR_COUNT && !has_order; i++) {
             has_order = behaviors[i]->give_order(&situation, crew, rows[i], &orders[member]);
+        }
+        if (orders[member].activity == EF_ATTACKING) {
+            situation.stations[member] = orders[member].goal;
         }
     }
     for (size_t i = 0; i < BEHAVIOR_COUNT; i++) {

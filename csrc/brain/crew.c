@@ -3,23 +3,13 @@
 #include "tactics/formation.h"
 
 static const char *const activities[] = {
-    [EF_HOLDING] = "hold",
-    [EF_ADVANCING] = "advance",
-    [EF_PATROLLING] = "patrol",
-    [EF_FOLLOWING] = "follow",
-    [EF_QUEUEING] = "queue",
-    [EF_MAKING_WAY] = "make_way",
-    [EF_ATTACKING] = "attack",
-    [EF_PINNED] = "pinned",
-    [EF_HOOKING] = "hook",
-    [EF_SEARCHING] = "search",
-    [EF_ESCAPING] = "escape",
-    [EF_COVERING] = "cover",
-    [EF_HEDGEHOG] = "hedgehog",
-    [EF_MANUAL] = "manual",
-    [EF_WRECKED] = "destroyed",
-    [EF_ABSENT] = "absent",
-    NULL,
+    [EF_HOLDING] = "hold",      [EF_ADVANCING] = "advance",  [EF_PATROLLING] = "patrol",
+    [EF_FOLLOWING] = "follow",  [EF_QUEUEING] = "queue",     [EF_MAKING_WAY] = "make_way",
+    [EF_ATTACKING] = "attack",  [EF_PINNED] = "pinned",      [EF_HOOKING] = "hook",
+    [EF_SEARCHING] = "search",  [EF_ESCAPING] = "escape",    [EF_COVERING] = "cover",
+    [EF_HEDGEHOG] = "hedgehog", [EF_FLANKING] = "flank",     [EF_DODGING] = "dodge",
+    [EF_PEEKING] = "peek",      [EF_RETREATING] = "retreat", [EF_MANUAL] = "manual",
+    [EF_WRECKED] = "destroyed", [EF_ABSENT] = "absent",      NULL,
 };
 
 static const ef_field clock_fields[] = {

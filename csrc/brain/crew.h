@@ -40,6 +40,7 @@ typedef struct {
     struct ef_platoon *platoons;
     ef_hull_set hulls; // Read it through ef_brain_hulls.
     bool hulls_are_current;
+    bool has_dodgers;
     ef_path_search **searches; // One for each of the terrain's path maps.
 } ef_brain;
 
@@ -69,6 +70,7 @@ typedef struct ef_platoon {
     const ef_vec2 *route;
     ef_crew *crews[EF_PLATOON_SIZE];
     struct ef_contact *contacts;
+    struct ef_observation *observations;
 } ef_platoon;
 
 struct ef_crew {
@@ -103,6 +105,9 @@ struct ef_crew {
     struct ef_courtesy *courtesy;
     struct ef_driver *driver;
     struct ef_gunner *gunner;
+    struct ef_tracker *tracker;
+    struct ef_ring *rings;
+    struct ef_reflex *reflex;
 };
 
 extern const ef_layout ef_clock_layout, ef_platoon_layout, ef_route_layout, ef_crew_layout;

@@ -1,22 +1,29 @@
 #include "brain/gunner.h"
 
+#include "brain/tracker.h"
 #include "tactics/armor.h"
 #include "tactics/command.h"
 #include "tactics/intercept.h"
 
-#define LOYALTY 0.25      // A new target must be nearer by this share of the gun's range.
-#define LAID_WITHIN 0.02  // Radians between the barrel and the aim at which it fires.
-#define SCAN_ANGLE 0.6    // An idle turret sweeps this many radians to each side,
-#define SCAN_PERIOD 8.0   // and back, in this many seconds.
-#define HESITATION 0.3    // A reaction takes up to this share more or less than its usual time.
-#define SAFETY_SPREAD 1.5 // Deviations of the aim that a friend must be clear by.
+#define LOYALTY 0.25       // A new target must be nearer by this share of the gun's range.
+#define OPEN_ENGINE 0.5    // One whose engine it can hit counts as nearer by this share.
+#define LAID_WITHIN 0.02   // Radians between the barrel and the aim at which it fires.
+#define TRAILS_WITHIN 0.25 // The same, for a turret that lags.
+#define PLATE_MARGIN 0.05  // Radians that a target may turn while the shell flies.
+#define GUARDED 0.95       // The share of its safe angle that a crew that dodges turns by.
+#define SCAN_ANGLE 0.6     // An idle turret sweeps this many radians to each side,
+#define SCAN_PERIOD 8.0    // and back, in this many seconds.
+#define HESITATION 0.3     // A reaction takes up to this share more or less than its usual time.
+#define SAFETY_SPREAD 1.5  // Deviations of the aim that a friend must be clear by.
 
 typedef struct ef_gunner {
-    ef_vec2 mark, mark_velocity; // Where the target is reckoned to be, or its weakpoint.
-    ef_vec2 aim;                 // The mark, with lead.
-    double error;                // In radians, for the next shot. NaN until it is drawn.
-    double watch_heading;        // Where it looks without a target.
-    double laid_at;              // The turret heading that it last asked for.
+    ef_vec2 mark, mark_velocity;         // Where the target is reckoned to be, or its weakpoint.
+    ef_vec2 aim;                         // The mark, with lead.
+    double error;                        // In radians, for the next shot. NaN until it is drawn.
+    double watch_heading;                // Where it looks without a target.
+    double laid_at;                      // The turret heading that it last asked for.
+    double answer_heading, answer_until; // For fire that it cannot see the source of.
+    double off_aim; // How far short of the aim the barrel fell, when it last thought of firing.
     double ready_at, loaded_at, shotless;
     bool aims_high, holds_fire, pulled_trigger;
 } gunner;
@@ -28,6 +35,9 @@ static const ef_field fields[] = {
     {EF_FIELD(gunner, error, EF_REAL), EF_MAYBE_NAN, EF_ANY_ANGLE},
     {EF_FIELD(gunner, watch_heading, EF_REAL), EF_MAYBE_NAN, EF_ANY_ANGLE},
     {EF_FIELD(gunner, laid_at, EF_REAL), EF_MAYBE_NAN, EF_ANY_ANGLE},
+    {EF_FIELD(gunner, answer_heading, EF_REAL), 0, EF_ANY_ANGLE},
+    {EF_FIELD(gunner, answer_until, EF_REAL)},
+    {EF_FIELD(gunner, off_aim, EF_REAL), EF_MAYBE_NAN},
     {EF_FIELD(gunner, ready_at, EF_REAL)},
     {EF_FIELD(gunner, loaded_at, EF_REAL)},
     {EF_FIELD(gunner, shotless, EF_REAL)},
@@ -52,14 +62,71 @@ double ef_gunner_time_without_shot(const ef_crew *crew) {
     return crew->gunner->shotless;
 }
 
+ef_vec2 ef_gunner_mark(const ef_crew *crew) {
+    return crew->gunner->mark;
+}
+
+// A shell need only get as far as the near side of the hull.
+static bool reaches(const ef_crew *crew, ef_vec2 point) {
+    const ef_tank_design *target =
+        crew->target >= 0 ? crew->brain->crews[crew->target].design : crew->design;
+    double range = crew->design->gun_range;
+    range += range > 0 ? ef_min(target->length, target->width) / 2 : 0;
+    return ef_distance_squared(crew->tank.position, point) <= range * range;
+}
+
+bool ef_gunner_can_reach(const ef_crew *crew) {
+    return reaches(crew, crew->gunner->mark);
+}
+
+double ef_gunner_reload_left(const ef_crew *crew) {
+    return crew->tank.loaded ? 0 : ef_max(crew->gunner->loaded_at - ef_crew_time(crew), 0);
+}
+
+// A crew that dodges stands side on while it has the time to, since it then leaves a shell's line
+// soonest. Nearer in, it turns as far as its side still turns shells and its engine is guarded.
+static double dodging_offset(const ef_crew *crew, ef_vec2 threat) {
+    const ef_tank_design *design = crew->design;
+    double time =
+        ef_distance(crew->tank.position, threat) / design->shell_speed - crew->skill->reaction_time;
+    bool has_time = design->acceleration * time * fabs(time) / 2 > design->length / 2;
+    return has_time
+               ? EF_PI / 2
+               : GUARDED * ef_min(design->engine_guard_angle, EF_PI / 2 - design->ricochet_angle);
+}
+
 double ef_gunner_fighting_heading(const ef_crew *crew, const ef_threats *threats) {
     const ef_unit *tank = &crew->tank;
     const ef_platoon *platoon = crew->platoon;
     ef_vec2 threat =
         crew->target >= 0 ? crew->gunner->mark : ef_nearest_threat(threats, tank->position);
     double offset = platoon->tactics->hull_angling ? platoon->doctrine->hull_offset : 0;
+    if (crew->skill->dodge && crew->design->top_speed > 0) {
+        offset = ef_max(offset, dodging_offset(crew, ef_nearest_threat(threats, tank->position)));
+    }
     return ef_is_absent(threat) ? tank->heading
                                 : ef_hull_angle(tank->position, tank->heading, threat, offset);
+}
+
+static bool can_hit_engine(const ef_crew *crew, const ef_contact *contact) {
+    bool flanks =
+        crew->assignment == EF_HOOKING || crew->assignment == EF_FLANKING || crew->skill->dodge;
+    return crew->platoon->tactics->weakpoint &&
+           ef_uses_weakpoint(crew->tank.position, contact->position, contact->heading, flanks,
+                             crew->platoon->doctrine->off_nose);
+}
+
+// A shell at the centre of an angled hull lands by the corner, on either plate. This is how far
+// behind the centre to aim instead, in hull lengths, to meet the one that is easier to pierce.
+static double plate_setback(const ef_crew *crew, const ef_contact *contact) {
+    const ef_tank_design *armor = crew->brain->crews[contact->tank].design;
+    double aspect =
+        fabs(ef_wrap_angle(ef_bearing(contact->position, crew->tank.position) - contact->heading));
+    ef_impact front =
+        ef_armor_impact(armor->front_armor, aspect, armor->armor_slope, armor->ricochet_angle);
+    ef_impact side = ef_armor_impact(armor->side_armor, EF_PI / 2 - aspect + PLATE_MARGIN,
+                                     armor->armor_slope, armor->ricochet_angle);
+    return side.ricochet || (!front.ricochet && front.effective < side.effective) ? -0.45 : 0.1;
 }
 
 static void take_aim(ef_crew *crew, const ef_contact *contact) {
@@ -69,16 +136,34 @@ static void take_aim(ef_crew *crew, const ef_contact *contact) {
         double hesitation = ef_random_between(&crew->random, -HESITATION, HESITATION);
         own->ready_at = ef_crew_time(crew) + crew->skill->reaction_time * (1 + hesitation);
     }
-    bool flanks = crew->assignment == EF_HOOKING;
     double length = crew->brain->crews[contact->tank].design->length;
     crew->target = contact->tank;
-    own->aims_high = platoon->tactics->weakpoint &&
-                     ef_uses_weakpoint(crew->tank.position, contact->position, contact->heading,
-                                       flanks, platoon->doctrine->off_nose);
-    own->mark = own->aims_high ? ef_weakpoint(contact->position, contact->heading, length,
-                                              platoon->doctrine->weakpoint_setback)
-                               : contact->position;
+    own->aims_high = can_hit_engine(crew, contact);
+    double setback = own->aims_high ? platoon->doctrine->weakpoint_setback
+                                    : (crew->skill->adapt ? plate_setback(crew, contact) : 0);
+    own->mark = setback == 0 ? contact->position
+                             : ef_weakpoint(contact->position, contact->heading, length, setback);
     own->mark_velocity = contact->velocity;
+}
+
+// A fixed gun cannot go and look for whoever hit it from out of sight, so it fires back down the
+// bearing. Returns whether it is doing so.
+static bool answers_fire(ef_crew *crew) {
+    gunner *own = crew->gunner;
+    const ef_tank_design *design = crew->design;
+    if (!isnan(crew->tank.hit_from) && design->top_speed == 0) {
+        own->answer_heading = crew->tank.hit_from;
+        own->answer_until =
+            ef_crew_time(crew) + crew->skill->reaction_time + 2 * design->reload_time;
+        own->ready_at = ef_max(own->ready_at, ef_crew_time(crew) + crew->skill->reaction_time);
+    }
+    if (ef_crew_time(crew) >= own->answer_until) {
+        return false;
+    }
+    own->mark =
+        ef_advance(crew->tank.position, ef_direction(own->answer_heading), design->gun_range);
+    own->aims_high = false;
+    return true;
 }
 
 // It covers the nearest enemy that the platoon knows of, or else sweeps the way ahead. Tanks
@@ -86,12 +171,32 @@ static void take_aim(ef_crew *crew, const ef_contact *contact) {
 static void keep_watch(ef_crew *crew, const ef_threats *threats) {
     ef_vec2 threat = ef_nearest_threat(threats, crew->tank.position);
     ef_gunner_let_go(crew);
+    if (answers_fire(crew)) {
+        return;
+    }
     if (ef_is_absent(threat)) {
         double phase = EF_TAU * ef_crew_time(crew) / SCAN_PERIOD + EF_PI * (crew->member % 2);
         crew->gunner->watch_heading =
             ef_wrap_angle(crew->tank.heading + SCAN_ANGLE * ef_direction(phase).y);
     } else {
         crew->gunner->watch_heading = ef_bearing(crew->tank.position, threat);
+    }
+}
+
+static double lead_of(const ef_crew *crew) {
+    return crew->platoon->tactics->lead ? crew->skill->lead : 0;
+}
+
+static void track(ef_crew *crew, const ef_contact *target) {
+    gunner *own = crew->gunner;
+    ef_tracker_watch(crew, target, own->mark);
+    if (target && crew->skill->adapt) {
+        ef_vec2 aim;
+        double lead = lead_of(crew);
+        ef_shots shot = {2, ef_points(&crew->tank.position), ef_points(&own->mark),
+                         ef_points(&own->mark_velocity), ef_shared(&crew->design->shell_speed)};
+        ef_lead_point(1, &shot, ef_shared(&lead), false, &aim.x);
+        ef_tracker_adapt(crew, aim, ef_gunner_reload_left(crew) < 2 * EF_DECISION_TIME);
     }
 }
 
@@ -120,6 +225,9 @@ void ef_choose_targets(ef_platoon *platoon, const ef_threats *threats) {
             for (size_t row = 0; row < count; row++) {
                 visible[row] = (crew->senses->sees >> row & 1) && contacts[row].tank >= 0;
                 priority[row] = contacts[row].tank == crew->target ? loyalty : 0;
+                if (visible[row] && can_hit_engine(crew, &contacts[row])) {
+                    priority[row] += OPEN_ENGINE * crew->design->gun_range;
+                }
             }
             choice = ef_choose_target(&targets, crew->tank.position, visible);
         }
@@ -128,10 +236,13 @@ void ef_choose_targets(ef_platoon *platoon, const ef_threats *threats) {
         } else {
             keep_watch(crew, threats);
         }
+        if (crew->skill->adapt || crew->skill->dodge) {
+            track(crew, choice >= 0 ? &contacts[choice] : NULL);
+        }
     }
 }
 
-void ef_gunner_catch_up(ef_crew *crew, double dt, unsigned has) {
+void ef_gunner_catch_up(ef_crew *crew, double dt, const ef_unit *told, unsigned has) {
     gunner *own = crew->gunner;
     ef_unit *tank = &crew->tank;
     own->mark = ef_advance(own->mark, own->mark_velocity, dt);
@@ -139,11 +250,13 @@ void ef_gunner_catch_up(ef_crew *crew, double dt, unsigned has) {
         tank->turret_heading =
             ef_turn_toward(tank->turret_heading, own->laid_at, crew->design->turret_rate * dt);
     }
-    if (!(has & EF_HAS_LOADED)) {
-        tank->loaded = ef_crew_time(crew) + dt / 2 >= own->loaded_at;
+    if (has & EF_HAS_FIRED ? told->fired : own->pulled_trigger) {
+        tank->fired = true;
+        own->loaded_at = ef_crew_time(crew) - dt + crew->design->reload_time;
     }
-    tank->fired |= !(has & EF_HAS_FIRED) && own->pulled_trigger;
     own->pulled_trigger = false;
+    tank->loaded =
+        has & EF_HAS_LOADED ? told->loaded : ef_crew_time(crew) + dt / 2 >= own->loaded_at;
 }
 
 // Whether a friend is near the line now, or will be when the shell goes by.
@@ -201,30 +314,36 @@ static void consider_shot(ef_crew *crew, ef_controls *controls) {
     const ef_unit *tank = &crew->tank;
     double swing = crew->design->turret_rate * crew->brain->clock->dt;
     double barrel = ef_turn_toward(tank->turret_heading, controls->turret_heading, swing);
-    if (!(fabs(ef_wrap_angle(controls->turret_heading - barrel)) <=
-          ef_max(LAID_WITHIN - swing, 0))) {
+    double off_aim = fabs(ef_wrap_angle(controls->turret_heading - barrel));
+    // A game's turret may trail a moving aim for ever, so a barrel that is close, and has stopped
+    // gaining, is laid as well as it ever will be.
+    bool trails = off_aim < TRAILS_WITHIN && off_aim > 0.99 * own->off_aim && swing > 0;
+    own->off_aim = off_aim;
+    if (!(off_aim <= ef_max(LAID_WITHIN - swing, 0)) && !trails) {
         return;
     }
     // An enemy may be near enough to pin it while the aim is out of reach. It must then move.
-    double range = crew->design->gun_range;
-    bool reaches = ef_distance_squared(tank->position, own->aim) <= range * range;
-    if (!reaches && crew->behavior != EF_PINNED) {
+    bool is_in_range = reaches(crew, own->aim);
+    if (!is_in_range && crew->behavior != EF_PINNED) {
         return;
     }
     double now = ef_crew_time(crew);
-    line_of_fire line = reaches ? judge_line(crew) : BLOCKED;
+    line_of_fire line = is_in_range ? judge_line(crew) : BLOCKED;
     if (line == BLOCKED) {
         own->shotless += ef_max(EF_DECISION_TIME, crew->brain->clock->dt);
         own->ready_at = now + EF_DECISION_TIME;
         return;
     }
-    controls->turret_heading = barrel;
+    controls->turret_heading = trails ? controls->turret_heading : barrel;
     controls->fire = own->pulled_trigger = true;
     controls->aim_high = own->aims_high;
+    if (crew->skill->adapt || crew->skill->dodge) {
+        ef_tracker_note_shot(crew, own->aim);
+    }
+    own->answer_until = 0;
     own->error = EF_NAN;
     own->shotless = line == CLEAR ? 0 : own->shotless + crew->design->reload_time;
     own->holds_fire = false;
-    own->loaded_at = now + crew->design->reload_time;
 }
 
 // The crews that have a target, laid out for the wide rules.
@@ -252,6 +371,8 @@ static void lay_on_targets(aimers *batch, bool may_fire, ef_controls *controls) 
         own->turret_heading = ef_lane(bearing, lane);
         if (may_fire && crew->tank.loaded && ef_crew_time(crew) >= crew->gunner->ready_at) {
             consider_shot(crew, own);
+        } else {
+            crew->gunner->off_aim = EF_NAN;
         }
         crew->gunner->laid_at = own->turret_heading;
     }
@@ -263,7 +384,7 @@ void ef_lay_guns(ef_brain *brain, bool may_fire, ef_controls *controls) {
     batch.count = 0;
     for (ef_crew *crew = brain->crews; crew < brain->crews + brain->crew_count; crew++) {
         gunner *own = crew->gunner;
-        if (crew->target < 0) {
+        if (ef_is_absent(own->mark)) {
             controls[crew->index].turret_heading = own->laid_at = own->watch_heading;
             continue;
         }
@@ -277,8 +398,8 @@ void ef_lay_guns(ef_brain *brain, bool may_fire, ef_controls *controls) {
         batch.rows[row].mark = own->mark;
         batch.rows[row].mark_velocity = own->mark_velocity;
         batch.rows[row].shell_speed = crew->design->shell_speed;
-        batch.rows[row].lead = crew->platoon->tactics->lead ? crew->skill->lead : 0;
-        batch.rows[row].error = own->error;
+        batch.rows[row].lead = lead_of(crew);
+        batch.rows[row].error = own->error + (crew->skill->adapt ? ef_tracker_correction(crew) : 0);
         batch.rows[row].crew = crew;
         if (batch.count == EF_WIDTH) {
             lay_on_targets(&batch, may_fire, controls);

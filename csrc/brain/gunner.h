@@ -10,7 +10,7 @@ void ef_choose_targets(ef_platoon *platoon, const ef_threats *threats);
 
 // At each call, before anything else: moves on its reckoning of the target by `dt`, and infers what
 // the game has left out about the turret and the gun.
-void ef_gunner_catch_up(ef_crew *crew, double dt, unsigned has);
+void ef_gunner_catch_up(ef_crew *crew, double dt, const ef_unit *told, unsigned has);
 
 // At each call: sets the turret's heading and the trigger of every crew that is in action.
 void ef_lay_guns(ef_brain *brain, bool may_fire, ef_controls *controls);
@@ -23,3 +23,10 @@ double ef_gunner_fighting_heading(const ef_crew *crew, const ef_threats *threats
 
 // How long it has been ready to fire at its target, with the line blocked or the aim out of range.
 double ef_gunner_time_without_shot(const ef_crew *crew);
+
+// Where its target is reckoned to be, and whether a shell would carry that far.
+ef_vec2 ef_gunner_mark(const ef_crew *crew);
+bool ef_gunner_can_reach(const ef_crew *crew);
+
+// In seconds, and 0 if it is loaded.
+double ef_gunner_reload_left(const ef_crew *crew);

@@ -18,6 +18,10 @@ typedef enum {
     EF_ESCAPING,
     EF_COVERING,
     EF_HEDGEHOG,
+    EF_FLANKING,
+    EF_DODGING,
+    EF_PEEKING,
+    EF_RETREATING,
     EF_MANUAL,
     EF_WRECKED,
     EF_ABSENT,
@@ -41,4 +45,12 @@ static inline ef_order ef_order_to_stand(ef_activity activity, double face) {
 
 static inline ef_order ef_order_to_drive(ef_activity activity, ef_vec2 goal) {
     return (ef_order){activity, goal, .speed_limit = EF_INF, .face = EF_NAN};
+}
+
+// A short, straight move, forward or backward.
+static inline ef_order ef_order_to_shift(ef_activity activity, ef_vec2 goal, bool reverses) {
+    ef_order order = ef_order_to_drive(activity, goal);
+    order.is_exact = true;
+    order.reverses = reverses;
+    return order;
 }

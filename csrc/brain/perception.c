@@ -357,11 +357,49 @@ ef_threats ef_threats_in_sight(const ef_crew *crew) {
     return seen;
 }
 
-bool ef_platoon_is_watching(const ef_platoon *platoon, int32_t enemy) {
+ef_threats ef_watched_threats(const ef_platoon *platoon) {
+    ef_threats watched;
+    watched.count = 0;
     for (int row = 0; row < EF_CONTACTS; row++) {
-        if (platoon->contacts[row].tank == enemy) {
-            return platoon->contacts[row].is_watched;
+        if (platoon->contacts[row].is_watched) {
+            watched.positions[watched.count++] = platoon->contacts[row].position;
         }
     }
-    return false;
+    return watched;
+}
+
+const ef_contact *ef_find_contact(const ef_platoon *platoon, int32_t enemy) {
+    for (int row = 0; row < EF_CONTACTS; row++) {
+        if (platoon->contacts[row].tank == enemy) {
+            return &platoon->contacts[row];
+        }
+    }
+    return NULL;
+}
+
+bool ef_platoon_is_watching(const ef_platoon *platoon, int32_t enemy) {
+    const ef_contact *contact = ef_find_contact(platoon, enemy);
+    return contact && contact->is_watched;
+}
+
+double ef_crew_free_run(const ef_crew *crew, ef_vec2 direction, double reach) {
+    ef_vec2 at = crew->tank.position;
+    // The line is a little thinner than the tank, so that one at a wall can still leave it.
+    ef_line line = {at, ef_advance(at, direction, reach),
+                    crew->radius - ef_path_margin(crew->design)};
+    double run =
+        reach *
+        ef_min(ef_raycast(crew->brain->world, line, EF_BLOCKS_MOVEMENT, EF_NO_HULLS).fraction, 1);
+    const ef_hull_set *hulls = ef_brain_hulls(crew->brain);
+    ef_hull_range near =
+        ef_hulls_near(hulls, line.start, line.end, crew->radius + hulls->largest_radius);
+    for (const ef_hull_entry *entry = near.begin; entry < near.end; entry++) {
+        ef_vec2 local = ef_unrotate(ef_sub(entry->position, at), direction);
+        double apart = crew->radius + hulls->hulls[entry->tank].radius;
+        if (local.x > 0 && fabs(local.y) < apart && hulls->hulls[entry->tank].alive &&
+            (entry->team == crew->team || ef_platoon_is_watching(crew->platoon, entry->tank))) {
+            run = ef_clamp(local.x - sqrt(apart * apart - local.y * local.y), 0, run);
+        }
+    }
+    return run;
 }

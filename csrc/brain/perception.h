@@ -46,11 +46,20 @@ void ef_forget_removed(const ef_platoon *platoon);
 
 ef_threats ef_fresh_threats(const ef_platoon *platoon);
 
+ef_threats ef_watched_threats(const ef_platoon *platoon);
+
 // Absent if there are none.
 ef_vec2 ef_nearest_threat(const ef_threats *threats, ef_vec2 position);
 
 // Where the enemies are that this crew sees for itself.
 ef_threats ef_threats_in_sight(const ef_crew *crew);
 
+// NULL if the platoon knows nothing of this enemy.
+const ef_contact *ef_find_contact(const ef_platoon *platoon, int32_t enemy);
+
 // Whether the platoon has this enemy in view or in earshot now.
 bool ef_platoon_is_watching(const ef_platoon *platoon, int32_t enemy);
+
+// How far it can go along a unit vector, up to `reach`, before it meets an obstacle or a tank that
+// it knows of.
+double ef_crew_free_run(const ef_crew *crew, ef_vec2 direction, double reach);

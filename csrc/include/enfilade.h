@@ -459,6 +459,7 @@ typedef struct enf_tank {
     double engine_share, engine_multiplier, engine_guard_angle, engine_shield_gap;
     double damage, penetration, reload_time, shell_speed, gun_range;
     double fov, sight_range, hull_fov, hull_range, hearing_range, gunfire_range;
+    double path_margin;
 } enf_tank;
 
 typedef struct enf_skill {

@@ -55,6 +55,7 @@ static const struct {
     double if_missing;
 } added[] = {
     {"rules", "victory", 0},
+    {"tank", "path_margin", 2},
     {"tank", "engine_guard_angle", 0},
     {"tank", "engine_shield_gap", 0},
     {"skill", "dodge", 0},

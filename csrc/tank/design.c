@@ -14,6 +14,7 @@ const ef_layout ef_roster_layout = EF_LAYOUT("roster", ef_roster_entry, roster_f
 static const ef_field design_fields[] = {
     SETTING(length, EF_POSITIVE_LENGTH, 64),
     SETTING(width, EF_POSITIVE_LENGTH, 40),
+    SETTING(path_margin, EF_POSITIVE_LENGTH, 2),
     SETTING(health, EF_POSITIVE_AMOUNT, 100),
     SETTING(top_speed, EF_LENGTH, 150),
     SETTING(reverse_speed, EF_LENGTH, 75),

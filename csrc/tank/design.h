@@ -6,7 +6,7 @@
 enum { EF_MAX_TANKS = 4096 };
 
 typedef struct {
-    double length, width, health;
+    double length, width, path_margin, health;
     double top_speed, reverse_speed, acceleration, turn_rate, turret_rate;
     double front_armor, side_armor, rear_armor, armor_slope, ricochet_angle;
     double engine_share, engine_multiplier, engine_guard_angle, engine_shield_gap;
@@ -31,7 +31,7 @@ static inline double ef_hull_radius(const ef_tank_design *design) {
 
 // The room that a path leaves beyond that circle.
 static inline double ef_path_margin(const ef_tank_design *design) {
-    return ef_max(design->length, design->width) / 32;
+    return ef_min(design->path_margin, ef_max(design->length, design->width) / 32);
 }
 
 // The radius that its path map must be made for.

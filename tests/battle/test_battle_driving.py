@@ -137,10 +137,9 @@ def test_bravo_backs_out_of_a_lane_that_alpha_blocks_and_hooks_by_another_way():
     assert np.linalg.norm(replay.position[:, 3:5] - slots, axis=-1).min(axis=0).max() < 40
 
 
-def test_a_tank_that_alpha_has_boxed_in_gives_up_its_hook():
+def test_tanks_behind_a_pinned_leader_in_a_lane_go_round_and_get_a_shot():
     replay = pinned_in_a_lane(500, (-1500, 0), "column")
-    assert replay.position[-1, 2, 0] < replay.position[-1, 3, 0] < replay.position[-1, 1, 0]
-    assert 0 < (replay.behavior[:, 3] == "hook").sum() < 60
+    assert set(events(replay, "fired")["unit"]) == set(range(5))
 
 
 def test_an_unreachable_objective_is_approached_and_never_reached():

@@ -9,14 +9,15 @@ import os
 
 import numpy as np
 import pytest
+from benchmarks import situations
 from staging import village_battle
 from tests.core.fresh_python import run_python
 
 from enfilade import _core
 
-VILLAGE_HASH = 16612559734602892239
-VILLAGE_TRACKS = "9d777e4df4a061ac"
-VILLAGE_EVENTS = "aa5c44fe6e29fb45"
+VILLAGE_HASH = 18439591051665354665
+VILLAGE_TRACKS = "0e5639e4a35567bd"
+VILLAGE_EVENTS = "a9a0bc668eb8ae6d"
 
 PROGRAM = """
 import enfilade as ef

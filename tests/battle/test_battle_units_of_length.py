@@ -23,7 +23,9 @@ def scaled_battle(ground, seed, factor):
     settings = {"tank": ef.Tank().scaled(factor), "doctrine": ef.Doctrine().scaled(factor)}
     own, other = arenas.spawns(ground, seed) * factor
     battle.add_platoon("blue", own, count=8, objective=other, **settings)
-    battle.add_platoon("red", other, count=6, formation="line", objective=own, **settings)
+    battle.add_platoon(
+        "red", other, count=6, formation="line", objective=own, skill="elite", **settings
+    )
     battle.add_platoon("red", other, count=3, formation="column", patrol=[own, other], **settings)
     return battle
 
@@ -108,3 +110,11 @@ def test_a_battles_world_and_time_limit_can_be_assigned():
     with pytest.raises(ValueError, match="time_limit"):
         battle.time_limit = 0
     assert (battle.world, battle.time_limit) == (walled, 2)
+
+
+def test_a_large_tank_needs_no_more_room_round_its_circle_than_a_standard_one():
+    battle = ef.Battle(ef.World(bounds=(0, 0, 3000, 157)), 60)  # Its circle is 151 across.
+    battle.add_platoon(
+        "blue", (500, 78), count=1, tank=ef.Tank(length=128, width=80), objective=(2500, 78)
+    )
+    assert battle.run().outcome == "arrived"

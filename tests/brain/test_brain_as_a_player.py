@@ -5,7 +5,7 @@ import pickle
 
 import numpy as np
 import pytest
-from benchmarks import arenas
+from benchmarks import arenas, situations
 from games import as_lists, edited
 from tests.battle.staging import add_dummies, village_battle, wall_with_gap
 
@@ -24,6 +24,7 @@ def march(count):
     [
         (village_battle(), 1, "victory"),
         (arenas.encounter("field", 3), 3, "victory"),
+        (situations.meeting("village", 4, 1, *[{"skill": "elite"}] * 2), 1, "victory"),
         (village_battle(9), 2, "timeout"),
         (march(1), 0, "arrived"),
         (march(8), 5, "arrived"),
@@ -44,12 +45,13 @@ def test_a_lone_brain_that_plays_every_tank_fights_the_same_fight(battle, seed, 
 
 
 @pytest.mark.parametrize("hearing", [250, 0])
-def test_an_enemy_that_nobody_sees_or_hears_changes_no_control(hearing):
+@pytest.mark.parametrize("skill", ["veteran", "elite"])
+def test_an_enemy_that_nobody_sees_or_hears_changes_no_control(skill, hearing):
     """The lurker keeps turning up among the platoon, wherever `detect` says that it is missed."""
     world = ef.World([ef.boxes([(700, 100), (300, -250)], (80, 80))])
     battle = ef.Battle(world, 25)
     tank = ef.Tank(hearing_range=hearing, health=1e6)
-    battle.add_platoon("blue", (0, 0), count=8, objective=(1900, 0), tank=tank)
+    battle.add_platoon("blue", (0, 0), count=8, objective=(1900, 0), tank=tank, skill=skill)
     battle.add_platoon("red", (1700, -100), heading=np.pi, count=2, tank=tank)
     [lurker] = add_dummies(battle, (0, 5000))
     sim, brains, rng = battle.start(), [battle.brain(), battle.brain()], np.random.default_rng(0)

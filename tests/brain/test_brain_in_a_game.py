@@ -96,6 +96,36 @@ def test_without_being_told_it_reloads_and_leads_a_moving_target(dt):
     assert np.diff(shots) == pytest.approx([2.5] * 3, abs=dt)
 
 
+@pytest.mark.parametrize("calls_per_move", [1, 2, 5])
+def test_it_leads_a_target_that_the_game_moves_less_often_than_it_calls(calls_per_move):
+    brain = duel()
+    for call in range(200):
+        target = (600, 100 * (call - call % calls_per_move - 200) / 120)
+        controls = brain.think(1 / 120, ef.Units([(0, 0), target], [0, np.pi]), manual=1)
+    assert controls.turret_heading[0] == pytest.approx(np.arctan(100 / 500), abs=0.05)
+
+
+@pytest.mark.parametrize("rate", [30, 144])
+@pytest.mark.parametrize("lag", [0.05, 0.3])
+def test_it_fires_at_a_crossing_target_with_a_turret_that_trails(lag, rate):
+    brain, turret, shots = duel(), 0.0, 0
+    for time in np.arange(0, 11, 1 / rate):
+        target = 400 * np.array([np.cos(time * 0.375), np.sin(time * 0.375)])
+        units = ef.Units([(0, 0), target], 0, turret_heading=turret)
+        controls = brain.think(1 / rate, units, manual=1)
+        turret += ef.wrap_angle(controls.turret_heading[0] - turret) / (rate * lag)
+        shots += controls.fire[0]
+    assert shots >= 4
+
+
+def test_the_reload_runs_from_a_shot_that_the_game_reports():
+    brain = duel()
+    brain.think(0.1, ef.Units(brain.position, brain.heading, fired=[True, False]), manual=0)
+    units = ef.Units(brain.position, brain.heading, fired=False)
+    fires = [brain.think(0.1, units).fire[0] for _ in range(30)]
+    assert fires == [False] * 23 + [True] * 7  # A shot that is not reported was refused.
+
+
 def test_the_shot_carries_the_gunners_error():
     brain = duel(ef.Skill(aim_error=0.03))
     units = ef.Units(brain.position, brain.heading, loaded=True)

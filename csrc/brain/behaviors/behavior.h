@@ -13,8 +13,11 @@
 // What a platoon's commander knows when it decides.
 typedef struct {
     ef_crew *leader;
-    ef_threats threats;
-    bool is_deployed; // The fight has begun, so each tank finds a place of its own.
+    ef_threats threats;       // Every enemy that is fresh in mind.
+    ef_threats watched;       // Those that are in view or in earshot now.
+    bool is_deployed;         // The fight has begun, so each tank finds a place of its own.
+    bool alpha_has_met_enemy; // One of its tanks sees an enemy within the pinning range.
+    ef_vec2 stations[EF_PLATOON_SIZE]; // Where each living member is, or is making for.
 } ef_situation;
 
 // Both functions get the platoon's rows of `state`, which nothing else reads.

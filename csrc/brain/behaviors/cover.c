@@ -1,5 +1,5 @@
 // A tank in a crossfire makes for the spot that hides it from the most guns, and stays a while.
-#include "brain/behaviors/behavior.h"
+#include "brain/behaviors/positions.h"
 
 #include "brain/driver.h"
 #include "brain/gunner.h"
@@ -11,14 +11,17 @@
 typedef struct {
     ef_vec2 spot;
     int32_t hidden_from;
-    bool has_arrived;
+    bool has_arrived, backs;
     double until; // When it gives up driving, or leaves the spot.
     double search_at;
 } cover;
 
 static const ef_field fields[] = {
-    {EF_FIELD(cover, spot, EF_REAL), EF_MAYBE_NAN}, {EF_FIELD(cover, has_arrived, EF_FLAG)},
-    {EF_FIELD(cover, hidden_from, EF_INT)},         {EF_FIELD(cover, until, EF_REAL)},
+    {EF_FIELD(cover, spot, EF_REAL), EF_MAYBE_NAN},
+    {EF_FIELD(cover, has_arrived, EF_FLAG)},
+    {EF_FIELD(cover, hidden_from, EF_INT)},
+    {EF_FIELD(cover, backs, EF_FLAG)},
+    {EF_FIELD(cover, until, EF_REAL)},
     {EF_FIELD(cover, search_at, EF_REAL)},
 };
 
@@ -30,11 +33,6 @@ static size_t count_numbers(const double *padded) {
         count++;
     }
     return count;
-}
-
-static double drive(void *context, ef_vec2 from, ef_vec2 to) {
-    const ef_crew *crew = context;
-    return ef_path_length(crew->map, crew->search, from, to);
 }
 
 // For the replay player. Explaining a search never changes its result.
@@ -78,7 +76,7 @@ static ef_cover find_cover(ef_crew *crew, const ef_threats *threats) {
         .threat_count = threats->count,
         .spot_count = settings.pattern.ring_count * settings.pattern.angle_count,
         .escape_heading = way_out(crew, threats),
-        .drive = drive,
+        .drive = ef_measure_drive,
         .context = crew,
     };
     if (crew->brain->simulation->logs_notes) {
@@ -97,7 +95,11 @@ static void look_for_better(cover *own, ef_crew *crew, const ef_threats *threats
     ef_cover found = find_cover(crew, threats);
     if (found.hidden_from > own->hidden_from) {
         double time = ef_crew_driving_time(crew, ef_distance(crew->tank.position, found.point));
-        *own = (cover){found.point, (int32_t)found.hidden_from, false, now + EF_LEEWAY + 1.5 * time,
+        *own = (cover){found.point,
+                       (int32_t)found.hidden_from,
+                       false,
+                       ef_lies_behind(crew, found.point),
+                       now + EF_LEEWAY + 2.5 * time,
                        own->search_at};
     }
 }
@@ -127,6 +129,7 @@ static bool give_order(const ef_situation *situation, ef_crew *crew, void *state
         return now < own->until && threats->count > 0;
     }
     *order = ef_order_to_drive(EF_COVERING, own->spot);
+    order->reverses = own->backs;
     return true;
 }
 

@@ -1,5 +1,5 @@
 // A tank in a crossfire drives out through the widest gap that is open.
-#include "brain/behaviors/behavior.h"
+#include "brain/behaviors/positions.h"
 
 #include "brain/driver.h"
 #include "brain/navigator.h"
@@ -8,11 +8,13 @@
 typedef struct {
     ef_vec2 goal;
     double until;
+    bool backs;
 } escape;
 
 static const ef_field fields[] = {
     {EF_FIELD(escape, goal, EF_REAL)},
     {EF_FIELD(escape, until, EF_REAL)},
+    {EF_FIELD(escape, backs, EF_FLAG)},
 };
 
 static const ef_layout layout = EF_MEMBER_LAYOUT("escapes", escape, fields);
@@ -27,8 +29,9 @@ static bool begin(escape *own, const ef_crew *crew, const ef_threats *threats) {
                                    &settings, &scratch);
     if (way.found) {
         own->goal = ef_advance(origin, ef_direction(way.heading), doctrine->probe_length);
+        own->backs = ef_lies_behind(crew, own->goal);
         own->until = ef_crew_time(crew) + EF_LEEWAY +
-                     1.5 * ef_crew_driving_time(crew, doctrine->probe_length);
+                     2.5 * ef_crew_driving_time(crew, doctrine->probe_length);
     }
     return way.found;
 }
@@ -45,6 +48,7 @@ static bool give_order(const ef_situation *situation, ef_crew *crew, void *state
         runs = begin(own, crew, &situation->threats);
     }
     *order = ef_order_to_drive(EF_ESCAPING, own->goal);
+    order->reverses = own->backs;
     return runs;
 }
 

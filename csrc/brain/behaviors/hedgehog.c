@@ -101,6 +101,42 @@ static ef_stance plan_stance(const ef_crew *crew, const ef_threats *threats) {
     return stance;
 }
 
+static bool is_outnumbered(const ef_crew *crew, const ef_threats *threats) {
+    ef_vec2 at = crew->tank.position;
+    double range = crew->platoon->doctrine->threat_range;
+    int odds = 0;
+    for (size_t i = 0; i < threats->count; i++) {
+        odds += ef_distance_squared(at, threats->positions[i]) <= range * range;
+    }
+    if (odds < 2) {
+        return false;
+    }
+    const ef_hull_set *hulls = ef_brain_hulls(crew->brain);
+    ef_hull_range near = ef_hulls_near(hulls, at, at, range);
+    for (const ef_hull_entry *entry = near.begin; entry < near.end; entry++) {
+        odds -= entry->team == crew->team && hulls->hulls[entry->tank].alive &&
+                ef_distance_squared(at, entry->position) <= range * range;
+    }
+    return odds > 0;
+}
+
+// Whether it is outnumbered in a dead end, with the ground shut behind it and to both sides.
+static bool is_cornered(const ef_crew *crew, const ef_threats *threats) {
+    if (!crew->senses->sees || crew->manual || crew->design->top_speed == 0 ||
+        !is_outnumbered(crew, threats)) {
+        return false;
+    }
+    ef_vec2 origin = ef_crew_origin(crew);
+    for (int eighths = -2; eighths <= 2; eighths++) {
+        ef_vec2 way = ef_direction(crew->senses->escape_heading + eighths * (EF_PI / 4));
+        if (ef_crew_can_drive(crew, origin,
+                              ef_advance(origin, way, 2 * crew->platoon->doctrine->probe_length))) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static void begin(hedgehog *own, const ef_crew *crew, const ef_threats *threats) {
     ef_stance stance = plan_stance(crew, threats);
     double way =
@@ -132,7 +168,8 @@ static void advance_stage(hedgehog *own, ef_crew *crew) {
 static bool give_order(const ef_situation *situation, ef_crew *crew, void *state, ef_order *order) {
     hedgehog *own = (hedgehog *)state + crew->member;
     if (!ef_is_committed(crew, EF_HEDGEHOG)) {
-        if (!crew->platoon->tactics->hedgehog || !ef_should_evade(crew)) {
+        if (!crew->platoon->tactics->hedgehog ||
+            !(ef_should_evade(crew) || is_cornered(crew, &situation->threats))) {
             return false;
         }
         begin(own, crew, &situation->threats);

@@ -1,28 +1,43 @@
-// Bravo's hook: its slots on the enemy's flank, and the way there.
-#include "brain/behaviors/behavior.h"
+// Once Alpha has met the enemy, Bravo drives round the stand-off circle to slots on the flank, and
+// fights from there. A tank with no slot that it can reach safely, and shoot from, does not go.
+#include "brain/behaviors/positions.h"
 
+#include "brain/driver.h"
+#include "brain/gunner.h"
 #include "brain/navigator.h"
 #include "tactics/command.h"
 
-enum { DETOUR_BEARINGS = 8, DETOUR_RINGS = 2, MOST_CORNERS = 32 };
+enum { MOST_CORNERS = 32, MOST_PATHS = 6 };
 
-#define HOOK_TIME 20.0  // Seconds before it is given up.
-#define HELD_UP 0.5     // Seconds without progress after which a tank looks for another way.
 #define HOOK_STRIDE 0.5 // Radians of the stand-off circle between a hooking tank and its goal.
-#define DETOUR_STEP 6.0 // In radii, between the rings of points that a detour may go through.
+#define LEAST_FLANK 0.5 // The share of the flank angle that a slot must be round from Alpha.
+#define TURN_COST 0.3   // What a radian's drive from its place in the crescent costs, in enemies.
+#define REVIEW_TIME 1.5 // Seconds between checks that the slots still serve.
+
+// These distances are shares of the stand-off.
+#define KEEP_OUT 0.5 // It comes no nearer to any enemy.
+#define LONGEST_DRIVE 3
+#define DRIFT 0.3 // The crescent moves once the enemy has moved this far.
+
+#define DISCOMFORT 0.75 // An enemy nearer than this to a slot would make it the front.
+
+// Where else it looks for a slot: radians farther round the crescent, and shares of the stand-off.
+static const double turns[] = {0, 0.3, 0.6, 0.9, -0.3, -0.6};
+static const double ranges[] = {1, 1.2, 0.8};
+enum { CANDIDATES = EF_COUNT_OF(turns) * EF_COUNT_OF(ranges) };
 
 typedef struct {
-    ef_vec2 center; // Absent unless Bravo has been sent round.
-    double until;
-    ef_vec2 slots[EF_PLATOON_SIZE];   // Absent unless that tank is on its way there.
-    ef_vec2 detours[EF_PLATOON_SIZE]; // Absent unless it is going round by this point.
+    ef_vec2 center;                 // Of the enemy. Absent unless Bravo has been sent round.
+    ef_vec2 slots[EF_PLATOON_SIZE]; // Absent for a tank that takes no part.
+    ef_vec2 vias[EF_PLATOON_SIZE];  // Absent unless it must go by this point, to keep clear.
+    double review_at;
 } hook;
 
 static const ef_field fields[] = {
     {EF_FIELD(hook, center, EF_REAL), EF_MAYBE_NAN},
-    {EF_FIELD(hook, until, EF_REAL)},
     {EF_FIELD(hook, slots, EF_REAL), EF_MAYBE_NAN},
-    {EF_FIELD(hook, detours, EF_REAL), EF_MAYBE_NAN},
+    {EF_FIELD(hook, vias, EF_REAL), EF_MAYBE_NAN},
+    {EF_FIELD(hook, review_at, EF_REAL)},
 };
 
 static const ef_layout layout = EF_PLATOON_LAYOUT("hooks", hook, fields);
@@ -35,149 +50,267 @@ static ef_vec2 mean_of(const ef_vec2 *points, size_t count) {
     return ef_scale(sum, 1 / (double)count);
 }
 
-// A slot in a wall moves to free ground. One that is a long way round by road is not worth it.
-static ef_vec2 usable_slot(const ef_crew *crew, ef_vec2 slot, double standoff) {
-    const ef_path_map *map = crew->map;
-    slot = ef_nearest_free(map, slot, standoff / 3);
-    double drive = ef_path_length(map, crew->search, ef_crew_origin(crew), slot);
-    return drive < EF_PI * standoff ? slot : EF_NOWHERE;
+static bool keeps_clear(const ef_crew *crew, const ef_threats *threats, ef_vec2 from, ef_vec2 to) {
+    for (size_t i = 0; i < threats->count; i++) {
+        ef_shape danger =
+            ef_make_circle(threats->positions[i], KEEP_OUT * crew->platoon->doctrine->standoff);
+        if (ef_line_touches(&danger, (ef_line){from, to, 0})) {
+            return false;
+        }
+    }
+    return true;
 }
 
-static void begin_hook(hook *own, const ef_crew *leader, const ef_threats *threats) {
-    const ef_platoon *platoon = leader->platoon;
+// The length of a drive, or infinity if it comes too near to an enemy.
+static double safe_drive(const ef_crew *crew, const ef_threats *threats, ef_vec2 from, ef_vec2 to) {
+    ef_vec2 points[MOST_CORNERS];
+    ef_path path = ef_find_path(crew->map, crew->search, from, to, points, MOST_CORNERS);
+    bool is_safe = path.count <= MOST_CORNERS;
+    for (size_t i = 1; is_safe && i < path.count; i++) {
+        is_safe = keeps_clear(crew, threats, points[i - 1], points[i]);
+    }
+    return is_safe ? path.length : EF_INF;
+}
+
+// Whether there is a safe way to the slot: the shortest, or else one by the stand-off circle.
+static bool plan_way(hook *own, const ef_crew *crew, const ef_threats *threats, ef_vec2 slot) {
+    double standoff = crew->platoon->doctrine->standoff;
+    ef_vec2 origin = ef_crew_origin(crew);
+    ef_vec2 *via = &own->vias[crew->member];
+    *via = EF_NOWHERE;
+    if (safe_drive(crew, threats, origin, slot) < LONGEST_DRIVE * standoff) {
+        return true;
+    }
+    ef_vec2 outward =
+        ef_add(ef_normalize(ef_sub(origin, own->center)), ef_normalize(ef_sub(slot, own->center)));
+    *via = ef_nearest_free(crew->map, ef_advance(own->center, ef_normalize(outward), standoff),
+                           standoff / 3);
+    double first = ef_is_absent(*via) ? EF_INF : safe_drive(crew, threats, origin, *via);
+    return first + ef_distance(*via, slot) < LONGEST_DRIVE * standoff &&
+           first + safe_drive(crew, threats, *via, slot) < LONGEST_DRIVE * standoff;
+}
+
+// Whether it could shoot a watched enemy from a spot, with none of the others in the way.
+static bool commands(const ef_threats *enemies, size_t index, const ef_crew *crew, ef_vec2 spot) {
+    ef_line line = {spot, enemies->positions[index], 0};
+    if (!(ef_distance(spot, line.end) <
+          ef_min(crew->design->gun_range, crew->design->sight_range))) {
+        return false;
+    }
+    for (size_t i = 0; i < enemies->count; i++) {
+        if (i != index && ef_is_beside(line, enemies->positions[i], 0.7 * crew->radius)) {
+            return false;
+        }
+    }
+    return ef_has_line_of_fire(crew, spot, line.end);
+}
+
+static bool still_serves(const ef_situation *situation, const ef_crew *crew, ef_vec2 slot) {
+    for (size_t i = 0; i < situation->watched.count; i++) {
+        if (commands(&situation->watched, i, crew, slot)) {
+            return keeps_clear(crew, &situation->threats, slot, slot);
+        }
+    }
+    return false;
+}
+
+// A hook exists to catch enemies between two fires, so that they cannot face both. A slot is worth
+// the number that it does that to, and a little for each other one in its sights. Without any, it
+// is worth minus infinity.
+static double worth_of(const ef_situation *situation, const ef_crew *crew, ef_vec2 slot,
+                       ef_vec2 anvil) {
+    const ef_threats *enemies = &situation->watched;
+    double caught = 0;
+    double too_near = 0;
+    for (size_t i = 0; i < enemies->count; i++) {
+        ef_vec2 enemy = enemies->positions[i];
+        if (commands(enemies, i, crew, slot)) {
+            caught += ef_dot(ef_sub(anvil, enemy), ef_sub(slot, enemy)) <= 0 ? 1 : 0.25;
+        }
+        too_near += ef_distance(slot, enemy) < DISCOMFORT * crew->platoon->doctrine->standoff;
+    }
+    return caught > 0 ? caught - too_near : -EF_INF;
+}
+
+static bool is_crowded(const hook *own, const ef_crew *crew, ef_vec2 slot) {
+    double room = ef_max(crew->platoon->doctrine->separation, 2 * crew->radius);
+    for (int32_t member = 0; member < crew->platoon->count; member++) {
+        if (member != crew->member && ef_distance(own->slots[member], slot) < room) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// Its place in the crescent, unless a spot near that is worth more by a whole enemy. Absent if none
+// serves.
+static ef_vec2 find_slot(hook *own, const ef_situation *situation, const ef_crew *crew,
+                         ef_vec2 place, ef_vec2 anvil) {
+    ef_vec2 offset = ef_sub(place, own->center);
+    ef_vec2 front = ef_normalize(ef_sub(anvil, own->center));
+    double side = ef_cross(front, offset) < 0 ? -1 : 1;
+    double least_flank = ef_direction(LEAST_FLANK * crew->platoon->doctrine->flank_angle).x;
+    ef_vec2 slots[CANDIDATES];
+    double scores[CANDIDATES];
+    for (size_t i = 0; i < CANDIDATES; i++) {
+        double turn = turns[i / EF_COUNT_OF(ranges)];
+        ef_vec2 outward = ef_rotate(offset, ef_direction(side * turn));
+        ef_vec2 slot = slots[i] = ef_advance(own->center, outward, ranges[i % EF_COUNT_OF(ranges)]);
+        bool fits = ef_dot(ef_normalize(outward), front) <= least_flank &&
+                    !is_crowded(own, crew, slot) &&
+                    !ef_is_blocked(crew->brain->world, slot, ef_path_radius(crew->design),
+                                   EF_BLOCKS_MOVEMENT) &&
+                    keeps_clear(crew, &situation->threats, slot, slot);
+        scores[i] = fits
+                        ? worth_of(situation, crew, slot, anvil) + (i == 0) - TURN_COST * fabs(turn)
+                        : -EF_INF;
+    }
+    for (int paths = 0; paths < MOST_PATHS; paths++) {
+        size_t best = 0;
+        for (size_t i = 1; i < CANDIDATES; i++) {
+            best = scores[i] > scores[best] ? i : best;
+        }
+        if (scores[best] == -EF_INF) {
+            break;
+        }
+        if (plan_way(own, crew, &situation->threats, slots[best])) {
+            return slots[best];
+        }
+        scores[best] = -EF_INF;
+    }
+    return EF_NOWHERE;
+}
+
+// Lays the crescent round the enemy as it is now, and gives a slot to each tank that `needs` one.
+static void assign_slots(hook *own, const ef_situation *situation, const bool *needs) {
+    const ef_platoon *platoon = situation->leader->platoon;
     ef_vec2 positions[2][EF_PLATOON_SIZE] = {0};
-    ef_crew *hammer[EF_PLATOON_SIZE];
+    const ef_crew *hammer[EF_PLATOON_SIZE];
     size_t counts[2] = {0, 0};
     for (int32_t member = 0; member < platoon->count; member++) {
-        ef_crew *crew = platoon->crews[member];
-        int section = crew->section;
-        if (ef_crew_is_alive(crew) && section == 1) {
-            hammer[counts[1]] = crew;
-        }
+        const ef_crew *crew = platoon->crews[member];
         if (ef_crew_is_alive(crew)) {
-            positions[section][counts[section]++] = crew->tank.position;
+            hammer[counts[EF_BRAVO]] = crew;
+            positions[crew->section][counts[crew->section]++] = crew->tank.position;
         }
     }
     const ef_doctrine *doctrine = platoon->doctrine;
-    double radius = leader->radius;
-    ef_crescent_settings settings = {doctrine->standoff, doctrine->flank_angle,
-                                     doctrine->slot_angle, doctrine->separation,
-                                     ef_bounds_grow(leader->brain->world->bounds, -radius)};
-    ef_vec2 slots[EF_PLATOON_SIZE] = {0};
-    own->center = mean_of(threats->positions, threats->count);
-    own->until = ef_crew_time(leader) + HOOK_TIME;
-    ef_flank_crescent(own->center, mean_of(positions[0], counts[0]),
-                      mean_of(positions[1], counts[1]), counts[1], &settings, slots);
-    for (size_t i = 0; i < counts[1]; i++) {
-        own->slots[hammer[i]->member] = usable_slot(hammer[i], slots[i], doctrine->standoff);
-        own->detours[hammer[i]->member] = EF_NOWHERE;
-        if (!ef_is_absent(own->slots[hammer[i]->member])) {
-            ef_crew_log(hammer[i], EF_BEGAN_HOOK, -1, own->slots[hammer[i]->member], 0);
+    ef_crescent_settings settings = {
+        doctrine->standoff, doctrine->flank_angle, doctrine->slot_angle, doctrine->separation,
+        ef_bounds_grow(situation->leader->brain->world->bounds, -2 * situation->leader->radius)};
+    ef_vec2 anvil = mean_of(positions[EF_ALPHA], counts[EF_ALPHA]);
+    ef_vec2 places[EF_PLATOON_SIZE] = {0};
+    own->center = mean_of(situation->watched.positions, situation->watched.count);
+    ef_flank_crescent(own->center, anvil, mean_of(positions[EF_BRAVO], counts[EF_BRAVO]),
+                      counts[EF_BRAVO], &settings, places);
+    for (size_t i = 0; i < counts[EF_BRAVO]; i++) {
+        const ef_crew *crew = hammer[i];
+        if (needs[crew->member]) {
+            bool can_go = !ef_is_absent(places[i]) && !crew->manual && crew->design->top_speed > 0;
+            own->slots[crew->member] =
+                can_go ? find_slot(own, situation, crew, places[i], anvil) : EF_NOWHERE;
         }
     }
 }
 
-// The length of a drive, or infinity if it runs into a tank of Alpha, which paths know nothing of.
-static double drive_past_alpha(const ef_crew *crew, ef_line way) {
-    const ef_platoon *platoon = crew->platoon;
-    ef_vec2 points[MOST_CORNERS];
-    ef_path path = ef_find_path(crew->map, crew->search, way.start, way.end, points, MOST_CORNERS);
-    for (int32_t member = 0; member < ef_alpha_size(platoon); member++) {
-        const ef_crew *other = platoon->crews[member];
-        ef_shape disc = ef_make_circle(other->tank.position, 1.5 * crew->radius);
-        for (size_t i = 1; ef_crew_is_alive(other) && i < ef_min_size(path.count, MOST_CORNERS);
-             i++) {
-            if (ef_line_touches(&disc, (ef_line){points[i - 1], points[i], 0})) {
-                return EF_INF;
-            }
+static void begin(hook *own, const ef_situation *situation) {
+    const ef_platoon *platoon = situation->leader->platoon;
+    bool needs[EF_PLATOON_SIZE];
+    memset(needs, true, sizeof needs);
+    assign_slots(own, situation, needs);
+    for (int32_t member = 0; member < platoon->count; member++) {
+        if (!ef_is_absent(own->slots[member])) {
+            ef_crew_log(platoon->crews[member], EF_BEGAN_HOOK, -1, own->slots[member], 0);
         }
     }
-    return path.count > 0 ? path.length : EF_INF;
 }
 
-// The point to go through for the shortest drive that avoids Alpha; absent if none is worth it.
-static ef_vec2 find_detour(const hook *own, const ef_crew *crew, ef_vec2 origin) {
-    ef_vec2 best = EF_NOWHERE;
-    double least = EF_PI * crew->platoon->doctrine->standoff;
-    double step = DETOUR_STEP * crew->radius;
-    for (int ring = 1; ring <= DETOUR_RINGS; ring++) {
-        for (int i = 0; i < DETOUR_BEARINGS; i++) {
-            ef_vec2 outward = ef_direction(crew->tank.heading + EF_TAU * i / DETOUR_BEARINGS);
-            ef_vec2 via =
-                ef_nearest_free(crew->map, ef_advance(origin, outward, ring * step), step / 2);
-            double drive = drive_past_alpha(crew, (ef_line){origin, via, 0});
-            if (drive + ef_distance(via, own->slots[crew->member]) < least) {
-                drive += drive_past_alpha(crew, (ef_line){via, own->slots[crew->member], 0});
-                best = drive < least ? via : best;
-                least = ef_min(least, drive);
-            }
-        }
+// The crescent follows the enemy, but a tank that has a shot from its slot stays there. One that
+// had no slot tries again.
+static void follow_enemy(hook *own, const ef_situation *situation) {
+    const ef_platoon *platoon = situation->leader->platoon;
+    ef_vec2 center = mean_of(situation->watched.positions, situation->watched.count);
+    bool has_moved = ef_distance(center, own->center) > DRIFT * platoon->doctrine->standoff;
+    bool needs[EF_PLATOON_SIZE] = {0};
+    bool any = false;
+    for (int32_t member = 0; member < platoon->count; member++) {
+        const ef_crew *crew = platoon->crews[member];
+        ef_vec2 slot = own->slots[member];
+        bool is_firing = crew->assignment == EF_FLANKING && crew->target >= 0 &&
+                         ef_gunner_time_without_shot(crew) == 0;
+        needs[member] = !ef_is_absent(slot) && !is_firing &&
+                        (has_moved || !still_serves(situation, crew, slot));
+        needs[member] |= ef_is_absent(slot) && crew->section == EF_BRAVO &&
+                         (crew->assignment == EF_ATTACKING || crew->assignment == EF_PINNED);
+        any |= needs[member];
     }
-    return best;
+    if (any) {
+        assign_slots(own, situation, needs);
+    }
 }
 
-// Held up behind Alpha, it takes another street. Returns false if there is none.
-static bool finds_a_way(hook *own, ef_crew *crew) {
-    if (ef_distance(crew->tank.position, own->detours[crew->member]) < 2 * crew->radius) {
-        own->detours[crew->member] = EF_NOWHERE;
+// The next point on the way round. Among obstacles the circle cannot be driven, and a path does
+// better.
+static ef_vec2 next_goal(hook *own, const ef_crew *crew, const ef_threats *threats) {
+    ef_vec2 at = crew->tank.position;
+    ef_vec2 slot = own->slots[crew->member];
+    ef_vec2 *via = &own->vias[crew->member];
+    if (ef_distance(at, *via) < 3 * crew->radius || ef_driver_has_settled(crew, *via)) {
+        *via = EF_NOWHERE;
     }
-    if (crew->stalled < HELD_UP) {
-        return true;
+    if (!ef_is_absent(*via)) {
+        return *via;
     }
-    ef_line way = {ef_crew_origin(crew),
-                   ef_is_absent(own->detours[crew->member]) ? own->slots[crew->member]
-                                                            : own->detours[crew->member],
-                   0};
-    if (drive_past_alpha(crew, way) < EF_INF) {
-        return true;
-    }
-    own->detours[crew->member] = find_detour(own, crew, way.start);
-    return !ef_is_absent(own->detours[crew->member]);
-}
-
-static ef_vec2 next_goal(hook *own, ef_crew *crew) {
-    const ef_platoon *platoon = crew->platoon;
-    bool has_stopped = crew->behavior == EF_HOOKING && ef_is_absent(crew->goal);
-    if (ef_is_absent(own->slots[crew->member]) || ef_is_absent(own->center) ||
-        ef_crew_time(crew) >= own->until || has_stopped ||
-        ef_distance(crew->tank.position, own->slots[crew->member]) < crew->radius ||
-        !finds_a_way(own, crew)) {
-        own->slots[crew->member] = EF_NOWHERE;
-        return EF_NOWHERE;
-    }
-    if (!ef_is_absent(own->detours[crew->member])) {
-        return own->detours[crew->member];
-    }
-    double bearing = ef_bearing(own->center, crew->tank.position);
-    double slot_bearing = ef_bearing(own->center, own->slots[crew->member]);
-    double next = ef_turn_toward(bearing, slot_bearing, HOOK_STRIDE);
-    ef_vec2 point = ef_advance(own->center, ef_direction(next), platoon->doctrine->standoff);
-    // Among obstacles the circle cannot be driven, and a path to the slot does better.
+    double slot_bearing = ef_bearing(own->center, slot);
+    double next = ef_turn_toward(ef_bearing(own->center, at), slot_bearing, HOOK_STRIDE);
+    ef_vec2 point = ef_advance(own->center, ef_direction(next), ef_distance(own->center, slot));
+    // It swings wide of an enemy that has come out toward the circle.
+    ef_vec2 nearest = ef_nearest_threat(threats, point);
+    double room = DISCOMFORT * crew->platoon->doctrine->standoff;
+    point = ef_advance(point, ef_direction(next), ef_max(room - ef_distance(point, nearest), 0));
     bool drives_round = next != slot_bearing && !ef_navigator_has_path(crew) &&
-                        ef_crew_can_drive(crew, crew->tank.position, point);
-    return drives_round ? point : own->slots[crew->member];
+                        ef_crew_can_drive(crew, at, point) && keeps_clear(crew, threats, at, point);
+    return drives_round ? point : slot;
 }
 
 static bool give_order(const ef_situation *situation, ef_crew *crew, void *state, ef_order *order) {
     hook *own = state;
-    own->center = situation->threats.count > 0 ? own->center : EF_NOWHERE;
-    *order = ef_order_to_drive(EF_HOOKING, next_goal(own, crew));
-    return !ef_is_absent(order->goal);
+    ef_vec2 at = crew->tank.position;
+    ef_vec2 slot = own->slots[crew->member];
+    // It gives up if the enemy comes to meet it, or the way proves to be shut.
+    if (ef_is_absent(slot) || !situation->is_deployed ||
+        !keeps_clear(crew, &situation->watched, at, at) || crew->stalled > EF_LEEWAY) {
+        return false;
+    }
+    if (ef_distance(at, slot) < crew->radius || ef_driver_has_settled(crew, slot)) {
+        *order =
+            ef_order_to_stand(EF_FLANKING, ef_gunner_fighting_heading(crew, &situation->threats));
+        return !crew->skill->dodge && ef_gunner_time_without_shot(crew) < EF_LEEWAY;
+    }
+    *order = ef_order_to_drive(EF_HOOKING, next_goal(own, crew, &situation->threats));
+    return true;
 }
 
 static void review(const ef_situation *situation, void *state, ef_order *orders) {
     hook *own = state;
-    const ef_crew *leader = situation->leader;
-    const ef_platoon *platoon = leader->platoon;
-    bool alpha_is_pinned = false;
+    const ef_platoon *platoon = situation->leader->platoon;
     for (int32_t member = 0; member < platoon->count; member++) {
-        alpha_is_pinned |= member < ef_alpha_size(platoon) && orders[member].activity == EF_PINNED;
-        own->slots[member] =
-            orders[member].activity == EF_HOOKING ? own->slots[member] : EF_NOWHERE;
+        bool takes_part =
+            orders[member].activity == EF_HOOKING || orders[member].activity == EF_FLANKING;
+        own->slots[member] = takes_part ? own->slots[member] : EF_NOWHERE;
     }
-    if (alpha_is_pinned && platoon->tactics->hook && leader->design->top_speed > 0 &&
-        platoon->leaders[EF_BRAVO] >= 0 && ef_is_absent(own->center)) {
-        begin_hook(own, leader, &situation->threats);
+    own->center = situation->is_deployed ? own->center : EF_NOWHERE;
+    double now = ef_crew_time(situation->leader);
+    if (!platoon->tactics->hook || platoon->leaders[EF_BRAVO] < 0 ||
+        situation->watched.count == 0) {
+        return;
+    }
+    if (ef_is_absent(own->center) && situation->alpha_has_met_enemy) {
+        begin(own, situation);
+        own->review_at = now + REVIEW_TIME;
+    } else if (!ef_is_absent(own->center) && now >= own->review_at) {
+        follow_enemy(own, situation);
+        own->review_at = now + REVIEW_TIME;
     }
 }
 

@@ -115,7 +115,14 @@ class TankFight(Fight, TakesPlatoons):
                 stacklevel=3,
             )
         if not path_radii([platoon]) <= set(state.setup.path_radii):
-            sizes = set(zip(state["tank.length"], state["tank.width"], strict=True))
+            sizes = set(
+                zip(
+                    state["tank.length"],
+                    state["tank.width"],
+                    state["tank.path_margin"],
+                    strict=True,
+                )
+            )
             radii = {_core.path_radius(*size) for size in sizes} | path_radii([platoon])
             self._set_terrain(world, tuple(sorted(radii)))
         teams = tuple(dict.fromkeys((*state.setup.teams, platoon.team)))

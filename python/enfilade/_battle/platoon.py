@@ -223,7 +223,11 @@ class Platoon(msgspec.Struct, forbid_unknown_fields=True):
 
 
 def path_radii(platoons: Iterable[Platoon]) -> set[float]:
-    sizes = {(tank.length, tank.width) for platoon in platoons for tank in platoon.tanks}
+    sizes = {
+        (tank.length, tank.width, tank.path_margin)
+        for platoon in platoons
+        for tank in platoon.tanks
+    }
     return {_core.path_radius(*size) for size in sizes}
 
 

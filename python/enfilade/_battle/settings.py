@@ -15,6 +15,8 @@ class Tank(Measures, frozen=True, kw_only=True):
     ----------
     length, width : float
         Of the hull. A tank drives as the circle round it: by default it needs a gap of 80.
+    path_margin : float
+        The room that its paths leave beyond that circle, and never over 1/32 of the hull's size.
     health : float
     top_speed, reverse_speed, acceleration : float
         It brakes twice as hard as it accelerates. A top speed of 0 makes a fixed gun.
@@ -56,6 +58,7 @@ class Tank(Measures, frozen=True, kw_only=True):
 
     length: float = TANK.length
     width: float = TANK.width
+    path_margin: float = TANK.path_margin
     health: float = TANK.health
     top_speed: float = TANK.top_speed
     reverse_speed: float = TANK.reverse_speed
@@ -116,7 +119,8 @@ class Skill(_Marksmanship, frozen=True, kw_only=True):
         It keeps moving under fire, and steps off the line of a shell that it has seen, after its
         reaction time.
     adapt : bool
-        It learns how targets really move while a shell flies, and aims there.
+        It learns how targets really move while a shell flies, and aims there, at the plate that is
+        easier to pierce.
     peek : bool
         It reloads behind cover, if there is some close by, and comes out to fire.
     retreat_health : float

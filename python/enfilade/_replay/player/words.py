@@ -33,7 +33,17 @@ BEHAVIORS = {
             "Pinned", "fighting", "An enemy is close and in view, so it stands and trades fire."
         ),
         "hook": Behavior(
-            "Flanking", "fighting", "Alpha is pinned, so Bravo drives round the enemy's side."
+            "Hooking", "fighting", "Alpha is pinned, so Bravo drives round the enemy's side."
+        ),
+        "flank": Behavior(
+            "On the flank", "fighting", "It has reached its slot, and fires at the enemy's side."
+        ),
+        "dodge": Behavior(
+            "Dodging", "fighting", "It keeps moving, ready to step off the line of a shell."
+        ),
+        "peek": Behavior("Peeking", "fighting", "It reloads behind cover, and comes out to fire."),
+        "retreat": Behavior(
+            "Falling back", "evading", "It is badly hurt, so it fights from behind its friends."
         ),
         "search": Behavior("Searching", "moving", "It has lost the enemy, and looks nearby."),
         "escape": Behavior(

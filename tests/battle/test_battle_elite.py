@@ -1,0 +1,122 @@
+"""Each of the elite's abilities, alone, and then all together."""
+
+import numpy as np
+import pytest
+from benchmarks import players, situations
+from staging import PERFECT, add_dummies, events
+
+import enfilade as ef
+
+ACE = ef.Skill(1, 0.25, 0.012)
+GUN = ef.Tank(top_speed=0, health=1e6)
+TOUGH = ef.Tank(health=1e6)
+
+
+def strikes_on(replay_or_sim, tank):
+    log = replay_or_sim.events
+    return log[np.isin(log["kind"], ["hit", "engine_hit", "ricochet"]) & (log["other"] == tank)]
+
+
+def under_a_gun(skill, world=None, gunner=PERFECT):
+    battle = ef.Battle(world or ef.World(), 30)
+    battle.add_platoon("blue", (0, 0), count=1, skill=skill, tank=TOUGH)
+    battle.add_platoon("red", (620, 0), heading=np.pi, count=1, skill=gunner, tank=GUN)
+    return battle
+
+
+def test_a_crew_that_dodges_keeps_moving_and_is_missed():
+    still, dodging = (under_a_gun(ACE.replace(dodge=on)).run() for on in (False, True))
+    assert len(strikes_on(still, 0)) >= 11
+    assert len(strikes_on(dodging, 0)) <= 1
+    assert np.linalg.norm(np.diff(dodging.position[:, 0], axis=0), axis=1).sum() > 1500
+
+
+def first_move(skill, shell, start=0.5):
+    """When a guard with no enemy in sight first reacts to a shell that appears at `start`."""
+    battle = ef.Battle(ef.World([ef.walls((300, 50), (300, 400), blocks=ef.Blocks.SIGHT)]))
+    battle.add_platoon("blue", (0, 0), heading=0.5, count=1, skill=skill)
+    brain, velocity = battle.brain(), -500 * np.divide(shell, np.hypot(*shell))
+    for time in np.arange(0, start + 0.6, 0.01):
+        shells = [shell + velocity * (time - start) if time >= start else (np.nan, np.nan)]
+        units = ef.Units(
+            [(0, 0)], 0.5, turret_heading=0.5, shells=shells, shell_velocity=[velocity]
+        )
+        if brain.think(0.01, units).throttle[0]:
+            return time - start
+    return None
+
+
+@pytest.mark.parametrize("reaction_time", [0.1, 0.4])
+def test_it_reacts_to_a_shell_that_it_sees_after_its_reaction_time(reaction_time):
+    skill = ef.Skill(reaction_time=reaction_time, dodge=True)
+    assert first_move(skill, (800, 0)) == pytest.approx(reaction_time, abs=0.021)
+
+
+@pytest.mark.parametrize("shell", [(-800, 0), (700, 400)], ids=["from behind", "behind smoke"])
+def test_it_does_not_react_to_a_shell_that_it_cannot_see(shell):
+    assert first_move(ef.Skill(reaction_time=0.1, dodge=True), shell) is None
+
+
+def test_a_crew_that_adapts_learns_to_hit_a_target_that_shuttles():
+    def hits(adapt):
+        battle = ef.Battle(ef.World())
+        battle.add_platoon("blue", (0, 0), count=1, skill=ACE.replace(adapt=adapt), tank=GUN)
+        add_dummies(battle, (700, 0), heading=np.pi / 2, tank=TOUGH)
+        sim = battle.start()
+        for throttle in (0.5, -1) * 25:
+            sim.step(ef.Controls(1, throttle), ticks=33)
+        return len(strikes_on(sim, 1)) / (sim.events["kind"] == "fired").sum()
+
+    assert hits(False) < 0.4
+    assert hits(True) > 0.75
+
+
+def test_a_crew_that_peeks_reloads_out_of_sight_and_still_fires():
+    world = ef.World(ef.boxes((130, 65), (40, 100)))
+    still, peeking = (
+        under_a_gun(ACE.replace(peek=on), world, "veteran").run() for on in (False, True)
+    )
+    hidden = ~world.line_of_sight(peeking.position[:, 0], (620, 0))
+    assert hidden.mean() > 0.4
+    assert len(strikes_on(peeking, 1)) >= 7
+    assert len(strikes_on(peeking, 0)) < len(strikes_on(still, 0)) / 2
+
+
+@pytest.mark.parametrize(("share", "falls_back"), [(0, False), (0.4, False), (0.6, True)])
+def test_a_hurt_tank_falls_back_behind_its_friends_and_fights_on(share, falls_back):
+    battle = ef.Battle(ef.World())
+    battle.add_platoon(
+        "blue", (0, 0), count=3, formation="line", skill=ef.Skill(retreat_health=share)
+    )
+    add_dummies(battle, (500, 0), heading=np.pi)
+    sim = battle.start()
+    sim.set_state(0, health=50)
+    sim.step(ticks=450)
+    ranges = np.linalg.norm(sim.position[:3] - (500, 0), axis=1)
+    assert (ranges[0] > ranges[1:].max() + 100) == falls_back
+    assert (sim.behavior[0] == "retreat") == falls_back
+    assert events(sim, "fired")[-3:]["unit"].tolist().count(0) == 1
+
+
+@pytest.mark.parametrize("count", [1, 4, 8])
+@pytest.mark.parametrize("ground", ["field", "village"])
+def test_elites_beat_aces(ground, count):
+    sides = {"skill": "elite"}, {"skill": "ace"}
+    winners = [
+        situations.meeting(ground, count, seed, *sides).run_many([seed]).winner[0]
+        for seed in range(10)
+    ]
+    assert winners.count("blue") >= 9
+
+
+def test_a_player_that_dodges_beats_aces_but_not_elites():
+    def wins(skill):
+        battles = [
+            situations.meeting("field", 4, seed, {"formation": "line"}, {"skill": skill})
+            for seed in range(3)
+        ]
+        return [
+            players.Player(battle, players.STYLES["dodger"], 0).play().winner for battle in battles
+        ].count("blue")
+
+    assert (wins("ace"), wins("elite")) == (3, 0)
