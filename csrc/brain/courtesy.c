@@ -5,7 +5,8 @@
 #include "brain/spots.h"
 
 // These distances are in radii of the tank.
-#define VERGE 0.5 // A refuge is this much farther from a way than passing needs.
+#define AT_HAND 8.0 // A tank that is farther off is not waited for in a fight.
+#define VERGE 0.5   // A refuge is this much farther from a way than passing needs.
 
 enum { MOST_CLAIMS = 48, LONGEST_RING = 64 };
 
@@ -38,7 +39,6 @@ void ef_stop_yielding(ef_crew *crew) {
     if (ef_is_yielding(crew)) {
         crew->courtesy->yields_to = -1;
         crew->waits_for = -1;
-        crew->goal = EF_NOWHERE;
         ef_navigator_drop_path(crew);
         ef_navigator_forget_plugs(crew);
     }
@@ -142,7 +142,9 @@ static void bar(surroundings *own, ef_vec2 origin, ef_vec2 center, double radius
 }
 
 // Another platoon is let by as a whole. `pusher` is the tank that it must not drive back through.
-static ef_spot find_refuge(const ef_crew *crew, const ef_crew *first, const ef_crew *pusher) {
+// With `may_push`, the rest of that platoon may have to move for it.
+static ef_spot find_refuge(const ef_crew *crew, const ef_crew *first, const ef_crew *pusher,
+                           bool may_push) {
     const ef_brain *brain = crew->brain;
     ef_vec2 origin = ef_crew_origin(crew);
     surroundings own = {crew, .verge = ef_lane_between(crew, first) + VERGE * crew->radius};
@@ -157,7 +159,8 @@ static ef_spot find_refuge(const ef_crew *crew, const ef_crew *first, const ef_c
         if (passes || other == pusher) {
             own.ways[own.way_count++] = ef_way_of(other);
         }
-        if (passes || other == pusher || !ef_can_be_asked(other, crew)) {
+        if ((passes && !may_push) || other == first || other == pusher ||
+            !ef_can_be_asked(other, crew)) {
             bar(&own, origin, other->tank.position, lane);
         } else if (ef_is_absent(other->goal) || other->waits_for >= 0) {
             note(own.crowd, &own.crowd_count, (ef_disc){other->tank.position, lane}, origin);
@@ -185,7 +188,10 @@ static void head_for(ef_crew *crew, ef_vec2 refuge, bool is_safe) {
 static bool yield(ef_crew *crew, const ef_crew *first, const ef_crew *pusher,
                   ef_milestone meeting) {
     courtesy *own = crew->courtesy;
-    ef_spot spot = find_refuge(crew, first, pusher);
+    ef_spot spot = find_refuge(crew, first, pusher, false);
+    if (ef_is_absent(spot.point) && pusher == first && first->platoon != crew->platoon) {
+        spot = find_refuge(crew, first, pusher, true);
+    }
     if (ef_is_absent(spot.point)) {
         return false;
     }
@@ -244,9 +250,14 @@ ef_vec2 ef_review_yield(ef_crew *crew) {
     own->yields_to = first->index;
     bool goes_on =
         !own->is_safe && ef_distance(crew->tank.position, own->refuge) < 2 * crew->radius;
-    if (!waits || ef_holds_its_ground(crew) ||
+    bool must_fight =
+        ef_crew_time(crew) < crew->platoon->deployed_until &&
+        ef_distance(crew->tank.position, first->tank.position) > AT_HAND * crew->radius &&
+        ef_is_absent(crew->goal);
+    if (!waits || must_fight || ef_holds_its_ground(crew) ||
         (goes_on && !yield(crew, first, first, last_mark(crew, first)))) {
         ef_stop_yielding(crew);
+        crew->goal = EF_NOWHERE;
         return EF_NOWHERE;
     }
     return own->refuge;
@@ -343,9 +354,12 @@ static bool move_parked(ef_crew *crew, ef_crew *blocker) {
     return true;
 }
 
-void ef_seek_other_refuge(ef_crew *crew, const ef_crew *blocker) {
-    if (!change_refuge(crew, blocker)) {
-        promote(crew, ef_yields_to(crew));
+void ef_seek_other_refuge(ef_crew *crew, ef_crew *blocker) {
+    const ef_crew *first = ef_yields_to(crew);
+    bool can_push = blocker != first && !ef_is_yielding(blocker) && !ef_is_absent(blocker->goal) &&
+                    ef_can_be_asked(blocker, crew);
+    if (!change_refuge(crew, blocker) && !(can_push && make_way(blocker, crew))) {
+        promote(crew, first);
     }
 }
 
@@ -360,6 +374,10 @@ static bool share_a_cause(ef_crew *one, ef_crew *other) {
 // Only the first in rank breaks a ring, or they would undo each other's work. It is broken where
 // a tank of that rank waits for one of a lower, if there is such a place.
 static bool breaks_ring(ef_crew *crew, ef_crew *blocker) {
+    if (!ef_is_yielding(crew) && principal_of(blocker) != crew &&
+        outranks(principal_of(blocker), crew)) {
+        return false;
+    }
     for (ef_crew *other = blocker; other != crew; other = &crew->brain->crews[other->waits_for]) {
         if (!share_a_cause(crew, other) &&
             (share_a_cause(crew, blocker) || outranks(principal_of(other), principal_of(crew)))) {

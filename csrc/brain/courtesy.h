@@ -26,7 +26,7 @@ bool ef_waits_on(const ef_crew *crew, const ef_crew *other);
 bool ef_negotiate(ef_crew *crew, ef_crew *blocker);
 
 // For a tank that is yielding, and cannot get past `blocker` to its refuge.
-void ef_seek_other_refuge(ef_crew *crew, const ef_crew *blocker);
+void ef_seek_other_refuge(ef_crew *crew, ef_crew *blocker);
 
 // Whether two tanks that would as soon have each other's goals should exchange them. A trade
 // lessens the sum of the squares of their drives, so trading ends, and leaves neither to pass the

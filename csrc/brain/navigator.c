@@ -161,11 +161,22 @@ static bool join(const journey *trip, const ef_crew *guide) {
     const navigator *other = guide->navigator;
     ef_way way = ef_way_of(guide);
     if (way.count <= 0 || other->waypoint < 0 || guide->map != trip->crew->map ||
-        trip->plug_count > 0 || !(ef_distance(other->goal, trip->goal) < guide->radius) ||
-        !is_open(trip, way.points[0])) {
+        trip->plug_count > 0 || !(ef_distance(other->goal, trip->goal) < guide->radius)) {
         return false;
     }
-    set_path(trip, way.points, (size_t)way.count, other->beyond);
+    if (is_open(trip, way.points[0])) {
+        set_path(trip, way.points, (size_t)way.count, other->beyond);
+        return true;
+    }
+    // From behind the guide, it can go by way of where that is now.
+    ef_vec2 points[WAYPOINTS + 1] = {way.start};
+    if (ef_dot(ef_sub(way.start, trip->origin), guide->travel) <= 0 || !is_open(trip, way.start)) {
+        return false;
+    }
+    for (int32_t i = 0; i < way.count; i++) {
+        points[i + 1] = way.points[i];
+    }
+    set_path(trip, points, (size_t)way.count + 1, ef_way_left(guide));
     return true;
 }
 

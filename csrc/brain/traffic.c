@@ -10,7 +10,7 @@
 
 #define IN_LINE 0.97 // The same, for two that need not take turns.
 
-enum { PASSING_STEPS = 10 };
+enum { PASSING_STEPS = 10, LONGEST_CROWD = 64 };
 
 void ef_traffic_survey(ef_traffic *traffic, ef_crew *crew, ef_vec2 origin) {
     const ef_hull_set *hulls = ef_brain_hulls(crew->brain);
@@ -204,7 +204,9 @@ ef_vec2 ef_traffic_pass(const ef_traffic *traffic, const ef_crew *blocker, ef_ve
     ef_way way = ef_way_of(crew);
     double along = ef_distance(way.start, blocker->tank.position) + own.discs[0].radius + radius;
     own.target = ef_way_at(way, along);
-    while (!is_vacant(&own, own.target.point) && own.target.along == along) {
+    for (int i = 0;
+         i < LONGEST_CROWD && !is_vacant(&own, own.target.point) && own.target.along == along;
+         i++) {
         along += radius;
         own.target = ef_way_at(way, along);
     }

@@ -135,3 +135,18 @@ def test_a_copy_made_while_tanks_give_way_continues_identically():
         sim = pickle.loads(pickle.dumps(sim))
     assert {"queue", "make_way"} <= behaviors
     assert sim.state_hash == battle.run().state_hash
+
+
+def test_a_tank_stops_waiting_for_a_corridor_when_it_has_an_enemy_to_fight():
+    battle = ef.Battle(wall_with_gap(100, 1200), 60)
+    slow = ef.Tank(top_speed=20)
+    battle.add_platoon("blue", (500, 0), heading=np.pi, count=1, tank=slow, objective=(-1500, 0))
+    keen, restless = ef.Tank(hearing_range=700), ef.Tactics(pinning=False)
+    battle.add_platoon("blue", (-900, 0), count=1, tank=keen, tactics=restless, objective=(1500, 0))
+    battle.add_platoon("red", (1900, 900), count=1, tank=ef.Tank(top_speed=0))
+    sim = battle.start()
+    sim.step(ticks=240)
+    assert sim.behavior[1] == "queue"
+    sim.add_platoon("red", (-1100, 400), count=1, tank=ef.Tank(damage=0))
+    sim.step(ticks=45)
+    assert sim.behavior[1] == "attack"

@@ -15,9 +15,9 @@ from tests.core.fresh_python import run_python
 
 from enfilade import _core
 
-VILLAGE_HASH = 18439591051665354665
-VILLAGE_TRACKS = "0e5639e4a35567bd"
-VILLAGE_EVENTS = "a9a0bc668eb8ae6d"
+VILLAGE_HASH = 11711816819896250994
+VILLAGE_TRACKS = "ef8de8ffa493fecf"
+VILLAGE_EVENTS = "a5e1cd8fdd727f19"
 
 PROGRAM = """
 import enfilade as ef
