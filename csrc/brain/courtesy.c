@@ -342,6 +342,12 @@ static bool move_parked(ef_crew *crew, ef_crew *blocker) {
         return (ef_is_yielding(crew) && trade_refuges(crew, blocker)) ||
                change_refuge(blocker, crew);
     }
+    // One that has just found that it cannot get out is not asked again by a tank that could go
+    // elsewhere.
+    if (ef_is_yielding(crew) && blocker->courtesy->cornered_at > 0 &&
+        ef_crew_time(crew) - blocker->courtesy->cornered_at < 1.5 * crew->brain->clock->interval) {
+        return false;
+    }
     if (make_way(blocker, crew)) {
         return true;
     }

@@ -23,7 +23,7 @@ def tiles(rows, size):
 @pytest.mark.parametrize("head_on", [False, True])
 @pytest.mark.parametrize("count", [2, 4, 8])
 def test_platoons_cross_mazes(count, head_on):
-    for seed in range(12):
+    for seed in [*range(12), 700]:  # In the last, a small tank is hemmed in by large ones.
         world, posts, _ = mazes.maze(seed)
         assert mazes.cross(world, posts, count, head_on, seed) < 300, seed
 
