@@ -12,11 +12,14 @@ TIDY_TARGETS := $(addprefix tidy/,$(filter %.c,$(CORE)))
 PYTHON_INCLUDES = $(shell $(BIN)/python -c 'import numpy, sysconfig; \
 	print("-isystem", sysconfig.get_path("include"), "-isystem", numpy.get_include())')
 
-.PHONY: demo test bench stub docs lint lint-python lint-c format sanitize platforms release clean
+.PHONY: demo play test bench stub docs lint lint-python lint-c format sanitize platforms release clean
 .PHONY: lib lib-platforms fuzz $(TIDY_TARGETS)
 
 demo: $(VENV)/built
 	$(BIN)/enfilade battle
+
+play: $(VENV)/has-play $(VENV)/built
+	$(BIN)/enfilade play $(ARGS)
 
 # The C library needs CMake, and no Python.
 lib:

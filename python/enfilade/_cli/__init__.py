@@ -6,7 +6,7 @@ import sys
 from collections.abc import Sequence
 from importlib.metadata import version
 
-from enfilade._cli import battle, dogfight, survey
+from enfilade._cli import battle, dogfight, play, survey
 from enfilade._cli.output import say
 
 _INTERRUPTED = 130  # What a shell reports for Ctrl-C.
@@ -17,7 +17,7 @@ def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="enfilade", description="Combat AI for games.")
     parser.add_argument("--version", action="version", version=f"enfilade {version('enfilade')}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for module in (survey, battle, dogfight):
+    for module in (survey, battle, dogfight, play):
         module.add_command(commands)
     return parser
 

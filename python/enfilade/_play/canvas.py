@@ -1,0 +1,84 @@
+"""Drawing on a pygame surface in the world's coordinates."""
+
+from functools import lru_cache
+from pathlib import Path
+
+import matplotlib as mpl
+import numpy as np
+import pygame
+from numpy.typing import ArrayLike
+
+from enfilade._play.game import Floats
+
+INK = "#20242b"
+PAPER = "#f6f2e6"
+_FONT = Path(mpl.get_data_path(), "fonts", "ttf", "DejaVuSans.ttf")  # pygame's own is uneven.
+
+
+class Canvas:
+    """Places are in the world's units, and widths and sizes in pixels."""
+
+    def __init__(self, surface: pygame.Surface) -> None:
+        self.surface = surface
+        self.center, self.zoom = np.zeros(2), np.ones(2)  # The zoom's y is negative if y points up.
+        self._font = lru_cache(lambda size: pygame.font.Font(_FONT, size))
+
+    @property
+    def size(self) -> Floats:
+        return np.array(self.surface.get_size(), float)
+
+    def pixels(self, points: ArrayLike) -> Floats:
+        return np.asarray((np.asarray(points) - self.center) * self.zoom + self.size / 2)
+
+    def place(self, pixels: ArrayLike) -> Floats:
+        return np.asarray((np.asarray(pixels) - self.size / 2) / self.zoom + self.center)
+
+    def polygon(self, color: str, points: ArrayLike, edge: str | None = None) -> None:
+        """A smooth line round it hides the fill's jagged rim."""
+        self.fill(color, points)
+        self.line(edge or color, points, closed=True)
+
+    def fill(self, color: str, points: ArrayLike) -> None:
+        if len(pixels := self.pixels(points)) > 2:
+            pygame.draw.polygon(self.surface, color, pixels.round().tolist())
+
+    def tint(self, color: str, regions: list[Floats]) -> None:
+        """Shades all that any of the regions covers, as tinted glass would."""
+        if regions:
+            glass = pygame.Surface(self.surface.get_size())
+            glass.fill("white")
+            for pixels in map(self.pixels, regions):
+                if len(pixels) > 2:
+                    pygame.draw.polygon(glass, color, pixels.round().tolist())
+            self.surface.blit(glass, special_flags=pygame.BLEND_RGB_MULT)
+
+    def line(self, color: str, points: ArrayLike, width: int = 1, *, closed: bool = False) -> None:
+        pixels = self.pixels(points)
+        if len(pixels) < 2 or np.isnan(pixels).any():
+            return
+        if width > 1:
+            pygame.draw.lines(self.surface, color, closed, pixels.round().tolist(), width)
+        else:
+            pygame.draw.aalines(self.surface, color, closed, pixels.round().tolist())
+
+    def circle(self, color: str, center: ArrayLike, radius: float, width: int = 0) -> None:
+        pixel = self.pixels(center)
+        if (abs(pixel - self.size / 2) < self.size / 2 + radius).all():  # Nor is a NaN drawn.
+            pygame.draw.aacircle(self.surface, color, pixel.tolist(), radius, width)
+
+    def bar(self, color: str, pixel: ArrayLike, size: tuple[int, int], share: float) -> None:
+        """A gauge with its middle at a pixel."""
+        box = pygame.Rect((0, 0), size).move_to(center=np.asarray(pixel).tolist())
+        pygame.draw.rect(self.surface, "#4a505a", box.inflate(2, 2), border_radius=3)
+        box.width = round(box.width * min(share, 1))
+        pygame.draw.rect(self.surface, color, box, border_radius=2)
+
+    def text(
+        self, words: str, pixel: ArrayLike, size: int = 15, color: str = PAPER, back: str = ""
+    ) -> None:
+        """Words with their middle at a pixel, and on a label if `back` is a colour."""
+        image = self._font(size).render(words, True, color)
+        box = image.get_rect(center=np.asarray(pixel).tolist())
+        if back:
+            pygame.draw.rect(self.surface, back, box.inflate(size / 2, size / 4), border_radius=5)
+        self.surface.blit(image, box)

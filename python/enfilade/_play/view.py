@@ -1,0 +1,263 @@
+"""The picture of a game: the ground and its fog, the tanks, the crews' minds and the gauges."""
+
+import numpy as np
+import pygame
+from numpy.typing import ArrayLike
+
+import enfilade as ef
+from enfilade._play.canvas import INK, PAPER, Canvas
+from enfilade._play.game import NEWS_SECONDS, Floats, Game, outlines
+
+FOG, WATCHED = "#a9aca6", "#ffe2c8"
+FRIEND, ENEMY, WRECK = ("#0072b2", "#56b4e9"), ("#d55e00", "#f5a25d"), ("#55524e", "#77736d")
+_GOLD, _GREEN, _GREY = "#f0b429", "#2fae7d", "#8b9099"
+_SQUARE = np.array([(1, 1), (1, -1), (-1, -1), (-1, 1)]) / 2
+_VIEW_HEIGHT = 1500  # How much ground the window shows at first, for a standard tank.
+_BURSTS = {"impact": 12, "ricochet": 12, "stopped": 12, "hit": 24, "engine_hit": 34}
+_BURSTS |= {"destroyed": 70, "demolished": 55}
+_BURST_SECONDS = 0.4
+_CAPTIONS = {"hit": "−{:.0f}", "engine_hit": "engine −{:.0f}"}
+_CAPTIONS |= {"ricochet": "ricochet", "stopped": "no damage"}
+_KEYS = (
+    ("W A S D, or arrows", "drive"),
+    ("Mouse", "aim"),
+    ("Left button, or Space", "fire"),
+    ("Right button", "fire high, at the engine"),
+    ("Wheel", "zoom"),
+    ("Tab", "what the crews know and intend"),
+    ("P", "pause"),
+    ("Esc", "save the replay and quit"),
+)
+
+
+def _toward(heading: ArrayLike) -> Floats:
+    return np.stack([np.cos(heading), np.sin(heading)], axis=-1)
+
+
+def _placed(points: ArrayLike, position: Floats, heading: float) -> Floats:
+    return np.asarray(np.asarray(points) @ _toward([heading, heading + np.pi / 2]) + position)
+
+
+def _obstacle_colors(blocks: int, is_changeable: bool) -> tuple[str, str]:
+    """Fill and edge. Most have no edge, which would show the seams between a level's tiles."""
+    if is_changeable:
+        return "#b98a4e", "#5e421c"
+    if not blocks & ef.Blocks.SIGHT:
+        return ("#7fa6c9",) * 2
+    return ("#5a5753",) * 2 if blocks & ef.Blocks.SHOTS else ("#6f9160",) * 2
+
+
+class View:
+    def __init__(self, game: Game, surface: pygame.Surface) -> None:
+        self.game, self.canvas = game, Canvas(surface)
+        self.magnification, self.shows_minds = 1.0, False
+        self._rings, self._boxes = outlines(game.sim.world)
+        self._follow()
+
+    def draw(self, pointer: ArrayLike, *, is_paused: bool) -> None:
+        game, sim = self.game, self.game.sim
+        self._follow()
+        self._draw_ground()
+        is_revealed = self.shows_minds or bool(game.ending)
+        is_friend = sim.team == game.team
+        present = np.flatnonzero(~np.isnan(sim.position[:, 0])).tolist()
+        shown = [
+            i for i in present if is_revealed or is_friend[i] or game.sees(self._hull(i)).any()
+        ]
+        minds = {i: sim.explain(i) for i in shown if self.shows_minds and sim.alive[i]}
+        minds.pop(game.player, None)
+        colors = {i: FRIEND if is_friend[i] else ENEMY for i in shown}
+        watched = [self._field_of_view(i, game.tanks[i].fov) for i in minds if not is_friend[i]]
+        self.canvas.tint(WATCHED, watched)
+        for tank, mind in minds.items():
+            self._draw_mind(tank, mind, colors[tank][0])
+        for tank in sorted(shown, key=sim.alive.__getitem__):
+            self._draw_tank(tank, colors[tank] if sim.alive[tank] else WRECK)
+        self._draw_gunfire(is_revealed)
+        for tank, mind in minds.items():
+            below = self.canvas.pixels(sim.position[tank]) + np.array([0, self._extent(tank) + 12])
+            self.canvas.text(mind.behavior.replace("_", " "), below, 12, back=colors[tank][0])
+        self._draw_gauges()
+        self._draw_notice(minds, self.canvas.place(pointer))
+        if game.ending:
+            rows = (("R", "play again"), _KEYS[-3], _KEYS[-1])
+            self._draw_card(game.ending, game.score, rows)
+        elif is_paused:
+            self._draw_card("Paused" if sim.tick else "enfilade", "Click or press P to play", _KEYS)
+        else:
+            self._draw_sights(self.canvas.place(pointer))
+
+    def _follow(self) -> None:
+        """Keeps your tank in the middle, except near the world's edge."""
+        canvas, world = self.canvas, self.game.sim.world
+        zoom = self.magnification * canvas.size[1] / (_VIEW_HEIGHT * self.game.scale)
+        canvas.center, canvas.zoom = self.game.position, zoom * np.array([1, world.y_down or -1])
+        if world.bounds:
+            low, high = np.reshape(world.bounds, (2, 2))
+            half = np.minimum((canvas.size / 2 - 50) / zoom, (high - low) / 2)
+            canvas.center = canvas.center.clip(low + half, high - half)
+
+    def _hull(self, tank: int) -> Floats:
+        sim, design = self.game.sim, self.game.tanks[tank]
+        corners = _SQUARE * (design.length, design.width)
+        return _placed(np.vstack([corners, (0, 0)]), sim.position[tank], sim.heading[tank])
+
+    def _extent(self, tank: int) -> float:
+        """How many pixels from its middle a label clears a tank."""
+        return float(0.65 * self.game.tanks[tank].length * self.canvas.zoom[0])
+
+    def _draw_ground(self) -> None:
+        game, canvas, world = self.game, self.canvas, self.game.sim.world
+        surface = canvas.surface
+        surface.fill(INK)
+        if world.bounds:
+            corners = np.sort(canvas.pixels(np.reshape(world.bounds, (2, 2))), axis=0)
+            start, end = corners.clip(0, canvas.size).round()
+            surface.set_clip([*start, *(end - start)])
+        surface.fill(FOG)
+        canvas.polygon(PAPER, self._field_of_view(game.player, 2 * np.pi))
+        low, high = np.sort(canvas.place([np.zeros(2), canvas.size]), axis=0)
+        pitch = 200 * game.scale  # Dots on the ground show that you move, where nothing else does.
+        for x in np.arange(low[0] // pitch * pitch, high[0], pitch):
+            for y in np.arange(low[1] // pitch * pitch, high[1], pitch):
+                surface.fill("#96998f", (canvas.pixels((x, y)).tolist(), (2, 2)))
+        blocks, changeable = world.blocks, world.changeable
+        on_screen = ((self._boxes[:, 0] <= high) & (self._boxes[:, 1] >= low)).all(axis=1)
+        for i in np.flatnonzero(on_screen):
+            fill, edge = _obstacle_colors(blocks[i], changeable[i])
+            rings = self._rings[i]
+            if blocks[i]:  # One outline goes out to each hole, round it and back.
+                canvas.fill(fill, np.vstack([p for r in rings for p in (r, r[0], rings[0][0])]))
+            for ring in rings:
+                canvas.line(edge, ring, 3 if blocks[i] and len(ring) == 2 else 1, closed=True)
+        surface.set_clip(None)
+        if game.objective is not None:
+            canvas.circle(_GREEN, game.objective, 1.7 * game.tank.length * canvas.zoom[0], 3)
+            self._point_at(game.objective, _GREEN)
+
+    def _draw_tank(self, tank: int, colors: tuple[str, str]) -> None:
+        sim, canvas, design = self.game.sim, self.canvas, self.game.tanks[tank]
+        position, size = sim.position[tank], np.array([design.length, design.width])
+        nose = [(0.32, 0.28), (0.47, 0), (0.32, -0.28)]
+        for color, part in ((INK, _SQUARE), (colors[0], _SQUARE * (0.94, 0.68)), (colors[1], nose)):
+            canvas.polygon(color, _placed(part * size, position, sim.heading[tank]))
+        barrel = (_SQUARE * (0.72, 0.13) + (0.36, 0)) * size
+        canvas.polygon(INK, _placed(barrel, position, sim.turret_heading[tank]))
+        radius = 0.3 * design.width * canvas.zoom[0]
+        canvas.circle(INK, position, radius + 1)
+        canvas.circle(PAPER if tank == self.game.player else colors[1], position, radius)
+        if sim.alive[tank] and not self._point_at(position, colors[0]):
+            above = canvas.pixels(position) - (0, self._extent(tank) + 4)
+            canvas.bar(colors[1], above, (34, 4), sim.health[tank] / design.health)
+
+    def _point_at(self, place: Floats, color: str) -> bool:
+        """Draws an arrow at the window's edge, and returns True, if the place is beyond it."""
+        canvas = self.canvas
+        offset = canvas.pixels(place) - canvas.size / 2
+        if (abs(offset) <= canvas.size / 2).all():
+            return False
+        tip = canvas.place(offset / max(abs(offset) / (canvas.size / 2 - 44)) + canvas.size / 2)
+        arrow = np.array([(0, 0), (-20, 9), (-15, 0), (-20, -9)]) / canvas.zoom[0]
+        canvas.polygon(color, _placed(arrow, tip, float(ef.bearing(canvas.center, place))), INK)
+        return True
+
+    def _draw_gunfire(self, is_revealed: bool) -> None:
+        game, canvas, units = self.game, self.canvas, self.game.sim.units
+        shells, velocities = np.asarray(units.shells), np.asarray(units.shell_velocity)
+        in_view = game.sees(shells) | is_revealed
+        for shell, velocity in zip(shells[in_view], velocities[in_view], strict=True):
+            canvas.line(_GOLD, [shell - 0.06 * velocity, shell], 3)
+            canvas.circle(INK, shell, 3)
+        for event in game.news:
+            kind, place = event["kind"], np.array([event["x"], event["y"]])
+            age = game.sim.time - event["time"]
+            if kind == "fired" and event["unit"] in game.enemies:
+                is_heard = np.linalg.norm(place - game.position) <= game.tank.gunfire_range
+                if is_heard and not self._point_at(place, _GOLD) and not game.sees(place):
+                    canvas.circle(ENEMY[0], place, 6 + 24 * age / NEWS_SECONDS, 2)
+            short_of_it = place + (game.position - place) / 100  # A burst may be on a wall's face.
+            if kind not in _BURSTS or not (is_revealed or game.sees(short_of_it)):
+                continue
+            if (left := 1 - age / _BURST_SECONDS) > 0:
+                radius = _BURSTS[kind] * game.scale * canvas.zoom[0] * (1 - left / 2)
+                canvas.circle(_GOLD, place, radius, max(1, round(radius * left)))
+            if age < 1 and kind in _CAPTIONS:
+                above = canvas.pixels(place) - (0, 30 + 30 * age)
+                canvas.text(_CAPTIONS[kind].format(event["value"]), above, 13, back=INK)
+
+    def _field_of_view(self, tank: int, fov: float) -> Floats:
+        sim, design = self.game.sim, self.game.tanks[tank]
+        return sim.world.visibility_polygon(
+            sim.position[tank],
+            heading=sim.turret_heading[tank],
+            fov=fov,
+            max_range=min(design.sight_range, 1000 * design.length),  # It may be infinite.
+            tolerance=self.game.scale,
+        )
+
+    def _draw_mind(self, tank: int, mind: ef.Explanation, color: str) -> None:
+        game, sim, canvas = self.game, self.game.sim, self.canvas
+        position, design = sim.position[tank], game.tanks[tank]
+        for x, y, score in mind.cover.tolist():
+            canvas.circle(_GREY if np.isnan(score) else _GREEN, (x, y), 3)
+        if mind.behavior == "escape":
+            way_out = position + 2 * design.length * _toward(mind.escape_heading)
+            canvas.line(_GREEN, [position, way_out], 3)
+        canvas.line(color, mind.path, 2)
+        canvas.circle(color, mind.goal, 5)
+        canvas.line(INK, [position, mind.aim])
+        for _, x, y, seen, heard in mind.contacts.tolist():
+            canvas.circle(color, (x, y), self._extent(tank) + 4, 3 if seen else 1)
+            if not seen:
+                canvas.text("heard" if heard else "?", canvas.pixels((x, y)), 14, color)
+
+    def _draw_sights(self, pointer: Floats) -> None:
+        """A ring at the mouse, and a dot where the barrel points at that range."""
+        game, canvas = self.game, self.canvas
+        reach = np.linalg.norm(pointer - game.position)
+        barrel = game.position + reach * _toward(game.sim.turret_heading[game.player])
+        canvas.circle(INK if game.reloaded == 1 else _GREY, pointer, 11, 2)
+        canvas.circle(FRIEND[0], barrel, 1 + 3 * game.reloaded)
+
+    def _draw_gauges(self) -> None:
+        game, canvas, width = self.game, self.canvas, self.canvas.size[0]
+        canvas.surface.fill(INK, (0, 0, width, 34))
+        health = game.sim.health[game.player] / game.tank.health
+        canvas.text("Hull", (30, 17))
+        canvas.bar(_GREEN if health > 0.3 else ENEMY[0], (116, 17), (120, 12), max(health, 0))
+        canvas.text("Gun", (208, 17))
+        canvas.bar(_GOLD if game.reloaded == 1 else _GREY, (262, 17), (60, 12), game.reloaded)
+        wave = f"Wave {game.wave}     " if game.wave else ""
+        tally = f"{wave}Enemies {game.enemies_left}     Kills {game.kills}"
+        canvas.text(tally, (max(width / 2, 440), 17), 16)
+        canvas.text("Tab: their minds    P: help", (max(width - 105, 690), 17), 14, _GREY)
+
+    def _draw_notice(self, minds: dict[int, ef.Explanation], pointer: Floats) -> None:
+        game, canvas = self.game, self.canvas
+        bottom = canvas.size * (0.5, 1) - (0, 24)
+        if game.next_wave is not None:
+            wait = np.ceil(game.next_wave - game.sim.time)
+            canvas.text(f"Wave {game.wave + 1} in {wait:.0f}", (bottom[0], 80), 28, back=INK)
+        if minds:
+            tank = min(minds, key=lambda i: float(np.linalg.norm(game.sim.position[i] - pointer)))
+            canvas.circle(INK, game.sim.position[tank], self._extent(tank), 1)
+            canvas.text(minds[tank].reason, bottom, back=INK)
+        elif game.near_door is not None:
+            canvas.text("E opens or shuts the door", bottom, back=INK)
+
+    def _draw_card(self, title: str, subtitle: str, rows: tuple[tuple[str, str], ...]) -> None:
+        """Over the minds it is only a title, so that they can be studied."""
+        canvas = self.canvas
+        if self.shows_minds:
+            canvas.text(title, (canvas.size[0] / 2, 130), 24, back=INK)
+            return
+        card = pygame.Rect(0, 0, 480, 120 + 26 * len(rows))
+        card.center = canvas.surface.get_rect().center
+        if self.game.ending:  # It stands clear of where the fight ended.
+            card.top = 44
+        pygame.draw.rect(canvas.surface, INK, card, border_radius=12)
+        canvas.text(title, (card.centerx, card.top + 38), 34)
+        canvas.text(subtitle, (card.centerx, card.top + 76), 16, _GOLD)
+        for row, (key, action) in enumerate(rows):
+            canvas.text(key, (card.left + 115, card.top + 114 + 26 * row), 15, FRIEND[1])
+            canvas.text(action, (card.left + 335, card.top + 114 + 26 * row))
