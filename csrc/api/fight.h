@@ -40,6 +40,11 @@ static inline bool ef_is_usable_as(const enf_fight *fight, const ef_simulator *w
     return own == wanted;
 }
 
+static inline bool ef_are_tanks(const enf_fight *fight, const int32_t *tanks, size_t count) {
+    return ef_is_usable(fight) &&
+           ef_are_indices(tanks, count, ef_battle_of(fight)->brain.crew_count, "tanks");
+}
+
 // For the faults of csrc/battle.
 static inline bool ef_took_effect(const char *fault) {
     return ef_succeeded(fault == ef_no_memory ? ef_out_of_memory : fault);

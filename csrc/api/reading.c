@@ -75,8 +75,7 @@ enf_status enf_fight_units(const enf_fight *fight, enf_unit *units, size_t capac
 }
 
 enf_status enf_fight_tank(const enf_fight *fight, int32_t tank, enf_tank *design, size_t size) {
-    return ef_status_of(ef_is_usable(fight) &&
-                        ef_are_indices(&tank, 1, ef_battle_of(fight)->brain.crew_count, "tanks") &&
+    return ef_status_of(ef_are_tanks(fight, &tank, 1) &&
                         ef_export_settings(&ef_tank_kind,
                                            ef_battle_of(fight)->brain.crews[tank].design, design,
                                            size));
@@ -102,22 +101,6 @@ enf_status enf_battle_shells(const enf_fight *battle, enf_shell *shells, size_t 
             EF_PUT_ITEM(shell, shells, listed, stride);
             listed++;
         }
-    }
-    return ENF_OK;
-}
-
-enf_status enf_fight_crews(const enf_fight *fight, enf_crew *crews, size_t capacity, size_t stride,
-                           size_t *count) {
-    if (!ef_is_usable(fight) ||
-        !ef_can_list(EF_STRUCT(enf_crew, target), ef_battle_of(fight)->brain.crew_count, crews,
-                     capacity, stride, count)) {
-        return ef_last_status();
-    }
-    const char *const *behaviors = ef_field_named(&ef_crew_layout, "behavior")->labels;
-    for (size_t i = 0; crews && i < *count; i++) {
-        const ef_crew *own = &ef_battle_of(fight)->brain.crews[i];
-        enf_crew crew = {ef_to_c(own->goal), behaviors[own->behavior], own->team, own->target};
-        EF_PUT_ITEM(crew, crews, i, stride);
     }
     return ENF_OK;
 }

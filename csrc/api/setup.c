@@ -264,14 +264,9 @@ enf_status enf_fight_add_platoon(enf_fight *fight, const enf_platoon *platoon, i
     return ef_status_of(ok);
 }
 
-static bool are_tanks(const enf_fight *fight, const int32_t *tanks, size_t count) {
-    return ef_is_usable(fight) &&
-           ef_are_indices(tanks, count, ef_battle_of(fight)->brain.crew_count, "tanks");
-}
-
 enf_status enf_fight_remove(enf_fight *fight, const int32_t *tanks, size_t count) {
     return ef_status_of(
-        are_tanks(fight, tanks, count) &&
+        ef_are_tanks(fight, tanks, count) &&
         ef_took_effect(ef_remove_tanks(fight->simulation, (ef_tank_list){tanks, count})));
 }
 
@@ -280,7 +275,7 @@ enf_status enf_fight_order(enf_fight *fight, const int32_t *tanks, size_t count,
     enf_orders given = usual_orders;
     ef_orders own;
     return ef_status_of(
-        are_tanks(fight, tanks, count) && ef_read_sized(ORDERS, orders, &given) &&
+        ef_are_tanks(fight, tanks, count) && ef_read_sized(ORDERS, orders, &given) &&
         read_orders(given, &own) &&
         ef_took_effect(ef_give_orders(fight->simulation, (ef_tank_list){tanks, count}, &own)));
 }
@@ -297,7 +292,7 @@ enf_status enf_battle_set_state(enf_fight *battle, const int32_t *tanks, size_t 
                                 const enf_vec2 *positions, const double *headings,
                                 const double *healths) {
     ef_tank_states states = {(const ef_vec2 *)positions, headings, healths};
-    return ef_status_of(are_tanks(battle, tanks, count) &&
+    return ef_status_of(ef_are_tanks(battle, tanks, count) &&
                         ef_took_effect(ef_set_tank_states(battle->simulation,
                                                           (ef_tank_list){tanks, count}, states)));
 }

@@ -679,16 +679,35 @@ ENF_API enf_status enf_fight_tank(const enf_fight *fight, int32_t tank, enf_tank
 ENF_API enf_status enf_battle_shells(const enf_fight *battle, enf_shell *shells, size_t capacity,
                                      size_t stride, size_t *count);
 
-// What a crew is doing.
+// What a crew is doing, and why. With its path and its contacts, this is Python's `explain`.
 typedef struct enf_crew {
-    enf_vec2 goal; // NaN if it is going nowhere.
+    enf_vec2 goal;                     // NaN if it is going nowhere.
+    enf_vec2 aim;                      // The point that it aims at, or NaN.
+    double escape_heading, escape_gap; // The widest gap between its threats; NaN with none.
     const char *behavior;
+    const char *reason; // A sentence.
     int32_t team;
     int32_t target; // The tank that it aims at, or -1.
 } enf_crew;
 
 ENF_API enf_status enf_fight_crews(const enf_fight *fight, enf_crew *crews, size_t capacity,
                                    size_t stride, size_t *count);
+
+// Lists the points that a tank has yet to drive through. There are none if it is going nowhere.
+ENF_API enf_status enf_fight_path(const enf_fight *fight, int32_t tank, enf_vec2 *points,
+                                  size_t capacity, size_t *count);
+
+// What a platoon last knew of an enemy.
+typedef struct enf_contact {
+    enf_vec2 position;
+    int32_t tank;        // -1 for a noise or an unseen gun.
+    int32_t seen, heard; // By the crew that was asked, at its last look.
+    int32_t reserved;
+} enf_contact;
+
+// Lists the contacts of a tank's platoon. A wreck or an absent tank has none.
+ENF_API enf_status enf_fight_contacts(const enf_fight *fight, int32_t tank, enf_contact *contacts,
+                                      size_t capacity, size_t stride, size_t *count);
 
 typedef struct enf_event {
     double time;

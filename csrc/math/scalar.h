@@ -45,3 +45,9 @@ static inline size_t ef_min_size(size_t a, size_t b) {
 static inline size_t ef_max_size(size_t a, size_t b) {
     return a > b ? a : b;
 }
+
+// Hot rules join their tests with & and |, which do not branch, and a mask of one lane is a
+// boolean.
+#if defined(__clang__) && __clang_major__ >= 14
+#pragma clang diagnostic ignored "-Wbitwise-instead-of-logical"
+#endif

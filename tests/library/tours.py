@@ -439,6 +439,22 @@ def assert_same_fight(c, own, fight, folder):
     assert_array_equal(column(obstacles, "blocks") & 7, fight.world.blocks)
 
 
+def assert_explained(c, own, fight):
+    crews = c.listed("enf_crew", "fight_crews", own)
+    for tank, crew in enumerate(crews):
+        expected = fight.explain(tank)
+        for member in ("reason", "aim", "escape_heading", "escape_gap"):
+            assert_array_equal(plain(getattr(crew, member)), getattr(expected, member), member)
+        contacts = c.listed("enf_contact", "fight_contacts", own, tank)
+        assert [
+            (k.tank, *plain(k.position), k.seen, k.heard) for k in contacts
+        ] == expected.contacts.tolist()
+        # Python draws a line that starts at the tank and ends at its goal.
+        path = plain(c.listed("enf_vec2", "fight_path", own, tank))
+        assert bool(path) == bool(len(expected.path))
+        assert path[:-1] == expected.path[1 : max(len(path), 1)].tolist()
+
+
 def change_both(c, own, fight):
     c.fight_set_world(own, c.world_of(yard().with_blocks(4, ef.Blocks.NONE)))
     fight.set_world(yard().with_blocks(4, ef.Blocks.NONE))
@@ -491,6 +507,7 @@ def battle(c, count, folder):
     )
 
     change_both(c, own, sim)
+    assert_explained(c, own, sim)
     c.battle_set_state(
         own, *indices([1]), points([400, 300]), pointer([1], "double"), pointer([35], "double")
     )
@@ -555,3 +572,4 @@ def brain(c, count, folder):
         sim.step(expected, ticks=3)
     change_both(c, own, crews)
     assert_same_fight(c, own, crews, folder)
+    assert_explained(c, own, crews)

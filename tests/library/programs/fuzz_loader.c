@@ -41,6 +41,7 @@ static void advance(enf_fight *fight) {
 
 static void use(enf_fight *fight) {
     static enf_crew crews[ROOM];
+    static enf_vec2 points[ROOM];
     static enf_event events[ROOM];
     static char saved[1 << 17];
     size_t count = 0;
@@ -57,6 +58,7 @@ static void use(enf_fight *fight) {
     enf_fight_add_platoon(fight, &platoon, tanks);
     advance(fight);
     enf_fight_crews(fight, crews, ROOM, sizeof *crews, &count);
+    enf_fight_path(fight, 1, points, ROOM, &count);
     enf_fight_events_since(fight, -1, events, ROOM, sizeof *events, &count);
     enf_fight_save(fight, saved, sizeof saved, &count);
 }
