@@ -39,12 +39,11 @@ void enf_fight_destroy(enf_fight *fight) {
 }
 
 static bool name_teams(enf_fight *fight, ef_names names) {
-    if (!ef_was_allocated(EF_RESERVE(fight->teams, names.bytes + 1))) {
-        return false;
+    char *text = malloc(names.bytes + 1);
+    if (ef_was_allocated(text)) {
+        fight->teams = (ef_buffer){memcpy(text, names.text, names.bytes), names.bytes, names.bytes};
     }
-    memcpy(fight->teams.items, names.text, names.bytes);
-    fight->teams.count = names.bytes;
-    return true;
+    return text != NULL;
 }
 
 static ef_names names_of(const enf_fight *fight) {
@@ -69,8 +68,8 @@ enf_status enf_fight_load(const void *bytes, size_t size, enf_fight **fight) {
         own = ef_open_world(&game.blueprint, &world) ? ef_create_empty_fight(world) : NULL;
         game.blueprint = (ef_blueprint){0};
     }
-    bool ok =
-        own && name_teams(own, game.teams) && ef_add_path_maps(own->ground, game.simulation, NULL);
+    bool ok = own && own->ground && name_teams(own, game.teams) &&
+              ef_add_path_maps(own->ground, game.simulation, NULL);
     if (ok) {
         own->simulation = ef_resume_saved_game(&game, ef_terrain_of(own->ground));
         ok = was_read(own->simulation, &game);

@@ -62,8 +62,16 @@ static inline bool ef_is_given(bool is_given, const char *name) {
 }
 
 #define EF_GIVEN(pointer) ef_is_given((pointer) != NULL, #pointer)
+
 // For where a function puts a new handle, which it clears.
-#define EF_CLEARED(handle) (EF_GIVEN(handle) && (*(handle) = NULL, true))
+static inline bool ef_is_cleared(void *handle, const char *name) {
+    if (handle) {
+        memset(handle, 0, sizeof(void *));
+    }
+    return ef_is_given(handle, name);
+}
+
+#define EF_CLEARED(handle) ef_is_cleared((void *)(handle), #handle)
 
 // No array that fits in memory is longer than this allows, so it catches a negative count.
 bool ef_is_count(size_t count, size_t item_bytes, const char *name);

@@ -1,6 +1,7 @@
 // Sets up battles and lone brains from Python's platoons.
 #include "binding/setup.h"
 
+#include "brain/reasons.h"
 #include "brain/skills.h"
 #include "tactics/formation.h"
 
@@ -166,7 +167,16 @@ static PyObject *tick_limit(PyObject *module, PyObject *seconds) {
     return ticks ? PyLong_FromLong(ticks) : NULL;
 }
 
+static PyObject *reason_for(PyObject *module, PyObject *arguments) {
+    (void)module;
+    const char *behavior = NULL;
+    return PyArg_ParseTuple(arguments, "s", &behavior)
+               ? PyUnicode_FromString(ef_reason_for(behavior))
+               : NULL;
+}
+
 static PyMethodDef methods[] = {
+    {"reason_for", reason_for, METH_VARARGS, "reason_for(behavior: str, /) -> str"},
     {"named_skill", named_skill, METH_O,
      "named_skill(index: int, /) -> tuple[str, dict[str, Any]] | None"},
     {"tick_limit", tick_limit, METH_O, "tick_limit(seconds: float, /) -> int"},

@@ -131,9 +131,10 @@ static size_t read_column(const char *head, size_t room, ef_saved_column *column
            strchr("abcdefghijklmnopqrstuvwxyz0123456789_.:", head[end])) {
         end++;
     }
-    if (end >= room || head[end++] != '\0' || end - NAME > EF_COLUMN_NAME_BYTES) {
+    if (end >= room || head[end] != '\0' || end - NAME >= EF_COLUMN_NAME_BYTES) {
         return 0;
     }
+    end++;
     size_t width = (size_t)get(head + WIDTH, 2);
     size_t rows = (size_t)get(head + ROWS, 4);
     size_t row_bytes = width * bytes_of(head[TYPE]);

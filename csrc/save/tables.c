@@ -102,7 +102,7 @@ static void renumber(const ef_saved_column *labels, const ef_field *field, char 
     for (size_t at = 0; at < bytes; at += sizeof(int32_t)) {
         int32_t value = 0;
         memcpy(&value, dense + at, sizeof value);
-        value = (size_t)value < count ? numbers[value] : -1;
+        value = value >= 0 && (size_t)value < count ? numbers[value] : -1;
         memcpy(dense + at, &value, sizeof value);
     }
 }

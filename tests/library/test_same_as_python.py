@@ -8,6 +8,9 @@ from tests.library.fights import siege
 from tests.library.tours import TOURS
 from tools.c_library import HEADER, ROOT
 
+from enfilade import _core
+from enfilade._state_layout import layout_of
+
 
 @pytest.mark.parametrize("tour", TOURS)
 def test_the_library_answers_as_python_does(c, tour, tmp_path):
@@ -59,3 +62,8 @@ def test_each_thread_has_its_own_error(c):
     with ThreadPoolExecutor(1) as pool:
         assert pool.submit(c.raw.enf_default_tank, NULL, 0).result() == c.BAD_ARGUMENT
     assert plain(c.raw.enf_last_error()) == "fight must not be NULL"
+
+
+def test_every_behavior_has_a_reason():
+    behaviors = layout_of("brain").fields["crews.behavior"].labels
+    assert [name for name in behaviors if not _core.reason_for(name)] == [], "see brain/reasons.c"

@@ -169,7 +169,7 @@ OTHER_CALLS = {
     "simulator": serial(lambda: (_core.describe_simulator("brain"), _core.usual_spacings())),
     "mapped exposure": serial(lambda: WORLD.exposure(RING[:3], np.tile(RING, (9, 1)))),
     "configuration": serial(lambda: (_core.build_facts(), _core.has_avx2())),
-    "defaults": serial(lambda: (_core.defaults(), _core.named_skill(0))),
+    "defaults": serial(lambda: (_core.defaults(), _core.named_skill(0), _core.reason_for("hold"))),
     "saved game": serial(save_and_load),
 }
 for name, fight in FIGHTS.items():

@@ -2,12 +2,15 @@
 
 from typing import Literal, NamedTuple
 
+from enfilade import _core
 from enfilade._replay.archive import Header
+
+Mood = Literal["still", "moving", "fighting", "evading", "gone"]
 
 
 class Behavior(NamedTuple):
     title: str
-    mood: Literal["still", "moving", "fighting", "evading", "gone"]  # Its colour on the timeline.
+    mood: Mood  # Its colour on the timeline.
     reason: str
 
 
@@ -17,50 +20,32 @@ class Event(NamedTuple):
     alone: str = ""  # The sentence when there is no other unit.
 
 
-_MANUAL = Behavior("Under manual control", "moving", "The caller has its controls.")
-_DESTROYED = Behavior("Destroyed", "gone", "It has no health left.")
+# The core has the reasons of tanks, since the C library gives them too.
+_TANKS: dict[str, tuple[str, Mood]] = {
+    "hold": ("Holding", "still"),
+    "advance": ("Advancing", "moving"),
+    "patrol": ("Patrolling", "moving"),
+    "follow": ("Following", "moving"),
+    "queue": ("Queueing", "still"),
+    "make_way": ("Making way", "moving"),
+    "attack": ("Attacking", "fighting"),
+    "pinned": ("Pinned", "fighting"),
+    "hook": ("Hooking", "fighting"),
+    "flank": ("On the flank", "fighting"),
+    "dodge": ("Dodging", "fighting"),
+    "peek": ("Peeking", "fighting"),
+    "retreat": ("Falling back", "evading"),
+    "search": ("Searching", "moving"),
+    "escape": ("Escaping", "evading"),
+    "cover": ("Taking cover", "evading"),
+    "hedgehog": ("Hedgehog", "evading"),
+    "manual": ("Under manual control", "moving"),
+    "destroyed": ("Destroyed", "gone"),
+    "absent": ("Absent", "gone"),
+}
 
 BEHAVIORS = {
-    "battle": {
-        "hold": Behavior("Holding", "still", "It has nowhere to go, so it stands and watches."),
-        "advance": Behavior("Advancing", "moving", "It leads the way to where it was sent."),
-        "patrol": Behavior("Patrolling", "moving", "It leads the way to the patrol's next point."),
-        "follow": Behavior("Following", "moving", "It keeps its place behind its leader."),
-        "queue": Behavior("Queueing", "still", "It waits for teammates to go by first."),
-        "make_way": Behavior("Making way", "moving", "It drives off a teammate's road."),
-        "attack": Behavior("Attacking", "fighting", "Its platoon knows of an enemy to go after."),
-        "pinned": Behavior(
-            "Pinned", "fighting", "An enemy is close and in view, so it stands and trades fire."
-        ),
-        "hook": Behavior(
-            "Hooking", "fighting", "Alpha is pinned, so Bravo drives round the enemy's side."
-        ),
-        "flank": Behavior(
-            "On the flank", "fighting", "It has reached its slot, and fires at the enemy's side."
-        ),
-        "dodge": Behavior(
-            "Dodging", "fighting", "It keeps moving, ready to step off the line of a shell."
-        ),
-        "peek": Behavior("Peeking", "fighting", "It reloads behind cover, and comes out to fire."),
-        "retreat": Behavior(
-            "Falling back", "evading", "It is badly hurt, so it fights from behind its friends."
-        ),
-        "search": Behavior("Searching", "moving", "It has lost the enemy, and looks nearby."),
-        "escape": Behavior(
-            "Escaping", "evading", "It is in a crossfire, and makes for the widest open gap."
-        ),
-        "cover": Behavior(
-            "Taking cover",
-            "evading",
-            "This spot hides it from the most guns for the least driving.",
-        ),
-        "hedgehog": Behavior(
-            "Hedgehog", "evading", "With no way out or no cover, it guards its rear and fires back."
-        ),
-        "manual": _MANUAL,
-        "destroyed": _DESTROYED,
-        "absent": Behavior("Absent", "gone", "It has yet to arrive, or has left the field."),
-    },
+    "battle": {name: Behavior(*look, _core.reason_for(name)) for name, look in _TANKS.items()},
     "dogfight": {
         "idle": Behavior("Idle", "still", "It has no route to fly and nothing to hunt."),
         "waypoints": Behavior("On its route", "moving", "It flies to its next waypoint."),
@@ -76,8 +61,8 @@ BEHAVIORS = {
             "Breaking off", "evading", "It came too close, and makes for its orbit."
         ),
         "dodge": Behavior("Dodging", "evading", "A rock is ahead, so it slows and turns away."),
-        "manual": _MANUAL,
-        "destroyed": _DESTROYED,
+        "manual": Behavior(*_TANKS["manual"], _core.reason_for("manual")),
+        "destroyed": Behavior(*_TANKS["destroyed"], _core.reason_for("destroyed")),
     },
 }
 
