@@ -20,6 +20,8 @@ HEADERS = [path.as_posix() for path in FILES if path.suffix == ".h"]
 
 # A fused multiply-add rounds once, which would change results from one machine to the next.
 GNU_FLAGS = ["-std=c11", "-O3", "-ffp-contract=off", "-fno-math-errno", "-fvisibility=hidden"]
+# GCC 12 fuses the products of a rotation in spite of that, given a target such as -march=native.
+NO_FMA = ["-mno-fma", "-mno-fma4", "-mno-avx512f"]
 GNU_WARNINGS = ["-Wall", "-Wextra", "-Wshadow", "-Wvla", "-Wno-missing-field-initializers"]
 # Without the definition, NAN is no constant in the Windows SDK 10.0.26100.
 MSVC_FLAGS = ["/std:c11", "/O2", "/fp:precise", "/utf-8", "/D_UCRT_NOISY_NAN"]
@@ -61,6 +63,8 @@ class BuildVariants(build_ext):
             flags = [*flags, "-g0"]  # Python's own -g makes the build a third slower.
         if "-O" in os.environ.get("CFLAGS", ""):
             flags = [flag for flag in flags if flag != "-O3"]
+        if "-m" in os.environ.get("CFLAGS", "") and sysconfig.get_platform() == "linux-x86_64":
+            flags = flags + NO_FMA
         if os.environ.get("ENFILADE_WERROR"):
             flags = [*flags, "/WX" if is_msvc else "-Werror"]
         for extension in self.extensions:

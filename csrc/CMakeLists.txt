@@ -2,6 +2,7 @@
 cmake_minimum_required(VERSION 3.21)
 project(enfilade VERSION 0.1.0 DESCRIPTION "Combat AI for games" LANGUAGES C)
 
+include(CheckCCompilerFlag)
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 
@@ -25,6 +26,13 @@ if(MSVC)
 else()
     set(flags -fno-fast-math -ffp-contract=off -fno-math-errno "SHELL:-include \"${allocator}\""
         -Wall -Wextra -Wshadow -Wvla -Wno-missing-field-initializers)
+    # GCC 12 fuses the products of a rotation in spite of -ffp-contract=off, if the target can.
+    if(CMAKE_C_COMPILER_ID STREQUAL GNU)
+        check_c_compiler_flag(-mno-fma ENFILADE_CAN_FORBID_FMA)
+        if(ENFILADE_CAN_FORBID_FMA)
+            list(APPEND flags -mno-fma -mno-fma4 -mno-avx512f)
+        endif()
+    endif()
     if(WIN32) # Clang without clang-cl's options reads the Windows SDK too.
         list(APPEND flags -D_UCRT_NOISY_NAN)
     endif()

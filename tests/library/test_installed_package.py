@@ -99,3 +99,10 @@ def test_only_the_allocators_own_file_calls_the_systems(installed):
         listing,
     )
     assert set(callers) == {"allocator.c.o"}
+
+
+def test_a_build_for_this_very_processor_has_no_fused_doubles(installed):
+    """The float32 filter fuses on purpose, since no answer depends on it."""
+    code = run("objdump", "-d", installed / "lib" / "libenfilade.so")
+    assert "sqrt" in code
+    assert set(re.findall(r"\t(vfn?m\w+[ps]d|fcmla)\b", code)) == set()
