@@ -79,6 +79,10 @@ bool ef_gunner_can_reach(const ef_crew *crew) {
     return reaches(crew, crew->gunner->mark);
 }
 
+bool ef_gunner_has_engine_shot(const ef_crew *crew) {
+    return crew->target >= 0 && crew->gunner->aims_high && crew->gunner->shotless == 0;
+}
+
 double ef_gunner_reload_left(const ef_crew *crew) {
     return crew->tank.loaded ? 0 : ef_max(crew->gunner->loaded_at - ef_crew_time(crew), 0);
 }

@@ -30,3 +30,6 @@ bool ef_gunner_can_reach(const ef_crew *crew);
 
 // In seconds, and 0 if it is loaded.
 double ef_gunner_reload_left(const ef_crew *crew);
+
+// Whether it is aiming at an engine, with nothing known to be in the way.
+bool ef_gunner_has_engine_shot(const ef_crew *crew);

@@ -9,7 +9,7 @@ enum { BATCH = 128 };
 #define BEARING_ERROR 0.08
 #define RANGE_ERROR 0.25
 
-#define SAME_BEARING 0.2 // Radians within which a hit is blamed on a tank that is known.
+#define SAME_BEARING 0.4 // Radians within which a hit is blamed on a tank that is known.
 
 static const ef_field contact_fields[] = {
     {EF_FIELD(ef_contact, tank, EF_INT), EF_RECORDED, EF_TANK_OR_NONE},
@@ -162,27 +162,39 @@ static bool lies_toward(ef_vec2 origin, ef_vec2 direction, ef_vec2 point) {
     return fabs(local.y) < SAME_BEARING * local.x;
 }
 
-// A hit gives a bearing. If no known tank explains it, the gun is taken to be as far off as the
-// crew could have seen.
-static void feel_hit(ef_crew *crew) {
+// Whether a known enemy lies that way or, in a fight, a friend whose shell may have strayed.
+static bool explains_hit(const ef_crew *crew, ef_vec2 direction) {
     const ef_platoon *platoon = crew->platoon;
     ef_vec2 at = crew->tank.position;
-    ef_vec2 direction = ef_direction(crew->tank.hit_from);
+    bool is_fighting = false;
     for (const ef_contact *known = platoon->contacts; known < platoon->contacts + EF_CONTACTS;
          known++) {
         if (known->tank >= 0 &&
-            ef_crew_time(crew) - known->time <= platoon->doctrine->engaged_time &&
-            lies_toward(at, direction, known->position)) {
-            return;
+            ef_crew_time(crew) - known->time <= platoon->doctrine->engaged_time) {
+            if (lies_toward(at, direction, known->position)) {
+                return true;
+            }
+            is_fighting = true;
         }
     }
-    // Friends fire only at enemies, so a hit from a friend's side needs no other cause in a fight.
     for (size_t i = 0; i < crew->brain->crew_count; i++) {
         const ef_crew *friend = &crew->brain->crews[i];
-        if (friend->team == crew->team && (friend->target >= 0 || friend->manual) &&
-            ef_crew_is_alive(friend) && lies_toward(at, direction, friend->tank.position)) {
-            return;
+        if (friend->team == crew->team && friend->present &&
+            (is_fighting || friend->target >= 0 || friend->manual) &&
+            lies_toward(at, direction, friend->tank.position)) {
+            return true;
         }
+    }
+    return false;
+}
+
+// A hit gives a bearing. If nobody explains it, the gun is taken to be as far off as the crew could
+// have seen.
+static void feel_hit(ef_crew *crew) {
+    ef_vec2 at = crew->tank.position;
+    ef_vec2 direction = ef_direction(crew->tank.hit_from);
+    if (explains_hit(crew, direction)) {
+        return;
     }
     ef_line line = {at, ef_advance(at, direction, crew->design->sight_range), 0};
     double fraction = ef_raycast(crew->brain->world, line, EF_BLOCKS_SHOTS, EF_NO_HULLS).fraction;

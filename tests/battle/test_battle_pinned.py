@@ -15,9 +15,9 @@ from tests.core.fresh_python import run_python
 
 from enfilade import _core
 
-VILLAGE_HASH = 11711816819896250994
-VILLAGE_TRACKS = "ef8de8ffa493fecf"
-VILLAGE_EVENTS = "a5e1cd8fdd727f19"
+VILLAGE_HASH = 4668733455377930108
+VILLAGE_TRACKS = "cf4e75956a353146"
+VILLAGE_EVENTS = "a80e98dd11cee990"
 
 PROGRAM = """
 import enfilade as ef
@@ -33,7 +33,8 @@ def digest(*arrays):
 
 
 def fights():
-    return [village_battle(90).run(seed) for seed in (*range(6), 15)]
+    scenes = [situations.gate(0, {}), *(situations.ambush(seed, {}) for seed in range(4))]
+    return [village_battle(90).run(seed) for seed in range(4)] + [scene.run() for scene in scenes]
 
 
 def tracks_and_events(replays):

@@ -10,12 +10,13 @@
 enum { MOST_CORNERS = 32, MOST_PATHS = 6 };
 
 #define HOOK_STRIDE 0.5 // Radians of the stand-off circle between a hooking tank and its goal.
-#define LEAST_FLANK 0.5 // The share of the flank angle that a slot must be round from Alpha.
+#define LEAST_FLANK 0.6 // The share of the flank angle that a slot must be round from Alpha.
+#define FRONTAL 0.25    // What an enemy that can face both sections is worth.
 #define TURN_COST 0.3   // What a radian's drive from its place in the crescent costs, in enemies.
 #define REVIEW_TIME 1.5 // Seconds between checks that the slots still serve.
 
 // These distances are shares of the stand-off.
-#define KEEP_OUT 0.5 // It comes no nearer to any enemy.
+#define KEEP_OUT 0.45 // It comes no nearer to any enemy.
 #define LONGEST_DRIVE 3
 #define DRIFT 0.3 // The crescent moves once the enemy has moved this far.
 
@@ -115,8 +116,8 @@ static bool still_serves(const ef_situation *situation, const ef_crew *crew, ef_
 }
 
 // A hook exists to catch enemies between two fires, so that they cannot face both. A slot is worth
-// the number that it does that to, and a little for each other one in its sights. Without any, it
-// is worth minus infinity.
+// the number that it does that to, and a little for each other one in its sights. One with too
+// little to shoot at is worth minus infinity.
 static double worth_of(const ef_situation *situation, const ef_crew *crew, ef_vec2 slot,
                        ef_vec2 anvil) {
     const ef_threats *enemies = &situation->watched;
@@ -125,11 +126,11 @@ static double worth_of(const ef_situation *situation, const ef_crew *crew, ef_ve
     for (size_t i = 0; i < enemies->count; i++) {
         ef_vec2 enemy = enemies->positions[i];
         if (commands(enemies, i, crew, slot)) {
-            caught += ef_dot(ef_sub(anvil, enemy), ef_sub(slot, enemy)) <= 0 ? 1 : 0.25;
+            caught += ef_dot(ef_sub(anvil, enemy), ef_sub(slot, enemy)) <= 0 ? 1 : FRONTAL;
         }
         too_near += ef_distance(slot, enemy) < DISCOMFORT * crew->platoon->doctrine->standoff;
     }
-    return caught > 0 ? caught - too_near : -EF_INF;
+    return caught >= ef_min(1, FRONTAL * (double)enemies->count) ? caught - too_near : -EF_INF;
 }
 
 static bool is_crowded(const hook *own, const ef_crew *crew, ef_vec2 slot) {
@@ -225,7 +226,7 @@ static void begin(hook *own, const ef_situation *situation) {
     }
 }
 
-// The crescent follows the enemy, but a tank that has a shot from its slot stays there. One that
+// The crescent follows the enemy, but a tank with a shot at an engine stays in its slot. One that
 // had no slot tries again.
 static void follow_enemy(hook *own, const ef_situation *situation) {
     const ef_platoon *platoon = situation->leader->platoon;
@@ -236,10 +237,10 @@ static void follow_enemy(hook *own, const ef_situation *situation) {
     for (int32_t member = 0; member < platoon->count; member++) {
         const ef_crew *crew = platoon->crews[member];
         ef_vec2 slot = own->slots[member];
-        bool is_firing = crew->assignment == EF_FLANKING && crew->target >= 0 &&
-                         ef_gunner_time_without_shot(crew) == 0;
-        needs[member] = !ef_is_absent(slot) && !is_firing &&
-                        (has_moved || !still_serves(situation, crew, slot));
+        bool is_firing = crew->assignment == EF_FLANKING && ef_gunner_has_engine_shot(crew);
+        needs[member] =
+            !ef_is_absent(slot) && !is_firing &&
+            (has_moved || crew->assignment == EF_FLANKING || !still_serves(situation, crew, slot));
         needs[member] |= ef_is_absent(slot) && crew->section == EF_BRAVO &&
                          (crew->assignment == EF_ATTACKING || crew->assignment == EF_PINNED);
         any |= needs[member];
