@@ -75,6 +75,27 @@ def test_a_hit_is_traced_to_the_door_which_can_then_open(outpost):
     assert level.find_object(4) is level.find_object(5) is level.objects[2]
 
 
+def test_finding_an_object_looks_through_the_objects_only_once():
+    looks = []
+
+    class Watched(ef.LevelObject):
+        def __getattribute__(self, name):
+            looks.append(name)
+            return super().__getattribute__(name)
+
+    posts = tuple(Watched(i, "post", "", "", (0, 0), obstacles=range(i, i + 2)) for i in range(50))
+    level = ef.Level(ef.World(), {}, posts)
+    assert [level.find_object(i).id for i in range(51)] == [0, *range(50)]
+    assert looks.count("obstacles") == 50
+
+
+def test_an_object_that_is_added_to_a_callers_list_is_found():
+    level = ef.Level(ef.World(), {}, [])
+    assert level.find_object(0) is None
+    level.objects.append(ef.LevelObject(1, "door", "", "", (0, 0), obstacles=range(1)))
+    assert level.find_object(0).name == "door"
+
+
 def test_an_object_inherits_from_its_template_and_its_tile(outpost):
     traits = {"weight": 2.5, "loot": "fuel", "rounds": 12}
     expected = ef.LevelObject(7, "supplies", "Crate", "Things", (104, 24), traits)

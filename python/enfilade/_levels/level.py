@@ -3,6 +3,7 @@
 import operator
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -92,7 +93,14 @@ class Level:
         'door'
         """
         index = operator.index(obstacle)
+        if isinstance(self.objects, tuple):  # A caller's own list may change between calls.
+            return self._owners.get(index)
         return next((thing for thing in self.objects if index in thing.obstacles), None)
+
+    @cached_property
+    def _owners(self) -> dict[int, LevelObject]:
+        """By obstacle. Of two objects that claim one, the first has it."""
+        return {index: thing for thing in reversed(self.objects) for index in thing.obstacles}
 
     def region(self, name: str) -> World:
         r"""The objects or tiles of one name as a world of their own, to ask what is in them.
