@@ -97,6 +97,20 @@ def test_tiles_block_by_their_tags_though_stacked_or_off_the_grid(load, kind, ke
     assert extents(load(art, blocks={"Art:4": 7})) == [[16, 0, 32, 16], [0, 16, 16, 32]]
 
 
+@pytest.mark.parametrize(
+    ("words", "expected"),
+    [
+        (["Sight", "Shots"], ef.Blocks.SIGHT | ef.Blocks.SHOTS),
+        (["Movement", None], ef.Blocks.MOVEMENT),
+        ([], ef.Blocks.ALL),  # The field was left blank, so the name decides.
+    ],
+)
+def test_an_array_of_an_enum_says_what_an_entity_blocks(load, words, expected):
+    wall = entity("Wall", fieldInstances=[field("Blocks", "Array<LocalEnum.Stops>", words)])
+    (shapes,) = load(entities(wall)).world.obstacles
+    assert shapes.blocks.tolist() == [expected]
+
+
 def test_an_entity_hangs_from_its_pivot_and_keeps_its_fields(load):
     elsewhere = {"entityIid": "z", "levelIid": "other"}
     fields = [

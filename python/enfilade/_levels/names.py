@@ -71,8 +71,11 @@ def words(name: str) -> list[str]:
 def stated_flags(labels: Labels) -> Blocks | None:
     """What a `blocks`, `collides` or `solid` property says."""
     found = {key.lower(): value for key, value in labels.properties.items()}
-    if found.get("blocks", "") != "":  # Tiled leaves a new property blank.
-        return read_flags(found["blocks"])
+    stated = found.get("blocks", "")
+    if isinstance(stated, list) and all(isinstance(item, str | None) for item in stated):
+        stated = "+".join(filter(None, stated))  # LDtk has no flags, only arrays of an enum.
+    if stated != "":  # The editors leave a new property blank.
+        return read_flags(stated)
     for key in ("collides", "solid"):
         value = found.get(key)
         if isinstance(value, bool | str) and (word := str(value).lower()) in ("true", "false"):
