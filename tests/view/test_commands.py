@@ -100,6 +100,7 @@ def test_names_that_the_terminal_or_the_font_lacks_do_no_harm(tmp_path, monkeypa
         ("dogfight --save nowhere/a.json", "no folder"),
         ("dogfight --save dogfight.html", "would replace the picture or the page"),
         ("battle missing.json", "missing.json: No such file"),
+        ("battle missing.json --scale 2", "missing.json: No such file"),
         ("dogfight --seed -1", "a seed must be"),
     ],
 )

@@ -1,6 +1,7 @@
 """One call for every level format."""
 
 import re
+import stat
 import warnings
 from collections.abc import Mapping
 from pathlib import Path
@@ -30,7 +31,7 @@ def is_level(path: PathLike) -> bool:
     file = Path(path)
     if file.suffix.lower() != ".json":
         return file.suffix.lower() in SUFFIXES
-    if not file.is_file():
+    if not stat.S_ISREG(file.stat().st_mode):  # A pipe can be read only once.
         return False
     with file.open("rb") as opened:
         return bool(LEVEL_KEY.search(opened.read(MAX_FILE_BYTES)))
