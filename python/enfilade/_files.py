@@ -10,7 +10,7 @@ import uuid
 import warnings
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, BinaryIO, TypeAlias, TypeVar
 
@@ -20,7 +20,7 @@ import numpy as np
 from enfilade._spelling import respell
 
 PathLike: TypeAlias = str | os.PathLike[str]
-Record = TypeVar("Record")
+Record = TypeVar("Record", bound=msgspec.Struct)
 
 MAX_JSON_DEPTH = 256
 _MOST_NAMED = 8
@@ -157,6 +157,10 @@ def read_json(path: PathLike, *, max_bytes: int) -> Any:
 
 def convert(document: object, kind: type[Record]) -> Record:
     """A document as a struct. Every fault is a ValueError that gives its place."""
+    # Respelling is slow, and a struct that refuses unknown keys shows when it is needed.
+    if kind.__struct_config__.forbid_unknown_fields:
+        with suppress(msgspec.ValidationError):
+            return msgspec.convert(document, kind)
     try:
         return msgspec.convert(respell(document, kind), kind)
     except msgspec.ValidationError as error:
