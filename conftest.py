@@ -14,6 +14,9 @@ import enfilade
 
 NO_MAPS = "the public maps are not in ../shared/levels"
 
+# These hold no examples, and looking for some would import them all under one name.
+collect_ignore_glob = ["tests/*/conftest.py"]
+
 mpl.use("Agg")
 
 settings.register_profile(
