@@ -169,3 +169,11 @@ def test_a_key_that_is_a_name_does_not_match_a_property_too(load):
 def test_a_property_or_number_that_no_tile_has_is_an_error(load, key):
     with pytest.raises(ValueError, match=f"nothing matches '{key}'.*tile properties 'deep=true'"):
         load(tiles([[1]]), tilesets=described(having(deep=True)), blocks={key: 4})
+
+
+def test_saying_that_the_filler_is_solid_ends_the_warning(load):
+    rock = tiles([[1] * 12] + [[2] * 12] * 11)
+    with pytest.warns(UserWarning, match="nearly everything is solid, and 'sheet:1'"):
+        load(rock, width=12, height=12)
+    level = load(rock, width=12, height=12, blocks={"sheet:1": "all", "others": "default"})
+    assert level.world.contains([(5, 5), (60, 60)]).all()

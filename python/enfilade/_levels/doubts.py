@@ -43,7 +43,7 @@ def describe_doubts(plan: Plan, rules: Rules, uses: list[Use], world: World) -> 
     doubts = [
         *(list(_left_out(guesses, world)) or _idle_grids(uses if guesses else [])),
         *_stowaways(solid),
-        *(list(_fillers(solid)) or _nearly_solid(plan, solid, world)),
+        *(list(_fillers(solid)) or _nearly_solid(plan, rules, uses, world)),
     ]
     sentences = [doubt.text for doubt in doubts[:MAX_LISTED]]
     if is_empty := len(world) == 0 and (rules.uses_defaults or bool(rules.table)):
@@ -161,16 +161,17 @@ def _only_by_layer(kind: str, keys: list[str], layer: Layer) -> Doubt:
     return Doubt(text, dict.fromkeys(keys, "none"))
 
 
-def _nearly_solid(plan: Plan, solid: list[Use], world: World) -> Iterator[Doubt]:
+def _nearly_solid(plan: Plan, rules: Rules, uses: list[Use], world: World) -> Iterator[Doubt]:
     """A filler tile, or a shape drawn round the whole level, leaves no room in it."""
     areas: dict[tuple[Layer, str], float] = defaultdict(float)
+    solid = [use for use in uses if use.blocks and use.verdict.is_guess()]
     if not (solid and len(plan.probes)) or _is_solid(world, plan.probes).mean() < NEARLY_ALL:
         return
     if len(plan.probes) < FEW_CELLS and len({use.key for use in solid}) == 1:
         return
     key_of: Callable[[Labels], str] = cache(lambda it: open_key(it, OPEN_WORDS | GROUND_WORDS))
     named = set()
-    for use in solid:
+    for use in (use for use in uses if use.blocks):
         if use.thing:
             key = use.thing.name or use.thing.class_ or use.key or use.layer.name
             width, height = use.thing.figure.size()
@@ -179,7 +180,10 @@ def _nearly_solid(plan: Plan, solid: list[Use], world: World) -> Iterator[Doubt]
             width, height = np.multiply(use.layer.grid.tile_size, use.layer.frame.xu).tolist()
             if use.tile and (name := key_of(use.tile.labels)):
                 named.add(key := name)
-        areas[use.layer, key] += use.cells * width * height
+        if use.verdict.is_guess() or rules.match(key):
+            areas[use.layer, key] += use.cells * width * height
     layer, key = max(areas, key=lambda item: (item[1] in named, areas[item]))
+    if rules.match(key):  # The caller has said that the likeliest filler is solid.
+        return
     text = f"nearly everything is solid, and {key!r:.80} in layer {layer.name!r} may be open ground"
     yield Doubt(text, {key: "none"})
