@@ -8,7 +8,7 @@ include(GNUInstallDirs)
 
 get_property(has_shared_libraries GLOBAL PROPERTY TARGET_SUPPORTS_SHARED_LIBS)
 option(ENFILADE_SHARED "Build the shared library too" ${has_shared_libraries})
-option(ENFILADE_AVX2 "Use AVX2, which the player's processor must then have" OFF)
+option(ENFILADE_AVX2 "Use AVX2 and FMA, which the processor must then have" OFF)
 option(ENFILADE_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
 option(ENFILADE_WERROR "Make warnings errors" OFF)
 
