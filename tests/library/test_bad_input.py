@@ -98,11 +98,12 @@ def members_of(struct):
     for member, field in ffi.typeof(struct).fields:
         if field.type.kind == "struct":
             yield from members_of(getattr(struct, member))
-        elif field.type.kind != "array":
+        elif field.type.kind != "array" and not member.endswith("_each"):
             yield struct, member, field.type
 
 
-# A count that is too high would lie about an array, which no library can see.
+# A higher count, or a flag that there is one for each tank, would lie about an array. No library
+# can see that.
 ODD_MEMBERS = {"double": [nan, -1, 1e300], "int32_t": [-7], "uint32_t": [0], "size_t": [0, 7]}
 
 
