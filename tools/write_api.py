@@ -14,6 +14,7 @@ import msgspec
 
 import enfilade
 import enfilade.plot
+import enfilade.rl
 
 PAGE = Path(__file__).parents[1] / "docs" / "api.md"
 HEADER = """\
@@ -33,6 +34,7 @@ TOPICS = {
     "Battles": ("_battle",),
     "Dogfights": ("_dogfight",),
     "Replays and sweeps": ("_replay", "_simulation", "_sweep"),
+    "Learning": ("rl",),
     "Pictures": ("plot",),
     "The build": ("_config",),
 }
@@ -166,7 +168,9 @@ def linked(blocks: list[str], own: str, names: Container[str]) -> list[str]:
 
 def public_names() -> dict[str, object]:
     names = {name: getattr(enfilade, name) for name in enfilade.__all__}
-    return names | {f"plot.{name}": getattr(enfilade.plot, name) for name in enfilade.plot.__all__}
+    for prefix, module in (("plot", enfilade.plot), ("rl", enfilade.rl)):
+        names |= {f"{prefix}.{name}": getattr(module, name) for name in module.__all__}
+    return names
 
 
 def home_of(item: object) -> str:
@@ -176,7 +180,7 @@ def home_of(item: object) -> str:
 
 def page() -> str:
     names = public_names()
-    homes = {n: "plot" if "." in n else home_of(item) for n, item in names.items()}
+    homes = {n: n.partition(".")[0] if "." in n else home_of(item) for n, item in names.items()}
     if strays := set(homes.values()).difference(*TOPICS.values()):
         raise LookupError(f"add {sorted(strays)} to TOPICS")
     order = sorted(names, key=lambda name: (is_result(names[name]), name))

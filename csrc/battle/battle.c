@@ -129,19 +129,12 @@ static void clear_rubble(ef_simulation *simulation) {
     simulation->out_of_memory = fault == ef_no_memory;
 }
 
-static void step(ef_simulation *simulation) {
+void ef_resolve_tick(ef_simulation *simulation) {
     ef_battle *battle = simulation->cache;
     size_t count = battle->brain.crew_count;
     size_t first_event = simulation->events.count;
     ef_units units = ef_physics_units(&battle->physics);
 
-    ef_think(&battle->brain, simulation->match->tick_seconds, &units, battle->manual,
-             battle->controls);
-    for (size_t i = 0; i < count; i++) {
-        if (battle->manual[i]) {
-            battle->controls[i] = battle->seats[i].controls;
-        }
-    }
     ef_step_physics(&battle->physics, battle->controls);
     ef_admit_arrivals(battle);
     ef_judge(&battle->referee, &units);
@@ -161,6 +154,19 @@ static void step(ef_simulation *simulation) {
     if (battle->physics.has_demolished && !simulation->out_of_memory) {
         clear_rubble(simulation);
     }
+}
+
+static void step(ef_simulation *simulation) {
+    ef_battle *battle = simulation->cache;
+    ef_units units = ef_physics_units(&battle->physics);
+    ef_think(&battle->brain, simulation->match->tick_seconds, &units, battle->manual,
+             battle->controls);
+    for (size_t i = 0; i < battle->brain.crew_count; i++) {
+        if (battle->manual[i]) {
+            battle->controls[i] = battle->seats[i].controls;
+        }
+    }
+    ef_resolve_tick(simulation);
 }
 
 void ef_battle_take_controls(ef_battle *battle, const bool *manual, const ef_controls *controls) {

@@ -17,6 +17,9 @@ static inline bool ef_is_control(double number, bool is_heading) {
 // throttle and steer are clamped. With `manual` NULL, the crews drive them all.
 void ef_battle_take_controls(ef_battle *battle, const bool *manual, const ef_controls *controls);
 
+// The second half of a tick: carries out the battle's controls, and judges the result.
+void ef_resolve_tick(ef_simulation *simulation);
+
 // A tank as a game would report it after that step.
 ef_unit ef_battle_unit(const ef_battle *battle, size_t tank);
 

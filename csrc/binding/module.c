@@ -20,7 +20,8 @@
     X(save)                                                                                        \
     X(setup)                                                                                       \
     X(changes)                                                                                     \
-    X(battle)
+    X(battle)                                                                                      \
+    X(arena)
 #define DECLARE(area) extern const ef_exports ef_##area##_exports;
 #define LIST(area) &ef_##area##_exports,
 #define LIST_BATCH_FILE(file) {ef_##file##_functions},

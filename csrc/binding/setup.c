@@ -30,7 +30,7 @@ static bool read_setting(PyObject *settings, const ef_field *field, void *row) {
     return !PyErr_Occurred();
 }
 
-static bool read_settings(PyObject *settings, const ef_layout *layout, void *row) {
+bool ef_read_settings(PyObject *settings, const ef_layout *layout, void *row) {
     bool ok = true;
     for (size_t i = 0; ok && i < layout->field_count; i++) {
         ok = read_setting(settings, &layout->fields[i], row);
@@ -47,7 +47,7 @@ static bool read_each(PyObject *settings, const ef_layout *layout, void *rows, i
         if (own && i > 0 && own == PyTuple_GetItem(settings, i - 1)) {
             memcpy(row, row - layout->row_bytes, layout->row_bytes);
         } else {
-            ok = own && read_settings(own, layout, row);
+            ok = own && ef_read_settings(own, layout, row);
         }
     }
     return ok;
@@ -78,8 +78,8 @@ bool ef_read_platoon_plan(PyObject *item, ef_platoon_plan *plan) {
     return ef_read_orders(parts[0], &plan->orders) &&
            read_each(parts[1], &ef_design_layout, plan->tanks, plan->count) &&
            read_each(parts[2], &ef_skill_layout, plan->skills, plan->count) &&
-           read_settings(parts[3], &ef_tactics_layout, &plan->tactics) &&
-           read_settings(parts[4], &ef_doctrine_layout, &plan->doctrine);
+           ef_read_settings(parts[3], &ef_tactics_layout, &plan->tactics) &&
+           ef_read_settings(parts[4], &ef_doctrine_layout, &plan->doctrine);
 }
 
 static PyObject *set_up(const ef_simulator *simulator, ef_battle_plan *plan, PyObject *terrain) {

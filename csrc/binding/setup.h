@@ -5,6 +5,9 @@
 
 #include "battle/setup.h"
 
+// From a Tank, a Skill or the like. Returns false with an exception set.
+bool ef_read_settings(PyObject *settings, const ef_layout *layout, void *row);
+
 // These borrow points from `item`, and return false with an exception set.
 bool ef_read_platoon_plan(PyObject *item, ef_platoon_plan *plan);
 bool ef_read_orders(PyObject *item, ef_orders *orders);

@@ -97,6 +97,22 @@ static bool allocate(ef_brain *brain, const ef_terrain *terrain) {
     return allocated;
 }
 
+const char *ef_link_brain(ef_brain *brain, const ef_terrain *terrain) {
+    brain->world = terrain->world;
+    brain->has_dodgers = false;
+    const char *fault = NULL;
+    for (size_t i = 0; !fault && i < brain->crew_count; i++) {
+        fault = link_crew(brain, i, terrain);
+    }
+    for (size_t i = 0; !fault && i < brain->platoon_count; i++) {
+        fault = link_platoon(brain, i);
+    }
+    for (size_t i = 0; !fault && i < brain->crew_count; i++) {
+        fault = brain->crews[i].platoon ? NULL : "a tank has no platoon";
+    }
+    return fault;
+}
+
 const char *ef_open_brain(ef_brain *brain, ef_simulation *simulation, const ef_terrain *terrain) {
     const ef_table *crews = ef_table_of(simulation, &ef_crew_layout);
     const ef_table *platoons = ef_table_of(simulation, &ef_platoon_layout);
@@ -111,17 +127,7 @@ const char *ef_open_brain(ef_brain *brain, ef_simulation *simulation, const ef_t
         simulation->out_of_memory = true;
         return NULL;
     }
-    const char *fault = NULL;
-    for (size_t i = 0; !fault && i < brain->crew_count; i++) {
-        fault = link_crew(brain, i, terrain);
-    }
-    for (size_t i = 0; !fault && i < brain->platoon_count; i++) {
-        fault = link_platoon(brain, i);
-    }
-    for (size_t i = 0; !fault && i < brain->crew_count; i++) {
-        fault = brain->crews[i].platoon ? NULL : "a tank has no platoon";
-    }
-    return fault;
+    return ef_link_brain(brain, terrain);
 }
 
 void ef_close_brain(ef_brain *brain) {
@@ -248,7 +254,7 @@ void ef_brain_start_over(ef_brain *brain) {
     }
 }
 
-static void decide(ef_brain *brain) {
+static void look(ef_brain *brain) {
     ef_clock *clock = brain->clock;
     clock->interval = isnan(clock->decided_at) ? EF_DECISION_TIME : clock->now - clock->decided_at;
     clock->decided_at = clock->now;
@@ -262,9 +268,14 @@ static void decide(ef_brain *brain) {
             ef_check_route(&brain->platoons[i]);
         }
     }
+}
+
+void ef_decide(ef_brain *brain, bool commands_players) {
     const ef_table *states = ef_table_of(brain->simulation, ef_behavior_layout(0));
     for (size_t i = 0; i < brain->platoon_count; i++) {
-        ef_command_platoon(&brain->platoons[i], states);
+        if (commands_players || !brain->platoons[i].crews[0]->manual) {
+            ef_command_platoon(&brain->platoons[i], states);
+        }
     }
     for (size_t i = 0; i < brain->crew_count; i++) {
         brain->crews[i].tank.fired = false;
@@ -272,8 +283,7 @@ static void decide(ef_brain *brain) {
     }
 }
 
-void ef_think(ef_brain *brain, double dt, const ef_units *units, const bool *manual,
-              ef_controls *controls) {
+bool ef_take_in(ef_brain *brain, double dt, const ef_units *units, const bool *manual) {
     ef_clock *clock = brain->clock;
     clock->now += dt;
     if (dt > 0) {
@@ -297,9 +307,15 @@ void ef_think(ef_brain *brain, double dt, const ef_units *units, const bool *man
         }
     }
     // It decides in the call that is nearest to when a decision is due.
-    if (!(clock->now + dt / 2 < clock->decided_at + EF_DECISION_TIME)) {
-        decide(brain);
+    bool is_due = !(clock->now + dt / 2 < clock->decided_at + EF_DECISION_TIME);
+    if (is_due) {
+        look(brain);
     }
+    return is_due;
+}
+
+void ef_give_controls(ef_brain *brain, bool may_fire, const ef_units *units,
+                      ef_controls *controls) {
     for (size_t i = 0; i < brain->crew_count; i++) {
         controls[i] = EF_NEUTRAL_CONTROLS;
         if (is_in_action(&brain->crews[i])) {
@@ -307,5 +323,13 @@ void ef_think(ef_brain *brain, double dt, const ef_units *units, const bool *man
         }
     }
     ef_dodge_shells(brain, units, controls);
-    ef_lay_guns(brain, dt > 0, controls);
+    ef_lay_guns(brain, may_fire, controls);
+}
+
+void ef_think(ef_brain *brain, double dt, const ef_units *units, const bool *manual,
+              ef_controls *controls) {
+    if (ef_take_in(brain, dt, units, manual)) {
+        ef_decide(brain, true);
+    }
+    ef_give_controls(brain, dt > 0, units, controls);
 }

@@ -18,6 +18,8 @@ const ef_layout *ef_brain_layout(size_t index);
 // runs out it sets the simulation's out_of_memory. Close it either way.
 const char *ef_open_brain(ef_brain *brain, ef_simulation *simulation, const ef_terrain *terrain);
 void ef_close_brain(ef_brain *brain);
+// The links alone, for an open brain whose rows have been overwritten.
+const char *ef_link_brain(ef_brain *brain, const ef_terrain *terrain);
 
 // For crews that have lost their plans, as those of a game saved by another release have.
 void ef_brain_start_over(ef_brain *brain);
@@ -31,6 +33,13 @@ void ef_seed_platoon(ef_platoon *platoon);
 // which are neutral for the dead, the absent and the manual.
 void ef_think(ef_brain *brain, double dt, const ef_units *units, const bool *manual,
               ef_controls *controls);
+
+// The three stages of ef_think, for a caller that acts between them. If a decision is due, the
+// first has the crews look and returns true, and the second must follow. Without
+// `commands_players`, that leaves out each platoon whose first tank is manual.
+bool ef_take_in(ef_brain *brain, double dt, const ef_units *units, const bool *manual);
+void ef_decide(ef_brain *brain, bool commands_players);
+void ef_give_controls(ef_brain *brain, bool may_fire, const ef_units *units, ef_controls *controls);
 
 // These show a tank as destroyed now, or as in action. The next call to ef_think would do the same.
 void ef_brain_note_wreck(ef_brain *brain, size_t tank);

@@ -121,7 +121,7 @@ void ef_command_platoon(ef_platoon *platoon, const ef_table *states) {
     ef_situation situation;
     situation.leader = leader;
     assess(&situation, platoon);
-    ef_choose_targets(platoon, &situation.threats);
+    ef_choose_targets(platoon, &situation.threats, NULL);
 
     void *rows[BEHAVIOR_COUNT];
     size_t number = (size_t)(platoon - leader->brain->platoons);

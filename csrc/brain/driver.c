@@ -359,6 +359,15 @@ void ef_driver_obey(ef_crew *crew, ef_order order) {
     }
 }
 
+void ef_driver_hold_course(ef_crew *crew, ef_vec2 direction, bool backs) {
+    if (ef_is_absent(direction)) {
+        stand(crew, EF_NAN);
+    } else {
+        head_along(crew, direction, EF_INF, EF_MAX_COORDINATE,
+                   backs && crew->design->reverse_speed > 0);
+    }
+}
+
 void ef_driver_steer(const ef_crew *crew, ef_controls *controls) {
     const driver *own = crew->driver;
     const ef_tank_design *design = crew->design;

@@ -204,7 +204,14 @@ static void track(ef_crew *crew, const ef_contact *target) {
     }
 }
 
-void ef_choose_targets(ef_platoon *platoon, const ef_threats *threats) {
+// The contacts that it may choose from, as bits.
+static int32_t choices_of(const ef_crew *crew, int32_t wanted) {
+    const ef_contact *contact = wanted >= 0 ? ef_find_contact(crew->platoon, wanted) : NULL;
+    int32_t only = contact ? crew->senses->sees & 1 << (contact - crew->platoon->contacts) : 0;
+    return only ? only : crew->senses->sees;
+}
+
+void ef_choose_targets(ef_platoon *platoon, const ef_threats *threats, const int32_t *wanted) {
     const ef_contact *contacts = platoon->contacts;
     ef_vec2 positions[EF_CONTACTS];
     double priority[EF_CONTACTS];
@@ -219,15 +226,16 @@ void ef_choose_targets(ef_platoon *platoon, const ef_threats *threats) {
                           penalty,   guns};
     for (int32_t member = 0; member < platoon->count; member++) {
         ef_crew *crew = platoon->crews[member];
-        if (!ef_crew_is_alive(crew) || crew->manual) {
+        if (!ef_crew_is_alive(crew) || (crew->manual && !wanted)) {
             continue;
         }
         int64_t choice = -1;
         if (crew->senses->sees) {
+            int32_t choices = choices_of(crew, wanted ? wanted[crew->index] : -1);
             double loyalty = platoon->tactics->commitment ? LOYALTY * crew->design->gun_range : 0;
             bool visible[EF_CONTACTS];
             for (size_t row = 0; row < count; row++) {
-                visible[row] = (crew->senses->sees >> row & 1) && contacts[row].tank >= 0;
+                visible[row] = (choices >> row & 1) && contacts[row].tank >= 0;
                 priority[row] = contacts[row].tank == crew->target ? loyalty : 0;
                 if (visible[row] && can_hit_engine(crew, &contacts[row])) {
                     priority[row] += OPEN_ENGINE * crew->design->gun_range;

@@ -5,8 +5,9 @@
 
 extern const ef_layout ef_gunner_layout;
 
-// At each decision.
-void ef_choose_targets(ef_platoon *platoon, const ef_threats *threats);
+// At each decision. `wanted` is optional, and has an enemy or -1 for each tank of the roster. With
+// it, the gunners of manual tanks work too, and each takes its enemy if it sees that one.
+void ef_choose_targets(ef_platoon *platoon, const ef_threats *threats, const int32_t *wanted);
 
 // At each call, before anything else: moves on its reckoning of the target by `dt`, and infers what
 // the game has left out about the turret and the gun.

@@ -335,6 +335,20 @@ void ef_perceive(ef_platoon *platoon) {
     measure_crossfire(platoon);
 }
 
+bool ef_crew_can_see(const ef_crew *crew, ef_vec2 point) {
+    const ef_tank_design *design = crew->design;
+    double headings[] = {crew->tank.turret_heading, crew->tank.heading};
+    double widths[] = {design->fov, design->hull_fov};
+    double ranges[] = {design->sight_range, design->hull_range};
+    bool inside[2];
+    ef_cones cones = {ef_shared(&crew->tank.position.x), ef_numbers(headings), ef_numbers(widths),
+                      ef_numbers(ranges)};
+    ef_in_cone(2, &cones, ef_shared(&point.x), inside);
+    return (inside[0] || inside[1]) &&
+           ef_is_clear(crew->brain->world, (ef_line){crew->tank.position, point, 0},
+                       EF_BLOCKS_SIGHT, EF_NO_HULLS);
+}
+
 ef_threats ef_fresh_threats(const ef_platoon *platoon) {
     double now = ef_crew_time(platoon->crews[0]);
     ef_threats threats = {0};

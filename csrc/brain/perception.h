@@ -44,6 +44,9 @@ void ef_note_noise(ef_crew *crew, ef_vec2 position);
 // Drops its contacts with the tanks that have been removed.
 void ef_forget_removed(const ef_platoon *platoon);
 
+// For a small thing such as a shell, which hulls are not taken to hide.
+bool ef_crew_can_see(const ef_crew *crew, ef_vec2 point);
+
 ef_threats ef_fresh_threats(const ef_platoon *platoon);
 
 ef_threats ef_watched_threats(const ef_platoon *platoon);

@@ -39,20 +39,6 @@ static bool dodges(const ef_crew *crew) {
            crew->design->top_speed > 0;
 }
 
-static bool can_see(const ef_crew *crew, ef_vec2 point) {
-    const ef_tank_design *design = crew->design;
-    double headings[] = {crew->tank.turret_heading, crew->tank.heading};
-    double widths[] = {design->fov, design->hull_fov};
-    double ranges[] = {design->sight_range, design->hull_range};
-    bool inside[2];
-    ef_cones cones = {ef_shared(&crew->tank.position.x), ef_numbers(headings), ef_numbers(widths),
-                      ef_numbers(ranges)};
-    ef_in_cone(2, &cones, ef_shared(&point.x), inside);
-    return (inside[0] || inside[1]) &&
-           ef_is_clear(crew->brain->world, (ef_line){crew->tank.position, point, 0},
-                       EF_BLOCKS_SIGHT, EF_NO_HULLS);
-}
-
 static ef_vec2 position_now(const ef_crew *crew, size_t row) {
     const reflex *own = crew->reflex;
     return ef_advance(own->positions[row], own->velocities[row],
@@ -71,7 +57,7 @@ static void notice(ef_crew *crew, const ef_shell *shell, double time_to_pass) {
             return;
         }
     }
-    if (free_row < SHELLS && can_see(crew, shell->position)) {
+    if (free_row < SHELLS && ef_crew_can_see(crew, shell->position)) {
         own->positions[free_row] = shell->position;
         own->velocities[free_row] = shell->velocity;
         own->seen_at[free_row] = ef_crew_time(crew);

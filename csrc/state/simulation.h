@@ -120,8 +120,12 @@ static inline bool ef_is_running(const ef_simulation *simulation) {
            simulation->simulator->step;
 }
 
-// Does nothing unless it is running.
-void ef_step_simulation(ef_simulation *simulation);
+// Moves the clock on, and calls `step`. Does nothing unless it is running.
+void ef_run_tick(ef_simulation *simulation, void (*step)(ef_simulation *simulation));
+
+static inline void ef_step_simulation(ef_simulation *simulation) {
+    ef_run_tick(simulation, simulation->simulator->step);
+}
 
 // Fills in the tick and the time. Does nothing unless events are logged.
 void ef_log_event(ef_simulation *simulation, ef_event event);

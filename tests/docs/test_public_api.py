@@ -49,7 +49,8 @@ def test_every_public_name_and_signature_is_as_released():
 
 
 def test_nothing_is_public_by_accident():
-    assert {name for name in dir(ef) if name[0] != "_"} == {*ef.__all__, "plot"}
+    assert {name for name in dir(ef) if name[0] != "_"} == {*ef.__all__, "plot", "rl"}
+    assert {name for name in dir(ef.rl) if name[0] != "_"} == set(ef.rl.__all__)
     assert {name for name in dir(ef.plot) if name[0] != "_"} == set(ef.plot.__all__)
 
 

@@ -29,6 +29,7 @@ for _count, _health, _verdict in (1, 20, "too easy"), (8, 150, "too hard"):
         tune.widget.children[1].value, tune.widget.children[0].value = _health, _count
     assert _verdict in _said.getvalue().splitlines()[-1], _said.getvalue()
 """
+BRIEF_TRAINING = "= 1_000_000, 256, 512", "= 640, 2, 2"
 
 
 def execute(cells, folder):
@@ -49,6 +50,8 @@ def test_a_notebook_stores_no_output(name):
 def test_a_notebook_runs_without_warnings_and_draws(name, tmp_path):
     shutil.copytree(FOLDER, tmp_path, dirs_exist_ok=True)
     cells = nbformat.read(tmp_path / name, 4).cells
+    for cell in cells:
+        cell.source = cell.source.replace(*BRIEF_TRAINING)
     outputs = execute([*cells, new_code_cell(SLIDE if "tuning" in name else "")], tmp_path)
     assert [output.text for output in outputs if output.get("name") == "stderr"] == []
     assert any("image/png" in output.get("data", ()) for output in outputs)

@@ -13,7 +13,7 @@ from tests.core.batch_calls import CALLS as BATCH_CALLS
 from tests.core.batch_calls import GROUP, HULLS, POINT, WORLD, Call, Uniform
 
 import enfilade as ef
-from enfilade import _core
+from enfilade import _core, rl
 
 SCATTER = np.random.default_rng(1).uniform(0, 1000, (80, 2))
 
@@ -113,6 +113,15 @@ def save_and_load():
         return ef.BattleSimulation.load(f"{folder}/game.save").state_hash
 
 
+def learn_and_replay(workers):
+    battle = ef.Battle(ef.World(ef.circles((100, 0), 9)), time_limit=0.4)
+    battle.add_platoon("red", (0, 0), count=1)
+    arena = rl.Arena(battle, 1, workers=workers)
+    arena.reset()
+    steps = [arena.step([[[1, 0]]]).final_state for _ in range(2)]
+    return steps, arena.state(), arena.replay().state_hash, arena._snapshot(0).position
+
+
 class NewWorld(Uniform):
     """An argument that is a world with nothing cached yet."""
 
@@ -170,6 +179,7 @@ OTHER_CALLS = {
     "mapped exposure": serial(lambda: WORLD.exposure(RING[:3], np.tile(RING, (9, 1)))),
     "configuration": serial(lambda: (_core.build_facts(), _core.has_avx2())),
     "defaults": serial(lambda: (_core.defaults(), _core.named_skill(0), _core.reason_for("hold"))),
+    "arena": Call(learn_and_replay),
     "saved game": serial(save_and_load),
 }
 for name, fight in FIGHTS.items():

@@ -82,7 +82,7 @@ def check_team(team: str, others: Iterable[str]) -> None:
             raise ValueError(f"team {team!r} would fight {other!r}; spell them alike")
 
 
-def _read_skill(skill: object) -> Skill:
+def read_skill(skill: object) -> Skill:
     if isinstance(skill, str) and (name := skill.strip().lower()) in SKILLS:
         return SKILLS[name]
     if not isinstance(skill, Skill):
@@ -144,7 +144,7 @@ class Platoon(msgspec.Struct, forbid_unknown_fields=True):
         elif self.positions is None:
             raise ValueError("a platoon needs a `position`, or `positions` for each of its tanks")
         self.heading = read_number(self.heading, "heading", *_HEADING)
-        skill: Any = _one_or_each(self.skill, _read_skill)
+        skill: Any = _one_or_each(self.skill, read_skill)
         self.skill = skill
         self.tank = _one_or_each(self.tank, lambda tank: _require(tank, "tank", Tank))
         self.count = self._read_count()

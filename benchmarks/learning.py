@@ -1,0 +1,120 @@
+"""Train policies in the arena with Stable-Baselines3's PPO, and print their baselines.
+
+Each row gives the share of wins against each skill, on maps that training never saw.
+"""
+
+import argparse
+import time
+from collections.abc import Callable
+
+import numpy as np
+import torch
+from stable_baselines3 import PPO
+from stable_baselines3.common.vec_env import VecEnv, VecEnvWrapper
+
+from enfilade import rl
+
+SKILLS = ("recruit", "veteran", "ace", "elite")
+UNSEEN_MAPS = range(10_000, 10_200)
+AGENTS = 256  # In training, over all the fights.
+
+Policy = Callable[[rl.Arena, rl.Step], np.ndarray | None]
+
+
+def only_the_clock(arena: rl.Arena, observation: np.ndarray) -> np.ndarray:
+    blind, clock = np.zeros_like(observation), arena.features["clock"]
+    blind[..., clock] = observation[..., clock]
+    return blind
+
+
+class Blindfold(VecEnvWrapper):
+    def reset(self) -> np.ndarray:
+        return only_the_clock(self.arena, self.venv.reset())
+
+    def step_wait(self) -> tuple[object, ...]:
+        observation, rewards, dones, infos = self.venv.step_wait()
+        for env in np.flatnonzero(dones):
+            last = infos[env]["terminal_observation"]
+            infos[env]["terminal_observation"] = only_the_clock(self.arena, last)
+        return only_the_clock(self.arena, observation), rewards, dones, infos
+
+
+def train(task: str, steps: int, seed: int, opponents: list[str], *, is_blind: bool) -> Policy:
+    """`steps` counts each agent's, and is never exceeded."""
+    fights = AGENTS // len(rl.Arena(task, 1, maps=[0]).agents)
+    env: VecEnv = rl.sb3_env(task, fights, opponent=opponents)
+    model = PPO(
+        "MlpPolicy",
+        Blindfold(env) if is_blind else env,
+        learning_rate=lambda left: 3e-3 * left,
+        n_steps=32,
+        batch_size=4 * env.num_envs,
+        n_epochs=3,
+        gamma=0.98,
+        gae_lambda=0.9,
+        ent_coef=0.005,
+        seed=seed,
+        device="cpu",
+    )
+    model.learn(steps - steps % (model.n_steps * env.num_envs))
+
+    def policy(arena: rl.Arena, step: rl.Step) -> np.ndarray:
+        seen = only_the_clock(arena, step.observation) if is_blind else step.observation
+        actions, _ = model.predict(seen.reshape(-1, seen.shape[-1]))
+        return actions.reshape(*seen.shape[:2], 2)
+
+    return policy
+
+
+def at_random(seed: int) -> Policy:
+    rng = np.random.default_rng(seed)
+    return lambda _, step: rng.integers(
+        0, (9, step.action_mask.shape[-1] - 9), (*step.alive.shape, 2)
+    )
+
+
+def win_rate(task: str, policy: Policy, opponent: str, episodes: int, actions: str) -> float:
+    """Only each fight's first episode counts, or short episodes would count for more."""
+    arena = rl.Arena(task, episodes, opponent=opponent, maps=UNSEEN_MAPS, actions=actions)
+    step = arena.reset(seed=1)
+    ended, won = np.zeros((2, episodes), bool)
+    while not ended.all():
+        step = arena.step(policy(arena, step))
+        won |= step.won[:, 0] & ~ended
+        ended |= step.terminated | step.truncated
+    return float(won.mean())
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.learning", description=__doc__)
+    parser.add_argument("task")
+    parser.add_argument("policies", nargs="+", choices=["random", "built-in", "clock", "ppo"])
+    parser.add_argument("--steps", type=int, default=2_000_000, help="of agents, in training")
+    parser.add_argument("--seeds", type=int, nargs="+", default=[0], help="of training")
+    parser.add_argument("--train-against", nargs="+", choices=SKILLS, default=["veteran", "ace"])
+    parser.add_argument("--episodes", type=int, default=200, help="against each skill")
+    options = parser.parse_args()
+    torch.set_num_threads(1)
+
+    def report(name: str, policy: Policy, actions: str = "tactical") -> None:
+        rates = [win_rate(options.task, policy, s, options.episodes, actions) for s in SKILLS]
+        print(f"| {options.task} | {name} |", *(f"{rate:.0%} |" for rate in rates), flush=True)
+
+    print("| task | policy |", *(f"{skill} |" for skill in SKILLS))
+    print("| --- " * (2 + len(SKILLS)) + "|")
+    for name in options.policies:
+        if name == "random":
+            report(name, at_random(0))
+        elif name == "built-in":
+            report(name, lambda arena, step: None, actions="built-in")
+        else:
+            for seed in options.seeds:
+                began, is_blind = time.process_time(), name == "clock"
+                policy = train(
+                    options.task, options.steps, seed, options.train_against, is_blind=is_blind
+                )
+                report(f"{name}, seed {seed}, {time.process_time() - began:.0f} s", policy)
+
+
+if __name__ == "__main__":
+    main()

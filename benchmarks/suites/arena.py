@@ -1,0 +1,77 @@
+"""The learning arena.
+
+Times are for one agent's step, with 256 fights, random actions, observations, masks and restarts.
+Each side faces its own scripted enemy: veterans, and SMAX's heuristic. SMAX needs the extra `smax`.
+The last row is in wall time, so it needs two idle cores.
+"""
+
+import importlib.util
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterator
+
+import numpy as np
+
+from benchmarks.harness import (
+    Row,
+    Unavailable,
+    duration,
+    if_available,
+    seconds_for,
+    timed_row,
+)
+from enfilade import rl
+
+FIGHTS = 256
+
+
+def arena_timer(
+    task: str, quick: bool, workers: int = 1, clock: Callable[[], float] = time.process_time
+) -> Callable[[], float]:
+    """A reading covers the same steps each time, as many as the longest 3v3 has."""
+    arena = rl.Arena(task, FIGHTS, workers=workers, maps=range(8 if quick else 512))
+    agents, rng = len(arena.agents), np.random.default_rng(0)
+    steps = 3 if quick else 450
+
+    def play() -> None:
+        arena.reset(seed=0)
+        for _ in range(steps):
+            arena.step(rng.integers(0, (9, 1 + agents), (FIGHTS, agents, 2)))
+
+    return lambda: seconds_for(play, clock) / (steps * FIGHTS * agents)
+
+
+def best_of_three(*timers: Callable[[], float]) -> list[float]:
+    return np.min([[timer() for timer in timers] for _ in range(3)], axis=0).tolist()
+
+
+def against_smax(task: str, scenario: str, target: float, quick: bool) -> Row:
+    ours = arena_timer(task, quick)
+    if not importlib.util.find_spec("jaxmarl") or not hasattr(os, "sched_setaffinity"):
+        return Row(task, duration(ours()), note="SMAX not run: it needs jaxmarl and Linux")
+    command = [sys.executable, "-m", "benchmarks.peers.smax", scenario, str(FIGHTS), "40"]
+    with subprocess.Popen(
+        command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
+    ) as peer:
+
+        def theirs() -> float:
+            print(file=peer.stdin, flush=True)
+            return float(peer.stdout.readline())
+
+        their_time, our_time = best_of_three(theirs, ours)
+    return timed_row(task, our_time, f"SMAX {scenario}", their_time, target)
+
+
+def two_workers(quick: bool) -> Row:
+    if (os.cpu_count() or 1) < 2:
+        raise Unavailable("this machine has one core")
+    two, one = best_of_three(*(arena_timer("3v3", quick, n, time.perf_counter) for n in (2, 1)))
+    return timed_row("3v3, two workers", two, "one worker", one, 1.7)
+
+
+def run(quick: bool) -> Iterator[Row]:
+    yield against_smax("3v3", "3m", 1.5, quick)
+    yield against_smax("8v8", "10m_vs_11m", 2, quick)
+    yield if_available("3v3, two workers", two_workers, quick)

@@ -1,0 +1,93 @@
+#include "arena/arena.h"
+
+#include "arena/episode.h"
+#include "arena/observation.h"
+
+// `before` is each tank's health as the step began. A tank that arrives gains health, which counts
+// for nothing.
+static double damage_reward(const ef_task *task, const ef_battle *battle, const double *before,
+                            int32_t team) {
+    double lost[2] = {0, 0};
+    double full[2] = {0, 0};
+    for (size_t i = 0; i < task->tank_count; i++) {
+        bool is_own = battle->referee.roster[i].team == team;
+        lost[is_own] += ef_max(before[i] - battle->physics.units[i].health, 0);
+        full[is_own] += battle->physics.designs[i].health;
+    }
+    double dealt = full[0] > 0 ? lost[0] / full[0] : 0;
+    return task->dealt_reward * dealt + task->taken_reward * lost[1] / full[1];
+}
+
+static void step(const ef_task *task, ef_arena_fight *fight, const ef_arena_call *call,
+                 size_t row) {
+    ef_simulation *simulation = fight->simulation;
+    ef_battle *battle = simulation->cache;
+    double before[EF_MAX_ARENA_TANKS] = {0};
+    for (size_t i = 0; i < task->tank_count; i++) {
+        before[i] = battle->physics.units[i].health;
+    }
+    size_t first = row * task->agent_count;
+    ef_step_episode(task, simulation, call->actions + first * ef_action_size(task), NULL);
+    fight->current.steps++;
+
+    battle = simulation->cache;
+    const ef_match *match = simulation->match;
+    int32_t team = -1;
+    double reward = 0;
+    for (size_t agent = 0; agent < task->agent_count; agent++) {
+        if (team != battle->referee.roster[task->agents[agent]].team) {
+            team = battle->referee.roster[task->agents[agent]].team;
+            reward = damage_reward(task, battle, before, team);
+        }
+        bool won = match->winner == team || match->outcome == EF_ARRIVED;
+        call->won[first + agent] = won;
+        call->reward[first + agent] = (float)(reward + won * task->win_reward);
+    }
+    if (match->outcome != EF_RUNNING) {
+        call->truncated[row] = match->outcome == EF_TIMEOUT;
+        call->terminated[row] = match->outcome != EF_TIMEOUT;
+        ef_observe(task, battle, call->final_observation + first * ef_observation_size(task));
+        ef_write_state(task, battle, call->final_state + row * ef_state_size(task));
+        fight->finished = fight->current;
+    }
+}
+
+// Only a battle whose ground has been worn down has to be made anew.
+static bool reset(const ef_task *task, ef_arena_fight *fight, int64_t first_step) {
+    const ef_simulation *old = fight->simulation;
+    if (old->out_of_memory || ((const ef_battle *)old->cache)->terrain.world) {
+        ef_simulation *fresh = ef_create_arena_battle(task);
+        if (!fresh) {
+            return false;
+        }
+        ef_destroy_simulation(fight->simulation);
+        fight->simulation = fresh;
+    }
+    fight->current = (ef_episode){ef_random_bits(&fight->random), first_step, 0};
+    ef_begin_episode(task, fight->simulation, fight->current.key);
+    return true;
+}
+
+bool ef_run_arena_fight(const ef_task *task, ef_arena_fight *fight, const ef_arena_call *call,
+                        size_t row) {
+    unsigned commands = call->commands[row];
+    size_t first = row * task->agent_count;
+    if ((commands & EF_STEP_FIGHT) && ef_is_running(fight->simulation)) {
+        step(task, fight, call, row);
+        if (fight->simulation->out_of_memory) {
+            return false;
+        }
+    }
+    bool is_over = fight->simulation->match->outcome != EF_RUNNING;
+    bool resets = (commands & EF_RESET_FIGHT) || ((commands & EF_RESET_IF_OVER) && is_over);
+    if (resets && !reset(task, fight, call->next_step)) {
+        return false;
+    }
+    ef_battle *battle = fight->simulation->cache;
+    ef_observe(task, battle, call->observation + first * ef_observation_size(task));
+    ef_mask_actions(task, battle, call->action_mask + first * ef_mask_size(task));
+    for (size_t agent = 0; agent < task->agent_count; agent++) {
+        call->alive[first + agent] = battle->physics.units[task->agents[agent]].health > 0;
+    }
+    return true;
+}

@@ -1,0 +1,43 @@
+// The learning arena: many fights of one task, each with its own random stream. They share nothing
+// that changes, so threads may work on different fights at once.
+#pragma once
+
+#include "arena/task.h"
+
+// With the actions of its steps, this is enough to run an episode again.
+typedef struct {
+    uint64_t key;
+    int64_t first_step; // By the caller's count.
+    int64_t steps;
+} ef_episode;
+
+typedef struct {
+    ef_simulation *simulation;
+    ef_random random; // It gives each episode's key.
+    ef_episode current;
+    ef_episode finished; // The latest that ran to its end. It has no steps until one has.
+} ef_arena_fight;
+
+// What to do with a fight, in this order. With none of them it is only observed.
+enum {
+    EF_STEP_FIGHT = 1 << 0,
+    EF_RESET_IF_OVER = 1 << 1,
+    EF_RESET_FIGHT = 1 << 2,
+};
+
+// Arrays with a row for each fight.
+typedef struct {
+    int64_t next_step; // The number that the caller will give to its next step.
+    const uint8_t *commands;
+    const float *actions;
+    float *observation;
+    bool *action_mask;
+    float *reward;
+    bool *alive, *terminated, *truncated, *won;
+    float *final_observation, *final_state; // Written only where a step ends an episode.
+} ef_arena_call;
+
+// Carries out one fight's commands, and writes its rows. It must have been reset before it is
+// stepped or observed. Returns false if memory runs out, and the fight must then be reset.
+bool ef_run_arena_fight(const ef_task *task, ef_arena_fight *fight, const ef_arena_call *call,
+                        size_t row);

@@ -1,0 +1,28 @@
+// What learners are shown. docs/learning.md says what each number is.
+#pragma once
+
+#include "arena/step.h"
+
+// An observation is these parts, in this order. Each is some rows of some numbers.
+typedef struct {
+    const char *name;
+    size_t rows, width;
+} ef_feature;
+
+enum { EF_FEATURE_COUNT = 7 };
+
+void ef_list_features(const ef_task *task, ef_feature features[EF_FEATURE_COUNT]);
+size_t ef_observation_size(const ef_task *task);
+size_t ef_state_size(const ef_task *task);
+
+// The moves, the gunner's own choice, and each enemy.
+static inline size_t ef_mask_size(const ef_task *task) {
+    return EF_MOVES + 1 + task->enemy_slots;
+}
+
+// These two write a row for each agent, from what its platoon knows and nothing else.
+void ef_observe(const ef_task *task, ef_battle *battle, float *observations);
+void ef_mask_actions(const ef_task *task, const ef_battle *battle, bool *masks);
+
+// The whole truth.
+void ef_write_state(const ef_task *task, const ef_battle *battle, float *state);

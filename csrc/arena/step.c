@@ -1,0 +1,81 @@
+#include "arena/step.h"
+
+#include "brain/driver.h"
+#include "brain/gunner.h"
+
+// Moves go round the hull from dead ahead. Those behind the beam are driven in reverse.
+static void take_course(ef_crew *crew, int move) {
+    bool drives = move > 0 && crew->design->top_speed > 0;
+    ef_vec2 direction =
+        drives ? ef_direction(crew->tank.heading + (move - 1) * (EF_PI / 4)) : EF_NOWHERE;
+    ef_driver_hold_course(crew, direction, move >= 4 && move <= 6);
+}
+
+static void give_orders(const ef_task *task, ef_brain *brain, const float *actions) {
+    int32_t targets[EF_MAX_ARENA_TANKS];
+    for (size_t agent = 0; agent < task->agent_count; agent++, actions += 2) {
+        ef_crew *crew = &brain->crews[task->agents[agent]];
+        if (ef_crew_is_alive(crew)) {
+            take_course(crew, (int)actions[0]);
+        }
+        targets[crew->index] = actions[1] > 0 ? ef_enemy_in_slot(crew, (size_t)actions[1] - 1) : -1;
+    }
+    for (ef_platoon *own = brain->platoons; own < brain->platoons + brain->platoon_count; own++) {
+        if (own->crews[0]->manual) {
+            ef_threats threats = ef_fresh_threats(own);
+            ef_choose_targets(own, &threats, targets);
+        }
+    }
+}
+
+// The turret's action is its share of the turn that it can make in a step.
+static void take_seats(const ef_task *task, ef_battle *battle, const float *actions) {
+    for (size_t agent = 0; agent < task->agent_count; agent++, actions += 5) {
+        const ef_crew *crew = &battle->brain.crews[task->agents[agent]];
+        double most = ef_min(crew->design->turret_rate * EF_DECISION_TIME, EF_PI / 2);
+        battle->seats[crew->index].controls = (ef_controls){
+            actions[0], actions[1], ef_wrap_angle(crew->tank.turret_heading + actions[2] * most),
+            actions[3] > 0, actions[4] > 0};
+    }
+}
+
+static void drive_and_resolve(ef_simulation *simulation, bool is_raw) {
+    ef_battle *battle = simulation->cache;
+    ef_units units = ef_physics_units(&battle->physics);
+    ef_give_controls(&battle->brain, true, &units, battle->controls);
+    for (size_t i = 0; i < battle->brain.crew_count; i++) {
+        if (battle->manual[i] && is_raw) {
+            battle->controls[i] = battle->seats[i].controls;
+        } else if (battle->manual[i]) {
+            ef_driver_steer(&battle->brain.crews[i], &battle->controls[i]);
+        }
+    }
+    ef_resolve_tick(simulation);
+    battle = simulation->cache; // A demolition opens the battle afresh.
+    units = ef_physics_units(&battle->physics);
+    ef_take_in(&battle->brain, simulation->match->tick_seconds, &units, battle->manual);
+}
+
+static void tick_with_crews(ef_simulation *simulation) {
+    drive_and_resolve(simulation, false);
+}
+
+static void tick_with_players(ef_simulation *simulation) {
+    drive_and_resolve(simulation, true);
+}
+
+void ef_step_episode(const ef_task *task, ef_simulation *simulation, const float *actions,
+                     ef_buffer *frames) {
+    ef_battle *battle = simulation->cache;
+    bool is_raw = task->actions == EF_RAW_ACTIONS;
+    if (is_raw) {
+        take_seats(task, battle, actions);
+    } else if (task->actions == EF_TACTICAL_ACTIONS) {
+        give_orders(task, &battle->brain, actions);
+    }
+    ef_decide(&battle->brain, false);
+    for (int tick = 0; tick < EF_TICKS_PER_STEP && ef_is_running(simulation); tick++) {
+        ef_run_tick(simulation, is_raw ? tick_with_players : tick_with_crews);
+        simulation->out_of_memory |= frames && !ef_record_frame(simulation, frames);
+    }
+}

@@ -1,0 +1,293 @@
+// The learning arena. Python checks the actions, and lets one thread at a time use an arena.
+#include "binding/setup.h"
+
+#include "arena/arena.h"
+#include "arena/episode.h"
+#include "arena/observation.h"
+
+#define ARENA_CAPSULE "enfilade.Arena"
+
+enum { FIGHTS_IN_A_BLOCK = 8 };
+
+typedef struct {
+    ef_task task;
+    PyObject *battles; // Keeps the task's maps alive.
+    ef_skill *skills;  // The learners', and then the opponents'.
+    ef_arena_call call;
+    PyObject *arrays; // Keeps the call's arrays alive.
+    size_t fight_count;
+    ef_arena_fight fights[];
+} arena;
+
+static void free_arena(arena *own) {
+    for (size_t i = 0; i < own->fight_count; i++) {
+        ef_destroy_simulation(own->fights[i].simulation);
+    }
+    free((void *)own->task.maps);
+    free(own->skills);
+    Py_XDECREF(own->battles);
+    Py_XDECREF(own->arrays);
+    free(own);
+}
+
+static void destroy_arena(PyObject *capsule) {
+    free_arena(PyCapsule_GetPointer(capsule, ARENA_CAPSULE));
+}
+
+// A converter for PyArg_ParseTuple.
+static int read_arena(PyObject *capsule, void *result) {
+    *(arena **)result = PyCapsule_GetPointer(capsule, ARENA_CAPSULE);
+    return *(arena **)result != NULL;
+}
+
+static bool read_task(arena *own, PyObject *battles, PyObject *skill, PyObject *opponents) {
+    ef_task *task = &own->task;
+    task->map_count = (size_t)PyTuple_Size(battles);
+    task->opponent_count = (size_t)PyTuple_Size(opponents);
+    const ef_simulation **maps = (const ef_simulation **)calloc(task->map_count + 1, sizeof *maps);
+    task->maps = maps;
+    own->battles = Py_NewRef(battles);
+    own->skills = calloc(task->opponent_count + 1, sizeof *own->skills);
+    if (!maps || !own->skills) {
+        return PyErr_NoMemory() != NULL;
+    }
+    task->skill = skill == Py_None ? NULL : own->skills;
+    task->opponents = own->skills + 1;
+    bool ok = !task->skill || ef_read_settings(skill, &ef_skill_layout, own->skills);
+    for (size_t i = 0; ok && i < task->opponent_count; i++) {
+        ok = ef_read_settings(PyTuple_GetItem(opponents, (Py_ssize_t)i), &ef_skill_layout,
+                              &own->skills[i + 1]);
+    }
+    for (size_t i = 0; ok && i < task->map_count; i++) {
+        maps[i] = ef_idle_simulation(PyTuple_GetItem(battles, (Py_ssize_t)i));
+        ok = maps[i] != NULL;
+    }
+    const char *fault = ok ? ef_prepare_task(task) : NULL;
+    if (fault) {
+        PyErr_SetString(PyExc_ValueError, fault);
+    }
+    return ok && !fault;
+}
+
+static PyObject *create_arena(PyObject *module, PyObject *arguments) {
+    (void)module;
+    PyObject *parts[3] = {0};
+    int fights = 0;
+    int flags[3] = {0};
+    ef_task task = {0};
+    if (!PyArg_ParseTuple(arguments, "O!ipipiOO!(ddd)", &PyTuple_Type, &parts[0], &fights,
+                          &flags[0], &task.tick_limit, &flags[1], &flags[2], &parts[1],
+                          &PyTuple_Type, &parts[2], &task.dealt_reward, &task.taken_reward,
+                          &task.win_reward)) {
+        return NULL;
+    }
+    task.moves_starts = flags[0];
+    task.is_self_play = flags[1];
+    task.actions = (ef_action_kind)flags[2];
+    arena *own = calloc(1, sizeof *own + (size_t)fights * sizeof(ef_arena_fight));
+    if (!own) {
+        return PyErr_NoMemory();
+    }
+    own->task = task;
+    bool ok = read_task(own, parts[0], parts[1], parts[2]);
+    while (ok && own->fight_count < (size_t)fights) {
+        ef_simulation *simulation = ef_create_arena_battle(&own->task);
+        own->fights[own->fight_count++].simulation = simulation;
+        ok = simulation ? PyErr_CheckSignals() == 0 : PyErr_NoMemory() != NULL;
+    }
+    PyObject *capsule = ok ? PyCapsule_New(own, ARENA_CAPSULE, destroy_arena) : NULL;
+    if (!capsule) {
+        free_arena(own);
+    }
+    return capsule;
+}
+
+static PyObject *describe_arena(PyObject *module, PyObject *capsule) {
+    (void)module;
+    arena *own = NULL;
+    PyObject *list = read_arena(capsule, (void *)&own) ? PyList_New(0) : NULL;
+    if (!list) {
+        return NULL;
+    }
+    const ef_task *task = &own->task;
+    ef_feature features[EF_FEATURE_COUNT];
+    ef_list_features(task, features);
+    for (size_t i = 0; list && i < EF_FEATURE_COUNT; i++) {
+        size_t size = features[i].rows * features[i].width;
+        PyObject *row = Py_BuildValue("sn", features[i].name, (Py_ssize_t)size);
+        if (!row || PyList_Append(list, row) < 0) {
+            Py_CLEAR(list);
+        }
+        Py_XDECREF(row);
+    }
+    return list ? Py_BuildValue("Ny#nn", list, (const char *)task->agents,
+                                (Py_ssize_t)(task->agent_count * sizeof *task->agents),
+                                (Py_ssize_t)task->enemy_slots, (Py_ssize_t)ef_state_size(task))
+                : NULL;
+}
+
+static PyObject *seed_fight(PyObject *module, PyObject *arguments) {
+    (void)module;
+    arena *own = NULL;
+    Py_ssize_t row = 0;
+    unsigned long long seed = 0;
+    unsigned long long stream = 0;
+    if (!PyArg_ParseTuple(arguments, "O&nKK", read_arena, &own, &row, &seed, &stream)) {
+        return NULL;
+    }
+    own->fights[row].random = ef_random_stream(seed, stream);
+    return Py_NewRef(Py_None);
+}
+
+// The arrays are dense, of the right shapes and types, and in the order of ef_arena_call.
+static PyObject *bind_arena(PyObject *module, PyObject *arguments) {
+    (void)module;
+    arena *own = NULL;
+    long long next_step = 0;
+    PyObject *arrays = NULL;
+    if (!PyArg_ParseTuple(arguments, "O&LO!", read_arena, &own, &next_step, &PyTuple_Type,
+                          &arrays)) {
+        return NULL;
+    }
+#define DATA(index) PyArray_DATA((PyArrayObject *)PyTuple_GetItem(arrays, index))
+    own->call = (ef_arena_call){next_step, DATA(0), DATA(1), DATA(2), DATA(3), DATA(4),
+                                DATA(5),   DATA(6), DATA(7), DATA(8), DATA(9), DATA(10)};
+    PyObject *old = own->arrays;
+    own->arrays = Py_NewRef(arrays);
+    Py_XDECREF(old);
+    return Py_NewRef(Py_None);
+}
+
+static ef_failure run_fights_kernel(const ef_block *block) {
+    arena *own = (arena *)block->object[0];
+    for (size_t i = 0; i < block->rows; i++) {
+        size_t row = (size_t)ef_at(block->in[1], i);
+        if (!ef_run_arena_fight(&own->task, &own->fights[row], &own->call, row)) {
+            return ef_out_of_memory;
+        }
+        EF_OUT(bool, block, 0)[i] = !ef_is_running(own->fights[row].simulation);
+    }
+    return NULL;
+}
+
+// It gives whether each fight is over, and waits to be reset.
+static const ef_function run_fights = {
+    "run_fights",
+    run_fights_kernel,
+    .block_rows = FIGHTS_IN_A_BLOCK,
+    .operands = {{"arena", .capsule = ARENA_CAPSULE}, {"rows", "", &ef_anything}},
+    .results = {{EF_BOOL, ""}},
+};
+
+static PyObject *arena_state(PyObject *module, PyObject *capsule) {
+    (void)module;
+    arena *own = NULL;
+    if (!read_arena(capsule, (void *)&own)) {
+        return NULL;
+    }
+    npy_intp shape[] = {(npy_intp)own->fight_count, (npy_intp)ef_state_size(&own->task)};
+    PyObject *array = PyArray_SimpleNew(2, shape, NPY_FLOAT);
+    for (npy_intp row = 0; array && row < shape[0]; row++) {
+        ef_write_state(&own->task, own->fights[row].simulation->cache,
+                       PyArray_GETPTR1((PyArrayObject *)array, row));
+    }
+    return array;
+}
+
+static PyObject *find_episode(PyObject *module, PyObject *arguments) {
+    (void)module;
+    arena *own = NULL;
+    Py_ssize_t row = 0;
+    int is_finished = 0;
+    if (!PyArg_ParseTuple(arguments, "O&np", read_arena, &own, &row, &is_finished)) {
+        return NULL;
+    }
+    ef_episode episode = is_finished ? own->fights[row].finished : own->fights[row].current;
+    return Py_BuildValue("KnLL", (unsigned long long)episode.key,
+                         (Py_ssize_t)ef_episode_map(&own->task, episode.key),
+                         (long long)episode.first_step, (long long)episode.steps);
+}
+
+// `simulation` is a copy of the episode's map.
+static PyObject *begin_episode(PyObject *module, PyObject *arguments) {
+    (void)module;
+    arena *own = NULL;
+    PyObject *capsule = NULL;
+    unsigned long long key = 0;
+    ef_simulation *simulation =
+        PyArg_ParseTuple(arguments, "O&OK", read_arena, &own, &capsule, &key)
+            ? ef_idle_simulation(capsule)
+            : NULL;
+    if (!simulation) {
+        return NULL;
+    }
+    simulation->logs_events = simulation->logs_notes = true;
+    uint64_t seed = ef_begin_episode(&own->task, simulation, key);
+    return simulation->out_of_memory ? PyErr_NoMemory() : PyLong_FromUnsignedLongLong(seed);
+}
+
+// Returns the step's frames.
+static PyObject *step_episode(PyObject *module, PyObject *arguments) {
+    (void)module;
+    arena *own = NULL;
+    PyObject *capsule = NULL;
+    PyArrayObject *actions = NULL;
+    ef_simulation *simulation =
+        PyArg_ParseTuple(arguments, "O&OO!", read_arena, &own, &capsule, &PyArray_Type, &actions)
+            ? ef_idle_simulation(capsule)
+            : NULL;
+    if (!simulation) {
+        return NULL;
+    }
+    ef_buffer frames = {0};
+    ef_step_episode(&own->task, simulation, PyArray_DATA(actions), &frames);
+    PyObject *bytes = simulation->out_of_memory
+                          ? PyErr_NoMemory()
+                          : PyBytes_FromStringAndSize(frames.items, (Py_ssize_t)frames.count);
+    free(frames.items);
+    return bytes;
+}
+
+// A copy of a fight as it stands, on its map's terrain.
+static PyObject *copy_fight(PyObject *module, PyObject *arguments) {
+    (void)module;
+    arena *own = NULL;
+    Py_ssize_t row = 0;
+    PyObject *items = NULL;
+    ef_terrain terrain;
+    ef_keeper *keeper =
+        PyArg_ParseTuple(arguments, "O&nO!", read_arena, &own, &row, &PyTuple_Type, &items)
+            ? ef_keep_terrain(items, &terrain)
+            : NULL;
+    if (!keeper) {
+        return NULL;
+    }
+    ef_simulation original = *own->fights[row].simulation;
+    original.terrain = terrain;
+    return ef_wrap_simulation(ef_copy_simulation(&original), keeper);
+}
+
+static const ef_function *const functions[] = {&run_fights, NULL};
+static PyMethodDef methods[] = {
+    {"create_arena", create_arena, METH_VARARGS,
+     "create_arena(battles: tuple[object, ...], fights: int, moves_starts: bool, tick_limit: int, "
+     "is_self_play: bool, actions: int, skill: object, opponents: tuple[object, ...], "
+     "rewards: tuple[float, float, float], /) -> object"},
+    {"describe_arena", describe_arena, METH_O,
+     "describe_arena(arena: object, /) -> tuple[list[tuple[str, int]], bytes, int, int]"},
+    {"seed_fight", seed_fight, METH_VARARGS,
+     "seed_fight(arena: object, row: int, seed: int, stream: int, /) -> None"},
+    {"bind_arena", bind_arena, METH_VARARGS,
+     "bind_arena(arena: object, next_step: int, arrays: tuple[NDArray[Any], ...], /) -> None"},
+    {"arena_state", arena_state, METH_O, "arena_state(arena: object, /) -> NDArray[Any]"},
+    {"find_episode", find_episode, METH_VARARGS,
+     "find_episode(arena: object, row: int, is_finished: bool, /) -> tuple[int, int, int, int]"},
+    {"begin_episode", begin_episode, METH_VARARGS,
+     "begin_episode(arena: object, simulation: object, key: int, /) -> int"},
+    {"step_episode", step_episode, METH_VARARGS,
+     "step_episode(arena: object, simulation: object, actions: NDArray[Any], /) -> bytes"},
+    {"copy_fight", copy_fight, METH_VARARGS,
+     "copy_fight(arena: object, row: int, terrain: tuple[object, ...], /) -> object"},
+    {0},
+};
+const ef_exports ef_arena_exports = {functions, methods};

@@ -1,0 +1,366 @@
+"""Many fights, stepped in one call."""
+
+import operator
+import threading
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import accumulate, islice
+from math import ceil
+from types import MappingProxyType
+from typing import Any, ClassVar, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from enfilade import _core
+from enfilade._battle.platoon import read_skill
+from enfilade._battle.recording import BattleRecorder
+from enfilade._battle.settings import Skill
+from enfilade._battle.simulation import BattleSimulation
+from enfilade._replay.replay import Replay
+from enfilade._results import Bools, Result
+from enfilade._settings import read_whole
+from enfilade._simulation import read_seed, tick_limit
+from enfilade._state import State
+from enfilade.rl._tasks import Task, prepare_maps
+
+Singles: TypeAlias = NDArray[np.float32]
+
+# These follow csrc/arena.
+MOVES = 9
+TICKS_PER_STEP = 6
+STEP, RESET_IF_OVER, RESET = 1, 2, 4
+_ACTION_SIZES = {"tactical": 2, "raw": 5, "built-in": 0}
+
+# For the shares of team health that are destroyed and lost, and for a win.
+_REWARDS = {"dense": (1.0, -0.5, 1.0), "sparse": (0.0, 0.0, 1.0)}
+_MAX_ENVS = 2**20
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Step(Result):
+    """What `Arena.reset` and `Arena.step` return. Later calls leave its arrays alone.
+
+    Where a step has ended an episode, `observation`, `action_mask` and `alive` are the next one's.
+
+    Attributes
+    ----------
+    observation : float32, shape (envs, agents, features)
+        From -1 to 1, and all zero for a dead tank. `Arena.features` names its parts.
+    action_mask : bool, shape (envs, agents, 10 + enemies)
+        For tactical actions: the nine moves, and then the targets.
+    reward : float32, shape (envs, agents)
+        A team's agents all get the same, dead or alive.
+    alive : bool, shape (envs, agents)
+    terminated : bool, shape (envs,)
+        The fight was decided in this step.
+    truncated : bool, shape (envs,)
+        It reached its time limit instead.
+    won : bool, shape (envs, agents)
+        The agent's team won in this step.
+    final_observation : float32, shape (envs, agents, features)
+        The last observation of an episode that ended in this step, and zero elsewhere.
+    final_state : float32, shape (envs, state features)
+        Likewise, for `Arena.state`.
+    """
+
+    _test: ClassVar[str] = "terminated"
+
+    observation: Singles
+    action_mask: Bools
+    reward: Singles
+    alive: Bools
+    terminated: Bools
+    truncated: Bools
+    won: Bools
+    final_observation: Singles
+    final_state: Singles
+
+
+def _read_choice(value: object, name: str, choices: Iterable[str]) -> str:
+    if not isinstance(value, str) or value.strip().lower() not in choices:
+        raise ValueError(f"{name} must be {' or '.join(map(repr, choices))}, not {value!r:.80}")
+    return value.strip().lower()
+
+
+def _read_opponents(opponent: object) -> tuple[Skill, ...]:
+    listed = opponent if isinstance(opponent, list | tuple) else [opponent]
+    try:
+        skills = tuple(map(read_skill, listed))
+    except ValueError as error:
+        raise ValueError(f"opponent must be 'self', None, or one or more skills: {error}") from None
+    if not skills:
+        raise ValueError("opponent must list at least one skill")
+    return skills
+
+
+class _EpisodeRecorder(BattleRecorder):
+    """It is handed its frames, since the arena runs the ticks."""
+
+    def begin(self, state: State) -> bytearray:
+        assert state.setup.world is not None
+        self.note_change(state.setup.world, np.arange(len(state.setup.names)))
+        self._catch_up(state)
+        return self._stretches[-1][1]
+
+
+class Arena:
+    """Many fights of one task, stepped together by 0.2 s. Finished fights restart by themselves.
+
+    The agents are the tanks of the first team. [Learning](learning.md) describes the tasks, the
+    observations and the actions.
+
+    Parameters
+    ----------
+    task : str, Battle or callable
+        "duel", "3v3", "5v5", "8v8", "5v6" or "village"; a battle of at most 64 tanks; or a function
+        that makes one from a map's seed, always with the same platoons and tanks.
+    num_envs : int
+    opponent : str, Skill, a list of them, "self" or None
+        Each episode draws one from a list. With "self", every tank is an agent. None keeps the
+        skills that the battle has.
+    skill : str, Skill or None
+        Of the agents' own gunners. None keeps the skills that the battle has.
+    actions : {"tactical", "raw", "built-in"}
+        With "built-in" the crews play the agents' tanks too, as a baseline.
+    maps : iterable of int
+        The seeds of the maps that episodes are drawn from. "village" and a battle have one map.
+    workers : int
+        Threads, or -1 for all cores. Results do not depend on it.
+    reward : {"dense", "sparse"}
+        A win gives 1. "dense" adds damage dealt less half of that taken, as shares of team health.
+    time_limit : float, optional
+        In seconds, in place of the task's own.
+
+    Examples
+    --------
+    >>> from enfilade import rl
+    >>> arena = rl.Arena("3v3", 4, maps=range(8))
+    >>> step = arena.reset(seed=0)
+    >>> step = arena.step(np.zeros((4, 3, 2), int))
+    >>> print(step.observation.shape, step.observation[..., arena.features["rays"]].shape)
+    (4, 3, 90) (4, 3, 8)
+    """
+
+    def __init__(
+        self,
+        task: Task,
+        num_envs: int,
+        *,
+        opponent: str | Skill | Sequence[str | Skill] | None = "veteran",
+        skill: str | Skill | None = "veteran",
+        actions: str = "tactical",
+        maps: Iterable[int] = range(512),
+        workers: int = 1,
+        reward: str = "dense",
+        time_limit: float | None = None,
+    ) -> None:
+        self._count = read_whole(num_envs, "num_envs", 1, _MAX_ENVS, "from 1 to 1,048,576")
+        self._actions = _read_choice(actions, "actions", _ACTION_SIZES)
+        self._is_self_play = isinstance(opponent, str) and opponent.strip().lower() == "self"
+        settings = (
+            0 if time_limit is None else tick_limit(time_limit),
+            self._is_self_play,
+            list(_ACTION_SIZES).index(self._actions),
+            None if skill is None else read_skill(skill),
+            () if self._is_self_play or opponent is None else _read_opponents(opponent),
+            _REWARDS[_read_choice(reward, "reward", _REWARDS)],
+        )
+        self._maps = prepare_maps(task, maps)
+        battles = tuple(state.native for state in self._maps)
+        self._native = _core.create_arena(battles, self._count, isinstance(task, str), *settings)
+        self._rows = np.arange(self._count, dtype=float)
+        self._workers = workers
+        _core.run_fights(self._native, self._rows[:0], workers)  # This checks `workers`.
+
+        parts, tanks, self._enemies, self._state_size = _core.describe_arena(self._native)
+        ends = list(accumulate(size for _, size in parts))
+        self._size = ends[-1]
+        self._features = {
+            name: slice(end - size, end) for (name, size), end in zip(parts, ends, strict=True)
+        }
+        self._agents = tuple(self._maps[0].setup.names[i] for i in np.frombuffer(tanks, np.int32))
+        self._action_shape = self._count, len(self._agents), _ACTION_SIZES[self._actions]
+
+        # Replays run an episode again. The latest finished one began at most two episodes ago.
+        ticks = settings[0] or max(int(state["match.tick_limit"][0]) for state in self._maps)
+        self._history: deque[NDArray[Any]] = deque(maxlen=2 * ceil(ticks / TICKS_PER_STEP) + 2)
+        self._steps = 0
+        self._is_ready = False
+        self._is_over = np.zeros(self._count, bool)
+        self._lock = threading.Lock()
+        self._seed(0, range(self._count))
+
+    @property
+    def num_envs(self) -> int:
+        """How many fights it runs."""
+        return self._count
+
+    @property
+    def agents(self) -> tuple[str, ...]:
+        """The name of each agent's tank, as a replay shows it."""
+        return self._agents
+
+    @property
+    def features(self) -> MappingProxyType[str, slice]:
+        """The parts of an observation's last axis, by name."""
+        return MappingProxyType(self._features)
+
+    def __repr__(self) -> str:
+        return f"<Arena: {self._count} fights of {len(self._agents)} agents, {self._actions}>"
+
+    @contextmanager
+    def _alone(self, *, must_be_ready: bool = True) -> Iterator[None]:
+        if not self._lock.acquire(blocking=False):
+            raise RuntimeError("this arena is in the middle of a call; give each thread its own")
+        try:
+            if must_be_ready and not self._is_ready:
+                raise RuntimeError(
+                    "reset the whole arena first; it is new, or a call was cut short"
+                )
+            yield
+        finally:
+            self._lock.release()
+
+    def _seed(self, seed: int, envs: Iterable[int]) -> None:
+        for env in envs:
+            _core.seed_fight(self._native, env, seed, env)
+
+    def _run(self, commands: NDArray[np.uint8], actions: NDArray[Any] | None = None) -> Step:
+        count, agents, _ = self._action_shape
+        arrays = (
+            np.empty((count, agents, self._size), np.float32),
+            np.empty((count, agents, MOVES + 1 + self._enemies), bool),
+            np.zeros((count, agents), np.float32),
+            np.empty((count, agents), bool),
+            np.zeros(count, bool),
+            np.zeros(count, bool),
+            np.zeros((count, agents), bool),
+            np.zeros((count, agents, self._size), np.float32),
+            np.zeros((count, self._state_size), np.float32),
+        )
+        self._is_ready = False
+        if actions is not None:
+            self._history.append(actions)
+            self._steps += 1
+        given = np.asarray(() if actions is None else actions, np.float32)
+        _core.bind_arena(self._native, self._steps, (commands, given, *arrays))
+        self._is_over = _core.run_fights(self._native, self._rows, self._workers)
+        self._is_ready = True
+        fields: Any = arrays
+        return Step(*fields)
+
+    def _read_mask(self, mask: ArrayLike | None, name: str = "mask") -> Bools:
+        chosen = np.ones(self._count, bool) if mask is None else np.asarray(mask)
+        if chosen.dtype != bool or chosen.shape != (self._count,):
+            raise ValueError(
+                f"{name} must have a boolean for each of the {self._count} fights, not {mask!r:.80}"
+            )
+        return chosen
+
+    def _read_actions(self, actions: ArrayLike | None) -> NDArray[Any]:
+        """A dense copy, which the caller cannot change."""
+        shape = self._action_shape
+        if self._actions == "built-in":
+            if actions is not None:
+                raise ValueError("the built-in crews take no actions; call step()")
+            return np.empty(shape, np.int8)
+        array, is_raw = np.asarray(actions), self._actions == "raw"
+        if array.shape != shape or array.dtype.kind not in ("iufb" if is_raw else "iu"):
+            raise ValueError(
+                f"{self._actions} actions must be {'numbers' if is_raw else 'integers'} of shape "
+                f"{shape}, not {array.dtype} of shape {array.shape}"
+            )
+        if is_raw:
+            fits, rule = (array >= -1) & (array <= 1), "raw actions must be from -1 to 1"
+        else:
+            fits = (array >= 0) & (array <= (MOVES - 1, self._enemies))
+            rule = f"a move must be from 0 to {MOVES - 1}, and a target from 0 to {self._enemies}"
+        if not fits.all():
+            env, agent, _ = np.argwhere(~fits)[0]
+            raise ValueError(f"{rule}, but agent {agent} of fight {env} has {array[env, agent]}")
+        return array.astype(np.float32 if is_raw else np.int8, order="C")
+
+    def reset(self, seed: int | None = 0, mask: ArrayLike | None = None) -> Step:
+        """Begin new episodes.
+
+        Parameters
+        ----------
+        seed : int or None
+            A fight's episodes follow from this and its index alone. None carries on from the
+            episodes that it has had.
+        mask : array_like of bool, shape (envs,), optional
+            Which fights to reset. The rest are only observed.
+        """
+        chosen = self._read_mask(mask)
+        with self._alone(must_be_ready=not chosen.all()):
+            if seed is not None:
+                self._seed(read_seed(seed), np.flatnonzero(chosen).tolist())
+            return self._run(chosen * np.uint8(RESET))
+
+    def _reset_each(self, seeds: Sequence[int | None], chosen: Bools) -> Step:
+        """As other libraries seed: each fight is like the first of an arena with its own seed."""
+        checked = [None if seed is None else read_seed(seed) for seed in seeds]
+        for env, seed in enumerate(checked):
+            if seed is not None and chosen[env]:
+                _core.seed_fight(self._native, env, seed, 0)
+        return self.reset(None, chosen)
+
+    def step(self, actions: ArrayLike | None = None) -> Step:
+        """Advance every fight by 0.2 s, and restart those that end.
+
+        Parameters
+        ----------
+        actions : array_like, shape (envs, agents, 2) or (envs, agents, 5)
+            Tactical: integers for a move and a target. A masked move stops, and a masked target
+            leaves the choice to the gunner. Raw: throttle, steer, turret, fire and aim high, each
+            from -1 to 1. An action out of range is an error, and then no fight moves.
+        """
+        return self._step(actions, STEP | RESET_IF_OVER)
+
+    def _step(self, actions: ArrayLike | None, commands: ArrayLike) -> Step:
+        checked = self._read_actions(actions)
+        with self._alone():
+            return self._run(np.full(self._count, commands, np.uint8), checked)
+
+    def state(self) -> Singles:
+        """The whole truth of each fight, for a centralised critic: shape (envs, state features)."""
+        with self._alone():
+            return _core.arena_state(self._native)
+
+    def _read_env(self, env: int) -> int:
+        if not 0 <= operator.index(env) < self._count:
+            raise IndexError(f"env must be from 0 to {self._count - 1}, not {env}")
+        return operator.index(env)
+
+    def replay(self, env: int = 0, *, finished: bool = True) -> Replay:
+        """One fight's latest finished episode, or with ``finished=False`` its present one so far.
+
+        The episode is run again from its actions, so nothing has to be switched on beforehand.
+        """
+        with self._alone():
+            key, index, first, steps = _core.find_episode(
+                self._native, self._read_env(env), finished
+            )
+            first -= self._steps - len(self._history)
+            if finished and (steps == 0 or first < 0):
+                raise ValueError(
+                    f"fight {env} has not finished an episode lately; step on, or pass "
+                    "finished=False for the one in progress"
+                )
+            state = self._maps[index].copy()
+            recorder = _EpisodeRecorder(_core.begin_episode(self._native, state.native, key))
+            frames = recorder.begin(state)
+            for actions in islice(self._history, first, first + steps):
+                own = actions[env].astype(np.float32)
+                frames += _core.step_episode(self._native, state.native, own)
+            return recorder.replay(state)
+
+    def _snapshot(self, env: int) -> BattleSimulation:
+        with self._alone():
+            setup = self._maps[_core.find_episode(self._native, env, False)[1]].setup
+            return BattleSimulation(
+                State(setup, _core.copy_fight(self._native, env, setup.terrain()))
+            )

@@ -1,0 +1,371 @@
+import threading
+from dataclasses import astuple
+
+import numpy as np
+import pytest
+
+import enfilade as ef
+from enfilade import rl
+
+MAPS = range(4)
+FIXED = ef.Tank(top_speed=0, reverse_speed=0)
+HARMLESS = FIXED.replace(damage=0)
+
+
+def random_actions(arena, rng, enemies=None):
+    shape = arena.num_envs, len(arena.agents)
+    return rng.integers(0, (9, 1 + (enemies or len(arena.agents))), (*shape, 2))
+
+
+def facing_off(red=(600, 0), *, world=None, blue_tank=None, red_tank=HARMLESS, time_limit=30):
+    battle = ef.Battle(world or ef.World(), time_limit)
+    battle.add_platoon("blue", (0, 0), count=1, tank=blue_tank or ef.Tank())
+    battle.add_platoon("red", positions=np.reshape(red, (-1, 2)), heading=np.pi, tank=red_tank)
+    return battle
+
+
+def part(arena, step, name, width):
+    """Of the first agent of the first fight."""
+    return step.observation[0, 0, arena.features[name]].reshape(-1, width)
+
+
+def until_the_end(arena, actions):
+    steps = [arena.step(actions)]
+    while not (steps[-1].terminated | steps[-1].truncated)[0]:
+        steps.append(arena.step(actions))
+    return steps
+
+
+@pytest.mark.parametrize(
+    ("task", "agents", "enemies"),
+    [("duel", 1, 1), ("3v3", 3, 3), ("5v5", 5, 5), ("8v8", 8, 8), ("5v6", 5, 6), ("village", 8, 8)],
+)
+def test_each_task_keeps_its_numbers_in_range_and_shows_the_dead_nothing(task, agents, enemies):
+    arena, rng = rl.Arena(task, 2, maps=MAPS, opponent="ace"), np.random.default_rng(0)
+    assert arena.reset().alive.all()
+    deaths = 0
+    for _ in range(200):
+        step = arena.step(random_actions(arena, rng, enemies))
+        assert step.observation.shape == (2, agents, 34 + 10 * (agents - 1) + 12 * enemies)
+        assert step.observation.dtype == np.float32
+        assert (abs(step.observation) <= 1).all()
+        assert (abs(arena.state()) <= 1).all()
+        assert not step.observation[~step.alive].any()
+        assert (step.action_mask[~step.alive].sum(axis=-1) == 2).all()
+        deaths += (~step.alive).sum() + step.terminated.sum()
+    assert deaths
+
+
+def test_results_depend_on_neither_the_workers_nor_the_number_of_fights():
+    actions = np.random.default_rng(1).integers(0, (9, 4), (70, 20, 3, 2))
+
+    def run(count, workers):
+        arena = rl.Arena(
+            "3v3", count, maps=MAPS, workers=workers, time_limit=6, opponent=["recruit", "elite"]
+        )
+        steps = [arena.reset(seed=5), *(arena.step(own[:count]) for own in actions)]
+        return [[array[:3] for array in astuple(step)] for step in steps]
+
+    np.testing.assert_equal(run(20, 2), run(3, 1))
+
+
+def test_an_episode_does_not_depend_on_those_before_it():
+    used, fresh = (rl.Arena("3v3", 3, maps=range(16), opponent="elite") for _ in range(2))
+    rng = np.random.default_rng(2)
+    used.reset(seed=1)
+    for _ in range(150):
+        used.step(random_actions(used, rng))
+    np.testing.assert_equal(astuple(used.reset(seed=2)), astuple(fresh.reset(seed=2)))
+    for _ in range(150):
+        actions = random_actions(used, rng)
+        np.testing.assert_equal(astuple(used.step(actions)), astuple(fresh.step(actions)))
+
+
+def test_starts_differ_from_episode_to_episode_on_one_map():
+    arena = rl.Arena("duel", 50, maps=[7])
+    arena.reset()
+    assert len(np.unique(arena.state()[:, 1])) == 50
+
+
+def test_a_masked_reset_leaves_the_other_fights_alone():
+    arena = rl.Arena("duel", 2, maps=MAPS)
+    first = arena.reset(seed=3)
+    before = arena.step([[[1, 0]]] * 2)
+    after = arena.reset(seed=3, mask=[True, False])
+    np.testing.assert_equal(after.observation, [first.observation[0], before.observation[1]])
+
+
+def test_a_later_step_overwrites_nothing():
+    arena = rl.Arena("duel", 2, maps=MAPS)
+    step = arena.reset()
+    kept = astuple(step)
+    arena.step([[[1, 0]]] * 2)
+    np.testing.assert_equal(astuple(step), kept)
+
+
+@pytest.mark.parametrize("opponent", ["veteran", "elite"])
+def test_raw_actions_give_the_fight_that_a_battle_gives_with_the_same_controls(opponent):
+    battle = ef.Battle(ef.World(ef.circles((300, 150), 50)), 12)
+    battle.add_platoon("blue", (0, 0), count=1)
+    battle.add_platoon("red", (700, 0), heading=np.pi, count=2, skill=opponent)
+    arena = rl.Arena(battle, 1, actions="raw", opponent=None)
+    arena.reset()
+    actions = np.random.default_rng(3).uniform(-1, 1, (60, 5)).astype(np.float32)
+    for action in actions:
+        if arena.step(action[None, None]).final_state.any():
+            break
+    replay = arena.replay()
+    sim = battle.start(replay.seed)
+    for throttle, steer, turret, fire, high in actions.astype(float):
+        aim = sim.turret_heading[0] + turret * (2 * 0.2)
+        sim.step(ef.Controls(0, throttle, steer, aim, fire > 0, high > 0), ticks=6)
+    assert sim.health[0] < 100
+    np.testing.assert_equal(replay.position[-1], sim.position)
+    np.testing.assert_equal(replay.health[-1], sim.health)
+
+
+def test_built_in_crews_fight_as_they_do_in_a_battle():
+    battle = facing_off([(700, 0), (700, 200)], red_tank=ef.Tank())
+    arena = rl.Arena(battle, 1, actions="built-in")
+    arena.reset()
+    until_the_end(arena, None)
+    replay = arena.replay()
+    np.testing.assert_equal(replay.position, battle.run(replay.seed).position)
+
+
+def test_moving_an_unperceived_enemy_changes_no_observation_or_mask():
+    world = ef.World(ef.walls((400, 100), (400, 2000), thickness=20))
+
+    def run(hidden):
+        arena = rl.Arena(facing_off([(900, -100), hidden], world=world), 1)
+        steps = [arena.reset(), *(arena.step([[[0, 2]]]) for _ in range(15))]
+        return [(step.observation, step.action_mask) for step in steps], arena.state()
+
+    (seen, truth), (same, other_truth), (exposed, _) = map(
+        run, [(600, 700), (800, 900), (700, -400)]
+    )
+    np.testing.assert_equal(seen, same)
+    assert (truth != other_truth).any()
+    assert seen[-1][1][0, 0, 9:].tolist() == [True, True, False]
+    assert exposed[-1][1][0, 0, 9:].all()
+
+
+def test_observations_are_in_the_frame_of_the_hull():
+    battle = ef.Battle(ef.World(ef.walls((-100, -500), (-100, 500)), bounds=(-900, -50, 900, 900)))
+    battle.add_platoon("blue", positions=[(0, 0), (260, 0)], heading=np.pi / 2)
+    battle.add_platoon("red", (0, 650), count=1, heading=0)
+    arena = rl.Arena(battle, 1)
+    step, ray = arena.reset(), 12 * np.hypot(32, 20)
+    close = {"atol": 1e-6}
+    np.testing.assert_allclose(part(arena, step, "self", 8), [[1, 1, 0, 0, 1, 0, 0, 0]], **close)
+    np.testing.assert_allclose(
+        part(arena, step, "rays", 2)[:, 0], [1, 100 / ray, 50 / ray, 1], **close
+    )
+    np.testing.assert_allclose(
+        part(arena, step, "allies", 10), [[1, 0, -1, 0.2, 0, 0, 1, 0, 1, 0]], **close
+    )
+    np.testing.assert_allclose(
+        part(arena, step, "enemies", 12), [[1, 1, 0, 0, 0, 1, 0, 0.5, 0, 0, 0, -1]], **close
+    )
+
+
+def test_a_step_ends_with_a_fresh_look_and_knowledge_then_ages():
+    arena = rl.Arena(facing_off((650, 0), red_tank=HARMLESS.replace(gun_range=0)), 1, actions="raw")
+    arena.reset()
+    for _ in range(5):
+        step = arena.step([[[1, 0, 0, 0, 0]]])
+    distance = 650 - arena.replay(finished=False).position[-1, 0, 0]
+    assert part(arena, step, "enemies", 12)[0, 7] == pytest.approx(distance / 1300)
+    ages = [part(arena, arena.step([[[0, 1, 1, 0, 0]]]), "enemies", 12)[0, 4] for _ in range(8)]
+    assert ages[0] == 0
+    assert ages[-1] - ages[-2] == pytest.approx(0.2 / ef.Doctrine().memory_time)
+
+
+def test_it_sees_a_shell_that_comes_from_ahead_and_not_one_from_behind():
+    def shells(x):
+        arena = rl.Arena(facing_off((x, 0)), 1, actions="raw")
+        arena.reset()
+        steps = [arena.step(np.zeros((1, 1, 5))) for _ in range(60)]
+        assert any(part(arena, step, "self", 8)[0, 6:].any() for step in steps)
+        return np.array([part(arena, step, "shells", 7)[0] for step in steps])
+
+    ahead = shells(600)
+    seen = ahead[ahead[:, 0] == 1]
+    assert len(seen)
+    assert (seen[:, 4] < -0.99).all()
+    assert not shells(-240).any()
+
+
+@pytest.mark.parametrize(
+    ("move", "forward", "left"),
+    [(0, 0, 0), (1, 1, 0), (2, 1, 1), (5, -1, 0), (8, 1, -1), (4, -1, 1)],
+)
+def test_moves_go_round_the_hull_from_dead_ahead(move, forward, left):
+    arena = rl.Arena(facing_off((5000, 0)), 1)
+    arena.reset()
+    for _ in range(3):
+        arena.step([[[move, 0]]])
+    position = arena.replay(finished=False).position[-1, 0]
+    assert np.sign(position.round(3)).tolist() == [forward, left]
+
+
+@pytest.mark.parametrize(("target", "victim"), [(0, 1), (1, 1), (2, 2), (3, 1)])
+def test_the_gunner_takes_the_target_given_or_else_chooses(target, victim):
+    battle = facing_off([(400, 0), (500, 300), (-5000, 0)])
+    arena = rl.Arena(battle, 1, skill=ef.Skill(aim_error=0))
+    assert arena.reset().action_mask[0, 0, 9:].tolist() == [True, True, True, False]
+    for _ in range(12):
+        arena.step([[[0, target]]])
+    events = arena.replay(finished=False).events
+    assert events["other"][(events["kind"] == "fired") & (events["unit"] == 0)].tolist() == [victim]
+
+
+def test_the_rewards_add_up_to_the_damage_and_the_win():
+    battle = facing_off(red_tank=FIXED.replace(damage=5, health=40), time_limit=60)
+    totals = {}
+    for reward in ("dense", "sparse"):
+        arena = rl.Arena(battle, 1, reward=reward)
+        arena.reset()
+        steps = until_the_end(arena, [[[0, 0]]])
+        totals[reward] = sum(step.reward.item() for step in steps)
+    lost = 1 - arena.replay().health[-1, 0] / 100
+    assert lost > 0
+    assert totals == pytest.approx({"dense": 1 - lost / 2 + 1, "sparse": 1})
+    assert (steps[-1].won.item(), steps[-1].terminated.item()) == (True, True)
+
+
+def test_the_time_limit_truncates_and_the_next_episode_begins():
+    arena = rl.Arena("duel", 1, maps=MAPS, time_limit=1)
+    arena.reset()
+    *earlier, last = until_the_end(arena, [[[0, 0]]])
+    assert (len(earlier), last.terminated[0], last.won[0, 0]) == (4, False, False)
+    clock = arena.features["clock"]
+    assert last.final_observation[0, 0, clock] == last.final_state[0, -1] == 1
+    assert last.observation[0, 0, clock] == 0
+    assert not earlier[-1].final_observation.any()
+
+
+def test_self_play_shows_both_sides_the_same_of_a_symmetric_fight():
+    battle = ef.Battle(ef.World(ef.circles([(100, 200), (-100, -200)], 40)))
+    battle.add_platoon("blue", (-300, 0), count=1)
+    battle.add_platoon("red", (300, 0), count=1, heading=np.pi)
+    arena = rl.Arena(battle, 1, opponent="self", actions="raw")
+    arena.reset()
+    for _ in range(10):
+        step = arena.step([[[0.5, 0.1, -0.1, 1, 0]] * 2])
+        np.testing.assert_allclose(*step.observation[0], atol=1e-5)
+    assert arena.agents == ("blue 0", "red 1")
+
+
+def test_uneven_teams_in_self_play_have_room_for_the_larger():
+    step = rl.Arena("5v6", 1, opponent="self", maps=[0]).reset()
+    assert step.observation.shape == (1, 11, 34 + 10 * 5 + 12 * 6)
+
+
+def test_each_episode_draws_an_opponent_from_the_list():
+    errors = 0.001, 0.002
+    arena = rl.Arena("duel", 12, maps=[0], opponent=[ef.Skill(aim_error=e) for e in errors])
+    arena.reset()
+    drawn = {arena._snapshot(env)._state["skill.aim_error"][1] for env in range(12)}
+    assert drawn == set(errors)
+
+
+def test_a_replay_is_the_episode_that_was_played(tmp_path):
+    arena, rng = rl.Arena("3v3", 3, maps=MAPS, time_limit=15), np.random.default_rng(4)
+    arena.reset()
+    for _ in range(220):
+        step = arena.step(random_actions(arena, rng))
+        if step.terminated[2] or step.truncated[2]:
+            truth = step.final_state[2, : 6 * 11].reshape(6, 11)
+    arena.replay(2).save(tmp_path / "episode.npz")
+    replay = ef.Replay.load(tmp_path / "episode.npz")
+    np.testing.assert_allclose(replay.position[-1] / 1000 - 1, truth[:, 1:3], atol=1e-6)
+    np.testing.assert_allclose(replay.health[-1] / 100, truth[:, 9], atol=1e-6)
+    assert replay.explain(0, 1).behavior == "manual"
+
+
+def test_what_one_episode_demolishes_stands_again_in_the_next():
+    battle = facing_off((5000, 0), world=ef.World(ef.circles((200, 0), 30)), time_limit=2)
+    battle.add_destructibles(0, 1)
+    arena = rl.Arena(battle, 1, actions="raw")
+    first = arena.reset()
+    last = until_the_end(arena, [[[0, 0, 0, 1, 0]]])[-1]
+    ahead = arena.features["rays"].start
+    assert last.final_observation[0, 0, ahead] == 1 > first.observation[0, 0, ahead]
+    np.testing.assert_equal(last.observation, first.observation)
+    assert "demolished" in arena.replay().events["kind"]
+
+
+def test_a_function_makes_the_pool_of_maps():
+    arena = rl.Arena(lambda seed: facing_off((seed, 0)), 16, maps=[325, 650])
+    distances = arena.reset().observation[:, 0, arena.features["enemies"]][:, 7]
+    assert set(distances.tolist()) == {0.25, 0.5}
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        ({"task": "2v2"}, "task must be duel"),
+        ({"task": lambda seed: seed}, "must return a Battle"),
+        ({"task": lambda seed: facing_off([(300, 0), (300, 200)][: seed + 1])}, "the same teams"),
+        ({"num_envs": 0}, "num_envs"),
+        ({"opponent": "boss"}, "opponent must be"),
+        ({"opponent": []}, "at least one"),
+        ({"skill": "self"}, "skill must be"),
+        ({"actions": "discrete"}, "actions must be"),
+        ({"reward": 1}, "reward must be"),
+        ({"maps": 5}, "several seeds"),
+        ({"maps": []}, "at least one"),
+        ({"workers": 0}, "workers"),
+        ({"time_limit": 0}, "time_limit"),
+    ],
+)
+def test_a_bad_argument_is_named(arguments, words):
+    with pytest.raises((ValueError, TypeError), match=words):
+        rl.Arena(**{"task": "duel", "num_envs": 1, "maps": range(2)} | arguments)
+
+
+@pytest.mark.parametrize(
+    ("kind", "action"),
+    [
+        *(("tactical", bad) for bad in ([9, 0], [-1, 0], [0, 2], [256, 0], [0.5, 0], [0])),
+        *(("raw", [bad, 0, 0, 0, 0]) for bad in (1.01, np.nan, -np.inf)),
+    ],
+)
+def test_a_bad_action_is_refused_and_no_fight_moves(kind, action):
+    arena = rl.Arena("duel", 1, maps=MAPS, actions=kind)
+    arena.reset()
+    before = arena.state()
+    with pytest.raises(ValueError, match="must be"):
+        arena.step([[action]])
+    np.testing.assert_equal(arena.state(), before)
+
+
+def test_calls_out_of_turn_are_refused():
+    arena = rl.Arena("duel", 2, maps=MAPS)
+    for call in (arena.state, arena.replay, lambda: arena.reset(mask=[True, False])):
+        with pytest.raises(RuntimeError, match="reset the whole arena"):
+            call()
+    arena.reset()
+    with pytest.raises(ValueError, match="has not finished"):
+        arena.replay()
+    with pytest.raises(IndexError, match="from 0 to 1"):
+        arena.replay(2)
+
+
+def test_an_arena_that_one_thread_is_stepping_refuses_another():
+    arena, refusals = rl.Arena("8v8", 64, maps=[0], actions="built-in"), []
+    arena.reset()
+
+    def step_until_refused():
+        try:
+            while not refusals:
+                arena.step()
+        except RuntimeError as error:
+            refusals.append(str(error))
+
+    other = threading.Thread(target=step_until_refused)
+    other.start()
+    step_until_refused()
+    other.join()
+    assert "in the middle of a call" in refusals[0]

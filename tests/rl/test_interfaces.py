@@ -1,0 +1,146 @@
+"""Each interface against its own library's conformance tests and vector environments."""
+
+import gymnasium
+import numpy as np
+import pytest
+from gymnasium.utils.env_checker import check_env
+from gymnasium.vector import AutoresetMode
+
+from enfilade import rl
+from enfilade._palette import TEAM_COLORS
+
+SMALL = {"maps": range(3), "time_limit": 3}
+each_kind = pytest.mark.parametrize("actions", ["tactical", "raw"])
+
+
+@each_kind
+@pytest.mark.parametrize("name", ["Duel", "3v3"])
+def test_gymnasium_accepts_the_single_environment(name, actions):
+    env = gymnasium.make(f"enfilade.rl:enfilade/{name}-v0", actions=actions, **SMALL)
+    check_env(env.unwrapped)
+
+
+@pytest.mark.parametrize("mode", AutoresetMode)
+@pytest.mark.parametrize("name", ["Duel", "3v3"])
+def test_the_vector_environment_gives_what_gymnasium_s_own_does(name, mode):
+    common = {"id": f"enfilade/{name}-v0", "num_envs": 3, "maps": range(3), "time_limit": 25}
+    ours = gymnasium.make_vec(**common, autoreset_mode=mode)
+    theirs = gymnasium.make_vec(
+        **common, vectorization_mode="sync", vector_kwargs={"autoreset_mode": mode}
+    )
+    assert hasattr(ours, "arena")
+    assert (ours.observation_space, ours.action_space) == (
+        theirs.observation_space,
+        theirs.action_space,
+    )
+    np.testing.assert_equal(ours.reset(seed=4), theirs.reset(seed=4))
+    ours.action_space.seed(0)
+    endings = 0
+    for _ in range(140):
+        actions = ours.action_space.sample()
+        step, expected = ours.step(actions), theirs.step(actions)
+        for info in (step[4], expected[4]):
+            if "final_obs" in info:
+                info["final_obs"] = list(info["final_obs"])
+                info["final_info"] = info["final_info"]["is_success"]
+        np.testing.assert_equal(step, expected)
+        ended = step[2] | step[3]
+        endings += ended.sum()
+        if mode == AutoresetMode.DISABLED and ended.any():
+            with pytest.raises(gymnasium.error.ResetNeeded):
+                ours.step(actions)
+            np.testing.assert_equal(
+                *(env.reset(options={"reset_mask": ended})[0] for env in (ours, theirs))
+            )
+    assert endings >= 3
+
+
+def test_unseeded_environments_differ():
+    first, second = (gymnasium.make("enfilade/Duel-v0", **SMALL).reset()[0] for _ in range(2))
+    assert (first != second).any()
+
+
+def test_a_frame_shows_each_tank_where_it_is():
+    envs = gymnasium.make_vec("enfilade/Duel-v0", 2, render_mode="rgb_array", **SMALL)
+    envs.reset(seed=0)
+    for frame, state in zip(envs.render(), envs.arena.state(), strict=True):
+        for (x, y), color in zip(state[:22].reshape(2, 11)[:, 1:3], TEAM_COLORS, strict=False):
+            painted = np.argwhere((frame == list(bytes.fromhex(color[1:]))).all(axis=-1))
+            np.testing.assert_allclose(painted.mean(axis=0), [256 * (1 - y), 256 * (1 + x)], atol=4)
+
+
+def test_gymnasium_refuses_self_play():
+    with pytest.raises(ValueError, match="use parallel_env"):
+        gymnasium.make("enfilade/Duel-v0", opponent="self", **SMALL)
+
+
+# PettingZoo's tests import its own old environments, and advise against what masks and fog need.
+@pytest.mark.filterwarnings("ignore::DeprecationWarning:pettingzoo")
+@pytest.mark.filterwarnings("ignore:Observation is not a NumPy array")
+@pytest.mark.filterwarnings("ignore:Observation space for each agent probably")
+@each_kind
+@pytest.mark.parametrize("opponent", ["veteran", "self"])
+def test_pettingzoo_accepts_the_parallel_environment(opponent, actions):
+    from pettingzoo.test import api_test, parallel_api_test, parallel_seed_test
+    from pettingzoo.test.state_test import test_parallel_env as check_state
+    from pettingzoo.utils import parallel_to_aec
+
+    def make():
+        return rl.parallel_env("3v3", opponent=opponent, actions=actions, **SMALL)
+
+    parallel_api_test(make())
+    parallel_seed_test(make)
+    api_test(parallel_to_aec(make()), num_cycles=20)
+    check_state(make())
+
+
+def test_pettingzoo_s_actions_and_masks_are_the_arena_s():
+    options = {"maps": range(3), "opponent": "self", "time_limit": 40}
+    env, arena = rl.parallel_env("3v3", **options), rl.Arena("3v3", 1, **options)
+    env.reset(seed=1)
+    arena.reset(seed=1)
+    targets_seen = 0
+    for actions in np.random.default_rng(0).integers(0, (2, 4), (60, 6, 2)):
+        seen, *_ = env.step(dict(zip(env.agents, actions @ (1, 9), strict=True)))
+        step = arena.step(actions[None])
+        np.testing.assert_equal([own["observation"] for own in seen.values()], step.observation[0])
+        masks = np.array([own["action_mask"] for own in seen.values()])
+        np.testing.assert_equal(masks[:, ::9], step.action_mask[0, :, 9:])
+        targets_seen += masks[:, 9:].sum()
+    assert targets_seen
+
+
+@pytest.mark.unsanitized
+@pytest.mark.filterwarnings("ignore:We recommend you to use a symmetric")
+def test_stable_baselines_gets_what_its_own_vector_environment_gives_and_trains():
+    from stable_baselines3 import PPO
+    from stable_baselines3.common.env_checker import check_env
+    from stable_baselines3.common.evaluation import evaluate_policy
+    from stable_baselines3.common.monitor import Monitor
+    from stable_baselines3.common.vec_env import DummyVecEnv, VecNormalize
+
+    options = {"maps": range(3), "time_limit": 20}
+    check_env(gymnasium.make("enfilade/Duel-v0", **options))
+    ours = rl.sb3_env("duel", 3, **options)
+    theirs = DummyVecEnv([lambda: Monitor(gymnasium.make("enfilade/Duel-v0", **options))] * 3)
+    assert ours.seed(7) == theirs.seed(7)
+    np.testing.assert_equal(ours.reset(), theirs.reset())
+    endings = 0
+    for actions in np.random.default_rng(0).integers(0, (9, 2), (110, 3, 2)):
+        step, expected = ours.step(actions), theirs.step(actions)
+        np.testing.assert_equal(step[:3], expected[:3])
+        for env in np.flatnonzero(step[2]):
+            info, wanted = step[3][env], expected[3][env]
+            for key in ("terminal_observation", "TimeLimit.truncated", "is_success"):
+                np.testing.assert_equal(info[key], wanted[key])
+            assert info["episode"]["l"] == wanted["episode"]["l"]
+            assert info["episode"]["r"] == pytest.approx(wanted["episode"]["r"], abs=1e-5)
+            endings += 1
+    assert endings >= 3
+
+    team = rl.sb3_env("3v3", 2, opponent="self", render_mode="rgb_array", **SMALL)
+    model = PPO("MlpPolicy", VecNormalize(team), n_steps=16, n_epochs=1, seed=0).learn(192)
+    assert [episode["l"] for episode in model.ep_info_buffer] == [15] * 12
+    assert evaluate_policy(model, team, 12, return_episode_rewards=True)[1] == [15] * 12
+    assert np.stack(team.env_method("action_masks")).shape == (12, 13)
+    assert team.render().shape == (1024, 512, 3)
