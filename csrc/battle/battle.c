@@ -193,7 +193,9 @@ void ef_lone_brain_think(ef_simulation *simulation, double dt, const ef_units *u
                          const bool *manual, ef_controls *controls) {
     ef_brain *brain = &((ef_battle *)simulation->cache)->brain;
     simulation->match->tick += simulation->match->tick < EF_MAX_TICKS;
-    simulation->time = brain->clock->now + dt;
+    // The events of a pause are dated just after it, or a caller that asks for what has happened
+    // since its last frame would miss them.
+    simulation->time = ef_max(brain->clock->now + dt, nextafter(brain->clock->now, EF_INF));
     ef_think(brain, dt, units, manual, controls);
 }
 

@@ -25,6 +25,10 @@ Record = TypeVar("Record", bound=msgspec.Struct)
 MAX_JSON_DEPTH = 256
 _MOST_NAMED = 8
 _NOT_STRUCTURE = bytes(set(range(256)) - set(b'"[]{}'))
+_BINARY_FILES = {
+    b"\x89ENF": "a saved game, which opens with BattleSimulation.load or Brain.load",
+    b"PK\x03\x04": "a ZIP archive; if it is a replay, it opens with Replay.load",
+}
 
 
 def check_writable(path: PathLike) -> None:
@@ -92,6 +96,8 @@ def read_text(path: PathLike, *, max_bytes: int) -> str:
     """UTF-8 text, with or without a byte order mark."""
     with Path(path).open("rb") as file:
         content = file.read(max_bytes + 1)
+    if kind := _BINARY_FILES.get(content[:4]):
+        raise ValueError(f"{path} is {kind}")
     if len(content) > max_bytes:
         raise ValueError(f"{path} is larger than the limit of {max_bytes // 2**20} MiB")
     try:

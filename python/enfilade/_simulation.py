@@ -24,7 +24,10 @@ MAX_TIME_LIMIT = DEFAULTS["max_time_limit"]
 
 
 def tick_limit(time_limit: float) -> int:
-    return _core.tick_limit(time_limit)
+    try:
+        return _core.tick_limit(time_limit)
+    except TypeError:
+        raise TypeError(f"time_limit must be a number of seconds, not {time_limit!r:.80}") from None
 
 
 def match_settings(time_limit: float, team_count: int) -> dict[str, float]:

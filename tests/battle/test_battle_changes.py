@@ -10,6 +10,7 @@ import enfilade as ef
 
 RADIUS = np.hypot(64, 40) / 2
 DOOR = 2
+MINIGUN = ef.Tank(reload_time=0.05, shell_speed=50)
 UNARMED = ef.Tank(gun_range=0)
 
 
@@ -252,11 +253,11 @@ def test_a_teleported_tank_stops_at_the_wall_that_is_now_in_front_of_it():
         (lambda sim: sim.remove(3), "indices from 0 to 2"),
         (lambda sim: sim.order(-1), "indices from 0 to 2"),
         (lambda sim: sim.order(0.5), "indices"),
-        (lambda sim: sim.order(1), "has been removed"),
+        (lambda sim: sim.order(1), "tank 1 has been removed"),
         (lambda sim: sim.order(0, objective=(1, 1), patrol=[(2, 2)]), "not both"),
         (lambda sim: sim.order(0, formation="ring"), "formation must be"),
         (lambda sim: sim.set_state([0, 0], health=1), "named twice"),
-        (lambda sim: sim.set_state([0, 2], health=1), "yet to arrive"),
+        (lambda sim: sim.set_state([0, 2], health=1), "tank 2 has yet to arrive"),
         (lambda sim: sim.set_state(0, health=np.nan), "health must be"),
         (lambda sim: sim.set_state(0, heading=np.inf), "heading must be"),
         (lambda sim: sim.set_state(0, position=(np.nan, 0)), "position must be"),
@@ -265,6 +266,7 @@ def test_a_teleported_tank_stops_at_the_wall_that_is_now_in_front_of_it():
         (lambda sim: sim.report_noise((0, 0), 1, team="green"), "team must be blue, red"),
         (lambda sim: sim.add_platoon("Blue", (200, 800)), "spell them alike"),
         (lambda sim: sim.add_platoon("green", (9000, 0)), "cannot place green"),
+        (lambda sim: sim.add_platoon("red", (200, 800), tank=MINIGUN), "cannot add red: .*shells"),
         (lambda sim: sim.events_since(np.nan), "time must be"),
     ],
 )
@@ -278,6 +280,87 @@ def test_a_bad_change_is_named_and_changes_nothing(change, message):
     with pytest.raises(ValueError, match=message):
         change(sim)
     assert (sim.state_hash, sim.names) == before
+
+
+def test_a_mask_passes_over_the_tanks_that_a_change_cannot_reach():
+    battle = ef.Battle(ef.World(), victory=None)
+    battle.add_platoon("red", (0, 0), count=3)
+    battle.add_platoon("red", (0, 900), count=1, arrival=1)
+    sim, brain = battle.start(), battle.brain()
+    for fight in (sim, brain):
+        fight.remove(1)
+        fight.order(fight.team != "blue", objective=(3000, 0), patrol=None)
+    sim.set_state(sim.team != "blue", health=[10, 20, 30, 40])
+    assert sim.health.tolist() == [10, 0, 30, 0]
+    sim.step(ticks=45)
+    brain.think(0.1, ef.Units(brain.position, brain.heading))
+    assert sim.goal[[0, 3]].tolist() == [[3000, 0]] * 2
+    assert brain.goal[0].tolist() == [3000, 0]
+
+
+def test_removing_the_destroyed_leaves_a_waiting_wave_to_come():
+    battle = ef.Battle(ef.World(), victory=None)
+    battle.add_platoon("blue", (0, 0), count=1)
+    battle.add_platoon("red", (500, 0), count=1, tank=UNARMED.replace(health=1))
+    battle.add_platoon("red", (9000, 0), count=1, arrival=30)
+    sim = battle.start()
+    while sim.alive[1]:
+        sim.step()
+    sim.remove(sim.behavior == "destroyed")
+    assert np.isnan(sim.position[1:]).all()
+    sim.step(ticks=900)
+    assert sim.alive.tolist() == [True, False, True]
+
+
+@pytest.mark.parametrize(("kind", "winner"), [("objective", "red"), ("patrol", "")])
+def test_an_ordered_objective_wins_and_a_patrol_of_one_point_does_not(kind, winner):
+    battle = ef.Battle(ef.World(), 20, victory="objective")
+    battle.add_platoon("blue", (-9000, 0), count=1)
+    red = battle.add_platoon("red", (0, 0), count=1)
+    sim = battle.start()
+    sim.order(red, **{kind: [(600, 0)]})
+    sim.step(ticks=600)
+    assert sim.winner == winner
+    assert sim.position[1] == pytest.approx((600, 0), abs=3 * RADIUS)
+
+
+def test_a_demolished_crate_stays_down_and_a_new_obstacle_fills_its_gap():
+    crate = ef.boxes((300, 0), (60, 60))
+    battle = ef.Battle(ef.World(crate), victory=None)
+    battle.add_destructibles(0, health=1)
+    battle.add_platoon("blue", (0, 0), count=1)
+    sim = battle.start()
+    sim.step(ef.Controls(0, fire=True), ticks=120)
+    sim.world = sim.world.with_blocks(0, ef.Blocks.ALL)
+    assert sim.world.blocks.tolist() == [ef.Blocks.NONE]
+    sim.world = sim.world.with_obstacles(crate)
+    sim.step(ef.Controls(0, fire=True), ticks=120)
+    assert sim.world.blocks.tolist() == [ef.Blocks.NONE, ef.Blocks.ALL]
+
+
+def test_the_events_of_a_pause_are_given_once_when_it_ends():
+    battle = ef.Battle(ef.World(), victory=None)
+    battle.add_platoon("blue", (0, 0), count=1)
+    battle.add_platoon("red", (500, 0), heading=np.pi, count=1)
+    brain, sim = battle.brain(), battle.start()
+    units = ef.Units(brain.position, brain.heading)
+    for fight, step in [
+        (brain, lambda ticks: brain.think(ticks / 30, units)),
+        (sim, lambda ticks: sim.step(ticks=ticks)),
+    ]:
+        fight.report_noise((0, 800), 900)
+        pieces = []
+        for ticks in (0, 0, 0, 1, 0, 1):
+            before = fight.time
+            step(ticks)
+            pieces.append(fight.events_since(before))
+        assert {"heard", "spotted"} <= set(pieces[3]["kind"])
+        assert np.concatenate(pieces).tobytes() == fight.events.tobytes()
+
+
+def test_a_time_limit_that_is_no_number_is_named():
+    with pytest.raises(TypeError, match="time_limit must be a number of seconds, not None"):
+        ef.Battle(ef.World(), time_limit=None)
 
 
 def test_events_since_gives_each_event_once_and_forgetting_drops_only_the_old():

@@ -105,6 +105,45 @@ def test_a_long_path_is_explained_whole_all_the_way():
     assert (sim.outcome, longest > 20) == ("arrived", True)
 
 
+def test_no_path_in_a_village_fight_goes_through_a_wall():
+    level = ef.village()
+    battle, (west, east) = ef.Battle(level.world), (level.markers[k] for k in ("west", "east"))
+    battle.add_platoon("blue", west, count=6, skill="elite", objective=east)
+    battle.add_platoon("red", east, heading=np.pi, count=6, skill="elite", objective=west)
+    replay, stale = battle.run(1), 0
+    for time in np.arange(0, min(replay.duration, 30), 0.4):
+        for tank in range(12):
+            why = replay.explain(tank, time)
+            legs = why.path[:-1], why.path[1:]
+            assert level.world.line_of_sight(*legs, against=ef.Blocks.MOVEMENT).all(), (time, tank)
+            stale += (why.path[-1:] != why.goal).any()
+    assert stale > 10
+
+
+def test_the_path_to_an_unreachable_objective_ends_at_the_wall():
+    battle = ef.Battle(ef.World(ef.walls((500, 0), (500, 600)), bounds=(0, 0, 1000, 600)))
+    tank = battle.add_platoon("blue", (100, 300), count=1, objective=(900, 300))
+    sim = battle.start(record=True)
+    sim.step(ticks=10)
+    why = sim.explain(tank)
+    assert why.goal.tolist() == [900, 300]
+    assert 400 < why.path[:, 0].max() < 500
+    assert_same_explanation(sim.replay().explain(tank, sim.time), why)
+
+
+def test_a_saved_game_is_not_mistaken_for_a_recording_or_a_scenario(tmp_path):
+    sim = busy_battle().start(record=True)
+    sim.save(tmp_path / "game")
+    sim.replay().save(tmp_path / "replay.npz")
+    with pytest.raises(ValueError, match="a saved game holds no recording"):
+        ef.BattleSimulation.load(tmp_path / "game").copy().replay()
+    for load in (ef.Battle.load, ef.Dogfight.load):
+        with pytest.raises(ValueError, match=r"opens with BattleSimulation\.load"):
+            load(tmp_path / "game")
+        with pytest.raises(ValueError, match=r"opens with Replay\.load"):
+            load(tmp_path / "replay.npz")
+
+
 def test_an_explanation_has_the_gap_in_a_crossfire_and_the_search_for_cover():
     battle = ef.Battle(ef.World(ef.boxes((0, -350), (300, 40))))
     battle.add_platoon("blue", (0, 0), count=1, tank=ef.Tank(fov=2 * np.pi, health=1e4))

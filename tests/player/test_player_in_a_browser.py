@@ -289,6 +289,16 @@ def test_it_shows_worlds_that_change_and_tanks_that_come_and_go(watch, tab):
         assert player.facts()["Health"] == health
 
 
+def test_a_path_stops_at_the_wall_before_a_goal_that_cannot_be_reached(watch):
+    battle = ef.Battle(ef.World(ef.walls((500, 0), (500, 600)), bounds=(0, 0, 1000, 600)), 1)
+    battle.add_platoon("blue", (100, 300), count=1, objective=(900, 300))
+    player = watch(battle.run())
+    player.select(0)
+    player.scrub(1)
+    [length] = numbers_in(player.facts()["Path"])
+    assert 300 < length < 400
+
+
 def test_the_panel_says_what_explain_does(watch):
     replay = village_battle()
     player = watch(replay)

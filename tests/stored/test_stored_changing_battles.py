@@ -46,6 +46,22 @@ def test_the_stored_battle_is_won_only_through_its_door_and_past_both_waves():
     assert np.linalg.norm(replay.position[-1, :4] - (1850, 500), axis=1).min() < 150
 
 
+def test_the_stored_battle_survives_a_save_and_a_load_at_any_tick(tmp_path, monkeypatch):
+    """It is reloaded all along, and on both sides of each tick in which something changes."""
+    monkeypatch.setattr("os.fsync", lambda file: None)
+    battle = ef.Battle.load(BATTLE)
+    seed = np.flatnonzero(battle.run_many(range(24)).winner == "blue")[0]
+    replay, sim = battle.run(seed), battle.start(seed)
+    changes = replay.events["tick"][np.isin(replay.events["kind"], ["joined", "demolished"])]
+    last = len(replay.times) - 1
+    for tick in sorted({*range(0, last, 31), *(changes - 1), *changes, last}):
+        sim.step(ticks=tick - sim.tick)
+        sim.save(tmp_path / "game.save")
+        sim = ef.BattleSimulation.load(tmp_path / "game.save")
+    assert (sim.state_hash, sim.winner) == (replay.state_hash, "blue")
+    assert sim.events.tobytes() == replay.events.tobytes()
+
+
 def test_the_stored_replay_has_its_tanks_worlds_and_every_array(tmp_path):
     replay = ef.Replay.load(REPLAY)
     assert (replay.outcome, replay.seed, replay.duration) == ("", 7, 1)

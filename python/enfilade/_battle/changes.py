@@ -23,10 +23,16 @@ from enfilade._battle.platoon import (
 from enfilade._battle.recording import recorded_fields
 from enfilade._battle.saving import load_state, save_state
 from enfilade._files import PathLike
-from enfilade._replay.explanation import COVER_SECONDS, Explanation, explain, latest_notes
+from enfilade._replay.explanation import (
+    COVER_SECONDS,
+    Explanation,
+    explain,
+    latest_notes,
+    read_tank,
+)
 from enfilade._replay.schema import CONTACTS
-from enfilade._results import Ints
-from enfilade._settings import read_number, read_whole
+from enfilade._results import Bools, Ints
+from enfilade._settings import read_number
 from enfilade._simulation import Fight
 from enfilade._tactics.formations import read_formation
 from enfilade._world.world import World, native
@@ -40,6 +46,7 @@ class TankFight(Fight, TakesPlatoons):
 
     _roster, _minds = "roster", "crews"
     _added_at: Mapping[int, float] = {}  # Of the tanks that were added as it ran.
+    _is_loaded = False
     _kind: ClassVar[str]
 
     def save(self, path: PathLike) -> None:
@@ -56,7 +63,9 @@ class TankFight(Fight, TakesPlatoons):
         On the release that saved it, it continues bit for bit. On a later one, the crews may make
         their plans again.
         """
-        return cls(load_state(cls._kind, path))
+        fight = cls(load_state(cls._kind, path))
+        fight._is_loaded = True
+        return fight
 
     def _read_tanks(self, tanks: ArrayLike) -> NDArray[np.int32]:
         given, count = np.asarray(tanks), len(self._state.setup.names)
@@ -68,6 +77,16 @@ class TankFight(Fight, TakesPlatoons):
                 f"not {tanks!r:.80}"
             )
         return given.astype(np.int32).ravel()
+
+    def _find_usable(self, tanks: ArrayLike, missing: Bools) -> tuple[NDArray[np.int32], Bools]:
+        """The tanks, and which are not missing. A mask may cover such a tank; an index may not."""
+        chosen = self._read_tanks(tanks)
+        passed_over = chosen[missing[chosen]]
+        if passed_over.size and np.asarray(tanks).dtype != bool:
+            tank = passed_over[0]
+            why = "has been removed" if self._state["crews.removed"][tank] else "has yet to arrive"
+            raise ValueError(f"tank {tank} {why}")
+        return chosen, ~missing[chosen]
 
     def _note_change(self, newcomers: Ints = NO_TANKS) -> None:
         """After the world, the tanks or their orders have changed."""
@@ -145,7 +164,7 @@ class TankFight(Fight, TakesPlatoons):
         Parameters
         ----------
         tanks : int, array_like of int, or a boolean for each tank
-            One that has been removed already is passed over.
+            One that has been removed already is passed over. One that has yet to arrive never will.
         """
         chosen = np.unique(self._read_tanks(tanks))
         chosen = chosen[~self._state["crews.removed"][chosen]]
@@ -156,7 +175,7 @@ class TankFight(Fight, TakesPlatoons):
         tanks: ArrayLike,
         *,
         objective: ArrayLike | None = None,
-        patrol: ArrayLike = (),
+        patrol: ArrayLike | None = (),
         formation: str | None = None,
     ) -> None:
         """Give new orders to the platoon of each of these tanks.
@@ -166,17 +185,19 @@ class TankFight(Fight, TakesPlatoons):
         Parameters
         ----------
         tanks : int, array_like of int, or a boolean for each tank
+            Booleans pass over tanks that have been removed.
         objective : (x, y), optional
-        patrol : array_like, shape (k, 2)
+            With ``victory="objective"``, getting there wins the battle.
+        patrol : array_like, shape (k, 2), optional
             With neither, the platoon holds where its leader is.
         formation : {"wedge", "line", "column"}, optional
             By default it keeps the one that it has.
         """
-        chosen = self._read_tanks(tanks)
+        chosen, usable = self._find_usable(tanks, self._state["crews.removed"])
         route = read_route(objective, patrol)
         kind = -1 if formation is None else read_formation(str(formation).strip().lower())[0]
         warn_of_outside(*route, self._given_world, stacklevel=3)
-        _core.give_orders(self._state.native, chosen.tobytes(), plan_orders(kind, *route))
+        _core.give_orders(self._state.native, chosen[usable].tobytes(), plan_orders(kind, *route))
         self._note_change()
 
     def report_noise(self, position: ArrayLike, radius: float, *, team: str | None = None) -> None:
@@ -198,14 +219,14 @@ class TankFight(Fight, TakesPlatoons):
         maker = -1 if team is None else teams.index(team)
         _core.report_noise(self._state.native, point, radius, maker)
 
-    def explain(self, tank: int) -> Explanation:
+    def explain(self, tank: ArrayLike) -> Explanation:
         """What a crew knows and intends now, for a debug overlay.
 
         Scoring every spot of a search for cover takes time, so searches are kept only from the
         first call on, or while recording. They go with the events that `forget_events` drops.
         """
-        state, last = self._state, len(self._state.setup.names) - 1
-        tank = read_whole(tank, "tank", 0, last, f"an index from 0 to {last}")
+        state = self._state
+        tank = read_tank(tank, len(state.setup.names))
         _core.log_notes(state.native)
         fields = recorded_fields(state) | {"units.position": f"{self._bodies}.position"}
         [[platoon, _]] = np.argwhere(state["platoons.members"] == tank)
@@ -228,9 +249,11 @@ class TankFight(Fight, TakesPlatoons):
     def events_since(self, time: float) -> NDArray[np.void]:
         """The rows of `events` that are later than this time. It costs only what it returns.
 
-        Pass the `time` from before a step to get that step's events.
+        Pass the `time` from before a step to get that step's events. Those of a pause are held
+        back until the clock moves on, so that each is given once.
         """
-        return self._events_after(read_number(time, "time", -inf, inf, "a number of seconds"))
+        events = self._events_after(read_number(time, "time", -inf, inf, "a number of seconds"))
+        return events[: np.searchsorted(events["time"], self.time, side="right")]
 
     def forget_events(self, before: float) -> None:
         """Drop the events that are earlier than this time, so that a long game does not grow."""

@@ -47,9 +47,11 @@ def read_points(points: ArrayLike, name: str, *, one: bool) -> list[Point]:
     return [(float(x), float(y)) for x, y in array.reshape(-1, 2)]
 
 
-def read_route(objective: ArrayLike | None, patrol: ArrayLike) -> tuple[Point | None, list[Point]]:
+def read_route(
+    objective: ArrayLike | None, patrol: ArrayLike | None
+) -> tuple[Point | None, list[Point]]:
     point = None if objective is None else read_points(objective, "objective", one=True)[0]
-    stops = read_points(patrol, "patrol", one=False)
+    stops = [] if patrol is None else read_points(patrol, "patrol", one=False)
     if point and stops:
         raise ValueError("a platoon has an objective or a patrol, not both")
     return point, stops
@@ -199,11 +201,13 @@ class Platoon(msgspec.Struct, forbid_unknown_fields=True):
 
     @contextmanager
     def placing(self) -> Iterator[None]:
-        """Names the platoon in what the core refuses."""
+        """Names the platoon in what the core refuses, and its place if that is at fault."""
         try:
             yield
         except ValueError as error:
-            raise ValueError(f"cannot place {self.team} at {self.post}: {error}") from None
+            lacks_room = "free spot" in str(error) or "no room" in str(error)
+            deed = f"place {self.team} at {self.post}" if lacks_room else f"add {self.team}"
+            raise ValueError(f"cannot {deed}: {error}") from None
 
     def plan(self, teams: Sequence[str]) -> tuple[object, ...]:
         """As the core reads it."""
@@ -246,7 +250,7 @@ class TakesPlatoons(ABC):
         count: int = _USUAL_COUNT,
         skill: str | Skill | Sequence[str | Skill] = "veteran",
         objective: ArrayLike | None = None,
-        patrol: ArrayLike = (),
+        patrol: ArrayLike | None = (),
         formation: str = "wedge",
         tank: Tank | Sequence[Tank] = Tank(),  # noqa: B008
         tactics: Tactics = Tactics(),  # noqa: B008

@@ -25,15 +25,15 @@ def marked_changeable(world: World, obstacles: Ints) -> World:
     return world if world.changeable[obstacles].all() else world.with_changeable(obstacles)
 
 
-def _for_each(value: ArrayLike | None, name: str, shape: tuple[int, ...]) -> bytes | None:
+def _for_each(value: ArrayLike | None, name: str, usable: Bools, *row: int) -> bytes | None:
     if value is None:
         return None
-    array = np.asarray(value)
+    array, shape = np.asarray(value), (len(usable), *row)
     if array.dtype.kind not in "iuf" or array.shape not in (shape, shape[1:], (1, *shape[1:])):
         raise ValueError(
             f"{name} must be numbers of shape {shape}, or one for all the tanks, not {value!r:.80}"
         )
-    return np.broadcast_to(array.astype(float), shape).tobytes()
+    return np.broadcast_to(array.astype(float), shape)[usable].tobytes()
 
 
 class BattleSimulation(TankFight, Simulation):
@@ -92,6 +92,7 @@ class BattleSimulation(TankFight, Simulation):
         Parameters
         ----------
         tanks : int, array_like of int, or a boolean for each tank
+            Booleans pass over tanks that are absent.
         position : array_like, shape (2,) or (k, 2), optional
             A tank that does not fit there goes to the nearest free spot.
         heading : float or array_like, optional
@@ -99,13 +100,13 @@ class BattleSimulation(TankFight, Simulation):
         health : float or array_like, optional
             0 or less makes a wreck, and more brings one back.
         """
-        chosen = self._read_tanks(tanks)
+        chosen, usable = self._find_usable(tanks, np.isnan(self.position[:, 0]))
         _core.set_tank_states(
             self._state.native,
-            chosen.tobytes(),
-            _for_each(position, "position", (len(chosen), 2)),
-            _for_each(heading, "heading", chosen.shape),
-            _for_each(health, "health", chosen.shape),
+            chosen[usable].tobytes(),
+            _for_each(position, "position", usable, 2),
+            _for_each(heading, "heading", usable),
+            _for_each(health, "health", usable),
         )
 
     def _set_terrain(self, world: World, radii: tuple[float, ...]) -> None:
@@ -150,6 +151,8 @@ class BattleSimulation(TankFight, Simulation):
         A change that you make between two steps shows from the next tick. A recording that reaches
         1 GiB ends there, with a warning.
         """
+        if self._is_loaded:
+            raise ValueError("a loaded game has no replay, since a saved game holds no recording")
         if self._recording is None:
             raise ValueError("this fight was not recorded; begin it with start(record=True)")
         if isinstance(self._recording, Replay):

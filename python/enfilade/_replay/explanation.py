@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from enfilade._replay.player.words import BEHAVIORS
 from enfilade._replay.schema import CONTACTS
 from enfilade._results import Floats
+from enfilade._settings import read_whole
 
 COVER_SECONDS = 4  # How long a search is shown, unless the tank is still in cover.
 
@@ -31,7 +32,8 @@ class Explanation:
     goal : float, shape (2,)
         NaN if it is going nowhere.
     path : float, shape (k, 2)
-        From the tank to its goal; empty if it has none.
+        The way that it means to drive, from where it is; empty if it has no goal. It ends short of
+        a goal that it cannot reach, or that has moved a little since the path was planned.
     target : int
         The tank that it aims at, or −1.
     aim : float, shape (2,)
@@ -56,6 +58,13 @@ class Explanation:
     escape_heading: float
     escape_gap: float
     cover: NDArray[np.void]
+
+
+def read_tank(tank: ArrayLike, count: int) -> int:
+    """One index, which may come as an array of one, as `add_platoon` returns it."""
+    given = np.asarray(tank)
+    index = given.item() if given.size == 1 else tank
+    return read_whole(index, "tank", 0, count - 1, f"an index from 0 to {count - 1}")
 
 
 def latest_notes(events: NDArray[np.void], kind: int, tank: int) -> NDArray[np.void]:
@@ -89,8 +98,7 @@ def explain(
     is_alive, goal = behavior not in ("destroyed", "absent"), np.array(unit("goal"))
     path = np.empty((0, 2))
     if is_alive and not np.isnan(goal[0]):
-        ends_there = len(waypoints) > 0 and (waypoints[-1] == goal).all()
-        path = np.vstack([unit("position"), waypoints[: len(waypoints) - ends_there], goal])
+        path = np.vstack([unit("position"), waypoints if len(waypoints) else goal])
     is_recent = is_alive and (behavior == "cover" or round(search_age, 6) < COVER_SECONDS)
     words = BEHAVIORS["battle"].get(behavior)
     return Explanation(

@@ -4,17 +4,17 @@ from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from enfilade._events import event_table
 from enfilade._files import PathLike, replacing
 from enfilade._replay.archive import Header, read_replay, write_replay
-from enfilade._replay.explanation import Explanation, explain, latest_notes
+from enfilade._replay.explanation import Explanation, explain, latest_notes, read_tank
 from enfilade._replay.ground import Ground
 from enfilade._replay.schema import CONTACTS
 from enfilade._replay.tenants import tenants
 from enfilade._results import Bools, Floats
-from enfilade._settings import read_number, read_whole
+from enfilade._settings import read_number
 from enfilade._state import Arrays
 from enfilade._world.world import World
 
@@ -82,12 +82,12 @@ class Replay:
         with replacing(path) as file:
             write_gif(self, file, start, end, speed, width)
 
-    def explain(self, tank: int, time: float) -> Explanation:
+    def explain(self, tank: ArrayLike, time: float) -> Explanation:
         """In a battle, what a crew knew and intended in the frame nearest to a time."""
-        header, arrays, last = self._header, self._arrays, len(self.names) - 1
+        header, arrays = self._header, self._arrays
         if self._ground is None:
             raise ValueError("this is the replay of a dogfight; only tanks are explained")
-        tank = read_whole(tank, "tank", 0, last, f"an index from 0 to {last}")
+        tank = read_tank(tank, len(self.names))
         time = read_number(time, "time", 0, self.duration, f"from 0 to {self.duration:g} seconds")
         tick = round(time * header.ticks_per_second)
         holder = tenants(arrays, tick, tank)

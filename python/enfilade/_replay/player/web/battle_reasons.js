@@ -12,6 +12,7 @@ class TankReasons {
     this.position = moment.position(unit);
     this.here = camera.project(this.position);
     this.contacts = this.readContacts();
+    this.goal = moment.vector("units.goal", unit);
     this.route = this.readRoute();
     this.cover = this.readCover();
     this.aim = moment.vector("units.aim", unit);
@@ -44,13 +45,14 @@ class TankReasons {
     return notes;
   }
 
+  // A path may end short of the goal, and a line between the two could cross a wall.
   readRoute() {
-    const goal = this.moment.vector("units.goal", this.unit);
-    if (!isPresent(goal)) return [];
+    if (!isPresent(this.goal)) return [];
     const next = this.number("waypoint");
     const notes = next < 0 ? [] : this.latestNotes("note:path");
     const path = notes.slice(notes.findLastIndex((note) => Math.round(note.value) === 0));
-    return [...path.slice(next).map((note) => note.position), goal];
+    const waypoints = path.slice(next).map((note) => note.position);
+    return waypoints.length ? waypoints : [this.goal];
   }
 
   readCover() {
@@ -182,7 +184,7 @@ class TankReasons {
     if (this.route.length) {
       const route = this.route.map(camera.project);
       painter.line([here, ...route], { stroke: COLORS.route, width: 1.6, dash: DASHED });
-      painter.diamond(route.at(-1), 5, { fill: COLORS.route, stroke: "white" });
+      painter.diamond(camera.project(this.goal), 5, { fill: COLORS.route, stroke: "white" });
     }
   }
 
