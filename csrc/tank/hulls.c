@@ -48,19 +48,20 @@ void ef_sort_hulls(ef_hull_set *set) {
     }
 }
 
-static const ef_hull_entry *first_from(const ef_hull_set *set, double x) {
-    const ef_hull_entry *entries = set->sorted;
-    for (size_t count = set->count; count > 1;) {
-        size_t half = count / 2;
-        entries += entries[half - 1].position.x < x ? half : 0;
-        count -= half;
-    }
-    return entries + (entries->position.x < x);
-}
-
+// Two binary searches run side by side, with no branch for the processor to guess.
 ef_hull_range ef_hulls_near(const ef_hull_set *set, ef_vec2 a, ef_vec2 b, double reach) {
-    const ef_hull_entry *begin = first_from(set, ef_min(a.x, b.x) - reach);
-    const ef_hull_entry *end = first_from(set, ef_max(a.x, b.x) + reach);
+    double left = ef_min(a.x, b.x) - reach;
+    double right = ef_max(a.x, b.x) + reach;
+    const ef_hull_entry *begin = set->sorted;
+    const ef_hull_entry *end = set->sorted;
+    for (size_t count = set->count; count > 1; count -= count / 2) {
+        const ef_hull_entry *later_begin = begin + count / 2;
+        const ef_hull_entry *later_end = end + count / 2;
+        begin = later_begin->position.x < left ? later_begin : begin;
+        end = later_end->position.x < right ? later_end : end;
+    }
+    begin += begin->position.x < left;
+    end += end->position.x < right;
     return (ef_hull_range){begin, end < begin ? begin : end};
 }
 

@@ -52,10 +52,13 @@ static ef_vec2 mean_of(const ef_vec2 *points, size_t count) {
 }
 
 static bool keeps_clear(const ef_crew *crew, const ef_threats *threats, ef_vec2 from, ef_vec2 to) {
+    // Most enemies are too far off to need the exact test.
+    double radius = KEEP_OUT * crew->platoon->doctrine->standoff;
+    ef_bounds vicinity = ef_bounds_grow(ef_bounds_between(from, to), 1.01 * radius);
     for (size_t i = 0; i < threats->count; i++) {
-        ef_shape danger =
-            ef_make_circle(threats->positions[i], KEEP_OUT * crew->platoon->doctrine->standoff);
-        if (ef_line_touches(&danger, (ef_line){from, to, 0})) {
+        ef_shape danger = ef_make_circle(threats->positions[i], radius);
+        if (ef_bounds_contain(vicinity, danger.center) &&
+            ef_line_touches(&danger, (ef_line){from, to, 0})) {
             return false;
         }
     }
@@ -64,6 +67,10 @@ static bool keeps_clear(const ef_crew *crew, const ef_threats *threats, ef_vec2 
 
 // The length of a drive, or infinity if it comes too near to an enemy.
 static double safe_drive(const ef_crew *crew, const ef_threats *threats, ef_vec2 from, ef_vec2 to) {
+    // A path is costly to find, and none is safe if one of its ends is not.
+    if (!keeps_clear(crew, threats, from, from) || !keeps_clear(crew, threats, to, to)) {
+        return EF_INF;
+    }
     ef_vec2 points[MOST_CORNERS];
     ef_path path = ef_find_path(crew->map, crew->search, from, to, points, MOST_CORNERS);
     bool is_safe = path.count <= MOST_CORNERS;

@@ -28,10 +28,12 @@ static const ef_field fields[] = {
 
 static const ef_layout layout = EF_MEMBER_LAYOUT("pins", pin, fields);
 
-// Each gun counts for the share of the hull's middle and two sides that it can hit.
-static double exposure(const ef_crew *crew, ef_vec2 spot, const ef_threats *threats) {
+// Each gun counts for the share of the hull's middle and two sides that it can hit. The count stops
+// once it is past `enough`.
+static double exposure(const ef_crew *crew, ef_vec2 spot, const ef_threats *threats,
+                       double enough) {
     double total = 0;
-    for (size_t i = 0; i < ef_min_size(threats->count, MOST_THREATS); i++) {
+    for (size_t i = 0; i < ef_min_size(threats->count, MOST_THREATS) && total <= enough; i++) {
         ef_vec2 across = ef_perpendicular(ef_normalize(ef_sub(spot, threats->positions[i])));
         for (int side = 0; side < 3; side++) {
             double aside = (side == 2 ? -1 : side) * crew->design->width / 2;
@@ -55,15 +57,18 @@ static ef_vec2 find_shelter(const ef_situation *situation, const ef_crew *crew,
         return EF_NOWHERE;
     }
     ef_vec2 best = EF_NOWHERE;
-    double least = exposure(crew, at, seen) - WORTH_MOVING;
-    for (size_t i = 0; i < DIRECTIONS * EF_COUNT_OF(strides); i++) {
+    double least = exposure(crew, at, seen, EF_INF) - WORTH_MOVING;
+    for (size_t i = 0; i < DIRECTIONS * EF_COUNT_OF(strides) && least > 0; i++) {
         ef_vec2 local = ef_direction(EF_TAU * (double)(i % DIRECTIONS) / DIRECTIONS);
         ef_vec2 spot = ef_advance(at, ef_rotate(local, ef_crew_facing(crew)),
                                   strides[i / DIRECTIONS] * length);
         // A move to the side shows its flank for a while.
-        double cost = exposure(crew, spot, seen) + 0.1 * fabs(local.y);
-        if (cost < least && ef_has_line_of_fire(crew, spot, enemy) && ef_way_is_free(crew, spot) &&
-            !ef_is_taken(situation, crew, spot, enemy)) {
+        double risk = 0.1 * fabs(local.y);
+        if (risk >= least || ef_is_taken(situation, crew, spot, enemy)) {
+            continue;
+        }
+        double cost = exposure(crew, spot, seen, least - risk) + risk;
+        if (cost < least && ef_has_line_of_fire(crew, spot, enemy) && ef_way_is_free(crew, spot)) {
             least = cost;
             best = spot;
         }
