@@ -1,13 +1,14 @@
 """Tank battles.
 
 Eight against eight on field 200, from posts 2,000 to 3,000 px apart by path, fought to the end by
-`run_many` with a different pair of posts for each battle. The time includes setting up each
-battle, but not preparing the world's paths. A tick is compared with 128 of Embree's sight lines on
+`run_many` with a different pair of posts for each battle. The time includes starting each
+battle, but not preparing the world's paths. A tick is compared with 50 of Embree's sight lines on
 the same field. For scaling, ten such fights share field 2,000, and both sizes run for 25 s, by
 when most tanks are still alive. The row for two workers is in wall time.
 
 The calls from Python are made tick by tick through the first 20 s of the same battles, and include
-the tick itself. `think` includes making its `Units` from arrays that the game has already.
+the tick itself. `think` includes making its `Units` from arrays that the game has already. `step`
+is given controls for all 16 tanks, so their crews look out but do not drive.
 
 A change is made to those 160 tanks 5 s in, and a door is one of the 2,000 obstacles. Each includes
 the next 0.2 s of the fight, in which the crews decide again.
@@ -34,7 +35,7 @@ from benchmarks.harness import (
 )
 from benchmarks.peers import embree
 
-LINES_FOR_A_TICK = 128
+LINES_FOR_A_TICK = 50
 
 
 def _tick_seconds(*groups: list[ef.Battle], seeds: int) -> list[float]:
