@@ -25,7 +25,8 @@ const char *ef_link_brain(ef_brain *brain, const ef_terrain *terrain);
 void ef_brain_start_over(ef_brain *brain);
 
 void ef_seed_brain(ef_brain *brain, uint64_t seed);
-// For one that joins later. Its streams depend on the tick, so a row's next tank is no twin.
+// For one that joins later. Its random numbers depend on the tick, so a tank that takes over a
+// removed one's row does not repeat its luck.
 void ef_seed_platoon(ef_platoon *platoon);
 
 // `dt` is the time since the last call, from 0 to EF_LONGEST_STEP, and the units have passed

@@ -8,12 +8,11 @@
 #include "tactics/traffic.h"
 
 // In falling priority. The last always applies.
-#define EACH_BEHAVIOR(X)                                                                           \
-    X(cover)                                                                                       \
-    X(escape)                                                                                      \
-    X(hedgehog)                                                                                    \
-    X(retreat)                                                                                     \
-    X(peek) X(hook) X(weave) X(pinned) X(follow) X(attack) X(search) X(patrol) X(advance) X(guard)
+// clang-format off
+#define EACH_BEHAVIOR(X) \
+    X(cover) X(escape) X(hedgehog) X(retreat) X(peek) X(hook) X(weave) X(pinned) X(follow) \
+    X(attack) X(search) X(patrol) X(advance) X(guard)
+// clang-format on
 #define DECLARE(name) extern const ef_behavior ef_##name##_behavior;
 #define LIST(name) &ef_##name##_behavior,
 EACH_BEHAVIOR(DECLARE)

@@ -78,7 +78,7 @@ bool ef_waits_on(const ef_crew *crew, const ef_crew *other) {
     return false;
 }
 
-// The tank whose rank it has.
+// The tank whose rank it has: the one that it yields to, or else itself.
 static ef_crew *principal_of(ef_crew *crew) {
     return ef_is_yielding(crew) ? ef_yields_to(crew) : crew;
 }

@@ -10,11 +10,11 @@
 #define START_DISTANCE 0.9 // and starts again only when it is this far off.
 #define LOOKAHEAD 2.5      // It steers round tanks within this.
 #define CLOSED_UP 0.75     // It is held up by a tank when it has no more room than this.
-#define NEAR_ENOUGH 3.0
-#define SHORT_MOVE 4.0 // It backs to a refuge that is behind it and within this.
-#define CROWD 12.0     // It does not push through a crowd to a goal that is taken and within this.
+#define NEAR_ENOUGH 3.0    // Within this, it counts as being at a place.
+#define SHORT_MOVE 4.0     // It backs to a refuge that is behind it and within this.
+#define CROWD 12.0 // It does not push through a crowd to a goal that is taken and within this.
 #define LONGEST_PASS 16.0 // How far it may drive round tanks without getting any nearer.
-#define CREEP 0.025       // A second, while it lines up for an exact move.
+#define CREEP 0.025       // How far it goes in a second, while it lines up for an exact move.
 
 // These times are in seconds.
 #define ARRIVAL_TIME 1.0  // It drives at the speed that would get it there in this time.

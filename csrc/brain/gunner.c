@@ -24,7 +24,8 @@ typedef struct ef_gunner {
     double laid_at;                      // The turret heading that it last asked for.
     double answer_heading, answer_until; // For fire that it cannot see the source of.
     double off_aim; // How far short of the aim the barrel fell, when it last thought of firing.
-    double ready_at, loaded_at, shotless;
+    double ready_at, loaded_at;
+    double shotless; // See ef_gunner_time_without_shot.
     bool aims_high, holds_fire, pulled_trigger;
 } gunner;
 

@@ -24,7 +24,7 @@ typedef struct ef_observation {
     int32_t target;
 } observation;
 
-// A tank has RINGS adjacent rows. The first is no ring: it holds the present moment.
+// A tank has RINGS adjacent rows. The first holds the present moment, which each new ring copies.
 typedef struct ef_ring {
     moment when;
     ef_vec2 origin, direction; // Of a shell aimed with the plain lead.
@@ -35,11 +35,9 @@ typedef struct ef_ring {
     bool is_real;
 } ring;
 
+#define MOMENT(row, member) {EF_FIELD(row, when.member, EF_REAL)}
 #define MOMENT_FIELDS(row)                                                                         \
-    {EF_FIELD(row, when.speed, EF_REAL)}, {EF_FIELD(row, when.acceleration, EF_REAL)},             \
-        {EF_FIELD(row, when.crossing, EF_REAL)}, {                                                 \
-        EF_FIELD(row, when.flight_time, EF_REAL)                                                   \
-    }
+    MOMENT(row, speed), MOMENT(row, acceleration), MOMENT(row, crossing), MOMENT(row, flight_time)
 
 static const ef_field observation_fields[] = {
     MOMENT_FIELDS(observation),

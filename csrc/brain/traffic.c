@@ -8,7 +8,7 @@
 
 #define SAME_WAY 0.6 // The least cosine between the ways of a follower and its teammate.
 
-#define IN_LINE 0.97 // The same, for two that need not take turns.
+#define IN_LINE 0.97 // The least cosine between the ways of two that need not take turns.
 
 enum { PASSING_STEPS = 10, LONGEST_CROWD = 64 };
 

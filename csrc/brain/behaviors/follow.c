@@ -19,7 +19,7 @@
 // These distances are in radii of the tank.
 #define LONGEST_LEAD 10.0 // A wingman that is this far ahead of its leader in a file only crawls.
 #define HALT_DISTANCE 3.0 // The platoon takes its places when it is this near to its goal.
-#define NEAR 0.025        // It is added to a distance that is divided by.
+#define NEAR 0.025        // Added to a distance, so that dividing by it is safe.
 
 typedef struct {
     double heading;                  // NaN until its first decision.
@@ -73,7 +73,8 @@ static double sidestep(ef_vec2 local, double lane, double early, double radius) 
     return is_early && would_cut_in ? copysign(EF_LAY_BY * radius, local.y) - lane : 0;
 }
 
-// Moves `slot` to where the wingman may fairly be by now, for the leash.
+// Returns the point to drive at. It also moves `slot` up to a wingman that is ahead of it, so that
+// the leader does not take that one for a straggler.
 static ef_vec2 keep_station(const ef_crew *crew, const ef_crew *leader, ef_vec2 *slot) {
     // Aiming at where the slot will be in a second keeps it on station without lagging. One that
     // is ahead of its slot never turns back against the stream: it lines up and lets it come.
@@ -90,7 +91,8 @@ static ef_vec2 keep_station(const ef_crew *crew, const ef_crew *leader, ef_vec2 
     return ef_advance(*slot, way, ef_max(pace - early, pace > 2 * crew->radius ? pace / 3 : 0));
 }
 
-// Moves `slot` to as far from the wingman as it has fallen behind the file, for the leash.
+// A file has no slots, so `slot` is put as far from the wingman as that has fallen behind. The
+// leader then waits for stragglers as it does in formation.
 static ef_order join_file(const ef_crew *crew, const ef_crew *leader, ef_vec2 goal, ef_vec2 *slot) {
     double radius = crew->radius;
     // Nobody knows where a player is going.
@@ -122,7 +124,7 @@ static void wheel(formation *own, const ef_crew *leader) {
                                   is_sharp ? EF_PI : WHEEL_RATE * leader->brain->clock->interval);
 }
 
-// The arrays start at the leader.
+// Slows the leader's order while wingmen are far from their slots. The arrays start at the leader.
 static void leash(formation *own, const ef_crew *leader, const ef_vec2 *positions,
                   const ef_vec2 *slots, const bool *exempt, ef_order *order) {
     const ef_platoon *platoon = leader->platoon;

@@ -7,13 +7,14 @@
 #include "brain/tracker.h"
 #include "tactics/armor.h"
 
-#define FARTHEST 1.3 // Its range at first, as a share of the pinning range.
-#define STEP_IN 0.4  // That is divided by the root of 1 plus this for each miss.
-#define TOO_NEAR 0.7 // A share of the range that it wants.
+// The range that it wants is FARTHEST / sqrt(1 + STEP_IN * misses) times the pinning range.
+#define FARTHEST 1.3
+#define STEP_IN 0.4
+#define TOO_NEAR 0.7 // An enemy within this share of that range is too near.
 
-#define SLANT 0.7        // Radians.
+#define SLANT 0.7        // Radians off the bearing of an enemy that it closes on.
 #define STRIDE 2.5       // How far ahead it looks along its run, in radii.
-#define SHORTEST_RUN 0.8 // In seconds.
+#define SHORTEST_RUN 0.8 // Seconds between changes of gear.
 #define LONGEST_RUN 2.0
 
 typedef struct {
