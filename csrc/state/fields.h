@@ -73,8 +73,11 @@ typedef struct {
 } ef_table;
 
 // A member of each row as a column for a wide rule. Rows with a double in them divide evenly.
+// The pointer is made from the array's and not the first member's, as it steps through every row.
 #define EF_COLUMN(rows, member)                                                                    \
-    ((ef_column){(const double *)&(rows)[0].member, sizeof((rows)[0]) / sizeof(double)})
+    ((ef_column){(const double *)((const char *)(rows) +                                           \
+                                  ((uintptr_t)&(rows)[0].member - (uintptr_t)(rows))),             \
+                 sizeof((rows)[0]) / sizeof(double)})
 
 static inline void *ef_table_row(const ef_table *table, size_t row) {
     return (char *)table->rows + row * table->layout->row_bytes;
