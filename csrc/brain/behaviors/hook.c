@@ -193,12 +193,10 @@ static ef_vec2 find_slot(hook *own, const ef_situation *situation, const ef_crew
 static void assign_slots(hook *own, const ef_situation *situation, const bool *needs) {
     const ef_platoon *platoon = situation->leader->platoon;
     ef_vec2 positions[2][EF_PLATOON_SIZE] = {0};
-    const ef_crew *hammer[EF_PLATOON_SIZE];
     size_t counts[2] = {0, 0};
     for (int32_t member = 0; member < platoon->count; member++) {
         const ef_crew *crew = platoon->crews[member];
         if (ef_crew_is_alive(crew)) {
-            hammer[counts[EF_BRAVO]] = crew;
             positions[crew->section][counts[crew->section]++] = crew->tank.position;
         }
     }
@@ -211,13 +209,16 @@ static void assign_slots(hook *own, const ef_situation *situation, const bool *n
     own->center = mean_of(situation->watched.positions, situation->watched.count);
     ef_flank_crescent(own->center, anvil, mean_of(positions[EF_BRAVO], counts[EF_BRAVO]),
                       counts[EF_BRAVO], &settings, places);
-    for (size_t i = 0; i < counts[EF_BRAVO]; i++) {
-        const ef_crew *crew = hammer[i];
-        if (needs[crew->member]) {
-            bool can_go = !ef_is_absent(places[i]) && !crew->manual && crew->design->top_speed > 0;
-            own->slots[crew->member] =
-                can_go ? find_slot(own, situation, crew, places[i], anvil) : EF_NOWHERE;
+    size_t rank = 0;
+    for (int32_t member = ef_alpha_size(platoon); member < platoon->count; member++) {
+        const ef_crew *crew = platoon->crews[member];
+        if (ef_crew_is_alive(crew) && needs[member]) {
+            ef_vec2 place = places[rank];
+            bool can_go = !ef_is_absent(place) && !crew->manual && crew->design->top_speed > 0;
+            own->slots[member] =
+                can_go ? find_slot(own, situation, crew, place, anvil) : EF_NOWHERE;
         }
+        rank += ef_crew_is_alive(crew);
     }
 }
 
