@@ -28,7 +28,8 @@ static bool bind(ef_block *block, size_t index, const ef_operand *operand, ef_in
         return true;
     }
     if (ef_is_lettered(operand->core[0])) {
-        if (!ef_is_count(input.length, sizeof(double[8]), operand->name)) {
+        if (!ef_is_small_count(input.length, operand->name) ||
+            !ef_is_count(input.length, sizeof(double[8]), operand->name)) {
             return false;
         }
         EF_AXIS(block, operand->core[0]) = input.length;

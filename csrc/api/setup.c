@@ -180,7 +180,8 @@ static bool read_destructibles(const enf_world *world, const enf_battle_options 
                                ef_destructible **rows) {
     size_t count = options->destructible_count;
     const int32_t *obstacles = options->destructibles;
-    if (!ef_are_indices(obstacles, count, world->built->obstacle_count, "destructibles") ||
+    if (!ef_is_small_count(count, "destructibles") ||
+        !ef_are_indices(obstacles, count, world->built->obstacle_count, "destructibles") ||
         !ef_is_given(options->destructible_health || count == 0, "destructible_health")) {
         return false;
     }

@@ -11,7 +11,8 @@
 
 // Makes the shapes that a batch function takes for hulls. Free them either way.
 static bool pack_hulls(const enf_hull *hulls, size_t count, size_t stride, ef_shape **shapes) {
-    if (!ef_is_array_of(EF_STRUCT(enf_hull, size), hulls, count, stride, "hulls")) {
+    if (!ef_is_small_count(count, "hulls") ||
+        !ef_is_array_of(EF_STRUCT(enf_hull, size), hulls, count, stride, "hulls")) {
         return false;
     }
     *shapes = count > 0 ? calloc(count, sizeof **shapes) : NULL;

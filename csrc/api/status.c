@@ -106,6 +106,14 @@ bool ef_is_count(size_t count, size_t item_bytes, const char *name) {
     return true;
 }
 
+bool ef_is_small_count(size_t count, const char *name) {
+    if (count > INT32_MAX) {
+        ef_refuse("the count of %s must be below 2^31; is it negative?", name);
+        return false;
+    }
+    return true;
+}
+
 bool ef_is_size_of(ef_struct type, size_t size, const char *name) {
     bool is_known = size >= type.least && size <= type.bytes && size % sizeof(int32_t) == 0;
     if (!is_known) {

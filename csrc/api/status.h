@@ -75,6 +75,8 @@ static inline bool ef_is_cleared(void *handle, const char *name) {
 
 // No array that fits in memory is longer than this allows, so it catches a negative count.
 bool ef_is_count(size_t count, size_t item_bytes, const char *name);
+// A struct's counts have 32 bits, so a negative one would fit in memory, and needs this check too.
+bool ef_is_small_count(size_t count, const char *name);
 
 // A struct of the header. `least` is its size in the first release that had it.
 typedef struct {

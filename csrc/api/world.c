@@ -49,6 +49,8 @@ static bool add_obstacle(ef_blueprint *blueprint, const enf_obstacle *obstacle) 
     }
     return are_flags(obstacle->blocks) && ef_is_given(group.values, "vertices") &&
            ef_is_given(group.ring_sizes || group.ring_count == 0, "ring_sizes") &&
+           ef_is_small_count(group.rows, "vertices") &&
+           ef_is_small_count(group.ring_count, "ring_sizes") &&
            ef_is_faultless(ef_check_shapes(&group)) &&
            ef_was_allocated(ef_add_to_blueprint(blueprint, &group));
 }

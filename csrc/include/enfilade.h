@@ -661,7 +661,7 @@ typedef struct enf_summary {
 
 ENF_API enf_status enf_fight_summary(const enf_fight *fight, enf_summary *summary, size_t size);
 
-// A digest of the whole state: Python's state_hash, and the same on every machine.
+// A digest of the whole state, the same on every machine. A battle's is Python's state_hash.
 ENF_API enf_status enf_fight_hash(const enf_fight *fight, uint64_t *hash);
 
 // The name lasts until the fight gains a team or is destroyed.

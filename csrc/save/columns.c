@@ -99,7 +99,8 @@ bool ef_reject(ef_column_reader *reader, const char *format, ...) {
 
 static bool check_header(ef_column_reader *reader, const char *bytes, size_t size) {
     if (size < 4 || memcmp(bytes + 1, magic + 1, 3) != 0) {
-        return ef_reject(reader, size ? "this is not a saved game of enfilade" : "it is empty");
+        return ef_reject(reader,
+                         size ? "this is not a saved game of enfilade" : "the saved game is empty");
     }
     if (size < HEADER_BYTES + CHECKSUM_BYTES) {
         return ef_reject(reader, "the saved game is cut short, at %zu bytes", size);

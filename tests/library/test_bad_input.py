@@ -104,7 +104,13 @@ def members_of(struct):
 
 # A higher count, or a flag that there is one for each tank, would lie about an array. No library
 # can see that.
-ODD_MEMBERS = {"double": [nan, -1, 1e300], "int32_t": [-7], "uint32_t": [0], "size_t": [0, 7]}
+MINUS_ONE = 2**32 - 1
+ODD_MEMBERS = {
+    "double": [nan, -1, 1e300],
+    "int32_t": [-7],
+    "uint32_t": [0, MINUS_ONE],
+    "size_t": [0, 7],
+}
 
 
 @pytest.mark.parametrize("tour", TOURS)
@@ -256,6 +262,9 @@ MESSAGES = {
     r"radius must be from 0 to 1e9; got -2 \(obstacle 1\)": lambda c: build(c, shape=1, radius=-2),
     "at least 3 points": lambda c: build(
         c, shape=3, vertices=(kept := points([0, 0, 1, 1])), vertex_count=len(kept)
+    ),
+    "the count of vertices .* is it negative": lambda c: build(
+        c, shape=3, vertices=points([0, 0]), vertex_count=MINUS_ONE
     ),
     "shape must be ENF_BOX": lambda c: build(c, shape=4),
     "blocks must be a combination": lambda c: build(c, blocks=16),

@@ -48,7 +48,7 @@ def twice(saved):
 
 
 DAMAGE = {
-    "it is empty": lambda saved: b"",
+    "the saved game is empty": lambda saved: b"",
     "not a saved game": lambda saved: b"PK\3\4" + saved,
     "JSON.*Battle.load": lambda saved: b'\xef\xbb\xbf {"format": "enfilade.battle"}',
     "cut short, at 20": lambda saved: saved[:20],
