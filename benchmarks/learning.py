@@ -13,6 +13,7 @@ from stable_baselines3 import PPO
 from stable_baselines3.common.vec_env import VecEnv, VecEnvWrapper
 
 from enfilade import rl
+from enfilade.rl._arena import STEP
 
 SKILLS = ("recruit", "veteran", "ace", "elite")
 UNSEEN_MAPS = range(10_000, 10_200)
@@ -74,13 +75,13 @@ def at_random(seed: int) -> Policy:
 
 
 def win_rate(task: str, policy: Policy, opponent: str, episodes: int, actions: str) -> float:
-    """Only each fight's first episode counts, or short episodes would count for more."""
+    """Each fight plays one episode and then rests, or short episodes would count for more."""
     arena = rl.Arena(task, episodes, opponent=opponent, maps=UNSEEN_MAPS, actions=actions)
     step = arena.reset(seed=1)
     ended, won = np.zeros((2, episodes), bool)
     while not ended.all():
-        step = arena.step(policy(arena, step))
-        won |= step.won[:, 0] & ~ended
+        step = arena._step(policy(arena, step), STEP)
+        won |= step.won[:, 0]
         ended |= step.terminated | step.truncated
     return float(won.mean())
 
@@ -89,10 +90,10 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.learning", description=__doc__)
     parser.add_argument("task")
     parser.add_argument("policies", nargs="+", choices=["random", "built-in", "clock", "ppo"])
-    parser.add_argument("--steps", type=int, default=2_000_000, help="of agents, in training")
+    parser.add_argument("--steps", type=int, default=700_000, help="of agents, in training")
     parser.add_argument("--seeds", type=int, nargs="+", default=[0], help="of training")
     parser.add_argument("--train-against", nargs="+", choices=SKILLS, default=["veteran", "ace"])
-    parser.add_argument("--episodes", type=int, default=200, help="against each skill")
+    parser.add_argument("--episodes", type=int, default=100, help="against each skill")
     options = parser.parse_args()
     torch.set_num_threads(1)
 

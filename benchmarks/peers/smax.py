@@ -7,16 +7,16 @@ each line that it reads, it prints the CPU seconds of one agent's step.
 import os
 import sys
 import time
-from contextlib import redirect_stdout
 
 
 def main(name: str, fights: int, steps: int) -> None:
     os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
     os.environ["JAX_PLATFORMS"] = "cpu"
-    with redirect_stdout(sys.stderr):
-        import jax
-        from jaxmarl import make
-        from jaxmarl.environments.smax import map_name_to_scenario
+    readings = os.fdopen(os.dup(1), "w")
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # jaxmarl prints as it is imported.
+    import jax
+    from jaxmarl import make
+    from jaxmarl.environments.smax import map_name_to_scenario
 
     env = make("HeuristicEnemySMAX", scenario=map_name_to_scenario(name))
     choices = env.action_space(env.agents[0]).n
@@ -41,7 +41,8 @@ def main(name: str, fights: int, steps: int) -> None:
         for _ in range(steps):
             key, state, results = step(key, state)
         jax.block_until_ready(results)
-        print((time.process_time() - began) / (steps * fights * env.num_agents), flush=True)
+        seconds = time.process_time() - began
+        print(seconds / (steps * fights * env.num_agents), file=readings, flush=True)
 
 
 if __name__ == "__main__":

@@ -197,7 +197,7 @@ static void describe_enemies(const frame *own, enemy_row *rows) {
                 1,
                 (float)(crew->senses->sees >> row & 1),
                 contact->is_rough,
-                contact->tank == crew->target,
+                (float)(contact->tank == crew->target),
                 bounded((ef_crew_time(crew) - contact->time) / memory),
                 place_of(own, contact->position),
                 turned(own, ef_scale(contact->velocity, own->per_speed)),
