@@ -41,6 +41,7 @@ STYLES = {
     "dodger": Style(range=1000, stance=90, dodges=True, lead=0.3),
     "charger": Style(range=200, lead=0.6),
     "brawler": Style(range=330, stance=35, slant=35, shuttles=True, dodges=True, lead=0.3),
+    "hugger": Style(range=90, stance=26, slant=38, dodges=True, lead=0.7),
     "circler": Style(range=260, stance=85, slant=35, circles=True, lead=0.6),
     "kiter": Style(range=700, stance=35, retreats=True, dodges=True, lead=0.5),
     "peeker": Style(range=600, stance=40, peeks=True, lead=0.3),

@@ -7,6 +7,11 @@ _Static_assert((int)ENF_RUNNING == EF_RUNNING && (int)ENF_VICTORY == EF_VICTORY 
                    (int)ENF_ARRIVED == EF_ARRIVED,
                "the header's numbers are the core's");
 
+static double clock_of(const ef_simulation *simulation) {
+    const ef_battle *battle = simulation->cache;
+    return battle->has_physics ? ef_time_of(simulation->match) : battle->brain.clock->now;
+}
+
 enf_status enf_fight_summary(const enf_fight *fight, enf_summary *summary, size_t size) {
     if (!ef_is_usable(fight) || !EF_GIVEN(summary) ||
         !ef_is_size_of(EF_STRUCT(enf_summary, team_count), size, "size")) {
@@ -14,7 +19,7 @@ enf_status enf_fight_summary(const enf_fight *fight, enf_summary *summary, size_
     }
     const ef_battle *battle = ef_battle_of(fight);
     const ef_match *match = fight->simulation->match;
-    enf_summary own = {battle->has_physics ? ef_time_of(match) : battle->brain.clock->now,
+    enf_summary own = {clock_of(fight->simulation),
                        match->tick,
                        match->outcome,
                        match->winner,
@@ -116,9 +121,11 @@ enf_status enf_fight_events_since(const enf_fight *fight, double time, enf_event
     }
     const ef_simulation *simulation = fight->simulation;
     size_t first = ef_first_event_after(simulation, time);
+    // Those of a pause wait until the clock moves on, so that each is given once.
+    size_t end = ef_first_event_after(simulation, clock_of(simulation));
     size_t length = 0;
     // A game that Python saved while it was recording has notes too.
-    for (size_t i = first; i < simulation->events.count; i++) {
+    for (size_t i = first; i < end; i++) {
         length += simulation->events.items[i].kind < EF_NOTE_PATH;
     }
     if (!ef_can_list(EF_STRUCT(enf_event, reserved), length, events, capacity, stride, count)) {

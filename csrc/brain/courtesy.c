@@ -276,6 +276,28 @@ static bool waits_with(ef_crew *crew, const ef_crew *mate) {
     return meeting.along < EF_INF && last.along > 0 && yield(crew, first, first, last);
 }
 
+// The tank of another platoon, if any, that has the stretch ahead for the opposite direction.
+static const ef_crew *find_oncoming(const ef_crew *crew, ef_milestone *meeting) {
+    const ef_brain *brain = crew->brain;
+    ef_stretch road;
+    if (brain->platoon_count <= (size_t)brain->simulation->match->team_count ||
+        !ef_find_stretch(crew, &road)) {
+        return NULL;
+    }
+    for (const ef_crew *other = brain->crews; other < brain->crews + brain->crew_count; other++) {
+        if (other->team != crew->team || other->platoon == crew->platoon ||
+            ef_is_absent(other->goal) || ef_is_yielding(other)) {
+            continue;
+        }
+        // Behind a platoon that is waiting for this one, only those inside count.
+        bool must_be_inside = ef_is_waited_for(crew->platoon, other->platoon);
+        if (ef_has_claim(crew, other, &road, must_be_inside, meeting)) {
+            return other;
+        }
+    }
+    return NULL;
+}
+
 bool ef_yield_to_oncoming(ef_crew *crew) {
     const ef_platoon *platoon = crew->platoon;
     for (int32_t member = 0; member < platoon->count; member++) {
@@ -284,7 +306,7 @@ bool ef_yield_to_oncoming(ef_crew *crew) {
         }
     }
     ef_milestone meeting;
-    const ef_crew *first = ef_find_oncoming(crew, &meeting);
+    const ef_crew *first = find_oncoming(crew, &meeting);
     return first && yield(crew, first, first, meeting);
 }
 

@@ -1,6 +1,5 @@
 #include "brain/narrows.h"
 
-#include "brain/courtesy.h"
 #include "brain/navigator.h"
 #include "geometry/sight.h"
 
@@ -34,11 +33,6 @@ bool ef_is_in_lane(const ef_crew *crew, ef_vec2 point) {
            !ef_is_two_way(crew, point, (ef_vec2){0, 1});
 }
 
-// Distances along a way.
-typedef struct {
-    double enter, leave;
-} stretch;
-
 // The first distance in a range at which the way is narrow, or infinity.
 static double next_narrows(const ef_crew *crew, ef_way way, double from, double to) {
     for (int i = 0; from + i * crew->radius <= to; i++) {
@@ -69,48 +63,29 @@ static double approach_of(const ef_crew *crew) {
            crew->radius;
 }
 
-// Whether the other is in the stretch, or is past the point of waiting, and is coming this way.
-static bool has_claim(const ef_crew *crew, const ef_crew *other, stretch road,
-                      ef_milestone *meeting) {
+bool ef_find_stretch(const ef_crew *crew, ef_stretch *road) {
+    *road = (ef_stretch){next_narrows(crew, ef_way_of(crew), 0, approach_of(crew)), EF_NAN};
+    return road->enter > 0 && road->enter < EF_INF;
+}
+
+bool ef_has_claim(const ef_crew *crew, const ef_crew *other, ef_stretch *road, bool must_be_inside,
+                  ef_milestone *meeting) {
     ef_way own = ef_way_of(crew);
     ef_way way = ef_way_of(other);
-    // Behind a platoon that is waiting for this one, only those inside count.
-    double approach = ef_is_waited_for(crew->platoon, other->platoon) ? 0 : approach_of(other);
-    if (ef_distance(own.start, way.start) > road.leave + approach + crew->radius) {
+    road->leave = isnan(road->leave) ? end_of_stretch(crew, own, road->enter) : road->leave;
+    double approach = must_be_inside ? 0 : approach_of(other);
+    if (ef_distance(own.start, way.start) > road->leave + approach + crew->radius) {
         return false;
     }
-    for (int i = 0; road.enter + i * STRIDE * crew->radius <= road.leave; i++) {
-        ef_milestone at = ef_way_at(own, road.enter + i * STRIDE * crew->radius);
+    for (int i = 0; road->enter + i * STRIDE * crew->radius <= road->leave; i++) {
+        ef_milestone at = ef_way_at(own, road->enter + i * STRIDE * crew->radius);
         *meeting = ef_way_passing(way, at.point, ef_two_way_width(crew) - 2 * crew->radius,
                                   ef_scale(at.direction, -1));
         if (meeting->along > 0 && meeting->along < EF_INF &&
             ef_is_clear(crew->brain->world, (ef_line){at.point, meeting->point, 0},
                         EF_BLOCKS_MOVEMENT, EF_NO_HULLS)) {
-            return meeting->along <= road.leave - at.along + approach + crew->radius;
+            return meeting->along <= road->leave - at.along + approach + crew->radius;
         }
     }
     return false;
-}
-
-ef_crew *ef_find_oncoming(const ef_crew *crew, ef_milestone *meeting) {
-    const ef_brain *brain = crew->brain;
-    if (brain->platoon_count <= (size_t)brain->simulation->match->team_count) {
-        return NULL;
-    }
-    ef_way way = ef_way_of(crew);
-    stretch road = {next_narrows(crew, way, 0, approach_of(crew)), EF_NAN};
-    if (road.enter == 0 || road.enter == EF_INF) {
-        return NULL;
-    }
-    for (ef_crew *other = brain->crews; other < brain->crews + brain->crew_count; other++) {
-        if (other->team != crew->team || other->platoon == crew->platoon ||
-            ef_is_absent(other->goal) || ef_is_yielding(other)) {
-            continue;
-        }
-        road.leave = isnan(road.leave) ? end_of_stretch(crew, way, road.enter) : road.leave;
-        if (has_claim(crew, other, road, meeting)) {
-            return other;
-        }
-    }
-    return NULL;
 }

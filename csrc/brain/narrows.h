@@ -14,6 +14,15 @@ bool ef_is_two_way(const ef_crew *crew, ef_vec2 point, ef_vec2 direction);
 // Whether there is no such room at a point, whichever way a road runs there.
 bool ef_is_in_lane(const ef_crew *crew, ef_vec2 point);
 
-// If it is about to enter a stretch that a tank of another platoon has for the opposite direction,
-// returns that tank, and sets `meeting` to the last place where that tank's way opposes its own.
-ef_crew *ef_find_oncoming(const ef_crew *crew, ef_milestone *meeting);
+// Distances along a tank's way. `leave` is NaN until a claim needs it, as it is costly to find.
+typedef struct {
+    double enter, leave;
+} ef_stretch;
+
+// Whether it is about to enter a narrow stretch.
+bool ef_find_stretch(const ef_crew *crew, ef_stretch *road);
+
+// Whether the other is in the stretch, or is past the point of waiting, and is coming this way. If
+// so, `meeting` is the last place where its way opposes that of `crew`.
+bool ef_has_claim(const ef_crew *crew, const ef_crew *other, ef_stretch *road, bool must_be_inside,
+                  ef_milestone *meeting);

@@ -431,9 +431,8 @@ def assert_same_fight(c, own, fight, folder):
     team = ffi.new("char **")
     c.fight_team_name(own, crews[len(crews) - 1].team, team)
     assert plain(team[0]) == fight.team[-1]
-    # C also gives the events dated after the clock, which Python's events_since holds back.
     events = c.listed("enf_event", "fight_events_since", own, 1)
-    expected = fight.events[fight.events["time"] > 1]
+    expected = fight.events_since(1)
     for member in ("time", "tick", "kind", "unit", "other", "value"):
         assert_array_equal(column(events, member).astype(expected[member].dtype), expected[member])
     assert_array_equal(column(events, "point").reshape(-1, 2), np.c_[expected["x"], expected["y"]])

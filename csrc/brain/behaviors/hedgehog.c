@@ -174,12 +174,16 @@ static bool give_order(const ef_situation *situation, ef_crew *crew, void *state
         }
         begin(own, crew, &situation->threats);
     }
+    // The danger has passed once it sees nobody, and knows of nobody near.
+    if (!crew->senses->sees && isnan(crew->senses->escape_heading)) {
+        return false;
+    }
     if (own->stage != STANDING) {
         advance_stage(own, crew);
     }
     if (own->stage == STANDING) {
         *order = ef_order_to_stand(EF_HEDGEHOG, own->heading);
-        return ef_crew_time(crew) < own->until && situation->threats.count > 0;
+        return ef_crew_time(crew) < own->until;
     }
     *order = ef_order_to_drive(EF_HEDGEHOG, own->stage == TO_VIA ? own->via : own->position);
     order->is_exact = true;

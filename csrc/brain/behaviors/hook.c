@@ -13,7 +13,7 @@ enum { MOST_CORNERS = 32, MOST_PATHS = 6 };
 #define LEAST_FLANK 0.6 // The share of the flank angle that a slot must be round from Alpha.
 #define FRONTAL 0.25    // What an enemy that can face both sections is worth.
 #define TURN_COST 0.3   // What a radian's drive from its place in the crescent costs, in enemies.
-#define REVIEW_TIME 1.5 // Seconds between checks that the slots still serve.
+#define REVIEW_TIME 2.5 // Seconds between checks that the slots still serve.
 
 // These distances are shares of the stand-off.
 #define KEEP_OUT 0.45 // It comes no nearer to any enemy.
