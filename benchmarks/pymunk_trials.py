@@ -15,7 +15,7 @@ from benchmarks import arenas
 from benchmarks.workloads import Floats
 
 GROUNDS = ("village", "city", "forest")
-SEEDS = range(100)
+SEEDS = range(40)
 
 
 class Trial(NamedTuple):

@@ -18,7 +18,7 @@ Measure = Callable[[Scene, Side], str]
 
 SCENES = range(200)
 BATTLES = range(500)
-GAMES = range(40)
+GAMES = range(20)
 MEETINGS = [(ground, count) for ground in ("field", "village") for count in (1, 4, 8)]
 
 

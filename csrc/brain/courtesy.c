@@ -44,7 +44,8 @@ void ef_stop_yielding(ef_crew *crew) {
     }
 }
 
-bool ef_is_waited_for(const ef_platoon *platoon, const ef_platoon *other) {
+// Whether any tank of `other` is yielding to one of `platoon`.
+static bool is_waited_for(const ef_platoon *platoon, const ef_platoon *other) {
     for (int32_t member = 0; member < other->count; member++) {
         const ef_crew *first = ef_yields_to(other->crews[member]);
         if (first && first->platoon == platoon) {
@@ -279,9 +280,9 @@ static bool waits_with(ef_crew *crew, const ef_crew *mate) {
 // The tank of another platoon, if any, that has the stretch ahead for the opposite direction.
 static const ef_crew *find_oncoming(const ef_crew *crew, ef_milestone *meeting) {
     const ef_brain *brain = crew->brain;
-    ef_stretch road;
+    ef_narrows road;
     if (brain->platoon_count <= (size_t)brain->simulation->match->team_count ||
-        !ef_find_stretch(crew, &road)) {
+        !ef_find_narrows(crew, &road)) {
         return NULL;
     }
     for (const ef_crew *other = brain->crews; other < brain->crews + brain->crew_count; other++) {
@@ -290,7 +291,7 @@ static const ef_crew *find_oncoming(const ef_crew *crew, ef_milestone *meeting) 
             continue;
         }
         // Behind a platoon that is waiting for this one, only those inside count.
-        bool must_be_inside = ef_is_waited_for(crew->platoon, other->platoon);
+        bool must_be_inside = is_waited_for(crew->platoon, other->platoon);
         if (ef_has_claim(crew, other, &road, must_be_inside, meeting)) {
             return other;
         }

@@ -46,6 +46,3 @@ ef_crew *ef_yields_to(const ef_crew *crew);
 static inline bool ef_is_yielding(const ef_crew *crew) {
     return ef_yields_to(crew) != NULL;
 }
-
-// Whether any tank of `other` is yielding to one of `platoon`.
-bool ef_is_waited_for(const ef_platoon *platoon, const ef_platoon *other);

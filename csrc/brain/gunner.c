@@ -11,7 +11,7 @@
 #define TRAILS_WITHIN 0.25 // The same, for a turret that lags.
 #define PLATE_MARGIN 0.05  // Radians that a target may turn while the shell flies.
 #define GUARDED 0.95       // The share of its safe angle that a crew that dodges turns by.
-#define CLOSE_RANGE 4.0 // In hull lengths.
+#define CLOSE_RANGE 4.0    // In hull lengths.
 #define SCAN_ANGLE 0.6     // An idle turret sweeps this many radians to each side,
 #define SCAN_PERIOD 8.0    // and back, in this many seconds.
 #define HESITATION 0.3     // A reaction takes up to this share more or less than its usual time.
@@ -126,10 +126,12 @@ static bool can_hit_engine(const ef_crew *crew, const ef_contact *contact) {
 // A shell at the centre of an angled hull lands by the corner, on either plate. This is how far
 // behind the centre to aim instead, in hull lengths, to meet the one that is easier to pierce.
 static double plate_setback(const ef_crew *crew, const ef_contact *contact) {
-    // The first two are the middles of the plates. Only from close by are the others worth the risk.
+    // The first two are the middles of the plates. Only from close by are the others worth the
+    // risk.
     static const double setbacks[] = {-0.45, 0.1, -0.3, -0.15, 0.3};
     const ef_tank_design *armor = crew->brain->crews[contact->tank].design;
-    ef_vec2 gun = ef_unrotate(ef_sub(crew->tank.position, contact->position), ef_direction(contact->heading));
+    ef_vec2 gun =
+        ef_unrotate(ef_sub(crew->tank.position, contact->position), ef_direction(contact->heading));
     gun.y = fabs(gun.y);
     size_t count = ef_length(gun) < CLOSE_RANGE * armor->length ? EF_COUNT_OF(setbacks) : 2;
     double best = 0;
@@ -138,10 +140,14 @@ static double plate_setback(const ef_crew *crew, const ef_contact *contact) {
         double mark = -setbacks[i] * armor->length;
         double aspect = ef_atan2(gun.y, gun.x - mark);
         // How far outside the front corner the shell's line passes.
-        double past_corner = gun.x > armor->length / 2 ? (armor->length / 2 - mark) * gun.y / (gun.x - mark) - armor->width / 2 : EF_INF;
-        ef_impact blow = ef_armor_impact(past_corner < 0 ? armor->front_armor : armor->side_armor,
-                                         past_corner < 0 ? aspect : EF_PI / 2 - aspect + PLATE_MARGIN,
-                                         armor->armor_slope, armor->ricochet_angle);
+        double past_corner =
+            gun.x > armor->length / 2
+                ? (armor->length / 2 - mark) * gun.y / (gun.x - mark) - armor->width / 2
+                : EF_INF;
+        ef_impact blow =
+            ef_armor_impact(past_corner < 0 ? armor->front_armor : armor->side_armor,
+                            past_corner < 0 ? aspect : EF_PI / 2 - aspect + PLATE_MARGIN,
+                            armor->armor_slope, armor->ricochet_angle);
         if (fabs(past_corner) >= armor->width / 10 && !blow.ricochet && blow.effective < least) {
             least = blow.effective;
             best = setbacks[i];

@@ -63,12 +63,12 @@ static double approach_of(const ef_crew *crew) {
            crew->radius;
 }
 
-bool ef_find_stretch(const ef_crew *crew, ef_stretch *road) {
-    *road = (ef_stretch){next_narrows(crew, ef_way_of(crew), 0, approach_of(crew)), EF_NAN};
+bool ef_find_narrows(const ef_crew *crew, ef_narrows *road) {
+    *road = (ef_narrows){next_narrows(crew, ef_way_of(crew), 0, approach_of(crew)), EF_NAN};
     return road->enter > 0 && road->enter < EF_INF;
 }
 
-bool ef_has_claim(const ef_crew *crew, const ef_crew *other, ef_stretch *road, bool must_be_inside,
+bool ef_has_claim(const ef_crew *crew, const ef_crew *other, ef_narrows *road, bool must_be_inside,
                   ef_milestone *meeting) {
     ef_way own = ef_way_of(crew);
     ef_way way = ef_way_of(other);

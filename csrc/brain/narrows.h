@@ -17,12 +17,12 @@ bool ef_is_in_lane(const ef_crew *crew, ef_vec2 point);
 // Distances along a tank's way. `leave` is NaN until a claim needs it, as it is costly to find.
 typedef struct {
     double enter, leave;
-} ef_stretch;
+} ef_narrows;
 
 // Whether it is about to enter a narrow stretch.
-bool ef_find_stretch(const ef_crew *crew, ef_stretch *road);
+bool ef_find_narrows(const ef_crew *crew, ef_narrows *road);
 
 // Whether the other is in the stretch, or is past the point of waiting, and is coming this way. If
 // so, `meeting` is the last place where its way opposes that of `crew`.
-bool ef_has_claim(const ef_crew *crew, const ef_crew *other, ef_stretch *road, bool must_be_inside,
+bool ef_has_claim(const ef_crew *crew, const ef_crew *other, ef_narrows *road, bool must_be_inside,
                   ef_milestone *meeting);

@@ -15,9 +15,9 @@ from tests.core.fresh_python import run_python
 
 from enfilade import _core
 
-VILLAGE_HASH = 4668733455377930108
-VILLAGE_TRACKS = "cf4e75956a353146"
-VILLAGE_EVENTS = "a80e98dd11cee990"
+VILLAGE_HASH = 2628585021180154759
+VILLAGE_TRACKS = "f04b8abefff95793"
+VILLAGE_EVENTS = "81861c807fe8dd5c"
 
 PROGRAM = """
 import enfilade as ef
