@@ -5,7 +5,7 @@ import os
 import pytest
 from benchmarks import pymunk_trials
 
-SEEDS = range(100 if os.environ.get("ENFILADE_FULL") else 3)
+SEEDS = pymunk_trials.SEEDS if os.environ.get("ENFILADE_FULL") else range(10)
 
 
 @pytest.fixture(params=pymunk_trials.GROUNDS)
