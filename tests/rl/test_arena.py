@@ -1,3 +1,4 @@
+import copy
 import threading
 from dataclasses import astuple
 
@@ -351,6 +352,11 @@ def test_calls_out_of_turn_are_refused():
         arena.replay()
     with pytest.raises(IndexError, match="from 0 to 1"):
         arena.replay(2)
+
+
+def test_an_arena_says_that_it_cannot_be_copied():
+    with pytest.raises(TypeError, match="make another"):
+        copy.copy(rl.Arena("duel", 1, maps=MAPS))
 
 
 def test_an_arena_that_one_thread_is_stepping_refuses_another():

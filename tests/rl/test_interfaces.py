@@ -1,5 +1,7 @@
 """Each interface against its own library's conformance tests and vector environments."""
 
+import pickle
+
 import gymnasium
 import numpy as np
 import pytest
@@ -58,6 +60,22 @@ def test_the_vector_environment_gives_what_gymnasium_s_own_does(name, mode):
 def test_unseeded_environments_differ():
     first, second = (gymnasium.make("enfilade/Duel-v0", **SMALL).reset()[0] for _ in range(2))
     assert (first != second).any()
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda: gymnasium.make("enfilade/3v3-v0", actions="raw", **SMALL),
+        lambda: gymnasium.make_vec("enfilade/3v3-v0", 2, **SMALL),
+        lambda: rl.parallel_env("3v3", opponent="self", **SMALL),
+    ],
+)
+def test_a_pickled_environment_is_a_new_one_with_the_same_arguments(make):
+    """SuperSuit makes its vector environments in this way, and they must not all be one fight."""
+    env = make()
+    twin = pickle.loads(pickle.dumps(env))
+    assert pickle.dumps(twin.reset()) != pickle.dumps(env.reset())
+    np.testing.assert_equal(twin.reset(seed=3), env.reset(seed=3))
 
 
 def test_a_frame_shows_each_tank_where_it_is():

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from itertools import accumulate, islice
 from math import ceil
 from types import MappingProxyType
-from typing import Any, ClassVar, TypeAlias
+from typing import Any, ClassVar, NoReturn, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -210,6 +210,11 @@ class Arena:
 
     def __repr__(self) -> str:
         return f"<Arena: {self._count} fights of {len(self._agents)} agents, {self._actions}>"
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError(
+            "an Arena cannot be copied or pickled; make another with the same arguments and seed"
+        )
 
     @contextmanager
     def _alone(self, *, must_be_ready: bool = True) -> Iterator[None]:

@@ -7,6 +7,7 @@ from typing import Any
 import gymnasium
 import numpy as np
 from gymnasium import spaces
+from gymnasium.utils import EzPickle
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike, NDArray
@@ -59,12 +60,13 @@ def _infos(step: Step, rows: tuple[int, ...]) -> Info:
     return {"action_mask": masks, "is_success": step.won[:, 0]}
 
 
-class ArenaEnv(gymnasium.Env):
+class ArenaEnv(gymnasium.Env, EzPickle):
     """One fight."""
 
     metadata = METADATA
 
     def __init__(self, task: Task, render_mode: str | None = None, **options: Any) -> None:
+        EzPickle.__init__(self, task, render_mode, **options)
         self.render_mode = read_render_mode(render_mode)
         self.arena, self._rows = _open_for_one_team(task, 1, options)
         self.observation_space = observation_space(self.arena, self._rows)
@@ -91,7 +93,7 @@ class ArenaEnv(gymnasium.Env):
         return draw_fight(self.arena, 0) if self.render_mode else None
 
 
-class ArenaVectorEnv(VectorEnv):
+class ArenaVectorEnv(VectorEnv, EzPickle):
     """Many fights, which give what a ``SyncVectorEnv`` of `ArenaEnv` would."""
 
     def __init__(
@@ -103,6 +105,8 @@ class ArenaVectorEnv(VectorEnv):
         max_episode_steps: int | None = None,
         **options: Any,
     ) -> None:
+        arguments = task, num_envs, render_mode, autoreset_mode, max_episode_steps
+        EzPickle.__init__(self, *arguments, **options)
         self.render_mode = read_render_mode(render_mode)
         self.autoreset_mode = AutoresetMode(autoreset_mode)
         self.metadata = METADATA | {"autoreset_mode": self.autoreset_mode}

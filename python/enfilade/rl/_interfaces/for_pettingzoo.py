@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 from gymnasium import spaces
+from gymnasium.utils import EzPickle
 from numpy.typing import NDArray
 from pettingzoo import ParallelEnv
 
@@ -19,12 +20,13 @@ from enfilade.rl._picture import draw_fight, read_render_mode
 from enfilade.rl._tasks import Task
 
 
-class ArenaParallelEnv(ParallelEnv):
+class ArenaParallelEnv(ParallelEnv, EzPickle):
     """One fight. A tactical action is a single integer, as most libraries' masks need."""
 
     metadata = METADATA | {"name": "enfilade_v0", "is_parallelizable": True}
 
     def __init__(self, task: Task, render_mode: str | None = None, **options: Any) -> None:
+        EzPickle.__init__(self, task, render_mode, **options)
         self.render_mode = read_render_mode(render_mode)
         self.arena = open_arena(task, 1, options)
         self._is_raw = self.arena._actions == "raw"
