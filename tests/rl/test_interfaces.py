@@ -23,9 +23,10 @@ def test_gymnasium_accepts_the_single_environment(name, actions):
 
 
 @pytest.mark.parametrize("mode", AutoresetMode)
-@pytest.mark.parametrize("name", ["Duel", "3v3"])
-def test_the_vector_environment_gives_what_gymnasium_s_own_does(name, mode):
+@pytest.mark.parametrize(("name", "most_steps"), [("Duel", None), ("3v3", None), ("Duel", 100)])
+def test_the_vector_environment_gives_what_gymnasium_s_own_does(name, most_steps, mode):
     common = {"id": f"enfilade/{name}-v0", "num_envs": 3, "maps": range(3), "time_limit": 25}
+    common["max_episode_steps"] = most_steps
     ours = gymnasium.make_vec(**common, autoreset_mode=mode)
     theirs = gymnasium.make_vec(
         **common, vectorization_mode="sync", vector_kwargs={"autoreset_mode": mode}
@@ -74,7 +75,9 @@ def test_a_pickled_environment_is_a_new_one_with_the_same_arguments(make):
     """SuperSuit makes its vector environments in this way, and they must not all be one fight."""
     env = make()
     twin = pickle.loads(pickle.dumps(env))
-    assert pickle.dumps(twin.reset()) != pickle.dumps(env.reset())
+    env.reset()
+    twin.reset()
+    assert (twin.unwrapped.arena.state() != env.unwrapped.arena.state()).any()
     np.testing.assert_equal(twin.reset(seed=3), env.reset(seed=3))
 
 

@@ -2,6 +2,8 @@
 
 import secrets
 from collections.abc import Sequence
+from dataclasses import replace
+from math import inf
 from typing import Any
 
 import gymnasium
@@ -12,13 +14,13 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike, NDArray
 
+from enfilade._settings import read_whole
 from enfilade.rl._arena import MOVES, RESET, RESET_IF_OVER, STEP, Arena, Step
 from enfilade.rl._picture import draw_fight, read_render_mode
 from enfilade.rl._tasks import Task
 
 Info = dict[str, Any]
 METADATA: Info = {"render_modes": ["rgb_array"], "render_fps": 5}
-_STEP_SECONDS = 0.2
 
 
 def open_arena(task: Task, num_envs: int, options: Info) -> Arena:
@@ -110,10 +112,12 @@ class ArenaVectorEnv(VectorEnv, EzPickle):
         self.render_mode = read_render_mode(render_mode)
         self.autoreset_mode = AutoresetMode(autoreset_mode)
         self.metadata = METADATA | {"autoreset_mode": self.autoreset_mode}
-        if max_episode_steps is not None:
-            options["time_limit"] = max_episode_steps * _STEP_SECONDS
+        self._max_steps = inf
+        if max_episode_steps not in (None, -1):  # Gymnasium takes either for no limit.
+            self._max_steps = read_whole(max_episode_steps, "max_episode_steps", 1, inf, "above 0")
         self.arena, self._rows = _open_for_one_team(task, num_envs, options)
         self.num_envs = self.arena.num_envs
+        self._lengths = np.zeros(self.num_envs, int)
         self.single_observation_space = observation_space(self.arena, self._rows)
         self.single_action_space = action_space(self.arena, self._rows)
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
@@ -139,10 +143,18 @@ class ArenaVectorEnv(VectorEnv, EzPickle):
         if len(seeds) != self.num_envs:
             raise ValueError(f"seed lists {len(seeds)}, but there are {self.num_envs} fights")
         step = self.arena._reset_each(seeds, chosen)
+        self._lengths[chosen] = 0
         return self._batch(step.observation), self._marked(_infos(step, self._rows), chosen)
 
+    def _restart(self, step: Step, chosen: NDArray[np.bool_]) -> Step:
+        """As if the arena had ended these episodes in that step."""
+        step.final_observation[chosen] = step.observation[chosen]
+        fresh = self.arena.reset(None, chosen)
+        return replace(step, observation=fresh.observation, action_mask=fresh.action_mask)
+
     def step(self, actions: ArrayLike) -> Any:
-        is_over, mode = self.arena._is_over, self.autoreset_mode
+        is_over = self.arena._is_over | (self._lengths >= self._max_steps)
+        mode = self.autoreset_mode
         if mode == AutoresetMode.DISABLED and is_over.any():
             raise gymnasium.error.ResetNeeded(
                 f"fight {is_over.argmax()} is over; call reset with options={{'reset_mask': ...}}"
@@ -151,8 +163,13 @@ class ArenaVectorEnv(VectorEnv, EzPickle):
         commands = STEP | RESET_IF_OVER if is_same_step else np.where(is_over, RESET, STEP)
         given = shaped_actions(self.arena, actions, self.action_space.shape)
         step = self.arena._step(given, commands)
+        self._lengths = np.where(is_over, 0, self._lengths + 1)
+        truncated = step.truncated | (self._lengths >= self._max_steps)
+        if is_same_step and (cut_short := truncated & ~step.truncated & ~step.terminated).any():
+            step = self._restart(step, cut_short)
         infos = self._marked(_infos(step, self._rows), np.ones(self.num_envs, bool))
-        if is_same_step and (ended := step.terminated | step.truncated).any():
+        if is_same_step and (ended := step.terminated | truncated).any():
+            self._lengths[ended] = 0
             finals, last = np.full(self.num_envs, None, object), self._batch(step.final_observation)
             for env in np.flatnonzero(ended):
                 finals[env] = last[env].copy()
@@ -160,7 +177,7 @@ class ArenaVectorEnv(VectorEnv, EzPickle):
             infos |= self._marked({"final_obs": finals, "final_info": final_info}, ended)
             infos["is_success"] = np.zeros(self.num_envs, bool)
         rewards = step.reward[:, 0].astype(np.float64)
-        return self._batch(step.observation), rewards, step.terminated, step.truncated, infos
+        return self._batch(step.observation), rewards, step.terminated, truncated, infos
 
     def render(self) -> tuple[NDArray[np.uint8], ...] | None:
         envs = range(self.num_envs)
