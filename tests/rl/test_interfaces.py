@@ -8,8 +8,9 @@ import pytest
 from gymnasium.utils.env_checker import check_env
 from gymnasium.vector import AutoresetMode
 
+import enfilade as ef
 from enfilade import rl
-from enfilade._palette import TEAM_COLORS
+from enfilade._palette import GROUND, TEAM_COLORS
 
 SMALL = {"maps": range(3), "time_limit": 3}
 each_kind = pytest.mark.parametrize("actions", ["tactical", "raw"])
@@ -88,6 +89,22 @@ def test_a_frame_shows_each_tank_where_it_is():
         for (x, y), color in zip(state[:22].reshape(2, 11)[:, 1:3], TEAM_COLORS, strict=False):
             painted = np.argwhere((frame == list(bytes.fromhex(color[1:]))).all(axis=-1))
             np.testing.assert_allclose(painted.mean(axis=0), [256 * (1 - y), 256 * (1 + x)], atol=4)
+
+
+def test_a_frame_shows_thin_walls_what_stands_in_a_courtyard_and_the_bounds():
+    square = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
+    yard = ef.polygon(256 + 50 * square, holes=[256 + 40 * square])
+    obstacles = [ef.circles((256, 256), 9), yard, ef.walls((400, 150), (400, 350))]
+    battle = ef.Battle(ef.World(obstacles, bounds=(0, 128, 512, 384)))  # A unit is a pixel.
+    battle.add_platoon("blue", (100, 256), count=1)
+    env = rl.parallel_env(battle, render_mode="rgb_array")
+    env.reset()
+    frame = env.render()
+    rock, ground = frame[256, 256], frame[256, 280]
+    assert ground.tolist() == list(bytes.fromhex(GROUND[1:]))
+    assert rock.tolist() in frame[256, 399:402].tolist()
+    assert (rock < ground).all()
+    assert (frame[120, 256] < frame[136, 256]).all()
 
 
 def test_gymnasium_refuses_self_play():

@@ -12,6 +12,7 @@ from enfilade.rl._arena import Arena
 SIZE = 512
 _OVERSAMPLING = 2
 _WRECK = "#9a9a9a"
+_OUT_OF_BOUNDS = "#d9d6cd"
 
 
 def read_render_mode(mode: str | None) -> str | None:
@@ -38,13 +39,18 @@ def draw_fight(arena: Arena, env: int) -> NDArray[np.uint8]:
         flat: list[float] = ((points - (low + high) / 2) * scale + side / 2).ravel().tolist()
         return flat
 
-    image = Image.new("RGB", (side, side), GROUND)
+    image = Image.new("RGB", (side, side), _OUT_OF_BOUNDS if world.bounds else GROUND)
     pen = ImageDraw.Draw(image)
+    pen.polygon(pixels(np.array([low, (high[0], low[1]), high, (low[0], high[1])])), GROUND)
     outlines = [rings for shapes in world.obstacles for rings in shapes.outlines()]
-    for rings, blocks in zip(outlines, world.blocks.tolist(), strict=True):
+    obstacles = zip(outlines, world.blocks.tolist(), strict=True)
+    # A hole is painted as ground, so what stands in a courtyard has to come after it.
+    for rings, blocks in sorted(obstacles, key=lambda obstacle: len(obstacle[0]) == 1):
         fill, edge = OBSTACLE_COLORS[blocks]
         for index, ring in enumerate(rings if blocks != Blocks.NONE else ()):
-            pen.polygon(pixels(np.vstack([ring, ring[:1]])), GROUND if index else fill, edge)
+            corners = pixels(np.vstack([ring, ring[:1]]))
+            pen.polygon(corners, GROUND if index else fill)
+            pen.line(corners, edge, _OVERSAMPLING + 1)
     colors = team_colors(state.setup.teams)
     for tank in present:
         at, turret, alive = fight.position[tank], fight.turret_heading[tank], fight.alive[tank]
