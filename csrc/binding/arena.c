@@ -71,25 +71,29 @@ static bool read_task(arena *own, PyObject *battles, PyObject *skill, PyObject *
 
 static PyObject *create_arena(PyObject *module, PyObject *arguments) {
     (void)module;
-    PyObject *parts[3] = {0};
+    PyObject *battles = NULL;
+    PyObject *skill = NULL;
+    PyObject *opponents = NULL;
     int fights = 0;
-    int flags[3] = {0};
+    int moves_starts = 0;
+    int is_self_play = 0;
+    int actions = 0;
     ef_task task = {0};
-    if (!PyArg_ParseTuple(arguments, "O!ipipiOO!(ddd)", &PyTuple_Type, &parts[0], &fights,
-                          &flags[0], &task.tick_limit, &flags[1], &flags[2], &parts[1],
-                          &PyTuple_Type, &parts[2], &task.dealt_reward, &task.taken_reward,
+    if (!PyArg_ParseTuple(arguments, "O!ipipiOO!(ddd)", &PyTuple_Type, &battles, &fights,
+                          &moves_starts, &task.tick_limit, &is_self_play, &actions, &skill,
+                          &PyTuple_Type, &opponents, &task.dealt_reward, &task.taken_reward,
                           &task.win_reward)) {
         return NULL;
     }
-    task.moves_starts = flags[0];
-    task.is_self_play = flags[1];
-    task.actions = (ef_action_kind)flags[2];
+    task.moves_starts = moves_starts;
+    task.is_self_play = is_self_play;
+    task.actions = (ef_action_kind)actions;
     arena *own = calloc(1, sizeof *own + (size_t)fights * sizeof(ef_arena_fight));
     if (!own) {
         return PyErr_NoMemory();
     }
     own->task = task;
-    bool ok = read_task(own, parts[0], parts[1], parts[2]);
+    bool ok = read_task(own, battles, skill, opponents);
     while (ok && own->fight_count < (size_t)fights) {
         ef_simulation *simulation = ef_create_arena_battle(&own->task);
         own->fights[own->fight_count++].simulation = simulation;

@@ -146,6 +146,9 @@ def test_pettingzoo_s_actions_and_masks_are_the_arena_s():
         np.testing.assert_equal(masks[:, ::9], step.action_mask[0, :, 9:])
         targets_seen += masks[:, 9:].sum()
     assert targets_seen
+    for bad in (36, -1, 1.0, None, (1, 2)):
+        with pytest.raises(ValueError, match="integers from 0 to 35"):
+            env.step(dict.fromkeys(env.agents, bad))
 
 
 @pytest.mark.unsanitized

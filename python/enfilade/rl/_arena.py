@@ -160,8 +160,9 @@ class Arena:
         self._count = read_whole(num_envs, "num_envs", 1, _MAX_ENVS, "from 1 to 1,048,576")
         self._actions = _read_choice(actions, "actions", _ACTION_SIZES)
         self._is_self_play = isinstance(opponent, str) and opponent.strip().lower() == "self"
+        ticks = 0 if time_limit is None else tick_limit(time_limit)  # 0 keeps each map's own.
         settings = (
-            0 if time_limit is None else tick_limit(time_limit),
+            ticks,
             self._is_self_play,
             list(_ACTION_SIZES).index(self._actions),
             None if skill is None else read_skill(skill),
@@ -185,7 +186,7 @@ class Arena:
         self._action_shape = self._count, len(self._agents), _ACTION_SIZES[self._actions]
 
         # Replays run an episode again. The latest finished one began at most two episodes ago.
-        ticks = settings[0] or max(int(state["match.tick_limit"][0]) for state in self._maps)
+        ticks = ticks or max(int(state["match.tick_limit"][0]) for state in self._maps)
         self._history: deque[NDArray[Any]] = deque(maxlen=2 * ceil(ticks / TICKS_PER_STEP) + 2)
         self._steps = 0
         self._is_ready = False
@@ -308,10 +309,11 @@ class Arena:
     def _reset_each(self, seeds: Sequence[int | None], chosen: Bools) -> Step:
         """As other libraries seed: each fight is like the first of an arena with its own seed."""
         checked = [None if seed is None else read_seed(seed) for seed in seeds]
-        for env, seed in enumerate(checked):
-            if seed is not None and chosen[env]:
-                _core.seed_fight(self._native, env, seed, 0)
-        return self.reset(None, chosen)
+        with self._alone(must_be_ready=not chosen.all()):
+            for env, seed in enumerate(checked):
+                if seed is not None and chosen[env]:
+                    _core.seed_fight(self._native, env, seed, 0)
+            return self._run(chosen * np.uint8(RESET))
 
     def step(self, actions: ArrayLike | None = None) -> Step:
         """Advance every fight by 0.2 s, and restart those that end.

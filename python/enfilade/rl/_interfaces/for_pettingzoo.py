@@ -80,7 +80,8 @@ class ArenaParallelEnv(ParallelEnv, EzPickle):
         given = np.array([actions[name] for name in self.agents])
         if self._is_raw:
             return given[None]
-        if given.dtype.kind not in "iu" or not ((given >= 0) & (given < self._choices)).all():
+        are_integers = given.ndim == 1 and given.dtype.kind in "iu"
+        if not are_integers or not ((given >= 0) & (given < self._choices)).all():
             raise ValueError(
                 f"actions must be integers from 0 to {self._choices - 1}, not {actions!r:.200}"
             )
