@@ -65,9 +65,9 @@ def test_results_depend_on_neither_the_workers_nor_the_number_of_fights():
             "3v3", count, maps=MAPS, workers=workers, time_limit=6, opponent=["recruit", "elite"]
         )
         steps = [arena.reset(seed=5), *(arena.step(own[:count]) for own in actions)]
-        return [[array[:3] for array in astuple(step)] for step in steps]
+        return [[array[:17] for array in astuple(step)] for step in steps]
 
-    np.testing.assert_equal(run(20, 2), run(3, 1))
+    np.testing.assert_equal(run(20, 2), run(17, 1))
 
 
 def test_an_episode_does_not_depend_on_those_before_it():
@@ -219,6 +219,41 @@ def test_the_gunner_takes_the_target_given_or_else_chooses(target, victim):
         arena.step([[[0, target]]])
     events = arena.replay(finished=False).events
     assert events["other"][(events["kind"] == "fired") & (events["unit"] == 0)].tolist() == [victim]
+
+
+def test_a_target_that_only_an_ally_sees_is_known_but_masked():
+    battle = ef.Battle(ef.World(ef.walls((100, 200), (700, 200))))
+    battle.add_platoon("blue", positions=[(0, 0), (0, 400)])
+    battle.add_platoon("red", positions=[(600, 0), (600, 400)], heading=np.pi, tank=HARMLESS)
+    arena = rl.Arena(battle, 1)
+    arena.reset()
+    step = arena.step([[[0, 2], [0, 0]]])
+    assert step.action_mask[0, 0, 10:].tolist() == [True, False]
+    known, seen, _, targeted = part(arena, step, "enemies", 12)[:, :4].T.tolist()
+    assert (known, seen, targeted) == ([1, 1], [1, 0], [1, 0])
+
+
+@pytest.mark.parametrize(("victory", "has_enemy"), [("objective", True), ("last_team", False)])
+def test_reaching_the_objective_wins(victory, has_enemy):
+    battle = ef.Battle(ef.World(), 30, victory=victory)
+    battle.add_platoon("blue", (0, 0), count=1, objective=(400, 0))
+    if has_enemy:
+        battle.add_platoon("red", (0, 5000), count=1)
+    arena = rl.Arena(battle, 1, actions="built-in")
+    arena.reset()
+    last = until_the_end(arena, None)[-1]
+    assert (last.terminated.item(), last.won.item(), last.reward.item()) == (True, True, 1)
+
+
+def test_a_tank_that_has_yet_to_arrive_is_as_if_dead_and_its_arrival_earns_nothing():
+    battle = facing_off((5000, 0))
+    battle.add_platoon("blue", (0, 300), count=1, arrival=0.3)
+    arena = rl.Arena(battle, 1)
+    arena.reset()
+    before, after = (arena.step([[[1, 0]] * 2]) for _ in range(2))
+    assert [step.alive[0, 1] for step in (before, after)] == [False, True]
+    assert [step.observation[0, 1].any() for step in (before, after)] == [False, True]
+    assert not after.reward.any()
 
 
 def test_the_rewards_add_up_to_the_damage_and_the_win():

@@ -5,6 +5,7 @@ import pytest
 from tests.safety.example_calls import CALLS, MANY_ROWS, assert_same, each_call
 
 import enfilade as ef
+from enfilade import rl
 
 
 def fail_each_allocation(spy, call, workers):
@@ -74,6 +75,19 @@ def test_run_many_keeps_nothing_of_a_long_battle(spy):
 
     assert bytes_for(keep_outcome, 300) < 1.1 * bytes_for(keep_outcome, 10)
     assert bytes_for(keep_events, 300) > 2 * bytes_for(keep_events, 10)
+
+
+def test_an_arena_resets_its_fights_without_allocating(spy):
+    arena = rl.Arena("3v3", 2, maps=range(4), actions="built-in")
+    arena.reset()
+
+    def allocations(resets):
+        arena.step()
+        before = spy.until_failure.value
+        arena.reset(None, [resets] * 2)
+        return before - spy.until_failure.value
+
+    assert {allocations(resets=True) for _ in range(8)} == {allocations(resets=False)}
 
 
 @pytest.mark.parametrize(
