@@ -8,6 +8,7 @@
 #include "brain/orders.h"
 #include "brain/reflex.h"
 #include "brain/tracker.h"
+#include "geometry/cone.h"
 
 #define SMOOTHING 0.1    // Seconds over which an inferred velocity is averaged.
 #define FRAME_MEMORY 0.8 // The share of a long frame that is still expected one call later.
@@ -37,6 +38,8 @@ static const char *link_crew(ef_brain *brain, size_t index, const ef_terrain *te
     crew->team = ((const ef_roster_entry *)row_of(brain, &ef_roster_layout, index))->team;
     crew->design = row_of(brain, &ef_design_layout, index);
     crew->radius = ef_hull_radius(crew->design);
+    crew->turret_edge = ef_cone_edge(crew->design->fov);
+    crew->hull_edge = ef_cone_edge(crew->design->hull_fov);
     crew->skill = row_of(brain, &ef_skill_layout, index);
     crew->senses = row_of(brain, &ef_senses_layout, index);
     crew->navigator = row_of(brain, &ef_navigator_layout, index);
@@ -71,6 +74,8 @@ static const char *link_platoon(ef_brain *brain, size_t index) {
     platoon->tactics = row_of(brain, &ef_tactics_layout, index);
     platoon->doctrine = row_of(brain, &ef_doctrine_layout, index);
     platoon->contacts = row_of(brain, &ef_contact_layout, index);
+    // The first empty row is always taken, and there is one at most for each enemy and for a noise.
+    platoon->contact_rows = (int32_t)ef_min_size(brain->crew_count, EF_CONTACTS);
     platoon->observations = row_of(brain, &ef_observation_layout, index);
     for (int32_t member = 0; member < platoon->count; member++) {
         ef_crew *crew =
@@ -119,6 +124,7 @@ const char *ef_open_brain(ef_brain *brain, ef_simulation *simulation, const ef_t
     *brain = (ef_brain){simulation,    terrain->world,  ef_rows_of(simulation, &ef_clock_layout),
                         crews->count,  platoons->count, crews->rows,
                         platoons->rows};
+    brain->behavior_states = ef_table_of(simulation, ef_behavior_layout(0));
     if (!brain->world || crews->count == 0 || crews->count > EF_MAX_TANKS ||
         platoons->count > EF_MAX_TANKS) {
         return "a battle needs a world, and from 1 to 4096 tanks";
@@ -158,10 +164,6 @@ void ef_seed_brain(ef_brain *brain, uint64_t seed) {
     }
 }
 
-static double wrapped(double angle) {
-    return fabs(angle) < EF_PI ? angle : ef_wrap_angle(angle);
-}
-
 // Whether it has gone farther than it could have driven or been pushed.
 static bool has_jumped(const ef_crew *crew, ef_vec2 move, double dt) {
     double speed = ef_max(crew->design->top_speed, crew->design->reverse_speed);
@@ -183,7 +185,7 @@ static void take_report(ef_crew *crew, const ef_unit *told, unsigned has, double
     bool is_new = !crew->present || isnan(crew->brain->clock->decided_at);
     bool is_elsewhere = is_new || has_jumped(crew, move, dt);
     tank->position = told->position;
-    tank->heading = wrapped(told->heading);
+    tank->heading = ef_wrap_angle(told->heading);
     if (has & EF_HAS_VELOCITY) {
         tank->velocity = told->velocity;
     } else if (is_elsewhere) {
@@ -192,12 +194,12 @@ static void take_report(ef_crew *crew, const ef_unit *told, unsigned has, double
         tank->velocity = smoothed_velocity(crew, move, dt);
     }
     if (has & EF_HAS_TURRET_HEADING) {
-        tank->turret_heading = wrapped(told->turret_heading);
+        tank->turret_heading = ef_wrap_angle(told->turret_heading);
     } else if (is_new || crew->manual) {
         tank->turret_heading = tank->heading;
     }
     tank->health = has & EF_HAS_HEALTH ? ef_clamp(told->health, 0, EF_LARGEST_STATE) : tank->health;
-    tank->hit_from = isnan(told->hit_from) ? tank->hit_from : wrapped(told->hit_from);
+    tank->hit_from = isnan(told->hit_from) ? tank->hit_from : ef_wrap_angle(told->hit_from);
     if (is_elsewhere) {
         ef_driver_let_go(crew);
         crew->platoon->route_is_checked = false;
@@ -271,10 +273,9 @@ static void look(ef_brain *brain) {
 }
 
 void ef_decide(ef_brain *brain, bool commands_players) {
-    const ef_table *states = ef_table_of(brain->simulation, ef_behavior_layout(0));
     for (size_t i = 0; i < brain->platoon_count; i++) {
         if (commands_players || !brain->platoons[i].crews[0]->manual) {
-            ef_command_platoon(&brain->platoons[i], states);
+            ef_command_platoon(&brain->platoons[i], brain->behavior_states);
         }
     }
     for (size_t i = 0; i < brain->crew_count; i++) {

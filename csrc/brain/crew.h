@@ -41,7 +41,8 @@ typedef struct {
     ef_hull_set hulls; // Read it through ef_brain_hulls.
     bool hulls_are_current;
     bool has_dodgers;
-    ef_path_search **searches; // One for each of the terrain's path maps.
+    ef_path_search **searches;       // One for each of the terrain's path maps.
+    const ef_table *behavior_states; // The first of the behaviours' tables.
 } ef_brain;
 
 typedef struct ef_platoon {
@@ -70,6 +71,7 @@ typedef struct ef_platoon {
     const ef_vec2 *route;
     ef_crew *crews[EF_PLATOON_SIZE];
     struct ef_contact *contacts;
+    int32_t contact_rows; // Those past this many are always empty.
     struct ef_observation *observations;
 } ef_platoon;
 
@@ -96,6 +98,7 @@ struct ef_crew {
     ef_platoon *platoon;
     int32_t index, member, section, team; // `member` counts within its platoon.
     double radius;                        // Of the circle round its hull.
+    ef_vec2 turret_edge, hull_edge;       // Of its cones of sight, as in ef_wide_cone.
     const ef_tank_design *design;
     const ef_skill *skill;
     const ef_path_map *map;

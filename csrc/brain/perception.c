@@ -1,9 +1,8 @@
 #include "brain/perception.h"
 
+#include "geometry/cone.h"
+#include "geometry/sight.h"
 #include "tactics/escape.h"
-#include "tactics/perception.h"
-
-enum { BATCH = 128 };
 
 // How far a guess at where a gun is may be out: in radians, and as a share of its distance.
 #define BEARING_ERROR 0.08
@@ -33,21 +32,11 @@ const ef_layout ef_contact_layout =
     EF_CHILD_LAYOUT("contacts", ef_contact, contact_fields, "platoons", EF_CONTACTS);
 const ef_layout ef_senses_layout = EF_TANK_LAYOUT("senses", ef_senses, senses_fields);
 
-// Pairs of an observer and an enemy that may be within its reach.
-typedef struct {
-    size_t count;
-    struct sighting {
-        ef_vec2 observer, target;
-        double turret_heading, fov, sight_range, heading, hull_fov, hull_range, hearing_range;
-        ef_crew *crew;
-        const ef_crew *enemy;
-    } rows[BATCH];
-} pairs;
-
 // The enemy's own row, or else an empty one, the stalest, or that of a farther enemy. -1 if none.
 static int row_for(const ef_crew *crew, int32_t enemy, ef_vec2 position) {
-    const ef_contact *contacts = crew->platoon->contacts;
-    for (int row = 0; row < EF_CONTACTS; row++) {
+    const ef_platoon *platoon = crew->platoon;
+    const ef_contact *contacts = platoon->contacts;
+    for (int row = 0; row < platoon->contact_rows; row++) {
         if (enemy >= 0 && contacts[row].tank == enemy) {
             return row;
         }
@@ -55,7 +44,7 @@ static int row_for(const ef_crew *crew, int32_t enemy, ef_vec2 position) {
     ef_vec2 at = crew->tank.position;
     int stalest = 0;
     int farthest = 0;
-    for (int row = 0; row < EF_CONTACTS; row++) {
+    for (int row = 0; row < platoon->contact_rows; row++) {
         if (isnan(contacts[row].time)) {
             return row;
         }
@@ -127,8 +116,8 @@ static void hear_gunfire(ef_crew *crew, const ef_crew *enemy) {
     ef_vec2 at = crew->tank.position;
     ef_vec2 offset = ef_sub(enemy->tank.position, at);
     ef_contact news = {ef_crew_time(crew), enemy->index, EF_NOWHERE, .is_rough = true};
-    for (const ef_contact *known = platoon->contacts; known < platoon->contacts + EF_CONTACTS;
-         known++) {
+    for (const ef_contact *known = platoon->contacts;
+         known < platoon->contacts + platoon->contact_rows; known++) {
         if (known->tank == enemy->index && known->time == news.time) {
             return;
         }
@@ -149,7 +138,7 @@ static void hear_gunfire(ef_crew *crew, const ef_crew *enemy) {
 // A platoon keeps in mind only the latest place that it cannot put a name to.
 void ef_note_noise(ef_crew *crew, ef_vec2 position) {
     ef_contact news = {ef_crew_time(crew), -1, within_limits(position), .is_rough = true};
-    for (int row = 0; row < EF_CONTACTS; row++) {
+    for (int row = 0; row < crew->platoon->contact_rows; row++) {
         if (crew->platoon->contacts[row].tank < 0) {
             forget(crew->platoon, row);
         }
@@ -167,8 +156,8 @@ static bool explains_hit(const ef_crew *crew, ef_vec2 direction) {
     const ef_platoon *platoon = crew->platoon;
     ef_vec2 at = crew->tank.position;
     bool is_fighting = false;
-    for (const ef_contact *known = platoon->contacts; known < platoon->contacts + EF_CONTACTS;
-         known++) {
+    for (const ef_contact *known = platoon->contacts;
+         known < platoon->contacts + platoon->contact_rows; known++) {
         if (known->tank >= 0 &&
             ef_crew_time(crew) - known->time <= platoon->doctrine->engaged_time) {
             if (lies_toward(at, direction, known->position)) {
@@ -201,68 +190,70 @@ static void feel_hit(ef_crew *crew) {
     ef_note_noise(crew, ef_lerp(line.start, line.end, (1 - BEARING_ERROR) * ef_min(fraction, 1)));
 }
 
-static void detect(ef_brain *brain, pairs *batch) {
-    const struct sighting *rows = batch->rows;
-    ef_column observers = EF_COLUMN(rows, observer);
-    ef_watch watch = {
-        .turret = {observers, EF_COLUMN(rows, turret_heading), EF_COLUMN(rows, fov),
-                   EF_COLUMN(rows, sight_range)},
-        .hull = {observers, EF_COLUMN(rows, heading), EF_COLUMN(rows, hull_fov),
-                 EF_COLUMN(rows, hull_range)},
-        .hearing_range = EF_COLUMN(rows, hearing_range),
-        .target = EF_COLUMN(rows, target),
-    };
-    bool seen[BATCH];
-    bool heard[BATCH];
-    ef_detect(brain->world, batch->count, &watch, seen, heard);
-    for (size_t i = 0; i < batch->count; i++) {
-        ef_line line = {rows[i].observer, rows[i].target, 0};
-        bool in_sight = seen[i] && !ef_hulls_block_sight(&brain->hulls, line);
-        ef_crew *crew = rows[i].crew;
-        double gunfire = crew->design->gunfire_range;
-        if (in_sight || heard[i]) {
-            watch_enemy(crew, rows[i].enemy, in_sight, heard[i]);
-        } else if (rows[i].enemy->tank.fired &&
-                   ef_distance_squared(line.start, line.end) <= gunfire * gunfire) {
-            hear_gunfire(crew, rows[i].enemy);
-        }
-    }
-    batch->count = 0;
+// A crew's two cones of sight.
+typedef struct {
+    ef_wide2 position, barrel, nose;
+    ef_wide_cone turret, hull;
+} eyes;
+
+EF_INLINE eyes eyes_of(const ef_crew *crew, ef_vec2 nose) {
+    ef_wide turret_range = ef_splat(crew->design->sight_range);
+    ef_wide hull_range = ef_splat(crew->design->hull_range);
+    return (eyes){ef_splat2(crew->tank.position),
+                  ef_wide_direction(ef_splat(crew->tank.turret_heading)),
+                  ef_splat2(nose),
+                  {ef_splat2(crew->turret_edge), turret_range * turret_range},
+                  {ef_splat2(crew->hull_edge), hull_range * hull_range}};
 }
 
-static void add_pairs(ef_crew *crew, pairs *batch) {
+EF_INLINE bool is_in_view(const eyes *own, ef_vec2 point) {
+    ef_wide2 offset = ef_wide2_sub(ef_splat2(point), own->position);
+    return ef_any(ef_wide_in_cone(own->turret, own->barrel, offset) |
+                  ef_wide_in_cone(own->hull, own->nose, offset));
+}
+
+// A line is as clear one way as the other, so there is no need to trace one along which an enemy
+// has just seen this tank. Platoons look in order.
+static bool has_line_of_sight(const ef_crew *crew, const ef_crew *enemy) {
+    for (unsigned bits = enemy->platoon < crew->platoon ? (unsigned)enemy->senses->sees : 0; bits;
+         bits &= bits - 1) {
+        if (enemy->platoon->contacts[ef_lowest_bit(bits)].tank == crew->index) {
+            return true;
+        }
+    }
+    ef_line line = {crew->tank.position, enemy->tank.position, 0};
+    return ef_is_clear(crew->brain->world, line, EF_BLOCKS_SIGHT, EF_NO_HULLS) &&
+           !ef_hulls_block_sight(&crew->brain->hulls, line);
+}
+
+static void look_and_listen(ef_crew *crew) {
     const ef_tank_design *design = crew->design;
-    const ef_unit *tank = &crew->tank;
+    const ef_hull_set *hulls = ef_brain_hulls(crew->brain);
+    ef_vec2 at = crew->tank.position;
     double loud_range = ef_max(design->gunfire_range, design->hearing_range);
     double reach = ef_max(ef_max(design->sight_range, design->hull_range), loud_range);
-    ef_hull_range near = ef_hulls_near(ef_brain_hulls(crew->brain), tank->position, tank->position,
-                                       reach + crew->radius);
+    eyes own = eyes_of(crew, hulls->hulls[crew->index].shape.axis);
+    ef_hull_range near = ef_hulls_maybe_near(hulls, at, at, reach + crew->radius);
     for (const ef_hull_entry *entry = near.begin; entry < near.end; entry++) {
-        const ef_crew *enemy = &crew->brain->crews[entry->tank];
-        if (entry->team == crew->team || !ef_crew_is_alive(enemy) ||
-            ef_distance_squared(tank->position, entry->position) > reach * reach) {
+        double squared = ef_distance_squared(at, entry->position);
+        if ((entry->team == crew->team) | !hulls->hulls[entry->tank].alive |
+            (squared > reach * reach)) {
             continue;
         }
-        batch->rows[batch->count++] = (struct sighting){tank->position,
-                                                        entry->position,
-                                                        tank->turret_heading,
-                                                        design->fov,
-                                                        design->sight_range,
-                                                        tank->heading,
-                                                        design->hull_fov,
-                                                        design->hull_range,
-                                                        design->hearing_range,
-                                                        crew,
-                                                        enemy};
-        if (batch->count == BATCH) {
-            detect(crew->brain, batch);
+        const ef_crew *enemy = &crew->brain->crews[entry->tank];
+        bool seen = is_in_view(&own, entry->position) && has_line_of_sight(crew, enemy);
+        bool heard = squared <= design->hearing_range * design->hearing_range;
+        if (seen || heard) {
+            watch_enemy(crew, enemy, seen, heard);
+        } else if (enemy->tank.fired && squared <= design->gunfire_range * design->gunfire_range) {
+            hear_gunfire(crew, enemy);
         }
     }
 }
 
 // A platoon knows of a kill only if it had the enemy in view or in earshot at the time.
 static void forget_old_contacts(const ef_platoon *platoon, const ef_brain *brain) {
-    for (int row = 0; row < EF_CONTACTS; row++) {
+    for (int row = 0; row < platoon->contact_rows; row++) {
         ef_contact *contact = &platoon->contacts[row];
         if (contact->tank >= 0 &&
             (contact->is_watched
@@ -275,7 +266,7 @@ static void forget_old_contacts(const ef_platoon *platoon, const ef_brain *brain
 }
 
 void ef_forget_removed(const ef_platoon *platoon) {
-    for (int row = 0; platoon->count > 0 && row < EF_CONTACTS; row++) {
+    for (int row = 0; platoon->count > 0 && row < platoon->contact_rows; row++) {
         int32_t tank = platoon->contacts[row].tank;
         if (tank >= 0 && platoon->crews[0]->brain->crews[tank].removed) {
             forget(platoon, row);
@@ -315,17 +306,12 @@ static void measure_crossfire(const ef_platoon *platoon) {
 void ef_perceive(ef_platoon *platoon) {
     ef_brain *brain = platoon->crews[0]->brain;
     forget_old_contacts(platoon, brain);
-    pairs batch;
-    batch.count = 0;
     for (int32_t member = 0; member < platoon->count; member++) {
         ef_crew *crew = platoon->crews[member];
         *crew->senses = (ef_senses){.escape_heading = EF_NAN, .escape_gap = EF_NAN};
         if (ef_crew_is_alive(crew)) {
-            add_pairs(crew, &batch);
+            look_and_listen(crew);
         }
-    }
-    if (batch.count > 0) {
-        detect(brain, &batch);
     }
     for (int32_t member = 0; member < platoon->count; member++) {
         if (platoon->crews[member]->present && !isnan(platoon->crews[member]->tank.hit_from)) {
@@ -336,23 +322,17 @@ void ef_perceive(ef_platoon *platoon) {
 }
 
 bool ef_crew_can_see(const ef_crew *crew, ef_vec2 point) {
-    const ef_tank_design *design = crew->design;
-    double headings[] = {crew->tank.turret_heading, crew->tank.heading};
-    double widths[] = {design->fov, design->hull_fov};
-    double ranges[] = {design->sight_range, design->hull_range};
-    bool inside[2];
-    ef_cones cones = {ef_shared(&crew->tank.position.x), ef_numbers(headings), ef_numbers(widths),
-                      ef_numbers(ranges)};
-    ef_in_cone(2, &cones, ef_shared(&point.x), inside);
-    return (inside[0] || inside[1]) &&
+    eyes own = eyes_of(crew, ef_crew_facing(crew));
+    return is_in_view(&own, point) &&
            ef_is_clear(crew->brain->world, (ef_line){crew->tank.position, point, 0},
                        EF_BLOCKS_SIGHT, EF_NO_HULLS);
 }
 
 ef_threats ef_fresh_threats(const ef_platoon *platoon) {
     double now = ef_crew_time(platoon->crews[0]);
-    ef_threats threats = {0};
-    for (int row = 0; row < EF_CONTACTS; row++) {
+    ef_threats threats;
+    threats.count = 0;
+    for (int row = 0; row < platoon->contact_rows; row++) {
         const ef_contact *contact = &platoon->contacts[row];
         if (now - contact->time <= platoon->doctrine->engaged_time) {
             threats.positions[threats.count++] = contact->position;
@@ -386,7 +366,7 @@ ef_threats ef_threats_in_sight(const ef_crew *crew) {
 ef_threats ef_watched_threats(const ef_platoon *platoon) {
     ef_threats watched;
     watched.count = 0;
-    for (int row = 0; row < EF_CONTACTS; row++) {
+    for (int row = 0; row < platoon->contact_rows; row++) {
         if (platoon->contacts[row].is_watched) {
             watched.positions[watched.count++] = platoon->contacts[row].position;
         }
@@ -395,7 +375,7 @@ ef_threats ef_watched_threats(const ef_platoon *platoon) {
 }
 
 const ef_contact *ef_find_contact(const ef_platoon *platoon, int32_t enemy) {
-    for (int row = 0; row < EF_CONTACTS; row++) {
+    for (int row = 0; row < platoon->contact_rows; row++) {
         if (platoon->contacts[row].tank == enemy) {
             return &platoon->contacts[row];
         }

@@ -16,6 +16,11 @@ EF_INLINE ef_wide_cone ef_make_cone(ef_wide fov, ef_wide max_range) {
                           max_range * max_range};
 }
 
+// The same edge, for a caller that keeps it.
+static inline ef_vec2 ef_cone_edge(double fov) {
+    return ef_lane2(ef_make_cone(ef_splat(fov), ef_splat(0)).edge, 0);
+}
+
 // The angle test for a point `along` the axis and `aside` (>= 0) of it, at any common scale. It is
 // the sign of sin(half width - angle): comparing cosines would lose narrow cones to rounding.
 EF_INLINE ef_mask ef_within_cone_angle(ef_wide_cone cone, ef_wide along, ef_wide aside) {

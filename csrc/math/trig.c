@@ -8,10 +8,6 @@ double ef_atan2(double y, double x) {
     return ef_lane(ef_wide_atan2(ef_splat(y), ef_splat(x)), 0);
 }
 
-double ef_wrap_angle(double angle) {
-    return ef_lane(ef_wide_wrap_angle(ef_splat(angle)), 0);
-}
-
 double ef_bearing(ef_vec2 origin, ef_vec2 target) {
     return ef_lane(ef_wide_bearing(ef_splat2(origin), ef_splat2(target)), 0);
 }

@@ -81,6 +81,11 @@ EF_INLINE ef_wide ef_wide_wrap_angle(ef_wide angle) {
     return ef_select(rest <= -EF_PI, rest + EF_TAU, rest);
 }
 
+// The same, and quicker for angles that are seldom out of range.
+EF_INLINE ef_wide ef_wide_rewrap_angle(ef_wide angle) {
+    return ef_any(ef_wide_abs(angle) >= EF_PI) ? ef_wide_wrap_angle(angle) : angle;
+}
+
 EF_INLINE ef_wide ef_wide_bearing(ef_wide2 origin, ef_wide2 target) {
     return ef_wide_atan2(target.y - origin.y, target.x - origin.x);
 }
@@ -88,16 +93,19 @@ EF_INLINE ef_wide ef_wide_bearing(ef_wide2 origin, ef_wide2 target) {
 // The new heading after turning the short way by at most `max_turn`. A goal dead astern is
 // reached by turning toward +y.
 EF_INLINE ef_wide ef_wide_turn_toward(ef_wide heading, ef_wide goal, ef_wide max_turn) {
-    ef_wide from = ef_wide_wrap_angle(heading);
-    ef_wide to = ef_wide_wrap_angle(goal);
-    ef_wide turn = ef_wide_wrap_angle(to - from);
-    ef_wide partway = ef_wide_wrap_angle(from + ef_wide_clamp(turn, -max_turn, max_turn));
+    ef_wide from = ef_wide_rewrap_angle(heading);
+    ef_wide to = ef_wide_rewrap_angle(goal);
+    ef_wide turn = ef_wide_rewrap_angle(to - from);
+    ef_wide partway = ef_wide_rewrap_angle(from + ef_wide_clamp(turn, -max_turn, max_turn));
     return ef_select(ef_wide_abs(turn) <= max_turn, to, partway);
 }
 
 // The same rules for one value.
 ef_vec2 ef_direction(double angle);
 double ef_atan2(double y, double x);
-double ef_wrap_angle(double angle);
 double ef_bearing(ef_vec2 origin, ef_vec2 target);
 double ef_turn_toward(double heading, double goal, double max_turn);
+
+static inline double ef_wrap_angle(double angle) {
+    return fabs(angle) < EF_PI ? angle : ef_lane(ef_wide_wrap_angle(ef_splat(angle)), 0);
+}
