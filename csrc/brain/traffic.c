@@ -241,17 +241,14 @@ static bool find_mouth(const ef_traffic *traffic, ef_vec2 point, ef_opening *ope
     double reach = ef_min(ef_distance(traffic->origin, point), doctrine->wait_distance);
     ef_vec2 ahead[2] = {traffic->origin,
                         ef_advance(traffic->origin, crew->travel, reach + traffic->radius)};
-    // A tank that is in an opening or a corridor already must drive on, or it would block it.
-    if (ef_is_hemmed_in(world, traffic->origin, crew->travel, doctrine->narrow_width)) {
-        return false;
-    }
     size_t found = ef_find_openings(world, ahead, 2, doctrine->narrow_width, opening, 1);
     crew->brain->simulation->out_of_memory |= found == SIZE_MAX;
     if (found == 0 || found == SIZE_MAX || opening->enter < traffic->radius) {
         return false;
     }
     opening->center = ef_advance(opening->center, crew->travel, opening->enter - opening->distance);
-    return true;
+    // A tank that is in an opening or a corridor already must drive on, or it would block it.
+    return !ef_is_hemmed_in(world, traffic->origin, crew->travel, doctrine->narrow_width);
 }
 
 ef_crew *ef_traffic_whose_turn(const ef_traffic *traffic, ef_vec2 point) {

@@ -76,7 +76,7 @@ EF_INLINE void complete_hit(const ef_world *world, ef_line line, unsigned agains
         *hit = (ef_hit){.obstacle = around, .hull = -1};
     }
     offer(hit, hull.collision, -1, hull.part);
-    if (against & EF_BLOCKS_MOVEMENT) {
+    if (!keeps_in_bounds(world, line, against)) {
         offer_bounds(world, line, hit);
     }
     if (hit->fraction <= 1) {

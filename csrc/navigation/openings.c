@@ -95,7 +95,9 @@ static bool gather_stretch(gatherer *own, ef_edge stretch, double travelled) {
     flank *flanks = own->flanks.items;
     ef_shape borders[4];
     size_t count = 0;
-    for (size_t i = ef_border_walls(own->world, borders); i-- > 0;) {
+    bool is_inland = ef_bounds_enclose(ef_bounds_grow(own->world->bounds, -own->max_width),
+                                       ef_bounds_between(stretch.from, stretch.to));
+    for (size_t i = is_inland ? 0 : ef_border_walls(own->world, borders); i-- > 0;) {
         flanks[count] = (flank){borders[i]};
         count += ef_line_touches(&borders[i], near);
     }

@@ -72,7 +72,7 @@ static void limit_by_tanks(const ef_physics *physics, size_t tank, limits *all) 
     const ef_hull *own = &physics->hulls.hulls[tank];
     ef_vec2 at = physics->units[tank].position;
     double reach = own->radius + physics->hulls.largest_radius + 2 * all->step;
-    ef_hull_range near = ef_hulls_near(&physics->hulls, at, at, reach);
+    ef_hull_range near = ef_hulls_maybe_near(&physics->hulls, at, at, reach);
     for (const ef_hull_entry *entry = near.begin; entry < near.end; entry++) {
         const ef_hull *other = &physics->hulls.hulls[entry->tank];
         ef_vec2 offset = ef_sub(entry->position, at);
@@ -139,7 +139,7 @@ static void turn_hulls(ef_physics *physics, const ef_controls *controls, ef_lane
     }
     ef_wide step = ef_load(EF_COLUMN(physics->designs, turn_rate), at) * physics->dt;
     ef_wide heading =
-        ef_wide_wrap_angle(ef_load(EF_COLUMN(physics->units, heading), at) + steer * step);
+        ef_wide_rewrap_angle(ef_load(EF_COLUMN(physics->units, heading), at) + steer * step);
     ef_wide2 facing = ef_wide_direction(heading);
     for (size_t lane = 0, i = at.row; lane < at.count; lane++, i++) {
         if (physics->hulls.hulls[i].alive) {

@@ -58,12 +58,12 @@ static void strike(ef_physics *physics, const ef_trajectory *flight, int32_t sho
 // The first hull on a shell's way, which takes `share` of the tick to fly.
 static impact find_impact(const ef_physics *physics, ef_line way, double share, int32_t shooter) {
     double reach = physics->hulls.largest_radius + physics->longest_move;
-    double rise = fabs(way.end.y - way.start.y);
-    ef_hull_range near = ef_hulls_near(&physics->hulls, way.start, way.end, reach);
+    double span = reach + ef_magnitude(ef_sub(way.end, way.start));
+    ef_hull_range near = ef_hulls_maybe_near(&physics->hulls, way.start, way.end, reach);
     impact first = {.victim = -1};
     double earliest = EF_INF;
     for (const ef_hull_entry *entry = near.begin; entry < near.end; entry++) {
-        if (fabs(entry->position.y - way.end.y) > reach + rise || entry->tank == shooter) {
+        if (!(ef_magnitude(ef_sub(entry->position, way.end)) <= span) | (entry->tank == shooter)) {
             continue;
         }
         // Seen from the hull as it stands now, so a hull that crosses the path mid-tick is hit.

@@ -88,15 +88,16 @@ bool ef_hulls_block_sight(const ef_hull_set *set, ef_line line) {
     ef_vec2 delta = ef_sub(line.end, line.start);
     double band = set->largest_radius * ef_length(delta);
     double length_squared = ef_dot(delta, delta);
-    ef_hull_range near = ef_hulls_near(set, line.start, line.end, set->largest_radius);
+    ef_hull_range near = ef_hulls_maybe_near(set, line.start, line.end, set->largest_radius);
     for (const ef_hull_entry *entry = near.begin; entry < near.end; entry++) {
         // The exact test is kept for hulls near the line, other than those centred on its ends.
         ef_vec2 offset = ef_sub(entry->position, line.start);
         double along = ef_dot(delta, offset);
         double aside = fabs(ef_cross(delta, offset));
         const ef_hull *hull = &set->hulls[entry->tank];
-        if (aside <= band && !(aside == 0 && (along == 0 || along == length_squared)) &&
-            ef_hull_hides(&hull->shape, line) &&
+        bool is_near = (aside <= band) & (along >= -band) & (along <= length_squared + band);
+        bool is_an_end = (aside == 0) & ((along == 0) | (along == length_squared));
+        if (is_near & !is_an_end && ef_hull_hides(&hull->shape, line) &&
             (hull->alive || !is_fought_over(set, &hull->shape))) {
             return true;
         }

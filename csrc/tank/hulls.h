@@ -38,6 +38,13 @@ void ef_sort_hulls(ef_hull_set *set);
 // Those whose centres are within `reach` of the x-range between two points.
 ef_hull_range ef_hulls_near(const ef_hull_set *set, ef_vec2 a, ef_vec2 b, double reach);
 
+// Those, and perhaps others, absent ones too. Trying a few is quicker than searching among them.
+static inline ef_hull_range ef_hulls_maybe_near(const ef_hull_set *set, ef_vec2 a, ef_vec2 b,
+                                                double reach) {
+    return set->count <= 8 ? (ef_hull_range){set->sorted, set->sorted + set->count}
+                           : ef_hulls_near(set, a, b, reach);
+}
+
 // Whether a tank or a wreck hides one end of a line from the other.
 bool ef_hulls_block_sight(const ef_hull_set *set, ef_line line);
 
