@@ -90,7 +90,7 @@ class TankReasons {
 
   routeInWords() {
     const { route, position } = this;
-    if (!route.length) return "standing";
+    if (!route.length) return "none";
     const length = route.reduce((sum, to, i) => sum + distance(route[i - 1] ?? position, to), 0);
     return `${figure(length)} to go${this.number("waypoint") < 0 ? ", straight" : ""}`;
   }
