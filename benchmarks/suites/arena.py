@@ -33,12 +33,13 @@ def arena_timer(
     """A reading covers the same steps each time, as many as the longest 3v3 has."""
     arena = rl.Arena(task, FIGHTS, workers=workers, maps=range(8 if quick else 512))
     agents, rng = len(arena.agents), np.random.default_rng(0)
+    choices = np.argwhere(np.ones((9, 1 + agents)))  # Every move with every target.
     steps = 3 if quick else 450
 
     def play() -> None:
         arena.reset(seed=0)
         for _ in range(steps):
-            arena.step(rng.integers(0, (9, 1 + agents), (FIGHTS, agents, 2)))
+            arena.step(choices.take(rng.integers(len(choices), size=(FIGHTS, agents)), axis=0))
 
     return lambda: seconds_for(play, clock) / (steps * FIGHTS * agents)
 

@@ -18,16 +18,44 @@ static double damage_reward(const ef_task *task, const ef_battle *battle, const 
     return task->dealt_reward * dealt + task->taken_reward * lost[1] / full[1];
 }
 
-static void step(const ef_task *task, ef_arena_fight *fight, const ef_arena_call *call,
-                 size_t row) {
+static bool is_any_in_play(const ef_task *task, const ef_battle *battle) {
+    for (size_t agent = 0; agent < task->agent_count; agent++) {
+        int32_t tank = task->agents[agent];
+        if (battle->physics.units[tank].health > 0 || !isnan(battle->referee.arrivals[tank].time)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// A battle may outlast the agents, but their episode does not. It waits only for the last shells
+// that could still earn them something or, between two teams, decide the verdict.
+static bool is_over(const ef_task *task, const ef_battle *battle) {
+    const ef_match *match = battle->brain.simulation->match;
+    if (match->outcome != EF_RUNNING || is_any_in_play(task, battle)) {
+        return match->outcome != EF_RUNNING;
+    }
+    ef_units units = ef_physics_units(&battle->physics);
+    for (const ef_shell *shell = units.shells; shell < units.shells + units.shell_count; shell++) {
+        if (!ef_is_absent(shell->position) &&
+            (match->team_count == 2 ||
+             ef_is_learner(task, battle->referee.roster[shell->shooter].team))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void step(const ef_task *task, ef_arena_fight *fight, const ef_arena_call *call, size_t row,
+                 const ef_footprint *next) {
     ef_simulation *simulation = fight->simulation;
     ef_battle *battle = simulation->cache;
-    double before[EF_MAX_ARENA_TANKS] = {0};
+    double before[EF_MAX_ARENA_TANKS];
     for (size_t i = 0; i < task->tank_count; i++) {
         before[i] = battle->physics.units[i].health;
     }
     size_t first = row * task->agent_count;
-    ef_step_episode(task, simulation, call->actions + first * ef_action_size(task), NULL);
+    ef_step_episode(task, simulation, call->actions + first * ef_action_size(task), NULL, next);
     fight->current.steps++;
 
     battle = simulation->cache;
@@ -43,7 +71,8 @@ static void step(const ef_task *task, ef_arena_fight *fight, const ef_arena_call
         call->won[first + agent] = won;
         call->reward[first + agent] = (float)(reward + won * task->win_reward);
     }
-    if (match->outcome != EF_RUNNING) {
+    fight->is_over = is_over(task, battle);
+    if (fight->is_over) {
         call->truncated[row] = match->outcome == EF_TIMEOUT;
         call->terminated[row] = match->outcome != EF_TIMEOUT;
         ef_observe(task, battle, call->final_observation + first * ef_observation_size(task));
@@ -65,21 +94,22 @@ static bool reset(const ef_task *task, ef_arena_fight *fight, int64_t first_step
     }
     fight->current = (ef_episode){ef_random_bits(&fight->random), first_step, 0};
     ef_begin_episode(task, fight->simulation, fight->current.key);
+    fight->is_over = false;
+    ef_find_footprint(fight->simulation->cache, &fight->footprint);
     return true;
 }
 
 bool ef_run_arena_fight(const ef_task *task, ef_arena_fight *fight, const ef_arena_call *call,
-                        size_t row) {
+                        size_t row, const ef_arena_fight *next) {
     unsigned commands = call->commands[row];
     size_t first = row * task->agent_count;
-    if ((commands & EF_STEP_FIGHT) && ef_is_running(fight->simulation)) {
-        step(task, fight, call, row);
+    if ((commands & EF_STEP_FIGHT) && !fight->is_over) {
+        step(task, fight, call, row, next ? &next->footprint : NULL);
         if (fight->simulation->out_of_memory) {
             return false;
         }
     }
-    bool is_over = fight->simulation->match->outcome != EF_RUNNING;
-    bool resets = (commands & EF_RESET_FIGHT) || ((commands & EF_RESET_IF_OVER) && is_over);
+    bool resets = (commands & EF_RESET_FIGHT) || ((commands & EF_RESET_IF_OVER) && fight->is_over);
     if (resets && !reset(task, fight, call->next_step)) {
         return false;
     }

@@ -2,6 +2,7 @@
 // that changes, so threads may work on different fights at once.
 #pragma once
 
+#include "arena/footprint.h"
 #include "arena/task.h"
 
 // With the actions of its steps, this is enough to run an episode again.
@@ -16,6 +17,8 @@ typedef struct {
     ef_random random; // It gives each episode's key.
     ef_episode current;
     ef_episode finished; // The latest that ran to its end. It has no steps until one has.
+    bool is_over;
+    ef_footprint footprint;
 } ef_arena_fight;
 
 // What to do with a fight, in this order. With none of them it is only observed.
@@ -38,6 +41,7 @@ typedef struct {
 } ef_arena_call;
 
 // Carries out one fight's commands, and writes its rows. It must have been reset before it is
-// stepped or observed. Returns false if memory runs out, and the fight must then be reset.
+// stepped or observed. Returns false if memory runs out, and the fight must then be reset. `next`
+// is the fight that this thread will run next, or NULL.
 bool ef_run_arena_fight(const ef_task *task, ef_arena_fight *fight, const ef_arena_call *call,
-                        size_t row);
+                        size_t row, const ef_arena_fight *next);

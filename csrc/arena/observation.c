@@ -1,13 +1,11 @@
 #include "arena/observation.h"
 
+#include "arena/rays.h"
 #include "brain/perception.h"
-#include "geometry/sight.h"
 
-enum { RAYS = 8, SHELLS = 2 };
+enum { SHELLS = 2 };
 
-// These distances are in radii of the tank.
-#define RAY_LENGTH 12.0
-#define WIDE_MISS 3.0 // A shell's miss is shown up to this.
+#define WIDE_MISS 3.0 // A shell's miss is shown up to this many radii of the tank.
 
 typedef struct {
     float x, y;
@@ -61,7 +59,7 @@ void ef_list_features(const ef_task *task, ef_feature features[EF_FEATURE_COUNT]
         {"self", 1, WIDTH(own_row)},
         {"clock", 1, 1},
         {"goal", 1, WIDTH(place)},
-        {"rays", RAYS, 1},
+        {"rays", EF_RAYS, 1},
         {"allies", task->ally_slots, WIDTH(ally_row)},
         {"enemies", task->enemy_slots, WIDTH(enemy_row)},
         {"shells", SHELLS, WIDTH(shell_row)},
@@ -143,23 +141,6 @@ static own_row describe_self(const frame *own, const ef_physics *physics) {
                      isnan(tank->hit_from) ? (pair){0} : turned(own, ef_direction(tank->hit_from))};
 }
 
-static void cast_rays(const frame *own, float *rays) {
-    static const double diagonal = 0.70710678118654752;
-    const ef_vec2 ways[RAYS] = {{1, 0},  {diagonal, diagonal},   {0, 1},  {-diagonal, diagonal},
-                                {-1, 0}, {-diagonal, -diagonal}, {0, -1}, {diagonal, -diagonal}};
-    ef_vec2 ends[RAYS];
-    for (size_t i = 0; i < RAYS; i++) {
-        ends[i] = ef_advance(own->origin, ef_rotate(ways[i], own->facing),
-                             RAY_LENGTH * own->crew->radius);
-    }
-    ef_hit hits[RAYS];
-    ef_lines lines = {ef_shared(&own->origin.x), ef_points(ends), .against = EF_BLOCKS_MOVEMENT};
-    ef_raycast_lines(own->crew->brain->world, RAYS, &lines, hits);
-    for (size_t i = 0; i < RAYS; i++) {
-        rays[i] = bounded(hits[i].fraction);
-    }
-}
-
 static void describe_allies(const frame *own, const ef_physics *physics, ally_row *rows) {
     const ef_brain *brain = own->crew->brain;
     for (size_t i = 0; i < brain->crew_count; i++) {
@@ -190,7 +171,7 @@ static size_t slot_of(const ef_crew *crew, int32_t enemy) {
 static void describe_enemies(const frame *own, enemy_row *rows) {
     const ef_crew *crew = own->crew;
     double memory = ef_max(crew->platoon->doctrine->memory_time, EF_DECISION_TIME);
-    for (int row = 0; row < EF_CONTACTS; row++) {
+    for (int row = 0; row < crew->platoon->contact_rows; row++) {
         const ef_contact *contact = &crew->platoon->contacts[row];
         if (contact->tank >= 0) {
             rows[slot_of(crew, contact->tank)] = (enemy_row){
@@ -244,8 +225,7 @@ static void observe_from(const ef_task *task, const ef_battle *battle, const ef_
     *out++ = time_used(battle);
     *(place *)out = place_of(&own, platoon->route_count ? platoon->route[0] : platoon->post);
     out += WIDTH(place);
-    cast_rays(&own, out);
-    out += RAYS;
+    out += EF_RAYS; // These are cast for all the agents together.
     describe_allies(&own, physics, (ally_row *)out);
     out += task->ally_slots * WIDTH(ally_row);
     describe_enemies(&own, (enemy_row *)out);
@@ -263,6 +243,7 @@ void ef_observe(const ef_task *task, ef_battle *battle, float *observations) {
             observe_from(task, battle, crew, observations + agent * size);
         }
     }
+    ef_cast_rays(task, &battle->physics, observations + WIDTH(own_row) + 1 + WIDTH(place), size);
 }
 
 void ef_mask_actions(const ef_task *task, const ef_battle *battle, bool *masks) {

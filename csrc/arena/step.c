@@ -6,9 +6,8 @@
 // Moves go round the hull from dead ahead. Those behind the beam are driven in reverse.
 static void take_course(ef_crew *crew, int move) {
     bool drives = move > 0 && crew->design->top_speed > 0;
-    ef_vec2 direction =
-        drives ? ef_direction(crew->tank.heading + (move - 1) * (EF_PI / 4)) : EF_NOWHERE;
-    ef_driver_hold_course(crew, direction, move >= 4 && move <= 6);
+    double heading = drives ? crew->tank.heading + (move - 1) * (EF_PI / 4) : EF_NAN;
+    ef_driver_hold_course(crew, heading, move >= 4 && move <= 6);
 }
 
 static void give_orders(const ef_task *task, ef_brain *brain, const float *actions) {
@@ -39,43 +38,46 @@ static void take_seats(const ef_task *task, ef_battle *battle, const float *acti
     }
 }
 
-static void drive_and_resolve(ef_simulation *simulation, bool is_raw) {
-    ef_battle *battle = simulation->cache;
+static void give_controls(const ef_task *task, ef_battle *battle) {
     ef_units units = ef_physics_units(&battle->physics);
     ef_give_controls(&battle->brain, true, &units, battle->controls);
-    for (size_t i = 0; i < battle->brain.crew_count; i++) {
-        if (battle->manual[i] && is_raw) {
-            battle->controls[i] = battle->seats[i].controls;
-        } else if (battle->manual[i]) {
-            ef_driver_steer(&battle->brain.crews[i], &battle->controls[i]);
+    for (size_t agent = 0; task->actions != EF_NO_ACTIONS && agent < task->agent_count; agent++) {
+        int32_t tank = task->agents[agent];
+        if (task->actions == EF_RAW_ACTIONS) {
+            battle->controls[tank] = battle->seats[tank].controls;
+        } else {
+            ef_driver_steer(&battle->brain.crews[tank], &battle->controls[tank]);
         }
     }
-    ef_resolve_tick(simulation);
-    battle = simulation->cache; // A demolition opens the battle afresh.
-    units = ef_physics_units(&battle->physics);
-    ef_take_in(&battle->brain, simulation->match->tick_seconds, &units, battle->manual);
 }
 
-static void tick_with_crews(ef_simulation *simulation) {
-    drive_and_resolve(simulation, false);
-}
-
-static void tick_with_players(ef_simulation *simulation) {
-    drive_and_resolve(simulation, true);
+static void report_to_crews(ef_battle *battle) {
+    ef_units units = ef_physics_units(&battle->physics);
+    ef_take_in(&battle->brain, battle->physics.dt, &units, battle->manual);
 }
 
 void ef_step_episode(const ef_task *task, ef_simulation *simulation, const float *actions,
-                     ef_buffer *frames) {
+                     ef_buffer *frames, const ef_footprint *next) {
+    enum { PARTS = 2 + 3 * EF_TICKS_PER_STEP };
+    size_t part = 0;
     ef_battle *battle = simulation->cache;
-    bool is_raw = task->actions == EF_RAW_ACTIONS;
-    if (is_raw) {
+    ef_prefetch_footprint(next, part++, PARTS);
+    if (task->actions == EF_RAW_ACTIONS) {
         take_seats(task, battle, actions);
     } else if (task->actions == EF_TACTICAL_ACTIONS) {
         give_orders(task, &battle->brain, actions);
     }
+    ef_prefetch_footprint(next, part++, PARTS);
     ef_decide(&battle->brain, false);
     for (int tick = 0; tick < EF_TICKS_PER_STEP && ef_is_running(simulation); tick++) {
-        ef_run_tick(simulation, is_raw ? tick_with_players : tick_with_crews);
+        ef_begin_tick(simulation);
+        ef_prefetch_footprint(next, part++, PARTS);
+        give_controls(task, simulation->cache);
+        ef_prefetch_footprint(next, part++, PARTS);
+        ef_resolve_tick(simulation); // A demolition opens the battle afresh, with a new cache.
+        ef_prefetch_footprint(next, part++, PARTS);
+        report_to_crews(simulation->cache);
+        ef_end_tick(simulation);
         simulation->out_of_memory |= frames && !ef_record_frame(simulation, frames);
     }
 }

@@ -7,7 +7,7 @@
 
 #define ARENA_CAPSULE "enfilade.Arena"
 
-enum { FIGHTS_IN_A_BLOCK = 8 };
+enum { FIGHTS_IN_A_BLOCK = 16 };
 
 typedef struct {
     ef_task task;
@@ -166,10 +166,12 @@ static ef_failure run_fights_kernel(const ef_block *block) {
     arena *own = (arena *)block->object[0];
     for (size_t i = 0; i < block->rows; i++) {
         size_t row = (size_t)ef_at(block->in[1], i);
-        if (!ef_run_arena_fight(&own->task, &own->fights[row], &own->call, row)) {
+        const ef_arena_fight *next =
+            i + 1 < block->rows ? &own->fights[(size_t)ef_at(block->in[1], i + 1)] : NULL;
+        if (!ef_run_arena_fight(&own->task, &own->fights[row], &own->call, row, next)) {
             return ef_out_of_memory;
         }
-        EF_OUT(bool, block, 0)[i] = !ef_is_running(own->fights[row].simulation);
+        EF_OUT(bool, block, 0)[i] = own->fights[row].is_over;
     }
     return NULL;
 }
@@ -244,7 +246,7 @@ static PyObject *step_episode(PyObject *module, PyObject *arguments) {
         return NULL;
     }
     ef_buffer frames = {0};
-    ef_step_episode(&own->task, simulation, PyArray_DATA(actions), &frames);
+    ef_step_episode(&own->task, simulation, PyArray_DATA(actions), &frames, NULL);
     PyObject *bytes = simulation->out_of_memory
                           ? PyErr_NoMemory()
                           : PyBytes_FromStringAndSize(frames.items, (Py_ssize_t)frames.count);

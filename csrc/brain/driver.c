@@ -359,13 +359,13 @@ void ef_driver_obey(ef_crew *crew, ef_order order) {
     }
 }
 
-void ef_driver_hold_course(ef_crew *crew, ef_vec2 direction, bool backs) {
-    if (ef_is_absent(direction)) {
-        stand(crew, EF_NAN);
-    } else {
-        head_along(crew, direction, EF_INF, EF_MAX_COORDINATE,
-                   backs && crew->design->reverse_speed > 0);
-    }
+void ef_driver_hold_course(ef_crew *crew, double heading, bool backs) {
+    driver *own = crew->driver;
+    const ef_tank_design *design = crew->design;
+    backs &= design->reverse_speed > 0;
+    own->course = isnan(heading) ? crew->tank.heading : ef_wrap_angle(heading + backs * EF_PI);
+    own->speed = isnan(heading) ? 0 : (backs ? -design->reverse_speed : design->top_speed);
+    own->run = EF_MAX_COORDINATE;
 }
 
 void ef_driver_steer(const ef_crew *crew, ef_controls *controls) {
@@ -373,8 +373,7 @@ void ef_driver_steer(const ef_crew *crew, ef_controls *controls) {
     const ef_tank_design *design = crew->design;
     // It must not overshoot even if the next frame is a long one.
     double horizon = ef_max(STEERING_TIME, crew->brain->clock->long_frame);
-    double error = own->course - crew->tank.heading;
-    error = fabs(error) > EF_PI ? ef_wrap_angle(error) : error;
+    double error = ef_wrap_angle(own->course - crew->tank.heading);
     controls->steer =
         fabs(error) > ON_COURSE ? ef_clamp(error / (design->turn_rate * horizon), -1, 1) : 0;
     if (own->speed == 0) {

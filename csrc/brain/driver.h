@@ -8,9 +8,9 @@ extern const ef_layout ef_driver_layout;
 // At each decision.
 void ef_driver_obey(ef_crew *crew, ef_order order);
 
-// Instead of an order: it drives along a unit vector at top speed, whatever is in the way. With an
-// absent direction it stands.
-void ef_driver_hold_course(ef_crew *crew, ef_vec2 direction, bool backs);
+// For a manual tank, instead of an order: it drives toward a heading at top speed, whatever is in
+// the way. With NaN it stands.
+void ef_driver_hold_course(ef_crew *crew, double heading, bool backs);
 
 // At each call: sets the throttle and the steering.
 void ef_driver_steer(const ef_crew *crew, ef_controls *controls);

@@ -12,13 +12,14 @@ enum { WAYPOINTS = 96, LOGGED = 12, PLUGS = 8 };
 #define SHORTCUT_REACH 10.0 // A goal within this many radii is tried directly, whatever the path.
 
 typedef struct ef_navigator {
-    ef_vec2 path[WAYPOINTS], goal;
+    ef_vec2 goal;
     int32_t count, next;
     int32_t waypoint; // `next` among the points last logged, or -1 if it drives straight.
     double beyond;    // The length of the path after its next point.
     double replan_at;
-    int32_t plugs[PLUGS];       // Tanks that have closed its road, the latest first,
-    ef_vec2 plug_places[PLUGS]; // and where they stood.
+    int32_t plugs[PLUGS]; // Tanks that have closed its road, the latest first.
+    ef_vec2 path[WAYPOINTS];
+    ef_vec2 plug_places[PLUGS]; // Where they stood.
 } navigator;
 
 static const ef_field fields[] = {

@@ -128,16 +128,23 @@ bool ef_simulation_admits(const ef_simulation *simulation, size_t table, const e
     return ef_field_admits(field, dense, simulation->tables[table].count, indexed_rows);
 }
 
-void ef_run_tick(ef_simulation *simulation, void (*step)(ef_simulation *simulation)) {
-    if (!ef_is_running(simulation)) {
-        return;
-    }
+void ef_begin_tick(ef_simulation *simulation) {
     simulation->match->tick++;
     simulation->time = ef_time_of(simulation->match);
-    step(simulation);
-    ef_match *match = simulation->match; // A step may move the tables.
+}
+
+void ef_end_tick(ef_simulation *simulation) {
+    ef_match *match = simulation->match;
     if (match->outcome == EF_RUNNING && match->tick >= match->tick_limit) {
         match->outcome = EF_TIMEOUT;
+    }
+}
+
+void ef_step_simulation(ef_simulation *simulation) {
+    if (ef_is_running(simulation)) {
+        ef_begin_tick(simulation);
+        simulation->simulator->step(simulation);
+        ef_end_tick(simulation);
     }
 }
 

@@ -54,8 +54,6 @@ enum { EF_MAX_TABLES = 64, EF_MAX_TICKS = 100000000, EF_MATCH = 0, EF_UNITS = 1 
 
 typedef struct ef_simulation {
     const struct ef_simulator *simulator;
-    ef_table tables[EF_MAX_TABLES];
-    size_t table_count;
     ef_match *match;
     ef_terrain terrain;
     void *cache; // The simulator's own. It is never state: no result may depend on its history.
@@ -64,6 +62,8 @@ typedef struct ef_simulation {
     bool logs_notes; // Notes are events that only explain a decision. Some are costly to work out.
     EF_LIST(ef_event) events;
     bool out_of_memory; // Set during a step. The state is then unreliable.
+    size_t table_count;
+    ef_table tables[EF_MAX_TABLES];
 } ef_simulation;
 
 typedef struct ef_simulator {
@@ -120,12 +120,13 @@ static inline bool ef_is_running(const ef_simulation *simulation) {
            simulation->simulator->step;
 }
 
-// Moves the clock on, and calls `step`. Does nothing unless it is running.
-void ef_run_tick(ef_simulation *simulation, void (*step)(ef_simulation *simulation));
+// A tick of a running simulation lies between these. The first moves the clock on, and the second
+// ends the match if its time is up.
+void ef_begin_tick(ef_simulation *simulation);
+void ef_end_tick(ef_simulation *simulation);
 
-static inline void ef_step_simulation(ef_simulation *simulation) {
-    ef_run_tick(simulation, simulation->simulator->step);
-}
+// Does nothing unless it is running.
+void ef_step_simulation(ef_simulation *simulation);
 
 // Fills in the tick and the time. Does nothing unless events are logged.
 void ef_log_event(ef_simulation *simulation, ef_event event);

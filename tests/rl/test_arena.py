@@ -170,6 +170,28 @@ def test_observations_are_in_the_frame_of_the_hull():
     )
 
 
+def test_each_of_many_agents_has_its_own_rays_and_the_dead_have_none():
+    rng, length = np.random.default_rng(5), 12 * np.hypot(32, 20)
+    centers = np.argwhere(np.ones((5, 4))) * 400.0
+    rocks, radii = centers + 200, rng.uniform(40, 120, len(centers))
+    battle = ef.Battle(ef.World(ef.circles(rocks, radii)))
+    for first, arrival in ((0, 0), (6, 9), (8, 0), (14, 0)):
+        count = 2 if arrival else 6
+        positions = centers[first : first + count]
+        battle.add_platoon("blue", positions=positions, heading=first, arrival=arrival)
+    arena = rl.Arena(battle, 1)
+    rays = arena.reset().observation[0, :, arena.features["rays"]]
+
+    headings = np.repeat([0, 6, 8, 14], [6, 2, 6, 6])[:, None] + np.arange(8) * np.pi / 4
+    offsets = (rocks - centers[:, None]) @ (1, 1j)
+    local = offsets[:, None] * np.exp(-1j * headings)[..., None]
+    depth = radii**2 - local.imag**2
+    runs = np.where((depth > 0) & (local.real > 0), local.real - np.sqrt(abs(depth)), np.inf)
+    expected = np.minimum(runs.min(axis=-1) / length, 1)
+    expected[6:8] = 0
+    np.testing.assert_allclose(rays, expected, atol=1e-6)
+
+
 def test_a_step_ends_with_a_fresh_look_and_knowledge_then_ages():
     arena = rl.Arena(facing_off((650, 0), red_tank=HARMLESS.replace(gun_range=0)), 1, actions="raw")
     arena.reset()
@@ -254,6 +276,26 @@ def test_a_tank_that_has_yet_to_arrive_is_as_if_dead_and_its_arrival_earns_nothi
     assert [step.alive[0, 1] for step in (before, after)] == [False, True]
     assert [step.observation[0, 1].any() for step in (before, after)] == [False, True]
     assert not after.reward.any()
+
+
+@pytest.mark.parametrize(
+    ("victory", "has_third_team", "outcome"),
+    [("last_team", False, "victory"), ("last_team", True, ""), (None, False, "")],
+)
+def test_an_episode_ends_with_its_agents_even_if_the_battle_would_not(
+    victory, has_third_team, outcome
+):
+    battle = ef.Battle(ef.World(), 60, victory=victory)
+    battle.add_platoon("blue", (0, 0), count=1, tank=HARMLESS.replace(health=1))
+    battle.add_platoon("red", (600, 0), count=3, heading=np.pi, tank=FIXED)
+    if has_third_team:
+        battle.add_platoon("green", (0, 9000), count=1, tank=FIXED)
+    arena = rl.Arena(battle, 1)
+    arena.reset()
+    steps = until_the_end(arena, [[[0, 0]]])
+    assert (steps[-1].terminated.item(), steps[-1].won.item()) == (True, False)
+    assert sum(not step.alive.item() for step in steps) <= 1300 / 500 / 0.2  # A shell's flight.
+    assert arena.replay().outcome == outcome
 
 
 def test_the_rewards_add_up_to_the_damage_and_the_win():
