@@ -42,6 +42,7 @@ STYLES = {
     "charger": Style(range=200, lead=0.6),
     "brawler": Style(range=330, stance=35, slant=35, shuttles=True, dodges=True, lead=0.3),
     "hugger": Style(range=90, stance=26, slant=38, dodges=True, lead=0.7),
+    "rammer": Style(range=0, slant=28, dodges=True, lead=0.65),
     "circler": Style(range=260, stance=85, slant=35, circles=True, lead=0.6),
     "kiter": Style(range=700, stance=35, retreats=True, dodges=True, lead=0.5),
     "peeker": Style(range=600, stance=40, peeks=True, lead=0.3),

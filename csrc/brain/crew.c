@@ -54,6 +54,7 @@ static const ef_field route_fields[] = {
 
 static const ef_field crew_fields[] = {
     EF_UNIT_FIELDS(ef_crew, tank., 0, 0),
+    {CREW(fired_at, REAL)},
     {CREW(present, FLAG)},
     {CREW(manual, FLAG)},
     {CREW(removed, FLAG)},

@@ -76,7 +76,8 @@ typedef struct ef_platoon {
 } ef_platoon;
 
 struct ef_crew {
-    ef_unit tank; // As last reported, with what was left out inferred.
+    ef_unit tank;    // As last reported, with what was left out inferred.
+    double fired_at; // When its last shell left.
     bool present, manual;
     bool removed; // It is absent whatever the game reports, and its row is free.
     ef_vec2 post; // Absent unless it was placed by itself, to guard that spot.
@@ -139,6 +140,12 @@ static inline bool ef_crew_is_still(const ef_crew *crew) {
 // The seconds that a drive takes at top speed. A fixed gun is counted as crawling.
 static inline double ef_crew_driving_time(const ef_crew *crew, double distance) {
     return distance / ef_max(crew->design->top_speed, crew->radius / 32);
+}
+
+// Whether it could react to a shell, and then drive half of its length from rest.
+static inline bool ef_has_time_to_dodge(const ef_crew *crew, double flight_time) {
+    double time = flight_time - crew->skill->reaction_time;
+    return crew->design->acceleration * time * fabs(time) > crew->design->length;
 }
 
 static inline void ef_crew_log(const ef_crew *crew, ef_tank_event kind, int32_t other,

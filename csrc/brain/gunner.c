@@ -9,9 +9,8 @@
 #define OPEN_ENGINE 0.5    // One whose engine it can hit counts as nearer by this share.
 #define LAID_WITHIN 0.02   // Radians between the barrel and the aim at which it fires.
 #define TRAILS_WITHIN 0.25 // The same, for a turret that lags.
-#define PLATE_MARGIN 0.05  // Radians that a target may turn while the shell flies.
 #define GUARDED 0.95       // The share of its safe angle that a crew that dodges turns by.
-#define CLOSE_RANGE 4.0    // In hull lengths.
+#define PATIENCE 1.0       // Seconds without a shot, after which a crew that dodges should move.
 #define SCAN_ANGLE 0.6     // An idle turret sweeps this many radians to each side,
 #define SCAN_PERIOD 8.0    // and back, in this many seconds.
 #define HESITATION 0.3     // A reaction takes up to this share more or less than its usual time.
@@ -25,7 +24,7 @@ typedef struct ef_gunner {
     double laid_at;                      // The turret heading that it last asked for.
     double answer_heading, answer_until; // For fire that it cannot see the source of.
     double off_aim; // How far short of the aim the barrel fell, when it last thought of firing.
-    double ready_at, loaded_at;
+    double ready_at, loaded_at, engaged_at;
     double shotless; // See ef_gunner_time_without_shot.
     bool aims_high, holds_fire, pulled_trigger;
 } gunner;
@@ -42,6 +41,7 @@ static const ef_field fields[] = {
     {EF_FIELD(gunner, off_aim, EF_REAL), EF_MAYBE_NAN},
     {EF_FIELD(gunner, ready_at, EF_REAL)},
     {EF_FIELD(gunner, loaded_at, EF_REAL)},
+    {EF_FIELD(gunner, engaged_at, EF_REAL)},
     {EF_FIELD(gunner, shotless, EF_REAL)},
     {EF_FIELD(gunner, aims_high, EF_FLAG)},
     {EF_FIELD(gunner, holds_fire, EF_FLAG)},
@@ -89,16 +89,20 @@ double ef_gunner_reload_left(const ef_crew *crew) {
     return crew->tank.loaded ? 0 : ef_max(crew->gunner->loaded_at - ef_crew_time(crew), 0);
 }
 
+bool ef_gunner_can_fight(const ef_crew *crew) {
+    return crew->target >= 0 && crew->gunner->shotless <= PATIENCE && ef_gunner_can_reach(crew);
+}
+
+double ef_gunner_engaged_at(const ef_crew *crew) {
+    return crew->gunner->engaged_at;
+}
+
 // A crew that dodges stands side on while it has the time to, since it then leaves a shell's line
-// soonest. Nearer in, it turns as far as its side still turns shells and its engine is guarded.
+// soonest. Nearer in, it turns as far as is safe.
 static double dodging_offset(const ef_crew *crew, ef_vec2 threat) {
-    const ef_tank_design *design = crew->design;
-    double time =
-        ef_distance(crew->tank.position, threat) / design->shell_speed - crew->skill->reaction_time;
-    bool has_time = design->acceleration * time * fabs(time) / 2 > design->length / 2;
-    return has_time
-               ? EF_PI / 2
-               : GUARDED * ef_min(design->engine_guard_angle, EF_PI / 2 - design->ricochet_angle);
+    double flight_time = ef_distance(crew->tank.position, threat) / crew->design->shell_speed;
+    return ef_has_time_to_dodge(crew, flight_time) ? EF_PI / 2
+                                                   : GUARDED * ef_safe_angle(crew->design);
 }
 
 double ef_gunner_fighting_heading(const ef_crew *crew, const ef_threats *threats) {
@@ -123,53 +127,20 @@ static bool can_hit_engine(const ef_crew *crew, const ef_contact *contact) {
                              crew->platoon->doctrine->off_nose);
 }
 
-// A shell at the centre of an angled hull lands by the corner, on either plate. This is how far
-// behind the centre to aim instead, in hull lengths, to meet the one that is easier to pierce.
-static double plate_setback(const ef_crew *crew, const ef_contact *contact) {
-    // The first two are the middles of the plates. Only from close by are the others worth the
-    // risk.
-    static const double setbacks[] = {-0.45, 0.1, -0.3, -0.15, 0.3};
-    const ef_tank_design *armor = crew->brain->crews[contact->tank].design;
-    ef_vec2 gun =
-        ef_unrotate(ef_sub(crew->tank.position, contact->position), ef_direction(contact->heading));
-    gun.y = fabs(gun.y);
-    size_t count = ef_length(gun) < CLOSE_RANGE * armor->length ? EF_COUNT_OF(setbacks) : 2;
-    double best = 0;
-    double least = EF_INF;
-    for (size_t i = 0; i < count; i++) {
-        double mark = -setbacks[i] * armor->length;
-        double aspect = ef_atan2(gun.y, gun.x - mark);
-        // How far outside the front corner the shell's line passes.
-        double past_corner =
-            gun.x > armor->length / 2
-                ? (armor->length / 2 - mark) * gun.y / (gun.x - mark) - armor->width / 2
-                : EF_INF;
-        ef_impact blow =
-            ef_armor_impact(past_corner < 0 ? armor->front_armor : armor->side_armor,
-                            past_corner < 0 ? aspect : EF_PI / 2 - aspect + PLATE_MARGIN,
-                            armor->armor_slope, armor->ricochet_angle);
-        if (fabs(past_corner) >= armor->width / 10 && !blow.ricochet && blow.effective < least) {
-            least = blow.effective;
-            best = setbacks[i];
-        }
-    }
-    return best;
-}
-
 static void take_aim(ef_crew *crew, const ef_contact *contact) {
     gunner *own = crew->gunner;
     const ef_platoon *platoon = crew->platoon;
     if (contact->tank != crew->target) {
         double hesitation = ef_random_between(&crew->random, -HESITATION, HESITATION);
         own->ready_at = ef_crew_time(crew) + crew->skill->reaction_time * (1 + hesitation);
+        own->engaged_at = crew->target < 0 ? ef_crew_time(crew) : own->engaged_at;
     }
     double length = crew->brain->crews[contact->tank].design->length;
     crew->target = contact->tank;
     own->aims_high = can_hit_engine(crew, contact);
-    double setback = own->aims_high ? platoon->doctrine->weakpoint_setback
-                                    : (crew->skill->adapt ? plate_setback(crew, contact) : 0);
-    own->mark = setback == 0 ? contact->position
-                             : ef_weakpoint(contact->position, contact->heading, length, setback);
+    own->mark = own->aims_high ? ef_weakpoint(contact->position, contact->heading, length,
+                                              platoon->doctrine->weakpoint_setback)
+                               : contact->position;
     own->mark_velocity = contact->velocity;
 }
 
@@ -287,7 +258,8 @@ void ef_gunner_catch_up(ef_crew *crew, double dt, const ef_unit *told, unsigned 
     }
     if (has & EF_HAS_FIRED ? told->fired : own->pulled_trigger) {
         tank->fired = true;
-        own->loaded_at = ef_crew_time(crew) - dt + crew->design->reload_time;
+        crew->fired_at = ef_crew_time(crew) - dt;
+        own->loaded_at = crew->fired_at + crew->design->reload_time;
     }
     own->pulled_trigger = false;
     tank->loaded =

@@ -29,6 +29,12 @@ double ef_gunner_time_without_shot(const ef_crew *crew);
 ef_vec2 ef_gunner_mark(const ef_crew *crew);
 bool ef_gunner_can_reach(const ef_crew *crew);
 
+// Whether it has a target within reach, and has not been long without a shot at it.
+bool ef_gunner_can_fight(const ef_crew *crew);
+
+// When it last went from having no target to having one.
+double ef_gunner_engaged_at(const ef_crew *crew);
+
 // In seconds, and 0 if it is loaded.
 double ef_gunner_reload_left(const ef_crew *crew);
 

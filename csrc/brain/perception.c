@@ -18,6 +18,8 @@ static const ef_field contact_fields[] = {
     {EF_FIELD(ef_contact, time, EF_REAL), EF_MAYBE_NAN},
     {EF_FIELD(ef_contact, is_watched, EF_FLAG)},
     {EF_FIELD(ef_contact, is_rough, EF_FLAG), EF_RECORDED},
+    {EF_FIELD(ef_contact, turret_heading, EF_REAL), 0, EF_ANY_ANGLE},
+    {EF_FIELD(ef_contact, loaded_at, EF_REAL)},
 };
 
 static const ef_field senses_fields[] = {
@@ -88,6 +90,9 @@ static int note_contact(ef_crew *crew, ef_contact news, ef_tank_event kind) {
         ef_crew_log(crew, kind, news.tank, news.position,
                     ef_distance(crew->tank.position, news.position));
     }
+    const ef_crew *enemy = news.tank >= 0 ? &crew->brain->crews[news.tank] : NULL;
+    news.loaded_at = enemy && enemy->tank.fired ? enemy->fired_at + enemy->design->reload_time
+                                                : contact->loaded_at;
     *contact = news;
     platoon->engaged_until[crew->section] =
         news.time + ef_max(platoon->doctrine->engaged_time, EF_DECISION_TIME / 4);
@@ -96,8 +101,13 @@ static int note_contact(ef_crew *crew, ef_contact news, ef_tank_event kind) {
 
 static void watch_enemy(ef_crew *crew, const ef_crew *enemy, bool seen, bool heard) {
     const ef_unit *tank = &enemy->tank;
-    ef_contact news = {ef_crew_time(crew), enemy->index,  tank->position,
-                       tank->velocity,     tank->heading, true};
+    ef_contact news = {ef_crew_time(crew),
+                       enemy->index,
+                       tank->position,
+                       tank->velocity,
+                       tank->heading,
+                       true,
+                       .turret_heading = tank->turret_heading};
     int row = note_contact(crew, news, seen ? EF_SPOTTED : EF_HEARD);
     if (row >= 0) {
         crew->senses->sees |= (int32_t)seen << row;

@@ -13,6 +13,8 @@ typedef struct ef_contact {
     double heading;
     bool is_watched; // Someone saw it, or heard its engine, at the last look.
     bool is_rough;
+    double turret_heading; // Only a crew that sees the enemy may use it.
+    double loaded_at;      // Reckoned from the last shot that the platoon noticed.
 } ef_contact;
 
 typedef struct ef_senses {

@@ -1,5 +1,6 @@
 #include "brain/reflex.h"
 
+#include "brain/parry.h"
 #include "brain/perception.h"
 #include "geometry/cone.h"
 #include "geometry/sight.h"
@@ -232,7 +233,11 @@ void ef_dodge_shells(ef_brain *brain, const ef_units *units, ef_controls *contro
     }
     for (size_t i = 0; i < brain->crew_count; i++) {
         ef_crew *crew = &brain->crews[i];
-        if (dodges(crew) && crew->reflex->busy_until > 0) {
+        if (!dodges(crew)) {
+            continue;
+        }
+        ef_parry(crew, &controls[i]);
+        if (crew->reflex->busy_until > 0) {
             react(crew, &controls[i]);
             crew->reflex->busy_until =
                 brain->clock->now < crew->reflex->busy_until ? crew->reflex->busy_until : 0;

@@ -1,5 +1,6 @@
 // The reflex of a crew that dodges: it overrules the driver to step off the line of a shell that it
-// has seen. It acts at every call, since a shell does not wait for the next decision.
+// has seen, or to parry one that is due. It acts at every call, since a shell does not wait for the
+// next decision.
 #pragma once
 
 #include "brain/crew.h"

@@ -29,6 +29,11 @@ static inline double ef_hull_radius(const ef_tank_design *design) {
     return ef_length((ef_vec2){design->length, design->width}) / 2;
 }
 
+// How far a hull may turn from a gun, with its side still turning shells and its engine guarded.
+static inline double ef_safe_angle(const ef_tank_design *design) {
+    return ef_min(design->engine_guard_angle, EF_PI / 2 - design->ricochet_angle);
+}
+
 // The room that a path leaves beyond that circle.
 static inline double ef_path_margin(const ef_tank_design *design) {
     return ef_min(design->path_margin, ef_max(design->length, design->width) / 32);

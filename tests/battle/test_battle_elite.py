@@ -57,6 +57,67 @@ def test_it_does_not_react_to_a_shell_that_it_cannot_see(shell):
     assert first_move(ef.Skill(reaction_time=0.1, dodge=True), shell) is None
 
 
+def ricochet_share(replay_or_sim, tank):
+    return (strikes_on(replay_or_sim, tank)["kind"] == "ricochet").mean()
+
+
+def fight_at_close_range(distance, hold=0):
+    """A player keeps that far from an elite with its hull angled, and fires at its middle."""
+    battle = ef.Battle(ef.World(), 100)
+    battle.add_platoon("blue", (0, 0), count=1, skill="elite", tank=TOUGH)
+    battle.add_platoon("red", (distance, 0), heading=np.pi, count=1, tank=TOUGH)
+    sim, rng, ready_at = battle.start(), np.random.default_rng(0), 1
+    while not sim.done:
+        elite, own = sim.position
+        course = ef.bearing(own, elite) + np.radians(28)
+        steer = 5 * ef.wrap_angle(course - sim.heading[1])
+        throttle = (np.linalg.norm(elite - own) - distance) / 20
+        aim = ef.bearing(own, ef.lead_point(own, elite, sim.velocity[0], lead=0.65))
+        fire = sim.time >= ready_at
+        ready_at = sim.time + TOUGH.reload_time + rng.uniform(0, hold) if fire else ready_at
+        sim.step(ef.Controls(1, throttle, steer, aim, fire), ticks=3)
+    return sim
+
+
+@pytest.mark.parametrize(("distance", "hold"), [(170, 0), (240, 0), (240, 1)])
+def test_an_elite_wins_an_exchange_of_shots_that_are_too_near_to_dodge(distance, hold):
+    sim = fight_at_close_range(distance, hold)
+    taken, dealt = (strikes_on(sim, tank)["value"].sum() for tank in (0, 1))
+    assert ricochet_share(sim, 0) > 0.4
+    assert taken < dealt / 2
+
+
+def throttle_before_a_gun(fired_from, turret_heading=np.pi):
+    """A crew's throttle by the time since a gun fired, which then stands 200 away."""
+    battle = ef.Battle(ef.World())
+    battle.add_platoon("blue", (0, 0), heading=0.5, count=1, skill=ACE.replace(dodge=True))
+    battle.add_platoon("red", (200, 0), heading=np.pi, count=1)
+    brain, throttle = battle.brain(), {}
+    for tick in range(-50, 270):
+        gun = fired_from if fired_from and tick < 30 else (200, 0) if tick >= 30 else (9000, 0)
+        fired = [False, bool(fired_from) and tick == 0]
+        units = ef.Units(
+            [(0, 0), gun], [0.5, np.pi], turret_heading=[0, turret_heading], fired=fired
+        )
+        throttle[tick / 100] = brain.think(0.01, units).throttle[0]
+    return throttle
+
+
+def test_it_backs_and_then_lunges_as_a_near_gun_is_reloaded():
+    throttle = throttle_before_a_gun((200, 0))
+    assert [throttle[time] for time in (2.0, 2.3, 2.45, 2.6)] == [-1, -1, 1, 1]
+
+
+def test_it_does_not_lunge_at_a_gun_that_points_elsewhere():
+    assert max(throttle_before_a_gun((200, 0), turret_heading=2).values()) <= 0
+
+
+def test_it_counts_a_reload_only_from_a_shot_that_it_noticed():
+    no_shot = throttle_before_a_gun(None)
+    assert throttle_before_a_gun((9000, 0)) == no_shot
+    assert throttle_before_a_gun((-1000, 0))[2.45] == 1 != no_shot[2.45]
+
+
 def test_a_crew_that_adapts_learns_to_hit_a_target_that_shuttles():
     def hits(adapt):
         battle = ef.Battle(ef.World())

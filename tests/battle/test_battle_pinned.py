@@ -15,7 +15,7 @@ from tests.core.fresh_python import run_python
 
 from enfilade import _core
 
-VILLAGE_HASH = 2628585021180154759
+VILLAGE_HASH = 10213381480931280811
 VILLAGE_TRACKS = "f04b8abefff95793"
 VILLAGE_EVENTS = "81861c807fe8dd5c"
 

@@ -44,8 +44,7 @@ static ef_order close_in(const ef_crew *crew, ef_vec2 enemy, double heading) {
 
 static bool give_order(const ef_situation *situation, ef_crew *crew, void *state, ef_order *order) {
     weave *own = (weave *)state + crew->member;
-    if (!crew->skill->dodge || crew->target < 0 || crew->design->top_speed == 0 ||
-        ef_gunner_time_without_shot(crew) > 1) {
+    if (!crew->skill->dodge || crew->design->top_speed == 0 || !ef_gunner_can_fight(crew)) {
         return false;
     }
     ef_vec2 at = crew->tank.position;
@@ -53,7 +52,7 @@ static bool give_order(const ef_situation *situation, ef_crew *crew, void *state
     double pin_range = crew->platoon->doctrine->pin_range;
     double distance = ef_distance(at, ef_nearest_threat(&situation->watched, at));
     double slack = crew->assignment == EF_DODGING ? STRIDE * crew->radius : 0;
-    if (distance > FARTHEST * pin_range + slack || !ef_gunner_can_reach(crew)) {
+    if (distance > FARTHEST * pin_range + slack) {
         return false;
     }
     double range = FARTHEST * pin_range / sqrt(1 + STEP_IN * ef_tracker_misses(crew));

@@ -117,10 +117,10 @@ class Skill(_Marksmanship, frozen=True, kw_only=True):
         The standard deviation of a shot's direction, in radians.
     dodge : bool
         It keeps moving under fire, and steps off the line of a shell that it has seen, after its
-        reaction time.
+        reaction time. It counts the reload of a gun that is too near for that, and moves as the
+        shot falls due, so that it glances off.
     adapt : bool
-        It learns how targets really move while a shell flies, and aims there, at the plate that is
-        easier to pierce.
+        It learns how targets really move while a shell flies, and aims there.
     peek : bool
         It reloads behind cover, if there is some close by, and comes out to fire.
     retreat_health : float

@@ -1,0 +1,63 @@
+#include "brain/parry.h"
+
+#include "brain/gunner.h"
+#include "tactics/armor.h"
+
+// These times are in seconds.
+#define WIND_UP 0.6 // It starts to turn and to back this long before a shot is due,
+#define LUNGE 0.12  // and changes gear this long before: too late for the gunner to notice.
+#define REACTION                                                                                   \
+    0.5            // What it expects a gunner to need, once they have come into each other's view.
+#define RHYTHM 1.0 // It rocks to and fro this often in front of a gun that holds its fire.
+#define LAG 0.1    // It turns at the rate that would put it on its heading in this time.
+
+#define LEAD_ANGLE 0.25 // Radians by which a barrel that is laid on a hull may point past it.
+
+typedef struct {
+    const ef_contact *gun; // NULL for none.
+    double leaves_in, lands_in;
+} shot;
+
+// The shot that is in the air, or else the next.
+static shot expect_shot(const ef_crew *crew, const ef_contact *gun) {
+    const ef_tank_design *design = crew->brain->crews[gun->tank].design;
+    ef_vec2 offset = ef_sub(crew->tank.position, gun->position);
+    double distance = ef_length(offset);
+    double way = distance - crew->radius / 2;
+    if (way > design->gun_range || ef_has_time_to_dodge(crew, distance / design->shell_speed) ||
+        fabs(ef_wrap_angle(ef_atan2(offset.y, offset.x) - gun->turret_heading)) >
+            LEAD_ANGLE + crew->radius / distance) {
+        return (shot){NULL, EF_INF, EF_INF};
+    }
+    double flight = way / design->shell_speed;
+    double due = ef_max(gun->loaded_at, ef_gunner_engaged_at(crew) + REACTION);
+    double lands_in = due + flight - ef_crew_time(crew);
+    if (lands_in > design->reload_time) {
+        lands_in -= design->reload_time;
+    } else if (lands_in < 0) {
+        lands_in -= RHYTHM * floor(lands_in / RHYTHM);
+    }
+    return (shot){gun, lands_in - flight, lands_in};
+}
+
+void ef_parry(const ef_crew *crew, ef_controls *controls) {
+    shot first = {NULL, EF_INF, EF_INF};
+    for (unsigned bits = (unsigned)crew->senses->sees; bits; bits &= bits - 1) {
+        const ef_contact *gun = &crew->platoon->contacts[ef_lowest_bit(bits)];
+        shot next = gun->tank >= 0 ? expect_shot(crew, gun) : first;
+        first = next.lands_in < first.lands_in ? next : first;
+    }
+    // One that cannot shoot back must be free to drive to where it can.
+    if (!first.gun || first.leaves_in > WIND_UP || !ef_gunner_can_fight(crew)) {
+        return;
+    }
+    // The hull lags behind its steering, so it steers by where both tanks will be.
+    double lag = ef_max(LAG, crew->brain->clock->long_frame);
+    ef_vec2 at = ef_advance(crew->tank.position, crew->tank.velocity, lag);
+    ef_vec2 gun = ef_advance(first.gun->position, first.gun->velocity,
+                             ef_crew_time(crew) - first.gun->time + lag);
+    double heading = ef_hull_angle(at, crew->tank.heading, gun, ef_safe_angle(crew->design));
+    double turn = ef_wrap_angle(heading - crew->tank.heading);
+    controls->steer = ef_clamp(turn / (crew->design->turn_rate * lag), -1, 1);
+    controls->throttle = first.leaves_in < LUNGE ? 1 : -1;
+}
