@@ -27,6 +27,7 @@ class Style:
     stance: float = 24
     slant: float = 0
     lead: float = 1
+    setback: float = 0  # Hull lengths behind the middle that it aims, with no engine to hit.
     shuttles: bool = False  # It changes gear at random.
     circles: bool = False
     retreats: bool = False  # It backs off to keep its range.
@@ -43,6 +44,9 @@ STYLES = {
     "brawler": Style(range=330, stance=35, slant=35, shuttles=True, dodges=True, lead=0.3),
     "hugger": Style(range=90, stance=26, slant=38, dodges=True, lead=0.7),
     "rammer": Style(range=0, slant=28, dodges=True, lead=0.65),
+    "fencer": Style(
+        range=200, stance=35, slant=35, shuttles=True, dodges=True, lead=0.3, setback=-0.35
+    ),
     "circler": Style(range=260, stance=85, slant=35, circles=True, lead=0.6),
     "kiter": Style(range=700, stance=35, retreats=True, dodges=True, lead=0.5),
     "peeker": Style(range=600, stance=40, peeks=True, lead=0.3),
@@ -103,7 +107,9 @@ class Player:
 
         heading, velocity = units.heading[self.foes][target], units.velocity[self.foes][target]
         high = abs(ef.wrap_angle(ef.bearing(self.enemy, at) - heading)) > TANK.engine_guard_angle
-        mark = np.where(high[:, None], ef.weakpoint(self.enemy, heading, setback=0.1), self.enemy)
+        facing = np.stack([np.cos(heading), np.sin(heading)], axis=1)
+        plate = self.enemy - self.style.setback * TANK.length * facing
+        mark = np.where(high[:, None], ef.weakpoint(self.enemy, heading, setback=0.1), plate)
         aim = np.where(
             target[:, None] >= 0,
             ef.lead_point(at, mark, velocity, lead=self.style.lead),

@@ -4,12 +4,11 @@
 #include "tactics/armor.h"
 
 // These times are in seconds.
-#define WIND_UP 0.6 // It starts to turn and to back this long before a shot is due,
-#define LUNGE 0.12  // and changes gear this long before: too late for the gunner to notice.
-#define REACTION                                                                                   \
-    0.5            // What it expects a gunner to need, once they have come into each other's view.
-#define RHYTHM 1.0 // It rocks to and fro this often in front of a gun that holds its fire.
-#define LAG 0.1    // It turns at the rate that would put it on its heading in this time.
+#define WIND_UP 0.6  // It starts to turn and to back this long before a shot is due,
+#define LUNGE 0.12   // and changes gear this long before, when the gunner has aimed.
+#define REACTION 0.5 // It expects a gunner to need this long, after they come into view.
+#define RHYTHM 1.0   // It rocks to and fro this often in front of a gun that holds its fire.
+#define LAG 0.1      // It turns at the rate that would put it on its heading in this time.
 
 #define LEAD_ANGLE 0.25 // Radians by which a barrel that is laid on a hull may point past it.
 
