@@ -11,6 +11,8 @@
 #define LAG 0.1      // It turns at the rate that would put it on its heading in this time.
 
 #define LEAD_ANGLE 0.25 // Radians by which a barrel that is laid on a hull may point past it.
+#define PLATE_AIM 0.2 // A barrel that points this many widths ahead of the middle is on the front.
+#define SLANT 0.9     // The share of the most that is safe, by which it then turns its front plate.
 
 typedef struct {
     const ef_contact *gun; // NULL for none.
@@ -39,6 +41,16 @@ static shot expect_shot(const ef_crew *crew, const ef_contact *gun) {
     return (shot){gun, lands_in - flight, lands_in};
 }
 
+// As of the last look. A lunge would not take the front plate out of such a barrel's line.
+static bool aims_at_front(const ef_crew *crew, const ef_contact *gun) {
+    ef_vec2 barrel = ef_direction(gun->turret_heading);
+    ef_vec2 at =
+        ef_advance(crew->tank.position, crew->tank.velocity, gun->time - ef_crew_time(crew));
+    double nose_side = copysign(1, ef_cross(barrel, ef_direction(crew->tank.heading)));
+    return nose_side * ef_cross(barrel, ef_sub(gun->position, at)) >
+           PLATE_AIM * crew->design->width;
+}
+
 void ef_parry(const ef_crew *crew, ef_controls *controls) {
     shot first = {NULL, EF_INF, EF_INF};
     for (unsigned bits = (unsigned)crew->senses->sees; bits; bits &= bits - 1) {
@@ -55,8 +67,12 @@ void ef_parry(const ef_crew *crew, ef_controls *controls) {
     ef_vec2 at = ef_advance(crew->tank.position, crew->tank.velocity, lag);
     ef_vec2 gun = ef_advance(first.gun->position, first.gun->velocity,
                              ef_crew_time(crew) - first.gun->time + lag);
-    double heading = ef_hull_angle(at, crew->tank.heading, gun, ef_safe_angle(crew->design));
+    const ef_tank_design *design = crew->design;
+    bool lunges = !aims_at_front(crew, first.gun);
+    double offset = lunges ? ef_safe_angle(design)
+                           : SLANT * ef_min(design->engine_guard_angle, design->ricochet_angle);
+    double heading = ef_hull_angle(at, crew->tank.heading, gun, offset);
     double turn = ef_wrap_angle(heading - crew->tank.heading);
-    controls->steer = ef_clamp(turn / (crew->design->turn_rate * lag), -1, 1);
-    controls->throttle = first.leaves_in < LUNGE ? 1 : -1;
+    controls->steer = ef_clamp(turn / (design->turn_rate * lag), -1, 1);
+    controls->throttle = lunges && first.leaves_in < LUNGE ? 1 : -1;
 }

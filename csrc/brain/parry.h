@@ -3,7 +3,8 @@
 //
 // A gunner aims at the middle of a hull, and allows for its speed. So the tank turns a front corner
 // to the gun and backs away, and then lunges forward. The shell lands behind the corner, on the
-// side plate, and glances off.
+// side plate, and glances off. If the barrel points at the front plate instead, the tank keeps
+// backing, and slants that plate as far as it can without opening its engine.
 #pragma once
 
 #include "brain/crew.h"

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from benchmarks import players, situations
-from staging import PERFECT, add_dummies, events
+from staging import PERFECT, add_dummies, events, polar
 
 import enfilade as ef
 
@@ -61,8 +61,8 @@ def ricochet_share(replay_or_sim, tank):
     return (strikes_on(replay_or_sim, tank)["kind"] == "ricochet").mean()
 
 
-def fight_at_close_range(distance, hold=0):
-    """A player keeps that far from an elite with its hull angled, and fires at its middle."""
+def fight_at_close_range(distance, hold=0, ahead=0):
+    """A player keeps that far from an elite at an angle, and aims `ahead` of its middle."""
     battle = ef.Battle(ef.World(), 100)
     battle.add_platoon("blue", (0, 0), count=1, skill="elite", tank=TOUGH)
     battle.add_platoon("red", (distance, 0), heading=np.pi, count=1, tank=TOUGH)
@@ -72,7 +72,8 @@ def fight_at_close_range(distance, hold=0):
         course = ef.bearing(own, elite) + np.radians(28)
         steer = 5 * ef.wrap_angle(course - sim.heading[1])
         throttle = (np.linalg.norm(elite - own) - distance) / 20
-        aim = ef.bearing(own, ef.lead_point(own, elite, sim.velocity[0], lead=0.65))
+        mark = elite + polar(ahead, np.degrees(sim.heading[0]))
+        aim = ef.bearing(own, ef.lead_point(own, mark, sim.velocity[0], lead=0.65))
         fire = sim.time >= ready_at
         ready_at = sim.time + TOUGH.reload_time + rng.uniform(0, hold) if fire else ready_at
         sim.step(ef.Controls(1, throttle, steer, aim, fire), ticks=3)
@@ -85,6 +86,11 @@ def test_an_elite_wins_an_exchange_of_shots_that_are_too_near_to_dodge(distance,
     taken, dealt = (strikes_on(sim, tank)["value"].sum() for tank in (0, 1))
     assert ricochet_share(sim, 0) > 0.4
     assert taken < dealt / 2
+
+
+def test_it_slants_its_front_plate_to_a_gun_that_aims_at_that():
+    """By the armour's figures, a shell does 13.6 to that plate at 30°, and 11.4 at 37°."""
+    assert strikes_on(fight_at_close_range(150, ahead=30), 0)["value"].mean() < 11.4
 
 
 def throttle_before_a_gun(fired_from, turret_heading=np.pi):
