@@ -41,8 +41,9 @@ class Blindfold(VecEnvWrapper):
 
 
 def train(task: str, steps: int, seed: int, opponents: list[str], *, is_blind: bool) -> Policy:
-    """`steps` counts each agent's, and is never exceeded."""
-    fights = AGENTS // len(rl.Arena(task, 1, maps=[0]).agents)
+    """`steps` is for all the fights together, and is never exceeded. In each, every agent acts."""
+    agents = len(rl.Arena(task, 1, maps=[0]).agents)
+    fights = AGENTS // agents
     env: VecEnv = rl.sb3_env(task, fights, opponent=opponents)
     model = PPO(
         "MlpPolicy",
@@ -57,7 +58,7 @@ def train(task: str, steps: int, seed: int, opponents: list[str], *, is_blind: b
         seed=seed,
         device="cpu",
     )
-    model.learn(steps - steps % (model.n_steps * env.num_envs))
+    model.learn(agents * (steps - steps % (model.n_steps * fights)))
 
     def policy(arena: rl.Arena, step: rl.Step) -> np.ndarray:
         seen = only_the_clock(arena, step.observation) if is_blind else step.observation
@@ -90,10 +91,10 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.learning", description=__doc__)
     parser.add_argument("task")
     parser.add_argument("policies", nargs="+", choices=["random", "built-in", "clock", "ppo"])
-    parser.add_argument("--steps", type=int, default=700_000, help="of agents, in training")
+    parser.add_argument("--steps", type=int, default=1_500_000, help="of fights, in training")
     parser.add_argument("--seeds", type=int, nargs="+", default=[0], help="of training")
     parser.add_argument("--train-against", nargs="+", choices=SKILLS, default=["veteran", "ace"])
-    parser.add_argument("--episodes", type=int, default=100, help="against each skill")
+    parser.add_argument("--episodes", type=int, default=400, help="against each skill")
     options = parser.parse_args()
     torch.set_num_threads(1)
 
