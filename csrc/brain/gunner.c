@@ -110,10 +110,11 @@ double ef_gunner_fighting_heading(const ef_crew *crew, const ef_threats *threats
     const ef_platoon *platoon = crew->platoon;
     // It faces the enemy itself, since up close the mark is well to one side of that.
     const ef_contact *target = crew->target >= 0 ? ef_find_contact(platoon, crew->target) : NULL;
-    ef_vec2 threat = target ? target->position : ef_nearest_threat(threats, tank->position);
+    ef_vec2 nearest = ef_nearest_threat(threats, tank->position);
+    ef_vec2 threat = target ? target->position : nearest;
     double offset = platoon->tactics->hull_angling ? platoon->doctrine->hull_offset : 0;
     if (crew->skill->dodge && crew->design->top_speed > 0) {
-        offset = ef_max(offset, dodging_offset(crew, ef_nearest_threat(threats, tank->position)));
+        offset = ef_max(offset, dodging_offset(crew, nearest));
     }
     return ef_is_absent(threat) ? tank->heading
                                 : ef_hull_angle(tank->position, tank->heading, threat, offset);
@@ -211,7 +212,7 @@ void ef_choose_targets(ef_platoon *platoon, const ef_threats *threats, const int
     double priority[EF_CONTACTS];
     int64_t guns[EF_CONTACTS] = {0};
     size_t count = 0;
-    for (size_t row = 0; row < EF_CONTACTS; row++) {
+    for (size_t row = 0; row < (size_t)platoon->contact_rows; row++) {
         positions[row] = contacts[row].position;
         count = contacts[row].tank >= 0 ? row + 1 : count;
     }
@@ -227,11 +228,12 @@ void ef_choose_targets(ef_platoon *platoon, const ef_threats *threats, const int
         if (crew->senses->sees) {
             int32_t choices = choices_of(crew, wanted ? wanted[crew->index] : -1);
             double loyalty = platoon->tactics->commitment ? LOYALTY * crew->design->gun_range : 0;
+            bool has_choice = (choices & (choices - 1)) != 0;
             bool visible[EF_CONTACTS];
             for (size_t row = 0; row < count; row++) {
                 visible[row] = (choices >> row & 1) && contacts[row].tank >= 0;
                 priority[row] = contacts[row].tank == crew->target ? loyalty : 0;
-                if (visible[row] && can_hit_engine(crew, &contacts[row])) {
+                if (has_choice && visible[row] && can_hit_engine(crew, &contacts[row])) {
                     priority[row] += OPEN_ENGINE * crew->design->gun_range;
                 }
             }
@@ -370,7 +372,7 @@ static void lay_on_targets(aimers *batch, bool may_fire, ef_controls *controls) 
                       EF_COLUMN(batch->rows, mark_velocity), EF_COLUMN(batch->rows, shell_speed)};
     ef_lead_point(at.count, &shots, EF_COLUMN(batch->rows, lead), false, &aims[0].x);
     ef_wide bearing = ef_wide_bearing(ef_load2(shots.shooter, at), ef_load2(ef_points(aims), at));
-    bearing = ef_wide_wrap_angle(bearing + ef_load(EF_COLUMN(batch->rows, error), at));
+    bearing = ef_wide_rewrap_angle(bearing + ef_load(EF_COLUMN(batch->rows, error), at));
     for (size_t lane = 0; lane < at.count; lane++) {
         ef_crew *crew = batch->rows[lane].crew;
         ef_controls *own = &controls[crew->index];

@@ -47,8 +47,10 @@ static bool give_order(const ef_situation *situation, ef_crew *crew, void *state
                crew->assignment != EF_HEDGEHOG) {
         runs = begin(own, crew, &situation->threats);
     }
-    *order = ef_order_to_drive(EF_ESCAPING, own->goal);
-    order->reverses = own->backs;
+    if (runs) {
+        *order = ef_order_to_drive(EF_ESCAPING, own->goal);
+        order->reverses = own->backs;
+    }
     return runs;
 }
 
