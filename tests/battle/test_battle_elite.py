@@ -124,6 +124,32 @@ def test_it_counts_a_reload_only_from_a_shot_that_it_noticed():
     assert throttle_before_a_gun((-1000, 0))[2.45] == 1 != no_shot[2.45]
 
 
+def close_fight(scale=1):
+    sized = {"tank": TOUGH.scaled(scale), "doctrine": ef.Doctrine().scaled(scale)}
+    battle = ef.Battle(ef.World())
+    battle.add_platoon("blue", (0, 0), count=2, skill="elite", **sized)
+    battle.add_platoon("red", (220 * scale, 0), heading=3, count=2, skill="elite", **sized)
+    return battle.start()
+
+
+@pytest.mark.parametrize("scale", [2**-10, 2**10])
+def test_a_parry_has_no_length_built_in(scale):
+    plain, scaled = close_fight(), close_fight(scale)
+    plain.step(ticks=300)
+    scaled.step(ticks=300)
+    np.testing.assert_array_equal(scaled.position / scale, plain.position)
+
+
+def test_a_game_that_is_saved_during_a_parry_goes_on_the_same(tmp_path):
+    whole, resumed = close_fight(), close_fight()
+    for _ in range(20):
+        resumed.step(ticks=10)
+        resumed.save(tmp_path / "parry.save")
+        resumed = ef.BattleSimulation.load(tmp_path / "parry.save")
+    whole.step(ticks=200)
+    np.testing.assert_array_equal(resumed.position, whole.position)
+
+
 def test_a_crew_that_adapts_learns_to_hit_a_target_that_shuttles():
     def hits(adapt):
         battle = ef.Battle(ef.World())
