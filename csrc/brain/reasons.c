@@ -18,7 +18,7 @@ static const struct {
     {"pinned", "An enemy is close and in view, so it stands and trades fire."},
     {"hook", "Alpha is pinned, so Bravo drives round the enemy's side."},
     {"flank", "It has reached its slot, and fires at the enemy's side."},
-    {"dodge", "It keeps moving, ready to step off the line of a shell."},
+    {"dodge", "It keeps moving, ready to step off the line of a shell or to parry it."},
     {"peek", "It reloads behind cover, and comes out to fire."},
     {"retreat", "It is badly hurt, so it fights from behind its friends."},
     {"search", "It has lost the enemy, and looks nearby."},

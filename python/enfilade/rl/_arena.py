@@ -55,7 +55,7 @@ class Step(Result):
         A team's agents all get the same, dead or alive.
     alive : bool, shape (envs, agents)
     terminated : bool, shape (envs,)
-        The fight was decided in this step.
+        The fight was decided in this step, or the agents are dead and their shells have landed.
     truncated : bool, shape (envs,)
         It reached its time limit instead.
     won : bool, shape (envs, agents)
