@@ -7,7 +7,7 @@
 #include "math/prefetch.h"
 
 enum {
-    LINE = 64,
+    LINE = 64,             // The bytes in a line of the cache.
     NAVIGATOR_BYTES = 112, // Its state, and the first points of its path.
     SMALL_WORLD = 32,      // In parts. A step reads little of a larger one.
 };

@@ -58,7 +58,7 @@ static void report_to_crews(ef_battle *battle) {
 
 void ef_step_episode(const ef_task *task, ef_simulation *simulation, const float *actions,
                      ef_buffer *frames, const ef_footprint *next) {
-    enum { PARTS = 2 + 3 * EF_TICKS_PER_STEP };
+    enum { PARTS = 2 + 3 * EF_TICKS_PER_STEP }; // One for each prefetch below.
     size_t part = 0;
     ef_battle *battle = simulation->cache;
     ef_prefetch_footprint(next, part++, PARTS);

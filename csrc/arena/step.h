@@ -12,7 +12,7 @@ static inline size_t ef_action_size(const ef_task *task) {
     return task->actions == EF_TACTICAL_ACTIONS ? 2 : (task->actions == EF_RAW_ACTIONS ? 5 : 0);
 }
 
-// The actions must be in range. `frames` gets one for each tick, unless it is NULL. `next` is
-// of the fight that will be stepped next, or NULL.
+// The actions must be in range. `frames` gets one for each tick, unless it is NULL. `next` is the
+// footprint of the fight that will be stepped next, to prefetch meanwhile, or NULL.
 void ef_step_episode(const ef_task *task, ef_simulation *simulation, const float *actions,
                      ef_buffer *frames, const ef_footprint *next);

@@ -74,7 +74,8 @@ static const char *link_platoon(ef_brain *brain, size_t index) {
     platoon->tactics = row_of(brain, &ef_tactics_layout, index);
     platoon->doctrine = row_of(brain, &ef_doctrine_layout, index);
     platoon->contacts = row_of(brain, &ef_contact_layout, index);
-    // The first empty row is always taken, and there is one at most for each enemy and for a noise.
+    // A new contact takes the first empty row. A platoon has at most one for each enemy and one for
+    // a noise, so it never uses more rows than there are tanks.
     platoon->contact_rows = (int32_t)ef_min_size(brain->crew_count, EF_CONTACTS);
     platoon->observations = row_of(brain, &ef_observation_layout, index);
     for (int32_t member = 0; member < platoon->count; member++) {

@@ -11,6 +11,7 @@ enum { WAYPOINTS = 96, LOGGED = 12, PLUGS = 8 };
 #define GOAL_DRIFT 0.3      // A path serves until its goal has moved by this share of the way left.
 #define SHORTCUT_REACH 10.0 // A goal within this many radii is tried directly, whatever the path.
 
+// What is read most comes first, since an arena prefetches only the start of the row.
 typedef struct ef_navigator {
     ef_vec2 goal;
     int32_t count, next;
@@ -19,7 +20,7 @@ typedef struct ef_navigator {
     double replan_at;
     int32_t plugs[PLUGS]; // Tanks that have closed its road, the latest first.
     ef_vec2 path[WAYPOINTS];
-    ef_vec2 plug_places[PLUGS]; // Where they stood.
+    ef_vec2 plug_places[PLUGS]; // Where each of `plugs` stood.
 } navigator;
 
 static const ef_field fields[] = {

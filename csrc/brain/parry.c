@@ -19,7 +19,8 @@ typedef struct {
     double leaves_in, lands_in;
 } shot;
 
-// The shot that is in the air, or else the next.
+// The shot that is in the air, or else the next. There is none to parry from a gun that is out of
+// range, far enough off to dodge, or pointing elsewhere.
 static shot expect_shot(const ef_crew *crew, const ef_contact *gun) {
     const ef_tank_design *design = crew->brain->crews[gun->tank].design;
     ef_vec2 offset = ef_sub(crew->tank.position, gun->position);
@@ -34,14 +35,15 @@ static shot expect_shot(const ef_crew *crew, const ef_contact *gun) {
     double due = ef_max(gun->loaded_at, ef_gunner_engaged_at(crew) + REACTION);
     double lands_in = due + flight - ef_crew_time(crew);
     if (lands_in > design->reload_time) {
-        lands_in -= design->reload_time;
+        lands_in -= design->reload_time; // The last shell has yet to land.
     } else if (lands_in < 0) {
-        lands_in -= RHYTHM * floor(lands_in / RHYTHM);
+        lands_in -= RHYTHM * floor(lands_in / RHYTHM); // The shot is overdue.
     }
     return (shot){gun, lands_in - flight, lands_in};
 }
 
-// As of the last look. A lunge would not take the front plate out of such a barrel's line.
+// Whether the barrel pointed at the front plate when the crew last looked. A lunge would not take
+// that plate out of its line.
 static bool aims_at_front(const ef_crew *crew, const ef_contact *gun) {
     ef_vec2 barrel = ef_direction(gun->turret_heading);
     ef_vec2 at =

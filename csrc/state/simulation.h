@@ -63,7 +63,7 @@ typedef struct ef_simulation {
     EF_LIST(ef_event) events;
     bool out_of_memory; // Set during a step. The state is then unreliable.
     size_t table_count;
-    ef_table tables[EF_MAX_TABLES];
+    ef_table tables[EF_MAX_TABLES]; // These come last, since an arena prefetches all before them.
 } ef_simulation;
 
 typedef struct ef_simulator {
