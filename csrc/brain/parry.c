@@ -19,6 +19,12 @@ typedef struct {
     double leaves_in, lands_in;
 } shot;
 
+static bool is_leaving(const ef_crew *crew) {
+    int32_t task = crew->assignment;
+    return (task == EF_RETREATING || task == EF_ESCAPING || task == EF_COVERING) &&
+           !ef_is_absent(crew->goal);
+}
+
 // The shot that is in the air, or else the next. There is none to parry from a gun that is out of
 // range, far enough off to dodge, or pointing elsewhere.
 static shot expect_shot(const ef_crew *crew, const ef_contact *gun) {
@@ -37,7 +43,9 @@ static shot expect_shot(const ef_crew *crew, const ef_contact *gun) {
     if (lands_in > design->reload_time) {
         lands_in -= design->reload_time; // The last shell has yet to land.
     } else if (lands_in < 0) {
-        lands_in -= RHYTHM * floor(lands_in / RHYTHM); // The shot is overdue.
+        // The shot is overdue. A gun could hold a tank for ever by waiting, so one that is leaving
+        // drives on.
+        lands_in = is_leaving(crew) ? EF_INF : lands_in - RHYTHM * floor(lands_in / RHYTHM);
     }
     return (shot){gun, lands_in - flight, lands_in};
 }

@@ -124,6 +124,20 @@ def test_it_counts_a_reload_only_from_a_shot_that_it_noticed():
     assert throttle_before_a_gun((-1000, 0))[2.45] == 1 != no_shot[2.45]
 
 
+@pytest.mark.parametrize("distance", [150, 220, 350])
+def test_a_near_gun_that_holds_its_fire_does_not_stop_a_retreat(distance):
+    battle = ef.Battle(ef.World())
+    battle.add_platoon("blue", positions=[(0, 0), (-300, 200)], skill="elite")
+    battle.add_platoon("red", (distance, 0), heading=np.pi, count=1, tank=GUN)
+    sim = battle.start()
+    sim.set_state(0, health=20)
+    for _ in range(200):
+        aim = ef.bearing(sim.position[2], sim.position[0])
+        sim.step(ef.Controls(2, turret_heading=aim), ticks=3)
+    assert sim.behavior[0] == "retreat"
+    assert np.hypot(*(sim.position[0] - sim.position[2])) > 450
+
+
 def close_fight(scale=1):
     sized = {"tank": TOUGH.scaled(scale), "doctrine": ef.Doctrine().scaled(scale)}
     battle = ef.Battle(ef.World())
