@@ -9,7 +9,7 @@ enum { MOST_TRIES = 16 };
 
 // Platoons start on an ellipse this far out from the middle of the world to its bounds,
 #define START_RING 0.7
-// within this many radians of opposite one another, and of facing one another.
+// within this many radians of opposite one another. Opponents face the agents within this many.
 #define START_SKEW 0.8
 #define HEADING_SKEW (EF_PI / 2)
 
@@ -79,8 +79,9 @@ static ef_vec2 on_start_ring(const ef_crew *leader, double angle) {
     return ef_nearest_free(leader->map, point, EF_INF);
 }
 
-// Each of the two platoons patrols between the other's start and its own. Returns whether they fit.
-static bool move_starts(ef_battle *battle, ef_random *random) {
+// The agents face any way, and have the enemy's start as their goal. Opponents guard their own,
+// because a blind tank that only circles beats one that comes to it. Returns whether they fit.
+static bool move_starts(const ef_task *task, ef_battle *battle, ef_random *random) {
     ef_platoon *platoons = battle->brain.platoons;
     double angle = ef_random_between(random, -EF_PI, EF_PI);
     double across = angle + EF_PI + ef_random_between(random, -START_SKEW, START_SKEW);
@@ -96,10 +97,12 @@ static bool move_starts(ef_battle *battle, ef_random *random) {
     for (size_t side = 0; side < 2; side++) {
         ef_platoon *platoon = &platoons[side];
         ef_vec2 route[] = {posts[1 - side], posts[side]};
-        double skew = ef_random_between(random, -HEADING_SKEW, HEADING_SKEW);
+        bool seeks = ef_is_learner(task, platoon->crews[0]->team);
+        double skew = (seeks ? EF_PI : HEADING_SKEW) * ef_random_between(random, -1, 1);
         platoon->post = posts[side];
         platoon->post_heading = ef_wrap_angle(ef_bearing(posts[side], route[0]) + skew);
-        ef_write_orders(battle->brain.simulation, side, &(ef_orders){-1, route, 2, true});
+        ef_orders orders = {-1, route, seeks ? 2 : 0, seeks};
+        ef_write_orders(battle->brain.simulation, side, &orders);
         if (ef_muster_platoon(platoon, NULL, false)) {
             return false;
         }
@@ -113,7 +116,8 @@ uint64_t ef_begin_episode(const ef_task *task, ef_simulation *simulation, uint64
     ef_random random = ef_random_stream(key, START_STREAM);
     load_map(task, simulation, key);
     // If no try fits, the platoons start where the map has them.
-    for (int i = 0; task->moves_starts && i < MOST_TRIES && !move_starts(battle, &random); i++) {
+    for (int i = 0; task->moves_starts && i < MOST_TRIES && !move_starts(task, battle, &random);
+         i++) {
         load_map(task, simulation, key);
     }
     ef_place_bodies(&battle->physics);

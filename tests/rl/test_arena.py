@@ -18,6 +18,17 @@ def random_actions(arena, rng, enemies=None):
     return rng.integers(0, (9, 1 + (enemies or len(arena.agents))), (*shape, 2))
 
 
+def advancing(arena, step, rng, enemies=None):
+    """Mostly toward the enemy's start, since tanks that move at random seldom find a fight."""
+    actions = random_actions(arena, rng, enemies)
+    x, y, _ = np.moveaxis(step.observation[..., arena.features["goal"]], -1, 0)
+    toward = 1 + np.round(np.arctan2(y, x) / (np.pi / 4)) % 8
+    actions[..., 0] = np.where(
+        rng.random(x.shape) < 0.8, np.where(x < 0, 3, toward), actions[..., 0]
+    )
+    return actions
+
+
 def facing_off(red=(600, 0), *, world=None, blue_tank=None, red_tank=HARMLESS, time_limit=30):
     battle = ef.Battle(world or ef.World(), time_limit)
     battle.add_platoon("blue", (0, 0), count=1, tank=blue_tank or ef.Tank())
@@ -43,10 +54,10 @@ def until_the_end(arena, actions):
 )
 def test_each_task_keeps_its_numbers_in_range_and_shows_the_dead_nothing(task, agents, enemies):
     arena, rng = rl.Arena(task, 2, maps=MAPS, opponent="ace"), np.random.default_rng(0)
-    assert arena.reset().alive.all()
-    deaths = 0
+    step, deaths = arena.reset(), 0
+    assert step.alive.all()
     for _ in range(200):
-        step = arena.step(random_actions(arena, rng, enemies))
+        step = arena.step(advancing(arena, step, rng, enemies))
         assert step.observation.shape == (2, agents, 34 + 10 * (agents - 1) + 12 * enemies)
         assert step.observation.dtype == np.float32
         assert (abs(step.observation) <= 1).all()
@@ -73,19 +84,36 @@ def test_results_depend_on_neither_the_workers_nor_the_number_of_fights():
 def test_an_episode_does_not_depend_on_those_before_it():
     used, fresh = (rl.Arena("3v3", 3, maps=range(16), opponent="elite") for _ in range(2))
     rng = np.random.default_rng(2)
-    used.reset(seed=1)
+    step = used.reset(seed=1)
     for _ in range(150):
-        used.step(random_actions(used, rng))
-    np.testing.assert_equal(astuple(used.reset(seed=2)), astuple(fresh.reset(seed=2)))
+        step = used.step(advancing(used, step, rng))
+    step, rewarded = used.reset(seed=2), False
+    np.testing.assert_equal(astuple(step), astuple(fresh.reset(seed=2)))
     for _ in range(150):
-        actions = random_actions(used, rng)
-        np.testing.assert_equal(astuple(used.step(actions)), astuple(fresh.step(actions)))
+        actions = advancing(used, step, rng)
+        step = used.step(actions)
+        np.testing.assert_equal(astuple(step), astuple(fresh.step(actions)))
+        rewarded |= step.reward.any()
+    assert rewarded
 
 
 def test_starts_differ_from_episode_to_episode_on_one_map():
     arena = rl.Arena("duel", 50, maps=[7])
     arena.reset()
     assert len(np.unique(arena.state()[:, 1])) == 50
+
+
+@pytest.mark.parametrize("moves", [[4], [1] * 5 + [5] * 5], ids=["circle", "shuttle"])
+def test_a_tank_that_never_looks_seldom_wins_a_duel(moves):
+    arena = rl.Arena("duel", 64, maps=range(16))
+    arena.reset()
+    ended, won = np.zeros((2, 64), bool)
+    for move in np.resize(moves, 300):
+        step = arena.step(np.tile([move, 0], (64, 1, 1)))
+        won |= step.won[:, 0] & ~ended
+        ended |= step.terminated | step.truncated
+    assert ended.all()
+    assert won.mean() < 0.4
 
 
 def test_a_masked_reset_leaves_the_other_fights_alone():
@@ -350,9 +378,9 @@ def test_each_episode_draws_an_opponent_from_the_list():
 
 def test_a_replay_is_the_episode_that_was_played(tmp_path):
     arena, rng = rl.Arena("3v3", 3, maps=MAPS, time_limit=15), np.random.default_rng(4)
-    arena.reset()
+    step = arena.reset()
     for _ in range(220):
-        step = arena.step(random_actions(arena, rng))
+        step = arena.step(advancing(arena, step, rng))
         if step.terminated[2] or step.truncated[2]:
             truth = step.final_state[2, : 6 * 11].reshape(6, 11)
     arena.replay(2).save(tmp_path / "episode.npz")

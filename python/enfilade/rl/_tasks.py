@@ -28,7 +28,7 @@ class _Named:
 
 
 TASKS = {
-    "duel": _Named(1, 1, 4, 60),
+    "duel": _Named(1, 1, 5, 60),
     "3v3": _Named(3, 3, 5, 90),
     "5v5": _Named(5, 5, 6, 120),
     "8v8": _Named(8, 8, 7, 120),
