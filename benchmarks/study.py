@@ -1,9 +1,9 @@
 """Measure each tactic where it should matter, and each skill, for the tables in docs/battles.md.
 
-Run it as `python -m benchmarks.study [tactics | skills | players]`. Each takes a few minutes.
+Each study takes a few minutes.
 """
 
-import sys
+import argparse
 from collections.abc import Callable
 from functools import partial
 
@@ -153,5 +153,6 @@ def scripted_players() -> None:
 
 if __name__ == "__main__":
     studies = {"tactics": tactics, "skills": skills, "players": scripted_players}
-    for study in sys.argv[1:] or studies:
-        studies[study]()
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.study", description=__doc__)
+    parser.add_argument("study", choices=studies)
+    studies[parser.parse_args().study]()

@@ -2,6 +2,8 @@
 
 Times are for one agent's step, with 256 fights, random actions, observations, masks and restarts.
 Each side faces its own scripted enemy: veterans, and SMAX's heuristic. SMAX needs the extra `smax`.
+Tanks that move at random seldom find the enemy, and a step costs more once they do. So in the rows
+marked "advancing", four moves in five lead toward the enemy's start, as a trained policy's might.
 The last row is in wall time, so it needs two idle cores.
 """
 
@@ -27,19 +29,34 @@ from enfilade import rl
 FIGHTS = 256
 
 
+def advance(arena: rl.Arena, step: rl.Step, actions: np.ndarray, rng: np.random.Generator) -> None:
+    """Turn four of five moves toward the goal. A tank turns round rather than reverse there."""
+    x, y, _ = np.moveaxis(step.observation[..., arena.features["goal"]], -1, 0)
+    toward = np.where(x < 0, 3, 1 + np.round(np.arctan2(y, x) / (np.pi / 4)) % 8)
+    actions[..., 0] = np.where(rng.random(x.shape) < 0.8, toward, actions[..., 0])
+
+
 def arena_timer(
-    task: str, quick: bool, workers: int = 1, clock: Callable[[], float] = time.process_time
+    task: str,
+    quick: bool,
+    workers: int = 1,
+    clock: Callable[[], float] = time.process_time,
+    *,
+    advances: bool = False,
 ) -> Callable[[], float]:
-    """A reading covers the same steps each time, as many as the longest 3v3 has."""
+    """A reading lasts as many steps as the longest 3v3 has."""
     arena = rl.Arena(task, FIGHTS, workers=workers, maps=range(8 if quick else 512))
     agents, rng = len(arena.agents), np.random.default_rng(0)
     choices = np.argwhere(np.ones((9, 1 + agents)))  # Every move with every target.
     steps = 3 if quick else 450
 
     def play() -> None:
-        arena.reset(seed=0)
+        step = arena.reset(seed=0)
         for _ in range(steps):
-            arena.step(choices.take(rng.integers(len(choices), size=(FIGHTS, agents)), axis=0))
+            actions = choices.take(rng.integers(len(choices), size=(FIGHTS, agents)), axis=0)
+            if advances:
+                advance(arena, step, actions, rng)
+            step = arena.step(actions)
 
     return lambda: seconds_for(play, clock) / (steps * FIGHTS * agents)
 
@@ -48,10 +65,12 @@ def best_of_three(*timers: Callable[[], float]) -> list[float]:
     return np.min([[timer() for timer in timers] for _ in range(3)], axis=0).tolist()
 
 
-def against_smax(task: str, scenario: str, target: float, quick: bool) -> Row:
-    ours = arena_timer(task, quick)
+def against_smax(task: str, scenario: str, target: float, quick: bool) -> Iterator[Row]:
+    ours, advancing = arena_timer(task, quick), arena_timer(task, quick, advances=True)
     if not importlib.util.find_spec("jaxmarl") or not hasattr(os, "sched_setaffinity"):
-        return Row(task, duration(ours()), note="SMAX not run: it needs jaxmarl and Linux")
+        yield Row(task, duration(ours()), note="SMAX not run: it needs jaxmarl and Linux")
+        yield Row(f"{task}, advancing", duration(advancing()))
+        return
     command = [sys.executable, "-m", "benchmarks.peers.smax", scenario, str(FIGHTS), "40"]
     with subprocess.Popen(
         command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
@@ -61,8 +80,9 @@ def against_smax(task: str, scenario: str, target: float, quick: bool) -> Row:
             print(file=peer.stdin, flush=True)
             return float(peer.stdout.readline())
 
-        their_time, our_time = best_of_three(theirs, ours)
-    return timed_row(task, our_time, f"SMAX {scenario}", their_time, target)
+        their_time, our_time, advancing_time = best_of_three(theirs, ours, advancing)
+    yield timed_row(task, our_time, f"SMAX {scenario}", their_time, target)
+    yield timed_row(f"{task}, advancing", advancing_time, f"SMAX {scenario}", their_time)
 
 
 def two_workers(quick: bool) -> Row:
@@ -73,6 +93,6 @@ def two_workers(quick: bool) -> Row:
 
 
 def run(quick: bool) -> Iterator[Row]:
-    yield against_smax("3v3", "3m", 1.5, quick)
-    yield against_smax("8v8", "10m_vs_11m", 2, quick)
+    yield from against_smax("3v3", "3m", 1.5, quick)
+    yield from against_smax("8v8", "10m_vs_11m", 2, quick)
     yield if_available("3v3, two workers", two_workers, quick)

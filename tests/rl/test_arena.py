@@ -4,6 +4,7 @@ from dataclasses import astuple
 
 import numpy as np
 import pytest
+from benchmarks.suites.arena import advance
 
 import enfilade as ef
 from enfilade import rl
@@ -21,11 +22,7 @@ def random_actions(arena, rng, enemies=None):
 def advancing(arena, step, rng, enemies=None):
     """Mostly toward the enemy's start, since tanks that move at random seldom find a fight."""
     actions = random_actions(arena, rng, enemies)
-    x, y, _ = np.moveaxis(step.observation[..., arena.features["goal"]], -1, 0)
-    toward = 1 + np.round(np.arctan2(y, x) / (np.pi / 4)) % 8
-    actions[..., 0] = np.where(
-        rng.random(x.shape) < 0.8, np.where(x < 0, 3, toward), actions[..., 0]
-    )
+    advance(arena, step, actions, rng)
     return actions
 
 
