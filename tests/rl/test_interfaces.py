@@ -16,6 +16,14 @@ SMALL = {"maps": range(3), "time_limit": 3}
 each_kind = pytest.mark.parametrize("actions", ["tactical", "raw"])
 
 
+def skirmish(count):
+    """One hit destroys a tank, so random play soon wins, loses and runs out of time."""
+    battle, tank = ef.Battle(ef.World(), 2.4 * count), ef.Tank(health=1)
+    battle.add_platoon("blue", (0, 0), count=count, tank=tank, formation="line")
+    battle.add_platoon("red", (600, 0), count=count, tank=tank, formation="line", heading=np.pi)
+    return battle
+
+
 @each_kind
 @pytest.mark.parametrize("name", ["Duel", "3v3"])
 def test_gymnasium_accepts_the_single_environment(name, actions):
@@ -24,9 +32,9 @@ def test_gymnasium_accepts_the_single_environment(name, actions):
 
 
 @pytest.mark.parametrize("mode", AutoresetMode)
-@pytest.mark.parametrize(("name", "most_steps"), [("Duel", None), ("3v3", None), ("Duel", 100)])
-def test_the_vector_environment_gives_what_gymnasium_s_own_does(name, most_steps, mode):
-    common = {"id": f"enfilade/{name}-v0", "num_envs": 3, "maps": range(3), "time_limit": 25}
+@pytest.mark.parametrize(("count", "most_steps"), [(1, None), (2, None), (1, 10)])
+def test_the_vector_environment_gives_what_gymnasium_s_own_does(count, most_steps, mode):
+    common = {"id": "enfilade/Duel-v0", "num_envs": 3, "task": skirmish(count)}
     common["max_episode_steps"] = most_steps
     ours = gymnasium.make_vec(**common, autoreset_mode=mode)
     theirs = gymnasium.make_vec(
@@ -39,8 +47,8 @@ def test_the_vector_environment_gives_what_gymnasium_s_own_does(name, most_steps
     )
     np.testing.assert_equal(ours.reset(seed=4), theirs.reset(seed=4))
     ours.action_space.seed(0)
-    endings = 0
-    for _ in range(140):
+    terminations = truncations = wins = 0
+    for _ in range(200):
         actions = ours.action_space.sample()
         step, expected = ours.step(actions), theirs.step(actions)
         for info in (step[4], expected[4]):
@@ -49,14 +57,17 @@ def test_the_vector_environment_gives_what_gymnasium_s_own_does(name, most_steps
                 info["final_info"] = info["final_info"]["is_success"]
         np.testing.assert_equal(step, expected)
         ended = step[2] | step[3]
-        endings += ended.sum()
+        terminations += step[2].sum()
+        truncations += step[3].sum()
+        wins += np.sum(step[4].get("final_info", step[4].get("is_success", 0)))
         if mode == AutoresetMode.DISABLED and ended.any():
             with pytest.raises(gymnasium.error.ResetNeeded):
                 ours.step(actions)
             np.testing.assert_equal(
                 *(env.reset(options={"reset_mask": ended})[0] for env in (ours, theirs))
             )
-    assert endings >= 3
+    assert truncations
+    assert 0 < wins < terminations
 
 
 def test_unseeded_environments_differ():
@@ -160,13 +171,13 @@ def test_stable_baselines_gets_what_its_own_vector_environment_gives_and_trains(
     from stable_baselines3.common.monitor import Monitor
     from stable_baselines3.common.vec_env import DummyVecEnv, VecNormalize
 
-    options = {"maps": range(3), "time_limit": 20}
-    check_env(gymnasium.make("enfilade/Duel-v0", **options))
-    ours = rl.sb3_env("duel", 3, **options)
-    theirs = DummyVecEnv([lambda: Monitor(gymnasium.make("enfilade/Duel-v0", **options))] * 3)
+    check_env(gymnasium.make("enfilade/Duel-v0", **SMALL))
+    task = skirmish(1)
+    ours = rl.sb3_env(task, 3)
+    theirs = DummyVecEnv([lambda: Monitor(gymnasium.make("enfilade/Duel-v0", task=task))] * 3)
     assert ours.seed(7) == theirs.seed(7)
     np.testing.assert_equal(ours.reset(), theirs.reset())
-    endings = 0
+    endings = set()
     for actions in np.random.default_rng(0).integers(0, (9, 2), (110, 3, 2)):
         step, expected = ours.step(actions), theirs.step(actions)
         np.testing.assert_equal(step[:3], expected[:3])
@@ -176,8 +187,8 @@ def test_stable_baselines_gets_what_its_own_vector_environment_gives_and_trains(
                 np.testing.assert_equal(info[key], wanted[key])
             assert info["episode"]["l"] == wanted["episode"]["l"]
             assert info["episode"]["r"] == pytest.approx(wanted["episode"]["r"], abs=1e-5)
-            endings += 1
-    assert endings >= 3
+            endings.add((info["TimeLimit.truncated"], info["is_success"]))
+    assert endings == {(True, False), (False, True), (False, False)}
 
     team = rl.sb3_env("3v3", 2, opponent="self", render_mode="rgb_array", **SMALL)
     model = PPO("MlpPolicy", VecNormalize(team), n_steps=16, n_epochs=1, seed=0).learn(192)
