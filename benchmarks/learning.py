@@ -14,10 +14,12 @@ from stable_baselines3.common.vec_env import VecEnv, VecEnvWrapper
 
 from enfilade import rl
 from enfilade.rl._arena import STEP
+from enfilade.rl._tasks import TASKS
 
 SKILLS = ("recruit", "veteran", "ace", "elite")
 UNSEEN_MAPS = range(10_000, 10_200)
 AGENTS = 256  # In training, over all the fights.
+FIRST_LEGS, LOOP_LEGS = (1, 2), (1, 2, 1, 8, 4)  # The moves of a blind sweep.
 
 Policy = Callable[[rl.Arena, rl.Step], np.ndarray | None]
 
@@ -75,22 +77,57 @@ def at_random(seed: int) -> Policy:
     )
 
 
-def win_rate(task: str, policy: Policy, opponent: str, episodes: int, actions: str) -> float:
+def by_script(task: str, lengths: np.ndarray) -> Policy:
+    """`lengths` has the steps in each leg of a blind sweep, for all fights or in a row for each."""
+    steps = round(5 * TASKS[task].time_limit)
+    scripts = []
+    for row in np.atleast_2d(lengths).round().clip(0).astype(int):
+        first, loop = np.repeat(FIRST_LEGS, row[:2]), np.repeat(LOOP_LEGS, row[2:])
+        scripts.append([*first, *np.resize(loop, steps + 1)][: steps + 1])
+    moves = np.array(scripts)
+
+    def policy(arena: rl.Arena, step: rl.Step) -> np.ndarray:
+        now = (steps * step.observation[..., arena.features["clock"].start]).round().astype(int)
+        move = np.take_along_axis(moves, now, axis=1)
+        return np.stack([move, np.zeros_like(move)], axis=-1)
+
+    return policy
+
+
+def search_for_script(task: str, seed: int) -> Policy:
+    """The cross-entropy method, against veterans. It finds better blind policies than PPO does."""
+    rng, candidates, episodes = np.random.default_rng(seed), 32, 96
+    arena = rl.Arena(task, candidates * episodes)
+    mean, spread = np.array([4.0, 4, 4, 8, 4, 0, 0]), np.array([8.0, 4, 4, 4, 4, 3, 3])
+    for generation in range(16):
+        lengths = rng.normal(mean, spread, (candidates, len(mean)))
+        won = wins(arena, by_script(task, lengths.repeat(episodes, axis=0)), generation)
+        best = lengths[np.argsort(won.reshape(candidates, -1).sum(axis=1), kind="stable")[-7:]]
+        mean, spread = 0.3 * mean + 0.7 * best.mean(axis=0), (spread + best.std(axis=0)) / 2
+    return by_script(task, mean)
+
+
+def wins(arena: rl.Arena, policy: Policy, seed: int) -> np.ndarray:
     """Each fight plays one episode and then rests, or short episodes would count for more."""
-    arena = rl.Arena(task, episodes, opponent=opponent, maps=UNSEEN_MAPS, actions=actions)
-    step = arena.reset(seed=1)
-    ended, won = np.zeros((2, episodes), bool)
+    step = arena.reset(seed=seed)
+    ended, won = np.zeros((2, arena.num_envs), bool)
     while not ended.all():
         step = arena._step(policy(arena, step), STEP)
         won |= step.won[:, 0]
         ended |= step.terminated | step.truncated
-    return float(won.mean())
+    return won
+
+
+def win_rate(task: str, policy: Policy, opponent: str, episodes: int, actions: str) -> float:
+    arena = rl.Arena(task, episodes, opponent=opponent, maps=UNSEEN_MAPS, actions=actions)
+    return float(wins(arena, policy, seed=1).mean())
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.learning", description=__doc__)
     parser.add_argument("task")
-    parser.add_argument("policies", nargs="+", choices=["random", "built-in", "clock", "ppo"])
+    policies = "random", "built-in", "script", "clock", "ppo"
+    parser.add_argument("policies", nargs="+", choices=policies)
     parser.add_argument("--steps", type=int, default=1_500_000, help="of fights, in training")
     parser.add_argument("--seeds", type=int, nargs="+", default=[0], help="of training")
     parser.add_argument("--train-against", nargs="+", choices=SKILLS, default=["veteran", "ace"])
@@ -109,6 +146,9 @@ def main() -> None:
             report(name, at_random(0))
         elif name == "built-in":
             report(name, lambda arena, step: None, actions="built-in")
+        elif name == "script":
+            for seed in options.seeds:
+                report(f"{name}, seed {seed}", search_for_script(options.task, seed))
         else:
             for seed in options.seeds:
                 began, is_blind = time.process_time(), name == "clock"

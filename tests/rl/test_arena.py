@@ -100,17 +100,22 @@ def test_starts_differ_from_episode_to_episode_on_one_map():
     assert len(np.unique(arena.state()[:, 1])) == 50
 
 
-@pytest.mark.parametrize("moves", [[4], [1] * 5 + [5] * 5], ids=["circle", "shuttle"])
+@pytest.mark.parametrize(
+    "moves",
+    [[4], [1] * 5 + [5] * 5, [1] + [2] * 4 + ([1] * 3 + [2] * 7 + [1] * 5) * 20],
+    ids=["circle", "shuttle", "sweep"],
+)
 def test_a_tank_that_never_looks_seldom_wins_a_duel(moves):
-    arena = rl.Arena("duel", 64, maps=range(16))
+    """The sweep was found by search, and wins 43% on the smaller fields alone."""
+    arena = rl.Arena("duel", 128, maps=range(16))
     arena.reset()
-    ended, won = np.zeros((2, 64), bool)
+    ended, won = np.zeros((2, 128), bool)
     for move in np.resize(moves, 300):
-        step = arena.step(np.tile([move, 0], (64, 1, 1)))
+        step = arena.step(np.tile([move, 0], (128, 1, 1)))
         won |= step.won[:, 0] & ~ended
         ended |= step.terminated | step.truncated
     assert ended.all()
-    assert won.mean() < 0.4
+    assert won.mean() < 1 / 3
 
 
 def test_a_masked_reset_leaves_the_other_fights_alone():

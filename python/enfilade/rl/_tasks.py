@@ -23,17 +23,18 @@ _CELL = 400  # A field has at most one obstacle in each square of this side.
 class _Named:
     blue: int
     red: int
-    cells: int | None  # Along a side of the field. None stands for the village.
+    cells: tuple[int, ...]  # Along a field's side, for each seed in turn. The village has none.
     time_limit: float
 
 
 TASKS = {
-    "duel": _Named(1, 1, 5, 60),
-    "3v3": _Named(3, 3, 5, 90),
-    "5v5": _Named(5, 5, 6, 120),
-    "8v8": _Named(8, 8, 7, 120),
-    "5v6": _Named(5, 6, 6, 120),
-    "village": _Named(8, 8, None, 180),
+    # A blind sweep can be fitted to a field of one size, and then finds the enemy too often.
+    "duel": _Named(1, 1, (5, 6), 60),
+    "3v3": _Named(3, 3, (5,), 90),
+    "5v5": _Named(5, 5, (6,), 120),
+    "8v8": _Named(8, 8, (7,), 120),
+    "5v6": _Named(5, 6, (6,), 120),
+    "village": _Named(8, 8, (), 180),
 }
 
 
@@ -58,7 +59,7 @@ def _field(cells: int, seed: int) -> World:
 def _named_map(name: str, seed: int) -> State:
     """The core draws each episode's starts, and falls back on these."""
     task = TASKS[name]
-    world = village().world if task.cells is None else _field(task.cells, seed)
+    world = _field(task.cells[seed % len(task.cells)], seed) if task.cells else village().world
     assert world.bounds
     _, _, width, height = world.bounds
     west, east = (0.15 * width, height / 2), (0.85 * width, height / 2)
