@@ -29,7 +29,7 @@ for _count, _health, _verdict in (1, 20, "too easy"), (8, 150, "too hard"):
         tune.widget.children[1].value, tune.widget.children[0].value = _health, _count
     assert _verdict in _said.getvalue().splitlines()[-1], _said.getvalue()
 """
-BRIEF_TRAINING = "= 700_000, 256, 512", "= 640, 2, 2"
+BRIEF_TRAINING = "= 1_500_000, 256, 512", "= 640, 2, 2"
 
 
 def execute(cells, folder):
