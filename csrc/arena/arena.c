@@ -99,10 +99,23 @@ static bool reset(const ef_task *task, ef_arena_fight *fight, int64_t first_step
     return true;
 }
 
+// What a fight reports unless it steps, and ends. Here the workers share the cost of clearing it.
+static void clear_results(const ef_task *task, const ef_arena_call *call, size_t row) {
+    size_t agents = task->agent_count;
+    size_t observed = agents * ef_observation_size(task);
+    size_t state = ef_state_size(task);
+    call->terminated[row] = call->truncated[row] = false;
+    memset(call->reward + row * agents, 0, agents * sizeof *call->reward);
+    memset(call->won + row * agents, 0, agents * sizeof *call->won);
+    memset(call->final_observation + row * observed, 0, observed * sizeof *call->final_observation);
+    memset(call->final_state + row * state, 0, state * sizeof *call->final_state);
+}
+
 bool ef_run_arena_fight(const ef_task *task, ef_arena_fight *fight, const ef_arena_call *call,
                         size_t row, const ef_arena_fight *next) {
     unsigned commands = call->commands[row];
     size_t first = row * task->agent_count;
+    clear_results(task, call, row);
     if ((commands & EF_STEP_FIGHT) && !fight->is_over) {
         step(task, fight, call, row, next ? &next->footprint : NULL);
         if (fight->simulation->out_of_memory) {

@@ -37,7 +37,7 @@ typedef struct {
     bool *action_mask;
     float *reward;
     bool *alive, *terminated, *truncated, *won;
-    float *final_observation, *final_state; // Written only where a step ends an episode.
+    float *final_observation, *final_state; // Zero unless a step ends an episode.
 } ef_arena_call;
 
 // Carries out one fight's commands, and writes its rows. It must have been reset before it is

@@ -12,6 +12,7 @@ enum {
     CLAIM_GROWTH = 4,
     BRIEF_CLAIM_MICROSECONDS = 5000,
     CLAIMS_IN_A_SHARE = 32,
+    CLAIM_TAPER = 8, // The last claims shrink by up to this factor, for the same reason.
     MOST_BLOCKS_IN_A_CLAIM = 8,
     MOST_BLOCKS_OF_PAIRS = 128, // Observers that are claimed together share work on the targets.
     POLL_MICROSECONDS = 50000,
@@ -20,7 +21,7 @@ enum {
 };
 
 typedef struct {
-    size_t rows, least_claim, largest_claim;
+    size_t workers, rows, least_claim, largest_claim;
     PyThread_type_lock lock; // Guards the next two. NULL with a single worker.
     size_t next_row;
     bool stopped;
@@ -57,14 +58,21 @@ bool ef_read_workers(PyObject *value, size_t *workers) {
     return !PyErr_Occurred();
 }
 
-// Takes `rows` more rows, or stops everyone. Returns the first row, or SIZE_MAX once stopped.
-static size_t claim(ef_crew *crew, size_t rows, bool stop) {
+static size_t tapered(const ef_crew *crew, size_t rows) {
+    size_t left = crew->rows - ef_min_size(crew->next_row, crew->rows);
+    size_t least = ef_max_size(crew->least_claim, crew->largest_claim / CLAIM_TAPER);
+    return ef_min_size(rows, ef_max_size(left / (2 * crew->workers), least));
+}
+
+// Takes up to `*rows` more rows, and sets how many. Returns the first, or SIZE_MAX once stopped.
+static size_t claim(ef_crew *crew, size_t *rows, bool stop) {
     if (crew->lock) {
         PyThread_acquire_lock(crew->lock, WAIT_LOCK);
+        *rows = tapered(crew, *rows);
     }
     crew->stopped |= stop;
     size_t first = crew->stopped ? SIZE_MAX : crew->next_row;
-    crew->next_row += rows;
+    crew->next_row += *rows;
     if (crew->lock) {
         PyThread_release_lock(crew->lock);
     }
@@ -86,7 +94,7 @@ static void poll_signals(ef_crew *crew, double now) {
     PyEval_RestoreThread(crew->released);
     crew->interrupted = PyErr_CheckSignals() < 0;
     crew->released = PyEval_SaveThread();
-    claim(crew, 0, crew->interrupted);
+    claim(crew, &(size_t){0}, crew->interrupted);
 }
 
 static bool is_stopped(void *context) {
@@ -94,7 +102,7 @@ static bool is_stopped(void *context) {
     if (worker->is_caller) {
         poll_signals(worker->crew, microseconds());
     }
-    return claim(worker->crew, 0, false) == SIZE_MAX;
+    return claim(worker->crew, &(size_t){0}, false) == SIZE_MAX;
 }
 
 static void work(void *argument) {
@@ -104,7 +112,7 @@ static void work(void *argument) {
     size_t rows =
         ef_min_size(ef_max_size(FIRST_CLAIM_ROWS, crew->least_claim), crew->largest_claim);
     double began = microseconds();
-    for (size_t row; (row = claim(crew, rows, failed)) < crew->rows;) {
+    for (size_t row; (row = claim(crew, &rows, failed)) < crew->rows;) {
         failed = !ef_run_blocks(&worker->blocks, row, ef_min_size(row + rows, crew->rows));
         double now = microseconds();
         rows = now - began < BRIEF_CLAIM_MICROSECONDS ? rows * CLAIM_GROWTH : (rows + 1) / 2;
@@ -171,7 +179,8 @@ static bool run_released(ef_call *call, size_t count) {
     size_t claim_blocks = count > 1 ? blocks / (count * CLAIMS_IN_A_SHARE) + 1 : blocks;
     size_t most_blocks = call->pairs_with_targets ? MOST_BLOCKS_OF_PAIRS : MOST_BLOCKS_IN_A_CLAIM;
     claim_blocks = is_slow ? 1 : ef_min_size(claim_blocks, most_blocks);
-    ef_crew crew = {.rows = call->rows,
+    ef_crew crew = {.workers = count,
+                    .rows = call->rows,
                     .least_claim = ef_takes_long_blocks(call) ? block_rows : 1,
                     .largest_claim = claim_blocks * block_rows,
                     .last_poll = microseconds()};

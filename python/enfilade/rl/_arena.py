@@ -239,13 +239,13 @@ class Arena:
         arrays = (
             np.empty((count, agents, self._size), np.float32),
             np.empty((count, agents, MOVES + 1 + self._enemies), bool),
-            np.zeros((count, agents), np.float32),
+            np.empty((count, agents), np.float32),
             np.empty((count, agents), bool),
-            np.zeros(count, bool),
-            np.zeros(count, bool),
-            np.zeros((count, agents), bool),
-            np.zeros((count, agents, self._size), np.float32),
-            np.zeros((count, self._state_size), np.float32),
+            np.empty(count, bool),
+            np.empty(count, bool),
+            np.empty((count, agents), bool),
+            np.empty((count, agents, self._size), np.float32),
+            np.empty((count, self._state_size), np.float32),
         )
         self._is_ready = False
         if actions is not None:
