@@ -2,8 +2,9 @@
 
 Times are for one agent's step, with 256 fights, random actions, observations, masks and restarts.
 Each side faces its own scripted enemy: veterans, and SMAX's heuristic. SMAX needs the extra `smax`.
-Tanks that move at random seldom find the enemy, and a step costs more once they do. So in the rows
-marked "advancing", four moves in five lead toward the enemy's start, as a trained policy's might.
+A step costs more once the sides have met. Tanks that move at random know of an enemy in about half
+of the steps of `3v3`, and in only 3% of those of `8v8`. So in the rows marked "advancing", four
+moves in five lead toward the enemy's start, as a trained policy's might, and it is 80% or more.
 The last row is in wall time, so it needs two idle cores.
 """
 
@@ -27,6 +28,7 @@ from benchmarks.harness import (
 from enfilade import rl
 
 FIGHTS = 256
+ROUNDS = 9  # The fights fill the cache that cores share, so other programs disturb many readings.
 
 
 def advance(arena: rl.Arena, step: rl.Step, actions: np.ndarray, rng: np.random.Generator) -> None:
@@ -61,8 +63,8 @@ def arena_timer(
     return lambda: seconds_for(play, clock) / (steps * FIGHTS * agents)
 
 
-def best_of_three(*timers: Callable[[], float]) -> list[float]:
-    return np.min([[timer() for timer in timers] for _ in range(3)], axis=0).tolist()
+def best_of_rounds(*timers: Callable[[], float]) -> list[float]:
+    return np.min([[timer() for timer in timers] for _ in range(ROUNDS)], axis=0).tolist()
 
 
 def against_smax(task: str, scenario: str, target: float, quick: bool) -> Iterator[Row]:
@@ -80,7 +82,7 @@ def against_smax(task: str, scenario: str, target: float, quick: bool) -> Iterat
             print(file=peer.stdin, flush=True)
             return float(peer.stdout.readline())
 
-        their_time, our_time, advancing_time = best_of_three(theirs, ours, advancing)
+        their_time, our_time, advancing_time = best_of_rounds(theirs, ours, advancing)
     yield timed_row(task, our_time, f"SMAX {scenario}", their_time, target)
     yield timed_row(f"{task}, advancing", advancing_time, f"SMAX {scenario}", their_time)
 
@@ -88,7 +90,7 @@ def against_smax(task: str, scenario: str, target: float, quick: bool) -> Iterat
 def two_workers(quick: bool) -> Row:
     if (os.cpu_count() or 1) < 2:
         raise Unavailable("this machine has one core")
-    two, one = best_of_three(*(arena_timer("3v3", quick, n, time.perf_counter) for n in (2, 1)))
+    two, one = best_of_rounds(*(arena_timer("3v3", quick, n, time.perf_counter) for n in (2, 1)))
     return timed_row("3v3, two workers", two, "one worker", one, 1.7)
 
 
