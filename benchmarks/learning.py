@@ -42,14 +42,28 @@ class Blindfold(VecEnvWrapper):
         return only_the_clock(self.arena, observation), rewards, dones, infos
 
 
-def train(task: str, steps: int, seed: int, opponents: list[str], *, is_blind: bool) -> Policy:
+class Fearless(VecEnvWrapper):
+    """Damage costs nothing, or a policy would learn to keep away from elites."""
+
+    def reset(self) -> np.ndarray:
+        return self.venv.reset()
+
+    def step_wait(self) -> tuple[object, ...]:
+        observation, rewards, dones, infos = self.venv.step_wait()
+        return observation, rewards.clip(0), dones, infos
+
+
+def train(
+    task: str, steps: int, seed: int, opponents: list[str], *, is_blind: bool, elite_steps: int
+) -> Policy:
     """`steps` is for all the fights together, and is never exceeded. In each, every agent acts."""
     agents = len(rl.Arena(task, 1, maps=[0]).agents)
     fights = AGENTS // agents
     env: VecEnv = rl.sb3_env(task, fights, opponent=opponents)
+    wrap = Blindfold if is_blind else lambda env: env
     model = PPO(
         "MlpPolicy",
-        Blindfold(env) if is_blind else env,
+        wrap(env),
         learning_rate=lambda left: 3e-3 * left,
         n_steps=32,
         batch_size=4 * env.num_envs,
@@ -60,7 +74,13 @@ def train(task: str, steps: int, seed: int, opponents: list[str], *, is_blind: b
         seed=seed,
         device="cpu",
     )
-    model.learn(agents * (steps - steps % (model.n_steps * fights)))
+    rollout = model.n_steps * fights
+    model.learn(agents * (steps - steps % rollout))
+    if elite_steps:
+        elites = Fearless(rl.sb3_env(task, fights, opponent="elite"))
+        elites.seed(seed)
+        model.set_env(wrap(elites))
+        model.learn(agents * (elite_steps - elite_steps % rollout))
 
     def policy(arena: rl.Arena, step: rl.Step) -> np.ndarray:
         seen = only_the_clock(arena, step.observation) if is_blind else step.observation
@@ -129,6 +149,7 @@ def main() -> None:
     policies = "random", "built-in", "script", "clock", "ppo"
     parser.add_argument("policies", nargs="+", choices=policies)
     parser.add_argument("--steps", type=int, default=1_500_000, help="of fights, in training")
+    parser.add_argument("--elite-steps", type=int, default=0, help="more, with no penalties")
     parser.add_argument("--seeds", type=int, nargs="+", default=[0], help="of training")
     parser.add_argument("--train-against", nargs="+", choices=SKILLS, default=["veteran", "ace"])
     parser.add_argument("--episodes", type=int, default=400, help="against each skill")
@@ -153,7 +174,12 @@ def main() -> None:
             for seed in options.seeds:
                 began, is_blind = time.process_time(), name == "clock"
                 policy = train(
-                    options.task, options.steps, seed, options.train_against, is_blind=is_blind
+                    options.task,
+                    options.steps,
+                    seed,
+                    options.train_against,
+                    is_blind=is_blind,
+                    elite_steps=options.elite_steps,
                 )
                 report(f"{name}, seed {seed}, {time.process_time() - began:.0f} s", policy)
 

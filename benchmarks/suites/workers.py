@@ -1,6 +1,6 @@
 """Two workers.
 
-This is the only table in wall time, so it needs two idle cores.
+This table is in wall time, so it needs two idle cores.
 """
 
 import os

@@ -126,6 +126,14 @@ def test_a_masked_reset_leaves_the_other_fights_alone():
     np.testing.assert_equal(after.observation, [first.observation[0], before.observation[1]])
 
 
+def test_fights_that_do_not_step_report_nothing_whatever_their_arrays_held(monkeypatch):
+    arena = rl.Arena("3v3", 2, maps=MAPS)
+    monkeypatch.setattr(np, "empty", np.ones)
+    for step in (arena.reset(), arena.reset(mask=[True, False])):
+        endings = step.terminated, step.truncated, step.final_observation, step.final_state
+        assert not any(array.any() for array in (step.reward, step.won, *endings))
+
+
 def test_a_later_step_overwrites_nothing():
     arena = rl.Arena("duel", 2, maps=MAPS)
     step = arena.reset()

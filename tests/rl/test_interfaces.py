@@ -196,3 +196,16 @@ def test_stable_baselines_gets_what_its_own_vector_environment_gives_and_trains(
     assert evaluate_policy(model, team, 12, return_episode_rewards=True)[1] == [15] * 12
     assert np.stack(team.env_method("action_masks")).shape == (12, 13)
     assert team.render().shape == (1024, 512, 3)
+
+
+@pytest.mark.unsanitized
+def test_the_baselines_score_one_episode_of_each_fight():
+    from benchmarks.learning import by_script, wins
+
+    def won(time_limit):
+        battle = ef.Battle(ef.World(), time_limit)
+        battle.add_platoon("blue", (0, 0), count=1)
+        battle.add_platoon("red", (400, 0), count=1, tank=ef.Tank(health=1, damage=0, top_speed=0))
+        return wins(rl.Arena(battle, 3), by_script("duel", np.ones((3, 7))), seed=0).tolist()
+
+    assert (won(0.4), won(30)) == ([False] * 3, [True] * 3)
