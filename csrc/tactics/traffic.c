@@ -1,5 +1,8 @@
 #include "tactics/traffic.h"
 
+// More than can be kept apart within two separations of a point.
+enum { MOST_NEIGHBORS = 24 };
+
 // The search for the free point nearest to a wish. Each earlier destination forbids a disc, so
 // that point lies on a rim: straight out from its centre, or where it meets a rim or a border.
 typedef struct {
@@ -10,21 +13,28 @@ typedef struct {
     ef_bounds bounds;
     ef_vec2 wish, best;
     double best_distance;
+    // Those of the rim in hand. They rule out most of its points, and so are tried first.
+    ef_vec2 *neighbors;
+    size_t neighbor_count;
 } placement;
+
+static bool is_apart(ef_vec2 point, const ef_vec2 *others, size_t count, double separation) {
+    for (size_t i = 0; i < count; i++) {
+        if (ef_distance_squared(point, others[i]) < separation * separation) {
+            return false;
+        }
+    }
+    return true;
+}
 
 static void offer(placement *search, ef_vec2 point) {
     double distance = ef_distance(search->wish, point);
-    if (!(distance < search->best_distance) || !ef_bounds_contain(search->bounds, point)) {
-        return;
+    if (distance < search->best_distance && ef_bounds_contain(search->bounds, point) &&
+        is_apart(point, search->neighbors, search->neighbor_count, search->separation) &&
+        is_apart(point, search->taken, search->taken_count, search->separation)) {
+        search->best = point;
+        search->best_distance = distance;
     }
-    double least = search->separation * search->separation;
-    for (size_t i = 0; i < search->taken_count; i++) {
-        if (ef_distance_squared(point, search->taken[i]) < least) {
-            return;
-        }
-    }
-    search->best = point;
-    search->best_distance = distance;
 }
 
 // Offers both ends of the chord of a rim whose middle is `middle`, `depth` from the centre.
@@ -41,10 +51,17 @@ static void search_rim(placement *search, size_t index) {
     if (!(ef_distance(center, search->wish) - search->rim < search->best_distance)) {
         return;
     }
+    double reach_squared = 4 * search->rim * search->rim;
+    search->neighbor_count = 0;
+    for (size_t i = 0; i < search->taken_count && search->neighbor_count < MOST_NEIGHBORS; i++) {
+        if (ef_distance_squared(center, search->taken[i]) <= reach_squared) {
+            search->neighbors[search->neighbor_count++] = search->taken[i];
+        }
+    }
     offer(search, ef_advance(center, ef_normalize(ef_sub(search->wish, center)), search->rim));
     for (size_t i = 0; i < index; i++) {
         ef_vec2 apart = ef_sub(search->taken[i], center);
-        if (ef_dot(apart, apart) <= 4 * search->rim * search->rim) {
+        if (ef_dot(apart, apart) <= reach_squared) {
             offer_chord(search, ef_advance(center, apart, 0.5),
                         ef_perpendicular(ef_normalize(apart)), ef_length(apart) / 2);
         }
@@ -66,7 +83,8 @@ void ef_separate_destinations(ef_vec2 *points, size_t count, double separation, 
         ef_vec2 wish = {ef_clamp(points[i].x, bounds.low.x, bounds.high.x),
                         ef_clamp(points[i].y, bounds.low.y, bounds.high.y)};
         double rim = separation + 0x1p-48 * (ef_magnitude(wish) + separation * (double)count);
-        placement search = {points, i, separation, rim, bounds, wish, wish, EF_INF};
+        ef_vec2 neighbors[MOST_NEIGHBORS];
+        placement search = {points, i, separation, rim, bounds, wish, wish, EF_INF, neighbors, 0};
         offer(&search, wish);
         // The latest are on the outside of a crowd, where the free points are.
         for (size_t other = i; other > 0 && search.best_distance > 0; other--) {
