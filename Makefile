@@ -90,7 +90,7 @@ $(VENV)/has-%: pyproject.toml | $(VENV)/pyvenv.cfg
 
 # Only the tests need the build without SIMD.
 $(VENV)/built-portable: export ENFILADE_PORTABLE = 1
-$(VENV)/built $(VENV)/built-portable: $(CORE) setup.py pyproject.toml | $(VENV)/pyvenv.cfg
+$(VENV)/built $(VENV)/built-portable: $(CORE) csrc/version.txt setup.py pyproject.toml | $(VENV)/pyvenv.cfg
 	@echo "Compiling the core, which takes a minute or two."
 	$(PIP_INSTALL) --editable .
 	@touch $(VENV)/built $@

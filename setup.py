@@ -18,9 +18,13 @@ FILES = sorted(path for path in Path("csrc").rglob("*") if path.parts[1] not in 
 SOURCES = [path.as_posix() for path in FILES if path.suffix == ".c"]
 HEADERS = [path.as_posix() for path in FILES if path.suffix == ".h"]
 
-# A fused multiply-add rounds once, which would change results from one machine to the next.
-GNU_FLAGS = ["-std=c11", "-O3", "-ffp-contract=off", "-fno-math-errno", "-fvisibility=hidden"]
-# GCC 12 fuses the products of a rotation in spite of that, given a target such as -march=native.
+# These come after the user's own flags. Fast-math would lose NaN, which marks an absent unit. A
+# fused multiply-add rounds once, which would change results from one machine to the next.
+EXACT_MATH = ["-fno-fast-math", "-ffp-contract=off", "-fno-math-errno"]
+GNU_FLAGS = ["-std=c11", "-O3", "-fvisibility=hidden", *EXACT_MATH]
+# Linking with fast-math or -Ofast adds code that flushes subnormals in the whole process.
+GNU_LINK_FLAGS = ["-O3", "-fno-fast-math", "-fno-unsafe-math-optimizations"]
+# GCC 12 fuses the products of a rotation all the same, given a target such as -march=native.
 NO_FMA = ["-mno-fma", "-mno-fma4", "-mno-avx512f"]
 GNU_WARNINGS = ["-Wall", "-Wextra", "-Wshadow", "-Wvla", "-Wno-missing-field-initializers"]
 # Without the definition, NAN is no constant in the Windows SDK 10.0.26100.
@@ -61,14 +65,16 @@ class BuildVariants(build_ext):
         flags = MSVC_FLAGS if is_msvc else GNU_FLAGS + GNU_WARNINGS
         if not is_msvc and "CFLAGS" not in os.environ:
             flags = [*flags, "-g0"]  # Python's own -g makes the build a third slower.
-        if "-O" in os.environ.get("CFLAGS", ""):
+        levels = [flag for flag in os.environ.get("CFLAGS", "").split() if flag.startswith("-O")]
+        if levels and levels[-1] != "-Ofast":
             flags = [flag for flag in flags if flag != "-O3"]
-        if "-m" in os.environ.get("CFLAGS", "") and sysconfig.get_platform() == "linux-x86_64":
+        if sysconfig.get_platform() == "linux-x86_64":
             flags = flags + NO_FMA
         if os.environ.get("ENFILADE_WERROR"):
             flags = [*flags, "/WX" if is_msvc else "-Werror"]
         for extension in self.extensions:
             extension.extra_compile_args = flags + extension.extra_compile_args
+            extension.extra_link_args = [] if is_msvc else GNU_LINK_FLAGS
         # The MSVC driver sets itself up on first use, which is not safe from two threads.
         self.parallel = None if is_msvc else len(self.extensions)
         super().build_extensions()

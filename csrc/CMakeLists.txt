@@ -1,6 +1,14 @@
 # Builds the C library, as enfilade::enfilade (static) and enfilade::shared. It needs no Python.
 cmake_minimum_required(VERSION 3.21)
-project(enfilade VERSION 0.1.0 DESCRIPTION "Combat AI for games" LANGUAGES C)
+
+# This comes before project(), which chooses Debug on Windows.
+if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR AND NOT DEFINED ENV{CMAKE_BUILD_TYPE})
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "The type of build")
+endif()
+
+file(STRINGS version.txt version) # pyproject.toml reads it too.
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS version.txt)
+project(enfilade VERSION ${version} DESCRIPTION "Combat AI for games" LANGUAGES C)
 
 include(CheckCCompilerFlag)
 include(CMakePackageConfigHelpers)
@@ -12,10 +20,6 @@ option(ENFILADE_AVX2 "Use AVX2 and FMA, which the processor must then have" OFF)
 option(ENFILADE_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
 option(ENFILADE_WERROR "Make warnings errors" OFF)
 
-if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
-    set(CMAKE_BUILD_TYPE Release CACHE STRING "The type of build" FORCE)
-endif()
-
 # These come after a game's own flags, and so undo its fast-math. setup.py has the same ones.
 set(allocator "${CMAKE_CURRENT_SOURCE_DIR}/api/allocator.h")
 if(MSVC)
@@ -26,6 +30,8 @@ if(MSVC)
 else()
     set(flags -fno-fast-math -ffp-contract=off -fno-math-errno "SHELL:-include \"${allocator}\""
         -Wall -Wextra -Wshadow -Wvla -Wno-missing-field-initializers)
+    # Linking with fast-math or -Ofast adds code that flushes subnormals in the whole process.
+    set(link_flags -O3 -fno-fast-math -fno-unsafe-math-optimizations)
     # GCC 12 fuses the products of a rotation in spite of -ffp-contract=off, if the target can.
     if(CMAKE_C_COMPILER_ID STREQUAL GNU)
         check_c_compiler_flag(-mno-fma ENFILADE_CAN_FORBID_FMA)
@@ -83,18 +89,19 @@ function(enfilade_add_library target type exported_name)
 endfunction()
 
 enfilade_add_library(enfilade STATIC enfilade)
-if(MSVC) # The DLL's import library is enfilade.lib.
+if(CMAKE_IMPORT_LIBRARY_SUFFIX STREQUAL .lib) # The DLL's import library is enfilade.lib.
     set_target_properties(enfilade PROPERTIES OUTPUT_NAME enfilade_static)
 endif()
 
 if(ENFILADE_SHARED)
     enfilade_add_library(enfilade_shared SHARED shared)
     target_compile_definitions(enfilade_shared PRIVATE EF_SHARED)
+    target_link_options(enfilade_shared PRIVATE ${link_flags})
     # The interface only ever grows, so its number stays.
     set_target_properties(enfilade_shared PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
-    if(MINGW) # One enfilade.dll, which needs none of MinGW's own.
+    if(MINGW) # One enfilade.dll, which needs none of GCC's own.
         set_target_properties(enfilade_shared PROPERTIES PREFIX "")
-        target_link_options(enfilade_shared PRIVATE -static)
+        target_link_options(enfilade_shared PRIVATE $<$<C_COMPILER_ID:GNU>:-static>)
     endif()
 endif()
 

@@ -19,8 +19,8 @@ def installed():
     # A game's own flags reach a library that it builds, and must not change the results.
     return c_library.install(
         "tested",
-        "-DCMAKE_C_FLAGS=-ffast-math -march=native",
-        "-DCMAKE_SHARED_LINKER_FLAGS=-fno-fast-math",
+        "-DCMAKE_C_FLAGS=-ffast-math -funsafe-math-optimizations -march=native",
+        "-DCMAKE_C_FLAGS_RELEASE=-Ofast -DNDEBUG",
     )
 
 

@@ -1,5 +1,4 @@
 import re
-import tomllib
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -27,8 +26,7 @@ def test_the_tours_call_every_function(c, tmp_path, monkeypatch):
 
 
 def test_the_version_is_the_packages(c):
-    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
-    assert plain(c.raw.enf_version()) == project["version"]
+    assert plain(c.raw.enf_version()) == (ROOT / "csrc" / "version.txt").read_text("utf-8").strip()
     assert plain(c.raw.enf_instructions()) in ("AVX2", "SSE2", "NEON", "portable")
 
 
