@@ -6,7 +6,7 @@ BIN := $(VENV)/bin
 PIP_INSTALL := $(BIN)/python -m pip install --quiet --no-compile --disable-pip-version-check
 unexport PYTHONDONTWRITEBYTECODE # Packages are byte-compiled on first use, not on install.
 
-CORE := $(wildcard csrc/*/*.[ch] csrc/*/*/*.[ch])
+CORE := $(shell find csrc -name '*.[ch]')
 C_FILES := $(CORE) $(wildcard examples/*.[ch] tests/*/*.[ch] tests/*/*/*.c* benchmarks/*.[ch])
 TIDY_TARGETS := $(addprefix tidy/,$(filter %.c,$(CORE)))
 PYTHON_INCLUDES = $(shell $(BIN)/python -c 'import numpy, sysconfig; \

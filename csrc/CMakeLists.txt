@@ -63,8 +63,8 @@ function(enfilade_configure target)
 endfunction()
 
 file(GLOB_RECURSE core RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" CONFIGURE_DEPENDS
-    math/*.c geometry/*.c visibility/*.c navigation/*.c tactics/*.c flight/*.c state/*.c tank/*.c
-    brain/*.c physics/*.c battle/*.c batch/*.c save/*.c)
+    math/*.c geometry/*.c visibility/*.c navigation/*.c tactics/*.c flight/*.c state/*.c mind/*.c
+    tank/*.c batch/*.c level/*.c fight/*.c)
 file(GLOB api CONFIGURE_DEPENDS api/*.c)
 
 # The core is compiled once. Only the interface differs, since the shared library exports it.

@@ -1,9 +1,9 @@
 // What the crews know and intend.
 #include "api/fight.h"
-#include "brain/gunner.h"
-#include "brain/navigator.h"
-#include "brain/perception.h"
-#include "brain/reasons.h"
+#include "tank/brain/gunner.h"
+#include "tank/brain/navigator.h"
+#include "tank/brain/perception.h"
+#include "tank/brain/reasons.h"
 
 enf_status enf_fight_crews(const enf_fight *fight, enf_crew *crews, size_t capacity, size_t stride,
                            size_t *count) {

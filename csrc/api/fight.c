@@ -1,7 +1,7 @@
 // A fight's life: loading, saving, copying and destroying it.
 #include "api/fight.h"
 
-#include "save/game.h"
+#include "fight/save/game.h"
 
 enf_fight *ef_create_empty_fight(const enf_world *world) {
     enf_fight *fight = calloc(1, sizeof *fight);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "api/ground.h"
-#include "battle/battle.h"
+#include "tank/battle/battle.h"
 
 #define EF_UNIT_STRUCT EF_STRUCT(enf_unit, reserved)
 #define EF_SHELL_STRUCT EF_STRUCT(enf_shell, reserved)

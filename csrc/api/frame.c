@@ -1,6 +1,6 @@
 // Steps a brain or a battle.
 #include "api/fight.h"
-#include "brain/driver.h"
+#include "tank/brain/driver.h"
 
 #define FRAME EF_STRUCT(enf_frame, shell_count)
 #define CONTROLS EF_STRUCT(enf_controls, reserved)

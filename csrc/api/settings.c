@@ -1,7 +1,7 @@
 #include "api/settings.h"
 
-#include "brain/doctrine.h"
-#include "brain/skills.h"
+#include "tank/brain/doctrine.h"
+#include "tank/brain/skills.h"
 #include "tank/design.h"
 
 #include <stdio.h>

@@ -1,9 +1,9 @@
 // Makes fights of platoons, and changes them.
-#include "battle/setup.h"
+#include "fight/setup.h"
 #include "api/fight.h"
 #include "api/settings.h"
 #include "batch/defaults.h"
-#include "battle/changes.h"
+#include "fight/changes.h"
 #include "tactics/formation.h"
 
 #define PLATOON EF_STRUCT(enf_platoon, has_skill_each)

@@ -1,7 +1,7 @@
 // The default settings of a tank and a doctrine, from which the queries take most of theirs.
 #pragma once
 
-#include "brain/doctrine.h"
+#include "tank/brain/doctrine.h"
 #include "tank/design.h"
 
 // The field that a member of a row is.

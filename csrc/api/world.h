@@ -2,9 +2,9 @@
 #pragma once
 
 #include "api/status.h"
+#include "level/blueprint.h"
 #include "math/shared_count.h"
 #include "navigation/path.h"
-#include "save/blueprint.h"
 
 struct enf_world {
     ef_shared_count owners; // The caller, and the paths and fights that are in it.

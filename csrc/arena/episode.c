@@ -1,8 +1,8 @@
 #include "arena/episode.h"
 
-#include "battle/placing.h"
-#include "brain/muster.h"
-#include "brain/orders.h"
+#include "tank/battle/arrivals.h"
+#include "tank/battle/spawn.h"
+#include "tank/brain/orders.h"
 
 enum { MAP_STREAM, CREW_STREAM, OPPONENT_STREAM, START_STREAM };
 enum { MOST_TRIES = 16 };
@@ -103,7 +103,7 @@ static bool move_starts(const ef_task *task, ef_battle *battle, ef_random *rando
         platoon->post_heading = ef_wrap_angle(ef_bearing(posts[side], route[0]) + skew);
         ef_orders orders = {-1, route, seeks ? 2 : 0, seeks};
         ef_write_orders(battle->brain.simulation, side, &orders);
-        if (ef_muster_platoon(platoon, NULL, false)) {
+        if (ef_spawn_platoon(platoon, NULL, false)) {
             return false;
         }
         ef_book_arrival(battle, platoon, 0);

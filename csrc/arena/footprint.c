@@ -1,10 +1,10 @@
 #include "arena/footprint.h"
 
-#include "brain/courtesy.h"
-#include "brain/driver.h"
-#include "brain/gunner.h"
-#include "brain/perception.h"
 #include "math/prefetch.h"
+#include "tank/brain/courtesy.h"
+#include "tank/brain/driver.h"
+#include "tank/brain/gunner.h"
+#include "tank/brain/perception.h"
 
 enum {
     LINE = 64,             // The bytes in a line of the cache.

@@ -2,7 +2,7 @@
 // would wait for its own, line by line. Instead it is fetched while the fight before it is stepped.
 #pragma once
 
-#include "battle/battle.h"
+#include "tank/battle/battle.h"
 
 enum { EF_FOOTPRINT_LINES = 768 };
 

@@ -1,7 +1,7 @@
 #include "arena/observation.h"
 
 #include "arena/rays.h"
-#include "brain/perception.h"
+#include "tank/brain/perception.h"
 
 enum { SHELLS = 2 };
 

@@ -1,7 +1,7 @@
 #include "arena/step.h"
 
-#include "brain/driver.h"
-#include "brain/gunner.h"
+#include "tank/brain/driver.h"
+#include "tank/brain/gunner.h"
 
 // Moves go round the hull from dead ahead. Those behind the beam are driven in reverse.
 static void take_course(ef_crew *crew, int move) {

@@ -1,7 +1,7 @@
 // What every fight of an arena has in common: the battles to draw from, who learns, and how.
 #pragma once
 
-#include "battle/battle.h"
+#include "tank/battle/battle.h"
 
 enum {
     EF_TICKS_PER_STEP = 6, // One decision's time, so the crews look as each step ends.

@@ -3,7 +3,7 @@
 #include "binding/records.h"
 #include "binding/simulation.h"
 
-#include "battle/battle.h"
+#include "tank/battle/battle.h"
 
 // In the order of the fields of Units. The first two are required.
 static const ef_member unit_members[] = {

@@ -1,8 +1,8 @@
 // Changes to a running battle or brain. Lists come as the bytes of dense arrays.
 #include "binding/setup.h"
 
-#include "battle/battle.h"
-#include "battle/changes.h"
+#include "fight/changes.h"
+#include "tank/battle/battle.h"
 
 // Ask for it only once the arguments are read, since reading them can run Python code.
 static ef_simulation *fight_of(PyObject *capsule) {

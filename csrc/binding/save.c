@@ -2,8 +2,8 @@
 #include "binding/simulation.h"
 #include "binding/world.h"
 
-#include "battle/battle.h"
-#include "save/game.h"
+#include "fight/save/game.h"
+#include "tank/battle/battle.h"
 
 // Python's shapes say what each obstacle blocks, but only the built world has the other flags.
 static bool draw_blueprint(ef_blueprint *blueprint, const ef_world *world, PyObject *items) {

@@ -1,9 +1,9 @@
 // Sets up battles and lone brains from Python's platoons.
 #include "binding/setup.h"
 
-#include "brain/reasons.h"
-#include "brain/skills.h"
 #include "tactics/formation.h"
+#include "tank/brain/reasons.h"
+#include "tank/brain/skills.h"
 
 // The attribute is a number, a tuple of them, or None for NaN. Values that it lacks are NaN too.
 static bool read_setting(PyObject *settings, const ef_field *field, void *row) {

@@ -3,7 +3,7 @@
 
 #include "binding/simulation.h"
 
-#include "battle/setup.h"
+#include "fight/setup.h"
 
 // From a Tank, a Skill or the like. Returns false with an exception set.
 bool ef_read_settings(PyObject *settings, const ef_layout *layout, void *row);

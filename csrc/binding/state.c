@@ -3,8 +3,8 @@
 
 #include "batch/path.h"
 #include "batch/world.h"
-#include "battle/battle.h"
 #include "dogfight/dogfight.h"
+#include "tank/battle/battle.h"
 
 enum { MAX_ROWS = 1 << 24 };
 

@@ -14,20 +14,27 @@ INCLUDES = [
     for name in re.findall(r'^#include "(.*)"', text, re.MULTILINE)
 ]
 PAGE = (ROOT / "docs" / "architecture.md").read_text("utf-8")
-FOLDERS = re.findall(r"^\| `csrc/(\w+)`", PAGE, re.MULTILINE)
+FOLDERS = re.findall(r"^\| `csrc/([\w/]+)`", PAGE, re.MULTILINE)
+
+
+def folder_of(path):
+    """The innermost that the page lists."""
+    return next((str(folder) for folder in path.parents if str(folder) in FOLDERS), path.parts[0])
 
 
 def test_the_page_lists_every_folder():
-    assert sorted(FOLDERS) == sorted({path.parts[0] for path in SOURCES})
+    assert sorted(FOLDERS) == sorted({folder_of(path) for path in SOURCES})
 
 
 def test_no_folder_includes_a_later_one():
     rank = FOLDERS.index
-    assert [(a, b) for a, b in INCLUDES if rank(b.parts[0]) > rank(a.parts[0])] == []
+    assert [(a, b) for a, b in INCLUDES if rank(folder_of(b)) > rank(folder_of(a))] == []
 
 
 def test_the_brain_and_the_physics_include_nothing_of_each_other():
-    assert [(a, b) for a, b in INCLUDES if {a.parts[0], b.parts[0]} == {"brain", "physics"}] == []
+    both = {"tank/brain", "tank/physics"}
+    assert both <= set(FOLDERS)
+    assert [(a, b) for a, b in INCLUDES if {folder_of(a), folder_of(b)} == both] == []
 
 
 def test_no_files_form_a_circle():

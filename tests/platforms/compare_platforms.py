@@ -20,7 +20,11 @@ from enfilade._world.shapes import KINDS
 ROOT = Path(__file__).parents[2]
 SOURCES = sorted(ROOT.glob("csrc/**/*.c"))
 # The binding, the library, and what only they use.
-INTERFACES = [path for path in SOURCES if path.parent.name in ("batch", "save", "api", "binding")]
+INTERFACES = [
+    path
+    for path in SOURCES
+    if path.relative_to(ROOT).parts[1] in ("batch", "level", "fight", "api", "binding")
+]
 CORE = [path for path in SOURCES if path not in INTERFACES]
 FLAGS = [*GNU_FLAGS, *GNU_WARNINGS, "-Werror", f"-I{ROOT / 'csrc'}"]
 

@@ -4,10 +4,10 @@
 // system to free.
 #include "kernels.h"
 
-#include "battle/battle.h"
 #include "dogfight/dogfight.h"
 #include "navigation/path.h"
 #include "state/simulation.h"
+#include "tank/battle/battle.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -1,0 +1,139 @@
+#include "fight/save/schema.h"
+
+#include "math/random.h"
+#include "tank/design.h"
+#include "tank/events.h"
+
+// Raise this when a plan changes its meaning while its fields stay as they are.
+enum { PLAN_REVISION = 1 };
+
+#define UNIT "position velocity heading turret_heading health hit_from fired loaded"
+
+// Format 1, which never changes. A field that is renamed, or changes its type or its meaning, needs
+// a new format and a migration from this one. docs/saves.md has the same list.
+static const struct {
+    const char *table, *fields;
+} lasting[] = {
+    {"match", "tick_seconds tick_limit team_count tick outcome winner"},
+    {"clock", "now dt long_frame decided_at interval seed"},
+    {"roster", "team"},
+    {"tank", "length width health top_speed reverse_speed acceleration turn_rate turret_rate "
+             "front_armor side_armor rear_armor armor_slope ricochet_angle engine_share "
+             "engine_multiplier damage penetration reload_time shell_speed gun_range fov "
+             "sight_range hull_fov hull_range hearing_range gunfire_range"},
+    {"skill", "lead reaction_time aim_error"},
+    {"platoons", "count alpha_count members formation spacing route_first route_count patrols "
+                 "post post_heading random leaders last_contact next_stop arrived is_cut_off"},
+    {"tactics", "escape cover hedgehog lead weakpoint hull_angling hold_fire formation leash "
+                "separation following right_of_way hook pinning saturation search commitment"},
+    {"doctrine", "threat_range crossfire_span probe_length probe_angle cover_rings cover_angles "
+                 "hidden_weight distance_weight hedgehog_gap hedgehog_reach shelter_time "
+                 "hull_offset weakpoint_setback off_nose spacing spacing_scale wedge_depth "
+                 "stray_distance formed_distance waiting_speed separation slow_at match_at "
+                 "narrow_width wait_distance clear_distance engaged_time memory_time pin_range "
+                 "standoff flank_angle slot_angle max_guns overkill_penalty"},
+    {"route", "point"},
+    {"crews", UNIT " present manual removed post random"},
+    {"contacts", "tank position velocity heading time is_watched is_rough"},
+    {"gunners", "loaded_at"},
+    {"events", "tick kind unit other point value time"},
+    // Only a battle has the rest.
+    {"units", UNIT},
+    {"bodies", "speed loaded_at"},
+    {"shells", "position velocity shooter"},
+    {"trajectories", "direction range_left range_beyond obstacle high"},
+    {"destructibles", "obstacle health"},
+    {"seats", "fired hit_from"},
+    {"objectives", "point reach is_set heading still_since"},
+    {"arrivals", "time position"},
+};
+
+// Lasting fields that a saved game may lack. Every new setting goes here, with the value that makes
+// a fight go as it did without the setting. That need not be its default.
+static const struct {
+    const char *table, *field;
+    double if_missing;
+} added[] = {
+    {"rules", "victory", 0},
+    {"tank", "path_margin", 2},
+    {"tank", "engine_guard_angle", 0},
+    {"tank", "engine_shield_gap", 0},
+    {"skill", "dodge", 0},
+    {"skill", "adapt", 0},
+    {"skill", "peek", 0},
+    {"skill", "retreat_health", 0},
+};
+
+static bool has_word(const char *words, const char *word) {
+    size_t length = strlen(word);
+    for (const char *at = words; (at = strstr(at, word)) != NULL; at += length) {
+        if ((at == words || at[-1] == ' ') && (at[length] == ' ' || at[length] == '\0')) {
+            return true;
+        }
+    }
+    return false;
+}
+
+ef_saved_role ef_role_of(const ef_layout *table, const ef_field *field) {
+    for (size_t i = 0; i < EF_COUNT_OF(lasting); i++) {
+        if (strcmp(lasting[i].table, table->name) == 0 &&
+            has_word(lasting[i].fields, field->name)) {
+            return (ef_saved_role){true};
+        }
+    }
+    for (size_t i = 0; i < EF_COUNT_OF(added); i++) {
+        if (strcmp(added[i].table, table->name) == 0 && strcmp(added[i].field, field->name) == 0) {
+            return (ef_saved_role){true, true, added[i].if_missing};
+        }
+    }
+    return (ef_saved_role){false};
+}
+
+static uint64_t fold_number(uint64_t digest, uint64_t number) {
+    return ef_mix_bits(digest + 1) ^ number;
+}
+
+static uint64_t fold_text(uint64_t digest, const char *text) {
+    for (; text && *text; text++) {
+        digest = fold_number(digest, (uint8_t)*text);
+    }
+    return fold_number(digest, 0);
+}
+
+static uint64_t fold_field(uint64_t digest, const ef_field *field) {
+    digest = fold_text(fold_text(digest, field->name), field->indexes);
+    digest =
+        fold_number(digest, (field->bytes * 4 + field->type) * 2 + !(field->flags & EF_MAYBE_NAN));
+    for (const char *const *label = field->labels; label && *label; label++) {
+        digest = fold_text(digest, *label);
+    }
+    uint64_t range[2];
+    memcpy(range, (const double[]){field->low, field->high}, sizeof range);
+    return fold_number(fold_number(digest, range[0]), range[1]);
+}
+
+uint64_t ef_plan_digest(const ef_simulator *simulator) {
+    uint64_t digest = PLAN_REVISION;
+    const ef_layout *layout = NULL;
+    for (size_t table = 0; (layout = ef_layout_of(simulator, table)) != NULL; table++) {
+        digest = fold_text(fold_text(digest, layout->name), layout->parent);
+        digest = fold_number(digest, layout->rows_each);
+        for (size_t i = 0; i < layout->field_count; i++) {
+            const ef_field *field = &layout->fields[i];
+            digest = ef_role_of(layout, field).is_lasting ? digest : fold_field(digest, field);
+        }
+    }
+    return digest;
+}
+
+static const ef_field event_fields[] = {
+    {EF_FIELD(ef_event, tick, EF_INT), 0, 0, EF_MAX_TICKS},
+    {EF_FIELD(ef_event, kind, EF_INT), .labels = ef_tank_event_kinds},
+    {EF_FIELD(ef_event, unit, EF_INT), EF_TANK_OR_NONE},
+    {EF_FIELD(ef_event, other, EF_INT), EF_TANK_OR_NONE},
+    {EF_FIELD(ef_event, point, EF_REAL), EF_MAYBE_NAN},
+    {EF_FIELD(ef_event, value, EF_REAL), EF_MAYBE_NAN, -EF_INF, EF_INF},
+    {EF_FIELD(ef_event, time, EF_REAL), 0, 0, EF_LARGEST_STATE},
+};
+
+const ef_layout ef_event_layout = EF_LAYOUT("events", ef_event, event_fields);

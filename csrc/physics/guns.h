@@ -1,6 +1,0 @@
-// Turns the turrets, reloads and fires.
-#pragma once
-
-#include "physics/bodies.h"
-
-void ef_work_guns(ef_physics *physics, const ef_controls *controls);

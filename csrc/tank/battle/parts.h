@@ -1,0 +1,27 @@
+// What a battle is made of: the cache of its simulation, which the files of this folder share.
+#pragma once
+
+#include "tank/battle/terrain.h"
+#include "tank/battle/verdict.h"
+#include "tank/brain/brain.h"
+#include "tank/physics/physics.h"
+
+// What a player does with a tank, and what has happened to it during the caller's step.
+typedef struct {
+    ef_controls controls;
+    bool fired;
+    double hit_from;
+} ef_seat;
+
+// For a lone brain, only the first member is used.
+typedef struct {
+    ef_brain brain;
+    bool has_physics;
+    ef_physics physics;
+    ef_referee referee;
+    ef_worn_terrain terrain;
+    double next_arrival; // No tank arrives before this time.
+    bool *manual;
+    ef_seat *seats;
+    ef_controls *controls;
+} ef_battle;

@@ -1,0 +1,104 @@
+#include "tank/battle/spawn.h"
+
+#include "tank/brain/driver.h"
+#include "tank/brain/slots.h"
+
+// These distances are in radii of the tank.
+#define POST_REACH 8.0  // How far a platoon's post may be from free ground.
+#define SLOT_REACH 24.0 // How far from its slot a wingman may start.
+
+bool ef_is_vacant(const ef_crew *crew, ef_vec2 spot, double margin, ef_occupants occupants) {
+    const ef_brain *brain = crew->brain;
+    for (size_t i = 0; i < brain->crew_count; i++) {
+        double apart = crew->radius + margin + brain->crews[i].radius;
+        if (&brain->crews[i] != crew &&
+            ef_distance_squared(spot, occupants.place(occupants.context, i)) < apart * apart) {
+            return false;
+        }
+    }
+    return true;
+}
+
+// A wingman must not start on the far side of a wall from its leader.
+static bool is_near_by_road(const ef_crew *crew, ef_vec2 anchor, ef_vec2 spot) {
+    double drive = ef_path_length(crew->map, crew->search, anchor, spot);
+    return drive <= 1.5 * ef_distance(anchor, spot) + 4 * crew->radius;
+}
+
+// Tries the spot itself, and then widening rings round it.
+ef_vec2 ef_find_spot(const ef_crew *crew, ef_vec2 anchor, ef_vec2 wanted, double heading,
+                     ef_occupants occupants) {
+    double step = crew->radius / 2;
+    double margin = ef_path_margin(crew->design);
+    for (int ring = 0; ring <= 2 * SLOT_REACH; ring++) {
+        int spots = ring == 0 ? 1 : 6 * ring;
+        for (int i = 0; i < spots; i++) {
+            ef_vec2 outward = ef_direction(heading + EF_PI + EF_TAU * i / spots);
+            ef_vec2 spot = ef_advance(wanted, outward, ring * step);
+            if (ef_is_in_range(spot) && ef_is_vacant(crew, spot, margin, occupants)) {
+                spot = ef_nearest_free(crew->map, spot, step);
+                if (!ef_is_absent(spot) && ef_is_vacant(crew, spot, margin, occupants) &&
+                    is_near_by_road(crew, anchor, spot)) {
+                    return spot;
+                }
+            }
+        }
+    }
+    return EF_NOWHERE;
+}
+
+static ef_vec2 place_of_any(const void *platoon, size_t tank) {
+    const ef_crew *crew = &((const ef_platoon *)platoon)->crews[0]->brain->crews[tank];
+    return ef_crew_is_alive(crew) ? crew->tank.position : EF_NOWHERE;
+}
+
+static ef_vec2 place_of_member(const void *platoon, size_t tank) {
+    const ef_crew *crew = &((const ef_platoon *)platoon)->crews[0]->brain->crews[tank];
+    return crew->platoon == platoon ? place_of_any(platoon, tank) : EF_NOWHERE;
+}
+
+static const char *spawn_tank(ef_crew *crew, const ef_vec2 *position, ef_occupants occupants) {
+    const ef_platoon *platoon = crew->platoon;
+    ef_vec2 post =
+        ef_nearest_free(crew->map, position ? *position : platoon->post, POST_REACH * crew->radius);
+    if (ef_is_absent(post)) {
+        return "a platoon's position has no free spot near it";
+    }
+    double heading = platoon->post_heading;
+    crew->present = true;
+    crew->tank = (ef_unit){.position = post,
+                           .heading = heading,
+                           .turret_heading = heading,
+                           .health = crew->design->health,
+                           .hit_from = EF_NAN,
+                           .loaded = true};
+    crew->travel = ef_direction(heading);
+    // Slots follow from where the leader stands, so they are worked out afresh for each tank.
+    ef_vec2 slots[EF_PLATOON_SIZE];
+    ef_assign_slots(platoon, platoon->crews[0]->tank.position, heading, false, slots);
+    ef_vec2 spot =
+        ef_find_spot(crew, post, position ? post : slots[crew->member], heading, occupants);
+    if (ef_is_absent(spot)) {
+        return "there is no room for all of a platoon's tanks near its position";
+    }
+    crew->tank.position = spot;
+    crew->post = position && platoon->route_count == 0 ? spot : EF_NOWHERE;
+    ef_driver_let_go(crew);
+    return NULL;
+}
+
+const char *ef_spawn_platoon(ef_platoon *platoon, const ef_vec2 *positions, bool comes_later) {
+    int32_t alpha = ef_alpha_size(platoon);
+    platoon->leaders[EF_ALPHA] = platoon->members[0];
+    platoon->leaders[EF_BRAVO] = alpha < platoon->count ? platoon->members[alpha] : -1;
+    ef_occupants occupants = {comes_later ? place_of_member : place_of_any, platoon};
+    const char *fault = NULL;
+    for (int32_t i = 0; !fault && i < platoon->count; i++) {
+        fault = spawn_tank(platoon->crews[i], positions ? &positions[i] : NULL, occupants);
+    }
+    for (int32_t i = 0; comes_later && i < platoon->count; i++) {
+        platoon->crews[i]->present = false;
+        platoon->crews[i]->assignment = platoon->crews[i]->behavior = EF_ABSENT;
+    }
+    return fault;
+}

@@ -1,0 +1,32 @@
+// A platoon drives to its objective.
+#include "tank/brain/behaviors/behavior.h"
+
+#include "tank/brain/driver.h"
+#include "tank/brain/navigator.h"
+#include "tank/brain/orders.h"
+
+// A leader that can get no nearer has arrived, if it is near.
+static bool has_arrived(const ef_crew *leader, ef_vec2 objective) {
+    // In a lane it may have taken a place behind its wingmen, and stopped there.
+    bool has_halted = leader->behavior == EF_HOLDING && leader->assignment == EF_ADVANCING;
+    return (has_halted || ef_driver_is_near(leader, objective)) &&
+           ef_distance(leader->tank.position, objective) < EF_ARRIVAL_SLACK * leader->radius &&
+           ef_are_connected(leader->map, ef_crew_origin(leader),
+                            ef_nearest_free(leader->map, objective, EF_INF));
+}
+
+static bool give_order(const ef_situation *situation, ef_crew *crew, void *state, ef_order *order) {
+    (void)state;
+    ef_platoon *platoon = crew->platoon;
+    if (platoon->route_count == 0) {
+        return false;
+    }
+    if (crew == situation->leader && !platoon->arrived && has_arrived(crew, platoon->route[0])) {
+        platoon->arrived = true;
+        ef_crew_log(crew, EF_REACHED_OBJECTIVE, -1, crew->tank.position, 0);
+    }
+    *order = ef_order_to_drive(EF_ADVANCING, platoon->route[0]);
+    return true;
+}
+
+const ef_behavior ef_advance_behavior = {NULL, give_order};

@@ -1,0 +1,46 @@
+// A behaviour is one thing that a tank may do: when it applies, and what it orders.
+//
+// To add one, write a file that defines an ef_behavior, and give it a place in the list of
+// commander.c. If it is a new activity, name that in order.h and crew.c, and give the replay player
+// its words.
+#pragma once
+
+#include "tank/brain/perception.h"
+
+// Seconds beyond the plain driving time that a tank persists with a short move.
+#define EF_LEEWAY 2.5
+
+// What a platoon's commander knows when it decides.
+typedef struct {
+    ef_crew *leader;
+    ef_threats threats;       // Every enemy that is fresh in mind.
+    ef_threats watched;       // Those that are in view or in earshot now.
+    bool is_deployed;         // The fight has begun, so each tank finds a place of its own.
+    bool alpha_has_met_enemy; // One of its tanks sees an enemy within the pinning range.
+    ef_vec2 stations[EF_PLATOON_SIZE]; // Where each living member is, or is making for.
+} ef_situation;
+
+// Both functions get the platoon's rows of `state`, which nothing else reads.
+typedef struct {
+    const ef_layout *state; // Optional.
+    // Returns whether it applies to this living tank. It is asked only if none before it applies,
+    // so it learns that it was interrupted from the crew's `assignment`.
+    bool (*give_order)(const ef_situation *situation, ef_crew *crew, void *state, ef_order *order);
+    // Optional. Runs once every member has an order, and may amend them.
+    void (*review)(const ef_situation *situation, void *state, ef_order *orders);
+} ef_behavior;
+
+// State with a row for each member of a platoon. EF_PLATOON_LAYOUT has one row for them all.
+#define EF_MEMBER_LAYOUT(name, row, fields)                                                        \
+    EF_CHILD_LAYOUT(name, row, fields, "platoons", EF_PLATOON_SIZE)
+
+// Whether it is in a crossfire, and is free to move.
+static inline bool ef_should_evade(const ef_crew *crew) {
+    return crew->senses->in_crossfire && !crew->manual && crew->design->top_speed > 0;
+}
+
+// Whether it began this evasion earlier, and should see it through.
+static inline bool ef_is_committed(const ef_crew *crew, ef_activity activity) {
+    return crew->assignment == (int32_t)activity &&
+           (crew->platoon->tactics->commitment || crew->senses->in_crossfire);
+}

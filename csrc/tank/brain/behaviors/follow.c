@@ -1,0 +1,355 @@
+// Keeps wingmen in their slots on the march, and gives each a place when the platoon halts.
+//
+// Where the slots are walled off they drive in file: each makes for the leader's own goal, behind
+// whoever is ahead of it. So a file never has to change its order, and nobody in it turns back.
+#include "tank/brain/behaviors/behavior.h"
+
+#include "geometry/sight.h"
+#include "navigation/openings.h"
+#include "tactics/formation.h"
+#include "tank/brain/courtesy.h"
+#include "tank/brain/driver.h"
+#include "tank/brain/narrows.h"
+#include "tank/brain/navigator.h"
+#include "tank/brain/slots.h"
+#include "tank/brain/spots.h"
+
+#define WHEEL_RATE 0.7 // Radians a second at which a formation turns after its leader.
+#define CRUISE 0.85    // A leader's share of top speed, which leaves wingmen some to catch up.
+// These distances are in radii of the tank.
+#define LONGEST_LEAD 10.0 // A wingman that is this far ahead of its leader in a file only crawls.
+#define HALT_DISTANCE 3.0 // The platoon takes its places when it is this near to its goal.
+#define NEAR 0.025        // Added to a distance, so that dividing by it is safe.
+
+typedef struct {
+    double heading;                  // NaN until its first decision.
+    bool mirrored;                   // Left and right are exchanged.
+    bool waiting;                    // The leader has slowed for a straggler.
+    ef_vec2 halt;                    // What it has formed up on. Absent on the march.
+    int32_t kind;                    // The formation that its places were chosen for.
+    ef_vec2 places[EF_PLATOON_SIZE]; // At the halt. Absent for a tank that has none yet.
+} formation;
+
+static const ef_field fields[] = {
+    {EF_FIELD(formation, heading, EF_REAL), EF_MAYBE_NAN, EF_ANY_ANGLE},
+    {EF_FIELD(formation, mirrored, EF_FLAG)},
+    {EF_FIELD(formation, waiting, EF_FLAG)},
+    {EF_FIELD(formation, halt, EF_REAL), EF_MAYBE_NAN, EF_ANY_PLACE},
+    {EF_FIELD(formation, kind, EF_INT)},
+    {EF_FIELD(formation, places, EF_REAL), EF_MAYBE_NAN, EF_ANY_PLACE},
+};
+
+static const ef_layout layout = EF_PLATOON_LAYOUT("formations", formation, fields);
+
+static bool is_wingman(const ef_crew *crew, const ef_order *orders) {
+    return orders[crew->member].activity == EF_FOLLOWING && !crew->manual;
+}
+
+// Two tanks exchange slots rather than cross each other's way.
+static void uncross(const ef_crew *one, const ef_crew *other, ef_vec2 *slots) {
+    ef_vec2 slot = slots[one->member];
+    if (ef_dot(ef_sub(one->tank.position, other->tank.position),
+               ef_sub(slot, slots[other->member])) < 0) {
+        slots[one->member] = slots[other->member];
+        slots[other->member] = slot;
+    }
+}
+
+static bool is_in_sight(const ef_crew *crew, ef_vec2 from, ef_vec2 to) {
+    return ef_is_clear(crew->brain->world, (ef_line){from, to, 0}, EF_BLOCKS_MOVEMENT, EF_NO_HULLS);
+}
+
+static bool is_walled_off(const ef_crew *crew, ef_vec2 anchor, ef_vec2 slot) {
+    double clearance = ef_path_radius(crew->design);
+    return ef_is_blocked(crew->brain->world, slot, clearance, EF_BLOCKS_MOVEMENT) ||
+           !is_in_sight(crew, anchor, slot);
+}
+
+// How far aside of its slot's lane a wingman must wait, to let by those that belong in front of it.
+// `local` is its own place and `lane` its slot's distance aside, as seen from its leader.
+static double sidestep(ef_vec2 local, double lane, double early, double radius) {
+    bool is_early = local.x > 0 || (early > radius && fabs(local.y) > radius);
+    bool would_cut_in = fabs(lane) < radius || lane * local.y < 0;
+    return is_early && would_cut_in ? copysign(EF_LAY_BY * radius, local.y) - lane : 0;
+}
+
+// Returns the point to drive at. It also moves `slot` up to a wingman that is ahead of it, so that
+// the leader does not take that one for a straggler.
+static ef_vec2 keep_station(const ef_crew *crew, const ef_crew *leader, ef_vec2 *slot) {
+    // Aiming at where the slot will be in a second keeps it on station without lagging. One that
+    // is ahead of its slot never turns back against the stream: it lines up and lets it come.
+    ef_vec2 way = leader->travel;
+    double early = ef_is_absent(leader->goal) ? 0 : ef_dot(ef_sub(crew->tank.position, *slot), way);
+    if (early <= 0) {
+        return ef_add(*slot, leader->tank.velocity);
+    }
+    ef_vec2 local = ef_unrotate(ef_sub(crew->tank.position, leader->tank.position), way);
+    double lane = ef_cross(way, ef_sub(*slot, leader->tank.position));
+    double pace = ef_length(leader->tank.velocity);
+    ef_vec2 shift = {early, sidestep(local, lane, early, crew->radius)};
+    *slot = ef_add(*slot, ef_rotate(shift, way));
+    return ef_advance(*slot, way, ef_max(pace - early, pace > 2 * crew->radius ? pace / 3 : 0));
+}
+
+// A file has no slots, so `slot` is put as far from the wingman as that has fallen behind. The
+// leader then waits for stragglers as it does in formation.
+static ef_order join_file(const ef_crew *crew, const ef_crew *leader, ef_vec2 goal, ef_vec2 *slot) {
+    double radius = crew->radius;
+    // Nobody knows where a player is going.
+    ef_order order = ef_order_to_drive(EF_FOLLOWING, leader->manual ? leader->tank.position : goal);
+    order.in_file = true;
+    *slot = crew->tank.position;
+    if (leader->manual) {
+        order.standoff = EF_FILE_SPACING * radius;
+        order.pace = ef_length(leader->tank.velocity);
+    } else if (crew->in_file && !ef_is_absent(crew->goal) && !ef_is_absent(leader->goal) &&
+               !ef_is_yielding(crew) && !ef_is_yielding(leader)) {
+        double lead = ef_way_left(leader) - ef_way_left(crew);
+        double file = (EF_FILE_SPACING + 1) * radius * (crew->platoon->count - 1);
+        double share = ef_clamp(1.1 - lead / (LONGEST_LEAD * radius), 0.3, 2);
+        order.speed_limit = share * CRUISE * leader->design->top_speed;
+        slot->x += ef_max(-lead - file, 0);
+    }
+    return order;
+}
+
+// A formation wheels gently after its leader, but on a sharp turn it simply faces about. It is
+// then mirrored, so that nobody has to cross to the other side.
+static void wheel(formation *own, const ef_crew *leader) {
+    double way =
+        leader->manual ? leader->tank.heading : ef_atan2(leader->travel.y, leader->travel.x);
+    bool is_sharp = fabs(ef_wrap_angle(way - own->heading)) > EF_PI / 2;
+    own->mirrored ^= is_sharp;
+    own->heading = ef_turn_toward(own->heading, way,
+                                  is_sharp ? EF_PI : WHEEL_RATE * leader->brain->clock->interval);
+}
+
+// Slows the leader's order while wingmen are far from their slots. The arrays start at the leader.
+static void leash(formation *own, const ef_crew *leader, const ef_vec2 *positions,
+                  const ef_vec2 *slots, const bool *exempt, ef_order *order) {
+    const ef_platoon *platoon = leader->platoon;
+    const ef_doctrine *doctrine = platoon->doctrine;
+    ef_leash held = {CRUISE * leader->design->top_speed, own->waiting};
+    if (platoon->tactics->leash) {
+        ef_leash_settings settings = {doctrine->stray_distance, doctrine->formed_distance,
+                                      doctrine->waiting_speed};
+        held = ef_leash_speed(held, positions, slots, exempt,
+                              (size_t)(platoon->count - leader->member), &settings);
+    }
+    own->waiting = held.waiting;
+    order->speed_limit = held.speed;
+}
+
+static void march(formation *own, const ef_crew *leader, ef_order *orders) {
+    const ef_platoon *platoon = leader->platoon;
+    int32_t lead = leader->member;
+    ef_vec2 anchor = leader->tank.position;
+    ef_vec2 slots[EF_PLATOON_SIZE];
+    ef_vec2 positions[EF_PLATOON_SIZE];
+    bool exempt[EF_PLATOON_SIZE];
+    ef_assign_slots(platoon, anchor, own->heading, own->mirrored, slots);
+    for (int32_t i = 0; i < platoon->count; i++) {
+        const ef_crew *crew = platoon->crews[i];
+        for (int32_t j = 0; j < i; j++) {
+            if (platoon->crews[j]->section == crew->section && is_wingman(crew, orders) &&
+                is_wingman(platoon->crews[j], orders)) {
+                uncross(crew, platoon->crews[j], slots);
+            }
+        }
+    }
+    bool all_file = ef_is_yielding(leader) ||
+                    ef_is_hemmed_in(leader->brain->world, anchor, ef_direction(own->heading),
+                                    ef_two_way_width(leader));
+    for (int32_t member = lead; member < platoon->count; member++) {
+        const ef_crew *crew = platoon->crews[member];
+        ef_vec2 at = positions[member] = crew->tank.position;
+        exempt[member] = member != lead;
+        if (orders[member].activity != EF_FOLLOWING) {
+            continue;
+        }
+        ef_vec2 goal = keep_station(crew, leader, &slots[member]);
+        // It stays in file until it is in the open, so that it does not weave.
+        bool in_file = all_file ||
+                       (crew->in_file && platoon->tactics->commitment &&
+                        !ef_is_two_way(crew, at, crew->travel)) ||
+                       is_walled_off(crew, anchor, goal) || !is_in_sight(crew, at, goal);
+        orders[member] = in_file ? join_file(crew, leader, orders[lead].goal, &slots[member])
+                                 : ef_order_to_drive(EF_FOLLOWING, goal);
+        orders[member].face = own->heading;
+        exempt[member] = crew->manual || ef_driver_has_settled(crew, orders[member].goal);
+        // Bravo is a squad of its own. Alpha waits only for its leader, and on a longer leash.
+        if (crew->section != leader->section) {
+            double astray = ef_distance(slots[member], at) + NEAR * crew->radius;
+            double slack = ef_min(platoon->doctrine->stray_distance / astray, 1);
+            slots[member] = ef_lerp(slots[member], at, slack);
+            exempt[member] |= crew->index != platoon->leaders[EF_BRAVO];
+        }
+    }
+    leash(own, leader, positions + lead, slots + lead, exempt + lead, &orders[lead]);
+}
+
+typedef struct {
+    const formation *own;
+    const ef_crew *crew;
+} seeker;
+
+static ef_spot_kind judge_place(const void *context, ef_vec2 point) {
+    const seeker *search = context;
+    double radius = search->crew->radius;
+    for (int32_t member = 0; member < search->crew->platoon->count; member++) {
+        if (ef_distance(point, search->own->places[member]) < EF_FILE_SPACING * radius) {
+            return EF_SPOT_TAKEN;
+        }
+    }
+    return EF_SPOT_GOOD;
+}
+
+// A wingman whose slot is walled off takes the nearest free place behind the leader's.
+static void allot_places(formation *own, const ef_crew *leader, const ef_order *orders) {
+    const ef_platoon *platoon = leader->platoon;
+    ef_vec2 anchor = ef_nearest_free(leader->map, own->halt, EF_INF);
+    ef_vec2 slots[EF_PLATOON_SIZE];
+    ef_assign_slots(platoon, own->halt, own->heading, own->mirrored, slots);
+    for (int32_t member = 0; member < platoon->count; member++) {
+        const ef_crew *crew = platoon->crews[member];
+        bool fits = crew == leader ||
+                    (is_wingman(crew, orders) && ef_crew_can_drive(crew, anchor, slots[member]));
+        own->places[member] = fits ? slots[member] : EF_NOWHERE;
+    }
+    for (int32_t member = 0; member < platoon->count; member++) {
+        const ef_crew *crew = platoon->crews[member];
+        if (is_wingman(crew, orders) && ef_is_absent(own->places[member])) {
+            ef_vec2 road[8];
+            ef_path path = ef_find_path(crew->map, crew->search, anchor, ef_crew_origin(crew), road,
+                                        EF_COUNT_OF(road));
+            ef_way back = {anchor, road, (int32_t)ef_min_size(path.count, EF_COUNT_OF(road))};
+            ef_vec2 start = ef_way_at(back, EF_FILE_SPACING * crew->radius).point;
+            // In a lane, it could not get past the leader.
+            ef_disc bar = {anchor,
+                           ef_min(crew->radius + leader->radius, ef_distance(anchor, start))};
+            ef_spot spot = ef_nearest_spot(crew, start, (ef_discs){&bar, 1}, judge_place,
+                                           &(seeker){own, crew});
+            own->places[member] = spot.is_good ? spot.point : crew->tank.position;
+        }
+    }
+}
+
+// Whoever comes first takes the farther place, even from the other section.
+static void trade_places(const ef_crew *one, const ef_crew *other, ef_vec2 *places) {
+    int movers = !ef_is_absent(one->goal) + !ef_is_absent(other->goal);
+    bool is_close =
+        ef_distance(one->tank.position, other->tank.position) < 2 * EF_FILE_SPACING * one->radius;
+    if (movers == 0 || !(is_close || one->section == other->section)) {
+        return;
+    }
+    ef_vec2 place = places[one->member];
+    if (is_in_sight(one, one->tank.position, places[other->member]) &&
+        is_in_sight(other, other->tank.position, place) && !ef_navigator_has_path(one) &&
+        !ef_navigator_has_path(other)) {
+        uncross(one, other, places);
+    } else if (is_close && movers == 1 &&
+               ef_should_trade(one, place, other, places[other->member])) {
+        places[one->member] = places[other->member];
+        places[other->member] = place;
+    }
+}
+
+static void form_up(formation *own, const ef_crew *leader, ef_order *orders) {
+    const ef_platoon *platoon = leader->platoon;
+    bool all_placed = true;
+    for (int32_t member = 0; member < platoon->count; member++) {
+        all_placed &=
+            !is_wingman(platoon->crews[member], orders) || !ef_is_absent(own->places[member]);
+    }
+    if (!all_placed) {
+        allot_places(own, leader, orders);
+    }
+    // In a lane even the leader leaves the objective to whoever is ahead of it.
+    bool leader_trades = !leader->manual && !ef_is_absent(orders[leader->member].goal) &&
+                         ef_is_in_lane(leader, own->halt);
+    bool trades[EF_PLATOON_SIZE];
+    for (int32_t i = 0; i < platoon->count; i++) {
+        const ef_crew *crew = platoon->crews[i];
+        trades[i] = (crew == leader ? leader_trades : is_wingman(crew, orders)) &&
+                    !ef_is_yielding(crew) && !ef_is_absent(own->places[i]);
+        for (int32_t j = 0; trades[i] && j < i; j++) {
+            if (trades[j]) {
+                trade_places(crew, platoon->crews[j], own->places);
+            }
+        }
+    }
+    for (int32_t member = 0; member < platoon->count; member++) {
+        if (is_wingman(platoon->crews[member], orders)) {
+            orders[member] = ef_order_to_drive(EF_FOLLOWING, own->places[member]);
+            orders[member].face = own->heading;
+        }
+    }
+    ef_vec2 place = own->places[leader->member];
+    if (leader_trades && ef_distance(place, own->halt) > leader->radius) {
+        orders[leader->member].goal = place;
+    }
+}
+
+// What the platoon should form up on, or absent if it is to march.
+static ef_vec2 find_halt(formation *own, const ef_crew *leader, ef_vec2 goal) {
+    const ef_platoon *platoon = leader->platoon;
+    ef_vec2 at = leader->tank.position;
+    double near = HALT_DISTANCE * leader->radius;
+    if (leader->manual) {
+        return ef_crew_is_still(leader) ? at : EF_NOWHERE;
+    }
+    if (ef_distance(goal, own->halt) < near) {
+        return goal;
+    }
+    if (ef_is_absent(goal) || ef_driver_has_settled(leader, goal)) {
+        return ef_is_yielding(leader) && !ef_is_absent(own->halt) ? own->halt : at;
+    }
+    for (int32_t member = 0; member < platoon->count; member++) {
+        const ef_crew *crew = platoon->crews[member];
+        if ((crew == leader || crew->in_file) && ef_crew_is_alive(crew) &&
+            ef_driver_is_near(crew, goal) && ef_distance(crew->tank.position, goal) < near) {
+            own->heading = crew == leader ? own->heading : ef_atan2(crew->travel.y, crew->travel.x);
+            return goal;
+        }
+    }
+    return EF_NOWHERE;
+}
+
+// Where each wingman goes depends on who else follows, so that waits for the review.
+static bool give_order(const ef_situation *situation, ef_crew *crew, void *state, ef_order *order) {
+    (void)state;
+    *order = ef_order_to_stand(EF_FOLLOWING, EF_NAN);
+    return crew != situation->leader && !situation->is_deployed &&
+           crew->platoon->tactics->formation &&
+           (ef_is_absent(crew->post) || situation->leader->manual);
+}
+
+static void review(const ef_situation *situation, void *state, ef_order *orders) {
+    formation *own = state;
+    const ef_crew *leader = situation->leader;
+    const ef_platoon *platoon = leader->platoon;
+    own->heading = isnan(own->heading) ? leader->tank.heading : own->heading;
+    bool any_follows = false;
+    for (int32_t member = 0; member < platoon->count; member++) {
+        any_follows |= orders[member].activity == EF_FOLLOWING;
+    }
+    ef_vec2 halt = find_halt(own, leader, orders[leader->member].goal);
+    if (!any_follows || own->kind != platoon->formation ||
+        !(ef_distance(halt, own->halt) < leader->radius)) {
+        own->kind = platoon->formation;
+        own->halt = halt;
+        for (int32_t member = 0; member < platoon->count; member++) {
+            own->places[member] = EF_NOWHERE;
+        }
+    }
+    bool marches = ef_is_absent(halt);
+    if (marches && !ef_is_yielding(leader) && (leader->manual || !ef_is_absent(leader->goal))) {
+        wheel(own, leader);
+    }
+    own->waiting &= any_follows && marches;
+    if (any_follows) {
+        (marches ? march : form_up)(own, leader, orders);
+    }
+}
+
+const ef_behavior ef_follow_behavior = {&layout, give_order, review};

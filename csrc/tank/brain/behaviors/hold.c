@@ -1,0 +1,14 @@
+// A platoon with nowhere to go stands guard. If it has left its post to fight, it goes back there.
+#include "tank/brain/behaviors/behavior.h"
+
+static bool give_order(const ef_situation *situation, ef_crew *crew, void *state, ef_order *order) {
+    (void)situation;
+    (void)state;
+    const ef_platoon *platoon = crew->platoon;
+    ef_vec2 post = ef_is_absent(crew->post) ? platoon->post : crew->post;
+    *order = ef_is_absent(platoon->last_contact) ? ef_order_to_stand(EF_HOLDING, EF_NAN)
+                                                 : ef_order_to_drive(EF_ADVANCING, post);
+    return true;
+}
+
+const ef_behavior ef_guard_behavior = {NULL, give_order};

@@ -1,0 +1,326 @@
+// Once Alpha has met the enemy, Bravo drives round the stand-off circle to slots on the flank, and
+// fights from there. A tank with no slot that it can reach safely, and shoot from, does not go.
+#include "tank/brain/behaviors/positions.h"
+
+#include "tactics/command.h"
+#include "tank/brain/driver.h"
+#include "tank/brain/gunner.h"
+#include "tank/brain/navigator.h"
+
+enum { MOST_CORNERS = 32, MOST_PATHS = 6 };
+
+#define HOOK_STRIDE 0.5 // Radians of the stand-off circle between a hooking tank and its goal.
+#define LEAST_FLANK 0.6 // The share of the flank angle that a slot must be round from Alpha.
+#define FRONTAL 0.25    // What an enemy that can face both sections is worth.
+#define TURN_COST 0.3   // What a radian's drive from its place in the crescent costs, in enemies.
+#define REVIEW_TIME 2.5 // Seconds between checks that the slots still serve.
+
+// These distances are shares of the stand-off.
+#define KEEP_OUT 0.45 // It comes no nearer to any enemy.
+#define LONGEST_DRIVE 3
+#define DRIFT 0.3 // The crescent moves once the enemy has moved this far.
+
+#define DISCOMFORT 0.75 // An enemy nearer than this to a slot would make it the front.
+
+// Where else it looks for a slot: radians farther round the crescent, and shares of the stand-off.
+static const double turns[] = {0, 0.3, 0.6, 0.9, -0.3, -0.6};
+static const double ranges[] = {1, 1.2, 0.8};
+enum { CANDIDATES = EF_COUNT_OF(turns) * EF_COUNT_OF(ranges) };
+
+typedef struct {
+    ef_vec2 center;                 // Of the enemy. Absent unless Bravo has been sent round.
+    ef_vec2 slots[EF_PLATOON_SIZE]; // Absent for a tank that takes no part.
+    ef_vec2 vias[EF_PLATOON_SIZE];  // Absent unless it must go by this point, to keep clear.
+    double review_at;
+} hook;
+
+static const ef_field fields[] = {
+    {EF_FIELD(hook, center, EF_REAL), EF_MAYBE_NAN},
+    {EF_FIELD(hook, slots, EF_REAL), EF_MAYBE_NAN},
+    {EF_FIELD(hook, vias, EF_REAL), EF_MAYBE_NAN},
+    {EF_FIELD(hook, review_at, EF_REAL)},
+};
+
+static const ef_layout layout = EF_PLATOON_LAYOUT("hooks", hook, fields);
+
+static ef_vec2 mean_of(const ef_vec2 *points, size_t count) {
+    ef_vec2 sum = {0, 0};
+    for (size_t i = 0; i < count; i++) {
+        sum = ef_add(sum, points[i]);
+    }
+    return ef_scale(sum, 1 / (double)count);
+}
+
+static bool keeps_clear(const ef_crew *crew, const ef_threats *threats, ef_vec2 from, ef_vec2 to) {
+    // Most enemies are too far off to need the exact test.
+    double radius = KEEP_OUT * crew->platoon->doctrine->standoff;
+    ef_bounds vicinity = ef_bounds_grow(ef_bounds_between(from, to), 1.01 * radius);
+    for (size_t i = 0; i < threats->count; i++) {
+        ef_shape danger = ef_make_circle(threats->positions[i], radius);
+        if (ef_bounds_contain(vicinity, danger.center) &&
+            ef_line_touches(&danger, (ef_line){from, to, 0})) {
+            return false;
+        }
+    }
+    return true;
+}
+
+// The length of a drive, or infinity if it comes too near to an enemy.
+static double safe_drive(const ef_crew *crew, const ef_threats *threats, ef_vec2 from, ef_vec2 to) {
+    // A path is costly to find, and none is safe if one of its ends is not.
+    if (!keeps_clear(crew, threats, from, from) || !keeps_clear(crew, threats, to, to)) {
+        return EF_INF;
+    }
+    ef_vec2 points[MOST_CORNERS];
+    ef_path path = ef_find_path(crew->map, crew->search, from, to, points, MOST_CORNERS);
+    bool is_safe = path.count <= MOST_CORNERS;
+    for (size_t i = 1; is_safe && i < path.count; i++) {
+        is_safe = keeps_clear(crew, threats, points[i - 1], points[i]);
+    }
+    return is_safe ? path.length : EF_INF;
+}
+
+// Whether there is a safe way to the slot: the shortest, or else one by the stand-off circle.
+static bool plan_way(hook *own, const ef_crew *crew, const ef_threats *threats, ef_vec2 slot) {
+    double standoff = crew->platoon->doctrine->standoff;
+    ef_vec2 origin = ef_crew_origin(crew);
+    ef_vec2 *via = &own->vias[crew->member];
+    *via = EF_NOWHERE;
+    if (safe_drive(crew, threats, origin, slot) < LONGEST_DRIVE * standoff) {
+        return true;
+    }
+    ef_vec2 outward =
+        ef_add(ef_normalize(ef_sub(origin, own->center)), ef_normalize(ef_sub(slot, own->center)));
+    *via = ef_nearest_free(crew->map, ef_advance(own->center, ef_normalize(outward), standoff),
+                           standoff / 3);
+    double first = ef_is_absent(*via) ? EF_INF : safe_drive(crew, threats, origin, *via);
+    return first + ef_distance(*via, slot) < LONGEST_DRIVE * standoff &&
+           first + safe_drive(crew, threats, *via, slot) < LONGEST_DRIVE * standoff;
+}
+
+// Whether it could shoot a watched enemy from a spot, with none of the others in the way.
+static bool commands(const ef_threats *enemies, size_t index, const ef_crew *crew, ef_vec2 spot) {
+    ef_line line = {spot, enemies->positions[index], 0};
+    if (!(ef_distance(spot, line.end) <
+          ef_min(crew->design->gun_range, crew->design->sight_range))) {
+        return false;
+    }
+    for (size_t i = 0; i < enemies->count; i++) {
+        if (i != index && ef_is_beside(line, enemies->positions[i], 0.7 * crew->radius)) {
+            return false;
+        }
+    }
+    return ef_has_line_of_fire(crew, spot, line.end);
+}
+
+static bool still_serves(const ef_situation *situation, const ef_crew *crew, ef_vec2 slot) {
+    for (size_t i = 0; i < situation->watched.count; i++) {
+        if (commands(&situation->watched, i, crew, slot)) {
+            return keeps_clear(crew, &situation->threats, slot, slot);
+        }
+    }
+    return false;
+}
+
+// A hook exists to catch enemies between two fires, so that they cannot face both. A slot is worth
+// the number that it does that to, and a little for each other one in its sights. One with too
+// little to shoot at is worth minus infinity.
+static double worth_of(const ef_situation *situation, const ef_crew *crew, ef_vec2 slot,
+                       ef_vec2 anvil) {
+    const ef_threats *enemies = &situation->watched;
+    double caught = 0;
+    double too_near = 0;
+    for (size_t i = 0; i < enemies->count; i++) {
+        ef_vec2 enemy = enemies->positions[i];
+        if (commands(enemies, i, crew, slot)) {
+            caught += ef_dot(ef_sub(anvil, enemy), ef_sub(slot, enemy)) <= 0 ? 1 : FRONTAL;
+        }
+        too_near += ef_distance(slot, enemy) < DISCOMFORT * crew->platoon->doctrine->standoff;
+    }
+    return caught >= ef_min(1, FRONTAL * (double)enemies->count) ? caught - too_near : -EF_INF;
+}
+
+static bool is_crowded(const hook *own, const ef_crew *crew, ef_vec2 slot) {
+    double room = ef_max(crew->platoon->doctrine->separation, 2 * crew->radius);
+    for (int32_t member = 0; member < crew->platoon->count; member++) {
+        if (member != crew->member && ef_distance(own->slots[member], slot) < room) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// Its place in the crescent, unless a spot near that is worth more by a whole enemy. Absent if none
+// serves.
+static ef_vec2 find_slot(hook *own, const ef_situation *situation, const ef_crew *crew,
+                         ef_vec2 place, ef_vec2 anvil) {
+    ef_vec2 offset = ef_sub(place, own->center);
+    ef_vec2 front = ef_normalize(ef_sub(anvil, own->center));
+    double side = ef_cross(front, offset) < 0 ? -1 : 1;
+    double least_flank = ef_direction(LEAST_FLANK * crew->platoon->doctrine->flank_angle).x;
+    ef_vec2 slots[CANDIDATES];
+    double scores[CANDIDATES];
+    for (size_t i = 0; i < CANDIDATES; i++) {
+        double turn = turns[i / EF_COUNT_OF(ranges)];
+        ef_vec2 outward = ef_rotate(offset, ef_direction(side * turn));
+        ef_vec2 slot = slots[i] = ef_advance(own->center, outward, ranges[i % EF_COUNT_OF(ranges)]);
+        bool fits = ef_dot(ef_normalize(outward), front) <= least_flank &&
+                    !is_crowded(own, crew, slot) &&
+                    !ef_is_blocked(crew->brain->world, slot, ef_path_radius(crew->design),
+                                   EF_BLOCKS_MOVEMENT) &&
+                    keeps_clear(crew, &situation->threats, slot, slot);
+        scores[i] = fits
+                        ? worth_of(situation, crew, slot, anvil) + (i == 0) - TURN_COST * fabs(turn)
+                        : -EF_INF;
+    }
+    for (int paths = 0; paths < MOST_PATHS; paths++) {
+        size_t best = 0;
+        for (size_t i = 1; i < CANDIDATES; i++) {
+            best = scores[i] > scores[best] ? i : best;
+        }
+        if (scores[best] == -EF_INF) {
+            break;
+        }
+        if (plan_way(own, crew, &situation->threats, slots[best])) {
+            return slots[best];
+        }
+        scores[best] = -EF_INF;
+    }
+    return EF_NOWHERE;
+}
+
+// Lays the crescent round the enemy as it is now, and gives a slot to each tank that `needs` one.
+static void assign_slots(hook *own, const ef_situation *situation, const bool *needs) {
+    const ef_platoon *platoon = situation->leader->platoon;
+    ef_vec2 positions[2][EF_PLATOON_SIZE] = {0};
+    size_t counts[2] = {0, 0};
+    for (int32_t member = 0; member < platoon->count; member++) {
+        const ef_crew *crew = platoon->crews[member];
+        if (ef_crew_is_alive(crew)) {
+            positions[crew->section][counts[crew->section]++] = crew->tank.position;
+        }
+    }
+    const ef_doctrine *doctrine = platoon->doctrine;
+    ef_crescent_settings settings = {
+        doctrine->standoff, doctrine->flank_angle, doctrine->slot_angle, doctrine->separation,
+        ef_bounds_grow(situation->leader->brain->world->bounds, -2 * situation->leader->radius)};
+    ef_vec2 anvil = mean_of(positions[EF_ALPHA], counts[EF_ALPHA]);
+    ef_vec2 places[EF_PLATOON_SIZE] = {0};
+    own->center = mean_of(situation->watched.positions, situation->watched.count);
+    ef_flank_crescent(own->center, anvil, mean_of(positions[EF_BRAVO], counts[EF_BRAVO]),
+                      counts[EF_BRAVO], &settings, places);
+    size_t rank = 0;
+    for (int32_t member = ef_alpha_size(platoon); member < platoon->count; member++) {
+        const ef_crew *crew = platoon->crews[member];
+        if (ef_crew_is_alive(crew) && needs[member]) {
+            ef_vec2 place = places[rank];
+            bool can_go = !ef_is_absent(place) && !crew->manual && crew->design->top_speed > 0;
+            own->slots[member] =
+                can_go ? find_slot(own, situation, crew, place, anvil) : EF_NOWHERE;
+        }
+        rank += ef_crew_is_alive(crew);
+    }
+}
+
+static void begin(hook *own, const ef_situation *situation) {
+    const ef_platoon *platoon = situation->leader->platoon;
+    bool needs[EF_PLATOON_SIZE];
+    memset(needs, true, sizeof needs);
+    assign_slots(own, situation, needs);
+    for (int32_t member = 0; member < platoon->count; member++) {
+        if (!ef_is_absent(own->slots[member])) {
+            ef_crew_log(platoon->crews[member], EF_BEGAN_HOOK, -1, own->slots[member], 0);
+        }
+    }
+}
+
+// The crescent follows the enemy, but a tank with a shot at an engine stays in its slot. One that
+// had no slot tries again.
+static void follow_enemy(hook *own, const ef_situation *situation) {
+    const ef_platoon *platoon = situation->leader->platoon;
+    ef_vec2 center = mean_of(situation->watched.positions, situation->watched.count);
+    bool has_moved = ef_distance(center, own->center) > DRIFT * platoon->doctrine->standoff;
+    bool needs[EF_PLATOON_SIZE] = {0};
+    bool any = false;
+    for (int32_t member = 0; member < platoon->count; member++) {
+        const ef_crew *crew = platoon->crews[member];
+        ef_vec2 slot = own->slots[member];
+        bool is_firing = crew->assignment == EF_FLANKING && ef_gunner_has_engine_shot(crew);
+        needs[member] =
+            !ef_is_absent(slot) && !is_firing &&
+            (has_moved || crew->assignment == EF_FLANKING || !still_serves(situation, crew, slot));
+        needs[member] |= ef_is_absent(slot) && crew->section == EF_BRAVO &&
+                         (crew->assignment == EF_ATTACKING || crew->assignment == EF_PINNED);
+        any |= needs[member];
+    }
+    if (any) {
+        assign_slots(own, situation, needs);
+    }
+}
+
+// The next point on the way round. Among obstacles the circle cannot be driven, and a path does
+// better.
+static ef_vec2 next_goal(hook *own, const ef_crew *crew, const ef_threats *threats) {
+    ef_vec2 at = crew->tank.position;
+    ef_vec2 slot = own->slots[crew->member];
+    ef_vec2 *via = &own->vias[crew->member];
+    if (ef_distance(at, *via) < 3 * crew->radius || ef_driver_has_settled(crew, *via)) {
+        *via = EF_NOWHERE;
+    }
+    if (!ef_is_absent(*via)) {
+        return *via;
+    }
+    double slot_bearing = ef_bearing(own->center, slot);
+    double next = ef_turn_toward(ef_bearing(own->center, at), slot_bearing, HOOK_STRIDE);
+    ef_vec2 point = ef_advance(own->center, ef_direction(next), ef_distance(own->center, slot));
+    // It swings wide of an enemy that has come out toward the circle.
+    ef_vec2 nearest = ef_nearest_threat(threats, point);
+    double room = DISCOMFORT * crew->platoon->doctrine->standoff;
+    point = ef_advance(point, ef_direction(next), ef_max(room - ef_distance(point, nearest), 0));
+    bool drives_round = next != slot_bearing && !ef_navigator_has_path(crew) &&
+                        ef_crew_can_drive(crew, at, point) && keeps_clear(crew, threats, at, point);
+    return drives_round ? point : slot;
+}
+
+static bool give_order(const ef_situation *situation, ef_crew *crew, void *state, ef_order *order) {
+    hook *own = state;
+    ef_vec2 at = crew->tank.position;
+    ef_vec2 slot = own->slots[crew->member];
+    // It gives up if the enemy comes to meet it, or the way proves to be shut.
+    if (ef_is_absent(slot) || !situation->is_deployed ||
+        !keeps_clear(crew, &situation->watched, at, at) || crew->stalled > EF_LEEWAY) {
+        return false;
+    }
+    if (ef_distance(at, slot) < crew->radius || ef_driver_has_settled(crew, slot)) {
+        *order =
+            ef_order_to_stand(EF_FLANKING, ef_gunner_fighting_heading(crew, &situation->threats));
+        return !crew->skill->dodge && ef_gunner_time_without_shot(crew) < EF_LEEWAY;
+    }
+    *order = ef_order_to_drive(EF_HOOKING, next_goal(own, crew, &situation->threats));
+    return true;
+}
+
+static void review(const ef_situation *situation, void *state, ef_order *orders) {
+    hook *own = state;
+    const ef_platoon *platoon = situation->leader->platoon;
+    for (int32_t member = 0; member < platoon->count; member++) {
+        bool takes_part =
+            orders[member].activity == EF_HOOKING || orders[member].activity == EF_FLANKING;
+        own->slots[member] = takes_part ? own->slots[member] : EF_NOWHERE;
+    }
+    own->center = situation->is_deployed ? own->center : EF_NOWHERE;
+    double now = ef_crew_time(situation->leader);
+    if (!platoon->tactics->hook || platoon->leaders[EF_BRAVO] < 0 ||
+        situation->watched.count == 0) {
+        return;
+    }
+    if (ef_is_absent(own->center) && situation->alpha_has_met_enemy) {
+        begin(own, situation);
+        own->review_at = now + REVIEW_TIME;
+    } else if (!ef_is_absent(own->center) && now >= own->review_at) {
+        follow_enemy(own, situation);
+        own->review_at = now + REVIEW_TIME;
+    }
+}
+
+const ef_behavior ef_hook_behavior = {&layout, give_order, review};

@@ -1,0 +1,337 @@
+#include "tank/brain/brain.h"
+
+#include "geometry/cone.h"
+#include "tank/brain/commander.h"
+#include "tank/brain/courtesy.h"
+#include "tank/brain/driver.h"
+#include "tank/brain/gunner.h"
+#include "tank/brain/navigator.h"
+#include "tank/brain/orders.h"
+#include "tank/brain/reflex.h"
+#include "tank/brain/tracker.h"
+
+#define SMOOTHING 0.1    // Seconds over which an inferred velocity is averaged.
+#define FRAME_MEMORY 0.8 // The share of a long frame that is still expected one call later.
+
+const ef_layout *ef_brain_layout(size_t index) {
+    static const ef_layout *const layouts[] = {
+        &ef_roster_layout,   &ef_design_layout,      &ef_skill_layout,  &ef_platoon_layout,
+        &ef_tactics_layout,  &ef_doctrine_layout,    &ef_route_layout,  &ef_clock_layout,
+        &ef_crew_layout,     &ef_contact_layout,     &ef_senses_layout, &ef_navigator_layout,
+        &ef_courtesy_layout, &ef_driver_layout,      &ef_gunner_layout, &ef_tracker_layout,
+        &ef_ring_layout,     &ef_observation_layout, &ef_reflex_layout,
+    };
+    size_t count = EF_COUNT_OF(layouts);
+    return index < count ? layouts[index] : ef_behavior_layout(index - count);
+}
+
+static void *row_of(const ef_brain *brain, const ef_layout *layout, size_t row) {
+    return ef_table_row(ef_table_of(brain->simulation, layout),
+                        row * ef_max_size(layout->rows_each, 1));
+}
+
+static const char *link_crew(ef_brain *brain, size_t index, const ef_terrain *terrain) {
+    ef_crew *crew = &brain->crews[index];
+    crew->brain = brain;
+    crew->platoon = NULL;
+    crew->index = (int32_t)index;
+    crew->team = ((const ef_roster_entry *)row_of(brain, &ef_roster_layout, index))->team;
+    crew->design = row_of(brain, &ef_design_layout, index);
+    crew->radius = ef_hull_radius(crew->design);
+    crew->turret_edge = ef_cone_edge(crew->design->fov);
+    crew->hull_edge = ef_cone_edge(crew->design->hull_fov);
+    crew->skill = row_of(brain, &ef_skill_layout, index);
+    crew->senses = row_of(brain, &ef_senses_layout, index);
+    crew->navigator = row_of(brain, &ef_navigator_layout, index);
+    crew->courtesy = row_of(brain, &ef_courtesy_layout, index);
+    crew->driver = row_of(brain, &ef_driver_layout, index);
+    crew->gunner = row_of(brain, &ef_gunner_layout, index);
+    crew->tracker = row_of(brain, &ef_tracker_layout, index);
+    crew->rings = row_of(brain, &ef_ring_layout, index);
+    crew->reflex = row_of(brain, &ef_reflex_layout, index);
+    brain->has_dodgers |= crew->skill->dodge;
+    for (size_t i = 0; i < terrain->path_map_count; i++) {
+        if (ef_path_map_radius(terrain->path_maps[i]) == ef_path_radius(crew->design)) {
+            crew->map = terrain->path_maps[i];
+            crew->search = brain->searches[i];
+            return crew->team < brain->simulation->match->team_count ? NULL : "a tank has no team";
+        }
+    }
+    return "a tank has no path map";
+}
+
+static const char *link_platoon(ef_brain *brain, size_t index) {
+    ef_platoon *platoon = &brain->platoons[index];
+    const ef_table *route = ef_table_of(brain->simulation, &ef_route_layout);
+    if ((size_t)platoon->route_first + ef_route_rows((size_t)platoon->route_count) > route->count) {
+        return "a platoon does not fit its route";
+    }
+    int32_t bravo_count = platoon->count - platoon->alpha_count;
+    if (bravo_count < 0 || bravo_count > EF_SECTION_SIZE) {
+        return "a platoon does not fit its sections";
+    }
+    platoon->route = ef_table_row(route, (size_t)platoon->route_first);
+    platoon->tactics = row_of(brain, &ef_tactics_layout, index);
+    platoon->doctrine = row_of(brain, &ef_doctrine_layout, index);
+    platoon->contacts = row_of(brain, &ef_contact_layout, index);
+    // A new contact takes the first empty row. A platoon has at most one for each enemy and one for
+    // a noise, so it never uses more rows than there are tanks.
+    platoon->contact_rows = (int32_t)ef_min_size(brain->crew_count, EF_CONTACTS);
+    platoon->observations = row_of(brain, &ef_observation_layout, index);
+    for (int32_t member = 0; member < platoon->count; member++) {
+        ef_crew *crew =
+            platoon->members[member] < 0 ? NULL : &brain->crews[platoon->members[member]];
+        if (!crew || crew->platoon) {
+            return "a platoon does not fit its tanks";
+        }
+        platoon->crews[member] = crew;
+        crew->platoon = platoon;
+        crew->member = member;
+        crew->section = member >= ef_alpha_size(platoon);
+    }
+    return NULL;
+}
+
+static bool allocate(ef_brain *brain, const ef_terrain *terrain) {
+    brain->searches =
+        (ef_path_search **)calloc(terrain->path_map_count + 1, sizeof(ef_path_search *));
+    bool allocated = brain->searches && ef_open_hull_set(&brain->hulls, brain->simulation);
+    for (size_t i = 0; allocated && i < terrain->path_map_count; i++) {
+        brain->searches[i] = calloc(1, ef_path_search_bytes(terrain->path_maps[i]));
+        allocated = brain->searches[i] != NULL;
+    }
+    return allocated;
+}
+
+const char *ef_link_brain(ef_brain *brain, const ef_terrain *terrain) {
+    brain->world = terrain->world;
+    brain->has_dodgers = false;
+    const char *fault = NULL;
+    for (size_t i = 0; !fault && i < brain->crew_count; i++) {
+        fault = link_crew(brain, i, terrain);
+    }
+    for (size_t i = 0; !fault && i < brain->platoon_count; i++) {
+        fault = link_platoon(brain, i);
+    }
+    for (size_t i = 0; !fault && i < brain->crew_count; i++) {
+        fault = brain->crews[i].platoon ? NULL : "a tank has no platoon";
+    }
+    return fault;
+}
+
+const char *ef_open_brain(ef_brain *brain, ef_simulation *simulation, const ef_terrain *terrain) {
+    const ef_table *crews = ef_table_of(simulation, &ef_crew_layout);
+    const ef_table *platoons = ef_table_of(simulation, &ef_platoon_layout);
+    *brain = (ef_brain){simulation,    terrain->world,  ef_rows_of(simulation, &ef_clock_layout),
+                        crews->count,  platoons->count, crews->rows,
+                        platoons->rows};
+    brain->behavior_states = ef_table_of(simulation, ef_behavior_layout(0));
+    if (!brain->world || crews->count == 0 || crews->count > EF_MAX_TANKS ||
+        platoons->count > EF_MAX_TANKS) {
+        return "a battle needs a world, and from 1 to 4096 tanks";
+    }
+    if (!allocate(brain, terrain)) {
+        simulation->out_of_memory = true;
+        return NULL;
+    }
+    return ef_link_brain(brain, terrain);
+}
+
+void ef_close_brain(ef_brain *brain) {
+    for (size_t i = 0; brain->searches && brain->searches[i]; i++) {
+        free(brain->searches[i]);
+    }
+    free((void *)brain->searches);
+    ef_free_hull_set(&brain->hulls);
+}
+
+void ef_seed_platoon(ef_platoon *platoon) {
+    const ef_brain *brain = platoon->crews[0]->brain;
+    uint64_t seed = brain->clock->seed;
+    uint64_t first = (uint64_t)brain->simulation->match->tick * 2 * EF_MAX_TANKS;
+    for (int32_t i = 0; i < platoon->count; i++) {
+        platoon->crews[i]->random = ef_random_stream(seed, first + (uint64_t)platoon->members[i]);
+    }
+    platoon->random =
+        ef_random_stream(seed, first + EF_MAX_TANKS + (uint64_t)(platoon - brain->platoons));
+}
+
+void ef_seed_brain(ef_brain *brain, uint64_t seed) {
+    brain->clock->seed = seed;
+    for (size_t i = 0; i < brain->platoon_count; i++) {
+        if (brain->platoons[i].count > 0) {
+            ef_seed_platoon(&brain->platoons[i]);
+        }
+    }
+}
+
+// Whether it has gone farther than it could have driven or been pushed.
+static bool has_jumped(const ef_crew *crew, ef_vec2 move, double dt) {
+    double speed = ef_max(crew->design->top_speed, crew->design->reverse_speed);
+    return ef_magnitude(move) > crew->radius + 2 * speed * dt;
+}
+
+// A game may move its tanks less often than it calls, so one call's move says little.
+static ef_vec2 smoothed_velocity(const ef_crew *crew, ef_vec2 move, double dt) {
+    ef_vec2 surprise = ef_advance(move, crew->tank.velocity, -dt);
+    ef_vec2 velocity = ef_advance(crew->tank.velocity, surprise, 1 / ef_max(SMOOTHING, dt));
+    double speed = ef_magnitude(velocity);
+    return speed > 1e-6 * crew->radius && speed <= EF_MAX_COORDINATE ? velocity : (ef_vec2){0, 0};
+}
+
+// Takes in a present tank's report. `fired` and `hit_from` are kept until the next decision.
+static void take_report(ef_crew *crew, const ef_unit *told, unsigned has, double dt) {
+    ef_unit *tank = &crew->tank;
+    ef_vec2 move = ef_sub(told->position, tank->position);
+    bool is_new = !crew->present || isnan(crew->brain->clock->decided_at);
+    bool is_elsewhere = is_new || has_jumped(crew, move, dt);
+    tank->position = told->position;
+    tank->heading = ef_wrap_angle(told->heading);
+    if (has & EF_HAS_VELOCITY) {
+        tank->velocity = told->velocity;
+    } else if (is_elsewhere) {
+        tank->velocity = (ef_vec2){0, 0};
+    } else {
+        tank->velocity = smoothed_velocity(crew, move, dt);
+    }
+    if (has & EF_HAS_TURRET_HEADING) {
+        tank->turret_heading = ef_wrap_angle(told->turret_heading);
+    } else if (is_new || crew->manual) {
+        tank->turret_heading = tank->heading;
+    }
+    tank->health = has & EF_HAS_HEALTH ? ef_clamp(told->health, 0, EF_LARGEST_STATE) : tank->health;
+    tank->hit_from = isnan(told->hit_from) ? tank->hit_from : ef_wrap_angle(told->hit_from);
+    if (is_elsewhere) {
+        ef_driver_let_go(crew);
+        crew->platoon->route_is_checked = false;
+    }
+    ef_gunner_catch_up(crew, dt, told, has);
+}
+
+// A crew that is dead, absent or overruled by a player does nothing, and says which it is.
+static void stand_down(ef_crew *crew) {
+    int32_t state = !crew->present ? EF_ABSENT : (crew->tank.health > 0 ? EF_MANUAL : EF_WRECKED);
+    if (crew->behavior != state) {
+        ef_driver_let_go(crew);
+        ef_gunner_let_go(crew);
+        crew->assignment = crew->behavior = state;
+    }
+}
+
+void ef_brain_note_wreck(ef_brain *brain, size_t tank) {
+    brain->crews[tank].tank.health = 0;
+    stand_down(&brain->crews[tank]);
+}
+
+void ef_brain_note_arrival(ef_brain *brain, size_t tank) {
+    brain->crews[tank].assignment = brain->crews[tank].behavior = EF_HOLDING;
+}
+
+void ef_brain_remove(ef_brain *brain, size_t tank) {
+    ef_crew *crew = &brain->crews[tank];
+    crew->removed = true;
+    crew->present = brain->hulls_are_current = false;
+    stand_down(crew);
+}
+
+static bool is_in_action(const ef_crew *crew) {
+    return ef_crew_is_alive(crew) && !crew->manual;
+}
+
+// Paths are dropped only now, so that no tank is left without one until the next decision.
+static void replan(ef_brain *brain) {
+    for (ef_crew *crew = brain->crews; crew < brain->crews + brain->crew_count; crew++) {
+        ef_driver_let_go(crew);
+        crew->platoon->route_is_checked = false;
+    }
+    brain->clock->must_replan = false;
+}
+
+void ef_brain_start_over(ef_brain *brain) {
+    for (ef_crew *crew = brain->crews; crew < brain->crews + brain->crew_count; crew++) {
+        crew->travel = ef_direction(crew->tank.heading);
+        ef_driver_let_go(crew);
+        if (!is_in_action(crew)) {
+            stand_down(crew);
+        }
+    }
+}
+
+static void look(ef_brain *brain) {
+    ef_clock *clock = brain->clock;
+    clock->interval = isnan(clock->decided_at) ? EF_DECISION_TIME : clock->now - clock->decided_at;
+    clock->decided_at = clock->now;
+    if (clock->must_replan) {
+        replan(brain);
+    }
+    // Everyone looks before anyone acts, so that no side gains from its place in the list.
+    for (size_t i = 0; i < brain->platoon_count; i++) {
+        if (brain->platoons[i].count > 0) {
+            ef_perceive(&brain->platoons[i]);
+            ef_check_route(&brain->platoons[i]);
+        }
+    }
+}
+
+void ef_decide(ef_brain *brain, bool commands_players) {
+    for (size_t i = 0; i < brain->platoon_count; i++) {
+        if (commands_players || !brain->platoons[i].crews[0]->manual) {
+            ef_command_platoon(&brain->platoons[i], brain->behavior_states);
+        }
+    }
+    for (size_t i = 0; i < brain->crew_count; i++) {
+        brain->crews[i].tank.fired = false;
+        brain->crews[i].tank.hit_from = EF_NAN;
+    }
+}
+
+bool ef_take_in(ef_brain *brain, double dt, const ef_units *units, const bool *manual) {
+    ef_clock *clock = brain->clock;
+    clock->now += dt;
+    if (dt > 0) {
+        clock->dt = dt;
+        clock->long_frame = ef_max(dt, FRAME_MEMORY * clock->long_frame);
+    }
+    brain->hulls_are_current = false;
+    for (size_t i = 0; i < brain->crew_count; i++) {
+        ef_crew *crew = &brain->crews[i];
+        bool present = !ef_is_absent(units->tanks[i].position) && !crew->removed;
+        crew->manual = manual[i];
+        if (present) {
+            take_report(crew, &units->tanks[i], units->has, dt);
+        }
+        crew->present = present;
+        if (!is_in_action(crew)) {
+            stand_down(crew);
+        } else if (crew->behavior >= EF_MANUAL) {
+            ef_driver_let_go(crew);
+            crew->assignment = crew->behavior = EF_HOLDING;
+        }
+    }
+    // It decides in the call that is nearest to when a decision is due.
+    bool is_due = !(clock->now + dt / 2 < clock->decided_at + EF_DECISION_TIME);
+    if (is_due) {
+        look(brain);
+    }
+    return is_due;
+}
+
+void ef_give_controls(ef_brain *brain, bool may_fire, const ef_units *units,
+                      ef_controls *controls) {
+    for (size_t i = 0; i < brain->crew_count; i++) {
+        controls[i] = EF_NEUTRAL_CONTROLS;
+        if (is_in_action(&brain->crews[i])) {
+            ef_driver_steer(&brain->crews[i], &controls[i]);
+        }
+    }
+    ef_dodge_shells(brain, units, controls);
+    ef_lay_guns(brain, may_fire, controls);
+}
+
+void ef_think(ef_brain *brain, double dt, const ef_units *units, const bool *manual,
+              ef_controls *controls) {
+    if (ef_take_in(brain, dt, units, manual)) {
+        ef_decide(brain, true);
+    }
+    ef_give_controls(brain, dt > 0, units, controls);
+}

@@ -1,0 +1,157 @@
+#include "tank/brain/commander.h"
+
+#include "geometry/world.h"
+#include "tactics/traffic.h"
+#include "tank/brain/behaviors/behavior.h"
+#include "tank/brain/driver.h"
+#include "tank/brain/gunner.h"
+#include "tank/brain/navigator.h"
+
+// In falling priority. The last always applies.
+// clang-format off
+#define EACH_BEHAVIOR(X) \
+    X(cover) X(escape) X(hedgehog) X(retreat) X(peek) X(hook) X(weave) X(pinned) X(follow) \
+    X(attack) X(search) X(patrol) X(advance) X(guard)
+// clang-format on
+#define DECLARE(name) extern const ef_behavior ef_##name##_behavior;
+#define LIST(name) &ef_##name##_behavior,
+EACH_BEHAVIOR(DECLARE)
+static const ef_behavior *const behaviors[] = {EACH_BEHAVIOR(LIST)};
+
+enum { BEHAVIOR_COUNT = EF_COUNT_OF(behaviors) };
+
+const ef_layout *ef_behavior_layout(size_t index) {
+    for (size_t i = 0; i < BEHAVIOR_COUNT; i++) {
+        if (behaviors[i]->state && index-- == 0) {
+            return behaviors[i]->state;
+        }
+    }
+    return NULL;
+}
+
+// The first living tank of each section leads it. Returns the platoon's leader, or NULL.
+static ef_crew *appoint_leaders(ef_platoon *platoon) {
+    ef_crew *first_alive[2] = {NULL, NULL};
+    for (int32_t member = platoon->count; member-- > 0;) {
+        ef_crew *crew = platoon->crews[member];
+        first_alive[crew->section] = ef_crew_is_alive(crew) ? crew : first_alive[crew->section];
+    }
+    for (int section = 0; section < 2; section++) {
+        const ef_crew *heir = first_alive[section];
+        if (heir && platoon->leaders[section] >= 0 && heir->index != platoon->leaders[section]) {
+            ef_crew_log(heir, EF_NEW_LEADER, platoon->leaders[section], heir->tank.position, 0);
+        }
+        platoon->leaders[section] = heir ? heir->index : -1;
+    }
+    return first_alive[EF_ALPHA] ? first_alive[EF_ALPHA] : first_alive[EF_BRAVO];
+}
+
+// A platoon deploys once any of its tanks sees a near enemy, or is caught in a crossfire.
+static void assess(ef_situation *situation, ef_platoon *platoon) {
+    double now = ef_crew_time(situation->leader);
+    situation->threats = ef_fresh_threats(platoon);
+    situation->watched = ef_watched_threats(platoon);
+    situation->alpha_has_met_enemy = false;
+    bool has_met = false;
+    for (int32_t member = 0; member < platoon->count; member++) {
+        const ef_crew *crew = platoon->crews[member];
+        ef_vec2 at = crew->tank.position;
+        situation->stations[member] =
+            !ef_crew_is_alive(crew)
+                ? EF_NOWHERE
+                : (crew->assignment == EF_ATTACKING && !ef_is_absent(crew->goal) ? crew->goal : at);
+        if (crew->senses->sees) {
+            ef_threats seen = ef_threats_in_sight(crew);
+            bool is_near =
+                crew->assignment == EF_DODGING ||
+                ef_distance(at, ef_nearest_threat(&seen, at)) < platoon->doctrine->pin_range;
+            situation->alpha_has_met_enemy |= is_near && crew->section == EF_ALPHA;
+            has_met |= is_near;
+        }
+        has_met |= crew->senses->in_crossfire;
+    }
+    if (situation->threats.count == 0) {
+        platoon->deployed_until = 0;
+    } else {
+        platoon->deployed_until =
+            has_met ? now + platoon->doctrine->engaged_time : platoon->deployed_until;
+        platoon->last_contact =
+            ef_nearest_threat(&situation->threats, situation->leader->tank.position);
+    }
+    situation->is_deployed = has_met || now < platoon->deployed_until;
+}
+
+// A goal moves only onto free ground on the same side of any wall.
+static void space_goals(const ef_platoon *platoon, ef_order *orders) {
+    ef_vec2 goals[EF_PLATOON_SIZE];
+    for (int32_t member = 0; member < platoon->count; member++) {
+        const ef_order *order = &orders[member];
+        bool is_a_place = order->standoff == 0 && order->activity != EF_ATTACKING &&
+                          !order->is_exact && !order->in_file;
+        goals[member] = is_a_place ? order->goal : EF_NOWHERE;
+    }
+    ef_separate_destinations(goals, (size_t)platoon->count, platoon->doctrine->separation,
+                             EF_UNBOUNDED);
+    for (int32_t member = 0; member < platoon->count; member++) {
+        if (ef_distance_squared(goals[member], orders[member].goal) > 0 &&
+            ef_crew_can_drive(platoon->crews[member], orders[member].goal, goals[member])) {
+            orders[member].goal = goals[member];
+        }
+    }
+}
+
+static bool is_evasion(int32_t activity) {
+    return activity == EF_ESCAPING || activity == EF_COVERING || activity == EF_HEDGEHOG;
+}
+
+static void issue(ef_crew *crew, ef_order order) {
+    if (crew->senses->in_crossfire && is_evasion(order.activity) && !is_evasion(crew->assignment)) {
+        ef_crew_log(crew, EF_CROSSFIRE, -1, crew->tank.position, EF_TAU - crew->senses->escape_gap);
+    }
+    crew->assignment = order.activity;
+    ef_driver_obey(crew, order);
+}
+
+void ef_command_platoon(ef_platoon *platoon, const ef_table *states) {
+    ef_crew *leader = appoint_leaders(platoon);
+    if (!leader) {
+        return;
+    }
+    ef_situation situation;
+    situation.leader = leader;
+    assess(&situation, platoon);
+    ef_choose_targets(platoon, &situation.threats, NULL);
+
+    void *rows[BEHAVIOR_COUNT];
+    size_t number = (size_t)(platoon - leader->brain->platoons);
+    for (size_t i = 0; i < BEHAVIOR_COUNT; i++) {
+        const ef_layout *layout = behaviors[i]->state;
+        rows[i] = layout ? ef_table_row(states++, number * layout->rows_each) : NULL;
+    }
+    // A player's tank gets an order too, which tells the rest of its platoon what to do round it.
+    ef_order orders[EF_PLATOON_SIZE];
+    for (int32_t member = 0; member < platoon->count; member++) {
+        ef_crew *crew = platoon->crews[member];
+        bool has_order = !ef_crew_is_alive(crew);
+        orders[member] = ef_order_to_stand(EF_WRECKED, EF_NAN);
+        for (size_t i = 0; i < BEHAVIOR_COUNT && !has_order; i++) {
+            has_order = behaviors[i]->give_order(&situation, crew, rows[i], &orders[member]);
+        }
+        if (orders[member].activity == EF_ATTACKING) {
+            situation.stations[member] = orders[member].goal;
+        }
+    }
+    for (size_t i = 0; i < BEHAVIOR_COUNT; i++) {
+        if (behaviors[i]->review) {
+            behaviors[i]->review(&situation, rows[i], orders);
+        }
+    }
+    if (platoon->tactics->separation) {
+        space_goals(platoon, orders);
+    }
+    for (int32_t member = 0; member < platoon->count; member++) {
+        if (ef_crew_is_alive(platoon->crews[member]) && !platoon->crews[member]->manual) {
+            issue(platoon->crews[member], orders[member]);
+        }
+    }
+}

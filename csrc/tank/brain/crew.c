@@ -1,0 +1,96 @@
+#include "tank/brain/crew.h"
+
+#include "tactics/formation.h"
+
+static const char *const activities[] = {
+    [EF_HOLDING] = "hold",      [EF_ADVANCING] = "advance",  [EF_PATROLLING] = "patrol",
+    [EF_FOLLOWING] = "follow",  [EF_QUEUEING] = "queue",     [EF_MAKING_WAY] = "make_way",
+    [EF_ATTACKING] = "attack",  [EF_PINNED] = "pinned",      [EF_HOOKING] = "hook",
+    [EF_SEARCHING] = "search",  [EF_ESCAPING] = "escape",    [EF_COVERING] = "cover",
+    [EF_HEDGEHOG] = "hedgehog", [EF_FLANKING] = "flank",     [EF_DODGING] = "dodge",
+    [EF_PEEKING] = "peek",      [EF_RETREATING] = "retreat", [EF_MANUAL] = "manual",
+    [EF_WRECKED] = "destroyed", [EF_ABSENT] = "absent",      NULL,
+};
+
+static const ef_field clock_fields[] = {
+    {EF_FIELD(ef_clock, now, EF_REAL), 0, 0, 1e15},
+    {EF_FIELD(ef_clock, dt, EF_REAL), 0, 0, 1},
+    {EF_FIELD(ef_clock, long_frame, EF_REAL), 0, 0, 1},
+    {EF_FIELD(ef_clock, decided_at, EF_REAL), EF_MAYBE_NAN, 0, 1e15},
+    {EF_FIELD(ef_clock, interval, EF_REAL)},
+    {EF_FIELD(ef_clock, seed, EF_BITS)},
+    {EF_FIELD(ef_clock, must_replan, EF_FLAG)},
+};
+
+#define PLATOON(member, type) EF_FIELD(ef_platoon, member, EF_##type)
+
+static const ef_field platoon_fields[] = {
+    {PLATOON(count, INT), EF_SETTING, 0, EF_PLATOON_SIZE},
+    {PLATOON(alpha_count, INT), EF_SETTING, 0, EF_SECTION_SIZE},
+    {PLATOON(members, INT), EF_SETTING, EF_TANK_OR_NONE},
+    {PLATOON(formation, INT), EF_SETTING, EF_WEDGE, EF_COLUMN},
+    {PLATOON(spacing, REAL), EF_SETTING, 0, 1e11},
+    {PLATOON(route_first, INT), EF_SETTING, 0, 1e8},
+    {PLATOON(route_count, INT), EF_SETTING, 0, 1e8},
+    {PLATOON(patrols, FLAG), EF_SETTING},
+    {PLATOON(post, REAL), EF_SETTING, EF_ANY_PLACE},
+    {PLATOON(post_heading, REAL), EF_SETTING, EF_ANY_ANGLE},
+    {PLATOON(random, BITS)},
+    {PLATOON(leaders, INT), EF_TANK_OR_NONE},
+    {PLATOON(engaged_until, REAL)},
+    {PLATOON(deployed_until, REAL)},
+    {PLATOON(last_contact, REAL), EF_MAYBE_NAN},
+    {PLATOON(next_stop, INT), 0, 0, 1e8},
+    {PLATOON(arrived, FLAG)},
+    {PLATOON(route_is_checked, FLAG)},
+    {PLATOON(is_cut_off, FLAG)},
+};
+
+static const ef_field route_fields[] = {
+    {"point", EF_REAL, 0, sizeof(ef_vec2), EF_SETTING, EF_ANY_PLACE},
+};
+
+#define CREW(member, type) EF_FIELD(ef_crew, member, EF_##type)
+
+static const ef_field crew_fields[] = {
+    EF_UNIT_FIELDS(ef_crew, tank., 0, 0),
+    {CREW(fired_at, REAL)},
+    {CREW(present, FLAG)},
+    {CREW(manual, FLAG)},
+    {CREW(removed, FLAG)},
+    {CREW(post, REAL), EF_MAYBE_NAN, EF_ANY_PLACE},
+    {CREW(random, BITS)},
+    {CREW(assignment, INT), .labels = activities},
+    {CREW(behavior, INT), EF_RECORDED, .labels = activities},
+    {CREW(target, INT), EF_RECORDED, EF_TANK_OR_NONE},
+    {CREW(goal, REAL), EF_RECORDED | EF_MAYBE_NAN},
+    {CREW(travel, REAL), 0, EF_UNIT_LENGTH},
+    {CREW(stalled, REAL)},
+    {CREW(in_file, FLAG)},
+    {CREW(waits_for, INT), EF_TANK_OR_NONE},
+};
+
+const ef_layout ef_clock_layout = EF_CHILD_LAYOUT("clock", ef_clock, clock_fields, "match", 1);
+const ef_layout ef_platoon_layout = EF_LAYOUT("platoons", ef_platoon, platoon_fields);
+const ef_layout ef_route_layout = EF_LAYOUT("route", ef_vec2, route_fields);
+const ef_layout ef_crew_layout = EF_TANK_LAYOUT("crews", ef_crew, crew_fields);
+
+const ef_hull_set *ef_brain_hulls(ef_brain *brain) {
+    if (brain->hulls_are_current) {
+        return &brain->hulls;
+    }
+    size_t count = brain->crew_count;
+    for (ef_lanes at = ef_lanes_at(0, count); at.count; at = ef_next_lanes(at, count)) {
+        ef_wide2 facing = ef_wide_direction(ef_load(EF_COLUMN(brain->crews, tank.heading), at));
+        for (size_t lane = 0; lane < at.count; lane++) {
+            const ef_crew *crew = &brain->crews[at.row + lane];
+            ef_hull *hull = &brain->hulls.hulls[at.row + lane];
+            hull->shape.center = crew->present ? crew->tank.position : EF_NOWHERE;
+            hull->shape.axis = ef_lane2(facing, lane);
+            hull->alive = ef_crew_is_alive(crew);
+        }
+    }
+    ef_sort_hulls(&brain->hulls);
+    brain->hulls_are_current = true;
+    return &brain->hulls;
+}

@@ -1,0 +1,158 @@
+// Crews and platoons: the little that every part of the brain shares. Each part keeps the rest of
+// its state in a table of its own.
+//
+// Times are in seconds, and a deadline holds while the clock is before it.
+#pragma once
+
+#include "math/random.h"
+#include "math/trig.h"
+#include "tank/brain/doctrine.h"
+#include "tank/brain/order.h"
+#include "tank/design.h"
+#include "tank/events.h"
+#include "tank/hulls.h"
+#include "tank/units.h"
+
+enum { EF_PLATOON_SIZE = 8, EF_SECTION_SIZE = 4, EF_ALPHA = 0, EF_BRAVO = 1 };
+
+// Crews look and decide this often, or at every call if calls are rarer. They steer and aim at
+// every call.
+#define EF_DECISION_TIME 0.2
+
+typedef struct {
+    double now;
+    double dt;         // The last step that took any time: the estimate of the next.
+    double long_frame; // About the longest of the recent steps.
+    double decided_at; // NaN before the first decision.
+    double interval;   // Between the last two decisions.
+    uint64_t seed;
+    bool must_replan; // The ground has changed since the last decision.
+} ef_clock;
+
+typedef struct ef_crew ef_crew;
+
+typedef struct {
+    ef_simulation *simulation;
+    const ef_world *world;
+    ef_clock *clock;
+    size_t crew_count, platoon_count;
+    ef_crew *crews;
+    struct ef_platoon *platoons;
+    ef_hull_set hulls; // Read it through ef_brain_hulls.
+    bool hulls_are_current;
+    bool has_dodgers;
+    ef_path_search **searches;       // One for each of the terrain's path maps.
+    const ef_table *behavior_states; // The first of the behaviours' tables.
+} ef_brain;
+
+typedef struct ef_platoon {
+    // Settings. With no tanks, the row is free.
+    int32_t count, members[EF_PLATOON_SIZE]; // Alpha's tanks come first.
+    int32_t alpha_count;
+    int32_t formation;
+    double spacing;
+    int32_t route_first, route_count; // Its objective, or the points of its patrol.
+    bool patrols;
+    ef_vec2 post;
+    double post_heading;
+
+    ef_random random;
+    int32_t leaders[2];      // Of Alpha and Bravo, or -1.
+    double engaged_until[2]; // Likewise.
+    double deployed_until;   // Its tanks fight each for itself, and not in formation.
+    ef_vec2 last_contact;    // Absent until it has met an enemy.
+    int32_t next_stop;       // Of its patrol.
+    bool arrived;
+    bool route_is_checked, is_cut_off; // See ef_check_route.
+
+    // Links, which are made when the brain is opened.
+    const ef_tactics *tactics;
+    const ef_doctrine *doctrine;
+    const ef_vec2 *route;
+    ef_crew *crews[EF_PLATOON_SIZE];
+    struct ef_contact *contacts;
+    int32_t contact_rows; // Those past this many are always empty.
+    struct ef_observation *observations;
+} ef_platoon;
+
+struct ef_crew {
+    ef_unit tank;    // As last reported, with what was left out inferred.
+    double fired_at; // When its last shell left.
+    bool present, manual;
+    bool removed; // It is absent whatever the game reports, and its row is free.
+    ef_vec2 post; // Absent unless it was placed by itself, to guard that spot.
+    ef_random random;
+
+    int32_t assignment; // The activity that it was last ordered to.
+    int32_t behavior;   // What it is doing: that, unless traffic has intervened.
+    int32_t target;     // The tank that it aims at, or -1.
+
+    // What its driver signals to teammates.
+    ef_vec2 goal;   // Absent unless it wants to move.
+    ef_vec2 travel; // The unit vector toward its next waypoint.
+    double stalled; // How long it has wanted to move, and not moved.
+    bool in_file;
+    int32_t waits_for; // The tank that holds it up, or -1.
+
+    // Links, which are made when the brain is opened.
+    ef_brain *brain;
+    ef_platoon *platoon;
+    int32_t index, member, section, team; // `member` counts within its platoon.
+    double radius;                        // Of the circle round its hull.
+    ef_vec2 turret_edge, hull_edge;       // Of its cones of sight, as in ef_wide_cone.
+    const ef_tank_design *design;
+    const ef_skill *skill;
+    const ef_path_map *map;
+    ef_path_search *search;
+    struct ef_senses *senses;
+    struct ef_navigator *navigator;
+    struct ef_courtesy *courtesy;
+    struct ef_driver *driver;
+    struct ef_gunner *gunner;
+    struct ef_tracker *tracker;
+    struct ef_ring *rings;
+    struct ef_reflex *reflex;
+};
+
+extern const ef_layout ef_clock_layout, ef_platoon_layout, ef_route_layout, ef_crew_layout;
+
+// Every hull as last reported. They are placed only when someone asks, as most calls do not.
+const ef_hull_set *ef_brain_hulls(ef_brain *brain);
+
+static inline double ef_crew_time(const ef_crew *crew) {
+    return crew->brain->clock->now;
+}
+
+static inline bool ef_crew_is_alive(const ef_crew *crew) {
+    return crew->present && crew->tank.health > 0;
+}
+
+static inline ef_vec2 ef_crew_facing(const ef_crew *crew) {
+    return ef_brain_hulls(crew->brain)->hulls[crew->index].shape.axis;
+}
+
+// A game's physics may never bring a tank quite to rest.
+static inline bool ef_crew_is_still(const ef_crew *crew) {
+    return ef_magnitude(crew->tank.velocity) <=
+           0.02 * ef_min(crew->radius, crew->design->top_speed);
+}
+
+// The seconds that a drive takes at top speed. A fixed gun is counted as crawling.
+static inline double ef_crew_driving_time(const ef_crew *crew, double distance) {
+    return distance / ef_max(crew->design->top_speed, crew->radius / 32);
+}
+
+// Whether it could react to a shell, and then drive half of its length from rest.
+static inline bool ef_has_time_to_dodge(const ef_crew *crew, double flight_time) {
+    double time = flight_time - crew->skill->reaction_time;
+    return crew->design->acceleration * time * fabs(time) > crew->design->length;
+}
+
+static inline void ef_crew_log(const ef_crew *crew, ef_tank_event kind, int32_t other,
+                               ef_vec2 point, double value) {
+    ef_log_tank_event(crew->brain->simulation, kind, crew->index, other, point, value);
+}
+
+static inline int32_t ef_alpha_size(const ef_platoon *platoon) {
+    return platoon->alpha_count;
+}

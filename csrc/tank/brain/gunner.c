@@ -1,0 +1,420 @@
+#include "tank/brain/gunner.h"
+
+#include "tactics/armor.h"
+#include "tactics/command.h"
+#include "tactics/intercept.h"
+#include "tank/brain/tracker.h"
+
+#define LOYALTY 0.25       // A new target must be nearer by this share of the gun's range.
+#define OPEN_ENGINE 0.5    // One whose engine it can hit counts as nearer by this share.
+#define LAID_WITHIN 0.02   // Radians between the barrel and the aim at which it fires.
+#define TRAILS_WITHIN 0.25 // The same, for a turret that lags.
+#define GUARDED 0.95       // The share of its safe angle that a crew that dodges turns by.
+#define PATIENCE 1.0       // Seconds without a shot, after which a crew that dodges should move.
+#define SCAN_ANGLE 0.6     // An idle turret sweeps this many radians to each side,
+#define SCAN_PERIOD 8.0    // and back, in this many seconds.
+#define HESITATION 0.3     // A reaction takes up to this share more or less than its usual time.
+#define SAFETY_SPREAD 1.5  // Deviations of the aim that a friend must be clear by.
+
+typedef struct ef_gunner {
+    ef_vec2 mark, mark_velocity;         // Where the target is reckoned to be, or its weakpoint.
+    ef_vec2 aim;                         // The mark, with lead.
+    double error;                        // In radians, for the next shot. NaN until it is drawn.
+    double watch_heading;                // Where it looks without a target.
+    double laid_at;                      // The turret heading that it last asked for.
+    double answer_heading, answer_until; // For fire that it cannot see the source of.
+    double off_aim; // How far short of the aim the barrel fell, when it last thought of firing.
+    double ready_at, loaded_at, engaged_at;
+    double shotless; // See ef_gunner_time_without_shot.
+    bool aims_high, holds_fire, pulled_trigger;
+} gunner;
+
+static const ef_field fields[] = {
+    {EF_FIELD(gunner, mark, EF_REAL), EF_MAYBE_NAN},
+    {EF_FIELD(gunner, mark_velocity, EF_REAL), 0, EF_ANY_PLACE},
+    {EF_FIELD(gunner, aim, EF_REAL), EF_RECORDED | EF_MAYBE_NAN},
+    {EF_FIELD(gunner, error, EF_REAL), EF_MAYBE_NAN, EF_ANY_ANGLE},
+    {EF_FIELD(gunner, watch_heading, EF_REAL), EF_MAYBE_NAN, EF_ANY_ANGLE},
+    {EF_FIELD(gunner, laid_at, EF_REAL), EF_MAYBE_NAN, EF_ANY_ANGLE},
+    {EF_FIELD(gunner, answer_heading, EF_REAL), 0, EF_ANY_ANGLE},
+    {EF_FIELD(gunner, answer_until, EF_REAL)},
+    {EF_FIELD(gunner, off_aim, EF_REAL), EF_MAYBE_NAN},
+    {EF_FIELD(gunner, ready_at, EF_REAL)},
+    {EF_FIELD(gunner, loaded_at, EF_REAL)},
+    {EF_FIELD(gunner, engaged_at, EF_REAL)},
+    {EF_FIELD(gunner, shotless, EF_REAL)},
+    {EF_FIELD(gunner, aims_high, EF_FLAG)},
+    {EF_FIELD(gunner, holds_fire, EF_FLAG)},
+    {EF_FIELD(gunner, pulled_trigger, EF_FLAG)},
+};
+
+const ef_layout ef_gunner_layout = EF_TANK_LAYOUT("gunners", gunner, fields);
+
+void ef_gunner_let_go(ef_crew *crew) {
+    gunner *own = crew->gunner;
+    crew->target = -1;
+    own->mark = own->aim = EF_NOWHERE;
+    own->mark_velocity = (ef_vec2){0, 0};
+    own->watch_heading = own->laid_at = EF_NAN;
+    own->shotless = 0;
+    own->holds_fire = false;
+}
+
+double ef_gunner_time_without_shot(const ef_crew *crew) {
+    return crew->gunner->shotless;
+}
+
+ef_vec2 ef_gunner_mark(const ef_crew *crew) {
+    return crew->gunner->mark;
+}
+
+// A shell need only get as far as the near side of the hull.
+static bool reaches(const ef_crew *crew, ef_vec2 point) {
+    const ef_tank_design *target =
+        crew->target >= 0 ? crew->brain->crews[crew->target].design : crew->design;
+    double range = crew->design->gun_range;
+    range += range > 0 ? ef_min(target->length, target->width) / 2 : 0;
+    return ef_distance_squared(crew->tank.position, point) <= range * range;
+}
+
+bool ef_gunner_can_reach(const ef_crew *crew) {
+    return reaches(crew, crew->gunner->mark);
+}
+
+bool ef_gunner_has_engine_shot(const ef_crew *crew) {
+    return crew->target >= 0 && crew->gunner->aims_high && crew->gunner->shotless == 0;
+}
+
+double ef_gunner_reload_left(const ef_crew *crew) {
+    return crew->tank.loaded ? 0 : ef_max(crew->gunner->loaded_at - ef_crew_time(crew), 0);
+}
+
+bool ef_gunner_can_fight(const ef_crew *crew) {
+    return crew->target >= 0 && crew->gunner->shotless <= PATIENCE && ef_gunner_can_reach(crew);
+}
+
+double ef_gunner_engaged_at(const ef_crew *crew) {
+    return crew->gunner->engaged_at;
+}
+
+// A crew that dodges stands side on while it has the time to, since it then leaves a shell's line
+// soonest. Nearer in, it turns as far as is safe.
+static double dodging_offset(const ef_crew *crew, ef_vec2 threat) {
+    double flight_time = ef_distance(crew->tank.position, threat) / crew->design->shell_speed;
+    return ef_has_time_to_dodge(crew, flight_time) ? EF_PI / 2
+                                                   : GUARDED * ef_safe_angle(crew->design);
+}
+
+double ef_gunner_fighting_heading(const ef_crew *crew, const ef_threats *threats) {
+    const ef_unit *tank = &crew->tank;
+    const ef_platoon *platoon = crew->platoon;
+    // It faces the enemy itself, since up close the mark is well to one side of that.
+    const ef_contact *target = crew->target >= 0 ? ef_find_contact(platoon, crew->target) : NULL;
+    ef_vec2 nearest = ef_nearest_threat(threats, tank->position);
+    ef_vec2 threat = target ? target->position : nearest;
+    double offset = platoon->tactics->hull_angling ? platoon->doctrine->hull_offset : 0;
+    if (crew->skill->dodge && crew->design->top_speed > 0) {
+        offset = ef_max(offset, dodging_offset(crew, nearest));
+    }
+    return ef_is_absent(threat) ? tank->heading
+                                : ef_hull_angle(tank->position, tank->heading, threat, offset);
+}
+
+static bool can_hit_engine(const ef_crew *crew, const ef_contact *contact) {
+    bool flanks =
+        crew->assignment == EF_HOOKING || crew->assignment == EF_FLANKING || crew->skill->dodge;
+    return crew->platoon->tactics->weakpoint &&
+           ef_uses_weakpoint(crew->tank.position, contact->position, contact->heading, flanks,
+                             crew->platoon->doctrine->off_nose);
+}
+
+static void take_aim(ef_crew *crew, const ef_contact *contact) {
+    gunner *own = crew->gunner;
+    const ef_platoon *platoon = crew->platoon;
+    if (contact->tank != crew->target) {
+        double hesitation = ef_random_between(&crew->random, -HESITATION, HESITATION);
+        own->ready_at = ef_crew_time(crew) + crew->skill->reaction_time * (1 + hesitation);
+        own->engaged_at = crew->target < 0 ? ef_crew_time(crew) : own->engaged_at;
+    }
+    double length = crew->brain->crews[contact->tank].design->length;
+    crew->target = contact->tank;
+    own->aims_high = can_hit_engine(crew, contact);
+    own->mark = own->aims_high ? ef_weakpoint(contact->position, contact->heading, length,
+                                              platoon->doctrine->weakpoint_setback)
+                               : contact->position;
+    own->mark_velocity = contact->velocity;
+}
+
+// A fixed gun cannot go and look for whoever hit it from out of sight, so it fires back down the
+// bearing. Returns whether it is doing so.
+static bool answers_fire(ef_crew *crew) {
+    gunner *own = crew->gunner;
+    const ef_tank_design *design = crew->design;
+    if (!isnan(crew->tank.hit_from) && design->top_speed == 0) {
+        own->answer_heading = crew->tank.hit_from;
+        own->answer_until =
+            ef_crew_time(crew) + crew->skill->reaction_time + 2 * design->reload_time;
+        own->ready_at = ef_max(own->ready_at, ef_crew_time(crew) + crew->skill->reaction_time);
+    }
+    if (ef_crew_time(crew) >= own->answer_until) {
+        return false;
+    }
+    own->mark =
+        ef_advance(crew->tank.position, ef_direction(own->answer_heading), design->gun_range);
+    own->aims_high = false;
+    return true;
+}
+
+// It covers the nearest enemy that the platoon knows of, or else sweeps the way ahead. Tanks
+// sweep out of step, so that between them they watch both flanks.
+static void keep_watch(ef_crew *crew, const ef_threats *threats) {
+    ef_vec2 threat = ef_nearest_threat(threats, crew->tank.position);
+    ef_gunner_let_go(crew);
+    if (answers_fire(crew)) {
+        return;
+    }
+    if (ef_is_absent(threat)) {
+        double phase = EF_TAU * ef_crew_time(crew) / SCAN_PERIOD + EF_PI * (crew->member % 2);
+        crew->gunner->watch_heading =
+            ef_wrap_angle(crew->tank.heading + SCAN_ANGLE * ef_direction(phase).y);
+    } else {
+        crew->gunner->watch_heading = ef_bearing(crew->tank.position, threat);
+    }
+}
+
+static double lead_of(const ef_crew *crew) {
+    return crew->platoon->tactics->lead ? crew->skill->lead : 0;
+}
+
+static void track(ef_crew *crew, const ef_contact *target) {
+    gunner *own = crew->gunner;
+    ef_tracker_watch(crew, target, own->mark);
+    if (target && crew->skill->adapt) {
+        ef_vec2 aim;
+        double lead = lead_of(crew);
+        ef_shots shot = {2, ef_points(&crew->tank.position), ef_points(&own->mark),
+                         ef_points(&own->mark_velocity), ef_shared(&crew->design->shell_speed)};
+        ef_lead_point(1, &shot, ef_shared(&lead), false, &aim.x);
+        ef_tracker_adapt(crew, aim, ef_gunner_reload_left(crew) < 2 * EF_DECISION_TIME);
+    }
+}
+
+// The contacts that it may choose from, as bits.
+static int32_t choices_of(const ef_crew *crew, int32_t wanted) {
+    const ef_contact *contact = wanted >= 0 ? ef_find_contact(crew->platoon, wanted) : NULL;
+    int32_t only = contact ? crew->senses->sees & 1 << (contact - crew->platoon->contacts) : 0;
+    return only ? only : crew->senses->sees;
+}
+
+void ef_choose_targets(ef_platoon *platoon, const ef_threats *threats, const int32_t *wanted) {
+    const ef_contact *contacts = platoon->contacts;
+    ef_vec2 positions[EF_CONTACTS];
+    double priority[EF_CONTACTS];
+    int64_t guns[EF_CONTACTS] = {0};
+    size_t count = 0;
+    for (size_t row = 0; row < (size_t)platoon->contact_rows; row++) {
+        positions[row] = contacts[row].position;
+        count = contacts[row].tank >= 0 ? row + 1 : count;
+    }
+    double penalty = platoon->tactics->saturation ? platoon->doctrine->overkill_penalty : 0;
+    ef_targets targets = {positions, priority, count, (size_t)platoon->doctrine->max_guns,
+                          penalty,   guns};
+    for (int32_t member = 0; member < platoon->count; member++) {
+        ef_crew *crew = platoon->crews[member];
+        if (!ef_crew_is_alive(crew) || (crew->manual && !wanted)) {
+            continue;
+        }
+        int64_t choice = -1;
+        if (crew->senses->sees) {
+            int32_t choices = choices_of(crew, wanted ? wanted[crew->index] : -1);
+            double loyalty = platoon->tactics->commitment ? LOYALTY * crew->design->gun_range : 0;
+            bool has_choice = (choices & (choices - 1)) != 0;
+            bool visible[EF_CONTACTS];
+            for (size_t row = 0; row < count; row++) {
+                visible[row] = (choices >> row & 1) && contacts[row].tank >= 0;
+                priority[row] = contacts[row].tank == crew->target ? loyalty : 0;
+                if (has_choice && visible[row] && can_hit_engine(crew, &contacts[row])) {
+                    priority[row] += OPEN_ENGINE * crew->design->gun_range;
+                }
+            }
+            choice = ef_choose_target(&targets, crew->tank.position, visible);
+        }
+        if (choice >= 0) {
+            take_aim(crew, &contacts[choice]);
+        } else {
+            keep_watch(crew, threats);
+        }
+        if (crew->skill->adapt || crew->skill->dodge) {
+            track(crew, choice >= 0 ? &contacts[choice] : NULL);
+        }
+    }
+}
+
+void ef_gunner_catch_up(ef_crew *crew, double dt, const ef_unit *told, unsigned has) {
+    gunner *own = crew->gunner;
+    ef_unit *tank = &crew->tank;
+    own->mark = ef_advance(own->mark, own->mark_velocity, dt);
+    if (!(has & EF_HAS_TURRET_HEADING) && !isnan(own->laid_at)) {
+        tank->turret_heading =
+            ef_turn_toward(tank->turret_heading, own->laid_at, crew->design->turret_rate * dt);
+    }
+    if (has & EF_HAS_FIRED ? told->fired : own->pulled_trigger) {
+        tank->fired = true;
+        crew->fired_at = ef_crew_time(crew) - dt;
+        own->loaded_at = crew->fired_at + crew->design->reload_time;
+    }
+    own->pulled_trigger = false;
+    tank->loaded =
+        has & EF_HAS_LOADED ? told->loaded : ef_crew_time(crew) + dt / 2 >= own->loaded_at;
+}
+
+// Whether a friend is near the line now, or will be when the shell goes by.
+static bool endangers(const ef_crew *crew, const ef_crew *friend, ef_shape hull, ef_line line) {
+    ef_vec2 offset = ef_sub(hull.center, line.start);
+    double distance = ef_length(offset);
+    if (ef_dot(offset, ef_sub(line.end, line.start)) <= 0) {
+        return false;
+    }
+    line.radius = SAFETY_SPREAD * crew->skill->aim_error * distance;
+    if (ef_line_touches(&hull, line)) {
+        return true;
+    }
+    hull.center =
+        ef_advance(hull.center, friend->tank.velocity, distance / crew->design->shell_speed);
+    return ef_line_touches(&hull, line);
+}
+
+// A shot across a wreck is doubtful at best, since a game's wrecks may stop what ours let by.
+typedef enum { BLOCKED, DOUBTFUL, CLEAR } line_of_fire;
+
+static line_of_fire judge_line(ef_crew *crew) {
+    gunner *own = crew->gunner;
+    ef_line line = {crew->tank.position, own->aim, 0};
+    if (!ef_is_clear(crew->brain->world, line, EF_BLOCKS_SHOTS, EF_NO_HULLS)) {
+        return BLOCKED;
+    }
+    line_of_fire verdict = CLEAR;
+    const ef_hull_set *hulls = ef_brain_hulls(crew->brain);
+    ef_hull_range near = ef_hulls_near(hulls, line.start, line.end, 4 * hulls->largest_radius);
+    for (const ef_hull_entry *entry = near.begin; entry < near.end; entry++) {
+        const ef_hull *hull = &hulls->hulls[entry->tank];
+        if (!hull->alive && entry->tank != crew->target && ef_line_touches(&hull->shape, line)) {
+            if (ef_wreck_stops_shell(hulls, hull, line)) {
+                return BLOCKED;
+            }
+            verdict = DOUBTFUL;
+        }
+        if (hull->alive && entry->tank != crew->index && entry->team == crew->team &&
+            crew->platoon->tactics->hold_fire &&
+            endangers(crew, &crew->brain->crews[entry->tank], hull->shape, line)) {
+            if (!own->holds_fire) {
+                ef_crew_log(crew, EF_HELD_FIRE, entry->tank, line.start, 0);
+            }
+            own->holds_fire = true;
+            return BLOCKED;
+        }
+    }
+    return verdict;
+}
+
+// The turret is laid with the error, so the shot needs no help from the physics.
+static void consider_shot(ef_crew *crew, ef_controls *controls) {
+    gunner *own = crew->gunner;
+    const ef_unit *tank = &crew->tank;
+    double swing = crew->design->turret_rate * crew->brain->clock->dt;
+    double barrel = ef_turn_toward(tank->turret_heading, controls->turret_heading, swing);
+    double off_aim = fabs(ef_wrap_angle(controls->turret_heading - barrel));
+    // A game's turret may trail a moving aim for ever, so a barrel that is close, and has stopped
+    // gaining, is laid as well as it ever will be.
+    bool trails = off_aim < TRAILS_WITHIN && off_aim > 0.99 * own->off_aim && swing > 0;
+    own->off_aim = off_aim;
+    if (!(off_aim <= ef_max(LAID_WITHIN - swing, 0)) && !trails) {
+        return;
+    }
+    // An enemy may be near enough to pin it while the aim is out of reach. It must then move.
+    bool is_in_range = reaches(crew, own->aim);
+    if (!is_in_range && crew->behavior != EF_PINNED) {
+        return;
+    }
+    double now = ef_crew_time(crew);
+    line_of_fire line = is_in_range ? judge_line(crew) : BLOCKED;
+    if (line == BLOCKED) {
+        own->shotless += ef_max(EF_DECISION_TIME, crew->brain->clock->dt);
+        own->ready_at = now + EF_DECISION_TIME;
+        return;
+    }
+    controls->turret_heading = trails ? controls->turret_heading : barrel;
+    controls->fire = own->pulled_trigger = true;
+    controls->aim_high = own->aims_high;
+    if (crew->skill->adapt || crew->skill->dodge) {
+        ef_tracker_note_shot(crew, own->aim);
+    }
+    own->answer_until = 0;
+    own->error = EF_NAN;
+    own->shotless = line == CLEAR ? 0 : own->shotless + crew->design->reload_time;
+    own->holds_fire = false;
+}
+
+// The crews that have a target, laid out for the wide rules.
+typedef struct {
+    size_t count;
+    struct {
+        ef_vec2 position, mark, mark_velocity;
+        double shell_speed, lead, error;
+        ef_crew *crew;
+    } rows[EF_WIDTH];
+} aimers;
+
+static void lay_on_targets(aimers *batch, bool may_fire, ef_controls *controls) {
+    ef_lanes at = {0, batch->count};
+    ef_vec2 aims[EF_WIDTH];
+    ef_shots shots = {2, EF_COLUMN(batch->rows, position), EF_COLUMN(batch->rows, mark),
+                      EF_COLUMN(batch->rows, mark_velocity), EF_COLUMN(batch->rows, shell_speed)};
+    ef_lead_point(at.count, &shots, EF_COLUMN(batch->rows, lead), false, &aims[0].x);
+    ef_wide bearing = ef_wide_bearing(ef_load2(shots.shooter, at), ef_load2(ef_points(aims), at));
+    bearing = ef_wide_rewrap_angle(bearing + ef_load(EF_COLUMN(batch->rows, error), at));
+    for (size_t lane = 0; lane < at.count; lane++) {
+        ef_crew *crew = batch->rows[lane].crew;
+        ef_controls *own = &controls[crew->index];
+        crew->gunner->aim = aims[lane];
+        own->turret_heading = ef_lane(bearing, lane);
+        if (may_fire && crew->tank.loaded && ef_crew_time(crew) >= crew->gunner->ready_at) {
+            consider_shot(crew, own);
+        } else {
+            crew->gunner->off_aim = EF_NAN;
+        }
+        crew->gunner->laid_at = own->turret_heading;
+    }
+    batch->count = 0;
+}
+
+void ef_lay_guns(ef_brain *brain, bool may_fire, ef_controls *controls) {
+    aimers batch;
+    batch.count = 0;
+    for (ef_crew *crew = brain->crews; crew < brain->crews + brain->crew_count; crew++) {
+        gunner *own = crew->gunner;
+        if (ef_is_absent(own->mark)) {
+            controls[crew->index].turret_heading = own->laid_at = own->watch_heading;
+            continue;
+        }
+        if (isnan(own->error)) {
+            // A barrel that cannot turn could never be laid on a point that is off its line.
+            double deviation = crew->design->turret_rate > 0 ? crew->skill->aim_error : 0;
+            own->error = deviation * ef_random_bell(&crew->random);
+        }
+        size_t row = batch.count++;
+        batch.rows[row].position = crew->tank.position;
+        batch.rows[row].mark = own->mark;
+        batch.rows[row].mark_velocity = own->mark_velocity;
+        batch.rows[row].shell_speed = crew->design->shell_speed;
+        batch.rows[row].lead = lead_of(crew);
+        batch.rows[row].error = own->error + (crew->skill->adapt ? ef_tracker_correction(crew) : 0);
+        batch.rows[row].crew = crew;
+        if (batch.count == EF_WIDTH) {
+            lay_on_targets(&batch, may_fire, controls);
+        }
+    }
+    if (batch.count > 0) {
+        lay_on_targets(&batch, may_fire, controls);
+    }
+}

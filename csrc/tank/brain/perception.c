@@ -1,0 +1,421 @@
+#include "tank/brain/perception.h"
+
+#include "geometry/cone.h"
+#include "geometry/sight.h"
+#include "tactics/escape.h"
+
+// How far a guess at where a gun is may be out: in radians, and as a share of its distance.
+#define BEARING_ERROR 0.08
+#define RANGE_ERROR 0.25
+
+#define SAME_BEARING 0.4 // Radians within which a hit is blamed on a tank that is known.
+
+static const ef_field contact_fields[] = {
+    {EF_FIELD(ef_contact, tank, EF_INT), EF_RECORDED, EF_TANK_OR_NONE},
+    {EF_FIELD(ef_contact, position, EF_REAL), EF_RECORDED, EF_ANY_PLACE},
+    {EF_FIELD(ef_contact, velocity, EF_REAL), 0, EF_ANY_PLACE},
+    {EF_FIELD(ef_contact, heading, EF_REAL), 0, EF_ANY_ANGLE},
+    {EF_FIELD(ef_contact, time, EF_REAL), EF_MAYBE_NAN},
+    {EF_FIELD(ef_contact, is_watched, EF_FLAG)},
+    {EF_FIELD(ef_contact, is_rough, EF_FLAG), EF_RECORDED},
+    {EF_FIELD(ef_contact, turret_heading, EF_REAL), 0, EF_ANY_ANGLE},
+    {EF_FIELD(ef_contact, loaded_at, EF_REAL)},
+};
+
+static const ef_field senses_fields[] = {
+    {EF_FIELD(ef_senses, sees, EF_INT), EF_RECORDED, 0, (1 << EF_CONTACTS) - 1},
+    {EF_FIELD(ef_senses, hears, EF_INT), EF_RECORDED, 0, (1 << EF_CONTACTS) - 1},
+    {EF_FIELD(ef_senses, escape_heading, EF_REAL), EF_RECORDED | EF_MAYBE_NAN, EF_ANY_ANGLE},
+    {EF_FIELD(ef_senses, escape_gap, EF_REAL), EF_RECORDED | EF_MAYBE_NAN, EF_ANY_ANGLE},
+    {EF_FIELD(ef_senses, in_crossfire, EF_FLAG)},
+};
+
+const ef_layout ef_contact_layout =
+    EF_CHILD_LAYOUT("contacts", ef_contact, contact_fields, "platoons", EF_CONTACTS);
+const ef_layout ef_senses_layout = EF_TANK_LAYOUT("senses", ef_senses, senses_fields);
+
+// The enemy's own row, or else an empty one, the stalest, or that of a farther enemy. -1 if none.
+static int row_for(const ef_crew *crew, int32_t enemy, ef_vec2 position) {
+    const ef_platoon *platoon = crew->platoon;
+    const ef_contact *contacts = platoon->contacts;
+    for (int row = 0; row < platoon->contact_rows; row++) {
+        if (enemy >= 0 && contacts[row].tank == enemy) {
+            return row;
+        }
+    }
+    ef_vec2 at = crew->tank.position;
+    int stalest = 0;
+    int farthest = 0;
+    for (int row = 0; row < platoon->contact_rows; row++) {
+        if (isnan(contacts[row].time)) {
+            return row;
+        }
+        stalest = contacts[row].time < contacts[stalest].time ? row : stalest;
+        if (ef_distance_squared(at, contacts[row].position) >
+            ef_distance_squared(at, contacts[farthest].position)) {
+            farthest = row;
+        }
+    }
+    if (ef_crew_time(crew) - contacts[stalest].time > 1.5 * crew->brain->clock->interval) {
+        return stalest;
+    }
+    bool nearer = 2 * ef_distance_squared(at, position) <
+                  ef_distance_squared(at, contacts[farthest].position);
+    return nearer ? farthest : -1;
+}
+
+static void forget(const ef_platoon *platoon, int row) {
+    platoon->contacts[row] = (ef_contact){EF_NAN, -1};
+    for (int32_t member = 0; member < platoon->count; member++) {
+        platoon->crews[member]->senses->sees &= ~(1 << row);
+        platoon->crews[member]->senses->hears &= ~(1 << row);
+    }
+}
+
+// Returns the contact's row, or -1 if the platoon has more than enough to think about.
+static int note_contact(ef_crew *crew, ef_contact news, ef_tank_event kind) {
+    ef_platoon *platoon = crew->platoon;
+    int row = row_for(crew, news.tank, news.position);
+    if (row < 0) {
+        return row;
+    }
+    ef_contact *contact = &platoon->contacts[row];
+    bool is_known = contact->tank == news.tank;
+    if (!is_known) {
+        forget(platoon, row);
+    }
+    // An enemy that was only guessed at is news when it is first watched.
+    if (!(news.time - contact->time <= platoon->doctrine->engaged_time) ||
+        (news.is_watched && contact->is_rough)) {
+        ef_crew_log(crew, kind, news.tank, news.position,
+                    ef_distance(crew->tank.position, news.position));
+    }
+    const ef_crew *enemy = news.tank >= 0 ? &crew->brain->crews[news.tank] : NULL;
+    news.loaded_at = enemy && enemy->tank.fired ? enemy->fired_at + enemy->design->reload_time
+                                                : contact->loaded_at;
+    *contact = news;
+    platoon->engaged_until[crew->section] =
+        news.time + ef_max(platoon->doctrine->engaged_time, EF_DECISION_TIME / 4);
+    return row;
+}
+
+static void watch_enemy(ef_crew *crew, const ef_crew *enemy, bool seen, bool heard) {
+    const ef_unit *tank = &enemy->tank;
+    ef_contact news = {ef_crew_time(crew),
+                       enemy->index,
+                       tank->position,
+                       tank->velocity,
+                       tank->heading,
+                       true,
+                       .turret_heading = tank->turret_heading};
+    int row = note_contact(crew, news, seen ? EF_SPOTTED : EF_HEARD);
+    if (row >= 0) {
+        crew->senses->sees |= (int32_t)seen << row;
+        crew->senses->hears |= (int32_t)heard << row;
+    }
+}
+
+static ef_vec2 within_limits(ef_vec2 point) {
+    return (ef_vec2){ef_clamp(point.x, -EF_MAX_COORDINATE, EF_MAX_COORDINATE),
+                     ef_clamp(point.y, -EF_MAX_COORDINATE, EF_MAX_COORDINATE)};
+}
+
+// A place that the platoon has in mind already is kept for as long as it fits the sound.
+static void hear_gunfire(ef_crew *crew, const ef_crew *enemy) {
+    ef_platoon *platoon = crew->platoon;
+    ef_vec2 at = crew->tank.position;
+    ef_vec2 offset = ef_sub(enemy->tank.position, at);
+    ef_contact news = {ef_crew_time(crew), enemy->index, EF_NOWHERE, .is_rough = true};
+    for (const ef_contact *known = platoon->contacts;
+         known < platoon->contacts + platoon->contact_rows; known++) {
+        if (known->tank == enemy->index && known->time == news.time) {
+            return;
+        }
+        if (known->tank == enemy->index &&
+            ef_distance(known->position, enemy->tank.position) < RANGE_ERROR * ef_length(offset)) {
+            news.position = known->position;
+        }
+    }
+    if (ef_is_absent(news.position)) {
+        double range = 1 + ef_random_between(&platoon->random, -RANGE_ERROR, RANGE_ERROR);
+        double aside = ef_random_between(&platoon->random, -BEARING_ERROR, BEARING_ERROR);
+        news.position =
+            within_limits(ef_add(at, ef_rotate((ef_vec2){range, range * aside}, offset)));
+    }
+    note_contact(crew, news, EF_HEARD);
+}
+
+// A platoon keeps in mind only the latest place that it cannot put a name to.
+void ef_note_noise(ef_crew *crew, ef_vec2 position) {
+    ef_contact news = {ef_crew_time(crew), -1, within_limits(position), .is_rough = true};
+    for (int row = 0; row < crew->platoon->contact_rows; row++) {
+        if (crew->platoon->contacts[row].tank < 0) {
+            forget(crew->platoon, row);
+        }
+    }
+    note_contact(crew, news, EF_HEARD);
+}
+
+static bool lies_toward(ef_vec2 origin, ef_vec2 direction, ef_vec2 point) {
+    ef_vec2 local = ef_unrotate(ef_sub(point, origin), direction);
+    return fabs(local.y) < SAME_BEARING * local.x;
+}
+
+// Whether a known enemy lies that way or, in a fight, a friend whose shell may have strayed.
+static bool explains_hit(const ef_crew *crew, ef_vec2 direction) {
+    const ef_platoon *platoon = crew->platoon;
+    ef_vec2 at = crew->tank.position;
+    bool is_fighting = false;
+    for (const ef_contact *known = platoon->contacts;
+         known < platoon->contacts + platoon->contact_rows; known++) {
+        if (known->tank >= 0 &&
+            ef_crew_time(crew) - known->time <= platoon->doctrine->engaged_time) {
+            if (lies_toward(at, direction, known->position)) {
+                return true;
+            }
+            is_fighting = true;
+        }
+    }
+    for (size_t i = 0; i < crew->brain->crew_count; i++) {
+        const ef_crew *friend = &crew->brain->crews[i];
+        if (friend->team == crew->team && friend->present &&
+            (is_fighting || friend->target >= 0 || friend->manual) &&
+            lies_toward(at, direction, friend->tank.position)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// A hit gives a bearing. If nobody explains it, the gun is taken to be as far off as the crew could
+// have seen.
+static void feel_hit(ef_crew *crew) {
+    ef_vec2 at = crew->tank.position;
+    ef_vec2 direction = ef_direction(crew->tank.hit_from);
+    if (explains_hit(crew, direction)) {
+        return;
+    }
+    ef_line line = {at, ef_advance(at, direction, crew->design->sight_range), 0};
+    double fraction = ef_raycast(crew->brain->world, line, EF_BLOCKS_SHOTS, EF_NO_HULLS).fraction;
+    ef_note_noise(crew, ef_lerp(line.start, line.end, (1 - BEARING_ERROR) * ef_min(fraction, 1)));
+}
+
+// A crew's two cones of sight.
+typedef struct {
+    ef_wide2 position, barrel, nose;
+    ef_wide_cone turret, hull;
+} eyes;
+
+EF_INLINE eyes eyes_of(const ef_crew *crew, ef_vec2 nose) {
+    ef_wide turret_range = ef_splat(crew->design->sight_range);
+    ef_wide hull_range = ef_splat(crew->design->hull_range);
+    return (eyes){ef_splat2(crew->tank.position),
+                  ef_wide_direction(ef_splat(crew->tank.turret_heading)),
+                  ef_splat2(nose),
+                  {ef_splat2(crew->turret_edge), turret_range * turret_range},
+                  {ef_splat2(crew->hull_edge), hull_range * hull_range}};
+}
+
+EF_INLINE bool is_in_view(const eyes *own, ef_vec2 point) {
+    ef_wide2 offset = ef_wide2_sub(ef_splat2(point), own->position);
+    return ef_any(ef_wide_in_cone(own->turret, own->barrel, offset) |
+                  ef_wide_in_cone(own->hull, own->nose, offset));
+}
+
+// A line is as clear one way as the other, so there is no need to trace one along which an enemy
+// has just seen this tank. Platoons look in order.
+static bool has_line_of_sight(const ef_crew *crew, const ef_crew *enemy) {
+    for (unsigned bits = enemy->platoon < crew->platoon ? (unsigned)enemy->senses->sees : 0; bits;
+         bits &= bits - 1) {
+        if (enemy->platoon->contacts[ef_lowest_bit(bits)].tank == crew->index) {
+            return true;
+        }
+    }
+    ef_line line = {crew->tank.position, enemy->tank.position, 0};
+    return ef_is_clear(crew->brain->world, line, EF_BLOCKS_SIGHT, EF_NO_HULLS) &&
+           !ef_hulls_block_sight(&crew->brain->hulls, line);
+}
+
+static void look_and_listen(ef_crew *crew) {
+    const ef_tank_design *design = crew->design;
+    const ef_hull_set *hulls = ef_brain_hulls(crew->brain);
+    ef_vec2 at = crew->tank.position;
+    double loud_range = ef_max(design->gunfire_range, design->hearing_range);
+    double reach = ef_max(ef_max(design->sight_range, design->hull_range), loud_range);
+    eyes own = eyes_of(crew, hulls->hulls[crew->index].shape.axis);
+    ef_hull_range near = ef_hulls_maybe_near(hulls, at, at, reach + crew->radius);
+    for (const ef_hull_entry *entry = near.begin; entry < near.end; entry++) {
+        double squared = ef_distance_squared(at, entry->position);
+        if ((entry->team == crew->team) | !hulls->hulls[entry->tank].alive |
+            (squared > reach * reach)) {
+            continue;
+        }
+        const ef_crew *enemy = &crew->brain->crews[entry->tank];
+        bool seen = is_in_view(&own, entry->position) && has_line_of_sight(crew, enemy);
+        bool heard = squared <= design->hearing_range * design->hearing_range;
+        if (seen || heard) {
+            watch_enemy(crew, enemy, seen, heard);
+        } else if (enemy->tank.fired && squared <= design->gunfire_range * design->gunfire_range) {
+            hear_gunfire(crew, enemy);
+        }
+    }
+}
+
+// A platoon knows of a kill only if it had the enemy in view or in earshot at the time.
+static void forget_old_contacts(const ef_platoon *platoon, const ef_brain *brain) {
+    for (int row = 0; row < platoon->contact_rows; row++) {
+        ef_contact *contact = &platoon->contacts[row];
+        if (contact->tank >= 0 &&
+            (contact->is_watched
+                 ? !ef_crew_is_alive(&brain->crews[contact->tank])
+                 : brain->clock->now - contact->time > platoon->doctrine->memory_time)) {
+            forget(platoon, row);
+        }
+        contact->is_watched = false;
+    }
+}
+
+void ef_forget_removed(const ef_platoon *platoon) {
+    for (int row = 0; platoon->count > 0 && row < platoon->contact_rows; row++) {
+        int32_t tank = platoon->contacts[row].tank;
+        if (tank >= 0 && platoon->crews[0]->brain->crews[tank].removed) {
+            forget(platoon, row);
+        }
+    }
+}
+
+static void measure_crossfire(const ef_platoon *platoon) {
+    ef_threats threats = ef_fresh_threats(platoon);
+    if (threats.count == 0) {
+        return;
+    }
+    ef_vec2 positions[EF_PLATOON_SIZE];
+    for (int32_t member = 0; member < platoon->count; member++) {
+        const ef_crew *crew = platoon->crews[member];
+        positions[member] = ef_crew_is_alive(crew) ? crew->tank.position : EF_NOWHERE;
+    }
+    bool found[EF_PLATOON_SIZE];
+    bool crossfire[EF_PLATOON_SIZE];
+    double headings[EF_PLATOON_SIZE];
+    double gaps[EF_PLATOON_SIZE];
+    double spans[EF_PLATOON_SIZE];
+    ef_escape_scratch scratch;
+    ef_surroundings units = {ef_points(positions), ef_shared(&threats.positions[0].x),
+                             threats.count, ef_shared(&platoon->doctrine->threat_range),
+                             ef_shared(&platoon->doctrine->crossfire_span)};
+    ef_escape_arc((size_t)platoon->count, &units,
+                  (ef_escape_arcs){found, headings, gaps, spans, crossfire}, &scratch);
+    for (int32_t member = 0; member < platoon->count; member++) {
+        ef_senses *senses = platoon->crews[member]->senses;
+        senses->escape_heading = headings[member];
+        senses->escape_gap = found[member] ? gaps[member] : EF_NAN;
+        senses->in_crossfire = crossfire[member];
+    }
+}
+
+void ef_perceive(ef_platoon *platoon) {
+    ef_brain *brain = platoon->crews[0]->brain;
+    forget_old_contacts(platoon, brain);
+    for (int32_t member = 0; member < platoon->count; member++) {
+        ef_crew *crew = platoon->crews[member];
+        *crew->senses = (ef_senses){.escape_heading = EF_NAN, .escape_gap = EF_NAN};
+        if (ef_crew_is_alive(crew)) {
+            look_and_listen(crew);
+        }
+    }
+    for (int32_t member = 0; member < platoon->count; member++) {
+        if (platoon->crews[member]->present && !isnan(platoon->crews[member]->tank.hit_from)) {
+            feel_hit(platoon->crews[member]);
+        }
+    }
+    measure_crossfire(platoon);
+}
+
+bool ef_crew_can_see(const ef_crew *crew, ef_vec2 point) {
+    eyes own = eyes_of(crew, ef_crew_facing(crew));
+    return is_in_view(&own, point) &&
+           ef_is_clear(crew->brain->world, (ef_line){crew->tank.position, point, 0},
+                       EF_BLOCKS_SIGHT, EF_NO_HULLS);
+}
+
+ef_threats ef_fresh_threats(const ef_platoon *platoon) {
+    double now = ef_crew_time(platoon->crews[0]);
+    ef_threats threats;
+    threats.count = 0;
+    for (int row = 0; row < platoon->contact_rows; row++) {
+        const ef_contact *contact = &platoon->contacts[row];
+        if (now - contact->time <= platoon->doctrine->engaged_time) {
+            threats.positions[threats.count++] = contact->position;
+        }
+    }
+    return threats;
+}
+
+ef_vec2 ef_nearest_threat(const ef_threats *threats, ef_vec2 position) {
+    ef_vec2 nearest = EF_NOWHERE;
+    double least = EF_INF;
+    for (size_t i = 0; i < threats->count; i++) {
+        double distance = ef_distance_squared(position, threats->positions[i]);
+        if (distance < least) {
+            least = distance;
+            nearest = threats->positions[i];
+        }
+    }
+    return nearest;
+}
+
+ef_threats ef_threats_in_sight(const ef_crew *crew) {
+    ef_threats seen;
+    seen.count = 0;
+    for (unsigned bits = (unsigned)crew->senses->sees; bits; bits &= bits - 1) {
+        seen.positions[seen.count++] = crew->platoon->contacts[ef_lowest_bit(bits)].position;
+    }
+    return seen;
+}
+
+ef_threats ef_watched_threats(const ef_platoon *platoon) {
+    ef_threats watched;
+    watched.count = 0;
+    for (int row = 0; row < platoon->contact_rows; row++) {
+        if (platoon->contacts[row].is_watched) {
+            watched.positions[watched.count++] = platoon->contacts[row].position;
+        }
+    }
+    return watched;
+}
+
+const ef_contact *ef_find_contact(const ef_platoon *platoon, int32_t enemy) {
+    for (int row = 0; row < platoon->contact_rows; row++) {
+        if (platoon->contacts[row].tank == enemy) {
+            return &platoon->contacts[row];
+        }
+    }
+    return NULL;
+}
+
+bool ef_platoon_is_watching(const ef_platoon *platoon, int32_t enemy) {
+    const ef_contact *contact = ef_find_contact(platoon, enemy);
+    return contact && contact->is_watched;
+}
+
+double ef_crew_free_run(const ef_crew *crew, ef_vec2 direction, double reach) {
+    ef_vec2 at = crew->tank.position;
+    // The line is a little thinner than the tank, so that one at a wall can still leave it.
+    ef_line line = {at, ef_advance(at, direction, reach),
+                    crew->radius - ef_path_margin(crew->design)};
+    double run =
+        reach *
+        ef_min(ef_raycast(crew->brain->world, line, EF_BLOCKS_MOVEMENT, EF_NO_HULLS).fraction, 1);
+    const ef_hull_set *hulls = ef_brain_hulls(crew->brain);
+    ef_hull_range near =
+        ef_hulls_near(hulls, line.start, line.end, crew->radius + hulls->largest_radius);
+    for (const ef_hull_entry *entry = near.begin; entry < near.end; entry++) {
+        ef_vec2 local = ef_unrotate(ef_sub(entry->position, at), direction);
+        double apart = crew->radius + hulls->hulls[entry->tank].radius;
+        if (local.x > 0 && fabs(local.y) < apart && hulls->hulls[entry->tank].alive &&
+            (entry->team == crew->team || ef_platoon_is_watching(crew->platoon, entry->tank))) {
+            run = ef_clamp(local.x - sqrt(apart * apart - local.y * local.y), 0, run);
+        }
+    }
+    return run;
+}
