@@ -1,6 +1,5 @@
 """Tables for the terminal and for docs/performance.md."""
 
-import os
 import platform
 import re
 from collections.abc import Sequence
@@ -52,8 +51,8 @@ def machine() -> str:
         with suppress(PackageNotFoundError):
             facts.append(f"{package} {version(package)}")
     return (
-        f"Measured on {_processor()} ({os.cpu_count()} cores, {platform.system()}) with the "
-        f"{instructions} build, compiler {compiler.strip()}; {', '.join(facts)}."
+        f"Measured on {_processor()} ({_core.count_threads(-1)} cores, {platform.system()}) "
+        f"with the {instructions} build, compiler {compiler.strip()}; {', '.join(facts)}."
     )
 
 

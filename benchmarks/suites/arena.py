@@ -25,7 +25,7 @@ from benchmarks.harness import (
     seconds_for,
     timed_row,
 )
-from enfilade import rl
+from enfilade import _core, rl
 
 FIGHTS = 256
 ROUNDS = 9  # The fights fill the cache that cores share, so other programs disturb many readings.
@@ -88,7 +88,7 @@ def against_smax(task: str, scenario: str, target: float, quick: bool) -> Iterat
 
 
 def two_workers(quick: bool) -> Row:
-    if (os.cpu_count() or 1) < 2:
+    if _core.count_threads(-1) < 2:
         raise Unavailable("this machine has one core")
     two, one = best_of_rounds(*(arena_timer("3v3", quick, n, time.perf_counter) for n in (2, 1)))
     return timed_row("3v3, two workers", two, "one worker", one, 1.7)

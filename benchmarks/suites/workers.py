@@ -3,7 +3,6 @@
 This table is in wall time, so it needs two idle cores.
 """
 
-import os
 import time
 from collections.abc import Iterator
 from functools import partial
@@ -12,10 +11,11 @@ import numpy as np
 
 from benchmarks import workloads
 from benchmarks.harness import Row, Unavailable, best_times, timed_row
+from enfilade import _core
 
 
 def run(quick: bool) -> Iterator[Row]:
-    if (os.cpu_count() or 1) < 2:
+    if _core.count_threads(-1) < 2:
         raise Unavailable("this machine has one core")
     count = 20_000 if quick else workloads.SEGMENTS
     level = workloads.field(2_000)

@@ -46,6 +46,16 @@ static bool is_over(const ef_task *task, const ef_battle *battle) {
     return true;
 }
 
+static void end_episode(const ef_task *task, ef_arena_fight *fight, const ef_arena_call *call,
+                        size_t row) {
+    ef_battle *battle = fight->simulation->cache;
+    size_t observed = task->agent_count * ef_observation_size(task);
+    ef_observe(task, battle, call->final_observation + row * observed);
+    ef_write_state(task, battle, call->final_state + row * ef_state_size(task));
+    fight->finished = fight->current;
+    fight->is_over = true;
+}
+
 static void step(const ef_task *task, ef_arena_fight *fight, const ef_arena_call *call, size_t row,
                  const ef_footprint *next) {
     ef_simulation *simulation = fight->simulation;
@@ -71,13 +81,10 @@ static void step(const ef_task *task, ef_arena_fight *fight, const ef_arena_call
         call->won[first + agent] = won;
         call->reward[first + agent] = (float)(reward + won * task->win_reward);
     }
-    fight->is_over = is_over(task, battle);
-    if (fight->is_over) {
+    if (is_over(task, battle)) {
         call->truncated[row] = match->outcome == EF_TIMEOUT;
         call->terminated[row] = match->outcome != EF_TIMEOUT;
-        ef_observe(task, battle, call->final_observation + first * ef_observation_size(task));
-        ef_write_state(task, battle, call->final_state + row * ef_state_size(task));
-        fight->finished = fight->current;
+        end_episode(task, fight, call, row);
     }
 }
 
@@ -121,6 +128,10 @@ bool ef_run_arena_fight(const ef_task *task, ef_arena_fight *fight, const ef_are
         if (fight->simulation->out_of_memory) {
             return false;
         }
+    }
+    if ((commands & EF_TRUNCATE_FIGHT) && fight->current.steps > 0) {
+        call->truncated[row] = true;
+        end_episode(task, fight, call, row);
     }
     bool resets = (commands & EF_RESET_FIGHT) || ((commands & EF_RESET_IF_OVER) && fight->is_over);
     if (resets && !reset(task, fight, call->next_step)) {

@@ -16,7 +16,7 @@ typedef struct {
     ef_simulation *simulation;
     ef_random random; // It gives each episode's key.
     ef_episode current;
-    ef_episode finished; // The latest that ran to its end. It has no steps until one has.
+    ef_episode finished; // The latest that ended. It has no steps until one has.
     bool is_over;
     ef_footprint footprint;
 } ef_arena_fight;
@@ -24,8 +24,9 @@ typedef struct {
 // What to do with a fight, in this order. With none of them it is only observed.
 enum {
     EF_STEP_FIGHT = 1 << 0,
-    EF_RESET_IF_OVER = 1 << 1,
-    EF_RESET_FIGHT = 1 << 2,
+    EF_TRUNCATE_FIGHT = 1 << 1, // End its episode here, unless that has had no step.
+    EF_RESET_IF_OVER = 1 << 2,
+    EF_RESET_FIGHT = 1 << 3,
 };
 
 // Arrays with a row for each fight.

@@ -1,6 +1,6 @@
 // The extension module. The build compiles it once for each instruction set, as EF_MODULE.
 #define EF_IMPORTS_NUMPY
-#include "binding/batch.h"
+#include "binding/call.h"
 
 #include "batch/defaults.h"
 #include "batch/functions.h"
@@ -58,7 +58,14 @@ static PyObject *defaults(PyObject *module, PyObject *unused) {
     return Py_BuildValue("{" EF_EACH_DEFAULT(FORMAT) "}" EF_EACH_DEFAULT(ITEM));
 }
 
+static PyObject *count_threads(PyObject *module, PyObject *workers) {
+    (void)module;
+    size_t count = 0;
+    return ef_read_workers(workers, &count) ? PyLong_FromSize_t(count) : NULL;
+}
+
 static PyMethodDef methods[] = {
+    {"count_threads", count_threads, METH_O, "count_threads(workers: int, /) -> int"},
     {"defaults", defaults, METH_NOARGS, "defaults() -> dict[str, float]"},
     {"build_facts", build_facts, METH_NOARGS, "build_facts() -> tuple[str, int, str]"},
     {"has_avx2", has_avx2, METH_NOARGS, "has_avx2() -> bool"},

@@ -38,6 +38,21 @@ typedef struct ef_worker {
     ef_blocks blocks;
 } ef_worker;
 
+// The cores that this process may run on. Python has no CPU affinity on macOS or Windows.
+static Py_ssize_t count_usable_cores(void) {
+    PyObject *os = PyImport_ImportModule("os");
+#ifdef HAVE_SCHED_SETAFFINITY
+    PyObject *cores = os ? PyObject_CallMethod(os, "sched_getaffinity", "i", 0) : NULL;
+    Py_ssize_t count = cores ? PySet_Size(cores) : 1;
+#else
+    PyObject *cores = os ? PyObject_CallMethod(os, "cpu_count", NULL) : NULL;
+    Py_ssize_t count = cores && cores != Py_None ? PyLong_AsSsize_t(cores) : 1;
+#endif
+    Py_XDECREF(cores);
+    Py_XDECREF(os);
+    return count;
+}
+
 bool ef_read_workers(PyObject *value, size_t *workers) {
     if (!PyIndex_Check(value)) {
         PyErr_Format(PyExc_TypeError, "workers must be an integer, not %.80R", value);
@@ -45,11 +60,7 @@ bool ef_read_workers(PyObject *value, size_t *workers) {
     }
     Py_ssize_t count = PyNumber_AsSsize_t(value, NULL);
     if (count == -1 && !PyErr_Occurred()) {
-        PyObject *os = PyImport_ImportModule("os");
-        PyObject *cores = os ? PyObject_CallMethod(os, "cpu_count", NULL) : NULL;
-        count = cores && cores != Py_None ? PyLong_AsSsize_t(cores) : 1;
-        Py_XDECREF(cores);
-        Py_XDECREF(os);
+        count = count_usable_cores();
     } else if (count < 1 && !PyErr_Occurred()) {
         PyErr_Format(PyExc_ValueError, "workers must be 1 or more, or -1 for all cores; got %zd",
                      count);

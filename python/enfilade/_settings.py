@@ -1,7 +1,11 @@
 """Classes of settings, whose defaults, ranges and dimensions are declared in the core's tables."""
 
+from collections.abc import Iterable
+from contextlib import suppress
 from functools import cache
+from itertools import islice
 from numbers import Real
+from operator import length_hint
 from types import SimpleNamespace
 from typing import Any, ClassVar, Self
 
@@ -43,6 +47,14 @@ def read_whole(value: object, name: str, low: float, high: float, expected: str)
     if not number.is_integer():
         raise ValueError(f"{name} must be {expected}, not {value!s:.80}")
     return int(number)
+
+
+def at_most(values: Iterable[Any], limit: int, refusal: str) -> list[Any]:
+    """The values as a list. An endless or huge supply is refused without being read through."""
+    with suppress(OverflowError):  # The length of range(2**64) does not fit in an index.
+        if length_hint(values) <= limit and len(taken := list(islice(values, limit + 1))) <= limit:
+            return taken
+    raise ValueError(refusal)
 
 
 def _read(value: object, name: str, field: Field) -> object:

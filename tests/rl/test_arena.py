@@ -1,4 +1,5 @@
 import copy
+import itertools
 import threading
 from dataclasses import astuple
 
@@ -124,6 +125,15 @@ def test_a_masked_reset_leaves_the_other_fights_alone():
     before = arena.step([[[1, 0]]] * 2)
     after = arena.reset(seed=3, mask=[True, False])
     np.testing.assert_equal(after.observation, [first.observation[0], before.observation[1]])
+
+
+@pytest.mark.parametrize("mask", [None, [True, False]])
+def test_a_reset_without_a_seed_goes_on_to_the_next_episode(mask):
+    arena, played = (rl.Arena("duel", 2, maps=MAPS, time_limit=0.2) for _ in range(2))
+    np.testing.assert_equal(arena.reset().observation, played.reset(seed=0).observation)
+    starts = [arena.reset(mask=mask).observation[0] for _ in range(5)]
+    np.testing.assert_equal(starts, [played.step([[[0, 0]]] * 2).observation[0] for _ in range(5)])
+    assert len(np.unique(starts, axis=0)) == 5
 
 
 def test_fights_that_do_not_step_report_nothing_whatever_their_arrays_held(monkeypatch):
@@ -386,6 +396,36 @@ def test_each_episode_draws_an_opponent_from_the_list():
     assert drawn == set(errors)
 
 
+@pytest.mark.parametrize(
+    ("options", "expected"),
+    [
+        ({}, [0.001, 0.002]),
+        ({"opponent": "self"}, [0.001, 0.002]),
+        ({"opponent": ef.Skill(aim_error=0.003)}, [0.001, 0.003]),
+        ({"skill": ef.Skill(aim_error=0.003)}, [0.003, 0.002]),
+    ],
+)
+def test_a_battle_keeps_its_own_skills_unless_others_are_given(options, expected):
+    battle = ef.Battle(ef.World())
+    battle.add_platoon("blue", (0, 0), count=1, skill=ef.Skill(aim_error=0.001))
+    battle.add_platoon("red", (600, 0), count=1, skill=ef.Skill(aim_error=0.002))
+    for task in (battle, lambda seed: battle):
+        arena = rl.Arena(task, 1, maps=[0], **options)
+        arena.reset()
+        assert arena._snapshot(0)._state["skill.aim_error"].tolist() == expected
+
+
+def test_a_named_task_is_between_veterans():
+    def final_hash(**options):
+        arena = rl.Arena("duel", 1, maps=[0], actions="built-in", **options)
+        arena.reset()
+        until_the_end(arena, None)
+        return arena.replay().state_hash
+
+    assert final_hash() == final_hash(opponent="veteran", skill="veteran")
+    assert final_hash() != final_hash(opponent="ace")
+
+
 def test_a_replay_is_the_episode_that_was_played(tmp_path):
     arena, rng = rl.Arena("3v3", 3, maps=MAPS, time_limit=15), np.random.default_rng(4)
     step = arena.reset()
@@ -432,6 +472,8 @@ def test_a_function_makes_the_pool_of_maps():
         ({"reward": 1}, "reward must be"),
         ({"maps": 5}, "several seeds"),
         ({"maps": []}, "at least one"),
+        *(({"maps": many}, "maps must have at most") for many in (range(10**9), range(2**64))),
+        ({"maps": itertools.count(), "task": lambda seed: facing_off()}, "maps must have at most"),
         ({"workers": 0}, "workers"),
         ({"time_limit": 0}, "time_limit"),
     ],

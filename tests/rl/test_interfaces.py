@@ -1,5 +1,6 @@
 """Each interface against its own library's conformance tests and vector environments."""
 
+import copy
 import pickle
 
 import gymnasium
@@ -54,12 +55,11 @@ def test_the_vector_environment_gives_what_gymnasium_s_own_does(count, most_step
         for info in (step[4], expected[4]):
             if "final_obs" in info:
                 info["final_obs"] = list(info["final_obs"])
-                info["final_info"] = info["final_info"]["is_success"]
         np.testing.assert_equal(step, expected)
         ended = step[2] | step[3]
         terminations += step[2].sum()
         truncations += step[3].sum()
-        wins += np.sum(step[4].get("final_info", step[4].get("is_success", 0)))
+        wins += np.sum(step[4].get("final_info", step[4])["is_success"])
         if mode == AutoresetMode.DISABLED and ended.any():
             with pytest.raises(gymnasium.error.ResetNeeded):
                 ours.step(actions)
@@ -68,6 +68,126 @@ def test_the_vector_environment_gives_what_gymnasium_s_own_does(count, most_step
             )
     assert truncations
     assert 0 < wins < terminations
+
+
+def make_single(**options):
+    return gymnasium.make("enfilade/Duel-v0", **SMALL | options)
+
+
+def make_vector(**options):
+    return gymnasium.make_vec("enfilade/Duel-v0", 2, **SMALL | options)
+
+
+def make_sync(**options):
+    return make_vector(vectorization_mode="sync", **options)
+
+
+def make_parallel():
+    return rl.parallel_env("duel", **SMALL)
+
+
+def starts_of(env, seed=None):
+    return [env.reset(seed=seed)[0], env.reset()[0], env.reset()[0]]
+
+
+@pytest.mark.parametrize("make", [make_single, make_vector])
+def test_episodes_follow_an_assigned_generator(make):
+    first, second = make(), make()
+    first.np_random = np.random.default_rng(3)
+    first.reset()
+    second.reset(seed=9)
+    second.np_random = copy.deepcopy(first.np_random)
+    starts = starts_of(first)
+    np.testing.assert_equal(starts, starts_of(second))
+    assert len(np.unique(starts, axis=0)) == 3
+
+
+def test_a_generator_saved_after_a_seeded_reset_resumes_the_same_episodes():
+    env = make_single()
+    env.reset(seed=3)
+    saved, starts = env.np_random.bit_generator.state, starts_of(env)
+    env.np_random.bit_generator.state = saved
+    np.testing.assert_equal(starts_of(env), starts)
+
+
+@pytest.mark.parametrize("make", [make_single, make_vector])
+def test_an_unseeded_run_is_repeated_from_its_np_random_seed(make):
+    env = make()
+    np.testing.assert_equal(starts_of(env), starts_of(make(), env.np_random_seed))
+
+
+@pytest.mark.parametrize("make", [make_single, make_vector, make_parallel])
+def test_a_seed_may_have_any_size(make):
+    env = make()
+    low, high, again = (starts_of(env, seed) for seed in (5, 2**100 + 5, 2**100 + 5))
+    np.testing.assert_equal(high, again)
+    with pytest.raises(AssertionError):
+        np.testing.assert_equal(high, low)
+
+
+@pytest.mark.parametrize("mode", AutoresetMode)
+def test_an_episode_that_max_episode_steps_ends_has_a_replay(mode):
+    envs = make_vector(max_episode_steps=5, autoreset_mode=mode)
+    envs.reset(seed=0)
+    for move in (1, 0):
+        while not envs.step([[move, 0]] * 2)[3].all():
+            pass
+        replay = envs.arena.replay(1)
+        assert replay.duration == pytest.approx(5 * 0.2)
+        assert (replay.position[-1, 0] != replay.position[0, 0]).any() == bool(move)
+        if mode == AutoresetMode.DISABLED:
+            envs.reset(options={"reset_mask": np.ones(2, bool)})
+
+
+def test_an_episode_that_a_wrapper_ends_has_a_replay_after_the_reset():
+    env = make_single(max_episode_steps=5)
+    env.reset(seed=0)
+    while not env.step([1, 0])[3]:
+        pass
+    env.reset()
+    env.reset()
+    assert env.unwrapped.arena.replay().duration == pytest.approx(5 * 0.2)
+
+
+@pytest.mark.parametrize("make", [make_single, make_vector, make_sync])
+@pytest.mark.parametrize("count", [1, 2])
+def test_sampling_with_the_mask_gives_each_allowed_action_and_no_other(make, count):
+    battle = skirmish(count)
+    battle.add_platoon("red", (-9000, 0), count=1)  # It is out of sight, and so masked.
+    env = make(task=battle)
+    mask, space = env.reset(seed=0)[1]["action_mask"], copy.deepcopy(env.action_space)
+    assert not mask[..., -1].any()
+    mask[..., 3] = False
+    space.seed(0)
+    samples = np.array([space.sample(mask=mask) for _ in range(200)])
+    sampled = (samples[..., None] + [[0], [9]] == np.arange(mask.shape[-1])).any(axis=(0, -2))
+    np.testing.assert_equal(sampled, mask)
+    assert samples[0] in space
+    with pytest.raises(ValueError, match="mask must have shape"):
+        space.sample(mask=mask[..., 1:])
+
+
+@pytest.mark.parametrize("make", [make_single, make_vector, make_sync])
+def test_a_mask_forbids_no_raw_action(make):
+    env = make(actions="raw")
+    space, mask = env.action_space, env.reset()[1]["action_mask"]
+    space.seed(0)
+    masked = space.sample(mask=mask)
+    space.seed(0)
+    np.testing.assert_equal(masked, space.sample())
+
+
+def test_gymnasium_s_own_form_of_mask_is_taken_too():
+    only = np.eye(9, dtype=np.int8)[4], np.array([0, 1], np.int8)
+    assert make_single().action_space.sample(mask=only).tolist() == [4, 1]
+
+
+@each_kind
+def test_a_pickled_space_needs_only_gymnasium(actions):
+    """Stable-Baselines3 pickles the spaces into a saved policy."""
+    space = make_single(actions=actions).action_space
+    assert b"enfilade" not in pickle.dumps(space)
+    assert pickle.loads(pickle.dumps(space)) == space
 
 
 def test_unseeded_environments_differ():
@@ -150,11 +270,14 @@ def test_pettingzoo_s_actions_and_masks_are_the_arena_s():
     arena.reset(seed=1)
     targets_seen = 0
     for actions in np.random.default_rng(0).integers(0, (2, 4), (60, 6, 2)):
-        seen, *_ = env.step(dict(zip(env.agents, actions @ (1, 9), strict=True)))
+        seen, *_, infos = env.step(dict(zip(env.agents, actions @ (1, 9), strict=True)))
         step = arena.step(actions[None])
         np.testing.assert_equal([own["observation"] for own in seen.values()], step.observation[0])
         masks = np.array([own["action_mask"] for own in seen.values()])
         np.testing.assert_equal(masks[:, ::9], step.action_mask[0, :, 9:])
+        np.testing.assert_equal([info["action_mask"] for info in infos.values()], masks)
+        for name, mask in zip(env.agents, masks, strict=True):
+            assert mask[env.action_space(name).sample(mask=infos[name]["action_mask"])]
         targets_seen += masks[:, 9:].sum()
     assert targets_seen
     for bad in (36, -1, 1.0, None, (1, 2)):
@@ -181,6 +304,8 @@ def test_stable_baselines_gets_what_its_own_vector_environment_gives_and_trains(
     for actions in np.random.default_rng(0).integers(0, (9, 2), (110, 3, 2)):
         step, expected = ours.step(actions), theirs.step(actions)
         np.testing.assert_equal(step[:3], expected[:3])
+        for infos in ((step[3], expected[3]), (ours.reset_infos, theirs.reset_infos)):
+            np.testing.assert_equal(*([info["action_mask"] for info in own] for own in infos))
         for env in np.flatnonzero(step[2]):
             info, wanted = step[3][env], expected[3][env]
             for key in ("terminal_observation", "TimeLimit.truncated", "is_success"):
@@ -195,6 +320,8 @@ def test_stable_baselines_gets_what_its_own_vector_environment_gives_and_trains(
     assert [episode["l"] for episode in model.ep_info_buffer] == [15] * 12
     assert evaluate_policy(model, team, 12, return_episode_rewards=True)[1] == [15] * 12
     assert np.stack(team.env_method("action_masks")).shape == (12, 13)
+    for mask in team.action_masks():
+        assert mask[team.action_space.sample(mask=mask) + np.array([0, 9])].all()
     assert team.render().shape == (1024, 512, 3)
 
 

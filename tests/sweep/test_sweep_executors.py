@@ -11,6 +11,8 @@ from distributed import Client, LocalCluster
 from tests.sweep.skirmishes import duel, one_by_one, raid, results_of
 
 import enfilade as ef
+from enfilade import _core
+from enfilade._sweep import chunks
 
 PARAMETERS = {"count": [1, 2, 3], "skill": ["ace", ef.Skill(lead=0.3)]}
 SEEDS = range(25)
@@ -48,6 +50,31 @@ def assert_every_run_is_accounted_for(result, local):
 @pytest.mark.parametrize("workers", [3, -1])
 def test_threads_give_the_same_table(workers, local):
     assert ef.sweep(duel, PARAMETERS, seeds=SEEDS, workers=workers).table.tolist() == local
+
+
+@pytest.mark.skipif(not hasattr(os, "sched_setaffinity"), reason="there is no CPU affinity here")
+def test_all_cores_means_those_that_the_process_may_use():
+    names = set()
+
+    def noting_threads(count):
+        names.update(thread.name for thread in threading.enumerate())
+        return duel(count)
+
+    def on_one_core():
+        os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})  # For this thread alone.
+        ef.sweep(noting_threads, {"count": [1, 2, 3]}, seeds=SEEDS, workers=-1)
+        return _core.count_threads(-1)  # Batches and arenas count in the same way.
+
+    with ThreadPoolExecutor(1) as pool:
+        assert pool.submit(on_one_core).result() == 1
+    assert _core.count_threads(-1) == min(len(os.sched_getaffinity(0)), 256)
+    assert {name for name in names if name.startswith("enfilade-sweep")} == {"enfilade-sweep_0"}
+
+
+def test_a_worker_with_another_version_is_refused(monkeypatch):
+    monkeypatch.setattr(chunks, "own_version", lambda: "0.0.1")
+    with ThreadPoolExecutor(1) as pool, pytest.raises(RuntimeError, match=r"has enfilade 0\.0\.1"):
+        ef.sweep(duel, PARAMETERS, seeds=[0], executor=pool)
 
 
 def test_a_sweep_runs_off_the_main_thread(local):

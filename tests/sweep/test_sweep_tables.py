@@ -173,6 +173,7 @@ def test_names_stay_text_in_the_plot(team, ax):
         ({"parameters": {"count": itertools.count()}}, "100,000 combinations"),
         ({"parameters": dict.fromkeys("abc", range(100))}, "100,000 combinations"),
         ({"seeds": range(10**12)}, "10,000,000 runs"),
+        ({"seeds": range(2**64)}, "10,000,000 runs"),
         ({"seeds": 100}, r"such as range\(100\)"),
         ({"seeds": []}, "seeds is empty"),
         ({"seeds": [1, 2, 2]}, "seed 2 is repeated"),

@@ -2,7 +2,8 @@
 
 import io
 import pickle
-from functools import lru_cache
+from functools import cache, lru_cache
+from importlib.metadata import version
 
 import numpy as np
 from numpy.typing import NDArray
@@ -59,6 +60,16 @@ class _Unpacker(pickle.Unpickler):
         return _load_world(world)
 
 
-def run_packed(packed: bytes, seeds: NDArray[np.uint64], workers: int) -> Outcomes:
+@cache
+def own_version() -> str:
+    return version("enfilade")
+
+
+def run_packed(sender: str, packed: bytes, seeds: NDArray[np.uint64], workers: int) -> Outcomes:
+    """`sender` is the caller's version. Another version would give other fights for the seeds."""
+    if sender != own_version():
+        raise RuntimeError(
+            f"a worker has enfilade {own_version()}, but the sweep runs {sender}; install the same"
+        )
     snapshot: Snapshot = _Unpacker(io.BytesIO(packed)).load()
     return snapshot.run_many(seeds, workers)

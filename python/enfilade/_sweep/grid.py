@@ -2,9 +2,8 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import fields
-from itertools import islice, product
+from itertools import product
 from math import prod
-from operator import length_hint
 from textwrap import shorten
 from typing import Any
 
@@ -12,19 +11,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from enfilade._results import Ints
+from enfilade._settings import at_most
 from enfilade._simulation import Outcomes
 
 MAX_COMBINATIONS = 100_000
 MAX_LABEL_LENGTH = 60
 RUN_COLUMNS = tuple(field.name for field in fields(Outcomes))
 RATE_COLUMNS = ("winner", "runs", "wins", "win_rate", "win_rate_low", "win_rate_high")
-
-
-def at_most(values: Iterable[Any], limit: int, refusal: str) -> list[Any]:
-    """The values as a list. An endless or huge supply is refused without being read through."""
-    if length_hint(values) > limit or len(taken := list(islice(values, limit + 1))) > limit:
-        raise ValueError(refusal)
-    return taken
 
 
 def _read_values(name: str, values: Iterable[Any], limit: int) -> list[Any]:

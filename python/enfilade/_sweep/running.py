@@ -1,7 +1,5 @@
 """Handing out a sweep's runs, and gathering what comes back."""
 
-import operator
-import os
 import signal
 import threading
 import warnings
@@ -15,13 +13,14 @@ from typing import Any, Protocol, TypeAlias, runtime_checkable
 import numpy as np
 from numpy.typing import NDArray
 
+from enfilade import _core
+from enfilade._settings import at_most
 from enfilade._simulation import Outcomes, Scenario, read_seeds
-from enfilade._sweep.chunks import Snapshot, run_packed
-from enfilade._sweep.grid import Grid, at_most
+from enfilade._sweep.chunks import Snapshot, own_version, run_packed
+from enfilade._sweep.grid import Grid
 from enfilade._sweep.results import Sweep, Tally
 
 MAX_RUNS = 10_000_000
-MAX_THREADS = 256
 MIN_CHUNKS = 64  # So that a small sweep is still shared out, and its bar moves.
 # Scenarios are made as they are needed. An executor does not say how wide it is, so it gets plenty.
 PENDING_PER_THREAD = 4
@@ -125,14 +124,6 @@ def _noting_ctrl_c(tally: Tally) -> Iterator[None]:
         yield
 
 
-def _read_threads(workers: int) -> int:
-    if not hasattr(workers, "__index__"):
-        raise TypeError(f"workers must be an integer, not {workers!r:.80}")
-    if workers < 1 and workers != -1:
-        raise ValueError(f"workers must be 1 or more, or -1 for all cores; got {workers}")
-    return min(operator.index(workers) if workers > 0 else os.cpu_count() or 1, MAX_THREADS)
-
-
 def _read_seeds(seeds: Iterable[int], combination_count: int) -> NDArray[np.uint64]:
     if np.iterable(seeds):
         refusal = f"a sweep has at most {MAX_RUNS:,} runs: its combinations times its seeds"
@@ -192,7 +183,7 @@ def sweep(
 
     if not callable(make_scenario):
         raise TypeError(f"make_scenario must be a function, not {make_scenario!r:.80}")
-    threads, grid = _read_threads(workers), Grid(parameters)
+    threads, grid = _core.count_threads(workers), Grid(parameters)
     tally = Tally(grid, _read_seeds(seeds, len(grid.combinations)))
     dispatcher = _Dispatcher
     if isinstance(executor, Client):
@@ -211,7 +202,8 @@ def sweep(
             local.run(make_scenario, lambda snapshot: snapshot.run_many)
         else:
             remote = dispatcher(executor, PENDING_ON_EXECUTOR, tally, bar.update)
-            remote.run(make_scenario, lambda s: partial(run_packed, s.packed(), workers=workers))
+            run = partial(run_packed, own_version(), workers=workers)
+            remote.run(make_scenario, lambda snapshot: partial(run, snapshot.packed()))
 
     if not tally.chunks and not tally.interrupted:
         first = min(tally.errors)

@@ -20,23 +20,25 @@ from enfilade._battle.recording import BattleRecorder
 from enfilade._battle.settings import Skill
 from enfilade._battle.simulation import BattleSimulation
 from enfilade._replay.replay import Replay
-from enfilade._results import Bools, Result
+from enfilade._results import Bools, Ints, Result
 from enfilade._settings import read_whole
 from enfilade._simulation import read_seed, tick_limit
 from enfilade._state import State
 from enfilade.rl._tasks import Task, prepare_maps
 
 Singles: TypeAlias = NDArray[np.float32]
+Generators: TypeAlias = Sequence[np.random.Generator]  # One for each fight.
 
 # These follow csrc/arena.
 MOVES = 9
 TICKS_PER_STEP = 6
-STEP, RESET_IF_OVER, RESET = 1, 2, 4
+STEP, TRUNCATE, RESET_IF_OVER, RESET = 1, 2, 4, 8
 _ACTION_SIZES = {"tactical": 2, "raw": 5, "built-in": 0}
 
 # For the shares of team health that are destroyed and lost, and for a win.
 _REWARDS = {"dense": (1.0, -0.5, 1.0), "sparse": (0.0, 0.0, 1.0)}
 _MAX_ENVS = 2**20
+_ALL = slice(None)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -119,14 +121,15 @@ class Arena:
         that makes one from a map's seed, always with the same platoons and tanks.
     num_envs : int
     opponent : str, Skill, a list of them, "self" or None
-        Each episode draws one from a list. With "self", every tank is an agent. None keeps the
-        skills that the battle has.
+        Each episode draws one from a list. With "self", every tank is an agent. By default the
+        opponents keep the battle's own skills, and in a named task they are veterans.
     skill : str, Skill or None
-        Of the agents' own gunners. None keeps the skills that the battle has.
+        Of the agents' own gunners, with the same default.
     actions : {"tactical", "raw", "built-in"}
         With "built-in" the crews play the agents' tanks too, as a baseline.
     maps : iterable of int
-        The seeds of the maps that episodes are drawn from. "village" and a battle have one map.
+        The seeds of the maps that episodes are drawn from: at most 250,000. "village" and a battle
+        have one map.
     workers : int
         Threads, or -1 for all cores. Results do not depend on it.
     reward : {"dense", "sparse"}
@@ -149,8 +152,8 @@ class Arena:
         task: Task,
         num_envs: int,
         *,
-        opponent: str | Skill | Sequence[str | Skill] | None = "veteran",
-        skill: str | Skill | None = "veteran",
+        opponent: str | Skill | Sequence[str | Skill] | None = None,
+        skill: str | Skill | None = None,
         actions: str = "tactical",
         maps: Iterable[int] = range(512),
         workers: int = 1,
@@ -159,6 +162,7 @@ class Arena:
     ) -> None:
         self._count = read_whole(num_envs, "num_envs", 1, _MAX_ENVS, "from 1 to 1,048,576")
         self._actions = _read_choice(actions, "actions", _ACTION_SIZES)
+        self._workers = _core.count_threads(workers)
         self._is_self_play = isinstance(opponent, str) and opponent.strip().lower() == "self"
         ticks = 0 if time_limit is None else tick_limit(time_limit)  # 0 keeps each map's own.
         settings = (
@@ -173,8 +177,6 @@ class Arena:
         battles = tuple(state.native for state in self._maps)
         self._native = _core.create_arena(battles, self._count, isinstance(task, str), *settings)
         self._rows = np.arange(self._count, dtype=float)
-        self._workers = workers
-        _core.run_fights(self._native, self._rows[:0], workers)  # This checks `workers`.
 
         parts, tanks, self._enemies, self._state_size = _core.describe_arena(self._native)
         ends = list(accumulate(size for _, size in parts))
@@ -234,7 +236,10 @@ class Arena:
         for env in envs:
             _core.seed_fight(self._native, env, seed, env)
 
-    def _run(self, commands: NDArray[np.uint8], actions: NDArray[Any] | None = None) -> Step:
+    def _run(
+        self, commands: ArrayLike, actions: NDArray[Any] | None = None, rows: Ints | slice = _ALL
+    ) -> Step:
+        """Only `rows` of the result are written."""
         count, agents, _ = self._action_shape
         arrays = (
             np.empty((count, agents, self._size), np.float32),
@@ -251,9 +256,10 @@ class Arena:
         if actions is not None:
             self._history.append(actions)
             self._steps += 1
+        each = np.full(count, commands, np.uint8)
         given = np.asarray(() if actions is None else actions, np.float32)
-        _core.bind_arena(self._native, self._steps, (commands, given, *arrays))
-        self._is_over = _core.run_fights(self._native, self._rows, self._workers)
+        _core.bind_arena(self._native, self._steps, (each, given, *arrays))
+        self._is_over[rows] = _core.run_fights(self._native, self._rows[rows], self._workers)
         self._is_ready = True
         fields: Any = arrays
         return Step(*fields)
@@ -289,14 +295,14 @@ class Arena:
             raise ValueError(f"{rule}, but agent {agent} of fight {env} has {array[env, agent]}")
         return array.astype(np.float32 if is_raw else np.int8, order="C")
 
-    def reset(self, seed: int | None = 0, mask: ArrayLike | None = None) -> Step:
+    def reset(self, seed: int | None = None, mask: ArrayLike | None = None) -> Step:
         """Begin new episodes.
 
         Parameters
         ----------
-        seed : int or None
-            A fight's episodes follow from this and its index alone. None carries on from the
-            episodes that it has had.
+        seed : int, optional
+            A fight's episodes follow from this and its index alone. Without it, each fight goes on
+            to its next episode. A new arena has the seed 0.
         mask : array_like of bool, shape (envs,), optional
             Which fights to reset. The rest are only observed.
         """
@@ -304,16 +310,26 @@ class Arena:
         with self._alone(must_be_ready=not chosen.all()):
             if seed is not None:
                 self._seed(read_seed(seed), np.flatnonzero(chosen).tolist())
-            return self._run(chosen * np.uint8(RESET))
+            return self._run(chosen * RESET)
 
-    def _reset_each(self, seeds: Sequence[int | None], chosen: Bools) -> Step:
-        """As other libraries seed: each fight is like the first of an arena with its own seed."""
-        checked = [None if seed is None else read_seed(seed) for seed in seeds]
+    def _draw_seeds(self, generators: Generators, chosen: Bools) -> None:
+        """In Gymnasium, each episode follows from one of NumPy's generators."""
+        for env in np.flatnonzero(chosen).tolist():
+            _core.seed_fight(self._native, env, generators[env].bit_generator.random_raw(), 0)
+
+    def _reset_from(self, generators: Generators, chosen: Bools, commands: int = RESET) -> Step:
         with self._alone(must_be_ready=not chosen.all()):
-            for env, seed in enumerate(checked):
-                if seed is not None and chosen[env]:
-                    _core.seed_fight(self._native, env, seed, 0)
-            return self._run(chosen * np.uint8(RESET))
+            self._draw_seeds(generators, chosen)
+            return self._run(chosen * commands)
+
+    def _restart_from(self, generators: Generators, chosen: Bools, step: Step) -> None:
+        """Resets some fights, and puts their first observations and masks into `step`."""
+        with self._alone():
+            self._draw_seeds(generators, chosen)
+            rows = np.flatnonzero(chosen)
+            fresh = self._run(RESET, rows=rows)
+            step.observation[rows] = fresh.observation[rows]
+            step.action_mask[rows] = fresh.action_mask[rows]
 
     def step(self, actions: ArrayLike | None = None) -> Step:
         """Advance every fight by 0.2 s, and restart those that end.
@@ -330,7 +346,7 @@ class Arena:
     def _step(self, actions: ArrayLike | None, commands: ArrayLike) -> Step:
         checked = self._read_actions(actions)
         with self._alone():
-            return self._run(np.full(self._count, commands, np.uint8), checked)
+            return self._run(commands, checked)
 
     def state(self) -> Singles:
         """The whole truth of each fight, for a centralised critic: shape (envs, state features)."""

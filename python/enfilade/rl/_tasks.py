@@ -9,6 +9,7 @@ import numpy as np
 
 from enfilade._battle.scenario import Battle
 from enfilade._levels.village import village
+from enfilade._settings import at_most
 from enfilade._simulation import read_seed
 from enfilade._state import State
 from enfilade._world.shapes import boxes, circles
@@ -16,6 +17,7 @@ from enfilade._world.world import World
 
 Task: TypeAlias = str | Battle | Callable[[int], Battle]
 
+_MAX_MAPS = 250_000
 _CELL = 400  # A field has at most one obstacle in each square of this side.
 
 
@@ -75,20 +77,24 @@ def _own_map(battle: object) -> State:
     return battle._set_up("battle")
 
 
-def prepare_maps(task: Task, maps: Iterable[int]) -> list[State]:
-    """An unstarted battle for each map. Arenas share them, and never change them."""
+def _read_maps(maps: Iterable[int]) -> list[int]:
     if not np.iterable(maps):
         raise TypeError(f"maps must be several seeds, such as range(512), not {maps!r:.80}")
-    seeds = list(map(read_seed, maps))
-    if not seeds:
+    refusal = f"maps must have at most {_MAX_MAPS:,} seeds, since every map is kept in memory"
+    if not (seeds := at_most(maps, _MAX_MAPS, refusal)):
         raise ValueError("maps must have at least one seed")
+    return list(map(read_seed, seeds))
+
+
+def prepare_maps(task: Task, maps: Iterable[int]) -> list[State]:
+    """An unstarted battle for each map. Arenas share them, and never change them."""
     if isinstance(task, Battle):
         return [_own_map(task)]
     if callable(task):
-        return [_own_map(task(seed)) for seed in seeds]
+        return [_own_map(task(seed)) for seed in _read_maps(maps)]
     if not isinstance(task, str) or (name := task.strip().lower()) not in TASKS:
         raise ValueError(
             f"task must be {', '.join(TASKS)}, a Battle, or a function from a map's seed to a "
             f"Battle, not {task!r:.80}"
         )
-    return [_named_map(name, seed) for seed in (seeds if TASKS[name].cells else [0])]
+    return [_named_map(name, seed) for seed in (_read_maps(maps) if TASKS[name].cells else [0])]

@@ -1,21 +1,20 @@
 """Gymnasium's single and vector environments. A team is one agent, with a row for each tank."""
 
-import secrets
+import operator
 from collections.abc import Sequence
-from dataclasses import replace
 from math import inf
 from typing import Any
 
 import gymnasium
 import numpy as np
-from gymnasium import spaces
-from gymnasium.utils import EzPickle
+from gymnasium.utils import EzPickle, seeding
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike, NDArray
 
 from enfilade._settings import read_whole
-from enfilade.rl._arena import MOVES, RESET, RESET_IF_OVER, STEP, Arena, Step
+from enfilade.rl._arena import RESET, STEP, TRUNCATE, Arena, Step
+from enfilade.rl._interfaces.for_gymnasium_spaces import action_space, observation_space
 from enfilade.rl._picture import draw_fight, read_render_mode
 from enfilade.rl._tasks import Task
 
@@ -24,22 +23,15 @@ METADATA: Info = {"render_modes": ["rgb_array"], "render_fps": 5}
 
 
 def open_arena(task: Task, num_envs: int, options: Info) -> Arena:
-    """Until it is given a seed it is random, as these libraries expect."""
     arena = Arena(task, num_envs, **options)
     if arena._actions == "built-in":
         raise ValueError("actions must be 'tactical' or 'raw' here; only an Arena takes 'built-in'")
-    arena._seed(secrets.randbits(64), range(num_envs))
     return arena
 
 
-def observation_space(arena: Arena, rows: tuple[int, ...] = ()) -> Any:
-    return spaces.Box(-1, 1, (*rows, arena._size), np.float32)
-
-
-def action_space(arena: Arena, rows: tuple[int, ...] = ()) -> Any:
-    if arena._actions == "raw":
-        return spaces.Box(-1, 1, (*rows, arena._action_shape[-1]), np.float32)
-    return spaces.MultiDiscrete(np.tile([MOVES, 1 + arena._enemies], (*rows, 1)))
+def make_generator(seed: Any) -> np.random.Generator:
+    generator: np.random.Generator = seeding.np_random(operator.index(seed))[0]
+    return generator
 
 
 def shaped_actions(arena: Arena, actions: ArrayLike, shape: tuple[int, ...]) -> NDArray[Any]:
@@ -81,7 +73,9 @@ class ArenaEnv(gymnasium.Env, EzPickle):
 
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> Any:
         super().reset(seed=seed)
-        return self._observe(self.arena.reset(seed))
+        # A wrapper such as TimeLimit ends an episode without telling, so each reset finishes one.
+        commands = TRUNCATE | RESET if self.arena._is_ready else RESET
+        return self._observe(self.arena._reset_from([self.np_random], np.ones(1, bool), commands))
 
     def step(self, action: ArrayLike) -> Any:
         if self.arena._is_over[0]:
@@ -118,10 +112,18 @@ class ArenaVectorEnv(VectorEnv, EzPickle):
         self.arena, self._rows = _open_for_one_team(task, num_envs, options)
         self.num_envs = self.arena.num_envs
         self._lengths = np.zeros(self.num_envs, int)
+        self._generators = [make_generator(self.np_random_seed + i) for i in range(self.num_envs)]
         self.single_observation_space = observation_space(self.arena, self._rows)
         self.single_action_space = action_space(self.arena, self._rows)
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
+
+    def _share_generator(self, generator: np.random.Generator) -> None:
+        """Every fight draws its episodes from an assigned `np_random`."""
+        VectorEnv.np_random.fset(self, generator)
+        self._generators = [generator] * self.num_envs
+
+    np_random = VectorEnv.np_random.setter(_share_generator)
 
     def _batch(self, observations: NDArray[Any]) -> NDArray[Any]:
         return observations.reshape(self.num_envs, *self._rows, -1)
@@ -138,46 +140,47 @@ class ArenaVectorEnv(VectorEnv, EzPickle):
         if seed is None:
             seeds = [None] * self.num_envs
         elif not np.iterable(seed):
-            super().reset(seed=int(seeds))
-            seeds = range(seeds, seeds + self.num_envs)
+            first = operator.index(seeds)
+            super().reset(seed=first)
+            seeds = range(first, first + self.num_envs)
         if len(seeds) != self.num_envs:
             raise ValueError(f"seed lists {len(seeds)}, but there are {self.num_envs} fights")
-        step = self.arena._reset_each(seeds, chosen)
+        self._generators = [
+            make_generator(own) if is_chosen and own is not None else kept
+            for own, is_chosen, kept in zip(seeds, chosen, self._generators, strict=True)
+        ]
+        step = self.arena._reset_from(self._generators, chosen)
         self._lengths[chosen] = 0
         return self._batch(step.observation), self._marked(_infos(step, self._rows), chosen)
 
-    def _restart(self, step: Step, chosen: NDArray[np.bool_]) -> Step:
-        """As if the arena had ended these episodes in that step."""
-        step.final_observation[chosen] = step.observation[chosen]
-        fresh = self.arena.reset(None, chosen)
-        return replace(step, observation=fresh.observation, action_mask=fresh.action_mask)
+    def _final_infos(self, step: Step, ended: NDArray[np.bool_]) -> Info:
+        observations, last = np.full(self.num_envs, None, object), self._batch(step.observation)
+        for env in np.flatnonzero(ended):
+            observations[env] = last[env].copy()
+        infos = {name: value.copy() for name, value in _infos(step, self._rows).items()}
+        infos["action_mask"][~ended] = False
+        finals = {"final_obs": observations, "final_info": self._marked(infos, ended)}
+        return self._marked(finals, ended)
 
     def step(self, actions: ArrayLike) -> Any:
-        is_over = self.arena._is_over | (self._lengths >= self._max_steps)
-        mode = self.autoreset_mode
-        if mode == AutoresetMode.DISABLED and is_over.any():
+        was_over = self.arena._is_over.copy()
+        if self.autoreset_mode == AutoresetMode.DISABLED and was_over.any():
             raise gymnasium.error.ResetNeeded(
-                f"fight {is_over.argmax()} is over; call reset with options={{'reset_mask': ...}}"
+                f"fight {was_over.argmax()} is over; call reset with options={{'reset_mask': ...}}"
             )
-        is_same_step = mode == AutoresetMode.SAME_STEP
-        commands = STEP | RESET_IF_OVER if is_same_step else np.where(is_over, RESET, STEP)
         given = shaped_actions(self.arena, actions, self.action_space.shape)
-        step = self.arena._step(given, commands)
-        self._lengths = np.where(is_over, 0, self._lengths + 1)
-        truncated = step.truncated | (self._lengths >= self._max_steps)
-        if is_same_step and (cut_short := truncated & ~step.truncated & ~step.terminated).any():
-            step = self._restart(step, cut_short)
-        infos = self._marked(_infos(step, self._rows), np.ones(self.num_envs, bool))
-        if is_same_step and (ended := step.terminated | truncated).any():
-            self._lengths[ended] = 0
-            finals, last = np.full(self.num_envs, None, object), self._batch(step.final_observation)
-            for env in np.flatnonzero(ended):
-                finals[env] = last[env].copy()
-            final_info = self._marked({"is_success": infos["is_success"]}, ended)
-            infos |= self._marked({"final_obs": finals, "final_info": final_info}, ended)
-            infos["is_success"] = np.zeros(self.num_envs, bool)
+        is_last = ~was_over & (self._lengths + 1 >= self._max_steps)
+        step = self.arena._step(given, STEP | is_last * TRUNCATE)
+        self._lengths += 1
+        is_same_step = self.autoreset_mode == AutoresetMode.SAME_STEP
+        restarts, finals = self.arena._is_over.copy() if is_same_step else was_over, {}
+        if restarts.any():
+            finals = self._final_infos(step, restarts) if is_same_step else {}
+            self.arena._restart_from(self._generators, restarts, step)
+            step.won[restarts] = self._lengths[restarts] = 0
+        infos = self._marked(_infos(step, self._rows), np.ones(self.num_envs, bool)) | finals
         rewards = step.reward[:, 0].astype(np.float64)
-        return self._batch(step.observation), rewards, step.terminated, truncated, infos
+        return self._batch(step.observation), rewards, step.terminated, step.truncated, infos
 
     def render(self) -> tuple[NDArray[np.uint8], ...] | None:
         envs = range(self.num_envs)

@@ -1,5 +1,6 @@
 """PettingZoo's parallel environment."""
 
+import secrets
 from typing import Any
 
 import numpy as np
@@ -9,13 +10,8 @@ from numpy.typing import NDArray
 from pettingzoo import ParallelEnv
 
 from enfilade.rl._arena import MOVES, STEP, Step
-from enfilade.rl._interfaces.for_gymnasium import (
-    METADATA,
-    Info,
-    action_space,
-    observation_space,
-    open_arena,
-)
+from enfilade.rl._interfaces.for_gymnasium import METADATA, Info, make_generator, open_arena
+from enfilade.rl._interfaces.for_gymnasium_spaces import action_space, observation_space
 from enfilade.rl._picture import draw_fight, read_render_mode
 from enfilade.rl._tasks import Task
 
@@ -29,6 +25,7 @@ class ArenaParallelEnv(ParallelEnv, EzPickle):
         EzPickle.__init__(self, task, render_mode, **options)
         self.render_mode = read_render_mode(render_mode)
         self.arena = open_arena(task, 1, options)
+        self.arena._seed(secrets.randbits(64), [0])  # Random until it is given a seed.
         self._is_raw = self.arena._actions == "raw"
         self._choices = MOVES * (1 + self.arena._enemies)
         self.possible_agents = [name.replace(" ", "_") for name in self.arena.agents]
@@ -56,6 +53,8 @@ class ArenaParallelEnv(ParallelEnv, EzPickle):
 
     def _observe(self, step: Step) -> tuple[Info, Info]:
         observations: Any = step.observation[0]
+        facts = zip(step.alive[0].tolist(), step.won[0].tolist(), strict=True)
+        infos: list[Info] = [{"alive": alive, "is_success": won} for alive, won in facts]
         if not self._is_raw:
             moves, targets = np.split(step.action_mask[0], [MOVES], axis=1)
             masks = (targets[:, :, None] & moves[:, None, :]).reshape(-1, self._choices)
@@ -63,11 +62,13 @@ class ArenaParallelEnv(ParallelEnv, EzPickle):
                 {"observation": seen, "action_mask": mask}
                 for seen, mask in zip(observations, masks.astype(np.int8), strict=True)
             ]
-        facts = zip(step.alive[0].tolist(), step.won[0].tolist(), strict=True)
-        infos = [{"alive": alive, "is_success": won} for alive, won in facts]
+            for info, observation in zip(infos, observations, strict=True):
+                info["action_mask"] = observation["action_mask"].copy()
         return self._by_agent(observations), self._by_agent(infos)
 
     def reset(self, seed: int | None = None, options: Info | None = None) -> tuple[Info, Info]:
+        if seed is not None and seed >= 2**64:  # Gymnasium's own seeds have 128 bits.
+            seed = make_generator(seed).bit_generator.random_raw()
         step = self.arena.reset(seed)
         self.agents = self.possible_agents.copy()
         return self._observe(step)

@@ -7,15 +7,15 @@ import numpy as np
 from numpy.typing import NDArray
 from stable_baselines3.common.vec_env import VecEnv
 
-from enfilade.rl._arena import Step
+from enfilade.rl._arena import STEP, Step
 from enfilade.rl._interfaces.for_gymnasium import (
     METADATA,
     Info,
-    action_space,
-    observation_space,
+    make_generator,
     open_arena,
     shaped_actions,
 )
+from enfilade.rl._interfaces.for_gymnasium_spaces import action_space, observation_space
 from enfilade.rl._picture import draw_fight, read_render_mode
 from enfilade.rl._tasks import Task
 
@@ -34,33 +34,40 @@ class ArenaVecEnv(VecEnv):
         self.metadata["render_fps"] = METADATA["render_fps"]
         self._returns, self._lengths = np.zeros(count), np.zeros(count, int)
         self._began = time.time()
+        self._generators = [np.random.default_rng()] * self.arena.num_envs
 
     def _observe(self, step: Step) -> NDArray[np.float32]:
         self._masks = step.action_mask.reshape(self.num_envs, -1)
         return step.observation.reshape(self.num_envs, -1)
 
     def reset(self) -> NDArray[np.float32]:
-        seeds = self._seeds[: self.arena.num_envs]
-        step = self.arena._reset_each(seeds, np.ones(self.arena.num_envs, bool))
+        self._generators = [
+            kept if seed is None else make_generator(seed)
+            for kept, seed in zip(self._generators, self._seeds, strict=False)
+        ]
+        step = self.arena._reset_from(self._generators, np.ones(self.arena.num_envs, bool))
         self._reset_seeds()
         self._reset_options()
         self._returns[:] = self._lengths[:] = 0
-        return self._observe(step)
+        observations = self._observe(step)
+        self.reset_infos = [{"action_mask": mask} for mask in self._masks.copy()]
+        return observations
 
     def step_async(self, actions: NDArray[Any]) -> None:
         shape = self.num_envs, *self.action_space.shape
         self._actions = shaped_actions(self.arena, actions, shape)
 
     def step_wait(self) -> Any:
-        step = self.arena.step(self._actions)
+        step = self.arena._step(self._actions, STEP)
         rewards = step.reward.ravel()
         dones = (step.terminated | step.truncated).repeat(self._team)
         self._returns += rewards
         self._lengths += 1
-        infos: list[Info] = [{} for _ in range(self.num_envs)]
+        masks = step.action_mask.reshape(self.num_envs, -1).copy()
+        infos: list[Info] = [{"action_mask": mask} for mask in masks]
         for env in np.flatnonzero(dones).tolist():
             fight, agent = divmod(env, self._team)
-            infos[env] = {
+            infos[env] |= {
                 "terminal_observation": step.final_observation[fight, agent].copy(),
                 "TimeLimit.truncated": bool(step.truncated[fight]),
                 "is_success": bool(step.won[fight, agent]),
@@ -71,7 +78,12 @@ class ArenaVecEnv(VecEnv):
                 },
             }
         self._returns[dones] = self._lengths[dones] = 0
-        return self._observe(step), rewards, dones, infos
+        if self.arena._is_over.any():
+            self.arena._restart_from(self._generators, self.arena._is_over.copy(), step)
+        observations = self._observe(step)
+        for env in np.flatnonzero(dones).tolist():
+            self.reset_infos[env] = {"action_mask": self._masks[env].copy()}
+        return observations, rewards, dones, infos
 
     def action_masks(self) -> NDArray[np.bool_]:
         """A row for each environment, as sb3-contrib's MaskablePPO asks."""
