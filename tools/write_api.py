@@ -7,6 +7,7 @@ import re
 import textwrap
 from collections.abc import Container
 from functools import cached_property
+from itertools import pairwise
 from pathlib import Path
 from types import MethodType
 
@@ -90,7 +91,12 @@ def signature(name: str, item: object) -> str:
 
 
 def markdown_table(match: re.Match[str]) -> str:
-    heads, *rows = (line.split() for line in [match[2], *match[3].splitlines()])
+    """Each run of = in the border starts a column."""
+    starts = [run.start() for run in re.finditer("=+", match[1])]
+    heads, *rows = (
+        [line[start:end].strip().replace("|", r"\|") for start, end in pairwise([*starts, None])]
+        for line in [match[2], *match[3].splitlines()]
+    )
     return "\n".join(f"| {' | '.join(row)} |" for row in [heads, ["---"] * len(heads), *rows])
 
 
@@ -104,8 +110,8 @@ def entries(text: str) -> str:
 
 
 def markdown(docstring: str) -> list[str]:
-    summary, *sections = SECTION.split(docstring)
-    blocks = [RST_TABLE.sub(markdown_table, summary.strip())]
+    summary, *sections = SECTION.split(RST_TABLE.sub(markdown_table, docstring))
+    blocks = [summary.strip()]
     for title, text in zip(sections[::2], map(str.strip, sections[1::2]), strict=True):
         if title == "Examples":
             blocks.append(f"```pycon\n{text}\n```")

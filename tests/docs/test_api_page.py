@@ -40,3 +40,10 @@ def test_numpydoc_sections_become_markdown():
         "So it goes.",
         "```pycon\n>>> 1\n1\n```",
     ]
+
+
+def test_a_table_is_cut_at_its_columns_in_any_section():
+    table = "==== ======\nname in use\n==== ======\na b  x | y\n     no name\n==== ======"
+    expected = "| name | in use |\n| --- | --- |\n| a b | x \\| y |\n|  | no name |"
+    blocks = write_api.markdown(f"{table}\n\nNotes\n-----\n{table}")
+    assert blocks == [expected, "**Notes**", expected]

@@ -50,3 +50,13 @@ def test_every_link_to_a_file_leads_somewhere():
         if not (page.parent / target).exists()
     ]
     assert broken == []
+
+
+def test_every_row_of_a_table_has_as_many_cells_as_its_head():
+    ragged = [
+        f"{page.name}: {table.splitlines()[0]}"
+        for page in PAGES
+        for table in re.findall(r"(?m)(?:^\|.*\n)+", text_of(page).replace(r"\|", ""))
+        if len({row.count("|") for row in table.splitlines()}) > 1
+    ]
+    assert ragged == []
