@@ -1,6 +1,6 @@
 """Lets a file that was typed by hand differ from its schema in ways that change no meaning."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cache, reduce
 from typing import Any
 
@@ -8,7 +8,7 @@ import msgspec.inspect as types
 
 
 def respell(value: Any, kind: type) -> Any:
-    """A parsed value as `kind` spells it: its keys in their own letter case, and 1.0 as 1.
+    """A parsed value as `kind` spells it: keys and choices in their own case, and 1.0 as 1.
 
     Whatever else does not fit is left for `msgspec.convert` to refuse.
     """
@@ -30,6 +30,8 @@ def _compile(kind: types.Type) -> Callable[[Any], Any]:
             return _compile(kind.type)
         case types.IntType():
             return lambda v: int(v) if isinstance(v, float) and v.is_integer() else v
+        case types.LiteralType():
+            return _compile_choice(kind.values)
         case types.CollectionType() if (each := _compile(kind.item_type)) is not _unchanged:
             return lambda v: list(map(each, v)) if isinstance(v, list) else v
         case types.StructType():
@@ -42,6 +44,11 @@ def _compile(kind: types.Type) -> Callable[[Any], Any]:
     return _unchanged
 
 
+def _compile_choice(choices: Iterable[object]) -> Callable[[Any], Any]:
+    spellings = {choice.lower(): choice for choice in choices if isinstance(choice, str)}
+    return lambda v: spellings.get(v.strip().lower(), v) if isinstance(v, str) else v
+
+
 def _compile_structs(structs: list[types.StructType]) -> Callable[[Any], Any]:
     """For one struct, or for several that a tag tells apart."""
     fields = {
@@ -50,11 +57,7 @@ def _compile_structs(structs: list[types.StructType]) -> Callable[[Any], Any]:
         for field in struct.fields
     }
     if tag_field := structs[0].tag_field:
-        tags = {str(struct.tag).lower(): struct.tag for struct in structs}
-        fields[tag_field.lower()] = (
-            tag_field,
-            lambda v: tags.get(v.strip().lower(), v) if isinstance(v, str) else v,
-        )
+        fields[tag_field.lower()] = tag_field, _compile_choice(struct.tag for struct in structs)
 
     def respell_struct(members: Any) -> Any:
         if not isinstance(members, dict):

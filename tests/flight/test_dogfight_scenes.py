@@ -176,13 +176,16 @@ def test_unknown_components_are_kept_with_one_warning(load, path):
         assert saved["Sun"]["components"] == {"Mesh": []}
 
 
-def test_a_mistyped_tag_is_named_even_if_it_makes_the_scene_invalid(load):
-    hero = {"tags": ["Player"], "components": {"Transform6DOF": {}, "ChaseAssist": {}}}
-    with (
-        pytest.warns(UserWarning, match="'Player' does nothing .did you mean player"),
-        pytest.raises(ValueError, match=r"'Hero'.*ChaseAssist"),
-    ):
-        load({"Hero": hero})
+def test_a_scene_in_another_letter_case_is_the_same_fight(load):
+    rock = {"tags": ["asteroid"], "components": {"Transform6DOF": {"x": 99}, "Collider": BOX}}
+    text = json.dumps(SCENE | {"Rock": rock})
+    assert load(text.upper()).run().state_hash == load(text).run().state_hash
+
+
+def test_a_tag_is_saved_as_it_was_written_and_as_it_was_meant(load, path):
+    load(SCENE | {"Head": {"tags": ["shiny", "Freighter_Head"]}}).save(path)
+    saved = json.loads(path.read_text("utf-8"))
+    assert saved["Head"]["tags"] == ["shiny", "Freighter_Head", "freighter-head"]
 
 
 @pytest.mark.parametrize("hero", [{"tags": ["player"]}, SCENE["Hero"] | {"active": False}])
@@ -192,10 +195,16 @@ def test_a_player_with_no_transform_or_inactive_leaves_the_pilots_inert(load, he
         assert_array_equal(fight.run().position[-1, -1], (240, 10, 90))
 
 
-@pytest.mark.parametrize("tag", ["Asteroid", " player", "freighter_head"])
-def test_a_tag_in_the_wrong_case_or_punctuation_gives_a_warning(load, tag):
-    with pytest.warns(UserWarning, match=f"entity 'Thing': the tag '{tag}' does nothing"):
-        load(SCENE | {"Thing": {"tags": ["shiny", tag]}})
+@pytest.mark.parametrize(
+    ("own", "message"),
+    [
+        (SCENE["Hero"] | {"tags": ["Player"]}, "entity 'Thing': the tag 'Player' does nothing"),
+        ({"components": {"hull": {"plates": 3}}}, "do nothing: 'hull'"),
+    ],
+)
+def test_a_name_that_cannot_mean_ours_is_the_games_own(load, own, message):
+    with pytest.warns(UserWarning, match=message):
+        assert load(SCENE | {"Thing": own}).run().winner == "enemy"
 
 
 def test_an_entity_with_only_a_transform_stays_put_even_when_banked(load):
@@ -217,16 +226,21 @@ BOX = {"hx": 9, "hy": 9.0, "hz": 9}
         ({}, {"hX": 9, "HY": 9, "hz": 9}, True),
         ({"active": False}, BOX, False),
         ({"tags": ["crate"]}, BOX, False),
-        ({}, BOX | {"hz": "9"}, False),
-        ({}, BOX | {"hz": True}, False),
-        ({}, {"radius": 9}, False),
-        ({}, {"r": 9, "h": 20}, False),
         ({}, BOX | {"hp": 3}, True),
     ],
 )
 def test_a_rock_is_an_active_asteroid_with_numeric_extents(load, changes, collider, shields):
     rock = {"tags": ["asteroid"], "components": {"Transform6DOF": {}, "Collider": collider}}
     assert (load(SCENE | {"Rock": rock | changes}).run().outcome == "timeout") == shields
+
+
+@pytest.mark.parametrize(
+    "collider", [BOX | {"hz": "9"}, BOX | {"hz": True}, {"radius": 9}, {"r": 9, "h": 20}]
+)
+def test_an_asteroid_that_is_no_box_is_ignored_with_a_warning(load, collider):
+    rock = {"tags": ["asteroid"], "components": {"Transform6DOF": {}, "Collider": collider}}
+    with pytest.warns(UserWarning, match="entity 'Rock' is ignored"):
+        assert load(SCENE | {"Rock": rock}).run().winner == "enemy"
 
 
 def nested(depth):
@@ -237,7 +251,7 @@ def nested(depth):
     ("components", "message"),
     [
         ({"AiPilot": {"orbitRaduis": 5}}, "'orbitRaduis' .did you mean orbitRadius"),
-        ({"AiPilot": {"targetTag": "Player"}}, "targetTag.*'player' or 'freighter'"),
+        ({"AiPilot": {"targetTag": "Hero"}}, "targetTag.*'player' or 'freighter'"),
         ({"AiPilot": {"orbitRadius": -1}}, "orbitRadius.*>= 0"),
         ({"AiPilot": {"orbitRadius": "260"}}, "orbitRadius.*str"),
         ({"Transform6DOF": None}, "AiPilot needs Transform6DOF"),

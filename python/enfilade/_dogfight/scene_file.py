@@ -3,6 +3,10 @@
 import json
 import re
 import warnings
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import lru_cache
+from itertools import islice
 from math import isfinite
 from typing import Any
 
@@ -18,7 +22,7 @@ from enfilade._dogfight.components import (
     read,
     suggestion,
 )
-from enfilade._dogfight.scene import TAGS, Entity, Scene, about, check, naming
+from enfilade._dogfight.scene import ROCK, TAGS, Entity, Scene, about, check, naming
 from enfilade._files import PathLike, parse_json, read_text, replacing
 from enfilade._spelling import respell
 
@@ -26,6 +30,7 @@ MAX_BYTES = 64 * 2**20
 MAX_DEPTH = 64  # Of a component that is only kept.
 SETTINGS_KEY = "$enfilade"
 
+_KNOWN = (*COMPONENTS, "Collider")
 _EXTENTS = ("hx", "hy", "hz")
 _LIKE_AN_EXTENT = re.compile("h.?[xyz].?", re.IGNORECASE)
 _MOST_NAMED = 8
@@ -74,8 +79,25 @@ def _half_extents(collider: object) -> Point | None:
     return sizes[0], sizes[1], sizes[2]
 
 
-def _read_entity(name: str, properties: object) -> Entity:
-    stored = _read(properties, _Stored)
+@lru_cache(maxsize=256)
+def _meant(name: str, known: tuple[str, ...]) -> str:
+    """The known name that differs from this one only in case and punctuation, or else this one."""
+    letters = [re.sub(r"[\W_]", "", each.lower()) for each in (*known, name)]
+    return (*known, name)[letters.index(letters[-1])]
+
+
+def _as_meant(stored: _Stored) -> _Stored:
+    """A tag also stays as it was written, since the game may read it."""
+    meant = {_meant(tag, TAGS) for tag in stored.tags}
+    components: dict[str, Any] = {}
+    for key, value in stored.components.items():
+        name = _meant(key, _KNOWN)
+        components[key if name in stored.components or name in components else name] = value
+    tags = (*stored.tags, *sorted(meant.difference(stored.tags)))
+    return msgspec.structs.replace(stored, tags=tags, components=components)
+
+
+def _read_entity(name: str, stored: _Stored) -> Entity:
     components: dict[str, Component | bytes] = {}
     half_extents = None
     for key, value in stored.components.items():
@@ -97,7 +119,7 @@ def _read_settings(properties: object) -> Settings:
     return msgspec.structs.replace(read(properties, Settings), version=FORMAT_VERSION)
 
 
-def _parse(text: str) -> Scene:
+def _parse(text: str, *, exact_names: bool) -> Scene:
     document, repeated = parse_json(text)
     if repeated:  # To go on would lose an entity, and the next save would make that final.
         raise ValueError(f"the key {repeated[0]!r:.80} appears twice in one object")
@@ -107,37 +129,47 @@ def _parse(text: str) -> Scene:
         scene = Scene(_read_settings(document.pop(SETTINGS_KEY, {})), {})
     for name, properties in document.items():
         with naming(about(name)):
-            scene.entities[name] = _read_entity(name, properties)
+            stored = _read(properties, _Stored)
+            scene.entities[name] = _read_entity(name, stored if exact_names else _as_meant(stored))
     return scene
 
 
+def _interpret(text: str) -> Scene:
+    """A name such as "hull" is taken for ours, unless the scene is valid only if it is not."""
+    for exact_names in (False, True):
+        with suppress(ValueError):
+            scene = _parse(text, exact_names=exact_names)
+            check(scene)
+            return scene
+    return _parse(text, exact_names=False)  # It is wrong either way, and will be refused.
+
+
 def _warn_of_unknown_components(scene: Scene, path: PathLike) -> None:
-    known = (*COMPONENTS, "Collider")
     used = {key for entity in scene.entities.values() for key in entity.components}
-    if unknown := sorted(used.difference(known)):
-        named = [f"{key!r:.80}{suggestion(key, known)}" for key in unknown[:_MOST_NAMED]]
+    if unknown := sorted(used.difference(_KNOWN)):
+        named = [f"{key!r:.80}{suggestion(key, _KNOWN)}" for key in unknown[:_MOST_NAMED]]
         listed = ", ".join(named + ["and more"] * (len(unknown) > _MOST_NAMED))
         warnings.warn(f"{path}: unknown components are kept but do nothing: {listed}", stacklevel=4)
 
 
-def _warn_of_mistyped_tags(scene: Scene, path: PathLike) -> None:
-    """A game has tags of its own, so only one that differs in case or punctuation is suspect."""
+def _idle_tags(scene: Scene) -> Iterator[str]:
     for name, entity in scene.entities.items():
         for tag in entity.tags:
-            meant = re.sub(r"[\W_]+", "-", tag.lower()).strip("-")
-            if meant in TAGS and meant not in entity.tags:
-                hint = f"the tag {tag!r:.80} does nothing (did you mean {meant}?)"
-                warnings.warn(f"{path}: {about(name)}: {hint}", stacklevel=4)
-                return
+            if (meant := _meant(tag, TAGS)) not in entity.tags:
+                yield f"{about(name)}: the tag {tag!r:.80} does nothing (did you mean {meant}?)"
+        if ROCK in entity.tags and entity.active and not entity.is_rock:
+            needs = "a Transform6DOF, and a Collider with numbers for hx, hy and hz"
+            yield f"{about(name)} is ignored: an {ROCK} needs {needs}"
 
 
 def read_scene(path: PathLike) -> Scene:
     text = read_text(path, max_bytes=MAX_BYTES)
     with naming(str(path)):
-        scene = _parse(text)
+        scene = _interpret(text)
         # These come first, since a slip that they name is often why the check fails.
         _warn_of_unknown_components(scene, path)
-        _warn_of_mistyped_tags(scene, path)
+        for fault in islice(_idle_tags(scene), _MOST_NAMED):
+            warnings.warn(f"{path}: {fault}", stacklevel=3)
         check(scene)
     return scene
 
