@@ -18,7 +18,8 @@ SQUARE = (1720, 960)
 
 
 def hold(key: int, is_down: bool) -> None:
-    pygame.event.post(pygame.Event(pygame.KEYDOWN if is_down else pygame.KEYUP, key=key))
+    kind = pygame.KEYDOWN if is_down else pygame.KEYUP
+    pygame.event.post(pygame.Event(kind, key=key, scancode=pygame.KSCAN_UNKNOWN))
 
 
 def act(window: Window) -> bool:

@@ -1,10 +1,12 @@
 """Reading and writing the project's own files."""
 
+import io
 import json
 import os
 import re
 import shutil
 import stat
+import sys
 import tempfile
 import uuid
 import warnings
@@ -33,8 +35,10 @@ _BINARY_FILES = {
 
 def check_writable(path: PathLike) -> None:
     """Raises what `replacing` would, and changes nothing."""
-    if not _is_stream(path):
-        with _naming(path):
+    with _naming(path):
+        if (descriptor := _descriptor(path)) is not None:
+            os.write(descriptor, b"")
+        elif not _is_stream(path):
             tempfile.TemporaryFile(dir=_target(path).parent).close()
 
 
@@ -42,11 +46,13 @@ def check_writable(path: PathLike) -> None:
 def replacing(path: PathLike) -> Iterator[BinaryIO]:
     """A file that takes the place of `path` only once it is whole.
 
-    A pipe or a device is written to as it is.
+    A pipe, a device or an open file such as /dev/stdout is written to as a stream.
     """
-    if _is_stream(path):
-        with _naming(path), Path(path).open("wb") as file:
-            yield file
+    if _descriptor(path) is not None or _is_stream(path):
+        content = io.BytesIO()  # A ZIP's writer goes back to patch its headers.
+        yield content
+        with _naming(path), _open_stream(path) as stream:
+            stream.write(content.getbuffer())
         return
     target = _target(path)
     draft = target.with_name(f".{uuid.uuid4().hex}.part")
@@ -61,6 +67,27 @@ def replacing(path: PathLike) -> Iterator[BinaryIO]:
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)
+
+
+def _descriptor(path: PathLike) -> int | None:
+    """The file descriptor that a name such as /dev/stdout or /dev/fd/3 stands for."""
+    link = Path(path)
+    if not link.exists():  # Nor does a loop of links.
+        return None
+    while link.parent.resolve() != Path("/dev/fd").resolve():
+        if not link.is_symlink():
+            return None
+        link = link.parent / link.readlink()
+    return int(link.name) if link.name.isdecimal() else None
+
+
+def _open_stream(path: PathLike) -> BinaryIO:
+    if (descriptor := _descriptor(path)) is None:
+        return Path(path).open("wb")
+    if descriptor == 1:
+        sys.stdout.flush()  # What was printed earlier comes first.
+    # Opening it by name would empty a file that the shell has redirected it to.
+    return os.fdopen(descriptor, "wb", closefd=False)
 
 
 def _is_stream(path: PathLike) -> bool:

@@ -3,11 +3,14 @@
 import json
 import os
 import stat
+import subprocess
+import sys
 import tempfile
 from pathlib import Path
 
 import pytest
 
+import enfilade as ef
 from enfilade._files import check_writable, parse_json, replacing
 
 NOBODY = 65534
@@ -56,6 +59,41 @@ def test_a_named_pipe_is_written_to_and_stays_a_pipe(tmp_path):
         save(pipe)
         assert reader.read() == b"new"
     assert stat.S_ISFIFO(pipe.stat().st_mode)
+
+
+@pytest.mark.parametrize(("mode", "kept"), [("ab", b"old "), ("wb", b"")])
+@pytest.mark.parametrize("name", ["/dev/stdout", "/dev/fd/1", "link"])
+def test_redirected_output_is_written_to_in_its_turn(tmp_path, name, mode, kept):
+    (log := tmp_path / "log").write_bytes(b"old ")
+    (tmp_path / "link").symlink_to("/dev/stdout")
+    program = f"""
+from enfilade._files import replacing
+print(end="before ")
+with replacing({name!r}) as file:
+    file.write(b"new")
+print(end=" after")
+"""
+    with log.open(mode) as output:
+        subprocess.run([sys.executable, "-c", program], stdout=output, cwd=tmp_path, check=True)
+    assert log.read_bytes() == kept + b"before new after"
+
+
+def test_a_replay_that_is_appended_to_an_open_file_is_whole(tmp_path):
+    battle = ef.Battle(ef.World(), time_limit=1)
+    battle.add_platoon("blue", (0, 0), count=1)
+    replay = battle.run()
+    with (tmp_path / "replay.npz").open("ab") as file:
+        replay.save(f"/dev/fd/{file.fileno()}")
+        assert os.fstat(file.fileno()).st_nlink == 1
+    assert ef.Replay.load(file.name).state_hash == replay.state_hash
+
+
+@pytest.mark.parametrize("attempt", [save, check_writable])
+def test_a_file_that_is_open_for_reading_is_refused_and_kept(tmp_path, attempt):
+    (path := tmp_path / "input").write_bytes(b"old")
+    with path.open("rb") as file, pytest.raises(OSError, match="/dev/fd/"):
+        attempt(f"/dev/fd/{file.fileno()}")
+    assert path.read_bytes() == b"old"
 
 
 def test_a_link_and_a_files_mode_are_kept(tmp_path):

@@ -218,6 +218,12 @@ def test_a_ship_is_selected_by_a_click_and_the_view_turns(watch, tab):
     assert raider[0] < hero[0]
 
 
+def test_a_letter_of_a_russian_keyboard_goes_by_its_place(watch, tab):
+    player = watch(ambush())
+    tab.dispatch_event("body", "keydown", {"key": "т", "code": "KeyN"})
+    assert player.text("#name") == "blue 0"
+
+
 def test_names_appear_as_typed(watch, tab):
     player = watch(ambush(MARKUP, AWKWARD))
     assert player.lines("#score .name") == [MARKUP, AWKWARD]

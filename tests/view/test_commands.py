@@ -3,6 +3,7 @@ import json
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -54,11 +55,9 @@ def test_an_ldtk_level_is_chosen_by_name_or_index(tmp_path, capsys):
 
 
 @pytest.mark.unsanitized
+@pytest.mark.usefixtures("_short_battle")
 @pytest.mark.parametrize("unbuffered", ["", "1"])
 def test_a_closed_pipe_is_no_error_and_the_files_are_still_saved(tmp_path, unbuffered):
-    battle = ef.Battle(ef.World(), time_limit=1)
-    battle.add_platoon("blue", (0, 0), count=1)
-    battle.save("own.json")
     reader, writer = os.pipe()
     os.close(reader)
     for arguments in (["battle", "own.json"], ["--help"]):
@@ -68,6 +67,55 @@ def test_a_closed_pipe_is_no_error_and_the_files_are_still_saved(tmp_path, unbuf
         assert (ended.returncode, ended.stderr) == (0, b"")
     os.close(writer)
     assert (tmp_path / "battle.html").exists()
+
+
+@pytest.fixture
+def _short_battle():
+    battle = ef.Battle(ef.World(), time_limit=1)
+    battle.add_platoon("blue", (0, 0), count=1)
+    battle.save("own.json")
+
+
+@pytest.mark.usefixtures("_short_battle")
+@pytest.mark.parametrize(
+    ("arguments", "own", "saved"),
+    [
+        ("battle own.json -o index.png", ["index.html"], ["index.png", "index-2.html"]),
+        ("battle own.json", ["battle.png", "battle-2.png"], ["battle-3.png", "battle-3.html"]),
+        ("survey", ["survey.png"], ["survey-2.png"]),
+    ],
+)
+def test_a_file_that_was_not_named_is_replaced_only_if_it_is_ours(arguments, own, saved, capsys):
+    for name in own:
+        Path(name).write_bytes(b"<!doctype html>mine")
+    before = set(Path().iterdir())
+    for _ in range(2):
+        assert main(arguments.split()) == 0
+        assert f"Saved {', and '.join(saved)}" in capsys.readouterr().out
+    assert set(Path().iterdir()) - before == set(map(Path, saved))
+    assert {Path(name).read_bytes() for name in own} == {b"<!doctype html>mine"}
+
+
+@pytest.mark.usefixtures("_short_battle")
+def test_a_picture_that_was_named_is_replaced():
+    Path("battle.png").write_bytes(b"mine")
+    assert main(["battle", "own.json", "-o", "battle.png"]) == 0
+    assert Path("battle.png").read_bytes().startswith(b"\x89PNG")
+
+
+@pytest.mark.usefixtures("_short_battle")
+def test_saving_to_a_closed_pipe_gives_141():
+    reader, writer = os.pipe()
+    os.close(reader)
+    assert main(["battle", "own.json", "--save", f"/dev/fd/{writer}"]) == 141
+    os.close(writer)
+
+
+@pytest.mark.parametrize("arguments", ["", "battle --sead 1", "battle --seed one"])
+def test_a_command_line_that_does_not_parse_gives_the_usage_and_2(arguments, capsys):
+    with pytest.raises(SystemExit, match="2"):
+        main(arguments.split())
+    assert capsys.readouterr().err.startswith("usage: enfilade")
 
 
 def test_names_that_the_terminal_or_the_font_lacks_do_no_harm(tmp_path, monkeypatch, capsys):

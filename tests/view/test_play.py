@@ -41,12 +41,12 @@ def start():
         yield run
 
 
-def down(key):
-    return pygame.Event(pygame.KEYDOWN, key=key)
+def down(key, place=pygame.KSCAN_UNKNOWN):
+    return pygame.Event(pygame.KEYDOWN, key=key, scancode=place)
 
 
-def tap(key):
-    return down(key), pygame.Event(pygame.KEYUP, key=key)
+def tap(key, place=pygame.KSCAN_UNKNOWN):
+    return down(key, place), pygame.Event(pygame.KEYUP, key=key, scancode=place)
 
 
 def click(window, place, button=1):
@@ -88,6 +88,20 @@ def test_the_keys_and_the_mouse_mean_what_the_screen_shows(start, y_down):
     game, canvas = window.game, window.view.canvas
     assert (canvas.pixels(game.position) > canvas.pixels((1000, 700)) + 5).all()  # Right and down.
     assert np.sin(game.sim.turret_heading[0]) == pytest.approx(-1 if y_down else 1, abs=0.02)
+
+
+@pytest.mark.parametrize("layout", ["zqsdp", "цфывз", ",aoel", "wars;"])
+def test_keys_go_by_their_place_on_french_russian_dvorak_and_colemak_keyboards(start, layout):
+    places = pygame.KSCAN_W, pygame.KSCAN_A, pygame.KSCAN_S, pygame.KSCAN_D, pygame.KSCAN_P
+
+    def type_in(letters):
+        window, states = start(duel()), []
+        for letter, place in zip(letters, places, strict=True):
+            play(window, *tap(ord(letter), place), frames=2)
+            states.append((window.game.sim.state_hash, window.is_paused))
+        return states
+
+    assert type_in(layout) == type_in("wasdp")
 
 
 def test_a_click_within_one_frame_fires_and_wins_and_r_begins_again(start):
@@ -203,6 +217,14 @@ def test_ctrl_c_keeps_the_replay(monkeypatch):
     script(monkeypatch, 2, interrupt)
     assert main(["play"]) == 130
     assert "<html" in Path("play.html").read_text("utf-8").lower()
+
+
+def test_a_users_own_play_html_is_kept(monkeypatch):
+    Path("play.html").write_bytes(b"mine")
+    script(monkeypatch, 2, lambda: tap(pygame.K_ESCAPE))
+    assert main(["play"]) == 0
+    assert Path("play.html").read_bytes() == b"mine"
+    assert "<html" in Path("play-2.html").read_text("utf-8")
 
 
 @pytest.mark.parametrize(

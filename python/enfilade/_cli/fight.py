@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, Any
 from enfilade._battle import Battle
 from enfilade._cli.output import (
     add_picture_option,
-    check_picture,
+    choose_picture,
     save_picture,
     say,
+    spare_page,
     warnings_as_lines,
 )
 from enfilade._dogfight import Dogfight
@@ -57,8 +58,8 @@ def run_fight(
     load: Callable[[], Battle | Dogfight],
     draw: Callable[[Replay], "Figure"],
 ) -> None:
-    check_picture(options.output)
-    picture, page = options.output, options.output.with_suffix(".html")
+    picture = choose_picture(options)
+    page = spare_page(picture.with_suffix(".html"))
     check_writable(page)
     if options.save:
         check_writable(options.save)

@@ -4,15 +4,35 @@ import argparse
 import os
 import sys
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, TextIO
 
 from enfilade._files import check_writable, replacing
+from enfilade._replay.player.page import is_page
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
+
+_METADATA = {"Creator": "enfilade"}
+_PNG_MARK = b"tEXtCreator\0enfilade"  # How a PNG stores that.
+
+
+def _first_bytes(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return file.read(1024)
+
+
+def _spare_name(path: Path, is_ours: Callable[[bytes], bool]) -> Path:
+    """For a file that the user did not name: it may replace only what enfilade wrote."""
+    names = (path.with_stem(f"{path.stem}-{n}") if n > 1 else path for n in count(1))
+    return next(name for name in names if not name.is_file() or is_ours(_first_bytes(name)))
+
+
+def spare_page(path: Path) -> Path:
+    return _spare_name(path, is_page)
 
 
 def add_picture_option(parser: argparse.ArgumentParser, default: str, note: str = "") -> None:
@@ -20,21 +40,23 @@ def add_picture_option(parser: argparse.ArgumentParser, default: str, note: str 
         "-o",
         "--output",
         type=Path,
-        default=default,
         metavar="PICTURE",
         help=f"a .png, .svg or .pdf file{note} (default: {default})",
     )
+    parser.set_defaults(default_picture=Path(default))
 
 
-def check_picture(path: Path) -> None:
+def choose_picture(options: argparse.Namespace) -> Path:
+    path = options.output or _spare_name(options.default_picture, lambda png: _PNG_MARK in png)
     if path.suffix.lower() not in (".png", ".svg", ".pdf"):
         raise ValueError(f"--output must end in .png, .svg or .pdf, not {path.name!r}")
     check_writable(path)
+    return path
 
 
 def save_picture(figure: "Figure", path: Path, dpi: int) -> None:
     with replacing(path) as file:
-        figure.savefig(file, format=path.suffix[1:].lower(), dpi=dpi)
+        figure.savefig(file, format=path.suffix[1:].lower(), dpi=dpi, metadata=_METADATA)
 
 
 def say(text: str, *, end: str = "\n", file: TextIO | None = None) -> None:

@@ -19,7 +19,7 @@ from enfilade._cli.ground import (
     refuse_level_options,
     set_up_on_level,
 )
-from enfilade._cli.output import say, warnings_as_lines
+from enfilade._cli.output import say, spare_page, warnings_as_lines
 from enfilade._files import check_writable
 from enfilade._levels.load import is_level
 from enfilade._levels.village import village
@@ -47,7 +47,6 @@ def add_command(commands: Any) -> None:
         "-o",
         "--output",
         type=Path,
-        default="play.html",
         metavar="REPLAY",
         help="an .html page to watch, or an .npz file for Replay.load (default: play.html)",
     )
@@ -74,7 +73,8 @@ def _load(options: argparse.Namespace) -> Battle:
 
 
 def _run(options: argparse.Namespace) -> None:
-    output, suffix = options.output, options.output.suffix.lower()
+    output = options.output or spare_page(Path("play.html"))
+    suffix = output.suffix.lower()
     if suffix not in (".html", ".npz"):
         raise ValueError(f"--output must end in .html or .npz, not {output.name!r}")
     check_writable(output)

@@ -11,7 +11,7 @@ from enfilade._cli.ground import (
     refuse_level_options,
     set_up_on_level,
 )
-from enfilade._cli.output import add_picture_option, check_picture, save_picture, say
+from enfilade._cli.output import add_picture_option, choose_picture, save_picture, say
 from enfilade._cli.skirmish import ENEMIES, NAMES, SPEED, Skirmish, stage
 from enfilade._levels.village import village
 from enfilade._results import Bools, Floats
@@ -87,7 +87,7 @@ def _table(fight: Skirmish) -> str:
 
 def _run(options: argparse.Namespace) -> None:
     check_seed(options.seed)
-    check_picture(options.output)
+    picture = choose_picture(options)
     fight = _stage(options)
     say(f"{options.file or 'The village'}: {fight.world!r}, seed {options.seed}\n")
     say(_table(fight))
@@ -98,5 +98,5 @@ def _run(options: argparse.Namespace) -> None:
 
     from enfilade._cli.survey_picture import draw  # matplotlib is slow to import.
 
-    save_picture(draw(fight), options.output, dpi=100)
-    say(f"Saved {options.output}")
+    save_picture(draw(fight), picture, dpi=100)
+    say(f"Saved {picture}")

@@ -15,6 +15,8 @@ _AHEAD, _BACK = {pygame.K_w, pygame.K_UP}, {pygame.K_s, pygame.K_DOWN}
 _LEFT, _RIGHT = {pygame.K_a, pygame.K_LEFT}, {pygame.K_d, pygame.K_RIGHT}
 # Buttons are held beside keys, under their negated numbers.
 _FIRE, _FIRE_HIGH = {pygame.K_SPACE, -pygame.BUTTON_LEFT}, {-pygame.BUTTON_RIGHT}
+# The key in a letter's place on a US keyboard counts as that letter, whatever it types.
+_LETTER_AT = {getattr(pygame, f"KSCAN_{key.upper()}"): ord(key) for key in "wasdepr"}
 
 
 class Window:
@@ -53,9 +55,9 @@ class Window:
             case pygame.MOUSEBUTTONUP:
                 self._held.discard(-event.button)
             case pygame.KEYDOWN:
-                self._press(event.key)
+                self._press(_LETTER_AT.get(event.scancode, event.key))
             case pygame.KEYUP:
-                self._held.discard(event.key)
+                self._held.discard(_LETTER_AT.get(event.scancode, event.key))
 
     def _press(self, key: int) -> None:
         self._held.add(key)

@@ -64,6 +64,11 @@ def page(replay: Replay) -> str:
     )
 
 
+def is_page(content: bytes) -> bool:
+    """Whether a file starts as `page` starts one."""
+    return content.startswith(_source("page.html").partition("$")[0].encode())
+
+
 def notebook_output(replay: Replay) -> str:
     """The page in a frame, which keeps its keys and styles apart from the notebook's."""
     # A sanitizer may print a frame as text, with its attributes, but it keeps a div and drops the

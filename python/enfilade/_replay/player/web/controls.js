@@ -58,8 +58,10 @@ function bindKeys(player) {
     "?": () => byId("help").togglePopover(),
     "escape": () => (byId("help").matches(":popover-open") ? actions["?"]() : player.select(-1)),
   };
+  // A key that types no ASCII, as on a Russian keyboard, goes by its place on a US one.
+  const places = { KeyN: "n", KeyP: "p", KeyF: "f", BracketLeft: "[", BracketRight: "]" };
   document.addEventListener("keydown", (event) => {
-    const action = actions[event.key.toLowerCase()];
+    const action = actions[event.key > "~" ? places[event.code] : event.key.toLowerCase()];
     // Many keyboards need AltGr for brackets, and Windows reports that as Ctrl with Alt.
     const isShortcut = event.metaKey || event.ctrlKey !== event.altKey;
     const pressesButton = event.key === " " && event.target.matches("button");
