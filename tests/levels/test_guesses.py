@@ -47,29 +47,53 @@ def test_a_layers_blocks_property_still_says_what_such_a_tile_stops(load):
     assert load(layer, tilesets=described(having(collision=True))).world.blocks.tolist() == [4]
 
 
-@pytest.mark.parametrize(
-    "name", ["PropsOnCollide", "Edge Collisions", "NPCBlockers", "impassable", "Outer Walls 2"]
-)
-def test_a_layer_that_looks_like_a_collider_is_named(corrected, name):
+def holders(name):
     inner = tiles([[0, 1]], name="a")
-    for layer in (
-        inner | {"name": name},
-        things(rectangle(10), name=name),
-        group(inner, name=name),
+    return inner | {"name": name}, things(rectangle(10), name=name), group(inner, name=name)
+
+
+@pytest.mark.parametrize("name", ["PropsOnCollide", "Edge Collisions", "NPCBlockers", "impassable"])
+def test_a_layer_that_is_named_for_collision_blocks(load, name):
+    for layer in holders(name):
+        assert extents(load(WALL, layer)) == [FIRST, SECOND]
+
+
+def test_a_layer_that_may_be_only_a_picture_of_walls_is_named(corrected):
+    for layer in holders("Outer Walls 2"):
+        assert extents(corrected("layers 'Outer Walls 2' look", WALL, layer)) == [FIRST, SECOND]
+
+
+@pytest.mark.parametrize(
+    ("fields", "flags"),
+    [
+        ({"type": "collision-line"}, 7),
+        (having(walkable=False), 4),
+        (having(blocked="true"), 7),
+        (having(ge_collide=True), 7),
+        (having(collision="Full"), 7),
+        (having(type="wall"), 7),
+        (having(blocks="true"), 7),
+    ],
+)
+def test_a_tile_or_object_that_says_it_collides_blocks(load, fields, flags):
+    for level in (
+        load(tiles([[2, 1, 2]], name="ground"), tilesets=described(fields)),
+        load(things(rectangle(10, **fields), rectangle(20), name="props")),
     ):
-        assert extents(corrected(f"layers '{name}' look like", WALL, layer)) == [FIRST, SECOND]
+        assert (extents(level), level.world.blocks.tolist()) == ([SECOND], [flags])
+
+
+def test_an_unwalkable_tile_in_a_solid_layer_stops_everything(load):
+    level = load(tiles([[1]]), tilesets=described(having(walkable=False)))
+    assert level.world.blocks.tolist() == [7]
 
 
 @pytest.mark.parametrize(
     ("fields", "key"),
     [
-        ({"type": "collision-line"}, "'collision-line'"),
         ({"type": "StoneWall"}, "'StoneWall'"),
-        (having(walkable=False), "with 'walkable=false'"),
-        (having(blocked="true"), "with 'blocked=true'"),
-        (having(ge_collide=True), "with 'ge_collide=true'"),
-        (having(collision="Full"), "with 'collision=full'"),
-        (having(type="wall"), "with 'type=wall'"),
+        (having(collideUp=True), "with 'collideUp=true'"),
+        (having(collision="Top"), "with 'collision=top'"),
     ],
 )
 def test_a_tile_or_object_that_looks_like_a_collider_is_named(corrected, fields, key):
@@ -87,7 +111,9 @@ def test_a_tile_or_object_that_looks_like_a_collider_is_named(corrected, fields,
             tiles([[0, 1]], name=name)
             for name in ["wallpaper", "Wall_tops", "no collision", "NonCollidable", "behind walls"]
         ),
-        tiles([[1, 0]], name="Edge Collisions"),  # Another obstacle covers it.
+        tiles([[0, 1]], name="Coliseum"),
+        tiles([[0, 1]], name="Camera Collisions"),
+        tiles([[1, 0]], name="Stone Walls"),  # Another obstacle covers it.
         tiles([[1, 1]], name="Stone Walls"),  # The picture of a wall overhangs its collider.
         tiles([[0, 0]], name="Edge Collisions"),
         tiles([[0, 1]], name="Edge Collisions", **having(blocks="none")),
@@ -110,16 +136,139 @@ def test_kinds_of_collider_share_a_collision_layer_without_a_warning(load):
     assert len(load(things(*(rectangle(type=kind) for kind in kinds))).world) == 3
 
 
-def test_spawns_among_walls_become_markers_again(corrected):
-    layer = things(rectangle(name="wall"), rectangle(10, name="zombie"), name="Obstacles")
-    level = corrected("objects 'zombie' block only", layer)
-    assert (extents(level), list(level.markers)) == ([FIRST], ["zombie"])
+@pytest.mark.parametrize(
+    "name", ["zombie", "Player_start", "big enemy 2", "health", "door trigger"]
+)
+@pytest.mark.parametrize("fields", [{}, having(collision=True), having(solid=True)])
+def test_actors_among_walls_are_markers(load, name, fields):
+    level = load(things(rectangle(), rectangle(10, name=name), name="Obstacles", **fields))
+    assert (extents(level), list(level.markers)) == ([FIRST], [name])
 
 
-@pytest.mark.parametrize("filler", [{"type": "Empty"}, having(walkable=True)])
-def test_a_tile_that_calls_itself_open_is_named(corrected, filler):
-    level = corrected("tiles .* block only", tiles([[2, 1]]), tilesets=described(filler))
+def test_an_unknown_name_among_walls_is_named(corrected):
+    layer = things(rectangle(name="wall"), rectangle(10, name="Bob"), name="Obstacles")
+    level = corrected("objects 'Bob' block only", layer)
+    assert (extents(level), list(level.markers)) == ([FIRST], ["Bob"])
+
+
+@pytest.mark.parametrize(
+    ("sprite", "tile", "layer"),
+    [
+        ({"name": "player"}, {}, "a"),
+        ({"type": "Enemy"}, having(collidable=True), "a"),
+        ({}, {"type": "coin"}, "a"),
+        ({"name": "Bob"}, {}, "NPCs"),
+        ({}, {}, "Player"),
+        (having(isTrigger=True), {}, "walls"),
+    ],
+)
+def test_an_actors_hit_box_is_no_wall_unless_the_caller_says_so(load, sprite, tile, layer):
+    layers = WALL, things(rectangle(10, 10, gid=1, **sprite), name=layer)
+    tilesets = sheet_with(rectangle(name="collision"), tile=tile)
+    assert extents(load(*layers, tilesets=tilesets)) == [FIRST]
+    blocks = {layer: "all", "others": "default"}
+    assert extents(load(*layers, tilesets=tilesets, blocks=blocks)) == [FIRST, SECOND]
+
+
+@pytest.mark.parametrize(
+    "layer",
+    [
+        *(things(rectangle(0, 10, gid=1, name=n), name="a") for n in ["", "oak tree", "key_block"]),
+        things(rectangle(name="player bounds")),
+        things(rectangle(name="enemy", **having(solid=True)), name="a"),
+        things(rectangle(name="enemy"), name="a", **having(blocks="all")),
+        tiles([[1]], name="Below Player"),
+        tiles([[1]], name="Player"),
+    ],
+)
+def test_scenery_and_what_is_said_to_block_is_no_actor(load, layer):
+    assert extents(load(layer, tilesets=sheet_with(rectangle()))) == [FIRST]
+
+
+def test_a_sprite_of_an_unknown_name_is_named(corrected):
+    sprites, tilesets = (
+        things(rectangle(10, 10, gid=1, name="Bob"), name="a"),
+        sheet_with(rectangle()),
+    )
+    level = corrected("'Bob' block only because their tiles", WALL, sprites, tilesets=tilesets)
     assert extents(level) == [FIRST]
+
+
+@pytest.mark.parametrize(
+    "sensor",
+    [{"type": "sensor"}, {"name": "attack_sensor_up"}, having(collidable=True, sensor=True)],
+)
+def test_a_sensor_on_a_solid_tile_is_open(load, sensor):
+    tilesets = sheet_with(rectangle(), rectangle(width=30, **sensor))
+    for layer in (
+        tiles([[1]], **having(blocks="all")),
+        things(rectangle(0, 10, gid=1, **having(solid=True))),
+    ):
+        assert extents(load(layer, tilesets=tilesets)) == [FIRST]
+
+
+@pytest.mark.parametrize(
+    "filler", [{"type": "Empty"}, having(walkable=True), having(collision=False)]
+)
+@pytest.mark.parametrize("fields", [{}, having(solid=True)])
+def test_a_tile_that_calls_itself_open_is_open_in_a_solid_layer(load, filler, fields):
+    assert extents(load(tiles([[2, 1]], **fields), tilesets=described(filler))) == [FIRST]
+
+
+@pytest.mark.parametrize("mark", [having(collision=True), {"objectgroup": things(rectangle())}])
+@pytest.mark.parametrize(
+    "fields",
+    [
+        having(collision=True),
+        having(collides=True),
+        having(blocks="all"),
+        {"name": "Ground Collision"},
+    ],
+)
+@pytest.mark.parametrize("infinite", [False, True])
+def test_on_a_floor_that_collides_only_the_marked_tiles_do(load, mark, fields, infinite):
+    floor = tiles([[1, 2, 2], [2, 2, 2]], name="Terrain") | fields
+    assert extents(load(floor, tilesets=described(mark), infinite=infinite)) == [FIRST]
+
+
+def test_unmarked_tiles_beside_marked_ones_in_a_layer_with_gaps_are_named(corrected):
+    layer, tilesets = tiles([[1, 2]], name="a", **having(solid=True)), described(having(solid=True))
+    assert extents(corrected("tiles 'sheet:1' block only", layer, tilesets=tilesets)) == [FIRST]
+
+
+@pytest.mark.parametrize("fields", [having(collision=True), having(blocks="all")])
+def test_a_level_that_a_property_makes_all_solid_is_named(corrected, fields):
+    layer = tiles([[1, 2, 2], [2, 2, 2]], name="a", **fields)
+    assert extents(corrected("nearly .* 'sheet:1'", layer)) == [FIRST]
+
+
+@pytest.mark.parametrize("value", ["player", "movment", 12, 0.5])
+def test_a_games_own_blocks_property_is_left_to_the_other_rules(load, corrected, value):
+    gate = things(rectangle(10, **having(blocks=value)), name="a")
+    with pytest.warns(UserWarning, match=f"'blocks={value}' do not say"):
+        level = load(WALL, gate)
+    assert (extents(level), level.objects[1].properties) == ([FIRST], {"blocks": value})
+    assert extents(corrected("do not say", WALL, gate)) == [FIRST, SECOND]
+
+
+def test_a_bare_number_is_read_as_flags_but_named(load):
+    with pytest.warns(UserWarning, match="'blocks=2' do not say"):
+        assert load(tiles([[1]], **having(blocks=2))).world.blocks.tolist() == [2]
+
+
+@pytest.mark.parametrize("name", ["blocks", "solid", "collides", "walkable", "name", "type"])
+@pytest.mark.parametrize(
+    "value",
+    [
+        {"type": "class", "value": {"a": 1}},
+        {"type": "list", "value": [{"type": "int", "value": 1}]},
+        {"value": "long" * 2000},
+    ],
+)
+@pytest.mark.filterwarnings("ignore:.*do not say")
+def test_no_value_of_a_property_that_the_rules_read_refuses_a_map(load, name, value):
+    tilesets = described({"properties": [{"name": name} | value]})
+    assert extents(load(tiles([[1]]), tilesets=tilesets)) == [FIRST]
 
 
 @pytest.mark.parametrize("orientation", ["orthogonal", "isometric", "staggered", "hexagonal"])
@@ -148,10 +297,10 @@ def test_a_dungeon_that_is_mostly_rock_draws_no_warning(load):
 
 
 def test_advice_keeps_the_callers_keys_and_a_right_guess_can_be_confirmed(load, corrected):
-    layers = WALL, tiles([[0, 1]], name="Edge Collisions"), tiles([[0, 0, 1]], name="water")
+    layers = WALL, tiles([[0, 1]], name="Edge Walls"), tiles([[0, 0, 1]], name="water")
     blocks = {"water": "movement", "Others": "Default"}
     assert corrected("Edge", *layers, blocks=blocks).world.blocks.tolist() == [7, 7, 4]
-    assert load(*layers, blocks=blocks | {"edge collisions": 0}).world.blocks.tolist() == [7, 4]
+    assert load(*layers, blocks=blocks | {"edge walls": 0}).world.blocks.tolist() == [7, 4]
 
 
 @pytest.mark.parametrize("key", ["deep", "Deep=True", "terrain = WATER", "depth=2", "Sheet:0"])

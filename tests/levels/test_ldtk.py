@@ -98,6 +98,27 @@ def test_tiles_block_by_their_tags_though_stacked_or_off_the_grid(load, kind, ke
 
 
 @pytest.mark.parametrize(
+    ("size", "pivot", "flips", "expected"),
+    [
+        (32, (0, 0), 0, [16, 16, 48, 48]),
+        (32, (0.5, 1), 0, [8, 0, 40, 32]),
+        (32, (0, 0), 1, [0, 16, 32, 48]),
+        (32, (0, 0), 2, [16, 0, 48, 32]),
+        (8, (0, 0), 0, [16, 16, 24, 24]),
+        (16, (0.5, 1), 3, [16, 16, 32, 32]),
+    ],
+)
+def test_a_tile_has_its_tilesets_size_and_its_layers_pivot(load_text, size, pivot, flips, expected):
+    definitions = {
+        "layers": [{"uid": 1, "tilePivotX": pivot[0], "tilePivotY": pivot[1]}],
+        "tilesets": [{"uid": 5, "identifier": "Art", "tileGridSize": size}],
+    }
+    tile = {"px": [16, 16], "t": 0, "f": flips}
+    walls = layer("Walls", "Tiles", __tilesetDefUid=5, gridTiles=[tile])
+    assert extents(load_text(project(level(walls), defs=definitions), "a.ldtk")) == [expected]
+
+
+@pytest.mark.parametrize(
     ("words", "expected"),
     [
         (["Sight", "Shots"], ef.Blocks.SIGHT | ef.Blocks.SHOTS),

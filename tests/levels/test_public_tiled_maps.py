@@ -29,7 +29,7 @@ def leaves(layers):
         yield from leaves(layer.layers) if hasattr(layer, "layers") else [layer]
 
 
-@pytest.mark.filterwarnings("ignore:.*(nothing in this level blocks|block only because)")
+@pytest.mark.filterwarnings("ignore:.*nothing in this level blocks")
 def test_every_public_map_loads_with_the_size_that_tiled_draws(tiled):
     sizes = {}
     for file in tiled.rglob("*.*"):
@@ -52,6 +52,7 @@ def test_the_shooters_walls_and_spawns_are_where_its_text_says(tiled):
     assert len(level.world) == 58
     np.testing.assert_allclose(extents(level), rectangles.pop("wall"))
     assert level.markers.keys() == rectangles.keys()
+    assert ef.load_level(file).markers.keys() == level.markers.keys()
     assert level.markers["player"].tolist() == [[352, 224]]
     assert len(level.markers["zombie"]) == 30
 

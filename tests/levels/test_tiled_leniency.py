@@ -1,6 +1,7 @@
 """Maps that are stale, edited by hand or lean on a project, and that Tiled still opens."""
 
 import json
+import pickle
 import re
 
 import pytest
@@ -117,3 +118,42 @@ def test_a_project_that_cannot_be_used_is_only_warned_of(load, tmp_path, other, 
     (tmp_path / "b.tiled-project").write_text(other)
     with pytest.warns(UserWarning, match=f"{cause}.*Resolve object types and properties"):
         assert len(load(things(rectangle(type="Crate"))).world) == 1
+
+
+def test_an_objects_own_class_replaces_its_tiles(load, tmp_path):
+    prop = {"name": "Prop", "type": "class", "members": properties(solid=False, weight=1)}
+    (tmp_path / "game.tiled-project").write_text(json.dumps({"propertyTypes": [CRATE, prop]}))
+    layer = things(rectangle(gid=1, type="Prop"), rectangle(gid=1), name="a")
+    tile = {"type": "Crate", "properties": properties(weight=2)}
+    own, inherited = load(layer, tilesets=sheet_with(tile=tile)).objects
+    assert (own.properties, len(own.obstacles)) == ({"solid": False, "weight": 2}, 0)
+    assert inherited.properties == {"solid": True, "health": 5, "weight": 2}
+    assert len(inherited.obstacles) == 1
+
+
+@pytest.mark.parametrize(
+    ("are_flags", "number", "expected"), [(False, 0, 4), (False, 2, 1), (True, 3, 6), (True, 4, 1)]
+)
+def test_an_enum_saved_as_a_number_means_its_values(load, tmp_path, are_flags, number, expected):
+    stops = {"type": "enum", "name": "Stops", "values": ["Movement", "Shots", "Sight"]}
+    value = {"name": "blocks", "type": "int", "propertytype": "Stops", "value": number}
+    types = [CRATE | {"members": [value]}, stops | {"valuesAsFlags": are_flags}]
+    (tmp_path / "game.tiled-project").write_text(json.dumps({"propertyTypes": types}))
+    layers = things(rectangle(properties=[value]), rectangle(type="Crate")), tiles([[1]])
+    level = load(*layers, tilesets=sheet_with(tile={"properties": [value]}))
+    assert level.world.blocks.tolist() == [expected] * 3
+    assert pickle.loads(pickle.dumps(level)).objects[0].properties == {"blocks": number}
+    assert len(level.region(f"blocks={number}")) == 3
+
+
+def test_an_enums_number_is_not_taken_for_flags_without_its_project(load):
+    value = {"name": "blocks", "type": "int", "propertytype": "Stops", "value": 1}
+    with pytest.warns(UserWarning, match="'blocks=1' do not say"):
+        assert load(things(rectangle(properties=[value]))).world.blocks.tolist() == [7]
+
+
+@pytest.mark.parametrize("source", [":/automap-tiles.tsx", "qrc:/automap-tiles.tsx"])
+def test_the_tileset_that_is_built_into_tiled_needs_no_file(load, source):
+    layers = tiles([[1]]), tiles([[0, 14]], name="rules")
+    level = load(*layers, tilesets=[SHEET, {"firstgid": 10, "source": source}])
+    assert extents(level) == [[0, 0, 10, 10]]

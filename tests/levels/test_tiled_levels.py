@@ -179,7 +179,7 @@ def test_a_key_may_name_a_tile_that_this_map_does_not_use(outpost):
         ({"name": "a", "class": "Obstacles"}, [7]),
         ({"name": "a", "properties": properties(collides=True)}, [7]),
         ({"name": "a", "properties": properties(Blocks="Sight, Movement")}, [5]),
-        ({"name": "a", "properties": properties(blocks=2)}, [2]),
+        ({"name": "a", "properties": properties(blocks="shots")}, [2]),
         ({"name": "walls", "properties": properties(solid=False)}, []),
         ({"name": "walls", "properties": properties(blocks="")}, [7]),
     ],
@@ -192,12 +192,6 @@ def test_by_default_properties_and_telling_names_decide(load, layer, expected):
 def test_a_layers_property_says_what_its_tiles_shapes_stop(load):
     layer = tiles([[1]], properties=properties(blocks="shots"))
     assert load(layer, tilesets=sheet_with(rectangle(width=2))).world.blocks.tolist() == [2]
-
-
-def test_spawns_that_block_only_by_sharing_a_layer_with_walls_are_warned_of(load):
-    layer = things(rectangle(name="wall"), rectangle(name="zombie"), name="Obstacles")
-    with pytest.warns(UserWarning, match="objects 'zombie' block only .* layer 'Obstacles'"):
-        assert len(load(layer).world) == 2
 
 
 @pytest.mark.filterwarnings("error")
@@ -225,7 +219,10 @@ def test_an_empty_world_warns_unless_it_was_asked_for(load):
 
 
 def test_json_from_before_tiled_1_2_keeps_its_properties(load):
-    tileset = SHEET | {"tiles": {"0": {"type": "wall"}}, "tileproperties": {"1": {"blocks": 4}}}
+    tileset = SHEET | {
+        "tiles": {"0": {"type": "wall"}},
+        "tileproperties": {"1": {"blocks": "movement"}},
+    }
     assert load(tiles([[1, 2, 3]], name="a"), tilesets=[tileset]).world.blocks.tolist() == [7, 4]
 
 

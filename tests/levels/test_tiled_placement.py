@@ -225,3 +225,16 @@ def test_shapes_on_a_tilesets_isometric_grid_lie_at_the_foot_of_the_image(load):
     grid = {"orientation": "isometric", "width": 40, "height": 20}
     tilesets = sheet_with(rectangle(0, 0, 10, 10), tilewidth=40, tileheight=60, grid=grid)
     assert extents(load(tiles([[1]]), tilesets=tilesets, **ISOMETRIC)) == [[30, 0, 50, 10]]
+
+
+def test_an_oblique_map_shears_cells_and_shapes_but_not_images(load):
+    """As Tiled's ObliqueRenderer does, which takes (x, y) here to (x + 0.4y, y − 0.2x)."""
+    layers = tiles([[0, 0, 1], [0, 2, 0]]), things(rectangle(10, 10), rectangle(10, 20, gid=2))
+    tilesets = sheet_with(rectangle(width=2, height=3))
+    level = load(*layers, orientation="oblique", skewx=4, skewy=-2, tilesets=tilesets)
+    cell, post, square, sprite = geometries(level)
+    assert cell.equals(shapely.Polygon([(14, 8), (24, 6), (28, 16), (18, 18)]))
+    assert square.hausdorff_distance(cell) < 1e-9
+    assert post.bounds == (24, -4, 26, -1)  # The image's bottom left is its cell's, (24, 6).
+    assert sprite.bounds == pytest.approx((18, 8, 28, 18))
+    assert level.world.bounds == (0, -6, 38, 20)

@@ -14,7 +14,6 @@ from level_files import (
     encoded,
     group,
     json_map,
-    properties,
     rectangle,
     sheet_with,
     things,
@@ -64,7 +63,6 @@ def packed(content, compression="", **fields):
         (things({"polygon": "0,0 1"}), "object 1: 'polygon' must be one or more points"),
         (things({"polyline": []}), "object 1: 'polyline' must be one or more points"),
         (things({"name": 5}), "object 1: 'name' must be text"),
-        (things({"properties": properties(blocks="some")}), "object 1: blocks must be all, none"),
         *(
             (
                 things({"properties": [{"name": "a", "type": "int", "value": bad}]}),
@@ -84,7 +82,8 @@ def test_a_damaged_layer_is_named(load, layer, message):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        (json_map(orientation="oblique"), "staggered or hexagonal, not 'oblique'"),
+        (json_map(orientation="round"), "staggered or hexagonal, not 'round'"),
+        (json_map(orientation="oblique", skewx=20, skewy=5), "leave the cells no area"),
         (json_map(orientation="hexagonal", hexsidelength=11), "'hexsidelength' .* 0 to 10, not 11"),
         (json_map(orientation="staggered", staggeraxis="z"), "'staggeraxis' must be x or y"),
         (json_map(orientation="staggered", staggerindex="all"), "must be odd or even"),

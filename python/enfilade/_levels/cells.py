@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from enfilade._levels.limits import MAX_GRID_CELLS, check_limit, place
+from enfilade._levels.document import Chunk
+from enfilade._levels.limits import MAX_GRID_CELLS, check_limit, error_context
 from enfilade._levels.node import Node
-from enfilade._levels.plan import Patch
 from enfilade._world.shapes import MAX_COORDINATE
 
 if sys.version_info >= (3, 14):
@@ -32,17 +32,17 @@ def count_cells(layer: Node) -> int:
     return count
 
 
-def read_patches(layer: Node, *, infinite: bool) -> list[Patch]:
+def read_chunks(layer: Node, *, infinite: bool) -> list[Chunk]:
     left, top = (int(layer.number(key, 0)) for key in "xy")  # Old maps move a layer by cells.
     if "chunks" not in layer:
         data = layer.get("data", "")
         is_blank = not (data.strip() if isinstance(data, str) else data)
-        return [] if infinite and is_blank else [Patch(left, top, _decode(layer, layer))]
+        return [] if infinite and is_blank else [Chunk(left, top, _decode(layer, layer))]
     chunks = []
     for chunk in _parts(layer):
         x, y = (chunk.integer(key, least=-MAX_COORDINATE) for key in "xy")
-        with place(f"chunk at ({x}, {y})"):
-            chunks.append(Patch(left + x, top + y, _decode(chunk, layer)))
+        with error_context(f"chunk at ({x}, {y})"):
+            chunks.append(Chunk(left + x, top + y, _decode(chunk, layer)))
     return _joined(chunks) if chunks else []
 
 
@@ -50,8 +50,8 @@ def _parts(layer: Node) -> list[Node]:
     return layer.children("chunks") if "chunks" in layer else [layer]
 
 
-def _joined(chunks: list[Patch]) -> list[Patch]:
-    """One patch, so that walls merge across chunks, unless it would be mostly empty."""
+def _joined(chunks: list[Chunk]) -> list[Chunk]:
+    """All as one chunk, so that walls merge across their seams, unless it is mostly empty."""
     left, top = min(chunk.x for chunk in chunks), min(chunk.y for chunk in chunks)
     width = int(max(chunk.x + chunk.gids.shape[1] for chunk in chunks) - left)
     height = int(max(chunk.y + chunk.gids.shape[0] for chunk in chunks) - top)
@@ -60,7 +60,7 @@ def _joined(chunks: list[Patch]) -> list[Patch]:
     whole = np.zeros((height, width), np.uint32)
     for x, y, gids in chunks:
         whole[int(y - top) :, int(x - left) :][: gids.shape[0], : gids.shape[1]] = gids
-    return [Patch(left, top, whole)]
+    return [Chunk(left, top, whole)]
 
 
 def _decode(part: Node, layer: Node) -> NDArray[np.uint32]:
@@ -69,7 +69,7 @@ def _decode(part: Node, layer: Node) -> NDArray[np.uint32]:
     if isinstance(data, list):
         gids = from_list(data)
     elif not isinstance(data, str):
-        raise part.refusal("data", "a list of tile numbers, or text")
+        raise part.invalid("data", "a list of tile numbers, or text")
     elif layer.choice("encoding", ("csv", "base64"), "csv") == "csv":
         gids = _from_csv(data)
     else:

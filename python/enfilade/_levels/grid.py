@@ -4,10 +4,10 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from enfilade._levels.figures import UNIT_SQUARE, Affine
+from enfilade._levels.geometry import UNIT_SQUARE, Affine
 from enfilade._results import Floats
 
-MAX_PROBES = 64  # Along each side of a map.
+MAX_SAMPLES = 64  # Along each side of a map.
 
 
 class Stagger(NamedTuple):
@@ -18,7 +18,7 @@ class Stagger(NamedTuple):
 
 
 class Grid(NamedTuple):
-    """A lattice of cells: squares, diamonds or hexagons."""
+    """A lattice of cells: rectangles, parallelograms or hexagons."""
 
     orientation: str
     tile_size: tuple[float, float]  # As the file gives it.
@@ -29,7 +29,7 @@ class Grid(NamedTuple):
 
     @classmethod
     def orthogonal(cls, width: float, height: float) -> Self:
-        lattice = Affine.stretch(width, height)
+        lattice = Affine.scaling(width, height)
         return cls("orthogonal", (width, height), lattice, lattice.points(UNIT_SQUARE))
 
     @classmethod
@@ -37,6 +37,15 @@ class Grid(NamedTuple):
         projection = Affine.isometric(width, height, rows)
         lattice = Affine(width / 2, height / 2, -width / 2, height / 2, projection.x)
         return cls("isometric", (width, height), lattice, lattice.points(UNIT_SQUARE), projection)
+
+    @classmethod
+    def oblique(cls, width: float, height: float, skew_x: float, skew_y: float) -> Self:
+        """Each row lies `skew_x` right of the one before, and each column `skew_y` below."""
+        if width * height == skew_x * skew_y:
+            raise ValueError("'skewx' and 'skewy' leave the cells no area")
+        lattice = Affine(width, skew_y, skew_x, height)
+        projection = Affine(yu=skew_y / width, xv=skew_x / height)
+        return cls("oblique", (width, height), lattice, lattice.points(UNIT_SQUARE), projection)
 
     @classmethod
     def staggered(
@@ -50,7 +59,13 @@ class Grid(NamedTuple):
         outline, steps = np.array(list(dict.fromkeys(corners)), float), (2 * half, pitch)
         if stagger.axis == 0:
             outline, steps = outline[:, ::-1], steps[::-1]
-        return cls(orientation, size, Affine.stretch(*steps), outline, stagger=stagger)
+        return cls(orientation, size, Affine.scaling(*steps), outline, stagger=stagger)
+
+    def image_origin(self) -> tuple[float, float]:
+        """Where the bottom left of a tile's image lies, for the cell at the lattice's origin."""
+        if self.orientation == "oblique":
+            return self.lattice.point(0, 1)
+        return float(self.outline[:, 0].min()), float(self.outline[:, 1].max())
 
     def places(self, cells: Floats) -> Floats:
         """Where cells, of shape (n, 2) as (column, row), are on the lattice."""
@@ -80,7 +95,7 @@ class Grid(NamedTuple):
         cells = np.stack(np.meshgrid(*cells.T), axis=-1).reshape(-1, 2)
         return frame.points(self.offsets(cells)[:, None] + self.outline).reshape(-1, 2)
 
-    def probes(self, first: Floats, size: Floats) -> Floats:
+    def samples(self, first: Floats, size: Floats) -> Floats:
         """The centres of cells spread evenly over a block of them."""
-        steps = [np.linspace(0, count - 1, int(min(count, MAX_PROBES))).round() for count in size]
+        steps = [np.linspace(0, count - 1, int(min(count, MAX_SAMPLES))).round() for count in size]
         return self.centers(first + np.stack(np.meshgrid(*steps), axis=-1).reshape(-1, 2))

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from enfilade._levels.figures import Figure
+from enfilade._levels.geometry import Geometry
 from enfilade._levels.rules import Rules, listing
 from enfilade._results import Floats
 from enfilade._world.shapes import Blocks, Shapes
@@ -47,7 +47,7 @@ class LevelObject:
     obstacles: range = range(0)
     size: tuple[float, float] = field(default=(0.0, 0.0), kw_only=True, compare=False)
     heading: float = field(default=0.0, kw_only=True, compare=False)
-    _figure: Figure | None = field(default=None, kw_only=True, compare=False, repr=False)
+    _geometry: Geometry | None = field(default=None, kw_only=True, compare=False, repr=False)
 
     @property
     def points(self) -> Floats:
@@ -55,7 +55,9 @@ class LevelObject:
 
         Pass them to `add_platoon` as a `patrol`. An outline is not closed, and a curved one has 64.
         """
-        return np.array([self.position], float) if self._figure is None else self._figure.outline()
+        return (
+            np.array([self.position], float) if self._geometry is None else self._geometry.outline()
+        )
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -95,12 +97,12 @@ class Level:
         index = operator.index(obstacle)
         if isinstance(self.objects, tuple):  # A caller's own list may change between calls.
             return self._owners.get(index)
-        return next((thing for thing in self.objects if index in thing.obstacles), None)
+        return next((obj for obj in self.objects if index in obj.obstacles), None)
 
     @cached_property
     def _owners(self) -> dict[int, LevelObject]:
         """By obstacle. Of two objects that claim one, the first has it."""
-        return {index: thing for thing in reversed(self.objects) for index in thing.obstacles}
+        return {index: obj for obj in reversed(self.objects) for index in obj.obstacles}
 
     def region(self, name: str) -> World:
         r"""The objects or tiles of one name as a world of their own, to ask what is in them.

@@ -51,7 +51,7 @@ class Budget:
 
 
 @contextmanager
-def place(name: object) -> Iterator[None]:
+def error_context(name: object) -> Iterator[None]:
     """Puts `name` before the message of any error in reading. Places nest."""
     try:
         yield

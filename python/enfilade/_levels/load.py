@@ -9,14 +9,14 @@ from pathlib import Path
 import numpy as np
 
 from enfilade._files import PathLike, read_text
-from enfilade._levels.doubts import describe_doubts
+from enfilade._levels.builder import LevelBuilder
+from enfilade._levels.diagnostics import diagnose
 from enfilade._levels.ldtk import is_ldtk, read_ldtk
 from enfilade._levels.level import Level
-from enfilade._levels.limits import MAX_FILE_BYTES, place
+from enfilade._levels.limits import MAX_FILE_BYTES, error_context
 from enfilade._levels.movingai import read_moving_ai
-from enfilade._levels.placing import Placer
+from enfilade._levels.parsing import Files
 from enfilade._levels.rules import Rules
-from enfilade._levels.syntax import Files
 from enfilade._levels.tiled import read_tiled
 from enfilade._world.shapes import MAX_COORDINATE, Blocks
 
@@ -61,7 +61,8 @@ def load_level(
         in ``"terrain=water"``, or a tile or an IntGrid value by number, as in ``"Forest:2"``.
 
         By default a ``blocks`` property decides. Failing that, tiles' collision shapes, and things
-        with names such as "Collisions" or "wall", stop everything. The item
+        with names such as "Collisions" or "wall", stop everything. Actors, pickups and sensors,
+        with names such as "player", "coin" or "trigger", stop nothing. The item
         ``"others": "default"`` keeps these rules for whatever no key matches.
 
         For a ``.map`` file the names are ground, swamp, water, tree and wall, and those left out
@@ -87,7 +88,7 @@ def load_level(
     -----
     UserWarning
         If a Tiled or LDtk level gives no obstacles. ``blocks={}`` asks for none. Also where the
-        default rules may have guessed wrongly; the warning then gives the `blocks` to pass.
+        file leaves it open what blocks; the warning then gives the `blocks` to pass.
 
     Examples
     --------
@@ -117,21 +118,21 @@ def load_level(
             ".ldtk (LDtk) or .map (Moving AI)"
         )
     text, files = read_text(file, max_bytes=MAX_FILE_BYTES), Files()
-    with place(file):
+    with error_context(file):
         if not text or text.isspace():
             raise ValueError("the file is empty")
         root = None if suffix == ".map" else files.parse(text, file)
         if root is not None and (suffix in LDTK_SUFFIXES or is_ldtk(root)):
-            plan = read_ldtk(root, file.parent, files, float(scale), level)
+            document = read_ldtk(root, file.parent, files, float(scale), level)
         elif level is not None:
             raise ValueError("it holds one level; level= (--level) is for an LDtk project")
         elif root is None:
             return read_moving_ai(text, rules, float(scale))
         else:
-            plan = read_tiled(root, file.parent, files, float(scale))
-        placer = Placer(plan, rules, files.budget)
-        loaded = placer.build_level()
-    doubts = describe_doubts(plan, rules, placer.uses, loaded.world)
-    for warning in filter(None, (*files.warnings, *placer.warnings[:1], doubts)):
+            document = read_tiled(root, file.parent, files, float(scale))
+        builder = LevelBuilder(document, rules, files.budget)
+        loaded = builder.build_level()
+    suggestions = diagnose(document, rules, builder.placements, loaded.world)
+    for warning in filter(None, (*files.warnings, *builder.warnings[:1], suggestions)):
         warnings.warn(f"{file}: {warning}", stacklevel=2)
     return loaded

@@ -6,9 +6,9 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
+from enfilade._levels.labels import Labels
 from enfilade._levels.level import Level
 from enfilade._levels.limits import MAX_GRID_CELLS, check_coordinates, check_limit
-from enfilade._levels.names import Labels
 from enfilade._levels.rules import Rules, counted
 from enfilade._world.readers import spell_flags
 from enfilade._world.shapes import Blocks, Shapes, grid_boxes

@@ -43,34 +43,34 @@ class Node:
             raise ValueError(f"{key!r} is missing")
         return default if value is None else value
 
-    def refusal(self, key: str, expected: str) -> ValueError:
+    def invalid(self, key: str, expected: str) -> ValueError:
         found = reprlib.repr(self.fields.get(key.lower()))
         return ValueError(f"{key!r} must be {expected}, not {found}")
 
     def text(self, key: str, default: str | None = None) -> str:
         value = self.get(key, default)
         if not isinstance(value, str) or len(value) > MAX_NAME_LENGTH:
-            raise self.refusal(key, f"text of at most {MAX_NAME_LENGTH:,} characters")
+            raise self.invalid(key, f"text of at most {MAX_NAME_LENGTH:,} characters")
         return value
 
     def texts(self, key: str) -> tuple[str, ...]:
         """Empty if it is missing."""
         values = self.get(key, [])
         if not isinstance(values, list):
-            raise self.refusal(key, "a list of names")
+            raise self.invalid(key, "a list of names")
         return tuple(Node({key: value}).text(key) for value in values)
 
     def choice(self, key: str, options: Collection[str], default: str | None = None) -> str:
         value = self.text(key, default).strip().lower()
         if value not in options:
-            raise self.refusal(key, " or ".join(filter(None, options)))
+            raise self.invalid(key, " or ".join(filter(None, options)))
         return value
 
     def flag(self, key: str) -> bool:
         value = self.get(key, False)
         word = str(value).strip().lower() if isinstance(value, str | int) else ""
         if word not in BOOLEANS:
-            raise self.refusal(key, "true or false")
+            raise self.invalid(key, "true or false")
         return BOOLEANS[word]
 
     def number(
@@ -85,25 +85,25 @@ class Node:
         with suppress(TypeError, ValueError, OverflowError):
             if not isinstance(value, bool) and least <= (number := float(value)) <= most:
                 return number
-        raise self.refusal(key, f"a number from {least:,.0f} to {most:,.0f}")
+        raise self.invalid(key, f"a number from {least:,.0f} to {most:,.0f}")
 
     def integer(self, key: str, default: int | None = None, *, least: float = 0) -> int:
         number = self.number(key, default, least=least, most=2**32 - 1)
         if not number.is_integer():
-            raise self.refusal(key, "a whole number")
+            raise self.invalid(key, "a whole number")
         return int(number)
 
     def child(self, key: str) -> "Node":
         """Empty if it is missing."""
         value = self.get(key, {})
         if not isinstance(value, dict):
-            raise self.refusal(key, "an object")
+            raise self.invalid(key, "an object")
         return Node(value)
 
     def children(self, key: str) -> list["Node"]:
         values = self.get(key, [])
         if not isinstance(values, list) or not all(isinstance(value, dict) for value in values):
-            raise self.refusal(key, "a list of objects")
+            raise self.invalid(key, "a list of objects")
         return [Node(value) for value in values]
 
     def pair(self, key: str, default: tuple[float, float] | None = None) -> tuple[float, float]:
@@ -112,7 +112,7 @@ class Node:
             x, y = values
             if {type(x), type(y)} <= {int, float} and all(abs(v) <= MAX_COORDINATE for v in values):
                 return float(x), float(y)
-        raise self.refusal(key, "two numbers within ±1e9")
+        raise self.invalid(key, "two numbers within ±1e9")
 
     def class_name(self) -> str:
         """Of an object or a tile: Tiled 1.9 wrote "class", and other versions write "type"."""

@@ -1,39 +1,13 @@
 """Which parts of a level stop what."""
 
 from collections.abc import Callable, Iterable, Mapping
-from typing import NamedTuple
 
-from enfilade._levels.names import SOLID_NAME, TRUTHS, Labels, declared_solid, fold, stated_flags
+from enfilade._levels.labels import TRUTHS, Labels, Verdict, default_verdict, fold
 from enfilade._world.readers import read_flags
 from enfilade._world.shapes import Blocks
 
 MAX_LISTED = 40
-COLLIDERS, VALUES = "collision shapes", "IntGrid values"  # Kinds of label that rules tell apart.
 OTHERS, DEFAULT = "others", "default"  # As an item of `blocks`, this keeps the default rules.
-
-
-class Verdict(NamedTuple):
-    """What labels say about blocking, surest first. In ``inner | outer``, the inner word wins."""
-
-    stated: Blocks | None = None
-    declared_solid: bool | None = None
-    looks_solid: bool = False
-
-    def __or__(self, outer: "Verdict") -> "Verdict":
-        return Verdict(
-            outer.stated if self.stated is None else self.stated,
-            outer.declared_solid if self.declared_solid is None else self.declared_solid,
-            self.looks_solid or outer.looks_solid,
-        )
-
-    def is_guess(self) -> bool:
-        return self.stated is None and self.declared_solid is None
-
-    def blocks(self) -> Blocks:
-        if self.stated is not None:
-            return self.stated
-        is_solid = self.looks_solid if self.declared_solid is None else self.declared_solid
-        return Blocks.ALL if is_solid else Blocks.NONE
 
 
 def listing(items: Iterable[str]) -> str:
@@ -88,6 +62,7 @@ class Rules:
         given = _folded((blocks or {}).items())
         self.table = {key: flags for key, flags in given.items() if isinstance(flags, Blocks)}
         self.uses_defaults = blocks is None or given.get(OTHERS) == DEFAULT
+        self.with_blocks_property: list[Labels] = []  # Of those that the default rules met.
         self._asker = asker
         self._offered: dict[str, dict[str, None]] = {}  # Ordered sets, by kind.
         self._property_keys: set[str] = set()
@@ -96,7 +71,7 @@ class Rules:
     def bind(
         self, everything: Iterable[Labels], is_tile_number: Callable[[str], bool] = lambda _: False
     ) -> None:
-        """Learns a file's labels, before any is judged. A key that matches none is an error."""
+        """Learns a file's labels, before any is classified. A key that matches none is an error."""
         settings: set[str] = set()
         for labels in everything:
             self._offer(labels.kind, labels.names)
@@ -134,21 +109,22 @@ class Rules:
         keys = map(fold, names) if self.table else ()
         return next((self.table[key] for key in keys if key in self.table), None)
 
-    def judge(self, *chain: Labels) -> Verdict:
-        """The verdict on a thing, from its own labels and those round it, innermost first."""
+    def classify(self, *chain: Labels) -> Verdict:
+        """The verdict from something's own labels and those round it, innermost first."""
         verdict = Verdict()
         for labels in chain:
             if labels not in self._verdicts:
-                self._verdicts[labels] = self._judge(labels)
+                self._verdicts[labels] = self._classify(labels)
             verdict |= self._verdicts[labels]
         return verdict
 
-    def _judge(self, labels: Labels) -> Verdict:
+    def _classify(self, labels: Labels) -> Verdict:
         matched = self.match(*labels.names)
         if matched is None and self._property_keys:
             keys = (key for setting in labels.settings() for key in _property_keys(*setting))
             matched = self.match(*(key for key in keys if key in self._property_keys))
         if matched is not None or not self.uses_defaults:
             return Verdict(matched)
-        looks_solid = labels.kind == COLLIDERS or any(map(SOLID_NAME.fullmatch, labels.names))
-        return Verdict(stated_flags(labels), declared_solid(labels), looks_solid)
+        if labels.property("blocks") not in ("", []):
+            self.with_blocks_property.append(labels)
+        return default_verdict(labels)

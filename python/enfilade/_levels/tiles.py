@@ -2,18 +2,18 @@
 
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple, Self
 
-from enfilade._levels.figures import Affine, Figure
-from enfilade._levels.names import Labels, fold
+from enfilade._levels.geometry import Affine, Geometry
+from enfilade._levels.labels import Labels, fold
 
 FLIP_X, FLIP_Y, FLIP_DIAGONAL = 1 << 31, 1 << 30, 1 << 29
 TURN_60, TURN_120 = FLIP_DIAGONAL, 1 << 28  # On a hexagonal map.
 TILE_NUMBER = (1 << 28) - 1
 
 
-class Drawing(NamedTuple):
+class RenderOptions(NamedTuple):
     """How a tileset's images are laid on a map."""
 
     offset: tuple[float, float] = (0, 0)
@@ -24,37 +24,41 @@ class Drawing(NamedTuple):
 
 class Collider(NamedTuple):
     labels: tuple[Labels, ...]  # Its own, then those of the group that holds a tile's shapes.
-    figure: Figure  # In the pixels of the tile's image.
+    geometry: Geometry  # In the pixels of the tile's image.
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Tile:
     size: tuple[float, float]
-    drawing: Drawing
+    rendering: RenderOptions
     labels: Labels
     class_: str = ""
     colliders: tuple[Collider, ...] = ()
     is_missing: bool = False  # The map still uses it, but its tileset no longer has it.
+    own_properties: dict[str, Any] = field(default_factory=dict)
+
+    def without_class_defaults(self) -> Self:
+        return replace(self, labels=replace(self.labels, properties=self.own_properties))
 
     def frame(self, gid: int, size: tuple[float, float], *, hexagonal: bool = False) -> Affine:
         """From its image to a box of `size` at the origin, with the flips in `gid`."""
         width, height = size
         x_scale, y_scale = width / self.size[0], height / self.size[1]
-        if self.drawing.keeps_aspect:
+        if self.rendering.keeps_aspect:
             x_scale = y_scale = min(x_scale, y_scale)
-        x = width / 2 + self.drawing.offset[0] * x_scale
-        y = height / 2 + self.drawing.offset[1] * y_scale
-        flip = Affine.stretch(-1 if gid & FLIP_X else 1, -1 if gid & FLIP_Y else 1)
+        x = width / 2 + self.rendering.offset[0] * x_scale
+        y = height / 2 + self.rendering.offset[1] * y_scale
+        flip = Affine.scaling(-1 if gid & FLIP_X else 1, -1 if gid & FLIP_Y else 1)
         if hexagonal:
-            flip = Affine.turn(60 * bool(gid & TURN_60) + 120 * bool(gid & TURN_120)) @ flip
+            flip = Affine.rotation(60 * bool(gid & TURN_60) + 120 * bool(gid & TURN_120)) @ flip
         elif gid & FLIP_DIAGONAL:  # The bottom left corner stays where it is.
             flip @= Affine(0, 1, 1, 0)
             x, y = x + (height - width) / 2, y + (height - width) / 2
-        centered = Affine.shift(-self.size[0] / 2, -self.size[1] / 2)
-        return Affine.shift(x, y) @ flip @ Affine.stretch(x_scale, y_scale) @ centered
+        centered = Affine.translation(-self.size[0] / 2, -self.size[1] / 2)
+        return Affine.translation(x, y) @ flip @ Affine.scaling(x_scale, y_scale) @ centered
 
 
-MISSING = Tile((1, 1), Drawing(), Labels("tiles"), is_missing=True)
+MISSING = Tile((1, 1), RenderOptions(), Labels("tiles"), is_missing=True)
 
 
 class Tileset(NamedTuple):

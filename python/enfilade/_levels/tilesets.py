@@ -3,16 +3,19 @@
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from enfilade._levels.classes import Classes
-from enfilade._levels.figures import Affine, Figure, read_figure, with_points_read
-from enfilade._levels.limits import place
-from enfilade._levels.names import Labels
+from enfilade._levels.geometry import Affine, Geometry, read_geometry, with_points_read
+from enfilade._levels.labels import COLLIDERS, Labels
+from enfilade._levels.limits import MAX_NAME_LENGTH, error_context
 from enfilade._levels.node import Node
-from enfilade._levels.rules import COLLIDERS
-from enfilade._levels.syntax import Files
-from enfilade._levels.tiles import TILE_NUMBER, Collider, Drawing, Palette, Tile, Tileset
+from enfilade._levels.parsing import Files
+from enfilade._levels.project import Project
+from enfilade._levels.tiles import TILE_NUMBER, Collider, Palette, RenderOptions, Tile, Tileset
 
 SHAPE_KEYS = {"ellipse", "capsule", "point", "polygon", "polyline", "text"}
+
+# Tiled has this tileset built in, for automapping rules. There is no such file.
+AUTOMAP_SOURCE = ":/automap-tiles.tsx"
+AUTOMAP_TILESET = Node({"name": "automap-tiles", "tilewidth": 32, "tileheight": 32, "tilecount": 5})
 
 # Where a tile object's (x, y) lies, as fractions of its size.
 ANCHORS = {
@@ -36,11 +39,11 @@ class Template(NamedTuple):
     characters: int
 
 
-class Library:
+class AssetLoader:
     """Reads each file that a map refers to once."""
 
-    def __init__(self, files: Files, classes: Classes) -> None:
-        self._files, self._budget, self._classes = files, files.budget, classes
+    def __init__(self, files: Files, project: Project) -> None:
+        self._files, self._budget, self._project = files, files.budget, project
         self._tilesets: dict[Path, Tileset] = {}
         self._templates: dict[Path, Template] = {}
         self._palettes: dict[Path, Palette] = {}
@@ -51,7 +54,7 @@ class Library:
     def template_palette(self, template: Template) -> Palette:
         """Read only for a tile object, so a tile's shapes can never lead back to its tileset."""
         if template.file not in self._palettes:
-            with place(f"template {template.file.name!r}"):
+            with error_context(f"template {template.file.name!r}"):
                 references = [template.root.child("tileset")] if "tileset" in template.root else []
                 self._palettes[template.file] = self.palette(references, template.file.parent)
         return self._palettes[template.file]
@@ -59,7 +62,7 @@ class Library:
     def instance(self, node: Node, folder: Path) -> tuple[Node, dict[str, Any], Template | None]:
         """An object and its properties, with whatever it leaves to its template filled in."""
         if "template" not in node:
-            return node, node.properties(), None
+            return node, self._project.properties(node), None
         template = self._template(node.text("template"), folder)
         self._budget.spend(template.characters, "characters")
         inherited = dict(template.node.fields)
@@ -74,15 +77,15 @@ class Library:
         if "class" not in unset:
             inherited.pop("type", None)
         merged = Node(inherited | {k: v for k, v in node.fields.items() if k not in unset})
-        return merged, template.properties | node.properties(), template
+        return merged, template.properties | self._project.properties(node), template
 
-    def figure(self, node: Node, projection: Affine) -> Figure:
-        figure = read_figure(node, projection)
-        self._budget.spend(len(figure.corners), "vertices")
-        return figure
+    def geometry(self, node: Node, projection: Affine) -> Geometry:
+        geometry = read_geometry(node, projection)
+        self._budget.spend(len(geometry.corners), "vertices")
+        return geometry
 
     def _template(self, source: str, folder: Path) -> Template:
-        with place(f"template {source!r}"):
+        with error_context(f"template {source!r}"):
             file = self._files.find(source, folder)
             if file not in self._templates:
                 root = self._files.read_tiled(file, "template")
@@ -92,15 +95,19 @@ class Library:
                 if "template" in node:
                     raise ValueError("a template cannot refer to a template")
                 size = file.stat().st_size
-                self._templates[file] = Template(node, node.properties(), root, file, size)
+                self._templates[file] = Template(
+                    node, self._project.properties(node), root, file, size
+                )
             return self._templates[file]
 
     def _tileset(self, reference: Node, folder: Path) -> tuple[int, Tileset]:
         source = reference.text("source", "")
-        with place(f"tileset {source or reference.text('name', '')!r}"):
+        with error_context(f"tileset {source or reference.text('name', '')!r}"):
             first = reference.integer("firstgid", least=1)
             if not source:
                 return first, self._read_tileset(reference, folder)
+            if source.removeprefix("qrc") == AUTOMAP_SOURCE:
+                return first, self._read_tileset(AUTOMAP_TILESET, folder)
             file = self._files.find(source, folder)
             if file not in self._tilesets:
                 root = self._files.read_tiled(file, "tileset")
@@ -111,7 +118,7 @@ class Library:
 
     def _read_tileset(self, node: Node, folder: Path) -> Tileset:
         offset = node.child("tileoffset")
-        drawing = Drawing(
+        rendering = RenderOptions(
             (offset.number("x", 0), offset.number("y", 0)),
             ANCHORS.get(node.choice("objectalignment", ("unspecified", *ANCHORS), "unspecified")),
             node.choice("tilerendersize", ("tile", "grid"), "tile") == "grid",
@@ -119,11 +126,11 @@ class Library:
         )
         # A collection of images that is still empty has tiles of no size.
         size = node.integer("tilewidth") or 1, node.integer("tileheight") or 1
-        plain = Tile(size, drawing, Labels("tiles"))
+        plain = Tile(size, rendering, Labels("tiles"))
         tiles = {}
         for entry in _tile_entries(node):
             number = entry.integer("id")
-            with place(f"tile {number}"):
+            with error_context(f"tile {number}"):
                 tiles[number] = self._read_tile(entry, plain, node.child("grid"), folder)
         is_collection = "image" not in node and any("image" in e for e in _tile_entries(node))
         sheet_size = 0 if is_collection else _sheet_size(node, size)
@@ -135,24 +142,25 @@ class Library:
         projection = Affine()
         if grid.text("orientation", "").lower() == "isometric":  # A diamond at the image's foot.
             cell = grid.number("width", least=1), grid.number("height", least=1)
-            projection = Affine.shift(0, height - cell[1]) @ Affine.isometric(*cell, rows=1)
+            projection = Affine.translation(0, height - cell[1]) @ Affine.isometric(*cell, rows=1)
         colliders, group = [], node.child("objectgroup")
-        shared = Labels(COLLIDERS, (), self._classes.properties(group, "layer"))
+        shared = Labels(COLLIDERS, (), self._project.layer_properties(group))
         for shape in group.children("objects"):
-            with place(f"object {shape.integer('id', 0)}"):
+            with error_context(f"object {shape.integer('id', 0)}"):
                 merged, properties, _ = self.instance(shape, folder)
                 names = merged.text("name", ""), merged.class_name()
-                figure = self.figure(merged, projection)
-            if figure.can_block():
+                geometry = self.geometry(merged, projection)
+            if geometry.can_block():
                 own = Labels(
-                    COLLIDERS, names, self._classes.defaults(names[1], "object") | properties
+                    COLLIDERS, names, self._project.defaults(names[1], "object") | properties
                 )
-                colliders.append(Collider((own, shared), figure))
-        properties = self._classes.properties(node, "tile")
-        name = properties.get("name")
-        name = Node({"name": name}).text("name") if isinstance(name, str) else ""
-        labels = Labels("tiles", (name, node.class_name()), properties)
-        return Tile((width, height), plain.drawing, labels, node.class_name(), tuple(colliders))
+                colliders.append(Collider((own, shared), geometry))
+        class_, properties = node.class_name(), self._project.properties(node)
+        resolved = self._project.defaults(class_, "tile") | properties
+        name = resolved.get("name")
+        name = name if isinstance(name, str) and len(name) <= MAX_NAME_LENGTH else ""
+        labels, size = Labels("tiles", (name, class_), resolved), (width, height)
+        return Tile(size, plain.rendering, labels, class_, tuple(colliders), False, properties)
 
 
 def _sheet_size(tileset: Node, tile_size: tuple[int, int]) -> int:

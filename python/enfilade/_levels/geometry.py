@@ -33,15 +33,15 @@ class Affine(NamedTuple):
     y: float = 0.0
 
     @classmethod
-    def shift(cls, x: float, y: float) -> Self:
+    def translation(cls, x: float, y: float) -> Self:
         return cls(x=x, y=y)
 
     @classmethod
-    def stretch(cls, x: float, y: float) -> Self:
+    def scaling(cls, x: float, y: float) -> Self:
         return cls(xu=x, yv=y)
 
     @classmethod
-    def turn(cls, degrees: float) -> Self:
+    def rotation(cls, degrees: float) -> Self:
         """Clockwise on a screen, and exact for quarter turns."""
         degrees %= 360
         cos, sin = QUARTER_TURNS.get(degrees) or _direction(math.radians(degrees - 360))
@@ -72,13 +72,15 @@ class Affine(NamedTuple):
         u, v = points[..., :1], points[..., 1:]
         return u * (self.xu, self.yu) + v * (self.xv, self.yv) + (self.x, self.y)
 
-    def stretches(self) -> tuple[float, float]:
+    def scale_factors(self) -> tuple[float, float]:
         """How long a unit along u, and one along v, become."""
         xu, yu, xv, yv, _, _ = self
         return math.sqrt(xu * xu + yu * yu), math.sqrt(xv * xv + yv * yv)
 
     def keeps_right_angles(self) -> bool:
-        return abs(self.xu * self.xv + self.yu * self.yv) <= ROUNDING * math.prod(self.stretches())
+        return abs(self.xu * self.xv + self.yu * self.yv) <= ROUNDING * math.prod(
+            self.scale_factors()
+        )
 
 
 def _direction(angle: float) -> tuple[float, float]:
@@ -95,7 +97,7 @@ def _round_unit_circle() -> Floats:
     return corners / float(corners.max())
 
 
-class Figure(NamedTuple):
+class Geometry(NamedTuple):
     """A shape in its own frame, and the map from there to wherever it has been placed."""
 
     kind: str  # rectangle, ellipse, capsule, polygon, polyline, point or text
@@ -106,8 +108,8 @@ class Figure(NamedTuple):
     def rectangle(cls, width: float, height: float, frame: Affine) -> Self:
         return cls("rectangle", UNIT_SQUARE * (width, height), frame)
 
-    def under(self, outer: Affine) -> "Figure":
-        return Figure(self.kind, self.corners, outer @ self.frame)
+    def transformed(self, outer: Affine) -> "Geometry":
+        return Geometry(self.kind, self.corners, outer @ self.frame)
 
     def center(self) -> tuple[float, float]:
         x, y = ((self.corners.min(axis=0) + self.corners.max(axis=0)) / 2).tolist()
@@ -118,7 +120,7 @@ class Figure(NamedTuple):
 
     def size(self) -> tuple[float, float]:
         """Its width and height along its own axes."""
-        width, height = (np.ptp(self.corners, axis=0) * self.frame.stretches()).tolist()
+        width, height = (np.ptp(self.corners, axis=0) * self.frame.scale_factors()).tolist()
         return width, height
 
     def outline(self) -> Floats:
@@ -158,7 +160,7 @@ class Figure(NamedTuple):
         frame = self.frame
         if not frame.keeps_right_angles():
             return polygon(self.placed_corners(), blocks=blocks)
-        along, across = frame.stretches()
+        along, across = frame.scale_factors()
         center, size = frame.point(width / 2, height / 2), (width * along, height * across)
         if frame.xu and frame.yu:
             return boxes(center, size, bearing((0, 0), (frame.xu, frame.yu)), blocks=blocks)
@@ -166,7 +168,7 @@ class Figure(NamedTuple):
 
     def _rounded(self, width: float, height: float, blocks: int) -> Shapes:
         radii = self._radii()
-        along, across = self.frame.stretches()
+        along, across = self.frame.scale_factors()
         radius = radii[0] * along
         near, far = radii, (width - radii[0], height - radii[1])
         is_circular = math.isclose(radius, radii[1] * across, rel_tol=ROUNDING)
@@ -181,29 +183,31 @@ class Figure(NamedTuple):
 def object_frame(node: Node, projection: Affine) -> Affine:
     """To the screen from an object's own upright frame, which turns about its (x, y)."""
     x, y = projection.point(node.number("x", 0), node.number("y", 0))
-    return Affine.shift(x, y) @ Affine.turn(node.number("rotation", 0))
+    return Affine.translation(x, y) @ Affine.rotation(node.number("rotation", 0))
 
 
 def read_size(node: Node) -> tuple[float, float]:
     return node.number("width", 0), node.number("height", 0)
 
 
-def read_figure(node: Node, projection: Affine) -> Figure:
+def read_geometry(node: Node, projection: Affine) -> Geometry:
     """The shape of any object but a tile object, on the screen."""
     upright = object_frame(node, projection)
     frame = upright @ projection.linear()
     for kind in PATHS:
         if kind in node:
             points = _read_points(node, kind)
-            return Figure({1: "point", 2: "polyline"}.get(len(points), kind), points, frame)
+            return Geometry({1: "point", 2: "polyline"}.get(len(points), kind), points, frame)
     width, height = read_size(node)
     corners = UNIT_SQUARE * (abs(width), abs(height))
-    backward = Affine.shift(min(width, 0), min(height, 0))  # A negative size reaches left or up.
+    backward = Affine.translation(
+        min(width, 0), min(height, 0)
+    )  # A negative size reaches left or up.
     if "text" in node:
-        return Figure("text", corners, upright @ backward)
+        return Geometry("text", corners, upright @ backward)
     if node.flag("point") or not corners.any():
-        return Figure("point", np.zeros((1, 2)), frame)
-    return Figure(next(filter(node.flag, CURVES), "rectangle"), corners, frame @ backward)
+        return Geometry("point", np.zeros((1, 2)), frame)
+    return Geometry(next(filter(node.flag, CURVES), "rectangle"), corners, frame @ backward)
 
 
 def with_points_read(node: Node) -> Node:
@@ -220,9 +224,9 @@ def _read_points(node: Node, key: str) -> Floats:
         try:
             points = np.array([pair.split(",") for pair in given.split()], float)
         except ValueError:
-            raise node.refusal(key, expected) from None
+            raise node.invalid(key, expected) from None
     else:
         points = np.array([(point.number("x"), point.number("y")) for point in node.children(key)])
     if points.shape[1:] != (2,) or not (abs(points) <= MAX_COORDINATE).all():
-        raise node.refusal(key, expected)
+        raise node.invalid(key, expected)
     return points

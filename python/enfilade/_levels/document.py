@@ -7,15 +7,15 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from enfilade._levels.figures import Affine, Figure
+from enfilade._levels.geometry import Affine, Geometry
 from enfilade._levels.grid import Grid
-from enfilade._levels.names import Labels
+from enfilade._levels.labels import Labels
 from enfilade._levels.tiles import Palette, Tile
 from enfilade._results import Floats
 from enfilade._world.world import Bounds
 
 
-class Patch(NamedTuple):
+class Chunk(NamedTuple):
     """A rectangle of cells, ``gids[row, column]``, whose first is cell (x, y) of the layer."""
 
     x: float
@@ -26,7 +26,7 @@ class Patch(NamedTuple):
         return np.column_stack([columns + self.x, rows + self.y]).astype(float)
 
 
-class Thing(NamedTuple):
+class MapObject(NamedTuple):
     """An object of a layer."""
 
     id: int
@@ -34,7 +34,7 @@ class Thing(NamedTuple):
     class_: str
     labels: Labels
     properties: dict[str, Any]  # Those of its labels, and those that it inherits from its tile.
-    figure: Figure  # In the world. For a tile object, the rectangle of the image.
+    geometry: Geometry  # In the world. For a tile object, the rectangle of the image.
     heading: float = 0.0
     tile: Tile | None = None
     tile_key: str = ""
@@ -47,14 +47,15 @@ class Layer:
     frame: Affine  # From its pixels to the world: offsets and the scale.
     grid: Grid
     palette: Palette
-    patches: Sequence[Patch] = ()
-    things: Sequence[Thing] = ()
+    chunks: Sequence[Chunk] = ()
+    objects: Sequence[MapObject] = ()
 
 
-class Plan(NamedTuple):
+class Document(NamedTuple):
     layers: list[Layer]
     bounds: Bounds | None
-    probes: Floats  # Points spread over the ground, to tell how much of it is solid.
+    samples: Floats  # Points spread over the ground, to tell how much of it is solid.
+    cell_count: float  # Of a tile layer that has no gaps.
     # Of its layers, and of what its project defines, so one `blocks` serves all of a game's maps.
     defined: list[Labels]
     advice: str = ""  # What else might be why nothing blocks.
@@ -62,20 +63,20 @@ class Plan(NamedTuple):
     def labels(self) -> Iterator[Labels]:
         """All that a key of `blocks` may match."""
         yield from self.defined
-        for palette in self._palettes():
+        for palette in self.palettes():
             yield from palette.labels()
         tiles: dict[Tile, None] = {}  # A template's tileset need not be one of the map's.
         for layer in self.layers:
-            for thing in layer.things:
-                yield thing.labels
-                if thing.tile:
-                    tiles[thing.tile] = None
+            for obj in layer.objects:
+                yield obj.labels
+                if obj.tile:
+                    tiles[obj.tile] = None
         for tile in tiles:
             yield tile.labels
             yield from (labels for collider in tile.colliders for labels in collider.labels)
 
     def has_tile(self, key: str) -> bool:
-        return any(palette.has_key(key) for palette in self._palettes())
+        return any(palette.has_key(key) for palette in self.palettes())
 
-    def _palettes(self) -> list[Palette]:
+    def palettes(self) -> list[Palette]:
         return list(dict.fromkeys(layer.palette for layer in self.layers))
