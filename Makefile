@@ -12,7 +12,7 @@ TIDY_TARGETS := $(addprefix tidy/,$(filter %.c,$(CORE)))
 PYTHON_INCLUDES = $(shell $(BIN)/python -c 'import numpy, sysconfig; \
 	print("-isystem", sysconfig.get_path("include"), "-isystem", numpy.get_include())')
 
-.PHONY: demo play test bench stub docs lint lint-python lint-c format sanitize platforms release clean
+.PHONY: demo play test bench generate lint lint-python lint-c format sanitize platforms release clean
 .PHONY: lib lib-platforms fuzz $(TIDY_TARGETS)
 
 demo: $(VENV)/built
@@ -35,10 +35,11 @@ bench: PRELOAD = $(if $(EMBREE_PREFIX),$(wildcard $(EMBREE_PREFIX)/lib/libstdc++
 bench: $(VENV)/has-bench $(VENV)/built
 	$(if $(PRELOAD),LD_PRELOAD=$(PRELOAD)) $(BIN)/python -m benchmarks $(ARGS)
 
-stub: $(VENV)/has-lint $(VENV)/built
+# The settings come first, since the core is compiled from what they write.
+generate: $(VENV)/has-lint
+	$(BIN)/python tools/write_settings.py
+	$(MAKE) $(VENV)/built
 	$(BIN)/python tools/write_stub.py
-
-docs: $(VENV)/built
 	$(BIN)/python tools/write_api.py
 
 lint: lint-python lint-c

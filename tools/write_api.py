@@ -1,4 +1,4 @@
-"""Writes the API reference from the docstrings: `make docs`."""
+"""Writes the API reference from the docstrings: `make generate`."""
 
 import enum
 import inspect
@@ -21,8 +21,8 @@ PAGE = Path(__file__).parents[1] / "docs" / "api.md"
 HEADER = """\
 # API reference
 
-Written from the docstrings by `make docs`. The [conventions](conventions.md) hold for all of it.
-The examples assume `import enfilade as ef` and `import numpy as np`."""
+Written from the docstrings by `make generate`. The [conventions](conventions.md) hold for all of
+it. The examples assume `import enfilade as ef` and `import numpy as np`."""
 
 # Each topic's modules. A public name from any other module is an error.
 TOPICS = {

@@ -1,4 +1,4 @@
-"""Writes the compiled core's type stub from the signatures that it reports: `make stub`."""
+"""Writes the compiled core's type stub from the signatures that it reports: `make generate`."""
 
 import subprocess
 import sys

@@ -49,7 +49,7 @@ bool ef_add_path_map(ef_fight_ground *ground, double radius, const ef_fight_grou
 
 bool ef_add_path_maps(ef_fight_ground *ground, ef_simulation *simulation,
                       const ef_fight_ground *old) {
-    const ef_table *designs = ef_table_of(simulation, &ef_design_layout);
+    const ef_table *designs = ef_table_of(simulation, &ef_tank_layout);
     bool ok = true;
     for (size_t i = 0; ok && i < designs->count; i++) {
         ok = ef_add_path_map(ground, ef_path_radius(ef_table_row(designs, i)), old);

@@ -1,12 +1,12 @@
 #include "api/batch.h"
-#include "api/usual.h"
+#include "batch/defaults.h"
 #include "batch/functions.h"
 
 #define INTERCEPT_OPTIONS EF_STRUCT(enf_intercept_options, gravity)
 #define ARMOR_OPTIONS EF_STRUCT(enf_armor_options, offset)
 
 static enf_intercept_options usual_intercept_options(void) {
-    return (enf_intercept_options){.shell_speed = EF_USUAL_TANK(shell_speed)};
+    return (enf_intercept_options){.shell_speed = EF_DEFAULT_TANK(shell_speed)};
 }
 
 enf_status enf_default_intercept_options(enf_intercept_options *options, size_t size) {
@@ -48,8 +48,8 @@ enf_status enf_intercept(size_t count, size_t dimensions, const double *shooters
 }
 
 static enf_armor_options usual_armor_options(void) {
-    return (enf_armor_options){.ricochet_angle = EF_USUAL_TANK(ricochet_angle),
-                               .offset = EF_USUAL_DOCTRINE(hull_offset)};
+    return (enf_armor_options){.ricochet_angle = EF_DEFAULT_TANK(ricochet_angle),
+                               .offset = EF_DEFAULT_DOCTRINE(hull_offset)};
 }
 
 enf_status enf_default_armor_options(enf_armor_options *options, size_t size) {

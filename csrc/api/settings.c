@@ -1,80 +1,6 @@
 #include "api/settings.h"
 
-#include "tank/brain/doctrine.h"
-#include "tank/brain/skills.h"
-#include "tank/design.h"
-
 #include <stdio.h>
-
-#define TANK(member) {#member, offsetof(enf_tank, member)}
-static const ef_setting_place tank_members[] = {TANK(length),
-                                                TANK(width),
-                                                TANK(path_margin),
-                                                TANK(health),
-                                                TANK(top_speed),
-                                                TANK(reverse_speed),
-                                                TANK(acceleration),
-                                                TANK(turn_rate),
-                                                TANK(turret_rate),
-                                                TANK(front_armor),
-                                                TANK(side_armor),
-                                                TANK(rear_armor),
-                                                TANK(armor_slope),
-                                                TANK(ricochet_angle),
-                                                TANK(engine_share),
-                                                TANK(engine_multiplier),
-                                                TANK(engine_guard_angle),
-                                                TANK(engine_shield_gap),
-                                                TANK(damage),
-                                                TANK(penetration),
-                                                TANK(reload_time),
-                                                TANK(shell_speed),
-                                                TANK(gun_range),
-                                                TANK(fov),
-                                                TANK(sight_range),
-                                                TANK(hull_fov),
-                                                TANK(hull_range),
-                                                TANK(hearing_range),
-                                                TANK(gunfire_range)};
-const ef_settings_kind ef_tank_kind = {EF_STRUCT_MEMBERS(enf_tank, gunfire_range),
-                                       &ef_design_layout, tank_members, EF_COUNT_OF(tank_members)};
-
-#define SKILL(member) {#member, offsetof(enf_skill, member)}
-static const ef_setting_place skill_members[] = {
-    SKILL(dodge),         SKILL(adapt),     SKILL(peek),          SKILL(lead),
-    SKILL(reaction_time), SKILL(aim_error), SKILL(retreat_health)};
-const ef_settings_kind ef_skill_kind = {EF_STRUCT_MEMBERS(enf_skill, retreat_health),
-                                        &ef_skill_layout, skill_members,
-                                        EF_COUNT_OF(skill_members)};
-
-#define TACTICS(member) {#member, offsetof(enf_tactics, member)}
-static const ef_setting_place tactics_members[] = {
-    TACTICS(escape),    TACTICS(cover),        TACTICS(hedgehog),   TACTICS(lead),
-    TACTICS(weakpoint), TACTICS(hull_angling), TACTICS(hold_fire),  TACTICS(formation),
-    TACTICS(leash),     TACTICS(separation),   TACTICS(following),  TACTICS(right_of_way),
-    TACTICS(hook),      TACTICS(pinning),      TACTICS(saturation), TACTICS(search),
-    TACTICS(commitment)};
-const ef_settings_kind ef_tactics_kind = {EF_STRUCT_MEMBERS(enf_tactics, commitment),
-                                          &ef_tactics_layout, tactics_members,
-                                          EF_COUNT_OF(tactics_members)};
-
-#define DOCTRINE(member) {#member, offsetof(enf_doctrine, member)}
-static const ef_setting_place doctrine_members[] = {
-    DOCTRINE(max_guns),        DOCTRINE(threat_range),      DOCTRINE(crossfire_span),
-    DOCTRINE(probe_length),    DOCTRINE(probe_angle),       DOCTRINE(cover_rings),
-    DOCTRINE(cover_angles),    DOCTRINE(hidden_weight),     DOCTRINE(distance_weight),
-    DOCTRINE(hedgehog_gap),    DOCTRINE(hedgehog_reach),    DOCTRINE(shelter_time),
-    DOCTRINE(hull_offset),     DOCTRINE(weakpoint_setback), DOCTRINE(off_nose),
-    DOCTRINE(spacing),         DOCTRINE(spacing_scale),     DOCTRINE(wedge_depth),
-    DOCTRINE(stray_distance),  DOCTRINE(formed_distance),   DOCTRINE(waiting_speed),
-    DOCTRINE(separation),      DOCTRINE(slow_at),           DOCTRINE(match_at),
-    DOCTRINE(narrow_width),    DOCTRINE(wait_distance),     DOCTRINE(clear_distance),
-    DOCTRINE(engaged_time),    DOCTRINE(memory_time),       DOCTRINE(pin_range),
-    DOCTRINE(standoff),        DOCTRINE(flank_angle),       DOCTRINE(slot_angle),
-    DOCTRINE(overkill_penalty)};
-const ef_settings_kind ef_doctrine_kind = {EF_STRUCT_MEMBERS(enf_doctrine, overkill_penalty),
-                                           &ef_doctrine_layout, doctrine_members,
-                                           EF_COUNT_OF(doctrine_members)};
 
 // Room for a row of any kind.
 typedef union {
@@ -98,9 +24,12 @@ bool ef_import_settings(const ef_settings_kind *kind, const void *given, void *r
     if (given && !ef_is_size_of(kind->type, size, EF_SIZE_MEMBER)) {
         return false;
     }
-    for (size_t i = 0; i < kind->member_count && kind->members[i].offset < size; i++) {
-        const ef_field *field = ef_field_named(kind->layout, kind->members[i].name);
-        const char *member = (const char *)given + kind->members[i].offset;
+    for (size_t i = 0; i < kind->layout->field_count; i++) {
+        if (kind->offsets[i] >= size) {
+            continue;
+        }
+        const ef_field *field = &kind->layout->fields[i];
+        const char *member = (const char *)given + kind->offsets[i];
         if (field->type == EF_REAL) {
             memcpy((char *)row + field->offset, member, field->bytes);
         } else {
@@ -116,10 +45,13 @@ bool ef_export_settings(const ef_settings_kind *kind, const void *row, void *giv
     }
     memset(given, 0, size);
     *(uint32_t *)given = (uint32_t)size;
-    for (size_t i = 0; i < kind->member_count && kind->members[i].offset < size; i++) {
-        const ef_field *field = ef_field_named(kind->layout, kind->members[i].name);
+    for (size_t i = 0; i < kind->layout->field_count; i++) {
+        if (kind->offsets[i] >= size) {
+            continue;
+        }
+        const ef_field *field = &kind->layout->fields[i];
         const char *value = (const char *)row + field->offset;
-        char *member = (char *)given + kind->members[i].offset;
+        char *member = (char *)given + kind->offsets[i];
         if (field->type == EF_FLAG) {
             *(int32_t *)member = *(const bool *)value;
         } else {
@@ -155,15 +87,13 @@ enf_status enf_named_skill(const char *name, enf_skill *skill, size_t size) {
     if (!EF_GIVEN(name)) {
         return ef_last_status();
     }
-    ef_skill row;
     char names[100] = "";
-    const char *known = NULL;
-    for (size_t i = 0; (known = ef_named_skill(i, &row)) != NULL; i++) {
-        if (strcmp(known, name) == 0) {
-            return ef_status_of(ef_export_settings(&ef_skill_kind, &row, skill, size));
+    for (const struct ef_skill_preset *preset = ef_skill_presets; preset->name; preset++) {
+        if (strcmp(preset->name, name) == 0) {
+            return ef_status_of(ef_export_settings(&ef_skill_kind, &preset->skill, skill, size));
         }
         size_t used = strlen(names);
-        (void)snprintf(names + used, sizeof names - used, "%s%s", i ? ", " : "", known);
+        (void)snprintf(names + used, sizeof names - used, "%s%s", used ? ", " : "", preset->name);
     }
     return ef_refuse("a skill's name must be one of %s", names);
 }

@@ -2,20 +2,13 @@
 #pragma once
 
 #include "api/status.h"
-#include "state/fields.h"
+#include "state/settings.h"
 
-typedef struct {
-    const char *name;
-    size_t offset;
-} ef_setting_place;
-
-// Each member has the name of a field of the layout, and is doubles for a real and otherwise an
-// int32_t.
+// A struct has doubles for a field of reals, and otherwise an int32_t.
 typedef struct {
     ef_struct type;
     const ef_layout *layout;
-    const ef_setting_place *members;
-    size_t member_count;
+    const size_t *offsets; // Where the struct has each field of the layout.
 } ef_settings_kind;
 
 extern const ef_settings_kind ef_tank_kind, ef_skill_kind, ef_tactics_kind, ef_doctrine_kind;

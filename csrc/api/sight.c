@@ -1,5 +1,4 @@
 #include "api/batch.h"
-#include "api/usual.h"
 #include "api/world.h"
 #include "batch/defaults.h"
 #include "batch/functions.h"
@@ -76,11 +75,11 @@ enf_status enf_world_contains(const enf_world *world, size_t count, const enf_ve
 
 static enf_detect_options usual_detect_options(void) {
     return (enf_detect_options){
-        .fov = EF_USUAL_TANK(fov),
-        .max_range = EF_USUAL_TANK(sight_range),
-        .hull_fov = EF_USUAL_TANK(hull_fov),
-        .hull_range = EF_USUAL_TANK(hull_range),
-        .hearing_range = EF_USUAL_TANK(hearing_range),
+        .fov = EF_DEFAULT_TANK(fov),
+        .max_range = EF_DEFAULT_TANK(sight_range),
+        .hull_fov = EF_DEFAULT_TANK(hull_fov),
+        .hull_range = EF_DEFAULT_TANK(hull_range),
+        .hearing_range = EF_DEFAULT_TANK(hearing_range),
     };
 }
 
@@ -119,8 +118,8 @@ static enf_view_options usual_view_options(void) {
     return (enf_view_options){
         .against = ENF_BLOCKS_SIGHT,
         .heading = EF_NAN,
-        .fov = EF_USUAL_TANK(fov),
-        .max_range = EF_USUAL_TANK(sight_range),
+        .fov = EF_DEFAULT_TANK(fov),
+        .max_range = EF_DEFAULT_TANK(sight_range),
         .tolerance = ef_defaults.arc_tolerance,
     };
 }

@@ -1,6 +1,5 @@
 // Escape, cover and firing positions.
 #include "api/batch.h"
-#include "api/usual.h"
 #include "api/world.h"
 #include "batch/defaults.h"
 #include "batch/functions.h"
@@ -11,10 +10,10 @@
 
 static enf_escape_options usual_escape_options(void) {
     return (enf_escape_options){
-        .max_range = EF_USUAL_DOCTRINE(threat_range),
-        .crossfire_span = EF_USUAL_DOCTRINE(crossfire_span),
-        .probe_length = EF_USUAL_DOCTRINE(probe_length),
-        .probe_angle = EF_USUAL_DOCTRINE(probe_angle),
+        .max_range = EF_DEFAULT_DOCTRINE(threat_range),
+        .crossfire_span = EF_DEFAULT_DOCTRINE(crossfire_span),
+        .probe_length = EF_DEFAULT_DOCTRINE(probe_length),
+        .probe_angle = EF_DEFAULT_DOCTRINE(probe_angle),
     };
 }
 
@@ -51,11 +50,11 @@ static enf_cover_options usual_cover_options(void) {
     const ef_field *angles = EF_DOCTRINE_FIELD(cover_angles);
     return (enf_cover_options){
         .against = ENF_BLOCKS_SIGHT,
-        .hidden_weight = EF_USUAL_DOCTRINE(hidden_weight),
-        .distance_weight = EF_USUAL_DOCTRINE(distance_weight),
-        .max_range = EF_USUAL_DOCTRINE(threat_range),
-        .probe_length = EF_USUAL_DOCTRINE(probe_length),
-        .probe_angle = EF_USUAL_DOCTRINE(probe_angle),
+        .hidden_weight = EF_DEFAULT_DOCTRINE(hidden_weight),
+        .distance_weight = EF_DEFAULT_DOCTRINE(distance_weight),
+        .max_range = EF_DEFAULT_DOCTRINE(threat_range),
+        .probe_length = EF_DEFAULT_DOCTRINE(probe_length),
+        .probe_angle = EF_DEFAULT_DOCTRINE(probe_angle),
         .rings = rings->initial,
         .angles = angles->initial,
         .ring_count = (uint32_t)rings->initial_count,
@@ -103,8 +102,8 @@ static enf_firing_options usual_firing_options(void) {
     return (enf_firing_options){
         .against = ENF_BLOCKS_SIGHT | ENF_BLOCKS_SHOTS,
         .max_range = ef_defaults.firing_range,
-        .hidden_weight = EF_USUAL_DOCTRINE(hidden_weight),
-        .distance_weight = EF_USUAL_DOCTRINE(distance_weight),
+        .hidden_weight = EF_DEFAULT_DOCTRINE(hidden_weight),
+        .distance_weight = EF_DEFAULT_DOCTRINE(distance_weight),
         .ring_count = (uint32_t)ef_defaults.firing_rings,
         .bearing_count = (uint32_t)ef_defaults.firing_bearings,
     };

@@ -5,7 +5,7 @@ static bool are_alike(const ef_simulation *a, const ef_simulation *b) {
     bool alike = a->terrain.path_map_count == b->terrain.path_map_count;
     for (size_t i = 0; alike && i < a->table_count; i++) {
         const ef_table *table = &a->tables[i];
-        bool is_fixed = table->layout == &ef_roster_layout || table->layout == &ef_design_layout;
+        bool is_fixed = table->layout == &ef_roster_layout || table->layout == &ef_tank_layout;
         size_t bytes = is_fixed ? table->count * table->layout->row_bytes : 0;
         alike =
             table->count == b->tables[i].count && !memcmp(table->rows, b->tables[i].rows, bytes);

@@ -91,7 +91,7 @@ static PyObject *list_groups(const ef_blueprint *blueprint) {
 }
 
 static PyObject *list_path_radii(ef_simulation *simulation) {
-    const ef_table *designs = ef_table_of(simulation, &ef_design_layout);
+    const ef_table *designs = ef_table_of(simulation, &ef_tank_layout);
     PyObject *radii =
         PyBytes_FromStringAndSize(NULL, (Py_ssize_t)(designs->count * sizeof(double)));
     for (size_t i = 0; radii && i < designs->count; i++) {

@@ -3,7 +3,6 @@
 
 #include "tactics/formation.h"
 #include "tank/brain/reasons.h"
-#include "tank/brain/skills.h"
 
 // The attribute is a number, a tuple of them, or None for NaN. Values that it lacks are NaN too.
 static bool read_setting(PyObject *settings, const ef_field *field, void *row) {
@@ -76,7 +75,7 @@ bool ef_read_platoon_plan(PyObject *item, ef_platoon_plan *plan) {
     bool has_positions = (size_t)position_bytes == (size_t)plan->count * sizeof(ef_vec2);
     plan->positions = has_positions ? (const ef_vec2 *)positions : NULL;
     return ef_read_orders(parts[0], &plan->orders) &&
-           read_each(parts[1], &ef_design_layout, plan->tanks, plan->count) &&
+           read_each(parts[1], &ef_tank_layout, plan->tanks, plan->count) &&
            read_each(parts[2], &ef_skill_layout, plan->skills, plan->count) &&
            ef_read_settings(parts[3], &ef_tactics_layout, &plan->tactics) &&
            ef_read_settings(parts[4], &ef_doctrine_layout, &plan->doctrine);
@@ -143,20 +142,6 @@ static PyObject *usual_spacings(PyObject *module, PyObject *unused) {
                          ef_usual_spacing(EF_COLUMN));
 }
 
-static PyObject *named_skill(PyObject *module, PyObject *number) {
-    (void)module;
-    ef_skill skill;
-    const char *name = ef_named_skill(PyLong_AsSize_t(number), &skill);
-    if (!name) {
-        return PyErr_Occurred() ? NULL : Py_NewRef(Py_None);
-    }
-    return Py_BuildValue("s{sdsdsdsNsNsNsd}", name, "lead", skill.lead, "reaction_time",
-                         skill.reaction_time, "aim_error", skill.aim_error, "dodge",
-                         PyBool_FromLong(skill.dodge), "adapt", PyBool_FromLong(skill.adapt),
-                         "peek", PyBool_FromLong(skill.peek), "retreat_health",
-                         skill.retreat_health);
-}
-
 static PyObject *tick_limit(PyObject *module, PyObject *seconds) {
     (void)module;
     int32_t ticks = ef_tick_limit(PyFloat_AsDouble(seconds));
@@ -177,8 +162,6 @@ static PyObject *reason_for(PyObject *module, PyObject *arguments) {
 
 static PyMethodDef methods[] = {
     {"reason_for", reason_for, METH_VARARGS, "reason_for(behavior: str, /) -> str"},
-    {"named_skill", named_skill, METH_O,
-     "named_skill(index: int, /) -> tuple[str, dict[str, Any]] | None"},
     {"tick_limit", tick_limit, METH_O, "tick_limit(seconds: float, /) -> int"},
     {"set_up_battle", set_up_battle, METH_VARARGS,
      "set_up_battle(name: str, platoons: tuple[tuple[Any, ...], ...], tick_seconds: float, "

@@ -71,12 +71,12 @@ static PyObject *describe_simulator(PyObject *module, PyObject *arguments) {
              fields && field < layout->fields + layout->field_count; field++) {
             ef_field_range range = ef_range_of(field, 0);
             PyObject *row = Py_BuildValue(
-                "ssNniiNzddNNzi", layout->name, field->name,
+                "ssNniiNzddNNziid", layout->name, field->name,
                 PyArray_DescrFromType(numpy_types[field->type]), (Py_ssize_t)ef_field_width(field),
                 field->flags & EF_SETTING, field->flags & EF_RECORDED,
                 tuple_of_names(field->labels), field->indexes, range.low, range.high,
                 PyBool_FromLong(field->flags & EF_MAYBE_NAN), initial_values(field),
-                field->expected, field->length_power);
+                field->expected, field->length_power, field->since, field->before);
             if (!row || PyList_Append(fields, row) < 0) {
                 Py_CLEAR(fields);
             }

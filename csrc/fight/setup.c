@@ -14,7 +14,7 @@ static const char *check_tank(const ef_platoon_plan *plan, int32_t member, doubl
     if (plan->positions && !ef_is_in_range(plan->positions[member])) {
         return "a platoon's positions must be within ±1e9";
     }
-    if (ef_find_bad_field(&ef_design_layout, &plan->tanks[member]) ||
+    if (ef_find_bad_field(&ef_tank_layout, &plan->tanks[member]) ||
         ef_find_bad_field(&ef_skill_layout, &plan->skills[member])) {
         return "a tank or a skill has a figure that is out of range";
     }
@@ -61,7 +61,7 @@ static size_t shells_per_tank(const ef_platoon_plan *plan, double tick_seconds) 
 static void write_platoon(ef_simulation *simulation, const ef_platoon_plan *plan, size_t row,
                           const int32_t *tanks) {
     ef_roster_entry *roster = ef_rows_of(simulation, &ef_roster_layout);
-    ef_tank_design *designs = ef_rows_of(simulation, &ef_design_layout);
+    ef_tank_design *designs = ef_rows_of(simulation, &ef_tank_layout);
     ef_skill *skills = ef_rows_of(simulation, &ef_skill_layout);
     ef_platoon *platoon = (ef_platoon *)ef_rows_of(simulation, &ef_platoon_layout) + row;
     ((ef_tactics *)ef_rows_of(simulation, &ef_tactics_layout))[row] = plan->tactics;

@@ -448,48 +448,240 @@ ENF_API enf_status enf_orbit_pilot(size_t count, const enf_vec3 *positions,
 
 // ---- Settings -----------------------------------------------------------------------------------
 //
-// Python's Tank, Skill, Tactics and Doctrine document each figure.
+// These are Python's Tank, Skill, Tactics and Doctrine. A world unit is whatever the world's
+// coordinates count, such as pixels or metres.
 
+// Written by tools/write_settings.py from csrc/state/settings.toml.
+
+// A type of tank: its size, speed, armour, gun and senses.
 typedef struct enf_tank {
+    // sizeof(enf_tank), which enf_default_tank sets.
     uint32_t size;
+    // Padding. Leave it 0.
     int32_t reserved;
-    double length, width, health;
-    double top_speed, reverse_speed, acceleration, turn_rate, turret_rate;
-    double front_armor, side_armor, rear_armor, armor_slope, ricochet_angle;
-    double engine_share, engine_multiplier, engine_guard_angle, engine_shield_gap;
-    double damage, penetration, reload_time, shell_speed, gun_range;
-    double fov, sight_range, hull_fov, hull_range, hearing_range, gunfire_range;
+    // The length of the hull. A tank drives as the circle round its hull, so by default it needs a
+    // gap of 80. In world units. Default: 64.
+    double length;
+    // The width of the hull. In world units. Default: 40.
+    double width;
+    // The damage that destroys it. Default: 100.
+    double health;
+    // Its speed forward at full throttle. 0 makes a fixed gun. In world units a second. Default:
+    // 150.
+    double top_speed;
+    // Its speed in full reverse. In world units a second. Default: 75.
+    double reverse_speed;
+    // How quickly it gains speed. It brakes twice as hard. In world units a second squared.
+    // Default: 200.
+    double acceleration;
+    // How quickly the hull turns. In radians a second. Default: 2.
+    double turn_rate;
+    // How quickly the turret turns. In radians a second. Default: 2.
+    double turret_rate;
+    // The thickness of the front plate, in the unit of `penetration`, such as millimetres. Default:
+    // 80.
+    double front_armor;
+    // The thickness of each side plate. Default: 50.
+    double side_armor;
+    // The thickness of the rear plate. Default: 30.
+    double rear_armor;
+    // How far the plates lean from upright. In radians. Default: 0.
+    double armor_slope;
+    // A shell that meets a plate at more than this from its normal glances off. In radians.
+    // Default: 60 degrees.
+    double ricochet_angle;
+    // The share of the hull, from the rear, that holds the engine. A shell aimed at the weakpoint
+    // ignores the plates if its line crosses that part. Default: 0.4.
+    double engine_share;
+    // A hit on the engine does this many times the shell's damage. Default: 2.25.
+    double engine_multiplier;
+    // A shell from within this angle of the nose cannot reach the engine, and strikes the plates. 0
+    // opens the engine from dead ahead. In radians. Default: 45 degrees.
+    double engine_guard_angle;
+    // No shell reaches the engine while the rear is this near to an obstacle that stops shots. 0
+    // gives no such shield. In world units. Default: 12.
+    double engine_shield_gap;
+    // The health that one of its shells takes, if it pierces fully. Default: 20.
+    double damage;
+    // The armour that stops its shells. They do full damage through up to half of this, and less
+    // from there to none. Default: 140.
+    double penetration;
+    // The time from one shot to the next. In seconds. Default: 2.5.
+    double reload_time;
+    // The speed of its shells. In world units a second. Default: 500.
+    double shell_speed;
+    // How far its shells fly. In world units. Default: 1300.
+    double gun_range;
+    // The full width of the turret's cone of sight. In radians. Default: 120 degrees.
+    double fov;
+    // How far the turret's cone reaches. In world units. Default: 1300.
+    double sight_range;
+    // The full width of the driver's cone of sight. In radians. Default: 90 degrees.
+    double hull_fov;
+    // How far the driver's cone reaches. In world units. Default: 500.
+    double hull_range;
+    // How far off it hears an enemy's engine. In world units. Default: 250.
+    double hearing_range;
+    // How far off it hears an enemy's gun. In world units. Default: 1500.
+    double gunfire_range;
+    // The room that its paths leave beyond the circle round its hull. At most 1/32 of the hull's
+    // size is used. In world units. Default: 2.
     double path_margin;
 } enf_tank;
 
+// How well a crew fights. The defaults are a veteran's.
 typedef struct enf_skill {
+    // sizeof(enf_skill), which enf_default_skill sets.
     uint32_t size;
-    int32_t dodge, adapt, peek;
-    double lead, reaction_time, aim_error;
+    // The crew keeps moving under fire, and steps off the line of a shell that it has seen, after
+    // its reaction time. It counts the reload of a gun that is too near for that, and turns as the
+    // shot falls due, so that the shell glances off. Default: false.
+    int32_t dodge;
+    // The crew learns how targets really move while a shell flies, and aims there. Default: false.
+    int32_t adapt;
+    // The crew reloads behind cover, if there is some close by, and comes out to fire. Default:
+    // false.
+    int32_t peek;
+    // The share of a target's motion that the crew allows for. Default: 0.65.
+    double lead;
+    // The time from choosing a target to being ready to fire, give or take 30%. In seconds.
+    // Default: 0.5.
+    double reaction_time;
+    // The standard deviation of a shot's direction. In radians. Default: 0.025.
+    double aim_error;
+    // Below this share of its health, the tank falls back behind its friends and fights from there.
+    // Default: 0.
     double retreat_health;
 } enf_skill;
 
+// Which tactics a platoon uses. All are on by default.
 typedef struct enf_tactics {
+    // sizeof(enf_tactics), which enf_default_tactics sets.
     uint32_t size;
-    int32_t escape, cover, hedgehog;
-    int32_t lead, weakpoint, hull_angling, hold_fire;
-    int32_t formation, leash, separation, following, right_of_way;
-    int32_t hook, pinning, saturation, search, commitment;
+    // Drive out of a crossfire through the widest open gap. Default: true.
+    int32_t escape;
+    // Drive to a spot that is hidden from the threats. Default: true.
+    int32_t cover;
+    // When trapped or without cover, back up to an obstacle and fight from there. Default: true.
+    int32_t hedgehog;
+    // Aim ahead of a moving target, as the crew's skill allows. Default: true.
+    int32_t lead;
+    // Aim at the engine when flanking, or when well off the target's nose. Default: true.
+    int32_t weakpoint;
+    // Stand at an angle to the enemy, rather than square on. Default: true.
+    int32_t hull_angling;
+    // Do not fire when a friend is near the line. Default: true.
+    int32_t hold_fire;
+    // Wingmen keep their slots. Otherwise each drives to the leader's destination by itself.
+    // Default: true.
+    int32_t formation;
+    // The leader slows down for a wingman that has strayed. Default: true.
+    int32_t leash;
+    // Keep the tanks' destinations apart. Default: true.
+    int32_t separation;
+    // Slow down behind a teammate, rather than swerve round it. Default: true.
+    int32_t following;
+    // Take turns at a narrow opening. Default: true.
+    int32_t right_of_way;
+    // Bravo drives round the enemy once Alpha is pinned. Default: true.
+    int32_t hook;
+    // Stop and trade fire with a near enemy, rather than drive on. Default: true.
+    int32_t pinning;
+    // Leave a target that enough guns hold already. Default: true.
+    int32_t saturation;
+    // Look for an enemy that has been lost. Default: true.
+    int32_t search;
+    // Keep to a target, a spot of cover or a firing position, rather than choose afresh at each
+    // decision. Default: true.
+    int32_t commitment;
 } enf_tactics;
 
+// The distances, angles and times that a platoon's tactics go by.
 typedef struct enf_doctrine {
+    // sizeof(enf_doctrine), which enf_default_doctrine sets.
     uint32_t size;
+    // How many of a platoon's guns are enough for one target. Default: 3.
     int32_t max_guns;
-    double threat_range, crossfire_span, probe_length, probe_angle;
-    double cover_rings[12], cover_angles[12]; // Those that are not used are NaN.
-    double hidden_weight, distance_weight, hedgehog_gap, hedgehog_reach, shelter_time;
-    double hull_offset, weakpoint_setback, off_nose;
-    double spacing; // NaN for the formation's own.
-    double spacing_scale, wedge_depth, stray_distance, formed_distance, waiting_speed, separation;
-    double slow_at, match_at, narrow_width, wait_distance, clear_distance;
-    double engaged_time, memory_time, pin_range, standoff, flank_angle, slot_angle;
+    // Enemies farther off than this make no crossfire. In world units. Default: 750.
+    double threat_range;
+    // Threats that span a wider angle round a tank are a crossfire. In radians. Default: 110
+    // degrees.
+    double crossfire_span;
+    // How far a gap between threats must be clear, for a tank to escape through it. In world units.
+    // Default: 200.
+    double probe_length;
+    // The angle from the middle probe of a gap to each outer one. In radians. Default: 25 degrees.
+    double probe_angle;
+    // The distances at which a tank looks for cover. Up to 12 values, padded with NaN. In world
+    // units. Default: 120, 200, 280, 360.
+    double cover_rings[12];
+    // The angles from its way of escape at which a tank looks for cover. Up to 12 values, padded
+    // with NaN. In radians. Default: 0, 0.38, -0.38, 0.75, -0.75, 1.57, -1.57.
+    double cover_angles[12];
+    // What a spot of cover scores for each threat that it hides from. Default: 1000.
+    double hidden_weight;
+    // What a spot of cover loses for the drive to it. In points a world unit. Default: 0.5.
+    double distance_weight;
+    // The gap that a tank leaves to the obstacle that it backs up to. In world units. Default: 8.
+    double hedgehog_gap;
+    // How far a tank looks for an obstacle to back up to. In world units. Default: 300.
+    double hedgehog_reach;
+    // How long a tank stays in cover or in the hedgehog. In seconds. Default: 4.
+    double shelter_time;
+    // How far a tank turns its hull from an enemy, to make its armour thicker. In radians. Default:
+    // 24 degrees.
+    double hull_offset;
+    // How far behind a hull's centre the weakpoint lies, as a share of its length. Default: 0.22.
+    double weakpoint_setback;
+    // How far round from a target's nose a gunner must be to aim at its weakpoint. For one that is
+    // flanking, 45 degrees is enough. In radians. Default: 60 degrees.
+    double off_nose;
+    // The distance between the tanks of a formation. If it is not set, it is the formation's own,
+    // or 95 for a column of three. NaN leaves it unset. In world units. Default: NaN.
+    double spacing;
+    // Multiplies the formation's own spacing, so that scaling reaches that too. Default: 1.
+    double spacing_scale;
+    // How far each rank of a wedge trails the one before. In world units. Default: 80.
+    double wedge_depth;
+    // The leader waits once a wingman is this far from its slot. In world units. Default: 240.
+    double stray_distance;
+    // The leader drives on once every wingman is this near to its slot. In world units. Default:
+    // 80.
+    double formed_distance;
+    // The leader's speed while it waits. In world units a second. Default: 35.
+    double waiting_speed;
+    // The least distance between two tanks' destinations. In world units. Default: 80.
+    double separation;
+    // The distance to the tank ahead, in hull lengths from centre to centre, at which a follower
+    // starts to slow. Default: 2.
+    double slow_at;
+    // The distance, measured likewise, at which a follower matches its speed. Default: 1.
+    double match_at;
+    // Tanks take turns at an opening that is narrower than this. In world units. Default: 160.
+    double narrow_width;
+    // How far from such an opening a tank waits for its turn. In world units. Default: 160.
+    double wait_distance;
+    // How far past the opening a tank must be before the next goes. In world units. Default: 80.
+    double clear_distance;
+    // How long after its last sight or sound a platoon still acts on an enemy. In seconds. Default:
+    // 4.
+    double engaged_time;
+    // How long a platoon remembers where an enemy last was. In seconds. Default: 30.
+    double memory_time;
+    // A tank that sees an enemy this near stops to trade fire. In world units. Default: 650.
+    double pin_range;
+    // How far from the enemy a flanking section keeps. In world units. Default: 750.
+    double standoff;
+    // How far round the enemy a flanking section goes. In radians. Default: 90 degrees.
+    double flank_angle;
+    // The angle between two flanking tanks, seen from the enemy. In radians. Default: 0.38.
+    double slot_angle;
+    // How much farther off a target counts for each gun beyond `max_guns`. The default outweighs
+    // any distance. In world units. Default: 1e6.
     double overkill_penalty;
 } enf_doctrine;
+
+// The generated structs end here.
 
 ENF_API enf_status enf_default_tank(enf_tank *tank, size_t size);
 ENF_API enf_status enf_default_skill(enf_skill *skill, size_t size);

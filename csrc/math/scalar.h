@@ -11,6 +11,7 @@ _Static_assert(FLT_EVAL_METHOD == 0, "x87 excess precision would change results;
 
 #define EF_PI 3.14159265358979323846
 #define EF_TAU (2 * EF_PI)
+#define EF_DEGREES(angle) ((angle) * (EF_PI / 180))
 #define EF_INF ((double)INFINITY)
 #define EF_NAN ((double)NAN)
 

@@ -34,9 +34,11 @@ typedef struct {
     // Its first values, if they are not 0 or none. For a setting, this is its default.
     const double *initial;
     size_t initial_count;
-    // For a setting that users give: see settings.h.
+    // The rest is for the settings that users give, which settings.toml lists.
     const char *expected; // Completes "<name> must be ...".
     int length_power;     // 1 for a length, a speed or an acceleration, and -1 for "per length".
+    int since;            // The scenario format that brought it, or 0 if every file has it.
+    double before;        // Its value in files that lack it.
 } ef_field;
 
 #define EF_LARGEST_STATE 1e30

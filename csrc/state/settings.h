@@ -1,27 +1,122 @@
-// The kinds of figure that users set. A setting is declared once, as a field with one of these and
-// a default:
-//
-//     {EF_FIELD(ef_tank_design, width, EF_REAL), EF_POSITIVE_LENGTH, EF_INITIALLY(40)}
-//
-// Python's settings classes take their defaults, their checks and their scaling from that. A range
-// may widen in a later release, but never narrow.
+// Written by tools/write_settings.py from csrc/state/settings.toml.
+// clang-format off
 #pragma once
 
 #include "state/fields.h"
 
-#define EF_DEGREES(angle) ((angle) * (EF_PI / 180))
+// A type of tank: its size, speed, armour, gun and senses.
+typedef struct {
+    double length;
+    double width;
+    double path_margin;
+    double health;
+    double top_speed;
+    double reverse_speed;
+    double acceleration;
+    double turn_rate;
+    double turret_rate;
+    double front_armor;
+    double side_armor;
+    double rear_armor;
+    double armor_slope;
+    double ricochet_angle;
+    double engine_share;
+    double engine_multiplier;
+    double engine_guard_angle;
+    double engine_shield_gap;
+    double damage;
+    double penetration;
+    double reload_time;
+    double shell_speed;
+    double gun_range;
+    double fov;
+    double sight_range;
+    double hull_fov;
+    double hull_range;
+    double hearing_range;
+    double gunfire_range;
+} ef_tank_design;
 
-#define EF_RANGE(least, most, words) .low = (least), .high = (most), .expected = (words)
-#define EF_QUANTITY(least, most, words) .flags = EF_SETTING, EF_RANGE(least, most, words)
-#define EF_IN_RADIANS ", in radians (convert degrees with math.radians)"
+extern const ef_layout ef_tank_layout;
 
-// Speeds and accelerations scale as lengths do, since time is always in seconds.
-#define EF_LENGTH_RANGE EF_RANGE(0, 1e9, "from 0 to 1e9"), .length_power = 1
-#define EF_LENGTH .flags = EF_SETTING, EF_LENGTH_RANGE
-#define EF_POSITIVE_LENGTH EF_QUANTITY(1e-9, 1e9, "from 1e-9 to 1e9"), .length_power = 1
-#define EF_AMOUNT EF_QUANTITY(0, 1e6, "from 0 to 1e6")
-#define EF_POSITIVE_AMOUNT EF_QUANTITY(1e-3, 1e6, "from 0.001 to 1e6")
-#define EF_SHARE EF_QUANTITY(0, 1, "from 0 to 1")
-#define EF_ARC EF_QUANTITY(0, 6.2832, "from 0 to 2π" EF_IN_RADIANS)
-#define EF_ACUTE EF_QUANTITY(0, 1.5708, "from 0 to π/2" EF_IN_RADIANS)
-#define EF_SWITCH EF_QUANTITY(0, 1, "True or False")
+// How well a crew fights. The defaults are a veteran's.
+typedef struct {
+    double lead;
+    double reaction_time;
+    double aim_error;
+    bool dodge;
+    bool adapt;
+    bool peek;
+    double retreat_health;
+} ef_skill;
+
+extern const ef_layout ef_skill_layout;
+
+// Those that users ask for by name. After the last comes one with no name.
+extern const struct ef_skill_preset {
+    const char *name;
+    ef_skill skill;
+} ef_skill_presets[];
+
+// Which tactics a platoon uses. All are on by default.
+typedef struct {
+    bool escape;
+    bool cover;
+    bool hedgehog;
+    bool lead;
+    bool weakpoint;
+    bool hull_angling;
+    bool hold_fire;
+    bool formation;
+    bool leash;
+    bool separation;
+    bool following;
+    bool right_of_way;
+    bool hook;
+    bool pinning;
+    bool saturation;
+    bool search;
+    bool commitment;
+} ef_tactics;
+
+extern const ef_layout ef_tactics_layout;
+
+// The distances, angles and times that a platoon's tactics go by.
+typedef struct {
+    double threat_range;
+    double crossfire_span;
+    double probe_length;
+    double probe_angle;
+    double cover_rings[12];
+    double cover_angles[12];
+    double hidden_weight;
+    double distance_weight;
+    double hedgehog_gap;
+    double hedgehog_reach;
+    double shelter_time;
+    double hull_offset;
+    double weakpoint_setback;
+    double off_nose;
+    double spacing;
+    double spacing_scale;
+    double wedge_depth;
+    double stray_distance;
+    double formed_distance;
+    double waiting_speed;
+    double separation;
+    double slow_at;
+    double match_at;
+    double narrow_width;
+    double wait_distance;
+    double clear_distance;
+    double engaged_time;
+    double memory_time;
+    double pin_range;
+    double standoff;
+    double flank_angle;
+    double slot_angle;
+    int32_t max_guns;
+    double overkill_penalty;
+} ef_doctrine;
+
+extern const ef_layout ef_doctrine_layout;

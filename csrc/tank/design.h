@@ -1,25 +1,16 @@
-// A type of tank. The Python class Tank documents each figure.
+// The roster of a fight's tanks, and what follows from a tank's design.
 #pragma once
 
-#include "state/fields.h"
+#include "state/settings.h"
 
 enum { EF_MAX_TANKS = 4096 };
-
-typedef struct {
-    double length, width, path_margin, health;
-    double top_speed, reverse_speed, acceleration, turn_rate, turret_rate;
-    double front_armor, side_armor, rear_armor, armor_slope, ricochet_angle;
-    double engine_share, engine_multiplier, engine_guard_angle, engine_shield_gap;
-    double damage, penetration, reload_time, shell_speed, gun_range;
-    double fov, sight_range, hull_fov, hull_range, hearing_range, gunfire_range;
-} ef_tank_design;
 
 typedef struct {
     int32_t team;
 } ef_roster_entry;
 
 // The roster has a row for each tank, and so is the parent of every other table that has.
-extern const ef_layout ef_roster_layout, ef_design_layout;
+extern const ef_layout ef_roster_layout;
 
 #define EF_TANK_LAYOUT(name, row, fields) EF_CHILD_LAYOUT(name, row, fields, "roster", 1)
 #define EF_TANK_OR_NONE .low = -1, .indexes = "roster"

@@ -8,7 +8,7 @@
 bool ef_open_hull_set(ef_hull_set *set, ef_simulation *simulation) {
     const ef_table *roster = ef_table_of(simulation, &ef_roster_layout);
     const ef_roster_entry *entries = roster->rows;
-    const ef_tank_design *designs = ef_rows_of(simulation, &ef_design_layout);
+    const ef_tank_design *designs = ef_rows_of(simulation, &ef_tank_layout);
     *set = (ef_hull_set){roster->count, calloc(roster->count + 1, sizeof(ef_hull)),
                          calloc(roster->count + 1, sizeof(ef_hull_entry))};
     if (!set->hulls || !set->sorted) {

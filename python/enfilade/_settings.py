@@ -30,7 +30,22 @@ def _defaults(table: str) -> SimpleNamespace:
     return SimpleNamespace(**{name: _default(field) for name, field in _fields(table).items()})
 
 
-TANK, SKILL, TACTICS, DOCTRINE = map(_defaults, ("tank", "skill", "tactics", "doctrine"))
+GROUPS = ("tank", "skill", "tactics", "doctrine")
+DEFAULT_SETTINGS = {group: _defaults(group) for group in GROUPS}
+TANK, DOCTRINE = DEFAULT_SETTINGS["tank"], DEFAULT_SETTINGS["doctrine"]
+
+
+def settings_after(version: int) -> dict[str, Field]:
+    """Those that a format of this version lacks, by names such as "tank.path_margin"."""
+    fields = layout_of("brain").fields
+    return {name: field for name, field in fields.items() if field.since > version}
+
+
+def old_value(field: Field) -> object:
+    """What a file that lacks this setting means by that."""
+    return (
+        None if np.isnan(field.before) else np.full(field.shape, field.before, field.dtype).tolist()
+    )
 
 
 def read_number(value: object, name: str, low: float, high: float, expected: str) -> float:
@@ -88,7 +103,7 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True, repr_omi
                 msgspec.structs.force_setattr(self, name, default if value == default else value)
 
     def replace(self, **changes: Any) -> Self:
-        """A copy with some figures changed."""
+        """A copy with some settings changed."""
         return type(self)(**msgspec.structs.asdict(self) | changes)
 
 

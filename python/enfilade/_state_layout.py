@@ -20,10 +20,12 @@ class Field(NamedTuple):
     low: float
     high: float  # For an index, this depends on the table instead.
     may_be_nan: bool
-    # These three are for the settings that users give.
+    # The rest are for the settings that users give.
     default: tuple[float, ...]
     expected: str  # Completes "<name> must be ...".
     length_power: int  # It scales with this power of the unit of length.
+    since: int  # The scenario format that brought it, or 0 if every file has it.
+    before: float  # Its value in files that lack it.
 
 
 class Layout(NamedTuple):

@@ -7,7 +7,7 @@ import enfilade as ef
 
 def test_the_committed_page_is_current():
     is_current = write_api.PAGE.read_text(encoding="utf-8") == write_api.page()
-    assert is_current, "run `make docs`"
+    assert is_current, "run `make generate`"
 
 
 def test_a_signature_shows_angles_in_degrees_and_other_numbers_as_they_are():

@@ -9,7 +9,8 @@ from tests.saves.saved_columns import from_another_release, pack, strings_of, te
 
 import enfilade as ef
 
-PAGE = (Path(__file__).parents[2] / "docs" / "saves.md").read_text("utf-8")
+DOCS = Path(__file__).parents[2] / "docs"
+PAGE, SETTINGS = (next(DOCS.rglob(name)).read_text("utf-8") for name in ("saves.md", "settings.md"))
 
 
 @pytest.fixture
@@ -176,18 +177,23 @@ def test_enumerations_and_columns_are_read_by_name(path):
     assert_same_events(loaded, sim)
 
 
-def test_every_setting_is_lasting_and_the_manual_lists_just_the_lasting_columns(path):
+def test_every_setting_is_lasting_and_the_manual_lists_just_the_persistent_columns(path):
     sim = siege().start()
     sim.save(path)
     columns, _ = unpack(path.read_bytes())
-    lasting = {name for name, column in columns.items() if column.is_lasting and ":" not in name}
+    persistent = {name for name, column in columns.items() if column.is_lasting and ":" not in name}
     settings = {name for name, field in sim._state.layout.fields.items() if field.is_setting}
-    assert settings - lasting == set(), "add these to `added` in csrc/save/schema.c"
-    rows = re.findall(r"(?m)^\| `(\w+)` \|[^|]*\|([^|]*)\|", PAGE.partition("## Lasting")[2])
+    assert settings - persistent == set(), "list these in csrc/fight/save/schema.c"
+    rows = re.findall(r"(?m)^\| `(\w+)` \|[^|]*\|([^|]*)\|", PAGE.partition("## Persistent")[2])
     listed = {
         (f"{table}.{name}", letter, int(width or 1))
         for table, cell in rows
         for names, letter, width in re.findall(r"`([\w ]+)`: (\w)(\d*)", cell)
         for name in names.split()
     }
-    assert listed == {(n, columns[n].type, columns[n].values.shape[1]) for n in lasting}
+    listed |= {
+        (f"{group.lower()}.{name}", letter, int(width or 1))
+        for group, section in re.findall(r"(?s)## (\w+)([^#]*)", SETTINGS)
+        for name, letter, width in re.findall(r"(?m)^\| `(\w+)` .*\| (\w)(\d*)[^|]*\|$", section)
+    }
+    assert listed == {(n, columns[n].type, columns[n].values.shape[1]) for n in persistent}

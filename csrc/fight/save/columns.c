@@ -9,7 +9,7 @@ static const char magic[8] = {'\x89', 'E', 'N', 'F', '\r', '\n', '\x1a', '\n'};
 
 // Where the members of the header and of a column begin.
 enum { VERSION = 8, COLUMN_COUNT = 12, SIZE = 16, PLAN_DIGEST = 24, HEADER_BYTES = 32 };
-enum { TYPE = 0, IS_LASTING = 1, WIDTH = 2, ROWS = 4, NAME = 8 };
+enum { TYPE = 0, IS_PERSISTENT = 1, WIDTH = 2, ROWS = 4, NAME = 8 };
 enum { CHECKSUM_BYTES = 4, MOST_COLUMNS = 4096 };
 
 static void put(char *to, uint64_t number, size_t bytes) {
@@ -65,7 +65,7 @@ char *ef_add_column(ef_column_writer *writer, ef_saved_column column) {
     }
     char *head = writer->bytes + start;
     put(head + TYPE, column.type, 1);
-    put(head + IS_LASTING, column.is_lasting, 1);
+    put(head + IS_PERSISTENT, column.is_persistent, 1);
     put(head + WIDTH, column.width, 2);
     put(head + ROWS, column.rows, 4);
     memcpy(head + NAME, column.name, name_bytes);
@@ -143,7 +143,7 @@ static size_t read_column(const char *head, size_t room, ef_saved_column *column
         return 0;
     }
     *column = (ef_saved_column){
-        head + NAME, (ef_saved_type)head[TYPE], head[IS_LASTING] != 0, rows, width, head + end};
+        head + NAME, (ef_saved_type)head[TYPE], head[IS_PERSISTENT] != 0, rows, width, head + end};
     end += rows * row_bytes;
     return column->type == EF_SAVED_TEXT && head[end - 1] != '\0' ? 0 : end;
 }

@@ -22,7 +22,7 @@ typedef enum {
 typedef struct {
     const char *name;
     ef_saved_type type;
-    bool is_lasting;
+    bool is_persistent;
     size_t rows, width;
     const char *data; // Not aligned.
     bool was_found;

@@ -98,7 +98,7 @@ static bool read_tables(ef_saved_game *game, const ef_simulator *simulator) {
     size_t counts[EF_MAX_TABLES] = {0};
     const ef_layout *layout = NULL;
     for (size_t i = 0; (layout = ef_layout_of(simulator, i)) != NULL; i++) {
-        bool is_read = game->has_plans || ef_role_of(layout, layout->fields).is_lasting;
+        bool is_read = game->has_plans || ef_is_persistent(layout, layout->fields);
         counts[i] = is_read && !layout->parent ? ef_count_saved_rows(reader, layout) : 0;
     }
     ef_simulation *simulation = ef_create_simulation(simulator, counts, (ef_terrain){0});
@@ -137,11 +137,11 @@ static bool read_teams(ef_saved_game *game) {
            ef_reject(&game->reader, "the saved game's teams do not fit their names");
 }
 
-// To pass over a lasting column would change the fight without a word.
+// To pass over a persistent column would change the fight without a word.
 static bool has_read_all(ef_column_reader *reader) {
     for (size_t i = 0; i < reader->column_count; i++) {
         const ef_saved_column *column = &reader->columns[i];
-        if (column->is_lasting && !column->was_found) {
+        if (column->is_persistent && !column->was_found) {
             return ef_reject(reader,
                              ef_find_column(reader, column->name) == column
                                  ? "the saved game has %s, which needs a later enfilade"

@@ -13,31 +13,19 @@ enum { PLAN_REVISION = 1 };
 // a new format and a migration from this one. docs/saves.md has the same list.
 static const struct {
     const char *table, *fields;
-} lasting[] = {
+} persistent[] = {
     {"match", "tick_seconds tick_limit team_count tick outcome winner"},
     {"clock", "now dt long_frame decided_at interval seed"},
     {"roster", "team"},
-    {"tank", "length width health top_speed reverse_speed acceleration turn_rate turret_rate "
-             "front_armor side_armor rear_armor armor_slope ricochet_angle engine_share "
-             "engine_multiplier damage penetration reload_time shell_speed gun_range fov "
-             "sight_range hull_fov hull_range hearing_range gunfire_range"},
-    {"skill", "lead reaction_time aim_error"},
     {"platoons", "count alpha_count members formation spacing route_first route_count patrols "
                  "post post_heading random leaders last_contact next_stop arrived is_cut_off"},
-    {"tactics", "escape cover hedgehog lead weakpoint hull_angling hold_fire formation leash "
-                "separation following right_of_way hook pinning saturation search commitment"},
-    {"doctrine", "threat_range crossfire_span probe_length probe_angle cover_rings cover_angles "
-                 "hidden_weight distance_weight hedgehog_gap hedgehog_reach shelter_time "
-                 "hull_offset weakpoint_setback off_nose spacing spacing_scale wedge_depth "
-                 "stray_distance formed_distance waiting_speed separation slow_at match_at "
-                 "narrow_width wait_distance clear_distance engaged_time memory_time pin_range "
-                 "standoff flank_angle slot_angle max_guns overkill_penalty"},
     {"route", "point"},
     {"crews", UNIT " present manual removed post random"},
     {"contacts", "tank position velocity heading time is_watched is_rough"},
     {"gunners", "loaded_at"},
     {"events", "tick kind unit other point value time"},
     // Only a battle has the rest.
+    {"rules", "victory"},
     {"units", UNIT},
     {"bodies", "speed loaded_at"},
     {"shells", "position velocity shooter"},
@@ -46,22 +34,6 @@ static const struct {
     {"seats", "fired hit_from"},
     {"objectives", "point reach is_set heading still_since"},
     {"arrivals", "time position"},
-};
-
-// Lasting fields that a saved game may lack. Every new setting goes here, with the value that makes
-// a fight go as it did without the setting. That need not be its default.
-static const struct {
-    const char *table, *field;
-    double if_missing;
-} added[] = {
-    {"rules", "victory", 0},
-    {"tank", "path_margin", 2},
-    {"tank", "engine_guard_angle", 0},
-    {"tank", "engine_shield_gap", 0},
-    {"skill", "dodge", 0},
-    {"skill", "adapt", 0},
-    {"skill", "peek", 0},
-    {"skill", "retreat_health", 0},
 };
 
 static bool has_word(const char *words, const char *word) {
@@ -74,19 +46,13 @@ static bool has_word(const char *words, const char *word) {
     return false;
 }
 
-ef_saved_role ef_role_of(const ef_layout *table, const ef_field *field) {
-    for (size_t i = 0; i < EF_COUNT_OF(lasting); i++) {
-        if (strcmp(lasting[i].table, table->name) == 0 &&
-            has_word(lasting[i].fields, field->name)) {
-            return (ef_saved_role){true};
-        }
+bool ef_is_persistent(const ef_layout *table, const ef_field *field) {
+    bool is_listed = field->expected != NULL; // So is every setting that users give.
+    for (size_t i = 0; !is_listed && i < EF_COUNT_OF(persistent); i++) {
+        is_listed = strcmp(persistent[i].table, table->name) == 0 &&
+                    has_word(persistent[i].fields, field->name);
     }
-    for (size_t i = 0; i < EF_COUNT_OF(added); i++) {
-        if (strcmp(added[i].table, table->name) == 0 && strcmp(added[i].field, field->name) == 0) {
-            return (ef_saved_role){true, true, added[i].if_missing};
-        }
-    }
-    return (ef_saved_role){false};
+    return is_listed;
 }
 
 static uint64_t fold_number(uint64_t digest, uint64_t number) {
@@ -120,7 +86,7 @@ uint64_t ef_plan_digest(const ef_simulator *simulator) {
         digest = fold_number(digest, layout->rows_each);
         for (size_t i = 0; i < layout->field_count; i++) {
             const ef_field *field = &layout->fields[i];
-            digest = ef_role_of(layout, field).is_lasting ? digest : fold_field(digest, field);
+            digest = ef_is_persistent(layout, field) ? digest : fold_field(digest, field);
         }
     }
     return digest;

@@ -1,16 +1,10 @@
-// Which fields of a fight are lasting: those that every later release must read. All others are
+// Which fields of a fight are persistent: those that every later release must read. All others are
 // plans, which a crew can make again, and are read only by a release that has the same tables.
 #pragma once
 
 #include "state/simulation.h"
 
-typedef struct {
-    bool is_lasting;
-    bool may_be_missing; // A game may have been saved before the field existed.
-    double if_missing;   // The value that keeps the meaning of such a game.
-} ef_saved_role;
-
-ef_saved_role ef_role_of(const ef_layout *table, const ef_field *field);
+bool ef_is_persistent(const ef_layout *table, const ef_field *field);
 
 // The same for two releases only if each can carry on with the other's plans.
 uint64_t ef_plan_digest(const ef_simulator *simulator);

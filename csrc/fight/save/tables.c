@@ -36,13 +36,13 @@ static void unify_nans(char *reals, size_t bytes) {
 }
 
 static void write_labels(ef_column_writer *writer, const char *name, const ef_field *field,
-                         bool is_lasting) {
+                         bool is_persistent) {
     size_t bytes = 0;
     for (const char *const *label = field->labels; *label; label++) {
         bytes += strlen(*label) + 1;
     }
     char *text =
-        ef_add_column(writer, (ef_saved_column){name, EF_SAVED_TEXT, is_lasting, bytes, 1});
+        ef_add_column(writer, (ef_saved_column){name, EF_SAVED_TEXT, is_persistent, bytes, 1});
     for (const char *const *label = field->labels; text && *label; text += strlen(*label++) + 1) {
         memcpy(text, *label, strlen(*label) + 1);
     }
@@ -52,18 +52,18 @@ void ef_write_table(ef_column_writer *writer, const ef_table *table) {
     const ef_layout *layout = table->layout;
     for (const ef_field *field = layout->fields; field < layout->fields + layout->field_count;
          field++) {
-        bool is_lasting = ef_role_of(layout, field).is_lasting;
+        bool is_persistent = ef_is_persistent(layout, field);
         column_name name = name_of(layout, field, "");
-        char *data =
-            ef_add_column(writer, (ef_saved_column){name.text, saved_types[field->type], is_lasting,
-                                                    table->count, ef_field_width(field)});
+        char *data = ef_add_column(writer, (ef_saved_column){name.text, saved_types[field->type],
+                                                             is_persistent, table->count,
+                                                             ef_field_width(field)});
         if (data) {
             ef_read_field(table, field, data);
             unify_nans(data, field->type == EF_REAL ? table->count * field->bytes : 0);
         }
         if (field->labels) {
             name = name_of(layout, field, LABELS);
-            write_labels(writer, name.text, field, is_lasting);
+            write_labels(writer, name.text, field, is_persistent);
         }
     }
 }
@@ -155,14 +155,13 @@ bool ef_read_table(ef_column_reader *reader, ef_table *table, const ef_table *al
     bool ok = true;
     for (const ef_field *field = layout->fields; ok && field < layout->fields + layout->field_count;
          field++) {
-        ef_saved_role role = ef_role_of(layout, field);
         column_name name = name_of(layout, field, "");
-        if (role.may_be_missing && !ef_find_column(reader, name.text)) {
+        if (field->since && !ef_find_column(reader, name.text)) {
             size_t width = ef_field_width(field);
             for (size_t i = 0; i < table->count * width; i++) {
-                ef_set_number(ef_table_row(table, i / width), field, i % width, role.if_missing);
+                ef_set_number(ef_table_row(table, i / width), field, i % width, field->before);
             }
-        } else if (role.is_lasting || with_plans) {
+        } else if (ef_is_persistent(layout, field) || with_plans) {
             ok = read_field(reader, table, field, all);
         }
     }

@@ -8,8 +8,8 @@ void ef_write_table(ef_column_writer *writer, const ef_table *table);
 // The rows that the saved game has of a table: 0 if it has none.
 size_t ef_count_saved_rows(ef_column_reader *reader, const ef_layout *layout);
 
-// Reads a table's lasting fields, and its plans if asked to. The others stay as they are. `all` is
-// the tables that a field may index.
+// Reads a table's persistent fields, and its plans if asked to. The others stay as they are. `all`
+// is the tables that a field may index.
 bool ef_read_table(ef_column_reader *reader, ef_table *table, const ef_table *all, bool with_plans);
 
 // A column that must be there, with this type and width. NULL with the fault set if it is not.

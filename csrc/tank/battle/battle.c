@@ -80,7 +80,7 @@ static const char *open_battle(ef_simulation *simulation) {
     battle->referee = (ef_referee){simulation,
                                    count,
                                    ef_rows_of(simulation, &ef_roster_layout),
-                                   ef_rows_of(simulation, &ef_design_layout),
+                                   ef_rows_of(simulation, &ef_tank_layout),
                                    ef_rows_of(simulation, &ef_objective_layout),
                                    ef_rows_of(simulation, &ef_arrival_layout),
                                    *(const int32_t *)ef_rows_of(simulation, &ef_victory_layout),

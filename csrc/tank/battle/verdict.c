@@ -22,7 +22,7 @@ const ef_layout ef_arrival_layout = EF_TANK_LAYOUT("arrivals", ef_arrival, arriv
 
 static const char *const victories[] = {"last_team", "objective", "", NULL};
 static const ef_field victory_fields[] = {
-    {"victory", EF_INT, 0, sizeof(int32_t), EF_SETTING, .labels = victories},
+    {"victory", EF_INT, 0, sizeof(int32_t), EF_SETTING, .labels = victories, .since = 2},
 };
 
 const ef_layout ef_victory_layout = EF_CHILD_LAYOUT("rules", int32_t, victory_fields, "match", 1);

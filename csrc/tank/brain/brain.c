@@ -15,7 +15,7 @@
 
 const ef_layout *ef_brain_layout(size_t index) {
     static const ef_layout *const layouts[] = {
-        &ef_roster_layout,   &ef_design_layout,      &ef_skill_layout,  &ef_platoon_layout,
+        &ef_roster_layout,   &ef_tank_layout,        &ef_skill_layout,  &ef_platoon_layout,
         &ef_tactics_layout,  &ef_doctrine_layout,    &ef_route_layout,  &ef_clock_layout,
         &ef_crew_layout,     &ef_contact_layout,     &ef_senses_layout, &ef_navigator_layout,
         &ef_courtesy_layout, &ef_driver_layout,      &ef_gunner_layout, &ef_tracker_layout,
@@ -36,7 +36,7 @@ static const char *link_crew(ef_brain *brain, size_t index, const ef_terrain *te
     crew->platoon = NULL;
     crew->index = (int32_t)index;
     crew->team = ((const ef_roster_entry *)row_of(brain, &ef_roster_layout, index))->team;
-    crew->design = row_of(brain, &ef_design_layout, index);
+    crew->design = row_of(brain, &ef_tank_layout, index);
     crew->radius = ef_hull_radius(crew->design);
     crew->turret_edge = ef_cone_edge(crew->design->fov);
     crew->hull_edge = ef_cone_edge(crew->design->hull_fov);

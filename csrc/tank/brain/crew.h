@@ -6,7 +6,6 @@
 
 #include "math/random.h"
 #include "math/trig.h"
-#include "tank/brain/doctrine.h"
 #include "tank/brain/order.h"
 #include "tank/design.h"
 #include "tank/events.h"

@@ -58,7 +58,7 @@ bool ef_open_physics(ef_physics *physics, ef_simulation *simulation, const ef_wo
         .world = world,
         .dt = simulation->match->tick_seconds,
         .tank_count = tank_count,
-        .designs = ef_rows_of(simulation, &ef_design_layout),
+        .designs = ef_rows_of(simulation, &ef_tank_layout),
         .units = ef_rows_of(simulation, &ef_unit_layout),
         .bodies = ef_rows_of(simulation, &body_layout),
         .shells_per_tank =

@@ -14,12 +14,14 @@ from enfilade._battle.simulation import BattleSimulation, marked_changeable
 from enfilade._files import PathLike, convert, read_json, replacing
 from enfilade._replay.replay import Replay
 from enfilade._results import Ints
+from enfilade._settings import old_value, settings_after
 from enfilade._simulation import TICKS_PER_SECOND, TIME_LIMIT, Scenario, read_seed, tick_limit
+from enfilade._spelling import respell
 from enfilade._state import Setup, State
 from enfilade._world.record import WorldRecord
 from enfilade._world.world import World, native, read_indices
 
-VERSION = 2
+VERSION = max([2, *(field.since for field in settings_after(2).values())])
 MAX_FILE_BYTES = 256 * 2**20
 MAX_HEALTH = 1e6
 VICTORIES = ("last_team", "objective", None)  # In the core's order.
@@ -44,24 +46,16 @@ class _Stored(_Version, forbid_unknown_fields=True):
     world: WorldRecord = msgspec.field(default_factory=WorldRecord)
 
 
-class _Tank1(msgspec.Struct, frozen=True):
-    """The figures that version 1 lacked, with the values that keep its meaning."""
-
-    engine_guard_angle: float = 0
-    engine_shield_gap: float = 0
-
-
-class _Platoon1(msgspec.Struct):
-    tank: _Tank1 = _Tank1()
-
-
-class _Version1(msgspec.Struct):
-    platoons: list[_Platoon1] = []
-
-
-def _migrate(stored: _Stored, old: _Version1) -> None:
-    for platoon, before in zip(stored.platoons, old.platoons, strict=True):
-        platoon.tank = platoon.tanks[0].replace(**msgspec.structs.asdict(before.tank))
+def _migrate(document: object, version: int) -> _Stored:
+    """Gives each setting that came after this version the value that keeps the file's meaning."""
+    respelt = respell(document, _Stored)
+    for platoon in respelt.get("platoons", ()):
+        for name, field in settings_after(version).items():
+            given = platoon.setdefault(field.table, {})
+            for settings in given if isinstance(given, list) else [given]:
+                if isinstance(settings, dict):  # A skill may be a name instead.
+                    settings.setdefault(name.partition(".")[2], old_value(field))
+    return convert(respelt, _Stored)
 
 
 class Battle(Scenario[BattleSimulation], TakesPlatoons):
@@ -235,7 +229,7 @@ class Battle(Scenario[BattleSimulation], TakesPlatoons):
         return Brain(state)
 
     def save(self, path: PathLike) -> None:
-        """Write versioned JSON, with every figure. A failed save leaves the old file whole."""
+        """Write versioned JSON, with every setting. A failed save leaves the old file whole."""
         by_health: dict[float, list[int]] = {}
         for obstacle, health in sorted(self._health.items()):
             by_health.setdefault(health, []).append(obstacle)
@@ -266,8 +260,8 @@ class Battle(Scenario[BattleSimulation], TakesPlatoons):
                     f"it has version {version}, and this enfilade reads 1 to {VERSION}"
                 )
             stored = convert(document, _Stored)
-            if version == 1:
-                _migrate(stored, convert(document, _Version1))
+            if version < VERSION:
+                stored = _migrate(document, version)
             battle = cls(stored.world.to_world(), stored.time_limit, victory=stored.victory)
             for index, group in enumerate(stored.destructibles):
                 place = f" - at `$.destructibles[{index}]`"

@@ -17,6 +17,7 @@ from enfilade._replay.schema import (
     CONTACTS,
     EVENT,
     LARGEST,
+    LATER_SETTINGS,
     OUTCOMES,
     SCHEMAS,
     VERSIONS,
@@ -151,7 +152,7 @@ def _migrate_battle(arrays: Arrays) -> Arrays:
         "tanks.unit": np.arange(len(platoon), dtype=np.int32),
         "tanks.platoon": platoon,
     }
-    for name, column in COLUMNS["battle"].items():
+    for name, column in SCHEMAS["battle", 2].items():
         if name not in arrays and name not in added:
             shared = arrays.get(name.replace("tanks", "platoons"))
             rows = len(platoon) if name.startswith("tanks.") else 0
@@ -211,15 +212,19 @@ def _read_archive(archive: zipfile.ZipFile) -> Contents:
         raise ValueError("a battle has a world, and a dogfight has none")
     if (header.kind, version) not in SCHEMAS:
         raise ValueError(f"it has format version {version}, which no {header.kind} has")
-    fields = SCHEMAS[header.kind, version]
+    later = [name for name in LATER_SETTINGS if f"{name}.npy" in archive.namelist()]
+    fields = SCHEMAS[header.kind, version] | {name: COLUMNS["battle"][name] for name in later}
     arrays = {name: read(name) for name in fields}
     events = read("events")
     _check(header, fields, arrays, events)
     if stored.world is None:
         return header, None, arrays, events
-    later = WorldRecord(obstacles=stored.later_obstacles).to_world().obstacles
-    ground = Ground(stored.world.to_world(), later)
+    added = WorldRecord(obstacles=stored.later_obstacles).to_world().obstacles
+    ground = Ground(stored.world.to_world(), added)
     arrays = _migrate_battle(arrays) if version == 1 else arrays
+    for name, field in LATER_SETTINGS.items():
+        rows = len(arrays["tanks.unit" if name.startswith("tanks") else "platoons.row"])
+        arrays.setdefault(name, np.full((rows, *field.shape), field.before, field.dtype))
     _check_history(header, ground, arrays)
     return header, ground, arrays, events
 

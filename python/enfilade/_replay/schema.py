@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from enfilade._settings import settings_after
+
 LARGEST = 1e30
 CONTACTS = 16  # The rows of "contacts" for each platoon.
 OUTCOMES = ("victory", "draw", "timeout", "arrived")
@@ -228,3 +230,13 @@ SCHEMAS = {
 }
 VERSIONS = {"battle": 2, "dogfight": 1}  # What is written today.
 COLUMNS = {kind: SCHEMAS[kind, version] for kind, version in VERSIONS.items()}
+
+# A setting that came after version 2 needs no new version. It has a column that a file may lack.
+LATER_SETTINGS = {
+    f"{'tanks' if field.table in ('tank', 'skill') else 'platoons'}.{name}": field
+    for name, field in settings_after(2).items()
+}
+COLUMNS["battle"] = COLUMNS["battle"] | {
+    name: Column(field.dtype.type, field.low, field.high, field.shape, field.may_be_nan)
+    for name, field in LATER_SETTINGS.items()
+}

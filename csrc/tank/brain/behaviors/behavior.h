@@ -30,7 +30,8 @@ typedef struct {
     void (*review)(const ef_situation *situation, void *state, ef_order *orders);
 } ef_behavior;
 
-// State with a row for each member of a platoon. EF_PLATOON_LAYOUT has one row for them all.
+// State with one row for a platoon, and with a row for each of its members.
+#define EF_PLATOON_LAYOUT(name, row, fields) EF_CHILD_LAYOUT(name, row, fields, "platoons", 1)
 #define EF_MEMBER_LAYOUT(name, row, fields)                                                        \
     EF_CHILD_LAYOUT(name, row, fields, "platoons", EF_PLATOON_SIZE)
 

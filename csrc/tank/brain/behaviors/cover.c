@@ -8,6 +8,8 @@
 
 #define SEARCH_INTERVAL 1.0 // Seconds between searches, while some gun can still reach its spot.
 
+enum { MOST_STEPS = EF_COUNT_OF(((ef_doctrine *)0)->cover_rings) }; // Of rings, and of angles.
+
 typedef struct {
     ef_vec2 spot;
     int32_t hidden_from;
@@ -29,7 +31,7 @@ static const ef_layout layout = EF_MEMBER_LAYOUT("covers", cover, fields);
 
 static size_t count_numbers(const double *padded) {
     size_t count = 0;
-    while (count < EF_COVER_STEPS && !isnan(padded[count])) {
+    while (count < MOST_STEPS && !isnan(padded[count])) {
         count++;
     }
     return count;
@@ -37,7 +39,7 @@ static size_t count_numbers(const double *padded) {
 
 // For the replay player. Explaining a search never changes its result.
 static void note_candidates(const ef_crew *crew, const ef_cover_search *search) {
-    enum { SPOTS = EF_COVER_STEPS * EF_COVER_STEPS };
+    enum { SPOTS = MOST_STEPS * MOST_STEPS };
     ef_vec2 points[SPOTS];
     int64_t unused_counts[2][SPOTS];
     double unused_terms[3][SPOTS];

@@ -7,6 +7,7 @@ from string import Template
 
 from enfilade._palette import GROUND, INK, OBSTACLE_COLORS, team_colors
 from enfilade._replay.player.columns import pack, unit_names
+from enfilade._replay.player.tuning import tuning
 from enfilade._replay.player.words import BEHAVIORS, EVENTS, Behavior, Event, ending
 from enfilade._replay.replay import Replay
 from enfilade._state_layout import layout_of
@@ -33,6 +34,7 @@ def _description(replay: Replay) -> dict[str, object]:
         "kind": header.kind,
         "teams": header.teams,
         "names": unit_names(replay),
+        "tuning": tuning(replay._arrays) if replay.world else None,
         "seed": str(header.seed),  # JavaScript would round a large one.
         "ending": ending(header),
         "ticksPerSecond": header.ticks_per_second,

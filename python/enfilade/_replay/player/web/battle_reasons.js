@@ -79,7 +79,13 @@ class TankReasons {
       ["Path", COLORS.route, this.routeInWords()],
       ["Escape", COLORS.safety, this.escapeInWords()],
       ...(this.cover ? [["Cover", COLORS.safety, this.coverInWords()]] : []),
+      ["Settings", COLORS.wreck, this.settingsInWords()],
     ];
+  }
+
+  settingsInWords() {
+    const { texts, ofUnit } = this.recording.tuning;
+    return texts[ofUnit[this.unit]] || "the defaults";
   }
 
   aimInWords() {
