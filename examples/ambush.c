@@ -1,46 +1,49 @@
-// Uses the core from C, with no Python: who can a gunner see, and where should the gun point?
-#include "geometry/sight.h"
-#include "tactics/intercept.h"
+// The queries from C: who can a gunner see, and where should the gun point?
+#include <enfilade.h>
 
 #include <stdio.h>
+#include <stdlib.h>
 
 enum { TARGETS = 2 };
 
-int main(void) {
-    const double barn[] = {200, 0, 80, 60, 0}; // x, y, length, width, angle
-    const uint8_t blocks[] = {EF_BLOCKS_ALL};
-    const ef_obstacles boxes = {.kind = EF_BOXES, .values = barn, .rows = 1, .blocks = blocks};
-    ef_world *world = ef_create_world(&boxes, 1, EF_UNBOUNDED);
-    if (!world) {
-        return 1;
+static void check(enf_status status) {
+    if (status != ENF_OK) {
+        fprintf(stderr, "enfilade: %s\n", enf_last_error());
+        exit(1);
     }
+}
 
-    const double gunner[] = {0, 0};
-    const double shell_speed = 500;
-    const ef_vec2 targets[TARGETS] = {{400, 0}, {200, 400}};
-    const ef_vec2 velocities[TARGETS] = {{0, 50}, {100, 0}};
+int main(void) {
+    const enf_obstacle barn = {
+        .shape = ENF_BOX, .blocks = ENF_BLOCKS_ALL, .center = {200, 0}, .size = {80, 60}};
+    enf_world *world = NULL;
+    check(enf_world_create(&barn, 1, sizeof barn, NULL, &world));
 
-    // A batch kernel reads columns: a value for each row, or one that all rows share.
-    const ef_shots shots = {.dimensions = 2,
-                            .shooter = ef_shared(gunner),
-                            .target = ef_points(targets),
-                            .target_velocity = ef_points(velocities),
-                            .shell_speed = ef_shared(&shell_speed)};
-    bool found[TARGETS];
-    double time[TARGETS], aim[2 * TARGETS], direction[2 * TARGETS];
-    ef_intercept(TARGETS, &shots, (ef_intercepts){found, time, aim, direction});
+    // One call answers many questions. Each array has an item for each question.
+    const enf_vec2 gunners[TARGETS] = {{0, 0}, {0, 0}};
+    const enf_vec2 targets[TARGETS] = {{400, 0}, {200, 400}};
+    const enf_vec2 velocities[TARGETS] = {{0, 50}, {100, 0}};
+
+    enf_hit hits[TARGETS];
+    check(enf_world_raycast(world, TARGETS, gunners, targets, ENF_BLOCKS_SIGHT, NULL, hits,
+                            sizeof hits[0]));
+
+    enf_intercept_options gun;
+    check(enf_default_intercept_options(&gun, sizeof gun));
+    gun.shell_speed = 500;
+    enf_aim aims[TARGETS];
+    check(enf_intercept(TARGETS, 2, (const double *)gunners, (const double *)targets,
+                        (const double *)velocities, &gun, aims, sizeof aims[0]));
 
     for (int i = 0; i < TARGETS; i++) {
-        const ef_line sight = {.start = {gunner[0], gunner[1]}, .end = targets[i]};
-        const ef_hit hit = ef_raycast(world, sight, EF_BLOCKS_SIGHT, EF_NO_HULLS);
-        if (hit.obstacle >= 0) {
-            printf("target %d: hidden by obstacle %d at (%g, %g)\n", i, (int)hit.obstacle,
-                   hit.point.x, hit.point.y);
-        } else if (found[i]) {
-            printf("target %d: aim at (%g, %g), %.2f s ahead\n", i, aim[2 * i], aim[2 * i + 1],
-                   time[i]);
+        if (hits[i].hit) {
+            printf("target %d: hidden by obstacle %d at (%g, %g)\n", i, (int)hits[i].obstacle,
+                   hits[i].point.x, hits[i].point.y);
+        } else if (aims[i].found) {
+            printf("target %d: aim at (%g, %g), %.2f s ahead\n", i, aims[i].point.x,
+                   aims[i].point.y, aims[i].time);
         }
     }
-    ef_destroy_world(world);
+    enf_world_destroy(world);
     return 0;
 }

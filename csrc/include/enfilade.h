@@ -48,7 +48,7 @@ enum {
 // Why this thread's last failed call failed, in UTF-8. It lasts until the thread's next failure.
 ENF_API const char *enf_last_error(void);
 
-// Such as "0.1.0".
+// As "major.minor.patch".
 ENF_API const char *enf_version(void);
 
 // What this build computes with: "AVX2", "SSE2", "NEON" or "portable". All give the same bits.

@@ -1,7 +1,6 @@
 """Programs that are built as a game would build them, away from the checkout."""
 
 import re
-import shlex
 import shutil
 from pathlib import Path
 
@@ -30,16 +29,35 @@ def test_c99_and_cpp17_programs_find_the_cmake_package_and_get_pythons_hash(pack
     assert int(run(game / "fight_cpp", game / "siege.save")) == siege().run(seed=4).state_hash
 
 
-def test_the_example_builds_by_pkg_config_and_prints_what_the_manual_says(package, tmp_path):
-    flags = run(
-        "pkg-config", "--cflags", "--libs", "enfilade", PKG_CONFIG_PATH=f"{package}/lib/pkgconfig"
-    )
-    example = ROOT / "examples" / "crews.c"
-    run("cc", "-std=c99", *STRICT, example, *shlex.split(flags), "-lm", "-o", tmp_path / "crews")
-    lines = run(tmp_path / "crews", LD_LIBRARY_PATH=f"{package}/lib").splitlines()
+@pytest.fixture
+def follow_manual(installed, tmp_path, monkeypatch):
+    """Runs what comes after `make lib` in a page's commands, and returns the lines printed."""
+    shutil.copytree(installed, tmp_path / "build" / "installed", symlinks=True)
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    monkeypatch.chdir(tmp_path)
+
+    def follow(page):
+        text = next(ROOT.glob(f"docs/**/{page}")).read_text("utf-8")
+        commands = re.search(r"(?s)```sh\nmake lib.*?\n(.*?)```", text)[1]
+        strict = commands.replace("cc ", f"cc -std=c99 {' '.join(STRICT)} ")
+        return run("sh", "-ec", strict, LD_LIBRARY_PATH="").splitlines()
+
+    return follow
+
+
+def test_the_example_of_queries_prints_what_was_worked_out(follow_manual):
+    # The barn's near face is at x = 200 - 40. The second shot is a 3-4-5 triangle.
+    assert follow_manual("queries.md") == [
+        "target 0: hidden by obstacle 0 at (160, 0)",
+        "target 1: aim at (300, 400), 1.00 s ahead",
+    ]
+
+
+def test_the_example_of_crews_builds_by_pkg_config_and_finds_the_library(follow_manual):
+    lines = follow_manual("c.md")
     assert [line for line in lines if "destroyed" in line] == ["red 4: destroyed"]
     assert len(lines) == 5
-    assert len(example.read_text("utf-8").splitlines()) < 100
+    assert len(Path("examples/crews.c").read_text("utf-8").splitlines()) < 100
 
 
 def test_the_manuals_c_comes_from_the_example():

@@ -98,10 +98,12 @@ def test_another_build_gives_the_same_bits(fingerprint, reference, build):
     assert fingerprint(*build) == reference
 
 
-def test_the_core_compiles_and_links_for_windows(tmp_path):
+def test_the_library_compiles_and_links_for_windows(tmp_path):
     example = ROOT / "examples" / "ambush.c"
     program = tmp_path / "ambush.exe"
-    command = ["x86_64-w64-mingw32-gcc", *FLAGS, "-O1", example, *CORE, "-o", program]
+    sources = [example, *(path for path in SOURCES if path.parent.name != "binding")]
+    flags = [*FLAGS, "-O1", f"-I{ROOT / 'csrc' / 'include'}"]
+    command = ["x86_64-w64-mingw32-gcc", *flags, *sources, "-o", program]
     subprocess.run(command, check=True)
     assert program.read_bytes().startswith(b"MZ")
 
