@@ -23,7 +23,7 @@ from typing import Any
 import numpy as np
 
 import enfilade as ef
-from benchmarks import arenas, released, workloads
+from benchmarks import arenas, workloads
 from benchmarks.harness import (
     Row,
     best_readings,
@@ -58,19 +58,6 @@ def _battles(quick: bool, skill: str = "veteran") -> list[ef.Battle]:
 
 def _ticks(battles: list[ef.Battle], seeds: int = 4) -> int:
     return sum(int(battle.run_many(range(seeds)).ticks.sum()) for battle in battles)
-
-
-def _fighting(quick: bool) -> Callable[[], int]:
-    return partial(_ticks, _battles(quick))
-
-
-def _against_the_release(quick: bool) -> Row:
-    """The two fight different fights, so each time is divided by its own number of ticks."""
-    ours = _fighting(quick)
-    with released.timer(partial(_fighting, quick)) as (their_ticks, theirs):
-        our_time, their_time = best_readings(partial(seconds_for, ours), theirs)
-    ticks = our_time / ours(), their_time / their_ticks
-    return timed_row("a tick of 16 tanks", ticks[0], released.NAME, ticks[1], 1 / 1.15)
 
 
 def _frames(battle: ef.Battle) -> list[tuple[dict[str, Any], ef.Controls]]:
@@ -149,7 +136,6 @@ def _changes() -> Iterator[Row]:
 
 def run(quick: bool) -> Iterator[Row]:
     yield if_available("a tick of 16 tanks", _against_embree, quick)
-    yield if_available("a tick of 16 tanks", _against_the_release, quick)
     yield from _calls_from_python(quick)
     yield from _changes()
     elite, veteran = _tick_seconds(_battles(quick, "elite"), _battles(quick), seeds=2)

@@ -7,14 +7,22 @@ level, and its time is the mean over 50 origins. CGAL has the level prepared as 
 with circles as 16-gons, and stops at the level's edge; enfilade prepares nothing.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
 
-from benchmarks import released, workloads
-from benchmarks.harness import Row, best_times, if_available, mostly_equal, race, timed_row
-from benchmarks.workloads import LEVELS_BY_NAME, City, Field, Floats
+from benchmarks import workloads
+from benchmarks.harness import (
+    Row,
+    best_times,
+    duration,
+    if_available,
+    mostly_equal,
+    race,
+    timed_row,
+)
+from benchmarks.workloads import LEVELS_BY_NAME, Field, Floats
 from enfilade._defaults import FOV, SIGHT_RANGE
 
 OBSERVERS = 16
@@ -43,27 +51,13 @@ def heat_map(name: str, side: int, cones: bool, cull: bool) -> Row:
     )
 
 
-def polygons(make: Callable[[], Field | City], count: int) -> Callable[[], list[Floats]]:
-    level = make()
+def polygons(name: str, count: int) -> Row:
+    level = LEVELS_BY_NAME[name]()
     world, spots = level.world(), level.points(2 * count)
-    origins = spots[~world.contains(spots)][:count].tolist()
-    reach = 1.5 * level.side
-    return lambda: [world.visibility_polygon(tuple(origin), max_range=reach) for origin in origins]
-
-
-def area(ring: Floats) -> float:
-    x, y = (ring - ring[0]).T
-    return float(x @ np.roll(y, -1) - y @ np.roll(x, -1)) / 2
-
-
-def same_areas(ours: list[Floats], theirs: list[Floats]) -> bool:
-    return np.allclose(list(map(area, ours)), list(map(area, theirs)), rtol=1e-3)
-
-
-def against_the_release(name: str, count: int, target: float | None) -> Row:
-    prepare = partial(polygons, LEVELS_BY_NAME[name], count)
-    row = f"visibility polygon, {name}"
-    return released.race(row, prepare, agree=same_areas, count=count, target=target)
+    origins = spots[~world.contains(spots)][:count]
+    view = partial(world.visibility_polygon, max_range=1.5 * level.side)
+    (seconds,) = best_times(lambda: list(map(view, origins)))
+    return Row(f"visibility polygon, {name}", duration(seconds / len(origins)))
 
 
 def against_cgal(name: str, count: int) -> Row:
@@ -101,8 +95,6 @@ def run(quick: bool) -> Iterator[Row]:
         for cull in (False, True):
             yield if_available(name, heat_map, name, 64 if quick else 512, cones, cull)
     yield many_observers(64 if quick else 256)
-    for name, count, target in (("city", 50, 20), ("field 200", 50, 5), ("field 20,000", 3, None)):
-        row = f"visibility polygon, {name}"
-        yield if_available(row, against_the_release, name, 2 if quick else count, target)
-        if target:
-            yield if_available(row, against_cgal, name, 2 if quick else count)
+    for name in ("city", "field 200"):
+        yield if_available(f"visibility polygon, {name}", against_cgal, name, 2 if quick else 50)
+    yield polygons("field 20,000", 3)

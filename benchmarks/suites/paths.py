@@ -22,7 +22,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 import enfilade as ef
-from benchmarks import released, workloads
+from benchmarks import workloads
 from benchmarks.harness import (
     Row,
     Unavailable,
@@ -88,22 +88,15 @@ def load_and_prepare(file: Path) -> Floats:
     return ef.load_level(file).world.path_length([(0, 0)], (0, 0), radius=CELL_RADIUS)
 
 
-def preparing_map() -> Callable[[], Floats]:
-    return partial(prepare, ef.load_level(workloads.level_path(MAP)).world, CELL_RADIUS)
-
-
-def preparing_field(size: int) -> Callable[[], Floats]:
-    return partial(prepare, workloads.field(size).world(), TANK_RADIUS)
-
-
-def against_release(name: str, setup: released.Prepare, target: float | None = None) -> Row:
-    workload = f"preparing {name}"
-    return if_available(workload, partial(released.race, workload, setup, target=target))
+def preparation(name: str, preparing: Callable[[], Floats]) -> Row:
+    (seconds,) = best_times(preparing)
+    return Row(f"preparing {name}", duration(seconds))
 
 
 def growth(quick: bool) -> Iterator[Row]:
     file = workloads.level_path(MAP)
-    preparing = preparing_map()
+    preparing = partial(prepare, ef.load_level(file).world, CELL_RADIUS)
+    yield preparation("brc202d", preparing)
     if platform.libc_ver()[0] != "glibc":
         raise Unavailable("measuring memory needs the GNU C library")
     yield Row("preparing brc202d, peak memory", f"{bytes_beyond_result(preparing) / 2**20:.1f} MiB")
@@ -184,12 +177,11 @@ def changes(name: str, level: Field, marked: int) -> Row:
 
 def run(quick: bool) -> Iterator[Row]:
     yield if_available("path, brc202d", against_tcod, "path, brc202d", 1000 if quick else 25)
-    yield against_release("brc202d", preparing_map)
     yield from rows_if_available("growth, brc202d", partial(growth, quick))
     for size in workloads.FIELD_SIZES[: 1 if quick else 2]:
         name = f"field {size:,}"
         yield from tanks(name, workloads.field(size), 100 if quick else 1000)
-        yield against_release(name, partial(preparing_field, size), 2 if size == 2000 else None)
+        yield preparation(name, partial(prepare, workloads.field(size).world(), TANK_RADIUS))
     yield from rows_if_available("Recast and Detour", partial(recast_rows, quick))
     size = workloads.FIELD_SIZES[0 if quick else 1]
     for marked in (20, size // 10, size)[: 1 if quick else 3]:

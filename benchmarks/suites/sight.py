@@ -1,24 +1,22 @@
 """Sight lines and raycasts.
 
-Times are for one line of 500,000. Shapely does the first 20,000, and the race with the release has
-50,000. Hulls are scattered over the field, and their rows include indexing them.
+Times are for one line of 500,000. Shapely does the first 20,000. Hulls are scattered over the
+field, and their rows include indexing them.
 """
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import Any
 
 import numpy as np
 
 import enfilade as ef
-from benchmarks import released, workloads
+from benchmarks import workloads
 from benchmarks.harness import (
     Row,
     best_times,
     if_available,
     mostly_equal,
     race,
-    rows_if_available,
     timed_row,
 )
 from benchmarks.peers import embree
@@ -110,30 +108,12 @@ def against_plain_lines(count: int) -> Iterator[Row]:
         yield timed_row(f"{name}, field 2,000", own, f"{most} plain lines", most * base, 1)
 
 
-def lines_with(kind: str, count: int) -> Callable[[], workloads.Bools]:
-    level = workloads.field(2_000)
-    kinds: dict[str, dict[str, Any]] = {
-        "plain": {},
-        "past 16 hulls": {"hulls": level.hulls(16)},
-        "past 1,000 hulls": {"hulls": level.hulls(1000)},
-        "with radius 38": {"radius": 38},
-    }
-    return partial(level.world().line_of_sight, *level.segments(count), **kinds[kind])
-
-
-def against_the_release(count: int) -> Iterator[Row]:
-    for kind in ("plain", "past 16 hulls", "past 1,000 hulls", "with radius 38"):
-        prepare = partial(lines_with, kind, count)
-        yield released.race(f"{kind}, field 2,000", prepare, agree=np.array_equal, count=count)
-
-
 def run(quick: bool) -> Iterator[Row]:
     count = 20_000 if quick else workloads.SEGMENTS
     for name, make in LEVELS_BY_NAME.items():
         row = f"line of sight, {name}"
         yield if_available(row, against_embree, row, make, count, 4 if name in FIELDS else 2)
     yield from against_plain_lines(count)
-    yield from rows_if_available("the release", partial(against_the_release, count // 10))
     for kind, measure in (("line of sight", against_shapely), ("raycast", raycasts)):
         for name, make_field in FIELDS.items():
             row = f"{kind}, {name}"
