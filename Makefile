@@ -13,7 +13,7 @@ PYTHON_INCLUDES = $(shell $(BIN)/python -c 'import numpy, sysconfig; \
 	print("-isystem", sysconfig.get_path("include"), "-isystem", numpy.get_include())')
 
 .PHONY: demo play test bench generate lint lint-python lint-c format sanitize platforms release clean
-.PHONY: lib lib-platforms fuzz $(TIDY_TARGETS)
+.PHONY: test-all lib lib-platforms fuzz $(TIDY_TARGETS)
 
 demo: $(VENV)/built
 	$(BIN)/enfilade battle
@@ -29,6 +29,10 @@ lib:
 
 test: $(VENV)/has-test $(VENV)/built-portable
 	$(BIN)/python -m pytest -n auto $(ARGS)
+
+# Also the tests that need PyTorch, Stable-Baselines3 or JupyterLab.
+test-all: $(VENV)/has-test $(VENV)/has-test-heavy $(VENV)/built-portable
+	$(BIN)/python -m pytest -n auto -m "" $(ARGS)
 
 # conda-forge's Embree needs its own C++ library, and NumPy would load the system's first.
 bench: PRELOAD = $(if $(EMBREE_PREFIX),$(wildcard $(EMBREE_PREFIX)/lib/libstdc++.so.6))

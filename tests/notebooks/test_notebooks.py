@@ -10,7 +10,7 @@ from nbformat.v4 import new_code_cell, new_notebook
 pytestmark = pytest.mark.unsanitized
 
 FOLDER = Path(__file__).parents[2] / "notebooks"
-each_notebook = pytest.mark.parametrize("name", sorted(p.name for p in FOLDER.glob("*.ipynb")))
+NAMES = sorted(path.name for path in FOLDER.glob("*.ipynb"))
 
 # A widget shows its callback's error and goes on, so the cell succeeds. This notes each one shown.
 WATCH = """
@@ -39,14 +39,19 @@ def execute(cells, folder):
     return [output for cell in notebook.cells for output in cell.get("outputs", ())]
 
 
-@each_notebook
+@pytest.mark.parametrize("name", NAMES)
 def test_a_notebook_stores_no_output(name):
     notebook = nbformat.read(FOLDER / name, 4)
     assert not any(cell.get("outputs") or cell.get("execution_count") for cell in notebook.cells)
     assert "widgets" not in notebook.metadata
 
 
-@each_notebook
+def heavy_if_it_trains(name):
+    trains = "import torch" in (FOLDER / name).read_text(encoding="utf-8")
+    return pytest.param(name, marks=[pytest.mark.heavy] * trains)
+
+
+@pytest.mark.parametrize("name", [heavy_if_it_trains(name) for name in NAMES])
 def test_a_notebook_runs_without_warnings_and_draws(name, tmp_path):
     shutil.copytree(FOLDER, tmp_path, dirs_exist_ok=True)
     cells = nbformat.read(tmp_path / name, 4).cells

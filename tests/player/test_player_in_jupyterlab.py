@@ -6,13 +6,14 @@ import sys
 import time
 from pathlib import Path
 
+import nbformat
 import pytest
 from staged_fights import MARKUP
 from watching import Watcher
 
 from enfilade.plot import TEAM_COLORS
 
-pytestmark = pytest.mark.unsanitized
+pytestmark = pytest.mark.heavy
 
 CELLS = (
     f"import sys; sys.path.append({str(Path(__file__).parent)!r}); import staged_fights as staged",
@@ -23,7 +24,6 @@ PATIENCE = 120  # Seconds.
 
 
 def write_notebook(path):
-    nbformat = pytest.importorskip("nbformat")
     kernel = {"name": "python3", "display_name": "Python 3"}
     cells = [nbformat.v4.new_code_cell(source) for source in CELLS]
     nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata={"kernelspec": kernel}), path)
@@ -42,7 +42,6 @@ def wait_for_address(server, runtime):
 @pytest.fixture
 def notebook_url(tmp_path):
     """A notebook in a JupyterLab of its own, on loopback, that asks nothing of the internet."""
-    pytest.importorskip("jupyterlab")
     write_notebook(tmp_path / "fights.ipynb")
     token, home = secrets.token_hex(), tmp_path / "home"
     folders = {f"JUPYTER_{name}_DIR": str(home / name) for name in ("CONFIG", "DATA", "RUNTIME")}

@@ -285,7 +285,7 @@ def test_pettingzoo_s_actions_and_masks_are_the_arena_s():
             env.step(dict.fromkeys(env.agents, bad))
 
 
-@pytest.mark.unsanitized
+@pytest.mark.heavy
 @pytest.mark.filterwarnings("ignore:We recommend you to use a symmetric")
 def test_stable_baselines_gets_what_its_own_vector_environment_gives_and_trains():
     from stable_baselines3 import PPO
@@ -325,7 +325,7 @@ def test_stable_baselines_gets_what_its_own_vector_environment_gives_and_trains(
     assert team.render().shape == (1024, 512, 3)
 
 
-@pytest.mark.unsanitized
+@pytest.mark.heavy
 def test_the_baselines_score_one_episode_of_each_fight():
     from benchmarks.learning import by_script, wins
 
