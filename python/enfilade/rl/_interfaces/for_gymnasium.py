@@ -163,21 +163,22 @@ class ArenaVectorEnv(VectorEnv, EzPickle):
         return self._marked(finals, ended)
 
     def step(self, actions: ArrayLike) -> Any:
-        was_over = self.arena._is_over.copy()
+        was_over = self.arena._is_over
         if self.autoreset_mode == AutoresetMode.DISABLED and was_over.any():
             raise gymnasium.error.ResetNeeded(
                 f"fight {was_over.argmax()} is over; call reset with options={{'reset_mask': ...}}"
             )
         given = shaped_actions(self.arena, actions, self.action_space.shape)
-        is_last = ~was_over & (self._lengths + 1 >= self._max_steps)
-        step = self.arena._step(given, STEP | is_last * TRUNCATE)
-        self._lengths += 1
-        is_same_step = self.autoreset_mode == AutoresetMode.SAME_STEP
-        restarts, finals = self.arena._is_over.copy() if is_same_step else was_over, {}
-        if restarts.any():
-            finals = self._final_infos(step, restarts) if is_same_step else {}
-            self.arena._restart_from(self._generators, restarts, step)
-            step.won[restarts] = self._lengths[restarts] = 0
+        lengths = np.where(was_over, 0, self._lengths + 1)
+        commands = np.where(was_over, RESET, STEP | (lengths >= self._max_steps) * TRUNCATE)
+        self.arena._draw_seeds(self._generators, was_over)
+        step = self.arena._step(given, commands)
+        self._lengths, finals = lengths, {}
+        if self.autoreset_mode == AutoresetMode.SAME_STEP and self.arena._is_over.any():
+            ended = self.arena._is_over.copy()
+            finals = self._final_infos(step, ended)
+            self.arena._restart_from(self._generators, ended, step)
+            step.won[ended] = self._lengths[ended] = 0
         infos = self._marked(_infos(step, self._rows), np.ones(self.num_envs, bool)) | finals
         rewards = step.reward[:, 0].astype(np.float64)
         return self._batch(step.observation), rewards, step.terminated, step.truncated, infos

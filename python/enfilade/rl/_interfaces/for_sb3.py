@@ -65,7 +65,8 @@ class ArenaVecEnv(VecEnv):
         self._lengths += 1
         masks = step.action_mask.reshape(self.num_envs, -1).copy()
         infos: list[Info] = [{"action_mask": mask} for mask in masks]
-        for env in np.flatnonzero(dones).tolist():
+        ended = np.flatnonzero(dones).tolist()
+        for env in ended:
             fight, agent = divmod(env, self._team)
             infos[env] |= {
                 "terminal_observation": step.final_observation[fight, agent].copy(),
@@ -78,10 +79,10 @@ class ArenaVecEnv(VecEnv):
                 },
             }
         self._returns[dones] = self._lengths[dones] = 0
-        if self.arena._is_over.any():
+        if ended:
             self.arena._restart_from(self._generators, self.arena._is_over.copy(), step)
         observations = self._observe(step)
-        for env in np.flatnonzero(dones).tolist():
+        for env in ended:
             self.reset_infos[env] = {"action_mask": self._masks[env].copy()}
         return observations, rewards, dones, infos
 
