@@ -1,15 +1,13 @@
 #include "batch/gunnery.h"
 #include "batch/interrupt.h"
+#include "batch/journey.h"
 #include "batch/path.h"
 #include "batch/world.h"
 
 #include "math/trig.h"
-#include "navigation/path.h"
 #include "tactics/cover.h"
 #include "tactics/escape.h"
 #include "tactics/hedgehog.h"
-
-#include <stdalign.h>
 
 enum { BLOCK_ROWS = 256 };
 
@@ -76,14 +74,10 @@ static const ef_function cover_candidates = {
     .results = {{EF_FLOAT64, "s2"}},
 };
 
-// The scratch holds the path search, if there is one, and then what the escape needs.
-static size_t path_bytes(const ef_block *block) {
-    size_t bytes = block->object[PATH_MAP] ? ef_path_search_bytes(block->object[PATH_MAP]) : 0;
-    return (bytes + alignof(double) - 1) / alignof(double) * alignof(double);
-}
-
+// The scratch holds the journey, and then what the escape needs.
 static ef_failure prepare_search(ef_block *block) {
-    block->scratch_bytes = path_bytes(block) + ef_escape_scratch_bytes(EF_AXIS(block, 'k'));
+    block->scratch_bytes =
+        ef_journey_bytes(block->object[PATH_MAP]) + ef_escape_scratch_bytes(EF_AXIS(block, 'k'));
     if (block->in[CANDIDATES].data) {
         return block->in[HEADING].data ? "give escape_heading or candidates, not both" : NULL;
     }
@@ -99,7 +93,7 @@ static ef_failure prepare_search(ef_block *block) {
 // block at once. Only the others need a plan of their own.
 static ef_column plan_headings(const ef_block *block, double *headings) {
     const ef_column *in = block->in;
-    void *scratch = (char *)block->scratch + path_bytes(block);
+    void *scratch = (char *)block->scratch + ef_journey_bytes(block->object[PATH_MAP]);
     size_t count = EF_AXIS(block, 'k');
     bool found[BLOCK_ROWS], open[BLOCK_ROWS];
     double unused[BLOCK_ROWS];
@@ -143,17 +137,13 @@ static ef_column headings_of(const ef_block *block, double *planned) {
     return given ? block->in[HEADING] : plan_headings(block, planned);
 }
 
-static double drive(void *context, ef_vec2 from, ef_vec2 to) {
-    const ef_block *block = context;
-    return ef_path_length(block->object[PATH_MAP], block->scratch, from, to);
-}
-
 static void search_cover(const ef_block *block, size_t row, ef_column headings,
                          const ef_cover_report *report) {
     const ef_column *in = block->in;
     ef_cover_settings settings = {
         pattern_of(block),      ef_at(in[HIDDEN_WEIGHT], row),   ef_at(in[DISTANCE_WEIGHT], row),
         ef_at(in[RADIUS], row), (unsigned)ef_at(in[AGAINST], 0), ef_at(in[HIDE_RADIUS], row)};
+    const ef_path_map *map = block->object[PATH_MAP];
     ef_cover_search search = {
         .world = block->object[WORLD],
         .settings = &settings,
@@ -165,8 +155,10 @@ static void search_cover(const ef_block *block, size_t row, ef_column headings,
         .spot_count = EF_AXIS(block, 's'),
         .escape_heading = headings.data ? ef_at(headings, row) : EF_NAN,
         .extra = ef_from_row(in[EXTRA_SCORE], row).data,
-        .drive = block->object[PATH_MAP] ? drive : NULL,
-        .context = (void *)block,
+        .allows = map ? NULL : ef_can_reach,
+        .drive = map ? ef_measure_journey : NULL,
+        .context = ef_begin_journey(block, block->object[WORLD], map, ef_at2(in[POSITION], row),
+                                    settings.radius),
         .interrupt = ef_interrupt_of(block),
     };
     ef_cover best = ef_search_cover(&search, report);
@@ -204,12 +196,17 @@ static ef_failure find_cover_kernel(const ef_block *block) {
     for (size_t row = 0; row < block->rows; row++) {
         search_cover(block, row, headings, NULL);
     }
-    return NULL;
+    return ef_journey_failure(block);
 }
 
 const ef_function ef_batch_find_cover = {
-    "find_cover", find_cover_kernel,           prepare_search,
-    BLOCK_ROWS,   .operands = SEARCH_OPERANDS, .results = {COVER_RESULTS},
+    "find_cover",
+    find_cover_kernel,
+    prepare_search,
+    BLOCK_ROWS,
+    ef_release_journey,
+    .operands = SEARCH_OPERANDS,
+    .results = {COVER_RESULTS},
 };
 
 static ef_failure explain_cover_kernel(const ef_block *block) {
@@ -228,7 +225,7 @@ static ef_failure explain_cover_kernel(const ef_block *block) {
         };
         search_cover(block, row, headings, &report);
     }
-    return NULL;
+    return ef_journey_failure(block);
 }
 
 static const ef_function explain_cover = {
@@ -236,6 +233,7 @@ static const ef_function explain_cover = {
     explain_cover_kernel,
     prepare_search,
     BLOCK_ROWS,
+    ef_release_journey,
     .operands = SEARCH_OPERANDS,
     .results = {COVER_RESULTS,
                 {EF_FLOAT64, "s2"},

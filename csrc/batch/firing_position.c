@@ -1,8 +1,8 @@
 #include "batch/interrupt.h"
+#include "batch/journey.h"
 #include "batch/path.h"
 #include "batch/world.h"
 
-#include "navigation/path.h"
 #include "tactics/firing_position.h"
 
 enum {
@@ -27,18 +27,13 @@ static const ef_domain ring_count = {"a whole number from 0 to 64", 0, EF_MAX_FI
 static const ef_domain bearing_count = {"a whole number from 1 to 4096", 1, 4096, .whole = true};
 
 static ef_failure prepare(ef_block *block) {
-    block->scratch_bytes =
-        block->object[PATH_MAP] ? ef_path_search_bytes(block->object[PATH_MAP]) : 0;
+    block->scratch_bytes = ef_journey_bytes(block->object[PATH_MAP]);
     return NULL;
-}
-
-static double drive(void *context, ef_vec2 from, ef_vec2 to) {
-    const ef_block *block = context;
-    return ef_path_length(block->object[PATH_MAP], block->scratch, from, to);
 }
 
 static ef_failure kernel(const ef_block *block) {
     const ef_column *in = block->in;
+    const ef_path_map *map = block->object[PATH_MAP];
     for (size_t row = 0; row < block->rows; row++) {
         ef_firing_settings settings = {
             .min_range = ef_at(in[MIN_RANGE], row),
@@ -61,8 +56,10 @@ static ef_failure kernel(const ef_block *block) {
             .target = ef_at2(in[TARGET], row),
             .threats = (const ef_vec2 *)ef_from_row(in[THREATS], row).data,
             .threat_count = EF_AXIS(block, 'k'),
-            .drive = block->object[PATH_MAP] ? drive : NULL,
-            .context = (void *)block,
+            .allows = map ? NULL : ef_can_reach,
+            .drive = map ? ef_measure_journey : NULL,
+            .context = ef_begin_journey(block, block->object[WORLD], map, ef_at2(in[POSITION], row),
+                                        settings.radius),
             .interrupt = ef_interrupt_of(block),
         };
         ef_firing_position best = ef_find_firing_position(&search);
@@ -70,7 +67,7 @@ static ef_failure kernel(const ef_block *block) {
         EF_OUT(ef_vec2, block, 1)[row] = best.point;
         EF_OUT(double, block, 2)[row] = best.score;
     }
-    return NULL;
+    return ef_journey_failure(block);
 }
 
 const ef_function ef_batch_find_firing_position = {
@@ -78,6 +75,7 @@ const ef_function ef_batch_find_firing_position = {
     kernel,
     prepare,
     .block_rows = 256,
+    .release = ef_release_journey,
     .operands =
         {
             [WORLD] = EF_WORLD_OPERAND,

@@ -271,11 +271,11 @@ ENF_API enf_status enf_plan_escape(const enf_world *world, size_t count, const e
                                    size_t stride);
 
 // A spot scores hidden_weight for each threat that it hides from, less distance_weight for each
-// unit of the way there.
+// unit of the way there. One that the unit has no way to is dropped, with or without `paths`.
 typedef struct enf_cover_options {
     uint32_t size;
     uint32_t against;
-    double radius;      // The clearance that a spot needs.
+    double radius;      // The clearance that a spot and the way to it need.
     double hide_radius; // The disc that must be hidden.
     double hidden_weight, distance_weight;
     double max_range, probe_length, probe_angle; // For the escape that the spots are laid along.

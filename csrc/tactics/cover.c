@@ -232,6 +232,8 @@ static trial examine(const contest *game, const heat *spots, size_t i) {
         spot.verdict = EF_SPOT_BLOCKED;
     } else if (spot.hidden_from == 0) {
         spot.verdict = EF_SPOT_EXPOSED;
+    } else if (search->allows && !search->allows(search->context, spot.point)) {
+        spot.verdict = EF_SPOT_UNREACHABLE;
     } else if (search->drive) {
         // Rounding must not decide between spots that are all straight down one ring.
         double drive = search->drive(search->context, search->position, spot.point);

@@ -68,8 +68,10 @@ typedef struct {
     double escape_heading;
     const double *extra; // Optional: a score for each spot.
 
-    // Optional. The length of the drive to a spot: infinite if there is no way. It is asked only
-    // where the straight distance leaves a chance of winning.
+    // Both are optional, and asked only where the straight distance leaves a chance of winning.
+    // `allows` is false for a spot that is out of reach. `drive` gives the length of the drive to
+    // it: infinite if there is no way.
+    bool (*allows)(void *context, ef_vec2 spot);
     double (*drive)(void *context, ef_vec2 from, ef_vec2 to);
     void *context;
     // Optional, and asked only in long searches. Once it is requested, the result is unfinished.

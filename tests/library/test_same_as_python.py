@@ -2,11 +2,12 @@ import re
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from tests.library.calling import NULL, ffi, plain
+from tests.library.calling import NULL, ffi, plain, points
 from tests.library.fights import siege
 from tests.library.tours import TOURS
 from tools.c_library import HEADER, ROOT
 
+import enfilade as ef
 from enfilade import _core
 from enfilade._state_layout import layout_of
 
@@ -23,6 +24,17 @@ def test_the_tours_call_every_function(c, tmp_path, monkeypatch):
         tour(c, 1, tmp_path)
     declared = set(re.findall(r"ENF_API enf_status enf_(\w+)", HEADER.read_text("utf-8")))
     assert declared - called == {"set_allocator"}
+
+
+def test_the_library_offers_no_spot_beyond_a_wall_unless_there_is_a_way_round(c):
+    here, threat, target = points([0, 0]), points([-400, 0]), points([900, 0])
+    for top, has_way in [(500, False), (1500, True)]:
+        world = c.world_of(ef.World(ef.boxes((230, 0), (10, 2000)), bounds=(-999, -500, 999, top)))
+        cover = c.structs("cover", 1, "find_cover", world, 1, here, 1, threat, NULL)
+        post = c.structs(
+            "firing_position", 1, "find_firing_position", world, 1, here, target, 0, NULL, NULL
+        )
+        assert cover[0].found == post[0].found == has_way
 
 
 def test_the_version_is_the_packages(c):

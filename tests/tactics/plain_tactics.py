@@ -60,6 +60,17 @@ class Ground:
     def clearance(self, geometry):
         return (shapely.distance(self.cores, geometry) - self.radii).min()
 
+    def pieces(self, radius, bounds=(-999, -999, 2500, 2500)):
+        """The stretches of ground where a disc's centre can go."""
+        solid = shapely.union_all(shapely.buffer(self.cores, self.radii + radius, quad_segs=32))
+        return shapely.get_parts(shapely.box(*bounds).buffer(-radius).difference(solid))
+
+    def home(self, unit, pieces):
+        """The piece that a unit is on, or nearest to. One within an obstacle has none."""
+        point = shapely.Point(unit.real, unit.imag)
+        nearest = pieces[shapely.distance(pieces, point).argmin()]
+        return nearest if self.clearance(point) > 0 else shapely.Polygon()
+
     def sees(self, start, end):
         line = shapely.linestrings(as_points([start, end]))
         near = self.tree.query(line, "dwithin", 24)
@@ -72,12 +83,12 @@ def cover_spots(position, heading):
     return [(position + rect(r, heading + turn), r) for r in (120, 200, 280, 360) for turn in turns]
 
 
-def cover_scores(ground, spots, threats, radius):
+def cover_scores(ground, spots, threats, home):
     """Minus infinity for a spot that is dropped."""
     scores = []
     for spot, distance in spots:
         hidden = sum(not ground.sees(threat, spot) for threat in threats)
-        free = ground.clearance(shapely.Point(spot.real, spot.imag)) > radius
+        free = home.contains(shapely.Point(spot.real, spot.imag))
         scores.append(1000 * hidden - 0.5 * distance if free and hidden else -inf)
     return np.array(scores)
 

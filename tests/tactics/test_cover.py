@@ -67,14 +67,15 @@ def test_of_equal_spots_the_first_wins():
 def test_the_search_agrees_with_a_plain_one(count, radius):
     rng = np.random.default_rng(count + radius)
     ground = plain.Ground(rng, count)
-    position, threats = skirmishes(rng, 25)
-    heading = rng.uniform(-4, 4, 25)
+    position, threats = skirmishes(rng, 50)
+    heading = rng.uniform(-4, 4, 50)
     settings = {"escape_heading": heading, "radius": radius}
     cover = ef.find_cover(ground.world, position, threats, **settings)
     report = ef.explain_cover(ground.world, position, threats, **settings)
+    pieces = ground.pieces(radius)
     for unit, at in enumerate(plain.as_complex(position)):
-        spots = plain.cover_spots(at, heading[unit])
-        scores = plain.cover_scores(ground, spots, plain.as_complex(threats[unit]), radius)
+        spots, home = plain.cover_spots(at, heading[unit]), ground.home(at, pieces)
+        scores = plain.cover_scores(ground, spots, plain.as_complex(threats[unit]), home)
         assert_array_equal(report.score[unit], np.where(scores > -inf, scores, nan))
         assert cover.index[unit] == (scores.argmax() if scores.max() > -inf else -1)
     assert cover.found.sum() > 15

@@ -14,14 +14,14 @@ TARGET = (0, 0)
 SHED = ef.boxes((200, 0), (20, 60))
 
 
-def best_score(ground, unit, target, threats, radius, low, high):
+def best_score(ground, unit, target, threats, pieces, low, high):
     """Of every spot, with three rings and twelve bearings."""
-    best = -inf
+    best, home = -inf, ground.home(unit, pieces)
     for ring in [np.clip(abs(unit - target), low, high), *np.linspace(low, high, 4)[1:]]:
         for step in range(12):
             spot = target + rect(ring, phase(unit - target) + step * tau / 12)
             point = shapely.Point(spot.real, spot.imag)
-            if ground.sees(spot, target) and ground.clearance(point) > radius:
+            if ground.sees(spot, target) and home.contains(point):
                 hidden = sum(not ground.sees(threat, spot) for threat in threats)
                 best = max(best, 1000 * hidden - 0.5 * abs(spot - unit))
     return best if best > -inf else nan
@@ -39,7 +39,8 @@ def test_the_search_agrees_with_trying_every_spot(threat_count, radius, low):
         ground.world, position, target, threats=threats, **settings, **pattern
     )
     rows = zip(*map(plain.as_complex, (position, target, threats)), strict=True)
-    expected = [best_score(ground, *row, radius, low, 500) for row in rows]
+    pieces = ground.pieces(radius)
+    expected = [best_score(ground, *row, pieces, low, 500) for row in rows]
     assert_allclose(spot.score, expected, atol=1e-9)
     assert_array_equal(ground.world.line_of_sight(spot.point, target), spot.found)
     assert spot.found.sum() > 15

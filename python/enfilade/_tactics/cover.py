@@ -60,7 +60,7 @@ class Cover(Result):
     Attributes
     ----------
     found : bool, shape (...)
-        False if no free spot hides from anyone.
+        False if no spot within reach hides from anyone.
     point : float, shape (..., 2)
     score : float, shape (...)
         Both are NaN unless found.
@@ -113,8 +113,8 @@ def find_cover(
 
     ``score = hidden_weight * threats hidden from - distance_weight * distance + extra_score``
 
-    Spots where movement is blocked, or that hide from nobody, are dropped. The highest score wins,
-    and of equals the first. `explain_cover` shows the working.
+    Spots that are blocked, that hide from nobody or that the unit has no way to are dropped. The
+    highest score wins, and of equals the first. `explain_cover` shows the working.
 
     Parameters
     ----------
@@ -126,15 +126,14 @@ def find_cover(
         By default it comes from `plan_escape`, so a unit that is trapped, or has no threat within
         `max_range`, finds no cover.
     radius : array_like, shape (...)
-        The clearance that a spot, an escape probe and a path need.
+        The clearance that a spot, an escape probe and the way there need.
     against : Blocks
         What hides a spot. ``Blocks.SHOTS`` asks for cover from shells, which smoke does not give.
     hide_radius : array_like, shape (...)
         A spot hides from a threat only if the whole disc of this radius does. Half a hull's
         diagonal hides the hull whichever way it faces.
     distance : {"straight", "path"}
-        With "path" it is the length of the real drive, and spots out of reach are dropped. That
-        takes a single `radius`.
+        With "path" it is the length of the real drive. That takes a single `radius`.
     rings, angles
         As in `cover_candidates`.
     candidates : array_like, shape (s, 2) or (..., s, 2), optional

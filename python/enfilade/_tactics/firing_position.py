@@ -24,7 +24,7 @@ class FiringPosition(Result):
     Attributes
     ----------
     found : bool, shape (...)
-        False if no free spot has a clear line to the target.
+        False if no spot within reach has a clear line to the target.
     point : float, shape (..., 2)
     score : float, shape (...)
         Both are NaN unless found.
@@ -57,9 +57,9 @@ def find_firing_position(
 
     ``score = hidden_weight * threats hidden from - distance_weight * distance``
 
-    Spots lie on rings round the target. Those where movement is blocked, or with no clear line to
-    the target, are dropped. The highest score wins. A unit that is best off where
-    it stands gets its own position back, exactly.
+    Spots lie on rings round the target. Those that are blocked, that the unit has no way to or
+    that have no clear line to the target are dropped. The highest score wins. A unit that is best
+    off where it stands gets its own position back, exactly.
 
     Parameters
     ----------
@@ -68,7 +68,7 @@ def find_firing_position(
     threats : array_like, shape (k, 2) or (..., k, 2), optional
         Others to hide from, padded with NaN. The target may be among them, and is ignored.
     radius : array_like, shape (...)
-        The clearance that a spot and a path need.
+        The clearance that a spot and the way there need.
     min_range, max_range : array_like, shape (...)
         How far from the target a spot may be, inclusive. At most 1e9.
     against : Blocks

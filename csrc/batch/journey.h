@@ -1,0 +1,37 @@
+// How a search for a spot learns whether its unit can get there, and how far that is.
+#pragma once
+
+#include "batch/function.h"
+
+#include "navigation/path.h"
+#include "navigation/reach.h"
+
+// A kernel's scratch starts with one of these. Give each row's unit to ef_begin_journey.
+typedef struct {
+    const ef_block *block;
+    const ef_world *world;
+    const ef_path_map *map; // Optional.
+    ef_vec2 position;
+    double radius;
+    bool has_start;
+    ef_vec2 start; // From ef_step_clear, once it is needed.
+    ef_reach reach;
+    ef_vec2 cut_off;       // The last spot that proved out of reach.
+    size_t cut_off_effort; // What the proof took, or 0 if there is none.
+    bool gave_up;          // For want of memory, or when the call was stopped.
+    double search[];
+} ef_journey;
+
+// A multiple of the size of a double. The map may be NULL.
+size_t ef_journey_bytes(const ef_path_map *map);
+void ef_release_journey(void *scratch);
+
+ef_journey *ef_begin_journey(const ef_block *block, const ef_world *world, const ef_path_map *map,
+                             ef_vec2 position, double radius);
+
+// The `allows` and `drive` of a search, for a spot where the disc is free. `drive` needs the map.
+bool ef_can_reach(void *journey, ef_vec2 spot);
+double ef_measure_journey(void *journey, ef_vec2 position, ef_vec2 spot);
+
+// What a kernel returns after its rows.
+ef_failure ef_journey_failure(const ef_block *block);
