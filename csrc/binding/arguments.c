@@ -1,5 +1,6 @@
 // Turns Python values into rows of floats, and checks each one's core shape.
 #include "binding/call.h"
+#include "binding/masks.h"
 
 #define UNKNOWN_LENGTH SIZE_MAX
 // Kernels size their scratch memory from groups, so this also keeps those sums from overflowing.
@@ -75,7 +76,7 @@ static PyArrayObject *cast_to_double(PyArrayObject *array) {
 }
 
 static PyArrayObject *read_array(PyObject *value, const char *name) {
-    PyArrayObject *array = (PyArrayObject *)PyArray_FROM_O(value);
+    PyArrayObject *array = ef_as_array(value);
     if (!array) {
         if (PyErr_ExceptionMatches(PyExc_ValueError)) {
             PyErr_Format(PyExc_ValueError,

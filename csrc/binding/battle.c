@@ -1,5 +1,6 @@
 // Units and Controls, on their way between Python and a brain or a battle. A game makes these calls
 // in every frame, so they convert and check in C.
+#include "binding/masks.h"
 #include "binding/records.h"
 #include "binding/simulation.h"
 
@@ -90,7 +91,7 @@ static bool read_member(PyObject *value, const ef_member *member, ef_records rec
 
 // Marks the tanks as manual, and returns their indices as an array of the shape that they came in.
 static PyArrayObject *read_tanks(exchange *own, PyObject *value, const char *name) {
-    PyArrayObject *given = (PyArrayObject *)PyArray_FROM_O(value);
+    PyArrayObject *given = ef_as_array(value);
     bool valid = given && (PyArray_ISINTEGER(given) || PyArray_SIZE(given) == 0);
     PyArrayObject *tanks =
         valid ? (PyArrayObject *)PyArray_FROMANY((PyObject *)given, NPY_INT64, 0, 0,

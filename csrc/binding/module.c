@@ -12,6 +12,7 @@
 
 // Each file of the binding defines one of these.
 #define EACH_AREA(X)                                                                               \
+    X(masks)                                                                                       \
     X(world)                                                                                       \
     X(visibility)                                                                                  \
     X(path)                                                                                        \

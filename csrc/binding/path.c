@@ -1,4 +1,5 @@
 #include "binding/batch.h"
+#include "binding/masks.h"
 
 #include "batch/path.h"
 #include "batch/world.h"
@@ -116,7 +117,7 @@ static PyObject *can_share_paths(PyObject *module, PyObject *arguments) {
 
 // Points of a world, as a new array of one point (rank 1) or a list of them (rank 2).
 static PyArrayObject *read_points(PyObject *value, const char *name, int rank) {
-    PyArrayObject *given = (PyArrayObject *)PyArray_FROM_O(value);
+    PyArrayObject *given = ef_as_array(value);
     if (!given && !PyErr_ExceptionMatches(PyExc_ValueError)) {
         return NULL;
     }

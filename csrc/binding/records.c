@@ -1,8 +1,9 @@
 #include "binding/records.h"
 
+#include "binding/masks.h"
+
 PyArrayObject *ef_read_numbers(PyObject *value, const char *name, PyObject *error) {
-    PyArrayObject *given =
-        (PyArrayObject *)(PyArray_Check(value) ? Py_NewRef(value) : PyArray_FROM_O(value));
+    PyArrayObject *given = ef_as_array(value);
     if (!given && !PyErr_ExceptionMatches(PyExc_ValueError)) {
         return NULL;
     }

@@ -20,6 +20,7 @@ def armor_impact(
     workers: int,
     /,
 ) -> tuple[Floats, Bools]: ...
+def as_array(value: object, /) -> NDArray[Any]: ...
 def assign_targets(
     positions: ArrayLike,
     targets: ArrayLike,

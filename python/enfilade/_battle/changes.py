@@ -68,7 +68,7 @@ class TankFight(Fight, TakesPlatoons):
         return fight
 
     def _read_tanks(self, tanks: ArrayLike) -> NDArray[np.int32]:
-        given, count = np.asarray(tanks), len(self._state.setup.names)
+        given, count = _core.as_array(tanks), len(self._state.setup.names)
         if given.dtype == bool and given.shape == (count,):
             given = np.flatnonzero(given)
         if given.size and (given.dtype.kind not in "iu" or given.min() < 0 or given.max() >= count):
@@ -82,7 +82,7 @@ class TankFight(Fight, TakesPlatoons):
         """The tanks, and which are not missing. A mask may cover such a tank; an index may not."""
         chosen = self._read_tanks(tanks)
         passed_over = chosen[missing[chosen]]
-        if passed_over.size and np.asarray(tanks).dtype != bool:
+        if passed_over.size and _core.as_array(tanks).dtype != bool:
             tank = passed_over[0]
             why = "has been removed" if self._state["crews.removed"][tank] else "has yet to arrive"
             raise ValueError(f"tank {tank} {why}")

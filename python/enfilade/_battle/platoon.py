@@ -39,7 +39,7 @@ _USUAL_COUNT = _Default(DEFAULTS["platoon_count"])
 
 def read_points(points: ArrayLike, name: str, *, one: bool) -> list[Point]:
     """One point may also come as an array of one, as a level's markers do."""
-    array = np.asarray(points)
+    array = _core.as_array(points)
     shaped = array.shape in ((2,), (1, 2)) if one else array.shape[1:] == (2,) or not array.size
     if not shaped or array.dtype.kind not in "iuf" or not (abs(array) <= MAX_COORDINATE).all():
         expected = "one point (x, y)" if one else "points of shape (k, 2)"

@@ -156,7 +156,7 @@ class Battle(Scenario[BattleSimulation], TakesPlatoons):
             One for them all, or one for each.
         """
         chosen = read_indices(obstacles, len(self._world), "obstacles").ravel()
-        amounts = np.asarray(health)
+        amounts = _core.as_array(health)
         fits = amounts.dtype.kind in "iuf" and amounts.shape in ((), chosen.shape)
         if not fits or not ((amounts > 0) & (amounts <= MAX_HEALTH)).all():
             raise ValueError(

@@ -28,7 +28,7 @@ def marked_changeable(world: World, obstacles: Ints) -> World:
 def _for_each(value: ArrayLike | None, name: str, usable: Bools, *row: int) -> bytes | None:
     if value is None:
         return None
-    array, shape = np.asarray(value), (len(usable), *row)
+    array, shape = _core.as_array(value), (len(usable), *row)
     if array.dtype.kind not in "iuf" or array.shape not in (shape, shape[1:], (1, *shape[1:])):
         raise ValueError(
             f"{name} must be numbers of shape {shape}, or one for all the tanks, not {value!r:.80}"

@@ -5,6 +5,7 @@ import operator
 import numpy as np
 from numpy.typing import ArrayLike
 
+from enfilade import _core
 from enfilade._dogfight.components import COMPONENTS, Component, Transform6DOF, Waypoints, checked
 from enfilade._dogfight.scene import MAX_SHIPS, Entities, Entity, about, by_name, naming
 from enfilade._results import Floats
@@ -14,7 +15,7 @@ DECIMALS = 6
 
 
 def read_numbers(values: ArrayLike, name: str, width: int, *, many: bool = False) -> Floats:
-    array = np.asarray(values, float)
+    array = np.asarray(_core.as_array(values), float)
     if many and (array.size == 0 or (array.ndim in (1, 2) and array.shape[-1] == width)):
         return array.reshape(-1, width)
     if array.shape != (width,):
@@ -56,7 +57,7 @@ def make_ship(name: str, tag: str, *components: Component | None, **given: objec
 
 
 def spread(values: ArrayLike, name: str, count: int) -> Floats:
-    ends = np.asarray(values, float)
+    ends = np.asarray(_core.as_array(values), float)
     if ends.shape not in ((), (2,)) or not np.isfinite(ends).all():
         raise ValueError(f"{name} must be a number or (first, last), not {values!r:.80}")
     return np.linspace(ends.flat[0], ends.flat[-1], count)

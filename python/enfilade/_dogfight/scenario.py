@@ -12,6 +12,7 @@ import numpy as np
 from msgspec.structs import replace
 from numpy.typing import ArrayLike
 
+from enfilade import _core
 from enfilade._dogfight import scene
 from enfilade._dogfight.building import (
     DECIMALS,
@@ -301,7 +302,7 @@ class Dogfight(Scenario[DogfightSimulation]):
         """
         centers = read_numbers(center, "center", 3, many=True)
         scene.check_counts(0, self._rock_count + len(centers))
-        sizes = np.asarray(half_extents, float)
+        sizes = np.asarray(_core.as_array(half_extents), float)
         if sizes.shape not in ((), (3,), (1, 3), (len(centers), 1), (len(centers), 3)):
             raise ValueError(
                 f"half_extents has shape {sizes.shape}, but center has {centers.shape}"

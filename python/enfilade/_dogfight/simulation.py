@@ -41,7 +41,7 @@ class Stick:
 
 
 def _ship_indices(ships: ArrayLike, count: int, name: str) -> NDArray[np.intp]:
-    indices = np.asarray(ships)
+    indices = _core.as_array(ships)
     if indices.size and indices.dtype.kind not in "iu":
         raise TypeError(f"{name} must be given by index, not as {ships!r:.80}")
     if indices.size and not 0 <= indices.min() <= indices.max() < count:
@@ -59,7 +59,7 @@ def _control_values(stick: Stick, count: int) -> dict[str, NDArray[Any]]:
         raise ValueError("ships names a ship twice")
     values: dict[str, NDArray[Any]] = {"units.manual": manual}
     for name, lowest in _LOWEST.items():
-        given = np.asarray(getattr(stick, name), float)
+        given = np.asarray(_core.as_array(getattr(stick, name)), float)
         if given.size != 1 and given.shape != ships.shape:
             raise ValueError(f"{name} has shape {given.shape}, but ships has {ships.shape}")
         if not np.all((given >= lowest) & (given <= 1)):

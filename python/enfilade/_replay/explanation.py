@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from enfilade import _core
 from enfilade._replay.player.words import BEHAVIORS
 from enfilade._replay.schema import CONTACTS
 from enfilade._results import Floats
@@ -62,7 +63,7 @@ class Explanation:
 
 def read_tank(tank: ArrayLike, count: int) -> int:
     """One index, which may come as an array of one, as `add_platoon` returns it."""
-    given = np.asarray(tank)
+    given = _core.as_array(tank)
     index = given.item() if given.size == 1 else tank
     return read_whole(index, "tank", 0, count - 1, f"an index from 0 to {count - 1}")
 

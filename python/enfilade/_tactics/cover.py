@@ -288,5 +288,5 @@ def explain_cover(
         hide_radius,
         workers,
     )
-    extra = np.full_like(fields[-1], 0 if extra_score is None else extra_score)
+    extra = np.full_like(fields[-1], 0 if extra_score is None else _core.as_array(extra_score))
     return CoverReport(Cover(*fields[:5]), *fields[5:], extra)

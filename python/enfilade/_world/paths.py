@@ -52,7 +52,7 @@ class Openings(Result):
 def _one_number(value: ArrayLike, name: str) -> float:
     if isinstance(value, float | int):
         return float(value)
-    array = np.asarray(value)
+    array = _core.as_array(value)
     if array.ndim or array.dtype.kind not in "iuf":
         raise TypeError(f"{name} must be one number for the whole call, not {value!r:.80}")
     return float(array)

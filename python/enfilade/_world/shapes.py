@@ -80,7 +80,7 @@ class Shapes:
 
 def read_blocks(blocks: ArrayLike, shape: tuple[int, ...]) -> NDArray[np.uint8]:
     """Checked flags for obstacles of a given leading shape, flattened."""
-    flags = np.asarray(blocks)
+    flags = _core.as_array(blocks)
     if flags.size and (flags.dtype.kind not in "iu" or flags.min() < 0 or flags.max() > Blocks.ALL):
         raise ValueError(f"blocks must be a combination of Blocks flags, not {blocks!r:.80}")
     try:
@@ -183,10 +183,10 @@ def grid_boxes(
     blocks: ArrayLike, *, cell_size: ArrayLike = 1, origin: ArrayLike = (0, 0)
 ) -> Shapes:
     """Few boxes that cover a grid of flags, ``blocks[y, x]``. `cell_size` may be a pair."""
-    size = np.asarray(cell_size, float)
+    size = np.asarray(_core.as_array(cell_size), float)
     if size.shape not in ((), (2,)) or not (np.isfinite(size) & (size > 0)).all():
         raise ValueError(f"cell_size must be a positive number or a pair of them, not {size}")
-    cells = np.asarray(blocks)
+    cells = _core.as_array(blocks)
     if (size > np.subtract(MAX_COORDINATE, origin) / np.maximum(cells.shape[::-1], 1)).any():
         raise ValueError(f"with a cell_size of {size}, the grid reaches beyond ±1e9")
     merged = _core.merge_tiles(read_blocks(cells, cells.shape).reshape(cells.shape))

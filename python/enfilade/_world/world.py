@@ -55,7 +55,7 @@ class Hit(Result):
 
 
 def _read_bounds(bounds: ArrayLike) -> Bounds:
-    values = np.asarray(bounds)
+    values = _core.as_array(bounds)
     if values.shape == (4,) and values.dtype.kind in "iuf":
         xmin, ymin, xmax, ymax = map(float, values)
         if _core.are_bounds(xmin, ymin, xmax, ymax):
@@ -92,7 +92,7 @@ def _blocks_of(native: object) -> NDArray[np.uint8]:
 
 
 def read_indices(indices: ArrayLike, count: int, name: str = "indices") -> Ints:
-    chosen = np.asarray(indices)
+    chosen = _core.as_array(indices)
     if chosen.dtype == bool and chosen.shape == (count,):
         return np.flatnonzero(chosen)
     if chosen.size and (chosen.dtype.kind not in "iu" or chosen.min() < 0 or chosen.max() >= count):
@@ -183,7 +183,7 @@ class World:
         >>> ef.World.from_grid([[1, 1, 0], [1, 1, 0]], cell_size=16)
         <World: 1 obstacle, bounds (0, 0, 48, 32)>
         """
-        cells = np.asarray(solid)
+        cells = _core.as_array(solid)
         if cells.ndim != 2 or cells.size == 0 or cells.dtype.kind not in "biuf":
             raise ValueError(
                 "solid must be booleans or numbers of shape (rows, columns), with at least one "
@@ -191,7 +191,7 @@ class World:
             )
         if cells.dtype.kind == "f" and np.isnan(cells).any():
             raise ValueError("solid has a NaN, which is neither solid nor open")
-        corner = np.asarray(origin, float)
+        corner = np.asarray(_core.as_array(origin), float)
         if corner.shape != (2,) or not (abs(corner) <= MAX_COORDINATE).all():
             raise ValueError(f"origin must be one point within ±1e9, not {origin!r:.80}")
         flags = read_blocks(blocks, cells.shape).reshape(cells.shape) * (cells != 0)

@@ -12,6 +12,7 @@ from matplotlib.patheffects import withStroke
 from matplotlib.typing import ColorType
 from numpy.typing import ArrayLike
 
+from enfilade import _core
 from enfilade._palette import GROUND as GROUND
 from enfilade._palette import INK as INK
 from enfilade._palette import TEAM_COLORS as TEAM_COLORS
@@ -43,7 +44,7 @@ def offscreen_axes(width: float, height: float) -> tuple[Figure, Axes]:
 
 def as_points(points: ArrayLike, name: str) -> Floats:
     """Points of any leading shape, checked."""
-    array = np.asarray(points, float)
+    array = np.asarray(_core.as_array(points), float)
     if array.shape == (0,):
         return array.reshape(0, 2)
     if array.shape[-1:] != (2,):
@@ -53,7 +54,7 @@ def as_points(points: ArrayLike, name: str) -> Floats:
 
 def for_each(points: Floats, values: ArrayLike, name: str) -> Floats:
     """A flat array with a number for each point."""
-    numbers = np.asarray(values, float)
+    numbers = np.asarray(_core.as_array(values), float)
     try:
         return np.broadcast_to(numbers, points.shape[:-1]).ravel()
     except ValueError:

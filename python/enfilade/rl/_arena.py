@@ -265,7 +265,7 @@ class Arena:
         return Step(*fields)
 
     def _read_mask(self, mask: ArrayLike | None, name: str = "mask") -> Bools:
-        chosen = np.ones(self._count, bool) if mask is None else np.asarray(mask)
+        chosen = np.ones(self._count, bool) if mask is None else _core.as_array(mask)
         if chosen.dtype != bool or chosen.shape != (self._count,):
             raise ValueError(
                 f"{name} must have a boolean for each of the {self._count} fights, not {mask!r:.80}"
@@ -279,7 +279,7 @@ class Arena:
             if actions is not None:
                 raise ValueError("the built-in crews take no actions; call step()")
             return np.empty(shape, np.int8)
-        array, is_raw = np.asarray(actions), self._actions == "raw"
+        array, is_raw = _core.as_array(actions), self._actions == "raw"
         if array.shape != shape or array.dtype.kind not in ("iufb" if is_raw else "iu"):
             raise ValueError(
                 f"{self._actions} actions must be {'numbers' if is_raw else 'integers'} of shape "
