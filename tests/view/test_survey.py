@@ -7,6 +7,7 @@ import enfilade as ef
 from enfilade._cli import main
 from enfilade._cli.ground import CLEARANCE
 from enfilade._cli.skirmish import NAMES, SPEED, stage
+from enfilade._cli.survey_picture import draw
 
 VILLAGE = ef.village().world
 
@@ -56,6 +57,34 @@ def test_a_level_that_is_too_small_is_enlarged_and_the_scale_is_told(capsys):
     told, title = capsys.readouterr().out.splitlines()[:2]
     scale = int(re.fullmatch(r"Tanks .* do not fit .* --scale (\d+)", told)[1])
     assert f"bounds (0, 0, {4 * scale}, {2 * scale})" in title
+
+
+def test_cover_is_never_behind_a_door_that_is_narrower_than_a_tank():
+    corners = np.mgrid[100:1700:420, 100:1700:420].reshape(2, -1).T
+    outline = np.array([(97, 250), (0, 250), (0, 0), (250, 0), (250, 250), (163, 250)])
+    huts = corners[:, None] + outline
+    world = ef.World([ef.walls(huts[:, :-1], huts[:, 1:], thickness=10)], bounds=(0, 0, 1920, 1920))
+    found = 0
+    for seed in range(3):
+        fight = stage(world, seed)
+        ends = np.stack([fight.position, fight.cover.point])[:, fight.cover.found, None]
+        in_hut = ((ends > corners) & (ends < corners + 250)).all(axis=-1)
+        assert (in_hut[0] == in_hut[1]).all()
+        found += fight.cover.found.sum()
+    assert found > 8
+
+
+def test_the_picture_starts_with_the_whole_level_however_large():
+    world = ef.World(VILLAGE.obstacles, bounds=(0, 0, 30000, 9000))
+    level = draw(stage(world, 0)).axes[0]
+    assert (level.get_xlim(), level.get_ylim()) == ((0, 30000), (0, 9000))
+    assert "blocks everything" in [text.get_text() for text in level.get_legend().get_texts()]
+
+
+def test_a_level_with_no_room_for_tanks_is_still_shown(tmp_path, capsys):
+    assert main(["survey", "tiny.map", "--blocks", "ground=all", "-o", "solid.svg"]) == 1
+    assert "solid.svg shows the level" in capsys.readouterr().err
+    assert "The whole level" in (tmp_path / "solid.svg").read_text(encoding="utf-8")
 
 
 def test_a_real_city_has_room_for_a_crossfire(real_levels):

@@ -32,6 +32,7 @@ class NoRoomError(ValueError):
             f"found no room for 8 tanks of 64 by 40 in {world!r}; enlarge the level with --scale, "
             "or open it up with --blocks"
         )
+        self.world = world
 
 
 def add_level_options(parser: argparse.ArgumentParser) -> None:

@@ -54,7 +54,7 @@ def _distances(position: Floats) -> Floats:
 
 
 def _assess(world: World, position: Floats, heading: Floats, turret_heading: Floats) -> Skirmish:
-    # Paths are too slow for hundreds of trials, but one placement should not hide through a wall.
+    # Paths are too slow for hundreds of trials, but the one that is shown counts the real drive.
     distance: Literal["straight", "path"] = "path" if position.ndim == 2 else "straight"
     threats, hulls = position[..., ENEMIES, :], Hulls(position, heading)
     detection = detect(
@@ -76,8 +76,8 @@ def _assess(world: World, position: Floats, heading: Floats, turret_heading: Flo
         threats,
         detection,
         escape_arc(position, threats),
-        plan_escape(world, position, threats, radius=CLEARANCE / 2),
-        find_cover(world, position, threats, radius=CLEARANCE / 2, distance=distance),
+        plan_escape(world, position, threats, radius=CLEARANCE),
+        find_cover(world, position, threats, radius=CLEARANCE, distance=distance),
         np.where(armed, nearest, -1),
         np.where(armed[..., None], aim, np.nan),
     )

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from enfilade._cli.ground import (
+    NoRoomError,
     add_level_options,
     check_seed,
     refuse_level_options,
@@ -22,7 +23,8 @@ def add_command(commands: Any) -> None:
         "survey",
         help="place two teams on a level and explain their position",
         description="Places four tanks a side on a level. Prints who detects whom, who is in a "
-        "crossfire, and where each should drive, hide and aim, and saves a picture of it.",
+        "crossfire, and where each should drive, hide and aim, and saves a picture of that and "
+        "of the whole level.",
     )
     parser.add_argument(
         "file",
@@ -88,15 +90,18 @@ def _table(fight: Skirmish) -> str:
 def _run(options: argparse.Namespace) -> None:
     check_seed(options.seed)
     picture = choose_picture(options)
-    fight = _stage(options)
+    from enfilade._cli.survey_picture import draw, draw_level  # matplotlib is slow to import.
+
+    try:
+        fight = _stage(options)
+    except NoRoomError as error:
+        save_picture(draw_level(error.world), picture, dpi=100)
+        raise ValueError(f"{error}. {picture} shows the level as it loaded") from None
     say(f"{options.file or 'The village'}: {fight.world!r}, seed {options.seed}\n")
     say(_table(fight))
     say(
         "\nCrossfire is the angle that the threats span. Headings grow from +x toward +y. Cover "
         f"hides\nfrom that many enemies. Gunners lead targets that drive at {SPEED:g} px/s."
     )
-
-    from enfilade._cli.survey_picture import draw  # matplotlib is slow to import.
-
     save_picture(draw(fight), picture, dpi=100)
     say(f"Saved {picture}")

@@ -1,10 +1,12 @@
-"""The survey's picture: one panel for each question, so that none is crowded."""
+"""The survey's picture: the whole level, and below it a panel for each question."""
 
 import numpy as np
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.patches import FancyArrowPatch
+from matplotlib.transforms import Affine2D
 
 from enfilade import plot
 from enfilade._cli.ground import CLEARANCE
@@ -14,10 +16,11 @@ from enfilade._results import Floats
 from enfilade._tactics.cover import explain_cover
 from enfilade._tactics.escape import escape_arc, plan_escape
 from enfilade._tactics.perception import in_cone
-from enfilade._world.world import Bounds
-from enfilade.plot._style import INK, Z_LINES
+from enfilade._world.world import Bounds, World
+from enfilade.plot._style import INK, Z_LINES, Z_MARKS
 
 _ASPECT = 1.3
+_WIDTH, _PANELS_HEIGHT = 12.4, 10.0  # In inches.
 
 
 def _frame(fight: Skirmish, points: Floats, margin: float) -> Bounds:
@@ -31,9 +34,17 @@ def _frame(fight: Skirmish, points: Floats, margin: float) -> Bounds:
     return (*corner.tolist(), *(corner + size).tolist())
 
 
+def _label(ax: Axes, title: str, handles: list[Artist]) -> None:
+    ax.set_title(title, loc="left", fontweight="bold")
+    ax.tick_params(labelsize="x-small")
+    if handles:
+        legend = ax.legend(handles=handles, loc="upper left", ncols=4, frameon=False, fontsize=9)
+        legend.set_bbox_to_anchor((0, 0), ax.transAxes + Affine2D().translate(0, -16))
+
+
 def _finish(ax: Axes, fight: Skirmish, title: str, frame: Bounds) -> None:
     """Adds the level and the tanks, under a legend of what the panel had before."""
-    handles, labels = ax.get_legend_handles_labels()
+    handles, _ = ax.get_legend_handles_labels()
     plot.world(fight.world, ax=ax)
     for team, color in enumerate(plot.TEAM_COLORS[: len(TEAMS)]):
         own = team == TEAM
@@ -47,11 +58,7 @@ def _finish(ax: Axes, fight: Skirmish, title: str, frame: Bounds) -> None:
         )
     xmin, ymin, xmax, ymax = frame
     ax.set(xlim=(xmin, xmax), ylim=(ymax, ymin) if fight.world.y_down else (ymin, ymax))
-    ax.set_title(title, loc="left", fontweight="bold")
-    ax.tick_params(labelsize="x-small")
-    if handles:
-        legend = ax.legend(handles, labels, loc="upper left", ncols=4, frameon=False, fontsize=9)
-        legend.set_bbox_to_anchor((0, -0.04))
+    _label(ax, title, handles)
 
 
 def _sight(ax: Axes, fight: Skirmish) -> None:
@@ -82,7 +89,7 @@ def _escape(ax: Axes, fight: Skirmish) -> None:
     for team, color in enumerate(plot.TEAM_COLORS[: len(TEAMS)]):
         own = (team == TEAM) & (crossfire if crossfire.any() else True)
         position, threats = fight.position[own], fight.threats[own]
-        escape = plan_escape(fight.world, position, threats, radius=CLEARANCE / 2)
+        escape = plan_escape(fight.world, position, threats, radius=CLEARANCE)
         plot.escape_arcs(position, escape_arc(position, threats), escape, color=color, ax=ax)
     for tank in np.flatnonzero(crossfire):
         here, threats = fight.position[tank], fight.threats[tank]
@@ -96,7 +103,7 @@ def _cover(ax: Axes, fight: Skirmish) -> None:
     tank = np.lexsort((fight.cover.hidden_from, fight.arc.crossfire & fight.cover.found))[-1]
     threats = fight.threats[tank]
     report = explain_cover(
-        fight.world, fight.position[tank], threats, radius=CLEARANCE / 2, distance="path"
+        fight.world, fight.position[tank], threats, radius=CLEARANCE, distance="path"
     )
     frame = _frame(fight, np.concatenate([fight.position, report.points]), 120)
     plot.exposure(fight.world, threats, max_range=np.inf, bounds=frame, ax=ax)
@@ -105,9 +112,40 @@ def _cover(ax: Axes, fight: Skirmish) -> None:
     _finish(ax, fight, title.format(NAMES[tank]), frame)
 
 
-def draw(fight: Skirmish) -> Figure:
-    figure = Figure((12.4, 10), layout="constrained")
+def _level_height(world: World) -> float:
+    """In inches: enough for the level at nearly the figure's width, within reason."""
+    width, height = np.ptp(np.reshape(world.bounds or (), (2, 2)), axis=0)
+    return float(np.clip(0.9 * _WIDTH * height / width, 1, 6.5)) + 1
+
+
+def _figure(height: float) -> Figure:
+    figure = Figure((_WIDTH, height), layout="constrained")
     FigureCanvasAgg(figure)
+    return figure
+
+
+def _level(ax: Axes, world: World) -> None:
+    plot.world(world, ax=ax)
+    _label(ax, "The whole level", ax.get_legend_handles_labels()[0])
+
+
+def draw_level(world: World) -> Figure:
+    """For a level that has no room for the tanks."""
+    figure = _figure(_level_height(world))
+    _level(figure.add_subplot(), world)
+    return figure
+
+
+def draw(fight: Skirmish) -> Figure:
+    heights = [_level_height(fight.world), _PANELS_HEIGHT]
+    figure = _figure(sum(heights))
+    rows = figure.add_gridspec(2, height_ratios=heights)
+    above, below = figure.add_subfigure(rows[0]), figure.add_subfigure(rows[1])
+    ax = above.add_subplot()
+    for team, name in enumerate(TEAMS):
+        style = {"color": plot.TEAM_COLORS[team], "markeredgecolor": "white", "zorder": Z_MARKS}
+        ax.plot(*fight.position[team == TEAM].T, "o", markersize=8, label=f"{name} tanks", **style)
+    _level(ax, fight.world)
     for index, panel in enumerate((_sight, _aim, _escape, _cover)):
-        panel(figure.add_subplot(2, 2, index + 1), fight)
+        panel(below.add_subplot(2, 2, index + 1), fight)
     return figure
