@@ -143,8 +143,8 @@ def draw(fight: Skirmish) -> Figure:
     above, below = figure.add_subfigure(rows[0]), figure.add_subfigure(rows[1])
     ax = above.add_subplot()
     for team, name in enumerate(TEAMS):
-        style = {"color": plot.TEAM_COLORS[team], "markeredgecolor": "white", "zorder": Z_MARKS}
-        ax.plot(*fight.position[team == TEAM].T, "o", markersize=8, label=f"{name} tanks", **style)
+        (dots,) = ax.plot(*fight.position[team == TEAM].T, "o", label=f"{name} tanks")
+        dots.set(color=plot.TEAM_COLORS[team], markersize=8, markeredgecolor="w", zorder=Z_MARKS)
     _level(ax, fight.world)
     for index, panel in enumerate((_sight, _aim, _escape, _cover)):
         panel(below.add_subplot(2, 2, index + 1), fight)
