@@ -3,7 +3,6 @@
 #include "tank/brain/gunner.h"
 #include "tank/brain/navigator.h"
 #include "tank/brain/perception.h"
-#include "tank/brain/reasons.h"
 
 enf_status enf_fight_crews(const enf_fight *fight, enf_crew *crews, size_t capacity, size_t stride,
                            size_t *count) {
@@ -12,7 +11,6 @@ enf_status enf_fight_crews(const enf_fight *fight, enf_crew *crews, size_t capac
                      capacity, stride, count)) {
         return ef_last_status();
     }
-    const char *const *behaviors = ef_field_named(&ef_crew_layout, "behavior")->labels;
     const ef_field *aim = ef_field_named(&ef_gunner_layout, "aim");
     for (size_t i = 0; crews && i < *count; i++) {
         const ef_crew *own = &ef_battle_of(fight)->brain.crews[i];
@@ -20,8 +18,8 @@ enf_status enf_fight_crews(const enf_fight *fight, enf_crew *crews, size_t capac
             .goal = ef_to_c(own->goal),
             .escape_heading = own->senses->escape_heading,
             .escape_gap = own->senses->escape_gap,
-            .behavior = behaviors[own->behavior],
-            .reason = ef_reason_for(behaviors[own->behavior]),
+            .behavior = ef_behavior_names[own->behavior],
+            .reason = ef_behavior_infos[own->behavior]->reason,
             .team = own->team,
             .target = own->target,
         };
@@ -58,12 +56,12 @@ enf_status enf_fight_contacts(const enf_fight *fight, int32_t tank, enf_contact 
     }
     enf_contact known[EF_CONTACTS];
     size_t length = 0;
-    bool is_there = crew->behavior != EF_WRECKED && crew->behavior != EF_ABSENT;
+    bool is_there = ef_behavior_infos[crew->behavior]->mood != EF_MOOD_GONE;
     for (int row = 0; is_there && row < EF_CONTACTS; row++) {
-        const ef_contact *contact = &crew->platoon->contacts[row];
+        const ef_contact *contact = &crew->platoon->memory.contacts[row];
         if (!isnan(contact->time)) {
             known[length++] =
-                (enf_contact){ef_to_c(contact->position), contact->tank,
+                (enf_contact){ef_to_c(ef_xy(contact->position)), contact->unit,
                               (crew->senses->sees >> row) & 1, (crew->senses->hears >> row) & 1};
         }
     }

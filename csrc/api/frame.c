@@ -25,8 +25,8 @@ static bool is_frame(const enf_frame *frame, size_t tank_count) {
     if (frame->unit_count != tank_count) {
         ef_refuse("unit_count must be the fight's %zu tanks, not %zu", tank_count,
                   (size_t)frame->unit_count);
-    } else if (!ef_is_step(frame->dt)) {
-        ef_refuse(EF_STEP_RULE ", not %g", frame->dt);
+    } else if (!ef_is_valid_dt(frame->dt)) {
+        ef_refuse(EF_DT_RULE ", not %g", frame->dt);
     } else if (frame->has > (EF_HAS_ALL | ENF_HAS_HIT_FROM)) {
         ef_refuse("has must be a combination of the ENF_HAS flags");
     } else if (frame->shell_count > EF_MAX_SHELLS) {

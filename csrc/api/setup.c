@@ -43,14 +43,9 @@ enf_status enf_default_orders(enf_orders *orders, size_t size) {
 }
 
 static bool read_orders(enf_orders given, ef_orders *orders) {
-    bool patrols = given.patrol_count > 0;
-    *orders =
-        (ef_orders){given.formation, (const ef_vec2 *)(patrols ? given.patrol : given.objective),
-                    patrols ? given.patrol_count : given.objective != NULL, patrols};
-    return ef_succeeded(patrols && given.objective
-                            ? "a platoon has an objective or a patrol, not both"
-                            : NULL) &&
-           ef_is_given(given.patrol || !patrols, "patrol");
+    *orders = (ef_orders){(const double *)given.objective, (const double *)given.patrol,
+                          given.patrol_count, given.formation};
+    return ef_is_given(given.patrol || given.patrol_count == 0, "patrol");
 }
 
 // A new team is added to the names, and gets the next number.

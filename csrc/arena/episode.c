@@ -101,7 +101,7 @@ static bool move_starts(const ef_task *task, ef_battle *battle, ef_random *rando
         double skew = (seeks ? EF_PI : HEADING_SKEW) * ef_random_between(random, -1, 1);
         platoon->post = posts[side];
         platoon->post_heading = ef_wrap_angle(ef_bearing(posts[side], route[0]) + skew);
-        ef_orders orders = {-1, route, seeks ? 2 : 0, seeks};
+        ef_orders orders = {.patrol = &route[0].x, .patrol_count = seeks ? 2 : 0, .formation = -1};
         ef_write_orders(battle->brain.simulation, side, &orders);
         if (ef_spawn_platoon(platoon, NULL, false)) {
             return false;

@@ -46,7 +46,7 @@ static void add_brain(ef_footprint *footprint, const ef_brain *brain) {
     for (size_t i = 0; i < brain->platoon_count; i++) {
         const ef_platoon *platoon = &brain->platoons[i];
         ADD(platoon, 1);
-        ADD(platoon->contacts, platoon->contact_rows);
+        ADD(platoon->memory.contacts, platoon->memory.row_count);
         ADD(platoon->tactics, 1);
         ADD(platoon->doctrine, 1);
     }

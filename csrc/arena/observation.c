@@ -171,17 +171,17 @@ static size_t slot_of(const ef_crew *crew, int32_t enemy) {
 static void describe_enemies(const frame *own, enemy_row *rows) {
     const ef_crew *crew = own->crew;
     double memory = ef_max(crew->platoon->doctrine->memory_time, EF_DECISION_TIME);
-    for (int row = 0; row < crew->platoon->contact_rows; row++) {
-        const ef_contact *contact = &crew->platoon->contacts[row];
-        if (contact->tank >= 0) {
-            rows[slot_of(crew, contact->tank)] = (enemy_row){
+    for (int row = 0; row < crew->platoon->memory.row_count; row++) {
+        const ef_contact *contact = &crew->platoon->memory.contacts[row];
+        if (contact->unit >= 0) {
+            rows[slot_of(crew, contact->unit)] = (enemy_row){
                 1,
                 (float)(crew->senses->sees >> row & 1),
                 contact->is_rough,
-                (float)(contact->tank == crew->target),
+                (float)(contact->unit == crew->target),
                 bounded((ef_crew_time(crew) - contact->time) / memory),
-                place_of(own, contact->position),
-                turned(own, ef_scale(contact->velocity, own->per_speed)),
+                place_of(own, ef_xy(contact->position)),
+                turned(own, ef_scale(ef_xy(contact->velocity), own->per_speed)),
                 contact->is_rough ? (pair){0} : turned(own, ef_direction(contact->heading))};
         }
     }
@@ -223,7 +223,7 @@ static void observe_from(const ef_task *task, const ef_battle *battle, const ef_
     *(own_row *)out = describe_self(&own, physics);
     out += WIDTH(own_row);
     *out++ = time_used(battle);
-    *(place *)out = place_of(&own, platoon->route_count ? platoon->route[0] : platoon->post);
+    *(place *)out = place_of(&own, platoon->route.count ? platoon->waypoints[0] : platoon->post);
     out += WIDTH(place);
     out += EF_RAYS; // These are cast for all the agents together.
     describe_allies(&own, physics, (ally_row *)out);
@@ -254,7 +254,7 @@ void ef_mask_actions(const ef_task *task, const ef_battle *battle, bool *masks) 
         memset(masks, alive && crew->design->top_speed > 0, EF_MOVES);
         masks[0] = masks[EF_MOVES] = true;
         for (unsigned bits = alive ? (unsigned)crew->senses->sees : 0; bits; bits &= bits - 1) {
-            int32_t enemy = crew->platoon->contacts[ef_lowest_bit(bits)].tank;
+            int32_t enemy = crew->platoon->memory.contacts[ef_lowest_bit(bits)].unit;
             masks[EF_MOVES + 1 + slot_of(crew, enemy)] = true;
         }
     }

@@ -101,7 +101,8 @@ static ef_failure assign_targets_kernel(const ef_block *block) {
     bool *visible = memset(block->scratch, true, count);
     for (size_t row = 0; row < block->rows; row++) {
         ef_targets targets = {
-            .positions = ef_points_at(in[TARGETS], row),
+            .positions = ef_row(in[TARGETS], row),
+            .dimensions = 2,
             .priority = ef_row(in[PRIORITY], row),
             .count = count,
             .max_guns = (size_t)ef_at(in[MAX_GUNS], row),
@@ -117,7 +118,7 @@ static ef_failure assign_targets_kernel(const ef_block *block) {
                 ef_read_flags(ef_row(in[VISIBLE], row) + tank * count, count, visible);
             }
             int64_t choice =
-                ef_choose_target(&targets, ef_points_at(in[TANKS], row)[tank], visible);
+                ef_choose_target(&targets, ef_xyz(ef_points_at(in[TANKS], row)[tank]), visible);
             EF_OUT(bool, block, 0)[row * tank_count + tank] = choice >= 0;
             EF_OUT(int64_t, block, 1)[row * tank_count + tank] = choice;
         }

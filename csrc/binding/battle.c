@@ -175,11 +175,11 @@ static bool read_units(exchange *own, PyObject *const *values, ef_units *units) 
 
 static bool read_dt(PyObject *value, double *dt) {
     *dt = PyFloat_AsDouble(value);
-    if (!ef_is_step(*dt)) {
+    if (!ef_is_valid_dt(*dt)) {
         PyObject *error =
             PyErr_ExceptionMatches(PyExc_TypeError) ? PyExc_TypeError : PyExc_ValueError;
         PyErr_Clear();
-        PyErr_Format(error, EF_STEP_RULE ", not %.80R", value);
+        PyErr_Format(error, EF_DT_RULE ", not %.80R", value);
         return false;
     }
     return true;

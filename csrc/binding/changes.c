@@ -147,7 +147,7 @@ static PyMethodDef methods[] = {
     {"remove_tanks", remove_tanks, METH_VARARGS,
      "remove_tanks(fight: object, tanks: bytes, /) -> None"},
     {"give_orders", give_orders, METH_VARARGS,
-     "give_orders(fight: object, tanks: bytes, orders: tuple[int, bytes, bool], /) -> None"},
+     "give_orders(fight: object, tanks: bytes, orders: tuple[bytes, bytes, int], /) -> None"},
     {"report_noise", report_noise, METH_VARARGS,
      "report_noise(fight: object, position: tuple[float, float], radius: float, team: int, /) -> "
      "None"},

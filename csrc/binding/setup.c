@@ -2,7 +2,6 @@
 #include "binding/setup.h"
 
 #include "tactics/formation.h"
-#include "tank/brain/reasons.h"
 
 // The attribute is a number, a tuple of them, or None for NaN. Values that it lacks are NaN too.
 static bool read_setting(PyObject *settings, const ef_field *field, void *row) {
@@ -53,13 +52,12 @@ static bool read_each(PyObject *settings, const ef_layout *layout, void *rows, i
 }
 
 bool ef_read_orders(PyObject *item, ef_orders *orders) {
-    const char *route = NULL;
-    Py_ssize_t route_bytes = 0;
-    int patrols = 0;
-    bool ok = PyArg_ParseTuple(item, "iy#p", &orders->formation, &route, &route_bytes, &patrols);
-    orders->route = (const ef_vec2 *)route;
-    orders->route_count = (size_t)route_bytes / sizeof(ef_vec2);
-    orders->patrols = patrols;
+    Py_ssize_t objective_bytes = 0;
+    Py_ssize_t patrol_bytes = 0;
+    bool ok = PyArg_ParseTuple(item, "y#y#i", &orders->objective, &objective_bytes, &orders->patrol,
+                               &patrol_bytes, &orders->formation);
+    orders->objective = objective_bytes == sizeof(ef_vec2) ? orders->objective : NULL;
+    orders->patrol_count = (size_t)patrol_bytes / sizeof(ef_vec2);
     return ok;
 }
 
@@ -152,16 +150,26 @@ static PyObject *tick_limit(PyObject *module, PyObject *seconds) {
     return ticks ? PyLong_FromLong(ticks) : NULL;
 }
 
-static PyObject *reason_for(PyObject *module, PyObject *arguments) {
+static PyObject *describe_behaviors(PyObject *module, PyObject *unused) {
     (void)module;
-    const char *behavior = NULL;
-    return PyArg_ParseTuple(arguments, "s", &behavior)
-               ? PyUnicode_FromString(ef_reason_for(behavior))
-               : NULL;
+    (void)unused;
+    static const char *const moods[] = {"still", "moving", "fighting", "evading", "gone"};
+    PyObject *behaviors = PyDict_New();
+    for (int32_t i = 0; behaviors && ef_behavior_names[i]; i++) {
+        const ef_behavior_info *info = ef_behavior_infos[i];
+        PyObject *words = Py_BuildValue("sssN", info->title, moods[info->mood], info->reason,
+                                        PyBool_FromLong(ef_has_trait(i, EF_SHOWS_COVER)));
+        if (!words || PyDict_SetItemString(behaviors, ef_behavior_names[i], words) < 0) {
+            Py_CLEAR(behaviors);
+        }
+        Py_XDECREF(words);
+    }
+    return behaviors;
 }
 
 static PyMethodDef methods[] = {
-    {"reason_for", reason_for, METH_VARARGS, "reason_for(behavior: str, /) -> str"},
+    {"describe_behaviors", describe_behaviors, METH_NOARGS,
+     "describe_behaviors() -> dict[str, tuple[Any, ...]]"},
     {"tick_limit", tick_limit, METH_O, "tick_limit(seconds: float, /) -> int"},
     {"set_up_battle", set_up_battle, METH_VARARGS,
      "set_up_battle(name: str, platoons: tuple[tuple[Any, ...], ...], tick_seconds: float, "

@@ -169,7 +169,7 @@ static const char *find_fault(const ef_simulation *simulation) {
     }
     const ef_ship *ships = tables[EF_UNITS].rows;
     for (size_t i = 0; i < tables[EF_UNITS].count; i++) {
-        ef_route route = ships[i].route;
+        ef_flight_plan route = ships[i].route;
         ef_quat q = ships[i].motion.orientation;
         if ((size_t)route.first + (size_t)route.count > tables[WAYPOINTS].count) {
             return "a route runs past the last waypoint";

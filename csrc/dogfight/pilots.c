@@ -107,12 +107,12 @@ static order hunt(const ef_sky *sky, ef_ship *ship) {
     };
 }
 
-static ef_vec3 next_waypoint(const ef_sky *sky, const ef_route *route) {
+static ef_vec3 next_waypoint(const ef_sky *sky, const ef_flight_plan *route) {
     return route->next < route->count ? sky->waypoints[route->first + route->next].point : nowhere;
 }
 
 static order follow_route(ef_sky *sky, ef_ship *ship) {
-    ef_route *route = &ship->route;
+    ef_flight_plan *route = &ship->route;
     double reach = ef_max(route->arrival_radius, ship->motion.speed * sky->dt);
     if (ef_ship_distance(ship, next_waypoint(sky, route)) <= reach) {
         ef_log_ship(sky, EF_SKY_WAYPOINT, (int32_t)(ship - sky->ships), -1, route->next);

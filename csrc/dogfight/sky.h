@@ -58,7 +58,7 @@ typedef struct {
     int32_t first, count, next;
     bool loops;
     double speed, arrival_radius;
-} ef_route;
+} ef_flight_plan;
 
 typedef struct {
     ef_vec3 position, velocity;
@@ -78,7 +78,7 @@ typedef struct {
     double added_top_speed; // For keeping pace, in this tick.
     ef_orbit orbit;
     ef_machine_gun gun;
-    ef_route route;
+    ef_flight_plan route;
     double spacing;
 } ef_ship;
 

@@ -95,7 +95,7 @@ static void take_post(ef_platoon *platoon) {
 const char *ef_give_orders(ef_simulation *simulation, ef_tank_list tanks, const ef_orders *orders) {
     ef_battle *battle = simulation->cache;
     bool marked[EF_MAX_TANKS] = {0};
-    const char *fault = ef_check_orders(orders);
+    const char *fault = ef_check_orders(orders, 2);
     fault = fault ? fault : mark_tanks(&battle->brain, tanks, marked);
     if (fault) {
         return fault;
@@ -104,7 +104,7 @@ const char *ef_give_orders(ef_simulation *simulation, ef_tank_list tanks, const 
     for (size_t i = 0; i < tanks.count; i++) {
         is_ordered[battle->brain.crews[tanks.indices[i]].platoon - battle->brain.platoons] = true;
     }
-    fault = ef_reserve_routes(simulation, is_ordered, orders->route_count);
+    fault = ef_reserve_routes(simulation, is_ordered, ef_count_waypoints(orders));
     battle = simulation->cache;
     for (size_t i = 0; !fault && i < battle->brain.platoon_count; i++) {
         ef_platoon *platoon = &battle->brain.platoons[i];
@@ -124,7 +124,7 @@ const char *ef_give_orders(ef_simulation *simulation, ef_tank_list tanks, const 
 static void postdate_events(ef_simulation *simulation, size_t first) {
     const ef_battle *battle = simulation->cache;
     ef_match next = *simulation->match;
-    next.tick++;
+    next.tick = ef_next_tick(&next);
     for (size_t i = first; i < simulation->events.count; i++) {
         simulation->events.items[i].tick = next.tick;
         simulation->events.items[i].time =

@@ -4,7 +4,7 @@
 #include "tank/brain/orders.h"
 
 static size_t rows_for(const ef_platoon *platoon, bool is_marked, size_t route_count) {
-    return ef_route_rows(ef_max_size((size_t)platoon->route_count, is_marked ? route_count : 0));
+    return ef_route_rows(ef_max_size((size_t)platoon->route.count, is_marked ? route_count : 0));
 }
 
 size_t ef_count_route_rows(ef_simulation *simulation, const bool *marked, size_t route_count) {
@@ -24,9 +24,9 @@ void ef_pack_routes(ef_simulation *simulation, ef_simulation *before, const bool
     size_t first = 0;
     for (size_t i = 0; i < platoons->count; i++) {
         ef_platoon *platoon = ef_table_row(platoons, i);
-        memcpy(route + first, old + platoon->route_first,
-               (size_t)platoon->route_count * sizeof *route);
-        platoon->route_first = (int32_t)first;
+        memcpy(route + first, old + platoon->route.first,
+               (size_t)platoon->route.count * sizeof *route);
+        platoon->route.first = (int32_t)first;
         first += rows_for(platoon, marked[i], route_count);
     }
 }

@@ -42,7 +42,7 @@ const char *ef_check_platoon(const ef_platoon_plan *plan, double tick_seconds) {
         ef_find_bad_field(&ef_doctrine_layout, &plan->doctrine)) {
         return "a platoon's formation or doctrine has a figure that is out of range";
     }
-    const char *fault = ef_check_orders(&plan->orders);
+    const char *fault = ef_check_orders(&plan->orders, 2);
     for (int32_t member = 0; !fault && member < plan->count; member++) {
         fault = check_tank(plan, member, tick_seconds);
     }
@@ -125,7 +125,7 @@ static const char *count_rows(const ef_simulator *simulator, const ef_battle_pla
             return fault;
         }
         tanks += (size_t)own->count;
-        stops += ef_route_rows(own->orders.route_count);
+        stops += ef_route_rows(ef_count_waypoints(&own->orders));
         shells = ef_max_size(shells, shells_per_tank(own, plan->tick_seconds));
     }
     const ef_layout *layout = NULL;
@@ -152,8 +152,8 @@ static void write_settings(ef_simulation *simulation, const ef_battle_plan *plan
         for (int32_t member = 0; member < own->count; member++) {
             tanks[member] = tank++;
         }
-        platoons[i].route_first = (int32_t)stop;
-        stop += ef_route_rows(own->orders.route_count);
+        platoons[i].route.first = (int32_t)stop;
+        stop += ef_route_rows(ef_count_waypoints(&own->orders));
         write_platoon(simulation, own, i, tanks);
     }
     if (simulation->simulator == &ef_battle_simulator) {
@@ -259,7 +259,7 @@ static void clear_rows(ef_simulation *simulation, const ef_brain *old, const vac
 static void count_grown_rows(ef_simulation *simulation, const ef_platoon_plan *plan,
                              const vacancy *place, const bool *marked, size_t *counts) {
     const ef_battle *battle = simulation->cache;
-    size_t stops = plan->orders.route_count;
+    size_t stops = ef_count_waypoints(&plan->orders);
     bool is_extra = place->platoon == battle->brain.platoon_count;
     ef_count_rows(simulation, counts);
     counts[ef_table_index(simulation, &ef_roster_layout)] = place->tank_rows;
@@ -295,7 +295,7 @@ const char *ef_add_platoon(ef_simulation *simulation, const ef_platoon_plan *pla
         return ef_no_memory;
     }
     clear_rows(simulation, &old->brain, &place, plan->count);
-    ef_pack_routes(simulation, &before, marked, plan->orders.route_count);
+    ef_pack_routes(simulation, &before, marked, ef_count_waypoints(&plan->orders));
     write_platoon(simulation, plan, place.platoon, place.tanks);
     if (old->has_physics) {
         ef_carry_shells(simulation, &old->physics);

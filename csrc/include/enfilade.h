@@ -803,7 +803,7 @@ enum {
 typedef struct enf_frame {
     uint32_t size;
     uint32_t has;
-    double dt; // Since the last frame, from 0 to 1. With 0, nobody fires.
+    double dt; // Seconds since the last frame, 0 or more. With 0, nobody fires.
     const enf_unit *units;
     size_t unit_stride;
     const enf_shell *shells; // Those in flight, so that crews can see them coming; or NULL.

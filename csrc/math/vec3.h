@@ -1,7 +1,7 @@
 // Points and vectors in space, one at a time and wide.
 #pragma once
 
-#include "math/wide.h"
+#include "math/vec2.h"
 
 typedef struct {
     double x, y, z;
@@ -25,6 +25,19 @@ static inline double ef_vec3_dot(ef_vec3 a, ef_vec3 b) {
 
 static inline double ef_vec3_length(ef_vec3 v) {
     return sqrt(ef_vec3_dot(v, v));
+}
+
+static inline double ef_vec3_distance_squared(ef_vec3 a, ef_vec3 b) {
+    return ef_vec3_dot(ef_vec3_sub(b, a), ef_vec3_sub(b, a));
+}
+
+// Code that serves both tanks and ships works in space, where the ground is the plane z = 0.
+static inline ef_vec3 ef_xyz(ef_vec2 v) {
+    return (ef_vec3){v.x, v.y, 0};
+}
+
+static inline ef_vec2 ef_xy(ef_vec3 v) {
+    return (ef_vec2){v.x, v.y};
 }
 
 typedef struct {

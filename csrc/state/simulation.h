@@ -20,13 +20,18 @@ typedef struct {
     int32_t winner; // A team, or -1.
 } ef_match;
 
-enum { EF_TICKS_PER_SECOND = 30, EF_MAX_TIME_LIMIT = 86400 };
+enum { EF_TICKS_PER_SECOND = 30, EF_MAX_TIME_LIMIT = 86400, EF_MAX_TICKS = 100000000 };
 #define EF_TIME_LIMIT_RULE "time_limit must be above 0 and at most 86400 seconds"
 
 // The ticks in a time limit, or 0 if it breaks that rule. A rounding does not add one.
 static inline int32_t ef_tick_limit(double seconds) {
     bool is_allowed = seconds > 0 && seconds <= EF_MAX_TIME_LIMIT;
     return is_allowed ? (int32_t)ef_max(1, ceil(seconds * EF_TICKS_PER_SECOND - 5e-7)) : 0;
+}
+
+// A brain may think for ever, so its count of ticks stops at the limit.
+static inline int32_t ef_next_tick(const ef_match *match) {
+    return match->tick + (match->tick < EF_MAX_TICKS);
 }
 
 // Dividing by the rate makes whole seconds exact.
@@ -50,7 +55,7 @@ typedef struct {
     size_t path_map_count;
 } ef_terrain;
 
-enum { EF_MAX_TABLES = 64, EF_MAX_TICKS = 100000000, EF_MATCH = 0, EF_UNITS = 1 };
+enum { EF_MAX_TABLES = 64, EF_MATCH = 0, EF_UNITS = 1 };
 
 typedef struct ef_simulation {
     const struct ef_simulator *simulator;

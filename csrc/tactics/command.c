@@ -27,13 +27,15 @@ bool ef_is_pinned(const ef_world *world, ef_vec2 position, const ef_vec2 *enemie
     return false;
 }
 
-int64_t ef_choose_target(const ef_targets *targets, ef_vec2 position, const bool *visible) {
+int64_t ef_choose_target(const ef_targets *targets, ef_vec3 position, const bool *visible) {
     int64_t best = -1;
     double best_score = 0;
     double best_excess = 0;
     for (size_t i = 0; i < targets->count; i++) {
         double priority = targets->priority ? targets->priority[i] : 0;
-        double score = priority - ef_distance(position, targets->positions[i]);
+        const double *at = targets->positions + i * targets->dimensions;
+        ef_vec3 target = {at[0], at[1], targets->dimensions == 3 ? at[2] : 0};
+        double score = priority - sqrt(ef_vec3_distance_squared(position, target));
         if (!visible[i] || !(score > -EF_INF)) {
             continue;
         }

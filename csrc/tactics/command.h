@@ -2,6 +2,7 @@
 #pragma once
 
 #include "geometry/sight.h"
+#include "math/vec3.h"
 
 typedef struct {
     double standoff;    // The radius of the circle round the enemy.
@@ -21,14 +22,15 @@ bool ef_is_pinned(const ef_world *world, ef_vec2 position, const ef_vec2 *enemie
                   size_t enemy_count, double max_range, ef_hulls hulls);
 
 typedef struct {
-    const ef_vec2 *positions;
-    const double *priority; // Added to each target's score, or NULL. NaN or -inf rules it out.
+    const double *positions; // `dimensions` numbers for each target.
+    size_t dimensions;       // 2 or 3.
+    const double *priority;  // Added to each target's score, or NULL. NaN or -inf rules it out.
     size_t count;
     size_t max_guns; // A target that this many guns hold loses `penalty`, and again for each more.
     double penalty;  // May be infinite.
     int64_t *guns;   // How many have chosen each. Zero it before the first tank chooses.
 } ef_targets;
 
-// One tank's turn. It takes the visible target with the highest priority minus distance and
+// One unit's turn. It takes the visible target with the highest priority minus distance and
 // penalty, and of equals the first; counts its gun; and returns the index, or -1 for none.
-int64_t ef_choose_target(const ef_targets *targets, ef_vec2 position, const bool *visible);
+int64_t ef_choose_target(const ef_targets *targets, ef_vec3 position, const bool *visible);

@@ -1,11 +1,13 @@
 """Uneven frames, tanks that the game moves about, and what is left out of Units."""
 
 import pickle
+import re
 
 import numpy as np
 import pytest
 from games import Kinematic, as_lists, edited
 from tests.battle.staging import PERFECT, add_dummies, village_battle, wall_with_gap
+from tests.saves.saved_columns import pack, unpack
 
 import enfilade as ef
 
@@ -158,14 +160,53 @@ def test_dead_absent_and_manual_tanks_get_neutral_controls_until_they_are_back()
     assert brain.think(0.2, units).throttle.tolist() == [1] * 4
 
 
+@pytest.mark.parametrize("hitch", [1.01, 5, 3600, 1e300])
+def test_a_march_goes_on_after_hitches_in_which_the_game_stood_still(hitch):
+    game = through_a_gate(4)
+    for _ in range(8):
+        game.play(2)
+        before = game.brain.time
+        game.brain.think(hitch, ef.Units(game.position, game.heading))
+        assert game.brain.time - before == pytest.approx(min(hitch, 1e6))
+    game.play(15)
+    assert has_arrived(game)
+
+
+def test_a_brain_that_has_thought_for_ages_still_saves_and_loads(tmp_path):
+    battle, path = village_battle(), tmp_path / "game.save"
+    units, brain = battle.start().units, battle.brain()
+    for _ in range(3000):
+        controls = brain.think(1e308, units)
+    assert (abs(controls.turret_heading) <= np.pi).all()
+    brain.save(path)
+    columns, digest = unpack(path.read_bytes())
+    columns["match.tick"].values[:] = 10**8
+    path.write_bytes(pack(columns, digest))
+    brain = ef.Brain.load(path)
+    brain.report_noise(units.position[0], 500)
+    brain.think(0.1, units)
+    brain.save(path)
+    assert ef.Brain.load(path).events["tick"].max() == 10**8
+
+
+def test_a_brain_has_the_kinds_of_event_that_its_docstring_lists():
+    battle = village_battle()
+    sim, brain = battle.start(), battle.brain()
+    while not sim.done:
+        sim.step(brain.think(1 / 30, sim.units))
+    listed = set(re.findall(r'"(\w+)"', ef.Brain.events.__doc__))
+    assert {"spotted", "pinned"} <= set(brain.events["kind"]) <= listed
+    assert "fired" in set(sim.events["kind"]) - listed
+
+
 NAN_ROW = np.where(np.arange(16) == 5, np.nan, 0)
 
 
 @pytest.mark.parametrize(
     ("change", "error", "message"),
     [
-        ({"dt": -0.1}, ValueError, "dt must be from 0 to 1"),
-        ({"dt": 16.7}, ValueError, "dt must be from 0 to 1, in seconds"),
+        ({"dt": -0.1}, ValueError, "dt must be a finite number of seconds, 0 or more"),
+        ({"dt": np.inf}, ValueError, "dt must be a finite number of seconds, 0 or more"),
         ({"dt": np.nan}, ValueError, "dt must be"),
         ({"dt": "1"}, TypeError, "dt must be"),
         ({"manual": 16}, ValueError, "manual must be indices from 0 to 15"),

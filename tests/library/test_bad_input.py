@@ -297,7 +297,7 @@ MESSAGES = {
         a_battle(c), c.default("frame"), NULL, 0
     ),
     "unit_count must be the fight's 10 tanks, not 9": lambda c: think(c, unit_count=9),
-    "dt must be from 0 to 1, in seconds, not 16": lambda c: think(c, dt=16),
+    "dt must be a finite number of seconds, 0 or more, not -1": lambda c: think(c, dt=-1),
     "heading must be a finite angle in radians; row 1 has": think,
     r"named twice \(controls 1\)": lambda c: step(c, {"tank": 1}, {"tank": 1}),
     "throttle and steer must be numbers": lambda c: step(c, {"steer": nan}),

@@ -11,6 +11,8 @@ import enfilade as ef
 from enfilade import _core
 from enfilade._state_layout import layout_of
 
+BEHAVIOR_LIST = ROOT / "csrc/tank/brain/behaviors/list.h"
+
 
 @pytest.mark.parametrize("tour", TOURS)
 def test_the_library_answers_as_python_does(c, tour, tmp_path):
@@ -74,6 +76,8 @@ def test_each_thread_has_its_own_error(c):
     assert plain(c.raw.enf_last_error()) == "fight must not be NULL"
 
 
-def test_every_behavior_has_a_reason():
-    behaviors = layout_of("brain").fields["crews.behavior"].labels
-    assert [name for name in behaviors if not _core.reason_for(name)] == [], "see brain/reasons.c"
+def test_every_behavior_has_its_own_number_a_title_and_a_reason():
+    listed = re.findall(r"X\((\w+), \w+, (\d+)\)", BEHAVIOR_LIST.read_text("utf-8"))
+    labels = layout_of("brain").fields["crews.behavior"].labels
+    assert sorted((int(number), name) for name, number in listed) == list(enumerate(labels))
+    assert all(title and reason for title, _, reason, _ in _core.describe_behaviors().values())

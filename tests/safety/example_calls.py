@@ -179,7 +179,7 @@ OTHER_CALLS = {
     "mapped exposure": serial(lambda: WORLD.exposure(RING[:3], np.tile(RING, (9, 1)))),
     "configuration": serial(lambda: (_core.build_facts(), _core.has_avx2())),
     "threads": serial(lambda: _core.count_threads(-1)),
-    "defaults": serial(lambda: (_core.defaults(), _core.reason_for("hold"))),
+    "defaults": serial(lambda: (_core.defaults(), _core.describe_behaviors())),
     "arena": Call(learn_and_replay),
     "saved game": serial(save_and_load),
 }

@@ -34,13 +34,13 @@ void ef_mark_objective(ef_battle *battle, size_t tank) {
     const ef_platoon *platoon = crew->platoon;
     ef_objective *own = &battle->referee.objectives[tank];
     ef_vec2 earlier = own->point;
-    own->is_set = platoon->route_count > 0 && !platoon->patrols;
+    own->is_set = platoon->route.count > 0 && !platoon->route.patrols;
     own->point = EF_NOWHERE;
     if (own->is_set) {
         double slack = EF_ARRIVAL_SLACK * crew->radius;
         double rank = ef_max(ef_max(platoon->spacing, platoon->doctrine->wedge_depth),
                              EF_FILE_SPACING * crew->radius);
-        own->point = ef_nearest_free(crew->map, platoon->route[0], slack);
+        own->point = ef_nearest_free(crew->map, platoon->waypoints[0], slack);
         own->reach = slack + rank * (platoon->count - 1);
     }
     if (!ef_same_point(earlier, own->point)) {

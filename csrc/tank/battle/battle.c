@@ -192,7 +192,8 @@ ef_unit ef_battle_unit(const ef_battle *battle, size_t tank) {
 void ef_lone_brain_think(ef_simulation *simulation, double dt, const ef_units *units,
                          const bool *manual, ef_controls *controls) {
     ef_brain *brain = &((ef_battle *)simulation->cache)->brain;
-    simulation->match->tick += simulation->match->tick < EF_MAX_TICKS;
+    dt = ef_limit_dt(dt);
+    simulation->match->tick = ef_next_tick(simulation->match);
     // The events of a pause are dated just after it, or a caller that asks for what has happened
     // since its last frame would miss them.
     simulation->time = ef_max(brain->clock->now + dt, nextafter(brain->clock->now, EF_INF));

@@ -82,7 +82,7 @@ static const char *spawn_tank(ef_crew *crew, const ef_vec2 *position, ef_occupan
         return "there is no room for all of a platoon's tanks near its position";
     }
     crew->tank.position = spot;
-    crew->post = position && platoon->route_count == 0 ? spot : EF_NOWHERE;
+    crew->post = position && platoon->route.count == 0 ? spot : EF_NOWHERE;
     ef_driver_let_go(crew);
     return NULL;
 }

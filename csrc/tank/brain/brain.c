@@ -10,8 +10,7 @@
 #include "tank/brain/reflex.h"
 #include "tank/brain/tracker.h"
 
-#define SMOOTHING 0.1    // Seconds over which an inferred velocity is averaged.
-#define FRAME_MEMORY 0.8 // The share of a long frame that is still expected one call later.
+#define SMOOTHING 0.1 // Seconds over which an inferred velocity is averaged.
 
 const ef_layout *ef_brain_layout(size_t index) {
     static const ef_layout *const layouts[] = {
@@ -63,20 +62,20 @@ static const char *link_crew(ef_brain *brain, size_t index, const ef_terrain *te
 static const char *link_platoon(ef_brain *brain, size_t index) {
     ef_platoon *platoon = &brain->platoons[index];
     const ef_table *route = ef_table_of(brain->simulation, &ef_route_layout);
-    if ((size_t)platoon->route_first + ef_route_rows((size_t)platoon->route_count) > route->count) {
+    if ((size_t)platoon->route.first + ef_route_rows((size_t)platoon->route.count) > route->count) {
         return "a platoon does not fit its route";
     }
     int32_t bravo_count = platoon->count - platoon->alpha_count;
     if (bravo_count < 0 || bravo_count > EF_SECTION_SIZE) {
         return "a platoon does not fit its sections";
     }
-    platoon->route = ef_table_row(route, (size_t)platoon->route_first);
+    platoon->waypoints = ef_table_row(route, (size_t)platoon->route.first);
     platoon->tactics = row_of(brain, &ef_tactics_layout, index);
     platoon->doctrine = row_of(brain, &ef_doctrine_layout, index);
-    platoon->contacts = row_of(brain, &ef_contact_layout, index);
     // A new contact takes the first empty row. A platoon has at most one for each enemy and one for
     // a noise, so it never uses more rows than there are tanks.
-    platoon->contact_rows = (int32_t)ef_min_size(brain->crew_count, EF_CONTACTS);
+    platoon->memory = (ef_memory){row_of(brain, &ef_contact_layout, index),
+                                  (int32_t)ef_min_size(brain->crew_count, EF_CONTACTS)};
     platoon->observations = row_of(brain, &ef_observation_layout, index);
     for (int32_t member = 0; member < platoon->count; member++) {
         ef_crew *crew =
@@ -180,10 +179,9 @@ static ef_vec2 smoothed_velocity(const ef_crew *crew, ef_vec2 move, double dt) {
 }
 
 // Takes in a present tank's report. `fired` and `hit_from` are kept until the next decision.
-static void take_report(ef_crew *crew, const ef_unit *told, unsigned has, double dt) {
+static void take_report(ef_crew *crew, const ef_unit *told, unsigned has, double dt, bool is_new) {
     ef_unit *tank = &crew->tank;
     ef_vec2 move = ef_sub(told->position, tank->position);
-    bool is_new = !crew->present || isnan(crew->brain->clock->decided_at);
     bool is_elsewhere = is_new || has_jumped(crew, move, dt);
     tank->position = told->position;
     tank->heading = ef_wrap_angle(told->heading);
@@ -203,7 +201,7 @@ static void take_report(ef_crew *crew, const ef_unit *told, unsigned has, double
     tank->hit_from = isnan(told->hit_from) ? tank->hit_from : ef_wrap_angle(told->hit_from);
     if (is_elsewhere) {
         ef_driver_let_go(crew);
-        crew->platoon->route_is_checked = false;
+        crew->platoon->route.is_checked = false;
     }
     ef_gunner_catch_up(crew, dt, told, has);
 }
@@ -242,7 +240,7 @@ static bool is_in_action(const ef_crew *crew) {
 static void replan(ef_brain *brain) {
     for (ef_crew *crew = brain->crews; crew < brain->crews + brain->crew_count; crew++) {
         ef_driver_let_go(crew);
-        crew->platoon->route_is_checked = false;
+        crew->platoon->route.is_checked = false;
     }
     brain->clock->must_replan = false;
 }
@@ -258,10 +256,7 @@ void ef_brain_start_over(ef_brain *brain) {
 }
 
 static void look(ef_brain *brain) {
-    ef_clock *clock = brain->clock;
-    clock->interval = isnan(clock->decided_at) ? EF_DECISION_TIME : clock->now - clock->decided_at;
-    clock->decided_at = clock->now;
-    if (clock->must_replan) {
+    if (brain->clock->must_replan) {
         replan(brain);
     }
     // Everyone looks before anyone acts, so that no side gains from its place in the list.
@@ -286,30 +281,24 @@ void ef_decide(ef_brain *brain, bool commands_players) {
 }
 
 bool ef_take_in(ef_brain *brain, double dt, const ef_units *units, const bool *manual) {
-    ef_clock *clock = brain->clock;
-    clock->now += dt;
-    if (dt > 0) {
-        clock->dt = dt;
-        clock->long_frame = ef_max(dt, FRAME_MEMORY * clock->long_frame);
-    }
+    bool is_first_call = isnan(brain->clock->decided_at);
+    bool is_due = ef_advance_clock(brain->clock, dt);
     brain->hulls_are_current = false;
     for (size_t i = 0; i < brain->crew_count; i++) {
         ef_crew *crew = &brain->crews[i];
         bool present = !ef_is_absent(units->tanks[i].position) && !crew->removed;
         crew->manual = manual[i];
         if (present) {
-            take_report(crew, &units->tanks[i], units->has, dt);
+            take_report(crew, &units->tanks[i], units->has, dt, is_first_call || !crew->present);
         }
         crew->present = present;
         if (!is_in_action(crew)) {
             stand_down(crew);
-        } else if (crew->behavior >= EF_MANUAL) {
+        } else if (ef_has_trait(crew->behavior, EF_OUT_OF_ACTION)) {
             ef_driver_let_go(crew);
             crew->assignment = crew->behavior = EF_HOLDING;
         }
     }
-    // It decides in the call that is nearest to when a decision is due.
-    bool is_due = !(clock->now + dt / 2 < clock->decided_at + EF_DECISION_TIME);
     if (is_due) {
         look(brain);
     }

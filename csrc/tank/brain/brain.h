@@ -4,13 +4,6 @@
 
 #include "tank/brain/crew.h"
 
-#define EF_LONGEST_STEP 1.0 // In seconds.
-#define EF_STEP_RULE "dt must be from 0 to 1, in seconds"
-
-static inline bool ef_is_step(double dt) {
-    return dt >= 0 && dt <= EF_LONGEST_STEP;
-}
-
 // Its tables from 0, the roster first, and then NULL.
 const ef_layout *ef_brain_layout(size_t index);
 
@@ -29,7 +22,7 @@ void ef_seed_brain(ef_brain *brain, uint64_t seed);
 // removed one's row does not repeat its luck.
 void ef_seed_platoon(ef_platoon *platoon);
 
-// `dt` is the time since the last call, from 0 to EF_LONGEST_STEP, and the units have passed
+// `dt` is the time since the last call, from ef_limit_dt, and the units have passed
 // ef_check_units. `manual` marks the tanks that players drive. It writes controls for every tank,
 // which are neutral for the dead, the absent and the manual.
 void ef_think(ef_brain *brain, double dt, const ef_units *units, const bool *manual,

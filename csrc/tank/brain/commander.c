@@ -7,18 +7,18 @@
 #include "tank/brain/gunner.h"
 #include "tank/brain/navigator.h"
 
-// In falling priority. The last always applies.
-// clang-format off
-#define EACH_BEHAVIOR(X) \
-    X(cover) X(escape) X(hedgehog) X(retreat) X(peek) X(hook) X(weave) X(pinned) X(follow) \
-    X(attack) X(search) X(patrol) X(advance) X(guard)
-// clang-format on
-#define DECLARE(name) extern const ef_behavior ef_##name##_behavior;
-#define LIST(name) &ef_##name##_behavior,
-EACH_BEHAVIOR(DECLARE)
-static const ef_behavior *const behaviors[] = {EACH_BEHAVIOR(LIST)};
+#define DECLARE(name, constant, number) extern const ef_behavior ef_##name##_behavior;
+#define BY_PRIORITY(name, constant, number) &ef_##name##_behavior,
+#define NAME(name, constant, number) [constant] = #name,
+#define INFO(name, constant, number) [constant] = &ef_##name##_behavior.info,
+
+EF_EACH_BEHAVIOR(DECLARE)
+static const ef_behavior *const behaviors[] = {EF_EACH_BEHAVIOR(BY_PRIORITY)};
 
 enum { BEHAVIOR_COUNT = EF_COUNT_OF(behaviors) };
+
+const char *const ef_behavior_names[BEHAVIOR_COUNT + 1] = {EF_EACH_BEHAVIOR(NAME)};
+const ef_behavior_info *const ef_behavior_infos[BEHAVIOR_COUNT + 1] = {EF_EACH_BEHAVIOR(INFO)};
 
 const ef_layout *ef_behavior_layout(size_t index) {
     for (size_t i = 0; i < BEHAVIOR_COUNT; i++) {
@@ -59,11 +59,13 @@ static void assess(ef_situation *situation, ef_platoon *platoon) {
         situation->stations[member] =
             !ef_crew_is_alive(crew)
                 ? EF_NOWHERE
-                : (crew->assignment == EF_ATTACKING && !ef_is_absent(crew->goal) ? crew->goal : at);
+                : (ef_has_trait(crew->assignment, EF_CLAIMS_ITS_GOAL) && !ef_is_absent(crew->goal)
+                       ? crew->goal
+                       : at);
         if (crew->senses->sees) {
             ef_threats seen = ef_threats_in_sight(crew);
             bool is_near =
-                crew->assignment == EF_DODGING ||
+                ef_has_trait(crew->assignment, EF_COUNTS_AS_CLOSE) ||
                 ef_distance(at, ef_nearest_threat(&seen, at)) < platoon->doctrine->pin_range;
             situation->alpha_has_met_enemy |= is_near && crew->section == EF_ALPHA;
             has_met |= is_near;
@@ -86,8 +88,9 @@ static void space_goals(const ef_platoon *platoon, ef_order *orders) {
     ef_vec2 goals[EF_PLATOON_SIZE];
     for (int32_t member = 0; member < platoon->count; member++) {
         const ef_order *order = &orders[member];
-        bool is_a_place = order->standoff == 0 && order->activity != EF_ATTACKING &&
-                          !order->is_exact && !order->in_file;
+        bool is_a_place = order->standoff == 0 &&
+                          !ef_has_trait(order->activity, EF_CLAIMS_ITS_GOAL) && !order->is_exact &&
+                          !order->in_file;
         goals[member] = is_a_place ? order->goal : EF_NOWHERE;
     }
     ef_separate_destinations(goals, (size_t)platoon->count, platoon->doctrine->separation,
@@ -100,12 +103,9 @@ static void space_goals(const ef_platoon *platoon, ef_order *orders) {
     }
 }
 
-static bool is_evasion(int32_t activity) {
-    return activity == EF_ESCAPING || activity == EF_COVERING || activity == EF_HEDGEHOG;
-}
-
 static void issue(ef_crew *crew, ef_order order) {
-    if (crew->senses->in_crossfire && is_evasion(order.activity) && !is_evasion(crew->assignment)) {
+    if (crew->senses->in_crossfire && ef_has_trait(order.activity, EF_EVADES) &&
+        !ef_has_trait(crew->assignment, EF_EVADES)) {
         ef_crew_log(crew, EF_CROSSFIRE, -1, crew->tank.position, EF_TAU - crew->senses->escape_gap);
     }
     crew->assignment = order.activity;
@@ -137,7 +137,7 @@ void ef_command_platoon(ef_platoon *platoon, const ef_table *states) {
         for (size_t i = 0; i < BEHAVIOR_COUNT && !has_order; i++) {
             has_order = behaviors[i]->give_order(&situation, crew, rows[i], &orders[member]);
         }
-        if (orders[member].activity == EF_ATTACKING) {
+        if (ef_has_trait(orders[member].activity, EF_CLAIMS_ITS_GOAL)) {
             situation.stations[member] = orders[member].goal;
         }
     }

@@ -56,10 +56,8 @@ static bool is_waited_for(const ef_platoon *platoon, const ef_platoon *other) {
 }
 
 bool ef_holds_its_ground(const ef_crew *crew) {
-    int32_t task = crew->assignment;
-    return task == EF_PINNED || task == EF_HEDGEHOG || task == EF_FLANKING || task == EF_DODGING ||
-           task == EF_PEEKING ||
-           ((task == EF_COVERING || task == EF_ATTACKING) && ef_is_absent(crew->goal) &&
+    return ef_has_trait(crew->assignment, EF_HOLDS_GROUND) ||
+           (ef_has_trait(crew->assignment, EF_HOLDS_GROUND_AT_REST) && ef_is_absent(crew->goal) &&
             crew->waits_for < 0 && !ef_is_yielding(crew));
 }
 

@@ -2,27 +2,8 @@
 
 #include "tactics/formation.h"
 
-static const char *const activities[] = {
-    [EF_HOLDING] = "hold",      [EF_ADVANCING] = "advance",  [EF_PATROLLING] = "patrol",
-    [EF_FOLLOWING] = "follow",  [EF_QUEUEING] = "queue",     [EF_MAKING_WAY] = "make_way",
-    [EF_ATTACKING] = "attack",  [EF_PINNED] = "pinned",      [EF_HOOKING] = "hook",
-    [EF_SEARCHING] = "search",  [EF_ESCAPING] = "escape",    [EF_COVERING] = "cover",
-    [EF_HEDGEHOG] = "hedgehog", [EF_FLANKING] = "flank",     [EF_DODGING] = "dodge",
-    [EF_PEEKING] = "peek",      [EF_RETREATING] = "retreat", [EF_MANUAL] = "manual",
-    [EF_WRECKED] = "destroyed", [EF_ABSENT] = "absent",      NULL,
-};
-
-static const ef_field clock_fields[] = {
-    {EF_FIELD(ef_clock, now, EF_REAL), 0, 0, 1e15},
-    {EF_FIELD(ef_clock, dt, EF_REAL), 0, 0, 1},
-    {EF_FIELD(ef_clock, long_frame, EF_REAL), 0, 0, 1},
-    {EF_FIELD(ef_clock, decided_at, EF_REAL), EF_MAYBE_NAN, 0, 1e15},
-    {EF_FIELD(ef_clock, interval, EF_REAL)},
-    {EF_FIELD(ef_clock, seed, EF_BITS)},
-    {EF_FIELD(ef_clock, must_replan, EF_FLAG)},
-};
-
 #define PLATOON(member, type) EF_FIELD(ef_platoon, member, EF_##type)
+#define ROUTE(name, member, type) EF_NAMED_FIELD(name, ef_platoon, route.member, EF_##type)
 
 static const ef_field platoon_fields[] = {
     {PLATOON(count, INT), EF_SETTING, 0, EF_PLATOON_SIZE},
@@ -30,9 +11,9 @@ static const ef_field platoon_fields[] = {
     {PLATOON(members, INT), EF_SETTING, EF_TANK_OR_NONE},
     {PLATOON(formation, INT), EF_SETTING, EF_WEDGE, EF_COLUMN},
     {PLATOON(spacing, REAL), EF_SETTING, 0, 1e11},
-    {PLATOON(route_first, INT), EF_SETTING, 0, 1e8},
-    {PLATOON(route_count, INT), EF_SETTING, 0, 1e8},
-    {PLATOON(patrols, FLAG), EF_SETTING},
+    {ROUTE("route_first", first, INT), EF_SETTING, 0, 1e8},
+    {ROUTE("route_count", count, INT), EF_SETTING, 0, 1e8},
+    {ROUTE("patrols", patrols, FLAG), EF_SETTING},
     {PLATOON(post, REAL), EF_SETTING, EF_ANY_PLACE},
     {PLATOON(post_heading, REAL), EF_SETTING, EF_ANY_ANGLE},
     {PLATOON(random, BITS)},
@@ -40,10 +21,10 @@ static const ef_field platoon_fields[] = {
     {PLATOON(engaged_until, REAL)},
     {PLATOON(deployed_until, REAL)},
     {PLATOON(last_contact, REAL), EF_MAYBE_NAN},
-    {PLATOON(next_stop, INT), 0, 0, 1e8},
-    {PLATOON(arrived, FLAG)},
-    {PLATOON(route_is_checked, FLAG)},
-    {PLATOON(is_cut_off, FLAG)},
+    {ROUTE("next_stop", next, INT), 0, 0, 1e8},
+    {ROUTE("arrived", arrived, FLAG)},
+    {ROUTE("route_is_checked", is_checked, FLAG)},
+    {ROUTE("is_cut_off", is_cut_off, FLAG)},
 };
 
 static const ef_field route_fields[] = {
@@ -60,8 +41,8 @@ static const ef_field crew_fields[] = {
     {CREW(removed, FLAG)},
     {CREW(post, REAL), EF_MAYBE_NAN, EF_ANY_PLACE},
     {CREW(random, BITS)},
-    {CREW(assignment, INT), .labels = activities},
-    {CREW(behavior, INT), EF_RECORDED, .labels = activities},
+    {CREW(assignment, INT), .labels = ef_behavior_names},
+    {CREW(behavior, INT), EF_RECORDED, .labels = ef_behavior_names},
     {CREW(target, INT), EF_RECORDED, EF_TANK_OR_NONE},
     {CREW(goal, REAL), EF_RECORDED | EF_MAYBE_NAN},
     {CREW(travel, REAL), 0, EF_UNIT_LENGTH},
@@ -70,7 +51,6 @@ static const ef_field crew_fields[] = {
     {CREW(waits_for, INT), EF_TANK_OR_NONE},
 };
 
-const ef_layout ef_clock_layout = EF_CHILD_LAYOUT("clock", ef_clock, clock_fields, "match", 1);
 const ef_layout ef_platoon_layout = EF_LAYOUT("platoons", ef_platoon, platoon_fields);
 const ef_layout ef_route_layout = EF_LAYOUT("route", ef_vec2, route_fields);
 const ef_layout ef_crew_layout = EF_TANK_LAYOUT("crews", ef_crew, crew_fields);

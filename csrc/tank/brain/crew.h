@@ -6,6 +6,9 @@
 
 #include "math/random.h"
 #include "math/trig.h"
+#include "mind/clock.h"
+#include "mind/contacts.h"
+#include "mind/orders.h"
 #include "tank/brain/order.h"
 #include "tank/design.h"
 #include "tank/events.h"
@@ -13,20 +16,6 @@
 #include "tank/units.h"
 
 enum { EF_PLATOON_SIZE = 8, EF_SECTION_SIZE = 4, EF_ALPHA = 0, EF_BRAVO = 1 };
-
-// Crews look and decide this often, or at every call if calls are rarer. They steer and aim at
-// every call.
-#define EF_DECISION_TIME 0.2
-
-typedef struct {
-    double now;
-    double dt;         // The last step that took any time: the estimate of the next.
-    double long_frame; // About the longest of the recent steps.
-    double decided_at; // NaN before the first decision.
-    double interval;   // Between the last two decisions.
-    uint64_t seed;
-    bool must_replan; // The ground has changed since the last decision.
-} ef_clock;
 
 typedef struct ef_crew ef_crew;
 
@@ -50,8 +39,6 @@ typedef struct ef_platoon {
     int32_t alpha_count;
     int32_t formation;
     double spacing;
-    int32_t route_first, route_count; // Its objective, or the points of its patrol.
-    bool patrols;
     ef_vec2 post;
     double post_heading;
 
@@ -60,17 +47,14 @@ typedef struct ef_platoon {
     double engaged_until[2]; // Likewise.
     double deployed_until;   // Its tanks fight each for itself, and not in formation.
     ef_vec2 last_contact;    // Absent until it has met an enemy.
-    int32_t next_stop;       // Of its patrol.
-    bool arrived;
-    bool route_is_checked, is_cut_off; // See ef_check_route.
+    ef_route route;
 
     // Links, which are made when the brain is opened.
     const ef_tactics *tactics;
     const ef_doctrine *doctrine;
-    const ef_vec2 *route;
+    const ef_vec2 *waypoints; // Of its route.
     ef_crew *crews[EF_PLATOON_SIZE];
-    struct ef_contact *contacts;
-    int32_t contact_rows; // Those past this many are always empty.
+    ef_memory memory;
     struct ef_observation *observations;
 } ef_platoon;
 
@@ -113,7 +97,7 @@ struct ef_crew {
     struct ef_reflex *reflex;
 };
 
-extern const ef_layout ef_clock_layout, ef_platoon_layout, ef_route_layout, ef_crew_layout;
+extern const ef_layout ef_platoon_layout, ef_route_layout, ef_crew_layout;
 
 // Every hull as last reported. They are placed only when someone asks, as most calls do not.
 const ef_hull_set *ef_brain_hulls(ef_brain *brain);

@@ -79,7 +79,7 @@ static void stand(ef_crew *crew, double face) {
     crew->goal = EF_NOWHERE;
     crew->stalled = 0;
     ef_navigator_drop_path(crew);
-    if (crew->behavior == EF_ADVANCING) {
+    if (ef_has_trait(crew->behavior, EF_ENDS_AT_ITS_GOAL)) {
         crew->behavior = EF_HOLDING;
     }
 }
@@ -256,7 +256,7 @@ static void travel(ef_crew *crew, ef_order order, ef_leg leg) {
                        ef_dot(direction, ef_crew_facing(crew)) < 0;
     head_along(crew, direction, speed, run, order.reverses || backs_aside);
     if (holder) {
-        bool queues = holder->behavior == EF_QUEUEING && !ef_is_yielding(crew);
+        bool queues = ef_has_trait(holder->behavior, EF_WAITS_IN_LINE) && !ef_is_yielding(crew);
         crew->behavior = queues ? EF_QUEUEING : crew->behavior;
         deal_with(crew, holder, order);
     }

@@ -1,7 +1,8 @@
 #include "tank/brain/gunner.h"
 
+#include "geometry/sight.h"
+#include "mind/targeting.h"
 #include "tactics/armor.h"
-#include "tactics/command.h"
 #include "tactics/intercept.h"
 #include "tank/brain/tracker.h"
 
@@ -13,7 +14,6 @@
 #define PATIENCE 1.0       // Seconds without a shot, after which a crew that dodges should move.
 #define SCAN_ANGLE 0.6     // An idle turret sweeps this many radians to each side,
 #define SCAN_PERIOD 8.0    // and back, in this many seconds.
-#define HESITATION 0.3     // A reaction takes up to this share more or less than its usual time.
 #define SAFETY_SPREAD 1.5  // Deviations of the aim that a friend must be clear by.
 
 typedef struct ef_gunner {
@@ -109,9 +109,10 @@ double ef_gunner_fighting_heading(const ef_crew *crew, const ef_threats *threats
     const ef_unit *tank = &crew->tank;
     const ef_platoon *platoon = crew->platoon;
     // It faces the enemy itself, since up close the mark is well to one side of that.
-    const ef_contact *target = crew->target >= 0 ? ef_find_contact(platoon, crew->target) : NULL;
+    const ef_contact *target =
+        crew->target >= 0 ? ef_find_contact(platoon->memory, crew->target) : NULL;
     ef_vec2 nearest = ef_nearest_threat(threats, tank->position);
-    ef_vec2 threat = target ? target->position : nearest;
+    ef_vec2 threat = target ? ef_xy(target->position) : nearest;
     double offset = platoon->tactics->hull_angling ? platoon->doctrine->hull_offset : 0;
     if (crew->skill->dodge && crew->design->top_speed > 0) {
         offset = ef_max(offset, dodging_offset(crew, nearest));
@@ -121,28 +122,26 @@ double ef_gunner_fighting_heading(const ef_crew *crew, const ef_threats *threats
 }
 
 static bool can_hit_engine(const ef_crew *crew, const ef_contact *contact) {
-    bool flanks =
-        crew->assignment == EF_HOOKING || crew->assignment == EF_FLANKING || crew->skill->dodge;
+    bool flanks = ef_has_trait(crew->assignment, EF_FLANKS) || crew->skill->dodge;
     return crew->platoon->tactics->weakpoint &&
-           ef_uses_weakpoint(crew->tank.position, contact->position, contact->heading, flanks,
-                             crew->platoon->doctrine->off_nose);
+           ef_uses_weakpoint(crew->tank.position, ef_xy(contact->position), contact->heading,
+                             flanks, crew->platoon->doctrine->off_nose);
 }
 
 static void take_aim(ef_crew *crew, const ef_contact *contact) {
     gunner *own = crew->gunner;
     const ef_platoon *platoon = crew->platoon;
-    if (contact->tank != crew->target) {
-        double hesitation = ef_random_between(&crew->random, -HESITATION, HESITATION);
-        own->ready_at = ef_crew_time(crew) + crew->skill->reaction_time * (1 + hesitation);
+    if (contact->unit != crew->target) {
+        own->ready_at = ef_crew_time(crew) + ef_draw_reaction_time(crew->skill, &crew->random);
         own->engaged_at = crew->target < 0 ? ef_crew_time(crew) : own->engaged_at;
     }
-    double length = crew->brain->crews[contact->tank].design->length;
-    crew->target = contact->tank;
+    double length = crew->brain->crews[contact->unit].design->length;
+    crew->target = contact->unit;
     own->aims_high = can_hit_engine(crew, contact);
-    own->mark = own->aims_high ? ef_weakpoint(contact->position, contact->heading, length,
+    own->mark = own->aims_high ? ef_weakpoint(ef_xy(contact->position), contact->heading, length,
                                               platoon->doctrine->weakpoint_setback)
-                               : contact->position;
-    own->mark_velocity = contact->velocity;
+                               : ef_xy(contact->position);
+    own->mark_velocity = ef_xy(contact->velocity);
 }
 
 // A fixed gun cannot go and look for whoever hit it from out of sight, so it fires back down the
@@ -174,7 +173,8 @@ static void keep_watch(ef_crew *crew, const ef_threats *threats) {
         return;
     }
     if (ef_is_absent(threat)) {
-        double phase = EF_TAU * ef_crew_time(crew) / SCAN_PERIOD + EF_PI * (crew->member % 2);
+        double time = fmod(ef_crew_time(crew), 1e7 * SCAN_PERIOD); // Angles have a limit.
+        double phase = EF_TAU * time / SCAN_PERIOD + EF_PI * (crew->member % 2);
         crew->gunner->watch_heading =
             ef_wrap_angle(crew->tank.heading + SCAN_ANGLE * ef_direction(phase).y);
     } else {
@@ -201,51 +201,48 @@ static void track(ef_crew *crew, const ef_contact *target) {
 
 // The contacts that it may choose from, as bits.
 static int32_t choices_of(const ef_crew *crew, int32_t wanted) {
-    const ef_contact *contact = wanted >= 0 ? ef_find_contact(crew->platoon, wanted) : NULL;
-    int32_t only = contact ? crew->senses->sees & 1 << (contact - crew->platoon->contacts) : 0;
+    const ef_contact *contact = wanted >= 0 ? ef_find_contact(crew->platoon->memory, wanted) : NULL;
+    int32_t only =
+        contact ? crew->senses->sees & 1 << (contact - crew->platoon->memory.contacts) : 0;
     return only ? only : crew->senses->sees;
 }
 
-void ef_choose_targets(ef_platoon *platoon, const ef_threats *threats, const int32_t *wanted) {
-    const ef_contact *contacts = platoon->contacts;
-    ef_vec2 positions[EF_CONTACTS];
-    double priority[EF_CONTACTS];
-    int64_t guns[EF_CONTACTS] = {0};
-    size_t count = 0;
-    for (size_t row = 0; row < (size_t)platoon->contact_rows; row++) {
-        positions[row] = contacts[row].position;
-        count = contacts[row].tank >= 0 ? row + 1 : count;
+static const ef_contact *choose_target(ef_target_round *round, const ef_crew *crew,
+                                       int32_t wanted) {
+    int32_t choices = choices_of(crew, wanted);
+    bool has_several = (choices & (choices - 1)) != 0;
+    double range = crew->design->gun_range;
+    double preference[EF_CONTACTS];
+    for (int row = 0; choices >> row; row++) {
+        const ef_contact *contact = &round->memory.contacts[row];
+        bool is_kept = contact->unit == crew->target && crew->platoon->tactics->commitment;
+        preference[row] = is_kept ? LOYALTY * range : 0;
+        if (has_several && (choices >> row & 1) && can_hit_engine(crew, contact)) {
+            preference[row] += OPEN_ENGINE * range;
+        }
     }
-    double penalty = platoon->tactics->saturation ? platoon->doctrine->overkill_penalty : 0;
-    ef_targets targets = {positions, priority, count, (size_t)platoon->doctrine->max_guns,
-                          penalty,   guns};
+    return ef_take_target(round, ef_xyz(crew->tank.position), choices, preference);
+}
+
+void ef_choose_targets(ef_platoon *platoon, const ef_threats *threats, const int32_t *wanted) {
+    ef_target_round round = {platoon->memory, (size_t)platoon->doctrine->max_guns,
+                             platoon->tactics->saturation ? platoon->doctrine->overkill_penalty
+                                                          : 0};
     for (int32_t member = 0; member < platoon->count; member++) {
         ef_crew *crew = platoon->crews[member];
         if (!ef_crew_is_alive(crew) || (crew->manual && !wanted)) {
             continue;
         }
-        int64_t choice = -1;
-        if (crew->senses->sees) {
-            int32_t choices = choices_of(crew, wanted ? wanted[crew->index] : -1);
-            double loyalty = platoon->tactics->commitment ? LOYALTY * crew->design->gun_range : 0;
-            bool has_choice = (choices & (choices - 1)) != 0;
-            bool visible[EF_CONTACTS];
-            for (size_t row = 0; row < count; row++) {
-                visible[row] = (choices >> row & 1) && contacts[row].tank >= 0;
-                priority[row] = contacts[row].tank == crew->target ? loyalty : 0;
-                if (has_choice && visible[row] && can_hit_engine(crew, &contacts[row])) {
-                    priority[row] += OPEN_ENGINE * crew->design->gun_range;
-                }
-            }
-            choice = ef_choose_target(&targets, crew->tank.position, visible);
-        }
-        if (choice >= 0) {
-            take_aim(crew, &contacts[choice]);
+        const ef_contact *target =
+            crew->senses->sees ? choose_target(&round, crew, wanted ? wanted[crew->index] : -1)
+                               : NULL;
+        if (target) {
+            take_aim(crew, target);
         } else {
             keep_watch(crew, threats);
         }
         if (crew->skill->adapt || crew->skill->dodge) {
-            track(crew, choice >= 0 ? &contacts[choice] : NULL);
+            track(crew, target);
         }
     }
 }
@@ -333,7 +330,7 @@ static void consider_shot(ef_crew *crew, ef_controls *controls) {
     }
     // An enemy may be near enough to pin it while the aim is out of reach. It must then move.
     bool is_in_range = reaches(crew, own->aim);
-    if (!is_in_range && crew->behavior != EF_PINNED) {
+    if (!is_in_range && !ef_has_trait(crew->behavior, EF_NEEDS_A_SHOT)) {
         return;
     }
     double now = ef_crew_time(crew);

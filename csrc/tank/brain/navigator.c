@@ -51,7 +51,7 @@ ef_vec2 ef_crew_origin(const ef_crew *crew) {
 
 bool ef_crew_knows_of(const ef_crew *crew, const ef_crew *other) {
     return other->team == crew->team || !ef_crew_is_alive(other) ||
-           ef_platoon_is_watching(crew->platoon, other->index);
+           ef_is_watching(crew->platoon->memory, other->index);
 }
 
 bool ef_navigator_has_path(const ef_crew *crew) {

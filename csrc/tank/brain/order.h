@@ -2,30 +2,7 @@
 #pragma once
 
 #include "math/vec2.h"
-
-// What a tank is doing, as users see it named.
-typedef enum {
-    EF_HOLDING,
-    EF_ADVANCING,
-    EF_PATROLLING,
-    EF_FOLLOWING,
-    EF_QUEUEING,
-    EF_MAKING_WAY,
-    EF_ATTACKING,
-    EF_PINNED,
-    EF_HOOKING,
-    EF_SEARCHING,
-    EF_ESCAPING,
-    EF_COVERING,
-    EF_HEDGEHOG,
-    EF_FLANKING,
-    EF_DODGING,
-    EF_PEEKING,
-    EF_RETREATING,
-    EF_MANUAL,
-    EF_WRECKED,
-    EF_ABSENT,
-} ef_activity;
+#include "tank/brain/behaviors/list.h"
 
 typedef struct {
     ef_activity activity;

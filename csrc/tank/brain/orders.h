@@ -6,21 +6,6 @@
 // An objective may be in a wall or have a crowd on it. Free ground within this many radii will do.
 #define EF_ARRIVAL_SLACK 12.0
 
-typedef struct {
-    int32_t formation;    // An ef_formation_kind, or -1 for the one that the platoon has.
-    const ef_vec2 *route; // An objective, the points of a patrol, or nothing.
-    size_t route_count;
-    bool patrols;
-} ef_orders;
-
-// What is wrong with them, or NULL.
-const char *ef_check_orders(const ef_orders *orders);
-
-// The rows that a route takes in its table. There is always one, so that an objective always fits.
-static inline size_t ef_route_rows(size_t route_count) {
-    return ef_max_size(route_count, 1);
-}
-
 // The platoon's rows of the route table must have room. It need not be linked.
 void ef_write_orders(ef_simulation *simulation, size_t platoon, const ef_orders *orders);
 

@@ -20,16 +20,14 @@ typedef struct {
 } shot;
 
 static bool is_leaving(const ef_crew *crew) {
-    int32_t task = crew->assignment;
-    return (task == EF_RETREATING || task == EF_ESCAPING || task == EF_COVERING) &&
-           !ef_is_absent(crew->goal);
+    return ef_has_trait(crew->assignment, EF_WITHDRAWS) && !ef_is_absent(crew->goal);
 }
 
 // The shot that is in the air, or else the next. There is none to parry from a gun that is out of
 // range, far enough off to dodge, or pointing elsewhere.
 static shot expect_shot(const ef_crew *crew, const ef_contact *gun) {
-    const ef_tank_design *design = crew->brain->crews[gun->tank].design;
-    ef_vec2 offset = ef_sub(crew->tank.position, gun->position);
+    const ef_tank_design *design = crew->brain->crews[gun->unit].design;
+    ef_vec2 offset = ef_sub(crew->tank.position, ef_xy(gun->position));
     double distance = ef_length(offset);
     double way = distance - crew->radius / 2;
     if (way > design->gun_range || ef_has_time_to_dodge(crew, distance / design->shell_speed) ||
@@ -57,15 +55,15 @@ static bool aims_at_front(const ef_crew *crew, const ef_contact *gun) {
     ef_vec2 at =
         ef_advance(crew->tank.position, crew->tank.velocity, gun->time - ef_crew_time(crew));
     double nose_side = copysign(1, ef_cross(barrel, ef_direction(crew->tank.heading)));
-    return nose_side * ef_cross(barrel, ef_sub(gun->position, at)) >
+    return nose_side * ef_cross(barrel, ef_sub(ef_xy(gun->position), at)) >
            PLATE_AIM * crew->design->width;
 }
 
 void ef_parry(const ef_crew *crew, ef_controls *controls) {
     shot first = {NULL, EF_INF, EF_INF};
     for (unsigned bits = (unsigned)crew->senses->sees; bits; bits &= bits - 1) {
-        const ef_contact *gun = &crew->platoon->contacts[ef_lowest_bit(bits)];
-        shot next = gun->tank >= 0 ? expect_shot(crew, gun) : first;
+        const ef_contact *gun = &crew->platoon->memory.contacts[ef_lowest_bit(bits)];
+        shot next = gun->unit >= 0 ? expect_shot(crew, gun) : first;
         first = next.lands_in < first.lands_in ? next : first;
     }
     // One that cannot shoot back must be free to drive to where it can.
@@ -75,7 +73,7 @@ void ef_parry(const ef_crew *crew, ef_controls *controls) {
     // The hull lags behind its steering, so it steers by where both tanks will be.
     double lag = ef_max(LAG, crew->brain->clock->long_frame);
     ef_vec2 at = ef_advance(crew->tank.position, crew->tank.velocity, lag);
-    ef_vec2 gun = ef_advance(first.gun->position, first.gun->velocity,
+    ef_vec2 gun = ef_advance(ef_xy(first.gun->position), ef_xy(first.gun->velocity),
                              ef_crew_time(crew) - first.gun->time + lag);
     const ef_tank_design *design = crew->design;
     bool lunges = !aims_at_front(crew, first.gun);

@@ -10,10 +10,13 @@
 
 #define SAME_BEARING 0.4 // Radians within which a hit is blamed on a tank that is known.
 
+// A tank's z is always 0, so only x and y are state.
+#define ON_THE_GROUND(member) #member, EF_REAL, offsetof(ef_contact, member), sizeof(ef_vec2)
+
 static const ef_field contact_fields[] = {
-    {EF_FIELD(ef_contact, tank, EF_INT), EF_RECORDED, EF_TANK_OR_NONE},
-    {EF_FIELD(ef_contact, position, EF_REAL), EF_RECORDED, EF_ANY_PLACE},
-    {EF_FIELD(ef_contact, velocity, EF_REAL), 0, EF_ANY_PLACE},
+    {EF_NAMED_FIELD("tank", ef_contact, unit, EF_INT), EF_RECORDED, EF_TANK_OR_NONE},
+    {ON_THE_GROUND(position), EF_RECORDED, EF_ANY_PLACE},
+    {ON_THE_GROUND(velocity), 0, EF_ANY_PLACE},
     {EF_FIELD(ef_contact, heading, EF_REAL), 0, EF_ANY_ANGLE},
     {EF_FIELD(ef_contact, time, EF_REAL), EF_MAYBE_NAN},
     {EF_FIELD(ef_contact, is_watched, EF_FLAG)},
@@ -34,38 +37,8 @@ const ef_layout ef_contact_layout =
     EF_CHILD_LAYOUT("contacts", ef_contact, contact_fields, "platoons", EF_CONTACTS);
 const ef_layout ef_senses_layout = EF_TANK_LAYOUT("senses", ef_senses, senses_fields);
 
-// The enemy's own row, or else an empty one, the stalest, or that of a farther enemy. -1 if none.
-static int row_for(const ef_crew *crew, int32_t enemy, ef_vec2 position) {
-    const ef_platoon *platoon = crew->platoon;
-    const ef_contact *contacts = platoon->contacts;
-    for (int row = 0; row < platoon->contact_rows; row++) {
-        if (enemy >= 0 && contacts[row].tank == enemy) {
-            return row;
-        }
-    }
-    ef_vec2 at = crew->tank.position;
-    int stalest = 0;
-    int farthest = 0;
-    for (int row = 0; row < platoon->contact_rows; row++) {
-        if (isnan(contacts[row].time)) {
-            return row;
-        }
-        stalest = contacts[row].time < contacts[stalest].time ? row : stalest;
-        if (ef_distance_squared(at, contacts[row].position) >
-            ef_distance_squared(at, contacts[farthest].position)) {
-            farthest = row;
-        }
-    }
-    if (ef_crew_time(crew) - contacts[stalest].time > 1.5 * crew->brain->clock->interval) {
-        return stalest;
-    }
-    bool nearer = 2 * ef_distance_squared(at, position) <
-                  ef_distance_squared(at, contacts[farthest].position);
-    return nearer ? farthest : -1;
-}
-
 static void forget(const ef_platoon *platoon, int row) {
-    platoon->contacts[row] = (ef_contact){EF_NAN, -1};
+    platoon->memory.contacts[row] = EF_NO_CONTACT;
     for (int32_t member = 0; member < platoon->count; member++) {
         platoon->crews[member]->senses->sees &= ~(1 << row);
         platoon->crews[member]->senses->hears &= ~(1 << row);
@@ -73,42 +46,43 @@ static void forget(const ef_platoon *platoon, int row) {
 }
 
 // Returns the contact's row, or -1 if the platoon has more than enough to think about.
-static int note_contact(ef_crew *crew, ef_contact news, ef_tank_event kind) {
+static int note_contact(ef_crew *crew, ef_contact report, ef_tank_event kind) {
     ef_platoon *platoon = crew->platoon;
-    int row = row_for(crew, news.tank, news.position);
+    int row = ef_choose_contact_row(platoon->memory, crew->brain->clock,
+                                    ef_xyz(crew->tank.position), &report);
     if (row < 0) {
         return row;
     }
-    ef_contact *contact = &platoon->contacts[row];
-    bool is_known = contact->tank == news.tank;
+    ef_contact *contact = &platoon->memory.contacts[row];
+    bool is_known = contact->unit == report.unit;
     if (!is_known) {
         forget(platoon, row);
     }
     // An enemy that was only guessed at is news when it is first watched.
-    if (!(news.time - contact->time <= platoon->doctrine->engaged_time) ||
-        (news.is_watched && contact->is_rough)) {
-        ef_crew_log(crew, kind, news.tank, news.position,
-                    ef_distance(crew->tank.position, news.position));
+    if (!ef_is_recent(contact, report.time, platoon->doctrine->engaged_time) ||
+        (report.is_watched && contact->is_rough)) {
+        ef_crew_log(crew, kind, report.unit, ef_xy(report.position),
+                    ef_distance(crew->tank.position, ef_xy(report.position)));
     }
-    const ef_crew *enemy = news.tank >= 0 ? &crew->brain->crews[news.tank] : NULL;
-    news.loaded_at = enemy && enemy->tank.fired ? enemy->fired_at + enemy->design->reload_time
-                                                : contact->loaded_at;
-    *contact = news;
+    const ef_crew *enemy = report.unit >= 0 ? &crew->brain->crews[report.unit] : NULL;
+    report.loaded_at = enemy && enemy->tank.fired ? enemy->fired_at + enemy->design->reload_time
+                                                  : contact->loaded_at;
+    *contact = report;
     platoon->engaged_until[crew->section] =
-        news.time + ef_max(platoon->doctrine->engaged_time, EF_DECISION_TIME / 4);
+        report.time + ef_max(platoon->doctrine->engaged_time, EF_DECISION_TIME / 4);
     return row;
 }
 
 static void watch_enemy(ef_crew *crew, const ef_crew *enemy, bool seen, bool heard) {
     const ef_unit *tank = &enemy->tank;
-    ef_contact news = {ef_crew_time(crew),
-                       enemy->index,
-                       tank->position,
-                       tank->velocity,
-                       tank->heading,
-                       true,
-                       .turret_heading = tank->turret_heading};
-    int row = note_contact(crew, news, seen ? EF_SPOTTED : EF_HEARD);
+    ef_contact report = {ef_crew_time(crew),
+                         enemy->index,
+                         .is_watched = true,
+                         .position = ef_xyz(tank->position),
+                         .velocity = ef_xyz(tank->velocity),
+                         .heading = tank->heading,
+                         .turret_heading = tank->turret_heading};
+    int row = note_contact(crew, report, seen ? EF_SPOTTED : EF_HEARD);
     if (row >= 0) {
         crew->senses->sees |= (int32_t)seen << row;
         crew->senses->hears |= (int32_t)heard << row;
@@ -125,35 +99,29 @@ static void hear_gunfire(ef_crew *crew, const ef_crew *enemy) {
     ef_platoon *platoon = crew->platoon;
     ef_vec2 at = crew->tank.position;
     ef_vec2 offset = ef_sub(enemy->tank.position, at);
-    ef_contact news = {ef_crew_time(crew), enemy->index, EF_NOWHERE, .is_rough = true};
-    for (const ef_contact *known = platoon->contacts;
-         known < platoon->contacts + platoon->contact_rows; known++) {
-        if (known->tank == enemy->index && known->time == news.time) {
-            return;
-        }
-        if (known->tank == enemy->index &&
-            ef_distance(known->position, enemy->tank.position) < RANGE_ERROR * ef_length(offset)) {
-            news.position = known->position;
-        }
+    double now = ef_crew_time(crew);
+    const ef_contact *known = ef_find_contact(platoon->memory, enemy->index);
+    if (known && known->time == now) {
+        return;
     }
-    if (ef_is_absent(news.position)) {
+    ef_vec2 guess = known ? ef_xy(known->position) : EF_NOWHERE;
+    if (!(ef_distance(guess, enemy->tank.position) < RANGE_ERROR * ef_length(offset))) {
         double range = 1 + ef_random_between(&platoon->random, -RANGE_ERROR, RANGE_ERROR);
         double aside = ef_random_between(&platoon->random, -BEARING_ERROR, BEARING_ERROR);
-        news.position =
-            within_limits(ef_add(at, ef_rotate((ef_vec2){range, range * aside}, offset)));
+        guess = within_limits(ef_add(at, ef_rotate((ef_vec2){range, range * aside}, offset)));
     }
-    note_contact(crew, news, EF_HEARD);
+    note_contact(crew, (ef_contact){now, enemy->index, .is_rough = true, ef_xyz(guess)}, EF_HEARD);
 }
 
 // A platoon keeps in mind only the latest place that it cannot put a name to.
 void ef_note_noise(ef_crew *crew, ef_vec2 position) {
-    ef_contact news = {ef_crew_time(crew), -1, within_limits(position), .is_rough = true};
-    for (int row = 0; row < crew->platoon->contact_rows; row++) {
-        if (crew->platoon->contacts[row].tank < 0) {
+    ef_contact report = {ef_crew_time(crew), -1, .is_rough = true, ef_xyz(within_limits(position))};
+    for (int row = 0; row < crew->platoon->memory.row_count; row++) {
+        if (crew->platoon->memory.contacts[row].unit < 0) {
             forget(crew->platoon, row);
         }
     }
-    note_contact(crew, news, EF_HEARD);
+    note_contact(crew, report, EF_HEARD);
 }
 
 static bool lies_toward(ef_vec2 origin, ef_vec2 direction, ef_vec2 point) {
@@ -166,11 +134,11 @@ static bool explains_hit(const ef_crew *crew, ef_vec2 direction) {
     const ef_platoon *platoon = crew->platoon;
     ef_vec2 at = crew->tank.position;
     bool is_fighting = false;
-    for (const ef_contact *known = platoon->contacts;
-         known < platoon->contacts + platoon->contact_rows; known++) {
-        if (known->tank >= 0 &&
-            ef_crew_time(crew) - known->time <= platoon->doctrine->engaged_time) {
-            if (lies_toward(at, direction, known->position)) {
+    for (const ef_contact *known = platoon->memory.contacts;
+         known < platoon->memory.contacts + platoon->memory.row_count; known++) {
+        if (known->unit >= 0 &&
+            ef_is_recent(known, ef_crew_time(crew), platoon->doctrine->engaged_time)) {
+            if (lies_toward(at, direction, ef_xy(known->position))) {
                 return true;
             }
             is_fighting = true;
@@ -227,7 +195,7 @@ EF_INLINE bool is_in_view(const eyes *own, ef_vec2 point) {
 static bool has_line_of_sight(const ef_crew *crew, const ef_crew *enemy) {
     for (unsigned bits = enemy->platoon < crew->platoon ? (unsigned)enemy->senses->sees : 0; bits;
          bits &= bits - 1) {
-        if (enemy->platoon->contacts[ef_lowest_bit(bits)].tank == crew->index) {
+        if (enemy->platoon->memory.contacts[ef_lowest_bit(bits)].unit == crew->index) {
             return true;
         }
     }
@@ -263,11 +231,11 @@ static void look_and_listen(ef_crew *crew) {
 
 // A platoon knows of a kill only if it had the enemy in view or in earshot at the time.
 static void forget_old_contacts(const ef_platoon *platoon, const ef_brain *brain) {
-    for (int row = 0; row < platoon->contact_rows; row++) {
-        ef_contact *contact = &platoon->contacts[row];
-        if (contact->tank >= 0 &&
+    for (int row = 0; row < platoon->memory.row_count; row++) {
+        ef_contact *contact = &platoon->memory.contacts[row];
+        if (contact->unit >= 0 &&
             (contact->is_watched
-                 ? !ef_crew_is_alive(&brain->crews[contact->tank])
+                 ? !ef_crew_is_alive(&brain->crews[contact->unit])
                  : brain->clock->now - contact->time > platoon->doctrine->memory_time)) {
             forget(platoon, row);
         }
@@ -276,8 +244,8 @@ static void forget_old_contacts(const ef_platoon *platoon, const ef_brain *brain
 }
 
 void ef_forget_removed(const ef_platoon *platoon) {
-    for (int row = 0; platoon->count > 0 && row < platoon->contact_rows; row++) {
-        int32_t tank = platoon->contacts[row].tank;
+    for (int row = 0; platoon->count > 0 && row < platoon->memory.row_count; row++) {
+        int32_t tank = platoon->memory.contacts[row].unit;
         if (tank >= 0 && platoon->crews[0]->brain->crews[tank].removed) {
             forget(platoon, row);
         }
@@ -342,10 +310,10 @@ ef_threats ef_fresh_threats(const ef_platoon *platoon) {
     double now = ef_crew_time(platoon->crews[0]);
     ef_threats threats;
     threats.count = 0;
-    for (int row = 0; row < platoon->contact_rows; row++) {
-        const ef_contact *contact = &platoon->contacts[row];
-        if (now - contact->time <= platoon->doctrine->engaged_time) {
-            threats.positions[threats.count++] = contact->position;
+    for (int row = 0; row < platoon->memory.row_count; row++) {
+        const ef_contact *contact = &platoon->memory.contacts[row];
+        if (ef_is_recent(contact, now, platoon->doctrine->engaged_time)) {
+            threats.positions[threats.count++] = ef_xy(contact->position);
         }
     }
     return threats;
@@ -368,7 +336,8 @@ ef_threats ef_threats_in_sight(const ef_crew *crew) {
     ef_threats seen;
     seen.count = 0;
     for (unsigned bits = (unsigned)crew->senses->sees; bits; bits &= bits - 1) {
-        seen.positions[seen.count++] = crew->platoon->contacts[ef_lowest_bit(bits)].position;
+        seen.positions[seen.count++] =
+            ef_xy(crew->platoon->memory.contacts[ef_lowest_bit(bits)].position);
     }
     return seen;
 }
@@ -376,26 +345,12 @@ ef_threats ef_threats_in_sight(const ef_crew *crew) {
 ef_threats ef_watched_threats(const ef_platoon *platoon) {
     ef_threats watched;
     watched.count = 0;
-    for (int row = 0; row < platoon->contact_rows; row++) {
-        if (platoon->contacts[row].is_watched) {
-            watched.positions[watched.count++] = platoon->contacts[row].position;
+    for (int row = 0; row < platoon->memory.row_count; row++) {
+        if (platoon->memory.contacts[row].is_watched) {
+            watched.positions[watched.count++] = ef_xy(platoon->memory.contacts[row].position);
         }
     }
     return watched;
-}
-
-const ef_contact *ef_find_contact(const ef_platoon *platoon, int32_t enemy) {
-    for (int row = 0; row < platoon->contact_rows; row++) {
-        if (platoon->contacts[row].tank == enemy) {
-            return &platoon->contacts[row];
-        }
-    }
-    return NULL;
-}
-
-bool ef_platoon_is_watching(const ef_platoon *platoon, int32_t enemy) {
-    const ef_contact *contact = ef_find_contact(platoon, enemy);
-    return contact && contact->is_watched;
 }
 
 double ef_crew_free_run(const ef_crew *crew, ef_vec2 direction, double reach) {
@@ -413,7 +368,7 @@ double ef_crew_free_run(const ef_crew *crew, ef_vec2 direction, double reach) {
         ef_vec2 local = ef_unrotate(ef_sub(entry->position, at), direction);
         double apart = crew->radius + hulls->hulls[entry->tank].radius;
         if (local.x > 0 && fabs(local.y) < apart && hulls->hulls[entry->tank].alive &&
-            (entry->team == crew->team || ef_platoon_is_watching(crew->platoon, entry->tank))) {
+            (entry->team == crew->team || ef_is_watching(crew->platoon->memory, entry->tank))) {
             run = ef_clamp(local.x - sqrt(apart * apart - local.y * local.y), 0, run);
         }
     }

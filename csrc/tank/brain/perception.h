@@ -1,21 +1,7 @@
-// What a platoon perceives and remembers. Every decision about an enemy is made from its contacts.
+// How crews see and hear. What they find goes into their platoon's memory of contacts.
 #pragma once
 
 #include "tank/brain/crew.h"
-
-enum { EF_CONTACTS = 16 }; // The enemies that a platoon can keep in mind.
-
-// What a platoon last knew of an enemy. From gunfire, a hit or a noise it knows only a rough place.
-typedef struct ef_contact {
-    double time;  // NaN for an empty row.
-    int32_t tank; // -1 if it does not know who is there.
-    ef_vec2 position, velocity;
-    double heading;
-    bool is_watched; // Someone saw it, or heard its engine, at the last look.
-    bool is_rough;
-    double turret_heading; // Only a crew that sees the enemy may use it.
-    double loaded_at;      // Reckoned from the last shot that the platoon noticed.
-} ef_contact;
 
 typedef struct ef_senses {
     int32_t sees, hears; // Bit i is about its platoon's contact i.
@@ -58,12 +44,6 @@ ef_vec2 ef_nearest_threat(const ef_threats *threats, ef_vec2 position);
 
 // Where the enemies are that this crew sees for itself.
 ef_threats ef_threats_in_sight(const ef_crew *crew);
-
-// NULL if the platoon knows nothing of this enemy.
-const ef_contact *ef_find_contact(const ef_platoon *platoon, int32_t enemy);
-
-// Whether the platoon has this enemy in view or in earshot now.
-bool ef_platoon_is_watching(const ef_platoon *platoon, int32_t enemy);
 
 // How far it can go along a unit vector, up to `reach`, before it meets an obstacle or a tank that
 // it knows of.

@@ -89,18 +89,19 @@ static void remember(const ef_crew *crew, observation news) {
 }
 
 static void close_ring(ef_crew *crew, ring *own) {
-    const ef_contact *contact = ef_find_contact(crew->platoon, own->target);
+    const ef_contact *contact = ef_find_contact(crew->platoon->memory, own->target);
     double speed = crew->design->shell_speed;
     double age = ef_crew_time(crew) - own->left_at;
     if (!contact || !contact->is_watched) {
         own->left_at = age > own->when.flight_time ? EF_NAN : own->left_at;
         return;
     }
-    double late = age - ef_distance(own->origin, contact->position) / speed;
+    double late = age - ef_distance(own->origin, ef_xy(contact->position)) / speed;
     if (late < 0) {
         return;
     }
-    ef_vec2 then = ef_advance(ef_add(contact->position, own->offset), contact->velocity, -late);
+    ef_vec2 then =
+        ef_advance(ef_add(ef_xy(contact->position), own->offset), ef_xy(contact->velocity), -late);
     ef_vec2 local = ef_unrotate(ef_sub(then, own->origin), own->direction);
     double angle = ef_atan2(local.y, local.x);
     own->left_at = EF_NAN;
@@ -177,17 +178,17 @@ static double best_slip(const ef_crew *crew, const ring *now, double half_width)
 
 static void note_moment(ef_crew *crew, const ef_contact *target) {
     ring *now = &crew->rings[0];
-    double top_speed = top_speed_of(crew, target->tank);
+    double top_speed = top_speed_of(crew, target->unit);
     ef_vec2 facing = ef_direction(target->heading);
-    ef_vec2 offset = ef_sub(target->position, crew->tank.position);
-    double speed = ef_clamp(ef_dot(target->velocity, facing) / top_speed, -2, 2);
+    ef_vec2 offset = ef_sub(ef_xy(target->position), crew->tank.position);
+    double speed = ef_clamp(ef_dot(ef_xy(target->velocity), facing) / top_speed, -2, 2);
     double crossing = ef_cross(ef_normalize(offset), facing);
-    double change = now->target == target->tank ? speed - now->when.speed : 0;
+    double change = now->target == target->unit ? speed - now->when.speed : 0;
     now->when = (moment){speed, ef_clamp(change / crew->brain->clock->interval, -4, 4),
                          fabs(crossing), ef_length(offset) / crew->design->shell_speed};
     now->slip_per_radian = copysign(crew->design->shell_speed / top_speed, crossing);
-    now->correction = now->target == target->tank ? now->correction : 0;
-    now->target = target->tank;
+    now->correction = now->target == target->unit ? now->correction : 0;
+    now->target = target->unit;
 }
 
 void ef_tracker_watch(ef_crew *crew, const ef_contact *target, ef_vec2 mark) {
@@ -203,7 +204,7 @@ void ef_tracker_watch(ef_crew *crew, const ef_contact *target, ef_vec2 mark) {
         return;
     }
     note_moment(crew, target);
-    now->offset = ef_sub(mark, target->position);
+    now->offset = ef_sub(mark, ef_xy(target->position));
 }
 
 double ef_tracker_correction(const ef_crew *crew) {

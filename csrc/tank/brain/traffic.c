@@ -37,8 +37,9 @@ void ef_traffic_survey(ef_traffic *traffic, ef_crew *crew, ef_vec2 origin) {
 
 // It passes a wingman whose slot is behind its own. Each would otherwise wait for the other.
 static bool belongs_in_front(const ef_crew *crew, const ef_crew *other, ef_vec2 direction) {
-    return other->behavior == EF_FOLLOWING && crew->platoon == other->platoon && !crew->in_file &&
-           !other->in_file && ef_dot(ef_sub(crew->goal, other->goal), direction) > crew->radius;
+    return ef_has_trait(other->behavior, EF_KEEPS_FORMATION) && crew->platoon == other->platoon &&
+           !crew->in_file && !other->in_file &&
+           ef_dot(ef_sub(crew->goal, other->goal), direction) > crew->radius;
 }
 
 static bool is_followed(const ef_crew *crew, const ef_crew *other, ef_vec2 direction) {
@@ -262,7 +263,7 @@ ef_crew *ef_traffic_whose_turn(const ef_traffic *traffic, ef_vec2 point) {
         bool leads = run_before(crew, other, crew->travel) < EF_INF &&
                      ef_dot(other->travel, crew->travel) > IN_LINE;
         if (other->team == crew->team && !ef_is_absent(other->goal) && !leads &&
-            other->behavior != EF_MAKING_WAY && other->waits_for != crew->index &&
+            !ef_has_trait(other->behavior, EF_CLEARS_THE_ROAD) && other->waits_for != crew->index &&
             ef_dot(ef_sub(other->tank.position, crew->tank.position), crew->travel) >
                 -traffic->radius) {
             movers[count++] = other;

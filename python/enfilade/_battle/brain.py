@@ -1,7 +1,7 @@
 """The tank crews on their own, for a game that has its own physics."""
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from enfilade import _core
 from enfilade._battle.changes import TankFight
@@ -41,8 +41,8 @@ class Brain(TankFight):
         Parameters
         ----------
         dt : float
-            Seconds since the previous call, from 0 to 1. It may change at every call, and is also
-            the estimate of the next frame. With 0, as in a pause, nobody fires.
+            Seconds since the previous call, 0 or more. It may change at every call, and up to 1 it
+            is also the estimate of the next frame. With 0, as in a pause, nobody fires.
         units : Units
         manual : int or array_like of int
             The tanks that players drive. They still look out for their platoons.
@@ -76,8 +76,17 @@ class Brain(TankFight):
 
     @property
     def time(self) -> float:
-        """The sum of every `dt` so far, in seconds."""
+        """The sum of every `dt` so far, in seconds. One `dt` counts for at most 1e6."""
         return float(self._state["clock.now"][0])
+
+    @property
+    def events(self) -> NDArray[np.void]:
+        """What the crews have noticed and decided so far, with the columns of `Replay.events`.
+
+        The kinds are "spotted", "heard", "crossfire", "pinned", "hook", "new_leader", "arrived",
+        "held_fire" and "unreachable". Shots, hits and kills happen in your game, so are not here.
+        """
+        return super().events
 
     @property
     def position(self) -> Floats:

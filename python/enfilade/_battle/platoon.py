@@ -52,16 +52,14 @@ def read_route(
 ) -> tuple[Point | None, list[Point]]:
     point = None if objective is None else read_points(objective, "objective", one=True)[0]
     stops = [] if patrol is None else read_points(patrol, "patrol", one=False)
-    if point and stops:
-        raise ValueError("a platoon has an objective or a patrol, not both")
     return point, stops
 
 
 def plan_orders(
     formation: int, objective: Point | None, patrol: list[Point]
-) -> tuple[int, bytes, bool]:
+) -> tuple[bytes, bytes, int]:
     """As the core reads them."""
-    return formation, np.array([objective] if objective else patrol, float).tobytes(), bool(patrol)
+    return np.array(objective or (), float).tobytes(), np.array(patrol, float).tobytes(), formation
 
 
 def warn_of_outside(

@@ -18,15 +18,19 @@ static bool has_arrived(const ef_crew *leader, ef_vec2 objective) {
 static bool give_order(const ef_situation *situation, ef_crew *crew, void *state, ef_order *order) {
     (void)state;
     ef_platoon *platoon = crew->platoon;
-    if (platoon->route_count == 0) {
+    if (platoon->route.count == 0) {
         return false;
     }
-    if (crew == situation->leader && !platoon->arrived && has_arrived(crew, platoon->route[0])) {
-        platoon->arrived = true;
+    if (crew == situation->leader && !platoon->route.arrived &&
+        has_arrived(crew, platoon->waypoints[0])) {
+        platoon->route.arrived = true;
         ef_crew_log(crew, EF_REACHED_OBJECTIVE, -1, crew->tank.position, 0);
     }
-    *order = ef_order_to_drive(EF_ADVANCING, platoon->route[0]);
+    *order = ef_order_to_drive(EF_ADVANCING, platoon->waypoints[0]);
     return true;
 }
 
-const ef_behavior ef_advance_behavior = {NULL, give_order};
+const ef_behavior ef_advance_behavior = {
+    {"Advancing", EF_MOOD_MOVING, "It leads the way to where it was sent.", EF_ENDS_AT_ITS_GOAL},
+    .give_order = give_order,
+};

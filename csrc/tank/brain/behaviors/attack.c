@@ -90,4 +90,9 @@ static bool give_order(const ef_situation *situation, ef_crew *crew, void *state
     return true;
 }
 
-const ef_behavior ef_attack_behavior = {&layout, give_order};
+const ef_behavior ef_attack_behavior = {
+    {"Attacking", EF_MOOD_FIGHTING, "Its platoon knows of an enemy to go after.",
+     EF_CLAIMS_ITS_GOAL | EF_HOLDS_GROUND_AT_REST},
+    .state = &layout,
+    .give_order = give_order,
+};

@@ -1,8 +1,6 @@
 // A behaviour is one thing that a tank may do: when it applies, and what it orders.
 //
-// To add one, write a file that defines an ef_behavior, and give it a place in the list of
-// commander.c. If it is a new activity, name that in order.h and crew.c, and give the replay player
-// its words.
+// list.h has them all, and says how to add one.
 #pragma once
 
 #include "tank/brain/perception.h"
@@ -22,6 +20,7 @@ typedef struct {
 
 // Both functions get the platoon's rows of `state`, which nothing else reads.
 typedef struct {
+    ef_behavior_info info;
     const ef_layout *state; // Optional.
     // Returns whether it applies to this living tank. It is asked only if none before it applies,
     // so it learns that it was interrupted from the crew's `assignment`.

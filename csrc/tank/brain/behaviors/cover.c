@@ -135,4 +135,10 @@ static bool give_order(const ef_situation *situation, ef_crew *crew, void *state
     return true;
 }
 
-const ef_behavior ef_cover_behavior = {&layout, give_order};
+const ef_behavior ef_cover_behavior = {
+    {"Taking cover", EF_MOOD_EVADING,
+     "This spot hides it from the most guns for the least driving.",
+     EF_EVADES | EF_WITHDRAWS | EF_HOLDS_GROUND_AT_REST | EF_SHOWS_COVER},
+    .state = &layout,
+    .give_order = give_order,
+};

@@ -20,14 +20,14 @@
 typedef struct {
     bool backs;
     double shift_at;
-} weave;
+} dodge;
 
 static const ef_field fields[] = {
-    {EF_FIELD(weave, backs, EF_FLAG)},
-    {EF_FIELD(weave, shift_at, EF_REAL)},
+    {EF_FIELD(dodge, backs, EF_FLAG)},
+    {EF_FIELD(dodge, shift_at, EF_REAL)},
 };
 
-static const ef_layout layout = EF_MEMBER_LAYOUT("weaves", weave, fields);
+static const ef_layout layout = EF_MEMBER_LAYOUT("weaves", dodge, fields);
 
 static bool can_run(const ef_crew *crew, ef_vec2 goal, ef_vec2 enemy) {
     return ef_way_is_free(crew, goal) &&
@@ -43,7 +43,7 @@ static ef_order close_in(const ef_crew *crew, ef_vec2 enemy, double heading) {
 }
 
 static bool give_order(const ef_situation *situation, ef_crew *crew, void *state, ef_order *order) {
-    weave *own = (weave *)state + crew->member;
+    dodge *own = (dodge *)state + crew->member;
     if (!crew->skill->dodge || crew->design->top_speed == 0 || !ef_gunner_can_fight(crew)) {
         return false;
     }
@@ -71,7 +71,7 @@ static bool give_order(const ef_situation *situation, ef_crew *crew, void *state
         ef_vec2 goal = backs ? ef_sub(at, stride) : ef_add(at, stride);
         if ((!backs || crew->design->reverse_speed > 0) && can_run(crew, goal, enemy)) {
             if (backs != own->backs || now >= own->shift_at) {
-                *own = (weave){backs,
+                *own = (dodge){backs,
                                now + ef_random_between(&crew->random, SHORTEST_RUN, LONGEST_RUN)};
             }
             *order = ef_order_to_shift(EF_DODGING, goal, backs);
@@ -82,4 +82,10 @@ static bool give_order(const ef_situation *situation, ef_crew *crew, void *state
     return true;
 }
 
-const ef_behavior ef_weave_behavior = {&layout, give_order};
+const ef_behavior ef_dodge_behavior = {
+    {"Dodging", EF_MOOD_FIGHTING,
+     "It keeps moving, ready to step off the line of a shell or to parry it.",
+     EF_HOLDS_GROUND | EF_COUNTS_AS_CLOSE},
+    .state = &layout,
+    .give_order = give_order,
+};

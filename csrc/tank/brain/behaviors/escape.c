@@ -54,4 +54,9 @@ static bool give_order(const ef_situation *situation, ef_crew *crew, void *state
     return runs;
 }
 
-const ef_behavior ef_escape_behavior = {&layout, give_order};
+const ef_behavior ef_escape_behavior = {
+    {"Escaping", EF_MOOD_EVADING, "It is in a crossfire, and makes for the widest open gap.",
+     EF_EVADES | EF_WITHDRAWS},
+    .state = &layout,
+    .give_order = give_order,
+};

@@ -352,4 +352,9 @@ static void review(const ef_situation *situation, void *state, ef_order *orders)
     }
 }
 
-const ef_behavior ef_follow_behavior = {&layout, give_order, review};
+const ef_behavior ef_follow_behavior = {
+    {"Following", EF_MOOD_MOVING, "It keeps its place behind its leader.", EF_KEEPS_FORMATION},
+    .state = &layout,
+    .give_order = give_order,
+    .review = review,
+};

@@ -192,4 +192,9 @@ static bool give_order(const ef_situation *situation, ef_crew *crew, void *state
     return true;
 }
 
-const ef_behavior ef_hedgehog_behavior = {&layout, give_order};
+const ef_behavior ef_hedgehog_behavior = {
+    {"Hedgehog", EF_MOOD_EVADING, "With no way out or no cover, it guards its rear and fires back.",
+     EF_EVADES | EF_HOLDS_GROUND},
+    .state = &layout,
+    .give_order = give_order,
+};

@@ -11,4 +11,7 @@ static bool give_order(const ef_situation *situation, ef_crew *crew, void *state
     return true;
 }
 
-const ef_behavior ef_guard_behavior = {NULL, give_order};
+const ef_behavior ef_hold_behavior = {
+    {"Holding", EF_MOOD_STILL, "It has nowhere to go, so it stands and watches."},
+    .give_order = give_order,
+};

@@ -323,4 +323,15 @@ static void review(const ef_situation *situation, void *state, ef_order *orders)
     }
 }
 
-const ef_behavior ef_hook_behavior = {&layout, give_order, review};
+const ef_behavior ef_hook_behavior = {
+    {"Hooking", EF_MOOD_FIGHTING, "Alpha is pinned, so Bravo drives round the enemy's side.",
+     EF_FLANKS},
+    .state = &layout,
+    .give_order = give_order,
+    .review = review,
+};
+
+const ef_behavior ef_flank_behavior = {
+    {"On the flank", EF_MOOD_FIGHTING, "It has reached its slot, and fires at the enemy's side.",
+     EF_FLANKS | EF_HOLDS_GROUND},
+};

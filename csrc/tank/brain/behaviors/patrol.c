@@ -6,15 +6,19 @@
 static bool give_order(const ef_situation *situation, ef_crew *crew, void *state, ef_order *order) {
     (void)state;
     ef_platoon *platoon = crew->platoon;
-    if (!platoon->patrols || platoon->route_count == 0) {
+    if (!platoon->route.patrols || platoon->route.count == 0) {
         return false;
     }
-    platoon->next_stop %= platoon->route_count;
-    if (crew == situation->leader && ef_driver_is_near(crew, platoon->route[platoon->next_stop])) {
-        platoon->next_stop = (platoon->next_stop + 1) % platoon->route_count;
+    platoon->route.next %= platoon->route.count;
+    if (crew == situation->leader &&
+        ef_driver_is_near(crew, platoon->waypoints[platoon->route.next])) {
+        platoon->route.next = (platoon->route.next + 1) % platoon->route.count;
     }
-    *order = ef_order_to_drive(EF_PATROLLING, platoon->route[platoon->next_stop]);
+    *order = ef_order_to_drive(EF_PATROLLING, platoon->waypoints[platoon->route.next]);
     return true;
 }
 
-const ef_behavior ef_patrol_behavior = {NULL, give_order};
+const ef_behavior ef_patrol_behavior = {
+    {"Patrolling", EF_MOOD_MOVING, "It leads the way to the patrol's next point."},
+    .give_order = give_order,
+};

@@ -106,4 +106,9 @@ static bool give_order(const ef_situation *situation, ef_crew *crew, void *state
     return comes_out || !crew->senses->sees;
 }
 
-const ef_behavior ef_peek_behavior = {&layout, give_order};
+const ef_behavior ef_peek_behavior = {
+    {"Peeking", EF_MOOD_FIGHTING, "It reloads behind cover, and comes out to fire.",
+     EF_HOLDS_GROUND},
+    .state = &layout,
+    .give_order = give_order,
+};

@@ -111,4 +111,9 @@ static bool give_order(const ef_situation *situation, ef_crew *crew, void *state
     return true;
 }
 
-const ef_behavior ef_pinned_behavior = {&layout, give_order};
+const ef_behavior ef_pinned_behavior = {
+    {"Pinned", EF_MOOD_FIGHTING, "An enemy is close and in view, so it stands and trades fire.",
+     EF_HOLDS_GROUND | EF_NEEDS_A_SHOT},
+    .state = &layout,
+    .give_order = give_order,
+};

@@ -68,4 +68,9 @@ static bool give_order(const ef_situation *situation, ef_crew *crew, void *state
     return true;
 }
 
-const ef_behavior ef_retreat_behavior = {&layout, give_order};
+const ef_behavior ef_retreat_behavior = {
+    {"Falling back", EF_MOOD_EVADING, "It is badly hurt, so it fights from behind its friends.",
+     EF_WITHDRAWS},
+    .state = &layout,
+    .give_order = give_order,
+};

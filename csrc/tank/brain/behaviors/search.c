@@ -49,25 +49,14 @@ static void search_elsewhere(search *own, const ef_crew *leader) {
     search_at(own, leader, point);
 }
 
-// The most recent of what the platoon remembers, or else its last contact.
-static ef_vec2 freshest_memory(const ef_platoon *platoon) {
-    const ef_contact *freshest = NULL;
-    for (const ef_contact *contact = platoon->contacts; contact < platoon->contacts + EF_CONTACTS;
-         contact++) {
-        if (!isnan(contact->time) && (!freshest || contact->time > freshest->time)) {
-            freshest = contact;
-        }
-    }
-    return freshest ? freshest->position : platoon->last_contact;
-}
-
 static void lead_search(search *own, const ef_crew *leader) {
     ef_platoon *platoon = leader->platoon;
     if (own->points_left > 0 && ef_is_absent(own->point)) {
-        platoon->last_contact = freshest_memory(platoon);
+        const ef_contact *latest = ef_latest_contact(platoon->memory);
+        platoon->last_contact = latest ? ef_xy(latest->position) : platoon->last_contact;
         search_at(own, leader, platoon->last_contact);
     }
-    if (own->points_left <= 0 && platoon->arrived) {
+    if (own->points_left <= 0 && platoon->route.arrived) {
         own->points_left = SEARCHES;
         search_elsewhere(own, leader);
     }
@@ -97,4 +86,9 @@ static void review(const ef_situation *situation, void *state, ef_order *orders)
     }
 }
 
-const ef_behavior ef_search_behavior = {&layout, give_order, review};
+const ef_behavior ef_search_behavior = {
+    {"Searching", EF_MOOD_MOVING, "It has lost the enemy, and looks nearby."},
+    .state = &layout,
+    .give_order = give_order,
+    .review = review,
+};

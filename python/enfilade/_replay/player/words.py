@@ -12,6 +12,7 @@ class Behavior(NamedTuple):
     title: str
     mood: Mood  # Its colour on the timeline.
     reason: str
+    shows_cover: bool = False  # Its last search for cover stays on show.
 
 
 class Event(NamedTuple):
@@ -20,32 +21,10 @@ class Event(NamedTuple):
     alone: str = ""  # The sentence when there is no other unit.
 
 
-# The core has the reasons of tanks, since the C library gives them too.
-_TANKS: dict[str, tuple[str, Mood]] = {
-    "hold": ("Holding", "still"),
-    "advance": ("Advancing", "moving"),
-    "patrol": ("Patrolling", "moving"),
-    "follow": ("Following", "moving"),
-    "queue": ("Queueing", "still"),
-    "make_way": ("Making way", "moving"),
-    "attack": ("Attacking", "fighting"),
-    "pinned": ("Pinned", "fighting"),
-    "hook": ("Hooking", "fighting"),
-    "flank": ("On the flank", "fighting"),
-    "dodge": ("Dodging", "fighting"),
-    "peek": ("Peeking", "fighting"),
-    "retreat": ("Falling back", "evading"),
-    "search": ("Searching", "moving"),
-    "escape": ("Escaping", "evading"),
-    "cover": ("Taking cover", "evading"),
-    "hedgehog": ("Hedgehog", "evading"),
-    "manual": ("Under manual control", "moving"),
-    "destroyed": ("Destroyed", "gone"),
-    "absent": ("Absent", "gone"),
-}
+_TANKS = {name: Behavior(*words) for name, words in _core.describe_behaviors().items()}
 
 BEHAVIORS = {
-    "battle": {name: Behavior(*look, _core.reason_for(name)) for name, look in _TANKS.items()},
+    "battle": _TANKS,
     "dogfight": {
         "idle": Behavior("Idle", "still", "It has no route to fly and nothing to hunt."),
         "waypoints": Behavior("On its route", "moving", "It flies to its next waypoint."),
@@ -61,8 +40,8 @@ BEHAVIORS = {
             "Breaking off", "evading", "It came too close, and makes for its orbit."
         ),
         "dodge": Behavior("Dodging", "evading", "A rock is ahead, so it slows and turns away."),
-        "manual": Behavior(*_TANKS["manual"], _core.reason_for("manual")),
-        "destroyed": Behavior(*_TANKS["destroyed"], _core.reason_for("destroyed")),
+        "manual": _TANKS["manual"],
+        "destroyed": _TANKS["destroyed"],
     },
 }
 

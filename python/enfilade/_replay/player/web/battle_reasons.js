@@ -58,7 +58,7 @@ class TankReasons {
   readCover() {
     const spots = this.latestNotes("note:cover");
     const age = (this.moment.tick - spots[0]?.tick) / this.recording.ticksPerSecond;
-    const isTaken = this.moment.behavior(this.unit).name === "cover";
+    const isTaken = this.moment.behavior(this.unit).shows_cover;
     if (!spots.length || !(isTaken || age < COVER_SECONDS)) return null;
     const open = spots.filter((spot) => !Number.isNaN(spot.value));
     return { spots, open, best: open.toSorted((a, b) => b.value - a.value)[0] };

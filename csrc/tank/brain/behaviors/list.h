@@ -1,0 +1,62 @@
+// Every behaviour of a tank. To add one, write a file that defines its ef_behavior (see behavior.h)
+// and give it a line here.
+#pragma once
+
+#include "mind/behavior.h"
+
+#include <stdbool.h>
+#include <stdint.h>
+
+// In falling priority: a tank does the first that applies, and `hold` always does. Those after it
+// are set by other behaviours, the driver or the brain. Each line has the name that users see, a
+// constant, and its number. Numbers are part of the state hash, so a new line takes the next one.
+#define EF_EACH_BEHAVIOR(X)                                                                        \
+    X(cover, EF_COVERING, 11)                                                                      \
+    X(escape, EF_ESCAPING, 10)                                                                     \
+    X(hedgehog, EF_HEDGEHOG, 12)                                                                   \
+    X(retreat, EF_RETREATING, 16)                                                                  \
+    X(peek, EF_PEEKING, 15)                                                                        \
+    X(hook, EF_HOOKING, 8)                                                                         \
+    X(dodge, EF_DODGING, 14)                                                                       \
+    X(pinned, EF_PINNED, 7)                                                                        \
+    X(follow, EF_FOLLOWING, 3)                                                                     \
+    X(attack, EF_ATTACKING, 6)                                                                     \
+    X(search, EF_SEARCHING, 9)                                                                     \
+    X(patrol, EF_PATROLLING, 2)                                                                    \
+    X(advance, EF_ADVANCING, 1)                                                                    \
+    X(hold, EF_HOLDING, 0)                                                                         \
+    X(flank, EF_FLANKING, 13)                                                                      \
+    X(queue, EF_QUEUEING, 4)                                                                       \
+    X(make_way, EF_MAKING_WAY, 5)                                                                  \
+    X(manual, EF_MANUAL, 17)                                                                       \
+    X(destroyed, EF_WRECKED, 18)                                                                   \
+    X(absent, EF_ABSENT, 19)
+
+#define EF_BEHAVIOR_CONSTANT(name, constant, number) constant = (number),
+typedef enum { EF_EACH_BEHAVIOR(EF_BEHAVIOR_CONSTANT) } ef_activity;
+
+// What the rest of the brain may ask about a behaviour.
+enum {
+    EF_HOLDS_GROUND = 1 << 0,         // It does not move aside for a teammate.
+    EF_HOLDS_GROUND_AT_REST = 1 << 1, // The same, once it has stopped.
+    EF_EVADES = 1 << 2,               // It is an answer to a crossfire.
+    EF_WITHDRAWS = 1 << 3,            // It is getting away, and does not stop to parry a shell.
+    EF_FLANKS = 1 << 4,               // It aims at an engine from a smaller angle than others do.
+    EF_NEEDS_A_SHOT = 1 << 5,         // A target that is out of range counts as a blocked line.
+    EF_COUNTS_AS_CLOSE = 1 << 6,      // Any enemy that it sees makes its platoon deploy.
+    EF_CLAIMS_ITS_GOAL = 1 << 7,      // Its goal is a firing position, which teammates keep off.
+    EF_KEEPS_FORMATION = 1 << 8,      // Its goal is its slot.
+    EF_ENDS_AT_ITS_GOAL = 1 << 9,     // Once it has stopped, it shows as holding.
+    EF_WAITS_IN_LINE = 1 << 10,       // A tank that it holds up is queueing too.
+    EF_CLEARS_THE_ROAD = 1 << 11,     // It takes no turn at a narrow opening.
+    EF_OUT_OF_ACTION = 1 << 12,       // The crew is not driving the tank.
+    EF_SHOWS_COVER = 1 << 13,         // Explanations keep showing its last search for cover.
+};
+
+// Both are indexed by ef_activity, and end with NULL.
+extern const char *const ef_behavior_names[];
+extern const ef_behavior_info *const ef_behavior_infos[];
+
+static inline bool ef_has_trait(int32_t activity, unsigned trait) {
+    return ef_behavior_infos[activity]->traits & trait;
+}
