@@ -28,7 +28,7 @@ def main() -> None:
     parser.add_argument("suites", nargs="*", metavar="SUITE", help=f"any of: {', '.join(SUITES)}")
     mode = parser.add_mutually_exclusive_group()
     mode.add_argument("--quick", action="store_true", help="small inputs, to check that all runs")
-    mode.add_argument("--write", action="store_true", help="put the tables in docs/performance.md")
+    mode.add_argument("--write", action="store_true", help="put the tables in the manual")
     options = parser.parse_args()
     for name in set(options.suites) - set(SUITES):
         parser.error(f"there is no suite {name!r}; choose from {', '.join(SUITES)}")

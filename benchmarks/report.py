@@ -1,4 +1,4 @@
-"""Tables for the terminal and for docs/performance.md."""
+"""Tables for the terminal and for docs/reference/performance.md."""
 
 import platform
 import re
@@ -10,7 +10,7 @@ from pathlib import Path
 from benchmarks.harness import Row
 from enfilade import _core
 
-PAGE = Path(__file__).resolve().parents[1] / "docs" / "performance.md"
+PAGE = Path(__file__).resolve().parents[1] / "docs/reference/performance.md"
 END_OF_RESULTS = "<!-- end of results -->"
 HEADINGS = ("workload", "enfilade", "peer", "peer's figure", "ratio", "target", "result")
 PEER_PACKAGES = ("NumPy", "Numba", "Shapely", "pymunk", "tcod", "pyvispoly")

@@ -1,4 +1,4 @@
-"""Measure each tactic where it should matter, and each skill, for the tables in docs/battles.md.
+"""Measure each tactic where it should matter, and each skill, for the tables in the manual.
 
 Each study takes a few minutes.
 """

@@ -1,5 +1,5 @@
-// A game with its own physics, whose tanks are driven by enfilade's crews. docs/c.md walks through
-// it.
+// A game with its own physics, whose tanks are driven by enfilade's crews. docs/start/c.md walks
+// through it.
 #include <enfilade.h>
 
 #include <math.h>

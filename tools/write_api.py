@@ -17,11 +17,12 @@ import enfilade
 import enfilade.plot
 import enfilade.rl
 
-PAGE = Path(__file__).parents[1] / "docs" / "api.md"
+PAGE = Path(__file__).parents[1] / "docs/reference/api.md"
 HEADER = """\
 # API reference
 
-Written from the docstrings by `make generate`. The [conventions](conventions.md) hold for all of
+Written from the docstrings by `make generate`.
+The [conventions](../concepts/conventions.md) hold for all of
 it. The examples assume `import enfilade as ef` and `import numpy as np`."""
 
 # Each topic's modules. A public name from any other module is an error.

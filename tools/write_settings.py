@@ -331,7 +331,7 @@ def generated_files() -> dict[Path, str]:
         "csrc/api/setting_offsets.c": library_tables,
         "csrc/include/enfilade.h": public_header,
         "python/enfilade/_battle/settings.py": python_module,
-        "docs/settings.md": reference,
+        "docs/reference/settings.md": reference,
     }
     groups = read_groups()
     return {ROOT / name: write(groups) for name, write in writers.items()}

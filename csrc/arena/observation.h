@@ -1,4 +1,4 @@
-// What learners are shown. docs/learning.md says what each number is.
+// What learners are shown. docs/guides/learning.md says what each number is.
 #pragma once
 
 #include "arena/step.h"

@@ -1,6 +1,6 @@
 // enfilade: combat AI for games. This is the whole interface of the C library, as C99 and as C++17.
-// docs/c.md walks through a game. Each function runs the code of its namesake in Python, and gives
-// the same bits; docs/api.md explains every figure at length.
+// docs/start/c.md walks through a game. Each function runs the code of its namesake in Python, and
+// gives the same bits; docs/reference/api.md explains every figure at length.
 //
 // Units      Lengths are in any one unit, and within 1e9 of the origin. The defaults suit pixels,
 //            with a tank 64 long. Times are seconds and angles radians. Heading 0 is +x, and grows
@@ -384,7 +384,7 @@ ENF_API enf_status enf_hull_angle(size_t count, const enf_vec2 *positions, const
 // ---- Flight -------------------------------------------------------------------------------------
 //
 // A ship faces -z, with +y up and +x to its right. Sticks run from -1 to 1, and positive is right,
-// up, and the right wing rising. docs/dogfights.md explains the options.
+// up, and the right wing rising. docs/guides/dogfights.md explains the options.
 
 typedef struct enf_chase_options {
     uint32_t size;
@@ -755,7 +755,7 @@ ENF_API enf_status enf_battle_create(const enf_world *world, const enf_platoon *
 // Opens a saved game, from Python or from C, with its world. Any bytes are safe to give.
 ENF_API enf_status enf_fight_load(const void *bytes, size_t size, enf_fight **fight);
 
-// Lists the bytes of a saved game. docs/saves.md has the format.
+// Lists the bytes of a saved game. docs/reference/saves.md has the format.
 ENF_API enf_status enf_fight_save(const enf_fight *fight, void *bytes, size_t capacity,
                                   size_t *count);
 
@@ -838,7 +838,8 @@ ENF_API enf_status enf_battle_step(enf_fight *battle, const enf_controls *contro
 
 // ---- Reading a fight ----------------------------------------------------------------------------
 //
-// Names of behaviours and events are Python's, which docs/battles.md lists. They last for ever.
+// Names of behaviours and events are Python's, which docs/guides/battles.md lists. They last for
+// ever.
 
 enum { ENF_RUNNING = 0, ENF_VICTORY = 1, ENF_DRAW = 2, ENF_TIMEOUT = 3, ENF_ARRIVED = 4 };
 

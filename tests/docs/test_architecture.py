@@ -1,4 +1,4 @@
-"""The includes of the core point one way, up the table in docs/architecture.md."""
+"""The includes of the core point one way, up the table in docs/internals/architecture.md."""
 
 import re
 from collections import Counter
@@ -13,7 +13,7 @@ INCLUDES = [
     for path, text in SOURCES.items()
     for name in re.findall(r'^#include "(.*)"', text, re.MULTILINE)
 ]
-PAGE = (ROOT / "docs" / "architecture.md").read_text("utf-8")
+PAGE = (ROOT / "docs/internals/architecture.md").read_text("utf-8")
 FOLDERS = re.findall(r"^\| `csrc/([\w/]+)`", PAGE, re.MULTILINE)
 
 

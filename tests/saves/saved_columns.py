@@ -1,4 +1,4 @@
-"""A reader and a writer of saved games, made from docs/saves.md alone."""
+"""A reader and a writer of saved games, made from docs/reference/saves.md alone."""
 
 import struct
 import zlib

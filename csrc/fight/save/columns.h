@@ -1,5 +1,5 @@
 // The container of a saved game: named columns of plain numbers, between a header and a checksum.
-// docs/saves.md gives its bytes. It knows nothing of fights.
+// docs/reference/saves.md gives its bytes. It knows nothing of fights.
 #pragma once
 
 #include "state/fields.h"

@@ -10,7 +10,7 @@ enum { PLAN_REVISION = 1 };
 #define UNIT "position velocity heading turret_heading health hit_from fired loaded"
 
 // Format 1, which never changes. A field that is renamed, or changes its type or its meaning, needs
-// a new format and a migration from this one. docs/saves.md has the same list.
+// a new format and a migration from this one. docs/reference/saves.md has the same list.
 static const struct {
     const char *table, *fields;
 } persistent[] = {

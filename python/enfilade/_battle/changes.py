@@ -52,7 +52,7 @@ class TankFight(Fight, TakesPlatoons):
     def save(self, path: PathLike) -> None:
         """Write a saved game, with the world and the events. A failed save keeps the old file.
 
-        Every later release opens it, and so does the C library. The format is in docs/saves.md.
+        Every later release opens it, and so does the C library. See docs/reference/saves.md.
         """
         save_state(self._state, self._given_world, path)
 

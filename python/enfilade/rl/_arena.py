@@ -111,7 +111,7 @@ class _EpisodeRecorder(BattleRecorder):
 class Arena:
     """Many fights of one task, stepped together by 0.2 s. Finished fights restart by themselves.
 
-    The agents are the tanks of the first team. [Learning](learning.md) describes the tasks, the
+    The agents are the tanks of the first team. docs/guides/learning.md describes the tasks, the
     observations and the actions.
 
     Parameters
