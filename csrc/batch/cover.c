@@ -122,9 +122,12 @@ static ef_column plan_headings(const ef_block *block, double *headings) {
                 .probe_angle = ef_at(in[PROBE_ANGLE], row),
                 .radius = ef_at(in[RADIUS], row),
             };
+            ef_vec2 position = ef_at2(in[POSITION], row);
+            settings.sidestep =
+                ef_sub(ef_step_clear(block->object[WORLD], position, settings.radius), position);
             ef_escape escape =
-                ef_plan_escape(block->object[WORLD], ef_at2(in[POSITION], row),
-                               ef_points_at(in[THREATS], row), count, &settings, scratch);
+                ef_plan_escape(block->object[WORLD], position, ef_points_at(in[THREATS], row),
+                               count, &settings, scratch);
             headings[row] = escape.heading;
         }
     }

@@ -1,5 +1,6 @@
 #include "batch/world.h"
 
+#include "navigation/reach.h"
 #include "tactics/escape.h"
 
 enum { POSITION, THREATS, MAX_RANGE, CROSSFIRE_SPAN, WORLD, LENGTH, ANGLE, ALL_PROBES, RADIUS };
@@ -44,9 +45,12 @@ static ef_failure plan_escape_kernel(const ef_block *block) {
             .radius = ef_at(in[RADIUS], row),
             .all_probes = ef_at(in[ALL_PROBES], row) != 0,
         };
-        ef_escape escape = ef_plan_escape(block->object[WORLD], ef_at2(in[POSITION], row),
-                                          ef_points_at(in[THREATS], row), EF_AXIS(block, 'k'),
-                                          &settings, block->scratch);
+        ef_vec2 position = ef_at2(in[POSITION], row);
+        settings.sidestep =
+            ef_sub(ef_step_clear(block->object[WORLD], position, settings.radius), position);
+        ef_escape escape =
+            ef_plan_escape(block->object[WORLD], position, ef_points_at(in[THREATS], row),
+                           EF_AXIS(block, 'k'), &settings, block->scratch);
         EF_OUT(bool, block, 0)[row] = escape.found;
         EF_OUT(double, block, 1)[row] = escape.heading;
         EF_OUT(double, block, 2)[row] = escape.gap;

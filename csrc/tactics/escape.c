@@ -152,7 +152,8 @@ ef_escape ef_plan_escape(const ef_world *world, ef_vec2 position, const ef_vec2 
     }
     qsort(gaps, gap_count, sizeof *gaps, widest_first);
     for (size_t i = 0; i < gap_count; i++) {
-        escape.heading = open_heading(world, position, gaps[i], settings);
+        escape.heading =
+            open_heading(world, ef_add(position, settings->sidestep), gaps[i], settings);
         escape.gap = gaps[i].width;
         if (!isnan(escape.heading)) {
             return escape;

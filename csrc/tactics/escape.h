@@ -30,8 +30,9 @@ void ef_escape_arc(size_t rows, const ef_surroundings *units, ef_escape_arcs arc
 typedef struct {
     double max_range, crossfire_span;
     double probe_length, probe_angle;
-    double radius;   // Of the disc that must pass along a probe.
-    bool all_probes; // A gap is open only if all three probes are clear.
+    double radius;    // Of the disc that must pass along a probe.
+    bool all_probes;  // A gap is open only if all three probes are clear.
+    ef_vec2 sidestep; // From the unit to where the probes start.
 } ef_escape_settings;
 
 // A trapped unit has threats but no open gap; its heading and gap are NaN.

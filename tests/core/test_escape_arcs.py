@@ -128,10 +128,11 @@ def test_a_plan_takes_the_first_clear_probe_in_the_widest_gap(world, threats, ke
 
 
 def plain_plan(world, position, threats, all_probes):
+    start = position if world.contains(position) else world.nearest_free(position, radius=5)
     for width, middle in plain_gaps(position, threats):
         turns = np.radians([0, 25, -25])
-        ends = position + 200 * directions(middle + turns)
-        clear = world.line_of_sight(position, ends, against=ef.Blocks.MOVEMENT, radius=5)
+        ends = start + 200 * directions(middle + turns)
+        clear = world.line_of_sight(start, ends, against=ef.Blocks.MOVEMENT, radius=5)
         usable = turns[(clear.all() if all_probes else clear) & (abs(turns) < width / 2)]
         if len(usable):
             return remainder(middle + usable[0], tau)

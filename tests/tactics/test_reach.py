@@ -124,6 +124,15 @@ def test_a_unit_that_overlaps_a_wall_steps_clear_on_its_own_side(distance):
     assert not ef.find_firing_position(WALLED, units, (600, 0), **search).found.any()
 
 
+def test_a_hull_beside_a_wall_escapes_along_it_to_cover():
+    world = WALLED.with_obstacles(ef.circles((150, 100), 40, blocks=ef.Blocks.SIGHT))
+    beside, within, threats = (200, 0), (230, 0), [(200, -400)]
+    way = ef.plan_escape(world, [beside, within], threats, radius=38)
+    assert (way.heading[0], way.trapped.tolist()) == (np.pi / 2, [False, True])
+    cover = ef.find_cover(world, beside, threats, radius=38)
+    assert cover.point == pytest.approx([200 - 120 * np.sin(0.38), 120 * np.cos(0.38)])
+
+
 def test_a_unit_in_a_passage_narrower_than_its_disc_goes_nowhere():
     passage = ef.World([ef.boxes([(0, -40), (0, 40)], (900, 20))])
     reached = can_reach(passage, [(0, 5)] * 2, [(0, 300)], [29, 31])

@@ -120,7 +120,7 @@ def plan_escape(
     all_probes : bool
         Demand that all three probes are clear. The heading is then the gap's middle.
     radius : array_like, shape (...)
-        The clearance that a probe needs.
+        The clearance that a probe needs. A disc that overlaps an obstacle first steps clear of it.
 
     Examples
     --------
