@@ -22,10 +22,10 @@ def exposure(
     observers: Floats,
     headings: Floats,
     points: Floats,
-    figures: tuple[float, float, bool],
+    settings: tuple[float, float, bool],
 ) -> NDArray[np.int64]:
     """With `cull`, each observer first lists the obstacles in its range."""
-    fov, reach, cull = figures
+    fov, reach, cull = settings
     least = math.cos(fov / 2)
     counts = np.zeros(len(points), np.int64)
     for i, (x0, y0) in enumerate(observers):

@@ -120,10 +120,10 @@ def detect(
     observers: Floats,
     headings: Floats,
     targets: Floats,
-    figures: tuple[float, float, float],
+    settings: tuple[float, float, float],
 ) -> tuple[Bools, Bools, Bools]:
     """Rows of `boxes`: x, y, cos, sin, half length and half width. Of `circles`: x, y, radius."""
-    fov, reach, hearing = figures
+    fov, reach, hearing = settings
     least = math.cos(fov / 2)
     shape = len(observers), len(targets)
     seen, heard = np.zeros(shape, np.bool_), np.zeros(shape, np.bool_)

@@ -40,12 +40,12 @@ def heat_map(name: str, side: int, cones: bool, cull: bool) -> Row:
     observers = level.points(OBSERVERS)
     headings = np.random.default_rng(0).uniform(-np.pi, np.pi, OBSERVERS)
     points = ground(level, side)
-    figures = FOV if cones else 2 * np.pi, SIGHT_RANGE, cull
+    settings = FOV if cones else 2 * np.pi, SIGHT_RANGE, cull
     return race(
         name,
         partial(level.world().exposure, observers, points, headings=headings if cones else None),
         "Numba, culled" if cull else "Numba",
-        partial(exposure, *level.shape_columns(), observers, headings, points, figures),
+        partial(exposure, *level.shape_columns(), observers, headings, points, settings),
         agree=partial(mostly_equal, share=0.9999),
         target=None if cull else 8,
     )

@@ -60,10 +60,13 @@ def against_a_copy(name: str, ours: partial[Any], count: int) -> Row:
 def cones(rng: np.random.Generator, origin: Floats) -> Iterator[Row]:
     count = len(origin)
     heading, target = rng.uniform(-np.pi, np.pi, count), origin + offsets(rng, count, 0, 1500)
-    ours, figures = partial(ef.in_cone, origin, heading, target), (default.FOV, default.SIGHT_RANGE)
-    yield against("cone", ours, count, "Numba", 4, origin, heading, target, *figures)
+    ours, settings = (
+        partial(ef.in_cone, origin, heading, target),
+        (default.FOV, default.SIGHT_RANGE),
+    )
+    yield against("cone", ours, count, "Numba", 4, origin, heading, target, *settings)
     yield against(
-        "cone", ours, count, "NumPy", 6, *by_coordinate(origin, heading, target), *figures
+        "cone", ours, count, "NumPy", 6, *by_coordinate(origin, heading, target), *settings
     )
     yield against_a_copy("cone", ours, count)
 
@@ -80,18 +83,18 @@ def intercepts(rng: np.random.Generator, shooter: Floats) -> Iterator[Row]:
 def escapes(rng: np.random.Generator, position: Floats) -> Iterator[Row]:
     count = len(position)
     units = position, position[:, None] + offsets(rng, (count, 8), 50, 700)
-    ours, figures = partial(ef.escape_arc, *units), (default.THREAT_RANGE, default.CROSSFIRE_SPAN)
-    yield against("escape arc", ours, count, "Numba", 4, *units, *figures)
-    yield against("escape arc", ours, count, "NumPy", 4, *by_coordinate(*units), *figures)
+    ours, settings = partial(ef.escape_arc, *units), (default.THREAT_RANGE, default.CROSSFIRE_SPAN)
+    yield against("escape arc", ours, count, "Numba", 4, *units, *settings)
+    yield against("escape arc", ours, count, "NumPy", 4, *by_coordinate(*units), *settings)
 
 
 def detection(rng: np.random.Generator, count: int) -> Row:
     level = workloads.field(2_000)
     units = level.points(count, 1), rng.uniform(-np.pi, np.pi, count), level.points(count, 2)
-    figures = default.FOV, default.SIGHT_RANGE, default.HEARING_RANGE
+    settings = default.FOV, default.SIGHT_RANGE, default.HEARING_RANGE
     name = f"detect, {count:,} by {count:,} on field 2,000"
     ours = partial(ef.detect, level.world(), *units)
-    return against(name, ours, count**2, "Numba", 10, *level.shape_columns(), *units, figures)
+    return against(name, ours, count**2, "Numba", 10, *level.shape_columns(), *units, settings)
 
 
 def run(quick: bool) -> Iterator[Row]:

@@ -40,10 +40,10 @@ enf_status enf_fight_path(const enf_fight *fight, int32_t tank, enf_vec2 *points
     if (!crew || !EF_GIVEN(count)) {
         return ef_last_status();
     }
-    ef_way way = ef_way_of(crew);
-    bool has_room = ef_has_room(way.count > 0 ? (size_t)way.count : 0, points, capacity, count);
+    ef_polyline route = ef_remaining_path(crew);
+    bool has_room = ef_has_room(route.count > 0 ? (size_t)route.count : 0, points, capacity, count);
     for (size_t i = 0; has_room && points && i < *count; i++) {
-        points[i] = ef_to_c(way.points[i]);
+        points[i] = ef_to_c(route.points[i]);
     }
     return ef_status_of(has_room);
 }

@@ -1,10 +1,10 @@
 #include "arena/footprint.h"
 
 #include "math/prefetch.h"
-#include "tank/brain/courtesy.h"
 #include "tank/brain/driver.h"
 #include "tank/brain/gunner.h"
 #include "tank/brain/perception.h"
+#include "tank/brain/yielding.h"
 
 enum {
     LINE = 64,             // The bytes in a line of the cache.
@@ -53,7 +53,7 @@ static void add_brain(ef_footprint *footprint, const ef_brain *brain) {
     for (const ef_crew *crew = crews; crew < crews + tanks; crew++) {
         if (!crew->manual) {
             add_bytes(footprint, crew->navigator, NAVIGATOR_BYTES);
-            add_bytes(footprint, crew->courtesy, ef_courtesy_layout.row_bytes);
+            add_bytes(footprint, crew->yielding, ef_yielding_layout.row_bytes);
         }
     }
 }
@@ -66,7 +66,7 @@ void ef_find_footprint(const ef_battle *battle, ef_footprint *footprint) {
     add_bytes(footprint, simulation, offsetof(ef_simulation, tables));
     ADD(simulation->match, 1);
     ADD(battle->controls, battle->brain.crew_count);
-    ADD(battle->seats, battle->brain.crew_count);
+    ADD(battle->players, battle->brain.crew_count);
     add_physics(footprint, &battle->physics);
     add_brain(footprint, &battle->brain);
     ADD(world, 1);

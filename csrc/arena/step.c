@@ -28,11 +28,11 @@ static void give_orders(const ef_task *task, ef_brain *brain, const float *actio
 }
 
 // The turret's action is its share of the turn that it can make in a step.
-static void take_seats(const ef_task *task, ef_battle *battle, const float *actions) {
+static void apply_actions(const ef_task *task, ef_battle *battle, const float *actions) {
     for (size_t agent = 0; agent < task->agent_count; agent++, actions += 5) {
         const ef_crew *crew = &battle->brain.crews[task->agents[agent]];
         double most = ef_min(crew->design->turret_rate * EF_DECISION_TIME, EF_PI / 2);
-        battle->seats[crew->index].controls = (ef_controls){
+        battle->players[crew->index].controls = (ef_controls){
             actions[0], actions[1], ef_wrap_angle(crew->tank.turret_heading + actions[2] * most),
             actions[3] > 0, actions[4] > 0};
     }
@@ -44,7 +44,7 @@ static void give_controls(const ef_task *task, ef_battle *battle) {
     for (size_t agent = 0; task->actions != EF_NO_ACTIONS && agent < task->agent_count; agent++) {
         int32_t tank = task->agents[agent];
         if (task->actions == EF_RAW_ACTIONS) {
-            battle->controls[tank] = battle->seats[tank].controls;
+            battle->controls[tank] = battle->players[tank].controls;
         } else {
             ef_driver_steer(&battle->brain.crews[tank], &battle->controls[tank]);
         }
@@ -63,7 +63,7 @@ void ef_step_episode(const ef_task *task, ef_simulation *simulation, const float
     ef_battle *battle = simulation->cache;
     ef_prefetch_footprint(next, part++, PARTS);
     if (task->actions == EF_RAW_ACTIONS) {
-        take_seats(task, battle, actions);
+        apply_actions(task, battle, actions);
     } else if (task->actions == EF_TACTICAL_ACTIONS) {
         give_orders(task, &battle->brain, actions);
     }

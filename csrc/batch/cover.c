@@ -1,7 +1,7 @@
 #include "batch/gunnery.h"
 #include "batch/interrupt.h"
-#include "batch/journey.h"
 #include "batch/path.h"
+#include "batch/reachability.h"
 #include "batch/world.h"
 
 #include "math/trig.h"
@@ -76,8 +76,8 @@ static const ef_function cover_candidates = {
 
 // The scratch holds the journey, and then what the escape needs.
 static ef_failure prepare_search(ef_block *block) {
-    block->scratch_bytes =
-        ef_journey_bytes(block->object[PATH_MAP]) + ef_escape_scratch_bytes(EF_AXIS(block, 'k'));
+    block->scratch_bytes = ef_reachability_bytes(block->object[PATH_MAP]) +
+                           ef_escape_scratch_bytes(EF_AXIS(block, 'k'));
     if (block->in[CANDIDATES].data) {
         return block->in[HEADING].data ? "give escape_heading or candidates, not both" : NULL;
     }
@@ -93,7 +93,7 @@ static ef_failure prepare_search(ef_block *block) {
 // block at once. Only the others need a plan of their own.
 static ef_column plan_headings(const ef_block *block, double *headings) {
     const ef_column *in = block->in;
-    void *scratch = (char *)block->scratch + ef_journey_bytes(block->object[PATH_MAP]);
+    void *scratch = (char *)block->scratch + ef_reachability_bytes(block->object[PATH_MAP]);
     size_t count = EF_AXIS(block, 'k');
     bool found[BLOCK_ROWS], open[BLOCK_ROWS];
     double unused[BLOCK_ROWS];
@@ -159,9 +159,9 @@ static void search_cover(const ef_block *block, size_t row, ef_column headings,
         .escape_heading = headings.data ? ef_at(headings, row) : EF_NAN,
         .extra = ef_from_row(in[EXTRA_SCORE], row).data,
         .allows = map ? NULL : ef_can_reach,
-        .drive = map ? ef_measure_journey : NULL,
-        .context = ef_begin_journey(block, block->object[WORLD], map, ef_at2(in[POSITION], row),
-                                    settings.radius),
+        .drive = map ? ef_drive_distance : NULL,
+        .context = ef_begin_reachability(block, block->object[WORLD], map,
+                                         ef_at2(in[POSITION], row), settings.radius),
         .interrupt = ef_interrupt_of(block),
     };
     ef_cover best = ef_search_cover(&search, report);
@@ -199,7 +199,7 @@ static ef_failure find_cover_kernel(const ef_block *block) {
     for (size_t row = 0; row < block->rows; row++) {
         search_cover(block, row, headings, NULL);
     }
-    return ef_journey_failure(block);
+    return ef_reachability_failure(block);
 }
 
 const ef_function ef_batch_find_cover = {
@@ -207,7 +207,7 @@ const ef_function ef_batch_find_cover = {
     find_cover_kernel,
     prepare_search,
     BLOCK_ROWS,
-    ef_release_journey,
+    ef_release_reachability,
     .operands = SEARCH_OPERANDS,
     .results = {COVER_RESULTS},
 };
@@ -228,7 +228,7 @@ static ef_failure explain_cover_kernel(const ef_block *block) {
         };
         search_cover(block, row, headings, &report);
     }
-    return ef_journey_failure(block);
+    return ef_reachability_failure(block);
 }
 
 static const ef_function explain_cover = {
@@ -236,7 +236,7 @@ static const ef_function explain_cover = {
     explain_cover_kernel,
     prepare_search,
     BLOCK_ROWS,
-    ef_release_journey,
+    ef_release_reachability,
     .operands = SEARCH_OPERANDS,
     .results = {COVER_RESULTS,
                 {EF_FLOAT64, "s2"},

@@ -1,6 +1,6 @@
 #include "batch/interrupt.h"
-#include "batch/journey.h"
 #include "batch/path.h"
+#include "batch/reachability.h"
 #include "batch/world.h"
 
 #include "tactics/firing_position.h"
@@ -27,7 +27,7 @@ static const ef_domain ring_count = {"a whole number from 0 to 64", 0, EF_MAX_FI
 static const ef_domain bearing_count = {"a whole number from 1 to 4096", 1, 4096, .whole = true};
 
 static ef_failure prepare(ef_block *block) {
-    block->scratch_bytes = ef_journey_bytes(block->object[PATH_MAP]);
+    block->scratch_bytes = ef_reachability_bytes(block->object[PATH_MAP]);
     return NULL;
 }
 
@@ -57,9 +57,9 @@ static ef_failure kernel(const ef_block *block) {
             .threats = (const ef_vec2 *)ef_from_row(in[THREATS], row).data,
             .threat_count = EF_AXIS(block, 'k'),
             .allows = map ? NULL : ef_can_reach,
-            .drive = map ? ef_measure_journey : NULL,
-            .context = ef_begin_journey(block, block->object[WORLD], map, ef_at2(in[POSITION], row),
-                                        settings.radius),
+            .drive = map ? ef_drive_distance : NULL,
+            .context = ef_begin_reachability(block, block->object[WORLD], map,
+                                             ef_at2(in[POSITION], row), settings.radius),
             .interrupt = ef_interrupt_of(block),
         };
         ef_firing_position best = ef_find_firing_position(&search);
@@ -67,7 +67,7 @@ static ef_failure kernel(const ef_block *block) {
         EF_OUT(ef_vec2, block, 1)[row] = best.point;
         EF_OUT(double, block, 2)[row] = best.score;
     }
-    return ef_journey_failure(block);
+    return ef_reachability_failure(block);
 }
 
 const ef_function ef_batch_find_firing_position = {
@@ -75,7 +75,7 @@ const ef_function ef_batch_find_firing_position = {
     kernel,
     prepare,
     .block_rows = 256,
-    .release = ef_release_journey,
+    .release = ef_release_reachability,
     .operands =
         {
             [WORLD] = EF_WORLD_OPERAND,

@@ -125,7 +125,7 @@ enum {
 
 static ef_failure detect_kernel(const ef_block *block) {
     const ef_column *in = block->in;
-    ef_watch watch = {
+    ef_detection_query watch = {
         .turret = {in[PIVOTS].data ? in[PIVOTS] : in[OBSERVERS], in[HEADINGS], in[FOV],
                    in[MAX_RANGE]},
         .hull = {in[OBSERVERS], in[HULL_HEADINGS], in[HULL_FOV], in[HULL_RANGE]},

@@ -165,7 +165,7 @@ static PyObject *to_array(void *rows, size_t count, size_t row_bytes) {
 }
 
 // A result longer than this is worked out a second time.
-enum { USUAL_ROWS = 512 };
+enum { INITIAL_ROWS = 512 };
 
 static PyObject *find_path(PyObject *module, PyObject *arguments) {
     (void)module;
@@ -187,7 +187,7 @@ static PyObject *find_path(PyObject *module, PyObject *arguments) {
 
     PyThreadState *released = PyEval_SaveThread();
     ef_vec2 *points = NULL;
-    size_t count = USUAL_ROWS;
+    size_t count = INITIAL_ROWS;
     for (size_t capacity = 0; search && count > capacity;) {
         capacity = count;
         free(points);
@@ -221,7 +221,7 @@ static PyObject *find_openings(PyObject *module, PyObject *arguments) {
     size_t point_count = (size_t)PyArray_DIM(path, 0);
     long_job job = {PyEval_SaveThread()};
     ef_opening *openings = NULL;
-    size_t count = USUAL_ROWS;
+    size_t count = INITIAL_ROWS;
     for (size_t capacity = 0; count > capacity;) {
         capacity = count;
         free(openings);

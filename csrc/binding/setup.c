@@ -133,11 +133,11 @@ static PyObject *path_radius(PyObject *module, PyObject *arguments) {
                : NULL;
 }
 
-static PyObject *usual_spacings(PyObject *module, PyObject *unused) {
+static PyObject *default_spacings(PyObject *module, PyObject *unused) {
     (void)module;
     (void)unused;
-    return Py_BuildValue("ddd", ef_usual_spacing(EF_WEDGE), ef_usual_spacing(EF_LINE),
-                         ef_usual_spacing(EF_COLUMN));
+    return Py_BuildValue("ddd", ef_default_spacing(EF_WEDGE), ef_default_spacing(EF_LINE),
+                         ef_default_spacing(EF_COLUMN));
 }
 
 static PyObject *tick_limit(PyObject *module, PyObject *seconds) {
@@ -177,7 +177,7 @@ static PyMethodDef methods[] = {
      "object"},
     {"path_radius", path_radius, METH_VARARGS,
      "path_radius(length: float, width: float, margin: float, /) -> float"},
-    {"usual_spacings", usual_spacings, METH_NOARGS, "usual_spacings() -> tuple[float, ...]"},
+    {"default_spacings", default_spacings, METH_NOARGS, "default_spacings() -> tuple[float, ...]"},
     {0},
 };
 const ef_exports ef_setup_exports = {NULL, methods};

@@ -74,11 +74,11 @@ static PyObject *advance(PyObject *module, PyObject *arguments) {
     bool ok = true;
     keeper->busy = true;
     while (ticks > 0 && ef_is_running(simulation) && ok) {
-        size_t stint = ef_min_size((size_t)ticks, ticks_per_poll(simulation));
+        size_t batch_ticks = ef_min_size((size_t)ticks, ticks_per_poll(simulation));
         PyThreadState *released = PyEval_SaveThread();
-        run_ticks(simulation, stint, records ? &frames : NULL);
+        run_ticks(simulation, batch_ticks, records ? &frames : NULL);
         PyEval_RestoreThread(released);
-        ticks -= (Py_ssize_t)stint;
+        ticks -= (Py_ssize_t)batch_ticks;
         if (frames.count > 0 && !simulation->out_of_memory && !hand_over(&frames, recording)) {
             simulation->out_of_memory = true;
             ok = false;

@@ -29,10 +29,10 @@ typedef struct {
     PyThreadState *released;
     double last_poll;
     bool interrupted;
-} ef_crew;
+} thread_pool;
 
 typedef struct ef_worker {
-    ef_crew *crew;
+    thread_pool *pool;
     bool is_caller;
     PyThread_type_lock running; // Held until the worker's thread is done.
     ef_blocks blocks;
@@ -69,23 +69,23 @@ bool ef_read_workers(PyObject *value, size_t *workers) {
     return !PyErr_Occurred();
 }
 
-static size_t tapered(const ef_crew *crew, size_t rows) {
-    size_t left = crew->rows - ef_min_size(crew->next_row, crew->rows);
-    size_t least = ef_max_size(crew->least_claim, crew->largest_claim / CLAIM_TAPER);
-    return ef_min_size(rows, ef_max_size(left / (2 * crew->workers), least));
+static size_t tapered(const thread_pool *pool, size_t rows) {
+    size_t left = pool->rows - ef_min_size(pool->next_row, pool->rows);
+    size_t least = ef_max_size(pool->least_claim, pool->largest_claim / CLAIM_TAPER);
+    return ef_min_size(rows, ef_max_size(left / (2 * pool->workers), least));
 }
 
 // Takes up to `*rows` more rows, and sets how many. Returns the first, or SIZE_MAX once stopped.
-static size_t claim(ef_crew *crew, size_t *rows, bool stop) {
-    if (crew->lock) {
-        PyThread_acquire_lock(crew->lock, WAIT_LOCK);
-        *rows = tapered(crew, *rows);
+static size_t claim(thread_pool *pool, size_t *rows, bool stop) {
+    if (pool->lock) {
+        PyThread_acquire_lock(pool->lock, WAIT_LOCK);
+        *rows = tapered(pool, *rows);
     }
-    crew->stopped |= stop;
-    size_t first = crew->stopped ? SIZE_MAX : crew->next_row;
-    crew->next_row += *rows;
-    if (crew->lock) {
-        PyThread_release_lock(crew->lock);
+    pool->stopped |= stop;
+    size_t first = pool->stopped ? SIZE_MAX : pool->next_row;
+    pool->next_row += *rows;
+    if (pool->lock) {
+        PyThread_release_lock(pool->lock);
     }
     return first;
 }
@@ -96,41 +96,41 @@ static double microseconds(void) {
     return (double)time.tv_sec * 1e6 + (double)time.tv_nsec * 1e-3;
 }
 
-static void poll_signals(ef_crew *crew, double now) {
+static void poll_signals(thread_pool *pool, double now) {
     // Taking the GIL can cost milliseconds. The clock may also be set back.
-    if (crew->interrupted || fabs(now - crew->last_poll) < POLL_MICROSECONDS) {
+    if (pool->interrupted || fabs(now - pool->last_poll) < POLL_MICROSECONDS) {
         return;
     }
-    crew->last_poll = now;
-    PyEval_RestoreThread(crew->released);
-    crew->interrupted = PyErr_CheckSignals() < 0;
-    crew->released = PyEval_SaveThread();
-    claim(crew, &(size_t){0}, crew->interrupted);
+    pool->last_poll = now;
+    PyEval_RestoreThread(pool->released);
+    pool->interrupted = PyErr_CheckSignals() < 0;
+    pool->released = PyEval_SaveThread();
+    claim(pool, &(size_t){0}, pool->interrupted);
 }
 
 static bool is_stopped(void *context) {
     const ef_worker *worker = context;
     if (worker->is_caller) {
-        poll_signals(worker->crew, microseconds());
+        poll_signals(worker->pool, microseconds());
     }
-    return claim(worker->crew, &(size_t){0}, false) == SIZE_MAX;
+    return claim(worker->pool, &(size_t){0}, false) == SIZE_MAX;
 }
 
 static void work(void *argument) {
     ef_worker *worker = argument;
-    ef_crew *crew = worker->crew;
+    thread_pool *pool = worker->pool;
     bool failed = false;
     size_t rows =
-        ef_min_size(ef_max_size(FIRST_CLAIM_ROWS, crew->least_claim), crew->largest_claim);
+        ef_min_size(ef_max_size(FIRST_CLAIM_ROWS, pool->least_claim), pool->largest_claim);
     double began = microseconds();
-    for (size_t row; (row = claim(crew, &rows, failed)) < crew->rows;) {
-        failed = !ef_run_blocks(&worker->blocks, row, ef_min_size(row + rows, crew->rows));
+    for (size_t row; (row = claim(pool, &rows, failed)) < pool->rows;) {
+        failed = !ef_run_blocks(&worker->blocks, row, ef_min_size(row + rows, pool->rows));
         double now = microseconds();
         rows = now - began < BRIEF_CLAIM_MICROSECONDS ? rows * CLAIM_GROWTH : (rows + 1) / 2;
-        rows = ef_min_size(ef_max_size(rows, crew->least_claim), crew->largest_claim);
+        rows = ef_min_size(ef_max_size(rows, pool->least_claim), pool->largest_claim);
         began = now;
         if (worker->is_caller) {
-            poll_signals(crew, now);
+            poll_signals(pool, now);
         }
     }
     if (worker->running) {
@@ -153,30 +153,30 @@ static void join_thread(ef_worker *worker) {
     if (worker->running) {
         while (PyThread_acquire_lock_timed(worker->running, POLL_MICROSECONDS, 0) !=
                PY_LOCK_ACQUIRED) {
-            poll_signals(worker->crew, microseconds());
+            poll_signals(worker->pool, microseconds());
         }
         PyThread_release_lock(worker->running);
         PyThread_free_lock(worker->running);
     }
 }
 
-static bool run_crew(ef_crew *crew, ef_worker *workers, size_t count) {
+static bool run_pool(thread_pool *pool, ef_worker *workers, size_t count) {
     for (size_t i = 1; i < count; i++) {
         start_thread(&workers[i]);
     }
-    crew->released = PyEval_SaveThread();
+    pool->released = PyEval_SaveThread();
     work(&workers[0]);
     for (size_t i = 1; i < count; i++) {
         join_thread(&workers[i]);
     }
-    PyEval_RestoreThread(crew->released);
+    PyEval_RestoreThread(pool->released);
 
-    for (size_t i = 0; i < count && !crew->interrupted; i++) {
+    for (size_t i = 0; i < count && !pool->interrupted; i++) {
         if (workers[i].blocks.fault.failure) {
             return ef_raise_fault(workers[i].blocks.fault);
         }
     }
-    return !crew->interrupted;
+    return !pool->interrupted;
 }
 
 static bool run_released(ef_call *call, size_t count) {
@@ -190,31 +190,31 @@ static bool run_released(ef_call *call, size_t count) {
     size_t claim_blocks = count > 1 ? blocks / (count * CLAIMS_IN_A_SHARE) + 1 : blocks;
     size_t most_blocks = call->pairs_with_targets ? MOST_BLOCKS_OF_PAIRS : MOST_BLOCKS_IN_A_CLAIM;
     claim_blocks = is_slow ? 1 : ef_min_size(claim_blocks, most_blocks);
-    ef_crew crew = {.workers = count,
-                    .rows = call->rows,
-                    .least_claim = ef_takes_long_blocks(call) ? block_rows : 1,
-                    .largest_claim = claim_blocks * block_rows,
-                    .last_poll = microseconds()};
-    crew.lock = count > 1 ? PyThread_allocate_lock() : NULL;
+    thread_pool pool = {.workers = count,
+                        .rows = call->rows,
+                        .least_claim = ef_takes_long_blocks(call) ? block_rows : 1,
+                        .largest_claim = claim_blocks * block_rows,
+                        .last_poll = microseconds()};
+    pool.lock = count > 1 ? PyThread_allocate_lock() : NULL;
     ef_worker *workers = calloc(count, sizeof *workers);
-    bool ok = (workers && (count == 1 || crew.lock)) ||
+    bool ok = (workers && (count == 1 || pool.lock)) ||
               ef_raise_fault((ef_fault){.failure = ef_out_of_memory});
 
     for (size_t i = 0; ok && workers && i < count; i++) {
-        workers[i].crew = &crew;
+        workers[i].pool = &pool;
         workers[i].is_caller = i == 0;
         ok = ef_open_blocks(&workers[i].blocks, call);
         workers[i].blocks.block.is_stopped = is_stopped;
         workers[i].blocks.block.worker = &workers[i];
     }
-    ok = ok && workers && run_crew(&crew, workers, count);
+    ok = ok && workers && run_pool(&pool, workers, count);
 
     for (size_t i = 0; workers && i < count; i++) {
         ef_close_blocks(&workers[i].blocks);
     }
     free(workers);
-    if (crew.lock) {
-        PyThread_free_lock(crew.lock);
+    if (pool.lock) {
+        PyThread_free_lock(pool.lock);
     }
     return ok;
 }

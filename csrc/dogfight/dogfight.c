@@ -187,7 +187,7 @@ static const char *find_fault(const ef_simulation *simulation) {
     return NULL;
 }
 
-static bool muster(ef_sky *sky, int32_t team) {
+static bool list_team(ef_sky *sky, int32_t team) {
     struct ef_squadron *squadron = &sky->teams[team];
     squadron->fitted_at = squadron->built_at = -1;
     squadron->members = calloc(sky->ship_count + 1, sizeof(int32_t));
@@ -226,7 +226,7 @@ static const char *open_sky(ef_simulation *simulation) {
     simulation->out_of_memory =
         !(sky && sky->neighborhoods && sky->earlier_positions &&
           ef_open_rock_field(&sky->field, tables[ROCKS].rows, tables[ROCKS].count) &&
-          muster(sky, EF_PLAYER_TEAM) && muster(sky, EF_ENEMY_TEAM));
+          list_team(sky, EF_PLAYER_TEAM) && list_team(sky, EF_ENEMY_TEAM));
     return NULL;
 }
 

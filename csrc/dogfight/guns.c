@@ -127,8 +127,8 @@ static double reach_among_rocks(ef_box_tree *rocks, ef_vec3 muzzle, ef_vec3 dire
 static void shoot(ef_sky *sky, ef_ship *ship, ef_bullet *bullet) {
     ef_machine_gun *gun = &ship->gun;
     ef_axes axes = ef_axes_of(ship->motion.orientation);
-    double right = gun->spread * ef_random_bell(&gun->random);
-    double up = gun->spread * ef_random_bell(&gun->random);
+    double right = gun->spread * ef_random_normal(&gun->random);
+    double up = gun->spread * ef_random_normal(&gun->random);
     ef_vec3 error = ef_vec3_add(ef_vec3_scale(axes.right, right), ef_vec3_scale(axes.up, up));
     ef_vec3 aim = ef_vec3_add(axes.nose, error);
     bullet->position = ship->position;

@@ -69,7 +69,7 @@ const char *ef_remove_tanks(ef_simulation *simulation, ef_tank_list tanks) {
         if (battle->has_physics) {
             ef_remove_body(&battle->physics, tank);
             battle->referee.arrivals[tank].time = EF_NAN;
-            battle->seats[tank] = (ef_seat){EF_NEUTRAL_CONTROLS, false, EF_NAN};
+            battle->players[tank] = (ef_player){EF_NEUTRAL_CONTROLS, false, EF_NAN};
         }
     }
     for (size_t i = 0; i < battle->brain.platoon_count; i++) {

@@ -19,14 +19,14 @@ typedef struct {
     const ef_grid *grid;
     ef_walks walks;
     int32_t near[EF_BATCH_SLOTS], touched[EF_BATCH_SLOTS];
-} round_of_tests;
+} test_pass;
 
 typedef struct {
     size_t count;
     int32_t slots[EF_BATCH_SLOTS];
 } slot_list;
 
-EF_INLINE void test_packets(const job *work, round_of_tests *now, bool have_radius) {
+EF_INLINE void test_packets(const job *work, test_pass *now, bool have_radius) {
     const unsigned against = work->tracer.against;
     const ef_rays rays = *work->rays;
     ef_walks *walks = &now->walks;
@@ -59,7 +59,7 @@ EF_INLINE void test_packets(const job *work, round_of_tests *now, bool have_radi
 }
 
 // Lists the slots that met something. With `sure`, those that are stopped for certain go there.
-EF_INLINE void list_encounters(const round_of_tests *now, slot_list *sure, slot_list *unsure) {
+EF_INLINE void list_encounters(const test_pass *now, slot_list *sure, slot_list *unsure) {
     const size_t total = now->walks.count;
     size_t sure_count = 0;
     size_t unsure_count = 0;
@@ -85,7 +85,7 @@ EF_INLINE void list_encounters(const round_of_tests *now, slot_list *sure, slot_
 }
 
 // The part in the lowest lane that a slot has yet to settle.
-EF_INLINE uint32_t next_part(const round_of_tests *now, int32_t slot) {
+EF_INLINE uint32_t next_part(const test_pass *now, int32_t slot) {
     return ef_part_in(now->grid, now->walks.packet[slot], ef_lowest_bit((unsigned)now->near[slot]));
 }
 
@@ -95,7 +95,7 @@ typedef struct {
 } pairs;
 
 // The lines and the next parts of EF_WIDTH slots in a padded list.
-EF_INLINE pairs gather_pairs(const job *work, const round_of_tests *now, const int32_t *slots) {
+EF_INLINE pairs gather_pairs(const job *work, const test_pass *now, const int32_t *slots) {
     const ef_shape *shapes[EF_WIDTH];
     int32_t rows[EF_WIDTH];
     for (size_t lane = 0; lane < EF_WIDTH; lane++) {
@@ -106,7 +106,7 @@ EF_INLINE pairs gather_pairs(const job *work, const round_of_tests *now, const i
 }
 
 // Adds to `stopped` the slots whose next part does stop their line.
-static void test_exactly(const job *work, const round_of_tests *now, slot_list *unsure,
+static void test_exactly(const job *work, const test_pass *now, slot_list *unsure,
                          slot_list *stopped) {
     const size_t total = unsure->count;
     if (total == 0) {
@@ -126,7 +126,7 @@ static void test_exactly(const job *work, const round_of_tests *now, slot_list *
 }
 
 // Drops each slot's lowest lane, and then the slots that have none left or whose walk is over.
-EF_INLINE void drop_settled(round_of_tests *now, slot_list *list) {
+EF_INLINE void drop_settled(test_pass *now, slot_list *list) {
     size_t kept = 0;
     for (size_t i = 0, total = list->count; i < total; i++) {
         int32_t slot = list->slots[i];
@@ -137,7 +137,7 @@ EF_INLINE void drop_settled(round_of_tests *now, slot_list *list) {
     list->count = kept;
 }
 
-static void settle_any(const job *work, round_of_tests *now) {
+static void settle_any(const job *work, test_pass *now) {
     bool *clear = work->clear;
     slot_list stopped;
     slot_list unsure;
@@ -155,7 +155,7 @@ static void settle_any(const job *work, round_of_tests *now) {
 }
 
 // Settles the next part of each slot that met something.
-static void settle_next_parts(const job *work, round_of_tests *now, slot_list *met) {
+static void settle_next_parts(const job *work, test_pass *now, slot_list *met) {
     const size_t total = met->count;
     double fraction[EF_BATCH_SLOTS];
     ef_vec2 normal[EF_BATCH_SLOTS];
@@ -195,7 +195,7 @@ static void settle_next_parts(const job *work, round_of_tests *now, slot_list *m
     }
 }
 
-static void settle_first(const job *work, round_of_tests *now) {
+static void settle_first(const job *work, test_pass *now) {
     slot_list met;
     for (list_encounters(now, NULL, &met); met.count > 0; drop_settled(now, &met)) {
         settle_next_parts(work, now, &met);
@@ -203,7 +203,7 @@ static void settle_first(const job *work, round_of_tests *now) {
 }
 
 static void trace_leaf(const job *work, const ef_index *leaf, const ef_selection *near) {
-    round_of_tests now;
+    test_pass now;
     now.grid = &leaf->grid;
     ef_selection too_large;
     ef_start_walks(now.grid, work->rays, near, &now.walks, &too_large);

@@ -30,7 +30,7 @@ static inline double ef_random_between(ef_random *random, double low, double hig
 
 // Bell-shaped, with mean 0 and deviation 1, and never beyond 3. It needs no logarithm, which
 // would differ between platforms.
-static inline double ef_random_bell(ef_random *random) {
+static inline double ef_random_normal(ef_random *random) {
     double sum = 0;
     for (int i = 0; i < 3; i++) {
         sum += ef_random_between(random, -1, 1);

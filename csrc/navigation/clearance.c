@@ -9,7 +9,7 @@ typedef struct {
     ef_clearance *clearance;
     ef_part_list neighbours; // Those most likely to cover the part at hand.
     EF_LIST(stretch) exposed;
-} tracer;
+} outline_builder;
 
 // The stretch of an edge that is inside a part's polygon by more than the overhang.
 static stretch covered_by(const ef_wraps *wraps, size_t part, ef_edge edge) {
@@ -31,7 +31,7 @@ static stretch covered_by(const ef_wraps *wraps, size_t part, ef_edge edge) {
     return covered;
 }
 
-static bool cover(tracer *own, stretch covered) {
+static bool cover(outline_builder *own, stretch covered) {
     for (size_t i = own->exposed.count; covered.from < covered.to && i-- > 0;) {
         stretch old = own->exposed.items[i];
         if (old.to <= covered.from || covered.to <= old.from) {
@@ -53,7 +53,7 @@ static bool may_cover(const ef_wraps *wraps, size_t other, size_t part) {
 }
 
 // The first exposed stretch that starts at or after a fraction. Without one, it starts at infinity.
-static stretch exposed_after(const tracer *own, double fraction) {
+static stretch exposed_after(const outline_builder *own, double fraction) {
     stretch first = {EF_INF, EF_INF};
     for (size_t i = 0; i < own->exposed.count; i++) {
         stretch candidate = own->exposed.items[i];
@@ -63,7 +63,7 @@ static stretch exposed_after(const tracer *own, double fraction) {
 }
 
 // A mitred part's two neighbours leave little of an edge, so others are sought only there.
-static bool cover_the_rest(tracer *own, size_t part, ef_edge edge) {
+static bool cover_the_rest(outline_builder *own, size_t part, ef_edge edge) {
     const ef_wraps *wraps = &own->clearance->wraps;
     ef_vec2 along = ef_sub(edge.to, edge.from);
     bool ok = true;
@@ -81,7 +81,7 @@ static bool cover_the_rest(tracer *own, size_t part, ef_edge edge) {
     return ok;
 }
 
-static bool keep_exposed(tracer *own, size_t part, ef_edge edge) {
+static bool keep_exposed(outline_builder *own, size_t part, ef_edge edge) {
     ef_clearance *clearance = own->clearance;
     own->exposed.count = 0;
     bool ok = EF_APPEND(own->exposed, (stretch){0, 1});
@@ -97,7 +97,7 @@ static bool keep_exposed(tracer *own, size_t part, ef_edge edge) {
     return ok;
 }
 
-static bool starts_exposed(const tracer *own) {
+static bool starts_exposed(const outline_builder *own) {
     bool exposed = false;
     for (size_t i = 0; i < own->exposed.count; i++) {
         exposed |= own->exposed.items[i].from == 0;
@@ -105,7 +105,7 @@ static bool starts_exposed(const tracer *own) {
     return exposed;
 }
 
-static bool find_neighbours(tracer *own, uint32_t part) {
+static bool find_neighbours(outline_builder *own, uint32_t part) {
     const ef_wraps *wraps = &own->clearance->wraps;
     own->neighbours.count = 0;
     if (wraps->parts[part].is_mitred) {
@@ -118,7 +118,7 @@ static bool find_neighbours(tracer *own, uint32_t part) {
     return ok;
 }
 
-static bool outline_part(tracer *own, uint32_t part) {
+static bool outline_part(outline_builder *own, uint32_t part) {
     ef_clearance *clearance = own->clearance;
     const ef_wrap *wrap = &clearance->wraps.parts[part];
     const ef_tangent_side *sides = clearance->wraps.sides.items + wrap->first_side;
@@ -140,7 +140,7 @@ static bool outline_part(tracer *own, uint32_t part) {
 bool ef_trace_clearance(ef_clearance *clearance, const ef_world *world, double radius,
                         ef_interrupt interrupt) {
     *clearance = (ef_clearance){0};
-    tracer own = {clearance};
+    outline_builder own = {clearance};
     bool ok = ef_wrap_world(&clearance->wraps, world, radius, interrupt);
     for (uint32_t part = 0; ok && part < clearance->wraps.part_count; part++) {
         ok = outline_part(&own, part) && ef_may_go_on(interrupt);

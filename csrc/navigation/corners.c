@@ -37,8 +37,8 @@ bool ef_find_corners(ef_viewpoints *found, const ef_navmesh *navmesh,
                      const ef_clearance *clearance) {
     const ef_mesh *mesh = &navmesh->mesh;
     bool ok = true;
-    for (size_t i = 0; ok && i < navmesh->shore.walls.count; i++) {
-        uint32_t wall = navmesh->shore.walls.items[i];
+    for (size_t i = 0; ok && i < navmesh->boundary.walls.count; i++) {
+        uint32_t wall = navmesh->boundary.walls.items[i];
         ok = !ef_is_wall(mesh, wall) || add_solid_corner(found, mesh, wall);
     }
     for (size_t i = 0; ok && i < clearance->seam_bends.count; i++) {

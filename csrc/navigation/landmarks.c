@@ -29,14 +29,14 @@ typedef struct {
     double front;
     double *distances; // Of each vertex from the current landmark.
     double *nearest;   // Of each vertex from the nearest landmark so far.
-} spreader;
+} dijkstra;
 
 static int compare_lengths(const void *a, const void *b) {
     return (*(const float *)a > *(const float *)b) - (*(const float *)a < *(const float *)b);
 }
 
 // The upper quartile of a sample, since rounding leaves some outlines with many tiny links.
-static double usual_length(const ef_graph *graph) {
+static double typical_length(const ef_graph *graph) {
     size_t count = graph->first_links[graph->vertex_count];
     float lengths[SAMPLED_LINKS];
     size_t sampled = 0;
@@ -48,7 +48,7 @@ static double usual_length(const ef_graph *graph) {
 }
 
 // What lies beyond the ring waits in its last bucket, and is filed again from there.
-EF_INLINE bool file(spreader *own, arrival item) {
+EF_INLINE bool file(dijkstra *own, arrival item) {
     double ahead = ef_clamp((item.distance - own->front) * own->buckets_per_unit, 0, BUCKETS - 1);
     bucket *place = &own->buckets[(own->current + (size_t)(int)ahead) % BUCKETS];
     own->waiting++;
@@ -56,7 +56,7 @@ EF_INLINE bool file(spreader *own, arrival item) {
 }
 
 // Whether a link is an improvement is a toss-up, so this does not branch on it.
-EF_INLINE bool expand(spreader *own, arrival from) {
+EF_INLINE bool expand(dijkstra *own, arrival from) {
     const ef_graph *graph = own->graph;
     size_t first = graph->first_links[from.vertex];
     size_t end = graph->first_links[from.vertex + 1];
@@ -78,7 +78,7 @@ EF_INLINE bool expand(spreader *own, arrival from) {
     return true;
 }
 
-static bool empty_bucket(spreader *own, bucket *due) {
+static bool empty_bucket(dijkstra *own, bucket *due) {
     double horizon = own->front + 2 / own->buckets_per_unit;
     size_t count = 0;
     for (size_t i = 0; i < due->count; i++) {
@@ -101,7 +101,7 @@ static bool empty_bucket(spreader *own, bucket *due) {
 }
 
 // Leaps over a stretch with no vertex in it, which only a very long link leaves.
-static bool skip_ahead(spreader *own) {
+static bool skip_ahead(dijkstra *own) {
     own->improved.count = 0;
     own->front = EF_INF;
     bool ok = true;
@@ -119,7 +119,7 @@ static bool skip_ahead(spreader *own) {
     return ok;
 }
 
-static bool spread_from(spreader *own, uint32_t source) {
+static bool spread_from(dijkstra *own, uint32_t source) {
     own->front = own->distances[source] = 0;
     bool ok = file(own, (arrival){0, source});
     for (size_t steps = 1; ok && own->waiting > 0;) {
@@ -167,7 +167,7 @@ static void chain_pieces(size_t count, const uint32_t *labels, uint32_t *next) {
 
 // Each piece has landmarks of its own. Each after the first is the vertex that is farthest from
 // those before it.
-static bool measure_piece(spreader *own, uint32_t first, const uint32_t *next,
+static bool measure_piece(dijkstra *own, uint32_t first, const uint32_t *next,
                           ef_landmark_distances *rows) {
     uint32_t source = first;
     for (int landmark = 0; landmark < EF_LANDMARKS; landmark++) {
@@ -187,7 +187,7 @@ static bool measure_piece(spreader *own, uint32_t first, const uint32_t *next,
     return true;
 }
 
-static bool measure_pieces(spreader *own, ef_landmark_distances *rows) {
+static bool measure_pieces(dijkstra *own, ef_landmark_distances *rows) {
     size_t count = own->graph->vertex_count;
     uint32_t *labels = calloc(count, sizeof *labels);
     uint32_t *next = calloc(count + 1, sizeof *next);
@@ -210,7 +210,7 @@ static bool measure_pieces(spreader *own, ef_landmark_distances *rows) {
 
 ef_landmark_distances *ef_place_landmarks(const ef_graph *graph, ef_interrupt interrupt) {
     size_t count = graph->vertex_count;
-    spreader own = {graph, interrupt, BUCKETS_FOR_A_LINK / usual_length(graph)};
+    dijkstra own = {graph, interrupt, BUCKETS_FOR_A_LINK / typical_length(graph)};
     ef_landmark_distances *rows = calloc(count, sizeof *rows);
     own.distances = calloc(count, sizeof *own.distances);
     own.nearest = calloc(count, sizeof *own.nearest);

@@ -156,7 +156,7 @@ static uint64_t z_order(const ef_mesh *mesh, ef_vec2 point) {
 }
 
 // A radix sort, a byte at a time. After an even number of passes the posts are back in place.
-static void sort_signposts(ef_signpost *posts, ef_signpost *spare, size_t count) {
+static void sort_signposts(ef_morton_entry *posts, ef_morton_entry *spare, size_t count) {
     for (int shift = 0; shift < 64; shift += 8) {
         size_t starts[257] = {0};
         for (size_t i = 0; i < count; i++) {
@@ -168,7 +168,7 @@ static void sort_signposts(ef_signpost *posts, ef_signpost *spare, size_t count)
         for (size_t i = 0; i < count; i++) {
             spare[starts[posts[i].key >> shift & 255]++] = posts[i];
         }
-        ef_signpost *sorted = spare;
+        ef_morton_entry *sorted = spare;
         spare = posts;
         posts = sorted;
     }
@@ -180,8 +180,8 @@ static bool add_points(ef_mesh *mesh, const ef_vec2 *points, uint32_t *vertices,
                        ef_interrupt interrupt) {
     uint32_t last = 0;
     for (size_t stride = 1 << 24; stride > 0; stride /= 8) {
-        for (size_t i = 0; i < mesh->signpost_count; i += stride) {
-            uint32_t point = mesh->signposts[i].vertex;
+        for (size_t i = 0; i < mesh->morton_count; i += stride) {
+            uint32_t point = mesh->morton_entries[i].vertex;
             if (vertices[point] == EF_NONE) {
                 vertices[point] = ef_add_vertex(mesh, ef_snap_to_mesh(mesh, points[point]),
                                                 mesh->vertices.items[last].spoke);
@@ -198,7 +198,7 @@ static bool add_points(ef_mesh *mesh, const ef_vec2 *points, uint32_t *vertices,
 // Most walls start where the one before ends, so a point that repeats the last is left out.
 bool ef_triangulate(ef_mesh *mesh, const ef_vec2 *points, size_t count, uint32_t *vertices,
                     ef_interrupt interrupt) {
-    ef_signpost *posts = mesh->signposts = calloc(2 * count + 1, sizeof *posts);
+    ef_morton_entry *posts = mesh->morton_entries = calloc(2 * count + 1, sizeof *posts);
     if (!posts) {
         return false;
     }
@@ -206,11 +206,11 @@ bool ef_triangulate(ef_mesh *mesh, const ef_vec2 *points, size_t count, uint32_t
     for (uint32_t i = 0; i < count; i++) {
         vertices[i] = EF_NONE;
         if (i == 0 || !ef_same_point(points[i - 1], points[i])) {
-            posts[distinct++] = (ef_signpost){z_order(mesh, points[i]), i};
+            posts[distinct++] = (ef_morton_entry){z_order(mesh, points[i]), i};
         }
     }
     sort_signposts(posts, posts + distinct, distinct);
-    mesh->signpost_count = distinct;
+    mesh->morton_count = distinct;
     if (!reserve_edges(mesh, 2 * distinct) || !add_frame(mesh) ||
         !add_points(mesh, points, vertices, interrupt)) {
         return false;
@@ -219,19 +219,19 @@ bool ef_triangulate(ef_mesh *mesh, const ef_vec2 *points, size_t count, uint32_t
         vertices[i] = vertices[i] == EF_NONE ? vertices[i - 1] : vertices[i];
     }
     // Every other will do, to start a walk from.
-    mesh->signpost_count = 0;
+    mesh->morton_count = 0;
     for (size_t i = 0; i < distinct; i += 2) {
-        posts[mesh->signpost_count++] = (ef_signpost){posts[i].key, vertices[posts[i].vertex]};
+        posts[mesh->morton_count++] = (ef_morton_entry){posts[i].key, vertices[posts[i].vertex]};
     }
-    ef_signpost *fewer = realloc(posts, (mesh->signpost_count + 1) * sizeof *posts);
-    mesh->signposts = fewer ? fewer : posts;
+    ef_morton_entry *fewer = realloc(posts, (mesh->morton_count + 1) * sizeof *posts);
+    mesh->morton_entries = fewer ? fewer : posts;
     return true;
 }
 
 uint32_t ef_locate(const ef_mesh *mesh, ef_vec2 point) {
     uint64_t key = z_order(mesh, point);
-    const ef_signpost *post = mesh->signposts;
-    for (size_t left = mesh->signpost_count; left > 1; left -= left / 2) {
+    const ef_morton_entry *post = mesh->morton_entries;
+    for (size_t left = mesh->morton_count; left > 1; left -= left / 2) {
         post += post[left / 2].key <= key ? left / 2 : 0;
     }
     return walk(mesh, mesh->vertices.items[post->vertex].spoke, point);
@@ -241,5 +241,5 @@ void ef_free_mesh(ef_mesh *mesh) {
     free(mesh->vertices.items);
     free(mesh->edges.items);
     free(mesh->marks.items);
-    free(mesh->signposts);
+    free(mesh->morton_entries);
 }

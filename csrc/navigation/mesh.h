@@ -30,7 +30,7 @@ typedef struct {
 typedef struct {
     uint64_t key;
     uint32_t vertex;
-} ef_signpost;
+} ef_morton_entry;
 
 // The marks that a wall leaves on its edges. Where walls overlap, an edge has both.
 enum { EF_SOLID = 1, EF_SEAM = 2 };
@@ -40,8 +40,8 @@ typedef struct {
     EF_LIST(ef_vertex) vertices;
     EF_LIST(ef_half_edge) edges;
     EF_LIST(uint8_t) marks; // For each whole edge. Any mark makes it a wall.
-    ef_signpost *signposts;
-    size_t signpost_count;
+    ef_morton_entry *morton_entries;
+    size_t morton_count;
 } ef_mesh;
 
 // The square's own corners and sides come first. The odd halves of those have no triangle.

@@ -10,14 +10,14 @@ ef_ellipse ef_make_ellipse(ef_vec2 focus, ef_vec2 other_focus, double length) {
 }
 
 // Into the frame where the ellipse is the unit circle.
-static ef_vec2 squash(const ef_ellipse *ellipse, ef_vec2 point) {
+static ef_vec2 to_unit_circle(const ef_ellipse *ellipse, ef_vec2 point) {
     ef_vec2 offset = ef_sub(point, ellipse->center);
     return (ef_vec2){ef_dot(offset, ellipse->along), ef_dot(offset, ellipse->across)};
 }
 
 EF_INLINE bool is_in_range(const ef_mesh *mesh, const ef_ellipse *range, uint32_t edge) {
-    ef_vec2 a = squash(range, ef_tail(mesh, edge));
-    ef_vec2 b = squash(range, ef_head(mesh, edge));
+    ef_vec2 a = to_unit_circle(range, ef_tail(mesh, edge));
+    ef_vec2 b = to_unit_circle(range, ef_head(mesh, edge));
     double nearer_end = ef_min(ef_dot(a, a), ef_dot(b, b));
     bool passes_by = ef_dot(a, b) < nearer_end;
     return (nearer_end <= 1) |

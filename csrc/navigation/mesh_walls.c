@@ -18,9 +18,9 @@ typedef struct {
     EF_LIST(wall) pending;
     // The edges that a wall crosses, and the rest of their triangles' on either side, in its order.
     edge_list crossed, right, left;
-} mason;
+} wall_inserter;
 
-static bool put_off(mason *own, uint32_t from, uint32_t to, uint8_t marks) {
+static bool put_off(wall_inserter *own, uint32_t from, uint32_t to, uint8_t marks) {
     return from == to || EF_APPEND(own->pending, (wall){from, to, marks});
 }
 
@@ -38,7 +38,7 @@ static uint32_t spoke_toward(const ef_mesh *mesh, wall wanted) {
 
 // Two walls that cross are both bent to meet at the nearest point of the lattice. An end that is
 // about as near serves instead, so that bending does not breed ever more crossings.
-static bool meet(mason *own, wall wanted, uint32_t standing) {
+static bool meet(wall_inserter *own, wall wanted, uint32_t standing) {
     ef_mesh *mesh = own->mesh;
     const uint32_t ends[] = {ef_origin(mesh, standing), ef_origin(mesh, standing ^ 1), wanted.from,
                              wanted.to};
@@ -92,7 +92,7 @@ static void fill_hole(ef_mesh *mesh, edge_list rim, uint32_t base, const uint32_
 }
 
 // The first of the crossed edges becomes the wall.
-static void replace_crossed(const mason *own, uint8_t marks) {
+static void replace_crossed(const wall_inserter *own, uint8_t marks) {
     ef_mesh *mesh = own->mesh;
     const uint32_t *edges = own->crossed.items;
     size_t count = own->crossed.count;
@@ -117,7 +117,7 @@ static void replace_crossed(const mason *own, uint8_t marks) {
 }
 
 // Builds a wall as far as the first vertex or wall in its way, and puts off the rest.
-static bool advance(mason *own, wall wanted) {
+static bool advance(wall_inserter *own, wall wanted) {
     ef_mesh *mesh = own->mesh;
     ef_vec2 from = ef_vertex_point(mesh, wanted.from);
     ef_vec2 to = ef_vertex_point(mesh, wanted.to);
@@ -176,7 +176,7 @@ static void shuffle(wall *walls, size_t count) {
 bool ef_build_mesh(ef_mesh *mesh, double scale, const ef_edge *walls, size_t count,
                    size_t seam_count, ef_interrupt interrupt) {
     *mesh = (ef_mesh){.scale = scale};
-    mason own = {mesh};
+    wall_inserter own = {mesh};
     uint32_t *ends = count < INT32_MAX ? calloc(2 * count + 1, sizeof *ends) : NULL;
     bool ok = ends && ef_triangulate(mesh, (const ef_vec2 *)walls, 2 * count, ends, interrupt);
     for (size_t i = 0; ok && i < count; i++) {

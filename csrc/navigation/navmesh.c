@@ -8,9 +8,9 @@
 
 typedef struct {
     ef_navmesh *navmesh;
-    const ef_survey *survey;
+    const ef_nav_input *input;
     EF_LIST(uint32_t) triangles; // Those just flooded, each by one of its half edges.
-} painter;
+} face_filler;
 
 static bool is_sliver(const ef_mesh *mesh, uint32_t edge) {
     ef_vec2 a = ef_sub(ef_head(mesh, edge), ef_tail(mesh, edge));
@@ -26,7 +26,7 @@ static void paint(ef_navmesh *navmesh, uint32_t edge, uint32_t face) {
 }
 
 // Paints a triangle, and all like it that can be reached without crossing any of these marks.
-static bool flood(painter *own, uint32_t first, uint8_t marks, uint32_t face) {
+static bool flood(face_filler *own, uint32_t first, uint8_t marks, uint32_t face) {
     ef_navmesh *navmesh = own->navmesh;
     const ef_mesh *mesh = &navmesh->mesh;
     uint32_t old = navmesh->face_of[first];
@@ -42,11 +42,11 @@ static bool flood(painter *own, uint32_t first, uint8_t marks, uint32_t face) {
             }
         }
     }
-    return ok && ef_may_go_on(own->survey->interrupt);
+    return ok && ef_may_go_on(own->input->interrupt);
 }
 
 // A flooded triangle that is not a sliver, or EF_NONE.
-static uint32_t find_room(const painter *own) {
+static uint32_t find_room(const face_filler *own) {
     for (size_t i = 0; i < own->triangles.count; i++) {
         if (!is_sliver(&own->navmesh->mesh, own->triangles.items[i])) {
             return own->triangles.items[i];
@@ -57,9 +57,9 @@ static uint32_t find_room(const painter *own) {
 
 // Between solid walls, one point tells whether all is open. Asking the world too closes the insides
 // of its polygons and all beyond the bounds. Slivers alone are what is left between overhangs.
-static bool is_open(const painter *own) {
-    const ef_survey *survey = own->survey;
-    const ef_wraps *wraps = &survey->clearance.wraps;
+static bool is_open(const face_filler *own) {
+    const ef_nav_input *input = own->input;
+    const ef_wraps *wraps = &input->clearance.wraps;
     uint32_t roomy = find_room(own);
     if (roomy == EF_NONE) {
         return false;
@@ -70,10 +70,10 @@ static bool is_open(const painter *own) {
             return false;
         }
     }
-    return !ef_is_blocked(survey->barriers, point, survey->radius, EF_BLOCKS_MOVEMENT);
+    return !ef_is_blocked(input->barriers, point, input->radius, EF_BLOCKS_MOVEMENT);
 }
 
-static bool sort_open_from_solid(painter *own, uint32_t edge) {
+static bool sort_open_from_solid(face_filler *own, uint32_t edge) {
     if (!flood(own, edge, EF_SOLID, OPEN)) {
         return false;
     }
@@ -83,8 +83,8 @@ static bool sort_open_from_solid(painter *own, uint32_t edge) {
     return true;
 }
 
-static bool add_covering_gates(painter *own, size_t first, uint32_t triangle) {
-    const ef_wraps *wraps = &own->survey->clearance.wraps;
+static bool add_covering_gates(face_filler *own, size_t first, uint32_t triangle) {
+    const ef_wraps *wraps = &own->input->clearance.wraps;
     ef_gate_lists *gates = &own->navmesh->gates;
     ef_vec2 point = ef_centroid(&own->navmesh->mesh, triangle);
     bool ok = true;
@@ -92,12 +92,12 @@ static bool add_covering_gates(painter *own, size_t first, uint32_t triangle) {
         uint32_t obstacle = wraps->parts[covers.item].obstacle;
         ok = obstacle == EF_FIXED || ef_add_gate(gates, first, obstacle);
     }
-    return ok && ef_add_enclosing_gates(gates, first, own->survey->gates, point);
+    return ok && ef_add_enclosing_gates(gates, first, own->input->gates, point);
 }
 
 // No outline crosses a face, so one point tells what covers it. In a sliver that point may be too
 // near an outline to tell, so all of those are asked.
-static bool add_face(painter *own, uint32_t edge) {
+static bool add_face(face_filler *own, uint32_t edge) {
     ef_navmesh *navmesh = own->navmesh;
     bool ok = flood(own, edge, EF_SOLID | EF_SEAM, (uint32_t)navmesh->faces.count);
     uint32_t roomy = find_room(own);
@@ -105,14 +105,14 @@ static bool add_face(painter *own, uint32_t edge) {
     size_t first = ef_begin_gates(&navmesh->gates);
     const uint32_t *samples = face.has_room ? &roomy : own->triangles.items;
     size_t count = face.has_room ? 1 : own->triangles.count;
-    for (size_t i = 0; ok && own->survey->gates && i < count; i++) {
+    for (size_t i = 0; ok && own->input->gates && i < count; i++) {
         ok = add_covering_gates(own, first, samples[i]);
     }
     return ok && ef_end_gates(&navmesh->gates, first, &face.gates) &&
            EF_APPEND(navmesh->faces, face);
 }
 
-static bool find_faces(ef_navmesh *navmesh, const ef_survey *survey) {
+static bool find_faces(ef_navmesh *navmesh, const ef_nav_input *input) {
     size_t count = navmesh->mesh.edges.count;
     navmesh->face_of = calloc(count + 1, sizeof *navmesh->face_of);
     if (!navmesh->face_of || !EF_APPEND(navmesh->faces, (ef_face){0})) {
@@ -122,7 +122,7 @@ static bool find_faces(ef_navmesh *navmesh, const ef_survey *survey) {
         bool is_outward = edge < EF_FRAME_EDGES && edge % 2;
         navmesh->face_of[edge] = is_outward ? EF_SOLID_FACE : UNVISITED;
     }
-    painter own = {navmesh, survey};
+    face_filler own = {navmesh, input};
     bool ok = true;
     for (uint32_t edge = 0; ok && edge < count; edge++) {
         ok = navmesh->face_of[edge] != UNVISITED || sort_open_from_solid(&own, edge);
@@ -146,19 +146,20 @@ static bool list_seams(ef_navmesh *navmesh) {
     return ok;
 }
 
-bool ef_build_navmesh(ef_navmesh *navmesh, const ef_survey *survey) {
-    const ef_clearance *clearance = &survey->clearance;
+bool ef_build_navmesh(ef_navmesh *navmesh, const ef_nav_input *input) {
+    const ef_clearance *clearance = &input->clearance;
     const ef_wraps *wraps = &clearance->wraps;
-    *navmesh = (ef_navmesh){survey->radius, wraps->largest_radius + wraps->scale * EF_LEAST_REACH};
+    *navmesh = (ef_navmesh){input->radius, wraps->largest_radius + wraps->scale * EF_LEAST_REACH};
     return ef_build_mesh(&navmesh->mesh, wraps->scale, clearance->edges.items,
-                         clearance->edges.count, clearance->seam_count, survey->interrupt) &&
-           find_faces(navmesh, survey) &&
-           ef_trace_shore(&navmesh->shore, &navmesh->mesh, navmesh->face_of) && list_seams(navmesh);
+                         clearance->edges.count, clearance->seam_count, input->interrupt) &&
+           find_faces(navmesh, input) &&
+           ef_build_boundary(&navmesh->boundary, &navmesh->mesh, navmesh->face_of) &&
+           list_seams(navmesh);
 }
 
 void ef_free_navmesh(ef_navmesh *navmesh) {
     ef_free_mesh(&navmesh->mesh);
-    ef_free_shore(&navmesh->shore);
+    ef_free_boundary(&navmesh->boundary);
     free(navmesh->face_of);
     free(navmesh->faces.items);
     free(navmesh->seams.items);

@@ -2,11 +2,11 @@
 // divide those into faces, each of which is wholly open or wholly shut in any state of the gates.
 #pragma once
 
+#include "navigation/boundary.h"
 #include "navigation/clearance.h"
 #include "navigation/gates.h"
-#include "navigation/shore.h"
 
-// The radius of the smallest search for the shore, in units of the scale.
+// The radius of the smallest search for the boundary, in units of the scale.
 #define EF_LEAST_REACH 0x1p-20
 
 // The face of every triangle that is never open.
@@ -30,7 +30,7 @@ typedef struct {
     EF_LIST(ef_face) faces;
     EF_LIST(ef_seam) seams;
     ef_gate_lists gates;
-    ef_shore shore;
+    ef_boundary boundary;
 } ef_navmesh;
 
 // What a map is prepared from. Without gates, `barriers` is the whole world and `gates` is NULL.
@@ -39,10 +39,10 @@ typedef struct {
     double radius;
     ef_clearance clearance;
     ef_interrupt interrupt;
-} ef_survey;
+} ef_nav_input;
 
 // Returns false if memory runs out or it is interrupted; free it either way.
-bool ef_build_navmesh(ef_navmesh *navmesh, const ef_survey *survey);
+bool ef_build_navmesh(ef_navmesh *navmesh, const ef_nav_input *input);
 void ef_free_navmesh(ef_navmesh *navmesh);
 
 static inline bool ef_is_solid(const ef_navmesh *navmesh, uint32_t edge) {

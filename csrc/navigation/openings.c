@@ -15,23 +15,23 @@ enum { MOST_STRETCHES = 256, MOST_SAMPLES = 256, MOST_HALVINGS = 10, FEW_SHAPES 
 typedef struct {
     ef_shape shape;
     bool is_nearest; // It may be the nearest shape to some point of the stretch.
-} flank;
+} side_obstacle;
 
 typedef struct {
     const ef_world *world;
     double max_width;
     ef_interrupt interrupt;
     ef_part_list parts;
-    EF_LIST(flank) flanks;
+    EF_LIST(side_obstacle) side_obstacles;
     EF_LIST(ef_opening) gates;
-} gatherer;
+} opening_search;
 
 static bool has_room(const ef_world *world, ef_vec2 center, double width) {
     return !ef_is_blocked(world, center, width / 2 * (1 - TOLERANCE), EF_BLOCKS_MOVEMENT);
 }
 
 // Parallel faces have a gate at each end. `travelled` is the distance to the stretch's start.
-static bool add_gates(gatherer *own, const ef_shape *a, const ef_shape *b, ef_edge stretch,
+static bool add_gates(opening_search *own, const ef_shape *a, const ef_shape *b, ef_edge stretch,
                       double travelled) {
     ef_edge bridges[EF_BRIDGE_COUNT];
     ef_edge shortest = bridges[ef_bridge_cores(a, b, bridges)];
@@ -59,57 +59,59 @@ static bool add_gates(gatherer *own, const ef_shape *a, const ef_shape *b, ef_ed
 
 // Distance to a convex shape peaks at one end of a stretch, which rules out most shapes as nearest.
 // Reorders them.
-static void mark_nearest(flank *flanks, size_t count, ef_vec2 from, ef_vec2 to, int halvings) {
+static void mark_nearest(side_obstacle *side_obstacles, size_t count, ef_vec2 from, ef_vec2 to,
+                         int halvings) {
     if (count <= FEW_SHAPES || halvings == MOST_HALVINGS) {
         for (size_t i = 0; i < count; i++) {
-            flanks[i].is_nearest = true;
+            side_obstacles[i].is_nearest = true;
         }
         return;
     }
     double most = EF_INF;
     for (size_t i = 0; i < count; i++) {
-        const ef_shape *shape = &flanks[i].shape;
+        const ef_shape *shape = &side_obstacles[i].shape;
         most = ef_min(ef_max(ef_shape_distance(shape, from), ef_shape_distance(shape, to)), most);
     }
     ef_vec2 middle = ef_lerp(from, to, 0.5);
     most += ef_distance(from, middle) + fabs(most) * TOLERANCE;
     size_t kept = 0;
     for (size_t i = 0; i < count; i++) {
-        flank candidate = flanks[i];
+        side_obstacle candidate = side_obstacles[i];
         if (ef_shape_distance(&candidate.shape, middle) <= most) {
-            flanks[i] = flanks[kept];
-            flanks[kept++] = candidate;
+            side_obstacles[i] = side_obstacles[kept];
+            side_obstacles[kept++] = candidate;
         }
     }
-    mark_nearest(flanks, kept, from, middle, halvings + 1);
-    mark_nearest(flanks, kept, middle, to, halvings + 1);
+    mark_nearest(side_obstacles, kept, from, middle, halvings + 1);
+    mark_nearest(side_obstacles, kept, middle, to, halvings + 1);
 }
 
 // Where a gate is crossed, one of its two shapes is the nearest of all.
-static bool gather_stretch(gatherer *own, ef_edge stretch, double travelled) {
+static bool gather_stretch(opening_search *own, ef_edge stretch, double travelled) {
     ef_line near = {stretch.from, stretch.to, own->max_width};
     if (!ef_find_parts(own->world, near, EF_BLOCKS_MOVEMENT, &own->parts) ||
-        !EF_RESERVE(own->flanks, own->parts.count + 4)) {
+        !EF_RESERVE(own->side_obstacles, own->parts.count + 4)) {
         return false;
     }
-    flank *flanks = own->flanks.items;
+    side_obstacle *side_obstacles = own->side_obstacles.items;
     ef_shape borders[4];
     size_t count = 0;
-    bool is_inland = ef_bounds_enclose(ef_bounds_grow(own->world->bounds, -own->max_width),
-                                       ef_bounds_between(stretch.from, stretch.to));
-    for (size_t i = is_inland ? 0 : ef_border_walls(own->world, borders); i-- > 0;) {
-        flanks[count] = (flank){borders[i]};
+    bool is_far_from_bounds = ef_bounds_enclose(ef_bounds_grow(own->world->bounds, -own->max_width),
+                                                ef_bounds_between(stretch.from, stretch.to));
+    for (size_t i = is_far_from_bounds ? 0 : ef_border_walls(own->world, borders); i-- > 0;) {
+        side_obstacles[count] = (side_obstacle){borders[i]};
         count += ef_line_touches(&borders[i], near);
     }
     for (size_t i = 0; i < own->parts.count; i++) {
-        flanks[count++] = (flank){own->world->parts[own->parts.items[i]].shape};
+        side_obstacles[count++] = (side_obstacle){own->world->parts[own->parts.items[i]].shape};
     }
-    mark_nearest(flanks, count, stretch.from, stretch.to, 0);
+    mark_nearest(side_obstacles, count, stretch.from, stretch.to, 0);
     bool ok = ef_may_go_on(own->interrupt);
     for (size_t i = 0; ok && i < count; i++) {
-        for (size_t j = 0; ok && flanks[i].is_nearest && j < count; j++) {
-            if (j < i || !flanks[j].is_nearest) {
-                ok = add_gates(own, &flanks[j].shape, &flanks[i].shape, stretch, travelled) &&
+        for (size_t j = 0; ok && side_obstacles[i].is_nearest && j < count; j++) {
+            if (j < i || !side_obstacles[j].is_nearest) {
+                ok = add_gates(own, &side_obstacles[j].shape, &side_obstacles[i].shape, stretch,
+                               travelled) &&
                      ef_may_go_on(own->interrupt);
             }
         }
@@ -117,7 +119,7 @@ static bool gather_stretch(gatherer *own, ef_edge stretch, double travelled) {
     return ok;
 }
 
-static bool gather_gates(gatherer *own, const ef_vec2 *points, size_t count) {
+static bool gather_gates(opening_search *own, const ef_vec2 *points, size_t count) {
     double travelled = 0;
     bool ok = true;
     for (size_t i = 1; ok && i < count; i++) {
@@ -153,12 +155,12 @@ static double room_toward(const ef_world *world, ef_vec2 point, ef_vec2 reach) {
     return ef_raycast(world, line, EF_BLOCKS_MOVEMENT, EF_NO_HULLS).fraction;
 }
 
-bool ef_is_hemmed_in(const ef_world *world, ef_vec2 point, ef_vec2 direction, double width) {
+bool ef_is_narrow_at(const ef_world *world, ef_vec2 point, ef_vec2 direction, double width) {
     ef_vec2 aside = ef_scale(ef_perpendicular(direction), width);
     return room_toward(world, point, aside) + room_toward(world, point, ef_scale(aside, -1)) < 1;
 }
 
-static bool share_corridor(const gatherer *own, ef_opening first, ef_opening second) {
+static bool share_corridor(const opening_search *own, ef_opening first, ef_opening second) {
     if (second.distance - first.distance < own->max_width) {
         return true;
     }
@@ -167,7 +169,7 @@ static bool share_corridor(const gatherer *own, ef_opening first, ef_opening sec
     double samples = ef_min(ceil(4 * ef_length(along) / own->max_width), MOST_SAMPLES);
     for (int i = 1; i < samples; i++) {
         ef_vec2 point = ef_advance(first.center, along, i / samples);
-        if (!ef_is_hemmed_in(own->world, point, direction, own->max_width)) {
+        if (!ef_is_narrow_at(own->world, point, direction, own->max_width)) {
             return false;
         }
     }
@@ -195,7 +197,7 @@ static ef_opening join_gates(const ef_world *world, const ef_opening *gates, siz
 size_t ef_find_openings_until(const ef_world *world, const ef_vec2 *points, size_t count,
                               double max_width, ef_opening *openings, size_t capacity,
                               ef_interrupt interrupt) {
-    gatherer own = {world, max_width, interrupt};
+    opening_search own = {world, max_width, interrupt};
     size_t found = gather_gates(&own, points, count) ? 0 : SIZE_MAX;
     ef_opening *gates = own.gates.items;
     if (found == 0 && gates) {
@@ -210,7 +212,7 @@ size_t ef_find_openings_until(const ef_world *world, const ef_vec2 *points, size
         }
     }
     free(own.parts.items);
-    free(own.flanks.items);
+    free(own.side_obstacles.items);
     free(gates);
     return found;
 }

@@ -26,4 +26,4 @@ static inline size_t ef_find_openings(const ef_world *world, const ef_vec2 *poin
 }
 
 // Whether the ground is narrower than `width` at a point, measured across a unit `direction`.
-bool ef_is_hemmed_in(const ef_world *world, ef_vec2 point, ef_vec2 direction, double width);
+bool ef_is_narrow_at(const ef_world *world, ef_vec2 point, ef_vec2 direction, double width);

@@ -26,19 +26,19 @@ static bool has_gates(const ef_world *world) {
 
 static bool prepare(preparation *shared, const ef_world *world, double radius,
                     ef_interrupt interrupt) {
-    ef_survey survey = {world, .radius = radius, .interrupt = interrupt};
+    ef_nav_input input = {world, .radius = radius, .interrupt = interrupt};
     ef_world *barriers = NULL;
     ef_world *gates = NULL;
     bool ok = true;
     if (has_gates(world)) {
-        survey.barriers = barriers = ef_isolate_role(world, EF_BARRIER);
-        survey.gates = gates = ef_isolate_role(world, EF_GATE);
+        input.barriers = barriers = ef_isolate_role(world, EF_BARRIER);
+        input.gates = gates = ef_isolate_role(world, EF_GATE);
         ok = barriers && gates;
     }
-    ok = ok && ef_trace_clearance(&survey.clearance, world, radius, interrupt) &&
-         ef_build_navmesh(&shared->navmesh, &survey) &&
-         ef_build_roadmap(&shared->roadmap, &shared->navmesh, &survey);
-    ef_free_clearance(&survey.clearance);
+    ok = ok && ef_trace_clearance(&input.clearance, world, radius, interrupt) &&
+         ef_build_navmesh(&shared->navmesh, &input) &&
+         ef_build_roadmap(&shared->roadmap, &shared->navmesh, &input);
+    ef_free_clearance(&input.clearance);
     ef_destroy_world(barriers);
     ef_destroy_world(gates);
     return ok;
@@ -129,14 +129,14 @@ typedef struct {
     size_t capacity;
     ef_path path;
     ef_vec2 written, held;
-    ef_discs shunned;
-} scribe;
+    ef_discs avoided;
+} path_writer;
 
-static bool is_open(const scribe *own, ef_vec2 from, ef_vec2 to) {
-    return ef_misses_discs(own->shunned, from, to) && ef_can_drive(own->ground, from, to);
+static bool is_open(const path_writer *own, ef_vec2 from, ef_vec2 to) {
+    return ef_misses_discs(own->avoided, from, to) && ef_can_drive(own->ground, from, to);
 }
 
-static void write_held(scribe *own) {
+static void write_held(path_writer *own) {
     if (own->path.count < own->capacity) {
         own->points[own->path.count] = own->held;
     }
@@ -145,37 +145,37 @@ static void write_held(scribe *own) {
     own->written = own->held;
 }
 
-static void pass_through(scribe *own, ef_vec2 point) {
+static void pass_through(path_writer *own, ef_vec2 point) {
     if (!ef_same_point(own->held, point) && !is_open(own, own->written, point)) {
         write_held(own);
     }
     own->held = point;
 }
 
-static bool share_region(const ef_ground *ground, ef_foothold a, ef_foothold b) {
+static bool share_region(const ef_ground *ground, ef_mesh_point a, ef_mesh_point b) {
     return a.edge != EF_NONE && b.edge != EF_NONE &&
            ef_region(ground, a.edge) == ef_region(ground, b.edge);
 }
 
 ef_path ef_find_detour(const ef_path_map *map, ef_path_search *search, ef_vec2 start, ef_vec2 goal,
-                       ef_discs shunned, ef_vec2 *points, size_t capacity) {
+                       ef_discs avoided, ef_vec2 *points, size_t capacity) {
     const ef_path no_path = {0, EF_INF};
     const ef_ground *ground = &map->ground;
-    scribe own = {ground, points, capacity, .written = start, start, shunned};
+    path_writer own = {ground, points, capacity, .written = start, start, avoided};
     if (is_open(&own, start, goal)) {
         write_held(&own);
         own.held = goal;
         write_held(&own);
         return own.path;
     }
-    ef_foothold from = ef_find_foothold(ground, start);
-    ef_foothold to = ef_find_foothold(ground, goal);
+    ef_mesh_point from = ef_find_mesh_point(ground, start);
+    ef_mesh_point to = ef_find_mesh_point(ground, goal);
     if (!share_region(ground, from, to)) {
         return no_path;
     }
     uint32_t corner = EF_NONE;
     if (!is_open(&own, from.point, to.point)) {
-        corner = ef_search_roadmap(&map->preparation->roadmap, ground, search, from, to, shunned);
+        corner = ef_search_roadmap(&map->preparation->roadmap, ground, search, from, to, avoided);
         if (corner == EF_NONE) {
             return no_path;
         }
@@ -195,7 +195,8 @@ ef_path ef_find_detour(const ef_path_map *map, ef_path_search *search, ef_vec2 s
 
 bool ef_are_connected(const ef_path_map *map, ef_vec2 start, ef_vec2 goal) {
     const ef_ground *ground = &map->ground;
-    return share_region(ground, ef_find_foothold(ground, start), ef_find_foothold(ground, goal)) ||
+    return share_region(ground, ef_find_mesh_point(ground, start),
+                        ef_find_mesh_point(ground, goal)) ||
            ef_can_drive(ground, start, goal);
 }
 
@@ -205,7 +206,7 @@ ef_vec2 ef_nearest_free(const ef_path_map *map, ef_vec2 point, double reach) {
         return ef_is_absent(point) ? EF_NOWHERE : point;
     }
     // The mesh stands a little off round corners, so go back toward the point as far as is free.
-    ef_vec2 spot = ef_nearest_foothold(ground, point).point;
+    ef_vec2 spot = ef_nearest_mesh_point(ground, point).point;
     double radius = ground->navmesh->radius + ground->mesh.scale * EF_CLEARANCE_MARGIN / 2;
     ef_hit hit =
         ef_raycast(ground->world, (ef_line){spot, point, radius}, EF_BLOCKS_MOVEMENT, EF_NO_HULLS);

@@ -44,7 +44,7 @@ typedef struct {
 // As ef_find_path, but no leg enters the discs. It does not bend round them, so this is for discs
 // that close a passage: it finds another passage.
 ef_path ef_find_detour(const ef_path_map *map, ef_path_search *search, ef_vec2 start, ef_vec2 goal,
-                       ef_discs shunned, ef_vec2 *points, size_t capacity);
+                       ef_discs avoided, ef_vec2 *points, size_t capacity);
 
 // Every leg passes ef_is_clear. There is no path if either end is blocked or absent, so pass an
 // end that may be blocked through ef_nearest_free first. Only the first `capacity` points are

@@ -25,8 +25,8 @@ typedef struct {
     int side;         // Of that part.
     int outside;      // The side that has reached beyond the bounds, or NO_SIDE.
     double clearance; // By which parts are grown.
-    ef_way_verdict verdict;
-} seeker;
+    ef_reach_status verdict;
+} ring_search;
 
 void ef_free_reach(ef_reach *reach) {
     free(reach->marks);
@@ -66,11 +66,11 @@ static int side_of(ef_line line, ef_vec2 point) {
     return ef_cross(ef_sub(line.end, line.start), ef_sub(point, line.start)) > 0;
 }
 
-static bool add_to_side(seeker *own, uint32_t part, int side) {
+static bool add_to_side(ring_search *own, uint32_t part, int side) {
     ef_reach *reach = own->reach;
     if ((!reach->marks[part] && !EF_APPEND(reach->marked, part)) ||
         !EF_APPEND(reach->sides[side], part)) {
-        own->verdict = EF_WAY_UNKNOWN;
+        own->verdict = EF_REACH_FAILED;
         return false;
     }
     reach->marks[part] |= (uint8_t)(ON_SIDE << side);
@@ -81,7 +81,7 @@ static bool add_to_side(seeker *own, uint32_t part, int side) {
 // to its right, so a step between one of them and any other changes side if they touch to its left.
 static bool visit_neighbor(ef_search *search, uint32_t part, bool touched) {
     (void)touched;
-    seeker *own = (seeker *)search;
+    ring_search *own = (ring_search *)search;
     uint8_t marks = own->reach->marks[part];
     uint8_t differences = marks ^ own->reach->marks[own->part];
     int side = own->side ^ !!(differences & SWAPPED);
@@ -94,14 +94,14 @@ static bool visit_neighbor(ef_search *search, uint32_t part, bool touched) {
     }
     side ^= contact && side_of(own->line, point);
     if (marks & ON_SIDE << !side) {
-        own->verdict = EF_WAY_SHUT;
+        own->verdict = EF_UNREACHABLE;
         return false;
     }
     return marks & ON_SIDE << side || add_to_side(own, part, side);
 }
 
 // All that lies beyond the bounds is one obstacle, which is never followed.
-static void visit_outside(seeker *own, const ef_shape *shape) {
+static void visit_outside(ring_search *own, const ef_shape *shape) {
     ef_bounds room = ef_bounds_grow(own->world->bounds, -own->clearance);
     ef_bounds own_bounds = ef_bounds_grow(ef_shape_bounds(shape), own->clearance);
     const bool reaches[] = {own_bounds.high.x >= room.high.x, own_bounds.high.y >= room.high.y,
@@ -116,13 +116,13 @@ static void visit_outside(seeker *own, const ef_shape *shape) {
                                      shape->radius + own->clearance);
             int side =
                 own->side ^ !!(marks & SWAPPED) ^ (marks & CROSSED && side_of(own->line, tip));
-            own->verdict = own->outside == !side ? EF_WAY_SHUT : own->verdict;
+            own->verdict = own->outside == !side ? EF_UNREACHABLE : own->verdict;
             own->outside = side;
         }
     }
 }
 
-static void follow(seeker *own, uint32_t part, int side) {
+static void follow(ring_search *own, uint32_t part, int side) {
     const ef_shape *shape = &own->world->parts[part].shape;
     own->part = part;
     own->side = side;
@@ -136,22 +136,22 @@ static void follow(seeker *own, uint32_t part, int side) {
 }
 
 // Follows both sides of a part in turn, so that the time goes by the smaller of them.
-static void go_round(seeker *own, uint32_t first, size_t most_effort, ef_interrupt interrupt) {
+static void go_round(ring_search *own, uint32_t first, size_t most_effort, ef_interrupt interrupt) {
     ef_part_list *sides = own->reach->sides;
     size_t followed[2] = {0, 0};
     bool goes_on[2] = {true, true};
     own->outside = NO_SIDE;
     add_to_side(own, first, 0);
-    for (int side = 0; own->verdict == EF_WAY_OPEN && goes_on[0] && goes_on[1]; side = !side) {
+    for (int side = 0; own->verdict == EF_REACHABLE && goes_on[0] && goes_on[1]; side = !side) {
         side = followed[side] < sides[side].count ? side : !side;
         follow(own, sides[side].items[followed[side]++], side);
         for (int i = 0; i < 2; i++) {
             goes_on[i] = followed[i] < sides[i].count || own->outside == i;
         }
-        if (++own->reach->effort > most_effort && own->verdict == EF_WAY_OPEN) {
-            own->verdict = EF_WAY_TOO_HARD;
+        if (++own->reach->effort > most_effort && own->verdict == EF_REACHABLE) {
+            own->verdict = EF_REACH_OVER_BUDGET;
         } else if (own->reach->effort % PARTS_BETWEEN_INTERRUPTS == 0 && !ef_may_go_on(interrupt)) {
-            own->verdict = EF_WAY_UNKNOWN;
+            own->verdict = EF_REACH_FAILED;
         }
     }
     // The disc can pass round the side that ended, which is as if the line had been moved there.
@@ -164,19 +164,19 @@ static void go_round(seeker *own, uint32_t first, size_t most_effort, ef_interru
     }
 }
 
-ef_way_verdict ef_seek_way(const ef_world *world, ef_reach *reach, ef_line line, size_t most_effort,
-                           ef_interrupt interrupt) {
+ef_reach_status ef_test_reach(const ef_world *world, ef_reach *reach, ef_line line,
+                              size_t most_effort, ef_interrupt interrupt) {
     const ef_part_list *crossed = &reach->crossed;
     reach->effort = 0;
     reach->marks = reach->marks ? reach->marks : calloc(world->part_count + 1, 1);
     if (!reach->marks || !ef_find_parts(world, line, EF_BLOCKS_MOVEMENT, &reach->crossed)) {
-        return EF_WAY_UNKNOWN;
+        return EF_REACH_FAILED;
     }
     for (size_t i = 0; i < crossed->count; i++) {
         reach->marks[crossed->items[i]] = CROSSED;
     }
-    seeker own = {.world = world, reach, line, .verdict = EF_WAY_OPEN};
-    for (size_t i = 0; own.verdict == EF_WAY_OPEN && i < crossed->count; i++) {
+    ring_search own = {.world = world, reach, line, .verdict = EF_REACHABLE};
+    for (size_t i = 0; own.verdict == EF_REACHABLE && i < crossed->count; i++) {
         if (!(reach->marks[crossed->items[i]] & FOLLOWED)) {
             go_round(&own, crossed->items[i], most_effort, interrupt);
         }
@@ -195,11 +195,11 @@ typedef struct {
     const ef_part *parts;
     ef_vec2 nudge; // Out of the part that the disc is deepest in.
     double depth;
-} nudger;
+} push_out_query;
 
 static bool weigh_overlap(ef_search *search, uint32_t part, bool touched) {
     (void)touched;
-    nudger *own = (nudger *)search;
+    push_out_query *own = (push_out_query *)search;
     const ef_shape *shape = &own->parts[part].shape;
     ef_vec2 away = ef_sub(search->line.start, ef_nearest_in_core(shape, search->line.start));
     double depth = search->line.radius + shape->radius - ef_length(away);
@@ -218,8 +218,8 @@ ef_vec2 ef_step_clear(const ef_world *world, ef_vec2 center, double radius) {
     // The room to spare grows with each try, so that a disc works its way out of a sharp corner.
     double spare = radius / 4096;
     for (int i = 0; ef_is_blocked(world, point, radius, EF_BLOCKS_MOVEMENT); i++, spare *= 1.25) {
-        nudger own = {{{point, point, radius + spare}, EF_BLOCKS_MOVEMENT, weigh_overlap, 1},
-                      world->parts};
+        push_out_query own = {
+            {{point, point, radius + spare}, EF_BLOCKS_MOVEMENT, weigh_overlap, 1}, world->parts};
         ef_search_index(&world->index, &own.near);
         ef_bounds room = ef_bounds_grow(world->bounds, -radius - spare);
         ef_vec2 next = {ef_clamp(point.x + own.nudge.x, room.low.x, room.high.x),

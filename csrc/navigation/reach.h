@@ -19,15 +19,15 @@ typedef struct {
 void ef_free_reach(ef_reach *reach);
 
 typedef enum {
-    EF_WAY_OPEN,
-    EF_WAY_SHUT,
-    EF_WAY_TOO_HARD, // It would take more than the effort allowed.
-    EF_WAY_UNKNOWN,  // Memory ran out, or it was interrupted.
-} ef_way_verdict;
+    EF_REACHABLE,
+    EF_UNREACHABLE,
+    EF_REACH_OVER_BUDGET, // It would take more than the effort allowed.
+    EF_REACH_FAILED,      // Memory ran out, or it was interrupted.
+} ef_reach_status;
 
 // The disc must be free at both ends.
-ef_way_verdict ef_seek_way(const ef_world *world, ef_reach *reach, ef_line line, size_t most_effort,
-                           ef_interrupt interrupt);
+ef_reach_status ef_test_reach(const ef_world *world, ef_reach *reach, ef_line line,
+                              size_t most_effort, ef_interrupt interrupt);
 
 // Where a disc sets out from. That is its own place if it is free there, and just clear of what it
 // overlaps if not. EF_NOWHERE if its centre is blocked, or it is wedged in.

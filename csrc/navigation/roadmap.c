@@ -34,9 +34,9 @@ typedef struct {
     bool *is_on_seam;         // For each vertex, or NULL without gates.
     size_t views_cut_short, patience;
     EF_LIST(link) links;
-} surveyor;
+} roadmap_builder;
 
-static bool make_room(surveyor *own, size_t windows) {
+static bool make_room(roadmap_builder *own, size_t windows) {
     ef_mesh_view *view = &own->view;
     if (windows > own->room) {
         size_t room = own->room;
@@ -50,7 +50,7 @@ static bool make_room(surveyor *own, size_t windows) {
 }
 
 // There must be room for a link.
-EF_INLINE void see_vertex(surveyor *own, uint32_t eye, uint32_t vertex) {
+EF_INLINE void see_vertex(roadmap_builder *own, uint32_t eye, uint32_t vertex) {
     ef_vec2 offset = ef_sub(ef_vertex_point(own->view.mesh, vertex), own->eyes[eye].point);
     own->links.items[own->links.count] = (link){own->eye_vertices[eye], vertex};
     bool is_link = ef_grazes(own->roadmap, vertex, offset);
@@ -61,7 +61,7 @@ EF_INLINE void see_vertex(surveyor *own, uint32_t eye, uint32_t vertex) {
     }
 }
 
-static bool finish_views(surveyor *own) {
+static bool finish_views(roadmap_builder *own) {
     ef_mesh_view *view = &own->view;
     while (view->window_count > 0) {
         if (!make_room(own, 2 * view->window_count + 1) ||
@@ -79,11 +79,11 @@ static bool finish_views(surveyor *own) {
     return true;
 }
 
-static int64_t budget_for(const surveyor *own, ef_wedge wedge) {
+static int64_t budget_for(const roadmap_builder *own, ef_wedge wedge) {
     // This is 1 for the usual corner of 30 degrees.
     double focus = ef_dot(wedge.right, wedge.left) / (sqrt(3) * ef_turn(wedge.right, wedge.left));
-    double usual = own->views_cut_short > own->patience ? SHORT_VIEW : FULL_VIEW;
-    return (int64_t)(usual * ef_clamp(focus, 1, MOST_FOCUS));
+    double base = own->views_cut_short > own->patience ? SHORT_VIEW : FULL_VIEW;
+    return (int64_t)(base * ef_clamp(focus, 1, MOST_FOCUS));
 }
 
 // Each link need be found from only one end, so views keep to the right of a line. Its slope is an
@@ -103,7 +103,7 @@ static bool keep_right(ef_wedge *wedge) {
 
 // Starts a view across the triangles round a corner, from the spoke `first` to a wall or the same
 // again.
-static bool look_within(surveyor *own, uint32_t first, ef_wedge wedge) {
+static bool look_within(roadmap_builder *own, uint32_t first, ef_wedge wedge) {
     const ef_mesh *mesh = own->view.mesh;
     int64_t budget = budget_for(own, wedge);
     if (!keep_right(&wedge)) {
@@ -133,12 +133,12 @@ static bool look_within(surveyor *own, uint32_t first, ef_wedge wedge) {
     return own->eye_count < EYES || finish_views(own);
 }
 
-static bool link_along(surveyor *own, uint32_t edge) {
+static bool link_along(roadmap_builder *own, uint32_t edge) {
     const ef_mesh *mesh = own->view.mesh;
     return EF_APPEND(own->links, (link){ef_origin(mesh, edge), ef_origin(mesh, edge ^ 1)});
 }
 
-static bool link_corner(surveyor *own, ef_viewpoint from) {
+static bool link_corner(roadmap_builder *own, ef_viewpoint from) {
     const ef_mesh *mesh = own->view.mesh;
     if (ef_is_wall(mesh, from.spoke) &&
         ef_is_corner(own->roadmap, ef_origin(mesh, from.spoke ^ 1)) &&
@@ -151,26 +151,27 @@ static bool link_corner(surveyor *own, ef_viewpoint from) {
            (look_within(own, from.spoke, ahead) && look_within(own, from.spoke, behind));
 }
 
-static bool link_corners(surveyor *own, const ef_navmesh *navmesh, const ef_survey *survey) {
+static bool link_corners(roadmap_builder *own, const ef_navmesh *navmesh,
+                         const ef_nav_input *input) {
     ef_roadmap *roadmap = own->roadmap;
     for (size_t i = 0; i < navmesh->mesh.vertices.count; i++) {
         roadmap->corners[i] = (ef_corner){EF_NOWHERE, EF_NOWHERE};
     }
     ef_viewpoints found = {0};
-    bool ok = ef_find_corners(&found, navmesh, &survey->clearance);
+    bool ok = ef_find_corners(&found, navmesh, &input->clearance);
     for (size_t i = 0; ok && i < found.count; i++) {
         uint32_t vertex = ef_origin(&navmesh->mesh, found.items[i].spoke);
         roadmap->corners[vertex] =
             ef_is_corner(roadmap, vertex) ? (ef_corner){0} : found.items[i].corner;
     }
     for (size_t i = 0; ok && i < found.count; i++) {
-        ok = link_corner(own, found.items[i]) && ef_may_go_on(survey->interrupt);
+        ok = link_corner(own, found.items[i]) && ef_may_go_on(input->interrupt);
     }
     free(found.items);
     return ok && finish_views(own);
 }
 
-static bool mark_seams(surveyor *own, const ef_navmesh *navmesh) {
+static bool mark_seams(roadmap_builder *own, const ef_navmesh *navmesh) {
     const ef_mesh *mesh = &navmesh->mesh;
     own->patience = PATIENCE_WITH_GATES;
     own->is_on_seam = calloc(mesh->vertices.count, sizeof *own->is_on_seam);
@@ -183,9 +184,9 @@ static bool mark_seams(surveyor *own, const ef_navmesh *navmesh) {
 
 // Where a gate's outline meets another, rounding can hide a corner. The mesh's edges make up for
 // it.
-static bool find_links(surveyor *own, const ef_navmesh *navmesh, const ef_survey *survey) {
-    bool ok = (!survey->gates || mark_seams(own, navmesh)) && link_corners(own, navmesh, survey);
-    own->roadmap->has_mesh_edges = own->views_cut_short > 0 || survey->gates;
+static bool find_links(roadmap_builder *own, const ef_navmesh *navmesh, const ef_nav_input *input) {
+    bool ok = (!input->gates || mark_seams(own, navmesh)) && link_corners(own, navmesh, input);
+    own->roadmap->has_mesh_edges = own->views_cut_short > 0 || input->gates;
     size_t count = own->roadmap->has_mesh_edges ? navmesh->mesh.edges.count : 0;
     for (uint32_t edge = 0; ok && edge < count; edge += 2) {
         ok =
@@ -194,20 +195,20 @@ static bool find_links(surveyor *own, const ef_navmesh *navmesh, const ef_survey
     return ok;
 }
 
-static bool find_gates(surveyor *own, const ef_survey *survey) {
+static bool find_gates(roadmap_builder *own, const ef_nav_input *input) {
     ef_gate_lists *lists = &own->roadmap->gates;
     ef_part_list parts = {0};
     bool ok = true;
     for (link *at = own->links.items; ok && at < own->links.items + own->links.count; at++) {
         ef_line line = {ef_vertex_point(own->view.mesh, at->from),
-                        ef_vertex_point(own->view.mesh, at->to), survey->radius};
+                        ef_vertex_point(own->view.mesh, at->to), input->radius};
         size_t first = ef_begin_gates(lists);
-        ok = ef_find_parts(survey->gates, line, EF_BLOCKS_MOVEMENT, &parts);
+        ok = ef_find_parts(input->gates, line, EF_BLOCKS_MOVEMENT, &parts);
         for (size_t i = 0; ok && i < parts.count; i++) {
-            ok = ef_add_gate(lists, first, survey->gates->parts[parts.items[i]].obstacle);
+            ok = ef_add_gate(lists, first, input->gates->parts[parts.items[i]].obstacle);
         }
-        ok = ok && ef_add_enclosing_gates(lists, first, survey->gates, line.start) &&
-             ef_end_gates(lists, first, &at->gates) && ef_may_go_on(survey->interrupt);
+        ok = ok && ef_add_enclosing_gates(lists, first, input->gates, line.start) &&
+             ef_end_gates(lists, first, &at->gates) && ef_may_go_on(input->interrupt);
     }
     free(parts.items);
     own->roadmap->link_gates = calloc(2 * own->links.count + 1, sizeof(uint32_t));
@@ -245,19 +246,19 @@ static bool file_links(ef_roadmap *roadmap, const ef_mesh *mesh, const link *lin
     return true;
 }
 
-bool ef_build_roadmap(ef_roadmap *roadmap, const ef_navmesh *navmesh, const ef_survey *survey) {
+bool ef_build_roadmap(ef_roadmap *roadmap, const ef_navmesh *navmesh, const ef_nav_input *input) {
     const ef_mesh *mesh = &navmesh->mesh;
     *roadmap = (ef_roadmap){calloc(mesh->vertices.count, sizeof *roadmap->corners)};
-    surveyor own = {{mesh}, roadmap};
+    roadmap_builder own = {{mesh}, roadmap};
     own.view.eyes = own.eyes;
-    bool ok = roadmap->corners && find_links(&own, navmesh, survey) &&
-              (!survey->gates || find_gates(&own, survey)) &&
+    bool ok = roadmap->corners && find_links(&own, navmesh, input) &&
+              (!input->gates || find_gates(&own, input)) &&
               file_links(roadmap, mesh, own.links.items, own.links.count);
     free(own.view.windows);
     free(own.view.sightings);
     free(own.is_on_seam);
     free(own.links.items);
-    roadmap->landmarks = ok ? ef_place_landmarks(&roadmap->graph, survey->interrupt) : NULL;
+    roadmap->landmarks = ok ? ef_place_landmarks(&roadmap->graph, input->interrupt) : NULL;
     return roadmap->landmarks != NULL;
 }
 

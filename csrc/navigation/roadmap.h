@@ -24,7 +24,7 @@ typedef struct {
 } ef_roadmap;
 
 // Returns false if memory runs out or it is interrupted; free it either way.
-bool ef_build_roadmap(ef_roadmap *roadmap, const ef_navmesh *navmesh, const ef_survey *survey);
+bool ef_build_roadmap(ef_roadmap *roadmap, const ef_navmesh *navmesh, const ef_nav_input *input);
 void ef_free_roadmap(ef_roadmap *roadmap);
 
 static inline bool ef_is_corner(const ef_roadmap *roadmap, uint32_t vertex) {

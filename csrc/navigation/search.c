@@ -4,7 +4,7 @@
 #include "navigation/mesh_visibility.h"
 
 // How much longer than its first estimate a path is expected to be, at most.
-#define USUAL_DETOUR 1.04
+#define TYPICAL_DETOUR 1.04
 // Bounds are stretched by this. A path may then be that much longer than the best, but the search
 // no longer tries every way that is nearly as good: it is three times as short.
 #define HASTE 1.01
@@ -48,14 +48,14 @@ typedef struct {
     ef_path_search *search;
     ef_heap heap;
     ef_vec2 start;
-    ef_discs shunned;
+    ef_discs avoided;
     ef_ellipse range; // Where the ends look.
     // Over the corners that the start sees: the least of a landmark's distance plus the last leg,
     // and the most of it less the last leg.
     double least[EF_LANDMARKS], most[EF_LANDMARKS];
-} explorer;
+} astar;
 
-static double bound_from(const explorer *own, uint32_t vertex) {
+static double bound_from(const astar *own, uint32_t vertex) {
     const double *distances = own->roadmap->landmarks[vertex].from;
     double bound = ef_distance(ef_vertex_point(own->view.mesh, vertex), own->start);
     for (int i = 0; i < EF_LANDMARKS; i++) {
@@ -64,13 +64,13 @@ static double bound_from(const explorer *own, uint32_t vertex) {
     return bound;
 }
 
-EF_INLINE bool is_shunned(const explorer *own, uint32_t from, uint32_t to) {
+EF_INLINE bool is_shunned(const astar *own, uint32_t from, uint32_t to) {
     const ef_mesh *mesh = own->view.mesh;
-    return own->shunned.count > 0 && to != EF_NONE &&
-           !ef_misses_discs(own->shunned, ef_vertex_point(mesh, from), ef_vertex_point(mesh, to));
+    return own->avoided.count > 0 && to != EF_NONE &&
+           !ef_misses_discs(own->avoided, ef_vertex_point(mesh, from), ef_vertex_point(mesh, to));
 }
 
-EF_INLINE void reach(explorer *own, uint32_t vertex, double cost, uint32_t onward) {
+EF_INLINE void reach(astar *own, uint32_t vertex, double cost, uint32_t onward) {
     visit *known = &own->search->visits[vertex];
     if (known->query != own->search->query) {
         *known = (visit){own->search->query, EF_INF};
@@ -87,7 +87,7 @@ EF_INLINE void reach(explorer *own, uint32_t vertex, double cost, uint32_t onwar
     }
 }
 
-static void link_start(explorer *own, uint32_t vertex, ef_vec2 offset) {
+static void link_start(astar *own, uint32_t vertex, ef_vec2 offset) {
     own->search->visits[vertex] = (visit){own->search->query, EF_INF, .sees_start = true};
     const double *distances = own->roadmap->landmarks[vertex].from;
     double leg = ef_length(offset);
@@ -97,9 +97,9 @@ static void link_start(explorer *own, uint32_t vertex, ef_vec2 offset) {
     }
 }
 
-EF_INLINE void link_end(explorer *own, uint32_t vertex, ef_vec2 offset, bool is_start) {
+EF_INLINE void link_end(astar *own, uint32_t vertex, ef_vec2 offset, bool is_start) {
     ef_vec2 point = ef_vertex_point(own->view.mesh, vertex);
-    if (!ef_misses_discs(own->shunned, point, ef_sub(point, offset))) {
+    if (!ef_misses_discs(own->avoided, point, ef_sub(point, offset))) {
         return;
     }
     if (is_start) {
@@ -110,13 +110,13 @@ EF_INLINE void link_end(explorer *own, uint32_t vertex, ef_vec2 offset, bool is_
 }
 
 // Where the mesh's edges are links, the corners of an end's own triangle are a sure way on to them.
-static void look_round(explorer *own, ef_foothold foothold, bool is_start) {
+static void look_round(astar *own, ef_mesh_point mesh_point, bool is_start) {
     const ef_roadmap *roadmap = own->roadmap;
     ef_mesh_view *view = &own->view;
-    ef_eye eye = {foothold.point, INT64_MAX};
+    ef_eye eye = {mesh_point.point, INT64_MAX};
     int64_t links_left = roadmap->link_gates ? MOST_LINKS_AMONG_GATES : INT64_MAX;
     view->eyes = &eye;
-    uint32_t edge = foothold.edge;
+    uint32_t edge = mesh_point.edge;
     for (int i = 0; i < 3; i++, edge = ef_next_edge(view->mesh, edge)) {
         ef_wedge wedge = ef_wedge_of(view->mesh, eye.point, edge);
         uint32_t vertex = ef_origin(view->mesh, edge);
@@ -144,7 +144,7 @@ static void look_round(explorer *own, ef_foothold foothold, bool is_start) {
 }
 
 // A*. If no path is within `limit`, it may find a needlessly long one, or none.
-static uint32_t explore(explorer *own, ef_foothold start, ef_foothold goal, double limit) {
+static uint32_t explore(astar *own, ef_mesh_point start, ef_mesh_point goal, double limit) {
     const ef_roadmap *roadmap = own->roadmap;
     const ef_graph *graph = &roadmap->graph;
     own->search->query++;
@@ -177,14 +177,14 @@ static uint32_t explore(explorer *own, ef_foothold start, ef_foothold goal, doub
 }
 
 // The landmarks' distances to a corner of a foothold's triangle, or NULL if it has no corner.
-static const double *landmarks_near(const explorer *own, ef_foothold foothold) {
+static const double *landmarks_near(const astar *own, ef_mesh_point mesh_point) {
     const ef_mesh *mesh = own->view.mesh;
     const double *distances = NULL;
     double nearest = EF_INF;
-    uint32_t edge = foothold.edge;
+    uint32_t edge = mesh_point.edge;
     for (int i = 0; i < 3; i++, edge = ef_next_edge(mesh, edge)) {
         uint32_t vertex = ef_origin(mesh, edge);
-        double squared = ef_distance_squared(ef_tail(mesh, edge), foothold.point);
+        double squared = ef_distance_squared(ef_tail(mesh, edge), mesh_point.point);
         if (ef_is_corner(own->roadmap, vertex) && squared < nearest) {
             nearest = squared;
             distances = own->roadmap->landmarks[vertex].from;
@@ -193,7 +193,7 @@ static const double *landmarks_near(const explorer *own, ef_foothold foothold) {
     return distances;
 }
 
-static double estimate_length(const explorer *own, ef_foothold start, ef_foothold goal) {
+static double estimate_length(const astar *own, ef_mesh_point start, ef_mesh_point goal) {
     const double *from = landmarks_near(own, start);
     const double *to = landmarks_near(own, goal);
     double length = ef_distance(start.point, goal.point);
@@ -206,16 +206,16 @@ static double estimate_length(const explorer *own, ef_foothold start, ef_foothol
 // Looking round from the two ends is most of the work, so it first looks only where a path of the
 // usual length can go. A longer path than that tells how far to look the second time.
 uint32_t ef_search_roadmap(const ef_roadmap *roadmap, const ef_ground *ground,
-                           ef_path_search *search, ef_foothold start, ef_foothold goal,
-                           ef_discs shunned) {
+                           ef_path_search *search, ef_mesh_point start, ef_mesh_point goal,
+                           ef_discs avoided) {
     const ef_mesh *mesh = &ground->mesh;
     size_t count = mesh->vertices.count + 1;
     ef_window *windows = (ef_window *)(search->visits + count);
     ef_sighting *sightings = (ef_sighting *)(windows + count);
     ef_queued *heap = (ef_queued *)(sightings + count);
-    explorer own = {{mesh, .windows = windows, sightings}, roadmap,     ground->world, search,
-                    {heap, (uint32_t *)(heap + count)},    start.point, shunned};
-    double limit = USUAL_DETOUR * estimate_length(&own, start, goal);
+    astar own = {{mesh, .windows = windows, sightings}, roadmap,     ground->world, search,
+                 {heap, (uint32_t *)(heap + count)},    start.point, avoided};
+    double limit = TYPICAL_DETOUR * estimate_length(&own, start, goal);
     for (;;) {
         uint32_t first = explore(&own, start, goal, limit);
         if (first == EF_NONE && limit < 64 * EF_MESH_REACH * mesh->scale) {

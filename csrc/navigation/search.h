@@ -2,7 +2,7 @@
 #pragma once
 
 #include "navigation/discs.h"
-#include "navigation/foothold.h"
+#include "navigation/mesh_point.h"
 #include "navigation/roadmap.h"
 
 typedef struct ef_path_search ef_path_search;
@@ -10,8 +10,8 @@ size_t ef_search_bytes(const ef_mesh *mesh);
 
 // Between footholds in one region that do not see each other. Returns the first corner, or EF_NONE.
 uint32_t ef_search_roadmap(const ef_roadmap *roadmap, const ef_ground *ground,
-                           ef_path_search *search, ef_foothold start, ef_foothold goal,
-                           ef_discs shunned);
+                           ef_path_search *search, ef_mesh_point start, ef_mesh_point goal,
+                           ef_discs avoided);
 
 // The corner after this one on the path just found, or EF_NONE after the last.
 uint32_t ef_next_corner(const ef_path_search *search, uint32_t corner);

@@ -53,14 +53,14 @@ typedef struct {
     ef_vec2 points[EF_SIGHT_MATRIX_SIZE];
     double distance[EF_SIGHT_MATRIX_SIZE], extra[EF_SIGHT_MATRIX_SIZE];
     uint32_t hidden_from[EF_SIGHT_MATRIX_SIZE];
-} heat;
+} candidate_batch;
 
 typedef struct {
     const ef_cover_search *search;
     const ef_cover_report *report;
     uint32_t present; // How many of the threats are not padding.
     ef_cover best;
-} contest;
+} spot_search;
 
 // One spot's fate.
 typedef struct {
@@ -78,17 +78,18 @@ static double distance_score(const ef_cover_settings *settings, double distance)
     return -settings->distance_weight * distance;
 }
 
-static double score_of(const contest *game, uint32_t hidden_from, double distance, double extra) {
+static double score_of(const spot_search *game, uint32_t hidden_from, double distance,
+                       double extra) {
     const ef_cover_settings *settings = game->search->settings;
     return hidden_score(settings, hidden_from) + distance_score(settings, distance) + extra;
 }
 
-static bool beats_the_best(const contest *game, double score, size_t index) {
+static bool beats_the_best(const spot_search *game, double score, size_t index) {
     return score > game->best.score ||
            (score == game->best.score && (int64_t)index < game->best.index);
 }
 
-static void record(contest *game, size_t index, trial spot) {
+static void record(spot_search *game, size_t index, trial spot) {
     bool kept = spot.verdict == EF_SPOT_KEPT;
     double score = kept ? score_of(game, spot.hidden_from, spot.distance, spot.extra) : EF_NAN;
     if (beats_the_best(game, score, index)) {
@@ -106,7 +107,8 @@ static void record(contest *game, size_t index, trial spot) {
     }
 }
 
-static void lay_spots(const ef_cover_search *search, size_t first, size_t count, heat *spots) {
+static void lay_spots(const ef_cover_search *search, size_t first, size_t count,
+                      candidate_batch *spots) {
     spots->count = count;
     for (size_t i = 0; i < EF_SIGHT_MATRIX_SIZE; i++) {
         spots->index[i] = first + i;
@@ -128,7 +130,7 @@ static void lay_spots(const ef_cover_search *search, size_t first, size_t count,
 }
 
 // Leaves out the absent, and those that would lose even if they hid from everyone.
-static void thin_out(contest *game, heat *spots) {
+static void thin_out(spot_search *game, candidate_batch *spots) {
     // A pattern is absent as a whole or not at all, and at first there is no score to beat.
     if (!game->search->spots && game->best.index < 0 && !ef_is_absent(spots->points[0])) {
         return;
@@ -158,7 +160,8 @@ static unsigned against_of(const ef_cover_settings *settings) {
 
 // As ef_count_viewers, which is faster but knows only what blocks sight.
 static void count_clear_lines(const ef_cover_search *search, const ef_vec2 *eyes, size_t eye_count,
-                              const heat *spots, uint32_t viewers[EF_SIGHT_MATRIX_SIZE]) {
+                              const candidate_batch *spots,
+                              uint32_t viewers[EF_SIGHT_MATRIX_SIZE]) {
     memset(viewers, 0, EF_SIGHT_MATRIX_SIZE * sizeof *viewers);
     for (size_t eye = 0; eye < eye_count; eye++) {
         bool clear[EF_SIGHT_MATRIX_SIZE];
@@ -173,7 +176,7 @@ static void count_clear_lines(const ef_cover_search *search, const ef_vec2 *eyes
 }
 
 // Counts the threats that each spot's centre hides from. Returns false if it was told to stop.
-static bool count_the_blind(const contest *game, heat *spots) {
+static bool count_the_blind(const spot_search *game, candidate_batch *spots) {
     const ef_cover_search *search = game->search;
     for (size_t i = 0; i < EF_SIGHT_MATRIX_SIZE; i++) {
         spots->hidden_from[i] = game->present;
@@ -199,7 +202,8 @@ static bool count_the_blind(const contest *game, heat *spots) {
 
 // Counts the threats that the whole disc at a spot hides from. Unless there is a report to fill, a
 // spot that turns out unable to win hides from none, which spares the drive to it.
-static uint32_t count_the_blind_to_disc(const contest *game, const heat *spots, size_t i) {
+static uint32_t count_the_blind_to_disc(const spot_search *game, const candidate_batch *spots,
+                                        size_t i) {
     const ef_cover_search *search = game->search;
     uint32_t hidden_from = game->present;
     for (size_t k = 0; k < search->threat_count; k++) {
@@ -217,7 +221,7 @@ static uint32_t count_the_blind_to_disc(const contest *game, const heat *spots, 
     return (uint32_t)ef_min_size(hidden_from, spots->hidden_from[i]);
 }
 
-static trial examine(const contest *game, const heat *spots, size_t i) {
+static trial examine(const spot_search *game, const candidate_batch *spots, size_t i) {
     const ef_cover_search *search = game->search;
     double straight = spots->distance[i];
     trial spot = {spots->points[i], spots->hidden_from[i], search->drive ? EF_NAN : straight,
@@ -263,7 +267,7 @@ static size_t highest_of(const double scores[EF_SIGHT_MATRIX_SIZE]) {
 
 // Examining a spot can only lower its score, so they are taken from the most promising down, until
 // none can win. Returns false if it was told to stop.
-static bool judge(contest *game, const heat *spots) {
+static bool judge(spot_search *game, const candidate_batch *spots) {
     const ef_cover_search *search = game->search;
     double promise[EF_SIGHT_MATRIX_SIZE];
     for (size_t i = 0; i < EF_SIGHT_MATRIX_SIZE; i++) {
@@ -292,13 +296,13 @@ static bool judge(contest *game, const heat *spots) {
 }
 
 ef_cover ef_search_cover(const ef_cover_search *search, const ef_cover_report *report) {
-    contest game = {search, report, 0, {-1, EF_NOWHERE, -EF_INF, 0}};
+    spot_search game = {search, report, 0, {-1, EF_NOWHERE, -EF_INF, 0}};
     for (size_t i = 0; i < search->threat_count; i++) {
         game.present += !ef_is_absent(search->threats[i]);
     }
     size_t count = search->spots ? search->spot_count : size_of(&search->settings->pattern);
     for (size_t first = 0; first < count; first += EF_SIGHT_MATRIX_SIZE) {
-        heat spots;
+        candidate_batch spots;
         lay_spots(search, first, ef_min_size(EF_SIGHT_MATRIX_SIZE, count - first), &spots);
         thin_out(&game, &spots);
         if ((first > 0 && !ef_may_go_on(search->interrupt)) || !count_the_blind(&game, &spots) ||

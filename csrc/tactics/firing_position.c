@@ -8,7 +8,7 @@
 
 #include <string.h>
 
-enum { LARGEST_HEAT = 64, THREATS_BETWEEN_INTERRUPTS = 32 };
+enum { LARGEST_BATCH = 64, THREATS_BETWEEN_INTERRUPTS = 32 };
 
 // A ring, and the pair of spots on it that comes next, one to either side of the unit's bearing.
 typedef struct {
@@ -27,34 +27,34 @@ typedef struct {
     ring *rings;
     size_t ring_count;
     ef_firing_position best;
-} contest;
+} spot_search;
 
 // Spots that may still win, nearest first. The spare place lets a pair stay together.
 typedef struct {
     size_t count;
-    ef_vec2 points[LARGEST_HEAT + 1];
-    double distance[LARGEST_HEAT + 1];
-    size_t hidden_from[LARGEST_HEAT + 1]; // At most.
-} heat;
+    ef_vec2 points[LARGEST_BATCH + 1];
+    double distance[LARGEST_BATCH + 1];
+    size_t hidden_from[LARGEST_BATCH + 1]; // At most.
+} candidate_batch;
 
 static bool counts(const ef_firing_search *search, ef_vec2 threat) {
     return !ef_is_absent(threat) && (threat.x != search->target.x || threat.y != search->target.y);
 }
 
-static double score_of(const contest *game, size_t hidden_from, double distance) {
+static double score_of(const spot_search *game, size_t hidden_from, double distance) {
     const ef_firing_settings *settings = game->search->settings;
     return settings->hidden_weight * (double)hidden_from - settings->distance_weight * distance;
 }
 
-static bool could_win(const contest *game, size_t hidden_from, double distance) {
+static bool could_win(const spot_search *game, size_t hidden_from, double distance) {
     return score_of(game, hidden_from, distance) > game->best.score;
 }
 
-static ring start_ring(const contest *game, double range) {
+static ring start_ring(const spot_search *game, double range) {
     return (ring){range, 0, {1, 0}, fabs(range - game->own_range)};
 }
 
-static void lay_rings(contest *game) {
+static void lay_rings(spot_search *game) {
     ring *rings = game->rings;
     const ef_firing_settings *settings = game->search->settings;
     // Rings keep a little inside the ranges, so that rounding puts no spot outside them.
@@ -77,7 +77,7 @@ static void lay_rings(contest *game) {
     game->ring_count = count;
 }
 
-static void add_pair(const contest *game, ring *from, heat *spots) {
+static void add_pair(const spot_search *game, ring *from, candidate_batch *spots) {
     const ef_firing_search *search = game->search;
     size_t bearing_count = search->settings->bearing_count;
     bool single = from->steps == 0 || 2 * from->steps == bearing_count;
@@ -100,7 +100,7 @@ static void add_pair(const contest *game, ring *from, heat *spots) {
 }
 
 // Returns false if no spot is left that could win.
-static bool fill_heat(contest *game, size_t size, heat *spots) {
+static bool fill_heat(spot_search *game, size_t size, candidate_batch *spots) {
     spots->count = 0;
     while (spots->count < size) {
         size_t nearest = 0;
@@ -118,8 +118,9 @@ static bool fill_heat(contest *game, size_t size, heat *spots) {
 }
 
 // Drops the spots that the target has no line to, or that a threat's line leaves no chance.
-static void look_from(const contest *game, ef_vec2 eye, bool is_target, heat *spots) {
-    bool clear[LARGEST_HEAT + 1];
+static void look_from(const spot_search *game, ef_vec2 eye, bool is_target,
+                      candidate_batch *spots) {
+    bool clear[LARGEST_BATCH + 1];
     memset(clear, true, sizeof clear);
     ef_lines lines = {ef_shared(&eye.x), ef_points(spots->points),
                       .against = game->search->settings->against};
@@ -140,7 +141,7 @@ static bool may_look_from(const ef_firing_search *search, size_t threat) {
 }
 
 // The spot's final score, or -inf if it is dropped or falls below the best.
-static double examine(const contest *game, ef_vec2 spot, size_t hidden_from, double distance) {
+static double examine(const spot_search *game, ef_vec2 spot, size_t hidden_from, double distance) {
     const ef_firing_search *search = game->search;
     const ef_firing_settings *settings = search->settings;
     size_t blind = game->present;
@@ -168,8 +169,8 @@ static double examine(const contest *game, ef_vec2 spot, size_t hidden_from, dou
 }
 
 // Examining a spot can only lower its score, so they are taken from the most promising down.
-static void judge(contest *game, const heat *spots) {
-    double promise[LARGEST_HEAT + 1];
+static void judge(spot_search *game, const candidate_batch *spots) {
+    double promise[LARGEST_BATCH + 1];
     for (size_t i = 0; i < spots->count; i++) {
         promise[i] = score_of(game, spots->hidden_from[i], spots->distance[i]);
     }
@@ -197,7 +198,7 @@ ef_firing_position ef_find_firing_position(const ef_firing_search *search) {
     }
     ef_vec2 offset = ef_sub(search->position, search->target);
     ring rings[EF_MAX_FIRING_RINGS + 1];
-    contest game = {
+    spot_search game = {
         .search = search,
         .axis = ef_normalize(offset),
         .step = ef_direction(EF_TAU / (double)search->settings->bearing_count),
@@ -210,8 +211,9 @@ ef_firing_position ef_find_firing_position(const ef_firing_search *search) {
     }
     lay_rings(&game);
     // With threats about, the nearest spot with a shot is seldom the best.
-    size_t size = game.present ? LARGEST_HEAT / 4 : 1;
-    for (heat spots; fill_heat(&game, size, &spots); size = ef_min_size(4 * size, LARGEST_HEAT)) {
+    size_t size = game.present ? LARGEST_BATCH / 4 : 1;
+    for (candidate_batch spots; fill_heat(&game, size, &spots);
+         size = ef_min_size(4 * size, LARGEST_BATCH)) {
         look_from(&game, search->target, true, &spots);
         for (size_t i = 0; i < search->threat_count && spots.count && may_look_from(search, i);
              i++) {
@@ -220,7 +222,7 @@ ef_firing_position ef_find_firing_position(const ef_firing_search *search) {
             }
         }
         judge(&game, &spots);
-        if (size == LARGEST_HEAT && !ef_may_go_on(search->interrupt)) {
+        if (size == LARGEST_BATCH && !ef_may_go_on(search->interrupt)) {
             break;
         }
     }

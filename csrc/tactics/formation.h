@@ -6,7 +6,7 @@
 typedef enum { EF_WEDGE, EF_LINE, EF_COLUMN } ef_formation_kind;
 
 // The spacing that a formation has unless it is given one, in pixels.
-static inline double ef_usual_spacing(ef_formation_kind kind) {
+static inline double ef_default_spacing(ef_formation_kind kind) {
     return kind == EF_LINE ? 100 : 90;
 }
 

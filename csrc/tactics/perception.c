@@ -4,7 +4,7 @@
 
 // What each sense would find if nothing were in the way.
 typedef struct {
-    bool turret[EF_POINT_INDEX_SIZE], hull[EF_POINT_INDEX_SIZE], ears[EF_POINT_INDEX_SIZE];
+    bool turret[EF_POINT_INDEX_SIZE], hull[EF_POINT_INDEX_SIZE], heard[EF_POINT_INDEX_SIZE];
 } senses;
 
 // `step` is 1 to go on from that row, and 0 to stay on it.
@@ -18,15 +18,16 @@ EF_INLINE ef_cones cones_from(const ef_cones *cones, size_t row, ptrdiff_t step)
 }
 
 // Moves the observers' columns on to a row, and leaves the targets and hulls.
-EF_INLINE ef_watch observers_from(const ef_watch *watch, size_t row, ptrdiff_t step) {
-    ef_watch moved = *watch;
+EF_INLINE ef_detection_query observers_from(const ef_detection_query *watch, size_t row,
+                                            ptrdiff_t step) {
+    ef_detection_query moved = *watch;
     moved.turret = cones_from(&watch->turret, row, step);
     moved.hull = cones_from(&watch->hull, row, step);
     moved.hearing_range = column_from(watch->hearing_range, row, step);
     return moved;
 }
 
-static void sense(size_t rows, const ef_watch *watch, senses *found) {
+static void sense(size_t rows, const ef_detection_query *watch, senses *found) {
     const ef_column center = watch->hull.origin;
     const ef_column target = watch->target;
     const ef_column hearing_range = watch->hearing_range;
@@ -44,12 +45,13 @@ static void sense(size_t rows, const ef_watch *watch, senses *found) {
     for (ef_lanes at = ef_lanes_at(0, rows); at.count; at = ef_next_lanes(at, rows)) {
         ef_wide2 offset = ef_wide2_sub(ef_load2(target, at), ef_load2(center, at));
         ef_wide range = ef_load(hearing_range, at);
-        ef_store_mask(found->ears, at, ef_wide2_dot(offset, offset) <= range * range);
+        ef_store_mask(found->heard, at, ef_wide2_dot(offset, offset) <= range * range);
     }
 }
 
 // Keeps what nothing hides. Afterwards `turret` holds all that is seen, by either eye.
-static void confirm(const ef_world *world, size_t rows, const ef_watch *watch, senses *found) {
+static void confirm(const ef_world *world, size_t rows, const ef_detection_query *watch,
+                    senses *found) {
     ef_lines lines = {.start = watch->turret.origin,
                       .end = watch->target,
                       .hulls = watch->hulls,
@@ -69,21 +71,22 @@ static void confirm(const ef_world *world, size_t rows, const ef_watch *watch, s
     }
     if (watch->walls_stop_sound) {
         lines.hull_count = 0;
-        ef_keep_clear(world, rows, &lines, found->ears);
+        ef_keep_clear(world, rows, &lines, found->heard);
     }
 }
 
-void ef_detect(const ef_world *world, size_t rows, const ef_watch *watch, bool *seen, bool *heard) {
+void ef_detect(const ef_world *world, size_t rows, const ef_detection_query *watch, bool *seen,
+               bool *heard) {
     for (size_t first = 0; first < rows; first += EF_POINT_INDEX_SIZE) {
         size_t count = ef_min_size(EF_POINT_INDEX_SIZE, rows - first);
-        ef_watch part = observers_from(watch, first, 1);
+        ef_detection_query part = observers_from(watch, first, 1);
         part.target = ef_from_row(watch->target, first);
         part.hulls = ef_from_row(watch->hulls, first);
         senses found;
         sense(count, &part, &found);
         confirm(world, count, &part, &found);
         memcpy(seen + first, found.turret, count);
-        memcpy(heard + first, found.ears, count);
+        memcpy(heard + first, found.heard, count);
     }
 }
 
@@ -95,7 +98,7 @@ typedef struct {
 enum { WAITING = EF_RAY_BATCH_SIZE };
 typedef struct {
     const ef_world *world;
-    ef_watch watch; // Its points are those of `pairs`.
+    ef_detection_query watch; // Its points are those of `pairs`.
     bool *seen, *heard;
     size_t count;
     pair pairs[WAITING];
@@ -107,13 +110,13 @@ static void confirm_sightings(sightings *waiting) {
     confirm(waiting->world, waiting->count, &waiting->watch, &waiting->found);
     for (size_t i = 0; i < waiting->count; i++) {
         waiting->seen[waiting->answers[i]] = waiting->found.turret[i];
-        waiting->heard[waiting->answers[i]] = waiting->found.ears[i];
+        waiting->heard[waiting->answers[i]] = waiting->found.heard[i];
     }
     waiting->count = 0;
 }
 
 // A little more than any of an observer's senses reach from its hull's centre.
-static double farthest_sense(const ef_watch *one) {
+static double farthest_sense(const ef_detection_query *one) {
     double to_pivot = ef_distance(ef_at2(one->hull.origin, 0), ef_at2(one->turret.origin, 0));
     double reach = ef_max(to_pivot + ef_at(one->turret.max_range, 0), ef_at(one->hearing_range, 0));
     if (one->hull.facing.data) {
@@ -122,7 +125,7 @@ static double farthest_sense(const ef_watch *one) {
     return reach * (1 + 0x1p-40) + 1e-100;
 }
 
-static void watch_targets(ef_watch one, const ef_point_index *index, size_t first_answer,
+static void watch_targets(ef_detection_query one, const ef_point_index *index, size_t first_answer,
                           sightings *waiting) {
     const ef_vec2 pivot = ef_at2(one.turret.origin, 0);
     const ef_vec2 center = ef_at2(one.hull.origin, 0);
@@ -139,7 +142,7 @@ static void watch_targets(ef_watch one, const ef_point_index *index, size_t firs
     size_t count = 0;
     for (size_t i = 0; i < near.count; i++) {
         sensed[count] = (uint16_t)i;
-        count += (found.turret[i] | found.hull[i] | found.ears[i]) != 0;
+        count += (found.turret[i] | found.hull[i] | found.heard[i]) != 0;
     }
     for (size_t k = 0; k < count; k++) {
         const size_t i = sensed[k];
@@ -148,15 +151,15 @@ static void watch_targets(ef_watch one, const ef_point_index *index, size_t firs
         waiting->answers[slot] = first_answer + near.members[i];
         waiting->found.turret[slot] = found.turret[i];
         waiting->found.hull[slot] = found.hull[i];
-        waiting->found.ears[slot] = found.ears[i];
+        waiting->found.heard[slot] = found.heard[i];
         if (slot + 1 == WAITING) {
             confirm_sightings(waiting);
         }
     }
 }
 
-void ef_detect_all(const ef_world *world, size_t observers, size_t targets, const ef_watch *watch,
-                   bool *seen, bool *heard) {
+void ef_detect_all(const ef_world *world, size_t observers, size_t targets,
+                   const ef_detection_query *watch, bool *seen, bool *heard) {
     memset(seen, false, observers * targets);
     memset(heard, false, observers * targets);
     sightings waiting; // Too large to clear.

@@ -110,16 +110,16 @@ typedef struct {
     ef_shadow_map map;
     float lit_within[EF_SECTORS];
     // The lines that the maps could not settle, saved up to be traced together.
-    size_t doubt_count;
+    size_t unsettled_count;
     ef_vec2 starts[CHUNK], ends[CHUNK];
-    uint16_t doubted_rows[CHUNK];
-} census;
+    uint16_t unsettled_rows[CHUNK];
+} exposure_batch;
 
-static void settle_doubts(census *work) {
+static void settle_doubts(exposure_batch *work) {
     const ef_exposure_query *query = work->query;
     const ef_lines all = {ef_points(work->starts), ef_points(work->ends), .hulls = query->hulls,
                           query->hull_count,       query->against,        query->hull_index};
-    const size_t count = work->doubt_count;
+    const size_t count = work->unsettled_count;
     const size_t chunk = chunk_for(query);
     bool clear[CHUNK];
     memset(clear, true, count);
@@ -128,9 +128,9 @@ static void settle_doubts(census *work) {
         ef_keep_clear(work->world, ef_min_size(chunk, count - first), &lines, clear + first);
     }
     for (size_t i = 0; i < count; i++) {
-        work->counts[work->doubted_rows[i]] += clear[i];
+        work->counts[work->unsettled_rows[i]] += clear[i];
     }
-    work->doubt_count = 0;
+    work->unsettled_count = 0;
 }
 
 // A bit for each row of a patch.
@@ -139,7 +139,7 @@ typedef struct {
 } verdict;
 
 // Without a map, every point in the cone is unsure.
-EF_INLINE verdict look_up(const census *work, const observer *own, size_t row, size_t count,
+EF_INLINE verdict look_up(const exposure_batch *work, const observer *own, size_t row, size_t count,
                           bool is_mapped) {
     const ef_column points = {ef_row(work->query->point, row), work->query->point.step};
     const ef_wide2 eye = ef_splat2(own->view.origin);
@@ -170,7 +170,7 @@ EF_INLINE verdict look_up(const census *work, const observer *own, size_t row, s
     return (verdict){inside & lit, inside & ~lit & ~dark};
 }
 
-static void count_patch(census *work, const observer *own, size_t row, bool is_mapped) {
+static void count_patch(exposure_batch *work, const observer *own, size_t row, bool is_mapped) {
     size_t count = ef_min_size(PATCH, work->rows - row);
     verdict found = count == PATCH ? look_up(work, own, row, PATCH, is_mapped)
                                    : look_up(work, own, row, count, is_mapped);
@@ -183,17 +183,17 @@ static void count_patch(census *work, const observer *own, size_t row, bool is_m
     }
     for (; found.unsure; found.unsure &= found.unsure - 1) {
         size_t doubted = row + ef_lowest_bit(found.unsure);
-        work->starts[work->doubt_count] = own->view.origin;
-        work->ends[work->doubt_count] = ef_at2(work->query->point, doubted);
-        work->doubted_rows[work->doubt_count++] = (uint16_t)doubted;
+        work->starts[work->unsettled_count] = own->view.origin;
+        work->ends[work->unsettled_count] = ef_at2(work->query->point, doubted);
+        work->unsettled_rows[work->unsettled_count++] = (uint16_t)doubted;
     }
-    if (work->doubt_count > CHUNK - PATCH) {
+    if (work->unsettled_count > CHUNK - PATCH) {
         settle_doubts(work);
     }
 }
 
 // Returns false if memory runs out.
-static bool count_observer(census *work, size_t index) {
+static bool count_observer(exposure_batch *work, size_t index) {
     const ef_world *world = work->world;
     ef_cones cone = cones_for((pairs){.observer = index}, &work->query->observers);
     ef_view view = {ef_at2(cone.origin, 0), ef_at(cone.facing, 0), ef_at(cone.fov, 0),
@@ -226,7 +226,7 @@ static bool count_observer(census *work, size_t index) {
 
 static bool count_by_maps(const ef_world *world, size_t rows, const ef_exposure_query *query,
                           int64_t *counts) {
-    census *work = malloc(sizeof *work);
+    exposure_batch *work = malloc(sizeof *work);
     if (!work) {
         return false;
     }
@@ -234,7 +234,7 @@ static bool count_by_maps(const ef_world *world, size_t rows, const ef_exposure_
     work->query = query;
     work->rows = rows;
     work->counts = counts;
-    work->doubt_count = 0;
+    work->unsettled_count = 0;
     memset(&work->map.casters, 0, sizeof work->map.casters);
     for (size_t row = 0; row < rows; row += PATCH) {
         work->patches[row / PATCH] =

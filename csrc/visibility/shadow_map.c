@@ -134,10 +134,10 @@ typedef struct {
     double reach;
     unsigned against;
     uint8_t *met; // A bit for each part, since it is listed in several cells.
-} survey;
+} map_builder;
 
 // Adds up to EF_WIDTH parts, for which the list of casters has room.
-EF_INLINE void add_parts(const survey *own, const uint32_t *parts, size_t count) {
+EF_INLINE void add_parts(const map_builder *own, const uint32_t *parts, size_t count) {
     const ef_shape *shapes[EF_WIDTH];
     for (size_t lane = 0; lane < EF_WIDTH; lane++) {
         shapes[lane] = &own->parts[parts[ef_min_size(lane, count - 1)]].shape;
@@ -172,7 +172,7 @@ EF_INLINE void add_parts(const survey *own, const uint32_t *parts, size_t count)
     }
 }
 
-static bool survey_cell(const survey *own, const ef_grid *grid, int32_t packet) {
+static bool add_cell(const map_builder *own, const ef_grid *grid, int32_t packet) {
     do {
         uint32_t fresh[EF_PACKET_SIZE] = {0};
         size_t count = 0;
@@ -199,10 +199,10 @@ static bool survey_cell(const survey *own, const ef_grid *grid, int32_t packet) 
 typedef struct {
     double low[4], high[4]; // Sector positions.
     double nearest[4];      // The least |x| + |y|, or infinity if it is out of range.
-} quarters;
+} quadrants;
 
 // `low` and `high` are the corners of EF_WIDTH blocks, relative to the eye.
-EF_INLINE void look_at_blocks(quarters *seen, size_t first, ef_wide2 low, ef_wide2 high,
+EF_INLINE void look_at_blocks(quadrants *seen, size_t first, ef_wide2 low, ef_wide2 high,
                               double reach) {
     const ef_wide zero = ef_splat(0);
     ef_wide2 gap = {ef_wide_max(ef_wide_max(low.x, -high.x), zero),
@@ -231,14 +231,14 @@ typedef struct {
 typedef struct {
     double origin, size, padding;
     double eye; // In cells.
-} ruler;
+} grid_axis;
 
 // A band in two halves, of which either may be empty. The one on the eye's side is first.
 typedef struct {
     band halves[2];
 } cut;
 
-EF_INLINE cut cut_band(band whole, const ruler *axis) {
+EF_INLINE cut cut_band(band whole, const grid_axis *axis) {
     int32_t middle = (whole.low + whole.high) / 2;
     int32_t swap = -(int32_t)(axis->eye >= middle);
     int32_t low = (middle - whole.low) & swap;
@@ -247,7 +247,7 @@ EF_INLINE cut cut_band(band whole, const ruler *axis) {
 }
 
 // The sides of the quarters from `first` on, which take the halves in turn, `period` at a time.
-EF_INLINE ef_wide_span sides_of(cut both, const ruler *axis, size_t first, size_t period) {
+EF_INLINE ef_wide_span sides_of(cut both, const grid_axis *axis, size_t first, size_t period) {
     double sides[2][EF_WIDTH];
     for (size_t lane = 0; lane < EF_WIDTH; lane++) {
         sides[0][lane] = both.halves[(first + lane) / period % 2].low;
@@ -259,11 +259,11 @@ EF_INLINE ef_wide_span sides_of(cut both, const ruler *axis, size_t first, size_
 }
 
 // Quartering a block and taking the eye's side first puts each cell after all that can hide it.
-static bool survey_cells(const survey *own, const ef_grid *grid, const ruler *axes, band columns,
-                         band rows) {
+static bool add_cells(const map_builder *own, const ef_grid *grid, const grid_axis *axes,
+                      band columns, band rows) {
     const cut x = cut_band(columns, &axes[0]);
     const cut y = cut_band(rows, &axes[1]);
-    quarters seen;
+    quadrants seen;
     for (size_t i = 0; i < 4; i += EF_WIDTH) {
         ef_wide_span across = sides_of(x, &axes[0], i, 1);
         ef_wide_span along = sides_of(y, &axes[1], i, 2);
@@ -281,8 +281,8 @@ static bool survey_cells(const survey *own, const ef_grid *grid, const ruler *ax
                      nearness_at(seen.nearest[i])))) {
             continue;
         }
-        ok = count == 1 ? survey_cell(own, grid, along.low * grid->columns + across.low)
-                        : survey_cells(own, grid, axes, across, along);
+        ok = count == 1 ? add_cell(own, grid, along.low * grid->columns + across.low)
+                        : add_cells(own, grid, axes, across, along);
     }
     return ok;
 }
@@ -294,22 +294,23 @@ static double distance_to(const ef_index *node, ef_vec2 point) {
     return ef_distance(nearest, point);
 }
 
-static bool survey_node(const survey *own, const ef_index *node) {
+static bool add_node(const map_builder *own, const ef_index *node) {
     const ef_grid *grid = &node->grid;
     if (grid->packets) {
         double size = 1 / grid->cells_per_unit;
         double padding = EF_CELL_PADDING * size + EF_INDEX_FUZZ * ef_magnitude(own->eye);
         ef_vec2 origin = ef_sub(grid->bounds.low, own->eye);
         ef_vec2 eye = ef_to_cells(grid, own->eye);
-        const ruler axes[] = {{origin.x, size, padding, eye.x}, {origin.y, size, padding, eye.y}};
-        return survey_cells(own, grid, axes, (band){0, grid->columns}, (band){0, grid->rows});
+        const grid_axis axes[] = {{origin.x, size, padding, eye.x},
+                                  {origin.y, size, padding, eye.y}};
+        return add_cells(own, grid, axes, (band){0, grid->columns}, (band){0, grid->rows});
     }
     if (!node->halves) {
         return true;
     }
     int near = distance_to(&node->halves[1], own->eye) < distance_to(&node->halves[0], own->eye);
     return distance_to(node, own->eye) > own->reach ||
-           (survey_node(own, &node->halves[near]) && survey_node(own, &node->halves[!near]));
+           (add_node(own, &node->halves[near]) && add_node(own, &node->halves[!near]));
 }
 
 // Whatever is outside the cone starts in the dark.
@@ -332,9 +333,9 @@ bool ef_build_shadow_map(ef_shadow_map *map, const ef_world *world, const ef_vie
     light_the_cone(map, view);
     map->casters.count = 0;
     double reach = ef_min(view->max_range * (1 + DISTANCE_MARGIN), 3 * EF_MAX_COORDINATE);
-    survey own = {map,   world->parts,  view->origin,
-                  reach, view->against, calloc(world->part_count / 8 + 1, 1)};
-    bool ok = own.met && survey_node(&own, &world->index);
+    map_builder own = {map,   world->parts,  view->origin,
+                       reach, view->against, calloc(world->part_count / 8 + 1, 1)};
+    bool ok = own.met && add_node(&own, &world->index);
     free(own.met);
     return ok;
 }

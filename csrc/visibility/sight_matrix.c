@@ -18,7 +18,7 @@ typedef struct {
     double fuzz;
     uint32_t
         clear[EF_SIGHT_MATRIX_SIZE]; // For each eye, a bit for each point that it may still see.
-} question;
+} matrix_query;
 
 // The points and the shapes around them, in the cells of one grid.
 typedef struct {
@@ -109,7 +109,7 @@ static ef_bounds in_cells(const ef_grid *grid, ef_bounds bounds) {
 }
 
 // Returns false if there is too much to gather, or the lines are too long for float32.
-static bool set_scene(scene *view, const ef_grid *grid, const question *asked) {
+static bool set_scene(scene *view, const ef_grid *grid, const matrix_query *asked) {
     ef_bounds extent = in_cells(grid, asked->extent);
     double side = ef_max(ef_max(ef_magnitude(extent.low), ef_magnitude(extent.high)),
                          ef_max(grid->columns, grid->rows));
@@ -221,7 +221,7 @@ EF_INLINE void spread_lines(sight_lines *lines, const scene *view, ef_vec2 eye) 
     }
 }
 
-EF_INLINE uint32_t settle(const question *asked, size_t eye, uint32_t part, ef_verdict verdict,
+EF_INLINE uint32_t settle(const matrix_query *asked, size_t eye, uint32_t part, ef_verdict verdict,
                           uint32_t clear) {
     clear &= ~verdict.touched;
     for (uint32_t doubts = verdict.near & clear; doubts; doubts &= doubts - 1) {
@@ -232,7 +232,7 @@ EF_INLINE uint32_t settle(const question *asked, size_t eye, uint32_t part, ef_v
     return clear;
 }
 
-static void look_from(question *asked, size_t eye, const scene *view, ef_vec2 at) {
+static void look_from(matrix_query *asked, size_t eye, const scene *view, ef_vec2 at) {
     sight_lines lines;
     spread_lines(&lines, view, at);
     window extent = window_of(ef_bounds_union(view->spread, (ef_bounds){at, at}));
@@ -264,7 +264,7 @@ static void look_from(question *asked, size_t eye, const scene *view, ef_vec2 at
 }
 
 // Returns false if the lines should be traced one by one instead.
-static bool look_through(const ef_index *node, question *asked) {
+static bool look_through(const ef_index *node, matrix_query *asked) {
     if (!ef_bounds_overlap(node->grid.bounds, ef_bounds_grow(asked->extent, asked->fuzz))) {
         return true;
     }
@@ -308,7 +308,7 @@ static void trace_each_line(const ef_world *world, const ef_vec2 *eyes, size_t e
     }
 }
 
-static void read_points(question *asked, size_t count) {
+static void read_points(matrix_query *asked, size_t count) {
     ef_wide2 low = ef_splat2(asked->points[0]);
     ef_wide2 high = low;
     for (size_t first = 0; first < EF_SIGHT_MATRIX_SIZE; first += EF_WIDTH) {
@@ -330,7 +330,7 @@ static void read_points(question *asked, size_t count) {
     asked->spread = spread;
 }
 
-static void read_eyes(question *asked, const ef_world *world, size_t point_count) {
+static void read_eyes(matrix_query *asked, const ef_world *world, size_t point_count) {
     ef_bounds extent = asked->spread;
     for (size_t i = 0; i < asked->eye_count; i++) {
         // A line that touches no edge of a polygon has both ends inside it, or neither.
@@ -351,7 +351,7 @@ void ef_count_viewers(const ef_world *world, const ef_vec2 *eyes, size_t eye_cou
     if (point_count == 0) {
         return;
     }
-    question asked; // Too large to clear for every unit.
+    matrix_query asked; // Too large to clear for every unit.
     asked.parts = world->parts;
     asked.eyes = eyes;
     asked.eye_count = eye_count;

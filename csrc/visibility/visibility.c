@@ -171,8 +171,8 @@ bool ef_begin_visibility(ef_visibility *seen, const ef_world *world, ef_view vie
         ef_build_shadow_map(&map, world, &view) && sort_casters(seen, &map) &&
         EF_RESERVE(seen->horizon.stretches, 2 * ef_min_size(map.casters.count, EDGES_IN_A_STEP));
     free(map.casters.items);
-    bool is_fenced = (view.against & EF_BLOCKS_MOVEMENT) && world->bounds.high.x < EF_INF;
-    return ok && (!is_fenced || add_bounds(seen));
+    bool is_bounded = (view.against & EF_BLOCKS_MOVEMENT) && world->bounds.high.x < EF_INF;
+    return ok && (!is_bounded || add_bounds(seen));
 }
 
 bool ef_is_visibility_ready(const ef_visibility *seen) {

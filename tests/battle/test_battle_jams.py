@@ -98,18 +98,18 @@ def test_a_platoon_that_is_parked_in_a_lane_lets_another_by_and_goes_back():
     assert road_left(battle.run(), [(100, 0)] * 3 + [(1500, 0)] * 2).max() < 260
 
 
-def doors(*plugged):
+def doors(*blocked):
     """A wall with doors at y = 150, 350 and 550, and a tank that is to go through it."""
     battle = ef.Battle(tiles(["....#....", "........."] * 3 + ["....#...."], 100), 60)
     battle.add_platoon("blue", (60, 150), count=1, objective=(840, 150))
-    for y in plugged:
+    for y in blocked:
         battle.add_platoon("blue", (450, y), count=1, tank=ef.Tank(top_speed=0))
     return battle
 
 
-@pytest.mark.parametrize("plugged", [[150], [150, 350]])
-def test_a_tank_takes_another_door_than_those_with_fixed_guns_in_them(plugged):
-    assert road_left(doors(*plugged).run(), (840, 150))[0] < 15
+@pytest.mark.parametrize("blocked", [[150], [150, 350]])
+def test_a_tank_takes_another_door_than_those_with_fixed_guns_in_them(blocked):
+    assert road_left(doors(*blocked).run(), (840, 150))[0] < 15
 
 
 def test_a_tank_waits_still_while_every_door_is_held_and_goes_when_a_player_leaves_one():

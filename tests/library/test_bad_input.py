@@ -5,8 +5,8 @@ from math import nan
 
 import pytest
 from tests.library.calling import NULL, Failure, ffi, indices, plain, pointer, points
+from tests.library.comparisons import COMPARISONS, name, platoons_of_the_siege
 from tests.library.fights import yard
-from tests.library.tours import TOURS, name, platoons_of_the_siege
 
 HANDLES = ("enf_world", "enf_paths", "enf_fight")
 
@@ -39,7 +39,7 @@ def with_a_copy(c, arguments):
     return [first, *arguments[1:]]
 
 
-def go_on_tour(c, tour, folder, monkeypatch, spy):
+def run_with_spy(c, comparison, folder, monkeypatch, spy):
     """Gives the spy the first few calls of each function."""
     calls = Counter()
 
@@ -50,7 +50,7 @@ def go_on_tour(c, tour, folder, monkeypatch, spy):
 
     with monkeypatch.context() as patch:
         patch.setattr(c, "spy", notice)
-        tour(c, 3, folder)
+        comparison(c, 3, folder)
 
 
 # NULL has a meaning for these, which are counted from 0.
@@ -66,8 +66,8 @@ def may_be_null(name, index, types):
     )
 
 
-@pytest.mark.parametrize("tour", TOURS)
-def test_each_null_pointer_and_negative_count_is_refused(c, tour, tmp_path, monkeypatch):
+@pytest.mark.parametrize("comparison", COMPARISONS)
+def test_each_null_pointer_and_negative_count_is_refused(c, comparison, tmp_path, monkeypatch):
     tried = []
 
     def spoil(name, function, arguments):
@@ -89,7 +89,7 @@ def test_each_null_pointer_and_negative_count_is_refused(c, tour, tmp_path, monk
             assert status in ((c.OK, c.NO_ROOM) if is_allowed else (refusal,)), (name, i)
             tried.append(name)
 
-    go_on_tour(c, tour, tmp_path, monkeypatch, spoil)
+    run_with_spy(c, comparison, tmp_path, monkeypatch, spoil)
     assert len(tried) > 10
 
 
@@ -113,8 +113,8 @@ ODD_MEMBERS = {
 }
 
 
-@pytest.mark.parametrize("tour", TOURS)
-def test_each_odd_member_of_a_struct_is_refused_or_harmless(c, tour, tmp_path, monkeypatch):
+@pytest.mark.parametrize("comparison", COMPARISONS)
+def test_each_odd_member_of_a_struct_is_refused_or_harmless(c, comparison, tmp_path, monkeypatch):
     statuses = Counter()
 
     def spoil(name, function, arguments):
@@ -138,7 +138,7 @@ def test_each_odd_member_of_a_struct_is_refused_or_harmless(c, tour, tmp_path, m
                     statuses[try_call(c, function, with_a_copy(c, arguments))] += 1
                 setattr(owner, member, sound)
 
-    go_on_tour(c, tour, tmp_path, monkeypatch, spoil)
+    run_with_spy(c, comparison, tmp_path, monkeypatch, spoil)
     assert set(statuses) - {c.NO_ROOM} == {c.OK, c.BAD_ARGUMENT}
 
 
@@ -181,10 +181,15 @@ def heap(c):
 
 
 @pytest.mark.parametrize(
-    "tour", [tour for tour in TOURS if tour.__name__ not in ("settings", "flight", "gunnery")]
+    "comparison",
+    [
+        comparison
+        for comparison in COMPARISONS
+        if comparison.__name__ not in ("settings", "flight", "gunnery")
+    ],
 )
 def test_each_failed_allocation_gives_a_status_and_leaks_nothing(
-    c, heap, tour, tmp_path, monkeypatch
+    c, heap, comparison, tmp_path, monkeypatch
 ):
     failures = Counter()
 
@@ -205,7 +210,7 @@ def test_each_failed_allocation_gives_a_status_and_leaks_nothing(
                 c.raw.enf_fight_hash(own[0], hashes), c.raw.enf_fight_hash(arguments[0], hashes + 1)
                 assert hashes[0] == hashes[1], (name, failing)
 
-    go_on_tour(c, tour, tmp_path, monkeypatch, starve)
+    run_with_spy(c, comparison, tmp_path, monkeypatch, starve)
     assert failures.total() > 10
 
 
@@ -233,8 +238,8 @@ def a_battle(c, options=NULL, **members):
 def think(c, **members):
     brain = c.make("fight", "brain_create", c.world_of(yard()), *platoons_of_the_siege(c), 0)
     units = ffi.new("enf_unit[10]", [{}, {"heading": nan}])
-    usual = {"units": units, "unit_count": 10, "unit_stride": ffi.sizeof(units[0])}
-    c.structs("controls", 10, "brain_think", brain, c.default("frame", **usual | members))
+    defaults = {"units": units, "unit_count": 10, "unit_stride": ffi.sizeof(units[0])}
+    c.structs("controls", 10, "brain_think", brain, c.default("frame", **defaults | members))
 
 
 def build(c, **members):

@@ -3,8 +3,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from tests.library.calling import NULL, ffi, plain, points
+from tests.library.comparisons import COMPARISONS
 from tests.library.fights import siege
-from tests.library.tours import TOURS
 from tools.c_library import HEADER, ROOT
 
 import enfilade as ef
@@ -14,16 +14,16 @@ from enfilade._state_layout import layout_of
 BEHAVIOR_LIST = ROOT / "csrc/tank/brain/behaviors/list.h"
 
 
-@pytest.mark.parametrize("tour", TOURS)
-def test_the_library_answers_as_python_does(c, tour, tmp_path):
-    tour(c, 1101, tmp_path)  # More than a block, and no multiple of the lanes.
+@pytest.mark.parametrize("comparison", COMPARISONS)
+def test_the_library_answers_as_python_does(c, comparison, tmp_path):
+    comparison(c, 1101, tmp_path)  # More than a block, and no multiple of the lanes.
 
 
-def test_the_tours_call_every_function(c, tmp_path, monkeypatch):
+def test_the_comparisons_call_every_function(c, tmp_path, monkeypatch):
     called = set()
     monkeypatch.setattr(c, "spy", lambda name, arguments: called.add(name))
-    for tour in TOURS:
-        tour(c, 1, tmp_path)
+    for comparison in COMPARISONS:
+        comparison(c, 1, tmp_path)
     declared = set(re.findall(r"ENF_API enf_status enf_(\w+)", HEADER.read_text("utf-8")))
     assert declared - called == {"set_allocator"}
 

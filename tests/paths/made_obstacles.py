@@ -31,7 +31,7 @@ def jumble(rng):
         yield ef.polygon(ring), ring, 0
 
 
-def round_figures(rng):
+def round_numbers(rng):
     """Full of shared corners, sides that overlap and exact touches."""
     for at in rng.integers(0, 21, (8, 3, 2)) * 5.0:
         yield box(at[0], rng.integers(0, 6, 2) * 5.0, rng.integers(8) * np.pi / 4)
@@ -69,4 +69,4 @@ def curves(rng):
         yield wall(start, end, 2)
 
 
-MAKERS = [jumble, round_figures, tilted_tiles, spokes, forest, curves]
+MAKERS = [jumble, round_numbers, tilted_tiles, spokes, forest, curves]

@@ -113,13 +113,13 @@ static void perception(void) {
     ef_in_cone(ROWS, &flat, ef_points(there), flags[0]);
     ef_in_cone_3d(ROWS, &round, ef_shared(there_3d[0]), flags[1]);
     fold_results();
-    ef_watch watch = {.turret = flat,
-                      .hull = cones(ef_points(here), ef_numbers(fov)),
-                      .hearing_range = ef_numbers(range),
-                      .walls_stop_sound = true,
-                      .target = ef_points(there),
-                      .hulls = ef_shared((const double *)hulls),
-                      .hull_count = GROUP};
+    ef_detection_query watch = {.turret = flat,
+                                .hull = cones(ef_points(here), ef_numbers(fov)),
+                                .hearing_range = ef_numbers(range),
+                                .walls_stop_sound = true,
+                                .target = ef_points(there),
+                                .hulls = ef_shared((const double *)hulls),
+                                .hull_count = GROUP};
     ef_detect(world, ROWS, &watch, flags[0], flags[1]);
     fold_results();
 }

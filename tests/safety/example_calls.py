@@ -175,7 +175,7 @@ OTHER_CALLS = {
     "float32": serial(lambda at: ef.bearing(np.float32(at)[:, None], np.float32(at[:3])), at=POINT),
     "brain": serial(think_and_copy),
     "changes": serial(change_a_fight),
-    "simulator": serial(lambda: (_core.describe_simulator("brain"), _core.usual_spacings())),
+    "simulator": serial(lambda: (_core.describe_simulator("brain"), _core.default_spacings())),
     "mapped exposure": serial(lambda: WORLD.exposure(RING[:3], np.tile(RING, (9, 1)))),
     "configuration": serial(lambda: (_core.build_facts(), _core.has_avx2())),
     "threads": serial(lambda: _core.count_threads(-1)),

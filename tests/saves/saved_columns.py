@@ -14,13 +14,13 @@ COLUMN = struct.Struct("<cBHI")
 @dataclass
 class Column:
     type: str
-    is_lasting: bool
+    is_persistent: bool
     values: np.ndarray  # Of shape (rows, width).
 
 
-def text(*strings, is_lasting=True):
+def text(*strings, is_persistent=True):
     encoded = b"".join(string.encode() + b"\0" for string in strings)
-    return Column("s", is_lasting, np.frombuffer(encoded, "B")[:, None])
+    return Column("s", is_persistent, np.frombuffer(encoded, "B")[:, None])
 
 
 def strings_of(column):
@@ -34,14 +34,14 @@ def unpack(saved):
     assert zlib.crc32(saved[:-4]) == int.from_bytes(saved[-4:], "little")
     columns, at = {}, HEADER.size
     for _ in range(count):
-        letter, is_lasting, width, rows = COLUMN.unpack_from(saved, at)
+        letter, is_persistent, width, rows = COLUMN.unpack_from(saved, at)
         end = saved.index(b"\0", at + COLUMN.size)
         values = np.frombuffer(
             saved, "<" + letter.decode().replace("s", "B"), rows * width, end + 1
         )
         name = saved[at + COLUMN.size : end].decode()
         columns[name] = Column(
-            letter.decode(), bool(is_lasting), values.reshape(rows, width).copy()
+            letter.decode(), bool(is_persistent), values.reshape(rows, width).copy()
         )
         at = end + 1 + values.nbytes
     assert at == size - 4
@@ -52,7 +52,7 @@ def pack(columns, digest, version=1):
     """`columns` is a dictionary, or pairs."""
     pairs = list(columns.items() if isinstance(columns, dict) else columns)
     body = b"".join(
-        COLUMN.pack(column.type.encode(), column.is_lasting, *column.values.shape[::-1])
+        COLUMN.pack(column.type.encode(), column.is_persistent, *column.values.shape[::-1])
         + name.encode()
         + b"\0"
         + column.values.tobytes()
@@ -65,5 +65,5 @@ def pack(columns, digest, version=1):
 def from_another_release(saved):
     """The same game with other plans, which no release has."""
     columns, digest = unpack(saved)
-    kept = {name: column for name, column in columns.items() if column.is_lasting}
+    kept = {name: column for name, column in columns.items() if column.is_persistent}
     return pack(kept | {"daydreams.until": Column("d", False, np.ones((3, 2)))}, digest ^ 1)

@@ -133,7 +133,7 @@ def test_with_other_plans_a_battle_keeps_all_that_lasts_and_fights_on(path):
     loaded.save(path)
     after, _ = unpack(path.read_bytes())
     for name, column in before.items():
-        if column.is_lasting:
+        if column.is_persistent:
             np.testing.assert_array_equal(after[name].values, column.values, name)
     loaded.step(ticks=900)
     assert {"fired", "hit", "destroyed"} <= set(loaded.events_since(sim.time)["kind"])
@@ -177,11 +177,13 @@ def test_enumerations_and_columns_are_read_by_name(path):
     assert_same_events(loaded, sim)
 
 
-def test_every_setting_is_lasting_and_the_manual_lists_just_the_persistent_columns(path):
+def test_every_setting_is_persistent_and_the_manual_lists_the_other_such_columns(path):
     sim = siege().start()
     sim.save(path)
     columns, _ = unpack(path.read_bytes())
-    persistent = {name for name, column in columns.items() if column.is_lasting and ":" not in name}
+    persistent = {
+        name for name, column in columns.items() if column.is_persistent and ":" not in name
+    }
     settings = {name for name, field in sim._state.layout.fields.items() if field.is_setting}
     assert settings - persistent == set(), "list these in csrc/fight/save/schema.c"
     rows = re.findall(r"(?m)^\| `(\w+)` \|[^|]*\|([^|]*)\|", PAGE.partition("## Persistent")[2])

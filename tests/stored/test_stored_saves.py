@@ -41,9 +41,11 @@ def values_of(columns, name):
 def test_nothing_that_lasts_is_lost(kind, path, tmp_path):
     kind.load(path).save(tmp_path / "again.save")
     (stored, _), (again, _) = (unpack(p.read_bytes()) for p in (path, tmp_path / "again.save"))
-    lasting = [name for name, column in stored.items() if column.is_lasting and ":" not in name]
-    assert len(lasting) > 150
-    for name in lasting:
+    persistent = [
+        name for name, column in stored.items() if column.is_persistent and ":" not in name
+    ]
+    assert len(persistent) > 150
+    for name in persistent:
         assert_array_equal(values_of(again, name), values_of(stored, name), name)
 
 

@@ -184,9 +184,9 @@ def test_names_stay_text_in_the_plot(team, ax):
     ],
 )
 def test_a_mistake_is_refused_before_anything_runs(arguments, message):
-    usual = {"make_scenario": lambda **_: pytest.fail("it ran"), "parameters": {}, "seeds": [0]}
+    defaults = {"make_scenario": lambda **_: pytest.fail("it ran"), "parameters": {}, "seeds": [0]}
     with pytest.raises((TypeError, ValueError), match=message):
-        ef.sweep(**usual | arguments)
+        ef.sweep(**defaults | arguments)
 
 
 def test_a_wrong_team_axis_or_confidence_is_named(swept):

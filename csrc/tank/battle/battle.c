@@ -5,23 +5,23 @@
 
 static const ef_field manual_fields[] = {{"manual", EF_FLAG, 0, sizeof(bool)}};
 
-#define CONTROL(member, type) EF_NAMED_FIELD(#member, ef_seat, controls.member, type)
+#define CONTROL(member, type) EF_NAMED_FIELD(#member, ef_player, controls.member, type)
 
-static const ef_field seat_fields[] = {
+static const ef_field player_fields[] = {
     {CONTROL(throttle, EF_REAL), 0, -1, 1},
     {CONTROL(steer, EF_REAL), 0, -1, 1},
     {CONTROL(turret_heading, EF_REAL), EF_MAYBE_NAN, EF_ANY_ANGLE},
     {CONTROL(fire, EF_FLAG)},
     {CONTROL(aim_high, EF_FLAG)},
-    {EF_FIELD(ef_seat, fired, EF_FLAG), EF_UNHASHED},
-    {EF_FIELD(ef_seat, hit_from, EF_REAL), EF_UNHASHED | EF_MAYBE_NAN, EF_ANY_ANGLE},
+    {EF_FIELD(ef_player, fired, EF_FLAG), EF_UNHASHED},
+    {EF_FIELD(ef_player, hit_from, EF_REAL), EF_UNHASHED | EF_MAYBE_NAN, EF_ANY_ANGLE},
 };
 
 static const ef_layout manual_layout = EF_TANK_LAYOUT("players", bool, manual_fields);
-static const ef_layout seat_layout = EF_TANK_LAYOUT("seats", ef_seat, seat_fields);
+static const ef_layout player_layout = EF_TANK_LAYOUT("seats", ef_player, player_fields);
 
 static const ef_layout *own_layout(size_t index) {
-    static const ef_layout *const layouts[] = {&manual_layout, &seat_layout, &ef_objective_layout,
+    static const ef_layout *const layouts[] = {&manual_layout, &player_layout, &ef_objective_layout,
                                                &ef_arrival_layout, &ef_victory_layout};
     return index < EF_COUNT_OF(layouts) ? layouts[index] : NULL;
 }
@@ -87,7 +87,7 @@ static const char *open_battle(ef_simulation *simulation) {
                                    measure_drive,
                                    &battle->brain};
     battle->manual = ef_rows_of(simulation, &manual_layout);
-    battle->seats = ef_rows_of(simulation, &seat_layout);
+    battle->players = ef_rows_of(simulation, &player_layout);
     battle->controls = calloc(count, sizeof *battle->controls);
     simulation->out_of_memory =
         !battle->controls || !ef_open_physics(&battle->physics, simulation, battle->brain.world);
@@ -142,9 +142,9 @@ void ef_resolve_tick(ef_simulation *simulation) {
     name_targets(battle, simulation, first_event);
     for (size_t i = 0; i < count; i++) {
         const ef_unit *tank = &units.tanks[i];
-        battle->seats[i].fired |= tank->fired;
+        battle->players[i].fired |= tank->fired;
         if (!isnan(tank->hit_from)) {
-            battle->seats[i].hit_from = tank->hit_from;
+            battle->players[i].hit_from = tank->hit_from;
             // A wreck shows as one from the tick of its death, even if that is the battle's last.
             if (tank->health <= 0) {
                 ef_brain_note_wreck(&battle->brain, i);
@@ -163,7 +163,7 @@ static void step(ef_simulation *simulation) {
              battle->controls);
     for (size_t i = 0; i < battle->brain.crew_count; i++) {
         if (battle->manual[i]) {
-            battle->controls[i] = battle->seats[i].controls;
+            battle->controls[i] = battle->players[i].controls;
         }
     }
     ef_resolve_tick(simulation);
@@ -171,11 +171,11 @@ static void step(ef_simulation *simulation) {
 
 void ef_battle_take_controls(ef_battle *battle, const bool *manual, const ef_controls *controls) {
     for (size_t i = 0; i < battle->brain.crew_count; i++) {
-        ef_seat *seat = &battle->seats[i];
+        ef_player *player = &battle->players[i];
         battle->manual[i] = manual && manual[i];
-        *seat = (ef_seat){EF_NEUTRAL_CONTROLS, false, EF_NAN};
+        *player = (ef_player){EF_NEUTRAL_CONTROLS, false, EF_NAN};
         if (battle->manual[i]) {
-            seat->controls = (ef_controls){
+            player->controls = (ef_controls){
                 ef_clamp(controls[i].throttle, -1, 1), ef_clamp(controls[i].steer, -1, 1),
                 ef_wrap_angle(controls[i].turret_heading), controls[i].fire, controls[i].aim_high};
         }
@@ -184,8 +184,8 @@ void ef_battle_take_controls(ef_battle *battle, const bool *manual, const ef_con
 
 ef_unit ef_battle_unit(const ef_battle *battle, size_t tank) {
     ef_unit unit = battle->physics.units[tank];
-    unit.fired = battle->seats[tank].fired;
-    unit.hit_from = battle->seats[tank].hit_from;
+    unit.fired = battle->players[tank].fired;
+    unit.hit_from = battle->players[tank].hit_from;
     return unit;
 }
 

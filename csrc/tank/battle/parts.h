@@ -11,7 +11,7 @@ typedef struct {
     ef_controls controls;
     bool fired;
     double hit_from;
-} ef_seat;
+} ef_player;
 
 // For a lone brain, only the first member is used.
 typedef struct {
@@ -19,9 +19,9 @@ typedef struct {
     bool has_physics;
     ef_physics physics;
     ef_referee referee;
-    ef_worn_terrain terrain;
+    ef_damaged_terrain terrain;
     double next_arrival; // No tank arrives before this time.
     bool *manual;
-    ef_seat *seats;
+    ef_player *players;
     ef_controls *controls;
 } ef_battle;

@@ -1,6 +1,6 @@
 #include "tank/battle/terrain.h"
 
-static bool derive_maps(ef_worn_terrain *worn, ef_terrain given) {
+static bool derive_maps(ef_damaged_terrain *worn, ef_terrain given) {
     worn->path_maps = (ef_path_map **)calloc(given.path_map_count + 1, sizeof(ef_path_map *));
     bool ok = worn->path_maps != NULL;
     for (size_t i = 0; ok && i < given.path_map_count; i++) {
@@ -12,7 +12,7 @@ static bool derive_maps(ef_worn_terrain *worn, ef_terrain given) {
     return ok;
 }
 
-bool ef_wear_terrain(ef_worn_terrain *worn, ef_terrain given, const ef_table *destructibles) {
+bool ef_wear_terrain(ef_damaged_terrain *worn, ef_terrain given, const ef_table *destructibles) {
     EF_LIST(ef_change) changes = {0};
     const ef_destructible *rows = destructibles->rows;
     bool ok = true;
@@ -31,7 +31,7 @@ bool ef_wear_terrain(ef_worn_terrain *worn, ef_terrain given, const ef_table *de
     return ok;
 }
 
-void ef_free_worn_terrain(ef_worn_terrain *worn) {
+void ef_free_worn_terrain(ef_damaged_terrain *worn) {
     for (size_t i = 0; worn->path_maps && worn->path_maps[i]; i++) {
         ef_destroy_path_map(worn->path_maps[i]);
     }

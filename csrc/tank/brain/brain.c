@@ -2,13 +2,13 @@
 
 #include "geometry/cone.h"
 #include "tank/brain/commander.h"
-#include "tank/brain/courtesy.h"
 #include "tank/brain/driver.h"
 #include "tank/brain/gunner.h"
 #include "tank/brain/navigator.h"
 #include "tank/brain/orders.h"
 #include "tank/brain/reflex.h"
 #include "tank/brain/tracker.h"
+#include "tank/brain/yielding.h"
 
 #define SMOOTHING 0.1 // Seconds over which an inferred velocity is averaged.
 
@@ -17,7 +17,7 @@ const ef_layout *ef_brain_layout(size_t index) {
         &ef_roster_layout,   &ef_tank_layout,        &ef_skill_layout,  &ef_platoon_layout,
         &ef_tactics_layout,  &ef_doctrine_layout,    &ef_route_layout,  &ef_clock_layout,
         &ef_crew_layout,     &ef_contact_layout,     &ef_senses_layout, &ef_navigator_layout,
-        &ef_courtesy_layout, &ef_driver_layout,      &ef_gunner_layout, &ef_tracker_layout,
+        &ef_yielding_layout, &ef_driver_layout,      &ef_gunner_layout, &ef_tracker_layout,
         &ef_ring_layout,     &ef_observation_layout, &ef_reflex_layout,
     };
     size_t count = EF_COUNT_OF(layouts);
@@ -42,7 +42,7 @@ static const char *link_crew(ef_brain *brain, size_t index, const ef_terrain *te
     crew->skill = row_of(brain, &ef_skill_layout, index);
     crew->senses = row_of(brain, &ef_senses_layout, index);
     crew->navigator = row_of(brain, &ef_navigator_layout, index);
-    crew->courtesy = row_of(brain, &ef_courtesy_layout, index);
+    crew->yielding = row_of(brain, &ef_yielding_layout, index);
     crew->driver = row_of(brain, &ef_driver_layout, index);
     crew->gunner = row_of(brain, &ef_gunner_layout, index);
     crew->tracker = row_of(brain, &ef_tracker_layout, index);

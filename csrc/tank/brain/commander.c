@@ -37,11 +37,13 @@ static ef_crew *appoint_leaders(ef_platoon *platoon) {
         first_alive[crew->section] = ef_crew_is_alive(crew) ? crew : first_alive[crew->section];
     }
     for (int section = 0; section < 2; section++) {
-        const ef_crew *heir = first_alive[section];
-        if (heir && platoon->leaders[section] >= 0 && heir->index != platoon->leaders[section]) {
-            ef_crew_log(heir, EF_NEW_LEADER, platoon->leaders[section], heir->tank.position, 0);
+        const ef_crew *successor = first_alive[section];
+        if (successor && platoon->leaders[section] >= 0 &&
+            successor->index != platoon->leaders[section]) {
+            ef_crew_log(successor, EF_NEW_LEADER, platoon->leaders[section],
+                        successor->tank.position, 0);
         }
-        platoon->leaders[section] = heir ? heir->index : -1;
+        platoon->leaders[section] = successor ? successor->index : -1;
     }
     return first_alive[EF_ALPHA] ? first_alive[EF_ALPHA] : first_alive[EF_BRAVO];
 }

@@ -89,7 +89,7 @@ struct ef_crew {
     ef_path_search *search;
     struct ef_senses *senses;
     struct ef_navigator *navigator;
-    struct ef_courtesy *courtesy;
+    struct ef_yielding *yielding;
     struct ef_driver *driver;
     struct ef_gunner *gunner;
     struct ef_tracker *tracker;

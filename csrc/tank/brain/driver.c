@@ -1,9 +1,9 @@
 #include "tank/brain/driver.h"
 
-#include "tank/brain/courtesy.h"
 #include "tank/brain/navigator.h"
 #include "tank/brain/slots.h"
 #include "tank/brain/traffic.h"
+#include "tank/brain/yielding.h"
 
 // These distances are in radii of the tank.
 #define STOP_DISTANCE 0.25 // It stops this near to its goal,
@@ -66,7 +66,8 @@ bool ef_driver_has_settled(const ef_crew *crew, ef_vec2 goal) {
 
 bool ef_driver_is_near(const ef_crew *crew, ef_vec2 goal) {
     double near = NEAR_ENOUGH * crew->radius;
-    bool is_behind_a_wall = ef_distance(crew->goal, goal) < near && ef_way_left(crew) > 2 * near;
+    bool is_behind_a_wall =
+        ef_distance(crew->goal, goal) < near && ef_remaining_distance(crew) > 2 * near;
     return (ef_distance(crew->tank.position, goal) < near && !is_behind_a_wall) ||
            ef_driver_has_settled(crew, goal);
 }
@@ -88,7 +89,7 @@ void ef_driver_let_go(ef_crew *crew) {
     crew->driver->settled_goal = crew->driver->passing_goal = EF_NOWHERE;
     crew->waits_for = -1;
     ef_stop_yielding(crew);
-    ef_navigator_forget_plugs(crew);
+    ef_navigator_forget_roadblocks(crew);
     stand(crew, EF_NAN);
 }
 
@@ -128,7 +129,7 @@ static bool is_parked(const ef_crew *other, const ef_crew *crew) {
 
 // Whether asking is of no use. One that has stopped behind such a tank is as good as one itself,
 // except to those that want to go back the other way.
-static bool is_plug(const ef_crew *other, const ef_crew *crew) {
+static bool is_roadblock(const ef_crew *other, const ef_crew *crew) {
     if (!ef_can_be_asked(other, crew)) {
         return ef_crew_is_still(other) || other->driver->is_exact;
     }
@@ -141,7 +142,8 @@ static bool is_plug(const ef_crew *other, const ef_crew *crew) {
 // Whether it is nearly there, and another tank is parked on its goal.
 static bool is_crowded_out(const ef_crew *crew, ef_order order) {
     double near = ef_navigator_has_path(crew) ? SHORT_MOVE : CROWD;
-    if (ef_is_yielding(crew) || ef_way_left(crew) > near * crew->radius + order.standoff) {
+    if (ef_is_yielding(crew) ||
+        ef_remaining_distance(crew) > near * crew->radius + order.standoff) {
         return false;
     }
     const ef_hull_set *hulls = ef_brain_hulls(crew->brain);
@@ -165,7 +167,7 @@ static void deal_with(ef_crew *crew, ef_crew *blocker, ef_order order) {
         return;
     }
     crew->waits_for = blocker->index;
-    if (!is_plug(blocker, crew) &&
+    if (!is_roadblock(blocker, crew) &&
         (!ef_can_be_asked(blocker, crew) || ef_negotiate(crew, blocker))) {
         return;
     }
@@ -197,7 +199,7 @@ static bool takes_turns(const ef_crew *crew) {
 static ef_vec2 try_passing(const ef_traffic *traffic, const ef_crew *blocker) {
     const ef_crew *crew = traffic->crew;
     driver *own = crew->driver;
-    double left = ef_way_left(crew);
+    double left = ef_remaining_distance(crew);
     if (!(ef_distance(crew->goal, own->passing_goal) < crew->radius) ||
         left < own->least_left - STOP_DISTANCE * crew->radius) {
         own->passing_goal = crew->goal;
@@ -236,7 +238,7 @@ static ef_vec2 find_gap(const ef_traffic *traffic, double reach, double *speed, 
 
 static void travel(ef_crew *crew, ef_order order, ef_leg leg) {
     ef_traffic traffic;
-    ef_traffic_survey(&traffic, crew, leg.origin);
+    ef_traffic_find_neighbors(&traffic, crew, leg.origin);
     ef_crew *first = takes_turns(crew) ? ef_traffic_whose_turn(&traffic, leg.point) : NULL;
     if (first && !ef_waits_on(first, crew)) {
         crew->waits_for = first->index;
@@ -245,14 +247,14 @@ static void travel(ef_crew *crew, ef_order order, ef_leg leg) {
         return;
     }
     double run = ef_distance(crew->tank.position, leg.point) + order.pace * ARRIVAL_TIME;
-    double way_left = ef_way_left(crew) - order.standoff + order.pace * ARRIVAL_TIME;
-    double speed = ef_min(ef_max(way_left, crew->radius) / ARRIVAL_TIME,
+    double remaining = ef_remaining_distance(crew) - order.standoff + order.pace * ARRIVAL_TIME;
+    double speed = ef_min(ef_max(remaining, crew->radius) / ARRIVAL_TIME,
                           ef_min(order.speed_limit, crew->design->top_speed));
-    double reach = ef_min(ef_min(LOOKAHEAD * crew->radius, way_left), run + crew->radius);
+    double reach = ef_min(ef_min(LOOKAHEAD * crew->radius, remaining), run + crew->radius);
     ef_crew *holder = NULL;
     ef_vec2 direction = find_gap(&traffic, reach, &speed, &holder);
     bool backs_aside = ef_is_yielding(crew) && crew->design->reverse_speed > 0 &&
-                       way_left < SHORT_MOVE * crew->radius &&
+                       remaining < SHORT_MOVE * crew->radius &&
                        ef_dot(direction, ef_crew_facing(crew)) < 0;
     head_along(crew, direction, speed, run, order.reverses || backs_aside);
     if (holder) {
@@ -300,10 +302,10 @@ static bool set_out(ef_crew *crew, ef_order order, ef_leg *leg) {
     own->settled_goal = ef_is_absent(order.goal) ? own->settled_goal : EF_NOWHERE;
     crew->waits_for = -1;
     double slack = ef_is_absent(crew->goal) ? START_DISTANCE : STOP_DISTANCE;
-    double way_left =
+    double remaining =
         ef_distance(crew->tank.position, order.goal) - order.standoff + order.pace * ARRIVAL_TIME;
-    if (!(way_left > slack * crew->radius)) {
-        ef_navigator_forget_plugs(crew);
+    if (!(remaining > slack * crew->radius)) {
+        ef_navigator_forget_roadblocks(crew);
         own->passing_goal = EF_NOWHERE;
         stand(crew, order.face);
         return false;

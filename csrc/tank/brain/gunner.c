@@ -397,7 +397,7 @@ void ef_lay_guns(ef_brain *brain, bool may_fire, ef_controls *controls) {
         if (isnan(own->error)) {
             // A barrel that cannot turn could never be laid on a point that is off its line.
             double deviation = crew->design->turret_rate > 0 ? crew->skill->aim_error : 0;
-            own->error = deviation * ef_random_bell(&crew->random);
+            own->error = deviation * ef_random_normal(&crew->random);
         }
         size_t row = batch.count++;
         batch.rows[row].position = crew->tank.position;

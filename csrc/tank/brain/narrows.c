@@ -34,10 +34,10 @@ bool ef_is_in_lane(const ef_crew *crew, ef_vec2 point) {
 }
 
 // The first distance in a range at which the way is narrow, or infinity.
-static double next_narrows(const ef_crew *crew, ef_way way, double from, double to) {
+static double next_narrows(const ef_crew *crew, ef_polyline route, double from, double to) {
     for (int i = 0; from + i * crew->radius <= to; i++) {
         double along = from + i * crew->radius;
-        ef_milestone at = ef_way_at(way, along);
+        ef_polyline_point at = ef_polyline_at(route, along);
         if (at.along < along) {
             break;
         }
@@ -48,10 +48,11 @@ static double next_narrows(const ef_crew *crew, ef_way way, double from, double 
     return EF_INF;
 }
 
-static double end_of_stretch(const ef_crew *crew, ef_way way, double along) {
+static double end_of_stretch(const ef_crew *crew, ef_polyline route, double along) {
     for (double next = along; next < LONGEST_STRETCH * crew->radius;) {
         along = next;
-        next = next_narrows(crew, way, along + crew->radius, along + PASSING_PLACE * crew->radius);
+        next =
+            next_narrows(crew, route, along + crew->radius, along + PASSING_PLACE * crew->radius);
     }
     return along;
 }
@@ -64,23 +65,23 @@ static double approach_of(const ef_crew *crew) {
 }
 
 bool ef_find_narrows(const ef_crew *crew, ef_narrows *road) {
-    *road = (ef_narrows){next_narrows(crew, ef_way_of(crew), 0, approach_of(crew)), EF_NAN};
+    *road = (ef_narrows){next_narrows(crew, ef_remaining_path(crew), 0, approach_of(crew)), EF_NAN};
     return road->enter > 0 && road->enter < EF_INF;
 }
 
 bool ef_has_claim(const ef_crew *crew, const ef_crew *other, ef_narrows *road, bool must_be_inside,
-                  ef_milestone *meeting) {
-    ef_way own = ef_way_of(crew);
-    ef_way way = ef_way_of(other);
+                  ef_polyline_point *meeting) {
+    ef_polyline own = ef_remaining_path(crew);
+    ef_polyline route = ef_remaining_path(other);
     road->leave = isnan(road->leave) ? end_of_stretch(crew, own, road->enter) : road->leave;
     double approach = must_be_inside ? 0 : approach_of(other);
-    if (ef_distance(own.start, way.start) > road->leave + approach + crew->radius) {
+    if (ef_distance(own.start, route.start) > road->leave + approach + crew->radius) {
         return false;
     }
     for (int i = 0; road->enter + i * STRIDE * crew->radius <= road->leave; i++) {
-        ef_milestone at = ef_way_at(own, road->enter + i * STRIDE * crew->radius);
-        *meeting = ef_way_passing(way, at.point, ef_two_way_width(crew) - 2 * crew->radius,
-                                  ef_scale(at.direction, -1));
+        ef_polyline_point at = ef_polyline_at(own, road->enter + i * STRIDE * crew->radius);
+        *meeting = ef_polyline_passing(route, at.point, ef_two_way_width(crew) - 2 * crew->radius,
+                                       ef_scale(at.direction, -1));
         if (meeting->along > 0 && meeting->along < EF_INF &&
             ef_is_clear(crew->brain->world, (ef_line){at.point, meeting->point, 0},
                         EF_BLOCKS_MOVEMENT, EF_NO_HULLS)) {

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "tank/brain/crew.h"
-#include "tank/brain/way.h"
+#include "tank/brain/polyline.h"
 
 // The width that two files need.
 double ef_two_way_width(const ef_crew *crew);
@@ -25,4 +25,4 @@ bool ef_find_narrows(const ef_crew *crew, ef_narrows *road);
 // Whether the other is in the stretch, or is past the point of waiting, and is coming this way. If
 // so, `meeting` is the last place where its way opposes that of `crew`.
 bool ef_has_claim(const ef_crew *crew, const ef_crew *other, ef_narrows *road, bool must_be_inside,
-                  ef_milestone *meeting);
+                  ef_polyline_point *meeting);

@@ -5,7 +5,7 @@
 
 // Teammates must see far enough along a path to know where they would meet it. A replay counts only
 // a few points, and is then told the rest of the path again.
-enum { WAYPOINTS = 96, LOGGED = 12, PLUGS = 8 };
+enum { WAYPOINTS = 96, LOGGED = 12, ROADBLOCKS = 8 };
 
 #define REPLAN_TIME 1.0     // The least seconds between two searches.
 #define GOAL_DRIFT 0.3      // A path serves until its goal has moved by this share of the way left.
@@ -18,9 +18,9 @@ typedef struct ef_navigator {
     int32_t waypoint; // `next` among the points last logged, or -1 if it drives straight.
     double beyond;    // The length of the path after its next point.
     double replan_at;
-    int32_t plugs[PLUGS]; // Tanks that have closed its road, the latest first.
+    int32_t roadblocks[ROADBLOCKS]; // Tanks that have closed its road, the latest first.
     ef_vec2 path[WAYPOINTS];
-    ef_vec2 plug_places[PLUGS]; // Where each of `plugs` stood.
+    ef_vec2 roadblock_places[ROADBLOCKS]; // Where each of `roadblocks` stood.
 } navigator;
 
 static const ef_field fields[] = {
@@ -31,8 +31,8 @@ static const ef_field fields[] = {
     {EF_FIELD(navigator, waypoint, EF_INT), EF_RECORDED, -1, LOGGED - 1},
     {EF_FIELD(navigator, beyond, EF_REAL)},
     {EF_FIELD(navigator, replan_at, EF_REAL)},
-    {EF_FIELD(navigator, plugs, EF_INT), EF_TANK_OR_NONE},
-    {EF_FIELD(navigator, plug_places, EF_REAL)},
+    {EF_FIELD(navigator, roadblocks, EF_INT), EF_TANK_OR_NONE},
+    {EF_FIELD(navigator, roadblock_places, EF_REAL)},
 };
 
 const ef_layout ef_navigator_layout = EF_TANK_LAYOUT("navigators", navigator, fields);
@@ -62,19 +62,19 @@ void ef_navigator_drop_path(ef_crew *crew) {
     crew->navigator->waypoint = -1;
 }
 
-void ef_navigator_forget_plugs(ef_crew *crew) {
-    for (int i = 0; i < PLUGS; i++) {
-        crew->navigator->plugs[i] = -1;
+void ef_navigator_forget_roadblocks(ef_crew *crew) {
+    for (int i = 0; i < ROADBLOCKS; i++) {
+        crew->navigator->roadblocks[i] = -1;
     }
 }
 
-ef_way ef_way_of(const ef_crew *crew) {
+ef_polyline ef_remaining_path(const ef_crew *crew) {
     const navigator *own = crew->navigator;
     int32_t count = ef_is_absent(crew->goal) ? 0 : own->count - own->next;
-    return (ef_way){crew->tank.position, own->path + own->next, count};
+    return (ef_polyline){crew->tank.position, own->path + own->next, count};
 }
 
-double ef_way_left(const ef_crew *crew) {
+double ef_remaining_distance(const ef_crew *crew) {
     const navigator *own = crew->navigator;
     return ef_distance(crew->tank.position, own->path[own->next]) + own->beyond;
 }
@@ -92,37 +92,39 @@ void ef_navigator_go_straight(ef_crew *crew, ef_vec2 goal) {
 typedef struct {
     ef_crew *crew;
     ef_vec2 origin, goal;
-    size_t plug_count;
-    ef_disc plugs[PLUGS];
-} journey;
+    size_t roadblock_count;
+    ef_disc roadblocks[ROADBLOCKS];
+} path_request;
 
-static void begin_journey(journey *trip, ef_crew *crew, ef_vec2 origin, ef_vec2 goal) {
+static void begin_journey(path_request *request, ef_crew *crew, ef_vec2 origin, ef_vec2 goal) {
     navigator *own = crew->navigator;
-    trip->crew = crew;
-    trip->origin = origin;
-    trip->goal = goal;
-    trip->plug_count = 0;
-    for (int i = 0; i < PLUGS; i++) {
-        if (own->plugs[i] < 0) {
+    request->crew = crew;
+    request->origin = origin;
+    request->goal = goal;
+    request->roadblock_count = 0;
+    for (int i = 0; i < ROADBLOCKS; i++) {
+        if (own->roadblocks[i] < 0) {
             continue;
         }
-        const ef_crew *plug = &crew->brain->crews[own->plugs[i]];
-        ef_vec2 place = own->plug_places[i];
-        if (!plug->present || (ef_crew_knows_of(crew, plug) &&
-                               ef_distance(plug->tank.position, place) > plug->radius)) {
-            own->plugs[i] = -1;
+        const ef_crew *roadblock = &crew->brain->crews[own->roadblocks[i]];
+        ef_vec2 place = own->roadblock_places[i];
+        if (!roadblock->present ||
+            (ef_crew_knows_of(crew, roadblock) &&
+             ef_distance(roadblock->tank.position, place) > roadblock->radius)) {
+            own->roadblocks[i] = -1;
             continue;
         }
         // Both ends of the journey must be outside the disc.
         double room = ef_min(ef_distance(place, origin), ef_distance(place, goal));
-        trip->plugs[trip->plug_count++] =
-            (ef_disc){place, ef_min(ef_lane_between(crew, plug), 0.999 * room)};
+        request->roadblocks[request->roadblock_count++] =
+            (ef_disc){place, ef_min(ef_lane_between(crew, roadblock), 0.999 * room)};
     }
 }
 
-static bool is_open(const journey *trip, ef_vec2 point) {
-    return ef_misses_discs((ef_discs){trip->plugs, trip->plug_count}, trip->origin, point) &&
-           ef_crew_can_drive(trip->crew, trip->origin, point);
+static bool is_open(const path_request *request, ef_vec2 point) {
+    return ef_misses_discs((ef_discs){request->roadblocks, request->roadblock_count},
+                           request->origin, point) &&
+           ef_crew_can_drive(request->crew, request->origin, point);
 }
 
 static void log_points(const ef_crew *crew) {
@@ -133,68 +135,73 @@ static void log_points(const ef_crew *crew) {
     own->waypoint = 0;
 }
 
-static void set_path(const journey *trip, const ef_vec2 *points, size_t count, double beyond) {
-    navigator *own = trip->crew->navigator;
+static void set_path(const path_request *request, const ef_vec2 *points, size_t count,
+                     double beyond) {
+    navigator *own = request->crew->navigator;
     own->count = (int32_t)ef_min_size(count, WAYPOINTS);
     for (int32_t i = 0; i < own->count; i++) {
         own->path[i] = points[i];
     }
     own->next = 0;
     own->beyond = beyond;
-    own->goal = trip->goal;
-    own->replan_at = ef_crew_time(trip->crew) + REPLAN_TIME;
-    log_points(trip->crew);
+    own->goal = request->goal;
+    own->replan_at = ef_crew_time(request->crew) + REPLAN_TIME;
+    log_points(request->crew);
 }
 
-static bool search(const journey *trip, size_t plug_count) {
-    const ef_crew *crew = trip->crew;
+static bool search(const path_request *request, size_t roadblock_count) {
+    const ef_crew *crew = request->crew;
     ef_vec2 points[WAYPOINTS + 1];
-    ef_path path = ef_find_detour(crew->map, crew->search, trip->origin,
-                                  ef_nearest_free(crew->map, trip->goal, EF_INF),
-                                  (ef_discs){trip->plugs, plug_count}, points, WAYPOINTS + 1);
+    ef_path path = ef_find_detour(
+        crew->map, crew->search, request->origin, ef_nearest_free(crew->map, request->goal, EF_INF),
+        (ef_discs){request->roadblocks, roadblock_count}, points, WAYPOINTS + 1);
     if (path.count > 0) {
-        set_path(trip, points + 1, path.count - 1, path.length - ef_distance(points[0], points[1]));
+        set_path(request, points + 1, path.count - 1,
+                 path.length - ef_distance(points[0], points[1]));
     }
     return path.count > 0;
 }
 
 // Sharing a path keeps a platoon in one street, where two are about as short.
-static bool join(const journey *trip, const ef_crew *guide) {
+static bool join(const path_request *request, const ef_crew *guide) {
     const navigator *other = guide->navigator;
-    ef_way way = ef_way_of(guide);
-    if (way.count <= 0 || other->waypoint < 0 || guide->map != trip->crew->map ||
-        trip->plug_count > 0 || !(ef_distance(other->goal, trip->goal) < guide->radius)) {
+    ef_polyline route = ef_remaining_path(guide);
+    if (route.count <= 0 || other->waypoint < 0 || guide->map != request->crew->map ||
+        request->roadblock_count > 0 ||
+        !(ef_distance(other->goal, request->goal) < guide->radius)) {
         return false;
     }
-    if (is_open(trip, way.points[0])) {
-        set_path(trip, way.points, (size_t)way.count, other->beyond);
+    if (is_open(request, route.points[0])) {
+        set_path(request, route.points, (size_t)route.count, other->beyond);
         return true;
     }
     // From behind the guide, it can go by way of where that is now.
-    ef_vec2 points[WAYPOINTS + 1] = {way.start};
-    if (ef_dot(ef_sub(way.start, trip->origin), guide->travel) <= 0 || !is_open(trip, way.start)) {
+    ef_vec2 points[WAYPOINTS + 1] = {route.start};
+    if (ef_dot(ef_sub(route.start, request->origin), guide->travel) <= 0 ||
+        !is_open(request, route.start)) {
         return false;
     }
-    for (int32_t i = 0; i < way.count; i++) {
-        points[i + 1] = way.points[i];
+    for (int32_t i = 0; i < route.count; i++) {
+        points[i + 1] = route.points[i];
     }
-    set_path(trip, points, (size_t)way.count + 1, ef_way_left(guide));
+    set_path(request, points, (size_t)route.count + 1, ef_remaining_distance(guide));
     return true;
 }
 
-static void plan(const journey *trip, const ef_crew *guide) {
-    const ef_crew *crew = trip->crew;
-    if ((guide && join(trip, guide)) || (trip->plug_count > 0 && search(trip, trip->plug_count)) ||
-        search(trip, 0)) {
+static void plan(const path_request *request, const ef_crew *guide) {
+    const ef_crew *crew = request->crew;
+    if ((guide && join(request, guide)) ||
+        (request->roadblock_count > 0 && search(request, request->roadblock_count)) ||
+        search(request, 0)) {
         return;
     }
     // With no way there, it drives straight at the goal for as far as it can.
-    ef_line line = {trip->origin, trip->goal, ef_path_radius(crew->design)};
+    ef_line line = {request->origin, request->goal, ef_path_radius(crew->design)};
     ef_hit hit = ef_raycast(crew->brain->world, line, EF_BLOCKS_MOVEMENT, EF_NO_HULLS);
     ef_vec2 end = hit.fraction <= 1
                       ? ef_advance(hit.point, hit.normal, ef_path_margin(crew->design))
-                      : trip->goal;
-    set_path(trip, &end, 1, 0);
+                      : request->goal;
+    set_path(request, &end, 1, 0);
 }
 
 static void pass_waypoint(const ef_crew *crew) {
@@ -207,29 +214,30 @@ static void pass_waypoint(const ef_crew *crew) {
 }
 
 // Skips the waypoints that it has reached or can cut past. Returns whether it can see the next.
-static bool advance_waypoint(const journey *trip) {
-    const ef_crew *crew = trip->crew;
+static bool advance_waypoint(const path_request *request) {
+    const ef_crew *crew = request->crew;
     const navigator *own = crew->navigator;
     bool in_view = false;
     // Cutting a corner may have snagged it.
     double near = crew->stalled > 0.5 ? ef_path_margin(crew->design) : crew->radius / 2;
-    while (own->next + 1 < own->count && (ef_distance(trip->origin, own->path[own->next]) <= near ||
-                                          is_open(trip, own->path[own->next + 1]))) {
+    while (own->next + 1 < own->count &&
+           (ef_distance(request->origin, own->path[own->next]) <= near ||
+            is_open(request, own->path[own->next + 1]))) {
         pass_waypoint(crew);
         in_view = true;
     }
     return in_view || ef_crew_time(crew) < own->replan_at ||
-           ef_crew_can_drive(crew, trip->origin, own->path[own->next]);
+           ef_crew_can_drive(crew, request->origin, own->path[own->next]);
 }
 
 void ef_navigator_rejoin(ef_crew *crew, ef_vec2 origin, double along) {
     const navigator *own = crew->navigator;
-    journey trip;
-    begin_journey(&trip, crew, origin, own->goal);
+    path_request request;
+    begin_journey(&request, crew, origin, own->goal);
     int32_t last = own->next;
     along -= ef_distance(origin, own->path[last]);
     for (int32_t i = last + 1; i < own->count && along > 0; i++) {
-        last = is_open(&trip, own->path[i]) ? i : last;
+        last = is_open(&request, own->path[i]) ? i : last;
         along -= ef_distance(own->path[i - 1], own->path[i]);
     }
     while (own->next < last) {
@@ -237,42 +245,42 @@ void ef_navigator_rejoin(ef_crew *crew, ef_vec2 origin, double along) {
     }
 }
 
-bool ef_navigator_go_round(ef_crew *crew, const ef_crew *plug, ef_vec2 goal) {
+bool ef_navigator_go_round(ef_crew *crew, const ef_crew *roadblock, ef_vec2 goal) {
     navigator *own = crew->navigator;
-    int slot = PLUGS - 1;
-    for (int i = PLUGS; i-- > 0;) {
-        if (own->plugs[i] == plug->index) {
+    int slot = ROADBLOCKS - 1;
+    for (int i = ROADBLOCKS; i-- > 0;) {
+        if (own->roadblocks[i] == roadblock->index) {
             return false; // Its last plan was the best that there is.
         }
-        slot = own->plugs[i] < 0 ? i : slot;
+        slot = own->roadblocks[i] < 0 ? i : slot;
     }
     for (; slot > 0; slot--) {
-        own->plugs[slot] = own->plugs[slot - 1];
-        own->plug_places[slot] = own->plug_places[slot - 1];
+        own->roadblocks[slot] = own->roadblocks[slot - 1];
+        own->roadblock_places[slot] = own->roadblock_places[slot - 1];
     }
-    own->plugs[0] = plug->index;
-    own->plug_places[0] = plug->tank.position;
-    journey trip;
-    begin_journey(&trip, crew, ef_crew_origin(crew), goal);
-    return search(&trip, trip.plug_count);
+    own->roadblocks[0] = roadblock->index;
+    own->roadblock_places[0] = roadblock->tank.position;
+    path_request request;
+    begin_journey(&request, crew, ef_crew_origin(crew), goal);
+    return search(&request, request.roadblock_count);
 }
 
 ef_leg ef_navigator_next_leg(ef_crew *crew, ef_vec2 goal, const ef_crew *guide) {
     const navigator *own = crew->navigator;
     ef_vec2 origin = ef_crew_origin(crew);
-    journey trip;
-    begin_journey(&trip, crew, origin, goal);
+    path_request request;
+    begin_journey(&request, crew, origin, goal);
     double radius = crew->radius;
     double distance = ef_distance(origin, goal);
     double drift = ef_distance(goal, own->goal);
     bool has_path = own->waypoint >= 0;
     bool path_serves = has_path && drift <= ef_max(radius, GOAL_DRIFT * distance);
-    if ((!path_serves || distance < SHORTCUT_REACH * radius) && is_open(&trip, goal)) {
+    if ((!path_serves || distance < SHORTCUT_REACH * radius) && is_open(&request, goal)) {
         ef_navigator_go_straight(crew, goal);
         return (ef_leg){origin, goal};
     }
 
-    bool on_track = has_path && advance_waypoint(&trip);
+    bool on_track = has_path && advance_waypoint(&request);
     bool runs_short = has_path && own->count == WAYPOINTS && own->next > WAYPOINTS / 2;
     bool at_end = has_path && own->next + 1 >= own->count &&
                   ef_distance(origin, own->path[own->next]) < radius / 3;
@@ -281,8 +289,8 @@ ef_leg ef_navigator_next_leg(ef_crew *crew, ef_vec2 goal, const ef_crew *guide) 
     }
     if (!has_path || at_end || runs_short ||
         (ef_crew_time(crew) >= own->replan_at && !(path_serves && on_track))) {
-        plan(&trip, guide);
-        advance_waypoint(&trip);
+        plan(&request, guide);
+        advance_waypoint(&request);
     }
     return (ef_leg){origin, own->path[own->next]};
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "tank/brain/crew.h"
-#include "tank/brain/way.h"
+#include "tank/brain/polyline.h"
 
 typedef struct {
     ef_vec2 origin; // As from ef_crew_origin.
@@ -38,12 +38,12 @@ void ef_navigator_rejoin(ef_crew *crew, ef_vec2 origin, double along);
 
 // Notes that a tank closes its road, and plans another. Returns false if there is none. Later plans
 // avoid that tank too, until it is known to have moved.
-bool ef_navigator_go_round(ef_crew *crew, const ef_crew *plug, ef_vec2 goal);
+bool ef_navigator_go_round(ef_crew *crew, const ef_crew *roadblock, ef_vec2 goal);
 
 bool ef_navigator_has_path(const ef_crew *crew);
 void ef_navigator_drop_path(ef_crew *crew);
-void ef_navigator_forget_plugs(ef_crew *crew);
+void ef_navigator_forget_roadblocks(ef_crew *crew);
 
 // These two describe its latest leg or path. The distance is by road.
-ef_way ef_way_of(const ef_crew *crew);
-double ef_way_left(const ef_crew *crew);
+ef_polyline ef_remaining_path(const ef_crew *crew);
+double ef_remaining_distance(const ef_crew *crew);

@@ -7,9 +7,9 @@
 
 static double spacing_of(const ef_platoon *platoon, const ef_doctrine *doctrine) {
     bool is_squad = platoon->formation == EF_COLUMN && platoon->count == 3;
-    double usual =
-        is_squad ? SQUAD_COLUMN_SPACING : ef_usual_spacing((ef_formation_kind)platoon->formation);
-    return isnan(doctrine->spacing) ? usual * doctrine->spacing_scale : doctrine->spacing;
+    double base =
+        is_squad ? SQUAD_COLUMN_SPACING : ef_default_spacing((ef_formation_kind)platoon->formation);
+    return isnan(doctrine->spacing) ? base * doctrine->spacing_scale : doctrine->spacing;
 }
 
 void ef_write_orders(ef_simulation *simulation, size_t platoon, const ef_orders *orders) {

@@ -172,19 +172,19 @@ static void feel_hit(ef_crew *crew) {
 typedef struct {
     ef_wide2 position, barrel, nose;
     ef_wide_cone turret, hull;
-} eyes;
+} view_cones;
 
-EF_INLINE eyes eyes_of(const ef_crew *crew, ef_vec2 nose) {
+EF_INLINE view_cones eyes_of(const ef_crew *crew, ef_vec2 nose) {
     ef_wide turret_range = ef_splat(crew->design->sight_range);
     ef_wide hull_range = ef_splat(crew->design->hull_range);
-    return (eyes){ef_splat2(crew->tank.position),
-                  ef_wide_direction(ef_splat(crew->tank.turret_heading)),
-                  ef_splat2(nose),
-                  {ef_splat2(crew->turret_edge), turret_range * turret_range},
-                  {ef_splat2(crew->hull_edge), hull_range * hull_range}};
+    return (view_cones){ef_splat2(crew->tank.position),
+                        ef_wide_direction(ef_splat(crew->tank.turret_heading)),
+                        ef_splat2(nose),
+                        {ef_splat2(crew->turret_edge), turret_range * turret_range},
+                        {ef_splat2(crew->hull_edge), hull_range * hull_range}};
 }
 
-EF_INLINE bool is_in_view(const eyes *own, ef_vec2 point) {
+EF_INLINE bool is_in_view(const view_cones *own, ef_vec2 point) {
     ef_wide2 offset = ef_wide2_sub(ef_splat2(point), own->position);
     return ef_any(ef_wide_in_cone(own->turret, own->barrel, offset) |
                   ef_wide_in_cone(own->hull, own->nose, offset));
@@ -210,7 +210,7 @@ static void look_and_listen(ef_crew *crew) {
     ef_vec2 at = crew->tank.position;
     double loud_range = ef_max(design->gunfire_range, design->hearing_range);
     double reach = ef_max(ef_max(design->sight_range, design->hull_range), loud_range);
-    eyes own = eyes_of(crew, hulls->hulls[crew->index].shape.axis);
+    view_cones own = eyes_of(crew, hulls->hulls[crew->index].shape.axis);
     ef_hull_range near = ef_hulls_maybe_near(hulls, at, at, reach + crew->radius);
     for (const ef_hull_entry *entry = near.begin; entry < near.end; entry++) {
         double squared = ef_distance_squared(at, entry->position);
@@ -300,7 +300,7 @@ void ef_perceive(ef_platoon *platoon) {
 }
 
 bool ef_crew_can_see(const ef_crew *crew, ef_vec2 point) {
-    eyes own = eyes_of(crew, ef_crew_facing(crew));
+    view_cones own = eyes_of(crew, ef_crew_facing(crew));
     return is_in_view(&own, point) &&
            ef_is_clear(crew->brain->world, (ef_line){crew->tank.position, point, 0},
                        EF_BLOCKS_SIGHT, EF_NO_HULLS);

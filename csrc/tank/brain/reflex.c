@@ -95,9 +95,9 @@ typedef struct {
     } shells[SHELLS];
     double ahead, astern;
     double guard_cosine, ricochet_cosine;
-} peril;
+} incoming_fire;
 
-static void assess(ef_crew *crew, peril *found) {
+static void assess(ef_crew *crew, incoming_fire *found) {
     reflex *own = crew->reflex;
     found->crew = crew;
     found->count = 0;
@@ -118,7 +118,7 @@ static void assess(ef_crew *crew, peril *found) {
 
 // From 0 for a shell that passes well clear, to about the damage of one that hits. `facing` is the
 // hull's axis and `aside` its centre, both as the shell sees them.
-static double harm(const peril *at_hand, double aside, ef_vec2 facing) {
+static double harm(const incoming_fire *at_hand, double aside, ef_vec2 facing) {
     const ef_tank_design *design = at_hand->crew->design;
     double margin = MARGIN * at_hand->crew->radius;
     double half_end = design->width * fabs(facing.x) / 2;
@@ -136,7 +136,7 @@ static double harm(const peril *at_hand, double aside, ef_vec2 facing) {
 }
 
 // Plays a manoeuvre through, until the last shell has passed.
-static double try_out(const peril *at_hand, double throttle, double steer) {
+static double try_out(const incoming_fire *at_hand, double throttle, double steer) {
     const ef_crew *crew = at_hand->crew;
     const ef_tank_design *design = crew->design;
     ef_vec2 position = crew->tank.position;
@@ -173,7 +173,7 @@ static double try_out(const peril *at_hand, double throttle, double steer) {
 }
 
 // Of manoeuvres that do equally well it prefers the one in hand, and then those that do not steer.
-static void choose_manoeuvre(reflex *own, peril *at_hand, const ef_controls *controls,
+static void choose_manoeuvre(reflex *own, incoming_fire *at_hand, const ef_controls *controls,
                              double harm_as_driven) {
     const ef_crew *crew = at_hand->crew;
     double reach = crew->design->top_speed * STEPS * STEP;
@@ -200,7 +200,7 @@ static void choose_manoeuvre(reflex *own, peril *at_hand, const ef_controls *con
 
 static void react(ef_crew *crew, ef_controls *controls) {
     reflex *own = crew->reflex;
-    peril at_hand;
+    incoming_fire at_hand;
     assess(crew, &at_hand);
     double harm_as_driven = 0;
     if (at_hand.count > 0) {

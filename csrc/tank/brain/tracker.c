@@ -14,19 +14,19 @@ typedef struct {
     double speed, acceleration; // Along its hull.
     double crossing;            // From 0 if it faces the gun or away, to 1 if it is side on.
     double flight_time;
-} moment;
+} target_motion;
 
 // A slip is the distance from the plain lead's point toward the target's nose, across the line of
 // fire. Its unit is how far the target could drive in the shell's flight.
 typedef struct ef_observation {
-    moment when;
+    target_motion when;
     double slip, weight;
     int32_t target;
 } observation;
 
 // A tank has RINGS adjacent rows. The first holds the present moment, which each new ring copies.
 typedef struct ef_ring {
-    moment when;
+    target_motion when;
     ef_vec2 origin, direction; // Of a shell aimed with the plain lead.
     ef_vec2 offset;            // From the target's centre to the mark.
     double left_at;            // NaN for a free row.
@@ -137,7 +137,7 @@ static void open_ring(ef_crew *crew, ef_vec2 aim, bool is_real) {
     }
 }
 
-static double likeness(const moment *a, const moment *b) {
+static double similarity(const target_motion *a, const target_motion *b) {
     double speed = (a->speed - b->speed) * 4;
     double acceleration = (a->acceleration - b->acceleration) * 0.8;
     double crossing = (a->crossing - b->crossing) * 3;
@@ -154,7 +154,7 @@ static double best_slip(const ef_crew *crew, const ring *now, double half_width)
     double sums[BINS] = {0};
     const observation *all = crew->platoon->observations;
     for (const observation *each = all; each < all + OBSERVATIONS; each++) {
-        double weight = each->weight * likeness(&each->when, &now->when) *
+        double weight = each->weight * similarity(&each->when, &now->when) *
                         (each->target == now->target ? 1 : OTHER_TARGET);
         int bin = (int)((each->slip + WIDEST_SLIP) / bin_width + 0.5);
         weights[bin] += weight;
@@ -184,8 +184,8 @@ static void note_moment(ef_crew *crew, const ef_contact *target) {
     double speed = ef_clamp(ef_dot(ef_xy(target->velocity), facing) / top_speed, -2, 2);
     double crossing = ef_cross(ef_normalize(offset), facing);
     double change = now->target == target->unit ? speed - now->when.speed : 0;
-    now->when = (moment){speed, ef_clamp(change / crew->brain->clock->interval, -4, 4),
-                         fabs(crossing), ef_length(offset) / crew->design->shell_speed};
+    now->when = (target_motion){speed, ef_clamp(change / crew->brain->clock->interval, -4, 4),
+                                fabs(crossing), ef_length(offset) / crew->design->shell_speed};
     now->slip_per_radian = copysign(crew->design->shell_speed / top_speed, crossing);
     now->correction = now->target == target->unit ? now->correction : 0;
     now->target = target->unit;

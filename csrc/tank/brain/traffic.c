@@ -12,7 +12,7 @@
 
 enum { PASSING_STEPS = 10, LONGEST_CROWD = 64 };
 
-void ef_traffic_survey(ef_traffic *traffic, ef_crew *crew, ef_vec2 origin) {
+void ef_traffic_find_neighbors(ef_traffic *traffic, ef_crew *crew, ef_vec2 origin) {
     const ef_hull_set *hulls = ef_brain_hulls(crew->brain);
     ef_vec2 at = crew->tank.position;
     traffic->crew = crew;
@@ -124,7 +124,7 @@ typedef struct {
     const ef_traffic *traffic;
     size_t count;
     ef_disc discs[EF_MAX_NEIGHBORS + 1];
-    ef_milestone target;
+    ef_polyline_point target;
 } slalom;
 
 static bool is_vacant(const slalom *own, ef_vec2 point) {
@@ -202,14 +202,14 @@ ef_vec2 ef_traffic_pass(const ef_traffic *traffic, const ef_crew *blocker, ef_ve
             own.discs[own.count++] = (ef_disc){other->tank.position, ef_lane_between(crew, other)};
         }
     }
-    ef_way way = ef_way_of(crew);
-    double along = ef_distance(way.start, blocker->tank.position) + own.discs[0].radius + radius;
-    own.target = ef_way_at(way, along);
+    ef_polyline route = ef_remaining_path(crew);
+    double along = ef_distance(route.start, blocker->tank.position) + own.discs[0].radius + radius;
+    own.target = ef_polyline_at(route, along);
     for (int i = 0;
          i < LONGEST_CROWD && !is_vacant(&own, own.target.point) && own.target.along == along;
          i++) {
         along += radius;
-        own.target = ef_way_at(way, along);
+        own.target = ef_polyline_at(route, along);
     }
     if (ef_distance(own.target.point, blocker->tank.position) < radius + blocker->radius) {
         return EF_NOWHERE;
@@ -249,7 +249,7 @@ static bool find_mouth(const ef_traffic *traffic, ef_vec2 point, ef_opening *ope
     }
     opening->center = ef_advance(opening->center, crew->travel, opening->enter - opening->distance);
     // A tank that is in an opening or a corridor already must drive on, or it would block it.
-    return !ef_is_hemmed_in(world, traffic->origin, crew->travel, doctrine->narrow_width);
+    return !ef_is_narrow_at(world, traffic->origin, crew->travel, doctrine->narrow_width);
 }
 
 ef_crew *ef_traffic_whose_turn(const ef_traffic *traffic, ef_vec2 point) {
@@ -276,7 +276,8 @@ ef_crew *ef_traffic_whose_turn(const ef_traffic *traffic, ef_vec2 point) {
     ef_vec2 positions[EF_MAX_NEIGHBORS + 1];
     ef_vec2 goals[EF_MAX_NEIGHBORS + 1];
     for (size_t i = 0; i < count; i++) {
-        bool uses_it = i == 0 || ef_way_touches(ef_way_of(movers[i]), mouth.center, mouth.width);
+        bool uses_it =
+            i == 0 || ef_polyline_touches(ef_remaining_path(movers[i]), mouth.center, mouth.width);
         positions[i] = uses_it ? movers[i]->tank.position : EF_NOWHERE;
         goals[i] = ef_advance(positions[i], movers[i]->travel, 2 * NEIGHBORHOOD * traffic->radius);
     }

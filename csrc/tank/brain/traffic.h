@@ -20,7 +20,7 @@ typedef struct {
     double run;
 } ef_blocker;
 
-void ef_traffic_survey(ef_traffic *traffic, ef_crew *crew, ef_vec2 origin);
+void ef_traffic_find_neighbors(ef_traffic *traffic, ef_crew *crew, ef_vec2 origin);
 
 // The nearest tank or wreck that it would run into within `reach`. A teammate that is going the
 // same way is followed, and so is not in the way.

@@ -12,7 +12,7 @@ from enfilade._replay.ground import GroundLog
 from enfilade._replay.recorder import Recorder
 from enfilade._replay.replay import Replay
 from enfilade._replay.schema import COLUMNS
-from enfilade._replay.tenants import tank_teams, tenants
+from enfilade._replay.tank_rows import tank_teams, tanks_in_rows
 from enfilade._results import Ints
 from enfilade._state import Arrays, State
 from enfilade._world.world import World
@@ -161,7 +161,7 @@ class BattleRecorder(Recorder):
                 arrays[name] = state[name]
             elif not column.by_tick:
                 arrays[name] = np.array(self._rows[name], column.dtype).reshape(-1, *column.shape)
-        last = tenants(arrays, self.frame_count, np.arange(arrays["units.health"].shape[1]))
+        last = tanks_in_rows(arrays, self.frame_count, np.arange(arrays["units.health"].shape[1]))
         return arrays | {
             "units.alive": arrays["units.health"] > 0,
             "units.team": tank_teams(arrays)[last],

@@ -140,8 +140,8 @@ class _MapReader:
     def _tile_object_frame(self, node: Node, tile: Tile) -> Affine:
         width, height = read_size(node)
         width, height = width or tile.size[0], height or tile.size[1]
-        usual = ANCHORS["bottom" if self._grid.orientation == "isometric" else "bottomleft"]
-        x, y = tile.rendering.anchor or usual
+        default = ANCHORS["bottom" if self._grid.orientation == "isometric" else "bottomleft"]
+        x, y = tile.rendering.anchor or default
         upright = object_frame(node, self._grid.projection)
         image = tile.frame(node.integer("gid"), (width, height))
         return upright @ Affine.translation(-x * width, -y * height) @ image

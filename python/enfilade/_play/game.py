@@ -69,9 +69,9 @@ class Game:
         self.team: str = rows[self.player][0]["team"]
         self._first_tanks = []
         for platoon, i in rows:
-            figures = platoon["tank"]
+            settings = platoon["tank"]
             self._first_tanks.append(
-                ef.Tank(**figures[i] if isinstance(figures, list) else figures)
+                ef.Tank(**settings[i] if isinstance(settings, list) else settings)
             )
             if skill and platoon["team"] != self.team:
                 platoon["skill"] = skill

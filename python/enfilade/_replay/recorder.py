@@ -14,7 +14,7 @@ from enfilade._state import Arrays, State
 
 MAX_RECORDED_BYTES = 2**30
 # A run that has recorded this share of the limit first finds out whether it will fit.
-_SCOUTING_SHARE = 1 / 16
+_TRIAL_SHARE = 1 / 16
 
 
 def _frame_type(state: State) -> np.dtype[np.void]:
@@ -68,11 +68,11 @@ class Recorder:
 
     def run(self, state: State) -> Replay:
         """To the end. Only running tells how long a fight is, so a large one is tried first."""
-        left = self.advance(state, int(state["match.tick_limit"][0]), _SCOUTING_SHARE)
+        left = self.advance(state, int(state["match.tick_limit"][0]), _TRIAL_SHARE)
         if left > self._room():
-            scout = state.copy()
-            _core.advance(scout.native, self._room(), None)
-            if not _is_over(scout):
+            trial = state.copy()
+            _core.advance(trial.native, self._room(), None)
+            if not _is_over(trial):
                 raise ValueError(
                     "this fight's replay would pass the limit of 1 GiB; lower the time limit, "
                     "or use run_many or start, which keep no replay"

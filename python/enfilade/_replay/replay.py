@@ -12,7 +12,7 @@ from enfilade._replay.archive import Header, read_replay, write_replay
 from enfilade._replay.explanation import Explanation, explain, latest_notes, read_tank
 from enfilade._replay.ground import Ground
 from enfilade._replay.schema import CONTACTS
-from enfilade._replay.tenants import tenants
+from enfilade._replay.tank_rows import tanks_in_rows
 from enfilade._results import Bools, Floats
 from enfilade._settings import read_number
 from enfilade._state import Arrays
@@ -90,7 +90,7 @@ class Replay:
         tank = read_tank(tank, len(self.names))
         time = read_number(time, "time", 0, self.duration, f"from 0 to {self.duration:g} seconds")
         tick = round(time * header.ticks_per_second)
-        holder = tenants(arrays, tick, tank)
+        holder = tanks_in_rows(arrays, tick, tank)
         first = CONTACTS * arrays["platoons.row"][arrays["tanks.platoon"][holder]]
         since = int(arrays["tanks.tick"][holder])
         span = np.searchsorted(self._raw_events["tick"], [since, tick + 1])

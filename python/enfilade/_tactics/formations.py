@@ -10,7 +10,9 @@ from enfilade._results import Bools, Floats, Result
 from enfilade._settings import DOCTRINE
 
 # The core's number for each formation, and its default spacing.
-FORMATIONS = dict(zip(("wedge", "line", "column"), enumerate(_core.usual_spacings()), strict=True))
+FORMATIONS = dict(
+    zip(("wedge", "line", "column"), enumerate(_core.default_spacings()), strict=True)
+)
 WEDGE_DEPTH = DOCTRINE.wedge_depth
 
 STRAY_DISTANCE = DOCTRINE.stray_distance
@@ -61,8 +63,8 @@ def formation_slots(
     >>> print(ef.formation_slots((0, 0), 0, 4).tolist())
     [[0.0, 0.0], [-80.0, 90.0], [-80.0, -90.0], [-160.0, 0.0]]
     """
-    kind, usual_spacing = read_formation(formation)
-    spacing = usual_spacing if spacing is None else spacing
+    kind, default_spacing = read_formation(formation)
+    spacing = default_spacing if spacing is None else spacing
     return _core.formation_slots(leader, heading, count, kind, spacing, wedge_depth, workers)
 
 

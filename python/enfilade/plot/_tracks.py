@@ -6,7 +6,7 @@ from matplotlib.collections import LineCollection
 
 from enfilade._palette import team_colors
 from enfilade._replay.replay import Replay
-from enfilade._replay.tenants import spans, tank_sizes, tank_teams
+from enfilade._replay.tank_rows import spans, tank_sizes, tank_teams
 from enfilade.plot._style import INK, Z_LINES, Z_MARKS, plain
 from enfilade.plot._units import units
 from enfilade.plot._world import world

@@ -30,7 +30,7 @@ static const ef_field fields[] = {
 static const ef_layout layout = EF_MEMBER_LAYOUT("weaves", dodge, fields);
 
 static bool can_run(const ef_crew *crew, ef_vec2 goal, ef_vec2 enemy) {
-    return ef_way_is_free(crew, goal) &&
+    return ef_is_drive_clear(crew, goal) &&
            ef_has_line_of_fire(crew, ef_lerp(crew->tank.position, goal, 0.6), enemy);
 }
 

@@ -7,12 +7,12 @@
 #include "geometry/sight.h"
 #include "navigation/openings.h"
 #include "tactics/formation.h"
-#include "tank/brain/courtesy.h"
 #include "tank/brain/driver.h"
 #include "tank/brain/narrows.h"
 #include "tank/brain/navigator.h"
 #include "tank/brain/slots.h"
 #include "tank/brain/spots.h"
+#include "tank/brain/yielding.h"
 
 #define WHEEL_RATE 0.7 // Radians a second at which a formation turns after its leader.
 #define CRUISE 0.85    // A leader's share of top speed, which leaves wingmen some to catch up.
@@ -104,7 +104,7 @@ static ef_order join_file(const ef_crew *crew, const ef_crew *leader, ef_vec2 go
         order.pace = ef_length(leader->tank.velocity);
     } else if (crew->in_file && !ef_is_absent(crew->goal) && !ef_is_absent(leader->goal) &&
                !ef_is_yielding(crew) && !ef_is_yielding(leader)) {
-        double lead = ef_way_left(leader) - ef_way_left(crew);
+        double lead = ef_remaining_distance(leader) - ef_remaining_distance(crew);
         double file = (EF_FILE_SPACING + 1) * radius * (crew->platoon->count - 1);
         double share = ef_clamp(1.1 - lead / (LONGEST_LEAD * radius), 0.3, 2);
         order.speed_limit = share * CRUISE * leader->design->top_speed;
@@ -158,7 +158,7 @@ static void march(formation *own, const ef_crew *leader, ef_order *orders) {
         }
     }
     bool all_file = ef_is_yielding(leader) ||
-                    ef_is_hemmed_in(leader->brain->world, anchor, ef_direction(own->heading),
+                    ef_is_narrow_at(leader->brain->world, anchor, ef_direction(own->heading),
                                     ef_two_way_width(leader));
     for (int32_t member = lead; member < platoon->count; member++) {
         const ef_crew *crew = platoon->crews[member];
@@ -191,10 +191,10 @@ static void march(formation *own, const ef_crew *leader, ef_order *orders) {
 typedef struct {
     const formation *own;
     const ef_crew *crew;
-} seeker;
+} place_query;
 
 static ef_spot_kind judge_place(const void *context, ef_vec2 point) {
-    const seeker *search = context;
+    const place_query *search = context;
     double radius = search->crew->radius;
     for (int32_t member = 0; member < search->crew->platoon->count; member++) {
         if (ef_distance(point, search->own->places[member]) < EF_FILE_SPACING * radius) {
@@ -222,13 +222,13 @@ static void allot_places(formation *own, const ef_crew *leader, const ef_order *
             ef_vec2 road[8];
             ef_path path = ef_find_path(crew->map, crew->search, anchor, ef_crew_origin(crew), road,
                                         EF_COUNT_OF(road));
-            ef_way back = {anchor, road, (int32_t)ef_min_size(path.count, EF_COUNT_OF(road))};
-            ef_vec2 start = ef_way_at(back, EF_FILE_SPACING * crew->radius).point;
+            ef_polyline back = {anchor, road, (int32_t)ef_min_size(path.count, EF_COUNT_OF(road))};
+            ef_vec2 start = ef_polyline_at(back, EF_FILE_SPACING * crew->radius).point;
             // In a lane, it could not get past the leader.
             ef_disc bar = {anchor,
                            ef_min(crew->radius + leader->radius, ef_distance(anchor, start))};
             ef_spot spot = ef_nearest_spot(crew, start, (ef_discs){&bar, 1}, judge_place,
-                                           &(seeker){own, crew});
+                                           &(place_query){own, crew});
             own->places[member] = spot.is_good ? spot.point : crew->tank.position;
         }
     }

@@ -53,7 +53,7 @@ static ef_vec2 find_hide(const ef_crew *crew) {
         ef_vec2 way = ef_direction(heading);
         ef_vec2 spot =
             ef_advance(crew->tank.position, way, strides[i % EF_COUNT_OF(strides)] * crew->radius);
-        if (hides(crew, spot, &guns) && ef_way_is_free(crew, spot) &&
+        if (hides(crew, spot, &guns) && ef_is_drive_clear(crew, spot) &&
             !shows_side(crew, heading, &guns)) {
             return spot;
         }

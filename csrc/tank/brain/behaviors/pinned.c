@@ -8,21 +8,21 @@
 enum { DIRECTIONS = 8, MOST_THREATS = 4 };
 
 // These times are in seconds.
-#define PATIENCE 1.0    // Without a shot for this long, it moves.
-#define SURVEY_TIME 4.0 // Between looks for cover.
-#define NEWS_TIME 2.0   // Being pinned again within this is not reported.
+#define PATIENCE 1.0           // Without a shot for this long, it moves.
+#define COVER_CHECK_PERIOD 4.0 // Between looks for cover.
+#define NEWS_TIME 2.0          // Being pinned again within this is not reported.
 
 #define WORTH_MOVING 0.3 // It moves to be this much less exposed, where one gun's clear shot is 1.
 static const double strides[] = {0.6, 1.2}; // In hull lengths.
 
 typedef struct {
     ef_vec2 spot; // Absent unless it is moving there.
-    double survey_at, reported_until;
+    double cover_check_at, reported_until;
 } pin;
 
 static const ef_field fields[] = {
     {EF_FIELD(pin, spot, EF_REAL), EF_MAYBE_NAN},
-    {EF_FIELD(pin, survey_at, EF_REAL)},
+    {EF_FIELD(pin, cover_check_at, EF_REAL)},
     {EF_FIELD(pin, reported_until, EF_REAL)},
 };
 
@@ -68,7 +68,8 @@ static ef_vec2 find_shelter(const ef_situation *situation, const ef_crew *crew,
             continue;
         }
         double cost = exposure(crew, spot, seen, least - risk) + risk;
-        if (cost < least && ef_has_line_of_fire(crew, spot, enemy) && ef_way_is_free(crew, spot)) {
+        if (cost < least && ef_has_line_of_fire(crew, spot, enemy) &&
+            ef_is_drive_clear(crew, spot)) {
             least = cost;
             best = spot;
         }
@@ -96,9 +97,9 @@ static bool give_order(const ef_situation *situation, ef_crew *crew, void *state
         ef_crew_log(crew, EF_TOOK_PIN, crew->target, at, 0);
     }
     own->reported_until = now + NEWS_TIME;
-    if (now >= own->survey_at && platoon->tactics->cover && crew->target >= 0 &&
+    if (now >= own->cover_check_at && platoon->tactics->cover && crew->target >= 0 &&
         crew->design->top_speed > 0) {
-        own->survey_at = now + SURVEY_TIME;
+        own->cover_check_at = now + COVER_CHECK_PERIOD;
         own->spot = find_shelter(situation, crew, &seen);
     } else if (!is_moving || ef_distance(at, own->spot) < crew->radius / 10 ||
                crew->stalled > 0.5) {

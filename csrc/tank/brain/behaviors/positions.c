@@ -100,7 +100,7 @@ ef_vec2 ef_find_firing_spot(const ef_situation *situation, ef_crew *crew, ef_vec
     return ef_find_firing_position(&search).point;
 }
 
-bool ef_way_is_free(const ef_crew *crew, ef_vec2 spot) {
+bool ef_is_drive_clear(const ef_crew *crew, ef_vec2 spot) {
     ef_vec2 at = crew->tank.position;
     double distance = ef_distance(at, spot);
     return ef_crew_free_run(crew, ef_normalize(ef_sub(spot, at)), distance) >= distance;

@@ -22,7 +22,7 @@ ef_vec2 ef_find_firing_spot(const ef_situation *situation, ef_crew *crew, ef_vec
                             double min_range, double max_range);
 
 // Whether it can drive straight to a spot, clear of obstacles and of the tanks that it knows of.
-bool ef_way_is_free(const ef_crew *crew, ef_vec2 spot);
+bool ef_is_drive_clear(const ef_crew *crew, ef_vec2 spot);
 
 // Whether a goal is quicker to back to than to turn to. Its front then stays toward the enemy.
 bool ef_lies_behind(const ef_crew *crew, ef_vec2 goal);

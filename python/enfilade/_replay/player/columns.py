@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from enfilade._replay.ground import GONE, Ground
 from enfilade._replay.replay import Replay
 from enfilade._replay.schema import COLUMNS
-from enfilade._replay.tenants import spans, tank_teams, tenants
+from enfilade._replay.tank_rows import spans, tank_teams, tanks_in_rows
 from enfilade._results import Floats, Ints
 from enfilade._state import Arrays
 
@@ -113,14 +113,14 @@ def _cast(replay: Replay, ticks: Ints, arrays: Arrays) -> Arrays:
     if replay.world is None:
         return {"units.row": rows, "units.since": np.where(replay.alive[0], 0, -1)}
     by_tick = {name: arrays[name] for name in ("units.target", "contacts.tank")}
-    by_tick["units.tenant"] = rows
+    by_tick["units.occupant"] = rows
     return {
         "units.row": stored["tanks.unit"],
         "units.since": np.array([own[0] if len(own) else -1 for _, own in spans(stored)]),
         "units.team": tank_teams(stored),
-        **{name: tenants(stored, ticks[:, None], units) for name, units in by_tick.items()},
+        **{name: tanks_in_rows(stored, ticks[:, None], units) for name, units in by_tick.items()},
         **{
-            name: tenants(stored, arrays["events.tick"], arrays[name])
+            name: tanks_in_rows(stored, arrays["events.tick"], arrays[name])
             for name in ("events.unit", "events.other")
         },
     }

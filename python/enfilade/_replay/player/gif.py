@@ -19,11 +19,11 @@ from enfilade._palette import GROUND, INK, TEAM_COLORS, team_colors
 from enfilade._replay.player.columns import extent
 from enfilade._replay.player.words import ending
 from enfilade._replay.replay import Replay
-from enfilade._replay.tenants import tank_sizes, tank_teams, tenants
+from enfilade._replay.tank_rows import tank_sizes, tank_teams, tanks_in_rows
 from enfilade._results import Floats
 
 FRAMES_PER_SECOND = 20  # A GIF counts in hundredths of a second.
-USUAL_SECONDS = 15
+DEFAULT_SECONDS = 15
 LAST_FRAME_SECONDS = 2
 WIDTHS = range(160, 2001)
 MAX_PIXELS = 10**9  # Pillow holds every frame, at a byte a pixel, until the file is written.
@@ -51,7 +51,7 @@ def _teams_at(replay: Replay, tick: int) -> Any:
     arrays = replay._arrays
     if replay.world is None:
         return arrays["units.team"]
-    return tank_teams(arrays)[tenants(arrays, tick, np.arange(len(replay.names)))]
+    return tank_teams(arrays)[tanks_in_rows(arrays, tick, np.arange(len(replay.names)))]
 
 
 def _battle_view(replay: Replay) -> Any:
@@ -61,11 +61,11 @@ def _battle_view(replay: Replay) -> Any:
 
 def _paint_tanks(replay: Replay, tick: int, ax: Any) -> None:
     arrays, units = replay._arrays, np.arange(len(replay.names))
-    tanks, alive = tenants(arrays, tick, units), replay.alive[tick]
+    tanks, alive = tanks_in_rows(arrays, tick, units), replay.alive[tick]
     colors = np.array(team_colors(replay._header.teams))[_teams_at(replay, tick)]
     trails = _trail(replay, tick).copy()
     ticks = tick - _TRAIL_STEP * np.arange(trails.shape[1])
-    trails[tenants(arrays, ticks, units[:, None]) != tanks[:, None]] = np.nan
+    trails[tanks_in_rows(arrays, ticks, units[:, None]) != tanks[:, None]] = np.nan
     lines = list(trails[alive])
     ax.add_collection(LineCollection(lines, colors=colors[alive], linewidths=1, alpha=0.3))
     # Tanks that look alike are drawn in one call, and the wrecks first.
@@ -220,7 +220,7 @@ def _span(replay: Replay, start: float, end: float | None) -> tuple[float, float
 
 
 def _frame_count(seconds: float, speed: float | None) -> int:
-    speed = max(1, seconds / USUAL_SECONDS) if speed is None else _number(speed, "speed")
+    speed = max(1, seconds / DEFAULT_SECONDS) if speed is None else _number(speed, "speed")
     if not (isfinite(speed) and speed >= 0.01):
         raise ValueError(f"speed must be finite and at least 0.01, not {speed:g}")
     return ceil(round(seconds / speed * FRAMES_PER_SECOND, 6)) + 1

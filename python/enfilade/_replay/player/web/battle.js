@@ -99,9 +99,9 @@ class Scene {
   drawShells(moment) {
     const { recording, painter } = this;
     const count = recording.columns["shells.position"].shape[1];
-    const tenants = recording.columns["units.tenant"];
+    const occupants = recording.columns["units.occupant"];
     for (let row = 0; row < count; row++) {
-      const unit = tenants.number(moment.frame, Math.floor((row * tenants.shape[1]) / count));
+      const unit = occupants.number(moment.frame, Math.floor((row * occupants.shape[1]) / count));
       const streak = moment.streak("shells.position", row, this.setting("tank.shell_speed", unit));
       if (!streak) continue;
       const [tail, head] = streak.map(this.camera.project);

@@ -91,26 +91,26 @@ class TankReasons {
   aimInWords() {
     const unit = this.number("target");
     if (unit < 0) return ["no target"];
-    return [{ unit }, `, ${figure(distance(this.position, this.moment.position(unit)))} away`];
+    return [{ unit }, `, ${rounded(distance(this.position, this.moment.position(unit)))} away`];
   }
 
   routeInWords() {
     const { route, position } = this;
     if (!route.length) return "none";
     const length = route.reduce((sum, to, i) => sum + distance(route[i - 1] ?? position, to), 0);
-    return `${figure(length)} to go${this.number("waypoint") < 0 ? ", straight" : ""}`;
+    return `${rounded(length)} to go${this.number("waypoint") < 0 ? ", straight" : ""}`;
   }
 
   escapeInWords() {
     const reach = this.setting("doctrine.threat_range");
-    if (!this.isThreatened) return `no threat within ${figure(reach)}`;
+    if (!this.isThreatened) return `no threat within ${rounded(reach)}`;
     const verdict = this.span > this.setting("doctrine.crossfire_span") ? "a" : "no";
     return `threats span ${degrees(this.span)}: ${verdict} crossfire`;
   }
 
   coverInWords() {
     const { spots, open, best } = this.cover;
-    const verdict = best ? `; the best scores ${figure(best.value)}` : "";
+    const verdict = best ? `; the best scores ${rounded(best.value)}` : "";
     return `${open.length} of ${spots.length} spots open${verdict}`;
   }
 

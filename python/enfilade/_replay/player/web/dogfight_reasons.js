@@ -23,7 +23,7 @@ class ShipReasons {
     const facts = [["Target", COLORS.danger, ...this.targetInWords()]];
     facts.push(["Steers", COLORS.route, steering], ["Gun", COLORS.sight, this.gunInWords()]);
     if (this.scene.isOrbiting(moment, unit)) {
-      const [radius, height] = [setting("orbit_radius"), setting("orbit_height")].map(figure);
+      const [radius, height] = [setting("orbit_radius"), setting("orbit_height")].map(rounded);
       facts.push(["Orbit", recording.color(unit), `radius ${radius}, height ${height}`]);
     }
     if (unit === recording.setting("rules.player")) {
@@ -38,7 +38,7 @@ class ShipReasons {
   }
 
   away(point) {
-    return `${figure(distance(this.position, point))} away`;
+    return `${rounded(distance(this.position, point))} away`;
   }
 
   targetInWords() {
@@ -55,7 +55,7 @@ class ShipReasons {
     if (!this.setting("gun_range")) return "unarmed";
     const state = this.moment.number("units.fire", this.unit) ? "firing" : "silent";
     const angle = degrees(this.recording.setting("rules.fire_angle"));
-    const reach = figure(this.setting("gun_range"));
+    const reach = rounded(this.setting("gun_range"));
     return `${state}; it fires within ${reach} and ${angle} of the nose`;
   }
 

@@ -23,7 +23,7 @@ const SPECK = 6; // A unit of no greater radius would be hidden by words and bar
 const byId = (id) => document.getElementById(id);
 const polar = ([x, y], angle, reach) => [x + reach * Math.cos(angle), y + reach * Math.sin(angle)];
 const degrees = (angle) => `${Math.round(angle * DEGREES)}°`;
-const figure = (value) => String(Math.abs(value) < 10 ? +value.toFixed(1) : Math.round(value));
+const rounded = (value) => String(Math.abs(value) < 10 ? +value.toFixed(1) : Math.round(value));
 
 // The least of 1, 2, 5, 10, 20... that is at least `value`.
 function roundUp(value) {

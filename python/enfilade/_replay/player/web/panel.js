@@ -96,7 +96,7 @@ class Panel {
     const blanks = {
       "{unit}": { unit: event.unit },
       "{other}": event.other < 0 ? "another" : { unit: event.other },
-      "{value}": figure(event.value),
+      "{value}": rounded(event.value),
       "{degrees}": degrees(event.value),
     };
     const template = (event.other < 0 && event.alone) || event.sentence;
@@ -121,7 +121,7 @@ class Panel {
     setText(tinted(byId("behavior"), "--dot", MOODS[mood]), title);
     setText(byId("reason"), reason);
     const [now, full] = [moment.health(unit), this.recording.fullHealth(unit)];
-    const health = ["Health", color, `${figure(now)} of ${figure(full)}`];
+    const health = ["Health", color, `${rounded(now)} of ${rounded(full)}`];
     byId("facts").replaceChildren(
       ...[health, ...facts].flatMap(([label, dot, ...parts]) => [
         tinted(element("dt", "", label), "--dot", dot),

@@ -138,7 +138,7 @@ class Moment {
   }
 
   hasRow(unit, frame = this.frame) {
-    return (this.columns["units.tenant"]?.number(frame, this.recording.rows[unit]) ?? unit) === unit;
+    return (this.columns["units.occupant"]?.number(frame, this.recording.rows[unit]) ?? unit) === unit;
   }
 
   number(name, index = 0) {

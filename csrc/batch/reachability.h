@@ -6,7 +6,7 @@
 #include "navigation/path.h"
 #include "navigation/reach.h"
 
-// A kernel's scratch starts with one of these. Give each row's unit to ef_begin_journey.
+// A kernel's scratch starts with one of these. Give each row's unit to ef_begin_reachability.
 typedef struct {
     const ef_block *block;
     const ef_world *world;
@@ -20,18 +20,18 @@ typedef struct {
     size_t cut_off_effort; // What the proof took, or 0 if there is none.
     bool gave_up;          // For want of memory, or when the call was stopped.
     double search[];
-} ef_journey;
+} ef_reachability;
 
 // A multiple of the size of a double. The map may be NULL.
-size_t ef_journey_bytes(const ef_path_map *map);
-void ef_release_journey(void *scratch);
+size_t ef_reachability_bytes(const ef_path_map *map);
+void ef_release_reachability(void *scratch);
 
-ef_journey *ef_begin_journey(const ef_block *block, const ef_world *world, const ef_path_map *map,
-                             ef_vec2 position, double radius);
+ef_reachability *ef_begin_reachability(const ef_block *block, const ef_world *world,
+                                       const ef_path_map *map, ef_vec2 position, double radius);
 
 // The `allows` and `drive` of a search, for a spot where the disc is free. `drive` needs the map.
-bool ef_can_reach(void *journey, ef_vec2 spot);
-double ef_measure_journey(void *journey, ef_vec2 position, ef_vec2 spot);
+bool ef_can_reach(void *reachability, ef_vec2 spot);
+double ef_drive_distance(void *reachability, ef_vec2 position, ef_vec2 spot);
 
 // What a kernel returns after its rows.
-ef_failure ef_journey_failure(const ef_block *block);
+ef_failure ef_reachability_failure(const ef_block *block);

@@ -1,4 +1,4 @@
-"""Each tour calls part of the library, and checks every answer against Python's, bit for bit.
+"""Each comparison calls part of the library, and checks every answer against Python's, bit for bit.
 
 Together they call every function. The tests of bad input and failed allocations go on them too.
 """
@@ -10,11 +10,11 @@ from tests.library.fights import siege, yard
 
 import enfilade as ef
 
-TOURS = []
+COMPARISONS = []
 
 
-def tour(function):
-    TOURS.append(function)
+def comparison(function):
+    COMPARISONS.append(function)
     return function
 
 
@@ -43,7 +43,7 @@ def hulls_for(count):
     return ef.Hulls(places, headings, (150, 90)), members
 
 
-@tour
+@comparison
 def worlds(c, count, folder):
     world = c.world_of(yard())
     opened = c.make("world", "world_with_blocks", world, *indices([2, 4]), c.BLOCKS_SHOTS)
@@ -68,7 +68,7 @@ def worlds(c, count, folder):
         assert_array_equal(list(inside), same.contains(at, against=against, radius=30))
 
 
-@tour
+@comparison
 def sight(c, count, folder):
     world, own = yard(), c.world_of(yard())
     start, end, clear = spread(count, 1), spread(count, 2), flags(count)
@@ -85,7 +85,7 @@ def sight(c, count, folder):
         assert_fields(hits, expected, "hit fraction point normal obstacle hull")
 
     headings, pivots = np.arange(count, dtype=float), start + 9
-    figures = {
+    values = {
         "fov": 1,
         "max_range": 900,
         "hull_fov": 2,
@@ -97,14 +97,14 @@ def sight(c, count, folder):
         "detect_options",
         pivots=points(pivots),
         hull_headings=pointer(-headings, "double"),
-        **figures,
+        **values,
         **members,
     )
     extras = {"pivots": pivots, "hull_headings": -headings, "hulls": hulls}
     for options, keywords, targets in [
         (NULL, {}, end[:1]),
         (NULL, {}, end[:40]),
-        (tuned, figures | extras, end[:150]),
+        (tuned, values | extras, end[:150]),
     ]:
         seen, heard = flags(count * len(targets)), flags(count * len(targets))
         c.detect(
@@ -131,7 +131,7 @@ def sight(c, count, folder):
         assert_array_equal(plain(polygon), world.visibility_polygon((500, 500), **keywords))
 
 
-@tour
+@comparison
 def paths(c, count, folder):
     shut = c.world_of(yard())
     opened = c.make("world", "world_with_blocks", shut, *indices([4]), 0)
@@ -148,7 +148,7 @@ def paths(c, count, folder):
     assert_array_equal(plain(spots), world.nearest_free(start, radius=25, reach=40))
 
 
-@tour
+@comparison
 def tactics(c, count, folder):
     world, own = yard(), c.world_of(yard())
     at, targets, threats = spread(count, 1), spread(count, 2), spread(5, 3)
@@ -215,7 +215,7 @@ def tactics(c, count, folder):
         )
 
 
-@tour
+@comparison
 def gunnery(c, count, folder):
     for dimensions, is_tuned in [(2, False), (3, True)]:
         shots = [spread(count, seed, dimensions) / scale for seed, scale in enumerate((1, 1, 4))]
@@ -271,16 +271,16 @@ def gunnery(c, count, folder):
 
 
 def retuned(c, name):
-    """Every figure of some options, each changed by a factor of its own."""
-    usual = c.default(name)
+    """Every value of some options, each changed by a factor of its own."""
+    defaults = c.default(name)
     members = [
-        member for member, field in ffi.typeof(usual[0]).fields if field.type.cname == "double"
+        member for member, field in ffi.typeof(defaults[0]).fields if field.type.cname == "double"
     ]
-    figures = {member: np.nan_to_num(getattr(usual, member)) or 90 for member in members}
-    return {member: figure * (0.7 + i / 100) for i, (member, figure) in enumerate(figures.items())}
+    values = {member: np.nan_to_num(getattr(defaults, member)) or 90 for member in members}
+    return {member: value * (0.7 + i / 100) for i, (member, value) in enumerate(values.items())}
 
 
-@tour
+@comparison
 def flight(c, count, folder):
     at, turns, targets = (
         spread(count, 1, 3) / 4,
@@ -353,7 +353,7 @@ def assert_settings(struct, settings):
         )
 
 
-@tour
+@comparison
 def settings(c, count, folder):
     for kind in (ef.Tank, ef.Skill, ef.Tactics, ef.Doctrine):
         name = kind.__name__.lower()
@@ -373,7 +373,7 @@ def name(text):
 
 def platoons_of_the_siege(c):
     designs = {}, {"length": 50, "width": 30, "top_speed": 180}, {"front_armor": 110}
-    tanks = side_by_side([c.default("tank", **figures) for figures in designs])
+    tanks = side_by_side([c.default("tank", **values) for values in designs])
     elite = ffi.new("enf_skill *")
     c.named_skill(b"elite", elite, ffi.sizeof(elite[0]))
     east, doctrine = (
@@ -482,7 +482,7 @@ def change_both(c, own, fight):
     fight.forget_events(0.1)
 
 
-@tour
+@comparison
 def battle(c, count, folder):
     crates = {
         "destructibles": indices([0, 1])[0],
@@ -554,7 +554,7 @@ def frame_of(c, units, names):
     )
 
 
-@tour
+@comparison
 def brain(c, count, folder):
     scenario = siege()
     own = c.make("fight", "brain_create", c.world_of(scenario.world), *platoons_of_the_siege(c), 5)

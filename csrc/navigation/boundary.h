@@ -10,8 +10,8 @@ typedef struct {
     // one of every wall. Run i is from offset i to offset i + 1.
     EF_LIST(uint32_t) runs;
     ef_rect_tree tree;
-} ef_shore;
+} ef_boundary;
 
 // A face of 0 is not open. Returns false if memory runs out; free it either way.
-bool ef_trace_shore(ef_shore *shore, const ef_mesh *mesh, const uint32_t *face_of);
-void ef_free_shore(ef_shore *shore);
+bool ef_build_boundary(ef_boundary *boundary, const ef_mesh *mesh, const uint32_t *face_of);
+void ef_free_boundary(ef_boundary *boundary);

@@ -11,7 +11,7 @@ from enfilade._state import Arrays
 _TICKS = 2**32
 
 
-def tenants(arrays: Arrays, ticks: ArrayLike, units: ArrayLike) -> Ints:
+def tanks_in_rows(arrays: Arrays, ticks: ArrayLike, units: ArrayLike) -> Ints:
     """Rows of the table "tanks". Before any had come it is the unit's first, and −1 stays −1."""
     rows = arrays["tanks.unit"].astype(np.int64)
     order = np.lexsort((arrays["tanks.tick"], rows))
@@ -36,7 +36,7 @@ def spans(arrays: Arrays) -> list[tuple[int, Ints]]:
     ticks = np.arange(len(arrays["units.position"]))
     found: dict[int, tuple[int, Ints]] = {}
     for unit in range(arrays["units.position"].shape[1]):
-        holders = tenants(arrays, ticks, unit)
+        holders = tanks_in_rows(arrays, ticks, unit)
         is_there = ~np.isnan(arrays["units.position"][:, unit, 0])
         for tank in np.flatnonzero(arrays["tanks.unit"] == unit).tolist():
             found[tank] = unit, ticks[is_there & (holders == tank)]

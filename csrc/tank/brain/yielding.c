@@ -1,4 +1,4 @@
-#include "tank/brain/courtesy.h"
+#include "tank/brain/yielding.h"
 
 #include "tank/brain/narrows.h"
 #include "tank/brain/navigator.h"
@@ -10,37 +10,37 @@
 
 enum { MOST_CLAIMS = 48, LONGEST_RING = 64 };
 
-typedef struct ef_courtesy {
+typedef struct ef_yielding {
     int32_t yields_to;
     ef_vec2 refuge;
     bool is_safe; // Otherwise the refuge is only a stage of a long retreat.
     // The other must pass both the place where they met and the turning to the refuge.
     ef_vec2 marks[2], flows[2];
     double cornered_at; // When it last had nowhere to yield to. The latest outranks all others.
-} courtesy;
+} yielding;
 
 static const ef_field fields[] = {
-    {EF_FIELD(courtesy, yields_to, EF_INT), EF_TANK_OR_NONE},
-    {EF_FIELD(courtesy, refuge, EF_REAL), 0, EF_ANY_PLACE},
-    {EF_FIELD(courtesy, is_safe, EF_FLAG)},
-    {EF_FIELD(courtesy, marks, EF_REAL), EF_MAYBE_NAN},
-    {EF_FIELD(courtesy, flows, EF_REAL), 0, EF_UNIT_LENGTH},
-    {EF_FIELD(courtesy, cornered_at, EF_REAL)},
+    {EF_FIELD(yielding, yields_to, EF_INT), EF_TANK_OR_NONE},
+    {EF_FIELD(yielding, refuge, EF_REAL), 0, EF_ANY_PLACE},
+    {EF_FIELD(yielding, is_safe, EF_FLAG)},
+    {EF_FIELD(yielding, marks, EF_REAL), EF_MAYBE_NAN},
+    {EF_FIELD(yielding, flows, EF_REAL), 0, EF_UNIT_LENGTH},
+    {EF_FIELD(yielding, cornered_at, EF_REAL)},
 };
 
-const ef_layout ef_courtesy_layout = EF_TANK_LAYOUT("courtesies", courtesy, fields);
+const ef_layout ef_yielding_layout = EF_TANK_LAYOUT("yielding", yielding, fields);
 
 ef_crew *ef_yields_to(const ef_crew *crew) {
-    int32_t other = crew->courtesy->yields_to;
+    int32_t other = crew->yielding->yields_to;
     return other < 0 ? NULL : &crew->brain->crews[other];
 }
 
 void ef_stop_yielding(ef_crew *crew) {
     if (ef_is_yielding(crew)) {
-        crew->courtesy->yields_to = -1;
+        crew->yielding->yields_to = -1;
         crew->waits_for = -1;
         ef_navigator_drop_path(crew);
-        ef_navigator_forget_plugs(crew);
+        ef_navigator_forget_roadblocks(crew);
     }
 }
 
@@ -84,9 +84,9 @@ static ef_crew *principal_of(ef_crew *crew) {
 
 // Within a platoon, the one that is really ahead goes first.
 static bool outranks(const ef_crew *crew, const ef_crew *other) {
-    double lead = crew->courtesy->cornered_at - other->courtesy->cornered_at;
+    double lead = crew->yielding->cornered_at - other->yielding->cornered_at;
     if (lead == 0 && crew->platoon == other->platoon && crew->in_file && other->in_file) {
-        lead = ef_way_left(other) - ef_way_left(crew);
+        lead = ef_remaining_distance(other) - ef_remaining_distance(crew);
     }
     return lead != 0 ? lead > 0 : crew->index < other->index;
 }
@@ -95,7 +95,7 @@ static bool outranks(const ef_crew *crew, const ef_crew *other) {
 typedef struct {
     const ef_crew *crew;
     size_t way_count, bar_count, claim_count, crowd_count;
-    ef_way ways[EF_PLATOON_SIZE + 1];
+    ef_polyline routes[EF_PLATOON_SIZE + 1];
     double verge;
     ef_disc bars[MOST_CLAIMS];   // Tanks that it cannot drive through.
     ef_disc claims[MOST_CLAIMS]; // Where others stand or are going to.
@@ -112,7 +112,7 @@ static ef_spot_kind judge_refuge(const void *context, ef_vec2 point) {
         return EF_SPOT_CROWDED;
     }
     for (size_t i = 0; i < own->way_count; i++) {
-        if (ef_way_touches(own->ways[i], point, own->verge)) {
+        if (ef_polyline_touches(own->routes[i], point, own->verge)) {
             return EF_SPOT_ON_ROAD;
         }
     }
@@ -156,7 +156,7 @@ static ef_spot find_refuge(const ef_crew *crew, const ef_crew *first, const ef_c
                       (other->platoon == first->platoon && other->platoon != crew->platoon &&
                        !ef_is_absent(other->goal) && !ef_is_yielding(other));
         if (passes || other == pusher) {
-            own.ways[own.way_count++] = ef_way_of(other);
+            own.routes[own.way_count++] = ef_remaining_path(other);
         }
         if ((passes && !may_push) || other == first || other == pusher ||
             !ef_can_be_asked(other, crew)) {
@@ -165,7 +165,7 @@ static ef_spot find_refuge(const ef_crew *crew, const ef_crew *first, const ef_c
             note(own.crowd, &own.crowd_count, (ef_disc){other->tank.position, lane}, origin);
         }
         if (ef_is_yielding(other) && other->team == crew->team) {
-            ef_disc claim = {other->courtesy->refuge, lane + VERGE / 2 * crew->radius};
+            ef_disc claim = {other->yielding->refuge, lane + VERGE / 2 * crew->radius};
             note(own.claims, &own.claim_count, claim, origin);
         }
     }
@@ -177,16 +177,16 @@ static ef_spot find_refuge(const ef_crew *crew, const ef_crew *first, const ef_c
 }
 
 static void head_for(ef_crew *crew, ef_vec2 refuge, bool is_safe) {
-    crew->courtesy->refuge = crew->goal = refuge;
-    crew->courtesy->is_safe = is_safe;
+    crew->yielding->refuge = crew->goal = refuge;
+    crew->yielding->is_safe = is_safe;
     crew->waits_for = -1;
     ef_navigator_go_straight(crew, refuge);
 }
 
 // Returns false, and changes nothing, if it has no refuge.
 static bool yield(ef_crew *crew, const ef_crew *first, const ef_crew *pusher,
-                  ef_milestone meeting) {
-    courtesy *own = crew->courtesy;
+                  ef_polyline_point meeting) {
+    yielding *own = crew->yielding;
     ef_spot spot = find_refuge(crew, first, pusher, false);
     if (ef_is_absent(spot.point) && pusher == first && first->platoon != crew->platoon) {
         spot = find_refuge(crew, first, pusher, true);
@@ -194,28 +194,30 @@ static bool yield(ef_crew *crew, const ef_crew *first, const ef_crew *pusher,
     if (ef_is_absent(spot.point)) {
         return false;
     }
-    ef_milestone turning =
-        ef_way_passing(ef_way_of(first), spot.turning, ef_two_way_width(crew) / 2, (ef_vec2){0, 0});
+    ef_polyline_point turning = ef_polyline_passing(ef_remaining_path(first), spot.turning,
+                                                    ef_two_way_width(crew) / 2, (ef_vec2){0, 0});
     own->yields_to = first->index;
     own->marks[0] = meeting.point;
     own->flows[0] = meeting.direction;
     own->marks[1] = turning.point;
     own->flows[1] = turning.direction;
-    ef_navigator_forget_plugs(crew);
+    ef_navigator_forget_roadblocks(crew);
     head_for(crew, spot.point, spot.is_good);
     return true;
 }
 
 // The last of a yielding tank's marks that the other has yet to pass. `along` is 0 if there is
 // none.
-static ef_milestone last_mark(const ef_crew *crew, const ef_crew *other) {
-    const courtesy *own = crew->courtesy;
-    ef_milestone last = {own->marks[0], own->flows[0], 0};
+static ef_polyline_point last_mark(const ef_crew *crew, const ef_crew *other) {
+    const yielding *own = crew->yielding;
+    ef_polyline_point last = {own->marks[0], own->flows[0], 0};
     for (int i = 0; i < 2 && !ef_is_yielding(other); i++) {
         double reach = ef_two_way_width(crew) / 2;
-        double along = ef_way_passing(ef_way_of(other), own->marks[i], reach, own->flows[i]).along;
+        double along =
+            ef_polyline_passing(ef_remaining_path(other), own->marks[i], reach, own->flows[i])
+                .along;
         if (along > last.along && along < EF_INF) {
-            last = (ef_milestone){own->marks[i], own->flows[i], along};
+            last = (ef_polyline_point){own->marks[i], own->flows[i], along};
         }
     }
     return last;
@@ -227,11 +229,11 @@ static bool make_way(ef_crew *crew, ef_crew *asker) {
         return yield(crew, first, asker, last_mark(asker, first));
     }
     double beyond = ef_distance(asker->tank.position, crew->tank.position);
-    return yield(crew, first, asker, ef_way_at(ef_way_of(asker), beyond));
+    return yield(crew, first, asker, ef_polyline_at(ef_remaining_path(asker), beyond));
 }
 
 ef_vec2 ef_review_yield(ef_crew *crew) {
-    courtesy *own = crew->courtesy;
+    yielding *own = crew->yielding;
     const ef_crew *first = ef_yields_to(crew);
     if (!first) {
         return EF_NOWHERE;
@@ -268,15 +270,16 @@ static bool waits_with(ef_crew *crew, const ef_crew *mate) {
     if (!first || first->platoon == crew->platoon) {
         return false;
     }
-    const courtesy *own = mate->courtesy;
-    ef_milestone meeting = ef_way_passing(ef_way_of(crew), own->marks[0],
-                                          ef_two_way_width(crew) / 2, ef_scale(own->flows[0], -1));
-    ef_milestone last = last_mark(mate, first);
+    const yielding *own = mate->yielding;
+    ef_polyline_point meeting =
+        ef_polyline_passing(ef_remaining_path(crew), own->marks[0], ef_two_way_width(crew) / 2,
+                            ef_scale(own->flows[0], -1));
+    ef_polyline_point last = last_mark(mate, first);
     return meeting.along < EF_INF && last.along > 0 && yield(crew, first, first, last);
 }
 
 // The tank of another platoon, if any, that has the stretch ahead for the opposite direction.
-static const ef_crew *find_oncoming(const ef_crew *crew, ef_milestone *meeting) {
+static const ef_crew *find_oncoming(const ef_crew *crew, ef_polyline_point *meeting) {
     const ef_brain *brain = crew->brain;
     ef_narrows road;
     if (brain->platoon_count <= (size_t)brain->simulation->match->team_count ||
@@ -304,7 +307,7 @@ bool ef_yield_to_oncoming(ef_crew *crew) {
             return true;
         }
     }
-    ef_milestone meeting;
+    ef_polyline_point meeting;
     const ef_crew *first = find_oncoming(crew, &meeting);
     return first && yield(crew, first, first, meeting);
 }
@@ -320,19 +323,19 @@ bool ef_should_trade(const ef_crew *one, ef_vec2 goal, const ef_crew *other, ef_
            squared_drive(one, goal) + squared_drive(other, others_goal);
 }
 
-static void take_over(ef_crew *crew, courtesy plan) {
-    plan.cornered_at = crew->courtesy->cornered_at;
-    *crew->courtesy = plan;
+static void take_over(ef_crew *crew, yielding plan) {
+    plan.cornered_at = crew->yielding->cornered_at;
+    *crew->yielding = plan;
     head_for(crew, plan.refuge, plan.is_safe);
 }
 
 // Of two that are making way together, the one in front takes the farther refuge.
 static bool trade_refuges(ef_crew *crew, ef_crew *other) {
-    courtesy own = *crew->courtesy;
-    if (!ef_should_trade(crew, own.refuge, other, other->courtesy->refuge)) {
+    yielding own = *crew->yielding;
+    if (!ef_should_trade(crew, own.refuge, other, other->yielding->refuge)) {
         return false;
     }
-    take_over(crew, *other->courtesy);
+    take_over(crew, *other->yielding);
     take_over(other, own);
     return true;
 }
@@ -344,7 +347,7 @@ static void promote(ef_crew *crew, const ef_crew *rival) {
         ef_crew *mate = platoon->crews[member];
         const ef_crew *first = ef_yields_to(mate);
         if (mate == crew || platoon != rival->platoon) {
-            mate->courtesy->cornered_at = ef_crew_time(crew);
+            mate->yielding->cornered_at = ef_crew_time(crew);
             if (first && first->platoon == rival->platoon) {
                 ef_stop_yielding(mate);
             }
@@ -365,8 +368,8 @@ static bool move_parked(ef_crew *crew, ef_crew *blocker) {
     }
     // One that has just found that it cannot get out is not asked again by a tank that could go
     // elsewhere.
-    if (ef_is_yielding(crew) && blocker->courtesy->cornered_at > 0 &&
-        ef_crew_time(crew) - blocker->courtesy->cornered_at < 1.5 * crew->brain->clock->interval) {
+    if (ef_is_yielding(crew) && blocker->yielding->cornered_at > 0 &&
+        ef_crew_time(crew) - blocker->yielding->cornered_at < 1.5 * crew->brain->clock->interval) {
         return false;
     }
     if (make_way(blocker, crew)) {
@@ -376,7 +379,7 @@ static bool move_parked(ef_crew *crew, ef_crew *blocker) {
         return false;
     }
     // It has claimed the only refuge that the blocker can reach, so it gives that up.
-    take_over(blocker, *crew->courtesy);
+    take_over(blocker, *crew->yielding);
     ef_seek_other_refuge(crew, ef_yields_to(crew));
     return true;
 }

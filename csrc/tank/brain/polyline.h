@@ -7,21 +7,21 @@ typedef struct {
     ef_vec2 start;
     const ef_vec2 *points;
     int32_t count; // 0 for a tank that is going nowhere.
-} ef_way;
+} ef_polyline;
 
 // A point of a way, the unit direction of travel there, and the distance to it along the way.
 typedef struct {
     ef_vec2 point, direction;
     double along;
-} ef_milestone;
+} ef_polyline_point;
 
 // Its `along` is less than was asked for if the way ends sooner.
-ef_milestone ef_way_at(ef_way way, double along);
+ef_polyline_point ef_polyline_at(ef_polyline route, double along);
 
 // Where the way first passes within `reach` of a point. With a `flow` that is not zero, only legs
 // that run with it count. `along` is infinite if there is no such place.
-ef_milestone ef_way_passing(ef_way way, ef_vec2 point, double reach, ef_vec2 flow);
+ef_polyline_point ef_polyline_passing(ef_polyline route, ef_vec2 point, double reach, ef_vec2 flow);
 
-static inline bool ef_way_touches(ef_way way, ef_vec2 point, double reach) {
-    return ef_way_passing(way, point, reach, (ef_vec2){0, 0}).along < EF_INF;
+static inline bool ef_polyline_touches(ef_polyline route, ef_vec2 point, double reach) {
+    return ef_polyline_passing(route, point, reach, (ef_vec2){0, 0}).along < EF_INF;
 }

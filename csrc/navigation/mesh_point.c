@@ -1,11 +1,11 @@
-#include "navigation/foothold.h"
+#include "navigation/mesh_point.h"
 
 #include "geometry/sight.h"
 #include "math/trig.h"
 
 enum { SIDESTEPS = 16 };
 
-static const ef_foothold no_foothold = {{EF_NAN, EF_NAN}, EF_NONE};
+static const ef_mesh_point no_mesh_point = {{EF_NAN, EF_NAN}, EF_NONE};
 
 static bool is_strictly_inside(const ef_mesh *mesh, uint32_t edge, ef_vec2 point) {
     bool inside = true;
@@ -16,39 +16,39 @@ static bool is_strictly_inside(const ef_mesh *mesh, uint32_t edge, ef_vec2 point
 }
 
 // Moves a point on the rim of a triangle toward its middle, by little more than it takes.
-static ef_foothold step_inside(const ef_mesh *mesh, uint32_t edge, ef_vec2 point) {
+static ef_mesh_point step_inside(const ef_mesh *mesh, uint32_t edge, ef_vec2 point) {
     ef_vec2 middle = ef_centroid(mesh, edge);
     double fraction = mesh->scale * EF_CLEARANCE_OVERHANG / ef_distance(point, middle);
     for (;; fraction *= 16) {
         ef_vec2 moved = ef_snap_to_mesh(mesh, ef_lerp(point, middle, ef_min(fraction, 1)));
         if (is_strictly_inside(mesh, edge, moved)) {
-            return (ef_foothold){moved, edge, moved};
+            return (ef_mesh_point){moved, edge, moved};
         }
         if (fraction >= 1) {
-            return no_foothold;
+            return no_mesh_point;
         }
     }
 }
 
 // There is none if the point's triangle is closed, or too thin to hold a point of the lattice.
-static ef_foothold stand_at(const ef_ground *ground, ef_vec2 point) {
+static ef_mesh_point stand_at(const ef_ground *ground, ef_vec2 point) {
     const ef_mesh *mesh = &ground->mesh;
     double limit = (EF_MESH_REACH - 1) * mesh->scale;
     ef_vec2 near = ef_snap_to_mesh(mesh, ef_scale(point, ef_min(limit / ef_magnitude(point), 1)));
     uint32_t edge = ef_locate(mesh, near);
     if (ef_region(ground, edge) == EF_CLOSED) {
-        return no_foothold;
+        return no_mesh_point;
     }
-    return is_strictly_inside(mesh, edge, near) ? (ef_foothold){near, edge, near}
+    return is_strictly_inside(mesh, edge, near) ? (ef_mesh_point){near, edge, near}
                                                 : step_inside(mesh, edge, near);
 }
 
 // Where corners are in line but for rounding, a wall's own triangle is too thin to stand in.
-static ef_foothold step_off_wall(const ef_ground *ground, uint32_t wall, ef_vec2 spot) {
+static ef_mesh_point step_off_wall(const ef_ground *ground, uint32_t wall, ef_vec2 spot) {
     const ef_mesh *mesh = &ground->mesh;
-    ef_foothold foothold = step_inside(mesh, wall, spot);
-    if (foothold.edge != EF_NONE) {
-        return foothold;
+    ef_mesh_point mesh_point = step_inside(mesh, wall, spot);
+    if (mesh_point.edge != EF_NONE) {
+        return mesh_point;
     }
     ef_vec2 away = ef_perpendicular(ef_normalize(ef_sub(ef_head(mesh, wall), ef_tail(mesh, wall))));
     return stand_at(ground, ef_advance(spot, away, mesh->scale * EF_CLEARANCE_OVERHANG));
@@ -58,26 +58,26 @@ typedef struct {
     ef_vec2 point;
     const ef_ground *ground;
     bool must_drive;
-    ef_foothold best;
+    ef_mesh_point best;
     double distance;
     uint32_t wall; // Beside the best. The lowest wins a tie.
-} shore_search;
+} boundary_search;
 
-static void offer(shore_search *own, uint32_t edge, ef_vec2 spot) {
+static void offer(boundary_search *own, uint32_t edge, ef_vec2 spot) {
     ef_vec2 point = own->point;
     double distance = ef_distance(point, spot);
     if (distance < own->distance || (distance == own->distance && edge < own->wall)) {
-        ef_foothold foothold = step_off_wall(own->ground, edge, spot);
-        if (foothold.edge != EF_NONE &&
-            (!own->must_drive || ef_can_drive(own->ground, point, foothold.point))) {
-            own->best = foothold;
+        ef_mesh_point mesh_point = step_off_wall(own->ground, edge, spot);
+        if (mesh_point.edge != EF_NONE &&
+            (!own->must_drive || ef_can_drive(own->ground, point, mesh_point.point))) {
+            own->best = mesh_point;
             own->distance = distance;
             own->wall = edge;
         }
     }
 }
 
-static void offer_wall(shore_search *own, uint32_t wall) {
+static void offer_wall(boundary_search *own, uint32_t wall) {
     const ef_mesh *mesh = &own->ground->mesh;
     ef_vec2 tail = ef_tail(mesh, wall);
     ef_vec2 along = ef_sub(ef_head(mesh, wall), tail);
@@ -92,22 +92,22 @@ static void offer_wall(shore_search *own, uint32_t wall) {
     }
 }
 
-static void offer_run(shore_search *own, uint32_t run) {
+static void offer_run(boundary_search *own, uint32_t run) {
     const ef_ground *ground = own->ground;
-    const ef_shore *shore = &ground->navmesh->shore;
-    for (uint32_t i = shore->runs.items[run]; i < shore->runs.items[run + 1]; i++) {
-        uint32_t wall = shore->walls.items[i];
+    const ef_boundary *boundary = &ground->navmesh->boundary;
+    for (uint32_t i = boundary->runs.items[run]; i < boundary->runs.items[run + 1]; i++) {
+        uint32_t wall = boundary->walls.items[i];
         if (ef_is_wall(&ground->mesh, wall) && ef_region(ground, wall) != EF_CLOSED) {
             offer_wall(own, wall);
         }
     }
 }
 
-static ef_foothold search_shore(const ef_ground *ground, ef_vec2 point, bool must_drive) {
+static ef_mesh_point search_boundary(const ef_ground *ground, ef_vec2 point, bool must_drive) {
     double scale = ground->mesh.scale;
     double farthest =
         must_drive ? ground->navmesh->crevice_depth : 2 * (ef_magnitude(point) + scale);
-    shore_search own = {point, ground, must_drive, no_foothold};
+    boundary_search own = {point, ground, must_drive, no_mesh_point};
     // The search shrinks as it finds walls, so a wide start costs less than a second try. But a
     // wall that must be driven to is dear to test, and usually very near.
     double radius = ground->navmesh->radius;
@@ -115,7 +115,7 @@ static ef_foothold search_shore(const ef_ground *ground, ef_vec2 point, bool mus
         must_drive ? ef_max(radius / 16, scale * EF_LEAST_REACH) : ef_max(2 * radius, scale / 1024);
     for (double reach = 0; own.best.edge == EF_NONE && reach < farthest;) {
         own.distance = reach = ef_max(4 * reach, first);
-        ef_overlaps near = {&ground->navmesh->shore.tree, {point, {1, 0}, {reach, reach}}};
+        ef_overlaps near = {&ground->navmesh->boundary.tree, {point, {1, 0}, {reach, reach}}};
         while (ef_next_overlap(&near)) {
             offer_run(&own, near.item);
             near.rect.half = (ef_vec2){own.distance, own.distance};
@@ -125,31 +125,32 @@ static ef_foothold search_shore(const ef_ground *ground, ef_vec2 point, bool mus
 }
 
 // Deep between two round sides, the way out may be hidden until the disc steps off the nearer one.
-static ef_foothold leave_crevice(const ef_ground *ground, ef_vec2 point) {
-    ef_foothold foothold = search_shore(ground, point, true);
-    for (int i = 0; foothold.edge == EF_NONE && i < SIDESTEPS; i++) {
+static ef_mesh_point leave_crevice(const ef_ground *ground, ef_vec2 point) {
+    ef_mesh_point mesh_point = search_boundary(ground, point, true);
+    for (int i = 0; mesh_point.edge == EF_NONE && i < SIDESTEPS; i++) {
         ef_vec2 far =
             ef_advance(point, ef_direction(EF_TAU * i / SIDESTEPS), ground->navmesh->crevice_depth);
         ef_hit hit = ef_raycast(ground->world, (ef_line){point, far, ground->navmesh->radius},
                                 EF_BLOCKS_MOVEMENT, EF_NO_HULLS);
         ef_vec2 via = ef_lerp(point, far, ef_min(hit.fraction, 1) / 2);
         if (ef_can_drive(ground, point, via)) {
-            foothold = stand_at(ground, via);
-            foothold = foothold.edge == EF_NONE ? search_shore(ground, via, true) : foothold;
-            foothold.via = via;
+            mesh_point = stand_at(ground, via);
+            mesh_point =
+                mesh_point.edge == EF_NONE ? search_boundary(ground, via, true) : mesh_point;
+            mesh_point.via = via;
         }
     }
-    return foothold;
+    return mesh_point;
 }
 
-ef_foothold ef_find_foothold(const ef_ground *ground, ef_vec2 point) {
+ef_mesh_point ef_find_mesh_point(const ef_ground *ground, ef_vec2 point) {
     if (!ef_can_drive(ground, point, point)) {
-        return no_foothold;
+        return no_mesh_point;
     }
-    ef_foothold foothold = stand_at(ground, point);
-    return foothold.edge == EF_NONE ? leave_crevice(ground, point) : foothold;
+    ef_mesh_point mesh_point = stand_at(ground, point);
+    return mesh_point.edge == EF_NONE ? leave_crevice(ground, point) : mesh_point;
 }
 
-ef_foothold ef_nearest_foothold(const ef_ground *ground, ef_vec2 point) {
-    return search_shore(ground, point, false);
+ef_mesh_point ef_nearest_mesh_point(const ef_ground *ground, ef_vec2 point) {
+    return search_boundary(ground, point, false);
 }

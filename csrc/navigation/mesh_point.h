@@ -9,11 +9,11 @@ typedef struct {
     ef_vec2 point;
     uint32_t edge;
     ef_vec2 via; // The way to it from the point that was asked about.
-} ef_foothold;
+} ef_mesh_point;
 
 // A foothold that the disc can drive to. It is the point itself, but for rounding, unless
 // that is off the mesh or between an obstacle and the polygon round it.
-ef_foothold ef_find_foothold(const ef_ground *ground, ef_vec2 point);
+ef_mesh_point ef_find_mesh_point(const ef_ground *ground, ef_vec2 point);
 
 // The nearest foothold to a point that is blocked.
-ef_foothold ef_nearest_foothold(const ef_ground *ground, ef_vec2 point);
+ef_mesh_point ef_nearest_mesh_point(const ef_ground *ground, ef_vec2 point);

@@ -8,9 +8,9 @@
 #pragma once
 
 #include "tank/brain/crew.h"
-#include "tank/brain/way.h"
+#include "tank/brain/polyline.h"
 
-extern const ef_layout ef_courtesy_layout;
+extern const ef_layout ef_yielding_layout;
 
 // Whether it is fighting where it stands, and so makes way for nobody.
 bool ef_holds_its_ground(const ef_crew *crew);
