@@ -1,10 +1,11 @@
 // enfilade: combat AI for games. This is the whole interface of the C library, as C99 and as C++17.
-// docs/start/c.md walks through a game. Each function runs the code of its namesake in Python, and
-// gives the same bits; docs/reference/api.md explains every figure at length.
+// docs/start/c.md walks through a game. Each function gives the same bits as its Python namesake.
 //
-// Units      Lengths are in any one unit, and within 1e9 of the origin. The defaults suit pixels,
-//            with a tank 64 long. Times are seconds and angles radians. Heading 0 is +x, and grows
-//            toward +y. A NaN position is a unit that is not there.
+// Units      A world unit is any one unit of length. Points are in it, within 1e9 of the origin.
+//            The defaults suit pixels, with a tank 64 long. Times are seconds. Angles are radians,
+//            though defaults are quoted in degrees. Heading 0 is +x, and grows toward +y. A NaN
+//            position is a unit that is not there.
+// Defaults   An option whose comment gives no default starts as 0, false or NULL.
 // Errors     A function that can fail returns a status, and enf_last_error says why. It then has
 //            made and changed nothing, but may have written part of its results.
 // Ownership  Nothing that you pass is kept, but for handles, which are kept alive for as long as
@@ -17,8 +18,7 @@
 //            structs with its `stride`. Both are the sizeof of the struct. NULL options are the
 //            defaults. Vectors, quaternions and bounds will never grow.
 // Lists      A function that fills a buffer sets `*count` to the length of the whole list, and
-//            returns ENF_NO_ROOM if that is above `capacity`. A NULL buffer asks only for the
-//            count.
+//            returns ENF_NO_ROOM if that is above `capacity`. A NULL buffer asks for the count.
 // Booleans   are int32_t in a struct and uint8_t in an array. Results are 0 or 1.
 #ifndef ENFILADE_H
 #define ENFILADE_H
@@ -74,7 +74,8 @@ typedef struct enf_quaternion {
 } enf_quaternion;
 
 typedef struct enf_bounds {
-    enf_vec2 low, high;
+    enf_vec2 low;  // The least x and y.
+    enf_vec2 high; // The greatest x and y.
 } enf_bounds;
 
 // ---- Worlds -------------------------------------------------------------------------------------
@@ -97,17 +98,19 @@ enum { ENF_BOX = 0, ENF_CIRCLE = 1, ENF_WALL = 2, ENF_POLYGON = 3 };
 
 // Solid and closed. Start it zeroed, and set `shape`, `blocks` and the members of that shape.
 typedef struct enf_obstacle {
-    int32_t shape;
-    uint32_t blocks; // With 0 it blocks nothing.
-    enf_vec2 center; // Box and circle.
-    enf_vec2 size;   // Box: its whole length and width.
-    double angle;    // Box.
-    double radius;   // Circle.
-    enf_vec2 start, end;
-    double thickness;          // These three are a wall's.
-    const enf_vec2 *vertices;  // Polygon: its outline and then its holes, none of them closed.
-    const int64_t *ring_sizes; // The vertices in each of those. Without holes, NULL will do.
-    uint32_t vertex_count, ring_count;
+    int32_t shape;             // ENF_BOX, ENF_CIRCLE, ENF_WALL or ENF_POLYGON.
+    uint32_t blocks;           // ENF_BLOCKS flags, and ENF_CHANGEABLE. With 0 it blocks nothing.
+    enf_vec2 center;           // The centre of a box or a circle.
+    enf_vec2 size;             // A box's whole length and width, in world units.
+    double angle;              // The heading of a box's length, in radians.
+    double radius;             // A circle's radius, in world units.
+    enf_vec2 start;            // One end of a wall.
+    enf_vec2 end;              // Its other end. Both are rounded.
+    double thickness;          // A wall's whole width, in world units. It blocks even with 0.
+    const enf_vec2 *vertices;  // A polygon's outline and then its holes. No ring repeats its start.
+    const int64_t *ring_sizes; // The number of vertices in each ring. Without holes, NULL will do.
+    uint32_t vertex_count;     // The length of `vertices`.
+    uint32_t ring_count;       // The length of `ring_sizes`.
 } enf_obstacle;
 
 // Obstacles are numbered in the order given. Movement beyond `bounds` is blocked; NULL is no limit.
@@ -123,12 +126,11 @@ ENF_API enf_status enf_world_with_obstacles(const enf_world *world, const enf_ob
 ENF_API enf_status enf_world_with_blocks(const enf_world *world, const int32_t *obstacles,
                                          size_t count, uint32_t blocks, enf_world **changed);
 
-// Lists the obstacles, as for drawing a level that you loaded. Their pointers last as the world
-// does.
+// Lists the obstacles, as for drawing a level. Their pointers last as long as the world.
 ENF_API enf_status enf_world_obstacles(const enf_world *world, enf_obstacle *obstacles,
                                        size_t capacity, size_t stride, size_t *count);
 
-// They are infinite if it has none.
+// Gives the world's bounds, which are infinite if it has none.
 ENF_API enf_status enf_world_bounds(const enf_world *world, enf_bounds *bounds);
 
 // ---- Sight --------------------------------------------------------------------------------------
@@ -138,17 +140,17 @@ ENF_API enf_status enf_world_bounds(const enf_world *world, enf_bounds *bounds);
 
 // A moving box that blocks lines, unless it holds an end of a sight line or the start of a ray.
 typedef struct enf_hull {
-    enf_vec2 position;
-    double heading;
-    enf_vec2 size;
+    enf_vec2 position; // The centre of the box.
+    double heading;    // The direction of its length, in radians.
+    enf_vec2 size;     // Its whole length and width, in world units.
 } enf_hull;
 
 typedef struct enf_line_options {
-    uint32_t size;
-    uint32_t hull_count;
-    const enf_hull *hulls;
-    size_t hull_stride;
-    double radius; // Of a disc that is swept along the line.
+    uint32_t size;         // The sizeof this struct.
+    uint32_t hull_count;   // The length of `hulls`.
+    const enf_hull *hulls; // Moving boxes that block lines too; or NULL.
+    size_t hull_stride;    // sizeof(enf_hull).
+    double radius;         // The radius of a disc that is swept along the line, in world units.
 } enf_line_options;
 
 ENF_API enf_status enf_default_line_options(enf_line_options *options, size_t size);
@@ -161,12 +163,13 @@ ENF_API enf_status enf_world_line_of_sight(const enf_world *world, size_t count,
 
 // A miss has an infinite fraction, a NaN point and normal, and indices of -1.
 typedef struct enf_hit {
-    double fraction; // Of the way from start to end.
-    enf_vec2 point;
-    enf_vec2 normal;        // Zero if the ray is blocked from its start.
-    int32_t obstacle, hull; // What it struck. Both are -1 for the world's bounds.
-    int32_t hit;
-    int32_t reserved;
+    double fraction;  // The share of the line, from its start, that lies before the hit.
+    enf_vec2 point;   // Where the ray, or the centre of its disc, stops.
+    enf_vec2 normal;  // The surface's unit normal. Zero if the ray is blocked from its start.
+    int32_t obstacle; // The obstacle that was struck, or -1.
+    int32_t hull;     // The hull that was struck, or -1. Both are -1 for the world's bounds.
+    int32_t hit;      // Whether the ray struck anything.
+    int32_t reserved; // Padding.
 } enf_hit;
 
 ENF_API enf_status enf_world_raycast(const enf_world *world, size_t count, const enf_vec2 *start,
@@ -178,17 +181,19 @@ ENF_API enf_status enf_world_contains(const enf_world *world, size_t count, cons
                                       uint32_t against, double radius, uint8_t *inside);
 
 typedef struct enf_detect_options {
-    uint32_t size;
-    int32_t walls_stop_sound;
-    double fov, max_range;       // The turret's cone. A field of view is its full width.
-    double hull_fov, hull_range; // The driver's cone, if there are hull headings.
-    double hearing_range;
+    uint32_t size;               // The sizeof this struct.
+    int32_t walls_stop_sound;    // Whether what blocks sight blocks hearing. Hulls never do.
+    double fov;                  // The full width of the turret's cone. Default: 120 degrees.
+    double max_range;            // Its reach, in world units. Default: 1300.
+    double hull_fov;             // The full width of the driver's cone. Default: 90 degrees.
+    double hull_range;           // Its reach, in world units. Default: 500.
+    double hearing_range;        // The reach of hearing, in world units. Default: 250.
     const enf_vec2 *pivots;      // For each observer, where its turret looks from; or NULL.
-    const double *hull_headings; // For each observer; or NULL.
-    const enf_hull *hulls;
-    size_t hull_stride;
-    uint32_t hull_count;
-    int32_t reserved;
+    const double *hull_headings; // For each observer, in radians; or NULL for no driver's cone.
+    const enf_hull *hulls;       // Moving boxes that block sight too; or NULL.
+    size_t hull_stride;          // sizeof(enf_hull).
+    uint32_t hull_count;         // The length of `hulls`.
+    int32_t reserved;            // Padding.
 } enf_detect_options;
 
 ENF_API enf_status enf_default_detect_options(enf_detect_options *options, size_t size);
@@ -199,11 +204,12 @@ ENF_API enf_status enf_detect(const enf_world *world, size_t count, const enf_ve
                               const enf_detect_options *options, uint8_t *seen, uint8_t *heard);
 
 typedef struct enf_view_options {
-    uint32_t size;
-    uint32_t against;
-    double heading; // NaN looks all round.
-    double fov, max_range;
-    double tolerance; // How far a side may stray from the arc that it stands for.
+    uint32_t size;    // The sizeof this struct.
+    uint32_t against; // The ENF_BLOCKS flags that stop the view. By default, sight.
+    double heading;   // The middle of the cone, in radians. NaN, the default, looks all round.
+    double fov;       // The full width of the cone. Default: 120 degrees.
+    double max_range; // Its reach, in world units. It must be finite. Default: 1300.
+    double tolerance; // How far a side may stray from a true arc, in world units. Default: 0.1.
 } enf_view_options;
 
 ENF_API enf_status enf_default_view_options(enf_view_options *options, size_t size);
@@ -216,8 +222,7 @@ ENF_API enf_status enf_world_visibility_polygon(const enf_world *world, enf_vec2
 
 // ---- Paths --------------------------------------------------------------------------------------
 
-// A world prepared for discs of one radius. Preparing takes as long as hundreds of paths, so keep
-// it.
+// A world prepared for discs of one radius. Keep it: preparing costs as much as hundreds of paths.
 typedef struct enf_paths enf_paths;
 
 ENF_API enf_status enf_paths_create(const enf_world *world, double radius, enf_paths **paths);
@@ -246,22 +251,24 @@ ENF_API enf_status enf_paths_nearest_free(const enf_paths *paths, size_t count,
 // The units of one call share its threats.
 
 typedef struct enf_escape_options {
-    uint32_t size;
-    int32_t all_probes;    // A gap is open only if all three of its probes are clear.
-    double max_range;      // Threats farther off are ignored.
-    double crossfire_span; // Threats that span a wider angle are a crossfire.
-    double probe_length, probe_angle;
-    double radius;
+    uint32_t size;         // The sizeof this struct.
+    int32_t all_probes;    // Whether a gap needs all three of its probes clear, and not just one.
+    double max_range;      // Threats farther off are ignored. In world units. Default: 750.
+    double crossfire_span; // Threats that span a wider angle are a crossfire. Default: 110 degrees.
+    double probe_length;   // How far a gap must be clear, in world units. Default: 200.
+    double probe_angle;    // From a gap's middle probe to the outer two. Default: 25 degrees.
+    double radius;         // The clearance that a probe needs, in world units.
 } enf_escape_options;
 
 ENF_API enf_status enf_default_escape_options(enf_escape_options *options, size_t size);
 
 typedef struct enf_escape {
-    double heading; // NaN unless it is found.
-    double gap;     // The width of the gap taken: a full turn with no threat, and NaN when trapped.
-    int32_t found, crossfire;
-    int32_t trapped; // There are threats, and no gap is open.
-    int32_t reserved;
+    double heading;    // The way out, in radians. NaN unless it is found.
+    double gap;        // That gap's width, in radians: a full turn with no threat, NaN if trapped.
+    int32_t found;     // Whether there is a way out.
+    int32_t crossfire; // Whether the threats span more than `crossfire_span`.
+    int32_t trapped;   // Whether there are threats, and no gap is open.
+    int32_t reserved;  // Padding.
 } enf_escape;
 
 // The way out through the widest gap between threats that a unit can drive.
@@ -273,30 +280,36 @@ ENF_API enf_status enf_plan_escape(const enf_world *world, size_t count, const e
 // A spot scores hidden_weight for each threat that it hides from, less distance_weight for each
 // unit of the way there. One that the unit has no way to is dropped, with or without `paths`.
 typedef struct enf_cover_options {
-    uint32_t size;
-    uint32_t against;
-    double radius;      // The clearance that a spot and the way to it need.
-    double hide_radius; // The disc that must be hidden.
-    double hidden_weight, distance_weight;
-    double max_range, probe_length, probe_angle; // For the escape that the spots are laid along.
-    const enf_paths *paths;        // Of this world and radius, to measure the way by road; or NULL.
-    const double *escape_headings; // For each unit, in place of that escape; or NULL.
-    const double *rings, *angles;  // Spots lie at these distances, and angles from the escape.
-    const enf_vec2 *candidates;    // Spots of your own instead; or NULL.
-    uint32_t ring_count, angle_count, candidate_count;
-    int32_t reserved;
+    uint32_t size;                 // The sizeof this struct.
+    uint32_t against;              // The ENF_BLOCKS flags that hide a spot. By default, sight.
+    double radius;                 // The clearance of a spot and of the way there, in world units.
+    double hide_radius;            // The radius of the disc that must be hidden, in world units.
+    double hidden_weight;          // Points for each threat that is hidden from. Default: 1000.
+    double distance_weight;        // Points lost for each world unit of the way. Default: 0.5.
+    double max_range;              // For the escape, as in enf_escape_options. Default: 750.
+    double probe_length;           // Likewise. Default: 200.
+    double probe_angle;            // Likewise. Default: 25 degrees.
+    const enf_paths *paths;        // Of this world and radius, to score the real drive; or NULL.
+    const double *escape_headings; // For each unit, in radians; or NULL to plan the escape.
+    const double *rings;           // The distances of the spots, in world units. By default, four.
+    const double *angles;          // Their angles from the escape, in radians. By default, seven.
+    const enf_vec2 *candidates;    // Spots of your own, in place of rings and angles; or NULL.
+    uint32_t ring_count;           // The length of `rings`.
+    uint32_t angle_count;          // The length of `angles`.
+    uint32_t candidate_count;      // The length of `candidates`.
+    int32_t reserved;              // Padding.
 } enf_cover_options;
 
 ENF_API enf_status enf_default_cover_options(enf_cover_options *options, size_t size);
 
 // Without cover, the point and the score are NaN, and the index is -1.
 typedef struct enf_cover {
-    enf_vec2 point;
-    double score;
-    int32_t found;
-    int32_t hidden_from; // How many threats.
+    enf_vec2 point;      // The best spot.
+    double score;        // Its score, in points.
+    int32_t found;       // Whether any spot within reach hides from a threat.
+    int32_t hidden_from; // How many threats it hides from.
     int32_t index;       // Which of the spots it is.
-    int32_t reserved;
+    int32_t reserved;    // Padding.
 } enf_cover;
 
 ENF_API enf_status enf_find_cover(const enf_world *world, size_t count, const enf_vec2 *positions,
@@ -306,23 +319,27 @@ ENF_API enf_status enf_find_cover(const enf_world *world, size_t count, const en
 
 // Spots lie on rings round the target, and score as those of cover do.
 typedef struct enf_firing_options {
-    uint32_t size;
-    uint32_t against;
-    double radius, hide_radius;
-    double min_range, max_range;
-    double hidden_weight, distance_weight;
-    const enf_paths *paths;
-    uint32_t ring_count, bearing_count;
+    uint32_t size;          // The sizeof this struct.
+    uint32_t against;       // The ENF_BLOCKS flags that break a line. By default, sight and shots.
+    double radius;          // The clearance of a spot and of the way there, in world units.
+    double hide_radius;     // The radius of the disc that must be hidden, in world units.
+    double min_range;       // The least distance from the target, in world units.
+    double max_range;       // The greatest distance from it, in world units. Default: 650.
+    double hidden_weight;   // Points for each threat that is hidden from. Default: 1000.
+    double distance_weight; // Points lost for each world unit of the way. Default: 0.5.
+    const enf_paths *paths; // Of this world and radius, to score the real drive; or NULL.
+    uint32_t ring_count;    // Rings of spots, besides the one through the unit. Default: 3.
+    uint32_t bearing_count; // Spots on each ring. Default: 24.
 } enf_firing_options;
 
 ENF_API enf_status enf_default_firing_options(enf_firing_options *options, size_t size);
 
 // Without a spot, the point and the score are NaN.
 typedef struct enf_firing_position {
-    enf_vec2 point;
-    double score;
-    int32_t found;
-    int32_t reserved;
+    enf_vec2 point;   // The best spot.
+    double score;     // Its score, in points.
+    int32_t found;    // Whether any spot within reach has a clear line to the target.
+    int32_t reserved; // Padding.
 } enf_firing_position;
 
 // Where each unit can shoot at its target from, hidden from the most other threats.
@@ -336,23 +353,23 @@ ENF_API enf_status enf_find_firing_position(const enf_world *world, size_t count
 
 // Vectors here are `dimensions` doubles each, side by side.
 typedef struct enf_intercept_options {
-    uint32_t size;
-    int32_t high_arc; // Lob the shell. It needs gravity.
-    double shell_speed;
-    const double *shooter_velocity;    // For each shot, which the shell inherits; or NULL.
-    const double *target_acceleration; // For each shot; or NULL.
-    const double *gravity;             // One vector, which pulls on the shell alone; or NULL.
+    uint32_t size;                     // The sizeof this struct.
+    int32_t high_arc;                  // Whether to lob the shell. That needs gravity.
+    double shell_speed;                // In world units a second. Default: 500.
+    const double *shooter_velocity;    // For each shot, a velocity that its shell gains; or NULL.
+    const double *target_acceleration; // For each shot, in world units a second squared; or NULL.
+    const double *gravity;             // One acceleration, which pulls on the shell alone; or NULL.
 } enf_intercept_options;
 
 ENF_API enf_status enf_default_intercept_options(enf_intercept_options *options, size_t size);
 
 // Where a shell can never meet its target, its numbers are NaN. In the plane, z is 0.
 typedef struct enf_aim {
-    enf_vec3 point;
+    enf_vec3 point;     // Where the shell meets the target.
     enf_vec3 direction; // The unit vector to fire along.
-    double time;
-    int32_t found;
-    int32_t reserved;
+    double time;        // The shell's time of flight, in seconds.
+    int32_t found;      // Whether they meet.
+    int32_t reserved;   // Padding.
 } enf_aim;
 
 // Where to aim at moving targets, in 2 or 3 dimensions.
@@ -362,11 +379,11 @@ ENF_API enf_status enf_intercept(size_t count, size_t dimensions, const double *
                                  size_t stride);
 
 typedef struct enf_armor_options {
-    uint32_t size;
-    int32_t reserved;
-    double slope;          // The plate's lean from upright.
-    double ricochet_angle; // A shell glances off at more than this from the plate's normal.
-    double offset;         // How far enf_hull_angle turns a hull from a threat.
+    uint32_t size;         // The sizeof this struct.
+    int32_t reserved;      // Padding.
+    double slope;          // The plate's lean from upright, in radians.
+    double ricochet_angle; // A shell glances off past this from the normal. Default: 60 degrees.
+    double offset;         // How far enf_hull_angle turns from a threat. Default: 24 degrees.
 } enf_armor_options;
 
 ENF_API enf_status enf_default_armor_options(enf_armor_options *options, size_t size);
@@ -384,17 +401,22 @@ ENF_API enf_status enf_hull_angle(size_t count, const enf_vec2 *positions, const
 // ---- Flight -------------------------------------------------------------------------------------
 //
 // A ship faces -z, with +y up and +x to its right. Sticks run from -1 to 1, and positive is right,
-// up, and the right wing rising. docs/guides/dogfights.md explains the options.
+// up, and the right wing rising.
 
 typedef struct enf_chase_options {
-    uint32_t size;
-    int32_t smooth;
-    double assist_angle, lost_angle, max_range;
-    double step, gain;
-    double cruise_speed;
-    double target_speed; // Takes the place of the cruise speed, unless it is NaN.
-    double follow_distance, weight;
-    double min_speed, max_speed;
+    uint32_t size;          // The sizeof this struct.
+    int32_t smooth;         // Whether to push the stick by `gain`, and not in one fixed step.
+    double assist_angle;    // It assists with the target this far off the nose. Default: 5 degrees.
+    double lost_angle;      // The target is lost this far off the nose. Default: 60 degrees.
+    double max_range;       // It is also lost beyond this, in world units. Default: 1000.
+    double step;            // How far the stick moves on each axis, from 0 to 1. Default: 0.6.
+    double gain;            // Stick for each radian past `assist_angle`, up to `step`. Default: 3.
+    double cruise_speed;    // Speed at `follow_distance`, in world units a second. Default: 200.
+    double target_speed;    // Takes the place of `cruise_speed`, unless it is NaN, the default.
+    double follow_distance; // How far behind the target to keep, in world units. Default: 100.
+    double weight;          // Speed grows by the excess distance over this, in seconds. Default: 2.
+    double min_speed;       // The least speed, in world units a second.
+    double max_speed;       // The greatest speed, in world units a second. Default: 400.
 } enf_chase_options;
 
 ENF_API enf_status enf_default_chase_options(enf_chase_options *options, size_t size);
@@ -403,12 +425,13 @@ enum { ENF_CHASE_MANUAL = 0, ENF_CHASE_ASSIST = 1, ENF_CHASE_LOST = 2 };
 
 // An absent ship is lost, with NaN for the rest.
 typedef struct enf_chase {
-    double angle;             // From the nose to the target.
+    double angle;             // From the nose to the target, in radians.
     enf_vec3 local_direction; // The unit vector to the target, in the ship's frame.
-    double yaw, pitch;        // 0 unless it assists.
-    double speed;
-    int32_t mode;
-    int32_t reserved;
+    double yaw;               // The stick, from -1 to 1. It is 0 unless the mode is to assist.
+    double pitch;             // Likewise.
+    double speed;             // The speed to fly at, in world units a second.
+    int32_t mode;             // One of the ENF_CHASE constants.
+    int32_t reserved;         // Padding.
 } enf_chase;
 
 // Nudges a player's stick toward a target, and sets a speed that keeps station.
@@ -418,25 +441,42 @@ ENF_API enf_status enf_chase_assist(size_t count, const enf_vec3 *positions,
                                     size_t stride);
 
 typedef struct enf_pilot_options {
-    uint32_t size;
-    int32_t blend; // 0 while it breaks off.
-    double orbit_radius, orbit_height, angular_velocity;
-    double gun_range; // 0 is unarmed.
-    double look_ahead, full_blend, turn_gain, bank_gain, dodge_bank, throttle;
-    double fire_angle, min_range;
-    double avoid_range, avoid_angle, avoid_clearance, avoid_strength, avoid_brake;
-    const enf_vec3 *rocks, *rock_half_extents;
-    uint32_t rock_count;
-    int32_t reserved;
+    uint32_t size;                     // The sizeof this struct.
+    int32_t blend;                     // Whether to swing in at a target in range. Default: 1.
+    double orbit_radius;               // In world units. Default: 200.
+    double orbit_height;               // The orbit's height above the target, in world units.
+    double angular_velocity;           // In radians a second, from +x toward +z. Default: 0.2.
+    double gun_range;                  // In world units. 0 is unarmed.
+    double look_ahead;                 // It steers this many seconds further round. Default: 1.8.
+    double full_blend;                 // The share of range for a direct attack. Default: 0.5.
+    double turn_gain;                  // Yaw and pitch for each radian of error. Default: 2.
+    double bank_gain;                  // Roll for each radian of error in yaw. Default: 1.4.
+    double dodge_bank;                 // The share of a dodge that it banks for. Default: 0.4.
+    double throttle;                   // From 0 to 1, with no rock ahead. Default: 0.42.
+    double fire_angle;                 // It fires this near to the nose. Default: 20 degrees.
+    double min_range;                  // It holds fire within this, in world units. Default: 1.
+    double avoid_range;                // Rocks threaten within this, in world units. Default: 120.
+    double avoid_angle;                // They threaten this near to the nose. Default: 25 degrees.
+    double avoid_clearance;            // Room to leave round a rock, in world units. Default: 15.
+    double avoid_strength;             // The stick's nudge at full threat. Default: 12.
+    double avoid_brake;                // The throttle's share lost at full threat. Default: 0.7.
+    const enf_vec3 *rocks;             // The centres of boxes along the axes; or NULL.
+    const enf_vec3 *rock_half_extents; // Half of each one's size, in world units.
+    uint32_t rock_count;               // The length of both arrays.
+    int32_t reserved;                  // Padding.
 } enf_pilot_options;
 
 ENF_API enf_status enf_default_pilot_options(enf_pilot_options *options, size_t size);
 
 // An absent ship has NaN, and does not fire.
 typedef struct enf_pilot {
-    double yaw, pitch, roll, throttle;
-    double phase; // To pass in on the next frame.
-    int32_t boost, fire;
+    double yaw;      // The stick, from -1 to 1.
+    double pitch;    // Likewise.
+    double roll;     // Likewise.
+    double throttle; // From 0 to 1.
+    double phase;    // The angle round the orbit, in radians. Pass it in on the next frame.
+    int32_t boost;   // Always 0, since this pilot never boosts.
+    int32_t fire;    // Whether to fire.
 } enf_pilot;
 
 // Circles a target, swings in to fire, and dodges rocks. A phase is a place on the orbit.
@@ -447,9 +487,6 @@ ENF_API enf_status enf_orbit_pilot(size_t count, const enf_vec3 *positions,
                                    size_t stride);
 
 // ---- Settings -----------------------------------------------------------------------------------
-//
-// These are Python's Tank, Skill, Tactics and Doctrine. A world unit is whatever the world's
-// coordinates count, such as pixels or metres.
 
 // Written by tools/write_settings.py from csrc/state/settings.toml.
 
@@ -697,8 +734,8 @@ ENF_API enf_status enf_doctrine_scale(enf_doctrine *doctrine, double factor);
 
 // ---- Fights -------------------------------------------------------------------------------------
 
-// Either a brain, which is the crews alone for a game with its own physics, or a battle, which has
-// our physics and a verdict too. Functions named enf_fight take both.
+// Either a brain, which is the crews alone for a game with its own physics, or a battle, which also
+// has enfilade's physics and rules of victory. Functions named enf_fight take both.
 //
 // If memory runs out in enf_brain_think or enf_battle_step, the step is left unfinished. The fight
 // then gives ENF_OUT_OF_MEMORY to every call, and can only be destroyed.
@@ -708,26 +745,26 @@ enum { ENF_SAME_FORMATION = -1, ENF_WEDGE = 0, ENF_LINE = 1, ENF_COLUMN = 2 };
 enum { ENF_PLATOON_SIZE = 8 };
 
 typedef struct enf_platoon {
-    uint32_t size;
-    int32_t count;     // Of tanks, from 1 to ENF_PLATOON_SIZE.
-    const char *team;  // A name, in UTF-8. Teams are numbered from 0 as they first appear.
-    enf_vec2 position; // The leader's. The rest stand in formation, each on the nearest free spot.
-    double heading;
-    double arrival; // When it joins a battle. A brain's tanks join when given a position.
-    const enf_vec2 *positions; // One for each tank, in place of `position`; or NULL.
-    const enf_vec2 *objective; // Where it drives when it knows of no enemy; or NULL.
-    const enf_vec2 *patrol;    // Instead, points that it drives round. With neither, it guards.
-    uint32_t patrol_count;
-    int32_t formation;
-    // NULL settings are the defaults. Tanks and skills are one for all, or one for each.
-    const enf_tank *tank;
-    const enf_skill *skill;
-    const enf_tactics *tactics;
-    const enf_doctrine *doctrine;
-    int32_t has_tank_each, has_skill_each;
+    uint32_t size;                // The sizeof this struct.
+    int32_t count;                // The number of tanks, from 1 to ENF_PLATOON_SIZE. Default: 4.
+    const char *team;             // A name, in UTF-8. Teams count from 0 as they first appear.
+    enf_vec2 position;            // The leader's. The rest take the free spots nearest their slots.
+    double heading;               // The way that the tanks face, in radians.
+    double arrival;               // When it joins a battle, in seconds. A brain's join once placed.
+    const enf_vec2 *positions;    // One for each tank, in place of `position`; or NULL.
+    const enf_vec2 *objective;    // Where it drives when it knows of no enemy; or NULL.
+    const enf_vec2 *patrol;       // Instead, points that it drives round. With neither, it guards.
+    uint32_t patrol_count;        // The length of `patrol`.
+    int32_t formation;            // ENF_WEDGE, the default, ENF_LINE or ENF_COLUMN.
+    const enf_tank *tank;         // Its type of tank; or NULL for the defaults.
+    const enf_skill *skill;       // Its crews' skill; or NULL for a veteran's.
+    const enf_tactics *tactics;   // The tactics that it uses; or NULL for all.
+    const enf_doctrine *doctrine; // The parameters of those tactics; or NULL for the defaults.
+    int32_t has_tank_each;        // Whether `tank` is an array, with an item for each tank.
+    int32_t has_skill_each;       // Whether `skill` is such an array.
 } enf_platoon;
 
-// It has no team yet.
+// Set `team` afterward, which has no default.
 ENF_API enf_status enf_default_platoon(enf_platoon *platoon, size_t size);
 
 // Tanks are numbered from 0, platoon after platoon. One seed always gives the same fight.
@@ -737,13 +774,13 @@ ENF_API enf_status enf_brain_create(const enf_world *world, const enf_platoon *p
 enum { ENF_LAST_TEAM_WINS = 0, ENF_FIRST_AT_OBJECTIVE_WINS = 1, ENF_NOBODY_WINS = 2 };
 
 typedef struct enf_battle_options {
-    uint32_t size;
-    int32_t victory;
-    double time_limit;                 // Up to a day.
+    uint32_t size;                     // The sizeof this struct.
+    int32_t victory;                   // ENF_LAST_TEAM_WINS, the default, or another rule above.
+    double time_limit;                 // In seconds, up to a day. Default: 180.
     const int32_t *destructibles;      // Obstacles that shells wear down, in ascending order.
-    const double *destructible_health; // One for each.
-    uint32_t destructible_count;
-    int32_t reserved;
+    const double *destructible_health; // For each, the damage that destroys it.
+    uint32_t destructible_count;       // The length of both arrays.
+    int32_t reserved;                  // Padding.
 } enf_battle_options;
 
 ENF_API enf_status enf_default_battle_options(enf_battle_options *options, size_t size);
@@ -763,29 +800,30 @@ ENF_API enf_status enf_fight_save(const enf_fight *fight, void *bytes, size_t ca
 ENF_API enf_status enf_fight_copy(const enf_fight *fight, enf_fight **copy);
 ENF_API void enf_fight_destroy(enf_fight *fight);
 
-// Gives the crews other luck. A fight saved before its first step becomes the fight of this seed.
+// Reseeds the crews. A fight saved before its first step becomes the fight of this seed.
 ENF_API enf_status enf_fight_seed(enf_fight *fight, uint64_t seed);
 
 // ---- A frame ------------------------------------------------------------------------------------
 
-// What a tank is.
+// The state of one tank.
 typedef struct enf_unit {
-    enf_vec2 position;
-    double heading;
-    double turret_heading;
-    enf_vec2 velocity;
-    double health;   // 0 or less is a wreck.
-    double hit_from; // The heading toward whoever hit it since the last frame, or NaN.
-    int32_t loaded;
-    int32_t fired;  // Since the last frame.
-    int32_t manual; // A player drives it. It still looks out for its platoon.
-    int32_t reserved;
+    enf_vec2 position;     // The centre of the hull. NaN if the tank is not there.
+    double heading;        // The way that the hull faces, in radians.
+    double turret_heading; // The way that the barrel points in the world, in radians.
+    enf_vec2 velocity;     // In world units a second.
+    double health;         // In the unit of a tank's `damage`. 0 or less is a wreck.
+    double hit_from;       // The heading toward whoever hit it since the last frame, or NaN.
+    int32_t loaded;        // Whether its gun can fire now.
+    int32_t fired;         // Whether it has fired since the last frame.
+    int32_t manual;        // Whether a player drives it. It still looks out for its platoon.
+    int32_t reserved;      // Padding.
 } enf_unit;
 
 typedef struct enf_shell {
-    enf_vec2 position, velocity;
-    int32_t shooter; // -1 if it is not known.
-    int32_t reserved;
+    enf_vec2 position; // Where it is now.
+    enf_vec2 velocity; // In world units a second.
+    int32_t shooter;   // The tank that fired it, or -1 if that is not known.
+    int32_t reserved;  // Padding.
 } enf_shell;
 
 // The members of enf_unit that your game fills in, besides `position`, `heading` and `manual`. The
@@ -801,30 +839,30 @@ enum {
 
 // What a game tells a brain in a frame.
 typedef struct enf_frame {
-    uint32_t size;
-    uint32_t has;
-    double dt; // Seconds since the last frame, 0 or more. With 0, nobody fires.
-    const enf_unit *units;
-    size_t unit_stride;
+    uint32_t size;           // The sizeof this struct.
+    uint32_t has;            // The ENF_HAS flags of the members that `units` fills in.
+    double dt;               // Seconds since the last frame, 0 or more. With 0, nobody fires.
+    const enf_unit *units;   // Every tank of the fight, in order.
+    size_t unit_stride;      // sizeof(enf_unit).
     const enf_shell *shells; // Those in flight, so that crews can see them coming; or NULL.
-    size_t shell_stride;
-    uint32_t unit_count; // There must be one for each of the fight's tanks.
-    uint32_t shell_count;
+    size_t shell_stride;     // sizeof(enf_shell).
+    uint32_t unit_count;     // The length of `units`, which is the fight's number of tanks.
+    uint32_t shell_count;    // The length of `shells`.
 } enf_frame;
 
-// It is empty.
+// The default frame has no units and no shells.
 ENF_API enf_status enf_default_frame(enf_frame *frame, size_t size);
 
 // What a tank does, whether a crew or a player drives it.
 typedef struct enf_controls {
-    double throttle;       // From -1, full reverse, to 1.
-    double steer;          // From -1 to 1, as a share of the turn rate. Positive turns toward +y.
-    double turret_heading; // Where the turret should turn to. NaN leaves it where it is.
-    enf_vec2 wanted_velocity; // From a brain, for units that do not steer as tanks do.
-    int32_t fire;             // Let a shell go now, along `turret_heading`.
-    int32_t aim_high;         // That shell flies over the front plate, at the engine.
-    int32_t tank;
-    int32_t reserved;
+    double throttle;          // From -1, for `reverse_speed`, to 1, for `top_speed`.
+    double steer;             // From -1 to 1, as a share of `turn_rate`. Positive adds heading.
+    double turret_heading;    // Where to turn the turret in the world, in radians. NaN leaves it.
+    enf_vec2 wanted_velocity; // For units that do not steer as tanks do, in world units a second.
+    int32_t fire;             // Whether to let a shell go now, along `turret_heading`.
+    int32_t aim_high;         // Whether that shell flies over the front plate, at the engine.
+    int32_t tank;             // The index of the tank that these controls are for.
+    int32_t reserved;         // Padding.
 } enf_controls;
 
 // Writes controls for each of the frame's units. Dead, absent and manual ones get neutral controls.
@@ -838,18 +876,19 @@ ENF_API enf_status enf_battle_step(enf_fight *battle, const enf_controls *contro
 
 // ---- Reading a fight ----------------------------------------------------------------------------
 //
-// Names of behaviours and events are Python's, which docs/guides/battles.md lists. They last for
-// ever.
+// docs/concepts/crews.md lists the behaviours, and docs/reference/events.md the events. Their
+// names are static strings.
 
 enum { ENF_RUNNING = 0, ENF_VICTORY = 1, ENF_DRAW = 2, ENF_TIMEOUT = 3, ENF_ARRIVED = 4 };
 
 typedef struct enf_summary {
-    double time;
-    int32_t tick;    // For a brain, how many times it has thought.
-    int32_t outcome; // A brain is always running.
-    int32_t winner;  // A team, or -1.
-    int32_t is_battle;
-    uint32_t tank_count, team_count;
+    double time;         // Seconds since the start.
+    int32_t tick;        // A battle's ticks so far, or how many times a brain has thought.
+    int32_t outcome;     // One of the constants above. A brain is always running.
+    int32_t winner;      // The winning team, or -1.
+    int32_t is_battle;   // Whether it is a battle, and not a brain.
+    uint32_t tank_count; // The number of tanks, with wrecks and absent ones.
+    uint32_t team_count; // The number of teams.
 } enf_summary;
 
 ENF_API enf_status enf_fight_summary(const enf_fight *fight, enf_summary *summary, size_t size);
@@ -872,15 +911,16 @@ ENF_API enf_status enf_fight_tank(const enf_fight *fight, int32_t tank, enf_tank
 ENF_API enf_status enf_battle_shells(const enf_fight *battle, enf_shell *shells, size_t capacity,
                                      size_t stride, size_t *count);
 
-// What a crew is doing, and why. With its path and its contacts, this is Python's `explain`.
+// What a crew is doing, and why. enf_fight_path and enf_fight_contacts give the rest.
 typedef struct enf_crew {
-    enf_vec2 goal;                     // NaN if it is going nowhere.
-    enf_vec2 aim;                      // The point that it aims at, or NaN.
-    double escape_heading, escape_gap; // The widest gap between its threats; NaN with none.
-    const char *behavior;
-    const char *reason; // A sentence.
-    int32_t team;
-    int32_t target; // The tank that it aims at, or -1.
+    enf_vec2 goal;         // Where it is driving, or NaN.
+    enf_vec2 aim;          // The point that it aims at, or NaN.
+    double escape_heading; // The middle of the widest gap between its threats, in radians, or NaN.
+    double escape_gap;     // The width of that gap, in radians, or NaN.
+    const char *behavior;  // The name of what it is doing, such as "attack".
+    const char *reason;    // A sentence that says why.
+    int32_t team;          // The index of its team.
+    int32_t target;        // The tank that it aims at, or -1.
 } enf_crew;
 
 ENF_API enf_status enf_fight_crews(const enf_fight *fight, enf_crew *crews, size_t capacity,
@@ -892,10 +932,11 @@ ENF_API enf_status enf_fight_path(const enf_fight *fight, int32_t tank, enf_vec2
 
 // What a platoon last knew of an enemy.
 typedef struct enf_contact {
-    enf_vec2 position;
-    int32_t tank;        // -1 for a noise or an unseen gun.
-    int32_t seen, heard; // By the crew that was asked, at its last look.
-    int32_t reserved;
+    enf_vec2 position; // Where the enemy was last known, or is guessed, to be.
+    int32_t tank;      // The enemy's index, or -1 for a noise or an unseen gun.
+    int32_t seen;      // Whether the crew that was asked saw it at its last look.
+    int32_t heard;     // Whether that crew heard it then.
+    int32_t reserved;  // Padding.
 } enf_contact;
 
 // Lists the contacts of a tank's platoon. A wreck or an absent tank has none.
@@ -903,20 +944,21 @@ ENF_API enf_status enf_fight_contacts(const enf_fight *fight, int32_t tank, enf_
                                       size_t capacity, size_t stride, size_t *count);
 
 typedef struct enf_event {
-    double time;
-    enf_vec2 point;
-    double value;
-    const char *kind;
-    int32_t unit, other; // Tanks, or -1.
-    int32_t tick;
-    int32_t reserved;
+    double time;      // Seconds since the start.
+    enf_vec2 point;   // Where it happened.
+    double value;     // A number that depends on the kind, such as a hit's damage.
+    const char *kind; // A name, such as "spotted", "fired" or "destroyed".
+    int32_t unit;     // The tank that it is about, or -1.
+    int32_t other;    // A second tank, such as the one that was struck, or -1.
+    int32_t tick;     // The tick in which it happened.
+    int32_t reserved; // Padding.
 } enf_event;
 
 // Lists the events later than a time, oldest first.
 ENF_API enf_status enf_fight_events_since(const enf_fight *fight, double time, enf_event *events,
                                           size_t capacity, size_t stride, size_t *count);
 
-// Drops those earlier than a time. Until then a fight keeps them all.
+// Drops the events before a time. Until then a fight keeps them all.
 ENF_API enf_status enf_fight_forget_events(enf_fight *fight, double before);
 
 // Gives a handle to its world as it is now, without the destructibles that are down.
@@ -936,18 +978,18 @@ ENF_API enf_status enf_fight_remove(enf_fight *fight, const int32_t *tanks, size
 
 // With neither an objective nor a patrol, the platoon holds where it is.
 typedef struct enf_orders {
-    uint32_t size;
-    int32_t formation;
-    const enf_vec2 *objective;
-    const enf_vec2 *patrol;
-    uint32_t patrol_count;
-    int32_t reserved;
+    uint32_t size;             // The sizeof this struct.
+    int32_t formation;         // ENF_WEDGE, ENF_LINE, ENF_COLUMN, or by default ENF_SAME_FORMATION.
+    const enf_vec2 *objective; // Where to drive; or NULL.
+    const enf_vec2 *patrol;    // Instead, points to drive round; or NULL.
+    uint32_t patrol_count;     // The length of `patrol`.
+    int32_t reserved;          // Padding.
 } enf_orders;
 
-// They are to hold, in the same formation.
+// The default orders are to hold, in the same formation.
 ENF_API enf_status enf_default_orders(enf_orders *orders, size_t size);
 
-// To the platoon of each of these tanks.
+// Gives the orders to the platoon of each of these tanks.
 ENF_API enf_status enf_fight_order(enf_fight *fight, const int32_t *tanks, size_t count,
                                    const enf_orders *orders);
 
@@ -955,7 +997,7 @@ ENF_API enf_status enf_fight_order(enf_fight *fight, const int32_t *tanks, size_
 ENF_API enf_status enf_fight_report_noise(enf_fight *fight, enf_vec2 position, double radius,
                                           int32_t team);
 
-// Each array has a value for each of these tanks, or is NULL to leave that alone.
+// Moves, turns or repairs tanks. Each array has a value for each, or is NULL to leave that alone.
 ENF_API enf_status enf_battle_set_state(enf_fight *battle, const int32_t *tanks, size_t count,
                                         const enf_vec2 *positions, const double *headings,
                                         const double *healths);

@@ -1,5 +1,6 @@
 """Programs that are built as a game would build them, away from the checkout."""
 
+import math
 import re
 import shutil
 from pathlib import Path
@@ -98,6 +99,21 @@ def test_no_struct_has_padding_that_a_new_member_could_hide_in():
     for struct in ffi.list_types()[1]:
         if fields := ffi.typeof(f"struct {struct}").fields:
             assert sum(ffi.sizeof(field.type) for _, field in fields) == ffi.sizeof(struct), struct
+
+
+def test_each_option_starts_as_its_comment_in_the_header_says(c):
+    text = HEADER.read_text("utf-8")
+    structs = re.findall(r"(?s)typedef struct enf_(\w+_options|platoon) \{(.*?)\}", text)
+    assert len(structs) > 10
+    for name, body in structs:
+        options = ffi.new(f"enf_{name} *")
+        getattr(c, f"default_{name}")(options, ffi.sizeof(options[0]))
+        for member, comment in re.findall(r"(?:double|int32_t) (\w+); +// (.*)", body):
+            if quoted := re.search(r"Default: ([\d.]+)( degrees)?\.$", comment):
+                expected = math.radians(float(quoted[1])) if quoted[2] else float(quoted[1])
+                assert getattr(options, member) == pytest.approx(expected), (name, member)
+            elif not (member == "size" or member.endswith("_count") or "default" in comment):
+                assert getattr(options, member) == 0, (name, member)
 
 
 def symbols(*arguments):
