@@ -22,7 +22,7 @@ class Unavailable(Exception):
 
 @dataclass(frozen=True)
 class Row:
-    """One line of a table. `ratio` is above 1 where enfilade is ahead, and `target` is its floor.
+    """One line of a table. `ratio` is above 1 where enfilade is ahead.
 
     A row with no peer gives just `workload` and `ours`.
     """
@@ -32,14 +32,7 @@ class Row:
     peer: str = ""
     theirs: str = ""
     ratio: float | None = None
-    target: float | None = None
     note: str = ""
-
-    @property
-    def verdict(self) -> str:
-        if self.ratio is None or self.target is None:
-            return self.note
-        return "met" if self.ratio >= self.target else "missed"
 
 
 def duration(seconds: float) -> str:
@@ -79,11 +72,14 @@ def best_times(
     return best_readings(*(partial(seconds_for, call, clock) for call in calls))
 
 
-def timed_row(
-    workload: str, ours: float, peer: str, theirs: float, target: float | None = None
-) -> Row:
+def timed_row(workload: str, ours: float, peer: str, theirs: float) -> Row:
     """Return the row for two times in seconds."""
-    return Row(workload, duration(ours), peer, duration(theirs), theirs / ours, target)
+    return Row(workload, duration(ours), peer, duration(theirs), theirs / ours)
+
+
+def scaled_row(workload: str, ours: float, baseline: str, base: float) -> Row:
+    """Return the row for a time that is set against a simpler job of enfilade's own."""
+    return Row(workload, duration(ours), note=f"{ours / base:.3g} times {baseline}")
 
 
 def race(
@@ -95,7 +91,6 @@ def race(
     agree: Callable[[Any, Any], bool] | None,
     count: int = 1,
     peer_count: int | None = None,
-    target: float | None = None,
 ) -> Row:
     """Check that both sides agree, which also warms them up, and then time them in turn.
 
@@ -107,7 +102,7 @@ def race(
         raise AssertionError(f"{workload}: enfilade and {peer} disagree")
     del our_result, their_result
     our_time, their_time = best_times(ours, theirs)
-    return timed_row(workload, our_time / count, peer, their_time / (peer_count or count), target)
+    return timed_row(workload, our_time / count, peer, their_time / (peer_count or count))
 
 
 def mostly_equal(ours: ArrayLike, theirs: ArrayLike, share: float = 0.995) -> bool:

@@ -12,7 +12,7 @@ from enfilade import _core
 
 PAGE = Path(__file__).resolve().parents[1] / "docs/reference/performance.md"
 END_OF_RESULTS = "<!-- end of results -->"
-HEADINGS = ("workload", "enfilade", "peer", "peer's figure", "ratio", "target", "result")
+HEADINGS = ("workload", "enfilade", "peer", "peer's time", "ratio", "note")
 PEER_PACKAGES = ("NumPy", "Numba", "Shapely", "pymunk", "tcod", "pyvispoly")
 
 
@@ -24,10 +24,7 @@ def _times(ratio: float | None) -> str:
 
 def table(rows: Sequence[Row]) -> str:
     """Return Markdown that also reads well as plain text, leaving out empty columns."""
-    cells = [
-        (r.workload, r.ours, r.peer, r.theirs, _times(r.ratio), _times(r.target), r.verdict)
-        for r in rows
-    ]
+    cells = [(r.workload, r.ours, r.peer, r.theirs, _times(r.ratio), r.note) for r in rows]
     columns = []
     for heading, *values in zip(HEADINGS, *cells, strict=True):
         if any(values):

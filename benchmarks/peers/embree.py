@@ -13,8 +13,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from benchmarks import workloads
-from benchmarks.harness import Unavailable, best_times
+from benchmarks.harness import Unavailable
 from benchmarks.workloads import Bools, Floats
 
 Singles = NDArray[np.float32]
@@ -91,10 +90,3 @@ class Scene:
         hits = np.empty(count, "f4"), np.empty((count, 2), "f4"), np.empty(count, "u4")
         self._loops.raycast(self._scene, _address(rays), c_size_t(count), *map(_address, hits))
         return hits
-
-
-def sight_line_seconds(count: int = workloads.SEGMENTS) -> float:
-    """Return Embree's time for one sight line on field 200."""
-    level = workloads.field(200)
-    scene, rays = Scene(*upright_quads(level.edges())), lines(*level.segments(count))
-    return best_times(lambda: scene.line_of_sight(rays))[0] / count

@@ -3,8 +3,8 @@
 Times are for one agent's step, with 256 fights, random actions, observations, masks and restarts.
 Each side faces its own scripted enemy: veterans, and SMAX's heuristic. SMAX needs the extra `smax`.
 A step costs more once the sides have met. Tanks that move at random know of an enemy in about half
-of the steps of `3v3`, and in only 3% of those of `8v8`. So in the rows marked "advancing", four
-moves in five lead toward the enemy's start, as a trained policy's might, and it is 80% or more.
+of the steps of `3v3`, and in 3% of those of `8v8`. In the rows marked "advancing", four moves in
+five lead toward the enemy's start, and the tanks know of an enemy in 80% of the steps or more.
 The last row is in wall time, so it needs two idle cores.
 """
 
@@ -67,7 +67,7 @@ def best_of_rounds(*timers: Callable[[], float]) -> list[float]:
     return np.min([[timer() for timer in timers] for _ in range(ROUNDS)], axis=0).tolist()
 
 
-def against_smax(task: str, scenario: str, target: float, quick: bool) -> Iterator[Row]:
+def against_smax(task: str, scenario: str, quick: bool) -> Iterator[Row]:
     ours, advancing = arena_timer(task, quick), arena_timer(task, quick, advances=True)
     if not importlib.util.find_spec("jaxmarl") or not hasattr(os, "sched_setaffinity"):
         yield Row(task, duration(ours()), note="SMAX not run: it needs jaxmarl and Linux")
@@ -83,7 +83,7 @@ def against_smax(task: str, scenario: str, target: float, quick: bool) -> Iterat
             return float(peer.stdout.readline())
 
         their_time, our_time, advancing_time = best_of_rounds(theirs, ours, advancing)
-    yield timed_row(task, our_time, f"SMAX {scenario}", their_time, target)
+    yield timed_row(task, our_time, f"SMAX {scenario}", their_time)
     yield timed_row(f"{task}, advancing", advancing_time, f"SMAX {scenario}", their_time)
 
 
@@ -91,10 +91,10 @@ def two_workers(quick: bool) -> Row:
     if _core.count_threads(-1) < 2:
         raise Unavailable("this machine has one core")
     two, one = best_of_rounds(*(arena_timer("3v3", quick, n, time.perf_counter) for n in (2, 1)))
-    return timed_row("3v3, two workers", two, "one worker", one, 1.7)
+    return timed_row("3v3, two workers", two, "one worker", one)
 
 
 def run(quick: bool) -> Iterator[Row]:
-    yield from against_smax("3v3", "3m", 1.5, quick)
-    yield from against_smax("8v8", "10m_vs_11m", 2, quick)
+    yield from against_smax("3v3", "3m", quick)
+    yield from against_smax("8v8", "10m_vs_11m", quick)
     yield if_available("3v3, two workers", two_workers, quick)

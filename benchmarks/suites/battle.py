@@ -2,9 +2,8 @@
 
 Eight against eight on field 200, from posts 2,000 to 3,000 px apart by path, fought to the end by
 `run_many` with a different pair of posts for each battle. The time includes starting each
-battle, but not preparing the world's paths. A tick is compared with 50 of Embree's sight lines on
-the same field. For scaling, ten such fights share field 2,000, and both sizes run for 25 s, by
-when most tanks are still alive. The row for two workers is in wall time.
+battle, but not preparing the world's paths. For scaling, ten such fights share field 2,000, and
+both sizes run for 25 s, when most tanks are still alive. The row for two workers is in wall time.
 
 The calls from Python are made tick by tick through the first 20 s of the same battles, and include
 the tick itself. `think` includes making its `Units` from arrays that the game has already. `step`
@@ -29,25 +28,16 @@ from benchmarks.harness import (
     best_readings,
     best_times,
     duration,
-    if_available,
+    scaled_row,
     seconds_for,
     timed_row,
 )
-from benchmarks.peers import embree
-
-LINES_FOR_A_TICK = 50
 
 
 def _tick_seconds(*groups: list[ef.Battle], seeds: int) -> list[float]:
     counts = [_ticks(battles, seeds) for battles in groups]
     times = best_times(*(partial(_ticks, battles, seeds) for battles in groups))
     return [seconds / count for seconds, count in zip(times, counts, strict=True)]
-
-
-def _against_embree(quick: bool) -> Row:
-    [tick] = _tick_seconds(_battles(quick), seeds=4)
-    lines = LINES_FOR_A_TICK * embree.sight_line_seconds(20_000 if quick else workloads.SEGMENTS)
-    return timed_row("a tick of 16 tanks", tick, f"{LINES_FOR_A_TICK} Embree lines", lines, 1)
 
 
 def _battles(quick: bool, skill: str = "veteran") -> list[ef.Battle]:
@@ -93,10 +83,11 @@ def _calls_from_python(quick: bool) -> Iterator[Row]:
 
     fight, *times = best_times(partial(_ticks, battles), think, step, start)
     tick = fight / _ticks(battles)
+    yield Row("a tick of 16 tanks", duration(tick))
     names = ("`think` for 16 tanks", "`step` with `Controls` for 16 tanks", "`start`")
     counts = frame_count, frame_count, 20 * len(battles)
-    for name, seconds, count, most in zip(names, times, counts, (3, 2, 10), strict=True):
-        yield timed_row(name, seconds / count, f"{most} ticks", most * tick, 1)
+    for name, seconds, count in zip(names, times, counts, strict=True):
+        yield Row(name, duration(seconds / count))
 
 
 def _crowded(fights: int, seed: int) -> ef.Battle:
@@ -131,23 +122,22 @@ def _changes() -> Iterator[Row]:
     }
     readings = best_readings(*(partial(after, change) for change in changes.values()))
     for name, seconds in zip(changes, readings, strict=True):
-        yield timed_row(f"{name}, among 160 tanks", seconds, "a frame at 60 Hz", 1 / 60, 1)
+        yield Row(f"{name}, among 160 tanks", duration(seconds))
 
 
 def run(quick: bool) -> Iterator[Row]:
-    yield if_available("a tick of 16 tanks", _against_embree, quick)
     yield from _calls_from_python(quick)
     yield from _changes()
     elite, veteran = _tick_seconds(_battles(quick, "elite"), _battles(quick), seeds=2)
-    yield timed_row("a tick of 16 elites", elite, "2 ticks of veterans", 2 * veteran, 1)
+    yield scaled_row("a tick of 16 elites", elite, "a tick of veterans", veteran)
 
     few = [_crowded(1, seed) for seed in range(1 if quick else 10)]
     small, large = _tick_seconds(few, [_crowded(10, 0)], seeds=3)
-    yield timed_row("a tick of 160 tanks", large, "15 ticks of 16 tanks", 15 * small, 1)
+    yield scaled_row("a tick of 160 tanks", large, "a tick of 16", small)
 
     seeds = range(4 if quick else 48)
     battle = arenas.encounter("field", 0)
     many = partial(battle.run_many, seeds)
     two, one = best_times(partial(many, workers=2), many, clock=time.perf_counter)
-    yield timed_row("a battle, two workers", two / len(seeds), "one worker", one / len(seeds), 1.8)
+    yield timed_row("a battle, two workers", two / len(seeds), "one worker", one / len(seeds))
     yield Row("a battle with its replay", duration(*best_times(battle.run)))

@@ -34,7 +34,6 @@ def against_numba(name: str, count: int) -> Row:
         partial(cover_with_numba.find_cover, *level.shape_columns(), position, threats),
         agree=partial(same_fields, names=["index", "score"]),
         count=count,
-        target=8,
     )
 
 

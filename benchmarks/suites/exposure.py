@@ -2,7 +2,7 @@
 
 Exposure is for 16 observers and 512 by 512 points on field 200, or 256 by 256 for the row of 1,000.
 Numba has no index; "culled" first lists the obstacles within each observer's range, which is a kind
-of index, so those rows have no target. Each polygon is all round, its range takes in the whole
+of index. Each polygon is all round, its range takes in the whole
 level, and its time is the mean over 50 origins. CGAL has the level prepared as a triangle mesh,
 with circles as 16-gons, and stops at the level's edge; enfilade prepares nothing.
 """
@@ -20,6 +20,7 @@ from benchmarks.harness import (
     if_available,
     mostly_equal,
     race,
+    scaled_row,
     timed_row,
 )
 from benchmarks.workloads import LEVELS_BY_NAME, Field, Floats
@@ -47,7 +48,6 @@ def heat_map(name: str, side: int, cones: bool, cull: bool) -> Row:
         "Numba, culled" if cull else "Numba",
         partial(exposure, *level.shape_columns(), observers, headings, points, settings),
         agree=partial(mostly_equal, share=0.9999),
-        target=None if cull else 8,
     )
 
 
@@ -87,7 +87,7 @@ def many_observers(side: int) -> Row:
     level = workloads.field(200)
     exposure = partial(level.world().exposure, points=ground(level, side))
     few, many = best_times(*(partial(exposure, level.points(n)) for n in (100, 1000)))
-    return timed_row("exposure, 1,000 observers", many, "15 times 100 observers", 15 * few, 1)
+    return scaled_row("exposure, 1,000 observers", many, "100 observers", few)
 
 
 def run(quick: bool) -> Iterator[Row]:

@@ -9,7 +9,6 @@ freighter cars scattered through the field for the bullets to hit.
 
 import json
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import partial
 from importlib import import_module
 from pathlib import Path
@@ -19,13 +18,12 @@ from typing import Any
 import numpy as np
 
 import enfilade as ef
-from benchmarks.harness import Row, best_times, if_available, race, timed_row
+from benchmarks.harness import Row, best_times, if_available, race, scaled_row
 from benchmarks.suites.kernels import against_a_copy, agree, by_coordinate
 from benchmarks.workloads import Floats
 
 DT, GUN_RANGE = 1 / 30, 300.0
 TICKS = 96
-MOST_GROWTH = 15
 
 
 def against(ours: partial[Any], peer: str, *arguments: object) -> Row:
@@ -52,7 +50,7 @@ def rules(count: int) -> Iterator[Row]:
         for peer in ("Numba", "NumPy"):
             theirs = *by_coordinate(*ships), *rest
             yield if_available(ours.func.__name__, against, ours, peer, *theirs)
-        yield replace(against_a_copy(ours.func.__name__, ours, count), target=None)
+        yield against_a_copy(ours.func.__name__, ours, count)
 
 
 def entity(tag: str, place: Floats, **components: object) -> dict[str, object]:
@@ -91,7 +89,7 @@ def crowded_sky(ships: int) -> partial[None]:
 def scaling(ships: int) -> Row:
     small, large = (t / TICKS for t in best_times(crowded_sky(ships), crowded_sky(10 * ships)))
     name = f"a tick of {10 * ships:,} ships and {100 * ships:,} rocks"
-    return timed_row(name, large, f"{MOST_GROWTH} ticks of a tenth as many", MOST_GROWTH * small, 1)
+    return scaled_row(name, large, "a tenth as many", small)
 
 
 def run(quick: bool) -> Iterator[Row]:

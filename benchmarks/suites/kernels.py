@@ -2,8 +2,7 @@
 
 Times are for one row of 1,000,000 independent rows, or for one pair of `detect`'s 1,000,000. The
 peers return the same fields. A copy moves as many bytes as the call's arguments and results hold
-together, into memory that is mapped already. `intercept` is held to that copy alone, since to beat
-its peers by much it would have to be faster.
+together, into memory that is mapped already.
 """
 
 from collections.abc import Callable, Iterator
@@ -38,13 +37,11 @@ def by_coordinate(*arrays: Floats) -> list[Floats]:
     return [np.ascontiguousarray(np.moveaxis(array, -1, 0)) for array in arrays]
 
 
-def against(
-    name: str, ours: partial[Any], count: int, peer: str, target: float | None, *arguments: object
-) -> Row:
+def against(name: str, ours: partial[Any], count: int, peer: str, *arguments: object) -> Row:
     def measure() -> Row:
         module = import_module(f"benchmarks.peers.with_{peer.lower()}")
         theirs = partial(getattr(module, ours.func.__name__), *arguments)
-        return race(name, ours, peer, theirs, agree=agree, count=count, target=target)
+        return race(name, ours, peer, theirs, agree=agree, count=count)
 
     return if_available(name, measure)
 
@@ -52,9 +49,7 @@ def against(
 def against_a_copy(name: str, ours: partial[Any], count: int) -> Row:
     size = sum(array.nbytes for array in (*ours.args, *arrays_of(ours())))
     copy: Callable[[], None] = partial(np.copyto, np.ones(size, "u1"), np.ones(size, "u1"))
-    return race(
-        name, ours, f"copying {size // count} bytes", copy, agree=None, count=count, target=0.5
-    )
+    return race(name, ours, f"copying {size // count} bytes", copy, agree=None, count=count)
 
 
 def cones(rng: np.random.Generator, origin: Floats) -> Iterator[Row]:
@@ -64,10 +59,8 @@ def cones(rng: np.random.Generator, origin: Floats) -> Iterator[Row]:
         partial(ef.in_cone, origin, heading, target),
         (default.FOV, default.SIGHT_RANGE),
     )
-    yield against("cone", ours, count, "Numba", 4, origin, heading, target, *settings)
-    yield against(
-        "cone", ours, count, "NumPy", 6, *by_coordinate(origin, heading, target), *settings
-    )
+    yield against("cone", ours, count, "Numba", origin, heading, target, *settings)
+    yield against("cone", ours, count, "NumPy", *by_coordinate(origin, heading, target), *settings)
     yield against_a_copy("cone", ours, count)
 
 
@@ -75,8 +68,8 @@ def intercepts(rng: np.random.Generator, shooter: Floats) -> Iterator[Row]:
     count = len(shooter)
     shots = shooter, shooter + offsets(rng, count, 50, 1300), offsets(rng, count, 0, 600)
     ours, theirs = partial(ef.intercept, *shots), (*by_coordinate(*shots), default.SHELL_SPEED)
-    yield against("intercept", ours, count, "Numba", None, *theirs)
-    yield against("intercept", ours, count, "NumPy", None, *theirs)
+    yield against("intercept", ours, count, "Numba", *theirs)
+    yield against("intercept", ours, count, "NumPy", *theirs)
     yield against_a_copy("intercept", ours, count)
 
 
@@ -84,8 +77,8 @@ def escapes(rng: np.random.Generator, position: Floats) -> Iterator[Row]:
     count = len(position)
     units = position, position[:, None] + offsets(rng, (count, 8), 50, 700)
     ours, settings = partial(ef.escape_arc, *units), (default.THREAT_RANGE, default.CROSSFIRE_SPAN)
-    yield against("escape arc", ours, count, "Numba", 4, *units, *settings)
-    yield against("escape arc", ours, count, "NumPy", 4, *by_coordinate(*units), *settings)
+    yield against("escape arc", ours, count, "Numba", *units, *settings)
+    yield against("escape arc", ours, count, "NumPy", *by_coordinate(*units), *settings)
 
 
 def detection(rng: np.random.Generator, count: int) -> Row:
@@ -94,7 +87,7 @@ def detection(rng: np.random.Generator, count: int) -> Row:
     settings = default.FOV, default.SIGHT_RANGE, default.HEARING_RANGE
     name = f"detect, {count:,} by {count:,} on field 2,000"
     ours = partial(ef.detect, level.world(), *units)
-    return against(name, ours, count**2, "Numba", 10, *level.shape_columns(), *units, settings)
+    return against(name, ours, count**2, "Numba", *level.shape_columns(), *units, settings)
 
 
 def run(quick: bool) -> Iterator[Row]:

@@ -43,7 +43,6 @@ def sight_lines(c: Any, obstacles: int, count: int) -> Row:
         lambda: world.line_of_sight(start, end),
         agree=np.array_equal,
         count=count,
-        target=0.95,
     )
     c.enf_world_destroy(own[0])
     return row

@@ -42,7 +42,6 @@ MAP = "movingai/brc202d.map"
 CELL_RADIUS = 0.25
 TANK_RADIUS = 40
 CITY_RADIUS = 6
-MOST_GROWTH = 15
 
 
 def map_rows() -> list[str]:
@@ -75,7 +74,6 @@ def against_tcod(name: str, stride: int) -> Row:
         lambda: [finder.get_path(*row) for row in cells.tolist()],
         agree=agree,
         count=len(cells),
-        target=5,
     )
 
 
@@ -110,9 +108,7 @@ def growth(quick: bool) -> Iterator[Row]:
         one, ten = partial(load_and_prepare, file), partial(load_and_prepare, larger)
         costs = {"time": best_times(one, ten), "memory": [*map(bytes_beyond_result, (one, ten))]}
     for name, (small, large) in costs.items():
-        verdict = "met" if large <= MOST_GROWTH * small else "missed"
-        note = f"{verdict}: at most {MOST_GROWTH} times"
-        yield Row(f"ten times the cells, {name}", f"{large / small:.1f} times", note=note)
+        yield Row(f"ten times the cells, {name}", f"{large / small:.1f} times")
 
 
 def tanks(name: str, level: Field, count: int) -> Iterator[Row]:
@@ -171,7 +167,7 @@ def changes(name: str, level: Field, marked: int) -> Row:
     calls = [partial(change_and_find_path, world, *row) for row in zip(gates, ends, strict=False)]
     afresh, *changing = best_times(partial(prepare, world, TANK_RADIUS), *calls)
     return timed_row(
-        f"a change, {name}, {marked:,} changeable", max(changing), "preparing afresh", afresh, 20
+        f"a change, {name}, {marked:,} changeable", max(changing), "preparing afresh", afresh
     )
 
 

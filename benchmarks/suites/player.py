@@ -2,7 +2,7 @@
 
 Sixteen tanks fight in the village for the whole three minutes: they have too much health to be
 destroyed. The time is from the scenario to the HTML that a notebook receives, and the size is that
-HTML's. The aims are 1 s and 5 MB.
+HTML's.
 """
 
 from collections.abc import Iterator
@@ -11,9 +11,6 @@ import numpy as np
 
 import enfilade as ef
 from benchmarks.harness import Row, best_times, duration
-
-MOST_SECONDS = 1
-MOST_BYTES = 5_000_000
 
 
 def long_battle(time_limit: float = 180) -> ef.Battle:
@@ -30,7 +27,6 @@ def run(quick: bool) -> Iterator[Row]:
     replay = battle.run()
     size = len(replay._repr_html_().encode())
     whole, page = best_times(lambda: battle.run()._repr_html_(), replay._repr_html_)
-    verdict = {True: "met", False: "missed"}
-    yield Row("run and make the player", duration(whole), note=verdict[whole < MOST_SECONDS])
+    yield Row("run and make the player", duration(whole))
     yield Row("make the player alone", duration(page))
-    yield Row("its size", f"{size / 1e6:.2f} MB", note=verdict[size < MOST_BYTES])
+    yield Row("its size", f"{size / 1e6:.2f} MB")

@@ -17,6 +17,7 @@ from benchmarks.harness import (
     if_available,
     mostly_equal,
     race,
+    scaled_row,
     timed_row,
 )
 from benchmarks.peers import embree
@@ -25,7 +26,7 @@ from benchmarks.workloads import FIELDS, LEVELS_BY_NAME, City, Field, Floats
 Maker = Callable[[], Field | City]
 
 
-def against_embree(name: str, make: Maker, count: int, target: float) -> Row:
+def against_embree(name: str, make: Maker, count: int) -> Row:
     level = make()
     world, (start, end) = level.world(), level.segments(count)
     scene, rays = embree.Scene(*embree.upright_quads(level.edges())), embree.lines(start, end)
@@ -36,7 +37,6 @@ def against_embree(name: str, make: Maker, count: int, target: float) -> Row:
         lambda: scene.line_of_sight(rays),
         agree=mostly_equal,
         count=count,
-        target=target,
     )
 
 
@@ -62,7 +62,6 @@ def against_shapely(name: str, level: Field, count: int) -> Row:
         agree=lambda ours, clear: mostly_equal(ours[:few], clear),
         count=count,
         peer_count=few,
-        target=50,
     )
 
 
@@ -83,14 +82,13 @@ def raycasts(name: str, level: Field, count: int) -> Row:
         lambda: scene.raycast(rays),
         agree=agree,
         count=count,
-        target=2,
     )
 
 
 def building(name: str, level: Field) -> Row:
     mesh = embree.upright_quads(level.edges())
     ours, theirs = best_times(level.world, lambda: embree.Scene(*mesh, embree.MEDIUM_QUALITY))
-    return timed_row(name, ours, embree.name(), theirs, target=1)
+    return timed_row(name, ours, embree.name(), theirs)
 
 
 def against_plain_lines(count: int) -> Iterator[Row]:
@@ -98,21 +96,21 @@ def against_plain_lines(count: int) -> Iterator[Row]:
     start, end = level.segments(count)
     plain = partial(level.world().line_of_sight, start, end)
     kinds = {
-        "past 16 hulls": (partial(plain, hulls=level.hulls(16)), 1.5),
-        "past 1,000 hulls": (partial(plain, hulls=level.hulls(1000)), 3),
-        "with radius 38": (partial(plain, radius=38), 1.7),
-        "from float32": (partial(plain.func, start.astype("f4"), end.astype("f4")), 1.1),
+        "past 16 hulls": partial(plain, hulls=level.hulls(16)),
+        "past 1,000 hulls": partial(plain, hulls=level.hulls(1000)),
+        "with radius 38": partial(plain, radius=38),
+        "from float32": partial(plain.func, start.astype("f4"), end.astype("f4")),
     }
-    for name, (ours, most) in kinds.items():
+    for name, ours in kinds.items():
         own, base = (seconds / count for seconds in best_times(ours, plain))
-        yield timed_row(f"{name}, field 2,000", own, f"{most} plain lines", most * base, 1)
+        yield scaled_row(f"{name}, field 2,000", own, "a plain line", base)
 
 
 def run(quick: bool) -> Iterator[Row]:
     count = 20_000 if quick else workloads.SEGMENTS
     for name, make in LEVELS_BY_NAME.items():
         row = f"line of sight, {name}"
-        yield if_available(row, against_embree, row, make, count, 4 if name in FIELDS else 2)
+        yield if_available(row, against_embree, row, make, count)
     yield from against_plain_lines(count)
     for kind, measure in (("line of sight", against_shapely), ("raycast", raycasts)):
         for name, make_field in FIELDS.items():

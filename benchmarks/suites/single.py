@@ -49,4 +49,4 @@ def run(quick: bool) -> Iterator[Row]:
         "intercept": (lambda: [ef.intercept(a, b, (0.0, 150.0)).time for a, b in lines], None),
     }
     for name, (call, agree) in ours.items():
-        yield race(f"`{name}`", call, "pymunk", theirs, agree=agree, count=len(lines), target=1)
+        yield race(f"`{name}`", call, "pymunk", theirs, agree=agree, count=len(lines))

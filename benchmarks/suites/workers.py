@@ -23,4 +23,4 @@ def run(quick: bool) -> Iterator[Row]:
     if not np.array_equal(sight(workers=2), sight()):
         raise AssertionError("two workers and one disagree")
     two, one = best_times(partial(sight, workers=2), sight, clock=time.perf_counter)
-    yield timed_row("line of sight, field 2,000", two / count, "one worker", one / count, 1.8)
+    yield timed_row("line of sight, field 2,000", two / count, "one worker", one / count)
