@@ -28,8 +28,8 @@ static bool is_any_in_play(const ef_task *task, const ef_battle *battle) {
     return false;
 }
 
-// A battle may outlast the agents, but their episode does not. It waits only for the last shells
-// that could still earn them something or, between two teams, decide the verdict.
+// The episode ends once every agent is dead, even if the battle goes on. It first waits for shells
+// in flight that could still earn a reward or, with two teams, decide the winner.
 static bool is_over(const ef_task *task, const ef_battle *battle) {
     const ef_match *match = battle->brain.simulation->match;
     if (match->outcome != EF_RUNNING || is_any_in_play(task, battle)) {
@@ -88,7 +88,7 @@ static void step(const ef_task *task, ef_arena_fight *fight, const ef_arena_call
     }
 }
 
-// Only a battle whose ground has been worn down has to be made anew.
+// The simulation is reused, unless an obstacle was demolished in it or it ran out of memory.
 static bool reset(const ef_task *task, ef_arena_fight *fight, int64_t first_step) {
     const ef_simulation *old = fight->simulation;
     if (old->out_of_memory || ((const ef_battle *)old->cache)->terrain.world) {
@@ -106,7 +106,7 @@ static bool reset(const ef_task *task, ef_arena_fight *fight, int64_t first_step
     return true;
 }
 
-// What a fight reports unless it steps, and ends. Here the workers share the cost of clearing it.
+// Zeroes the results that only a step fills in. Doing it here spreads the cost over the workers.
 static void clear_results(const ef_task *task, const ef_arena_call *call, size_t row) {
     size_t agents = task->agent_count;
     size_t observed = agents * ef_observation_size(task);

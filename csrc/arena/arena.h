@@ -5,26 +5,26 @@
 #include "arena/footprint.h"
 #include "arena/task.h"
 
-// With the actions of its steps, this is enough to run an episode again.
+// An episode's key and its actions are enough to run it again.
 typedef struct {
     uint64_t key;
-    int64_t first_step; // By the caller's count.
+    int64_t first_step; // As the caller numbers its steps.
     int64_t steps;
 } ef_episode;
 
 typedef struct {
     ef_simulation *simulation;
-    ef_random random; // It gives each episode's key.
+    ef_random random; // Draws each episode's key.
     ef_episode current;
-    ef_episode finished; // The latest that ended. It has no steps until one has.
+    ef_episode finished; // The last episode that ended. Its `steps` is 0 until one has.
     bool is_over;
     ef_footprint footprint;
 } ef_arena_fight;
 
-// What to do with a fight, in this order. With none of them it is only observed.
+// The commands for one fight, carried out in this order. With none, the fight is only observed.
 enum {
     EF_STEP_FIGHT = 1 << 0,
-    EF_TRUNCATE_FIGHT = 1 << 1, // End its episode here, unless that has had no step.
+    EF_TRUNCATE_FIGHT = 1 << 1, // End the episode now, unless it has taken no step.
     EF_RESET_IF_OVER = 1 << 2,
     EF_RESET_FIGHT = 1 << 3,
 };

@@ -36,7 +36,7 @@ size_t ef_episode_map(const ef_task *task, uint64_t key) {
     return (size_t)(draw(key, MAP_STREAM) % task->map_count);
 }
 
-static void cast_crews(const ef_task *task, ef_simulation *simulation, uint64_t key) {
+static void assign_skills(const ef_task *task, ef_simulation *simulation, uint64_t key) {
     ef_battle *battle = simulation->cache;
     const ef_skill *opponent =
         task->opponent_count ? &task->opponents[draw(key, OPPONENT_STREAM) % task->opponent_count]
@@ -67,7 +67,7 @@ static void load_map(const ef_task *task, ef_simulation *simulation, uint64_t ke
     simulation->match->tick_limit = task->tick_limit ? task->tick_limit : map->match->tick_limit;
     battle->physics.world = map->terrain.world;
     battle->referee.victory = ((const ef_battle *)map->cache)->referee.victory;
-    cast_crews(task, simulation, key);
+    assign_skills(task, simulation, key);
     ef_link_brain(&battle->brain, &battle->terrain.now);
 }
 
@@ -79,8 +79,9 @@ static ef_vec2 on_start_ring(const ef_crew *leader, double angle) {
     return ef_nearest_free(leader->map, point, EF_INF);
 }
 
-// The agents face any way, and have the enemy's start as their goal. Opponents guard their own,
-// because a blind tank that only circles beats one that comes to it. Returns whether they fit.
+// Moves both platoons to random starts, and returns whether they fit. The agents face anywhere and
+// head for the enemy's start. Opponents guard their own start, because a blind agent that only
+// drives in circles would beat an opponent that came to it.
 static bool move_starts(const ef_task *task, ef_battle *battle, ef_random *random) {
     ef_platoon *platoons = battle->brain.platoons;
     double angle = ef_random_between(random, -EF_PI, EF_PI);

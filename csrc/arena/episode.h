@@ -1,9 +1,9 @@
-// Begins episodes. Each follows from its key alone: its map, starts, opponent and crews' luck.
+// Begins episodes. The key alone determines the map, the starts, the opponent and the crews' seed.
 #pragma once
 
 #include "arena/task.h"
 
-// A battle that can take on any of the task's maps. NULL if memory runs out.
+// Creates a battle that can load any of the task's maps. Returns NULL if memory runs out.
 ef_simulation *ef_create_arena_battle(const ef_task *task);
 
 size_t ef_episode_map(const ef_task *task, uint64_t key);

@@ -8,8 +8,8 @@
 
 enum {
     LINE = 64,             // The bytes in a line of the cache.
-    NAVIGATOR_BYTES = 112, // Its state, and the first points of its path.
-    SMALL_WORLD = 32,      // In parts. A step reads little of a larger one.
+    NAVIGATOR_BYTES = 112, // The navigator's state, and the first points of its path.
+    SMALL_WORLD = 32,      // In parts. A larger world is not worth prefetching.
 };
 
 static void add_bytes(ef_footprint *footprint, const void *start, size_t bytes) {

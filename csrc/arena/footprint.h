@@ -1,5 +1,5 @@
-// The memory that a fight's step reads most. Many fights do not fit in the cache together, so each
-// would wait for its own, line by line. Instead it is fetched while the fight before it is stepped.
+// Prefetching. Many fights do not fit in the cache together, so each step would stall on cache
+// misses. A footprint lists the cache lines that a step reads most, to be fetched one fight ahead.
 #pragma once
 
 #include "tank/battle/battle.h"
@@ -12,9 +12,9 @@ typedef struct {
     uintptr_t lines[EF_FOOTPRINT_LINES];
 } ef_footprint;
 
-// For a battle on its present map.
+// Lists the footprint of a battle on its current map.
 void ef_find_footprint(const ef_battle *battle, ef_footprint *footprint);
 
-// Asks for one of `parts` equal parts, since a processor stalls if it is asked for much at once.
-// The footprint may be NULL.
+// Prefetches one of `parts` equal parts, since too many prefetches at once stall the processor. The
+// footprint may be NULL.
 void ef_prefetch_footprint(const ef_footprint *footprint, size_t part, size_t parts);

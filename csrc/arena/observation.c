@@ -187,7 +187,7 @@ static void describe_enemies(const frame *own, enemy_row *rows) {
     }
 }
 
-// The nearest that it sees and that are still closing, nearest first.
+// Describes the nearest approaching shells that the crew can see, nearest first.
 static void describe_shells(const frame *own, const ef_units *units, shell_row *rows) {
     const ef_shell *nearest[SHELLS + 1] = {0};
     double distances[SHELLS + 1] = {EF_INF, EF_INF};
@@ -225,7 +225,7 @@ static void observe_from(const ef_task *task, const ef_battle *battle, const ef_
     *out++ = time_used(battle);
     *(place *)out = place_of(&own, platoon->route.count ? platoon->waypoints[0] : platoon->post);
     out += WIDTH(place);
-    out += EF_RAYS; // These are cast for all the agents together.
+    out += EF_RAYS; // ef_cast_rays fills these for all the agents at once.
     describe_allies(&own, physics, (ally_row *)out);
     out += task->ally_slots * WIDTH(ally_row);
     describe_enemies(&own, (enemy_row *)out);
@@ -260,8 +260,8 @@ void ef_mask_actions(const ef_task *task, const ef_battle *battle, bool *masks) 
     }
 }
 
-// From -1 to 1 across the bounds. A world without any is taken to reach twice as far from the first
-// platoon's post as its leader sees or shoots.
+// Scales a point to run from -1 to 1 across the bounds. A world without bounds uses a square round
+// the first platoon's post, twice as large as its leader's sight or gun range.
 static pair map_position(const ef_brain *brain, ef_vec2 point) {
     ef_bounds bounds = brain->world->bounds;
     if (isinf(bounds.low.x)) {

@@ -1,9 +1,9 @@
-// What learners are shown. docs/guides/learning.md says what each number is.
+// The agents' observations. docs/guides/learning.md says what each number is.
 #pragma once
 
 #include "arena/step.h"
 
-// An observation is these parts, in this order. Each is some rows of some numbers.
+// An observation is a list of features, and a feature is `rows` rows of `width` numbers.
 typedef struct {
     const char *name;
     size_t rows, width;
@@ -15,7 +15,7 @@ void ef_list_features(const ef_task *task, ef_feature features[EF_FEATURE_COUNT]
 size_t ef_observation_size(const ef_task *task);
 size_t ef_state_size(const ef_task *task);
 
-// The moves, the gunner's own choice, and each enemy.
+// The mask has an entry for each move, one for leaving the target to the gunner, and one per enemy.
 static inline size_t ef_mask_size(const ef_task *task) {
     return EF_MOVES + 1 + task->enemy_slots;
 }
@@ -24,5 +24,5 @@ static inline size_t ef_mask_size(const ef_task *task) {
 void ef_observe(const ef_task *task, ef_battle *battle, float *observations);
 void ef_mask_actions(const ef_task *task, const ef_battle *battle, bool *masks);
 
-// The whole truth.
+// Writes the true state of the battle, including what no agent can see.
 void ef_write_state(const ef_task *task, const ef_battle *battle, float *state);

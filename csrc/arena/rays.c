@@ -7,7 +7,7 @@
 
 enum { TANKS_IN_A_BATCH = 8 };
 
-// Several tanks' rays are traced together, since a fuller batch costs less for each.
+// The rays of several tanks are traced together, since a larger batch costs less per ray.
 typedef struct {
     size_t count;
     ef_vec2 starts[TANKS_IN_A_BATCH * EF_RAYS], ends[TANKS_IN_A_BATCH * EF_RAYS];

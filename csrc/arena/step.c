@@ -3,7 +3,8 @@
 #include "tank/brain/driver.h"
 #include "tank/brain/gunner.h"
 
-// Moves go round the hull from dead ahead. Those behind the beam are driven in reverse.
+// Move 0 stops. Moves 1 to 8 go round the hull from dead ahead; the rear three are driven in
+// reverse.
 static void take_course(ef_crew *crew, int move) {
     bool drives = move > 0 && crew->design->top_speed > 0;
     double heading = drives ? crew->tank.heading + (move - 1) * (EF_PI / 4) : EF_NAN;

@@ -1,4 +1,5 @@
-// One step of an episode. It is the battle's loop, turned so that it ends as the crews look.
+// One step of an episode. A battle's tick starts with the crews looking, but here each tick ends
+// with that, so that the observation after a step is up to date.
 #pragma once
 
 #include "arena/footprint.h"

@@ -1,6 +1,7 @@
 #include "arena/task.h"
 
-// Fights swap maps by copying tables, and keep what they have made from the tanks' designs.
+// Whether two battles can be maps of one task. A fight changes map by copying tables, and keeps
+// what it derived from the roster and the designs, so those must match.
 static bool are_alike(const ef_simulation *a, const ef_simulation *b) {
     bool alike = a->terrain.path_map_count == b->terrain.path_map_count;
     for (size_t i = 0; alike && i < a->table_count; i++) {
@@ -13,7 +14,7 @@ static bool are_alike(const ef_simulation *a, const ef_simulation *b) {
     return alike;
 }
 
-static void enrol_agents(ef_task *task, const ef_brain *brain) {
+static void list_agents(ef_task *task, const ef_brain *brain) {
     for (const ef_crew *crew = brain->crews; crew < brain->crews + brain->crew_count; crew++) {
         if (!ef_is_learner(task, crew->team)) {
             continue;
@@ -46,7 +47,7 @@ const char *ef_prepare_task(ef_task *task) {
     }
     task->tank_count = battle->brain.crew_count;
     task->shell_slots = task->tank_count * battle->physics.shells_per_tank;
-    enrol_agents(task, &battle->brain);
+    list_agents(task, &battle->brain);
     return NULL;
 }
 

@@ -1,14 +1,14 @@
-// What every fight of an arena has in common: the battles to draw from, who learns, and how.
+// What every fight of an arena shares: the battles to draw from, who learns, and the rewards.
 #pragma once
 
 #include "tank/battle/battle.h"
 
 enum {
-    EF_TICKS_PER_STEP = 6, // One decision's time, so the crews look as each step ends.
+    EF_TICKS_PER_STEP = 6, // One decision interval, so the crews look as each step ends.
     EF_MAX_ARENA_TANKS = 64,
 };
 
-// What the learners take over: the commander's place, the whole crew's, or nobody's.
+// What the agents control: a move and a target, the raw controls, or nothing.
 typedef enum { EF_TACTICAL_ACTIONS, EF_RAW_ACTIONS, EF_NO_ACTIONS } ef_action_kind;
 
 typedef struct {
@@ -20,7 +20,7 @@ typedef struct {
 
     bool is_self_play; // Every team learns, and not only the first.
     ef_action_kind actions;
-    const ef_skill *skill;     // The learners'. NULL keeps the battle's own.
+    const ef_skill *skill;     // The agents' skill. NULL keeps the battle's own.
     const ef_skill *opponents; // Each episode draws one. With none, they keep the battle's own.
     size_t opponent_count;
 
@@ -29,7 +29,7 @@ typedef struct {
 
     // The rest is worked out by ef_prepare_task.
     size_t tank_count, agent_count;
-    int32_t agents[EF_MAX_ARENA_TANKS]; // The tank of each.
+    int32_t agents[EF_MAX_ARENA_TANKS]; // Each agent's tank.
     size_t ally_slots, enemy_slots, shell_slots;
     size_t search_bytes; // Enough for any path map.
 } ef_task;

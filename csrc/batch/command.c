@@ -59,7 +59,7 @@ static ef_failure is_pinned_kernel(const ef_block *block) {
         const ef_vec2 *enemies = ef_points_at(in[ENEMIES], row);
         size_t count = ef_at(in[ENGAGED], row) != 0 ? EF_AXIS(block, 'k') : 0;
         bool pinned = false;
-        // An enemy at a time, since each line may be tested against a great many hulls.
+        // One enemy at a time, so that Ctrl-C is noticed even when each line passes many hulls.
         for (size_t i = 0; i < count && !pinned; i++) {
             if (i % 64 == 63 && ef_should_stop(block)) {
                 return NULL;

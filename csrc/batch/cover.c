@@ -74,7 +74,7 @@ static const ef_function cover_candidates = {
     .results = {{EF_FLOAT64, "s2"}},
 };
 
-// The scratch holds the journey, and then what the escape needs.
+// The scratch holds an ef_reachability, followed by the escape planner's memory.
 static ef_failure prepare_search(ef_block *block) {
     block->scratch_bytes = ef_reachability_bytes(block->object[PATH_MAP]) +
                            ef_escape_scratch_bytes(EF_AXIS(block, 'k'));
@@ -89,8 +89,8 @@ static ef_failure prepare_search(ef_block *block) {
     return failure;
 }
 
-// Nearly every unit leaves by the middle of its widest gap, so that probe is tried for the whole
-// block at once. Only the others need a plan of their own.
+// Finds each unit's escape heading. The middle of the widest gap is nearly always open, so it is
+// probed for the whole block at once. Only units that find it blocked run the full planner.
 static ef_column plan_headings(const ef_block *block, double *headings) {
     const ef_column *in = block->in;
     void *scratch = (char *)block->scratch + ef_reachability_bytes(block->object[PATH_MAP]);
@@ -134,7 +134,7 @@ static ef_column plan_headings(const ef_block *block, double *headings) {
     return ef_numbers(headings);
 }
 
-// Spots of the caller's own need no heading, and get a column without data.
+// Returns the given or planned headings. With the caller's own candidates, the column has no data.
 static ef_column headings_of(const ef_block *block, double *planned) {
     bool given = block->in[HEADING].data || block->in[CANDIDATES].data;
     return given ? block->in[HEADING] : plan_headings(block, planned);
@@ -152,7 +152,7 @@ static void search_cover(const ef_block *block, size_t row, ef_column headings,
         .settings = &settings,
         .position = ef_at2(in[POSITION], row),
         .threats = ef_points_at(in[THREATS], row),
-        // Where nothing blocks, there is nobody to be hidden from.
+        // If nothing blocks, no spot can be hidden.
         .threat_count = settings.against ? EF_AXIS(block, 'k') : 0,
         .spots = (const ef_vec2 *)ef_from_row(in[CANDIDATES], row).data,
         .spot_count = EF_AXIS(block, 's'),

@@ -19,7 +19,7 @@ const ef_domain ef_heading = {"a finite angle in radians, within ±1e9", -EF_MAX
                               .allows_nan = true};
 const ef_domain ef_fixed_angle = {"a finite angle in radians, within ±1e9", -EF_MAX_ANGLE,
                                   .high = EF_MAX_ANGLE};
-// The top leaves room for 2 pi typed to four places, or rounded to float32.
+// The upper limit allows for 2 pi typed to four places, or rounded to float32.
 const ef_domain ef_arc = {"from 0 to 2π, in radians (convert degrees with math.radians)", 0,
                           .high = 6.2832};
 const ef_domain ef_number = {"finite and within ±1e30", -LARGEST_NUMBER, .high = LARGEST_NUMBER};
@@ -36,7 +36,7 @@ static bool is_outside(const ef_domain *domain, double x) {
     return x < domain->low || x > domain->high || (domain->whole && x != floor(x));
 }
 
-// How many leading numbers are surely in range. Nearly all input is, so this runs wide.
+// Counts the leading numbers that are surely in range. Nearly all input is, so this uses SIMD.
 static size_t count_in_range(const ef_domain *domain, const double *numbers, size_t count) {
     enum { STRIDE = 4 * EF_WIDTH };
     if (domain->whole || count < STRIDE) {
@@ -71,7 +71,7 @@ static const double *find_in_span(const ef_domain *domain, const double *numbers
     return NULL;
 }
 
-// The first row whose numbers are all zero, or NULL. Its first number clears nearly every row.
+// Returns the first row whose numbers are all zero, or NULL. Most rows fail on their first number.
 static const double *find_zero_row(ef_column column, size_t rows, size_t size) {
     for (size_t row = 0; size > 0 && row < rows; row++) {
         const double *numbers = ef_row(column, row);

@@ -11,7 +11,7 @@ typedef struct {
     bool nonzero; // A row's numbers may not all be zero.
 } ef_domain;
 
-extern const ef_domain ef_anything;    // Checked already, or by the kernel.
+extern const ef_domain ef_anything;    // For values that are checked elsewhere.
 extern const ef_domain ef_coordinate;  // Points and velocities outside a world, or NaN.
 extern const ef_domain ef_world_point; // Points in a world, or NaN.
 extern const ef_domain ef_fixed_point; // Points in a world that cannot be absent.

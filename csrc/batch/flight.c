@@ -8,7 +8,7 @@ enum { PHASE = TARGET + 1, ROCKS, HALF_EXTENTS, PILOT };
 
 #define IN_RADIANS ", in radians (convert degrees with math.radians)"
 
-// The tops leave room for pi typed to four places.
+// The upper limits allow for pi typed to four places.
 static const ef_domain off_nose = {"from 0 to π" IN_RADIANS, 0, .high = 3.1416};
 static const ef_domain forward_angle = {"from 0 to π/2" IN_RADIANS, 0, .high = 1.5708};
 static const ef_domain share = {"from 0 to 1", 0, .high = 1};

@@ -5,16 +5,16 @@
 
 #include "geometry/world.h"
 
-// Keeping this many points apart takes a fraction of a second, even if all start on one spot.
+// Separating this many points takes a fraction of a second, even if all start on one spot.
 #define EF_MAX_CROWD 500
 #define EF_MAX_CROWD_TEXT "500"
 
-// A squad takes less time than the question would.
+// Small groups skip the check for Ctrl-C, which would take longer than their work.
 static inline bool ef_should_stop_crowd(const ef_block *block, size_t count) {
     return count > 16 && ef_should_stop(block);
 }
 
-// Python has checked them.
+// The Python layer has checked the bounds already.
 #define EF_BOUNDS_OPERAND {"bounds", "4", &ef_anything, EF_OPTIONAL | EF_SINGLE}
 
 static inline ef_bounds ef_bounds_of(ef_column column) {

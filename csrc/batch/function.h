@@ -22,7 +22,7 @@ enum {
     EF_PER_OBSERVER = 1 << 3, // Leading shape (..., n).
     EF_PER_TARGET = 1 << 4,   // Leading shape (..., m).
     EF_PER_FIGHT = 1 << 5,    // Leading shape (...).
-    // The kernel prepares this group for the rows that share it, so it does not shorten blocks.
+    // The kernel indexes this group once for all its rows, so its size does not shorten blocks.
     EF_PREPARED = 1 << 6,
 };
 
@@ -61,7 +61,7 @@ typedef struct {
     void *out[EF_MAX_RESULTS]; // Dense and uninitialised.
     size_t axes['z' - 'a' + 1];
     size_t scratch_bytes;
-    void *scratch; // The worker's own. It starts zeroed and lasts from block to block.
+    void *scratch; // One for each worker. It starts zeroed and is kept between blocks.
     // Optional. The worker is asked whether the call has been given up.
     bool (*is_stopped)(void *worker);
     void *worker;

@@ -106,7 +106,7 @@ static ef_failure armor_impact_kernel(const ef_block *block) {
     return NULL;
 }
 
-// The tops leave room for an angle typed to four places, or rounded to float32.
+// The limits allow for an angle typed to four places, or rounded to float32.
 static const ef_domain strike_angle = {"within ±2π, in radians (convert degrees with math.radians)",
                                        -6.2832, 6.2832, .allows_nan = true};
 static const ef_domain lean = {"within ±π/2, in radians (convert degrees with math.radians)",

@@ -18,8 +18,7 @@ static inline void ef_release_hull_index(void *scratch) {
 // Sets `index` for a block that may trace this many lines. Returns false if memory runs out.
 static inline bool ef_index_shared_hulls(const ef_block *block, ef_column hulls, size_t lines,
                                          const ef_hull_index **index) {
-    // Rows that share their hulls read them from the argument itself, so the address tells them
-    // apart.
+    // Shared hulls are read in place from the argument, so their address identifies them.
     ef_hulls shared = {(const ef_shape *)hulls.data, EF_AXIS(block, 'h')};
     *index = hulls.step == 0 ? block->scratch : NULL;
     return !*index || ef_expect_lines(block->scratch, shared, lines);

@@ -46,18 +46,18 @@ bool ef_can_reach(void *reachability, ef_vec2 spot) {
     if (own->gave_up || ef_is_absent(start_of(own))) {
         return false;
     }
-    // A long river cuts off many spots, and going from one to the next is quicker than following it
-    // again for each.
+    // One long obstacle, such as a river, cuts off many spots. A spot that connects to one known to
+    // be cut off is cut off too, which is quicker to test than following the river again.
     if (own->cut_off_effort > 0 &&
-        seek(own, own->cut_off, spot, own->cut_off_effort) == EF_REACHABLE) {
+        seek(own, own->cut_off, spot, own->cut_off_effort) == EF_REACH_OPEN) {
         return false;
     }
     ef_reach_status status = seek(own, own->start, spot, SIZE_MAX);
-    if (status == EF_UNREACHABLE) {
+    if (status == EF_REACH_BLOCKED) {
         own->cut_off = spot;
         own->cut_off_effort = own->reach.effort;
     }
-    return status == EF_REACHABLE;
+    return status == EF_REACH_OPEN;
 }
 
 double ef_drive_distance(void *reachability, ef_vec2 position, ef_vec2 spot) {

@@ -1,4 +1,5 @@
-// How a search for a spot learns whether its unit can get there, and how far that is.
+// Tells a search for cover or a firing position whether its unit can reach a spot, and how far it
+// is.
 #pragma once
 
 #include "batch/function.h"
@@ -17,8 +18,8 @@ typedef struct {
     ef_vec2 start; // From ef_step_clear, once it is needed.
     ef_reach reach;
     ef_vec2 cut_off;       // The last spot that proved out of reach.
-    size_t cut_off_effort; // What the proof took, or 0 if there is none.
-    bool gave_up;          // For want of memory, or when the call was stopped.
+    size_t cut_off_effort; // The effort of that proof, or 0 if there is no such spot.
+    bool gave_up;          // Memory ran out, or the call was interrupted.
     double search[];
 } ef_reachability;
 

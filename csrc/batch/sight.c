@@ -125,7 +125,7 @@ enum {
 
 static ef_failure detect_kernel(const ef_block *block) {
     const ef_column *in = block->in;
-    ef_detection_query watch = {
+    ef_detection_query query = {
         .turret = {in[PIVOTS].data ? in[PIVOTS] : in[OBSERVERS], in[HEADINGS], in[FOV],
                    in[MAX_RANGE]},
         .hull = {in[OBSERVERS], in[HULL_HEADINGS], in[HULL_FOV], in[HULL_RANGE]},
@@ -139,13 +139,13 @@ static ef_failure detect_kernel(const ef_block *block) {
     bool *heard = block->out[1];
     bool *detected = block->out[2];
     const size_t pairs = ef_rows_in(block);
-    if (!ef_index_shared_hulls(block, in[OTHER_HULLS], pairs, &watch.hull_index)) {
+    if (!ef_index_shared_hulls(block, in[OTHER_HULLS], pairs, &query.hull_index)) {
         return ef_out_of_memory;
     }
     if (block->observers) {
-        ef_detect_all(block->object[WORLD], block->observers, block->rows, &watch, seen, heard);
+        ef_detect_all(block->object[WORLD], block->observers, block->rows, &query, seen, heard);
     } else {
-        ef_detect(block->object[WORLD], pairs, &watch, seen, heard);
+        ef_detect(block->object[WORLD], pairs, &query, seen, heard);
     }
     for (size_t pair = 0; pair < pairs; pair++) {
         detected[pair] = seen[pair] | heard[pair];

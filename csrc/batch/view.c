@@ -2,8 +2,8 @@
 
 #include "math/trig.h"
 
-// A polygon's size is not known beforehand, so a batch function only checks its arguments, in
-// pack_view.
+// Checks and packs the arguments of a visibility polygon. The polygon itself is not a batch
+// function, because its size is not known beforehand.
 enum { VIEW_NUMBERS = 7 };
 
 static ef_failure pack_view_kernel(const ef_block *block) {

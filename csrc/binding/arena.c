@@ -176,7 +176,7 @@ static ef_failure run_fights_kernel(const ef_block *block) {
     return NULL;
 }
 
-// It gives whether each fight is over, and waits to be reset.
+// Returns whether each fight is over, and so waits to be reset.
 static const ef_function run_fights = {
     "run_fights",
     run_fights_kernel,

@@ -2,9 +2,9 @@
 #include "binding/call.h"
 
 enum {
-    // Checking a block leaves it in the cache for the kernel, if it is no larger than this.
+    // A block of at most this many numbers is still in the cache after it has been checked.
     BLOCK_NUMBERS = 16384,
-    // Runs shorter than this would starve the lanes, so blocks are filled across them.
+    // Shorter runs of rows would leave SIMD lanes idle, so several are gathered into one block.
     SHORT_RUN = 32,
     SHORT_RUN_IN_A_LONG_BLOCK = 4096,
 };
@@ -117,7 +117,8 @@ static bool has_flag(const ef_call *call, int index, unsigned flag) {
     return call->function->operands[index].flags & flag;
 }
 
-// A run may also go on across fights, or along observers that have one target each.
+// Whether each run of rows is one observer's targets. A run may instead span several fights, or
+// observers that have one target each.
 static bool only_targets_change_in_a_run(const ef_blocks *blocks) {
     const ef_call *call = blocks->call;
     bool only_targets = call->pairs_with_targets;
@@ -213,7 +214,7 @@ static void take_rows(ef_blocks *blocks, size_t row, size_t end_row) {
     } while (!in_place && block->rows < wanted);
 }
 
-// Adds the present run's observer to the block, unless its targets or its fight are not `faced`.
+// Adds the current run's observer to the block, unless its targets or fight differ from `faced`.
 static bool add_observer(ef_blocks *blocks, char *const *faced) {
     const ef_call *call = blocks->call;
     double *gathered = blocks->gathered;
@@ -236,7 +237,7 @@ static bool add_observer(ef_blocks *blocks, char *const *faced) {
     return true;
 }
 
-// Takes one observer's targets and, if that is all of them, the next observers that face them.
+// Takes one observer's targets and, if they all fit, further observers with the same targets.
 static void take_observers(ef_blocks *blocks, size_t row, size_t end_row) {
     const ef_call *call = blocks->call;
     ef_block *block = &blocks->block;

@@ -3,7 +3,7 @@
 
 #include <fenv.h>
 
-// What a Python function needs to outlive: its `self` is a capsule of this.
+// What a Python function must keep alive. Its `self` is a capsule of this.
 typedef struct {
     const ef_function *function;
     int argument_count, result_count;

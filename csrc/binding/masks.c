@@ -14,7 +14,7 @@ static bool is_special_array(PyObject *value) {
            PyArray_Check(value);
 }
 
-// A quick look that runs no Python code. It is -1 for a list that is too deep.
+// Returns 1 if the value may hold a masked array, 0 if not, and -1 if it is nested too deeply.
 static int may_have_mask(PyObject *value, int depth) {
     if (!is_list(value)) {
         return is_special_array(value);

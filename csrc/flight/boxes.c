@@ -86,7 +86,8 @@ static size_t widest_axis(const ef_box_tree *tree, size_t first, size_t end) {
 static void split(ef_box_tree *tree, size_t first, size_t middle, size_t end) {
     size_t axis = widest_axis(tree, first, end);
     while (end - first > 1) {
-        // Any slot but the last, so that both sides shrink. Scrambled, since rocks come in rows.
+        // Any slot but the last, so that both sides shrink. Hashing it avoids the worst case on
+        // grids.
         size_t chosen = first + (size_t)(ef_mix_bits(first + end) % (end - first - 1));
         double pivot = twice_center(tree, chosen, axis);
         size_t left = first;

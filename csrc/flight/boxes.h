@@ -23,7 +23,7 @@ static inline void ef_box3_enclose(ef_box3 *box, const ef_box3 *other) {
     }
 }
 
-// 1 or 0. It has no branches, which would be a coin toss each.
+// Returns 1 or 0. It avoids branches, which the processor could not predict here.
 EF_INLINE unsigned ef_boxes_touch(const ef_box3 *a, const ef_box3 *b) {
     unsigned all = 1;
     for (size_t axis = 0; axis < 3; axis++) {

@@ -83,7 +83,7 @@ typedef struct {
     ef_wide_settings *settings;
 } batch;
 
-// `count` wide numbers of `lanes` rows each, from `row` on.
+// Processes `count` SIMD groups of `lanes` rows each, starting at `row`.
 EF_INLINE void chase_run(const batch *job, size_t row, size_t count, size_t lanes) {
     const ef_wide *set = job->settings->value;
     sighting seen[EF_RUN];

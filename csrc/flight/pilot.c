@@ -10,7 +10,7 @@ typedef struct {
     ef_wide3 offset; // To the target.
     ef_wide distance;
     ef_wide3 local;        // The steering point in the ship's frame.
-    ef_wide neutral;       // The stick, if that point is NaN.
+    ef_wide neutral;       // The stick to give if the steering point is NaN.
     ef_wide2 error, nudge; // (yaw, pitch)
     ef_wide level, threat;
 } plan;
@@ -78,7 +78,7 @@ EF_INLINE void look(const batch *job, ef_lanes at, plan *next) {
 EF_INLINE ef_mask is_in_gate(const batch *job, const plan *next) {
     const ef_wide *set = job->settings.value;
     ef_wide distance = next->distance;
-    // A cosine, with ample room for its rounding, spares most targets the exact test.
+    // Most targets fail this cheap test of the cosine, which leaves ample room for rounding.
     ef_wide along = ef_wide3_dot(next->axes.nose, next->offset);
     ef_mask likely = (distance <= set[EF_PILOT_GUN_RANGE]) & (distance > set[EF_PILOT_MIN_RANGE]) &
                      (along >= (job->gate.edge.x - 1e-6) * distance);
@@ -135,7 +135,7 @@ static void aim_cones(batch *job) {
     job->avoid_edge = ef_wide_direction(job->settings.value[EF_PILOT_AVOID_ANGLE]);
 }
 
-// `count` wide numbers of `lanes` rows each, from `row` on.
+// Flies `count` SIMD groups of `lanes` rows each, starting at `row`.
 EF_INLINE void fly_run(batch *job, size_t row, size_t count, size_t lanes) {
     const unsigned cone_angles = 1U << EF_PILOT_FIRE_ANGLE | 1U << EF_PILOT_AVOID_ANGLE;
     plan plans[EF_RUN];

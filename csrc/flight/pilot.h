@@ -41,9 +41,9 @@ typedef struct {
     double *phase, *steering_point;
 } ef_piloting;
 
-// There must be at least one row. `drift` is optional: the orbit's velocity as a share of the speed
-// at which the ship should move relative to it. The nose then leads the steering point by as much
-// as keeps the ship on its orbit, as a boat heads upstream.
+// There must be at least one row. `drift` is optional: the velocity of the orbit's centre, divided
+// by the speed at which the ship should move relative to it. The ship then aims off by enough to
+// cancel that drift.
 void ef_orbit_pilot(size_t rows, const ef_pursuits *pursuits, ef_column phase, ef_column drift,
                     const ef_rock_groups *rocks, const ef_column settings[EF_PILOT_SETTINGS],
                     ef_piloting out);

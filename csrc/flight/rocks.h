@@ -23,7 +23,7 @@ typedef struct {
 bool ef_open_rock_field(ef_rock_field *field, const ef_rock *rocks, size_t count);
 void ef_close_rock_field(ef_rock_field *field);
 
-// Copies of some rocks, and their indices in the field. It lasts until the next search.
+// Copies of some rocks, and their indices in the field. They are valid until the next search.
 typedef struct {
     size_t count;
     const ef_rock *rocks;
@@ -32,19 +32,19 @@ typedef struct {
 
 enum { EF_NEIGHBORHOOD_SIZE = 32 };
 
-// The rocks round where a ship last searched. It spares most searches the tree, and keeps what a
-// ship reads each tick in one piece of memory. Start it zeroed.
+// A cache of the rocks near one ship. Most searches are answered from it without the tree, and from
+// one piece of memory. Start it zeroed.
 typedef struct {
     ef_vec3 center;
     double radius;
     double clearing; // No rock is nearer the center than this.
-    size_t count;    // If it is more than there is room for, none are kept.
+    size_t count;    // If it exceeds EF_NEIGHBORHOOD_SIZE, no rocks are cached.
     uint32_t indices[EF_NEIGHBORHOOD_SIZE];
     ef_rock rocks[EF_NEIGHBORHOOD_SIZE];
 } ef_neighborhood;
 
-// For a loop over many neighborhoods: warms the rocks of one a little ahead, and the count of one
-// further on. `left` is how many there are from `known` on.
+// For a loop over many neighborhoods: prefetches the rocks of one a little ahead, and the count of
+// one further on. `left` is how many there are from `known` on.
 static inline void ef_prefetch_neighborhoods(const ef_neighborhood *known, size_t left) {
     enum { AHEAD = 3, CACHE_LINE = 64 };
     ef_prefetch_address((uintptr_t)known + sizeof *known * 2 * AHEAD);
@@ -57,7 +57,7 @@ static inline void ef_prefetch_neighborhoods(const ef_neighborhood *known, size_
     }
 }
 
-// Every rock within `reach` of the point, and perhaps others, in no particular order. When the
-// neighborhood has to move, it takes in `slack` more than it needs.
+// Returns every rock within `reach` of the point, and perhaps others, in no particular order. When
+// the cache must be refilled, it reaches `slack` farther than it needs to.
 ef_rock_list ef_find_rocks(ef_rock_field *field, ef_neighborhood *known, ef_vec3 point,
                            double reach, double slack);

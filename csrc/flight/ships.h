@@ -8,8 +8,8 @@ typedef struct {
     ef_column position, orientation, target;
 } ef_pursuits;
 
-// Each rule is one long chain of dependent steps. Taking a run of this many wide numbers through
-// one short stage at a time lets the processor overlap their chains.
+// Each rule is one long chain of dependent steps. Taking this many SIMD groups through one short
+// stage at a time lets the processor overlap their chains.
 enum { EF_RUN = 16 };
 
 // A long batch comes in blocks. Asking for the next block's rows hides the wait for memory behind
@@ -41,7 +41,7 @@ EF_INLINE void ef_open_settings(ef_wide_settings *settings, const ef_column *col
     }
 }
 
-// Loads `lanes` rows for wide number `index` of a run that starts at `row`, and returns them.
+// Loads the settings of SIMD group `index` of a run that starts at `row`, and returns its rows.
 EF_INLINE ef_lanes ef_load_settings(ef_wide_settings *settings, size_t row, size_t index,
                                     size_t lanes) {
     ef_lanes at = {row + index * EF_WIDTH, lanes};

@@ -100,8 +100,9 @@ EF_INLINE ef_wide_contact ef_cast_at_circle(ef_wide2 start, ef_wide2 delta, ef_w
     return ef_select_contact(inside, (ef_wide_contact){inside, zero, {zero, zero}}, on_the_way);
 }
 
-// The slack decides whether and on which face or corner the line touches. The fraction is then
-// taken from the true face, so that round figures give round answers. The normal is local.
+// Casts a line at a shape. The slack decides whether the line touches, and on which face or corner.
+// The fraction comes from the true face, so that round inputs give round answers. The normal is in
+// the shape's frame.
 EF_INLINE ef_wide_contact ef_cast(ef_wide_shape shape, ef_wide_line line, ef_wide slack) {
     const ef_wide zero = ef_splat(0);
     ef_wide2 start = ef_wide2_unrotate(ef_wide2_sub(line.start, shape.center), shape.axis);

@@ -26,8 +26,8 @@ EF_INLINE void test_rows(size_t first_row, size_t rows, ef_cones cones, ef_colum
     }
 }
 
-// Plain arrays that share one size of cone need no arithmetic on addresses. Returns how many rows
-// it tested. Taking two wide numbers at a time lets the processor overlap their long chains.
+// The fast path for dense arrays that share one size of cone. Returns how many rows it tested. It
+// takes two SIMD groups at a time, so that the processor can overlap their arithmetic.
 static size_t test_plain_rows(size_t rows, const ef_cones *cones, ef_column targets, bool *inside) {
     enum { STEP = 2 * EF_WIDTH };
     const ef_column origin = {cones->origin.data, 2};

@@ -25,7 +25,7 @@ static inline ef_vec2 ef_cone_edge(double fov) {
 // the sign of sin(half width - angle): comparing cosines would lose narrow cones to rounding.
 EF_INLINE ef_mask ef_within_cone_angle(ef_wide_cone cone, ef_wide along, ef_wide aside) {
     ef_wide rounding = -0x1p-49 * (ef_wide_abs(along) + aside);
-    // That sine is zero dead astern of a cone with no width, too.
+    // The sine is also zero directly behind a cone of zero width, so rule that out.
     ef_mask not_astern = (along >= 0.0) | (cone.edge.x < 0.5);
     return (along * cone.edge.y - aside * cone.edge.x >= rounding) & not_astern;
 }

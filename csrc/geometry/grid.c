@@ -4,7 +4,7 @@
 
 // Fuller cells overflow their packet too often, and emptier ones make walks longer.
 #define PARTS_PER_CELL 5.5
-// On average a part is listed in at most this many more cells than one, which bounds memory.
+// Limits memory: on average a part is listed in at most this many extra cells.
 #define MOST_EXTRA_LISTINGS 15.0
 #define WALKABLE_EXTENTS 64.0
 #define CACHE_LINE 64

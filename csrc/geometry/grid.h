@@ -33,8 +33,8 @@ typedef struct {
     void *memory;
 } ef_grid;
 
-// Chooses the cells for these parts, of which there must be one, without filling them. Returns
-// false if they would rather have smaller cells than a grid can hold.
+// Chooses a grid's cells for at least one part, without filling them. Returns false if the best
+// cell size would need more cells than a grid can have.
 bool ef_plan_grid(ef_grid *grid, const ef_part *parts, const uint32_t *members, size_t count,
                   double least_walkable);
 

@@ -70,7 +70,7 @@ ef_touch ef_first_hull(ef_hulls hulls, ef_line line) {
     return touch;
 }
 
-// No line that is in range can touch a hull that is not, and a NaN is in no range.
+// False for a hull with a NaN, or one so far out that no line within the limits can touch it.
 static bool is_present(const ef_shape *hull) {
     double size = hull->half.x + hull->half.y + hull->radius;
     return fabs(hull->center.x) + fabs(hull->center.y) + fabs(hull->axis.x) + fabs(hull->axis.y) +

@@ -27,8 +27,8 @@ typedef struct {
     ef_index index;
 } ef_hull_index;
 
-// Says that more lines are about to pass these hulls, and builds the index once trying each hull
-// in turn would have cost as much. Hulls are known by their address, so others start it afresh.
-// Returns false if memory runs out.
+// Call this before tracing `lines` more lines past the hulls. It builds the index once testing each
+// hull in turn would have cost as much. Hulls at a different address reset the index. Returns false
+// if memory runs out.
 bool ef_expect_lines(ef_hull_index *index, ef_hulls hulls, size_t lines);
 void ef_free_hull_index(ef_hull_index *index);

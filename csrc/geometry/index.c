@@ -4,37 +4,37 @@
 
 enum { SMALLEST_SPLIT = 24, DEEPEST_SPLIT = 48 };
 
-// How much more company than in an even spread the average part may have in its cell.
+// A node splits if its parts share cells this many times more than evenly spread parts would.
 #define MOST_CROWDING 3.0
 
 typedef struct {
     const ef_part *parts;
     uint32_t *members;
     size_t count;
-} share;
+} subset;
 
 // Returns false if memory runs out.
-static bool measure_crowding(const ef_grid *grid, share own, double *crowding) {
+static bool measure_crowding(const ef_grid *grid, subset own, double *crowding) {
     uint32_t *centers = calloc(ef_cell_count(grid), sizeof *centers);
     if (!centers) {
         return false;
     }
-    uint64_t company = 0;
+    uint64_t pairs = 0;
     for (size_t i = 0; i < own.count; i++) {
         ef_vec2 at = ef_to_cells(grid, own.parts[own.members[i]].shape.center);
         int32_t cell =
             ef_cell_at(at.y, grid->rows) * grid->columns + ef_cell_at(at.x, grid->columns);
-        company += 2 * (uint64_t)centers[cell]++;
+        pairs += 2 * (uint64_t)centers[cell]++;
     }
     free(centers);
     double if_even = (double)own.count / (double)ef_cell_count(grid);
-    *crowding = (double)company / (double)own.count / (if_even + 1);
+    *crowding = (double)pairs / (double)own.count / (if_even + 1);
     return true;
 }
 
-// Cuts across the middle of the longer side, which parts a stray from the rest at once. Returns
-// how many members come first.
-static size_t halve(share own) {
+// Partitions the members at the middle of the longer side, which splits off an outlier in one step.
+// Returns the size of the first half.
+static size_t halve(subset own) {
     ef_bounds centers = EF_EMPTY_BOUNDS;
     for (size_t i = 0; i < own.count; i++) {
         ef_vec2 center = own.parts[own.members[i]].shape.center;
@@ -54,8 +54,8 @@ static size_t halve(share own) {
     return before;
 }
 
-// Every leaf can walk the lines that the root can.
-static bool build(ef_index *node, share own, int depth, double walkable) {
+// `walkable` is passed down, so that every leaf accepts the lines that the root does.
+static bool build(ef_index *node, subset own, int depth, double walkable) {
     bool fits = ef_plan_grid(&node->grid, own.parts, own.members, own.count, walkable);
     size_t before = 0;
     if (own.count >= SMALLEST_SPLIT && depth < DEEPEST_SPLIT) {
@@ -70,15 +70,15 @@ static bool build(ef_index *node, share own, int depth, double walkable) {
     }
     node->halves = calloc(2, sizeof *node->halves);
     return node->halves &&
-           build(&node->halves[0], (share){own.parts, own.members, before}, depth + 1,
+           build(&node->halves[0], (subset){own.parts, own.members, before}, depth + 1,
                  node->grid.walkable) &&
-           build(&node->halves[1], (share){own.parts, own.members + before, own.count - before},
+           build(&node->halves[1], (subset){own.parts, own.members + before, own.count - before},
                  depth + 1, node->grid.walkable);
 }
 
 bool ef_build_index(ef_index *index, const ef_part *parts, size_t count) {
     *index = (ef_index){.grid = {.bounds = EF_EMPTY_BOUNDS, .walkable = EF_INF}};
-    share all = {parts, malloc(ef_max_size(count, 1) * sizeof *all.members), 0};
+    subset all = {parts, malloc(ef_max_size(count, 1) * sizeof *all.members), 0};
     if (!all.members) {
         return false;
     }
@@ -164,8 +164,8 @@ EF_INLINE bool search_rows(const ef_grid *grid, ef_search *search, ef_packet_lin
     return true;
 }
 
-// Most moves keep within two cells by two. Those cells, and their further packets, are listed
-// without a branch, so there is only one loop whose end the processor cannot predict.
+// Searches a block of at most two cells by two, which holds most short lines. The cells and their
+// overflow packets are listed without branching, so only one loop's end is unpredictable.
 EF_INLINE bool search_block(const ef_grid *grid, ef_search *search, ef_packet_line line,
                             int32_t first, bool is_wide, bool is_tall) {
     int32_t packets[4] = {first, first + 1};
@@ -190,7 +190,7 @@ EF_INLINE ef_sweep sweep_of(const ef_grid *grid, const ef_line *line, double fuz
     return (ef_sweep){ef_to_cells(grid, line->start), delta, {reach, reach}};
 }
 
-// For a branch, or a line that leaves the grid and may be of any size.
+// The general case: a branch node, or a line that leaves the grid and may be of any size.
 static bool search_widely(const ef_index *index, ef_search *search) {
     const ef_line *line = &search->line;
     const ef_grid *grid = &index->grid;
@@ -228,8 +228,8 @@ EF_INLINE ef_cell_range cells_along(ef_wide start, ef_wide end, double reach, in
 
 bool ef_search_index(const ef_index *index, ef_search *search) {
     const ef_grid *grid = &index->grid;
-    // Wide numbers keep the compiler from reading the ends in one piece, which would have to wait
-    // until the caller's writes had reached the cache.
+    // Splatting reads x and y separately. One 16-byte load would stall on the caller's two recent
+    // 8-byte stores (a store-forwarding stall).
     const ef_wide2 low = ef_splat2(grid->bounds.low);
     ef_wide2 start = ef_splat2(search->line.start);
     ef_wide2 end = ef_splat2(search->line.end);

@@ -3,8 +3,8 @@
 
 #include <stdbool.h>
 
-// Asked often whether to give up, so it should be cheap. Once it says yes it must go on saying
-// so. Zeroed, it never does.
+// A callback that is polled often, so it should be cheap. Once it returns true it must keep doing
+// so. A zeroed one never interrupts.
 typedef struct {
     bool (*requested)(void *context);
     void *context;

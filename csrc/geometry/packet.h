@@ -32,7 +32,7 @@ typedef struct {
     float half_length; // In multiples of the direction.
     float radius, margin;
     unsigned against;
-    float scale; // The direction's length. It is needed last, so its square root holds nothing up.
+    float scale; // The direction's length. It is used last, which hides the cost of its root.
 } ef_packet_line;
 
 // A bit for each lane. `near` holds every shape that may touch the line. One that is in `touched`

@@ -24,7 +24,8 @@ typedef struct {
     ef_vec2 points[EF_POINT_INDEX_SIZE];
 } ef_neighbors;
 
-// Borrows at most EF_POINT_INDEX_SIZE points, and indexes them if `searches` will repay that.
+// Borrows at most EF_POINT_INDEX_SIZE points. It indexes them only if `searches` makes that
+// worthwhile.
 void ef_index_points(size_t count, ef_column points, size_t searches, ef_point_index *index);
 
 // Finds every member within `reach` of `center`, and perhaps some others.

@@ -8,7 +8,7 @@ static uint32_t band_at(const ef_polygon *polygon, double y) {
     return (uint32_t)ef_clamp(band, 0, polygon->band_count - 1);
 }
 
-// Tall edges are in many bands. This many bands keeps the copies to about one for each edge.
+// Chooses the number of bands so that tall edges, which span several, add about one copy per edge.
 static void plan_bands(ef_polygon *polygon, const ef_edge *edges, size_t count) {
     double climb = 0;
     polygon->bounds = EF_EMPTY_BOUNDS;

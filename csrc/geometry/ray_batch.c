@@ -33,7 +33,7 @@ EF_INLINE void test_packets(const job *work, test_pass *now, bool have_radius) {
     const ef_packet *packets = now->grid->packets;
     const float margin =
         (float)(now->grid->margin + (have_radius ? 4 * EF_PACKET_ROUNDING * EF_WIDEST_WALK : 0));
-    // Looking each packet up a turn early shortens the chain that the processor must wait on.
+    // Fetching each packet one iteration early hides the latency of the load.
     const ef_packet *following = &packets[walks->packet[0]];
     walks->packet[walks->count] = 0;
     for (size_t slot = 0, total = walks->count; slot < total; slot++) {
@@ -58,7 +58,7 @@ EF_INLINE void test_packets(const job *work, test_pass *now, bool have_radius) {
     }
 }
 
-// Lists the slots that met something. With `sure`, those that are stopped for certain go there.
+// Lists the slots that are near a part. If `sure` is given, those certain to be stopped go there.
 EF_INLINE void list_encounters(const test_pass *now, slot_list *sure, slot_list *unsure) {
     const size_t total = now->walks.count;
     size_t sure_count = 0;
@@ -213,7 +213,8 @@ static void trace_leaf(const job *work, const ef_index *leaf, const ef_selection
         } else {
             test_packets(work, &now, false);
         }
-        if (work->tracer.exempt != EF_NONE_EXEMPT) { // A part that is touched may not count.
+        // An exempt part does not stop a line that touches it, so every part needs the exact test.
+        if (work->tracer.exempt != EF_NONE_EXEMPT) {
             memset(now.touched, 0, now.walks.count * sizeof *now.touched);
         }
         if (work->touches) {

@@ -1,9 +1,9 @@
 #include "geometry/sight.h"
 
-// Fewer lines than this do not repay the setting up of a batch.
+// Fewer lines than this are quicker to trace one by one.
 enum { SMALLEST_BATCH = 3 };
 
-// A raycast keeps more for each line, on the stack.
+// A raycast needs more stack for each line, so its batches are smaller.
 enum { LARGEST_RAYCAST_BATCH = EF_RAY_BATCH_SIZE / 2 };
 
 static bool is_absent(ef_line line) {
@@ -64,8 +64,8 @@ static void offer_bounds(const ef_world *world, ef_line line, ef_hit *hit) {
 
 static const ef_hit miss = {EF_INF, {EF_NAN, EF_NAN}, {EF_NAN, EF_NAN}, -1, -1};
 
-// Weighs the first part and the first hull against all else that can stop a line. `hit` comes in as
-// a miss.
+// Combines the first part and the first hull with the polygons' interiors and the world's bounds.
+// `hit` comes in as a miss.
 EF_INLINE void complete_hit(const ef_world *world, ef_line line, unsigned against, ef_touch touch,
                             ef_touch hull, ef_hit *hit) {
     if (touch.part != EF_NO_PART) {
@@ -102,7 +102,7 @@ EF_INLINE ef_hulls hulls_at(const ef_lines *lines, size_t row) {
                : EF_NO_HULLS;
 }
 
-// Its index is NULL if the hulls must be tried in turn.
+// A tracer over the hulls. Its index is NULL if they have none, and must be tested in turn.
 static ef_tracer hull_tracer(const ef_lines *lines, ef_exemption exempt) {
     const ef_hull_index *hulls = lines->hull_index;
     return hulls && hulls->parts && hulls_at(lines, 0).count
@@ -116,7 +116,7 @@ static ef_rays rays_of(const ef_lines *lines) {
     return (ef_rays){lines->start, lines->end, is_thin ? (ef_column){0} : radius};
 }
 
-// Usually none is, and points that lie side by side are checked without sorting x from y.
+// Whether any line has a NaN. Dense arrays are scanned as flat numbers, which is quicker.
 static bool is_any_absent(const ef_rays *rays, size_t rows) {
     ef_mask absent = ef_wide_isnan(ef_splat(0));
     ef_column starts = rays->start;
@@ -135,8 +135,8 @@ static bool is_any_absent(const ef_rays *rays, size_t rows) {
     return ef_any(absent);
 }
 
-// Takes wanted rows until the batch is full, and returns how many rows that used up. An absent row
-// becomes unwanted.
+// Fills a batch with the wanted rows, and returns how many rows it read. It clears `wanted` for
+// absent rows.
 static size_t fill_batch(const ef_rays *rays, size_t rows, bool *wanted, ef_selection *batch) {
     size_t room = ef_min_size(EF_RAY_BATCH_SIZE, rows);
     if (!memchr(wanted, false, room) && !is_any_absent(rays, room)) {

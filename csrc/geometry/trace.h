@@ -42,7 +42,7 @@ EF_INLINE ef_line ef_ray_at(const ef_rays *rays, size_t row) {
                      rays->radius.data ? ef_at(rays->radius, row) : 0};
 }
 
-// The spare slots round a count up to whole wide numbers.
+// The spare slots pad a count up to a whole SIMD group.
 enum { EF_RAY_BATCH_SIZE = 512, EF_BATCH_SLOTS = EF_RAY_BATCH_SIZE + EF_PACKET_SIZE };
 
 // Up to EF_RAY_BATCH_SIZE rows, in ascending order.

@@ -5,7 +5,7 @@
 // costs less than keeping it in.
 #include "geometry/walk.h"
 
-// The walks of one wide number.
+// The state of one SIMD group of walks.
 typedef struct {
     ef_floats exit_x, exit_y, cell;
     ef_ints packet;
@@ -83,7 +83,7 @@ static void enter_first_cells(const ef_grid *grid, ef_walks *walks, size_t count
     walks->count = kept;
 }
 
-// Cuts lines down to where they can touch the grid's parts. Returns those that are not to walk.
+// Clips lines to where they can touch the grid's parts. Returns a mask of those that will not walk.
 EF_INLINE ef_mask clip_lines(const ef_grid *grid, ef_wide_line *line, const int32_t *rows,
                              size_t count, ef_selection *too_large) {
     ef_mask large = (ef_wide_line_magnitude(*line) > grid->walkable) |

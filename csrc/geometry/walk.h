@@ -3,7 +3,7 @@
 
 #include "geometry/trace.h"
 
-// A line with a greater radius covers so many cells that it gains nothing from company.
+// A thicker line covers so many cells that batching gains nothing, so it is traced alone.
 #define EF_WIDEST_WALK 4.0
 
 // The walks that are still under way fill the first `count` slots.
@@ -17,7 +17,7 @@ typedef struct {
     float cell[EF_BATCH_SLOTS];
     int32_t row[EF_BATCH_SLOTS]; // Of the batch.
     int32_t packet[EF_BATCH_SLOTS];
-    // The tester sets this to the cell's next packet, to 0 if it has no more, or to EF_WALK_OVER.
+    // The caller sets this to the cell's next packet, to 0 if it has no more, or to EF_WALK_OVER.
     int32_t next[EF_BATCH_SLOTS];
     size_t count;
     bool have_radius; // If not, `radius` is unset.

@@ -60,7 +60,7 @@ static inline ef_vec3 ef_at3(ef_column column, size_t row) {
     return (ef_vec3){numbers[0], numbers[1], numbers[2]};
 }
 
-// The rows that one wide number holds: EF_WIDTH of them, fewer at the end, then none.
+// The rows in one SIMD group. `count` is EF_WIDTH, fewer for the last group, and then 0.
 typedef struct {
     size_t row, count;
 } ef_lanes;
@@ -81,8 +81,8 @@ EF_INLINE void ef_prefetch_row(ef_column column, size_t row) {
     ef_prefetch_address((uintptr_t)column.data + row * (uintptr_t)column.step * sizeof(double));
 }
 
-// A kernel that is as quick as memory asks for the row one block ahead, so that the next block
-// arrives while its arithmetic runs.
+// A kernel that is limited by memory prefetches one block ahead, so that the next block arrives
+// while it computes.
 EF_INLINE void ef_prefetch_next_block(ef_column column, size_t row) {
     ef_prefetch_row(column, row + EF_BLOCK_ROWS);
 }

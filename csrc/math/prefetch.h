@@ -12,7 +12,7 @@ EF_INLINE void ef_prefetch_address(uintptr_t address) {
 #endif
 }
 
-// For a result that is written in order: asks for what lies a little after `next`.
+// For a result that is written in order: prefetches a little past `next`.
 EF_INLINE void ef_prefetch_result(const double *next) {
     enum { BYTES_AHEAD = 1024 };
     ef_prefetch_address((uintptr_t)next + BYTES_AHEAD);

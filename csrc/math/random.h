@@ -28,8 +28,8 @@ static inline double ef_random_between(ef_random *random, double low, double hig
     return low + (high - low) * ((double)(ef_random_bits(random) >> 11) * 0x1p-53);
 }
 
-// Bell-shaped, with mean 0 and deviation 1, and never beyond 3. It needs no logarithm, which
-// would differ between platforms.
+// Approximately normal, with mean 0 and deviation 1, and never beyond 3. It needs no logarithm,
+// which would differ between platforms.
 static inline double ef_random_normal(ef_random *random) {
     double sum = 0;
     for (int i = 0; i < 3; i++) {

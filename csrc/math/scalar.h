@@ -47,8 +47,7 @@ static inline size_t ef_max_size(size_t a, size_t b) {
     return a > b ? a : b;
 }
 
-// Hot rules join their tests with & and |, which do not branch, and a mask of one lane is a
-// boolean.
+// Hot code joins tests with & and |, which do not branch. With one lane, a mask is a plain boolean.
 #if defined(__clang__) && __clang_major__ >= 14
 #pragma clang diagnostic ignored "-Wbitwise-instead-of-logical"
 #endif

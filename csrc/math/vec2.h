@@ -118,7 +118,7 @@ EF_INLINE ef_wide2 ef_select2(ef_mask mask, ef_wide2 yes, ef_wide2 no) {
     return (ef_wide2){ef_select(mask, yes.x, no.x), ef_select(mask, yes.y, no.y)};
 }
 
-// These four are as their namesakes for one vector.
+// These four are the SIMD forms of the scalar functions with the same names.
 EF_INLINE ef_wide2 ef_wide2_advance(ef_wide2 from, ef_wide2 direction, ef_wide amount) {
     return (ef_wide2){from.x + direction.x * amount, from.y + direction.y * amount};
 }

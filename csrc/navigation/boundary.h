@@ -1,4 +1,4 @@
-// The walls and seams that border open ground, under a tree for finding the nearest.
+// The boundary of the open ground: its walls and seams, with a tree for finding the nearest.
 #pragma once
 
 #include "navigation/mesh.h"

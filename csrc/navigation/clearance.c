@@ -62,7 +62,8 @@ static stretch exposed_after(const outline_builder *own, double fraction) {
     return first;
 }
 
-// A mitred part's two neighbours leave little of an edge, so others are sought only there.
+// A mitred part's two neighbours cover most of an edge, so other parts are sought only near the
+// rest.
 static bool cover_the_rest(outline_builder *own, size_t part, ef_edge edge) {
     const ef_wraps *wraps = &own->clearance->wraps;
     ef_vec2 along = ef_sub(edge.to, edge.from);

@@ -1,7 +1,7 @@
-// The outline of where a disc's centre may not go: the sides of wrap.h's polygons, less what other
-// polygons cover.
+// The outline of the area where a disc's centre may not go. It is the sides of wrap.h's polygons,
+// less the stretches that other polygons cover.
 //
-// A gate may be there or not, so it covers no other's outline, and its own is kept apart, as seams.
+// A gate may be open or shut, so it never covers another outline. Its own edges are called seams.
 #pragma once
 
 #include "navigation/wrap.h"
@@ -16,7 +16,7 @@ typedef struct {
 
 typedef struct {
     ef_wraps wraps;
-    // They overhang where they meet, so rounding cannot open a crack. The seams come last.
+    // Edges overlap a little where they meet, so rounding cannot open a crack. Seams come last.
     EF_LIST(ef_edge) edges;
     size_t seam_count;
     EF_LIST(ef_bend) seam_bends;

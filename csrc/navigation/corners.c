@@ -16,7 +16,7 @@ static bool add_solid_corner(ef_viewpoints *found, const ef_mesh *mesh, uint32_t
            add_corner(found, mesh, leaving, before, after);
 }
 
-// A spoke of the vertex at a point, or EF_NONE unless open ground is all round it.
+// A half edge that starts at this point, or EF_NONE unless open ground surrounds the point.
 static uint32_t free_spoke_at(const ef_navmesh *navmesh, ef_vec2 point) {
     const ef_mesh *mesh = &navmesh->mesh;
     uint32_t first = ef_locate(mesh, point);

@@ -17,8 +17,8 @@ static inline ef_role ef_role_of(const ef_world *world, uint32_t obstacle) {
 // memory runs out.
 ef_world *ef_isolate_role(const ef_world *world, ef_role role);
 
-// Lists of gates, end to end. A list is known by its offset, and 0 is the empty one. Start it
-// zeroed, and free `items` at the end.
+// Many lists of gates in one array. A list is identified by its offset, and 0 is the empty list.
+// Start it zeroed, and free `items` at the end.
 typedef EF_LIST(uint32_t) ef_gate_lists;
 
 #define EF_END_OF_GATES UINT32_MAX

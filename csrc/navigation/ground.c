@@ -4,8 +4,7 @@
 
 #include <string.h>
 
-// While regions are being joined, each open face names another of its region, up to a root that
-// names itself.
+// Union-find: while regions are being joined, each open face points toward its region's root.
 static uint32_t find_root(uint32_t *regions, uint32_t face) {
     for (; regions[face] != face; face = regions[face]) {
         regions[face] = regions[regions[face]];
@@ -13,7 +12,7 @@ static uint32_t find_root(uint32_t *regions, uint32_t face) {
     return face;
 }
 
-// The root of a region has room if any of its faces has.
+// Joins the regions on both sides of a seam. A face with room is preferred as the root.
 static void join(ef_ground *ground, ef_seam seam) {
     const ef_face *faces = ground->navmesh->faces.items;
     uint32_t left = find_root(ground->regions, seam.left);

@@ -1,5 +1,6 @@
-// A navigation mesh with each gate as one world has it. Two points are connected if they share a
-// region. It is worked out from the world's flags alone, so it cannot depend on earlier changes.
+// A navigation mesh with each gate open or shut as in one world. Two points are connected if they
+// share a region. It is worked out from the world's flags alone, so it cannot depend on earlier
+// changes.
 #pragma once
 
 #include "navigation/navmesh.h"
@@ -10,7 +11,7 @@
 typedef struct {
     const ef_world *world;
     const ef_navmesh *navmesh;
-    ef_mesh mesh;      // The navmesh's, but with marks of its own: shut gates have walls too.
+    ef_mesh mesh;      // A copy of the navmesh's, in which shut gates are marked as walls too.
     uint32_t *regions; // For each face.
 } ef_ground;
 

@@ -13,7 +13,7 @@
 enum { BUCKETS = 64, FIRST_ROOM = 64, BUCKETS_FOR_A_LINK = 6, SAMPLED_LINKS = 128 };
 
 typedef struct {
-    double distance; // It is stale unless this is still the vertex's.
+    double distance; // The entry is stale if the vertex has since got a shorter one.
     uint32_t vertex;
 } arrival;
 
@@ -47,15 +47,15 @@ static double typical_length(const ef_graph *graph) {
     return sampled > 0 ? lengths[sampled * 3 / 4] : 1;
 }
 
-// What lies beyond the ring waits in its last bucket, and is filed again from there.
-EF_INLINE bool file(dijkstra *own, arrival item) {
+// Queues a vertex. One beyond the ring waits in the last bucket, and is queued again from there.
+EF_INLINE bool enqueue(dijkstra *own, arrival item) {
     double ahead = ef_clamp((item.distance - own->front) * own->buckets_per_unit, 0, BUCKETS - 1);
     bucket *place = &own->buckets[(own->current + (size_t)(int)ahead) % BUCKETS];
     own->waiting++;
     return (place->capacity > 0 || EF_RESERVE(*place, FIRST_ROOM)) && EF_APPEND(*place, item);
 }
 
-// Whether a link is an improvement is a toss-up, so this does not branch on it.
+// Relaxes a vertex's links. Which ones improve is unpredictable, so this does not branch on it.
 EF_INLINE bool expand(dijkstra *own, arrival from) {
     const ef_graph *graph = own->graph;
     size_t first = graph->first_links[from.vertex];
@@ -95,12 +95,12 @@ static bool empty_bucket(dijkstra *own, bucket *due) {
         ok = item.distance > horizon ? EF_APPEND(own->improved, item) : expand(own, item);
     }
     for (size_t i = 0; ok && i < own->improved.count; i++) {
-        ok = file(own, own->improved.items[i]);
+        ok = enqueue(own, own->improved.items[i]);
     }
     return ok;
 }
 
-// Leaps over a stretch with no vertex in it, which only a very long link leaves.
+// Skips a range of distances with no vertex in it, which only a very long link causes.
 static bool skip_ahead(dijkstra *own) {
     own->improved.count = 0;
     own->front = EF_INF;
@@ -114,14 +114,14 @@ static bool skip_ahead(dijkstra *own) {
     }
     own->waiting = 0;
     for (size_t i = 0; ok && i < own->improved.count; i++) {
-        ok = file(own, own->improved.items[i]);
+        ok = enqueue(own, own->improved.items[i]);
     }
     return ok;
 }
 
 static bool spread_from(dijkstra *own, uint32_t source) {
     own->front = own->distances[source] = 0;
-    bool ok = file(own, (arrival){0, source});
+    bool ok = enqueue(own, (arrival){0, source});
     for (size_t steps = 1; ok && own->waiting > 0;) {
         bucket *due = &own->buckets[own->current];
         if (due->count > 0) {
@@ -136,8 +136,9 @@ static bool spread_from(dijkstra *own, uint32_t source) {
     return ok;
 }
 
-// Gives each vertex the lowest one of its connected piece. `queue` has room for one more than all.
-static void label_pieces(const ef_graph *graph, uint32_t *labels, uint32_t *queue) {
+// Labels each vertex with the lowest vertex of its connected component. `queue` has one spare
+// place.
+static void label_components(const ef_graph *graph, uint32_t *labels, uint32_t *queue) {
     memset(labels, 0xff, graph->vertex_count * sizeof *labels);
     for (uint32_t first = 0; first < graph->vertex_count; first++) {
         size_t count = labels[first] == NO_VERTEX;
@@ -154,8 +155,8 @@ static void label_pieces(const ef_graph *graph, uint32_t *labels, uint32_t *queu
     }
 }
 
-// Gives each vertex the next one of its piece. Memory is far quicker to visit in that order.
-static void chain_pieces(size_t count, const uint32_t *labels, uint32_t *next) {
+// Links each component's vertices in ascending order, which is far quicker to read from memory.
+static void chain_components(size_t count, const uint32_t *labels, uint32_t *next) {
     memset(next, 0xff, count * sizeof *next);
     for (uint32_t vertex = (uint32_t)count; vertex-- > 0;) {
         if (labels[vertex] != vertex) {
@@ -165,10 +166,10 @@ static void chain_pieces(size_t count, const uint32_t *labels, uint32_t *next) {
     }
 }
 
-// Each piece has landmarks of its own. Each after the first is the vertex that is farthest from
+// Each component has its own landmarks. Each after the first is the vertex that is farthest from
 // those before it.
-static bool measure_piece(dijkstra *own, uint32_t first, const uint32_t *next,
-                          ef_landmark_distances *rows) {
+static bool measure_component(dijkstra *own, uint32_t first, const uint32_t *next,
+                              ef_landmark_distances *rows) {
     uint32_t source = first;
     for (int landmark = 0; landmark < EF_LANDMARKS; landmark++) {
         if (!spread_from(own, source)) {
@@ -187,21 +188,21 @@ static bool measure_piece(dijkstra *own, uint32_t first, const uint32_t *next,
     return true;
 }
 
-static bool measure_pieces(dijkstra *own, ef_landmark_distances *rows) {
+static bool measure_components(dijkstra *own, ef_landmark_distances *rows) {
     size_t count = own->graph->vertex_count;
     uint32_t *labels = calloc(count, sizeof *labels);
     uint32_t *next = calloc(count + 1, sizeof *next);
     bool ok = labels && next;
     if (ok) {
-        label_pieces(own->graph, labels, next);
-        chain_pieces(count, labels, next);
+        label_components(own->graph, labels, next);
+        chain_components(count, labels, next);
     }
     for (size_t i = 0; i < count; i++) {
         own->distances[i] = own->nearest[i] = EF_INF;
     }
     for (uint32_t vertex = 0; ok && vertex < count; vertex++) {
         ok = labels[vertex] != vertex || next[vertex] == NO_VERTEX ||
-             measure_piece(own, vertex, next, rows);
+             measure_component(own, vertex, next, rows);
     }
     free(labels);
     free(next);
@@ -214,7 +215,7 @@ ef_landmark_distances *ef_place_landmarks(const ef_graph *graph, ef_interrupt in
     ef_landmark_distances *rows = calloc(count, sizeof *rows);
     own.distances = calloc(count, sizeof *own.distances);
     own.nearest = calloc(count, sizeof *own.nearest);
-    bool ok = rows && own.distances && own.nearest && measure_pieces(&own, rows);
+    bool ok = rows && own.distances && own.nearest && measure_components(&own, rows);
     for (size_t i = 0; i < BUCKETS; i++) {
         free(own.buckets[i].items);
     }

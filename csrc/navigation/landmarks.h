@@ -1,5 +1,5 @@
-// Each vertex's distances from a few far-flung ones that it is connected to. By the triangle
-// inequality they bound the distance between any two.
+// Landmarks for A* (the ALT heuristic): each vertex's distances from a few distant vertices. By the
+// triangle inequality they give a lower bound on the distance between any two.
 #pragma once
 
 #include "geometry/interrupt.h"

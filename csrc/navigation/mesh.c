@@ -19,7 +19,7 @@ static bool reserve_edges(ef_mesh *mesh, size_t count) {
            EF_RESERVE(mesh->marks, count);
 }
 
-// There must be room for it.
+// Room for the edge must have been reserved.
 static uint32_t add_edge(ef_mesh *mesh, uint32_t from, uint32_t to) {
     uint32_t edge = (uint32_t)mesh->edges.count;
     mesh->edges.items[edge] = (ef_half_edge){.origin = from};
@@ -29,7 +29,7 @@ static uint32_t add_edge(ef_mesh *mesh, uint32_t from, uint32_t to) {
     return edge;
 }
 
-// Only if the far corner is inside the circumcircle by more than rounding, so that flipping ends.
+// True only if the far corner is inside the circumcircle by more than rounding, so flipping ends.
 bool ef_should_flip(const ef_mesh *mesh, uint32_t edge) {
     if (ef_is_wall(mesh, edge)) {
         return false;
@@ -64,8 +64,8 @@ EF_INLINE bool is_beyond(const ef_mesh *mesh, uint32_t edge, ef_vec2 point) {
     return ef_side(ef_tail(mesh, edge), ef_head(mesh, edge), point) < 0;
 }
 
-// Among walls, a walk that always prefers the same exit can go round in circles, so it tosses a
-// coin. The tosses are the same each time.
+// Walks to the triangle that holds a point. In a constrained triangulation, always preferring one
+// exit can loop, so the exit is pseudo-random, with a fixed seed.
 static uint32_t walk(const ef_mesh *mesh, uint32_t edge, ef_vec2 point) {
     edge ^= is_beyond(mesh, edge, point);
     for (uint32_t coin = 1;; coin = coin * 1664525 + 1013904223) {
@@ -155,26 +155,26 @@ static uint64_t z_order(const ef_mesh *mesh, ef_vec2 point) {
     return spread_bits(point.x / mesh->scale) | spread_bits(point.y / mesh->scale) << 1;
 }
 
-// A radix sort, a byte at a time. After an even number of passes the posts are back in place.
-static void sort_signposts(ef_morton_entry *posts, ef_morton_entry *spare, size_t count) {
+// A radix sort, a byte at a time. The even number of passes leaves the result in `entries`.
+static void sort_by_key(ef_morton_entry *entries, ef_morton_entry *spare, size_t count) {
     for (int shift = 0; shift < 64; shift += 8) {
         size_t starts[257] = {0};
         for (size_t i = 0; i < count; i++) {
-            starts[(posts[i].key >> shift & 255) + 1]++;
+            starts[(entries[i].key >> shift & 255) + 1]++;
         }
         for (size_t byte = 0; byte < 256; byte++) {
             starts[byte + 1] += starts[byte];
         }
         for (size_t i = 0; i < count; i++) {
-            spare[starts[posts[i].key >> shift & 255]++] = posts[i];
+            spare[starts[entries[i].key >> shift & 255]++] = entries[i];
         }
         ef_morton_entry *sorted = spare;
-        spare = posts;
-        posts = sorted;
+        spare = entries;
+        entries = sorted;
     }
 }
 
-// Points go in along the curve, so that walks are short, and in ever denser rounds, so that flips
+// Inserts points in Morton order, so that walks are short, and in ever denser rounds, so that flips
 // are few.
 static bool add_points(ef_mesh *mesh, const ef_vec2 *points, uint32_t *vertices,
                        ef_interrupt interrupt) {
@@ -198,18 +198,18 @@ static bool add_points(ef_mesh *mesh, const ef_vec2 *points, uint32_t *vertices,
 // Most walls start where the one before ends, so a point that repeats the last is left out.
 bool ef_triangulate(ef_mesh *mesh, const ef_vec2 *points, size_t count, uint32_t *vertices,
                     ef_interrupt interrupt) {
-    ef_morton_entry *posts = mesh->morton_entries = calloc(2 * count + 1, sizeof *posts);
-    if (!posts) {
+    ef_morton_entry *entries = mesh->morton_entries = calloc(2 * count + 1, sizeof *entries);
+    if (!entries) {
         return false;
     }
     size_t distinct = 0;
     for (uint32_t i = 0; i < count; i++) {
         vertices[i] = EF_NONE;
         if (i == 0 || !ef_same_point(points[i - 1], points[i])) {
-            posts[distinct++] = (ef_morton_entry){z_order(mesh, points[i]), i};
+            entries[distinct++] = (ef_morton_entry){z_order(mesh, points[i]), i};
         }
     }
-    sort_signposts(posts, posts + distinct, distinct);
+    sort_by_key(entries, entries + distinct, distinct);
     mesh->morton_count = distinct;
     if (!reserve_edges(mesh, 2 * distinct) || !add_frame(mesh) ||
         !add_points(mesh, points, vertices, interrupt)) {
@@ -218,23 +218,24 @@ bool ef_triangulate(ef_mesh *mesh, const ef_vec2 *points, size_t count, uint32_t
     for (size_t i = 1; i < count; i++) {
         vertices[i] = vertices[i] == EF_NONE ? vertices[i - 1] : vertices[i];
     }
-    // Every other will do, to start a walk from.
+    // Every second entry is enough for ef_locate to start its walk from.
     mesh->morton_count = 0;
     for (size_t i = 0; i < distinct; i += 2) {
-        posts[mesh->morton_count++] = (ef_morton_entry){posts[i].key, vertices[posts[i].vertex]};
+        entries[mesh->morton_count++] =
+            (ef_morton_entry){entries[i].key, vertices[entries[i].vertex]};
     }
-    ef_morton_entry *fewer = realloc(posts, (mesh->morton_count + 1) * sizeof *posts);
-    mesh->morton_entries = fewer ? fewer : posts;
+    ef_morton_entry *fewer = realloc(entries, (mesh->morton_count + 1) * sizeof *entries);
+    mesh->morton_entries = fewer ? fewer : entries;
     return true;
 }
 
 uint32_t ef_locate(const ef_mesh *mesh, ef_vec2 point) {
     uint64_t key = z_order(mesh, point);
-    const ef_morton_entry *post = mesh->morton_entries;
+    const ef_morton_entry *entry = mesh->morton_entries;
     for (size_t left = mesh->morton_count; left > 1; left -= left / 2) {
-        post += post[left / 2].key <= key ? left / 2 : 0;
+        entry += entry[left / 2].key <= key ? left / 2 : 0;
     }
-    return walk(mesh, mesh->vertices.items[post->vertex].spoke, point);
+    return walk(mesh, mesh->vertices.items[entry->vertex].spoke, point);
 }
 
 void ef_free_mesh(ef_mesh *mesh) {

@@ -26,7 +26,7 @@ typedef struct {
     uint32_t spoke; // A half edge that starts here.
 } ef_vertex;
 
-// A vertex by its place on a Z-order curve, which keeps neighbours together.
+// A vertex and its Morton (Z-order) code. Sorting by the code keeps neighbours together.
 typedef struct {
     uint64_t key;
     uint32_t vertex;

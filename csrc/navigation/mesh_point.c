@@ -15,7 +15,7 @@ static bool is_strictly_inside(const ef_mesh *mesh, uint32_t edge, ef_vec2 point
     return inside;
 }
 
-// Moves a point on the rim of a triangle toward its middle, by little more than it takes.
+// Moves a point on a triangle's edge just far enough toward the centroid to be strictly inside.
 static ef_mesh_point step_inside(const ef_mesh *mesh, uint32_t edge, ef_vec2 point) {
     ef_vec2 middle = ef_centroid(mesh, edge);
     double fraction = mesh->scale * EF_CLEARANCE_OVERHANG / ef_distance(point, middle);
@@ -30,7 +30,7 @@ static ef_mesh_point step_inside(const ef_mesh *mesh, uint32_t edge, ef_vec2 poi
     }
 }
 
-// There is none if the point's triangle is closed, or too thin to hold a point of the lattice.
+// Finds nothing if the point's triangle is closed, or too thin to hold a lattice point.
 static ef_mesh_point stand_at(const ef_ground *ground, ef_vec2 point) {
     const ef_mesh *mesh = &ground->mesh;
     double limit = (EF_MESH_REACH - 1) * mesh->scale;
@@ -46,9 +46,9 @@ static ef_mesh_point stand_at(const ef_ground *ground, ef_vec2 point) {
 // Where corners are in line but for rounding, a wall's own triangle is too thin to stand in.
 static ef_mesh_point step_off_wall(const ef_ground *ground, uint32_t wall, ef_vec2 spot) {
     const ef_mesh *mesh = &ground->mesh;
-    ef_mesh_point mesh_point = step_inside(mesh, wall, spot);
-    if (mesh_point.edge != EF_NONE) {
-        return mesh_point;
+    ef_mesh_point found = step_inside(mesh, wall, spot);
+    if (found.edge != EF_NONE) {
+        return found;
     }
     ef_vec2 away = ef_perpendicular(ef_normalize(ef_sub(ef_head(mesh, wall), ef_tail(mesh, wall))));
     return stand_at(ground, ef_advance(spot, away, mesh->scale * EF_CLEARANCE_OVERHANG));
@@ -60,17 +60,17 @@ typedef struct {
     bool must_drive;
     ef_mesh_point best;
     double distance;
-    uint32_t wall; // Beside the best. The lowest wins a tie.
+    uint32_t wall; // The wall beside `best`. The lowest index wins a tie.
 } boundary_search;
 
 static void offer(boundary_search *own, uint32_t edge, ef_vec2 spot) {
     ef_vec2 point = own->point;
     double distance = ef_distance(point, spot);
     if (distance < own->distance || (distance == own->distance && edge < own->wall)) {
-        ef_mesh_point mesh_point = step_off_wall(own->ground, edge, spot);
-        if (mesh_point.edge != EF_NONE &&
-            (!own->must_drive || ef_can_drive(own->ground, point, mesh_point.point))) {
-            own->best = mesh_point;
+        ef_mesh_point found = step_off_wall(own->ground, edge, spot);
+        if (found.edge != EF_NONE &&
+            (!own->must_drive || ef_can_drive(own->ground, point, found.point))) {
+            own->best = found;
             own->distance = distance;
             own->wall = edge;
         }
@@ -108,8 +108,9 @@ static ef_mesh_point search_boundary(const ef_ground *ground, ef_vec2 point, boo
     double farthest =
         must_drive ? ground->navmesh->crevice_depth : 2 * (ef_magnitude(point) + scale);
     boundary_search own = {point, ground, must_drive, no_mesh_point};
-    // The search shrinks as it finds walls, so a wide start costs less than a second try. But a
-    // wall that must be driven to is dear to test, and usually very near.
+    // The search shrinks as it finds walls, so a wide start costs less than a second try. With
+    // `must_drive` it starts small: each wall is costly to test, and the answer is usually very
+    // near.
     double radius = ground->navmesh->radius;
     double first =
         must_drive ? ef_max(radius / 16, scale * EF_LEAST_REACH) : ef_max(2 * radius, scale / 1024);
@@ -124,31 +125,30 @@ static ef_mesh_point search_boundary(const ef_ground *ground, ef_vec2 point, boo
     return own.best;
 }
 
-// Deep between two round sides, the way out may be hidden until the disc steps off the nearer one.
+// A disc wedged between two round obstacles may see no mesh point until it has taken a sidestep.
 static ef_mesh_point leave_crevice(const ef_ground *ground, ef_vec2 point) {
-    ef_mesh_point mesh_point = search_boundary(ground, point, true);
-    for (int i = 0; mesh_point.edge == EF_NONE && i < SIDESTEPS; i++) {
+    ef_mesh_point found = search_boundary(ground, point, true);
+    for (int i = 0; found.edge == EF_NONE && i < SIDESTEPS; i++) {
         ef_vec2 far =
             ef_advance(point, ef_direction(EF_TAU * i / SIDESTEPS), ground->navmesh->crevice_depth);
         ef_hit hit = ef_raycast(ground->world, (ef_line){point, far, ground->navmesh->radius},
                                 EF_BLOCKS_MOVEMENT, EF_NO_HULLS);
         ef_vec2 via = ef_lerp(point, far, ef_min(hit.fraction, 1) / 2);
         if (ef_can_drive(ground, point, via)) {
-            mesh_point = stand_at(ground, via);
-            mesh_point =
-                mesh_point.edge == EF_NONE ? search_boundary(ground, via, true) : mesh_point;
-            mesh_point.via = via;
+            found = stand_at(ground, via);
+            found = found.edge == EF_NONE ? search_boundary(ground, via, true) : found;
+            found.via = via;
         }
     }
-    return mesh_point;
+    return found;
 }
 
 ef_mesh_point ef_find_mesh_point(const ef_ground *ground, ef_vec2 point) {
     if (!ef_can_drive(ground, point, point)) {
         return no_mesh_point;
     }
-    ef_mesh_point mesh_point = stand_at(ground, point);
-    return mesh_point.edge == EF_NONE ? leave_crevice(ground, point) : mesh_point;
+    ef_mesh_point found = stand_at(ground, point);
+    return found.edge == EF_NONE ? leave_crevice(ground, point) : found;
 }
 
 ef_mesh_point ef_nearest_mesh_point(const ef_ground *ground, ef_vec2 point) {

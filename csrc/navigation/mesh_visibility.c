@@ -34,7 +34,7 @@ void ef_limit_view(ef_mesh_view *view, const ef_ellipse *range) {
     view->window_count = kept;
 }
 
-// A window that a vertex splits goes on to the right of it, and its left share joins the end.
+// A vertex inside a window splits it. The right half stays in place, and the left is appended.
 void ef_advance_view(ef_mesh_view *view) {
     const ef_mesh mesh = *view->mesh; // A copy, which the stores below cannot alias.
     ef_eye *eyes = view->eyes;

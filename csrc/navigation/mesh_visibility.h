@@ -1,7 +1,7 @@
 // Finds the vertices of a mesh that a point sees, by following wedges of view through triangles.
 //
-// Where a wedge goes next is a toss-up, so following one at a time would stall on every triangle.
-// All advance together, a triangle in each round, with no branch. They may belong to many eyes.
+// A wedge's next triangle is unpredictable, so following one at a time would stall the processor.
+// All wedges, from any number of eyes, advance one triangle in each round, without branching.
 #pragma once
 
 #include "navigation/mesh.h"

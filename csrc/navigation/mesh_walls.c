@@ -20,7 +20,7 @@ typedef struct {
     edge_list crossed, right, left;
 } wall_inserter;
 
-static bool put_off(wall_inserter *own, uint32_t from, uint32_t to, uint8_t marks) {
+static bool queue_wall(wall_inserter *own, uint32_t from, uint32_t to, uint8_t marks) {
     return from == to || EF_APPEND(own->pending, (wall){from, to, marks});
 }
 
@@ -36,8 +36,8 @@ static uint32_t spoke_toward(const ef_mesh *mesh, wall wanted) {
     return spoke;
 }
 
-// Two walls that cross are both bent to meet at the nearest point of the lattice. An end that is
-// about as near serves instead, so that bending does not breed ever more crossings.
+// Bends two crossing walls to meet at the nearest lattice point. An existing end is used instead if
+// it is about as near, so that bending does not keep creating new crossings.
 static bool meet(wall_inserter *own, wall wanted, uint32_t standing) {
     ef_mesh *mesh = own->mesh;
     const uint32_t ends[] = {ef_origin(mesh, standing), ef_origin(mesh, standing ^ 1), wanted.from,
@@ -65,14 +65,14 @@ static bool meet(wall_inserter *own, wall wanted, uint32_t standing) {
     }
     bool ok = vertex != EF_NONE;
     for (int i = 3; ok && i >= 0; i--) {
-        ok = put_off(own, vertex, ends[i], i < 2 ? standing_marks : wanted.marks);
+        ok = queue_wall(own, vertex, ends[i], i < 2 ? standing_marks : wanted.marks);
     }
     return ok;
 }
 
-// Cuts the hole between a rim and the half edge `base` into triangles, with edges from `spare`.
-// Every vertex of the rim sees the base, so each that juts outward can be cut off in turn. Flipping
-// the old edges away instead can take the square of their number.
+// Triangulates the hole between a rim and the half edge `base` by ear clipping, with edges from
+// `spare`. That works since every vertex of the rim sees the base. Flipping the old edges away
+// instead can take quadratic time.
 static void fill_hole(ef_mesh *mesh, edge_list rim, uint32_t base, const uint32_t *spare) {
     uint32_t *stack = rim.items;
     size_t depth = 0;
@@ -116,7 +116,7 @@ static void replace_crossed(const wall_inserter *own, uint8_t marks) {
     }
 }
 
-// Builds a wall as far as the first vertex or wall in its way, and puts off the rest.
+// Inserts a wall as far as the first vertex or wall in its way, and queues the rest.
 static bool advance(wall_inserter *own, wall wanted) {
     ef_mesh *mesh = own->mesh;
     ef_vec2 from = ef_vertex_point(mesh, wanted.from);
@@ -124,7 +124,7 @@ static bool advance(wall_inserter *own, wall wanted) {
     uint32_t spoke = spoke_toward(mesh, wanted);
     if (ef_side(from, to, ef_head(mesh, spoke)) == 0) {
         ef_set_marks(mesh, spoke, ef_marks(mesh, spoke) | wanted.marks);
-        return put_off(own, ef_origin(mesh, spoke ^ 1), wanted.to, wanted.marks);
+        return queue_wall(own, ef_origin(mesh, spoke ^ 1), wanted.to, wanted.marks);
     }
     own->crossed.count = own->right.count = own->left.count = 0;
     bool ok = EF_APPEND(own->right, spoke) && EF_APPEND(own->left, ef_previous_edge(mesh, spoke));
@@ -140,7 +140,7 @@ static bool advance(wall_inserter *own, wall wanted) {
              (side < 0 || EF_APPEND(own->left, left_exit));
         if (ok && side == 0) {
             replace_crossed(own, wanted.marks);
-            return put_off(own, apex, wanted.to, wanted.marks);
+            return queue_wall(own, apex, wanted.to, wanted.marks);
         }
         edge = side < 0 ? left_exit : right_exit;
     }
@@ -161,9 +161,8 @@ static bool mark_if_edge(ef_mesh *mesh, wall wanted) {
     return false;
 }
 
-// Taken in order, each of a row of long walls would cross the edges of all the rest. In a shuffled
-// order the early ones part the row, so that later ones cross few. The shuffle is the same each
-// time.
+// Inserting a row of long walls in order takes quadratic time, as each crosses the edges of all the
+// rest. In a shuffled order the early ones divide the row. The shuffle has a fixed seed.
 static void shuffle(wall *walls, size_t count) {
     for (size_t left = count; left > 1; left--) {
         size_t chosen = (size_t)(ef_mix_bits(left) % left);
@@ -181,7 +180,7 @@ bool ef_build_mesh(ef_mesh *mesh, double scale, const ef_edge *walls, size_t cou
     bool ok = ends && ef_triangulate(mesh, (const ef_vec2 *)walls, 2 * count, ends, interrupt);
     for (size_t i = 0; ok && i < count; i++) {
         wall wanted = {ends[2 * i], ends[2 * i + 1], i < count - seam_count ? EF_SOLID : EF_SEAM};
-        ok = mark_if_edge(mesh, wanted) || put_off(&own, wanted.from, wanted.to, wanted.marks);
+        ok = mark_if_edge(mesh, wanted) || queue_wall(&own, wanted.from, wanted.to, wanted.marks);
     }
     shuffle(own.pending.items, own.pending.count);
     while (ok && own.pending.count > 0) {

@@ -2,7 +2,7 @@
 
 #include "geometry/sight.h"
 
-// What stands for a triangle's face until it has one.
+// Placeholders in `face_of`, for triangles that have no face yet.
 #define UNVISITED UINT32_MAX
 #define OPEN (UINT32_MAX - 1)
 
@@ -25,7 +25,7 @@ static void paint(ef_navmesh *navmesh, uint32_t edge, uint32_t face) {
     }
 }
 
-// Paints a triangle, and all like it that can be reached without crossing any of these marks.
+// Flood-fills from a triangle, over those with the same face, without crossing any of these marks.
 static bool flood(face_filler *own, uint32_t first, uint8_t marks, uint32_t face) {
     ef_navmesh *navmesh = own->navmesh;
     const ef_mesh *mesh = &navmesh->mesh;
@@ -55,8 +55,9 @@ static uint32_t find_room(const face_filler *own) {
     return EF_NONE;
 }
 
-// Between solid walls, one point tells whether all is open. Asking the world too closes the insides
-// of its polygons and all beyond the bounds. Slivers alone are what is left between overhangs.
+// Whether the area just flooded is open, which one sample point decides. The world is tested too,
+// to close the insides of polygons and all beyond the bounds. An area of only slivers is a leftover
+// where outlines overlap, and is closed.
 static bool is_open(const face_filler *own) {
     const ef_nav_input *input = own->input;
     const ef_wraps *wraps = &input->clearance.wraps;
@@ -95,8 +96,8 @@ static bool add_covering_gates(face_filler *own, size_t first, uint32_t triangle
     return ok && ef_add_enclosing_gates(gates, first, own->input->gates, point);
 }
 
-// No outline crosses a face, so one point tells what covers it. In a sliver that point may be too
-// near an outline to tell, so all of those are asked.
+// No outline crosses a face, so one sample point finds the gates that cover it. In a sliver the
+// point may be too near an outline to tell, so a face of only slivers samples them all.
 static bool add_face(face_filler *own, uint32_t edge) {
     ef_navmesh *navmesh = own->navmesh;
     bool ok = flood(own, edge, EF_SOLID | EF_SEAM, (uint32_t)navmesh->faces.count);

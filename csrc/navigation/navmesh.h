@@ -13,8 +13,8 @@
 enum { EF_SOLID_FACE = 0 };
 
 typedef struct {
-    uint32_t gates; // Those that cover it.
-    bool has_room;  // It is more than slivers.
+    uint32_t gates; // The list of gates that cover the face.
+    bool has_room;  // False if all of its triangles are slivers.
 } ef_face;
 
 // An edge of a gate's outline, and the faces on its two sides.

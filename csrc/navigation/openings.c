@@ -1,5 +1,6 @@
-// A gate is a shortest line between two shapes, with nothing else in the circle on it. Gates that
-// the path crosses one after another, with no room to spread out between them, are one opening.
+// A portal is a shortest line between two shapes, with no obstacle in the circle that has it as its
+// diameter. Portals that a path crosses in a row, with no wide ground between them, are one
+// opening.
 #include "navigation/openings.h"
 
 #include "geometry/gap.h"
@@ -15,24 +16,24 @@ enum { MOST_STRETCHES = 256, MOST_SAMPLES = 256, MOST_HALVINGS = 10, FEW_SHAPES 
 typedef struct {
     ef_shape shape;
     bool is_nearest; // It may be the nearest shape to some point of the stretch.
-} side_obstacle;
+} candidate_shape;
 
 typedef struct {
     const ef_world *world;
     double max_width;
     ef_interrupt interrupt;
     ef_part_list parts;
-    EF_LIST(side_obstacle) side_obstacles;
-    EF_LIST(ef_opening) gates;
+    EF_LIST(candidate_shape) shapes;
+    EF_LIST(ef_opening) portals;
 } opening_search;
 
 static bool has_room(const ef_world *world, ef_vec2 center, double width) {
     return !ef_is_blocked(world, center, width / 2 * (1 - TOLERANCE), EF_BLOCKS_MOVEMENT);
 }
 
-// Parallel faces have a gate at each end. `travelled` is the distance to the stretch's start.
-static bool add_gates(opening_search *own, const ef_shape *a, const ef_shape *b, ef_edge stretch,
-                      double travelled) {
+// Parallel faces have a portal at each end. `travelled` is the distance to the stretch's start.
+static bool add_portals(opening_search *own, const ef_shape *a, const ef_shape *b, ef_edge stretch,
+                        double travelled) {
     ef_edge bridges[EF_BRIDGE_COUNT];
     ef_edge shortest = bridges[ef_bridge_cores(a, b, bridges)];
     double span = ef_distance(shortest.from, shortest.to);
@@ -42,76 +43,76 @@ static bool add_gates(opening_search *own, const ef_shape *a, const ef_shape *b,
         ef_vec2 across = ef_sub(bridges[i].to, bridges[i].from);
         ef_vec2 offset = ef_sub(bridges[i].from, stretch.from);
         double on_path = ef_cross(offset, across) / ef_cross(along, across);
-        double on_gate = ef_cross(offset, along) / ef_cross(along, across);
-        if (!(on_path >= -TOLERANCE && on_path <= 1 + TOLERANCE && on_gate > 0 && on_gate < 1) ||
+        double on_portal = ef_cross(offset, along) / ef_cross(along, across);
+        if (!(on_path >= -TOLERANCE && on_path <= 1 + TOLERANCE && on_portal > 0 &&
+              on_portal < 1) ||
             ef_length(across) > span + width * TOLERANCE) {
             continue;
         }
         ef_vec2 center = ef_advance(bridges[i].from, across, (a->radius + width / 2) / span);
         double distance = travelled + ef_clamp(on_path, 0, 1) * ef_length(along);
         if (has_room(own->world, center, width) &&
-            !EF_APPEND(own->gates, (ef_opening){center, width, distance, distance, distance})) {
+            !EF_APPEND(own->portals, (ef_opening){center, width, distance, distance, distance})) {
             return false;
         }
     }
     return true;
 }
 
-// Distance to a convex shape peaks at one end of a stretch, which rules out most shapes as nearest.
-// Reorders them.
-static void mark_nearest(side_obstacle *side_obstacles, size_t count, ef_vec2 from, ef_vec2 to,
+// Marks the shapes that may be nearest to some point of a stretch, and reorders them. The distance
+// to a convex shape peaks at an end of the stretch, which rules out most.
+static void mark_nearest(candidate_shape *shapes, size_t count, ef_vec2 from, ef_vec2 to,
                          int halvings) {
     if (count <= FEW_SHAPES || halvings == MOST_HALVINGS) {
         for (size_t i = 0; i < count; i++) {
-            side_obstacles[i].is_nearest = true;
+            shapes[i].is_nearest = true;
         }
         return;
     }
     double most = EF_INF;
     for (size_t i = 0; i < count; i++) {
-        const ef_shape *shape = &side_obstacles[i].shape;
+        const ef_shape *shape = &shapes[i].shape;
         most = ef_min(ef_max(ef_shape_distance(shape, from), ef_shape_distance(shape, to)), most);
     }
     ef_vec2 middle = ef_lerp(from, to, 0.5);
     most += ef_distance(from, middle) + fabs(most) * TOLERANCE;
     size_t kept = 0;
     for (size_t i = 0; i < count; i++) {
-        side_obstacle candidate = side_obstacles[i];
+        candidate_shape candidate = shapes[i];
         if (ef_shape_distance(&candidate.shape, middle) <= most) {
-            side_obstacles[i] = side_obstacles[kept];
-            side_obstacles[kept++] = candidate;
+            shapes[i] = shapes[kept];
+            shapes[kept++] = candidate;
         }
     }
-    mark_nearest(side_obstacles, kept, from, middle, halvings + 1);
-    mark_nearest(side_obstacles, kept, middle, to, halvings + 1);
+    mark_nearest(shapes, kept, from, middle, halvings + 1);
+    mark_nearest(shapes, kept, middle, to, halvings + 1);
 }
 
-// Where a gate is crossed, one of its two shapes is the nearest of all.
+// Where a path crosses a portal, one of the portal's two shapes is the nearest of all.
 static bool gather_stretch(opening_search *own, ef_edge stretch, double travelled) {
     ef_line near = {stretch.from, stretch.to, own->max_width};
     if (!ef_find_parts(own->world, near, EF_BLOCKS_MOVEMENT, &own->parts) ||
-        !EF_RESERVE(own->side_obstacles, own->parts.count + 4)) {
+        !EF_RESERVE(own->shapes, own->parts.count + 4)) {
         return false;
     }
-    side_obstacle *side_obstacles = own->side_obstacles.items;
+    candidate_shape *shapes = own->shapes.items;
     ef_shape borders[4];
     size_t count = 0;
     bool is_far_from_bounds = ef_bounds_enclose(ef_bounds_grow(own->world->bounds, -own->max_width),
                                                 ef_bounds_between(stretch.from, stretch.to));
     for (size_t i = is_far_from_bounds ? 0 : ef_border_walls(own->world, borders); i-- > 0;) {
-        side_obstacles[count] = (side_obstacle){borders[i]};
+        shapes[count] = (candidate_shape){borders[i]};
         count += ef_line_touches(&borders[i], near);
     }
     for (size_t i = 0; i < own->parts.count; i++) {
-        side_obstacles[count++] = (side_obstacle){own->world->parts[own->parts.items[i]].shape};
+        shapes[count++] = (candidate_shape){own->world->parts[own->parts.items[i]].shape};
     }
-    mark_nearest(side_obstacles, count, stretch.from, stretch.to, 0);
+    mark_nearest(shapes, count, stretch.from, stretch.to, 0);
     bool ok = ef_may_go_on(own->interrupt);
     for (size_t i = 0; ok && i < count; i++) {
-        for (size_t j = 0; ok && side_obstacles[i].is_nearest && j < count; j++) {
-            if (j < i || !side_obstacles[j].is_nearest) {
-                ok = add_gates(own, &side_obstacles[j].shape, &side_obstacles[i].shape, stretch,
-                               travelled) &&
+        for (size_t j = 0; ok && shapes[i].is_nearest && j < count; j++) {
+            if (j < i || !shapes[j].is_nearest) {
+                ok = add_portals(own, &shapes[j].shape, &shapes[i].shape, stretch, travelled) &&
                      ef_may_go_on(own->interrupt);
             }
         }
@@ -119,7 +120,7 @@ static bool gather_stretch(opening_search *own, ef_edge stretch, double travelle
     return ok;
 }
 
-static bool gather_gates(opening_search *own, const ef_vec2 *points, size_t count) {
+static bool gather_portals(opening_search *own, const ef_vec2 *points, size_t count) {
     double travelled = 0;
     bool ok = true;
     for (size_t i = 1; ok && i < count; i++) {
@@ -135,7 +136,7 @@ static bool gather_gates(opening_search *own, const ef_vec2 *points, size_t coun
     return ok;
 }
 
-static int compare_gates(const void *a, const void *b) {
+static int compare_portals(const void *a, const void *b) {
     const ef_opening *first = a;
     const ef_opening *second = b;
     const double differences[] = {first->distance - second->distance, first->width - second->width,
@@ -176,21 +177,21 @@ static bool share_corridor(const opening_search *own, ef_opening first, ef_openi
     return room_toward(own->world, first.center, along) > 1;
 }
 
-// An opening is where its gates are narrowest: for a doorway, midway between the two faces.
-static ef_opening join_gates(const ef_world *world, const ef_opening *gates, size_t count) {
-    ef_opening first = gates[0];
-    ef_opening last = gates[0];
+// An opening lies where its portals are narrowest: for a doorway, midway between the two faces.
+static ef_opening join_portals(const ef_world *world, const ef_opening *portals, size_t count) {
+    ef_opening first = portals[0];
+    ef_opening last = portals[0];
     for (size_t i = 1; i < count; i++) {
-        first = gates[i].width < first.width * (1 - TOLERANCE) ? gates[i] : first;
-        last = gates[i].width <= first.width * (1 + TOLERANCE) ? gates[i] : last;
+        first = portals[i].width < first.width * (1 - TOLERANCE) ? portals[i] : first;
+        last = portals[i].width <= first.width * (1 + TOLERANCE) ? portals[i] : last;
     }
     ef_vec2 middle = ef_lerp(first.center, last.center, 0.5);
     if (has_room(world, middle, first.width) && !has_room(world, middle, 1.001 * first.width)) {
         first.center = middle;
         first.distance = (first.distance + last.distance) / 2;
     }
-    first.enter = gates[0].distance;
-    first.leave = gates[count - 1].distance;
+    first.enter = portals[0].distance;
+    first.leave = portals[count - 1].distance;
     return first;
 }
 
@@ -198,21 +199,22 @@ size_t ef_find_openings_until(const ef_world *world, const ef_vec2 *points, size
                               double max_width, ef_opening *openings, size_t capacity,
                               ef_interrupt interrupt) {
     opening_search own = {world, max_width, interrupt};
-    size_t found = gather_gates(&own, points, count) ? 0 : SIZE_MAX;
-    ef_opening *gates = own.gates.items;
-    if (found == 0 && gates) {
-        qsort(gates, own.gates.count, sizeof *gates, compare_gates);
-        for (size_t first = 0, end = 1; first < own.gates.count; first = end++, found++) {
-            while (end < own.gates.count && share_corridor(&own, gates[end - 1], gates[end])) {
+    size_t found = gather_portals(&own, points, count) ? 0 : SIZE_MAX;
+    ef_opening *portals = own.portals.items;
+    if (found == 0 && portals) {
+        qsort(portals, own.portals.count, sizeof *portals, compare_portals);
+        for (size_t first = 0, end = 1; first < own.portals.count; first = end++, found++) {
+            while (end < own.portals.count &&
+                   share_corridor(&own, portals[end - 1], portals[end])) {
                 end++;
             }
             if (found < capacity) {
-                openings[found] = join_gates(world, gates + first, end - first);
+                openings[found] = join_portals(world, portals + first, end - first);
             }
         }
     }
     free(own.parts.items);
-    free(own.side_obstacles.items);
-    free(gates);
+    free(own.shapes.items);
+    free(portals);
     return found;
 }

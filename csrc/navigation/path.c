@@ -4,7 +4,7 @@
 #include "math/shared_count.h"
 #include "navigation/search.h"
 
-// What maps share. The last of them frees it.
+// The data that maps share. The last map that uses it frees it.
 typedef struct {
     ef_shared_count owners;
     ef_navmesh navmesh;
@@ -88,7 +88,7 @@ void ef_destroy_path_map(ef_path_map *map) {
     free(map);
 }
 
-// The first part from this one on that paths must heed, or the end.
+// The first part from this one on that is a barrier or a gate, or the part count.
 static size_t skip_passable(const ef_world *world, size_t part) {
     while (part < world->part_count &&
            ef_role_of(world, world->parts[part].obstacle) == EF_PASSABLE) {

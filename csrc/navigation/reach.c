@@ -25,7 +25,7 @@ typedef struct {
     int side;         // Of that part.
     int outside;      // The side that has reached beyond the bounds, or NO_SIDE.
     double clearance; // By which parts are grown.
-    ef_reach_status verdict;
+    ef_reach_status status;
 } ring_search;
 
 void ef_free_reach(ef_reach *reach) {
@@ -70,7 +70,7 @@ static bool add_to_side(ring_search *own, uint32_t part, int side) {
     ef_reach *reach = own->reach;
     if ((!reach->marks[part] && !EF_APPEND(reach->marked, part)) ||
         !EF_APPEND(reach->sides[side], part)) {
-        own->verdict = EF_REACH_FAILED;
+        own->status = EF_REACH_FAILED;
         return false;
     }
     reach->marks[part] |= (uint8_t)(ON_SIDE << side);
@@ -94,7 +94,7 @@ static bool visit_neighbor(ef_search *search, uint32_t part, bool touched) {
     }
     side ^= contact && side_of(own->line, point);
     if (marks & ON_SIDE << !side) {
-        own->verdict = EF_UNREACHABLE;
+        own->status = EF_REACH_BLOCKED;
         return false;
     }
     return marks & ON_SIDE << side || add_to_side(own, part, side);
@@ -116,7 +116,7 @@ static void visit_outside(ring_search *own, const ef_shape *shape) {
                                      shape->radius + own->clearance);
             int side =
                 own->side ^ !!(marks & SWAPPED) ^ (marks & CROSSED && side_of(own->line, tip));
-            own->verdict = own->outside == !side ? EF_UNREACHABLE : own->verdict;
+            own->status = own->outside == !side ? EF_REACH_BLOCKED : own->status;
             own->outside = side;
         }
     }
@@ -135,23 +135,23 @@ static void follow(ring_search *own, uint32_t part, int side) {
     }
 }
 
-// Follows both sides of a part in turn, so that the time goes by the smaller of them.
+// Follows the two sides of a part in turn, so that the time depends on the smaller side.
 static void go_round(ring_search *own, uint32_t first, size_t most_effort, ef_interrupt interrupt) {
     ef_part_list *sides = own->reach->sides;
     size_t followed[2] = {0, 0};
     bool goes_on[2] = {true, true};
     own->outside = NO_SIDE;
     add_to_side(own, first, 0);
-    for (int side = 0; own->verdict == EF_REACHABLE && goes_on[0] && goes_on[1]; side = !side) {
+    for (int side = 0; own->status == EF_REACH_OPEN && goes_on[0] && goes_on[1]; side = !side) {
         side = followed[side] < sides[side].count ? side : !side;
         follow(own, sides[side].items[followed[side]++], side);
         for (int i = 0; i < 2; i++) {
             goes_on[i] = followed[i] < sides[i].count || own->outside == i;
         }
-        if (++own->reach->effort > most_effort && own->verdict == EF_REACHABLE) {
-            own->verdict = EF_REACH_OVER_BUDGET;
+        if (++own->reach->effort > most_effort && own->status == EF_REACH_OPEN) {
+            own->status = EF_REACH_OVER_BUDGET;
         } else if (own->reach->effort % PARTS_BETWEEN_INTERRUPTS == 0 && !ef_may_go_on(interrupt)) {
-            own->verdict = EF_REACH_FAILED;
+            own->status = EF_REACH_FAILED;
         }
     }
     // The disc can pass round the side that ended, which is as if the line had been moved there.
@@ -175,8 +175,8 @@ ef_reach_status ef_test_reach(const ef_world *world, ef_reach *reach, ef_line li
     for (size_t i = 0; i < crossed->count; i++) {
         reach->marks[crossed->items[i]] = CROSSED;
     }
-    ring_search own = {.world = world, reach, line, .verdict = EF_REACHABLE};
-    for (size_t i = 0; own.verdict == EF_REACHABLE && i < crossed->count; i++) {
+    ring_search own = {.world = world, reach, line, .status = EF_REACH_OPEN};
+    for (size_t i = 0; own.status == EF_REACH_OPEN && i < crossed->count; i++) {
         if (!(reach->marks[crossed->items[i]] & FOLLOWED)) {
             go_round(&own, crossed->items[i], most_effort, interrupt);
         }
@@ -187,7 +187,7 @@ ef_reach_status ef_test_reach(const ef_world *world, ef_reach *reach, ef_line li
     while (reach->marked.count > 0) {
         reach->marks[reach->marked.items[--reach->marked.count]] = 0;
     }
-    return own.verdict;
+    return own.status;
 }
 
 typedef struct {

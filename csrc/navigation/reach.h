@@ -1,4 +1,4 @@
-// Whether a disc has a way from one place to another, with nothing prepared.
+// Whether a disc can get from one place to another, tested without a path map.
 //
 // Grow every obstacle by the disc's radius. Two free points are then cut off from each other only
 // by a ring of touching obstacles that crosses the line between them an odd number of times. So the
@@ -19,8 +19,8 @@ typedef struct {
 void ef_free_reach(ef_reach *reach);
 
 typedef enum {
-    EF_REACHABLE,
-    EF_UNREACHABLE,
+    EF_REACH_OPEN,
+    EF_REACH_BLOCKED,
     EF_REACH_OVER_BUDGET, // It would take more than the effort allowed.
     EF_REACH_FAILED,      // Memory ran out, or it was interrupted.
 } ef_reach_status;

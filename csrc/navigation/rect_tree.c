@@ -33,8 +33,8 @@ static ef_rect enclose(const ef_rect *a, const ef_rect *b) {
     return 1.5 * turned.half.x * turned.half.y < upright.half.x * upright.half.y ? turned : upright;
 }
 
-// Cuts across the middle of the centres. Rectangles that are longer than those are spread part only
-// side by side. Returns how many come first.
+// Partitions the rectangles at the middle of their centres, and returns the size of the first half.
+// Rectangles that are longer than the spread of their centres are split side by side instead.
 static size_t cut(const ef_rect *rects, uint32_t *items, size_t count) {
     const ef_rect *sample = &rects[items[count / 2]];
     ef_vec2 across =
@@ -93,8 +93,8 @@ bool ef_build_rect_tree(ef_rect_tree *tree, const ef_rect *rects, size_t count) 
     return ok;
 }
 
-// Whether one of `a`'s own axes parts the two.
-EF_INLINE bool parts_from(const ef_rect *a, const ef_rect *b) {
+// Whether one of `a`'s axes is a separating axis.
+EF_INLINE bool separates(const ef_rect *a, const ef_rect *b) {
     ef_vec2 offset = ef_unrotate(ef_sub(b->center, a->center), a->axis);
     ef_vec2 reach = ef_add(a->half, half_along(b, a->axis));
     return (fabs(offset.x) > reach.x) | (fabs(offset.y) > reach.y);
@@ -104,7 +104,7 @@ bool ef_next_overlap(ef_overlaps *search) {
     const ef_rect_tree *tree = search->tree;
     for (uint32_t at = search->node; at < tree->node_count;) {
         const ef_rect_node *node = &tree->nodes[at++];
-        if (parts_from(&node->rect, &search->rect) || parts_from(&search->rect, &node->rect)) {
+        if (separates(&node->rect, &search->rect) || separates(&search->rect, &node->rect)) {
             at = node->end;
         } else if (at == node->end) {
             search->node = at;

@@ -2,18 +2,18 @@
 
 #include "navigation/mesh_visibility.h"
 
-// The triangles that a corner looks through, each way. The larger figure is to spare most levels
-// the mesh's edges. Once those are needed anyway, longer links gain under 0.1%.
+// How many triangles a corner looks through in each direction. With FULL_VIEW most levels need none
+// of the mesh's edges as links. Once they are needed anyway, longer links gain under 0.1%.
 enum { FULL_VIEW = 1024, SHORT_VIEW = 192 };
 // Between finely traced curves the triangles are thin and few vertices graze, so the narrow views
 // from their corners may look through up to this many times more.
 #define MOST_FOCUS 16.0
-// A view goes on through gates, where it would end at other obstacles. So that it still gets as far
-// between them, each vertex of a gate that it sees earns it more triangles. There is a limit to
-// those allowances, and each link that it finds counts as many.
+// A view passes through gates, whose outlines add triangles. To make up for those, each gate vertex
+// that it sees adds GATE_ALLOWANCE to its budget, up to MOST_ALLOWANCES times. Each link that it
+// finds uses up ALLOWANCES_FOR_A_LINK of those.
 enum { GATE_ALLOWANCE = 16, MOST_ALLOWANCES = 1024, ALLOWANCES_FOR_A_LINK = 64 };
-// With gates the mesh's edges are linked anyway, and only this many views that are cut short show
-// that the level is too wide to link in full.
+// With gates, views switch to SHORT_VIEW only after this many have run out of budget. Without
+// gates, the first such view is enough.
 enum { PATIENCE_WITH_GATES = 1024 };
 
 // How many views advance together.
@@ -30,7 +30,7 @@ typedef struct {
     size_t eye_count;
     ef_eye eyes[EYES];
     uint32_t eye_vertices[EYES];
-    int32_t allowances[EYES]; // Those that are left.
+    int32_t allowances[EYES]; // How many each eye has left.
     bool *is_on_seam;         // For each vertex, or NULL without gates.
     size_t views_cut_short, patience;
     EF_LIST(link) links;
@@ -80,15 +80,14 @@ static bool finish_views(roadmap_builder *own) {
 }
 
 static int64_t budget_for(const roadmap_builder *own, ef_wedge wedge) {
-    // This is 1 for the usual corner of 30 degrees.
+    // This is 1 for a corner that turns by 30 degrees, as most do.
     double focus = ef_dot(wedge.right, wedge.left) / (sqrt(3) * ef_turn(wedge.right, wedge.left));
     double base = own->views_cut_short > own->patience ? SHORT_VIEW : FULL_VIEW;
     return (int64_t)(base * ef_clamp(focus, 1, MOST_FOCUS));
 }
 
-// Each link need be found from only one end, so views keep to the right of a line. Its slope is an
-// odd one, since a wedge that ends exactly on it must be taken whole. Returns false if nothing is
-// left.
+// Each link need be found from only one end, so views are clipped to the right of a fixed line. Its
+// slope is arbitrary, so that wedges seldom end exactly on it. Returns false if nothing is left.
 static bool keep_right(ef_wedge *wedge) {
     const ef_vec2 line = {0.2718281828, 1};
     double right = ef_turn(wedge->right, line);
@@ -101,8 +100,8 @@ static bool keep_right(ef_wedge *wedge) {
     return right >= 0 || left >= 0;
 }
 
-// Starts a view across the triangles round a corner, from the spoke `first` to a wall or the same
-// again.
+// Starts a view from a corner, through the triangles from the spoke `first` round to a wall, or all
+// the way round.
 static bool look_within(roadmap_builder *own, uint32_t first, ef_wedge wedge) {
     const ef_mesh *mesh = own->view.mesh;
     int64_t budget = budget_for(own, wedge);
@@ -215,15 +214,15 @@ static bool find_gates(roadmap_builder *own, const ef_nav_input *input) {
     return ok && own->roadmap->link_gates;
 }
 
-static void file_link(ef_roadmap *roadmap, link filed, double length) {
-    size_t place = --roadmap->graph.first_links[filed.from];
-    roadmap->graph.links[place] = (ef_link){filed.to, (float)length};
+static void store_link(ef_roadmap *roadmap, link stored, double length) {
+    size_t place = --roadmap->graph.first_links[stored.from];
+    roadmap->graph.links[place] = (ef_link){stored.to, (float)length};
     if (roadmap->link_gates) {
-        roadmap->link_gates[place] = filed.gates;
+        roadmap->link_gates[place] = stored.gates;
     }
 }
 
-static bool file_links(ef_roadmap *roadmap, const ef_mesh *mesh, const link *links, size_t count) {
+static bool store_links(ef_roadmap *roadmap, const ef_mesh *mesh, const link *links, size_t count) {
     ef_graph *graph = &roadmap->graph;
     graph->vertex_count = mesh->vertices.count;
     size_t *first = graph->first_links = calloc(graph->vertex_count + 1, sizeof *first);
@@ -240,8 +239,8 @@ static bool file_links(ef_roadmap *roadmap, const ef_mesh *mesh, const link *lin
     }
     for (const link *at = links; at < links + count; at++) {
         double length = ef_distance(ef_vertex_point(mesh, at->from), ef_vertex_point(mesh, at->to));
-        file_link(roadmap, *at, length);
-        file_link(roadmap, (link){at->to, at->from, at->gates}, length);
+        store_link(roadmap, *at, length);
+        store_link(roadmap, (link){at->to, at->from, at->gates}, length);
     }
     return true;
 }
@@ -253,7 +252,7 @@ bool ef_build_roadmap(ef_roadmap *roadmap, const ef_navmesh *navmesh, const ef_n
     own.view.eyes = own.eyes;
     bool ok = roadmap->corners && find_links(&own, navmesh, input) &&
               (!input->gates || find_gates(&own, input)) &&
-              file_links(roadmap, mesh, own.links.items, own.links.count);
+              store_links(roadmap, mesh, own.links.items, own.links.count);
     free(own.view.windows);
     free(own.view.sightings);
     free(own.is_on_seam);

@@ -5,9 +5,9 @@
 
 // How much longer than its first estimate a path is expected to be, at most.
 #define TYPICAL_DETOUR 1.04
-// Bounds are stretched by this. A path may then be that much longer than the best, but the search
-// no longer tries every way that is nearly as good: it is three times as short.
-#define HASTE 1.01
+// The weight of the heuristic. A path may be this much longer than the best, but the search is
+// three times as quick, since it no longer tries every path that is nearly as good.
+#define HEURISTIC_WEIGHT 1.01
 
 // Open gates hide nothing, so among many of them an end could see the whole level. Their corners
 // serve as steps onward, so it stops looking once it is linked to this many.
@@ -20,12 +20,12 @@ enum { ROUNDS_FOR_A_LIMIT = 2 };
 typedef struct {
     uint64_t query; // The rest is stale unless this is the current one.
     double cost;    // From the goal.
-    double bound;   // On what is left to the start.
+    double bound;   // A lower bound on the distance to the start.
     uint32_t onward;
     bool sees_start;
 } visit;
 
-// The arrays of an explorer follow the visits.
+// The arrays of an `astar` follow the visits in memory.
 struct ef_path_search {
     uint64_t query;
     visit visits[];
@@ -49,7 +49,7 @@ typedef struct {
     ef_heap heap;
     ef_vec2 start;
     ef_discs avoided;
-    ef_ellipse range; // Where the ends look.
+    ef_ellipse range; // The ends look for corners only within this.
     // Over the corners that the start sees: the least of a landmark's distance plus the last leg,
     // and the most of it less the last leg.
     double least[EF_LANDMARKS], most[EF_LANDMARKS];
@@ -64,7 +64,7 @@ static double bound_from(const astar *own, uint32_t vertex) {
     return bound;
 }
 
-EF_INLINE bool is_shunned(const astar *own, uint32_t from, uint32_t to) {
+EF_INLINE bool crosses_avoided(const astar *own, uint32_t from, uint32_t to) {
     const ef_mesh *mesh = own->view.mesh;
     return own->avoided.count > 0 && to != EF_NONE &&
            !ef_misses_discs(own->avoided, ef_vertex_point(mesh, from), ef_vertex_point(mesh, to));
@@ -75,7 +75,7 @@ EF_INLINE void reach(astar *own, uint32_t vertex, double cost, uint32_t onward) 
     if (known->query != own->search->query) {
         *known = (visit){own->search->query, EF_INF};
     }
-    if (cost < known->cost && !is_shunned(own, vertex, onward)) {
+    if (cost < known->cost && !crosses_avoided(own, vertex, onward)) {
         if (known->cost == EF_INF) {
             known->bound = bound_from(own, vertex);
         } else if (!own->heap.places[vertex]) {
@@ -83,7 +83,7 @@ EF_INLINE void reach(astar *own, uint32_t vertex, double cost, uint32_t onward) 
         }
         known->cost = cost;
         known->onward = onward;
-        ef_enqueue(&own->heap, vertex, cost + HASTE * known->bound);
+        ef_enqueue(&own->heap, vertex, cost + HEURISTIC_WEIGHT * known->bound);
     }
 }
 
@@ -109,14 +109,15 @@ EF_INLINE void link_end(astar *own, uint32_t vertex, ef_vec2 offset, bool is_sta
     }
 }
 
-// Where the mesh's edges are links, the corners of an end's own triangle are a sure way on to them.
-static void look_round(astar *own, ef_mesh_point mesh_point, bool is_start) {
+// Links one end of a path to the corners that it sees. If the mesh's edges are links, it also links
+// the vertices of its own triangle, so that it is sure to connect.
+static void link_to_corners(astar *own, ef_mesh_point end, bool is_start) {
     const ef_roadmap *roadmap = own->roadmap;
     ef_mesh_view *view = &own->view;
-    ef_eye eye = {mesh_point.point, INT64_MAX};
+    ef_eye eye = {end.point, INT64_MAX};
     int64_t links_left = roadmap->link_gates ? MOST_LINKS_AMONG_GATES : INT64_MAX;
     view->eyes = &eye;
-    uint32_t edge = mesh_point.edge;
+    uint32_t edge = end.edge;
     for (int i = 0; i < 3; i++, edge = ef_next_edge(view->mesh, edge)) {
         ef_wedge wedge = ef_wedge_of(view->mesh, eye.point, edge);
         uint32_t vertex = ef_origin(view->mesh, edge);
@@ -153,11 +154,11 @@ static uint32_t explore(astar *own, ef_mesh_point start, ef_mesh_point goal, dou
         own->most[i] = -EF_INF;
     }
     own->range = ef_make_ellipse(start.point, goal.point, limit);
-    look_round(own, start, true);
+    link_to_corners(own, start, true);
     if (own->least[0] == EF_INF) {
         return EF_NONE;
     }
-    look_round(own, goal, false);
+    link_to_corners(own, goal, false);
 
     while (own->heap.count > 0) {
         uint32_t vertex = ef_dequeue(&own->heap);
@@ -176,15 +177,15 @@ static uint32_t explore(astar *own, ef_mesh_point start, ef_mesh_point goal, dou
     return EF_NONE;
 }
 
-// The landmarks' distances to a corner of a foothold's triangle, or NULL if it has no corner.
-static const double *landmarks_near(const astar *own, ef_mesh_point mesh_point) {
+// The landmark distances of the nearest corner of the point's triangle, or NULL if it has none.
+static const double *landmarks_near(const astar *own, ef_mesh_point end) {
     const ef_mesh *mesh = own->view.mesh;
     const double *distances = NULL;
     double nearest = EF_INF;
-    uint32_t edge = mesh_point.edge;
+    uint32_t edge = end.edge;
     for (int i = 0; i < 3; i++, edge = ef_next_edge(mesh, edge)) {
         uint32_t vertex = ef_origin(mesh, edge);
-        double squared = ef_distance_squared(ef_tail(mesh, edge), mesh_point.point);
+        double squared = ef_distance_squared(ef_tail(mesh, edge), end.point);
         if (ef_is_corner(own->roadmap, vertex) && squared < nearest) {
             nearest = squared;
             distances = own->roadmap->landmarks[vertex].from;
@@ -203,8 +204,8 @@ static double estimate_length(const astar *own, ef_mesh_point start, ef_mesh_poi
     return length;
 }
 
-// Looking round from the two ends is most of the work, so it first looks only where a path of the
-// usual length can go. A longer path than that tells how far to look the second time.
+// Linking the two ends is most of the work, so the first try looks only where a path of typical
+// length can go. If it finds a longer path, that length bounds the second try.
 uint32_t ef_search_roadmap(const ef_roadmap *roadmap, const ef_ground *ground,
                            ef_path_search *search, ef_mesh_point start, ef_mesh_point goal,
                            ef_discs avoided) {
@@ -224,6 +225,7 @@ uint32_t ef_search_roadmap(const ef_roadmap *roadmap, const ef_ground *ground,
         }
         double length =
             first == EF_NONE ? 0 : search->visits[first].cost + search->visits[first].bound;
-        return length <= HASTE * limit ? first : explore(&own, start, goal, 1.001 * length);
+        return length <= HEURISTIC_WEIGHT * limit ? first
+                                                  : explore(&own, start, goal, 1.001 * length);
     }
 }

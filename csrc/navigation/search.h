@@ -1,4 +1,4 @@
-// The search for a short way over a roadmap.
+// A* over a roadmap.
 #pragma once
 
 #include "navigation/discs.h"
@@ -8,7 +8,7 @@
 typedef struct ef_path_search ef_path_search;
 size_t ef_search_bytes(const ef_mesh *mesh);
 
-// Between footholds in one region that do not see each other. Returns the first corner, or EF_NONE.
+// The two ends share a region, and do not see each other. Returns the first corner, or EF_NONE.
 uint32_t ef_search_roadmap(const ef_roadmap *roadmap, const ef_ground *ground,
                            ef_path_search *search, ef_mesh_point start, ef_mesh_point goal,
                            ef_discs avoided);

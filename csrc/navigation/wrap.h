@@ -11,7 +11,7 @@
 // In units of the scale: the room that the polygons leave for rounding.
 #define EF_CLEARANCE_MARGIN 0x1p-35
 
-// The obstacle of every grown part that is not a gate's.
+// The `obstacle` of every part that does not belong to a gate.
 #define EF_FIXED UINT32_MAX
 
 // One side of a polygon. It ends where the next starts.

@@ -20,8 +20,8 @@ typedef struct {
     bool ricochet;
 } ef_impact;
 
-// `angle` is from the plate's normal seen from above, and `slope` is the plate's lean from
-// upright. At exactly `ricochet_angle` a shell still bites. Either face of a plate may be hit.
+// `angle` is from the plate's normal seen from above, and `slope` is the plate's lean from upright.
+// At exactly `ricochet_angle` a shell does not ricochet. Either face of a plate may be hit.
 ef_impact ef_armor_impact(double thickness, double angle, double slope, double ricochet_angle);
 
 // The bearing to the threat plus or minus `offset`, whichever is the smaller turn; plus if they

@@ -1,4 +1,4 @@
-// Platoon command: who holds, who goes round, and who shoots at whom.
+// Platoon command: flanking slots, pinning and the choice of targets.
 #pragma once
 
 #include "geometry/sight.h"
@@ -6,14 +6,15 @@
 
 typedef struct {
     double standoff;    // The radius of the circle round the enemy.
-    double flank_angle; // From the anvil's bearing to the middle of the crescent.
+    double flank_angle; // From the holding section's bearing to the middle of the crescent.
     double slot_angle;  // Between neighbouring slots.
     double separation;  // The least distance between slots.
     ef_bounds bounds;   // Slots are pulled inside these; EF_UNBOUNDED for none.
 } ef_crescent_settings;
 
-// Slots round the enemy, on the side of the anvil's line of fire that the hammer is on already.
-// Slot 0 is the farthest round. If any of the three is absent, so are the slots.
+// Places slots round the enemy. `anvil` is the section that holds, and `hammer` the one that
+// flanks, on the side that it is on already. Slot 0 is the farthest round. If any of the three
+// points is absent, so are the slots.
 void ef_flank_crescent(ef_vec2 enemy, ef_vec2 anvil, ef_vec2 hammer, size_t count,
                        const ef_crescent_settings *settings, ef_vec2 *slots);
 
@@ -31,6 +32,6 @@ typedef struct {
     int64_t *guns;   // How many have chosen each. Zero it before the first tank chooses.
 } ef_targets;
 
-// One unit's turn. It takes the visible target with the highest priority minus distance and
-// penalty, and of equals the first; counts its gun; and returns the index, or -1 for none.
+// Chooses one unit's target: the visible one with the highest priority minus distance and penalty,
+// and the first of equals. Adds one to its `guns`, and returns its index, or -1 for none.
 int64_t ef_choose_target(const ef_targets *targets, ef_vec3 position, const bool *visible);

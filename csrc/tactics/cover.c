@@ -46,7 +46,7 @@ void ef_cover_candidates(const ef_cover_pattern *pattern, ef_vec2 position, doub
     lay_pattern(pattern, position, ef_wrap_angle(heading), 0, size_of(pattern), spots, NULL);
 }
 
-// As many spots as one sight matrix holds.
+// A batch of spots, as many as one sight matrix holds.
 typedef struct {
     size_t count;
     size_t index[EF_SIGHT_MATRIX_SIZE];
@@ -60,9 +60,9 @@ typedef struct {
     const ef_cover_report *report;
     uint32_t present; // How many of the threats are not padding.
     ef_cover best;
-} spot_search;
+} search_state;
 
-// One spot's fate.
+// The result of examining one spot.
 typedef struct {
     ef_vec2 point;
     uint32_t hidden_from;
@@ -78,31 +78,31 @@ static double distance_score(const ef_cover_settings *settings, double distance)
     return -settings->distance_weight * distance;
 }
 
-static double score_of(const spot_search *game, uint32_t hidden_from, double distance,
+static double score_of(const search_state *own, uint32_t hidden_from, double distance,
                        double extra) {
-    const ef_cover_settings *settings = game->search->settings;
+    const ef_cover_settings *settings = own->search->settings;
     return hidden_score(settings, hidden_from) + distance_score(settings, distance) + extra;
 }
 
-static bool beats_the_best(const spot_search *game, double score, size_t index) {
-    return score > game->best.score ||
-           (score == game->best.score && (int64_t)index < game->best.index);
+static bool beats_the_best(const search_state *own, double score, size_t index) {
+    return score > own->best.score ||
+           (score == own->best.score && (int64_t)index < own->best.index);
 }
 
-static void record(spot_search *game, size_t index, trial spot) {
+static void record(search_state *own, size_t index, trial spot) {
     bool kept = spot.verdict == EF_SPOT_KEPT;
-    double score = kept ? score_of(game, spot.hidden_from, spot.distance, spot.extra) : EF_NAN;
-    if (beats_the_best(game, score, index)) {
-        game->best = (ef_cover){(int64_t)index, spot.point, score, spot.hidden_from};
+    double score = kept ? score_of(own, spot.hidden_from, spot.distance, spot.extra) : EF_NAN;
+    if (beats_the_best(own, score, index)) {
+        own->best = (ef_cover){(int64_t)index, spot.point, score, spot.hidden_from};
     }
-    const ef_cover_report *report = game->report;
+    const ef_cover_report *report = own->report;
     if (report) {
         report->points[index] = spot.point;
         report->verdict[index] = spot.verdict;
         report->hidden_from[index] = spot.hidden_from;
         report->distance[index] = spot.distance;
-        report->hidden_score[index] = hidden_score(game->search->settings, spot.hidden_from);
-        report->distance_score[index] = distance_score(game->search->settings, spot.distance);
+        report->hidden_score[index] = hidden_score(own->search->settings, spot.hidden_from);
+        report->distance_score[index] = distance_score(own->search->settings, spot.distance);
         report->score[index] = score;
     }
 }
@@ -129,10 +129,10 @@ static void lay_spots(const ef_cover_search *search, size_t first, size_t count,
     }
 }
 
-// Leaves out the absent, and those that would lose even if they hid from everyone.
-static void thin_out(spot_search *game, candidate_batch *spots) {
+// Drops absent spots, and those that would lose even if they were hidden from every threat.
+static void thin_out(search_state *own, candidate_batch *spots) {
     // A pattern is absent as a whole or not at all, and at first there is no score to beat.
-    if (!game->search->spots && game->best.index < 0 && !ef_is_absent(spots->points[0])) {
+    if (!own->search->spots && own->best.index < 0 && !ef_is_absent(spots->points[0])) {
         return;
     }
     size_t kept = 0;
@@ -142,9 +142,8 @@ static void thin_out(spot_search *game, candidate_batch *spots) {
         double extra = spots->extra[i];
         if (isunordered(point.x, distance)) {
             point = ef_is_absent(point) ? EF_NOWHERE : point;
-            record(game, spots->index[i], (trial){point, 0, EF_NAN, extra, EF_SPOT_ABSENT});
-        } else if (game->report ||
-                   score_of(game, game->present, distance, extra) > game->best.score) {
+            record(own, spots->index[i], (trial){point, 0, EF_NAN, extra, EF_SPOT_ABSENT});
+        } else if (own->report || score_of(own, own->present, distance, extra) > own->best.score) {
             spots->index[kept] = spots->index[i];
             spots->points[kept] = point;
             spots->distance[kept] = distance;
@@ -176,10 +175,10 @@ static void count_clear_lines(const ef_cover_search *search, const ef_vec2 *eyes
 }
 
 // Counts the threats that each spot's centre hides from. Returns false if it was told to stop.
-static bool count_the_blind(const spot_search *game, candidate_batch *spots) {
-    const ef_cover_search *search = game->search;
+static bool count_hidden_centers(const search_state *own, candidate_batch *spots) {
+    const ef_cover_search *search = own->search;
     for (size_t i = 0; i < EF_SIGHT_MATRIX_SIZE; i++) {
-        spots->hidden_from[i] = game->present;
+        spots->hidden_from[i] = own->present;
     }
     for (size_t first = 0; first < search->threat_count; first += EF_SIGHT_MATRIX_SIZE) {
         if (first > 0 && !ef_may_go_on(search->interrupt)) {
@@ -202,17 +201,16 @@ static bool count_the_blind(const spot_search *game, candidate_batch *spots) {
 
 // Counts the threats that the whole disc at a spot hides from. Unless there is a report to fill, a
 // spot that turns out unable to win hides from none, which spares the drive to it.
-static uint32_t count_the_blind_to_disc(const spot_search *game, const candidate_batch *spots,
-                                        size_t i) {
-    const ef_cover_search *search = game->search;
-    uint32_t hidden_from = game->present;
+static uint32_t count_hidden_disc(const search_state *own, const candidate_batch *spots, size_t i) {
+    const ef_cover_search *search = own->search;
+    uint32_t hidden_from = own->present;
     for (size_t k = 0; k < search->threat_count; k++) {
         hidden_from -=
             !ef_is_absent(search->threats[k]) &&
             !ef_is_disc_hidden(search->world, search->threats[k], spots->points[i],
                                search->settings->hide_radius, against_of(search->settings));
-        double promise = score_of(game, hidden_from, spots->distance[i], spots->extra[i]);
-        if ((!game->report && !beats_the_best(game, promise, spots->index[i])) ||
+        double bound = score_of(own, hidden_from, spots->distance[i], spots->extra[i]);
+        if ((!own->report && !beats_the_best(own, bound, spots->index[i])) ||
             ((k + 1) % EF_SIGHT_MATRIX_SIZE == 0 && !ef_may_go_on(search->interrupt))) {
             return 0;
         }
@@ -221,13 +219,13 @@ static uint32_t count_the_blind_to_disc(const spot_search *game, const candidate
     return (uint32_t)ef_min_size(hidden_from, spots->hidden_from[i]);
 }
 
-static trial examine(const spot_search *game, const candidate_batch *spots, size_t i) {
-    const ef_cover_search *search = game->search;
+static trial examine(const search_state *own, const candidate_batch *spots, size_t i) {
+    const ef_cover_search *search = own->search;
     double straight = spots->distance[i];
     trial spot = {spots->points[i], spots->hidden_from[i], search->drive ? EF_NAN : straight,
                   spots->extra[i], EF_SPOT_KEPT};
     if (search->settings->hide_radius > 0 && spot.hidden_from > 0) {
-        spot.hidden_from = count_the_blind_to_disc(game, spots, i);
+        spot.hidden_from = count_hidden_disc(own, spots, i);
     }
     if (!(spot.extra > -EF_INF)) {
         spot.verdict = EF_SPOT_EXCLUDED;
@@ -265,52 +263,52 @@ static size_t highest_of(const double scores[EF_SIGHT_MATRIX_SIZE]) {
     return ef_lowest_bit(leaders);
 }
 
-// Examining a spot can only lower its score, so they are taken from the most promising down, until
-// none can win. Returns false if it was told to stop.
-static bool judge(spot_search *game, const candidate_batch *spots) {
-    const ef_cover_search *search = game->search;
-    double promise[EF_SIGHT_MATRIX_SIZE];
+// Examines spots from the highest possible score down, until none can win. That is safe because
+// examining a spot can only lower its score. Returns false if it was interrupted.
+static bool judge(search_state *own, const candidate_batch *spots) {
+    const ef_cover_search *search = own->search;
+    double bound[EF_SIGHT_MATRIX_SIZE];
     for (size_t i = 0; i < EF_SIGHT_MATRIX_SIZE; i++) {
-        double score = score_of(game, spots->hidden_from[i], spots->distance[i], spots->extra[i]);
-        promise[i] = ef_max(score + (spots->hidden_from[i] ? 0 : -EF_INF), -EF_INF);
+        double score = score_of(own, spots->hidden_from[i], spots->distance[i], spots->extra[i]);
+        bound[i] = ef_max(score + (spots->hidden_from[i] ? 0 : -EF_INF), -EF_INF);
     }
     for (size_t i = spots->count; i < EF_SIGHT_MATRIX_SIZE; i++) {
-        promise[i] = -EF_INF;
+        bound[i] = -EF_INF;
     }
     for (size_t turn = 0; turn < spots->count; turn++) {
-        size_t next = game->report ? turn : highest_of(promise);
-        if (!game->report && !beats_the_best(game, promise[next], spots->index[next])) {
+        size_t next = own->report ? turn : highest_of(bound);
+        if (!own->report && !beats_the_best(own, bound[next], spots->index[next])) {
             break;
         }
         if (search->drive && !ef_may_go_on(search->interrupt)) {
             return false;
         }
-        record(game, spots->index[next], examine(game, spots, next));
-        if (!game->report && game->best.score == promise[next] &&
-            game->best.index == (int64_t)spots->index[next]) {
+        record(own, spots->index[next], examine(own, spots, next));
+        if (!own->report && own->best.score == bound[next] &&
+            own->best.index == (int64_t)spots->index[next]) {
             break;
         }
-        promise[next] = -EF_INF;
+        bound[next] = -EF_INF;
     }
     return true;
 }
 
 ef_cover ef_search_cover(const ef_cover_search *search, const ef_cover_report *report) {
-    spot_search game = {search, report, 0, {-1, EF_NOWHERE, -EF_INF, 0}};
+    search_state own = {search, report, 0, {-1, EF_NOWHERE, -EF_INF, 0}};
     for (size_t i = 0; i < search->threat_count; i++) {
-        game.present += !ef_is_absent(search->threats[i]);
+        own.present += !ef_is_absent(search->threats[i]);
     }
     size_t count = search->spots ? search->spot_count : size_of(&search->settings->pattern);
     for (size_t first = 0; first < count; first += EF_SIGHT_MATRIX_SIZE) {
         candidate_batch spots;
         lay_spots(search, first, ef_min_size(EF_SIGHT_MATRIX_SIZE, count - first), &spots);
-        thin_out(&game, &spots);
-        if ((first > 0 && !ef_may_go_on(search->interrupt)) || !count_the_blind(&game, &spots) ||
-            !judge(&game, &spots)) {
+        thin_out(&own, &spots);
+        if ((first > 0 && !ef_may_go_on(search->interrupt)) ||
+            !count_hidden_centers(&own, &spots) || !judge(&own, &spots)) {
             break;
         }
     }
-    ef_cover best = game.best;
+    ef_cover best = own.best;
     return (ef_cover){best.index, best.point, best.index < 0 ? EF_NAN : best.score,
                       best.hidden_from};
 }

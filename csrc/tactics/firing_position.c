@@ -1,6 +1,6 @@
 // Along a ring, spots lie ever further from the unit. So the rings are merged to give the spots
-// from the nearest outward, and the search ends at the first that is too far to win. Lines are
-// much cheaper in batches, so the spots are taken in heats, which grow as the search goes on.
+// from the nearest outward, and the search ends at the first that is too far to win. Lines are much
+// cheaper to test in batches, which grow as the search goes on.
 #include "tactics/firing_position.h"
 
 #include "math/trig.h"
@@ -27,111 +27,110 @@ typedef struct {
     ring *rings;
     size_t ring_count;
     ef_firing_position best;
-} spot_search;
+} search_state;
 
 // Spots that may still win, nearest first. The spare place lets a pair stay together.
 typedef struct {
     size_t count;
     ef_vec2 points[LARGEST_BATCH + 1];
     double distance[LARGEST_BATCH + 1];
-    size_t hidden_from[LARGEST_BATCH + 1]; // At most.
+    size_t hidden_from[LARGEST_BATCH + 1]; // An upper bound.
 } candidate_batch;
 
 static bool counts(const ef_firing_search *search, ef_vec2 threat) {
     return !ef_is_absent(threat) && (threat.x != search->target.x || threat.y != search->target.y);
 }
 
-static double score_of(const spot_search *game, size_t hidden_from, double distance) {
-    const ef_firing_settings *settings = game->search->settings;
+static double score_of(const search_state *own, size_t hidden_from, double distance) {
+    const ef_firing_settings *settings = own->search->settings;
     return settings->hidden_weight * (double)hidden_from - settings->distance_weight * distance;
 }
 
-static bool could_win(const spot_search *game, size_t hidden_from, double distance) {
-    return score_of(game, hidden_from, distance) > game->best.score;
+static bool could_win(const search_state *own, size_t hidden_from, double distance) {
+    return score_of(own, hidden_from, distance) > own->best.score;
 }
 
-static ring start_ring(const spot_search *game, double range) {
-    return (ring){range, 0, {1, 0}, fabs(range - game->own_range)};
+static ring start_ring(const search_state *own, double range) {
+    return (ring){range, 0, {1, 0}, fabs(range - own->own_range)};
 }
 
-static void lay_rings(spot_search *game) {
-    ring *rings = game->rings;
-    const ef_firing_settings *settings = game->search->settings;
+static void lay_rings(search_state *own) {
+    ring *rings = own->rings;
+    const ef_firing_settings *settings = own->search->settings;
     // Rings keep a little inside the ranges, so that rounding puts no spot outside them.
     double span = settings->max_range - settings->min_range;
     double slack =
-        ef_min(0x1p-46 * (settings->max_range + ef_magnitude(game->search->target)), span / 2);
+        ef_min(0x1p-46 * (settings->max_range + ef_magnitude(own->search->target)), span / 2);
     double low = settings->min_range + slack;
     double high = settings->max_range - slack;
-    bool in_range =
-        settings->min_range <= game->own_range && game->own_range <= settings->max_range;
+    bool in_range = settings->min_range <= own->own_range && own->own_range <= settings->max_range;
     size_t count = 0;
     rings[count++] =
-        start_ring(game, in_range ? game->own_range : ef_clamp(game->own_range, low, high));
+        start_ring(own, in_range ? own->own_range : ef_clamp(own->own_range, low, high));
     for (size_t i = 0; i < settings->ring_count; i++) {
         double range = high - (high - low) * (double)i / (double)settings->ring_count;
         if (range != rings[0].range) {
-            rings[count++] = start_ring(game, range);
+            rings[count++] = start_ring(own, range);
         }
     }
-    game->ring_count = count;
+    own->ring_count = count;
 }
 
-static void add_pair(const spot_search *game, ring *from, candidate_batch *spots) {
-    const ef_firing_search *search = game->search;
+static void add_pair(const search_state *own, ring *from, candidate_batch *spots) {
+    const ef_firing_search *search = own->search;
     size_t bearing_count = search->settings->bearing_count;
     bool single = from->steps == 0 || 2 * from->steps == bearing_count;
     ef_vec2 turn = {from->turn.x, search->prefers_lesser_bearing ? -from->turn.y : from->turn.y};
     for (int i = single; i < 2; i++) {
-        ef_vec2 spot = ef_advance(search->target, ef_rotate(turn, game->axis), from->range);
+        ef_vec2 spot = ef_advance(search->target, ef_rotate(turn, own->axis), from->range);
         spots->points[spots->count] = from->distance == 0 ? search->position : spot;
         spots->distance[spots->count] = from->distance;
-        spots->hidden_from[spots->count++] = game->present;
+        spots->hidden_from[spots->count++] = own->present;
         turn.y = -turn.y;
     }
     from->steps++;
-    ef_vec2 next = ef_rotate(from->turn, game->step);
+    ef_vec2 next = ef_rotate(from->turn, own->step);
     // One step of Newton's method keeps it a unit vector.
     from->turn = ef_scale(next, 1.5 - 0.5 * ef_dot(next, next));
     from->distance =
         2 * from->steps > bearing_count
             ? EF_INF
-            : ef_distance(ef_scale(from->turn, from->range), (ef_vec2){game->own_range, 0});
+            : ef_distance(ef_scale(from->turn, from->range), (ef_vec2){own->own_range, 0});
 }
 
 // Returns false if no spot is left that could win.
-static bool fill_heat(spot_search *game, size_t size, candidate_batch *spots) {
+static bool fill_batch(search_state *own, size_t size, candidate_batch *spots) {
     spots->count = 0;
     while (spots->count < size) {
         size_t nearest = 0;
         double least = EF_INF;
-        for (size_t i = 0; i < game->ring_count; i++) {
-            nearest = game->rings[i].distance < least ? i : nearest;
-            least = ef_min(game->rings[i].distance, least);
+        for (size_t i = 0; i < own->ring_count; i++) {
+            nearest = own->rings[i].distance < least ? i : nearest;
+            least = ef_min(own->rings[i].distance, least);
         }
-        if (least == EF_INF || !could_win(game, game->present, least)) {
+        if (least == EF_INF || !could_win(own, own->present, least)) {
             break;
         }
-        add_pair(game, &game->rings[nearest], spots);
+        add_pair(own, &own->rings[nearest], spots);
     }
     return spots->count > 0;
 }
 
-// Drops the spots that the target has no line to, or that a threat's line leaves no chance.
-static void look_from(const spot_search *game, ef_vec2 eye, bool is_target,
+// Drops the spots with no line to the target or, for a threat, those that can no longer win.
+static void look_from(const search_state *own, ef_vec2 eye, bool is_target,
                       candidate_batch *spots) {
     bool clear[LARGEST_BATCH + 1];
     memset(clear, true, sizeof clear);
     ef_lines lines = {ef_shared(&eye.x), ef_points(spots->points),
-                      .against = game->search->settings->against};
-    ef_keep_clear(game->search->world, spots->count, &lines, clear);
+                      .against = own->search->settings->against};
+    ef_keep_clear(own->search->world, spots->count, &lines, clear);
     size_t kept = 0;
     for (size_t i = 0; i < spots->count; i++) {
         spots->points[kept] = spots->points[i];
         spots->distance[kept] = spots->distance[i];
         spots->hidden_from[kept] = spots->hidden_from[i] - (clear[i] & !is_target);
         kept +=
-            is_target ? clear[i] : could_win(game, spots->hidden_from[kept], spots->distance[kept]);
+            is_target ? clear[i] : could_win(own, spots->hidden_from[kept], spots->distance[kept]);
     }
     spots->count = kept;
 }
@@ -141,17 +140,17 @@ static bool may_look_from(const ef_firing_search *search, size_t threat) {
 }
 
 // The spot's final score, or -inf if it is dropped or falls below the best.
-static double examine(const spot_search *game, ef_vec2 spot, size_t hidden_from, double distance) {
-    const ef_firing_search *search = game->search;
+static double examine(const search_state *own, ef_vec2 spot, size_t hidden_from, double distance) {
+    const ef_firing_search *search = own->search;
     const ef_firing_settings *settings = search->settings;
-    size_t blind = game->present;
+    size_t blind = own->present;
     for (size_t i = 0; settings->hide_radius > 0 && hidden_from > 0 && i < search->threat_count;
          i++) {
         blind -= counts(search, search->threats[i]) &&
                  !ef_is_disc_hidden(search->world, search->threats[i], spot, settings->hide_radius,
                                     settings->against);
         hidden_from = ef_min_size(hidden_from, blind);
-        if (score_of(game, hidden_from, distance) < game->best.score || !may_look_from(search, i)) {
+        if (score_of(own, hidden_from, distance) < own->best.score || !may_look_from(search, i)) {
             return -EF_INF;
         }
     }
@@ -162,33 +161,32 @@ static double examine(const spot_search *game, ef_vec2 spot, size_t hidden_from,
     if (search->drive) {
         // Rounding must not decide between two spots that are both straight ahead.
         double drive = search->drive(search->context, search->position, spot);
-        double rounding = 0x1p-40 * (distance + game->own_range + ef_magnitude(search->position));
+        double rounding = 0x1p-40 * (distance + own->own_range + ef_magnitude(search->position));
         distance = drive <= distance + rounding ? distance : drive;
     }
-    return distance < EF_INF ? score_of(game, hidden_from, distance) : -EF_INF;
+    return distance < EF_INF ? score_of(own, hidden_from, distance) : -EF_INF;
 }
 
-// Examining a spot can only lower its score, so they are taken from the most promising down.
-static void judge(spot_search *game, const candidate_batch *spots) {
-    double promise[LARGEST_BATCH + 1];
+// Examines spots from the highest possible score down, since examining can only lower a score.
+static void judge(search_state *own, const candidate_batch *spots) {
+    double bound[LARGEST_BATCH + 1];
     for (size_t i = 0; i < spots->count; i++) {
-        promise[i] = score_of(game, spots->hidden_from[i], spots->distance[i]);
+        bound[i] = score_of(own, spots->hidden_from[i], spots->distance[i]);
     }
     for (size_t turn = 0; turn < spots->count; turn++) {
         size_t next = 0;
         for (size_t i = 1; i < spots->count; i++) {
-            next = promise[i] > promise[next] ? i : next;
+            next = bound[i] > bound[next] ? i : next;
         }
-        if (promise[next] <= game->best.score ||
-            (turn > 0 && !ef_may_go_on(game->search->interrupt))) {
+        if (bound[next] <= own->best.score || (turn > 0 && !ef_may_go_on(own->search->interrupt))) {
             return;
         }
         double score =
-            examine(game, spots->points[next], spots->hidden_from[next], spots->distance[next]);
-        if (score > game->best.score) {
-            game->best = (ef_firing_position){spots->points[next], score};
+            examine(own, spots->points[next], spots->hidden_from[next], spots->distance[next]);
+        if (score > own->best.score) {
+            own->best = (ef_firing_position){spots->points[next], score};
         }
-        promise[next] = -EF_INF;
+        bound[next] = -EF_INF;
     }
 }
 
@@ -198,7 +196,7 @@ ef_firing_position ef_find_firing_position(const ef_firing_search *search) {
     }
     ef_vec2 offset = ef_sub(search->position, search->target);
     ring rings[EF_MAX_FIRING_RINGS + 1];
-    spot_search game = {
+    search_state own = {
         .search = search,
         .axis = ef_normalize(offset),
         .step = ef_direction(EF_TAU / (double)search->settings->bearing_count),
@@ -207,25 +205,24 @@ ef_firing_position ef_find_firing_position(const ef_firing_search *search) {
         .best = {EF_NOWHERE, -EF_INF},
     };
     for (size_t i = 0; i < search->threat_count; i++) {
-        game.present += counts(search, search->threats[i]);
+        own.present += counts(search, search->threats[i]);
     }
-    lay_rings(&game);
+    lay_rings(&own);
     // With threats about, the nearest spot with a shot is seldom the best.
-    size_t size = game.present ? LARGEST_BATCH / 4 : 1;
-    for (candidate_batch spots; fill_heat(&game, size, &spots);
+    size_t size = own.present ? LARGEST_BATCH / 4 : 1;
+    for (candidate_batch spots; fill_batch(&own, size, &spots);
          size = ef_min_size(4 * size, LARGEST_BATCH)) {
-        look_from(&game, search->target, true, &spots);
+        look_from(&own, search->target, true, &spots);
         for (size_t i = 0; i < search->threat_count && spots.count && may_look_from(search, i);
              i++) {
             if (counts(search, search->threats[i])) {
-                look_from(&game, search->threats[i], false, &spots);
+                look_from(&own, search->threats[i], false, &spots);
             }
         }
-        judge(&game, &spots);
+        judge(&own, &spots);
         if (size == LARGEST_BATCH && !ef_may_go_on(search->interrupt)) {
             break;
         }
     }
-    return (ef_firing_position){game.best.point,
-                                game.best.score > -EF_INF ? game.best.score : EF_NAN};
+    return (ef_firing_position){own.best.point, own.best.score > -EF_INF ? own.best.score : EF_NAN};
 }

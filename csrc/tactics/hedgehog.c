@@ -31,11 +31,11 @@ typedef struct {
     const ef_part *parts;
     const ef_shape *hull;
     double clearance;
-} survey;
+} clearance_query;
 
 static bool measure_part(ef_search *search, uint32_t part, bool touched) {
     (void)touched;
-    survey *state = (survey *)search;
+    clearance_query *state = (clearance_query *)search;
     if (state->parts[part].blocks & EF_BLOCKS_MOVEMENT) {
         double distance = distance_between(state->hull, &state->parts[part].shape);
         state->clearance = ef_min(distance, state->clearance);
@@ -65,10 +65,10 @@ static double clearance(const manoeuvre *plan, ef_shape hull, double limit) {
     double to_border = ef_min(ef_min(below.x, below.y), ef_min(above.x, above.y));
     ef_line spine = {ef_advance(hull.center, hull.axis, -hull.half.x),
                      ef_advance(hull.center, hull.axis, hull.half.x), hull.half.y + limit};
-    survey state = {{spine, EF_BLOCKS_MOVEMENT, measure_part, 1},
-                    world->parts,
-                    &hull,
-                    ef_min(to_border, limit)};
+    clearance_query state = {{spine, EF_BLOCKS_MOVEMENT, measure_part, 1},
+                             world->parts,
+                             &hull,
+                             ef_min(to_border, limit)};
     ef_search_index(&world->index, &state.search);
     return state.clearance;
 }
@@ -77,7 +77,7 @@ static double clearance_at(const manoeuvre *plan, ef_vec2 position, double headi
     return clearance(plan, ef_make_box(position, plan->settings->size, heading), limit);
 }
 
-static bool is_snug(const manoeuvre *plan, ef_vec2 position, double heading) {
+static bool is_against_obstacle(const manoeuvre *plan, ef_vec2 position, double heading) {
     double gap = plan->settings->gap;
     return clearance_at(plan, position, heading, 2 * gap) <= gap;
 }
@@ -136,7 +136,8 @@ static ef_stance park(const manoeuvre *plan, ef_stance stance, double first_head
             blocked[i] = blocked[i] || !can_reverse(plan, stance.via, heading, distance);
             ef_vec2 end = ef_advance(stance.via, ef_direction(heading), -distance);
             double goal = ef_hull_angle(end, heading, plan->attacker, plan->offset);
-            if (!blocked[i] && is_snug(plan, end, goal) && can_pivot(plan, end, heading, goal)) {
+            if (!blocked[i] && is_against_obstacle(plan, end, goal) &&
+                can_pivot(plan, end, heading, goal)) {
                 return (ef_stance){true, true, stance.via, end, goal};
             }
         }
@@ -144,9 +145,9 @@ static ef_stance park(const manoeuvre *plan, ef_stance stance, double first_head
     return stance;
 }
 
-// Looks for a place to pivot and, if need be, to park from: first hard by the obstacle that is
-// `room` behind, then ever farther out. Without a stance that is both snug and angled, it returns
-// the first that is angled and close by, or else `fallback`.
+// Looks for a place to pivot and, if need be, to park from: first next to the obstacle that is
+// `room` behind, then ever farther out. If no stance is both against the obstacle and angled, it
+// returns the first that is angled and close by, or else `fallback`.
 static ef_stance back_up(const manoeuvre *plan, ef_vec2 from, double heading, double room,
                          ef_stance fallback) {
     ef_vec2 rearward = ef_scale(ef_direction(heading), -1);
@@ -158,7 +159,7 @@ static ef_stance back_up(const manoeuvre *plan, ef_vec2 from, double heading, do
         bool is_close = short_by <= 2 * plan->swing;
         ef_stance stance = angle_at(plan, ef_advance(from, rearward, distance), heading);
         if (stance.angled) {
-            stance.found = is_snug(plan, stance.position, stance.heading);
+            stance.found = is_against_obstacle(plan, stance.position, stance.heading);
             stance = stance.found ? stance : park(plan, stance, heading);
             if (stance.found) {
                 return stance;
@@ -180,7 +181,8 @@ static ef_stance make_a_stand(const manoeuvre *plan, ef_vec2 position, double he
     }
     ef_vec2 snug =
         ef_advance(position, ef_direction(heading), -ef_max(room - plan->settings->gap / 2, 0));
-    ef_stance stance = {is_snug(plan, snug, heading), false, snug, snug, ef_wrap_angle(heading)};
+    ef_stance stance = {is_against_obstacle(plan, snug, heading), false, snug, snug,
+                        ef_wrap_angle(heading)};
     stance = back_up(plan, position, heading, room, stance);
     return stance.found && stance.angled ? stance
                                          : back_up(&other_side, position, heading, room, stance);

@@ -1,4 +1,5 @@
-// The last resort: back up to an obstacle and face the nearest attacker at an angle.
+// The hedgehog stance, a last resort: back up to an obstacle, and face the nearest attacker at an
+// angle.
 #pragma once
 
 #include "geometry/interrupt.h"

@@ -25,8 +25,8 @@ EF_INLINE void intercept_lanes(ef_shots shots, ef_lanes at, ef_intercepts out, s
                     dimensions);
 }
 
-// Plain arrays that share one shell speed need no arithmetic on addresses, and are then as quick
-// as memory. Returns how many rows it solved: all that fill whole wide numbers.
+// The fast path for dense arrays that share one shell speed. Returns how many rows it solved, which
+// is all that fill whole SIMD groups.
 EF_INLINE size_t intercept_plain_rows(size_t rows, ef_shots shots, ef_intercepts out,
                                       size_t dimensions) {
     const ptrdiff_t step = (ptrdiff_t)dimensions;

@@ -7,7 +7,7 @@ typedef struct {
     bool turret[EF_POINT_INDEX_SIZE], hull[EF_POINT_INDEX_SIZE], heard[EF_POINT_INDEX_SIZE];
 } senses;
 
-// `step` is 1 to go on from that row, and 0 to stay on it.
+// With a `step` of 1 the column continues from that row. With 0 it repeats that row.
 EF_INLINE ef_column column_from(ef_column column, size_t row, ptrdiff_t step) {
     return (ef_column){ef_from_row(column, row).data, column.step * step};
 }
@@ -18,27 +18,27 @@ EF_INLINE ef_cones cones_from(const ef_cones *cones, size_t row, ptrdiff_t step)
 }
 
 // Moves the observers' columns on to a row, and leaves the targets and hulls.
-EF_INLINE ef_detection_query observers_from(const ef_detection_query *watch, size_t row,
+EF_INLINE ef_detection_query observers_from(const ef_detection_query *query, size_t row,
                                             ptrdiff_t step) {
-    ef_detection_query moved = *watch;
-    moved.turret = cones_from(&watch->turret, row, step);
-    moved.hull = cones_from(&watch->hull, row, step);
-    moved.hearing_range = column_from(watch->hearing_range, row, step);
+    ef_detection_query moved = *query;
+    moved.turret = cones_from(&query->turret, row, step);
+    moved.hull = cones_from(&query->hull, row, step);
+    moved.hearing_range = column_from(query->hearing_range, row, step);
     return moved;
 }
 
-static void sense(size_t rows, const ef_detection_query *watch, senses *found) {
-    const ef_column center = watch->hull.origin;
-    const ef_column target = watch->target;
-    const ef_column hearing_range = watch->hearing_range;
-    ef_in_cone(rows, &watch->turret, target, found->turret);
-    if (watch->turret.origin.data != center.data || watch->turret.origin.step != center.step) {
+static void sense(size_t rows, const ef_detection_query *query, senses *found) {
+    const ef_column center = query->hull.origin;
+    const ef_column target = query->target;
+    const ef_column hearing_range = query->hearing_range;
+    ef_in_cone(rows, &query->turret, target, found->turret);
+    if (query->turret.origin.data != center.data || query->turret.origin.step != center.step) {
         for (size_t row = 0; row < rows; row++) { // An absent tank sees nothing from any pivot.
             found->turret[row] &= !ef_is_absent(ef_at2(center, row));
         }
     }
-    if (watch->hull.facing.data) {
-        ef_in_cone(rows, &watch->hull, target, found->hull);
+    if (query->hull.facing.data) {
+        ef_in_cone(rows, &query->hull, target, found->hull);
     } else {
         memset(found->hull, false, rows);
     }
@@ -49,18 +49,18 @@ static void sense(size_t rows, const ef_detection_query *watch, senses *found) {
     }
 }
 
-// Keeps what nothing hides. Afterwards `turret` holds all that is seen, by either eye.
-static void confirm(const ef_world *world, size_t rows, const ef_detection_query *watch,
+// Drops what obstacles hide. Afterwards `turret` holds all that the turret or the hull sees.
+static void confirm(const ef_world *world, size_t rows, const ef_detection_query *query,
                     senses *found) {
-    ef_lines lines = {.start = watch->turret.origin,
-                      .end = watch->target,
-                      .hulls = watch->hulls,
-                      .hull_count = watch->hull_count,
+    ef_lines lines = {.start = query->turret.origin,
+                      .end = query->target,
+                      .hulls = query->hulls,
+                      .hull_count = query->hull_count,
                       .against = EF_BLOCKS_SIGHT,
-                      .hull_index = watch->hull_index};
+                      .hull_index = query->hull_index};
     ef_keep_clear(world, rows, &lines, found->turret);
-    lines.start = watch->hull.origin;
-    if (watch->hull.facing.data) {
+    lines.start = query->hull.origin;
+    if (query->hull.facing.data) {
         for (size_t row = 0; row < rows; row++) {
             found->hull[row] &= !found->turret[row];
         }
@@ -69,19 +69,19 @@ static void confirm(const ef_world *world, size_t rows, const ef_detection_query
             found->turret[row] |= found->hull[row];
         }
     }
-    if (watch->walls_stop_sound) {
+    if (query->walls_stop_sound) {
         lines.hull_count = 0;
         ef_keep_clear(world, rows, &lines, found->heard);
     }
 }
 
-void ef_detect(const ef_world *world, size_t rows, const ef_detection_query *watch, bool *seen,
+void ef_detect(const ef_world *world, size_t rows, const ef_detection_query *query, bool *seen,
                bool *heard) {
     for (size_t first = 0; first < rows; first += EF_POINT_INDEX_SIZE) {
         size_t count = ef_min_size(EF_POINT_INDEX_SIZE, rows - first);
-        ef_detection_query part = observers_from(watch, first, 1);
-        part.target = ef_from_row(watch->target, first);
-        part.hulls = ef_from_row(watch->hulls, first);
+        ef_detection_query part = observers_from(query, first, 1);
+        part.target = ef_from_row(query->target, first);
+        part.hulls = ef_from_row(query->hulls, first);
         senses found;
         sense(count, &part, &found);
         confirm(world, count, &part, &found);
@@ -98,7 +98,7 @@ typedef struct {
 enum { WAITING = EF_RAY_BATCH_SIZE };
 typedef struct {
     const ef_world *world;
-    ef_detection_query watch; // Its points are those of `pairs`.
+    ef_detection_query query; // Its points are those of `pairs`.
     bool *seen, *heard;
     size_t count;
     pair pairs[WAITING];
@@ -107,7 +107,7 @@ typedef struct {
 } sightings;
 
 static void confirm_sightings(sightings *waiting) {
-    confirm(waiting->world, waiting->count, &waiting->watch, &waiting->found);
+    confirm(waiting->world, waiting->count, &waiting->query, &waiting->found);
     for (size_t i = 0; i < waiting->count; i++) {
         waiting->seen[waiting->answers[i]] = waiting->found.turret[i];
         waiting->heard[waiting->answers[i]] = waiting->found.heard[i];
@@ -159,27 +159,27 @@ static void watch_targets(ef_detection_query one, const ef_point_index *index, s
 }
 
 void ef_detect_all(const ef_world *world, size_t observers, size_t targets,
-                   const ef_detection_query *watch, bool *seen, bool *heard) {
+                   const ef_detection_query *query, bool *seen, bool *heard) {
     memset(seen, false, observers * targets);
     memset(heard, false, observers * targets);
-    sightings waiting; // Too large to clear.
+    sightings waiting; // Left uninitialised, since it is large.
     waiting.world = world;
     waiting.seen = seen;
     waiting.heard = heard;
     waiting.count = 0;
     const ptrdiff_t step = sizeof(pair) / sizeof(double);
-    waiting.watch = *watch;
-    waiting.watch.turret.origin = (ef_column){&waiting.pairs->pivot.x, step};
-    waiting.watch.hull.origin = (ef_column){&waiting.pairs->center.x, step};
-    waiting.watch.target = (ef_column){&waiting.pairs->target.x, step};
-    waiting.watch.hulls.step = 0;
+    waiting.query = *query;
+    waiting.query.turret.origin = (ef_column){&waiting.pairs->pivot.x, step};
+    waiting.query.hull.origin = (ef_column){&waiting.pairs->center.x, step};
+    waiting.query.target = (ef_column){&waiting.pairs->target.x, step};
+    waiting.query.hulls.step = 0;
 
     for (size_t first = 0; first < targets; first += EF_POINT_INDEX_SIZE) {
         ef_point_index index;
         ef_index_points(ef_min_size(EF_POINT_INDEX_SIZE, targets - first),
-                        ef_from_row(watch->target, first), observers, &index);
+                        ef_from_row(query->target, first), observers, &index);
         for (size_t row = 0; row < observers; row++) {
-            watch_targets(observers_from(watch, row, 0), &index, row * targets + first, &waiting);
+            watch_targets(observers_from(query, row, 0), &index, row * targets + first, &waiting);
         }
     }
     confirm_sightings(&waiting);

@@ -17,11 +17,11 @@ typedef struct {
 } ef_detection_query;
 
 // An absent observer or target is neither seen nor heard.
-void ef_detect(const ef_world *world, size_t rows, const ef_detection_query *watch, bool *seen,
+void ef_detect(const ef_world *world, size_t rows, const ef_detection_query *query, bool *seen,
                bool *heard);
 
 // The same for every observer against every target, and much faster where most are out of range.
-// `watch->target` has a row for each target, `watch->hulls` one for all, and the other columns one
+// `query->target` has a row for each target, `query->hulls` one for all, and the other columns one
 // for each observer. The results have a row of `targets` answers for each observer.
 void ef_detect_all(const ef_world *world, size_t observers, size_t targets,
-                   const ef_detection_query *watch, bool *seen, bool *heard);
+                   const ef_detection_query *query, bool *seen, bool *heard);

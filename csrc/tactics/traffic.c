@@ -3,17 +3,17 @@
 // More than can be kept apart within two separations of a point.
 enum { MOST_NEIGHBORS = 24 };
 
-// The search for the free point nearest to a wish. Each earlier destination forbids a disc, so
-// that point lies on a rim: straight out from its centre, or where it meets a rim or a border.
+// The search for the free point nearest to the wanted one. Each earlier destination forbids a disc,
+// so that point lies on a rim: straight out from its centre, or where it meets a rim or a border.
 typedef struct {
     const ef_vec2 *taken;
     size_t taken_count;
     double separation;
     double rim; // A hair more than the separation, so that rounding cannot undercut it.
     ef_bounds bounds;
-    ef_vec2 wish, best;
+    ef_vec2 wanted, best;
     double best_distance;
-    // Those of the rim in hand. They rule out most of its points, and so are tried first.
+    // The current rim's neighbours. They rule out most of its points, so they are tried first.
     ef_vec2 *neighbors;
     size_t neighbor_count;
 } placement;
@@ -28,7 +28,7 @@ static bool is_apart(ef_vec2 point, const ef_vec2 *others, size_t count, double 
 }
 
 static void offer(placement *search, ef_vec2 point) {
-    double distance = ef_distance(search->wish, point);
+    double distance = ef_distance(search->wanted, point);
     if (distance < search->best_distance && ef_bounds_contain(search->bounds, point) &&
         is_apart(point, search->neighbors, search->neighbor_count, search->separation) &&
         is_apart(point, search->taken, search->taken_count, search->separation)) {
@@ -48,7 +48,7 @@ static void offer_chord(placement *search, ef_vec2 middle, ef_vec2 along, double
 
 static void search_rim(placement *search, size_t index) {
     ef_vec2 center = search->taken[index];
-    if (!(ef_distance(center, search->wish) - search->rim < search->best_distance)) {
+    if (!(ef_distance(center, search->wanted) - search->rim < search->best_distance)) {
         return;
     }
     double reach_squared = 4 * search->rim * search->rim;
@@ -58,7 +58,7 @@ static void search_rim(placement *search, size_t index) {
             search->neighbors[search->neighbor_count++] = search->taken[i];
         }
     }
-    offer(search, ef_advance(center, ef_normalize(ef_sub(search->wish, center)), search->rim));
+    offer(search, ef_advance(center, ef_normalize(ef_sub(search->wanted, center)), search->rim));
     for (size_t i = 0; i < index; i++) {
         ef_vec2 apart = ef_sub(search->taken[i], center);
         if (ef_dot(apart, apart) <= reach_squared) {
@@ -80,12 +80,13 @@ void ef_separate_destinations(ef_vec2 *points, size_t count, double separation, 
             points[i] = EF_NOWHERE;
             continue;
         }
-        ef_vec2 wish = {ef_clamp(points[i].x, bounds.low.x, bounds.high.x),
-                        ef_clamp(points[i].y, bounds.low.y, bounds.high.y)};
-        double rim = separation + 0x1p-48 * (ef_magnitude(wish) + separation * (double)count);
+        ef_vec2 wanted = {ef_clamp(points[i].x, bounds.low.x, bounds.high.x),
+                          ef_clamp(points[i].y, bounds.low.y, bounds.high.y)};
+        double rim = separation + 0x1p-48 * (ef_magnitude(wanted) + separation * (double)count);
         ef_vec2 neighbors[MOST_NEIGHBORS];
-        placement search = {points, i, separation, rim, bounds, wish, wish, EF_INF, neighbors, 0};
-        offer(&search, wish);
+        placement search = {points, i,      separation, rim,       bounds,
+                            wanted, wanted, EF_INF,     neighbors, 0};
+        offer(&search, wanted);
         // The latest are on the outside of a crowd, where the free points are.
         for (size_t other = i; other > 0 && search.best_distance > 0; other--) {
             search_rim(&search, other - 1);
@@ -119,7 +120,8 @@ int64_t ef_right_of_way(const ef_vec2 *positions, const ef_vec2 *goals, size_t c
     for (size_t i = 0; i < count; i++) {
         double distance = ef_distance(positions[i], opening);
         bool approaching = ef_dot(ef_sub(positions[i], opening), ef_sub(goals[i], opening)) < 0;
-        // One that means to stay near the opening would hold it for ever.
+        // A tank whose goal is near the opening does not count, or it would block the others for
+        // ever.
         bool clearing = distance < settings->clear_distance &&
                         ef_distance(goals[i], opening) >= settings->clear_distance;
         wait[i] = narrow && approaching && distance <= settings->wait_distance;

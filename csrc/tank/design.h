@@ -9,7 +9,7 @@ typedef struct {
     int32_t team;
 } ef_roster_entry;
 
-// The roster has a row for each tank, and so is the parent of every other table that has.
+// The roster has a row for each tank, and is the parent of every other table with a row for each.
 extern const ef_layout ef_roster_layout;
 
 #define EF_TANK_LAYOUT(name, row, fields) EF_CHILD_LAYOUT(name, row, fields, "roster", 1)
@@ -20,7 +20,7 @@ static inline double ef_hull_radius(const ef_tank_design *design) {
     return ef_length((ef_vec2){design->length, design->width}) / 2;
 }
 
-// How far a hull may turn from a gun, with its side still turning shells and its engine guarded.
+// How far a hull may turn from a gun while shells still ricochet off its side and miss its engine.
 static inline double ef_safe_angle(const ef_tank_design *design) {
     return ef_min(design->engine_guard_angle, EF_PI / 2 - design->ricochet_angle);
 }

@@ -38,8 +38,8 @@ void ef_sort_hulls(ef_hull_set *set);
 // Those whose centres are within `reach` of the x-range between two points.
 ef_hull_range ef_hulls_near(const ef_hull_set *set, ef_vec2 a, ef_vec2 b, double reach);
 
-// As ef_hulls_near, but a small set is given whole, since trying a few hulls is quicker than
-// searching among them. The caller must pass over those that are far off or absent.
+// As ef_hulls_near, but a small set is returned whole, since testing a few hulls is quicker than
+// searching them. The caller must skip those that are far off or absent.
 static inline ef_hull_range ef_hulls_maybe_near(const ef_hull_set *set, ef_vec2 a, ef_vec2 b,
                                                 double reach) {
     return set->count <= 8 ? (ef_hull_range){set->sorted, set->sorted + set->count}

@@ -4,7 +4,7 @@
 
 enum {
     CHUNK = 1024,
-    PATCH = 32, // Rows that an observer takes or passes over together: a bit each.
+    PATCH = 32, // Rows that an observer tests or skips together, with a bit for each.
     PATCHES = EF_EXPOSURE_ROWS / PATCH,
     HULL_TESTS_IN_A_CHUNK = 1 << 22,
 };
@@ -14,7 +14,7 @@ static size_t chunk_for(const ef_exposure_query *query) {
     return ef_min_size(CHUNK, HULL_TESTS_IN_A_CHUNK / (query->hull_count + 1) + 1);
 }
 
-// The pairs that start at one row and observer, and run either down the rows or along the group.
+// A run of (point, observer) pairs, which steps either through the rows or through the observers.
 typedef struct {
     size_t row, observer, count;
     bool along_group;
@@ -100,7 +100,7 @@ static bool may_see(const observer *own, patch disc) {
            (local.x * edge.y - fabs(local.y) * edge.x >= -radius);
 }
 
-// Rows that share their observers, who take turns with one shadow map.
+// Rows that share their observers. Each observer in turn builds its shadow map in `map`.
 typedef struct {
     const ef_world *world;
     const ef_exposure_query *query;
@@ -115,7 +115,7 @@ typedef struct {
     uint16_t unsettled_rows[CHUNK];
 } exposure_batch;
 
-static void settle_doubts(exposure_batch *work) {
+static void trace_unsettled(exposure_batch *work) {
     const ef_exposure_query *query = work->query;
     const ef_lines all = {ef_points(work->starts), ef_points(work->ends), .hulls = query->hulls,
                           query->hull_count,       query->against,        query->hull_index};
@@ -182,13 +182,13 @@ static void count_patch(exposure_batch *work, const observer *own, size_t row, b
         counts[i] += (int64_t)((uint64_t)found.lit >> i & 1);
     }
     for (; found.unsure; found.unsure &= found.unsure - 1) {
-        size_t doubted = row + ef_lowest_bit(found.unsure);
+        size_t index = row + ef_lowest_bit(found.unsure);
         work->starts[work->unsettled_count] = own->view.origin;
-        work->ends[work->unsettled_count] = ef_at2(work->query->point, doubted);
-        work->unsettled_rows[work->unsettled_count++] = (uint16_t)doubted;
+        work->ends[work->unsettled_count] = ef_at2(work->query->point, index);
+        work->unsettled_rows[work->unsettled_count++] = (uint16_t)index;
     }
     if (work->unsettled_count > CHUNK - PATCH) {
-        settle_doubts(work);
+        trace_unsettled(work);
     }
 }
 
@@ -244,7 +244,7 @@ static bool count_by_maps(const ef_world *world, size_t rows, const ef_exposure_
     for (size_t i = 0; ok && i < query->observer_count && ef_may_go_on(query->interrupt); i++) {
         ok = count_observer(work, i);
     }
-    settle_doubts(work);
+    trace_unsettled(work);
     free(work->map.casters.items);
     free(work);
     return ok;

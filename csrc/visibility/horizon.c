@@ -117,7 +117,7 @@ static bool merge_last_runs(ef_horizon *horizon) {
         rest++;
         left--;
     }
-    // It moves first, unless the merged stretches would then be written over.
+    // Move the rest first, unless that would overwrite the merged stretches.
     if (first + run.count + left <= end) {
         memmove(all + first + run.count, rest, left * sizeof *all);
         memcpy(all + first, run.stretches, run.count * sizeof *all);

@@ -17,7 +17,7 @@ typedef struct {
     int32_t first, last;
 } sectors;
 
-// The sectors of one wide number, which starts at a multiple of its width.
+// The sector numbers of one SIMD group, which starts at a multiple of its width.
 EF_INLINE ef_ints sectors_from(int32_t first) {
     return ef_lane_numbers() + first;
 }
@@ -133,7 +133,7 @@ typedef struct {
     ef_vec2 eye;
     double reach;
     unsigned against;
-    uint8_t *met; // A bit for each part, since it is listed in several cells.
+    uint8_t *met; // A bit for each part that has been added, since several cells list it.
 } map_builder;
 
 // Adds up to EF_WIDTH parts, for which the list of casters has room.

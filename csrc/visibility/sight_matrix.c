@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-// With more about than this, it is quicker to trace each line through the index.
+// With more cells or shapes than this, it is quicker to trace each line through the index.
 enum { MAX_CELLS = 64, MAX_SHAPES = 160, SLOTS = MAX_SHAPES + EF_PACKET_SIZE };
 
 typedef struct {
@@ -63,8 +63,8 @@ typedef struct {
     int32_t column, row;
 } sweep;
 
-// A shape is listed in several cells, among them that of its centre. If the sweep includes that
-// cell, the others leave the shape to it.
+// A shape is listed in several cells. If the sweep includes the cell of its centre, only that cell
+// gathers it. Returns the lanes to skip.
 EF_INLINE unsigned left_to_another(const sweep *cells, ef_floats x, ef_floats y) {
     ef_ints column = ef_truncate(x);
     ef_ints row = ef_truncate(y);
@@ -351,7 +351,7 @@ void ef_count_viewers(const ef_world *world, const ef_vec2 *eyes, size_t eye_cou
     if (point_count == 0) {
         return;
     }
-    matrix_query asked; // Too large to clear for every unit.
+    matrix_query asked; // Left uninitialised, since it is large.
     asked.parts = world->parts;
     asked.eyes = eyes;
     asked.eye_count = eye_count;

@@ -72,7 +72,8 @@ static bool add_disc(ef_visibility *seen, ef_vec2 center, double radius) {
     return add_edges(seen, points, sides + 1);
 }
 
-// Few shapes widen the crack, and the caster's bound on the distance shows that for the rest.
+// Widens the crack for a shape's rounding. The caster's bound on its distance rules out most
+// shapes.
 static void allow_for_rounding(ef_visibility *seen, const ef_shape *shape, ef_caster caster) {
     double error =
         ROUNDING * (ef_magnitude(shape->center) + ef_magnitude(shape->half) + shape->radius);
@@ -114,8 +115,8 @@ static bool add_shape(ef_visibility *seen, ef_caster caster) {
     return ok && add_edges(seen, corners + first, end - first);
 }
 
-// The bounds' edge is inside, so an eye on it needs it moved out by a hair: one far thicker than
-// rounding, or the outline would touch itself along it.
+// The bounds' edge counts as inside. It is moved out by far more than rounding, or the outline from
+// an eye on the edge would touch itself.
 static bool add_bounds(ef_visibility *seen) {
     ef_vec2 eye = seen->view.origin;
     ef_bounds around = {ef_sub(seen->world->bounds.low, eye),
@@ -165,7 +166,7 @@ bool ef_begin_visibility(ef_visibility *seen, const ef_world *world, ef_view vie
     }
     seen->horizon.facing = ef_direction(view.heading);
     seen->horizon.half_fov = view.fov < EF_TAU ? ef_diamond_angle(ef_direction(view.fov / 2)) : 2;
-    ef_shadow_map map; // Too large to clear.
+    ef_shadow_map map; // Left uninitialised, since it is large.
     memset(&map.casters, 0, sizeof map.casters);
     bool ok =
         ef_build_shadow_map(&map, world, &view) && sort_casters(seen, &map) &&
@@ -202,7 +203,7 @@ EF_INLINE bool add_vertex(ef_visibility *seen, ef_vec2 offset) {
     return EF_APPEND(seen->vertices, vertex);
 }
 
-// Leaving cracks out keeps needles of light from passing between shapes that touch.
+// Ignoring cracks keeps thin rays of light from passing between shapes that touch.
 static bool is_crack(const ef_visibility *seen, double low, double high) {
     return high - low <= ef_min(seen->crack, seen->horizon.half_fov / 2);
 }

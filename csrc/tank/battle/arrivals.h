@@ -1,5 +1,5 @@
-// Puts tanks on a battle's ground other than by driving: as they arrive, or when a wall closes on
-// them. It reads the physics and not the crews' minds, so it is the same whoever drives.
+// Places tanks when they arrive, or when a new obstacle appears on top of them. It reads only the
+// physics, so the result is the same whether a crew or a player drives.
 #pragma once
 
 #include "tank/battle/parts.h"
@@ -11,7 +11,7 @@ ef_vec2 ef_find_room(const ef_battle *battle, size_t tank, ef_vec2 wanted);
 // Sets where the referee expects a tank, from its platoon's orders and the ground as it is now.
 void ef_mark_objective(ef_battle *battle, size_t tank);
 
-// Books the spawned tanks of a platoon to arrive at this time. If that has come, they enter now.
+// Schedules the spawned tanks of a platoon to arrive at this time. If it has come, they enter now.
 void ef_book_arrival(ef_battle *battle, const ef_platoon *platoon, double time);
 
 // After each tick. A tank that finds no room tries again a second later.

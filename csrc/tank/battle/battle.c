@@ -47,7 +47,7 @@ static const char *open_lone_brain(ef_simulation *simulation) {
     return battle ? ef_open_brain(&battle->brain, simulation, &simulation->terrain) : NULL;
 }
 
-// The crews have the maps and the scratch memory already, so the referee borrows them.
+// The referee measures drives with the crews' own path maps and search memory.
 static double measure_drive(void *context, size_t tank, ef_vec2 from, ef_vec2 to) {
     const ef_crew *crew = &((const ef_brain *)context)->crews[tank];
     return ef_path_length(crew->map, crew->search, ef_nearest_free(crew->map, from, EF_INF), to);
@@ -62,7 +62,8 @@ static const char *open_terrain(ef_battle *battle, ef_simulation *simulation) {
             return "a destructible is not one of the world's obstacles";
         }
     }
-    simulation->out_of_memory = !ef_wear_terrain(&battle->terrain, simulation->terrain, table);
+    simulation->out_of_memory =
+        !ef_build_damaged_terrain(&battle->terrain, simulation->terrain, table);
     return simulation->out_of_memory ? ef_no_memory : NULL;
 }
 
@@ -98,7 +99,7 @@ static void close_battle(ef_simulation *simulation) {
     ef_battle *battle = simulation->cache;
     ef_close_brain(&battle->brain);
     ef_close_physics(&battle->physics);
-    ef_free_worn_terrain(&battle->terrain);
+    ef_free_damaged_terrain(&battle->terrain);
     free(battle->controls);
     free(battle);
 }
@@ -107,7 +108,7 @@ static void start(ef_simulation *simulation, uint64_t seed) {
     ef_seed_brain(&((ef_battle *)simulation->cache)->brain, seed);
 }
 
-// The physics does not know whom a shot is meant for, so its events get that here.
+// Adds the target to each "fired" event, since the physics does not know whom a shot is meant for.
 static void name_targets(const ef_battle *battle, ef_simulation *simulation, size_t first_event) {
     for (size_t i = first_event; i < simulation->events.count; i++) {
         ef_event *event = &simulation->events.items[i];
@@ -116,7 +117,7 @@ static void name_targets(const ef_battle *battle, ef_simulation *simulation, siz
     }
 }
 
-// Opening the battle afresh leaves out what has been demolished.
+// Removes demolished obstacles from the world, by opening the battle again.
 static void clear_rubble(ef_simulation *simulation) {
     const ef_world *old = ((const ef_battle *)simulation->cache)->brain.world;
     ef_simulation before;

@@ -6,7 +6,7 @@
 
 extern const ef_simulator ef_battle_simulator, ef_brain_simulator;
 
-enum { EF_MAX_SHELLS = EF_MAX_TANKS * EF_MAX_SHELLS_IN_FLIGHT }; // That a brain may be told of.
+enum { EF_MAX_SHELLS = EF_MAX_TANKS * EF_MAX_SHELLS_IN_FLIGHT }; // The most that a game may report.
 
 // Whether a player may give this number for a control. Only the turret's heading may be NaN.
 static inline bool ef_is_control(double number, bool is_heading) {

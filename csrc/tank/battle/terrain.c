@@ -1,18 +1,20 @@
 #include "tank/battle/terrain.h"
 
-static bool derive_maps(ef_damaged_terrain *worn, ef_terrain given) {
-    worn->path_maps = (ef_path_map **)calloc(given.path_map_count + 1, sizeof(ef_path_map *));
-    bool ok = worn->path_maps != NULL;
+static bool derive_maps(ef_damaged_terrain *damaged, ef_terrain given) {
+    damaged->path_maps = (ef_path_map **)calloc(given.path_map_count + 1, sizeof(ef_path_map *));
+    bool ok = damaged->path_maps != NULL;
     for (size_t i = 0; ok && i < given.path_map_count; i++) {
-        worn->path_maps[i] = ef_derive_path_map(given.path_maps[i], worn->world, (ef_interrupt){0});
-        ok = worn->path_maps[i] != NULL;
+        damaged->path_maps[i] =
+            ef_derive_path_map(given.path_maps[i], damaged->world, (ef_interrupt){0});
+        ok = damaged->path_maps[i] != NULL;
     }
-    worn->now = (ef_terrain){worn->world, (const ef_path_map *const *)worn->path_maps,
-                             given.path_map_count};
+    damaged->now = (ef_terrain){damaged->world, (const ef_path_map *const *)damaged->path_maps,
+                                given.path_map_count};
     return ok;
 }
 
-bool ef_wear_terrain(ef_damaged_terrain *worn, ef_terrain given, const ef_table *destructibles) {
+bool ef_build_damaged_terrain(ef_damaged_terrain *damaged, ef_terrain given,
+                              const ef_table *destructibles) {
     EF_LIST(ef_change) changes = {0};
     const ef_destructible *rows = destructibles->rows;
     bool ok = true;
@@ -22,21 +24,21 @@ bool ef_wear_terrain(ef_damaged_terrain *worn, ef_terrain given, const ef_table 
             ok = EF_APPEND(changes, (ef_change){(uint32_t)own->obstacle, 0});
         }
     }
-    worn->now = given;
+    damaged->now = given;
     if (ok && changes.count > 0) {
-        worn->world = ef_change_world(given.world, changes.items, changes.count);
-        ok = worn->world && derive_maps(worn, given);
+        damaged->world = ef_change_world(given.world, changes.items, changes.count);
+        ok = damaged->world && derive_maps(damaged, given);
     }
     free(changes.items);
     return ok;
 }
 
-void ef_free_worn_terrain(ef_damaged_terrain *worn) {
-    for (size_t i = 0; worn->path_maps && worn->path_maps[i]; i++) {
-        ef_destroy_path_map(worn->path_maps[i]);
+void ef_free_damaged_terrain(ef_damaged_terrain *damaged) {
+    for (size_t i = 0; damaged->path_maps && damaged->path_maps[i]; i++) {
+        ef_destroy_path_map(damaged->path_maps[i]);
     }
-    free((void *)worn->path_maps);
-    ef_destroy_world(worn->world);
+    free((void *)damaged->path_maps);
+    ef_destroy_world(damaged->world);
 }
 
 // The first part of this obstacle or a later one, or the end.

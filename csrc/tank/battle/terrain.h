@@ -1,5 +1,5 @@
-// The ground as the shells have left it: the terrain that a battle was given, less the
-// destructibles that are down. It follows from the state, and so is a cache.
+// A battle's terrain, less the destructible obstacles that have been demolished. It is derived from
+// the state, and so is only a cache.
 #pragma once
 
 #include "tank/physics/bodies.h"
@@ -12,8 +12,9 @@ typedef struct {
 } ef_damaged_terrain;
 
 // `destructibles` is their table. Returns false if memory runs out; free it either way.
-bool ef_wear_terrain(ef_damaged_terrain *worn, ef_terrain given, const ef_table *destructibles);
-void ef_free_worn_terrain(ef_damaged_terrain *worn);
+bool ef_build_damaged_terrain(ef_damaged_terrain *damaged, ef_terrain given,
+                              const ef_table *destructibles);
+void ef_free_damaged_terrain(ef_damaged_terrain *damaged);
 
 // Whether both worlds have this obstacle, with the same shape.
 bool ef_is_same_obstacle(const ef_world *a, const ef_world *b, uint32_t obstacle);

@@ -45,8 +45,8 @@ static bool is_occupied(const ef_referee *referee, const ef_units *units, ef_vec
     return false;
 }
 
-// Whether every tank with an objective has come to rest in this very tick. Roads are measured only
-// then, since nothing changes while they all stand.
+// Whether this is the tick in which every tank with an objective has stood still for REST_TIME.
+// Paths are measured only then, since nothing changes while they all stand.
 static bool have_come_to_rest(const ef_referee *referee, const ef_units *units) {
     double now = referee->simulation->time;
     double last_moved = -EF_INF;

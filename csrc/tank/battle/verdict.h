@@ -9,15 +9,15 @@
 // Where a tank's platoon is to go. Each tank has one.
 typedef struct {
     ef_vec2 point;      // On free ground. NaN for a tank with nowhere that it could arrive.
-    double reach;       // How far from there by road the tank may stand, in its formation.
-    bool is_set;        // It has an objective, whether or not it could get there.
+    double reach;       // How far from `point` by road the tank may stand, in its formation.
+    bool is_set;        // The tank has an objective, whether or not it can get there.
     double heading;     // The tank's, one tick ago.
     double still_since; // When it last moved or turned.
 } ef_objective;
 
-// A tank that has yet to come. Its team is not beaten meanwhile.
+// A tank that has yet to arrive. Its team cannot be beaten until it has.
 typedef struct {
-    double time; // NaN unless it is awaited.
+    double time; // NaN unless the tank is still to arrive.
     ef_vec2 position;
 } ef_arrival;
 

@@ -164,13 +164,13 @@ void ef_seed_brain(ef_brain *brain, uint64_t seed) {
     }
 }
 
-// Whether it has gone farther than it could have driven or been pushed.
+// Whether the tank has moved farther than it could have driven or been pushed.
 static bool has_jumped(const ef_crew *crew, ef_vec2 move, double dt) {
     double speed = ef_max(crew->design->top_speed, crew->design->reverse_speed);
     return ef_magnitude(move) > crew->radius + 2 * speed * dt;
 }
 
-// A game may move its tanks less often than it calls, so one call's move says little.
+// A game may move its tanks less often than it calls the brain, so the velocity is averaged.
 static ef_vec2 smoothed_velocity(const ef_crew *crew, ef_vec2 move, double dt) {
     ef_vec2 surprise = ef_advance(move, crew->tank.velocity, -dt);
     ef_vec2 velocity = ef_advance(crew->tank.velocity, surprise, 1 / ef_max(SMOOTHING, dt));
@@ -206,7 +206,7 @@ static void take_report(ef_crew *crew, const ef_unit *told, unsigned has, double
     ef_gunner_catch_up(crew, dt, told, has);
 }
 
-// A crew that is dead, absent or overruled by a player does nothing, and says which it is.
+// Clears the plans of a crew that is dead, absent or replaced by a player, and sets that behaviour.
 static void stand_down(ef_crew *crew) {
     int32_t state = !crew->present ? EF_ABSENT : (crew->tank.health > 0 ? EF_MANUAL : EF_WRECKED);
     if (crew->behavior != state) {
@@ -236,7 +236,8 @@ static bool is_in_action(const ef_crew *crew) {
     return ef_crew_is_alive(crew) && !crew->manual;
 }
 
-// Paths are dropped only now, so that no tank is left without one until the next decision.
+// Drops every path after the world has changed. It waits for a decision, so that new ones follow at
+// once.
 static void replan(ef_brain *brain) {
     for (ef_crew *crew = brain->crews; crew < brain->crews + brain->crew_count; crew++) {
         ef_driver_let_go(crew);

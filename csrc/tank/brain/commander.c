@@ -85,7 +85,7 @@ static void assess(ef_situation *situation, ef_platoon *platoon) {
     situation->is_deployed = has_met || now < platoon->deployed_until;
 }
 
-// A goal moves only onto free ground on the same side of any wall.
+// Moves goals apart. A goal moves only onto free ground on the same side of any wall.
 static void space_goals(const ef_platoon *platoon, ef_order *orders) {
     ef_vec2 goals[EF_PLATOON_SIZE];
     for (int32_t member = 0; member < platoon->count; member++) {

@@ -3,7 +3,7 @@
 
 #include "tank/brain/crew.h"
 
-// The tables of the behaviours that keep state, from 0, and then NULL.
+// Returns the layout of table `index` among the behaviours' states, or NULL after the last.
 const ef_layout *ef_behavior_layout(size_t index);
 
 // `states` are those tables, in that order.

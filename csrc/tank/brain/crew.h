@@ -1,7 +1,6 @@
-// Crews and platoons: the little that every part of the brain shares. Each part keeps the rest of
-// its state in a table of its own.
-//
-// Times are in seconds, and a deadline holds while the clock is before it.
+// Crews and platoons: the state that every part of the brain shares. Each part keeps the rest of
+// its state in a table of its own. Times are in seconds, and a deadline holds while the clock is
+// before it.
 #pragma once
 
 #include "math/random.h"
@@ -44,9 +43,9 @@ typedef struct ef_platoon {
 
     ef_random random;
     int32_t leaders[2];      // Of Alpha and Bravo, or -1.
-    double engaged_until[2]; // Likewise.
-    double deployed_until;   // Its tanks fight each for itself, and not in formation.
-    ef_vec2 last_contact;    // Absent until it has met an enemy.
+    double engaged_until[2]; // For each section: when it stops counting as engaged.
+    double deployed_until;   // Until then, the tanks fight singly, and not in formation.
+    ef_vec2 last_contact;    // Absent until the platoon has met an enemy.
     ef_route route;
 
     // Links, which are made when the brain is opened.
@@ -62,18 +61,18 @@ struct ef_crew {
     ef_unit tank;    // As last reported, with what was left out inferred.
     double fired_at; // When its last shell left.
     bool present, manual;
-    bool removed; // It is absent whatever the game reports, and its row is free.
-    ef_vec2 post; // Absent unless it was placed by itself, to guard that spot.
+    bool removed; // The tank is absent whatever the game reports, and its row is free.
+    ef_vec2 post; // The spot to guard, for a tank given its own position. Otherwise absent.
     ef_random random;
 
-    int32_t assignment; // The activity that it was last ordered to.
-    int32_t behavior;   // What it is doing: that, unless traffic has intervened.
+    int32_t assignment; // The activity that the commander last ordered.
+    int32_t behavior;   // The same, unless the tank is queueing or making way.
     int32_t target;     // The tank that it aims at, or -1.
 
     // What its driver signals to teammates.
     ef_vec2 goal;   // Absent unless it wants to move.
     ef_vec2 travel; // The unit vector toward its next waypoint.
-    double stalled; // How long it has wanted to move, and not moved.
+    double stalled; // Seconds for which the tank has tried and failed to move.
     bool in_file;
     int32_t waits_for; // The tank that holds it up, or -1.
 
@@ -99,7 +98,7 @@ struct ef_crew {
 
 extern const ef_layout ef_platoon_layout, ef_route_layout, ef_crew_layout;
 
-// Every hull as last reported. They are placed only when someone asks, as most calls do not.
+// Returns every hull as last reported. They are updated lazily, as most calls need none.
 const ef_hull_set *ef_brain_hulls(ef_brain *brain);
 
 static inline double ef_crew_time(const ef_crew *crew) {
@@ -125,7 +124,7 @@ static inline double ef_crew_driving_time(const ef_crew *crew, double distance) 
     return distance / ef_max(crew->design->top_speed, crew->radius / 32);
 }
 
-// Whether it could react to a shell, and then drive half of its length from rest.
+// Whether the crew could react to a shell, and then drive half a hull's length from rest.
 static inline bool ef_has_time_to_dodge(const ef_crew *crew, double flight_time) {
     double time = flight_time - crew->skill->reaction_time;
     return crew->design->acceleration * time * fabs(time) > crew->design->length;

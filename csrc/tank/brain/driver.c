@@ -127,8 +127,8 @@ static bool is_parked(const ef_crew *other, const ef_crew *crew) {
                                                        : ef_crew_is_still(other);
 }
 
-// Whether asking is of no use. One that has stopped behind such a tank is as good as one itself,
-// except to those that want to go back the other way.
+// Whether `other` will not move if asked. A tank that has stopped behind a roadblock is one too,
+// except to tanks that are going the other way.
 static bool is_roadblock(const ef_crew *other, const ef_crew *crew) {
     if (!ef_can_be_asked(other, crew)) {
         return ef_crew_is_still(other) || other->driver->is_exact;

@@ -5,7 +5,7 @@
 
 extern const ef_layout ef_driver_layout;
 
-// At each decision.
+// Call this at each decision.
 void ef_driver_obey(ef_crew *crew, ef_order order);
 
 // For a manual tank, instead of an order: it drives toward a heading at top speed, whatever is in
@@ -15,11 +15,11 @@ void ef_driver_hold_course(ef_crew *crew, double heading, bool backs);
 // At each call: sets the throttle and the steering.
 void ef_driver_steer(const ef_crew *crew, ef_controls *controls);
 
-// Drops its plans, for a tank that is out of the crew's hands or has been moved elsewhere.
+// Drops the driver's plans, for a tank that the crew no longer drives or that has been teleported.
 void ef_driver_let_go(ef_crew *crew);
 
-// Whether it has come as near to this goal as it can.
+// Whether the tank has come as near to this goal as it can.
 bool ef_driver_has_settled(const ef_crew *crew, ef_vec2 goal);
 
-// Whether it has done that, or is within a few lengths of the goal.
+// Whether the tank has settled, or is within a few lengths of the goal.
 bool ef_driver_is_near(const ef_crew *crew, ef_vec2 goal);

@@ -6,24 +6,24 @@
 #include "tactics/intercept.h"
 #include "tank/brain/tracker.h"
 
-#define LOYALTY 0.25       // A new target must be nearer by this share of the gun's range.
-#define OPEN_ENGINE 0.5    // One whose engine it can hit counts as nearer by this share.
-#define LAID_WITHIN 0.02   // Radians between the barrel and the aim at which it fires.
-#define TRAILS_WITHIN 0.25 // The same, for a turret that lags.
-#define GUARDED 0.95       // The share of its safe angle that a crew that dodges turns by.
-#define PATIENCE 1.0       // Seconds without a shot, after which a crew that dodges should move.
-#define SCAN_ANGLE 0.6     // An idle turret sweeps this many radians to each side,
-#define SCAN_PERIOD 8.0    // and back, in this many seconds.
-#define SAFETY_SPREAD 1.5  // Deviations of the aim that a friend must be clear by.
+#define SWITCH_MARGIN 0.25     // A new target must be nearer by this share of the gun's range.
+#define OPEN_ENGINE 0.5        // A target whose engine is exposed counts as nearer by this share.
+#define AIM_TOLERANCE 0.02     // The gun fires within this many radians of the aim.
+#define LAGGING_TOLERANCE 0.25 // The same, for a turret that lags.
+#define GUARDED 0.95           // A crew that dodges turns by this share of its safe angle.
+#define PATIENCE 1.0      // Seconds without a shot, after which a crew that dodges should move.
+#define SCAN_ANGLE 0.6    // An idle turret sweeps this many radians to each side,
+#define SCAN_PERIOD 8.0   // and back, in this many seconds.
+#define SAFETY_SPREAD 1.5 // Friends must be clear by this many deviations of the aim.
 
 typedef struct ef_gunner {
-    ef_vec2 mark, mark_velocity;         // Where the target is reckoned to be, or its weakpoint.
-    ef_vec2 aim;                         // The mark, with lead.
-    double error;                        // In radians, for the next shot. NaN until it is drawn.
-    double watch_heading;                // Where it looks without a target.
-    double laid_at;                      // The turret heading that it last asked for.
-    double answer_heading, answer_until; // For fire that it cannot see the source of.
-    double off_aim; // How far short of the aim the barrel fell, when it last thought of firing.
+    ef_vec2 mark, mark_velocity; // The estimated position of the target, or of its weakpoint.
+    ef_vec2 aim;                 // The mark, with lead.
+    double error;                // In radians, for the next shot. NaN until it is drawn.
+    double watch_heading;        // Where the turret points when there is no target.
+    double laid_at;              // The turret heading that was last requested.
+    double answer_heading, answer_until; // For returning fire at an unseen gun.
+    double off_aim; // The barrel's angle from the aim, when a shot was last considered.
     double ready_at, loaded_at, engaged_at;
     double shotless; // See ef_gunner_time_without_shot.
     bool aims_high, holds_fire, pulled_trigger;
@@ -97,8 +97,8 @@ double ef_gunner_engaged_at(const ef_crew *crew) {
     return crew->gunner->engaged_at;
 }
 
-// A crew that dodges stands side on while it has the time to, since it then leaves a shell's line
-// soonest. Nearer in, it turns as far as is safe.
+// A crew that dodges stands side on at long range, since it then leaves a shell's line soonest.
+// Nearer in, it turns only as far as is safe.
 static double dodging_offset(const ef_crew *crew, ef_vec2 threat) {
     double flight_time = ef_distance(crew->tank.position, threat) / crew->design->shell_speed;
     return ef_has_time_to_dodge(crew, flight_time) ? EF_PI / 2
@@ -108,7 +108,7 @@ static double dodging_offset(const ef_crew *crew, ef_vec2 threat) {
 double ef_gunner_fighting_heading(const ef_crew *crew, const ef_threats *threats) {
     const ef_unit *tank = &crew->tank;
     const ef_platoon *platoon = crew->platoon;
-    // It faces the enemy itself, since up close the mark is well to one side of that.
+    // Face the enemy's centre, since at close range the mark can be well to one side of it.
     const ef_contact *target =
         crew->target >= 0 ? ef_find_contact(platoon->memory, crew->target) : NULL;
     ef_vec2 nearest = ef_nearest_threat(threats, tank->position);
@@ -164,7 +164,7 @@ static bool answers_fire(ef_crew *crew) {
     return true;
 }
 
-// It covers the nearest enemy that the platoon knows of, or else sweeps the way ahead. Tanks
+// With no target, the turret covers the nearest known enemy, or else sweeps the way ahead. Tanks
 // sweep out of step, so that between them they watch both flanks.
 static void keep_watch(ef_crew *crew, const ef_threats *threats) {
     ef_vec2 threat = ef_nearest_threat(threats, crew->tank.position);
@@ -173,7 +173,8 @@ static void keep_watch(ef_crew *crew, const ef_threats *threats) {
         return;
     }
     if (ef_is_absent(threat)) {
-        double time = fmod(ef_crew_time(crew), 1e7 * SCAN_PERIOD); // Angles have a limit.
+        // Keeps the phase within EF_MAX_ANGLE.
+        double time = fmod(ef_crew_time(crew), 1e7 * SCAN_PERIOD);
         double phase = EF_TAU * time / SCAN_PERIOD + EF_PI * (crew->member % 2);
         crew->gunner->watch_heading =
             ef_wrap_angle(crew->tank.heading + SCAN_ANGLE * ef_direction(phase).y);
@@ -199,7 +200,7 @@ static void track(ef_crew *crew, const ef_contact *target) {
     }
 }
 
-// The contacts that it may choose from, as bits.
+// The contacts that the gunner may choose from, as bits.
 static int32_t choices_of(const ef_crew *crew, int32_t wanted) {
     const ef_contact *contact = wanted >= 0 ? ef_find_contact(crew->platoon->memory, wanted) : NULL;
     int32_t only =
@@ -216,7 +217,7 @@ static const ef_contact *choose_target(ef_target_round *round, const ef_crew *cr
     for (int row = 0; choices >> row; row++) {
         const ef_contact *contact = &round->memory.contacts[row];
         bool is_kept = contact->unit == crew->target && crew->platoon->tactics->commitment;
-        preference[row] = is_kept ? LOYALTY * range : 0;
+        preference[row] = is_kept ? SWITCH_MARGIN * range : 0;
         if (has_several && (choices >> row & 1) && can_hit_engine(crew, contact)) {
             preference[row] += OPEN_ENGINE * range;
         }
@@ -281,7 +282,7 @@ static bool endangers(const ef_crew *crew, const ef_crew *friend, ef_shape hull,
     return ef_line_touches(&hull, line);
 }
 
-// A shot across a wreck is doubtful at best, since a game's wrecks may stop what ours let by.
+// A shot across a wreck is doubtful at best, since a game may stop shells that our physics lets by.
 typedef enum { BLOCKED, DOUBTFUL, CLEAR } line_of_fire;
 
 static line_of_fire judge_line(ef_crew *crew) {
@@ -314,21 +315,21 @@ static line_of_fire judge_line(ef_crew *crew) {
     return verdict;
 }
 
-// The turret is laid with the error, so the shot needs no help from the physics.
+// The aim error is already in the turret's heading, so a game's physics need add none.
 static void consider_shot(ef_crew *crew, ef_controls *controls) {
     gunner *own = crew->gunner;
     const ef_unit *tank = &crew->tank;
     double swing = crew->design->turret_rate * crew->brain->clock->dt;
     double barrel = ef_turn_toward(tank->turret_heading, controls->turret_heading, swing);
     double off_aim = fabs(ef_wrap_angle(controls->turret_heading - barrel));
-    // A game's turret may trail a moving aim for ever, so a barrel that is close, and has stopped
-    // gaining, is laid as well as it ever will be.
-    bool trails = off_aim < TRAILS_WITHIN && off_aim > 0.99 * own->off_aim && swing > 0;
+    // A game's turret may lag behind a moving aim for ever. So fire once the barrel is close and
+    // has stopped gaining on it.
+    bool trails = off_aim < LAGGING_TOLERANCE && off_aim > 0.99 * own->off_aim && swing > 0;
     own->off_aim = off_aim;
-    if (!(off_aim <= ef_max(LAID_WITHIN - swing, 0)) && !trails) {
+    if (!(off_aim <= ef_max(AIM_TOLERANCE - swing, 0)) && !trails) {
         return;
     }
-    // An enemy may be near enough to pin it while the aim is out of reach. It must then move.
+    // A pinned tank whose aim is out of range counts that as a blocked line, so that it moves.
     bool is_in_range = reaches(crew, own->aim);
     if (!is_in_range && !ef_has_trait(crew->behavior, EF_NEEDS_A_SHOT)) {
         return;
@@ -352,7 +353,7 @@ static void consider_shot(ef_crew *crew, ef_controls *controls) {
     own->holds_fire = false;
 }
 
-// The crews that have a target, laid out for the wide rules.
+// A batch of crews that have a target, for aiming with SIMD.
 typedef struct {
     size_t count;
     struct {
@@ -360,9 +361,9 @@ typedef struct {
         double shell_speed, lead, error;
         ef_crew *crew;
     } rows[EF_WIDTH];
-} aimers;
+} aim_batch;
 
-static void lay_on_targets(aimers *batch, bool may_fire, ef_controls *controls) {
+static void lay_on_targets(aim_batch *batch, bool may_fire, ef_controls *controls) {
     ef_lanes at = {0, batch->count};
     ef_vec2 aims[EF_WIDTH];
     ef_shots shots = {2, EF_COLUMN(batch->rows, position), EF_COLUMN(batch->rows, mark),
@@ -386,7 +387,7 @@ static void lay_on_targets(aimers *batch, bool may_fire, ef_controls *controls) 
 }
 
 void ef_lay_guns(ef_brain *brain, bool may_fire, ef_controls *controls) {
-    aimers batch;
+    aim_batch batch;
     batch.count = 0;
     for (ef_crew *crew = brain->crews; crew < brain->crews + brain->crew_count; crew++) {
         gunner *own = crew->gunner;
@@ -395,7 +396,7 @@ void ef_lay_guns(ef_brain *brain, bool may_fire, ef_controls *controls) {
             continue;
         }
         if (isnan(own->error)) {
-            // A barrel that cannot turn could never be laid on a point that is off its line.
+            // A fixed barrel gets no aim error, since it could never turn to match one.
             double deviation = crew->design->turret_rate > 0 ? crew->skill->aim_error : 0;
             own->error = deviation * ef_random_normal(&crew->random);
         }

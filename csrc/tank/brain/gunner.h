@@ -1,42 +1,43 @@
-// The gunner: chooses a target, lays the turret, and fires when the line is clear.
+// The gunner chooses a target, aims the turret, and fires when the line is clear.
 #pragma once
 
 #include "tank/brain/perception.h"
 
 extern const ef_layout ef_gunner_layout;
 
-// At each decision. `wanted` is optional, and has an enemy or -1 for each tank of the roster. With
-// it, the gunners of manual tanks work too, and each takes its enemy if it sees that one.
+// Call this at each decision. `wanted` is optional, and has an enemy or -1 for each tank of the
+// roster. With it, the gunners of manual tanks work too, and each takes that enemy if it is in
+// view.
 void ef_choose_targets(ef_platoon *platoon, const ef_threats *threats, const int32_t *wanted);
 
-// At each call, before anything else: moves on its reckoning of the target by `dt`, and infers what
-// the game has left out about the turret and the gun.
+// Call this first in each frame. It advances the target's estimated position by `dt`, and infers
+// what the game has left out about the turret and the gun.
 void ef_gunner_catch_up(ef_crew *crew, double dt, const ef_unit *told, unsigned has);
 
 // At each call: sets the turret's heading and the trigger of every crew that is in action.
 void ef_lay_guns(ef_brain *brain, bool may_fire, ef_controls *controls);
 
-// Drops its target, for a tank that is out of the crew's hands.
+// Drops the target, for a tank that the crew no longer controls.
 void ef_gunner_let_go(ef_crew *crew);
 
 // The hull's heading to fight at.
 double ef_gunner_fighting_heading(const ef_crew *crew, const ef_threats *threats);
 
-// How long it has been ready to fire at its target, with the line blocked or the aim out of range.
+// How long the gunner has been ready to fire, with the line blocked or the aim out of range.
 double ef_gunner_time_without_shot(const ef_crew *crew);
 
-// Where its target is reckoned to be, and whether a shell would carry that far.
+// The mark is the estimated position of the target or its weakpoint. The second tests its range.
 ef_vec2 ef_gunner_mark(const ef_crew *crew);
 bool ef_gunner_can_reach(const ef_crew *crew);
 
-// Whether it has a target within reach, and has not been long without a shot at it.
+// Whether the gunner has a target within range, and has not been long without a shot at it.
 bool ef_gunner_can_fight(const ef_crew *crew);
 
-// When it last went from having no target to having one.
+// When the gunner last went from having no target to having one.
 double ef_gunner_engaged_at(const ef_crew *crew);
 
 // In seconds, and 0 if it is loaded.
 double ef_gunner_reload_left(const ef_crew *crew);
 
-// Whether it is aiming at an engine, with nothing known to be in the way.
+// Whether the gunner is aiming at an engine, with nothing known to be in the way.
 bool ef_gunner_has_engine_shot(const ef_crew *crew);

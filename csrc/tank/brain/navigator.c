@@ -3,12 +3,12 @@
 #include "geometry/sight.h"
 #include "tank/brain/perception.h"
 
-// Teammates must see far enough along a path to know where they would meet it. A replay counts only
-// a few points, and is then told the rest of the path again.
+// A path keeps enough waypoints for teammates to see where they would meet it. A replay can index
+// only LOGGED of them, so the rest of the path is logged again after that many.
 enum { WAYPOINTS = 96, LOGGED = 12, ROADBLOCKS = 8 };
 
-#define REPLAN_TIME 1.0     // The least seconds between two searches.
-#define GOAL_DRIFT 0.3      // A path serves until its goal has moved by this share of the way left.
+#define REPLAN_TIME 1.0 // The least seconds between two searches.
+#define GOAL_DRIFT 0.3  // A path is kept until its goal moves by this share of the distance left.
 #define SHORTCUT_REACH 10.0 // A goal within this many radii is tried directly, whatever the path.
 
 // What is read most comes first, since an arena prefetches only the start of the row.
@@ -18,7 +18,7 @@ typedef struct ef_navigator {
     int32_t waypoint; // `next` among the points last logged, or -1 if it drives straight.
     double beyond;    // The length of the path after its next point.
     double replan_at;
-    int32_t roadblocks[ROADBLOCKS]; // Tanks that have closed its road, the latest first.
+    int32_t roadblocks[ROADBLOCKS]; // Tanks that have blocked the road, the latest first.
     ef_vec2 path[WAYPOINTS];
     ef_vec2 roadblock_places[ROADBLOCKS]; // Where each of `roadblocks` stood.
 } navigator;
@@ -88,7 +88,7 @@ void ef_navigator_go_straight(ef_crew *crew, ef_vec2 goal) {
     own->beyond = 0;
 }
 
-// A journey, and the tanks that are still thought to close roads to it.
+// The ends of a path, and the tanks that are still thought to block roads between them.
 typedef struct {
     ef_crew *crew;
     ef_vec2 origin, goal;
@@ -96,7 +96,7 @@ typedef struct {
     ef_disc roadblocks[ROADBLOCKS];
 } path_request;
 
-static void begin_journey(path_request *request, ef_crew *crew, ef_vec2 origin, ef_vec2 goal) {
+static void begin_request(path_request *request, ef_crew *crew, ef_vec2 origin, ef_vec2 goal) {
     navigator *own = crew->navigator;
     request->crew = crew;
     request->origin = origin;
@@ -114,7 +114,7 @@ static void begin_journey(path_request *request, ef_crew *crew, ef_vec2 origin, 
             own->roadblocks[i] = -1;
             continue;
         }
-        // Both ends of the journey must be outside the disc.
+        // Both ends of the path must be outside the disc.
         double room = ef_min(ef_distance(place, origin), ef_distance(place, goal));
         request->roadblocks[request->roadblock_count++] =
             (ef_disc){place, ef_min(ef_lane_between(crew, roadblock), 0.999 * room)};
@@ -175,7 +175,7 @@ static bool join(const path_request *request, const ef_crew *guide) {
         set_path(request, route.points, (size_t)route.count, other->beyond);
         return true;
     }
-    // From behind the guide, it can go by way of where that is now.
+    // A tank behind the guide can join the path at the guide's current position.
     ef_vec2 points[WAYPOINTS + 1] = {route.start};
     if (ef_dot(ef_sub(route.start, request->origin), guide->travel) <= 0 ||
         !is_open(request, route.start)) {
@@ -195,7 +195,7 @@ static void plan(const path_request *request, const ef_crew *guide) {
         search(request, 0)) {
         return;
     }
-    // With no way there, it drives straight at the goal for as far as it can.
+    // With no path, drive straight at the goal as far as the first obstacle.
     ef_line line = {request->origin, request->goal, ef_path_radius(crew->design)};
     ef_hit hit = ef_raycast(crew->brain->world, line, EF_BLOCKS_MOVEMENT, EF_NO_HULLS);
     ef_vec2 end = hit.fraction <= 1
@@ -213,12 +213,14 @@ static void pass_waypoint(const ef_crew *crew) {
     }
 }
 
-// Skips the waypoints that it has reached or can cut past. Returns whether it can see the next.
+// Skips the waypoints that the tank has reached or can cut past. Returns whether it can see the
+// next.
 static bool advance_waypoint(const path_request *request) {
     const ef_crew *crew = request->crew;
     const navigator *own = crew->navigator;
     bool in_view = false;
-    // Cutting a corner may have snagged it.
+    // A stalled tank may have caught on a corner that it cut, so it must reach the waypoint
+    // exactly.
     double near = crew->stalled > 0.5 ? ef_path_margin(crew->design) : crew->radius / 2;
     while (own->next + 1 < own->count &&
            (ef_distance(request->origin, own->path[own->next]) <= near ||
@@ -233,7 +235,7 @@ static bool advance_waypoint(const path_request *request) {
 void ef_navigator_rejoin(ef_crew *crew, ef_vec2 origin, double along) {
     const navigator *own = crew->navigator;
     path_request request;
-    begin_journey(&request, crew, origin, own->goal);
+    begin_request(&request, crew, origin, own->goal);
     int32_t last = own->next;
     along -= ef_distance(origin, own->path[last]);
     for (int32_t i = last + 1; i < own->count && along > 0; i++) {
@@ -250,7 +252,7 @@ bool ef_navigator_go_round(ef_crew *crew, const ef_crew *roadblock, ef_vec2 goal
     int slot = ROADBLOCKS - 1;
     for (int i = ROADBLOCKS; i-- > 0;) {
         if (own->roadblocks[i] == roadblock->index) {
-            return false; // Its last plan was the best that there is.
+            return false; // The current path already tried to avoid this tank.
         }
         slot = own->roadblocks[i] < 0 ? i : slot;
     }
@@ -261,7 +263,7 @@ bool ef_navigator_go_round(ef_crew *crew, const ef_crew *roadblock, ef_vec2 goal
     own->roadblocks[0] = roadblock->index;
     own->roadblock_places[0] = roadblock->tank.position;
     path_request request;
-    begin_journey(&request, crew, ef_crew_origin(crew), goal);
+    begin_request(&request, crew, ef_crew_origin(crew), goal);
     return search(&request, request.roadblock_count);
 }
 
@@ -269,7 +271,7 @@ ef_leg ef_navigator_next_leg(ef_crew *crew, ef_vec2 goal, const ef_crew *guide) 
     const navigator *own = crew->navigator;
     ef_vec2 origin = ef_crew_origin(crew);
     path_request request;
-    begin_journey(&request, crew, origin, goal);
+    begin_request(&request, crew, origin, goal);
     double radius = crew->radius;
     double distance = ef_distance(origin, goal);
     double drift = ef_distance(goal, own->goal);

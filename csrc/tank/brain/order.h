@@ -7,13 +7,13 @@
 typedef struct {
     ef_activity activity;
     ef_vec2 goal;    // Absent to stand still.
-    double standoff; // How far short of it to stop.
+    double standoff; // How far short of the goal to stop.
     double pace;     // How fast the goal is moving away.
     double speed_limit;
     double face;   // The heading to stand at. NaN keeps the one that it has.
-    bool reverses; // It drives there backward.
-    bool is_exact; // The way is short and straight, and the goal may be hard by an obstacle.
-    bool in_file;  // The goal is its leader's, and it takes the leader's road if it can.
+    bool reverses; // Drive there in reverse.
+    bool is_exact; // The move is short and straight, and may end against an obstacle.
+    bool in_file;  // The goal is the leader's, and the tank takes the leader's path if it can.
 } ef_order;
 
 static inline ef_order ef_order_to_stand(ef_activity activity, double face) {

@@ -9,6 +9,6 @@
 // The platoon's rows of the route table must have room. It need not be linked.
 void ef_write_orders(ef_simulation *simulation, size_t platoon, const ef_orders *orders);
 
-// At each decision. After its orders or its ground have changed, a platoon looks for a point of its
-// route that it has no way to, and logs the first.
+// Call this at each decision. After a platoon's orders or the ground have changed, it logs the
+// first point of the route that the platoon cannot reach.
 void ef_check_route(ef_platoon *platoon);

@@ -4,15 +4,15 @@
 #include "tank/brain/gunner.h"
 
 // These times are in seconds.
-#define WIND_UP 0.6  // It starts to turn and to back this long before a shot is due,
-#define LUNGE 0.12   // and changes gear this long before, when the gunner has aimed.
-#define REACTION 0.5 // It expects a gunner to need this long, after they come into view.
-#define RHYTHM 1.0   // It rocks to and fro this often in front of a gun that holds its fire.
-#define LAG 0.1      // It turns at the rate that would put it on its heading in this time.
+#define WIND_UP 0.6  // The tank starts to turn and reverse this long before a shot is due,
+#define LUNGE 0.12   // and drives forward this long before, once the gunner has aimed.
+#define REACTION 0.5 // How long an enemy gunner is expected to need after first sight.
+#define RHYTHM 1.0   // The period of rocking to and fro before a gun that holds its fire.
+#define LAG 0.1      // The tank turns at the rate that reaches its heading in this time.
 
 #define LEAD_ANGLE 0.25 // Radians by which a barrel that is laid on a hull may point past it.
 #define PLATE_AIM 0.2 // A barrel that points this many widths ahead of the middle is on the front.
-#define SLANT 0.9     // The share of the most that is safe, by which it then turns its front plate.
+#define SLANT 0.9     // The tank then slants its front plate by this share of the safe maximum.
 
 typedef struct {
     const ef_contact *gun; // NULL for none.
@@ -23,8 +23,8 @@ static bool is_leaving(const ef_crew *crew) {
     return ef_has_trait(crew->assignment, EF_WITHDRAWS) && !ef_is_absent(crew->goal);
 }
 
-// The shot that is in the air, or else the next. There is none to parry from a gun that is out of
-// range, far enough off to dodge, or pointing elsewhere.
+// Predicts the shot that is in the air, or else the next. There is none to parry from a gun that is
+// out of range, far enough off to dodge, or pointing elsewhere.
 static shot expect_shot(const ef_crew *crew, const ef_contact *gun) {
     const ef_tank_design *design = crew->brain->crews[gun->unit].design;
     ef_vec2 offset = ef_sub(crew->tank.position, ef_xy(gun->position));
@@ -41,8 +41,8 @@ static shot expect_shot(const ef_crew *crew, const ef_contact *gun) {
     if (lands_in > design->reload_time) {
         lands_in -= design->reload_time; // The last shell has yet to land.
     } else if (lands_in < 0) {
-        // The shot is overdue. A gun could hold a tank for ever by waiting, so one that is leaving
-        // drives on.
+        // The shot is overdue. A tank that is withdrawing drives on, or a gun could hold it for
+        // ever just by not firing.
         lands_in = is_leaving(crew) ? EF_INF : lands_in - RHYTHM * floor(lands_in / RHYTHM);
     }
     return (shot){gun, lands_in - flight, lands_in};
@@ -66,7 +66,7 @@ void ef_parry(const ef_crew *crew, ef_controls *controls) {
         shot next = gun->unit >= 0 ? expect_shot(crew, gun) : first;
         first = next.lands_in < first.lands_in ? next : first;
     }
-    // One that cannot shoot back must be free to drive to where it can.
+    // A tank that cannot shoot back does not parry, so that it can drive to where it can.
     if (!first.gun || first.leaves_in > WIND_UP || !ef_gunner_can_fight(crew)) {
         return;
     }

@@ -4,7 +4,7 @@
 #include "geometry/sight.h"
 #include "tactics/escape.h"
 
-// How far a guess at where a gun is may be out: in radians, and as a share of its distance.
+// The most error in a position guessed from gunfire: in radians, and as a share of the distance.
 #define BEARING_ERROR 0.08
 #define RANGE_ERROR 0.25
 
@@ -45,7 +45,7 @@ static void forget(const ef_platoon *platoon, int row) {
     }
 }
 
-// Returns the contact's row, or -1 if the platoon has more than enough to think about.
+// Returns the contact's row, or -1 if the platoon's memory is full of more important ones.
 static int note_contact(ef_crew *crew, ef_contact report, ef_tank_event kind) {
     ef_platoon *platoon = crew->platoon;
     int row = ef_choose_contact_row(platoon->memory, crew->brain->clock,
@@ -58,7 +58,7 @@ static int note_contact(ef_crew *crew, ef_contact report, ef_tank_event kind) {
     if (!is_known) {
         forget(platoon, row);
     }
-    // An enemy that was only guessed at is news when it is first watched.
+    // Log an enemy that is new, or whose position was only a guess until now.
     if (!ef_is_recent(contact, report.time, platoon->doctrine->engaged_time) ||
         (report.is_watched && contact->is_rough)) {
         ef_crew_log(crew, kind, report.unit, ef_xy(report.position),
@@ -94,7 +94,7 @@ static ef_vec2 within_limits(ef_vec2 point) {
                      ef_clamp(point.y, -EF_MAX_COORDINATE, EF_MAX_COORDINATE)};
 }
 
-// A place that the platoon has in mind already is kept for as long as it fits the sound.
+// Guesses a gun's position from its sound. An earlier guess is kept for as long as it fits.
 static void hear_gunfire(ef_crew *crew, const ef_crew *enemy) {
     ef_platoon *platoon = crew->platoon;
     ef_vec2 at = crew->tank.position;
@@ -113,7 +113,7 @@ static void hear_gunfire(ef_crew *crew, const ef_crew *enemy) {
     note_contact(crew, (ef_contact){now, enemy->index, .is_rough = true, ef_xyz(guess)}, EF_HEARD);
 }
 
-// A platoon keeps in mind only the latest place that it cannot put a name to.
+// A platoon remembers only its latest unidentified contact.
 void ef_note_noise(ef_crew *crew, ef_vec2 position) {
     ef_contact report = {ef_crew_time(crew), -1, .is_rough = true, ef_xyz(within_limits(position))};
     for (int row = 0; row < crew->platoon->memory.row_count; row++) {
@@ -174,7 +174,7 @@ typedef struct {
     ef_wide_cone turret, hull;
 } view_cones;
 
-EF_INLINE view_cones eyes_of(const ef_crew *crew, ef_vec2 nose) {
+EF_INLINE view_cones cones_of(const ef_crew *crew, ef_vec2 nose) {
     ef_wide turret_range = ef_splat(crew->design->sight_range);
     ef_wide hull_range = ef_splat(crew->design->hull_range);
     return (view_cones){ef_splat2(crew->tank.position),
@@ -190,8 +190,8 @@ EF_INLINE bool is_in_view(const view_cones *own, ef_vec2 point) {
                   ef_wide_in_cone(own->hull, own->nose, offset));
 }
 
-// A line is as clear one way as the other, so there is no need to trace one along which an enemy
-// has just seen this tank. Platoons look in order.
+// Sight lines are symmetric, so one along which the enemy has just seen this tank needs no tracing.
+// Platoons look in order, so that holds only for an enemy in an earlier platoon.
 static bool has_line_of_sight(const ef_crew *crew, const ef_crew *enemy) {
     for (unsigned bits = enemy->platoon < crew->platoon ? (unsigned)enemy->senses->sees : 0; bits;
          bits &= bits - 1) {
@@ -210,7 +210,7 @@ static void look_and_listen(ef_crew *crew) {
     ef_vec2 at = crew->tank.position;
     double loud_range = ef_max(design->gunfire_range, design->hearing_range);
     double reach = ef_max(ef_max(design->sight_range, design->hull_range), loud_range);
-    view_cones own = eyes_of(crew, hulls->hulls[crew->index].shape.axis);
+    view_cones own = cones_of(crew, hulls->hulls[crew->index].shape.axis);
     ef_hull_range near = ef_hulls_maybe_near(hulls, at, at, reach + crew->radius);
     for (const ef_hull_entry *entry = near.begin; entry < near.end; entry++) {
         double squared = ef_distance_squared(at, entry->position);
@@ -300,7 +300,7 @@ void ef_perceive(ef_platoon *platoon) {
 }
 
 bool ef_crew_can_see(const ef_crew *crew, ef_vec2 point) {
-    view_cones own = eyes_of(crew, ef_crew_facing(crew));
+    view_cones own = cones_of(crew, ef_crew_facing(crew));
     return is_in_view(&own, point) &&
            ef_is_clear(crew->brain->world, (ef_line){crew->tank.position, point, 0},
                        EF_BLOCKS_SIGHT, EF_NO_HULLS);

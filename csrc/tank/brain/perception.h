@@ -4,7 +4,7 @@
 #include "tank/brain/crew.h"
 
 typedef struct ef_senses {
-    int32_t sees, hears; // Bit i is about its platoon's contact i.
+    int32_t sees, hears; // Bit i is for the platoon's contact i.
     // The widest gap between the threats round it; NaN if there are none.
     double escape_heading, escape_gap;
     bool in_crossfire;
@@ -26,13 +26,13 @@ extern const ef_layout ef_contact_layout, ef_senses_layout;
 // Every crew of the platoon looks and listens.
 void ef_perceive(ef_platoon *platoon);
 
-// Gives the crew's platoon a place to go and look.
+// Adds an unidentified contact, which the crew's platoon will go and look at.
 void ef_note_noise(ef_crew *crew, ef_vec2 position);
 
-// Drops its contacts with the tanks that have been removed.
+// Drops the platoon's contacts with tanks that have been removed.
 void ef_forget_removed(const ef_platoon *platoon);
 
-// For a small thing such as a shell, which hulls are not taken to hide.
+// Whether the crew sees a small thing such as a shell. Hulls do not hide it.
 bool ef_crew_can_see(const ef_crew *crew, ef_vec2 point);
 
 ef_threats ef_fresh_threats(const ef_platoon *platoon);
@@ -45,6 +45,6 @@ ef_vec2 ef_nearest_threat(const ef_threats *threats, ef_vec2 position);
 // Where the enemies are that this crew sees for itself.
 ef_threats ef_threats_in_sight(const ef_crew *crew);
 
-// How far it can go along a unit vector, up to `reach`, before it meets an obstacle or a tank that
-// it knows of.
+// How far the tank can go along a unit vector, up to `reach`, before it meets an obstacle or a tank
+// that it knows of.
 double ef_crew_free_run(const ef_crew *crew, ef_vec2 direction, double reach);

@@ -1,4 +1,4 @@
-// The way that a tank means to drive, which its teammates know.
+// A polyline, such as the path that a tank has yet to drive.
 #pragma once
 
 #include "navigation/discs.h"
@@ -9,17 +9,17 @@ typedef struct {
     int32_t count; // 0 for a tank that is going nowhere.
 } ef_polyline;
 
-// A point of a way, the unit direction of travel there, and the distance to it along the way.
+// A point of a polyline, the unit direction of travel there, and its distance from the start.
 typedef struct {
     ef_vec2 point, direction;
     double along;
 } ef_polyline_point;
 
-// Its `along` is less than was asked for if the way ends sooner.
+// The result's `along` is less than was asked for if the polyline ends sooner.
 ef_polyline_point ef_polyline_at(ef_polyline route, double along);
 
-// Where the way first passes within `reach` of a point. With a `flow` that is not zero, only legs
-// that run with it count. `along` is infinite if there is no such place.
+// Where the polyline first passes within `reach` of a point. If `flow` is not zero, only legs that
+// run with it count. `along` is infinite if there is no such place.
 ef_polyline_point ef_polyline_passing(ef_polyline route, ef_vec2 point, double reach, ef_vec2 flow);
 
 static inline bool ef_polyline_touches(ef_polyline route, ef_vec2 point, double reach) {

@@ -7,18 +7,18 @@
 
 enum { SHELLS = 6, STEPS = 16 };
 
-#define STEP 0.1      // Seconds between the poses of a manoeuvre that it tries out.
+#define STEP 0.1      // The time step, in seconds, for simulating a manoeuvre.
 #define TURN_TIME 0.4 // Seconds for which a manoeuvre steers.
-#define GLANCING 0.2  // The harm that it reckons with from a shell that should ricochet.
-#define CAUTION 0.1   // Radians by which it keeps inside the angle that guards its engine.
-#define MARGIN 0.3    // The room that it wants between a shell and its hull, in radii.
+#define GLANCING 0.2  // The expected harm from a shell that should ricochet.
+#define CAUTION 0.1   // The margin, in radians, inside the angle that guards the engine.
+#define MARGIN 0.3    // The room wanted between a shell and the hull, in radii.
 
 typedef struct ef_reflex {
-    // The shells that it has seen, each as it was then.
+    // The shells that the crew has seen, each as it was when first seen.
     ef_vec2 positions[SHELLS], velocities[SHELLS];
     double seen_at[SHELLS]; // NaN for a free row.
     double busy_until;      // When the last of them passes.
-    // The manoeuvre that it is making.
+    // The current manoeuvre.
     double throttle, steer;
     bool is_dodging;
 } reflex;
@@ -46,7 +46,7 @@ static ef_vec2 position_now(const ef_crew *crew, size_t row) {
                       ef_crew_time(crew) - own->seen_at[row]);
 }
 
-// Shells have no names, so one that is where a known one should be is that one.
+// Remembers a shell that the crew sees. Shells have no ids, so known ones are matched by position.
 static void notice(ef_crew *crew, const ef_shell *shell, double time_to_pass) {
     reflex *own = crew->reflex;
     size_t free_row = SHELLS;
@@ -85,7 +85,7 @@ static void announce(ef_brain *brain, const ef_shell *shell) {
     }
 }
 
-// The shells that it has had time to react to, and the room that it has to move in.
+// The shells that the crew has had time to react to, and the tank's room to move.
 typedef struct {
     const ef_crew *crew;
     size_t count;
@@ -118,26 +118,26 @@ static void assess(ef_crew *crew, incoming_fire *found) {
 
 // From 0 for a shell that passes well clear, to about the damage of one that hits. `facing` is the
 // hull's axis and `aside` its centre, both as the shell sees them.
-static double harm(const incoming_fire *at_hand, double aside, ef_vec2 facing) {
-    const ef_tank_design *design = at_hand->crew->design;
-    double margin = MARGIN * at_hand->crew->radius;
+static double harm(const incoming_fire *fire, double aside, ef_vec2 facing) {
+    const ef_tank_design *design = fire->crew->design;
+    double margin = MARGIN * fire->crew->radius;
     double half_end = design->width * fabs(facing.x) / 2;
     double room = (fabs(aside) - half_end - design->length * fabs(facing.y) / 2) / margin;
     if (room >= 1) {
         return 0;
     }
-    double blow = -facing.x > at_hand->guard_cosine ? 1 : design->engine_multiplier;
-    if (fabs(facing.y) < at_hand->ricochet_cosine && facing.x < 0) {
-        // The side would turn it, if it misses the front plate.
+    double blow = -facing.x > fire->guard_cosine ? 1 : design->engine_multiplier;
+    if (fabs(facing.y) < fire->ricochet_cosine && facing.x < 0) {
+        // The shell would ricochet off the side, if it misses the front plate.
         double past_front = (fabs(aside + facing.y * design->length / 2) - half_end) / margin;
         blow *= ef_clamp(0.7 - 2 * past_front, GLANCING, 1);
     }
     return blow * (room > 0 ? (1 - room) / 2 : 1 - room / 32);
 }
 
-// Plays a manoeuvre through, until the last shell has passed.
-static double try_out(const incoming_fire *at_hand, double throttle, double steer) {
-    const ef_crew *crew = at_hand->crew;
+// Simulates a manoeuvre until the last shell has passed, and returns the total harm.
+static double try_out(const incoming_fire *fire, double throttle, double steer) {
+    const ef_crew *crew = fire->crew;
     const ef_tank_design *design = crew->design;
     ef_vec2 position = crew->tank.position;
     ef_vec2 facing = ef_crew_facing(crew);
@@ -146,25 +146,24 @@ static double try_out(const incoming_fire *at_hand, double throttle, double stee
     double wanted = throttle * (throttle < 0 ? design->reverse_speed : design->top_speed);
     double run = 0;
     double total = 0;
-    unsigned waiting = (1U << at_hand->count) - 1;
+    unsigned waiting = (1U << fire->count) - 1;
     for (int step = 1; waiting && step <= STEPS; step++) {
         double change = design->acceleration * STEP * ((wanted - speed) * speed < 0 ? 2 : 1);
         double next = ef_clamp(wanted, speed - change, speed + change);
-        double move =
-            ef_clamp(run + (speed + next) * (STEP / 2), -at_hand->astern, at_hand->ahead) - run;
+        double move = ef_clamp(run + (speed + next) * (STEP / 2), -fire->astern, fire->ahead) - run;
         facing = step * STEP <= TURN_TIME ? ef_rotate(facing, turn) : facing;
         position = ef_advance(position, facing, move);
         run += move;
         speed = next;
         for (unsigned bits = waiting; bits; bits &= bits - 1) {
             unsigned i = ef_lowest_bit(bits);
-            ef_vec2 direction = at_hand->shells[i].direction;
-            ef_vec2 local = ef_unrotate(ef_sub(position, at_hand->shells[i].position), direction);
+            ef_vec2 direction = fire->shells[i].direction;
+            ef_vec2 local = ef_unrotate(ef_sub(position, fire->shells[i].position), direction);
             double past =
-                (step * STEP - (local.x - crew->radius / 2) / at_hand->shells[i].speed) / STEP;
+                (step * STEP - (local.x - crew->radius / 2) / fire->shells[i].speed) / STEP;
             if (past >= 0) {
                 double aside = local.y - ef_min(past, 1) * move * ef_cross(direction, facing);
-                total += harm(at_hand, aside, ef_unrotate(facing, direction));
+                total += harm(fire, aside, ef_unrotate(facing, direction));
                 waiting &= ~(1U << i);
             }
         }
@@ -172,15 +171,15 @@ static double try_out(const incoming_fire *at_hand, double throttle, double stee
     return total;
 }
 
-// Of manoeuvres that do equally well it prefers the one in hand, and then those that do not steer.
-static void choose_manoeuvre(reflex *own, incoming_fire *at_hand, const ef_controls *controls,
+// Of equally good manoeuvres, the current one wins, and then those that do not steer.
+static void choose_manoeuvre(reflex *own, incoming_fire *fire, const ef_controls *controls,
                              double harm_as_driven) {
-    const ef_crew *crew = at_hand->crew;
+    const ef_crew *crew = fire->crew;
     double reach = crew->design->top_speed * STEPS * STEP;
     ef_vec2 facing = ef_crew_facing(crew);
-    at_hand->ahead = ef_crew_free_run(crew, facing, reach);
-    at_hand->astern = ef_crew_free_run(crew, ef_scale(facing, -1), reach);
-    double least = own->is_dodging ? try_out(at_hand, own->throttle, own->steer) : harm_as_driven;
+    fire->ahead = ef_crew_free_run(crew, facing, reach);
+    fire->astern = ef_crew_free_run(crew, ef_scale(facing, -1), reach);
+    double least = own->is_dodging ? try_out(fire, own->throttle, own->steer) : harm_as_driven;
     if (!own->is_dodging) {
         own->throttle = controls->throttle;
         own->steer = controls->steer;
@@ -189,7 +188,7 @@ static void choose_manoeuvre(reflex *own, incoming_fire *at_hand, const ef_contr
     for (int i = 0; i < 9 && least > 0; i++) {
         double throttle = choices[(i + 1) % 3];
         double steer = choices[i / 3];
-        double cost = try_out(at_hand, throttle, steer);
+        double cost = try_out(fire, throttle, steer);
         if (cost < least - (steer == 0 ? 0 : 0.05)) {
             least = cost;
             own->throttle = throttle;
@@ -200,20 +199,19 @@ static void choose_manoeuvre(reflex *own, incoming_fire *at_hand, const ef_contr
 
 static void react(ef_crew *crew, ef_controls *controls) {
     reflex *own = crew->reflex;
-    incoming_fire at_hand;
-    assess(crew, &at_hand);
+    incoming_fire fire;
+    assess(crew, &fire);
     double harm_as_driven = 0;
-    if (at_hand.count > 0) {
-        at_hand.guard_cosine =
-            ef_direction(ef_max(crew->design->engine_guard_angle - CAUTION, 0)).x;
-        at_hand.ricochet_cosine = ef_direction(crew->design->ricochet_angle).x;
-        harm_as_driven = try_out(&at_hand, controls->throttle, 0);
+    if (fire.count > 0) {
+        fire.guard_cosine = ef_direction(ef_max(crew->design->engine_guard_angle - CAUTION, 0)).x;
+        fire.ricochet_cosine = ef_direction(crew->design->ricochet_angle).x;
+        harm_as_driven = try_out(&fire, controls->throttle, 0);
     }
     if (harm_as_driven > 0) {
-        // A manoeuvre is thought out afresh once in each STEP, and carried on with in between.
+        // The manoeuvre is chosen again once in each STEP, and held in between.
         double now = ef_crew_time(crew);
         if (!own->is_dodging || floor(now / STEP) != floor((now - crew->brain->clock->dt) / STEP)) {
-            choose_manoeuvre(own, &at_hand, controls, harm_as_driven);
+            choose_manoeuvre(own, &fire, controls, harm_as_driven);
         }
         controls->throttle = own->throttle;
         controls->steer = own->steer;

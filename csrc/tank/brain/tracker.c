@@ -3,11 +3,11 @@
 enum { RINGS = 8, OBSERVATIONS = 96, BINS = 41, MOST_MISSES = 16 };
 
 #define WIDEST_SLIP 2.0    // The bins cover this much to either side.
-#define RING_INTERVAL 0.35 // Seconds between imagined shots.
+#define RING_INTERVAL 0.35 // Seconds between virtual shots.
 #define PRIOR 0.5          // The plain lead counts as this many observations.
 #define REAL_SHOT 6        // A real shot counts as this many, since targets react to it.
 #define OTHER_TARGET 0.5   // What another tank did counts for this much.
-#define FADING 0.985       // Each observation counts for this share of the next.
+#define FADING 0.985       // Each new observation multiplies the older ones' weights by this.
 
 // What the target was doing as a shell left. Speeds are shares of its top speed.
 typedef struct {
@@ -24,7 +24,8 @@ typedef struct ef_observation {
     int32_t target;
 } observation;
 
-// A tank has RINGS adjacent rows. The first holds the present moment, which each new ring copies.
+// A tank has RINGS adjacent rows. The first holds the target's current motion, which new rings
+// copy.
 typedef struct ef_ring {
     target_motion when;
     ef_vec2 origin, direction; // Of a shell aimed with the plain lead.
@@ -35,19 +36,19 @@ typedef struct ef_ring {
     bool is_real;
 } ring;
 
-#define MOMENT(row, member) {EF_FIELD(row, when.member, EF_REAL)}
-#define MOMENT_FIELDS(row)                                                                         \
-    MOMENT(row, speed), MOMENT(row, acceleration), MOMENT(row, crossing), MOMENT(row, flight_time)
+#define MOTION(row, member) {EF_FIELD(row, when.member, EF_REAL)}
+#define MOTION_FIELDS(row)                                                                         \
+    MOTION(row, speed), MOTION(row, acceleration), MOTION(row, crossing), MOTION(row, flight_time)
 
 static const ef_field observation_fields[] = {
-    MOMENT_FIELDS(observation),
+    MOTION_FIELDS(observation),
     {EF_FIELD(observation, slip, EF_REAL), 0, -WIDEST_SLIP, WIDEST_SLIP},
     {EF_FIELD(observation, weight, EF_REAL), 0, 0, 100},
     {EF_FIELD(observation, target, EF_INT), EF_TANK_OR_NONE},
 };
 
 static const ef_field ring_fields[] = {
-    MOMENT_FIELDS(ring),
+    MOTION_FIELDS(ring),
     {EF_FIELD(ring, origin, EF_REAL)},
     {EF_FIELD(ring, direction, EF_REAL), 0, EF_UNIT_LENGTH},
     {EF_FIELD(ring, offset, EF_REAL)},
@@ -77,15 +78,15 @@ static double top_speed_of(const ef_crew *crew, int32_t target) {
     return ef_max(crew->brain->crews[target].design->top_speed, crew->radius / 32);
 }
 
-// The new observation takes the place of the faintest.
+// The new observation replaces the one with the least weight.
 static void remember(const ef_crew *crew, observation news) {
     observation *all = crew->platoon->observations;
-    observation *faintest = all;
+    observation *weakest = all;
     for (observation *each = all; each < all + OBSERVATIONS; each++) {
         each->weight *= FADING;
-        faintest = each->weight < faintest->weight ? each : faintest;
+        weakest = each->weight < weakest->weight ? each : weakest;
     }
-    *faintest = news;
+    *weakest = news;
 }
 
 static void close_ring(ef_crew *crew, ring *own) {
@@ -121,7 +122,7 @@ static void close_ring(ef_crew *crew, ring *own) {
     }
 }
 
-// A real shot takes the place of an imagined one if it must.
+// If no row is free, a real shot replaces a virtual one.
 static void open_ring(ef_crew *crew, ef_vec2 aim, bool is_real) {
     ring *rings = crew->rings;
     ring *row = NULL;
@@ -176,7 +177,7 @@ static double best_slip(const ef_crew *crew, const ring *now, double half_width)
     return slip;
 }
 
-static void note_moment(ef_crew *crew, const ef_contact *target) {
+static void note_motion(ef_crew *crew, const ef_contact *target) {
     ring *now = &crew->rings[0];
     double top_speed = top_speed_of(crew, target->unit);
     ef_vec2 facing = ef_direction(target->heading);
@@ -203,7 +204,7 @@ void ef_tracker_watch(ef_crew *crew, const ef_contact *target, ef_vec2 mark) {
         now->correction = 0;
         return;
     }
-    note_moment(crew, target);
+    note_motion(crew, target);
     now->offset = ef_sub(mark, ef_xy(target->position));
 }
 

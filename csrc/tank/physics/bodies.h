@@ -44,8 +44,8 @@ typedef struct {
 
     size_t destructible_count;
     ef_destructible *destructibles;
-    bool has_demolished; // In this tick. Its owner must then open it afresh, on a world without
-                         // that.
+    // True in the tick of a demolition. The owner must then reopen the physics on a new world.
+    bool has_demolished;
 
     ef_hull_set hulls;
     double longest_move; // Of any tank in one tick.

@@ -25,7 +25,7 @@ static void add_limit(limits *all, ef_vec2 toward, double room) {
     if (room < all->step && all->count < MOST_LIMITS) {
         all->items[all->count++] = (limit){toward, room};
     } else if (room < all->step) {
-        all->step = room; // With no place to note the direction, it holds for every direction.
+        all->step = room; // With the list full, apply the limit in every direction.
     }
 }
 
@@ -83,7 +83,7 @@ static void limit_by_tanks(const ef_physics *physics, size_t tank, limits *all) 
     }
 }
 
-// It slides along what it presses on hardest, and then stops short of everything else.
+// Slides the move along the limit that it exceeds most, and then shortens it to fit the others.
 static ef_vec2 restrain(ef_vec2 move, const limits *all) {
     const limit *hardest = NULL;
     double excess = 0;

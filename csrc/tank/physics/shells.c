@@ -134,7 +134,7 @@ void ef_fly_shells(ef_physics *physics) {
     for (size_t row = 0; row < physics->tank_count * physics->shells_per_tank; row++) {
         any_struck |= !ef_is_absent(physics->shells[row].position) && fly(physics, row);
     }
-    // Only now do the beaten become wrecks, so that the order of the shells does not matter.
+    // Tanks become wrecks only now, so that the order of the shells does not matter.
     for (size_t i = 0; any_struck && i < physics->tank_count; i++) {
         if (physics->units[i].health <= 0) {
             ef_halt_body(physics, i);

@@ -5,9 +5,9 @@
 #include "tank/brain/navigator.h"
 #include "tank/brain/orders.h"
 
-// A leader that can get no nearer has arrived, if it is near.
+// The leader has arrived if it is near the objective and can get no nearer.
 static bool has_arrived(const ef_crew *leader, ef_vec2 objective) {
-    // In a lane it may have taken a place behind its wingmen, and stopped there.
+    // In a narrow lane the leader may have stopped behind its wingmen.
     bool has_halted = leader->behavior == EF_HOLDING && leader->assignment == EF_ADVANCING;
     return (has_halted || ef_driver_is_near(leader, objective)) &&
            ef_distance(leader->tank.position, objective) < EF_ARRIVAL_SLACK * leader->radius &&

@@ -9,7 +9,7 @@
 #define PIN_SHARE 0.85 // A position is within this share of the pinning range.
 // These distances are in radii of the tank.
 #define POINT_BLANK 5.0 // An attacker with a shot comes no nearer, unless its gun is that short.
-#define BLIND_RANGE 3.5 // This near, driving at an unseen enemy will not uncover it.
+#define BLIND_RANGE 3.5 // An enemy unseen at this range will not be found by driving at it.
 
 typedef struct {
     ef_vec2 spot; // Absent unless it is on its way to a firing position.
@@ -49,7 +49,8 @@ static void choose_spot(attack *own, const ef_situation *situation, ef_crew *cre
     }
 }
 
-// The driver would keep a gun that is shorter than a few hulls out of range.
+// A tank whose gun is shorter than POINT_BLANK makes an exact move, or traffic rules would keep it
+// out of range.
 static ef_order close_in(const ef_crew *crew, ef_vec2 enemy, const ef_threats *threats) {
     ef_vec2 offset = ef_sub(crew->tank.position, enemy);
     ef_order order = ef_order_to_drive(EF_ATTACKING, enemy);

@@ -11,7 +11,7 @@
 // What a platoon's commander knows when it decides.
 typedef struct {
     ef_crew *leader;
-    ef_threats threats;       // Every enemy that is fresh in mind.
+    ef_threats threats;       // Every enemy that was detected recently.
     ef_threats watched;       // Those that are in view or in earshot now.
     bool is_deployed;         // The fight has begun, so each tank finds a place of its own.
     bool alpha_has_met_enemy; // One of its tanks sees an enemy within the pinning range.
@@ -34,12 +34,12 @@ typedef struct {
 #define EF_MEMBER_LAYOUT(name, row, fields)                                                        \
     EF_CHILD_LAYOUT(name, row, fields, "platoons", EF_PLATOON_SIZE)
 
-// Whether it is in a crossfire, and is free to move.
+// Whether the tank is in a crossfire, and is free to move.
 static inline bool ef_should_evade(const ef_crew *crew) {
     return crew->senses->in_crossfire && !crew->manual && crew->design->top_speed > 0;
 }
 
-// Whether it began this evasion earlier, and should see it through.
+// Whether the tank began this evasion earlier, and should see it through.
 static inline bool ef_is_committed(const ef_crew *crew, ef_activity activity) {
     return crew->assignment == (int32_t)activity &&
            (crew->platoon->tactics->commitment || crew->senses->in_crossfire);

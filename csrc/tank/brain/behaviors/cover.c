@@ -14,7 +14,7 @@ typedef struct {
     ef_vec2 spot;
     int32_t hidden_from;
     bool has_arrived, backs;
-    double until; // When it gives up driving, or leaves the spot.
+    double until; // When the tank gives up driving, or leaves the spot.
     double search_at;
 } cover;
 
@@ -37,7 +37,7 @@ static size_t count_numbers(const double *padded) {
     return count;
 }
 
-// For the replay player. Explaining a search never changes its result.
+// Logs each spot's score for the replay player. This never changes the search's result.
 static void note_candidates(const ef_crew *crew, const ef_cover_search *search) {
     enum { SPOTS = MOST_STEPS * MOST_STEPS };
     ef_vec2 points[SPOTS];
@@ -52,7 +52,7 @@ static void note_candidates(const ef_crew *crew, const ef_cover_search *search) 
     }
 }
 
-// Through the widest gap or, with no threat near, straight away from the nearest.
+// The heading through the widest gap or, with no threat near, straight away from the nearest.
 static double way_out(const ef_crew *crew, const ef_threats *threats) {
     ef_vec2 at = crew->tank.position;
     double heading = crew->senses->escape_heading;

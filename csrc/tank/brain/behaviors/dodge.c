@@ -1,6 +1,6 @@
-// A crew that dodges never stands still under fire. It shuttles across the enemy's line, changing
-// gear at random, at a range that gives it time to step off the line of a shell. It closes that
-// range for as long as its own shells miss.
+// A crew that dodges never stands still under fire. It drives back and forth across the enemy's
+// line, reversing at random, at a range that gives it time to step off the line of a shell. It
+// closes that range for as long as its own shells miss.
 #include "tank/brain/behaviors/positions.h"
 
 #include "tactics/armor.h"
@@ -14,7 +14,7 @@
 
 #define SLANT 0.7        // Radians off the bearing of an enemy that it closes on.
 #define STRIDE 2.5       // How far ahead it looks along its run, in radii.
-#define SHORTEST_RUN 0.8 // Seconds between changes of gear.
+#define SHORTEST_RUN 0.8 // Seconds between reversals.
 #define LONGEST_RUN 2.0
 
 typedef struct {
@@ -34,7 +34,7 @@ static bool can_run(const ef_crew *crew, ef_vec2 goal, ef_vec2 enemy) {
            ef_has_line_of_fire(crew, ef_lerp(crew->tank.position, goal, 0.6), enemy);
 }
 
-// It comes in at a slant, since a tank that faces a shell cannot leave its line.
+// The tank approaches at a slant, since one that faces a shell cannot drive off its line.
 static ef_order close_in(const ef_crew *crew, ef_vec2 enemy, double heading) {
     ef_vec2 at = crew->tank.position;
     double slant = ef_turn_toward(ef_bearing(at, enemy), heading, SLANT);
@@ -64,7 +64,7 @@ static bool give_order(const ef_situation *situation, ef_crew *crew, void *state
     ef_vec2 stride = ef_scale(ef_direction(heading), STRIDE * crew->radius);
     double now = ef_crew_time(crew);
     bool backs = crew->assignment == EF_DODGING && own->backs != (now >= own->shift_at);
-    // With its nose toward an enemy that is too near, it only backs.
+    // A tank that faces an enemy that is too near only reverses.
     backs |= distance < TOO_NEAR * range &&
              ef_dot(stride, ef_normalize(ef_sub(enemy, at))) > crew->radius;
     for (int tries = 0; tries < 2; tries++, backs = !backs) {

@@ -36,7 +36,7 @@ static bool begin(escape *own, const ef_crew *crew, const ef_threats *threats) {
     return way.found;
 }
 
-// After a run it declines once, so that a tank that is still in a crossfire may hedgehog.
+// After each run the behaviour declines once, so that a tank still in a crossfire may hedgehog.
 static bool give_order(const ef_situation *situation, ef_crew *crew, void *state, ef_order *order) {
     escape *own = (escape *)state + crew->member;
     bool runs = false;

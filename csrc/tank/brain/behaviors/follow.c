@@ -17,7 +17,7 @@
 #define WHEEL_RATE 0.7 // Radians a second at which a formation turns after its leader.
 #define CRUISE 0.85    // A leader's share of top speed, which leaves wingmen some to catch up.
 // These distances are in radii of the tank.
-#define LONGEST_LEAD 10.0 // A wingman that is this far ahead of its leader in a file only crawls.
+#define LONGEST_LEAD 10.0 // A wingman this far ahead of its leader in a file slows to a crawl.
 #define HALT_DISTANCE 3.0 // The platoon takes its places when it is this near to its goal.
 #define NEAR 0.025        // Added to a distance, so that dividing by it is safe.
 
@@ -25,7 +25,7 @@ typedef struct {
     double heading;                  // NaN until its first decision.
     bool mirrored;                   // Left and right are exchanged.
     bool waiting;                    // The leader has slowed for a straggler.
-    ef_vec2 halt;                    // What it has formed up on. Absent on the march.
+    ef_vec2 halt;                    // The point that the platoon forms up on. Absent on the march.
     int32_t kind;                    // The formation that its places were chosen for.
     ef_vec2 places[EF_PLATOON_SIZE]; // At the halt. Absent for a tank that has none yet.
 } formation;
@@ -65,8 +65,8 @@ static bool is_walled_off(const ef_crew *crew, ef_vec2 anchor, ef_vec2 slot) {
            !is_in_sight(crew, anchor, slot);
 }
 
-// How far aside of its slot's lane a wingman must wait, to let by those that belong in front of it.
-// `local` is its own place and `lane` its slot's distance aside, as seen from its leader.
+// How far aside of its slot's lane a wingman must wait, to let those that belong in front pass. In
+// the leader's frame, `local` is the wingman's position and `lane` is its slot's distance aside.
 static double sidestep(ef_vec2 local, double lane, double early, double radius) {
     bool is_early = local.x > 0 || (early > radius && fabs(local.y) > radius);
     bool would_cut_in = fabs(lane) < radius || lane * local.y < 0;
@@ -76,8 +76,8 @@ static double sidestep(ef_vec2 local, double lane, double early, double radius) 
 // Returns the point to drive at. It also moves `slot` up to a wingman that is ahead of it, so that
 // the leader does not take that one for a straggler.
 static ef_vec2 keep_station(const ef_crew *crew, const ef_crew *leader, ef_vec2 *slot) {
-    // Aiming at where the slot will be in a second keeps it on station without lagging. One that
-    // is ahead of its slot never turns back against the stream: it lines up and lets it come.
+    // Aiming at where the slot will be in a second keeps a wingman from lagging. One that is ahead
+    // of its slot never turns back: it lines up, and waits for the slot to catch up.
     ef_vec2 way = leader->travel;
     double early = ef_is_absent(leader->goal) ? 0 : ef_dot(ef_sub(crew->tank.position, *slot), way);
     if (early <= 0) {
@@ -91,11 +91,11 @@ static ef_vec2 keep_station(const ef_crew *crew, const ef_crew *leader, ef_vec2 
     return ef_advance(*slot, way, ef_max(pace - early, pace > 2 * crew->radius ? pace / 3 : 0));
 }
 
-// A file has no slots, so `slot` is put as far from the wingman as that has fallen behind. The
-// leader then waits for stragglers as it does in formation.
+// Orders a wingman into single file. A file has no slots, so `slot` is put as far from the wingman
+// as it has fallen behind. The leader then waits for stragglers as it does in formation.
 static ef_order join_file(const ef_crew *crew, const ef_crew *leader, ef_vec2 goal, ef_vec2 *slot) {
     double radius = crew->radius;
-    // Nobody knows where a player is going.
+    // A player's goal is unknown, so the wingman follows the player's tank itself.
     ef_order order = ef_order_to_drive(EF_FOLLOWING, leader->manual ? leader->tank.position : goal);
     order.in_file = true;
     *slot = crew->tank.position;
@@ -168,7 +168,7 @@ static void march(formation *own, const ef_crew *leader, ef_order *orders) {
             continue;
         }
         ef_vec2 goal = keep_station(crew, leader, &slots[member]);
-        // It stays in file until it is in the open, so that it does not weave.
+        // A wingman stays in file until it reaches open ground, so that it does not weave.
         bool in_file = all_file ||
                        (crew->in_file && platoon->tactics->commitment &&
                         !ef_is_two_way(crew, at, crew->travel)) ||
@@ -177,7 +177,8 @@ static void march(formation *own, const ef_crew *leader, ef_order *orders) {
                                  : ef_order_to_drive(EF_FOLLOWING, goal);
         orders[member].face = own->heading;
         exempt[member] = crew->manual || ef_driver_has_settled(crew, orders[member].goal);
-        // Bravo is a squad of its own. Alpha waits only for its leader, and on a longer leash.
+        // Bravo keeps its own formation. Alpha waits only for Bravo's leader, and allows it twice
+        // the distance.
         if (crew->section != leader->section) {
             double astray = ef_distance(slots[member], at) + NEAR * crew->radius;
             double slack = ef_min(platoon->doctrine->stray_distance / astray, 1);
@@ -224,7 +225,7 @@ static void allot_places(formation *own, const ef_crew *leader, const ef_order *
                                         EF_COUNT_OF(road));
             ef_polyline back = {anchor, road, (int32_t)ef_min_size(path.count, EF_COUNT_OF(road))};
             ef_vec2 start = ef_polyline_at(back, EF_FILE_SPACING * crew->radius).point;
-            // In a lane, it could not get past the leader.
+            // The search must not pass the leader, since in a narrow lane the wingman could not.
             ef_disc bar = {anchor,
                            ef_min(crew->radius + leader->radius, ef_distance(anchor, start))};
             ef_spot spot = ef_nearest_spot(crew, start, (ef_discs){&bar, 1}, judge_place,
@@ -234,7 +235,7 @@ static void allot_places(formation *own, const ef_crew *leader, const ef_order *
     }
 }
 
-// Whoever comes first takes the farther place, even from the other section.
+// Swaps two tanks' places so that the one in front takes the farther, even across sections.
 static void trade_places(const ef_crew *one, const ef_crew *other, ef_vec2 *places) {
     int movers = !ef_is_absent(one->goal) + !ef_is_absent(other->goal);
     bool is_close =
@@ -264,7 +265,7 @@ static void form_up(formation *own, const ef_crew *leader, ef_order *orders) {
     if (!all_placed) {
         allot_places(own, leader, orders);
     }
-    // In a lane even the leader leaves the objective to whoever is ahead of it.
+    // In a narrow lane even the leader swaps places, and leaves the objective to the tank in front.
     bool leader_trades = !leader->manual && !ef_is_absent(orders[leader->member].goal) &&
                          ef_is_in_lane(leader, own->halt);
     bool trades[EF_PLATOON_SIZE];

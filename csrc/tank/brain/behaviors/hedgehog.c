@@ -6,7 +6,7 @@
 #include "tactics/hedgehog.h"
 #include "tank/brain/navigator.h"
 
-enum { LANES = 8 }; // The ways in that it tries, to each side of the rule's stance.
+enum { LANES = 8 }; // The approach lanes to try, on each side of ef_hedgehog's stance.
 
 // These distances are in radii of the tank.
 #define PARKING_ERROR 0.025 // How far short of its stance it may stop.
@@ -33,7 +33,7 @@ static const ef_field fields[] = {
 static const ef_layout layout = EF_MEMBER_LAYOUT("hedgehogs", hedgehog, fields);
 
 // Whether the hull's rear or a side would be within the gap of an obstacle.
-static bool is_snug(const ef_crew *crew, ef_vec2 position, double heading) {
+static bool is_against_obstacle(const ef_crew *crew, ef_vec2 position, double heading) {
     const ef_platoon *platoon = crew->platoon;
     double gap = platoon->doctrine->hedgehog_gap - PARKING_ERROR * crew->radius;
     ef_vec2 facing = ef_direction(heading);
@@ -49,7 +49,7 @@ static bool is_snug(const ef_crew *crew, ef_vec2 position, double heading) {
     return false;
 }
 
-// Looks for a lane near `place` down which it can back, at its final heading, until it is snug.
+// Looks for a lane near `place` along which the tank can reverse up to an obstacle, already angled.
 static ef_stance back_in(const ef_crew *crew, ef_vec2 place, double heading, ef_vec2 attacker) {
     double offset = crew->platoon->doctrine->hull_offset;
     double radius = crew->radius;
@@ -65,7 +65,7 @@ static ef_stance back_in(const ef_crew *crew, ef_vec2 place, double heading, ef_
         ef_hit hit = ef_raycast(crew->brain->world, run, EF_BLOCKS_MOVEMENT, EF_NO_HULLS);
         if (hit.fraction <= 1 && ef_crew_can_drive(crew, origin, run.start)) {
             double angled = ef_hull_angle(hit.point, heading, attacker, offset);
-            if (!isnan(angled) && is_snug(crew, hit.point, angled)) {
+            if (!isnan(angled) && is_against_obstacle(crew, hit.point, angled)) {
                 return (ef_stance){true, true, run.start, hit.point, angled};
             }
         }
@@ -73,8 +73,8 @@ static ef_stance back_in(const ef_crew *crew, ef_vec2 place, double heading, ef_
     return (ef_stance){.found = false};
 }
 
-// The rule's stance is for the bare hull. The circle round the hull may be stopped well short of
-// it, such as by a tree to one side.
+// ef_hedgehog plans for the rectangular hull, but the tank collides as a circle. If something, such
+// as a tree to one side, would stop the circle short, this looks for a stance that fits.
 static ef_stance plan_stance(const ef_crew *crew, const ef_threats *threats) {
     const ef_platoon *platoon = crew->platoon;
     ef_hedgehog_settings settings = {.size = {crew->design->length, crew->design->width},
@@ -85,10 +85,11 @@ static ef_stance plan_stance(const ef_crew *crew, const ef_threats *threats) {
                                    threats->positions, threats->count, &settings);
     ef_line approach = {stance.via, stance.position, crew->radius};
     bool disc_fits = ef_is_clear(crew->brain->world, approach, EF_BLOCKS_MOVEMENT, EF_NO_HULLS);
-    if (!stance.found || (disc_fits && is_snug(crew, stance.position, stance.heading))) {
+    if (!stance.found ||
+        (disc_fits && is_against_obstacle(crew, stance.position, stance.heading))) {
         return stance;
     }
-    // It angles to the rule's side if it can, and otherwise to the other.
+    // Try the side that ef_hedgehog chose first, and then the other.
     ef_vec2 attacker = ef_nearest_threat(threats, crew->tank.position);
     double mirrored = ef_wrap_angle(2 * ef_bearing(stance.position, attacker) - stance.heading);
     double headings[] = {stance.heading, mirrored};
@@ -120,7 +121,7 @@ static bool is_outnumbered(const ef_crew *crew, const ef_threats *threats) {
     return odds > 0;
 }
 
-// Whether it is outnumbered in a dead end, with the ground shut behind it and to both sides.
+// Whether the tank is outnumbered in a dead end, with obstacles behind it and to both sides.
 static bool is_cornered(const ef_crew *crew, const ef_threats *threats) {
     if (!crew->senses->sees || crew->manual || crew->design->top_speed == 0 ||
         !is_outnumbered(crew, threats)) {
@@ -145,7 +146,7 @@ static void begin(hedgehog *own, const ef_crew *crew, const ef_threats *threats)
     *own = (hedgehog){TO_VIA, stance.via, stance.position, stance.heading, until};
 }
 
-// It must be exact, unless something stops it a little sooner.
+// The tank must reach the point exactly, unless something has stopped it just short.
 static bool has_reached(const ef_crew *crew, ef_vec2 point) {
     double distance = ef_distance(crew->tank.position, point);
     return distance < PARKING_ERROR * crew->radius ||
@@ -174,7 +175,7 @@ static bool give_order(const ef_situation *situation, ef_crew *crew, void *state
         }
         begin(own, crew, &situation->threats);
     }
-    // The danger has passed once it sees nobody, and knows of nobody near.
+    // The danger has passed once the crew sees nobody, and knows of nobody near.
     if (!crew->senses->sees && isnan(crew->senses->escape_heading)) {
         return false;
     }

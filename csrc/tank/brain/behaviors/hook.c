@@ -11,18 +11,18 @@ enum { MOST_CORNERS = 32, MOST_PATHS = 6 };
 
 #define HOOK_STRIDE 0.5 // Radians of the stand-off circle between a hooking tank and its goal.
 #define LEAST_FLANK 0.6 // The share of the flank angle that a slot must be round from Alpha.
-#define FRONTAL 0.25    // What an enemy that can face both sections is worth.
-#define TURN_COST 0.3   // What a radian's drive from its place in the crescent costs, in enemies.
+#define FRONTAL 0.25    // The score for an enemy that can face both sections at once.
+#define TURN_COST 0.3   // The score lost for each radian from the tank's place in the crescent.
 #define REVIEW_TIME 2.5 // Seconds between checks that the slots still serve.
 
 // These distances are shares of the stand-off.
-#define KEEP_OUT 0.45 // It comes no nearer to any enemy.
+#define KEEP_OUT 0.45 // The tank comes no nearer than this to any enemy.
 #define LONGEST_DRIVE 3
 #define DRIFT 0.3 // The crescent moves once the enemy has moved this far.
 
-#define DISCOMFORT 0.75 // An enemy nearer than this to a slot would make it the front.
+#define TOO_NEAR 0.75 // A slot loses score for each enemy nearer than this.
 
-// Where else it looks for a slot: radians farther round the crescent, and shares of the stand-off.
+// The other slots to try: radians farther round the crescent, and shares of the stand-off.
 static const double turns[] = {0, 0.3, 0.6, 0.9, -0.3, -0.6};
 static const double ranges[] = {1, 1.2, 0.8};
 enum { CANDIDATES = EF_COUNT_OF(turns) * EF_COUNT_OF(ranges) };
@@ -30,7 +30,7 @@ enum { CANDIDATES = EF_COUNT_OF(turns) * EF_COUNT_OF(ranges) };
 typedef struct {
     ef_vec2 center;                 // Of the enemy. Absent unless Bravo has been sent round.
     ef_vec2 slots[EF_PLATOON_SIZE]; // Absent for a tank that takes no part.
-    ef_vec2 vias[EF_PLATOON_SIZE];  // Absent unless it must go by this point, to keep clear.
+    ef_vec2 vias[EF_PLATOON_SIZE];  // A waypoint that keeps the tank clear of enemies, or absent.
     double review_at;
 } hook;
 
@@ -81,7 +81,7 @@ static double safe_drive(const ef_crew *crew, const ef_threats *threats, ef_vec2
 }
 
 // Whether there is a safe way to the slot: the shortest, or else one by the stand-off circle.
-static bool plan_way(hook *own, const ef_crew *crew, const ef_threats *threats, ef_vec2 slot) {
+static bool plan_route(hook *own, const ef_crew *crew, const ef_threats *threats, ef_vec2 slot) {
     double standoff = crew->platoon->doctrine->standoff;
     ef_vec2 origin = ef_crew_origin(crew);
     ef_vec2 *via = &own->vias[crew->member];
@@ -98,8 +98,8 @@ static bool plan_way(hook *own, const ef_crew *crew, const ef_threats *threats, 
            first + safe_drive(crew, threats, *via, slot) < LONGEST_DRIVE * standoff;
 }
 
-// Whether it could shoot a watched enemy from a spot, with none of the others in the way.
-static bool commands(const ef_threats *enemies, size_t index, const ef_crew *crew, ef_vec2 spot) {
+// Whether the tank could shoot this enemy from a spot, with no other enemy in the way.
+static bool can_shoot(const ef_threats *enemies, size_t index, const ef_crew *crew, ef_vec2 spot) {
     ef_line line = {spot, enemies->positions[index], 0};
     if (!(ef_distance(spot, line.end) <
           ef_min(crew->design->gun_range, crew->design->sight_range))) {
@@ -115,27 +115,27 @@ static bool commands(const ef_threats *enemies, size_t index, const ef_crew *cre
 
 static bool still_serves(const ef_situation *situation, const ef_crew *crew, ef_vec2 slot) {
     for (size_t i = 0; i < situation->watched.count; i++) {
-        if (commands(&situation->watched, i, crew, slot)) {
+        if (can_shoot(&situation->watched, i, crew, slot)) {
             return keeps_clear(crew, &situation->threats, slot, slot);
         }
     }
     return false;
 }
 
-// A hook exists to catch enemies between two fires, so that they cannot face both. A slot is worth
-// the number that it does that to, and a little for each other one in its sights. One with too
-// little to shoot at is worth minus infinity.
-static double worth_of(const ef_situation *situation, const ef_crew *crew, ef_vec2 slot,
-                       ef_vec2 anvil) {
+// Scores a slot. A hook aims to catch enemies between two sections, so that they cannot face both.
+// Each enemy so caught scores 1, and each other one in the line of fire a little. A slot with too
+// little to shoot at scores minus infinity.
+static double score_slot(const ef_situation *situation, const ef_crew *crew, ef_vec2 slot,
+                         ef_vec2 anvil) {
     const ef_threats *enemies = &situation->watched;
     double caught = 0;
     double too_near = 0;
     for (size_t i = 0; i < enemies->count; i++) {
         ef_vec2 enemy = enemies->positions[i];
-        if (commands(enemies, i, crew, slot)) {
+        if (can_shoot(enemies, i, crew, slot)) {
             caught += ef_dot(ef_sub(anvil, enemy), ef_sub(slot, enemy)) <= 0 ? 1 : FRONTAL;
         }
-        too_near += ef_distance(slot, enemy) < DISCOMFORT * crew->platoon->doctrine->standoff;
+        too_near += ef_distance(slot, enemy) < TOO_NEAR * crew->platoon->doctrine->standoff;
     }
     return caught >= ef_min(1, FRONTAL * (double)enemies->count) ? caught - too_near : -EF_INF;
 }
@@ -150,8 +150,8 @@ static bool is_crowded(const hook *own, const ef_crew *crew, ef_vec2 slot) {
     return false;
 }
 
-// Its place in the crescent, unless a spot near that is worth more by a whole enemy. Absent if none
-// serves.
+// Returns the tank's place in the crescent, unless a spot nearby scores a whole point more. The
+// result is absent if no slot will do.
 static ef_vec2 find_slot(hook *own, const ef_situation *situation, const ef_crew *crew,
                          ef_vec2 place, ef_vec2 anvil) {
     ef_vec2 offset = ef_sub(place, own->center);
@@ -169,9 +169,9 @@ static ef_vec2 find_slot(hook *own, const ef_situation *situation, const ef_crew
                     !ef_is_blocked(crew->brain->world, slot, ef_path_radius(crew->design),
                                    EF_BLOCKS_MOVEMENT) &&
                     keeps_clear(crew, &situation->threats, slot, slot);
-        scores[i] = fits
-                        ? worth_of(situation, crew, slot, anvil) + (i == 0) - TURN_COST * fabs(turn)
-                        : -EF_INF;
+        scores[i] =
+            fits ? score_slot(situation, crew, slot, anvil) + (i == 0) - TURN_COST * fabs(turn)
+                 : -EF_INF;
     }
     for (int paths = 0; paths < MOST_PATHS; paths++) {
         size_t best = 0;
@@ -181,7 +181,7 @@ static ef_vec2 find_slot(hook *own, const ef_situation *situation, const ef_crew
         if (scores[best] == -EF_INF) {
             break;
         }
-        if (plan_way(own, crew, &situation->threats, slots[best])) {
+        if (plan_route(own, crew, &situation->threats, slots[best])) {
             return slots[best];
         }
         scores[best] = -EF_INF;
@@ -273,9 +273,9 @@ static ef_vec2 next_goal(hook *own, const ef_crew *crew, const ef_threats *threa
     double slot_bearing = ef_bearing(own->center, slot);
     double next = ef_turn_toward(ef_bearing(own->center, at), slot_bearing, HOOK_STRIDE);
     ef_vec2 point = ef_advance(own->center, ef_direction(next), ef_distance(own->center, slot));
-    // It swings wide of an enemy that has come out toward the circle.
+    // Swing wide of an enemy that has come out toward the circle.
     ef_vec2 nearest = ef_nearest_threat(threats, point);
-    double room = DISCOMFORT * crew->platoon->doctrine->standoff;
+    double room = TOO_NEAR * crew->platoon->doctrine->standoff;
     point = ef_advance(point, ef_direction(next), ef_max(room - ef_distance(point, nearest), 0));
     bool drives_round = next != slot_bearing && !ef_navigator_has_path(crew) &&
                         ef_crew_can_drive(crew, at, point) && keeps_clear(crew, threats, at, point);
@@ -286,7 +286,7 @@ static bool give_order(const ef_situation *situation, ef_crew *crew, void *state
     hook *own = state;
     ef_vec2 at = crew->tank.position;
     ef_vec2 slot = own->slots[crew->member];
-    // It gives up if the enemy comes to meet it, or the way proves to be shut.
+    // The tank gives up if the enemy comes to meet it, or its route proves to be blocked.
     if (ef_is_absent(slot) || !situation->is_deployed ||
         !keeps_clear(crew, &situation->watched, at, at) || crew->stalled > EF_LEEWAY) {
         return false;

@@ -1,4 +1,4 @@
-// What a tank may be doing without an order to: the driver and the brain set these themselves.
+// The behaviours that are never ordered. The driver and the brain set these themselves.
 #include "tank/brain/behaviors/behavior.h"
 
 const ef_behavior ef_queue_behavior = {

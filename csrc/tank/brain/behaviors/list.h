@@ -37,20 +37,20 @@ typedef enum { EF_EACH_BEHAVIOR(EF_BEHAVIOR_CONSTANT) } ef_activity;
 
 // What the rest of the brain may ask about a behaviour.
 enum {
-    EF_HOLDS_GROUND = 1 << 0,         // It does not move aside for a teammate.
+    EF_HOLDS_GROUND = 1 << 0,         // The tank does not move aside for a teammate.
     EF_HOLDS_GROUND_AT_REST = 1 << 1, // The same, once it has stopped.
-    EF_EVADES = 1 << 2,               // It is an answer to a crossfire.
-    EF_WITHDRAWS = 1 << 3,            // It is getting away, and does not stop to parry a shell.
-    EF_FLANKS = 1 << 4,               // It aims at an engine from a smaller angle than others do.
-    EF_NEEDS_A_SHOT = 1 << 5,         // A target that is out of range counts as a blocked line.
-    EF_COUNTS_AS_CLOSE = 1 << 6,      // Any enemy that it sees makes its platoon deploy.
-    EF_CLAIMS_ITS_GOAL = 1 << 7,      // Its goal is a firing position, which teammates keep off.
-    EF_KEEPS_FORMATION = 1 << 8,      // Its goal is its slot.
-    EF_ENDS_AT_ITS_GOAL = 1 << 9,     // Once it has stopped, it shows as holding.
-    EF_WAITS_IN_LINE = 1 << 10,       // A tank that it holds up is queueing too.
-    EF_CLEARS_THE_ROAD = 1 << 11,     // It takes no turn at a narrow opening.
-    EF_OUT_OF_ACTION = 1 << 12,       // The crew is not driving the tank.
-    EF_SHOWS_COVER = 1 << 13,         // Explanations keep showing its last search for cover.
+    EF_EVADES = 1 << 2,               // The behaviour is a response to a crossfire.
+    EF_WITHDRAWS = 1 << 3,            // The tank is leaving, and does not stop to parry a shell.
+    EF_FLANKS = 1 << 4,           // The tank aims at an engine from a smaller angle than others do.
+    EF_NEEDS_A_SHOT = 1 << 5,     // A target that is out of range counts as a blocked line.
+    EF_COUNTS_AS_CLOSE = 1 << 6,  // Any enemy that the tank sees makes its platoon deploy.
+    EF_CLAIMS_ITS_GOAL = 1 << 7,  // The goal is a firing position, which teammates keep off.
+    EF_KEEPS_FORMATION = 1 << 8,  // The goal is the tank's slot.
+    EF_ENDS_AT_ITS_GOAL = 1 << 9, // Once the tank has stopped, it shows as holding.
+    EF_WAITS_IN_LINE = 1 << 10,   // A tank that waits behind this one is queueing too.
+    EF_CLEARS_THE_ROAD = 1 << 11, // The tank takes no turn at a narrow opening.
+    EF_OUT_OF_ACTION = 1 << 12,   // The crew is not driving the tank.
+    EF_SHOWS_COVER = 1 << 13,     // Explanations keep showing its last search for cover.
 };
 
 // Both are indexed by ef_activity, and end with NULL.

@@ -7,17 +7,17 @@
 
 enum { MOST_MISSES = 2 }; // Past this, peeking only prolongs a stalemate.
 
-#define NEAR 0.7 // The share of the pinning range within which it keeps its front to the enemy.
+#define NEAR 0.7 // Within this share of the pinning range, the tank keeps its front to the enemy.
 #define LEAST_RELOAD 1.5 // Seconds of reloading that must be left, for hiding to be worth it.
-#define LINGER 0.6       // Seconds that it looks for its target after it has come out.
+#define LINGER 0.6       // Seconds that the crew looks for its target after coming out.
 
-// Where it looks for cover: radians off its axis, and radii along it.
+// The spots to try for cover: radians off the hull's axis, and radii along it.
 static const double turns[] = {0, 0.5, -0.5};
 static const double strides[] = {-1.2, 1.2, -2, 2, 2.8};
 
 typedef struct {
     ef_vec2 hide, out;
-    double until; // When it gives up.
+    double until; // When the tank gives up.
 } peek;
 
 static const ef_field fields[] = {
@@ -61,7 +61,7 @@ static ef_vec2 find_hide(const ef_crew *crew) {
     return EF_NOWHERE;
 }
 
-// It looks for cover once after each shot.
+// The crew looks for cover once after each shot.
 static bool begin(peek *own, const ef_crew *crew) {
     double reload = ef_gunner_reload_left(crew);
     double now = ef_crew_time(crew);
@@ -90,7 +90,7 @@ static bool give_order(const ef_situation *situation, ef_crew *crew, void *state
         return false;
     }
     double reload = ef_gunner_reload_left(crew);
-    // It drives out from rest, and so at less than its top speed.
+    // The tank starts from rest, so it averages less than its top speed.
     double way_out = 1.4 * ef_crew_driving_time(crew, ef_distance(own->hide, own->out));
     bool comes_out = reload < way_out;
     ef_vec2 goal = comes_out ? own->out : own->hide;
@@ -102,7 +102,7 @@ static bool give_order(const ef_situation *situation, ef_crew *crew, void *state
     if (comes_out && reload == 0) {
         own->until = ef_min(own->until, now + LINGER);
     }
-    // Cover that an enemy has come round is no longer cover.
+    // If the crew sees an enemy from its hiding place, the cover has failed.
     return comes_out || !crew->senses->sees;
 }
 

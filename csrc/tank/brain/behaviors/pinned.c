@@ -8,15 +8,15 @@
 enum { DIRECTIONS = 8, MOST_THREATS = 4 };
 
 // These times are in seconds.
-#define PATIENCE 1.0           // Without a shot for this long, it moves.
+#define PATIENCE 1.0           // A tank without a shot for this long moves on.
 #define COVER_CHECK_PERIOD 4.0 // Between looks for cover.
 #define NEWS_TIME 2.0          // Being pinned again within this is not reported.
 
-#define WORTH_MOVING 0.3 // It moves to be this much less exposed, where one gun's clear shot is 1.
+#define WORTH_MOVING 0.3 // The least drop in exposure worth a move. One gun's clear shot counts 1.
 static const double strides[] = {0.6, 1.2}; // In hull lengths.
 
 typedef struct {
-    ef_vec2 spot; // Absent unless it is moving there.
+    ef_vec2 spot; // The cover that the tank is moving to, or absent.
     double cover_check_at, reported_until;
 } pin;
 
@@ -28,7 +28,7 @@ static const ef_field fields[] = {
 
 static const ef_layout layout = EF_MEMBER_LAYOUT("pins", pin, fields);
 
-// Each gun counts for the share of the hull's middle and two sides that it can hit. The count stops
+// Adds up, for each gun, the share of three points across the hull that it can hit. The sum stops
 // once it is past `enough`.
 static double exposure(const ef_crew *crew, ef_vec2 spot, const ef_threats *threats,
                        double enough) {

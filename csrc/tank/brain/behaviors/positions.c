@@ -6,8 +6,8 @@
 enum { RINGS = 2, BEARINGS = 28, MOST_PATHS = 4 };
 
 // These distances are in radii of the tank.
-#define ELBOW_ROOM 2.6  // Between the spots of two tanks.
-#define FIRING_LANE 1.3 // From a line of fire to a friend's centre.
+#define SPOT_SPACING 2.6 // Between the spots of two tanks.
+#define FIRING_LANE 1.3  // From a line of fire to a friend's centre.
 
 double ef_measure_drive(void *crew, ef_vec2 from, ef_vec2 to) {
     const ef_crew *own = crew;
@@ -41,7 +41,7 @@ bool ef_is_taken(const ef_situation *situation, const ef_crew *crew, ef_vec2 spo
     for (int32_t member = 0; member < crew->platoon->count; member++) {
         ef_vec2 station = situation->stations[member];
         double lane = FIRING_LANE * crew->radius;
-        if (member != crew->member && (ef_distance(station, spot) < ELBOW_ROOM * crew->radius ||
+        if (member != crew->member && (ef_distance(station, spot) < SPOT_SPACING * crew->radius ||
                                        ef_is_beside((ef_line){spot, enemy, 0}, station, lane) ||
                                        (crew->platoon->crews[member]->target >= 0 &&
                                         ef_is_beside((ef_line){station, enemy, 0}, spot, lane)))) {
@@ -86,7 +86,8 @@ ef_vec2 ef_find_firing_spot(const ef_situation *situation, ef_crew *crew, ef_vec
         .radius = ef_path_radius(crew->design) + ef_path_margin(crew->design),
         .against = EF_BLOCKS_SIGHT | EF_BLOCKS_SHOTS,
     };
-    // The side is drawn, since two that chose alike would circle the tree between them for ever.
+    // The preferred side is random. Two tanks that chose alike would circle a tree between them for
+    // ever.
     ef_firing_search search = {
         .world = crew->brain->world,
         .settings = &settings,

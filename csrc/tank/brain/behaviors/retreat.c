@@ -4,11 +4,11 @@
 #include "tank/brain/driver.h"
 #include "tank/brain/gunner.h"
 
-#define BEHIND 5.0    // In radii: how much farther from the enemy than a friend it wants to be.
+#define BEHIND 5.0    // In radii: how much farther from the enemy than its friends the tank stays.
 #define SPOT_TIME 2.0 // Seconds between searches for a position.
 
 typedef struct {
-    ef_vec2 spot; // Absent unless it is on its way there.
+    ef_vec2 spot; // The position that the tank is driving to, or absent.
     double search_at;
 } retreat;
 

@@ -1,5 +1,5 @@
-// A platoon that has lost the enemy looks where it was last known to be, and then round about. With
-// its objective taken it has nothing better to do, and so keeps looking.
+// A platoon that has lost the enemy goes to where it was last known to be, and then looks nearby. A
+// platoon that has reached its objective keeps looking indefinitely.
 #include "tank/brain/behaviors/behavior.h"
 
 #include "tank/brain/driver.h"
@@ -25,7 +25,7 @@ static const ef_field fields[] = {
 
 static const ef_layout layout = EF_PLATOON_LAYOUT("searches", search, fields);
 
-// The deadline allows for a winding road, and ends a search that has become a grand tour.
+// Sets the next point to search. The deadline allows for a winding road, but not a huge detour.
 static void search_at(search *own, const ef_crew *leader, ef_vec2 point) {
     double time = ef_crew_driving_time(leader, ef_distance(leader->tank.position, point));
     own->point = point;
