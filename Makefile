@@ -13,7 +13,7 @@ PYTHON_INCLUDES = $(shell $(BIN)/python -c 'import numpy, sysconfig; \
 	print("-isystem", sysconfig.get_path("include"), "-isystem", numpy.get_include())')
 
 .PHONY: demo play test bench generate lint lint-python lint-c format sanitize platforms release clean
-.PHONY: test-all lib lib-platforms fuzz $(TIDY_TARGETS)
+.PHONY: docs test-all lib lib-platforms fuzz $(TIDY_TARGETS)
 
 demo: $(VENV)/built
 	$(BIN)/enfilade battle
@@ -45,6 +45,9 @@ generate: $(VENV)/has-lint
 	$(MAKE) $(VENV)/built
 	$(BIN)/python tools/write_stub.py
 	$(BIN)/python tools/write_api.py
+
+docs: $(VENV)/has-docs
+	$(BIN)/mkdocs build --strict
 
 lint: lint-python lint-c
 

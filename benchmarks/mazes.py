@@ -1,4 +1,4 @@
-"""Whether platoons get through mazes, for the table in docs/guides/battles.md.
+"""Whether platoons get through mazes, for the table in docs/reference/strength.md.
 
 Run it as `python -m benchmarks.mazes [SEEDS]`. Each seed gives a maze with a yard at each end. It
 is driven by 2, 4 and 8 tanks, alone and against as many friends coming the other way, and is judged

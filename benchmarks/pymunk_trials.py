@@ -1,4 +1,4 @@
-"""How the crews do on physics that is not ours, for the table in docs/guides/embedding.md.
+"""How the crews do on physics that is not ours, for docs/reference/strength.md.
 
 Run it as `python -m benchmarks.pymunk_trials`. It plays examples/pymunk_game.py with frames of 8 to
 50 ms, and with mud that halves a tank's speed midway between the two posts.

@@ -133,14 +133,14 @@ def members(name: str, owner: type) -> list[str]:
         if isinstance(member, property | cached_property):
             summary, *rest = markdown(docstring)
             item = "\n\n".join([f"`{key}`: {summary}".removesuffix(": "), *rest])
-            properties.append("- " + textwrap.indent(item, "  ").lstrip())
+            properties.append("- " + textwrap.indent(item, "    ").lstrip())
         elif inspect.isroutine(member):
             if inspect.isfunction(inspect.getattr_static(owner, key)):
                 call = signature(key, MethodType(member, owner))  # Bound, to drop its `self`.
             else:
                 call = signature(f"{name}.{key}", member)
             methods += [f"#### {name}.{key}", call, *markdown(docstring)]
-    return ["**Properties**", "\n".join(properties)] * bool(properties) + methods
+    return ["**Properties**", "\n\n".join(properties)] * bool(properties) + methods
 
 
 def is_result(item: object) -> bool:

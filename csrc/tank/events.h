@@ -1,4 +1,4 @@
-// What can happen to tanks. docs/guides/battles.md says what each event's columns hold.
+// What can happen to tanks. docs/reference/events.md says what each event's columns hold.
 #pragma once
 
 #include "state/simulation.h"

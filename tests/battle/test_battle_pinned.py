@@ -1,7 +1,7 @@
 """One fight, the same bit for bit everywhere. `make platforms` runs it with other compilers too.
 
 A deliberate change to the tanks' conduct or state changes the hash. Pin the new one, and measure
-the table in docs/guides/battles.md again.
+the table in docs/reference/strength.md again.
 """
 
 import hashlib

@@ -63,7 +63,7 @@ def test_the_example_of_crews_builds_by_pkg_config_and_finds_the_library(follow_
 
 def test_the_manuals_c_comes_from_the_example():
     example = "".join((ROOT / "examples" / "crews.c").read_text("utf-8").split())
-    page = (ROOT / "docs/start/c.md").read_text("utf-8").partition("## From the notebook")[0]
+    page = (ROOT / "docs/start/c.md").read_text("utf-8").partition("## Loading a fight")[0]
     blocks = re.findall(r"(?s)```c\n(.*?)```", page)
     assert len(blocks) > 2
     assert [block for block in blocks if "".join(block.split()) not in example] == []
