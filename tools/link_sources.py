@@ -20,7 +20,8 @@ def on_files(files: Files, config: MkDocsConfig) -> None:
     for name in {name for page in pages for name in LINK.findall(page.content_string)}:
         text, path = (ROOT / name).read_text("utf-8"), site_path(name)
         if path.endswith(".md"):
-            text = f"# {name}\n\n```{Path(name).suffix[1:]}\n{text}```\n"
+            language = "c" if name.endswith(".h") else Path(name).suffix[1:]
+            text = f"---\nhide: [toc]\n---\n# {name}\n\n```{language}\n{text}```\n"
         files.append(
             File.generated(config, path, content=text, inclusion=InclusionLevel.NOT_IN_NAV)
         )

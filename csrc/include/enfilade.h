@@ -146,7 +146,7 @@ typedef struct enf_hull {
 } enf_hull;
 
 typedef struct enf_line_options {
-    uint32_t size;         // The sizeof this struct.
+    uint32_t size;         // sizeof(enf_line_options).
     uint32_t hull_count;   // The length of `hulls`.
     const enf_hull *hulls; // Moving boxes that block lines too; or NULL.
     size_t hull_stride;    // sizeof(enf_hull).
@@ -181,7 +181,7 @@ ENF_API enf_status enf_world_contains(const enf_world *world, size_t count, cons
                                       uint32_t against, double radius, uint8_t *inside);
 
 typedef struct enf_detect_options {
-    uint32_t size;               // The sizeof this struct.
+    uint32_t size;               // sizeof(enf_detect_options).
     int32_t walls_stop_sound;    // Whether what blocks sight blocks hearing. Hulls never do.
     double fov;                  // The full width of the turret's cone. Default: 120 degrees.
     double max_range;            // Its reach, in world units. Default: 1300.
@@ -204,7 +204,7 @@ ENF_API enf_status enf_detect(const enf_world *world, size_t count, const enf_ve
                               const enf_detect_options *options, uint8_t *seen, uint8_t *heard);
 
 typedef struct enf_view_options {
-    uint32_t size;    // The sizeof this struct.
+    uint32_t size;    // sizeof(enf_view_options).
     uint32_t against; // The ENF_BLOCKS flags that stop the view. By default, sight.
     double heading;   // The middle of the cone, in radians. NaN, the default, looks all round.
     double fov;       // The full width of the cone. Default: 120 degrees.
@@ -251,7 +251,7 @@ ENF_API enf_status enf_paths_nearest_free(const enf_paths *paths, size_t count,
 // The units of one call share its threats.
 
 typedef struct enf_escape_options {
-    uint32_t size;         // The sizeof this struct.
+    uint32_t size;         // sizeof(enf_escape_options).
     int32_t all_probes;    // Whether a gap needs all three of its probes clear, and not just one.
     double max_range;      // Threats farther off are ignored. In world units. Default: 750.
     double crossfire_span; // Threats that span a wider angle are a crossfire. Default: 110 degrees.
@@ -280,7 +280,7 @@ ENF_API enf_status enf_plan_escape(const enf_world *world, size_t count, const e
 // A spot scores hidden_weight for each threat that it hides from, less distance_weight for each
 // unit of the way there. One that the unit has no way to is dropped, with or without `paths`.
 typedef struct enf_cover_options {
-    uint32_t size;                 // The sizeof this struct.
+    uint32_t size;                 // sizeof(enf_cover_options).
     uint32_t against;              // The ENF_BLOCKS flags that hide a spot. By default, sight.
     double radius;                 // The clearance of a spot and of the way there, in world units.
     double hide_radius;            // The radius of the disc that must be hidden, in world units.
@@ -319,7 +319,7 @@ ENF_API enf_status enf_find_cover(const enf_world *world, size_t count, const en
 
 // Spots lie on rings round the target, and score as those of cover do.
 typedef struct enf_firing_options {
-    uint32_t size;          // The sizeof this struct.
+    uint32_t size;          // sizeof(enf_firing_options).
     uint32_t against;       // The ENF_BLOCKS flags that break a line. By default, sight and shots.
     double radius;          // The clearance of a spot and of the way there, in world units.
     double hide_radius;     // The radius of the disc that must be hidden, in world units.
@@ -353,7 +353,7 @@ ENF_API enf_status enf_find_firing_position(const enf_world *world, size_t count
 
 // Vectors here are `dimensions` doubles each, side by side.
 typedef struct enf_intercept_options {
-    uint32_t size;                     // The sizeof this struct.
+    uint32_t size;                     // sizeof(enf_intercept_options).
     int32_t high_arc;                  // Whether to lob the shell. That needs gravity.
     double shell_speed;                // In world units a second. Default: 500.
     const double *shooter_velocity;    // For each shot, a velocity that its shell gains; or NULL.
@@ -379,7 +379,7 @@ ENF_API enf_status enf_intercept(size_t count, size_t dimensions, const double *
                                  size_t stride);
 
 typedef struct enf_armor_options {
-    uint32_t size;         // The sizeof this struct.
+    uint32_t size;         // sizeof(enf_armor_options).
     int32_t reserved;      // Padding.
     double slope;          // The plate's lean from upright, in radians.
     double ricochet_angle; // A shell glances off past this from the normal. Default: 60 degrees.
@@ -404,7 +404,7 @@ ENF_API enf_status enf_hull_angle(size_t count, const enf_vec2 *positions, const
 // up, and the right wing rising.
 
 typedef struct enf_chase_options {
-    uint32_t size;          // The sizeof this struct.
+    uint32_t size;          // sizeof(enf_chase_options).
     int32_t smooth;         // Whether to push the stick by `gain`, and not in one fixed step.
     double assist_angle;    // It assists with the target this far off the nose. Default: 5 degrees.
     double lost_angle;      // The target is lost this far off the nose. Default: 60 degrees.
@@ -441,7 +441,7 @@ ENF_API enf_status enf_chase_assist(size_t count, const enf_vec3 *positions,
                                     size_t stride);
 
 typedef struct enf_pilot_options {
-    uint32_t size;                     // The sizeof this struct.
+    uint32_t size;                     // sizeof(enf_pilot_options).
     int32_t blend;                     // Whether to swing in at a target in range. Default: 1.
     double orbit_radius;               // In world units. Default: 200.
     double orbit_height;               // The orbit's height above the target, in world units.
@@ -745,7 +745,7 @@ enum { ENF_SAME_FORMATION = -1, ENF_WEDGE = 0, ENF_LINE = 1, ENF_COLUMN = 2 };
 enum { ENF_PLATOON_SIZE = 8 };
 
 typedef struct enf_platoon {
-    uint32_t size;                // The sizeof this struct.
+    uint32_t size;                // sizeof(enf_platoon).
     int32_t count;                // The number of tanks, from 1 to ENF_PLATOON_SIZE. Default: 4.
     const char *team;             // A name, in UTF-8. Teams count from 0 as they first appear.
     enf_vec2 position;            // The leader's. The rest take the free spots nearest their slots.
@@ -774,7 +774,7 @@ ENF_API enf_status enf_brain_create(const enf_world *world, const enf_platoon *p
 enum { ENF_LAST_TEAM_WINS = 0, ENF_FIRST_AT_OBJECTIVE_WINS = 1, ENF_NOBODY_WINS = 2 };
 
 typedef struct enf_battle_options {
-    uint32_t size;                     // The sizeof this struct.
+    uint32_t size;                     // sizeof(enf_battle_options).
     int32_t victory;                   // ENF_LAST_TEAM_WINS, the default, or another rule above.
     double time_limit;                 // In seconds, up to a day. Default: 180.
     const int32_t *destructibles;      // Obstacles that shells wear down, in ascending order.
@@ -839,7 +839,7 @@ enum {
 
 // What a game tells a brain in a frame.
 typedef struct enf_frame {
-    uint32_t size;           // The sizeof this struct.
+    uint32_t size;           // sizeof(enf_frame).
     uint32_t has;            // The ENF_HAS flags of the members that `units` fills in.
     double dt;               // Seconds since the last frame, 0 or more. With 0, nobody fires.
     const enf_unit *units;   // Every tank of the fight, in order.
@@ -978,7 +978,7 @@ ENF_API enf_status enf_fight_remove(enf_fight *fight, const int32_t *tanks, size
 
 // With neither an objective nor a patrol, the platoon holds where it is.
 typedef struct enf_orders {
-    uint32_t size;             // The sizeof this struct.
+    uint32_t size;             // sizeof(enf_orders).
     int32_t formation;         // ENF_WEDGE, ENF_LINE, ENF_COLUMN, or by default ENF_SAME_FORMATION.
     const enf_vec2 *objective; // Where to drive; or NULL.
     const enf_vec2 *patrol;    // Instead, points to drive round; or NULL.
