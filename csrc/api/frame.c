@@ -81,33 +81,27 @@ enf_status enf_brain_think(enf_fight *brain, const enf_frame *frame, enf_control
     enf_frame own = {0};
     ef_units units;
     if (!(ef_is_usable_as(brain, &ef_brain_simulator) && EF_GIVEN(frame) &&
-          ef_read_sized(FRAME, frame, &own) &&
-          is_frame(&own, ef_battle_of(brain)->brain.crew_count) &&
+          ef_read_sized(FRAME, frame, &own) && is_frame(&own, ef_tank_count(brain)) &&
           ef_is_array_of(CONTROLS, controls, own.unit_count, stride, "controls") &&
           make_room(brain, own.unit_count, own.shell_count) && read_units(brain, &own, &units))) {
         return ef_last_status();
     }
-    ef_lone_brain_think(brain->simulation, own.dt, &units, brain->manual.items,
+    ef_lone_brain_think(brain->core.simulation, own.dt, &units, brain->manual.items,
                         brain->controls.items);
-    const ef_table *drivers = ef_table_of(brain->simulation, &ef_driver_layout);
-    const ef_field *wanted = ef_field_named(&ef_driver_layout, "wanted_velocity");
+    const ef_crew *crews = ef_battle_of(&brain->core)->brain.crews;
     for (size_t i = 0; i < own.unit_count; i++) {
         const ef_controls *given = &brain->controls.items[i];
-        enf_controls item = {given->throttle,
-                             given->steer,
-                             given->turret_heading,
-                             .fire = given->fire,
-                             .aim_high = given->aim_high,
+        enf_controls item = {given->throttle,       given->steer,
+                             given->turret_heading, ef_to_c(ef_driver_wanted_velocity(&crews[i])),
+                             .fire = given->fire,   .aim_high = given->aim_high,
                              .tank = (int32_t)i};
-        memcpy(&item.wanted_velocity, (const char *)ef_table_row(drivers, i) + wanted->offset,
-               sizeof item.wanted_velocity);
         EF_PUT_ITEM(item, controls, i, stride);
     }
     return ef_status_of(ef_is_usable(brain));
 }
 
-static bool take_controls(enf_fight *battle, const enf_controls *given, size_t tank_count) {
-    if (!ef_are_indices(&given->tank, 1, tank_count, "tanks")) {
+static bool take_controls(enf_fight *battle, const enf_controls *given) {
+    if (!ef_check_tank(&battle->core, given->tank, ef_thread_error())) {
         return false;
     }
     if (battle->manual.items[given->tank]) {
@@ -132,7 +126,7 @@ enf_status enf_battle_step(enf_fight *battle, const enf_controls *controls, size
         !ef_is_array_of(CONTROLS, controls, count, stride, "controls")) {
         return ef_last_status();
     }
-    size_t tank_count = ef_battle_of(battle)->brain.crew_count;
+    size_t tank_count = ef_tank_count(battle);
     bool ok = make_room(battle, tank_count, 0);
     for (size_t i = 0; ok && i < tank_count; i++) {
         battle->manual.items[i] = false;
@@ -140,13 +134,14 @@ enf_status enf_battle_step(enf_fight *battle, const enf_controls *controls, size
     for (size_t i = 0; ok && i < count; i++) {
         enf_controls given = {0};
         EF_GET_ITEM(given, controls, i, stride);
-        ok = take_controls(battle, &given, tank_count) || ef_blame("controls", i);
+        ok = take_controls(battle, &given) || ef_blame("controls", i);
     }
     if (ok) {
-        ef_battle_take_controls(ef_battle_of(battle), battle->manual.items, battle->controls.items);
+        ef_battle_take_controls(ef_battle_of(&battle->core), battle->manual.items,
+                                battle->controls.items);
     }
-    for (; ok && ticks > 0 && ef_is_running(battle->simulation); ticks--) {
-        ef_step_simulation(battle->simulation);
+    for (; ok && ticks > 0 && ef_is_running(battle->core.simulation); ticks--) {
+        ef_step_simulation(battle->core.simulation);
     }
     return ef_status_of(ok && ef_is_usable(battle));
 }

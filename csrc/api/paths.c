@@ -2,8 +2,10 @@
 #include "api/world.h"
 #include "batch/functions.h"
 
-// Takes over the map, which is NULL if memory ran out.
-static bool wrap_map(ef_path_map *map, const enf_world *world, enf_paths **paths) {
+// `similar` is a map of this radius to derive from, or NULL.
+static bool create(const enf_world *world, double radius, const ef_path_map *similar,
+                   enf_paths **paths) {
+    ef_path_map *map = ef_prepare_paths(ef_level_of(world), radius, similar, (ef_interrupt){0});
     enf_paths *own = map ? malloc(sizeof *own) : NULL;
     ef_path_search *search = own ? calloc(1, ef_path_search_bytes(map)) : NULL;
     if (!ef_was_allocated(search)) {
@@ -11,27 +13,25 @@ static bool wrap_map(ef_path_map *map, const enf_world *world, enf_paths **paths
         free(own);
         return false;
     }
-    *own = (enf_paths){ef_share_world(world), map, search};
+    *own = (enf_paths){map, search, ef_built(world)};
     *paths = own;
     return true;
 }
 
 enf_status enf_paths_create(const enf_world *world, double radius, enf_paths **paths) {
-    return ef_status_of(
-        EF_CLEARED(paths) && EF_GIVEN(world) && ef_is_in_domain("radius", &ef_size, &radius, 1) &&
-        wrap_map(ef_create_path_map(world->built, radius, (ef_interrupt){0}), world, paths));
+    return ef_status_of(EF_CLEARED(paths) && EF_GIVEN(world) &&
+                        ef_is_in_domain("radius", &ef_size, &radius, 1) &&
+                        create(world, radius, NULL, paths));
 }
 
 enf_status enf_paths_derive(const enf_paths *paths, const enf_world *world, enf_paths **derived) {
-    return ef_status_of(
-        EF_CLEARED(derived) && EF_GIVEN(paths) && EF_GIVEN(world) &&
-        wrap_map(ef_derive_path_map(paths->map, world->built, (ef_interrupt){0}), world, derived));
+    return ef_status_of(EF_CLEARED(derived) && EF_GIVEN(paths) && EF_GIVEN(world) &&
+                        create(world, ef_path_map_radius(paths->map), paths->map, derived));
 }
 
 void enf_paths_destroy(enf_paths *paths) {
     if (paths) {
         ef_destroy_path_map(paths->map);
-        enf_world_destroy(paths->world);
         free(paths->search);
         free(paths);
     }

@@ -7,9 +7,8 @@ _Static_assert((int)ENF_RUNNING == EF_RUNNING && (int)ENF_VICTORY == EF_VICTORY 
                    (int)ENF_ARRIVED == EF_ARRIVED,
                "the header's numbers are the core's");
 
-static double clock_of(const ef_simulation *simulation) {
-    const ef_battle *battle = simulation->cache;
-    return battle->has_physics ? ef_time_of(simulation->match) : battle->brain.clock->now;
+static bool has_tank(const enf_fight *fight, int32_t tank) {
+    return ef_is_usable(fight) && ef_check_tank(&fight->core, tank, ef_thread_error());
 }
 
 enf_status enf_fight_summary(const enf_fight *fight, enf_summary *summary, size_t size) {
@@ -17,9 +16,9 @@ enf_status enf_fight_summary(const enf_fight *fight, enf_summary *summary, size_
         !ef_is_size_of(EF_STRUCT(enf_summary, team_count), size, "size")) {
         return ef_last_status();
     }
-    const ef_battle *battle = ef_battle_of(fight);
-    const ef_match *match = fight->simulation->match;
-    enf_summary own = {clock_of(fight->simulation),
+    const ef_battle *battle = ef_battle_of(&fight->core);
+    const ef_match *match = fight->core.simulation->match;
+    enf_summary own = {ef_fight_time(&fight->core),
                        match->tick,
                        match->outcome,
                        match->winner,
@@ -34,26 +33,24 @@ enf_status enf_fight_hash(const enf_fight *fight, uint64_t *hash) {
     if (!ef_is_usable(fight) || !EF_GIVEN(hash)) {
         return ef_last_status();
     }
-    *hash = ef_state_hash(fight->simulation);
+    *hash = ef_state_hash(fight->core.simulation);
     return ENF_OK;
 }
 
 enf_status enf_fight_team_name(const enf_fight *fight, int32_t team, const char **name) {
     if (!EF_CLEARED(name) || !ef_is_usable(fight) ||
-        !ef_are_indices(&team, 1, (size_t)fight->simulation->match->team_count, "teams")) {
+        !ef_are_indices(&team, 1, (size_t)fight->core.simulation->match->team_count, "teams")) {
         return ef_last_status();
     }
-    for (*name = fight->teams.items; team > 0; team--) {
-        *name += strlen(*name) + 1;
-    }
+    *name = ef_team_name(&fight->core.teams, team);
     return ENF_OK;
 }
 
-static enf_unit unit_of(const ef_battle *battle, size_t tank) {
-    const ef_crew *crew = &battle->brain.crews[tank];
-    ef_unit unit = battle->has_physics ? ef_battle_unit(battle, tank) : crew->tank;
+static enf_unit unit_of(const ef_fight *fight, size_t tank) {
+    const ef_battle *battle = ef_battle_of(fight);
+    ef_unit unit = ef_fight_unit(fight, tank);
     return (enf_unit){
-        .position = ef_to_c(crew->removed ? EF_NOWHERE : unit.position),
+        .position = ef_to_c(unit.position),
         .heading = unit.heading,
         .turret_heading = unit.turret_heading,
         .velocity = ef_to_c(unit.velocity),
@@ -62,28 +59,28 @@ static enf_unit unit_of(const ef_battle *battle, size_t tank) {
         .loaded = unit.loaded,
         .fired = unit.fired,
         // Units from a battle may be told to a brain, which must then drive them.
-        .manual = !battle->has_physics && crew->manual,
+        .manual = !battle->has_physics && battle->brain.crews[tank].manual,
     };
 }
 
 enf_status enf_fight_units(const enf_fight *fight, enf_unit *units, size_t capacity, size_t stride,
                            size_t *count) {
-    if (!ef_is_usable(fight) || !ef_can_list(EF_UNIT_STRUCT, ef_battle_of(fight)->brain.crew_count,
-                                             units, capacity, stride, count)) {
+    if (!ef_is_usable(fight) ||
+        !ef_can_list(EF_UNIT_STRUCT, ef_tank_count(fight), units, capacity, stride, count)) {
         return ef_last_status();
     }
     for (size_t i = 0; units && i < *count; i++) {
-        enf_unit unit = unit_of(ef_battle_of(fight), i);
+        enf_unit unit = unit_of(&fight->core, i);
         EF_PUT_ITEM(unit, units, i, stride);
     }
     return ENF_OK;
 }
 
 enf_status enf_fight_tank(const enf_fight *fight, int32_t tank, enf_tank *design, size_t size) {
-    return ef_status_of(ef_are_tanks(fight, &tank, 1) &&
+    return ef_status_of(has_tank(fight, tank) &&
                         ef_export_settings(&ef_tank_kind,
-                                           ef_battle_of(fight)->brain.crews[tank].design, design,
-                                           size));
+                                           ef_battle_of(&fight->core)->brain.crews[tank].design,
+                                           design, size));
 }
 
 enf_status enf_battle_shells(const enf_fight *battle, enf_shell *shells, size_t capacity,
@@ -91,7 +88,7 @@ enf_status enf_battle_shells(const enf_fight *battle, enf_shell *shells, size_t 
     if (!ef_is_usable_as(battle, &ef_battle_simulator)) {
         return ef_last_status();
     }
-    ef_units units = ef_physics_units(&ef_battle_of(battle)->physics);
+    ef_units units = ef_physics_units(&ef_battle_of(&battle->core)->physics);
     size_t flying = 0;
     for (size_t i = 0; i < units.shell_count; i++) {
         flying += !ef_is_absent(units.shells[i].position);
@@ -119,20 +116,17 @@ enf_status enf_fight_events_since(const enf_fight *fight, double time, enf_event
     if (!ef_is_usable(fight) || !is_time(time)) {
         return ef_last_status();
     }
-    const ef_simulation *simulation = fight->simulation;
-    size_t first = ef_first_event_after(simulation, time);
-    // Those of a pause wait until the clock moves on, so that each is given once.
-    size_t end = ef_first_event_after(simulation, clock_of(simulation));
+    ef_event_span span = ef_events_since(&fight->core, time);
     size_t length = 0;
     // A game that Python saved while it was recording has notes too.
-    for (size_t i = first; i < end; i++) {
-        length += simulation->events.items[i].kind < EF_NOTE_PATH;
+    for (size_t i = 0; i < span.count; i++) {
+        length += span.items[i].kind < EF_NOTE_PATH;
     }
     if (!ef_can_list(EF_STRUCT(enf_event, reserved), length, events, capacity, stride, count)) {
         return ef_last_status();
     }
-    for (size_t i = first, listed = 0; events && listed < length; i++) {
-        const ef_event *own = &simulation->events.items[i];
+    for (size_t i = 0, listed = 0; events && listed < length; i++) {
+        const ef_event *own = &span.items[i];
         if (own->kind < EF_NOTE_PATH) {
             enf_event event = {own->time,  {own->point.x, own->point.y},
                                own->value, ef_tank_event_kinds[own->kind],
@@ -149,23 +143,61 @@ enf_status enf_fight_forget_events(enf_fight *fight, double before) {
     if (!ef_is_usable(fight) || !is_time(before)) {
         return ef_last_status();
     }
-    ef_forget_events(fight->simulation, before);
+    ef_forget_events(fight->core.simulation, before);
     return ENF_OK;
 }
 
 enf_status enf_fight_world(const enf_fight *fight, enf_world **world) {
-    if (!EF_CLEARED(world) || !ef_is_usable(fight)) {
+    return ef_status_of(
+        EF_CLEARED(world) && ef_is_usable(fight) &&
+        ef_hand_over_level(ef_current_level(&fight->core, ef_thread_error()), world));
+}
+
+enf_status enf_fight_crews(const enf_fight *fight, enf_crew *crews, size_t capacity, size_t stride,
+                           size_t *count) {
+    if (!ef_is_usable(fight) || !ef_can_list(EF_STRUCT(enf_crew, target), ef_tank_count(fight),
+                                             crews, capacity, stride, count)) {
         return ef_last_status();
     }
-    const enf_world *given = fight->ground->world;
-    const ef_world *now = ef_battle_of(fight)->brain.world;
-    EF_LIST(ef_change) changes = {0};
-    bool ok = true;
-    for (uint32_t i = 0; ok && now != given->built && i < now->obstacle_count; i++) {
-        ok = now->flags[i] == given->built->flags[i] ||
-             ef_was_allocated(EF_APPEND(changes, (ef_change){i, now->flags[i]}));
+    for (size_t i = 0; crews && i < *count; i++) {
+        ef_explanation own = ef_explain(&fight->core, i);
+        enf_crew crew = {ef_to_c(own.goal),
+                         ef_to_c(own.aim),
+                         own.escape_heading,
+                         own.escape_gap,
+                         ef_behavior_names[own.behavior],
+                         ef_behavior_infos[own.behavior]->reason,
+                         own.team,
+                         own.target};
+        EF_PUT_ITEM(crew, crews, i, stride);
     }
-    ok = ok && ef_change_handle(given, changes.items, changes.count, world);
-    free(changes.items);
+    return ENF_OK;
+}
+
+enf_status enf_fight_path(const enf_fight *fight, int32_t tank, enf_vec2 *points, size_t capacity,
+                          size_t *count) {
+    if (!has_tank(fight, tank) || !EF_GIVEN(count)) {
+        return ef_last_status();
+    }
+    ef_explanation own = ef_explain(&fight->core, (size_t)tank);
+    bool has_room = ef_has_room(own.path_count, points, capacity, count);
+    for (size_t i = 0; has_room && points && i < *count; i++) {
+        points[i] = ef_to_c(own.path[i]);
+    }
+    return ef_status_of(has_room);
+}
+
+enf_status enf_fight_contacts(const enf_fight *fight, int32_t tank, enf_contact *contacts,
+                              size_t capacity, size_t stride, size_t *count) {
+    ef_contact_summary known[EF_CONTACTS];
+    bool ok =
+        has_tank(fight, tank) && ef_can_list(EF_STRUCT(enf_contact, reserved),
+                                             ef_list_contacts(&fight->core, (size_t)tank, known),
+                                             contacts, capacity, stride, count);
+    for (size_t i = 0; ok && contacts && i < *count; i++) {
+        enf_contact contact = {ef_to_c(ef_xy(known[i].position)), known[i].unit, known[i].is_seen,
+                               known[i].is_heard};
+        EF_PUT_ITEM(contact, contacts, i, stride);
+    }
     return ef_status_of(ok);
 }

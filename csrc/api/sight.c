@@ -157,7 +157,7 @@ enf_status enf_world_visibility_polygon(const enf_world *world, enf_vec2 origin,
         return ef_last_status();
     }
     ef_visibility seen;
-    bool ok = ef_begin_visibility(&seen, world->built, view);
+    bool ok = ef_begin_visibility(&seen, ef_built(world), view);
     while (ok && !ef_is_visibility_ready(&seen)) {
         ok = ef_advance_visibility(&seen);
     }

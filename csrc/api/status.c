@@ -1,18 +1,20 @@
 #include "api/status.h"
 
-#include <stdarg.h>
-#include <stdio.h>
-
 #ifdef _MSC_VER
 #define THREAD_LOCAL __declspec(thread)
 #else
 #define THREAD_LOCAL _Thread_local
 #endif
 
-static THREAD_LOCAL struct {
-    enf_status status;
-    char message[256];
-} last;
+_Static_assert((int)ENF_BAD_ARGUMENT == EF_BAD_ARGUMENT && (int)ENF_NO_ROOM == EF_NO_ROOM &&
+                   (int)ENF_OUT_OF_MEMORY == EF_OUT_OF_MEMORY && (int)ENF_BAD_DATA == EF_BAD_DATA,
+               "the header's numbers are the core's");
+
+static THREAD_LOCAL ef_error last;
+
+ef_error *ef_thread_error(void) {
+    return &last;
+}
 
 const char *enf_last_error(void) {
     return last.message;
@@ -27,36 +29,19 @@ const char *enf_instructions(void) {
 }
 
 enf_status ef_last_status(void) {
-    return last.status;
-}
-
-static enf_status set_error(enf_status status, const char *format, va_list values) {
-    (void)vsnprintf(last.message, sizeof last.message, format, values);
-    last.status = status;
-    return status;
-}
-
-enf_status ef_fail(enf_status status, const char *format, ...) {
-    va_list values;
-    va_start(values, format);
-    set_error(status, format, values);
-    va_end(values);
-    return status;
+    return last.kind;
 }
 
 enf_status ef_refuse(const char *format, ...) {
     va_list values;
     va_start(values, format);
-    set_error(ENF_BAD_ARGUMENT, format, values);
+    ef_format_error(&last, EF_BAD_ARGUMENT, format, values);
     va_end(values);
     return ENF_BAD_ARGUMENT;
 }
 
 bool ef_succeeded(ef_failure failure) {
-    if (failure) {
-        ef_fail(failure == ef_out_of_memory ? ENF_OUT_OF_MEMORY : ENF_BAD_ARGUMENT, "%s", failure);
-    }
-    return !failure;
+    return !failure || ef_check_fault(&last, failure);
 }
 
 bool ef_is_faultless(ef_fault fault) {
@@ -91,11 +76,7 @@ bool ef_are_indices(const int32_t *indices, size_t count, size_t limit, const ch
 }
 
 bool ef_blame(const char *item, size_t index) {
-    size_t used = strlen(last.message);
-    if (last.status == ENF_BAD_ARGUMENT) {
-        (void)snprintf(last.message + used, sizeof last.message - used, " (%s %zu)", item, index);
-    }
-    return false;
+    return ef_name_item(&last, item, index);
 }
 
 bool ef_is_count(size_t count, size_t item_bytes, const char *name) {
@@ -152,11 +133,9 @@ enf_status ef_write_sized(ef_struct type, const void *own, void *given, size_t s
 
 bool ef_has_room(size_t length, const void *buffer, size_t capacity, size_t *count) {
     *count = length;
-    if (buffer && length > capacity) {
-        ef_fail(ENF_NO_ROOM, "the buffer has room for %zu, and needs it for %zu", capacity, length);
-        return false;
-    }
-    return true;
+    return !buffer || length <= capacity ||
+           ef_set_error(&last, EF_NO_ROOM, "the buffer has room for %zu, and needs it for %zu",
+                        capacity, length);
 }
 
 bool ef_can_list(ef_struct type, size_t length, const void *items, size_t capacity, size_t stride,

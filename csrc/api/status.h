@@ -18,9 +18,11 @@
 #define EF_VERSION "unknown"
 #endif
 
-// Both set the thread's error from a format as printf's. The first is for ENF_BAD_ARGUMENT.
+// What enf_last_error reports. The core's functions are given it to fill in.
+ef_error *ef_thread_error(void);
+
+// Sets it to ENF_BAD_ARGUMENT, from a format as printf's.
 enf_status ef_refuse(const char *format, ...);
-enf_status ef_fail(enf_status status, const char *format, ...);
 enf_status ef_last_status(void);
 
 static inline enf_status ef_status_of(bool succeeded) {

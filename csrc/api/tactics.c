@@ -41,7 +41,8 @@ enf_status enf_plan_escape(const enf_world *world, size_t count, const enf_vec2 
 }
 
 static bool paths_fit(const enf_paths *paths, const enf_world *world, double radius) {
-    bool fit = !paths || (paths->world == world && ef_path_map_radius(paths->map) == radius);
+    bool fit =
+        !paths || (paths->world == ef_built(world) && ef_path_map_radius(paths->map) == radius);
     return ef_succeeded(fit ? NULL : "paths must be of this world, and of the options' radius");
 }
 

@@ -55,41 +55,20 @@ static bool add_obstacle(ef_blueprint *blueprint, const enf_obstacle *obstacle) 
            ef_was_allocated(ef_add_to_blueprint(blueprint, &group));
 }
 
-// Takes over both. The built world is NULL if memory ran out.
-static bool wrap_world(ef_world *built, ef_blueprint *blueprint, enf_world **world) {
-    enf_world *own = built ? calloc(1, sizeof *own) : NULL;
-    if (!ef_was_allocated(own)) {
-        ef_free_blueprint(blueprint);
-        ef_destroy_world(built);
-        return false;
-    }
-    own->built = built;
-    own->blueprint = *blueprint;
-    *world = ef_share_world(own);
-    return true;
-}
-
-bool ef_open_world(ef_blueprint *blueprint, enf_world **world) {
-    if (!ef_is_faultless(ef_check_blueprint(blueprint))) {
-        ef_free_blueprint(blueprint);
-        return false;
-    }
-    return wrap_world(ef_build_blueprint(blueprint), blueprint, world);
-}
-
-// Takes the blueprint over.
-static bool extend(ef_blueprint *blueprint, const enf_obstacle *obstacles, size_t count,
-                   size_t stride, enf_world **world) {
+// Takes the blueprint over. `base` may be NULL.
+static bool create(const ef_level *base, ef_blueprint *blueprint, const enf_obstacle *obstacles,
+                   size_t count, size_t stride, enf_world **world) {
     bool ok = ef_is_array_of(OBSTACLE, obstacles, count, stride, "obstacles");
     for (size_t i = 0; ok && i < count; i++) {
         enf_obstacle obstacle = {0};
         EF_GET_ITEM(obstacle, obstacles, i, stride);
         ok = add_obstacle(blueprint, &obstacle) || ef_blame("obstacle", i);
     }
-    if (!ok) {
+    if (!ok || !ef_is_faultless(ef_check_blueprint(blueprint))) {
         ef_free_blueprint(blueprint);
+        return false;
     }
-    return ok && ef_open_world(blueprint, world);
+    return ef_hand_over_level(ef_create_level(base, blueprint, ef_thread_error()), world);
 }
 
 enf_status enf_world_create(const enf_obstacle *obstacles, size_t count, size_t stride,
@@ -98,61 +77,34 @@ enf_status enf_world_create(const enf_obstacle *obstacles, size_t count, size_t 
     if (bounds) {
         blueprint.bounds = (ef_bounds){ef_from_c(bounds->low), ef_from_c(bounds->high)};
     }
-    return ef_status_of(EF_CLEARED(world) && extend(&blueprint, obstacles, count, stride, world));
+    return ef_status_of(EF_CLEARED(world) &&
+                        create(NULL, &blueprint, obstacles, count, stride, world));
 }
 
 void enf_world_destroy(enf_world *world) {
-    if (world && ef_drop_owner(&world->owners)) {
-        ef_destroy_world(world->built);
-        ef_free_blueprint(&world->blueprint);
-        free(world);
-    }
-}
-
-static bool copy_blueprint(ef_blueprint *copy, const enf_world *world) {
-    if (!ef_was_allocated(ef_copy_blueprint(copy, &world->blueprint))) {
-        ef_free_blueprint(copy);
-        return false;
-    }
-    return true;
+    ef_destroy_level((ef_level *)world);
 }
 
 enf_status enf_world_with_obstacles(const enf_world *world, const enf_obstacle *obstacles,
                                     size_t count, size_t stride, enf_world **changed) {
-    ef_blueprint blueprint;
+    ef_blueprint blueprint = {EF_UNBOUNDED};
     return ef_status_of(EF_CLEARED(changed) && EF_GIVEN(world) &&
-                        copy_blueprint(&blueprint, world) &&
-                        extend(&blueprint, obstacles, count, stride, changed));
-}
-
-bool ef_change_handle(const enf_world *world, const ef_change *changes, size_t count,
-                      enf_world **changed) {
-    if (count == 0) {
-        *changed = ef_share_world(world);
-        return true;
-    }
-    ef_blueprint blueprint;
-    if (!copy_blueprint(&blueprint, world)) {
-        return false;
-    }
-    ef_world *built = ef_change_world(world->built, changes, count);
-    if (built) {
-        memcpy(blueprint.flags.items, built->flags, built->obstacle_count);
-    }
-    return wrap_world(built, &blueprint, changed);
+                        create(ef_level_of(world), &blueprint, obstacles, count, stride, changed));
 }
 
 enf_status enf_world_with_blocks(const enf_world *world, const int32_t *obstacles, size_t count,
                                  uint32_t blocks, enf_world **changed) {
     if (!(EF_CLEARED(changed) && EF_GIVEN(world) && are_flags(blocks) &&
-          ef_are_indices(obstacles, count, world->built->obstacle_count, "obstacles"))) {
+          ef_are_indices(obstacles, count, ef_built(world)->obstacle_count, "obstacles"))) {
         return ef_last_status();
     }
     ef_change *changes = calloc(count + 1, sizeof *changes);
     for (size_t i = 0; changes && i < count; i++) {
         changes[i] = (ef_change){(uint32_t)obstacles[i], blocks};
     }
-    bool ok = ef_was_allocated(changes) && ef_change_handle(world, changes, count, changed);
+    bool ok = ef_was_allocated(changes) &&
+              ef_hand_over_level(
+                  ef_change_level(ef_level_of(world), changes, count, ef_thread_error()), changed);
     free(changes);
     return ef_status_of(ok);
 }
@@ -176,13 +128,14 @@ static enf_obstacle describe(const ef_obstacles *group, size_t row) {
 
 enf_status enf_world_obstacles(const enf_world *world, enf_obstacle *obstacles, size_t capacity,
                                size_t stride, size_t *count) {
-    if (!EF_GIVEN(world) ||
-        !ef_can_list(OBSTACLE, world->built->obstacle_count, obstacles, capacity, stride, count)) {
+    if (!EF_GIVEN(world) || !ef_can_list(OBSTACLE, ef_built(world)->obstacle_count, obstacles,
+                                         capacity, stride, count)) {
         return ef_last_status();
     }
+    const ef_blueprint blueprint = ef_blueprint_of(ef_level_of(world));
     ef_blueprint_place place = {0};
     ef_obstacles group;
-    for (size_t first = 0; obstacles && ef_next_group(&world->blueprint, &place, &group);
+    for (size_t first = 0; obstacles && ef_next_group(&blueprint, &place, &group);
          first = place.obstacle) {
         for (size_t i = first; i < place.obstacle; i++) {
             enf_obstacle obstacle = describe(&group, i - first);
@@ -196,6 +149,7 @@ enf_status enf_world_bounds(const enf_world *world, enf_bounds *bounds) {
     if (!EF_GIVEN(world) || !EF_GIVEN(bounds)) {
         return ef_last_status();
     }
-    *bounds = (enf_bounds){ef_to_c(world->built->bounds.low), ef_to_c(world->built->bounds.high)};
+    *bounds =
+        (enf_bounds){ef_to_c(ef_built(world)->bounds.low), ef_to_c(ef_built(world)->bounds.high)};
     return ENF_OK;
 }

@@ -18,7 +18,7 @@ static uint64_t draw(uint64_t key, uint64_t stream) {
 }
 
 ef_simulation *ef_create_arena_battle(const ef_task *task) {
-    ef_simulation *simulation = ef_copy_simulation(task->maps[0]);
+    ef_simulation *simulation = ef_copy_simulation(task->maps[0], task->maps[0]->terrain);
     for (size_t i = 0; simulation && i < simulation->terrain.path_map_count; i++) {
         ef_path_search **search = &((ef_battle *)simulation->cache)->brain.searches[i];
         ef_path_search *roomier = calloc(1, task->search_bytes);

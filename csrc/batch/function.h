@@ -3,6 +3,7 @@
 #pragma once
 
 #include "batch/domains.h"
+#include "state/error.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -79,7 +80,6 @@ static inline size_t ef_rows_in(const ef_block *block) {
 
 // NULL for success, ef_out_of_memory, or the static text of what is wrong with the arguments.
 typedef const char *ef_failure;
-extern const char ef_out_of_memory[];
 
 typedef struct {
     const char *failure;

@@ -1,4 +1,4 @@
-// Path maps as operands of batch functions. Python gets one from _paths.path_map(world, radius).
+// Path maps as operands of batch functions. Python gets one from the binding's path_map.
 #pragma once
 
 #include "batch/function.h"

@@ -227,7 +227,7 @@ static PyObject *begin_episode(PyObject *module, PyObject *arguments) {
     if (!simulation) {
         return NULL;
     }
-    simulation->logs_events = simulation->logs_notes = true;
+    simulation->logs_notes = true;
     uint64_t seed = ef_begin_episode(&own->task, simulation, key);
     return simulation->out_of_memory ? PyErr_NoMemory() : PyLong_FromUnsignedLongLong(seed);
 }
@@ -254,23 +254,23 @@ static PyObject *step_episode(PyObject *module, PyObject *arguments) {
     return bytes;
 }
 
-// A copy of a fight as it stands, on its map's terrain.
-static PyObject *copy_fight(PyObject *module, PyObject *arguments) {
+// A copy of one of the arena's battles as it stands. `map` is the fight that its episode began
+// from.
+static PyObject *copy_episode(PyObject *module, PyObject *arguments) {
     (void)module;
     arena *own = NULL;
     Py_ssize_t row = 0;
-    PyObject *items = NULL;
-    ef_terrain terrain;
-    ef_keeper *keeper =
-        PyArg_ParseTuple(arguments, "O&nO!", read_arena, &own, &row, &PyTuple_Type, &items)
-            ? ef_keep_terrain(items, &terrain)
-            : NULL;
-    if (!keeper) {
+    PyObject *capsule = NULL;
+    const ef_fight *map = PyArg_ParseTuple(arguments, "O&nO", read_arena, &own, &row, &capsule)
+                              ? ef_idle_tank_fight(capsule)
+                              : NULL;
+    if (!map) {
         return NULL;
     }
-    ef_simulation original = *own->fights[row].simulation;
-    original.terrain = terrain;
-    return ef_wrap_simulation(ef_copy_simulation(&original), keeper);
+    ef_fight original = {own->fights[row].simulation, map->battlefield, map->teams};
+    ef_fight copy = {0};
+    ef_error error;
+    return ef_wrap_fight(ef_raise_unless(ef_copy_fight(&copy, &original, &error), &error), &copy);
 }
 
 static const ef_function *const functions[] = {&run_fights, NULL};
@@ -292,8 +292,8 @@ static PyMethodDef methods[] = {
      "begin_episode(arena: object, simulation: object, key: int, /) -> int"},
     {"step_episode", step_episode, METH_VARARGS,
      "step_episode(arena: object, simulation: object, actions: NDArray[Any], /) -> bytes"},
-    {"copy_fight", copy_fight, METH_VARARGS,
-     "copy_fight(arena: object, row: int, terrain: tuple[object, ...], /) -> object"},
+    {"copy_episode", copy_episode, METH_VARARGS,
+     "copy_episode(arena: object, row: int, map: object, /) -> object"},
     {0},
 };
 const ef_exports ef_arena_exports = {functions, methods};

@@ -1,10 +1,8 @@
 // Units and Controls, on their way between Python and a brain or a battle. A game makes these calls
 // in every frame, so they convert and check in C.
+#include "binding/fight.h"
 #include "binding/masks.h"
 #include "binding/records.h"
-#include "binding/simulation.h"
-
-#include "tank/battle/battle.h"
 
 // In the order of the fields of Units. The first two are required.
 static const ef_member unit_members[] = {
@@ -209,7 +207,6 @@ static PyObject *think(PyObject *module, PyObject *const *arguments, Py_ssize_t 
     battle = ok ? battle_again(arguments[0], &own) : NULL;
     if (battle) {
         ef_simulation *simulation = battle->brain.simulation;
-        simulation->logs_events = true;
         ef_lone_brain_think(simulation, dt, &units, own.manual, own.controls);
         controls = simulation->out_of_memory ? PyErr_NoMemory()
                                              : ef_gather(control_members, CONTROL_MEMBERS,

@@ -2,24 +2,21 @@
 #include "binding/setup.h"
 
 #include "fight/changes.h"
-#include "tank/battle/battle.h"
 
-// Ask for it only once the arguments are read, since reading them can run Python code.
-static ef_simulation *fight_of(PyObject *capsule) {
-    ef_simulation *simulation = ef_idle_simulation(capsule);
-    if (simulation && simulation->simulator != &ef_battle_simulator &&
-        simulation->simulator != &ef_brain_simulator) {
-        PyErr_SetString(PyExc_TypeError, "this is neither a battle nor a brain");
-        return NULL;
-    }
-    return simulation;
+static PyObject *conclude(bool succeeded, const ef_error *error) {
+    return ef_raise_unless(succeeded, error) ? Py_NewRef(Py_None) : NULL;
 }
 
-static PyObject *conclude(const char *fault) {
-    if (fault == ef_no_memory) {
-        return PyErr_NoMemory();
-    }
-    return fault ? PyErr_Format(PyExc_ValueError, "%s", fault) : Py_NewRef(Py_None);
+// A change that may prepare paths runs without the GIL, so nothing else may touch the fight.
+static ef_interrupt begin_long_change(PyObject *capsule, ef_long_job *job) {
+    ((ef_fight_handle *)PyCapsule_GetContext(capsule))->is_busy = true;
+    return ef_begin_long_job(job);
+}
+
+static bool end_long_change(PyObject *capsule, ef_long_job *job, bool succeeded) {
+    succeeded = ef_end_long_job(job, succeeded);
+    ((ef_fight_handle *)PyCapsule_GetContext(capsule))->is_busy = false;
+    return succeeded;
 }
 
 // A converter for PyArg_ParseTuple.
@@ -32,29 +29,21 @@ static int read_tank_list(PyObject *bytes, void *list) {
     return indices != NULL;
 }
 
-static PyObject *set_terrain(PyObject *module, PyObject *arguments) {
+// Returns whether the fight took that very world, and not a copy with its destructibles marked.
+static PyObject *set_world(PyObject *module, PyObject *arguments) {
     (void)module;
     PyObject *capsule = NULL;
-    PyObject *items = NULL;
-    ef_simulation *simulation = PyArg_ParseTuple(arguments, "OO!", &capsule, &PyTuple_Type, &items)
-                                    ? fight_of(capsule)
-                                    : NULL;
-    ef_terrain terrain;
-    ef_keeper *keeper = simulation ? ef_keep_terrain(items, &terrain) : NULL;
-    if (!keeper) {
+    ef_level *level = NULL;
+    ef_fight *fight = PyArg_ParseTuple(arguments, "OO&", &capsule, ef_read_level, &level)
+                          ? ef_idle_tank_fight(capsule)
+                          : NULL;
+    if (!fight) {
         return NULL;
     }
-    const char *fault = ef_set_terrain(simulation, terrain);
-    if (fault) {
-        free(keeper);
-    } else {
-        ef_keeper *old = PyCapsule_GetContext(capsule);
-        Py_INCREF(items);
-        PyCapsule_SetContext(capsule, keeper);
-        Py_DECREF(old->terrain);
-        free(old);
-    }
-    return conclude(fault);
+    ef_long_job job;
+    bool ok = ef_set_level(fight, level, begin_long_change(capsule, &job), &job.error);
+    return end_long_change(capsule, &job, ok) ? PyBool_FromLong(fight->battlefield.level == level)
+                                              : NULL;
 }
 
 static PyObject *add_platoon(PyObject *module, PyObject *arguments) {
@@ -67,15 +56,16 @@ static PyObject *add_platoon(PyObject *module, PyObject *arguments) {
     }
     // The result is made first, so that nothing can fail once the platoon is in.
     PyObject *tanks = PyBytes_FromStringAndSize(NULL, EF_PLATOON_SIZE * sizeof(int32_t));
-    ef_simulation *simulation = tanks ? fight_of(capsule) : NULL;
-    if (!simulation) {
-        Py_XDECREF(tanks);
-        return NULL;
+    ef_fight *fight = tanks ? ef_idle_tank_fight(capsule) : NULL;
+    bool ok = fight != NULL;
+    if (ok) {
+        int32_t *indices = (int32_t *)PyBytes_AsString(tanks);
+        ef_long_job job;
+        ok = ef_add_platoon(fight, &plan, indices, begin_long_change(capsule, &job), &job.error);
+        ok = end_long_change(capsule, &job, ok);
     }
-    const char *fault = ef_add_platoon(simulation, &plan, (int32_t *)PyBytes_AsString(tanks));
-    if (fault) {
-        Py_DECREF(tanks);
-        return conclude(fault);
+    if (!ok) {
+        Py_CLEAR(tanks);
     }
     return tanks;
 }
@@ -84,10 +74,11 @@ static PyObject *remove_tanks(PyObject *module, PyObject *arguments) {
     (void)module;
     PyObject *capsule = NULL;
     ef_tank_list tanks = {0};
-    ef_simulation *simulation = PyArg_ParseTuple(arguments, "OO&", &capsule, read_tank_list, &tanks)
-                                    ? fight_of(capsule)
-                                    : NULL;
-    return simulation ? conclude(ef_remove_tanks(simulation, tanks)) : NULL;
+    ef_fight *fight = PyArg_ParseTuple(arguments, "OO&", &capsule, read_tank_list, &tanks)
+                          ? ef_idle_tank_fight(capsule)
+                          : NULL;
+    ef_error error;
+    return fight ? conclude(ef_remove_tanks(fight, tanks, &error), &error) : NULL;
 }
 
 static PyObject *give_orders(PyObject *module, PyObject *arguments) {
@@ -98,8 +89,9 @@ static PyObject *give_orders(PyObject *module, PyObject *arguments) {
     ef_orders orders = {0};
     bool ok = PyArg_ParseTuple(arguments, "OO&O", &capsule, read_tank_list, &tanks, &item) &&
               ef_read_orders(item, &orders);
-    ef_simulation *simulation = ok ? fight_of(capsule) : NULL;
-    return simulation ? conclude(ef_give_orders(simulation, tanks, &orders)) : NULL;
+    ef_fight *fight = ok ? ef_idle_tank_fight(capsule) : NULL;
+    ef_error error;
+    return fight ? conclude(ef_give_orders(fight, tanks, &orders, &error), &error) : NULL;
 }
 
 static PyObject *report_noise(PyObject *module, PyObject *arguments) {
@@ -109,12 +101,9 @@ static PyObject *report_noise(PyObject *module, PyObject *arguments) {
     double radius = 0;
     int team = 0;
     bool ok = PyArg_ParseTuple(arguments, "O(dd)di", &capsule, &at.x, &at.y, &radius, &team);
-    ef_simulation *simulation = ok ? fight_of(capsule) : NULL;
-    if (!simulation) {
-        return NULL;
-    }
-    simulation->logs_events = true;
-    return conclude(ef_report_noise(simulation, at, radius, team));
+    ef_fight *fight = ok ? ef_idle_tank_fight(capsule) : NULL;
+    ef_error error;
+    return fight ? conclude(ef_report_noise(fight, at, radius, team, &error), &error) : NULL;
 }
 
 static PyObject *set_tank_states(PyObject *module, PyObject *arguments) {
@@ -130,18 +119,18 @@ static PyObject *set_tank_states(PyObject *module, PyObject *arguments) {
     for (size_t i = 0; i < EF_COUNT_OF(values); i++) {
         size_t each = i == 0 ? sizeof(ef_vec2) : sizeof(double);
         if (values[i] && (size_t)bytes[i] != tanks.count * each) {
-            return conclude("there must be a value for each tank");
+            return PyErr_Format(PyExc_ValueError, "there must be a value for each tank");
         }
     }
     ef_tank_states states = {(const ef_vec2 *)values[0], (const double *)values[1],
                              (const double *)values[2]};
-    ef_simulation *simulation = fight_of(capsule);
-    return simulation ? conclude(ef_set_tank_states(simulation, tanks, states)) : NULL;
+    ef_fight *fight = ef_idle_tank_fight(capsule);
+    ef_error error;
+    return fight ? conclude(ef_set_tank_states(fight, tanks, states, &error), &error) : NULL;
 }
 
 static PyMethodDef methods[] = {
-    {"set_terrain", set_terrain, METH_VARARGS,
-     "set_terrain(fight: object, terrain: tuple[object, ...], /) -> None"},
+    {"set_world", set_world, METH_VARARGS, "set_world(fight: object, world: object, /) -> bool"},
     {"add_platoon", add_platoon, METH_VARARGS,
      "add_platoon(fight: object, platoon: tuple[Any, ...], /) -> bytes"},
     {"remove_tanks", remove_tanks, METH_VARARGS,

@@ -18,7 +18,8 @@
     X(path)                                                                                        \
     X(simulation)                                                                                  \
     X(state)                                                                                       \
-    X(save)                                                                                        \
+    X(fight)                                                                                       \
+    X(reading)                                                                                     \
     X(setup)                                                                                       \
     X(changes)                                                                                     \
     X(battle)                                                                                      \

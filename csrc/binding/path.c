@@ -1,118 +1,43 @@
-#include "binding/batch.h"
+#include "binding/long_job.h"
 #include "binding/masks.h"
+#include "binding/world.h"
 
 #include "batch/path.h"
 #include "batch/world.h"
 #include "navigation/openings.h"
 #include "navigation/path.h"
 
-#include <time.h>
-
-// What a map's capsule has for its context.
-typedef struct {
-    PyObject *world; // The map points into it.
-    // Clearing a new search costs more than a short query, so one is kept. The GIL guards it.
-    ef_path_search *spare;
-} map_keeper;
-
 static void destroy_map(PyObject *capsule) {
-    map_keeper *keeper = PyCapsule_GetContext(capsule);
     ef_destroy_path_map(PyCapsule_GetPointer(capsule, EF_PATH_MAP_CAPSULE));
-    Py_DECREF(keeper->world);
-    free(keeper->spare);
-    free(keeper);
 }
 
-enum { CALLS_PER_GLANCE = 8 }; // At the clock.
-#define POLL_SECONDS 0.05
-
-// Work that runs with the GIL released, and takes it now and then to answer Ctrl-C.
-typedef struct {
-    PyThreadState *released;
-    unsigned calls;
-    double last_poll;
-    bool raised;
-} long_job;
-
-static bool has_signal(void *context) {
-    long_job *job = context;
-    struct timespec time = {0};
-    if (job->raised || ++job->calls % CALLS_PER_GLANCE != 0 || !timespec_get(&time, TIME_UTC)) {
-        return job->raised;
-    }
-    double now = (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
-    job->last_poll = job->last_poll == 0 ? now : job->last_poll;
-    if (fabs(now - job->last_poll) < POLL_SECONDS) {
-        return false;
-    }
-    job->last_poll = now;
-    PyEval_RestoreThread(job->released);
-    job->raised = PyErr_CheckSignals() < 0;
-    job->released = PyEval_SaveThread();
-    return job->raised;
-}
-
-static PyObject *failure(void) {
-    return PyErr_Occurred() ? NULL : PyErr_NoMemory();
-}
-
-// Derives the map from `old`, if there is one.
-static PyObject *build_map(PyObject *capsule, double radius, const ef_path_map *old) {
-    const ef_world *world = PyCapsule_GetPointer(capsule, EF_WORLD_CAPSULE);
-    if (!world) {
-        return NULL;
-    }
-    long_job job = {PyEval_SaveThread()};
-    ef_interrupt interrupt = {has_signal, &job};
-    ef_path_map *map = old ? ef_derive_path_map(old, world, interrupt)
-                           : ef_create_path_map(world, radius, interrupt);
-    PyEval_RestoreThread(job.released);
-    map_keeper *keeper = map ? calloc(1, sizeof *keeper) : NULL;
-    PyObject *result = keeper ? PyCapsule_New(map, EF_PATH_MAP_CAPSULE, destroy_map) : NULL;
-    if (!result) {
-        ef_destroy_path_map(map);
-        free(keeper);
-        return failure();
-    }
-    keeper->world = Py_NewRef(capsule);
-    PyCapsule_SetContext(result, keeper);
-    return result;
-}
-
-static PyObject *create_path_map(PyObject *module, PyObject *arguments) {
+static PyObject *path_map(PyObject *module, PyObject *arguments) {
     (void)module;
-    PyObject *world = NULL;
+    ef_level *level = NULL;
     double radius = 0;
-    if (!PyArg_ParseTuple(arguments, "Od", &world, &radius)) {
+    if (!PyArg_ParseTuple(arguments, "O&d", ef_read_level, &level, &radius)) {
         return NULL;
     }
     if (ef_find_outside(&ef_size, ef_shared(&radius), 1, 1)) {
         return PyErr_Format(PyExc_ValueError, "radius must be %s, not %R", ef_size.expected,
                             PyTuple_GetItem(arguments, 1));
     }
-    return build_map(world, radius, NULL);
+    ef_path_map *map = ef_look_up_path_map(level->paths, radius);
+    bool ok = map != NULL;
+    if (!ok) {
+        ef_long_job job;
+        map = ef_prepare_paths(level, radius, NULL, ef_begin_long_job(&job));
+        ok = ef_end_long_job(&job, map);
+    }
+    PyObject *capsule = ok ? PyCapsule_New(map, EF_PATH_MAP_CAPSULE, destroy_map) : NULL;
+    ef_destroy_path_map(capsule ? NULL : map);
+    return capsule;
 }
 
-static PyObject *derive_path_map(PyObject *module, PyObject *arguments) {
+static PyObject *preparation_of(PyObject *module, PyObject *capsule) {
     (void)module;
-    PyObject *capsule = NULL;
-    PyObject *world = NULL;
-    if (!PyArg_ParseTuple(arguments, "OO", &capsule, &world)) {
-        return NULL;
-    }
-    const ef_path_map *old = PyCapsule_GetPointer(capsule, EF_PATH_MAP_CAPSULE);
-    return old ? build_map(world, 0, old) : NULL;
-}
-
-static PyObject *can_share_paths(PyObject *module, PyObject *arguments) {
-    (void)module;
-    PyObject *capsules[2] = {0};
-    if (!PyArg_ParseTuple(arguments, "OO", &capsules[0], &capsules[1])) {
-        return NULL;
-    }
-    const ef_world *a = PyCapsule_GetPointer(capsules[0], EF_WORLD_CAPSULE);
-    const ef_world *b = a ? PyCapsule_GetPointer(capsules[1], EF_WORLD_CAPSULE) : NULL;
-    return b ? PyBool_FromLong(ef_can_share_paths(a, b)) : NULL;
+    const ef_path_map *map = PyCapsule_GetPointer(capsule, EF_PATH_MAP_CAPSULE);
+    return map ? PyLong_FromVoidPtr((void *)ef_preparation_of(map)) : NULL;
 }
 
 // Points of a world, as a new array of one point (rank 1) or a list of them (rank 2).
@@ -156,7 +81,7 @@ static bool read_point(PyObject *value, const char *name, ef_vec2 *point) {
 // Takes over `rows`. Returns a new array of them.
 static PyObject *to_array(void *rows, size_t count, size_t row_bytes) {
     npy_intp shape[] = {(npy_intp)count, (npy_intp)(row_bytes / sizeof(double))};
-    PyObject *array = rows ? PyArray_SimpleNew(2, shape, NPY_DOUBLE) : failure();
+    PyObject *array = rows ? PyArray_SimpleNew(2, shape, NPY_DOUBLE) : PyErr_NoMemory();
     if (array && rows) {
         memcpy(PyArray_DATA((PyArrayObject *)array), rows, count * row_bytes);
     }
@@ -177,14 +102,11 @@ static PyObject *find_path(PyObject *module, PyObject *arguments) {
         !read_point(ends[0], "start", &start) || !read_point(ends[1], "goal", &goal)) {
         return NULL;
     }
-    const ef_path_map *map = PyCapsule_GetPointer(capsule, EF_PATH_MAP_CAPSULE);
+    ef_path_map *map = PyCapsule_GetPointer(capsule, EF_PATH_MAP_CAPSULE);
     if (!map) {
         return NULL;
     }
-    map_keeper *keeper = PyCapsule_GetContext(capsule);
-    ef_path_search *search = keeper->spare ? keeper->spare : calloc(1, ef_path_search_bytes(map));
-    keeper->spare = NULL;
-
+    ef_path_search *search = ef_borrow_search(map);
     PyThreadState *released = PyEval_SaveThread();
     ef_vec2 *points = NULL;
     size_t count = INITIAL_ROWS;
@@ -195,8 +117,7 @@ static PyObject *find_path(PyObject *module, PyObject *arguments) {
         count = points ? ef_find_path(map, search, start, goal, points, capacity).count : 0;
     }
     PyEval_RestoreThread(released);
-    free(keeper->spare);
-    keeper->spare = search;
+    ef_return_search(map, search);
     return to_array(points, count, sizeof *points);
 }
 
@@ -219,7 +140,8 @@ static PyObject *find_openings(PyObject *module, PyObject *arguments) {
     }
     const ef_vec2 *points = PyArray_DATA(path);
     size_t point_count = (size_t)PyArray_DIM(path, 0);
-    long_job job = {PyEval_SaveThread()};
+    ef_long_job job;
+    ef_interrupt interrupt = ef_begin_long_job(&job);
     ef_opening *openings = NULL;
     size_t count = INITIAL_ROWS;
     for (size_t capacity = 0; count > capacity;) {
@@ -227,21 +149,18 @@ static PyObject *find_openings(PyObject *module, PyObject *arguments) {
         free(openings);
         openings = count == SIZE_MAX ? NULL : malloc(capacity * sizeof *openings);
         count = openings ? ef_find_openings_until(world, points, point_count, max_width, openings,
-                                                  capacity, (ef_interrupt){has_signal, &job})
+                                                  capacity, interrupt)
                          : 0;
     }
-    PyEval_RestoreThread(job.released);
+    bool ok = ef_end_long_job(&job, openings);
     Py_DECREF((PyObject *)path);
-    return to_array(openings, count, sizeof *openings);
+    free(ok ? NULL : openings);
+    return ok ? to_array(openings, count, sizeof *openings) : NULL;
 }
 
 static PyMethodDef methods[] = {
-    {"create_path_map", create_path_map, METH_VARARGS,
-     "create_path_map(world: object, radius: float, /) -> object"},
-    {"derive_path_map", derive_path_map, METH_VARARGS,
-     "derive_path_map(path_map: object, world: object, /) -> object"},
-    {"can_share_paths", can_share_paths, METH_VARARGS,
-     "can_share_paths(a: object, b: object, /) -> bool"},
+    {"path_map", path_map, METH_VARARGS, "path_map(world: object, radius: float, /) -> object"},
+    {"preparation_of", preparation_of, METH_O, "preparation_of(path_map: object, /) -> int"},
     {"find_path", find_path, METH_VARARGS,
      "find_path(path_map: object, start: ArrayLike, goal: ArrayLike, /) -> Floats"},
     {"find_openings", find_openings, METH_VARARGS,

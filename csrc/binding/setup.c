@@ -65,7 +65,7 @@ bool ef_read_platoon_plan(PyObject *item, ef_platoon_plan *plan) {
     PyObject *parts[5] = {0};
     const char *positions = NULL;
     Py_ssize_t position_bytes = 0;
-    if (!PyArg_ParseTuple(item, "ii(dd)dy#dOOOOO", &plan->team, &plan->count, &plan->position.x,
+    if (!PyArg_ParseTuple(item, "yi(dd)dy#dOOOOO", &plan->team, &plan->count, &plan->position.x,
                           &plan->position.y, &plan->heading, &positions, &position_bytes,
                           &plan->arrival, &parts[0], &parts[1], &parts[2], &parts[3], &parts[4])) {
         return false;
@@ -79,35 +79,17 @@ bool ef_read_platoon_plan(PyObject *item, ef_platoon_plan *plan) {
            ef_read_settings(parts[4], &ef_doctrine_layout, &plan->doctrine);
 }
 
-static PyObject *set_up(const ef_simulator *simulator, ef_battle_plan *plan, PyObject *terrain) {
-    ef_keeper *keeper = ef_keep_terrain(terrain, &plan->terrain);
-    if (!keeper) {
-        return NULL;
-    }
-    const char *fault = NULL;
-    ef_simulation *simulation = ef_set_up_battle(simulator, plan, &fault);
-    if (fault) {
-        free(keeper);
-        PyErr_SetString(PyExc_ValueError, fault);
-        return NULL;
-    }
-    return ef_wrap_simulation(simulation, keeper);
-}
-
-static PyObject *set_up_battle(PyObject *module, PyObject *arguments) {
+static PyObject *set_up_fight(PyObject *module, PyObject *arguments) {
     (void)module;
     const char *name = NULL;
     PyObject *items = NULL;
-    PyObject *terrain = NULL;
-    const char *destructibles = NULL;
     Py_ssize_t destructible_bytes = 0;
-    ef_battle_plan plan = {0};
-    if (!PyArg_ParseTuple(arguments, "sO!diiy#O!", &name, &PyTuple_Type, &items, &plan.tick_seconds,
-                          &plan.tick_limit, &plan.victory, &destructibles, &destructible_bytes,
-                          &PyTuple_Type, &terrain)) {
+    ef_fight_plan plan = {0};
+    if (!PyArg_ParseTuple(arguments, "sO&O!diy#", &name, ef_read_level, &plan.level, &PyTuple_Type,
+                          &items, &plan.time_limit, &plan.victory, &plan.destructibles,
+                          &destructible_bytes)) {
         return NULL;
     }
-    plan.destructibles = (const ef_destructible *)destructibles;
     plan.destructible_count = (size_t)destructible_bytes / sizeof(ef_destructible);
     plan.platoon_count = (size_t)PyTuple_Size(items);
     ef_platoon_plan *platoons = calloc(plan.platoon_count + 1, sizeof *platoons);
@@ -115,22 +97,37 @@ static PyObject *set_up_battle(PyObject *module, PyObject *arguments) {
         return PyErr_NoMemory();
     }
     plan.platoons = platoons;
+    plan.kind =
+        strcmp(name, ef_brain_simulator.name) == 0 ? &ef_brain_simulator : &ef_battle_simulator;
     bool ok = true;
     for (size_t i = 0; ok && i < plan.platoon_count; i++) {
         ok = ef_read_platoon_plan(PyTuple_GetItem(items, (Py_ssize_t)i), &platoons[i]);
     }
-    const ef_simulator *simulator = ok ? ef_find_simulator(name) : NULL;
-    PyObject *capsule = simulator ? set_up(simulator, &plan, terrain) : NULL;
+    ef_fight fight = {0};
+    if (ok) {
+        ef_long_job job;
+        ok = ef_set_up_fight(&fight, &plan, ef_begin_long_job(&job), &job.error);
+        ok = ef_end_long_job(&job, ok);
+    }
     free(platoons);
-    return capsule;
+    return ef_wrap_fight(ok, &fight);
 }
 
-static PyObject *path_radius(PyObject *module, PyObject *arguments) {
+// For a scenario, which has no fight to add the team to yet.
+static PyObject *check_team(PyObject *module, PyObject *arguments) {
     (void)module;
-    ef_tank_design design = {0};
-    return PyArg_ParseTuple(arguments, "ddd", &design.length, &design.width, &design.path_margin)
-               ? PyFloat_FromDouble(ef_path_radius(&design))
-               : NULL;
+    const char *name = NULL;
+    const char *others = NULL;
+    Py_ssize_t bytes = 0;
+    if (!PyArg_ParseTuple(arguments, "yy#", &name, &others, &bytes)) {
+        return NULL;
+    }
+    ef_teams teams = {0};
+    ef_error error;
+    bool ok = ef_check_memory(&error, EF_EXTEND(teams, others, (size_t)bytes)) &&
+              ef_add_team(&teams, name, &error);
+    free(teams.items);
+    return ef_raise_unless(ok, &error) ? Py_NewRef(Py_None) : NULL;
 }
 
 static PyObject *default_spacings(PyObject *module, PyObject *unused) {
@@ -150,33 +147,12 @@ static PyObject *tick_limit(PyObject *module, PyObject *seconds) {
     return ticks ? PyLong_FromLong(ticks) : NULL;
 }
 
-static PyObject *describe_behaviors(PyObject *module, PyObject *unused) {
-    (void)module;
-    (void)unused;
-    static const char *const moods[] = {"still", "moving", "fighting", "evading", "gone"};
-    PyObject *behaviors = PyDict_New();
-    for (int32_t i = 0; behaviors && ef_behavior_names[i]; i++) {
-        const ef_behavior_info *info = ef_behavior_infos[i];
-        PyObject *words = Py_BuildValue("sssN", info->title, moods[info->mood], info->reason,
-                                        PyBool_FromLong(ef_has_trait(i, EF_SHOWS_COVER)));
-        if (!words || PyDict_SetItemString(behaviors, ef_behavior_names[i], words) < 0) {
-            Py_CLEAR(behaviors);
-        }
-        Py_XDECREF(words);
-    }
-    return behaviors;
-}
-
 static PyMethodDef methods[] = {
-    {"describe_behaviors", describe_behaviors, METH_NOARGS,
-     "describe_behaviors() -> dict[str, tuple[Any, ...]]"},
     {"tick_limit", tick_limit, METH_O, "tick_limit(seconds: float, /) -> int"},
-    {"set_up_battle", set_up_battle, METH_VARARGS,
-     "set_up_battle(name: str, platoons: tuple[tuple[Any, ...], ...], tick_seconds: float, "
-     "tick_limit: int, victory: int, destructibles: bytes, terrain: tuple[object, ...], /) -> "
-     "object"},
-    {"path_radius", path_radius, METH_VARARGS,
-     "path_radius(length: float, width: float, margin: float, /) -> float"},
+    {"set_up_fight", set_up_fight, METH_VARARGS,
+     "set_up_fight(kind: str, world: object, platoons: tuple[tuple[Any, ...], ...], time_limit: "
+     "float, victory: int, destructibles: bytes, /) -> object"},
+    {"check_team", check_team, METH_VARARGS, "check_team(name: bytes, others: bytes, /) -> None"},
     {"default_spacings", default_spacings, METH_NOARGS, "default_spacings() -> tuple[float, ...]"},
     {0},
 };

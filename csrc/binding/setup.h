@@ -1,7 +1,7 @@
 // Platoons and orders, from the tuples that Python makes of them.
 #pragma once
 
-#include "binding/simulation.h"
+#include "binding/fight.h"
 
 #include "fight/setup.h"
 

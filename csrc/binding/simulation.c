@@ -1,5 +1,5 @@
 // Runs simulations: one at a time with its frames and events, or many for their outcomes.
-#include "binding/simulation.h"
+#include "binding/fight.h"
 
 // Ticks times units between two looks for Ctrl-C: about ten milliseconds' work.
 enum { WORK_PER_POLL = 8192 };
@@ -66,13 +66,12 @@ static PyObject *advance(PyObject *module, PyObject *arguments) {
     if (!simulation) {
         return NULL;
     }
-    ef_keeper *keeper = PyCapsule_GetContext(capsule);
+    ef_fight_handle *handle = PyCapsule_GetContext(capsule);
     ef_buffer frames = {0};
     bool records = PyByteArray_Check(recording);
-    simulation->logs_events = true;
     simulation->logs_notes |= records;
     bool ok = true;
-    keeper->busy = true;
+    handle->is_busy = true;
     while (ticks > 0 && ef_is_running(simulation) && ok) {
         size_t batch_ticks = ef_min_size((size_t)ticks, ticks_per_poll(simulation));
         PyThreadState *released = PyEval_SaveThread();
@@ -85,22 +84,12 @@ static PyObject *advance(PyObject *module, PyObject *arguments) {
         }
         ok = ok && PyErr_CheckSignals() == 0;
     }
-    keeper->busy = false;
+    handle->is_busy = false;
     free(frames.items);
     if (!ok) {
         return NULL;
     }
     return simulation->out_of_memory ? PyErr_NoMemory() : Py_NewRef(Py_None);
-}
-
-static PyObject *log_notes(PyObject *module, PyObject *capsule) {
-    (void)module;
-    ef_simulation *simulation = ef_idle_simulation(capsule);
-    if (!simulation) {
-        return NULL;
-    }
-    simulation->logs_notes = true;
-    return Py_NewRef(Py_None);
 }
 
 static PyObject *read_events(PyObject *module, PyObject *arguments) {
@@ -131,22 +120,6 @@ static PyObject *forget_events(PyObject *module, PyObject *arguments) {
     return Py_NewRef(Py_None);
 }
 
-static PyObject *restore_events(PyObject *module, PyObject *arguments) {
-    (void)module;
-    PyObject *capsule = NULL;
-    const char *events = NULL;
-    Py_ssize_t bytes = 0;
-    ef_simulation *simulation = PyArg_ParseTuple(arguments, "Oy#", &capsule, &events, &bytes)
-                                    ? ef_idle_simulation(capsule)
-                                    : NULL;
-    if (!simulation) {
-        return NULL;
-    }
-    return ef_restore_events(simulation, (const ef_event *)events, (size_t)bytes / sizeof(ef_event))
-               ? Py_NewRef(Py_None)
-               : PyErr_NoMemory();
-}
-
 static PyObject *state_hash(PyObject *module, PyObject *capsule) {
     (void)module;
     const ef_simulation *simulation = ef_idle_simulation(capsule);
@@ -155,7 +128,8 @@ static PyObject *state_hash(PyObject *module, PyObject *capsule) {
 
 static ef_failure run_many_kernel(const ef_block *block) {
     for (size_t row = 0; row < block->rows; row++) {
-        ef_simulation *simulation = ef_copy_simulation(block->object[0]);
+        const ef_simulation *unstarted = block->object[0];
+        ef_simulation *simulation = ef_copy_simulation(unstarted, unstarted->terrain);
         if (!simulation) {
             return ef_out_of_memory;
         }
@@ -194,14 +168,11 @@ static PyMethodDef methods[] = {
      "start_simulation(simulation: object, seed: int, /) -> None"},
     {"advance", advance, METH_VARARGS,
      "advance(simulation: object, ticks: int, recording: bytearray | None, /) -> None"},
-    {"log_notes", log_notes, METH_O, "log_notes(simulation: object, /) -> None"},
     {"read_frame", read_frame, METH_O, "read_frame(simulation: object, /) -> bytes"},
     {"read_events", read_events, METH_VARARGS,
      "read_events(simulation: object, after: float, /) -> bytes"},
     {"forget_events", forget_events, METH_VARARGS,
      "forget_events(simulation: object, before: float, /) -> None"},
-    {"restore_events", restore_events, METH_VARARGS,
-     "restore_events(simulation: object, events: bytes, /) -> None"},
     {"state_hash", state_hash, METH_O, "state_hash(simulation: object, /) -> int"},
     {0},
 };

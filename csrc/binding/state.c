@@ -1,37 +1,10 @@
 // Makes simulations from arrays, and gives their state back as arrays, all by the field tables.
-#include "binding/simulation.h"
-
-#include "batch/path.h"
-#include "batch/world.h"
-#include "dogfight/dogfight.h"
-#include "tank/battle/battle.h"
+#include "binding/fight.h"
 
 enum { MAX_ROWS = 1 << 24 };
 
 static const int numpy_types[] = {
     [EF_REAL] = NPY_DOUBLE, [EF_INT] = NPY_INT32, [EF_FLAG] = NPY_BOOL, [EF_BITS] = NPY_UINT64};
-
-const ef_simulator *ef_find_simulator(const char *name) {
-    static const ef_simulator *const simulators[] = {&ef_battle_simulator, &ef_brain_simulator,
-                                                     &ef_dogfight_simulator};
-    for (size_t i = 0; i < EF_COUNT_OF(simulators); i++) {
-        if (strcmp(simulators[i]->name, name) == 0) {
-            return simulators[i];
-        }
-    }
-    PyErr_Format(PyExc_ValueError, "there is no simulator called %.80s", name);
-    return NULL;
-}
-
-ef_simulation *ef_idle_simulation(PyObject *capsule) {
-    ef_simulation *simulation = PyCapsule_GetPointer(capsule, EF_SIMULATION_CAPSULE);
-    if (simulation && ((ef_keeper *)PyCapsule_GetContext(capsule))->busy) {
-        PyErr_SetString(PyExc_RuntimeError, "this simulation is in the middle of a step; give "
-                                            "each thread its own copy");
-        return NULL;
-    }
-    return simulation;
-}
 
 static PyObject *tuple_of_names(const char *const *names) {
     Py_ssize_t count = 0;
@@ -86,67 +59,19 @@ static PyObject *describe_simulator(PyObject *module, PyObject *arguments) {
     return fields ? Py_BuildValue("NN", fields, tuple_of_names(simulator->event_kinds)) : NULL;
 }
 
-static void destroy_simulation(PyObject *capsule) {
-    ef_keeper *keeper = PyCapsule_GetContext(capsule);
-    ef_destroy_simulation(PyCapsule_GetPointer(capsule, EF_SIMULATION_CAPSULE));
-    Py_DECREF(keeper->terrain);
-    free(keeper);
-}
-
-ef_keeper *ef_keep_terrain(PyObject *items, ef_terrain *terrain) {
-    Py_ssize_t count = PyTuple_Size(items);
-    ef_keeper *keeper = calloc(1, sizeof *keeper + (size_t)count * sizeof(void *));
-    if (!keeper) {
-        PyErr_NoMemory();
-        return NULL;
-    }
-    *terrain = (ef_terrain){NULL, keeper->path_maps, count > 0 ? (size_t)count - 1 : 0};
-    for (Py_ssize_t i = 0; i < count; i++) {
-        const void *item = PyCapsule_GetPointer(PyTuple_GetItem(items, i),
-                                                i == 0 ? EF_WORLD_CAPSULE : EF_PATH_MAP_CAPSULE);
-        if (!item) {
-            free(keeper);
-            return NULL;
-        }
-        if (i == 0) {
-            terrain->world = item;
-        } else {
-            keeper->path_maps[i - 1] = item;
-        }
-    }
-    keeper->terrain = items;
-    return keeper;
-}
-
-PyObject *ef_wrap_simulation(ef_simulation *simulation, ef_keeper *keeper) {
-    PyObject *capsule = simulation
-                            ? PyCapsule_New(simulation, EF_SIMULATION_CAPSULE, destroy_simulation)
-                            : PyErr_NoMemory();
-    if (!capsule) {
-        ef_destroy_simulation(simulation);
-        free(keeper);
-        return NULL;
-    }
-    Py_INCREF(keeper->terrain);
-    PyCapsule_SetContext(capsule, keeper);
-    return capsule;
-}
-
-static PyObject *new_simulation(const ef_simulator *simulator, PyObject *row_counts,
-                                PyObject *terrain_items) {
+static ef_simulation *create_tables(const ef_simulator *simulator, PyObject *row_counts) {
     size_t counts[EF_MAX_TABLES] = {0};
     for (size_t i = 0; i < ef_table_count(simulator); i++) {
         PyObject *count = PyTuple_GetItem(row_counts, (Py_ssize_t)i);
         counts[i] = count ? PyLong_AsSize_t(count) : SIZE_MAX;
         if (counts[i] > MAX_ROWS) {
-            return PyErr_Format(PyExc_ValueError, "a simulation's %s must number from 0 to %d",
-                                ef_layout_of(simulator, i)->name, MAX_ROWS);
+            PyErr_Format(PyExc_ValueError, "a simulation's %s must number from 0 to %d",
+                         ef_layout_of(simulator, i)->name, MAX_ROWS);
+            return NULL;
         }
     }
-    ef_terrain terrain;
-    ef_keeper *keeper = ef_keep_terrain(terrain_items, &terrain);
-    return keeper ? ef_wrap_simulation(ef_create_simulation(simulator, counts, terrain), keeper)
-                  : NULL;
+    ef_simulation *simulation = ef_create_simulation(simulator, counts, (ef_terrain){0});
+    return simulation ? simulation : (void *)PyErr_NoMemory();
 }
 
 // Fields are numbered through all the tables, in the order that describe_simulator lists them.
@@ -198,7 +123,7 @@ static PyObject *read_bytes(const ef_table *table, const ef_field *field) {
 }
 
 // A field that was left out must be valid as it began, or stepping would not be safe.
-static bool open_simulation(ef_simulation *simulation) {
+static bool has_every_field(const ef_simulation *simulation) {
     for (size_t index = 0; index < simulation->table_count; index++) {
         const ef_table *table = &simulation->tables[index];
         for (const ef_field *field = table->layout->fields;
@@ -214,32 +139,41 @@ static bool open_simulation(ef_simulation *simulation) {
             }
         }
     }
-    const char *fault = ef_open_simulation(simulation);
-    if (fault == ef_no_memory) {
-        PyErr_NoMemory();
-    } else if (fault) {
-        PyErr_SetString(PyExc_ValueError, fault);
-    }
-    return !PyErr_Occurred();
+    return true;
 }
 
-static PyObject *create_simulation(PyObject *module, PyObject *arguments) {
+static PyObject *restore_fight(PyObject *module, PyObject *arguments) {
     (void)module;
     const char *name = NULL;
     PyObject *counts = NULL;
     PyObject *values = NULL;
-    PyObject *terrain = NULL;
-    if (!PyArg_ParseTuple(arguments, "sO!O!O!", &name, &PyTuple_Type, &counts, &PyDict_Type,
-                          &values, &PyTuple_Type, &terrain)) {
+    PyObject *world = NULL;
+    const char *teams = NULL;
+    const char *events = NULL;
+    Py_ssize_t team_bytes = 0;
+    Py_ssize_t event_bytes = 0;
+    ef_level *level = NULL;
+    if (!PyArg_ParseTuple(arguments, "sO!O!Oy#y#", &name, &PyTuple_Type, &counts, &PyDict_Type,
+                          &values, &world, &teams, &team_bytes, &events, &event_bytes) ||
+        (world != Py_None && !ef_read_level(world, (void *)&level))) {
         return NULL;
     }
     const ef_simulator *simulator = ef_find_simulator(name);
-    PyObject *capsule = simulator ? new_simulation(simulator, counts, terrain) : NULL;
-    ef_simulation *simulation = capsule ? ef_idle_simulation(capsule) : NULL;
-    if (simulation && !(write_fields(simulation, values, 0) && open_simulation(simulation))) {
-        Py_CLEAR(capsule);
+    ef_fight fight = {simulator ? create_tables(simulator, counts) : NULL,
+                      {level ? ef_share_level(level) : NULL}};
+    bool ok = fight.simulation && write_fields(fight.simulation, values, 0) &&
+              has_every_field(fight.simulation);
+    if (ok) {
+        size_t event_count = (size_t)event_bytes / sizeof(ef_event);
+        ef_long_job job;
+        ef_interrupt interrupt = ef_begin_long_job(&job);
+        ok =
+            ef_check_memory(&job.error, EF_EXTEND(fight.simulation->events, events, event_count)) &&
+            ef_read_teams(&fight.teams, teams, (size_t)team_bytes, &job.error) &&
+            ef_open_fight(&fight, interrupt, &job.error);
+        ok = ef_end_long_job(&job, ok);
     }
-    return capsule;
+    return ef_wrap_fight(ok, &fight);
 }
 
 static PyObject *write_controls(PyObject *module, PyObject *arguments) {
@@ -276,31 +210,13 @@ static PyObject *count_rows(PyObject *module, PyObject *capsule) {
     return counts;
 }
 
-static PyObject *copy_simulation(PyObject *module, PyObject *capsule) {
-    (void)module;
-    const ef_simulation *original = ef_idle_simulation(capsule);
-    ef_terrain terrain;
-    ef_keeper *keeper =
-        original ? ef_keep_terrain(((ef_keeper *)PyCapsule_GetContext(capsule))->terrain, &terrain)
-                 : NULL;
-    ef_simulation *copy = NULL;
-    if (keeper) {
-        ef_simulation model = *original;
-        model.terrain = terrain; // The original's list of maps goes when it does.
-        copy = ef_copy_simulation(&model);
-    }
-    return keeper ? ef_wrap_simulation(copy, keeper) : NULL;
-}
-
 static PyMethodDef methods[] = {
     {"count_rows", count_rows, METH_O, "count_rows(simulation: object, /) -> tuple[int, ...]"},
-    {"copy_simulation", copy_simulation, METH_O,
-     "copy_simulation(simulation: object, /) -> object"},
     {"describe_simulator", describe_simulator, METH_VARARGS,
      "describe_simulator(name: str, /) -> tuple[list[tuple[Any, ...]], tuple[str, ...]]"},
-    {"create_simulation", create_simulation, METH_VARARGS,
-     "create_simulation(name: str, counts: tuple[int, ...], values: dict[int, bytes], "
-     "terrain: tuple[object, ...], /) -> object"},
+    {"restore_fight", restore_fight, METH_VARARGS,
+     "restore_fight(kind: str, counts: tuple[int, ...], values: dict[int, bytes], world: object, "
+     "teams: bytes, events: bytes, /) -> object"},
     {"write_controls", write_controls, METH_VARARGS,
      "write_controls(simulation: object, values: dict[int, bytes], /) -> None"},
     {"read_field", read_field, METH_VARARGS,

@@ -1,5 +1,6 @@
 // Makes worlds of shapes.
 #include "binding/world.h"
+#include "binding/long_job.h"
 
 #include "geometry/tiles.h"
 #include "geometry/world.h"
@@ -17,7 +18,8 @@ static bool is_sound(const ef_obstacles *group, size_t obstacles) {
     return sound && !ef_check_shapes(group).failure;
 }
 
-bool ef_read_obstacles(PyObject *item, ef_obstacles *group) {
+// The group points into the item's arrays.
+static bool read_obstacles(PyObject *item, ef_obstacles *group) {
     int kind = 0;
     PyArrayObject *values = NULL;
     PyArrayObject *blocks = NULL;
@@ -42,60 +44,92 @@ bool ef_read_obstacles(PyObject *item, ef_obstacles *group) {
 }
 
 static void destroy_world(PyObject *capsule) {
-    ef_destroy_world(PyCapsule_GetPointer(capsule, EF_WORLD_CAPSULE));
+    ef_destroy_level(PyCapsule_GetContext(capsule));
 }
 
-// Takes over the world, which is NULL if memory ran out.
-static PyObject *to_capsule(ef_world *world) {
-    PyObject *capsule =
-        world ? PyCapsule_New(world, EF_WORLD_CAPSULE, destroy_world) : PyErr_NoMemory();
-    if (!capsule) {
-        ef_destroy_world(world);
+PyObject *ef_wrap_level(ef_level *level) {
+    PyObject *capsule = level ? PyCapsule_New(level->world, EF_WORLD_CAPSULE, destroy_world) : NULL;
+    if (capsule) {
+        PyCapsule_SetContext(capsule, level);
+    } else {
+        ef_destroy_level(level);
     }
     return capsule;
 }
 
-static PyObject *add_groups(const ef_world *old, const ef_obstacles *groups, size_t count) {
-    size_t parts = old->part_count;
-    for (size_t i = 0; i < count; i++) {
-        parts += groups[i].rows;
-    }
-    if (parts > EF_MAX_PARTS) {
-        return PyErr_Format(PyExc_ValueError,
-                            "a world holds at most %d shapes and polygon vertices, not %zu",
-                            EF_MAX_PARTS, parts);
-    }
-    PyThreadState *released = PyEval_SaveThread();
-    ef_world *world = ef_extend_world(old, groups, count);
-    PyEval_RestoreThread(released);
-    return to_capsule(world);
+int ef_read_level(PyObject *capsule, void *level) {
+    bool is_world = PyCapsule_GetPointer(capsule, EF_WORLD_CAPSULE) != NULL;
+    *(ef_level **)level = is_world ? PyCapsule_GetContext(capsule) : NULL;
+    return is_world;
 }
 
-static PyObject *add_items(const ef_world *old, PyObject *items) {
-    size_t count = (size_t)PyTuple_Size(items);
-    ef_obstacles *groups = calloc(count + 1, sizeof *groups);
-    if (!groups) {
-        return PyErr_NoMemory();
-    }
+// Takes the blueprint over. `base` may be NULL.
+static PyObject *add_items(const ef_level *base, ef_blueprint *blueprint, PyObject *items) {
+    ef_error error;
     bool ok = true;
-    for (size_t i = 0; ok && i < count; i++) {
-        ok = ef_read_obstacles(PyTuple_GetItem(items, (Py_ssize_t)i), &groups[i]);
+    size_t parts = 0;
+    for (Py_ssize_t i = 0; ok && i < PyTuple_Size(items); i++) {
+        ef_obstacles group = {0};
+        ok = read_obstacles(PyTuple_GetItem(items, i), &group);
+        parts += group.rows;
+        ok = ok &&
+             ef_raise_unless(ef_check_part_count(parts, &error) &&
+                                 ef_check_memory(&error, ef_add_to_blueprint(blueprint, &group)),
+                             &error);
     }
-    PyObject *world = ok ? add_groups(old, groups, count) : NULL;
-    free(groups);
-    return world;
+    if (!ok) {
+        ef_free_blueprint(blueprint);
+        return NULL;
+    }
+    ef_long_job job;
+    ef_begin_long_job(&job);
+    ef_level *level = ef_create_level(base, blueprint, &job.error);
+    ef_end_long_job(&job, level);
+    return ef_wrap_level(level);
 }
 
 static PyObject *create_world(PyObject *module, PyObject *arguments) {
     (void)module;
     PyObject *items = NULL;
-    ef_world empty = {0};
-    ef_bounds *bounds = &empty.bounds;
-    if (!PyArg_ParseTuple(arguments, "O!(dddd)", &PyTuple_Type, &items, &bounds->low.x,
-                          &bounds->low.y, &bounds->high.x, &bounds->high.y)) {
+    ef_bounds bounds;
+    int y_down = 0;
+    return PyArg_ParseTuple(arguments, "O!(dddd)p", &PyTuple_Type, &items, &bounds.low.x,
+                            &bounds.low.y, &bounds.high.x, &bounds.high.y, &y_down)
+               ? add_items(NULL, &(ef_blueprint){bounds, y_down}, items)
+               : NULL;
+}
+
+static PyObject *to_bytes(const void *items, size_t bytes) {
+    return PyBytes_FromStringAndSize(items, (Py_ssize_t)bytes);
+}
+
+// What create_world was given, for a world that came from a saved game.
+static PyObject *describe_world(PyObject *module, PyObject *capsule) {
+    (void)module;
+    ef_level *level = NULL;
+    PyObject *groups = ef_read_level(capsule, (void *)&level) ? PyList_New(0) : NULL;
+    if (!groups) {
         return NULL;
     }
-    return add_items(&empty, items);
+    const ef_blueprint blueprint = ef_blueprint_of(level);
+    ef_blueprint_place place = {0};
+    ef_obstacles group;
+    for (size_t first = 0; groups && ef_next_group(&blueprint, &place, &group);
+         first = place.obstacle) {
+        PyObject *item = Py_BuildValue(
+            "inNNN", group.kind, (Py_ssize_t)group.rows,
+            to_bytes(group.values, group.rows * ef_values_per_row(group.kind) * sizeof(double)),
+            to_bytes(group.blocks, place.obstacle - first),
+            to_bytes(group.ring_sizes, group.ring_count * sizeof(int64_t)));
+        if (!item || PyList_Append(groups, item) < 0) {
+            Py_CLEAR(groups);
+        }
+        Py_XDECREF(item);
+    }
+    const ef_bounds bounds = blueprint.bounds;
+    return groups ? Py_BuildValue("N(dddd)i", groups, bounds.low.x, bounds.low.y, bounds.high.x,
+                                  bounds.high.y, blueprint.y_down)
+                  : NULL;
 }
 
 static PyObject *are_bounds(PyObject *module, PyObject *arguments) {
@@ -109,40 +143,35 @@ static PyObject *are_bounds(PyObject *module, PyObject *arguments) {
 
 static PyObject *extend_world(PyObject *module, PyObject *arguments) {
     (void)module;
-    PyObject *capsule = NULL;
+    ef_level *base = NULL;
     PyObject *items = NULL;
-    if (!PyArg_ParseTuple(arguments, "OO!", &capsule, &PyTuple_Type, &items)) {
-        return NULL;
-    }
-    const ef_world *old = PyCapsule_GetPointer(capsule, EF_WORLD_CAPSULE);
-    return old ? add_items(old, items) : NULL;
+    return PyArg_ParseTuple(arguments, "O&O!", ef_read_level, &base, &PyTuple_Type, &items)
+               ? add_items(base, &(ef_blueprint){0}, items)
+               : NULL;
 }
 
 static PyObject *change_world(PyObject *module, PyObject *arguments) {
     (void)module;
-    PyObject *capsule = NULL;
+    ef_level *old = NULL;
     PyArrayObject *rows = NULL;
-    if (!PyArg_ParseTuple(arguments, "OO!", &capsule, &PyArray_Type, &rows)) {
-        return NULL;
-    }
-    const ef_world *old = PyCapsule_GetPointer(capsule, EF_WORLD_CAPSULE);
-    if (!old) {
+    if (!PyArg_ParseTuple(arguments, "O&O!", ef_read_level, &old, &PyArray_Type, &rows)) {
         return NULL;
     }
     bool sound = is_plain(rows, NPY_UINT32, 2) && PyArray_DIM(rows, 1) == 2;
     const ef_change *changes = PyArray_DATA(rows);
     size_t count = sound ? (size_t)PyArray_DIM(rows, 0) : 0;
     for (size_t i = 0; i < count; i++) {
-        sound &= changes[i].obstacle < old->obstacle_count &&
+        sound &= changes[i].obstacle < old->world->obstacle_count &&
                  changes[i].flags <= (EF_BLOCKS_ALL | EF_CHANGEABLE);
     }
     if (!sound) {
         return PyErr_Format(PyExc_ValueError, "changes must be rows of an obstacle and its flags");
     }
-    PyThreadState *released = PyEval_SaveThread();
-    ef_world *world = ef_change_world(old, changes, count);
-    PyEval_RestoreThread(released);
-    return to_capsule(world);
+    ef_long_job job;
+    ef_begin_long_job(&job);
+    ef_level *level = ef_change_level(old, changes, count, &job.error);
+    ef_end_long_job(&job, level);
+    return ef_wrap_level(level);
 }
 
 static PyObject *world_flags(PyObject *module, PyObject *capsule) {
@@ -187,7 +216,10 @@ static PyObject *merge_tiles(PyObject *module, PyObject *cells) {
 
 static PyMethodDef methods[] = {
     {"create_world", create_world, METH_VARARGS,
-     "create_world(obstacles: tuple[object, ...], bounds: tuple[float, ...], /) -> object"},
+     "create_world(obstacles: tuple[object, ...], bounds: tuple[float, ...], y_down: bool, /) -> "
+     "object"},
+    {"describe_world", describe_world, METH_O,
+     "describe_world(world: object, /) -> tuple[Any, ...]"},
     {"are_bounds", are_bounds, METH_VARARGS, "are_bounds(*edges: float) -> bool"},
     {"extend_world", extend_world, METH_VARARGS,
      "extend_world(world: object, obstacles: tuple[object, ...], /) -> object"},

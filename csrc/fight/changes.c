@@ -3,26 +3,23 @@
 #include "fight/routes.h"
 #include "state/change.h"
 #include "tank/battle/arrivals.h"
+#include "tank/brain/orders.h"
 #include "tank/brain/perception.h"
 
 #define MOST_HEALTH 1e6
 
-// `marked` has EF_MAX_TANKS flags, all false.
-static const char *mark_tanks(const ef_brain *brain, ef_tank_list tanks, bool *marked) {
+static bool check_tanks(const ef_fight *fight, ef_tank_list tanks, bool may_be_removed,
+                        ef_error *error) {
     for (size_t i = 0; i < tanks.count; i++) {
         int32_t tank = tanks.indices[i];
-        if (tank < 0 || (size_t)tank >= brain->crew_count) {
-            return "there is no tank with that index";
+        if (!ef_check_tank(fight, tank, error)) {
+            return false;
         }
-        if (marked[tank]) {
-            return "a tank is named twice";
+        if (!may_be_removed && ef_battle_of(fight)->brain.crews[tank].removed) {
+            return ef_reject(error, "tank %ld has been removed", (long)tank);
         }
-        if (brain->crews[tank].removed) {
-            return "that tank has been removed";
-        }
-        marked[tank] = true;
     }
-    return NULL;
+    return true;
 }
 
 static void carry_destructibles(ef_simulation *simulation, const ef_world *old) {
@@ -36,14 +33,11 @@ static void carry_destructibles(ef_simulation *simulation, const ef_world *old) 
     }
 }
 
-const char *ef_set_terrain(ef_simulation *simulation, ef_terrain terrain) {
+static bool move_to(ef_simulation *simulation, ef_terrain terrain, ef_error *error) {
     const ef_battle *old = simulation->cache;
     ef_simulation before;
-    if (!terrain.world) {
-        return "a battle needs a world";
-    }
-    if (!ef_begin_change(simulation, NULL, &before)) {
-        return ef_no_memory;
+    if (!ef_check_memory(error, ef_begin_change(simulation, NULL, &before))) {
+        return false;
     }
     simulation->terrain = terrain;
     if (old->has_physics) {
@@ -53,24 +47,40 @@ const char *ef_set_terrain(ef_simulation *simulation, ef_terrain terrain) {
     if (!fault && terrain.world != before.terrain.world) {
         fault = ef_adapt_to_world(simulation->cache, old->brain.world);
     }
-    return ef_end_change(simulation, &before, fault);
+    return ef_end_change(simulation, &before, ef_check_fault(error, fault));
 }
 
-const char *ef_remove_tanks(ef_simulation *simulation, ef_tank_list tanks) {
-    ef_battle *battle = simulation->cache;
-    bool marked[EF_MAX_TANKS] = {0};
-    const char *fault = mark_tanks(&battle->brain, tanks, marked);
-    if (fault || tanks.count == 0) {
-        return fault;
+bool ef_set_level(ef_fight *fight, const ef_level *level, ef_interrupt interrupt, ef_error *error) {
+    const ef_physics *physics = &ef_battle_of(fight)->physics;
+    const ef_table *designs = ef_table_of(fight->simulation, &ef_tank_layout);
+    ef_battlefield field = {
+        ef_mark_destructibles(level, physics->destructibles, physics->destructible_count, error)};
+    bool ok = field.level &&
+              ef_prepare_battlefield(&field, designs->rows, designs->count, &fight->battlefield,
+                                     interrupt, error) &&
+              move_to(fight->simulation, ef_terrain_of(&field), error);
+    return ef_replace_battlefield(&fight->battlefield, &field, ok);
+}
+
+bool ef_remove_tanks(ef_fight *fight, ef_tank_list tanks, ef_error *error) {
+    ef_simulation *simulation = fight->simulation;
+    ef_battle *battle = ef_battle_of(fight);
+    if (!check_tanks(fight, tanks, true, error)) {
+        return false;
     }
+    bool marked[EF_MAX_TANKS] = {0};
     for (size_t i = 0; i < tanks.count; i++) {
         size_t tank = (size_t)tanks.indices[i];
+        marked[tank] = true;
         ef_brain_remove(&battle->brain, tank);
         if (battle->has_physics) {
             ef_remove_body(&battle->physics, tank);
             battle->referee.arrivals[tank].time = EF_NAN;
             battle->players[tank] = (ef_player){EF_NEUTRAL_CONTROLS, false, EF_NAN};
         }
+    }
+    if (tanks.count == 0) {
+        return true;
     }
     for (size_t i = 0; i < battle->brain.platoon_count; i++) {
         ef_forget_removed(&battle->brain.platoons[i]);
@@ -79,7 +89,7 @@ const char *ef_remove_tanks(ef_simulation *simulation, ef_tank_list tanks) {
     if (battle->has_physics) {
         ef_place_bodies(&battle->physics);
     }
-    return NULL;
+    return true;
 }
 
 // A platoon that holds goes back to where it was told to, if it leaves to fight.
@@ -92,19 +102,18 @@ static void take_post(ef_platoon *platoon) {
     platoon->last_contact = EF_NOWHERE; // This calls off a search.
 }
 
-const char *ef_give_orders(ef_simulation *simulation, ef_tank_list tanks, const ef_orders *orders) {
-    ef_battle *battle = simulation->cache;
-    bool marked[EF_MAX_TANKS] = {0};
-    const char *fault = ef_check_orders(orders, 2);
-    fault = fault ? fault : mark_tanks(&battle->brain, tanks, marked);
-    if (fault) {
-        return fault;
+bool ef_give_orders(ef_fight *fight, ef_tank_list tanks, const ef_orders *orders, ef_error *error) {
+    ef_simulation *simulation = fight->simulation;
+    ef_battle *battle = ef_battle_of(fight);
+    if (!ef_check_fault(error, ef_check_orders(orders, 2)) ||
+        !check_tanks(fight, tanks, false, error)) {
+        return false;
     }
     bool is_ordered[EF_MAX_TANKS] = {0};
     for (size_t i = 0; i < tanks.count; i++) {
         is_ordered[battle->brain.crews[tanks.indices[i]].platoon - battle->brain.platoons] = true;
     }
-    fault = ef_reserve_routes(simulation, is_ordered, ef_count_waypoints(orders));
+    const char *fault = ef_reserve_routes(simulation, is_ordered, ef_count_waypoints(orders));
     battle = simulation->cache;
     for (size_t i = 0; !fault && i < battle->brain.platoon_count; i++) {
         ef_platoon *platoon = &battle->brain.platoons[i];
@@ -116,7 +125,7 @@ const char *ef_give_orders(ef_simulation *simulation, ef_tank_list tanks, const 
             }
         }
     }
-    return fault;
+    return ef_check_fault(error, fault);
 }
 
 // Events that are logged between two steps belong to the later one, or a caller that asks for what
@@ -132,21 +141,22 @@ static void postdate_events(ef_simulation *simulation, size_t first) {
     }
 }
 
-const char *ef_report_noise(ef_simulation *simulation, ef_vec2 position, double radius,
-                            int32_t team) {
-    ef_brain *brain = &((ef_battle *)simulation->cache)->brain;
+bool ef_report_noise(ef_fight *fight, ef_vec2 position, double radius, int32_t team,
+                     ef_error *error) {
+    ef_simulation *simulation = fight->simulation;
+    ef_brain *brain = &ef_battle_of(fight)->brain;
     if (!ef_is_in_range(position)) {
-        return "a noise's position must be within ±1e9";
+        return ef_reject(error, "a noise's position must be within ±1e9");
     }
     if (!(radius >= 0)) {
-        return "a noise's radius must be 0 or more";
+        return ef_reject(error, "a noise's radius must be 0 or more, not %g", radius);
     }
     if (team < -1 || team >= simulation->match->team_count) {
-        return "there is no such team";
+        return ef_reject(error, "there is no team %ld", (long)team);
     }
     size_t first = simulation->events.count;
-    if (simulation->logs_events && !EF_RESERVE(simulation->events, brain->crew_count)) {
-        return ef_no_memory;
+    if (!ef_check_memory(error, EF_RESERVE(simulation->events, brain->crew_count))) {
+        return false;
     }
     for (ef_crew *crew = brain->crews; crew < brain->crews + brain->crew_count; crew++) {
         if (ef_crew_is_alive(crew) && crew->team != team &&
@@ -155,26 +165,32 @@ const char *ef_report_noise(ef_simulation *simulation, ef_vec2 position, double 
         }
     }
     postdate_events(simulation, first);
-    return NULL;
+    return true;
 }
 
-static const char *check_states(const ef_battle *battle, ef_tank_list tanks,
-                                ef_tank_states states) {
+static bool check_states(const ef_battle *battle, ef_tank_list tanks, ef_tank_states states,
+                         ef_error *error) {
+    bool is_named[EF_MAX_TANKS] = {0};
     for (size_t i = 0; i < tanks.count; i++) {
-        if (ef_is_absent(battle->physics.units[tanks.indices[i]].position)) {
-            return "that tank has yet to arrive";
+        long tank = tanks.indices[i];
+        if (is_named[tank]) {
+            return ef_reject(error, "tank %ld is named twice", tank);
+        }
+        is_named[tank] = true;
+        if (ef_is_absent(battle->physics.units[tank].position)) {
+            return ef_reject(error, "tank %ld has yet to arrive", tank);
         }
         if (states.positions && !ef_is_in_range(states.positions[i])) {
-            return "position must be within ±1e9";
+            return ef_reject(error, "position must be within ±1e9");
         }
         if (states.headings && !(fabs(states.headings[i]) <= EF_MAX_ANGLE)) {
-            return "heading must be a finite angle in radians";
+            return ef_reject(error, "heading must be a finite angle in radians");
         }
         if (states.healths && !(states.healths[i] <= MOST_HEALTH)) {
-            return "health must be a number, and at most 1e6";
+            return ef_reject(error, "health must be a number, and at most 1e6");
         }
     }
-    return NULL;
+    return true;
 }
 
 // All of them leave the ground before any comes back, so that two can change places. `old` has what
@@ -220,24 +236,23 @@ static void settle_states(ef_battle *battle, ef_tank_list tanks, const ef_unit *
     ef_place_bodies(&battle->physics);
 }
 
-const char *ef_set_tank_states(ef_simulation *simulation, ef_tank_list tanks,
-                               ef_tank_states states) {
-    ef_battle *battle = simulation->cache;
-    bool marked[EF_MAX_TANKS] = {0};
-    const char *fault = battle->has_physics ? mark_tanks(&battle->brain, tanks, marked)
-                                            : "a brain is told each tank's state when it thinks";
-    fault = fault ? fault : check_states(battle, tanks, states);
-    if (fault || tanks.count == 0) {
-        return fault;
+bool ef_set_tank_states(ef_fight *fight, ef_tank_list tanks, ef_tank_states states,
+                        ef_error *error) {
+    ef_battle *battle = ef_battle_of(fight);
+    if (!battle->has_physics) {
+        return ef_reject(error, "a brain is told each tank's state when it thinks");
     }
-    ef_unit *old = calloc(tanks.count, sizeof *old);
-    if (!old) {
-        return ef_no_memory;
+    if (!check_tanks(fight, tanks, false, error) || !check_states(battle, tanks, states, error)) {
+        return false;
+    }
+    ef_unit *old = calloc(tanks.count + 1, sizeof *old);
+    if (!ef_check_memory(error, old)) {
+        return false;
     }
     for (size_t i = 0; i < tanks.count; i++) {
         old[i] = battle->physics.units[tanks.indices[i]];
     }
-    fault = write_states(battle, tanks, states, old);
+    const char *fault = write_states(battle, tanks, states, old);
     for (size_t i = 0; fault && i < tanks.count; i++) {
         battle->physics.units[tanks.indices[i]] = old[i];
     }
@@ -245,5 +260,5 @@ const char *ef_set_tank_states(ef_simulation *simulation, ef_tank_list tanks,
         settle_states(battle, tanks, old);
     }
     free(old);
-    return fault;
+    return ef_check_fault(error, fault);
 }

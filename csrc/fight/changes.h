@@ -1,31 +1,33 @@
-// What a game may do to a battle or a lone brain between two steps. ef_add_platoon is in setup.h.
-//
-// Each checks its arguments, and returns what is wrong, or ef_no_memory, or NULL. After a fault
-// nothing has changed. After a success the tables and the cache may have moved.
+// What a game may do to a tank fight between two steps. Each function checks its arguments, and
+// changes nothing unless it succeeds.
 #pragma once
 
-#include "tank/brain/orders.h"
+#include "fight/enlisting.h"
 
-// Tanks by their indices. None may be named twice, or have been removed.
+// Tanks by their indices.
 typedef struct {
     const int32_t *indices;
     size_t count;
 } ef_tank_list;
 
-// The terrain needs a path map for every tank's ef_path_radius, and the old one may go once this
-// has succeeded. To add a map for a new size of tank, give the same world again. A destructible
-// keeps its state if the new world has the same shape at its index, and is forgotten otherwise.
-const char *ef_set_terrain(ef_simulation *simulation, ef_terrain terrain);
+// The fight goes on in another level. A destructible keeps its health if the new level has the same
+// shape at its index, and is forgotten otherwise.
+bool ef_set_level(ef_fight *fight, const ef_level *level, ef_interrupt interrupt, ef_error *error);
 
-// The tanks and their shells vanish, and everyone forgets them. ef_add_platoon reuses their rows.
-const char *ef_remove_tanks(ef_simulation *simulation, ef_tank_list tanks);
+// The platoon takes the lowest rows that are free, and their indices are written to `tanks`.
+bool ef_add_platoon(ef_fight *fight, const ef_platoon_plan *plan, int32_t *tanks,
+                    ef_interrupt interrupt, ef_error *error);
+
+// The tanks and their shells vanish, everyone forgets them, and their rows become free. One that
+// has been removed already is passed over.
+bool ef_remove_tanks(ef_fight *fight, ef_tank_list tanks, ef_error *error);
 
 // To the platoon of each of these tanks. With no route, it holds where its leader is.
-const char *ef_give_orders(ef_simulation *simulation, ef_tank_list tanks, const ef_orders *orders);
+bool ef_give_orders(ef_fight *fight, ef_tank_list tanks, const ef_orders *orders, ef_error *error);
 
 // The crews within `radius` go to look, except those of `team`, which may be -1.
-const char *ef_report_noise(ef_simulation *simulation, ef_vec2 position, double radius,
-                            int32_t team);
+bool ef_report_noise(ef_fight *fight, ef_vec2 position, double radius, int32_t team,
+                     ef_error *error);
 
 // Each member is NULL to leave that alone, or has a value for each tank of the list.
 typedef struct {
@@ -34,6 +36,6 @@ typedef struct {
     const double *healths; // 0 or less makes a wreck, and more brings one back.
 } ef_tank_states;
 
-// For a battle only, since a lone brain is told the state at every call.
-const char *ef_set_tank_states(ef_simulation *simulation, ef_tank_list tanks,
-                               ef_tank_states states);
+// For a battle only, since a brain is told the state at every call. No tank may be named twice.
+bool ef_set_tank_states(ef_fight *fight, ef_tank_list tanks, ef_tank_states states,
+                        ef_error *error);

@@ -37,15 +37,17 @@ const char *ef_reserve_routes(ef_simulation *simulation, const bool *marked, siz
         return NULL;
     }
     if (rows > EF_MAX_ROUTE_ROWS) {
-        return EF_TOO_MANY_STOPS;
+        return EF_TOO_MANY_WAYPOINTS;
     }
     size_t counts[EF_MAX_TABLES];
     ef_count_rows(simulation, counts);
     counts[ef_table_index(simulation, &ef_route_layout)] = rows;
     ef_simulation before;
     if (!ef_begin_change(simulation, counts, &before)) {
-        return ef_no_memory;
+        return ef_out_of_memory;
     }
     ef_pack_routes(simulation, &before, marked, route_count);
-    return ef_end_change(simulation, &before, ef_open_simulation(simulation));
+    const char *fault = ef_open_simulation(simulation);
+    ef_end_change(simulation, &before, !fault);
+    return fault;
 }

@@ -4,7 +4,7 @@
 #include "state/simulation.h"
 
 enum { EF_MAX_ROUTE_ROWS = 1 << 24 };
-#define EF_TOO_MANY_STOPS "the patrols of a battle hold at most 16,777,216 points in all"
+#define EF_TOO_MANY_WAYPOINTS "the patrols of a battle hold at most 16,777,216 points in all"
 
 // Gives each marked platoon room for a route of this many points, and keeps what its route is now.
 // Returns what is wrong, or NULL.

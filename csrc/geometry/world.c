@@ -105,7 +105,7 @@ static bool index_obstacles(ef_world *world) {
 static ef_world *build_world(const ef_world *old, const ef_obstacles *groups, size_t group_count,
                              const ef_change *changes, size_t change_count) {
     ef_world *world = calloc(1, sizeof *world);
-    bool ok = world && gather_obstacles(world, old, groups, group_count);
+    bool ok = world && gather_obstacles(ef_share_world(world), old, groups, group_count);
     for (size_t i = 0; ok && i < change_count; i++) {
         uint8_t *flags = &world->flags[changes[i].obstacle];
         *flags = (uint8_t)((*flags & EF_CHANGEABLE) | changes[i].flags);
@@ -129,8 +129,14 @@ ef_world *ef_change_world(const ef_world *world, const ef_change *changes, size_
     return build_world(world, NULL, 0, changes, count);
 }
 
+ef_world *ef_share_world(const ef_world *world) {
+    ef_world *shared = (ef_world *)world;
+    ef_add_owner(&shared->owners);
+    return shared;
+}
+
 void ef_destroy_world(ef_world *world) {
-    if (!world) {
+    if (!world || !ef_drop_owner(&world->owners)) {
         return;
     }
     for (size_t i = 0; i < world->polygon_count; i++) {

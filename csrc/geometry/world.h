@@ -5,6 +5,7 @@
 #include "geometry/index.h"
 #include "geometry/polygon.h"
 #include "math/list.h"
+#include "math/shared_count.h"
 
 typedef enum {
     EF_BOXES,   // Rows of x, y, length, width, angle.
@@ -44,6 +45,7 @@ typedef struct {
     size_t polygon_count;
     ef_index polygon_index; // Over the polygons' bounds.
     ef_bounds bounds;       // Movement beyond them is blocked. Infinite if there are none.
+    ef_shared_count owners;
 } ef_world;
 
 #define EF_UNBOUNDED ((ef_bounds){{-EF_INF, -EF_INF}, {EF_INF, EF_INF}})
@@ -51,6 +53,9 @@ typedef struct {
 // Obstacles are numbered in the order given, and may have EF_MAX_PARTS rows in all. Nothing passed
 // is kept. Returns NULL if memory runs out.
 ef_world *ef_create_world(const ef_obstacles *groups, size_t group_count, ef_bounds bounds);
+
+// Adds an owner. Each owner destroys the world, and the last to do so frees it.
+ef_world *ef_share_world(const ef_world *world);
 void ef_destroy_world(ef_world *world);
 
 // A change to one obstacle. The flags replace what it blocks. They may add EF_CHANGEABLE, which no

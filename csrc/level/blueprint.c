@@ -2,11 +2,6 @@
 
 #include "batch/world.h"
 
-#define EXTEND(list, from, length)                                                                 \
-    ((length) == 0 || (EF_RESERVE(list, length) && (memcpy((list).items + (list).count, from,      \
-                                                           (length) * sizeof *(list).items),       \
-                                                    (list).count += (length), true)))
-
 void ef_free_blueprint(ef_blueprint *blueprint) {
     free(blueprint->kinds.items);
     free(blueprint->flags.items);
@@ -15,9 +10,8 @@ void ef_free_blueprint(ef_blueprint *blueprint) {
     free(blueprint->values.items);
 }
 
-bool ef_copy_blueprint(ef_blueprint *copy, const ef_blueprint *original) {
-    *copy = (ef_blueprint){original->bounds, original->y_down};
-#define COPY(list) EXTEND(copy->list, original->list.items, original->list.count)
+bool ef_append_blueprint(ef_blueprint *blueprint, const ef_blueprint *more) {
+#define COPY(list) EF_EXTEND(blueprint->list, more->list.items, more->list.count)
     return COPY(kinds) && COPY(flags) && COPY(ring_counts) && COPY(ring_sizes) && COPY(values);
 }
 
@@ -25,14 +19,14 @@ bool ef_add_to_blueprint(ef_blueprint *blueprint, const ef_obstacles *group) {
     bool is_polygon = group->kind == EF_POLYGON;
     size_t obstacles = is_polygon ? 1 : group->rows;
     bool ok =
-        EXTEND(blueprint->flags, group->blocks, obstacles) &&
-        EXTEND(blueprint->values, group->values, group->rows * ef_values_per_row(group->kind));
+        EF_EXTEND(blueprint->flags, group->blocks, obstacles) &&
+        EF_EXTEND(blueprint->values, group->values, group->rows * ef_values_per_row(group->kind));
     for (size_t i = 0; ok && i < obstacles; i++) {
         ok = EF_APPEND(blueprint->kinds, (uint8_t)group->kind);
     }
-    return ok &&
-           (!is_polygon || (EF_APPEND(blueprint->ring_counts, (int32_t)group->ring_count) &&
-                            EXTEND(blueprint->ring_sizes, group->ring_sizes, group->ring_count)));
+    return ok && (!is_polygon ||
+                  (EF_APPEND(blueprint->ring_counts, (int32_t)group->ring_count) &&
+                   EF_EXTEND(blueprint->ring_sizes, group->ring_sizes, group->ring_count)));
 }
 
 static bool take_rings(const ef_blueprint *blueprint, ef_blueprint_place *place,
@@ -78,6 +72,15 @@ bool ef_next_group(const ef_blueprint *blueprint, ef_blueprint_place *place, ef_
     return true;
 }
 
+size_t ef_count_parts(const ef_blueprint *blueprint) {
+    ef_blueprint_place place = {0};
+    size_t parts = 0;
+    for (ef_obstacles group; ef_next_group(blueprint, &place, &group);) {
+        parts += group.rows;
+    }
+    return parts;
+}
+
 static bool is_unbounded(ef_bounds bounds) {
     return bounds.low.x == -EF_INF && bounds.low.y == -EF_INF && bounds.high.x == EF_INF &&
            bounds.high.y == EF_INF;
@@ -97,15 +100,11 @@ ef_fault ef_check_blueprint(const ef_blueprint *blueprint) {
         }
     }
     ef_blueprint_place place = {0};
-    size_t parts = 0;
-    for (ef_obstacles group; ef_next_group(blueprint, &place, &group); parts += group.rows) {
+    for (ef_obstacles group; ef_next_group(blueprint, &place, &group);) {
         ef_fault fault = ef_check_shapes(&group);
         if (fault.failure) {
             return fault;
         }
-    }
-    if (parts > EF_MAX_PARTS) {
-        return (ef_fault){"there are more shapes and polygon vertices than a world can hold"};
     }
     bool is_whole =
         place.obstacle == blueprint->kinds.count && place.polygon == blueprint->ring_counts.count &&
@@ -113,14 +112,14 @@ ef_fault ef_check_blueprint(const ef_blueprint *blueprint) {
     return is_whole ? (ef_fault){0} : misfit;
 }
 
-ef_world *ef_build_blueprint(const ef_blueprint *blueprint) {
+ef_world *ef_build_blueprint(const ef_world *old, const ef_blueprint *blueprint) {
     EF_LIST(ef_obstacles) groups = {0};
     ef_blueprint_place place = {0};
     bool ok = true;
     for (ef_obstacles group; ok && ef_next_group(blueprint, &place, &group);) {
         ok = EF_APPEND(groups, group);
     }
-    ef_world *world = ok ? ef_create_world(groups.items, groups.count, blueprint->bounds) : NULL;
+    ef_world *world = ok ? ef_extend_world(old, groups.items, groups.count) : NULL;
     free(groups.items);
     return world;
 }

@@ -19,7 +19,7 @@ typedef struct {
 void ef_free_blueprint(ef_blueprint *blueprint);
 
 // Both return false if memory runs out. Free the blueprint either way.
-bool ef_copy_blueprint(ef_blueprint *copy, const ef_blueprint *original);
+bool ef_append_blueprint(ef_blueprint *blueprint, const ef_blueprint *more);
 bool ef_add_to_blueprint(ef_blueprint *blueprint, const ef_obstacles *group);
 
 // A place in a blueprint. Zeroed, it is the beginning.
@@ -31,8 +31,11 @@ typedef struct {
 // where the lists do not fit together. The group points into the blueprint.
 bool ef_next_group(const ef_blueprint *blueprint, ef_blueprint_place *place, ef_obstacles *group);
 
+// Its shapes and polygon vertices.
+size_t ef_count_parts(const ef_blueprint *blueprint);
+
 // Whether a world may be built from it.
 ef_fault ef_check_blueprint(const ef_blueprint *blueprint);
 
-// It must have passed that check. NULL if memory runs out.
-ef_world *ef_build_blueprint(const ef_blueprint *blueprint);
+// A world with the obstacles of `old` and then these, which must be valid. NULL if memory runs out.
+ef_world *ef_build_blueprint(const ef_world *old, const ef_blueprint *blueprint);

@@ -3,6 +3,7 @@
 
 #include <stdbool.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define EF_LIST(type)                                                                              \
     struct {                                                                                       \
@@ -18,7 +19,7 @@ static inline void *ef_enlarge(void *items, size_t *capacity, size_t needed, siz
 }
 
 // NOLINTBEGIN(bugprone-assignment-in-if-condition, bugprone-inc-dec-in-conditions)
-// Makes room for `more` items. Both of these are false if memory runs out.
+// Makes room for `more` items. Each of these is false if memory runs out.
 #define EF_RESERVE(list, more)                                                                     \
     ((list).count + (more) <= (list).capacity ||                                                   \
      ((list).items =                                                                               \
@@ -27,4 +28,9 @@ static inline void *ef_enlarge(void *items, size_t *capacity, size_t needed, siz
 
 #define EF_APPEND(list, ...)                                                                       \
     (EF_RESERVE(list, 1) && ((list).items[(list).count++] = (__VA_ARGS__), true))
+
+#define EF_EXTEND(list, from, length)                                                              \
+    ((length) == 0 || (EF_RESERVE(list, length) && (memcpy((list).items + (list).count, from,      \
+                                                           (length) * sizeof *(list).items),       \
+                                                    (list).count += (length), true)))
 // NOLINTEND(bugprone-assignment-in-if-condition, bugprone-inc-dec-in-conditions)

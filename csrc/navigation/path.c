@@ -14,6 +14,10 @@ typedef struct {
 struct ef_path_map {
     preparation *preparation;
     ef_ground ground;
+    ef_world *world;
+    ef_shared_count owners;
+    ef_spinlock lock; // Guards the spare search.
+    ef_path_search *spare_search;
 };
 
 static bool has_gates(const ef_world *world) {
@@ -57,6 +61,8 @@ static ef_path_map *build_map(preparation *shared, const ef_world *world, double
         return NULL;
     }
     ef_add_owner(&map->preparation->owners);
+    ef_add_owner(&map->owners);
+    map->world = ef_share_world(world);
     if (!(shared || prepare(map->preparation, world, radius, interrupt)) ||
         !ef_build_ground(&map->ground, &map->preparation->navmesh, world)) {
         ef_destroy_path_map(map);
@@ -75,10 +81,18 @@ ef_path_map *ef_derive_path_map(const ef_path_map *map, const ef_world *world,
     return build_map(shared, world, map->preparation->navmesh.radius, interrupt);
 }
 
+ef_path_map *ef_share_path_map(const ef_path_map *map) {
+    ef_path_map *shared = (ef_path_map *)map;
+    ef_add_owner(&shared->owners);
+    return shared;
+}
+
 void ef_destroy_path_map(ef_path_map *map) {
-    if (!map) {
+    if (!map || !ef_drop_owner(&map->owners)) {
         return;
     }
+    ef_destroy_world(map->world);
+    free(map->spare_search);
     ef_free_ground(&map->ground);
     if (ef_drop_owner(&map->preparation->owners)) {
         ef_free_navmesh(&map->preparation->navmesh);
@@ -118,8 +132,29 @@ double ef_path_map_radius(const ef_path_map *map) {
     return map->preparation->navmesh.radius;
 }
 
+const void *ef_preparation_of(const ef_path_map *map) {
+    return map->preparation;
+}
+
 size_t ef_path_search_bytes(const ef_path_map *map) {
     return ef_search_bytes(&map->ground.mesh);
+}
+
+static ef_path_search *swap_spare_search(ef_path_map *map, ef_path_search *search) {
+    ef_lock(&map->lock);
+    ef_path_search *spare = map->spare_search;
+    map->spare_search = search;
+    ef_unlock(&map->lock);
+    return spare;
+}
+
+ef_path_search *ef_borrow_search(ef_path_map *map) {
+    ef_path_search *spare = swap_spare_search(map, NULL);
+    return spare ? spare : calloc(1, ef_path_search_bytes(map));
+}
+
+void ef_return_search(ef_path_map *map, ef_path_search *search) {
+    free(swap_spare_search(map, search));
 }
 
 // Writes a path, leaving out each point that the disc can drive straight past.

@@ -11,11 +11,14 @@
 #include "navigation/discs.h"
 
 // What is prepared for one world and one radius. It never changes, so any number of threads may
-// use it. The world must outlive it.
+// use it. It keeps its world alive.
 typedef struct ef_path_map ef_path_map;
 
 // Returns NULL if memory runs out or it is interrupted.
 ef_path_map *ef_create_path_map(const ef_world *world, double radius, ef_interrupt interrupt);
+
+// Adds an owner. Each owner destroys the map, and the last to do so frees it.
+ef_path_map *ef_share_path_map(const ef_path_map *map);
 void ef_destroy_path_map(ef_path_map *map);
 
 // Whether one preparation serves two worlds. It does if they differ only in what their changeable
@@ -30,10 +33,18 @@ ef_path_map *ef_derive_path_map(const ef_path_map *map, const ef_world *world,
 
 double ef_path_map_radius(const ef_path_map *map);
 
+// The same for two maps only if they share one preparation.
+const void *ef_preparation_of(const ef_path_map *map);
+
 // One thread's working memory for one map: this many bytes, zeroed before the first query and
 // aligned as malloc does. Queries allocate nothing, and no answer depends on an earlier query.
 typedef struct ef_path_search ef_path_search;
 size_t ef_path_search_bytes(const ef_path_map *map);
+
+// Clearing a new search costs more than a short query, so a map keeps one to lend. A second
+// borrower gets a new one, or NULL if memory runs out.
+ef_path_search *ef_borrow_search(ef_path_map *map);
+void ef_return_search(ef_path_map *map, ef_path_search *search);
 
 // Without a path, `count` is 0 and `length` is infinite.
 typedef struct {

@@ -22,13 +22,13 @@ bool ef_begin_change(ef_simulation *simulation, const size_t *counts, ef_simulat
     return true;
 }
 
-const char *ef_end_change(ef_simulation *simulation, ef_simulation *before, const char *fault) {
-    ef_free_tables(fault ? simulation : before);
-    if (fault) {
+bool ef_end_change(ef_simulation *simulation, ef_simulation *before, bool succeeded) {
+    ef_free_tables(succeeded ? before : simulation);
+    if (!succeeded) {
         before->events = simulation->events;
         *simulation = *before;
     }
-    return fault;
+    return succeeded;
 }
 
 static void reset_row(const ef_table *table, size_t row) {

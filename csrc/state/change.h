@@ -3,7 +3,7 @@
 //     ef_simulation before;
 //     if (ef_begin_change(simulation, counts, &before)) {
 //         ...write to the tables...
-//         fault = ef_end_change(simulation, &before, ef_open_simulation(simulation));
+//         ef_end_change(simulation, &before, ef_open_simulation(simulation) == NULL);
 //     }
 //
 // A change that succeeds moves the tables and the cache, so pointers into them do not outlive it.
@@ -16,8 +16,8 @@
 // memory runs out.
 bool ef_begin_change(ef_simulation *simulation, const size_t *counts, ef_simulation *before);
 
-// Keeps the change, or with a fault undoes it. Returns the fault.
-const char *ef_end_change(ef_simulation *simulation, ef_simulation *before, const char *fault);
+// Keeps the change if it succeeded, and otherwise undoes it. Returns `succeeded`.
+bool ef_end_change(ef_simulation *simulation, ef_simulation *before, bool succeeded);
 
 // The place of a table among the simulation's. The simulation must have it.
 static inline size_t ef_table_index(ef_simulation *simulation, const ef_layout *layout) {

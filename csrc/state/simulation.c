@@ -85,12 +85,10 @@ void ef_destroy_simulation(ef_simulation *simulation) {
     }
 }
 
-const char ef_no_memory[] = "memory ran out";
-
 const char *ef_open_simulation(ef_simulation *simulation) {
     const char *fault =
-        simulation->out_of_memory ? ef_no_memory : simulation->simulator->open(simulation);
-    return simulation->out_of_memory ? ef_no_memory : fault;
+        simulation->out_of_memory ? ef_out_of_memory : simulation->simulator->open(simulation);
+    return simulation->out_of_memory ? ef_out_of_memory : fault;
 }
 
 void ef_count_rows(const ef_simulation *simulation, size_t *counts) {
@@ -99,13 +97,13 @@ void ef_count_rows(const ef_simulation *simulation, size_t *counts) {
     }
 }
 
-ef_simulation *ef_copy_simulation(const ef_simulation *original) {
+ef_simulation *ef_copy_simulation(const ef_simulation *original, ef_terrain terrain) {
     ef_simulation *copy = calloc(1, sizeof *copy);
     if (!copy) {
         return NULL;
     }
     copy->simulator = original->simulator;
-    copy->terrain = original->terrain;
+    copy->terrain = terrain;
     bool ok = true;
     for (; ok && copy->table_count < original->table_count; copy->table_count++) {
         const ef_table *table = &original->tables[copy->table_count];
@@ -174,15 +172,6 @@ void ef_forget_events(ef_simulation *simulation, double before) {
         simulation->events.count -= first;
         memmove(events, events + first, simulation->events.count * sizeof *events);
     }
-}
-
-bool ef_restore_events(ef_simulation *simulation, const ef_event *events, size_t count) {
-    if (count == 0 || !EF_RESERVE(simulation->events, count)) {
-        return count == 0;
-    }
-    memcpy(simulation->events.items + simulation->events.count, events, count * sizeof *events);
-    simulation->events.count += count;
-    return true;
 }
 
 uint64_t ef_state_hash(const ef_simulation *simulation) {

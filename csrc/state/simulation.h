@@ -7,6 +7,7 @@
 
 #include "math/list.h"
 #include "navigation/path.h"
+#include "state/error.h"
 #include "state/fields.h"
 
 typedef enum { EF_RUNNING, EF_VICTORY, EF_DRAW, EF_TIMEOUT, EF_ARRIVED } ef_outcome;
@@ -97,10 +98,7 @@ void ef_destroy_simulation(ef_simulation *simulation);
 // Frees the tables and the cache, and nothing else.
 void ef_free_tables(ef_simulation *simulation);
 
-// The fault that a function gives when memory has run out. Compare by address.
-extern const char ef_no_memory[];
-
-// Opens it. Returns what is wrong, or ef_no_memory, or NULL.
+// Opens it. Returns what is wrong, or ef_out_of_memory, or NULL.
 const char *ef_open_simulation(ef_simulation *simulation);
 
 // The rows of each table, into EF_MAX_TABLES counts.
@@ -113,8 +111,9 @@ static inline void *ef_rows_of(ef_simulation *simulation, const ef_layout *layou
     return ef_table_of(simulation, layout)->rows;
 }
 
-// An opened copy of an opened simulation, without its events. NULL if memory runs out.
-ef_simulation *ef_copy_simulation(const ef_simulation *original);
+// An opened copy of an opened simulation, without its events, on terrain that is like its own. NULL
+// if memory runs out.
+ef_simulation *ef_copy_simulation(const ef_simulation *original, ef_terrain terrain);
 
 // Whether a dense array for every row of a table is valid for one of its fields.
 bool ef_simulation_admits(const ef_simulation *simulation, size_t table, const ef_field *field,
@@ -141,9 +140,6 @@ size_t ef_first_event_after(const ef_simulation *simulation, double time);
 
 // Drops the events that are earlier than this time.
 void ef_forget_events(ef_simulation *simulation, double before);
-
-// Adds events that were logged elsewhere. Returns false if memory runs out.
-bool ef_restore_events(ef_simulation *simulation, const ef_event *events, size_t count);
 
 // The same on every platform.
 uint64_t ef_state_hash(const ef_simulation *simulation);

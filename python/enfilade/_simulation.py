@@ -4,7 +4,6 @@ import operator
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from dataclasses import dataclass
-from math import inf
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
 import numpy as np
@@ -110,8 +109,8 @@ class Fight:
     def _labelled(self, name: str) -> NDArray[np.str_]:
         return np.array(self._state.layout.fields[name].labels).take(self._state[name])
 
-    def _events_after(self, time: float) -> NDArray[np.void]:
-        raw, layout = self._state.raw_events(time), self._state.layout
+    def _event_table(self, raw: NDArray[np.void]) -> NDArray[np.void]:
+        layout = self._state.layout
         [dimensions] = layout.fields[f"{self._bodies}.position"].shape
         return event_table(raw, raw["time"], layout.event_kinds, dimensions)
 
@@ -123,7 +122,7 @@ class Fight:
     @property
     def events(self) -> NDArray[np.void]:
         """All that has happened so far, as in `Replay.events`."""
-        return self._events_after(-inf)
+        return self._event_table(self._state.raw_events())
 
     @property
     def team(self) -> NDArray[np.str_]:

@@ -1,6 +1,6 @@
 """A simulator's state in the core, as named arrays."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from math import inf
 from typing import Any, Self, TypeAlias
@@ -10,7 +10,6 @@ from numpy.typing import ArrayLike, NDArray
 
 from enfilade import _core
 from enfilade._state_layout import Layout, layout_of
-from enfilade._world.paths import path_map
 from enfilade._world.world import World, native
 
 # Keys are "table.field", such as "units.position".
@@ -32,13 +31,16 @@ class Setup:
     teams: tuple[str, ...]
     names: tuple[str, ...]  # Of the units.
     world: World | None = None
-    path_radii: tuple[float, ...] = ()  # One for each size of tank.
     extras: Mapping[str, Any] = field(default_factory=dict)  # The simulator's own; it must pickle.
 
-    def terrain(self) -> tuple[object, ...]:
-        if self.world is None:
-            return ()
-        return native(self.world), *(path_map(self.world, radius) for radius in self.path_radii)
+
+def encode_name(name: str) -> bytes:
+    """As the core takes it. The core refuses a lone surrogate, which no file could hold."""
+    return name.encode(errors="surrogatepass")
+
+
+def encode_teams(teams: Iterable[str]) -> bytes:
+    return encode_name("".join(f"{team}\0" for team in teams))
 
 
 def _dense(layout: Layout, counts: Counts, values: Mapping[str, ArrayLike]) -> dict[int, bytes]:
@@ -61,13 +63,26 @@ class State:
         self.native = simulation
 
     @classmethod
-    def from_values(cls, setup: Setup, counts: Counts, values: Mapping[str, ArrayLike]) -> Self:
+    def from_values(
+        cls, setup: Setup, counts: Counts, values: Mapping[str, ArrayLike], events: bytes = b""
+    ) -> Self:
         """Tables that `counts` leaves out have one row, and fields left out their first values."""
         layout = layout_of(setup.kind)
         counts = dict.fromkeys(layout.tables, 1) | dict(counts)
         rows = tuple(counts[table] for table in layout.tables)
         dense = _dense(layout, counts, values)
-        return cls(setup, _core.create_simulation(setup.kind, rows, dense, setup.terrain()))
+        world, teams = setup.world and native(setup.world), encode_teams(setup.teams)
+        return cls(setup, _core.restore_fight(setup.kind, rows, dense, world, teams, events))
+
+    @classmethod
+    def of_tanks(cls, fight: object, world: World) -> Self:
+        """For a battle or a brain that the core has set up or loaded."""
+        kind, text = _core.describe_fight(fight)
+        teams = tuple(text.decode().split("\0")[:-1])
+        state = cls(Setup(kind, teams, (), world), fight)
+        names = (f"{teams[team]} {tank}" for tank, team in enumerate(state["roster.team"].tolist()))
+        state.setup = Setup(kind, teams, tuple(names), world)
+        return state
 
     @property
     def counts(self) -> Counts:
@@ -87,9 +102,7 @@ class State:
         return np.frombuffer(_core.read_events(self.native, after), RAW_EVENT)
 
     def copy(self) -> Self:
-        twin = type(self)(self.setup, _core.copy_simulation(self.native))
-        _core.restore_events(twin.native, _core.read_events(self.native, -inf))
-        return twin
+        return type(self)(self.setup, _core.copy_fight(self.native))
 
     def __reduce__(self) -> tuple[object, ...]:
         values = {name: self[name] for name in self.layout.fields}
@@ -98,6 +111,4 @@ class State:
     @classmethod
     def _restore(cls, setup: Setup, values: Arrays, events: NDArray[np.void]) -> Self:
         counts = {name.partition(".")[0]: len(array) for name, array in values.items()}
-        state = cls.from_values(setup, counts, values)
-        _core.restore_events(state.native, np.asarray(events, RAW_EVENT).tobytes())
-        return state
+        return cls.from_values(setup, counts, values, np.asarray(events, RAW_EVENT).tobytes())

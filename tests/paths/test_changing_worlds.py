@@ -11,6 +11,7 @@ from tests.paths.path_checks import checked_path
 
 import enfilade as ef
 from enfilade import _core
+from enfilade._world.paths import path_map
 from enfilade._world.record import WorldRecord
 
 NONE, SIGHT, ALL = ef.Blocks.NONE, ef.Blocks.SIGHT, ef.Blocks.ALL
@@ -27,12 +28,9 @@ def all_paths(world, radius=1):
     return [world.find_path(*pair, radius=radius) for pair in ends]
 
 
-@pytest.fixture
-def preparations(monkeypatch):
-    """The radius of each map that is prepared afresh."""
-    radii, create = [], _core.create_path_map
-    monkeypatch.setattr(_core, "create_path_map", lambda w, r: radii.append(r) or create(w, r))
-    return radii
+def count_preparations(worlds, radius):
+    maps = [path_map(world, radius) for world in worlds]
+    return len({_core.preparation_of(each) for each in maps})
 
 
 @pytest.mark.parametrize("radius", [0, 0.1, 2.5])
@@ -100,7 +98,7 @@ def test_paths_depend_on_the_state_and_not_on_how_it_came_about():
         np.testing.assert_equal(all_paths(world), expected)
 
 
-def test_only_an_unmarked_change_to_movement_prepares_again(preparations):
+def test_only_an_unmarked_change_to_movement_prepares_again():
     world = made_world(jumble, np.random.default_rng(3)).with_changeable([0, 3])
     sharing = [
         world.with_blocks(0, NONE),
@@ -114,19 +112,22 @@ def test_only_an_unmarked_change_to_movement_prepares_again(preparations):
         world.with_changeable(5),
         world.with_obstacles(ef.circles((5, 5), 1)),
     ]
-    for changed in others + sharing:
-        changed.path_length((0, 0), (0, 0), radius=1)
-    assert len(preparations) == len(others) + 1
-    assert all(_core.can_share_paths(world._native, changed._native) for changed in sharing)
+    assert count_preparations(others + sharing, 1) == len(others) + 1
+    assert count_preparations(sharing, 1) == 1
 
 
-def test_many_sizes_of_tank_are_each_prepared_once(preparations):
-    battle = ef.Battle(ef.World(ef.circles((0, 900), 30)), 2)
+def test_a_battle_shares_its_worlds_paths_and_so_does_a_world_with_its_destructibles_marked():
+    shapes = ef.circles([(0, 900), (0, -900)], 30)
+    battle = ef.Battle(ef.World(shapes), 2)
+    battle.add_destructibles(0, 5)
+    radii = [np.sqrt((64 + size) ** 2 + 40**2) / 2 + 2 for size in range(12)]
+    maps = [path_map(battle.world, radius) for radius in radii]
     for size in range(12):
-        battle.add_platoon("red", (600 * size, 0), tank=ef.Tank(length=60 + size))
-    for seed in range(3):
-        battle.start(seed)
-    assert len(preparations) == len(set(preparations)) >= 12
+        battle.add_platoon("red", (600 * size, 0), tank=ef.Tank(length=64 + size))
+    sim = battle.start()
+    sim.set_world(ef.World(shapes))
+    for radius, first in zip(radii, maps, strict=True):
+        assert _core.preparation_of(path_map(sim.world, radius)) == _core.preparation_of(first)
 
 
 def test_threads_may_each_change_one_world():

@@ -8,7 +8,7 @@ from tests.paths.path_checks import checked_path, length_of, turned
 
 import enfilade as ef
 from enfilade import _core
-from enfilade._world.paths import MOST_RADII, path_map
+from enfilade._world.paths import path_map
 
 ROOM = (0, 0, 100, 100)
 SQUARE = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
@@ -172,11 +172,15 @@ def test_answers_depend_on_neither_earlier_queries_nor_threads():
 
 def test_the_last_few_radii_are_kept():
     world = ef.World(ef.circles((0, 0), 1))
-    maps = [path_map(world, radius) for radius in range(MOST_RADII)]
-    assert path_map(world, 0.0) is maps[0]
+    maps = [path_map(world, radius) for radius in range(64)]
+
+    def is_kept(radius):
+        return _core.preparation_of(path_map(world, radius)) == _core.preparation_of(maps[radius])
+
+    assert is_kept(0)
     path_map(world, 99)
-    assert path_map(world, 0) is maps[0]
-    assert path_map(world, 1) is not maps[1]
+    assert is_kept(0)
+    assert not is_kept(1)
 
 
 def test_a_map_outlives_its_world_without_keeping_it():

@@ -57,7 +57,6 @@ def fight_items(scenario):
     yield setup.kind.encode()
     yield list(state.counts.values())
     yield from (1, *world_items(setup.world)) if setup.world else (0,)
-    yield from (len(setup.path_radii), np.array(setup.path_radii, float))
     yield from (state[name] for name in state.layout.fields)
 
 

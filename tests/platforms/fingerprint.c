@@ -52,17 +52,14 @@ static ef_world *read_world(void) {
     return world;
 }
 
-static ef_terrain read_terrain(void) {
-    const ef_world *world = read_integer() ? read_world() : NULL;
-    size_t count = read_integer();
-    const double *radii = read_blob(NULL);
-    const ef_path_map **maps = calloc(count + 1, sizeof *maps);
-    require(maps, "out of memory");
-    for (size_t i = 0; i < count; i++) {
-        maps[i] = ef_create_path_map(world, radii[i], (ef_interrupt){0});
-        require(maps[i], "out of memory");
-    }
-    return (ef_terrain){world, maps, count};
+// The tanks of each battle here are all of one size.
+static void prepare_paths(ef_simulation *simulation) {
+    const ef_path_map **map = calloc(1, sizeof *map);
+    double radius = ef_path_radius(ef_rows_of(simulation, &ef_tank_layout));
+    require(map &&
+                (*map = ef_create_path_map(simulation->terrain.world, radius, (ef_interrupt){0})),
+            "out of memory");
+    simulation->terrain = (ef_terrain){simulation->terrain.world, map, 1};
 }
 
 static ef_simulation *read_simulation(void) {
@@ -70,7 +67,8 @@ static ef_simulation *read_simulation(void) {
     const ef_simulator *simulator =
         strcmp(kind, ef_battle_simulator.name) == 0 ? &ef_battle_simulator : &ef_dogfight_simulator;
     const size_t *counts = read_blob(NULL);
-    ef_simulation *simulation = ef_create_simulation(simulator, counts, read_terrain());
+    ef_simulation *simulation =
+        ef_create_simulation(simulator, counts, (ef_terrain){read_integer() ? read_world() : NULL});
     require(simulation, "out of memory");
     for (size_t i = 0; i < simulation->table_count; i++) {
         ef_table *table = &simulation->tables[i];
@@ -81,6 +79,9 @@ static ef_simulation *read_simulation(void) {
             require(size == table->count * field->bytes, field->name);
             ef_write_field(table, field, dense);
         }
+    }
+    if (simulation->terrain.world) {
+        prepare_paths(simulation);
     }
     const char *fault = simulator->open(simulation);
     require(!fault, fault);

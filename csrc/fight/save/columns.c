@@ -1,7 +1,5 @@
 #include "fight/save/columns.h"
 
-#include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 // As in PNG, the first byte and the line endings show a file that was handled as text.
@@ -89,39 +87,31 @@ size_t ef_end_columns(ef_column_writer *writer, uint64_t plan_digest) {
     return size;
 }
 
-bool ef_reject(ef_column_reader *reader, const char *format, ...) {
-    va_list values;
-    va_start(values, format);
-    (void)vsnprintf(reader->fault, sizeof reader->fault, format, values);
-    va_end(values);
-    return false;
-}
-
 static bool check_header(ef_column_reader *reader, const char *bytes, size_t size) {
     if (size < 4 || memcmp(bytes + 1, magic + 1, 3) != 0) {
-        return ef_reject(reader,
-                         size ? "this is not a saved game of enfilade" : "the saved game is empty");
+        return EF_DAMAGED(reader, size ? "this is not a saved game of enfilade"
+                                       : "the saved game is empty");
     }
     if (size < HEADER_BYTES + CHECKSUM_BYTES) {
-        return ef_reject(reader, "the saved game is cut short, at %zu bytes", size);
+        return EF_DAMAGED(reader, "the saved game is cut short, at %zu bytes", size);
     }
     if (memcmp(bytes, magic, sizeof magic) != 0) {
-        return ef_reject(reader, "the saved game is damaged: was it copied or read as text?");
+        return EF_DAMAGED(reader, "the saved game is damaged: was it copied or read as text?");
     }
     uint64_t version = get(bytes + VERSION, 4);
     if (version != EF_SAVE_VERSION) {
-        return ef_reject(reader, "the saved game has format %lu, and this enfilade reads %d",
-                         (unsigned long)version, EF_SAVE_VERSION);
+        return EF_DAMAGED(reader, "the saved game has format %lu, and this enfilade reads %d",
+                          (unsigned long)version, EF_SAVE_VERSION);
     }
     uint64_t written = get(bytes + SIZE, 8);
     if (written != size) {
-        return ef_reject(reader, "the saved game is %s: it has %zu bytes, and should have %llu",
-                         size < written ? "cut short" : "too long", size,
-                         (unsigned long long)written);
+        return EF_DAMAGED(reader, "the saved game is %s: it has %zu bytes, and should have %llu",
+                          size < written ? "cut short" : "too long", size,
+                          (unsigned long long)written);
     }
     size_t summed = size - CHECKSUM_BYTES;
     return checksum(bytes, summed) == get(bytes + summed, CHECKSUM_BYTES) ||
-           ef_reject(reader, "the saved game is damaged: its checksum is wrong");
+           EF_DAMAGED(reader, "the saved game is damaged: its checksum is wrong");
 }
 
 // Returns how many bytes the column takes, or 0 if it is no column.
@@ -148,19 +138,18 @@ static size_t read_column(const char *head, size_t room, ef_saved_column *column
     return column->type == EF_SAVED_TEXT && head[end - 1] != '\0' ? 0 : end;
 }
 
-bool ef_open_columns(ef_column_reader *reader, const char *bytes, size_t size) {
-    *reader = (ef_column_reader){0};
+bool ef_open_columns(ef_column_reader *reader, const char *bytes, size_t size, ef_error *error) {
+    *reader = (ef_column_reader){.error = error};
     if (!check_header(reader, bytes, size)) {
         return false;
     }
     reader->plan_digest = get(bytes + PLAN_DIGEST, 8);
     size_t count = (size_t)get(bytes + COLUMN_COUNT, 4);
     if (count > MOST_COLUMNS) {
-        return ef_reject(reader, "the saved game has more than %d columns", MOST_COLUMNS);
+        return EF_DAMAGED(reader, "the saved game has more than %d columns", MOST_COLUMNS);
     }
     reader->columns = calloc(count + 1, sizeof *reader->columns);
-    if (!reader->columns) {
-        reader->out_of_memory = true;
+    if (!ef_check_memory(error, reader->columns)) {
         return false;
     }
     size_t at = HEADER_BYTES;
@@ -168,11 +157,11 @@ bool ef_open_columns(ef_column_reader *reader, const char *bytes, size_t size) {
     for (; reader->column_count < count; reader->column_count++) {
         size_t taken = read_column(bytes + at, end - at, &reader->columns[reader->column_count]);
         if (taken == 0) {
-            return ef_reject(reader, "the saved game has a broken column at byte %zu", at);
+            return EF_DAMAGED(reader, "the saved game has a broken column at byte %zu", at);
         }
         at += taken;
     }
-    return at == end || ef_reject(reader, "the saved game has bytes after its last column");
+    return at == end || EF_DAMAGED(reader, "the saved game has bytes after its last column");
 }
 
 const ef_saved_column *ef_find_column(ef_column_reader *reader, const char *name) {

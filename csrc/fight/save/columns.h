@@ -2,6 +2,7 @@
 // docs/reference/saves.md gives its bytes. It knows nothing of fights.
 #pragma once
 
+#include "state/error.h"
 #include "state/fields.h"
 
 #if defined(__BYTE_ORDER__) && __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
@@ -46,14 +47,13 @@ typedef struct {
     uint64_t plan_digest;
     ef_saved_column *columns; // Free this.
     size_t column_count;
-    bool out_of_memory;
-    char fault[200];
+    ef_error *error; // Where every function that reads says why it failed.
 } ef_column_reader;
 
 // Checks the container and lists its columns, which point into the bytes.
-bool ef_open_columns(ef_column_reader *reader, const char *bytes, size_t size);
+bool ef_open_columns(ef_column_reader *reader, const char *bytes, size_t size, ef_error *error);
 // NULL if there is none.
 const ef_saved_column *ef_find_column(ef_column_reader *reader, const char *name);
 
-// Sets the fault from a format as printf's. Always returns false.
-bool ef_reject(ef_column_reader *reader, const char *format, ...);
+// Says what is wrong with the bytes, from a format as printf's. It is always false.
+#define EF_DAMAGED(reader, ...) ef_set_error((reader)->error, EF_BAD_DATA, __VA_ARGS__)

@@ -2,7 +2,6 @@
 
 #include "fight/save/schema.h"
 #include "fight/save/tables.h"
-#include "tank/battle/battle.h"
 
 // The lists of a blueprint, as columns.
 #define EACH_LIST(X)                                                                               \
@@ -17,12 +16,14 @@ static void write_list(ef_column_writer *writer, const char *name, ef_saved_type
     ef_add_column(writer, (ef_saved_column){name, type, true, count, 1, items});
 }
 
-size_t ef_write_saved_game(const ef_simulation *simulation, const ef_blueprint *blueprint,
-                           ef_names teams, char *bytes) {
+size_t ef_save_fight(const ef_fight *fight, char *bytes) {
+    const ef_simulation *simulation = fight->simulation;
+    const ef_blueprint whole = ef_blueprint_of(fight->battlefield.level);
+    const ef_blueprint *blueprint = &whole;
     ef_column_writer writer = ef_begin_columns(bytes);
     const char *kind = simulation->simulator->name;
     write_list(&writer, "fight.kind", EF_SAVED_TEXT, kind, strlen(kind) + 1);
-    write_list(&writer, "fight.teams", EF_SAVED_TEXT, teams.text, teams.bytes);
+    write_list(&writer, "fight.teams", EF_SAVED_TEXT, fight->teams.items, fight->teams.count);
     write_list(&writer, "world.bounds", EF_SAVED_REAL, &blueprint->bounds, 4);
     write_list(&writer, "world.y_down", EF_SAVED_BYTE, &blueprint->y_down, 1);
 #define WRITE(list, name, type)                                                                    \
@@ -41,7 +42,7 @@ static void *read_list(ef_column_reader *reader, const char *name, ef_saved_type
                        size_t *count) {
     const ef_saved_column *column = ef_require_column(reader, name, type, 1);
     void *items = column ? malloc(ef_column_bytes(column) + 1) : NULL;
-    reader->out_of_memory |= column && !items;
+    ef_check_memory(reader->error, !column || items);
     *count = items ? column->rows : 0;
     return items ? memcpy(items, column->data, ef_column_bytes(column)) : NULL;
 }
@@ -53,7 +54,7 @@ static bool read_world(ef_column_reader *reader, ef_blueprint *blueprint) {
         return false;
     }
     if (bounds->rows != 4 || y_down->rows != 1) {
-        return ef_reject(reader, "the saved game's world must have four bounds and one y_down");
+        return EF_DAMAGED(reader, "the saved game's world must have four bounds and one y_down");
     }
     memcpy(&blueprint->bounds, bounds->data, sizeof blueprint->bounds);
     blueprint->y_down = *y_down->data != 0;
@@ -66,10 +67,10 @@ static bool read_world(ef_column_reader *reader, ef_blueprint *blueprint) {
     EACH_LIST(READ)
     ef_fault fault = ef_check_blueprint(blueprint);
     if (fault.operand) {
-        return ef_reject(reader, "in the saved game's world, %s must be %s", fault.operand->name,
-                         fault.failure);
+        return EF_DAMAGED(reader, "in the saved game's world, %s must be %s", fault.operand->name,
+                          fault.failure);
     }
-    return !fault.failure || ef_reject(reader, "in the saved game's world, %s", fault.failure);
+    return !fault.failure || EF_DAMAGED(reader, "in the saved game's world, %s", fault.failure);
 }
 
 static const ef_simulator *read_kind(ef_column_reader *reader) {
@@ -81,60 +82,52 @@ static const ef_simulator *read_kind(ef_column_reader *reader) {
         }
     }
     if (kind) {
-        ef_reject(reader, "the saved game is neither a battle nor a brain");
+        EF_DAMAGED(reader, "the saved game is neither a battle nor a brain");
     }
     return NULL;
 }
 
-static bool read_tables(ef_saved_game *game, const ef_simulator *simulator) {
-    ef_column_reader *reader = &game->reader;
-    game->has_plans = reader->plan_digest == ef_plan_digest(simulator);
+static bool read_tables(ef_column_reader *reader, ef_fight *fight, const ef_simulator *simulator,
+                        bool has_plans) {
     // Most tables have rows for each tank or platoon, so these two limits keep the memory that a
     // file asks for in proportion to its size.
     if (ef_count_saved_rows(reader, &ef_roster_layout) > EF_MAX_TANKS ||
         ef_count_saved_rows(reader, &ef_platoon_layout) > EF_MAX_TANKS) {
-        return ef_reject(reader, "the saved game has more than %d tanks or platoons", EF_MAX_TANKS);
+        return EF_DAMAGED(reader, "the saved game has more than %d tanks or platoons",
+                          EF_MAX_TANKS);
     }
     size_t counts[EF_MAX_TABLES] = {0};
     const ef_layout *layout = NULL;
     for (size_t i = 0; (layout = ef_layout_of(simulator, i)) != NULL; i++) {
-        bool is_read = game->has_plans || ef_is_persistent(layout, layout->fields);
+        bool is_read = has_plans || ef_is_persistent(layout, layout->fields);
         counts[i] = is_read && !layout->parent ? ef_count_saved_rows(reader, layout) : 0;
     }
     ef_simulation *simulation = ef_create_simulation(simulator, counts, (ef_terrain){0});
-    game->simulation = simulation;
+    fight->simulation = simulation;
     size_t event_count = ef_count_saved_rows(reader, &ef_event_layout);
     ef_table events = {&ef_event_layout,
                        simulation ? calloc(event_count + 1, sizeof(ef_event)) : NULL, event_count};
-    if (!events.rows) {
-        reader->out_of_memory = true;
+    if (!ef_check_memory(reader->error, events.rows)) {
         return false;
     }
     simulation->events.items = events.rows;
     simulation->events.count = simulation->events.capacity = event_count;
     bool ok = true;
     for (size_t i = 0; ok && i < simulation->table_count; i++) {
-        ok = ef_read_table(reader, &simulation->tables[i], simulation->tables, game->has_plans);
+        ok = ef_read_table(reader, &simulation->tables[i], simulation->tables, has_plans);
     }
     return ok && ef_read_table(reader, &events, simulation->tables, false);
 }
 
-static bool read_teams(ef_saved_game *game) {
-    const ef_saved_column *names =
-        ef_require_column(&game->reader, "fight.teams", EF_SAVED_TEXT, 1);
-    if (!names) {
-        return false;
+static bool read_teams(ef_column_reader *reader, ef_fight *fight) {
+    const ef_saved_column *names = ef_require_column(reader, "fight.teams", EF_SAVED_TEXT, 1);
+    size_t count = 0;
+    for (size_t i = 0; names && i < names->rows; i++) {
+        count += names->data[i] == '\0';
     }
-    game->teams = (ef_names){names->data, names->rows};
-    int64_t count = 0;
-    size_t at = 0;
-    for (; at < names->rows && names->data[at]; at += strlen(names->data + at) + 1) {
-        count++;
-    }
-    const ef_match *match = game->simulation->match;
-    return (at == names->rows && count == match->team_count && count <= EF_MAX_TANKS &&
-            match->winner < count) ||
-           ef_reject(&game->reader, "the saved game's teams do not fit their names");
+    return names && (count <= EF_MAX_TANKS
+                         ? ef_read_teams(&fight->teams, names->data, names->rows, reader->error)
+                         : ef_reject(reader->error, "the teams do not fit their names"));
 }
 
 // To pass over a persistent column would change the fight without a word.
@@ -142,42 +135,40 @@ static bool has_read_all(ef_column_reader *reader) {
     for (size_t i = 0; i < reader->column_count; i++) {
         const ef_saved_column *column = &reader->columns[i];
         if (column->is_persistent && !column->was_found) {
-            return ef_reject(reader,
-                             ef_find_column(reader, column->name) == column
-                                 ? "the saved game has %s, which needs a later enfilade"
-                                 : "the saved game has %s twice",
-                             column->name);
+            return EF_DAMAGED(reader,
+                              ef_find_column(reader, column->name) == column
+                                  ? "the saved game has %s, which needs a later enfilade"
+                                  : "the saved game has %s twice",
+                              column->name);
         }
     }
     return true;
 }
 
-bool ef_read_saved_game(ef_saved_game *game, const char *bytes, size_t size) {
-    *game = (ef_saved_game){0};
-    ef_column_reader *reader = &game->reader;
-    const ef_simulator *simulator = ef_open_columns(reader, bytes, size) ? read_kind(reader) : NULL;
-    return simulator && read_world(reader, &game->blueprint) && read_tables(game, simulator) &&
-           read_teams(game) && has_read_all(reader);
-}
-
-void ef_free_saved_game(ef_saved_game *game) {
-    ef_destroy_simulation(game->simulation);
-    ef_free_blueprint(&game->blueprint);
-    free(game->reader.columns);
-}
-
-ef_simulation *ef_resume_saved_game(ef_saved_game *game, ef_terrain terrain) {
-    ef_simulation *simulation = game->simulation;
-    simulation->terrain = terrain;
-    const char *fault = ef_open_simulation(simulation);
-    if (fault) {
-        game->reader.out_of_memory = fault == ef_no_memory;
-        ef_reject(&game->reader, "in the saved game, %s", fault);
-        return NULL;
+bool ef_load_fight(ef_fight *fight, const char *bytes, size_t size, ef_interrupt interrupt,
+                   ef_error *error) {
+    ef_column_reader reader;
+    ef_blueprint blueprint = {0};
+    const ef_simulator *simulator =
+        ef_open_columns(&reader, bytes, size, error) ? read_kind(&reader) : NULL;
+    bool has_plans = simulator && reader.plan_digest == ef_plan_digest(simulator);
+    bool ok = simulator && read_world(&reader, &blueprint) &&
+              read_tables(&reader, fight, simulator, has_plans) && read_teams(&reader, fight) &&
+              has_read_all(&reader);
+    free(reader.columns);
+    if (ok) {
+        fight->battlefield.level = ef_create_level(NULL, &blueprint, error);
+        ok = fight->battlefield.level && ef_open_fight(fight, interrupt, error);
+    } else {
+        ef_free_blueprint(&blueprint);
     }
-    if (!game->has_plans) {
-        ef_brain_start_over(&((ef_battle *)simulation->cache)->brain);
+    if (ok && !has_plans) {
+        ef_brain_start_over(&ef_battle_of(fight)->brain);
     }
-    game->simulation = NULL;
-    return simulation;
+    // What the rest of the core takes for a bad argument is, here, damage to the bytes.
+    if (!ok && error->kind == EF_BAD_ARGUMENT) {
+        const ef_error cause = *error;
+        EF_DAMAGED(&reader, "in the saved game, %s", cause.message);
+    }
+    return ok;
 }

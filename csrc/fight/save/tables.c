@@ -78,9 +78,9 @@ const ef_saved_column *ef_require_column(ef_column_reader *reader, const char *n
                                          ef_saved_type type, size_t width) {
     const ef_saved_column *column = ef_find_column(reader, name);
     if (!column) {
-        ef_reject(reader, "the saved game lacks %s", name);
+        EF_DAMAGED(reader, "the saved game lacks %s", name);
     } else if (column->type != type || column->width != width) {
-        ef_reject(reader, "the saved game's %s has the wrong type or width", name);
+        EF_DAMAGED(reader, "the saved game's %s has the wrong type or width", name);
         return NULL;
     }
     return column;
@@ -127,13 +127,12 @@ static bool read_field(ef_column_reader *reader, ef_table *table, const ef_field
         return false;
     }
     if (column->rows != table->count) {
-        return ef_reject(reader, "the saved game's %s has %zu rows, and should have %zu", name.text,
-                         column->rows, table->count);
+        return EF_DAMAGED(reader, "the saved game's %s has %zu rows, and should have %zu",
+                          name.text, column->rows, table->count);
     }
     size_t bytes = ef_column_bytes(column);
     char *dense = malloc(bytes + 1);
-    if (!dense) {
-        reader->out_of_memory = true;
+    if (!ef_check_memory(reader->error, dense)) {
         return false;
     }
     memcpy(dense, column->data, bytes);
@@ -146,7 +145,7 @@ static bool read_field(ef_column_reader *reader, ef_table *table, const ef_field
     }
     free(dense);
     return is_valid ||
-           ef_reject(reader, "the saved game's %s has a value that is out of range", name.text);
+           EF_DAMAGED(reader, "the saved game's %s has a value that is out of range", name.text);
 }
 
 bool ef_read_table(ef_column_reader *reader, ef_table *table, const ef_table *all,

@@ -12,6 +12,6 @@ size_t ef_count_saved_rows(ef_column_reader *reader, const ef_layout *layout);
 // is the tables that a field may index.
 bool ef_read_table(ef_column_reader *reader, ef_table *table, const ef_table *all, bool with_plans);
 
-// A column that must be there, with this type and width. NULL with the fault set if it is not.
+// A column that must be there, with this type and width. NULL with the error set if it is not.
 const ef_saved_column *ef_require_column(ef_column_reader *reader, const char *name,
                                          ef_saved_type type, size_t width);

@@ -64,14 +64,14 @@ static const char *open_terrain(ef_battle *battle, ef_simulation *simulation) {
     }
     simulation->out_of_memory =
         !ef_build_damaged_terrain(&battle->terrain, simulation->terrain, table);
-    return simulation->out_of_memory ? ef_no_memory : NULL;
+    return simulation->out_of_memory ? ef_out_of_memory : NULL;
 }
 
 static const char *open_battle(ef_simulation *simulation) {
     ef_battle *battle = calloc(1, sizeof *battle);
     simulation->cache = battle;
     simulation->out_of_memory = !battle;
-    const char *fault = battle ? open_terrain(battle, simulation) : ef_no_memory;
+    const char *fault = battle ? open_terrain(battle, simulation) : ef_out_of_memory;
     fault = fault ? fault : ef_open_brain(&battle->brain, simulation, &battle->terrain.now);
     if (fault || simulation->out_of_memory) {
         return fault;
@@ -121,13 +121,13 @@ static void name_targets(const ef_battle *battle, ef_simulation *simulation, siz
 static void clear_rubble(ef_simulation *simulation) {
     const ef_world *old = ((const ef_battle *)simulation->cache)->brain.world;
     ef_simulation before;
-    const char *fault = ef_no_memory;
+    const char *fault = ef_out_of_memory;
     if (ef_begin_change(simulation, NULL, &before)) {
         fault = ef_open_simulation(simulation);
         fault = fault ? fault : ef_adapt_to_world(simulation->cache, old);
-        ef_end_change(simulation, &before, fault);
+        ef_end_change(simulation, &before, !fault);
     }
-    simulation->out_of_memory = fault == ef_no_memory;
+    simulation->out_of_memory = fault == ef_out_of_memory;
 }
 
 void ef_resolve_tick(ef_simulation *simulation) {

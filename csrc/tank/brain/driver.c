@@ -85,6 +85,10 @@ static void stand(ef_crew *crew, double face) {
     }
 }
 
+ef_vec2 ef_driver_wanted_velocity(const ef_crew *crew) {
+    return crew->driver->wanted_velocity;
+}
+
 void ef_driver_let_go(ef_crew *crew) {
     crew->driver->settled_goal = crew->driver->passing_goal = EF_NOWHERE;
     crew->waits_for = -1;

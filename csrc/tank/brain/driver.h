@@ -15,6 +15,9 @@ void ef_driver_hold_course(ef_crew *crew, double heading, bool backs);
 // At each call: sets the throttle and the steering.
 void ef_driver_steer(const ef_crew *crew, ef_controls *controls);
 
+// The way that the driver wants to go, for units that do not steer as tanks do.
+ef_vec2 ef_driver_wanted_velocity(const ef_crew *crew);
+
 // Drops the driver's plans, for a tank that the crew no longer drives or that has been teleported.
 void ef_driver_let_go(ef_crew *crew);
 

@@ -68,6 +68,10 @@ ef_vec2 ef_gunner_mark(const ef_crew *crew) {
     return crew->gunner->mark;
 }
 
+ef_vec2 ef_gunner_aim(const ef_crew *crew) {
+    return crew->gunner->aim;
+}
+
 // A shell need only get as far as the near side of the hull.
 static bool reaches(const ef_crew *crew, ef_vec2 point) {
     const ef_tank_design *target =

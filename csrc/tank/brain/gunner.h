@@ -30,6 +30,9 @@ double ef_gunner_time_without_shot(const ef_crew *crew);
 ef_vec2 ef_gunner_mark(const ef_crew *crew);
 bool ef_gunner_can_reach(const ef_crew *crew);
 
+// The point that the gunner aims at, which allows for the target's motion. Absent without a target.
+ef_vec2 ef_gunner_aim(const ef_crew *crew);
+
 // Whether the gunner has a target within range, and has not been long without a shot at it.
 bool ef_gunner_can_fight(const ef_crew *crew);
 

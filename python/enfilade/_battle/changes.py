@@ -1,7 +1,7 @@
 """What a game may do to a fight while it runs, whether the physics is ours or its own."""
 
 import warnings
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from math import inf
 from typing import ClassVar, Self, cast
@@ -13,27 +13,25 @@ from enfilade import _core
 from enfilade._battle.platoon import (
     Platoon,
     TakesPlatoons,
-    check_team,
-    path_radii,
     plan_orders,
     read_points,
     read_route,
     warn_of_outside,
 )
-from enfilade._battle.recording import recorded_fields
 from enfilade._battle.saving import load_state, save_state
 from enfilade._files import PathLike
 from enfilade._replay.explanation import (
     COVER_SECONDS,
+    CrewView,
     Explanation,
     explain,
     latest_notes,
     read_tank,
 )
-from enfilade._replay.schema import CONTACTS
 from enfilade._results import Bools, Ints
 from enfilade._settings import read_number
 from enfilade._simulation import Fight
+from enfilade._state import RAW_EVENT
 from enfilade._tactics.formations import read_formation
 from enfilade._world.world import World, native
 
@@ -54,7 +52,7 @@ class TankFight(Fight, TakesPlatoons):
 
         Every later release opens it, and so does the C library. See docs/reference/saves.md.
         """
-        save_state(self._state, self._given_world, path)
+        save_state(self._state, path)
 
     @classmethod
     def load(cls, path: PathLike) -> Self:
@@ -78,24 +76,15 @@ class TankFight(Fight, TakesPlatoons):
             )
         return given.astype(np.int32).ravel()
 
-    def _find_usable(self, tanks: ArrayLike, missing: Bools) -> tuple[NDArray[np.int32], Bools]:
-        """The tanks, and which are not missing. A mask may cover such a tank; an index may not."""
-        chosen = self._read_tanks(tanks)
-        passed_over = chosen[missing[chosen]]
-        if passed_over.size and _core.as_array(tanks).dtype != bool:
-            tank = passed_over[0]
-            why = "has been removed" if self._state["crews.removed"][tank] else "has yet to arrive"
-            raise ValueError(f"tank {tank} {why}")
-        return chosen, ~missing[chosen]
+    def _find_usable(
+        self, tanks: ArrayLike, missing: Callable[[], Bools]
+    ) -> tuple[NDArray[np.int32], Bools]:
+        """The tanks, and which of them count. Booleans pass over missing tanks; indices do not."""
+        chosen, is_mask = self._read_tanks(tanks), _core.as_array(tanks).dtype == bool
+        return chosen, ~missing()[chosen] if is_mask else np.ones(len(chosen), bool)
 
     def _note_change(self, newcomers: Ints = NO_TANKS) -> None:
         """After the world, the tanks or their orders have changed."""
-
-    def _set_terrain(self, world: World, radii: tuple[float, ...]) -> None:
-        setup = replace(self._state.setup, world=world, path_radii=radii)
-        _core.set_terrain(self._state.native, setup.terrain())
-        self._state.setup = setup
-        self._note_change()
 
     @property
     def _given_world(self) -> World:
@@ -120,12 +109,14 @@ class TankFight(Fight, TakesPlatoons):
         world, and a tank that an obstacle now covers moves to the nearest free spot. Mark doors
         with `World.with_changeable`, so that the change fits in a frame.
         """
-        native(world)
-        self._set_terrain(world, self._state.setup.path_radii)
+        state = self._state
+        if not _core.set_world(state.native, native(world)):
+            world = world._with_flags_of(_core.read_world(state.native, True))
+        state.setup = replace(state.setup, world=world)
+        self._note_change()
 
     def _add(self, platoon: Platoon) -> Ints:
         state, world = self._state, self._given_world
-        check_team(platoon.team, state.setup.teams)
         platoon.warn_of_slips(world)
         if (outcome := str(self._labelled("match.outcome")[0])) not in ("", "timeout"):
             warnings.warn(
@@ -133,20 +124,8 @@ class TankFight(Fight, TakesPlatoons):
                 "to send waves, make it with victory=None",
                 stacklevel=3,
             )
-        if not path_radii([platoon]) <= set(state.setup.path_radii):
-            sizes = set(
-                zip(
-                    state["tank.length"],
-                    state["tank.width"],
-                    state["tank.path_margin"],
-                    strict=True,
-                )
-            )
-            radii = {_core.path_radius(*size) for size in sizes} | path_radii([platoon])
-            self._set_terrain(world, tuple(sorted(radii)))
+        rows = _core.add_platoon(state.native, platoon.plan())
         teams = tuple(dict.fromkeys((*state.setup.teams, platoon.team)))
-        with platoon.placing():
-            rows = _core.add_platoon(state.native, platoon.plan(teams))
         tanks = np.frombuffer(rows, np.int32, platoon.size).astype(np.int64)
         names = dict(enumerate(state.setup.names))
         names |= {tank: f"{platoon.team} {tank}" for tank in tanks.tolist()}
@@ -166,9 +145,7 @@ class TankFight(Fight, TakesPlatoons):
         tanks : int, array_like of int, or a boolean for each tank
             One that has been removed already is passed over. One that has yet to arrive never will.
         """
-        chosen = np.unique(self._read_tanks(tanks))
-        chosen = chosen[~self._state["crews.removed"][chosen]]
-        _core.remove_tanks(self._state.native, chosen.tobytes())
+        _core.remove_tanks(self._state.native, self._read_tanks(tanks).tobytes())
 
     def order(
         self,
@@ -193,7 +170,7 @@ class TankFight(Fight, TakesPlatoons):
         formation : {"wedge", "line", "column"}, optional
             By default it keeps the one that it has.
         """
-        chosen, usable = self._find_usable(tanks, self._state["crews.removed"])
+        chosen, usable = self._find_usable(tanks, lambda: self._state["crews.removed"])
         route = read_route(objective, patrol)
         kind = -1 if formation is None else read_formation(str(formation).strip().lower())[0]
         warn_of_outside(*route, self._given_world, stacklevel=3)
@@ -227,24 +204,11 @@ class TankFight(Fight, TakesPlatoons):
         """
         state = self._state
         tank = read_tank(tank, len(state.setup.names))
-        _core.log_notes(state.native)
-        fields = recorded_fields(state) | {"units.position": f"{self._bodies}.position"}
-        [[platoon, _]] = np.argwhere(state["platoons.members"] == tank)
-        rows = slice(CONTACTS * platoon, CONTACTS * (platoon + 1))
-        first, count = state["navigators.next"][tank], state["navigators.count"][tank]
-        path = state["navigators.path"][tank].reshape(-1, 2)
-        behavior = str(self.behavior[tank])
-        span = _LONGEST_COVER if behavior == "cover" else COVER_SECONDS + 1
+        crew = CrewView(*_core.explain(state.native, tank))
+        span = _LONGEST_COVER if crew.words.shows_cover else COVER_SECONDS + 1
         events = state.raw_events(max(self.time - span, self._added_at.get(tank, -inf)))
         search = latest_notes(events, state.layout.event_kinds.index("note:cover"), tank)
-        return explain(
-            behavior,
-            lambda name: state[fields[f"units.{name}"]][tank],
-            lambda name: state[f"contacts.{name}"][rows],
-            path[first:count] if state["navigators.waypoint"][tank] >= 0 else path[:0],
-            search,
-            self.time - search["time"].max(initial=-inf),
-        )
+        return explain(crew, search, self.time - search["time"].max(initial=-inf))
 
     def events_since(self, time: float) -> NDArray[np.void]:
         """The rows of `events` that are later than this time. It costs only what it returns.
@@ -252,8 +216,9 @@ class TankFight(Fight, TakesPlatoons):
         Pass the `time` from before a step to get that step's events. Those of a pause are held
         back until the clock moves on, so that each is given once.
         """
-        events = self._events_after(read_number(time, "time", -inf, inf, "a number of seconds"))
-        return events[: np.searchsorted(events["time"], self.time, side="right")]
+        time = read_number(time, "time", -inf, inf, "a number of seconds")
+        raw = _core.events_since(self._state.native, time)
+        return self._event_table(np.frombuffer(raw, RAW_EVENT))
 
     def forget_events(self, before: float) -> None:
         """Drop the events that are earlier than this time, so that a long game does not grow."""

@@ -2,8 +2,7 @@
 
 import warnings
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from math import inf
 from statistics import median
 from typing import Any, TypeVar
@@ -17,6 +16,7 @@ from enfilade._battle.settings import SKILLS, Doctrine, Skill, Tactics, Tank
 from enfilade._defaults import DEFAULTS
 from enfilade._results import Ints
 from enfilade._settings import read_number, read_whole
+from enfilade._state import encode_name
 from enfilade._tactics.formations import read_formation
 from enfilade._world.record import Point
 from enfilade._world.shapes import MAX_COORDINATE
@@ -76,12 +76,6 @@ def warn_of_outside(
             return
 
 
-def check_team(team: str, others: Iterable[str]) -> None:
-    for other in others:
-        if other != team and other.strip().casefold() == team.strip().casefold():
-            raise ValueError(f"team {team!r} would fight {other!r}; spell them alike")
-
-
 def read_skill(skill: object) -> Skill:
     if isinstance(skill, str) and (name := skill.strip().lower()) in SKILLS:
         return SKILLS[name]
@@ -134,7 +128,7 @@ class Platoon(msgspec.Struct, forbid_unknown_fields=True):
     arrival: float = 0.0
 
     def __post_init__(self) -> None:
-        if not isinstance(self.team, str) or not self.team.strip() or "\0" in self.team:
+        if not isinstance(self.team, str) or "\0" in self.team:
             raise ValueError(f"team must be a name, such as 'red', not {self.team!r:.80}")
         self.team = str(self.team)
         if self.positions is not None:
@@ -169,10 +163,6 @@ class Platoon(msgspec.Struct, forbid_unknown_fields=True):
     def size(self) -> int:
         return self.count or 0
 
-    @property
-    def post(self) -> Point | None:
-        return self.positions[0] if self.positions else self.position
-
     def _each(self, value: T | list[T]) -> tuple[T, ...]:
         return tuple(value) if isinstance(value, list) else (value,) * self.size
 
@@ -197,22 +187,12 @@ class Platoon(msgspec.Struct, forbid_unknown_fields=True):
             )
         warn_of_outside(self.objective, self.patrol, world, stacklevel=5)
 
-    @contextmanager
-    def placing(self) -> Iterator[None]:
-        """Names the platoon in what the core refuses, and its place if that is at fault."""
-        try:
-            yield
-        except ValueError as error:
-            lacks_room = "free spot" in str(error) or "no room" in str(error)
-            deed = f"place {self.team} at {self.post}" if lacks_room else f"add {self.team}"
-            raise ValueError(f"cannot {deed}: {error}") from None
-
-    def plan(self, teams: Sequence[str]) -> tuple[object, ...]:
+    def plan(self) -> tuple[object, ...]:
         """As the core reads it."""
         return (
-            teams.index(self.team),
+            encode_name(self.team),
             self.size,
-            self.post,
+            self.position or (0, 0),
             self.heading,
             np.array(self.positions or (), float).tobytes(),
             self.arrival,
@@ -222,15 +202,6 @@ class Platoon(msgspec.Struct, forbid_unknown_fields=True):
             self.tactics,
             self.doctrine,
         )
-
-
-def path_radii(platoons: Iterable[Platoon]) -> set[float]:
-    sizes = {
-        (tank.length, tank.width, tank.path_margin)
-        for platoon in platoons
-        for tank in platoon.tanks
-    }
-    return {_core.path_radius(*size) for size in sizes}
 
 
 class TakesPlatoons(ABC):

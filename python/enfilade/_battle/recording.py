@@ -24,7 +24,7 @@ _UNIT_TABLES = ("units", "crews", "senses", "navigators", "gunners")
 _ORDER_FIELDS = ("formation", "patrols", "route_first", "route_count")
 
 
-def recorded_fields(state: State) -> dict[str, str]:
+def _recorded_fields(state: State) -> dict[str, str]:
     """The core's name for each column of the file that it records."""
     found = {}
     for name, field in state.layout.fields.items():
@@ -152,7 +152,7 @@ class BattleRecorder(Recorder):
         return whole
 
     def _arrays(self, state: State) -> Arrays:
-        recorded = recorded_fields(state)
+        recorded = _recorded_fields(state)
         arrays = {
             n: self._by_tick(state, n, field) for n, field in recorded.items() if n in _COLUMNS
         }

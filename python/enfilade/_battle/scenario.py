@@ -9,15 +9,15 @@ from numpy.typing import ArrayLike
 
 from enfilade import _core
 from enfilade._battle.brain import Brain
-from enfilade._battle.platoon import MAX_TANKS, Platoon, TakesPlatoons, check_team, path_radii
-from enfilade._battle.simulation import BattleSimulation, marked_changeable
+from enfilade._battle.platoon import MAX_TANKS, Platoon, TakesPlatoons
+from enfilade._battle.simulation import BattleSimulation
 from enfilade._files import PathLike, convert, read_json, replacing
 from enfilade._replay.replay import Replay
 from enfilade._results import Ints
 from enfilade._settings import old_value, settings_after
-from enfilade._simulation import TICKS_PER_SECOND, TIME_LIMIT, Scenario, read_seed, tick_limit
+from enfilade._simulation import TIME_LIMIT, Scenario, read_seed, tick_limit
 from enfilade._spelling import respell
-from enfilade._state import Setup, State
+from enfilade._state import State, encode_name, encode_teams
 from enfilade._world.record import WorldRecord
 from enfilade._world.world import World, native, read_indices
 
@@ -44,6 +44,11 @@ class _Stored(_Version, forbid_unknown_fields=True):
     platoons: list[Platoon] = []
     destructibles: list[_Destructibles] = []
     world: WorldRecord = msgspec.field(default_factory=WorldRecord)
+
+
+def marked_changeable(world: World, obstacles: Ints) -> World:
+    """The same world if they are marked already, so that it keeps its prepared paths."""
+    return world if world.changeable[obstacles].all() else world.with_changeable(obstacles)
 
 
 def _migrate(document: object, version: int) -> _Stored:
@@ -171,7 +176,8 @@ class Battle(Scenario[BattleSimulation], TakesPlatoons):
         first = sum(other.size for other in self._platoons)
         if first + platoon.size > MAX_TANKS:
             raise ValueError(f"a battle holds at most {MAX_TANKS} tanks")
-        check_team(platoon.team, {other.team for other in self._platoons})
+        others = encode_teams({other.team for other in self._platoons})
+        _core.check_team(encode_name(platoon.team), others)
         self._check_room(platoon, self._world)
         platoon.warn_of_slips(self._world)
         self._platoons += (platoon,)
@@ -179,32 +185,26 @@ class Battle(Scenario[BattleSimulation], TakesPlatoons):
         return np.arange(first, first + platoon.size, dtype=np.int64)
 
     def _check_room(self, platoon: Platoon, world: World) -> None:
-        with platoon.placing():
-            self._build("brain", world, [platoon], {})
+        self._build("brain", world, [platoon], {})
 
     def _build(
         self, kind: str, world: World, platoons: Sequence[Platoon], health: Mapping[int, float]
-    ) -> State:
-        """The state of a "battle" or a "brain", before its seed is applied."""
-        teams = tuple(dict.fromkeys(platoon.team for platoon in platoons))
-        team_of_tank = [platoon.team for platoon in platoons for _ in range(platoon.size)]
-        names = tuple(f"{team} {index}" for index, team in enumerate(team_of_tank))
-        setup = Setup(kind, teams, names, world, tuple(sorted(path_radii(platoons))))
-        simulation = _core.set_up_battle(
+    ) -> object:
+        """The core's "battle" or "brain", before its seed is applied."""
+        return _core.set_up_fight(
             kind,
-            tuple(platoon.plan(teams) for platoon in platoons),
-            1 / TICKS_PER_SECOND,
-            tick_limit(self._time_limit),
+            native(world),
+            tuple(platoon.plan() for platoon in platoons),
+            self._time_limit,
             VICTORIES.index(self._victory),
             np.array(sorted(health.items()), _DESTRUCTIBLE).tobytes(),
-            setup.terrain(),
         )
-        return State(setup, simulation)
 
     def _set_up(self, kind: str) -> State:
         if not self._platoons:
             raise ValueError("the battle has no tanks; call add_platoon first")
-        return self._build(kind, self._world, self._platoons, self._health)
+        fight = self._build(kind, self._world, self._platoons, self._health)
+        return State.of_tanks(fight, self._world)
 
     def _unstarted(self) -> State:
         ready = self._ready = self._ready or self._set_up("battle")

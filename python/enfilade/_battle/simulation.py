@@ -14,15 +14,9 @@ from enfilade._battle.records import Controls, Units
 from enfilade._replay.replay import Replay
 from enfilade._results import Bools, Floats, Ints
 from enfilade._simulation import Simulation, read_ticks
-from enfilade._world.shapes import Blocks
-from enfilade._world.world import World, native
+from enfilade._world.world import World
 
 _OPTIONAL = [field.name for field in fields(Units) if field.kw_only]
-
-
-def marked_changeable(world: World, obstacles: Ints) -> World:
-    """The same world if they are marked already, so that it keeps its prepared paths."""
-    return world if world.changeable[obstacles].all() else world.with_changeable(obstacles)
 
 
 def _for_each(value: ArrayLike | None, name: str, usable: Bools, *row: int) -> bytes | None:
@@ -100,7 +94,7 @@ class BattleSimulation(TankFight, Simulation):
         health : float or array_like, optional
             0 or less makes a wreck, and more brings one back.
         """
-        chosen, usable = self._find_usable(tanks, np.isnan(self.position[:, 0]))
+        chosen, usable = self._find_usable(tanks, lambda: np.isnan(self.position[:, 0]))
         _core.set_tank_states(
             self._state.native,
             chosen[usable].tobytes(),
@@ -109,20 +103,14 @@ class BattleSimulation(TankFight, Simulation):
             _for_each(health, "health", usable),
         )
 
-    def _set_terrain(self, world: World, radii: tuple[float, ...]) -> None:
-        obstacles = self._state["destructibles.obstacle"].astype(np.int64)
-        marked = marked_changeable(world, obstacles[(obstacles >= 0) & (obstacles < len(world))])
-        if marked is not world and _core.can_share_paths(native(marked), native(self._given_world)):
-            marked._shared_maps = self._given_world._shared_maps
-        super()._set_terrain(marked, radii)
-
     def _current_world(self) -> World:
         given, obstacles = self._given_world, self._state["destructibles.obstacle"]
         down = obstacles[(obstacles >= 0) & (self._state["destructibles.health"] <= 0)]
         if not down.size:
             return given
         if not self._worn or self._worn[:2] != (given, down.tobytes()):
-            self._worn = given, down.tobytes(), given.with_blocks(down, Blocks.NONE)
+            worn = _core.read_world(self._state.native, False)
+            self._worn = given, down.tobytes(), given._with_flags_of(worn)
         return self._worn[2]
 
     def _start_recording(self, seed: int) -> BattleRecorder:

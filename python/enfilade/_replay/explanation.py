@@ -1,17 +1,16 @@
 """Why a tank acts as it does, from the fields that a replay records and its player shows."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from enfilade import _core
-from enfilade._replay.player.words import BEHAVIORS
-from enfilade._replay.schema import CONTACTS
-from enfilade._results import Floats
+from enfilade._replay.player.words import BEHAVIORS, Behavior
+from enfilade._results import Floats, Ints
 from enfilade._settings import read_whole
+from enfilade._state import Arrays
 
 COVER_SECONDS = 4  # How long a search is shown, unless the tank is still in cover.
 
@@ -75,42 +74,48 @@ def latest_notes(events: NDArray[np.void], kind: int, tank: int) -> NDArray[np.v
     return latest
 
 
-def _contacts(unit: Callable[[str], Any], contact: Callable[[str], Any]) -> NDArray[np.void]:
-    table = np.empty(CONTACTS, _CONTACT)
-    table["tank"] = contact("tank")
-    table["x"], table["y"] = contact("position").T
-    table["seen"] = unit("sees") >> np.arange(CONTACTS) & 1
-    table["heard"] = unit("hears") >> np.arange(CONTACTS) & 1
-    return table.compress((table["tank"] >= 0) | contact("is_rough"))
+class CrewView(NamedTuple):
+    """One crew at one moment, from the core or from a replay's arrays."""
+
+    behavior: str
+    position: ArrayLike
+    goal: ArrayLike
+    waypoints: bytes  # What is left of its path, as float64 points.
+    target: int
+    aim: ArrayLike
+    contacts: list[tuple[int, float, float, int, int]]  # With the columns of `Explanation`'s.
+    escape_heading: float
+    escape_gap: float
+
+    @property
+    def words(self) -> Behavior:
+        """An old replay may have a behaviour that crews no longer do."""
+        return BEHAVIORS["battle"].get(self.behavior) or Behavior(self.behavior, "still", "")
 
 
-def explain(
-    behavior: str,
-    unit: Callable[[str], Any],
-    contact: Callable[[str], Any],
-    waypoints: Floats,
-    search: NDArray[np.void],
-    search_age: float,
-) -> Explanation:
-    """`unit` reads one of the tank's fields, and `contact` one of its platoon's contacts'.
+def recorded_contacts(arrays: Arrays, frames: int | Ints) -> Floats:
+    """Where each row of a replay's contacts is in these frames, with NaN for the empty rows."""
+    is_known = (arrays["contacts.tank"][frames] >= 0) | arrays["contacts.is_rough"][frames]
+    return np.where(is_known[..., None], arrays["contacts.position"][frames], np.nan)
 
-    `waypoints` are what is left of its path, and `search` the notes of its last search for cover.
-    """
-    is_alive, goal = behavior not in ("destroyed", "absent"), np.array(unit("goal"))
+
+def explain(crew: CrewView, search: NDArray[np.void], search_age: float) -> Explanation:
+    """`search` is the notes of its last search for cover."""
+    is_there, goal = crew.words.mood != "gone", np.array(crew.goal)
     path = np.empty((0, 2))
-    if is_alive and not np.isnan(goal[0]):
-        path = np.vstack([unit("position"), waypoints if len(waypoints) else goal])
-    is_recent = is_alive and (behavior == "cover" or round(search_age, 6) < COVER_SECONDS)
-    words = BEHAVIORS["battle"].get(behavior)
+    if is_there and not np.isnan(goal[0]):
+        waypoints = np.frombuffer(crew.waypoints).reshape(-1, 2)
+        path = np.vstack([crew.position, waypoints if len(waypoints) else goal])
+    is_recent = is_there and (crew.words.shows_cover or round(search_age, 6) < COVER_SECONDS)
     return Explanation(
-        behavior,
-        words.reason if words else "",
+        crew.behavior,
+        crew.words.reason,
         goal,
         path,
-        int(unit("target")),
-        np.array(unit("aim")),
-        _contacts(unit, contact)[: None if is_alive else 0],
-        float(unit("escape_heading")),
-        float(unit("escape_gap")),
+        int(crew.target),
+        np.array(crew.aim),
+        np.array(crew.contacts if is_there else [], _CONTACT),
+        float(crew.escape_heading),
+        float(crew.escape_gap),
         search[["x", "y", "value"]][: None if is_recent else 0].astype(_SPOT),
     )

@@ -9,7 +9,14 @@ from numpy.typing import ArrayLike, NDArray
 from enfilade._events import event_table
 from enfilade._files import PathLike, replacing
 from enfilade._replay.archive import Header, read_replay, write_replay
-from enfilade._replay.explanation import Explanation, explain, latest_notes, read_tank
+from enfilade._replay.explanation import (
+    CrewView,
+    Explanation,
+    explain,
+    latest_notes,
+    read_tank,
+    recorded_contacts,
+)
 from enfilade._replay.ground import Ground
 from enfilade._replay.schema import CONTACTS
 from enfilade._replay.tank_rows import tanks_in_rows
@@ -17,6 +24,8 @@ from enfilade._results import Bools, Floats
 from enfilade._settings import read_number
 from enfilade._state import Arrays
 from enfilade._world.world import World
+
+_EXPLAINED = "behavior position goal waypoint target aim sees hears escape_heading escape_gap"
 
 
 class Replay:
@@ -100,15 +109,27 @@ class Replay:
             for name in ("path", "cover")
         )
         path = path[np.flatnonzero(path["value"] == 0).max(initial=0) :]  # It may plan twice.
-        waypoint = arrays["units.waypoint"][tick, tank]
-        return explain(
-            header.behaviors[arrays["units.behavior"][tick, tank]],
-            lambda name: arrays[f"units.{name}"][tick, tank],
-            lambda name: arrays[f"contacts.{name}"][tick, first : first + CONTACTS],
-            np.stack([path["x"], path["y"]], axis=-1)[waypoint if waypoint >= 0 else len(path) :],
-            search,
-            (tick - search["tick"].max(initial=0)) / header.ticks_per_second,
+        own = {name: arrays[f"units.{name}"][tick, tank] for name in _EXPLAINED.split()}
+        path = path[own["waypoint"] if own["waypoint"] >= 0 else len(path) :]
+        known = recorded_contacts(arrays, tick)[first : first + CONTACTS]
+        enemies = arrays["contacts.tank"][tick, first : first + CONTACTS]
+        crew = CrewView(
+            header.behaviors[own["behavior"]],
+            own["position"],
+            own["goal"],
+            np.stack([path["x"], path["y"]], axis=-1).tobytes(),
+            own["target"],
+            own["aim"],
+            [
+                (enemies[row], x, y, own["sees"] >> row & 1, own["hears"] >> row & 1)
+                for row, (x, y) in enumerate(known.tolist())
+                if not np.isnan(x)
+            ],
+            own["escape_heading"],
+            own["escape_gap"],
         )
+        age = (tick - search["tick"].max(initial=0)) / header.ticks_per_second
+        return explain(crew, search, age)
 
     def _repr_html_(self) -> str:
         from enfilade._replay.player.page import notebook_output

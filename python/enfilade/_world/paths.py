@@ -14,10 +14,6 @@ if TYPE_CHECKING:
     from enfilade._world.world import World
 
 NARROW_WIDTH = DOCTRINE.narrow_width
-# A world keeps maps for so many radii that they have about this many obstacles in all, which is
-# a few hundred megabytes.
-CACHED_OBSTACLES = 2**16
-FEWEST_RADII, MOST_RADII = 8, 64
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -58,37 +54,9 @@ def _one_number(value: ArrayLike, name: str) -> float:
     return float(array)
 
 
-class MapCache:
-    """The maps of the radii last used. A map never changes, so a race only builds one twice."""
-
-    __slots__ = ("_capacity", "_maps")
-
-    def __init__(self, obstacles: int) -> None:
-        self._capacity = min(max(CACHED_OBSTACLES // (obstacles + 1), FEWEST_RADII), MOST_RADII)
-        self._maps: dict[float, object] = {}  # Replaced and never changed, so it needs no lock.
-
-    def get(self, radius: float) -> object | None:
-        return self._maps.get(radius)
-
-    def keep(self, radius: float, prepared: object) -> None:
-        maps = self._maps
-        if next(reversed(maps.values()), None) is not prepared:
-            others = [item for item in maps.items() if item[0] != radius]
-            self._maps = dict([*others, (radius, prepared)][-self._capacity :])
-
-
 def path_map(world: "World", radius: ArrayLike) -> object:
     """What the core has prepared for a radius. It is built on first use, and never changes."""
-    radius = _one_number(radius, "radius")
-    prepared = world._maps.get(radius)
-    if prepared is None:
-        if shared := world._shared_maps.get(radius):
-            prepared = _core.derive_path_map(shared, world._native)
-        else:
-            prepared = _core.create_path_map(world._native, radius)
-        world._shared_maps.keep(radius, prepared)
-    world._maps.keep(radius, prepared)
-    return prepared
+    return _core.path_map(world._native, _one_number(radius, "radius"))
 
 
 def find_path(

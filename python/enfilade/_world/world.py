@@ -124,16 +124,7 @@ class World:
     [False  True]
     """
 
-    __slots__ = (
-        "__weakref__",
-        "_bounds",
-        "_maps",
-        "_native",
-        "_obstacles",
-        "_shared_maps",
-        "_starts",
-        "_y_down",
-    )
+    __slots__ = ("__weakref__", "_bounds", "_native", "_obstacles", "_starts", "_y_down")
 
     def __init__(
         self,
@@ -147,10 +138,25 @@ class World:
         self._bounds = None if bounds is None else _read_bounds(bounds)
         self._y_down = bool(y_down)
         edges = self._bounds or (-inf, -inf, inf, inf)
-        self._native = _core.create_world(packed(self._obstacles), edges)
-        self._maps = paths.MapCache(len(self))
-        # The latest maps of any world that shares this one's preparation, to derive its own from.
-        self._shared_maps = paths.MapCache(len(self))
+        self._native = _core.create_world(packed(self._obstacles), edges, self._y_down)
+
+    @classmethod
+    def _of_native(cls, native: object) -> Self:
+        """For a world that the core has made by itself, from a saved game."""
+        groups, bounds, y_down = _core.describe_world(native)
+        world = object.__new__(cls)
+        world._obstacles = tuple(
+            Shapes(
+                KINDS[kind],
+                np.frombuffer(values).reshape(rows, -1).copy(),
+                np.frombuffer(flags, np.uint8) & np.uint8(Blocks.ALL),
+                np.frombuffer(rings, np.int64).copy(),
+            )
+            for kind, rows, values, flags, rings in groups
+        )
+        world._native, world._starts = native, _group_starts(world._obstacles)
+        world._bounds, world._y_down = None if bounds[0] == -inf else bounds, bool(y_down)
+        return world
 
     @classmethod
     def from_grid(
@@ -292,10 +298,16 @@ class World:
         getattr(world, "__dict__", {}).update(getattr(self, "__dict__", {}))  # A subclass's own.
         world._native, world._obstacles, world._starts = native, obstacles, starts
         world._bounds, world._y_down = self._bounds, self._y_down
-        world._maps = paths.MapCache(len(world))
-        can_share = _core.can_share_paths(self._native, native)
-        world._shared_maps = self._shared_maps if can_share else paths.MapCache(len(world))
         return world
+
+    def _with_flags_of(self, native: object) -> Self:
+        """For a world of the core that differs from this one only in its obstacles' flags."""
+        flags, groups = _blocks_of(native), list(self._obstacles)
+        changed = np.flatnonzero(flags != self.blocks)
+        for group in set((np.searchsorted(self._starts, changed, side="right") - 1).tolist()):
+            start, end = self._starts[group : group + 2]
+            groups[group] = replace(groups[group], blocks=flags[start:end].copy())
+        return self._derive(native, tuple(groups), self._starts)
 
     def _change(self, indices: Ints, flags: ArrayLike) -> object:
         changes = np.column_stack([indices.ravel(), flags]).astype(np.uint32)
@@ -358,14 +370,7 @@ class World:
         True
         """
         chosen = read_indices(indices, len(self))
-        native = self._change(chosen, read_blocks(blocks, chosen.shape))
-        flags = _blocks_of(native)
-        groups = list(self._obstacles)
-        changed = np.flatnonzero(flags != self.blocks)
-        for group in set((np.searchsorted(self._starts, changed, side="right") - 1).tolist()):
-            start, end = self._starts[group : group + 2]
-            groups[group] = replace(groups[group], blocks=flags[start:end].copy())
-        return self._derive(native, tuple(groups), self._starts)
+        return self._with_flags_of(self._change(chosen, read_blocks(blocks, chosen.shape)))
 
     def line_of_sight(
         self,

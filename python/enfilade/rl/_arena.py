@@ -383,7 +383,7 @@ class Arena:
 
     def _snapshot(self, env: int) -> BattleSimulation:
         with self._alone():
-            setup = self._maps[_core.find_episode(self._native, env, False)[1]].setup
+            first = self._maps[_core.find_episode(self._native, env, False)[1]]
             return BattleSimulation(
-                State(setup, _core.copy_fight(self._native, env, setup.terrain()))
+                State(first.setup, _core.copy_episode(self._native, env, first.native))
             )

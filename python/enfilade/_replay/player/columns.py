@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from enfilade._replay.explanation import recorded_contacts
 from enfilade._replay.ground import GONE, Ground
 from enfilade._replay.replay import Replay
 from enfilade._replay.schema import COLUMNS
@@ -148,6 +149,7 @@ def pack(replay: Replay) -> dict[str, object]:
     stride = max(1, ceil(sum(arrays[name].size for name in recorded) / MAX_NUMBERS))
     ticks = np.append(np.arange(0, last_tick, stride), last_tick)
     arrays |= {name: arrays[name][ticks] for name in recorded}
+    arrays |= {"contacts.position": recorded_contacts(replay._arrays, ticks)} if world else {}
 
     corners = extent(replay)
     origin = corners.mean(axis=0)

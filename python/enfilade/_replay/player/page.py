@@ -6,10 +6,12 @@ from importlib.resources import files
 from string import Template
 
 from enfilade._palette import GROUND, INK, OBSTACLE_COLORS, team_colors
+from enfilade._replay.explanation import COVER_SECONDS
 from enfilade._replay.player.columns import pack, unit_names
 from enfilade._replay.player.tuning import tuning
 from enfilade._replay.player.words import BEHAVIORS, EVENTS, Behavior, Event, ending
 from enfilade._replay.replay import Replay
+from enfilade._replay.schema import CONTACTS
 from enfilade._state_layout import layout_of
 
 NOTEBOOK_HEIGHT = 620
@@ -35,6 +37,8 @@ def _description(replay: Replay) -> dict[str, object]:
         "teams": header.teams,
         "names": unit_names(replay),
         "tuning": tuning(replay._arrays) if replay.world else None,
+        "contactRows": CONTACTS,
+        "coverSeconds": COVER_SECONDS,
         "seed": str(header.seed),  # JavaScript would round a large one.
         "ending": ending(header),
         "ticksPerSecond": header.ticks_per_second,

@@ -1,8 +1,5 @@
 // Why one tank acts as it does: in words for the panel, and drawn on the map.
 
-const CONTACTS = 16; // The rows of each platoon.
-const COVER_SECONDS = 4; // How long a search stays on the map, unless the tank is still in cover.
-
 class TankReasons {
   constructor(scene, moment, unit) {
     const { recording, painter, camera } = scene;
@@ -21,9 +18,10 @@ class TankReasons {
   }
 
   readContacts() {
-    const first = CONTACTS * this.setting("row");
+    const { contactRows } = this.recording;
+    const first = contactRows * this.setting("row");
     const has = (name, bit) => (this.number(name) >> bit) & 1;
-    return range(CONTACTS)
+    return range(contactRows)
       .map((bit) => ({
         unit: this.moment.number("contacts.tank", first + bit),
         position: this.moment.vector("contacts.position", first + bit),
@@ -31,7 +29,7 @@ class TankReasons {
         isHeard: has("hears", bit),
         isRough: this.moment.number("contacts.is_rough", first + bit),
       }))
-      .filter((contact) => contact.unit >= 0 || contact.isRough);
+      .filter((contact) => isPresent(contact.position));
   }
 
   // The notes of one kind from the last tick in which it made any.
@@ -59,7 +57,7 @@ class TankReasons {
     const spots = this.latestNotes("note:cover");
     const age = (this.moment.tick - spots[0]?.tick) / this.recording.ticksPerSecond;
     const isTaken = this.moment.behavior(this.unit).shows_cover;
-    if (!spots.length || !(isTaken || age < COVER_SECONDS)) return null;
+    if (!spots.length || !(isTaken || age < this.recording.coverSeconds)) return null;
     const open = spots.filter((spot) => !Number.isNaN(spot.value));
     return { spots, open, best: open.toSorted((a, b) => b.value - a.value)[0] };
   }

@@ -1,0 +1,43 @@
+#include "binding/long_job.h"
+
+#include <time.h>
+
+enum { CALLS_PER_GLANCE = 8 }; // It looks at the clock only this often.
+#define POLL_SECONDS 0.05
+
+static bool has_signal(void *context) {
+    ef_long_job *job = context;
+    struct timespec time = {0};
+    if (job->raised || ++job->calls % CALLS_PER_GLANCE != 0 || !timespec_get(&time, TIME_UTC)) {
+        return job->raised;
+    }
+    double now = (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
+    job->last_poll = job->last_poll == 0 ? now : job->last_poll;
+    if (fabs(now - job->last_poll) < POLL_SECONDS) {
+        return false;
+    }
+    job->last_poll = now;
+    PyEval_RestoreThread(job->released);
+    job->raised = PyErr_CheckSignals() < 0;
+    job->released = PyEval_SaveThread();
+    return job->raised;
+}
+
+ef_interrupt ef_begin_long_job(ef_long_job *job) {
+    *job = (ef_long_job){PyEval_SaveThread(), .error.kind = EF_OUT_OF_MEMORY};
+    return (ef_interrupt){has_signal, job};
+}
+
+bool ef_end_long_job(ef_long_job *job, bool succeeded) {
+    PyEval_RestoreThread(job->released);
+    return !job->raised && ef_raise_unless(succeeded, &job->error);
+}
+
+bool ef_raise_unless(bool succeeded, const ef_error *error) {
+    if (!succeeded && error->kind == EF_OUT_OF_MEMORY) {
+        PyErr_NoMemory();
+    } else if (!succeeded) {
+        PyErr_Format(PyExc_ValueError, "%s", error->message);
+    }
+    return succeeded;
+}

@@ -1,0 +1,97 @@
+// What Python asks of a battle or a brain, beyond the fields of its tables.
+#include "binding/fight.h"
+
+#include "fight/reading.h"
+
+static PyObject *read_world(PyObject *module, PyObject *arguments) {
+    (void)module;
+    PyObject *capsule = NULL;
+    int as_given = 0;
+    const ef_fight *fight =
+        PyArg_ParseTuple(arguments, "Op", &capsule, &as_given) ? ef_idle_tank_fight(capsule) : NULL;
+    if (!fight) {
+        return NULL;
+    }
+    ef_error error;
+    ef_level *level =
+        as_given ? ef_share_level(fight->battlefield.level) : ef_current_level(fight, &error);
+    return ef_raise_unless(level, &error) ? ef_wrap_level(level) : NULL;
+}
+
+static PyObject *events_since(PyObject *module, PyObject *arguments) {
+    (void)module;
+    PyObject *capsule = NULL;
+    double time = 0;
+    const ef_fight *fight =
+        PyArg_ParseTuple(arguments, "Od", &capsule, &time) ? ef_idle_tank_fight(capsule) : NULL;
+    if (!fight) {
+        return NULL;
+    }
+    ef_event_span span = ef_events_since(fight, time);
+    return PyBytes_FromStringAndSize((const char *)span.items,
+                                     (Py_ssize_t)(span.count * sizeof(ef_event)));
+}
+
+static PyObject *list_contacts(const ef_fight *fight, size_t tank) {
+    ef_contact_summary contacts[EF_CONTACTS];
+    size_t count = ef_list_contacts(fight, tank, contacts);
+    PyObject *rows = PyList_New((Py_ssize_t)count);
+    for (size_t i = 0; rows && i < count; i++) {
+        const ef_contact_summary *own = &contacts[i];
+        PyObject *row = Py_BuildValue("iddii", own->unit, own->position.x, own->position.y,
+                                      own->is_seen, own->is_heard);
+        if (!row || PyList_SetItem(rows, (Py_ssize_t)i, row) < 0) {
+            Py_CLEAR(rows);
+        }
+    }
+    return rows;
+}
+
+// In the order of Python's CrewView.
+static PyObject *explain(PyObject *module, PyObject *arguments) {
+    (void)module;
+    PyObject *capsule = NULL;
+    int tank = 0;
+    ef_fight *fight =
+        PyArg_ParseTuple(arguments, "Oi", &capsule, &tank) ? ef_idle_tank_fight(capsule) : NULL;
+    ef_error error;
+    if (!fight || !ef_raise_unless(ef_check_tank(fight, tank, &error), &error)) {
+        return NULL;
+    }
+    fight->simulation->logs_notes = true; // So that later explanations have the searches for cover.
+    ef_explanation own = ef_explain(fight, (size_t)tank);
+    ef_vec2 at = ef_fight_unit(fight, (size_t)tank).position;
+    return Py_BuildValue(
+        "s(dd)(dd)y#i(dd)Ndd", ef_behavior_names[own.behavior], at.x, at.y, own.goal.x, own.goal.y,
+        own.path, (Py_ssize_t)(own.path_count * sizeof(ef_vec2)), own.target, own.aim.x, own.aim.y,
+        list_contacts(fight, (size_t)tank), own.escape_heading, own.escape_gap);
+}
+
+static PyObject *describe_behaviors(PyObject *module, PyObject *unused) {
+    (void)module;
+    (void)unused;
+    static const char *const moods[] = {"still", "moving", "fighting", "evading", "gone"};
+    PyObject *behaviors = PyDict_New();
+    for (int32_t i = 0; behaviors && ef_behavior_names[i]; i++) {
+        const ef_behavior_info *info = ef_behavior_infos[i];
+        PyObject *words = Py_BuildValue("sssN", info->title, moods[info->mood], info->reason,
+                                        PyBool_FromLong(ef_has_trait(i, EF_SHOWS_COVER)));
+        if (!words || PyDict_SetItemString(behaviors, ef_behavior_names[i], words) < 0) {
+            Py_CLEAR(behaviors);
+        }
+        Py_XDECREF(words);
+    }
+    return behaviors;
+}
+
+static PyMethodDef methods[] = {
+    {"read_world", read_world, METH_VARARGS,
+     "read_world(fight: object, as_given: bool, /) -> object"},
+    {"events_since", events_since, METH_VARARGS,
+     "events_since(fight: object, time: float, /) -> bytes"},
+    {"explain", explain, METH_VARARGS, "explain(fight: object, tank: int, /) -> tuple[Any, ...]"},
+    {"describe_behaviors", describe_behaviors, METH_NOARGS,
+     "describe_behaviors() -> dict[str, tuple[Any, ...]]"},
+    {0},
+};
+const ef_exports ef_reading_exports = {NULL, methods};

@@ -1,0 +1,35 @@
+// What a fight is fought on: a level, and its path map for each size of tank. A simulation only
+// borrows these, as its ef_terrain, so the fight keeps them alive here.
+#pragma once
+
+#include "level/level.h"
+#include "tank/physics/bodies.h"
+
+// Start one with a share of its level, and nothing else.
+typedef struct {
+    ef_level *level; // NULL in a dogfight.
+    EF_LIST(ef_path_map *) maps;
+} ef_battlefield;
+
+// Adds the path maps that these tanks need and it lacks. If `old` has a map of the same radius, the
+// new one is derived from that where it can be. `old` may be NULL.
+bool ef_prepare_battlefield(ef_battlefield *field, const ef_tank_design *tanks, size_t count,
+                            const ef_battlefield *old, ef_interrupt interrupt, ef_error *error);
+
+// The level with those of the destructibles that it has marked as changeable, so that a demolition
+// need not prepare its paths afresh. The caller becomes an owner of it.
+ef_level *ef_mark_destructibles(const ef_level *level, const ef_destructible *destructibles,
+                                size_t count, ef_error *error);
+
+// The copy shares the level and the maps. Free it whether or not this succeeds.
+bool ef_copy_battlefield(ef_battlefield *copy, const ef_battlefield *original, ef_error *error);
+void ef_free_battlefield(ef_battlefield *field);
+
+// Ends a change. If it succeeded `next` takes the place of `field`, and the other is freed. Returns
+// `succeeded`.
+bool ef_replace_battlefield(ef_battlefield *field, ef_battlefield *next, bool succeeded);
+
+static inline ef_terrain ef_terrain_of(const ef_battlefield *field) {
+    return (ef_terrain){field->level ? field->level->world : NULL,
+                        (const ef_path_map *const *)field->maps.items, field->maps.count};
+}

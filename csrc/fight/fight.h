@@ -1,0 +1,44 @@
+// A fight is the one object behind Python's Brain and simulations and the C library's enf_fight.
+// All that both can do to a fight is implemented and checked in this folder, and they only convert
+// their arguments and results.
+//
+// A tank fight is either a battle, which has our physics and a verdict, or a brain, which is the
+// crews alone for a game with physics of its own. Either way its state is one simulation: a set of
+// tables, with a row for each tank, platoon, waypoint and so on (see state/fields.h).
+//
+// setup.h makes a fight, changes.h changes one, reading.h asks about one, and save/game.h stores
+// one. A function that takes an ef_interrupt may have to prepare paths, which can take long.
+#pragma once
+
+#include "fight/battlefield.h"
+#include "fight/teams.h"
+#include "tank/battle/battle.h"
+
+// A function that makes a fight starts from a zeroed one. Free it whether or not that succeeds.
+typedef struct {
+    ef_simulation *simulation;
+    ef_battlefield battlefield;
+    ef_teams teams;
+} ef_fight;
+
+// Finishes a fight that has its level, its teams, and a simulation whose tables are filled in:
+// checks that they fit together, and prepares its paths.
+bool ef_open_fight(ef_fight *fight, ef_interrupt interrupt, ef_error *error);
+
+// An independent fight in the same state, with the same events.
+bool ef_copy_fight(ef_fight *copy, const ef_fight *original, ef_error *error);
+
+void ef_free_fight(ef_fight *fight);
+
+static inline bool ef_has_tanks(const ef_fight *fight) {
+    const ef_simulator *kind = fight->simulation->simulator;
+    return kind == &ef_battle_simulator || kind == &ef_brain_simulator;
+}
+
+// The parts of a tank fight. A change to the fight may move them, so ask again after one.
+static inline ef_battle *ef_battle_of(const ef_fight *fight) {
+    return fight->simulation->cache;
+}
+
+// Whether a tank fight has a tank with this index, even one that is absent or removed.
+bool ef_check_tank(const ef_fight *fight, int64_t tank, ef_error *error);

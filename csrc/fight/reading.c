@@ -1,0 +1,65 @@
+#include "fight/reading.h"
+
+#include "tank/brain/gunner.h"
+#include "tank/brain/navigator.h"
+
+double ef_fight_time(const ef_fight *fight) {
+    const ef_battle *battle = ef_battle_of(fight);
+    return battle->has_physics ? ef_time_of(fight->simulation->match) : battle->brain.clock->now;
+}
+
+ef_unit ef_fight_unit(const ef_fight *fight, size_t tank) {
+    const ef_battle *battle = ef_battle_of(fight);
+    const ef_crew *crew = &battle->brain.crews[tank];
+    ef_unit unit = battle->has_physics ? ef_battle_unit(battle, tank) : crew->tank;
+    unit.position = crew->removed ? EF_NOWHERE : unit.position;
+    return unit;
+}
+
+ef_event_span ef_events_since(const ef_fight *fight, double time) {
+    const ef_simulation *simulation = fight->simulation;
+    size_t first = ef_first_event_after(simulation, time);
+    size_t end = ef_first_event_after(simulation, ef_fight_time(fight));
+    return first < end ? (ef_event_span){simulation->events.items + first, end - first}
+                       : (ef_event_span){0};
+}
+
+ef_level *ef_current_level(const ef_fight *fight, ef_error *error) {
+    const ef_level *given = fight->battlefield.level;
+    const ef_world *now = ef_battle_of(fight)->brain.world;
+    EF_LIST(ef_change) changes = {0};
+    bool ok = true;
+    for (uint32_t i = 0; ok && now != given->world && i < now->obstacle_count; i++) {
+        ok = now->flags[i] == given->world->flags[i] ||
+             EF_APPEND(changes, (ef_change){i, now->flags[i]});
+    }
+    ef_level *level = ef_check_memory(error, ok)
+                          ? ef_change_level(given, changes.items, changes.count, error)
+                          : NULL;
+    free(changes.items);
+    return level;
+}
+
+ef_explanation ef_explain(const ef_fight *fight, size_t tank) {
+    const ef_crew *crew = &ef_battle_of(fight)->brain.crews[tank];
+    ef_polyline path = ef_remaining_path(crew);
+    return (ef_explanation){
+        .behavior = (ef_activity)crew->behavior,
+        .team = crew->team,
+        .target = crew->target,
+        .aim = ef_gunner_aim(crew),
+        .goal = crew->goal,
+        .path = path.points,
+        .path_count = path.count > 0 ? (size_t)path.count : 0,
+        .escape_heading = crew->senses->escape_heading,
+        .escape_gap = crew->senses->escape_gap,
+    };
+}
+
+size_t ef_list_contacts(const ef_fight *fight, size_t tank, ef_contact_summary *contacts) {
+    const ef_crew *crew = &ef_battle_of(fight)->brain.crews[tank];
+    return ef_behavior_infos[crew->behavior]->mood == EF_MOOD_GONE
+               ? 0
+               : ef_summarize_contacts(crew->platoon->memory, crew->senses->sees,
+                                       crew->senses->hears, contacts);
+}

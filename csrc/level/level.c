@@ -1,0 +1,129 @@
+#include "level/level.h"
+
+// Levels that differ only in their obstacles' flags share one, so its own flags may be out of date.
+typedef struct ef_shared_blueprint {
+    ef_shared_count owners;
+    ef_blueprint blueprint;
+} shared_blueprint;
+
+bool ef_check_part_count(size_t count, ef_error *error) {
+    return count <= EF_MAX_PARTS ||
+           ef_reject(error, "a world holds at most %d shapes and polygon vertices, not %zu",
+                     EF_MAX_PARTS, count);
+}
+
+static void release_blueprint(shared_blueprint *shared) {
+    if (shared && ef_drop_owner(&shared->owners)) {
+        ef_free_blueprint(&shared->blueprint);
+        free(shared);
+    }
+}
+
+// Takes over the world, which is NULL if memory ran out, and one share of the blueprint. `base` is
+// the level that it was made from, or NULL.
+static ef_level *assemble(ef_world *world, shared_blueprint *blueprint, const ef_level *base,
+                          ef_error *error) {
+    ef_level *level = world ? calloc(1, sizeof *level) : NULL;
+    if (!ef_check_memory(error, level)) {
+        ef_destroy_world(world);
+        release_blueprint(blueprint);
+        return NULL;
+    }
+    ef_add_owner(&level->owners);
+    level->world = world;
+    level->blueprint = blueprint;
+    level->paths = ef_create_path_cache(world);
+    level->related_paths = base && ef_can_share_paths(base->world, world)
+                               ? ef_share_path_cache(base->related_paths)
+                               : ef_create_path_cache(world);
+    if (!ef_check_memory(error, level->paths && level->related_paths)) {
+        ef_destroy_level(level);
+        return NULL;
+    }
+    return level;
+}
+
+// All of the new level's obstacles: those of `base`, and then the blueprint's, which it frees.
+static shared_blueprint *join_blueprints(const ef_level *base, ef_blueprint *blueprint) {
+    shared_blueprint *shared = calloc(1, sizeof *shared);
+    bool ok = shared != NULL;
+    if (ok) {
+        ef_add_owner(&shared->owners);
+        ef_blueprint first = base ? ef_blueprint_of(base) : *blueprint;
+        shared->blueprint = base ? (ef_blueprint){first.bounds, first.y_down} : first;
+        if (!base) {
+            return shared;
+        }
+        ok = ef_append_blueprint(&shared->blueprint, &first) &&
+             ef_append_blueprint(&shared->blueprint, blueprint);
+    }
+    ef_free_blueprint(blueprint);
+    if (!ok) {
+        release_blueprint(shared);
+    }
+    return ok ? shared : NULL;
+}
+
+ef_level *ef_create_level(const ef_level *base, ef_blueprint *blueprint, ef_error *error) {
+    const ef_world *old = base ? base->world : &(ef_world){.bounds = blueprint->bounds};
+    if (!ef_check_part_count(old->part_count + ef_count_parts(blueprint), error)) {
+        ef_free_blueprint(blueprint);
+        return NULL;
+    }
+    ef_world *world = ef_build_blueprint(old, blueprint);
+    shared_blueprint *whole = join_blueprints(base, blueprint);
+    if (!whole) {
+        ef_destroy_world(world);
+    }
+    return assemble(whole ? world : NULL, whole, base, error);
+}
+
+ef_level *ef_change_level(const ef_level *level, const ef_change *changes, size_t count,
+                          ef_error *error) {
+    if (count == 0) {
+        return ef_share_level(level);
+    }
+    ef_add_owner(&level->blueprint->owners);
+    return assemble(ef_change_world(level->world, changes, count), level->blueprint, level, error);
+}
+
+ef_level *ef_share_level(const ef_level *level) {
+    ef_level *shared = (ef_level *)level;
+    ef_add_owner(&shared->owners);
+    return shared;
+}
+
+void ef_destroy_level(ef_level *level) {
+    if (level && ef_drop_owner(&level->owners)) {
+        ef_destroy_path_cache(level->paths);
+        ef_destroy_path_cache(level->related_paths);
+        ef_destroy_world(level->world);
+        release_blueprint(level->blueprint);
+        free(level);
+    }
+}
+
+ef_blueprint ef_blueprint_of(const ef_level *level) {
+    ef_blueprint blueprint = level->blueprint->blueprint;
+    blueprint.flags.items = level->world->flags;
+    return blueprint;
+}
+
+// Two threads may prepare the same map at once. Both maps are alike, and the cache keeps the later.
+ef_path_map *ef_prepare_paths(const ef_level *level, double radius, const ef_path_map *similar,
+                              ef_interrupt interrupt) {
+    ef_path_map *map = ef_look_up_path_map(level->paths, radius);
+    if (map) {
+        return map;
+    }
+    ef_path_map *related = ef_look_up_path_map(level->related_paths, radius);
+    const ef_path_map *source = related ? related : similar;
+    map = source ? ef_derive_path_map(source, level->world, interrupt)
+                 : ef_create_path_map(level->world, radius, interrupt);
+    ef_destroy_path_map(related);
+    if (map) {
+        ef_keep_path_map(level->paths, map);
+        ef_keep_path_map(level->related_paths, map);
+    }
+    return map;
+}
