@@ -178,6 +178,7 @@ def test_the_last_few_radii_are_kept():
         return _core.preparation_of(path_map(world, radius)) == _core.preparation_of(maps[radius])
 
     assert is_kept(0)
+    path_map(world, 98)
     path_map(world, 99)
     assert is_kept(0)
     assert not is_kept(1)

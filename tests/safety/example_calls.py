@@ -14,6 +14,7 @@ from tests.core.batch_calls import GROUP, HULLS, POINT, WORLD, Call, Uniform
 
 import enfilade as ef
 from enfilade import _core, rl
+from enfilade._world.paths import path_map
 
 SCATTER = np.random.default_rng(1).uniform(0, 1000, (80, 2))
 
@@ -102,6 +103,7 @@ def change_a_fight():
     simulation.set_world(battle.world.with_blocks(0, ef.Blocks.SIGHT))
     simulation.forget_events(0.1)
     simulation.step(ticks=9)
+    simulation.events_since(0.2)
     return simulation.replay().state_hash, simulation.world.blocks, simulation.explain(0).path
 
 
@@ -161,6 +163,7 @@ OTHER_CALLS = {
         lambda world: world.find_openings(world.find_path((0, 0), (990, 990), radius=9)),
         world=NewWorld(),
     ),
+    "preparation": serial(lambda: _core.preparation_of(path_map(WORLD, 0)) != 0),
     "changed world": serial(change_and_find_path, world=NewWorld()),
     "path_length, new map": Call(ef.World.path_length, world=NewWorld(), start=POINT, goal=(0, 0)),
     "cover by path": Call(
