@@ -370,3 +370,10 @@ def test_the_picture_has_y_up_and_holds_every_track(load):
         along = replay.position[..., axis]
         assert min(limits) < along.min() <= along.max() < max(limits)
     dogfight_tracks(ef.Dogfight(1).run(), ax=Figure().add_subplot(projection="3d"))
+
+
+def test_a_name_that_no_file_could_hold_is_refused_when_it_is_given():
+    fight = ef.Dogfight()
+    with pytest.raises(ValueError, match="lone surrogate"):
+        fight.add_player((0, 0, 0), name="caf\udce9")
+    assert fight.names == ()

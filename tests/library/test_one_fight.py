@@ -83,4 +83,5 @@ def test_a_stored_game_whose_teams_are_spelt_nearly_alike_still_opens(c, both, t
     columns["fight.teams"] = text("red", "Red", "a", "b", "c")
     (tmp_path / "game.save").write_bytes(pack(columns, digest))
     brain = ef.Brain.load(tmp_path / "game.save")
-    assert brain.team[brain.add_platoon("Red", (900, 0))[0]] == "Red"
+    tanks = brain.add_platoon("Red", (900, 0))
+    assert set(brain.team[tanks]) == {"Red"}

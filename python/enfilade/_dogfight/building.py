@@ -46,6 +46,8 @@ def make_route(waypoints: ArrayLike, speed: float, loop: bool) -> Waypoints | No
 def check_name(name: str) -> None:
     if not isinstance(name, str):
         raise TypeError(f"name must be a string, not {name!r:.80}")
+    if name.encode(errors="replace").decode() != name:
+        raise ValueError(f"name has a lone surrogate, which no file can hold: {name!a:.80}")
 
 
 def make_ship(name: str, tag: str, *components: Component | None, **given: object) -> Entities:
