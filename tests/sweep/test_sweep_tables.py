@@ -8,9 +8,9 @@ from scipy.stats import binomtest
 from tests.sweep.skirmishes import RESULTS, duel, one_by_one, raid, results_of
 
 import enfilade as ef
+from enfilade._drawing.style import offscreen_axes
 from enfilade._sweep.results import wilson_interval
 from enfilade.plot import TEAM_COLORS
-from enfilade.plot._style import offscreen_axes
 
 PARAMETERS = {"count": [3, 1, 2], "skill": ["recruit", "ace"]}
 SEEDS = [5, 2**64 - 1, 0, 9]

@@ -80,8 +80,8 @@ def _window(along: Floats, start: float, end: float) -> tuple[float, float]:
 
 
 def _draw(replay: Replay) -> "Figure":
+    from enfilade._drawing.style import offscreen_axes
     from enfilade.plot import battle_tracks  # matplotlib is slow to import.
-    from enfilade.plot._style import offscreen_axes
 
     figure, ax = offscreen_axes(11, 8.5)
     battle_tracks(replay, ax=ax)

@@ -12,12 +12,13 @@ from enfilade import plot
 from enfilade._cli.ground import CLEARANCE
 from enfilade._cli.skirmish import NAMES, TEAM, TEAMS, Skirmish
 from enfilade._defaults import SIGHT_RANGE, THREAT_RANGE
+from enfilade._drawing.style import INK, Z_LINES, Z_MARKS
 from enfilade._results import Floats
 from enfilade._tactics.cover import explain_cover
 from enfilade._tactics.escape import escape_arc, plan_escape
 from enfilade._tactics.perception import in_cone
-from enfilade._world.world import Bounds, World
-from enfilade.plot._style import INK, Z_LINES, Z_MARKS
+from enfilade._world.shapes import Bounds
+from enfilade._world.world import World
 
 _ASPECT = 1.3
 _WIDTH, _PANELS_HEIGHT = 12.4, 10.0  # In inches.

@@ -12,7 +12,7 @@ from enfilade._levels.grid import Grid
 from enfilade._levels.labels import Labels
 from enfilade._levels.tiles import Palette, Tile
 from enfilade._results import Floats
-from enfilade._world.world import Bounds
+from enfilade._world.shapes import Bounds
 
 
 class Chunk(NamedTuple):

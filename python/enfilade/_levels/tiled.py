@@ -19,7 +19,7 @@ from enfilade._levels.project import EXPORT_ADVICE, Project
 from enfilade._levels.tiles import Tile
 from enfilade._levels.tilesets import ANCHORS, AssetLoader
 from enfilade._results import Floats
-from enfilade._world.world import Bounds
+from enfilade._world.shapes import Bounds
 
 ORIENTATIONS = ("orthogonal", "isometric", "oblique", "staggered", "hexagonal")
 BLOCK_CELLS = 16  # Tiled grows an infinite map by squares of this side, however it is saved.

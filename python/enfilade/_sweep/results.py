@@ -183,9 +183,17 @@ class Sweep:
         ax : matplotlib.axes.Axes, optional
             By default pyplot's current axes.
         """
-        from enfilade.plot._sweep import draw_win_rates
+        from enfilade._sweep.picture import draw_win_rates
 
-        return draw_win_rates(self, team, x, confidence, ax)
+        return draw_win_rates(
+            self._grid,
+            self.teams,
+            lambda name: self.win_rates(name, confidence=confidence),
+            team,
+            x,
+            confidence,
+            ax,
+        )
 
     def __repr__(self) -> str:
         grid, teams = self._grid, self.teams[:MAX_TEAMS_SHOWN]

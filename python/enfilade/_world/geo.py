@@ -2,17 +2,14 @@
 
 import reprlib
 from collections.abc import Iterable, Iterator, Mapping, Sized
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from enfilade._results import Floats
 from enfilade._world.readers import join_shapes, read_flags
-from enfilade._world.shapes import Blocks, Shapes, boxes, circles, polygon, walls
-
-if TYPE_CHECKING:
-    from enfilade._world.world import World
+from enfilade._world.shapes import Blocks, Bounds, Shapes, boxes, circles, polygon, walls
 
 ARC_SEGMENTS = 64
 MAX_NESTING = 64
@@ -20,14 +17,16 @@ MEMBERS = {"GeometryCollection": "geometries", "FeatureCollection": "features"}
 SIMPLE_TYPES = ("Point", "LineString", "LinearRing", "Polygon")
 
 
-def geometry_collection(world: "World") -> dict[str, object]:
+def geometry_collection(
+    obstacles: Iterable[Shapes], bounds: Bounds | None, *, y_down: bool
+) -> dict[str, object]:
     """One geometry for each obstacle, in order.
 
     Shapely's ``shape`` reads this, and refuses a feature collection. GeoJSON has no curves and no
     flags, so they go in members that other readers ignore.
     """
     geometries = []
-    for shapes in world.obstacles:
+    for shapes in obstacles:
         outlines, flags = shapes.outlines(ARC_SEGMENTS), shapes.blocks.tolist()
         for index, rings in enumerate(outlines):
             geometry = _geometry(rings) | {"blocks": flags[index]}
@@ -37,7 +36,7 @@ def geometry_collection(world: "World") -> dict[str, object]:
     return {
         "type": "GeometryCollection",
         "geometries": geometries,
-        "world": {"bounds": world.bounds, "y_down": world.y_down},
+        "world": {"bounds": bounds, "y_down": y_down},
     }
 
 

@@ -5,8 +5,8 @@ from typing import Self
 import msgspec
 import numpy as np
 
-from enfilade._world.shapes import Blocks, Shapes, boxes, circles, polygon, walls
-from enfilade._world.world import Bounds, World
+from enfilade._world.shapes import Blocks, Bounds, Shapes, boxes, circles, polygon, walls
+from enfilade._world.world import World
 
 Point = tuple[float, float]
 STOPPED = {"sight": Blocks.SIGHT, "shots": Blocks.SHOTS, "movement": Blocks.MOVEMENT}

@@ -13,6 +13,7 @@ from enfilade._defaults import HULL_LENGTH, HULL_WIDTH
 from enfilade._results import Floats, Ints
 
 Kind: TypeAlias = Literal["box", "circle", "wall", "polygon"]
+Bounds: TypeAlias = tuple[float, float, float, float]
 KINDS: tuple[Kind, ...] = ("box", "circle", "wall", "polygon")  # In the core's order.
 MAX_COORDINATE = 1e9
 

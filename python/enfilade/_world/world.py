@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from math import inf
-from typing import Any, Self, TypeAlias
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -15,6 +15,7 @@ from enfilade._world.shapes import (
     KINDS,
     MAX_COORDINATE,
     Blocks,
+    Bounds,
     Hulls,
     Shapes,
     grid_boxes,
@@ -22,7 +23,6 @@ from enfilade._world.shapes import (
     read_blocks,
 )
 
-Bounds: TypeAlias = tuple[float, float, float, float]
 CHANGEABLE = 8  # The core's mark, beside an obstacle's Blocks.
 
 
@@ -241,7 +241,7 @@ class World:
     @property
     def __geo_interface__(self) -> dict[str, object]:
         """The obstacles as a GeoJSON geometry collection, for Shapely and its kin."""
-        return geo.geometry_collection(self)
+        return geo.geometry_collection(self._obstacles, self._bounds, y_down=self._y_down)
 
     @property
     def obstacles(self) -> tuple[Shapes, ...]:
@@ -280,9 +280,9 @@ class World:
         return f"<World: {len(self):,} obstacle{'' if len(self) == 1 else 's'}{bounds}>"
 
     def _repr_png_(self) -> bytes:
-        from enfilade.plot._world import world_png  # matplotlib is slow to import.
+        from enfilade._world.picture import world_png  # matplotlib is slow to import.
 
-        return world_png(self)
+        return world_png(self._obstacles, self._bounds, y_down=self._y_down)
 
     def __getstate__(self) -> dict[str, object]:
         state = {"obstacles": self._obstacles, "bounds": self._bounds, "y_down": self._y_down}

@@ -10,10 +10,7 @@ from matplotlib.typing import ColorType
 from numpy.typing import ArrayLike
 
 from enfilade._defaults import FOV, SIGHT_RANGE
-from enfilade._results import Floats
-from enfilade._world.shapes import Blocks
-from enfilade._world.world import Bounds, World, _read_bounds
-from enfilade.plot._style import (
+from enfilade._drawing.style import (
     GROUND,
     TEAM_COLORS,
     Z_AREAS,
@@ -24,6 +21,9 @@ from enfilade.plot._style import (
     map_axes,
     plain,
 )
+from enfilade._results import Floats
+from enfilade._world.shapes import Blocks, Bounds
+from enfilade._world.world import World, _read_bounds
 from enfilade.plot._world import orient
 
 HEAT_MAP_CELLS = 512

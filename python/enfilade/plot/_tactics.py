@@ -9,10 +9,7 @@ from matplotlib.typing import ColorType
 from numpy.typing import ArrayLike
 
 from enfilade._defaults import PROBE_LENGTH
-from enfilade._results import Floats
-from enfilade._tactics.cover import CoverReport, CoverVerdict
-from enfilade._tactics.escape import Escape, EscapeArc
-from enfilade.plot._style import (
+from enfilade._drawing.style import (
     INK,
     TEAM_COLORS,
     Z_AIMS,
@@ -27,6 +24,9 @@ from enfilade.plot._style import (
     plain,
     write_names,
 )
+from enfilade._results import Floats
+from enfilade._tactics.cover import CoverReport, CoverVerdict
+from enfilade._tactics.escape import Escape, EscapeArc
 
 _DROPPED = {
     CoverVerdict.EXPOSED: (".", "hides from nobody"),

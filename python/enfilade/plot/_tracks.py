@@ -1,14 +1,17 @@
-"""A whole battle in one picture."""
+"""A whole fight in one picture."""
+
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 
+from enfilade._drawing.style import INK, Z_LINES, Z_MARKS, plain
+from enfilade._drawing.units import units
 from enfilade._palette import team_colors
+from enfilade._replay.player.dogfight_tracks import draw_tracks
 from enfilade._replay.replay import Replay
 from enfilade._replay.tank_rows import spans, tank_sizes, tank_teams
-from enfilade.plot._style import INK, Z_LINES, Z_MARKS, plain
-from enfilade.plot._units import units
 from enfilade.plot._world import world
 
 
@@ -69,4 +72,33 @@ def battle_tracks(replay: Replay, *, ax: Axes | None = None) -> Axes:
         )
         ax.plot([], [], "X", color="white", mec=INK, ms=9, label="wreck")
     ax.autoscale_view()
+    return ax
+
+
+def dogfight_tracks(replay: Replay, *, ax: Any = None) -> Any:
+    """Each ship's track through a dogfight, among the rocks near it, with y up.
+
+    Parameters
+    ----------
+    replay : Replay
+    ax : Axes3D, optional
+        By default, the axes of a new pyplot figure.
+
+    Examples
+    --------
+    >>> from enfilade import plot
+    >>> fight = ef.Dogfight(time_limit=10)
+    >>> ships = fight.add_player((0, 0, 0)), fight.add_wing((0, 0, 0), 3)
+    >>> print(plot.dogfight_tracks(fight.run()).name)
+    3d
+    """
+    if replay.position.shape[-1] != 3:
+        raise ValueError("dogfight_tracks draws a dogfight, and this is the replay of a battle")
+    if ax is None:
+        import matplotlib.pyplot as plt  # It picks a backend, which a caller may not want.
+
+        ax = plt.figure().add_subplot(projection="3d")
+    if ax.name != "3d":
+        raise ValueError('ax must be made with projection="3d"')
+    draw_tracks(ax, replay)
     return ax

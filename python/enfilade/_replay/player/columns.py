@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from enfilade._replay.explanation import recorded_contacts
 from enfilade._replay.ground import GONE, Ground
-from enfilade._replay.replay import Replay
+from enfilade._replay.recorded import RecordedFight
 from enfilade._replay.schema import COLUMNS
 from enfilade._replay.tank_rows import spans, tank_teams, tanks_in_rows
 from enfilade._results import Floats, Ints
@@ -79,7 +79,7 @@ def _outlines(ground: Ground) -> Arrays:
     return {"outlines.point": np.concatenate(points), "outlines.ring": np.array(rings, np.int32)}
 
 
-def _fewer_events(replay: Replay) -> tuple[NDArray[np.void], list[str]]:
+def _fewer_events(replay: RecordedFight) -> tuple[NDArray[np.void], list[str]]:
     """The log without its commonest kinds, if it is too long, and the names of those."""
     events, kinds = replay._raw_events, replay._header.event_kinds
     counts = np.bincount(events["kind"], minlength=len(kinds))
@@ -88,7 +88,7 @@ def _fewer_events(replay: Replay) -> tuple[NDArray[np.void], list[str]]:
     return events[~np.isin(events["kind"], dropped)], [kinds[kind] for kind in dropped]
 
 
-def extent(replay: Replay) -> Floats:
+def extent(replay: RecordedFight) -> Floats:
     """The lowest and the highest corner of where the units went."""
     low, high = np.fmin.reduce(replay.position), np.fmax.reduce(replay.position)
     took_part = replay.alive.any(axis=0) & ~np.isnan(low).any(axis=1)
@@ -97,7 +97,7 @@ def extent(replay: Replay) -> Floats:
     return np.array([low[took_part].min(axis=0), high[took_part].max(axis=0)])
 
 
-def unit_names(replay: Replay) -> list[str]:
+def unit_names(replay: RecordedFight) -> list[str]:
     """The page has a unit for each tank that took part, even if they shared an index."""
     header, arrays = replay._header, replay._arrays
     if replay.world is None:
@@ -108,7 +108,7 @@ def unit_names(replay: Replay) -> list[str]:
     ]
 
 
-def _cast(replay: Replay, ticks: Ints, arrays: Arrays) -> Arrays:
+def _cast(replay: RecordedFight, ticks: Ints, arrays: Arrays) -> Arrays:
     """For each of the page's units: its row of the recorded arrays, and the tick when it came."""
     stored, rows = replay._arrays, np.arange(len(replay.names))
     if replay.world is None:
@@ -127,7 +127,7 @@ def _cast(replay: Replay, ticks: Ints, arrays: Arrays) -> Arrays:
     }
 
 
-def _bounds(replay: Replay, origin: Floats) -> list[dict[str, object]]:
+def _bounds(replay: RecordedFight, origin: Floats) -> list[dict[str, object]]:
     """From each tick at which they changed."""
     if replay.world is None:
         return []
@@ -139,7 +139,7 @@ def _bounds(replay: Replay, origin: Floats) -> list[dict[str, object]]:
     ]
 
 
-def pack(replay: Replay) -> dict[str, object]:
+def pack(replay: RecordedFight) -> dict[str, object]:
     """Places are measured from the middle of the fight, since a canvas draws in float32."""
     kind, world = replay._header.kind, replay.world
     names = [f"{table}.{name}" for table, row in _FIELDS[kind].items() for name in row.split()]

@@ -14,13 +14,15 @@ from matplotlib.patches import Rectangle
 from mpl_toolkits.mplot3d.proj3d import proj_transform  # type: ignore[import-untyped]
 from PIL import Image, ImageColor
 
-from enfilade import plot
+from enfilade._drawing.units import units as draw_units
 from enfilade._palette import GROUND, INK, TEAM_COLORS, team_colors
 from enfilade._replay.player.columns import extent
+from enfilade._replay.player.dogfight_tracks import draw_tracks
 from enfilade._replay.player.words import ending
-from enfilade._replay.replay import Replay
+from enfilade._replay.recorded import RecordedFight
 from enfilade._replay.tank_rows import tank_sizes, tank_teams, tanks_in_rows
-from enfilade._results import Floats
+from enfilade._results import Bools, Floats
+from enfilade._world.picture import draw_world
 
 FRAMES_PER_SECOND = 20  # A GIF counts in hundredths of a second.
 DEFAULT_SECONDS = 15
@@ -37,29 +39,29 @@ _WRECK = "#b8b3a7"
 Painter = Callable[[int], None]
 
 
-def _trail(replay: Replay, tick: int) -> Any:
+def _trail(replay: RecordedFight, tick: int) -> Any:
     """Shape (units, points, dimensions)."""
     first = max(0, tick - _TRAIL_SECONDS * replay._header.ticks_per_second)
     return replay.position[first : tick + 1][::-_TRAIL_STEP].swapaxes(0, 1)
 
 
-def _colors(replay: Replay) -> Any:
+def _colors(replay: RecordedFight) -> Any:
     return np.array([*team_colors(replay._header.teams), _WRECK])[replay._arrays["units.team"]]
 
 
-def _teams_at(replay: Replay, tick: int) -> Any:
+def _teams_at(replay: RecordedFight, tick: int) -> Any:
     arrays = replay._arrays
     if replay.world is None:
         return arrays["units.team"]
     return tank_teams(arrays)[tanks_in_rows(arrays, tick, np.arange(len(replay.names)))]
 
 
-def _battle_view(replay: Replay) -> Any:
+def _battle_view(replay: RecordedFight) -> Any:
     margin = 3 * replay._arrays["tanks.tank.length"].max()
     return extent(replay) + np.array([[-margin], [margin]])
 
 
-def _paint_tanks(replay: Replay, tick: int, ax: Any) -> None:
+def _paint_tanks(replay: RecordedFight, tick: int, ax: Any) -> None:
     arrays, units = replay._arrays, np.arange(len(replay.names))
     tanks, alive = tanks_in_rows(arrays, tick, units), replay.alive[tick]
     colors = np.array(team_colors(replay._header.teams))[_teams_at(replay, tick)]
@@ -73,7 +75,7 @@ def _paint_tanks(replay: Replay, tick: int, ax: Any) -> None:
     is_there = ~np.isnan(replay.position[tick, :, 0])
     for look in np.unique(looks[is_there], axis=0):
         chosen = is_there & (looks == look).all(axis=1)
-        plot.units(
+        draw_units(
             replay.position[tick, chosen],
             replay.heading[tick, chosen],
             turret_heading=replay.turret_heading[tick, chosen],
@@ -83,11 +85,17 @@ def _paint_tanks(replay: Replay, tick: int, ax: Any) -> None:
         )
 
 
-def _stage_battle(replay: Replay, figure: Figure, height: float) -> Painter:
+def _stage_battle(replay: RecordedFight, figure: Figure, height: float) -> Painter:
     arrays, ground = replay._arrays, replay._ground
     assert ground is not None
     changes = np.isin(np.arange(len(ground)), arrays["changes.obstacle"])
-    ax = plot.world(ground.world_at(arrays, 0, ~changes), ax=figure.add_axes((0, 0, 1, height)))
+    ax = figure.add_axes((0, 0, 1, height))
+
+    def draw_ground(tick: int, among: Bools) -> None:
+        world = ground.world_at(arrays, tick, among)
+        draw_world(ax, world.obstacles, world.bounds, y_down=world.y_down)
+
+    draw_ground(0, ~changes)
     view = _battle_view(replay)
     shape = np.array([figure.bbox.width, figure.bbox.height * height])
     reach = shape * np.max((view[1] - view[0]) / shape) / 2
@@ -103,7 +111,7 @@ def _stage_battle(replay: Replay, figure: Figure, height: float) -> Painter:
 
     def paint(tick: int) -> None:
         if changes.any():
-            plot.world(ground.world_at(arrays, tick, changes), ax=ax)
+            draw_ground(tick, changes)
             ax.set(**limits)
         _paint_tanks(replay, tick, ax)
         ax.plot(*arrays["shells.position"][tick].T, "o", color=INK, markersize=2)
@@ -126,8 +134,9 @@ def _enlarge(ax: Any, points: Floats, height: float) -> None:
     ax.set_position([*(room / 2 + zoom * (box.p0 - (low + high) / 2)), *(zoom * box.size)])
 
 
-def _stage_dogfight(replay: Replay, figure: Figure, height: float) -> Painter:
-    ax = plot.dogfight_tracks(replay, ax=figure.add_axes((0, 0, 1, height), projection="3d"))
+def _stage_dogfight(replay: RecordedFight, figure: Figure, height: float) -> Painter:
+    ax: Any = figure.add_axes((0, 0, 1, height), projection="3d")
+    draw_tracks(ax, replay)
     for artist in (*ax.collections, *ax.texts, ax.get_legend()):
         if isinstance(artist, LineCollection):
             artist.set_alpha(0.1)
@@ -154,7 +163,7 @@ def _stage_dogfight(replay: Replay, figure: Figure, height: float) -> Painter:
     return paint
 
 
-def _write_caption(replay: Replay, figure: Figure, tick: int) -> None:
+def _write_caption(replay: RecordedFight, figure: Figure, tick: int) -> None:
     header = replay._header
     is_over = tick == len(replay.position) - 1
     clock = f"{tick / header.ticks_per_second:.1f} s"
@@ -171,7 +180,7 @@ def _write_caption(replay: Replay, figure: Figure, tick: int) -> None:
         x += text.get_window_extent().width / figure.bbox.width + 0.03
 
 
-def _pictures(replay: Replay, ticks: Any, size: tuple[int, int]) -> Iterator[Image.Image]:
+def _pictures(replay: RecordedFight, ticks: Any, size: tuple[int, int]) -> Iterator[Image.Image]:
     """What stands still is drawn once, and each frame is painted over a copy of it."""
     dpi = size[0] / _INCHES
     figure = Figure(((size[0] + 0.5) / dpi, (size[1] + 0.5) / dpi), dpi, facecolor="white")
@@ -211,7 +220,7 @@ def _number(value: object, name: str) -> float:
     return float(value)
 
 
-def _span(replay: Replay, start: float, end: float | None) -> tuple[float, float]:
+def _span(replay: RecordedFight, start: float, end: float | None) -> tuple[float, float]:
     start = _number(start, "start")
     end = replay.duration if end is None else min(_number(end, "end"), replay.duration)
     if not 0 <= start <= end:
@@ -226,7 +235,7 @@ def _frame_count(seconds: float, speed: float | None) -> int:
     return ceil(round(seconds / speed * FRAMES_PER_SECOND, 6)) + 1
 
 
-def _size(replay: Replay, width: int) -> tuple[int, int]:
+def _size(replay: RecordedFight, width: int) -> tuple[int, int]:
     if width not in WIDTHS:
         raise ValueError(f"width must be a whole number from 160 to 2000, not {width!r:.80}")
     across, along = np.ptp(_battle_view(replay), axis=0) if replay.world else (8, 5)
@@ -234,7 +243,12 @@ def _size(replay: Replay, width: int) -> tuple[int, int]:
 
 
 def write_gif(
-    replay: Replay, file: BinaryIO, start: float, end: float | None, speed: float | None, width: int
+    replay: RecordedFight,
+    file: BinaryIO,
+    start: float,
+    end: float | None,
+    speed: float | None,
+    width: int,
 ) -> None:
     start, end = _span(replay, start, end)
     count, size = _frame_count(end - start, speed), _size(replay, width)

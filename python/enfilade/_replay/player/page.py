@@ -10,7 +10,7 @@ from enfilade._replay.explanation import COVER_SECONDS
 from enfilade._replay.player.columns import pack, unit_names
 from enfilade._replay.player.tuning import tuning
 from enfilade._replay.player.words import BEHAVIORS, EVENTS, Behavior, Event, ending
-from enfilade._replay.replay import Replay
+from enfilade._replay.recorded import RecordedFight
 from enfilade._replay.schema import CONTACTS
 from enfilade._state_layout import layout_of
 
@@ -28,7 +28,7 @@ def _source(name: str) -> str:
     return (files(__package__) / "web" / name).read_text(encoding="utf-8")
 
 
-def _description(replay: Replay) -> dict[str, object]:
+def _description(replay: RecordedFight) -> dict[str, object]:
     header = replay._header
     behaviors, events = BEHAVIORS[header.kind], EVENTS[header.kind]
     fields = layout_of(header.kind).fields
@@ -59,7 +59,7 @@ def _description(replay: Replay) -> dict[str, object]:
     }
 
 
-def page(replay: Replay) -> str:
+def page(replay: RecordedFight) -> str:
     """A whole document that refers to nothing outside itself."""
     scripts = (*_SHARED_SCRIPTS, *_SCENE_SCRIPTS[replay._header.kind], "player")
     return Template(_source("page.html")).substitute(
@@ -75,7 +75,7 @@ def is_page(content: bytes) -> bool:
     return content.startswith(_source("page.html").partition("$")[0].encode())
 
 
-def notebook_output(replay: Replay) -> str:
+def notebook_output(replay: RecordedFight) -> str:
     """The page in a frame, which keeps its keys and styles apart from the notebook's."""
     # A sanitizer may print a frame as text, with its attributes, but it keeps a div and drops the
     # div's data. So the page travels on the line of text that the frame replaces once it loads.

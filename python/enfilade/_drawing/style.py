@@ -35,6 +35,11 @@ def map_axes(ax: Axes | None) -> Axes:
     return ax
 
 
+def set_y_down(ax: Axes, y_down: bool) -> None:
+    if ax.yaxis_inverted() != y_down:
+        ax.set_ylim(*ax.get_ylim()[::-1], auto=None)
+
+
 def offscreen_axes(width: float, height: float) -> tuple[Figure, Axes]:
     """A figure of this many inches that pyplot knows nothing of."""
     figure = Figure((width, height), layout="constrained")

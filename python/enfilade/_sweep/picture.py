@@ -1,5 +1,6 @@
 """A sweep's win rates."""
 
+from collections.abc import Callable
 from textwrap import fill
 
 import numpy as np
@@ -7,9 +8,9 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter
 from numpy.typing import NDArray
 
+from enfilade._drawing.style import plain
 from enfilade._palette import TEAM_COLORS, team_colors
-from enfilade._sweep.results import Sweep
-from enfilade.plot._style import plain
+from enfilade._sweep.grid import Grid
 
 # Seven markers and six colours: no two of 42 series look alike, and colour is never the only cue.
 MARKERS = "osD^vPX"
@@ -19,15 +20,14 @@ LABEL_WIDTH = 18
 
 
 def _series(
-    sweep: Sweep, team: str | None, others: list[str], confidence: float
+    grid: Grid, rates_by_team: dict[str, NDArray[np.void]], others: list[str]
 ) -> list[tuple[str, NDArray[np.void]]]:
-    """The label and the rows of each."""
+    """The label and the rows of each series."""
     series = []
-    for name in sweep.teams if team is None else [team]:
-        rates = sweep.win_rates(name, confidence=confidence)
+    for name, rates in rates_by_team.items():
         rows: dict[str, list[int]] = {}
         for index in range(len(rates)):
-            rows.setdefault(sweep._grid.describe(index, others), []).append(index)
+            rows.setdefault(grid.describe(index, others), []).append(index)
         series += [(label or name, rates[chosen]) for label, chosen in rows.items()]
     if len(series) > MAX_SERIES:
         raise ValueError(
@@ -37,18 +37,26 @@ def _series(
 
 
 def draw_win_rates(
-    sweep: Sweep, team: str | None, x: str | None, confidence: float, ax: Axes | None
+    grid: Grid,
+    teams: tuple[str, ...],
+    rates_of: Callable[[str], NDArray[np.void]],
+    team: str | None,
+    x: str | None,
+    confidence: float,
+    ax: Axes | None,
 ) -> Axes:
-    columns = sweep._grid.columns
+    columns = grid.columns
     varying = [name for name, column in columns.items() if len(column) > 1]
     if x is None:
         x = next(iter(varying or columns), "")
     elif x not in columns:
         raise ValueError(f"x must be one of the parameters {list(columns)}, not {x!r:.80}")
     others = [name for name in varying if name != x]
-    if team is None and others and sweep.teams:
-        team = sweep.teams[0]
-    series = _series(sweep, team, others, confidence)
+    if team is None and others and teams:
+        team = teams[0]
+    series = _series(
+        grid, {name: rates_of(name) for name in (teams if team is None else [team])}, others
+    )
     if ax is None:
         import matplotlib.pyplot as plt
 
@@ -60,10 +68,10 @@ def draw_win_rates(
     order = np.argsort(places)
     # Series stand a little apart, so that their bars do not hide one another.
     step = min(np.diff(np.unique(places)), default=1) * min(0.06, 0.5 / max(1, len(series)))
-    handles, own_colors = [], dict(zip(sweep.teams, team_colors(sweep.teams), strict=True))
+    handles, own_colors = [], dict(zip(teams, team_colors(teams), strict=True))
     for number, (label, rows) in enumerate(series):
         rate, low, high = (rows[f"win_rate{end}"][order] for end in ("", "_low", "_high"))
-        is_team = not others and label in sweep.teams
+        is_team = not others and label in teams
         bars = ax.errorbar(
             places[order] + (number - (len(series) - 1) / 2) * step,
             rate,
@@ -77,7 +85,7 @@ def draw_win_rates(
         handles.append(bars)
 
     if not is_scale:
-        labels = [fill(label, LABEL_WIDTH) for label in sweep._grid.labels.get(x, [""])]
+        labels = [fill(label, LABEL_WIDTH) for label in grid.labels.get(x, [""])]
         ax.set_xticks(places, labels, parse_math=False, rotation=90 * (len(labels) > MAX_TICKS))
         ax.set_xlim(-0.5, len(places) - 0.5)
     elif len(places) <= MAX_TICKS:

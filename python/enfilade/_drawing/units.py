@@ -9,8 +9,7 @@ from matplotlib.typing import ColorType
 from numpy.typing import ArrayLike
 
 from enfilade._defaults import HULL_LENGTH, HULL_WIDTH
-from enfilade._results import Floats
-from enfilade.plot._style import (
+from enfilade._drawing.style import (
     INK,
     TEAM_COLORS,
     Z_LINES,
@@ -21,6 +20,7 @@ from enfilade.plot._style import (
     plain,
     write_names,
 )
+from enfilade._results import Floats
 
 # As (ahead, aside), in hull lengths and widths. The pointed bow shows which way a hull faces.
 _HULL = np.array([(0.5, 0), (0.3, 0.5), (-0.5, 0.5), (-0.5, -0.5), (0.3, -0.5)])

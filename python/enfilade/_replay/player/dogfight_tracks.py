@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 from matplotlib.lines import Line2D
 
+from enfilade._drawing.style import INK, plain
 from enfilade._palette import team_colors
-from enfilade._replay.replay import Replay
+from enfilade._replay.recorded import RecordedFight
 from enfilade._results import Floats
 from enfilade._state_layout import layout_of
-from enfilade.plot._style import INK, plain
 
 _ROCK = "#b9b2a4"
 _NO_TEAM = "#777777"
@@ -27,7 +27,7 @@ def _upright(points: Floats) -> Floats:
     return points[..., [0, 2, 1]]
 
 
-def _draw_rocks(ax: Any, replay: Replay, low: Floats, high: Floats) -> None:
+def _draw_rocks(ax: Any, replay: RecordedFight, low: Floats, high: Floats) -> None:
     from mpl_toolkits.mplot3d.art3d import Poly3DCollection  # type: ignore[import-untyped]
 
     centers, halves = replay._arrays["rocks.center"], replay._arrays["rocks.half_extents"]
@@ -40,7 +40,7 @@ def _draw_rocks(ax: Any, replay: Replay, low: Floats, high: Floats) -> None:
         ax.add_collection(Poly3DCollection(faces, zorder=1, **style), autolim=False)
 
 
-def _draw_ships(ax: Any, replay: Replay) -> None:
+def _draw_ships(ax: Any, replay: RecordedFight) -> None:
     from mpl_toolkits.mplot3d.art3d import Line3DCollection
 
     colors = np.array([*team_colors(replay._header.teams), _NO_TEAM])[replay._arrays["units.team"]]
@@ -65,7 +65,7 @@ def _draw_ships(ax: Any, replay: Replay) -> None:
         ax.text(*positions[0, ship], f" {replay.names[ship]:.30}", parse_math=False, **style)
 
 
-def _draw_legend(ax: Any, replay: Replay) -> None:
+def _draw_legend(ax: Any, replay: RecordedFight) -> None:
     teams = zip(replay._header.teams, team_colors(replay._header.teams), strict=True)
     handles = [Line2D([], [], color=color, label=plain(team)) for team, color in teams]
     for marker, label in (("o", "start"), ("^", "end"), ("X", "destroyed")):
@@ -73,31 +73,7 @@ def _draw_legend(ax: Any, replay: Replay) -> None:
     ax.legend(handles=handles, loc="upper center", ncols=5, frameon=False, fontsize="small")
 
 
-def dogfight_tracks(replay: Replay, *, ax: Any = None) -> Any:
-    """Each ship's track through a dogfight, among the rocks near it, with y up.
-
-    Parameters
-    ----------
-    replay : Replay
-    ax : Axes3D, optional
-        By default, the axes of a new pyplot figure.
-
-    Examples
-    --------
-    >>> from enfilade import plot
-    >>> fight = ef.Dogfight(time_limit=10)
-    >>> ships = fight.add_player((0, 0, 0)), fight.add_wing((0, 0, 0), 3)
-    >>> print(plot.dogfight_tracks(fight.run()).name)
-    3d
-    """
-    if replay.position.shape[-1] != 3:
-        raise ValueError("dogfight_tracks draws a dogfight, and this is the replay of a battle")
-    if ax is None:
-        import matplotlib.pyplot as plt  # It picks a backend, which a caller may not want.
-
-        ax = plt.figure().add_subplot(projection="3d")
-    if ax.name != "3d":
-        raise ValueError('ax must be made with projection="3d"')
+def draw_tracks(ax: Any, replay: RecordedFight) -> None:
     flown = replay.position[:, replay.alive[0]]
     low, high = (flown.min((0, 1)), flown.max((0, 1))) if flown.size else np.zeros((2, 3))
     # One scale on all axes, but never a box so flat that its labels collide.
@@ -114,4 +90,3 @@ def dogfight_tracks(replay: Replay, *, ax: Any = None) -> Any:
     ax.set_box_aspect(_upright(reach))
     ax.locator_params(nbins=5)
     ax.xaxis.labelpad = ax.yaxis.labelpad = 12
-    return ax

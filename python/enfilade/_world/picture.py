@@ -1,0 +1,97 @@
+"""The picture of a world, drawn from its obstacles."""
+
+import io
+from collections import defaultdict
+from collections.abc import Sequence
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.patches import PathPatch
+from matplotlib.path import Path
+
+from enfilade._drawing.style import (
+    GROUND,
+    Z_OBSTACLES,
+    map_axes,
+    offscreen_axes,
+    set_y_down,
+)
+from enfilade._palette import OBSTACLE_COLORS
+from enfilade._results import Floats
+from enfilade._world.shapes import Blocks, Bounds, Shapes
+
+# With these, hue carries no meaning alone.
+_HATCHES: dict[int, str] = {
+    Blocks.MOVEMENT: "xxxx",
+    Blocks.SHOTS: "....",
+    Blocks.SIGHT: "....",
+    Blocks.SIGHT | Blocks.MOVEMENT: "////",
+    Blocks.SIGHT | Blocks.SHOTS: "||||",
+}
+_MANY_OBSTACLES = 2000  # Past this they are specks, and need neither smooth arcs nor bold edges.
+
+
+def _describe(blocks: int) -> str:
+    if blocks in (Blocks.NONE, Blocks.ALL):
+        return "blocks everything" if blocks else "blocks nothing"
+    return "blocks " + " and ".join(str(flag.name).lower() for flag in Blocks(blocks))
+
+
+def _wound(ring: Floats, *, hole: bool) -> Floats:
+    """Matplotlib leaves a hole only if it winds against its outline."""
+    (x, y), (next_x, next_y) = (ring - ring[0]).T, np.roll(ring - ring[0], -1, axis=0).T
+    return ring[::-1] if (x @ next_y > y @ next_x) == hole else ring
+
+
+def _rings_by_blocks(obstacles: Sequence[Shapes], arc_segments: int) -> dict[int, list[Floats]]:
+    rings = defaultdict(list)
+    for shapes in obstacles:
+        for blocks, own in zip(shapes.blocks.tolist(), shapes.outlines(arc_segments), strict=True):
+            if shapes.kind == "polygon":
+                own = [_wound(ring, hole=i > 0) for i, ring in enumerate(own)]
+            rings[blocks].extend(own)
+    return rings
+
+
+def closed_path(rings: list[Floats]) -> Path:
+    """Rings as one path, which draws far faster than one each and shows no seams."""
+    ends = np.cumsum([len(ring) for ring in rings], dtype=int)
+    vertices = np.concatenate([np.empty((0, 2)), *rings])
+    starts = ends - np.diff(ends, prepend=0)
+    codes = np.full(len(vertices), Path.LINETO)
+    codes[starts] = Path.MOVETO
+    return Path(
+        np.insert(vertices, ends, vertices[starts], axis=0), np.insert(codes, ends, Path.CLOSEPOLY)
+    )
+
+
+def draw_world(
+    ax: Axes, obstacles: Sequence[Shapes], bounds: Bounds | None, *, y_down: bool
+) -> None:
+    set_y_down(map_axes(ax), y_down)
+    ax.set_facecolor(GROUND)
+    linewidth, arc_segments = (0.3, 12) if sum(map(len, obstacles)) > _MANY_OBSTACLES else (0.8, 48)
+    for blocks, rings in sorted(_rings_by_blocks(obstacles, arc_segments).items()):
+        path = closed_path(rings)
+        fill, edge = OBSTACLE_COLORS[blocks]
+        patch = PathPatch(path, facecolor=fill, edgecolor=edge, hatch=_HATCHES.get(blocks))
+        patch.set(linewidth=linewidth, linestyle="-" if blocks else ":", label=_describe(blocks))
+        patch.set(zorder=Z_OBSTACLES, in_layout=False, snap=False)
+        ax.add_artist(patch)  # add_patch would walk the path in Python, to find its limits.
+        ax.update_datalim(path.vertices)
+    if bounds:
+        xmin, ymin, xmax, ymax = bounds
+        ax.set(xlim=(xmin, xmax), ylim=(ymax, ymin) if y_down else (ymin, ymax))
+    else:
+        ax.autoscale_view()
+
+
+def world_png(obstacles: Sequence[Shapes], bounds: Bounds | None, *, y_down: bool) -> bytes:
+    """What a world looks like in Jupyter."""
+    figure, ax = offscreen_axes(6.4, 4.8)
+    draw_world(ax, obstacles, bounds, y_down=y_down)
+    if any((shapes.blocks != Blocks.ALL).any() for shapes in obstacles):
+        ax.legend(loc="upper left", bbox_to_anchor=(1, 1), frameon=False, fontsize="small")
+    image = io.BytesIO()
+    figure.savefig(image, format="png", dpi=100, bbox_inches="tight")
+    return image.getvalue()
