@@ -1,5 +1,4 @@
-#include "batch/gunnery.h"
-#include "batch/interrupt.h"
+#include "batch/function.h"
 #include "batch/path.h"
 #include "batch/reachability.h"
 #include "batch/world.h"
@@ -162,7 +161,7 @@ static void search_cover(const ef_block *block, size_t row, ef_column headings,
         .drive = map ? ef_drive_distance : NULL,
         .context = ef_begin_reachability(block, block->object[WORLD], map,
                                          ef_at2(in[POSITION], row), settings.radius),
-        .interrupt = ef_interrupt_of(block),
+        .interrupt = block->interrupt,
     };
     ef_cover best = ef_search_cover(&search, report);
     EF_OUT(bool, block, 0)[row] = best.index >= 0;
@@ -255,7 +254,7 @@ static ef_failure hedgehog_kernel(const ef_block *block) {
     for (size_t row = 0; row < block->rows; row++) {
         ef_hedgehog_settings settings = {ef_at2(in[SIZE], row), ef_at(in[OFFSET], row),
                                          ef_at(in[GAP], row), ef_at(in[REACH], row),
-                                         ef_interrupt_of(block)};
+                                         block->interrupt};
         ef_stance stance =
             ef_hedgehog(block->object[LEVEL], ef_at2(in[TANK], row), ef_at(in[TANK_HEADING], row),
                         ef_points_at(in[ATTACKERS], row), EF_AXIS(block, 'k'), &settings);

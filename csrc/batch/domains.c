@@ -22,6 +22,8 @@ const ef_domain ef_fixed_angle = {"a finite angle in radians, within ±1e9", -EF
 // The upper limit allows for 2 pi typed to four places, or rounded to float32.
 const ef_domain ef_arc = {"from 0 to 2π, in radians (convert degrees with math.radians)", 0,
                           .high = 6.2832};
+const ef_domain ef_acute_angle = {"from 0 to π/2, in radians (convert degrees with math.radians)",
+                                  0, .high = 1.5708};
 const ef_domain ef_number = {"finite and within ±1e30", -LARGEST_NUMBER, .high = LARGEST_NUMBER};
 const ef_domain ef_size = {"from 0 to 1e9", 0, .high = EF_MAX_COORDINATE};
 const ef_domain ef_positive = {"above 0 and at most 1e9", DBL_MIN, .high = EF_MAX_COORDINATE};

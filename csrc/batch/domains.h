@@ -19,6 +19,7 @@ extern const ef_domain ef_orientation; // A direction or quaternion: not zero, o
 extern const ef_domain ef_heading;     // Any angle, or NaN.
 extern const ef_domain ef_fixed_angle; // Any angle.
 extern const ef_domain ef_arc;         // An angle from 0 to a full turn: a field of view.
+extern const ef_domain ef_acute_angle; // An angle from 0 to a quarter turn.
 extern const ef_domain ef_number;      // A finite setting of either sign.
 extern const ef_domain ef_size;        // A length, speed or factor from 0 to 1e9.
 extern const ef_domain ef_positive;    // The same, above 0.

@@ -1,4 +1,4 @@
-#include "batch/interrupt.h"
+#include "batch/function.h"
 #include "batch/path.h"
 #include "batch/reachability.h"
 #include "batch/world.h"
@@ -60,7 +60,7 @@ static ef_failure kernel(const ef_block *block) {
             .drive = map ? ef_drive_distance : NULL,
             .context = ef_begin_reachability(block, block->object[WORLD], map,
                                              ef_at2(in[POSITION], row), settings.radius),
-            .interrupt = ef_interrupt_of(block),
+            .interrupt = block->interrupt,
         };
         ef_firing_position best = ef_find_firing_position(&search);
         EF_OUT(bool, block, 0)[row] = !ef_is_absent(best.point);

@@ -6,11 +6,9 @@
 enum { POSITION, ORIENTATION, TARGET, CHASE };
 enum { PHASE = TARGET + 1, ROCKS, HALF_EXTENTS, PILOT };
 
-#define IN_RADIANS ", in radians (convert degrees with math.radians)"
-
-// The upper limits allow for pi typed to four places.
-static const ef_domain off_nose = {"from 0 to π" IN_RADIANS, 0, .high = 3.1416};
-static const ef_domain forward_angle = {"from 0 to π/2" IN_RADIANS, 0, .high = 1.5708};
+// The upper limit allows for pi typed to four places.
+static const ef_domain off_nose = {"from 0 to π, in radians (convert degrees with math.radians)", 0,
+                                   .high = 3.1416};
 static const ef_domain share = {"from 0 to 1", 0, .high = 1};
 static const ef_domain size_or_nan = {"from 0 to 1e9, or NaN", 0, 1e9, .allows_nan = true};
 // These two keep the phase where the sine is accurate.
@@ -108,7 +106,7 @@ const ef_function ef_batch_orbit_pilot = {
             [PILOT + EF_PILOT_FIRE_ANGLE] = {"fire_angle", "", &off_nose},
             [PILOT + EF_PILOT_MIN_RANGE] = {"min_range", "", &ef_size},
             [PILOT + EF_PILOT_AVOID_RANGE] = {"avoid_range", "", &ef_size},
-            [PILOT + EF_PILOT_AVOID_ANGLE] = {"avoid_angle", "", &forward_angle},
+            [PILOT + EF_PILOT_AVOID_ANGLE] = {"avoid_angle", "", &ef_acute_angle},
             [PILOT + EF_PILOT_AVOID_CLEARANCE] = {"avoid_clearance", "", &ef_size},
             [PILOT + EF_PILOT_AVOID_STRENGTH] = {"avoid_strength", "", &ef_size},
             [PILOT + EF_PILOT_AVOID_BRAKE] = {"avoid_brake", "", &share},

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "batch/domains.h"
+#include "geometry/interrupt.h"
 #include "state/error.h"
 
 #include <stdlib.h>
@@ -62,10 +63,8 @@ typedef struct {
     void *out[EF_MAX_RESULTS]; // Dense and uninitialised.
     size_t axes['z' - 'a' + 1];
     size_t scratch_bytes;
-    void *scratch; // One for each worker. It starts zeroed and is kept between blocks.
-    // Optional. The worker is asked whether the call has been given up.
-    bool (*is_stopped)(void *worker);
-    void *worker;
+    void *scratch;          // One for each worker. It starts zeroed and is kept between blocks.
+    ef_interrupt interrupt; // Optional. It is requested once the call has been given up.
 } ef_block;
 
 static inline size_t ef_rows_in(const ef_block *block) {
@@ -109,5 +108,5 @@ typedef struct {
 
 // For a kernel with a row that can take long. If this is true it should return NULL at once.
 static inline bool ef_should_stop(const ef_block *block) {
-    return block->is_stopped && block->is_stopped(block->worker);
+    return !ef_may_go_on(block->interrupt);
 }

@@ -1,5 +1,4 @@
-#include "batch/gunnery.h"
-
+#include "batch/function.h"
 #include "tactics/armor.h"
 #include "tactics/intercept.h"
 
@@ -111,8 +110,6 @@ static const ef_domain strike_angle = {"within ±2π, in radians (convert degree
                                        -6.2832, 6.2832, .allows_nan = true};
 static const ef_domain lean = {"within ±π/2, in radians (convert degrees with math.radians)",
                                -1.5708, .high = 1.5708};
-const ef_domain ef_acute_angle = {"from 0 to π/2, in radians (convert degrees with math.radians)",
-                                  0, .high = 1.5708};
 
 const ef_function ef_batch_armor_impact = {
     "armor_impact",

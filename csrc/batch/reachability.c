@@ -1,6 +1,5 @@
 #include "batch/reachability.h"
 
-#include "batch/interrupt.h"
 #include "geometry/sight.h"
 
 size_t ef_reachability_bytes(const ef_path_map *map) {
@@ -36,7 +35,7 @@ static ef_vec2 start_of(ef_reachability *own) {
 static ef_reach_status seek(ef_reachability *own, ef_vec2 from, ef_vec2 to, size_t most_effort) {
     ef_reach_status status =
         ef_test_reach(own->world, &own->reach, (ef_line){from, to, own->radius}, most_effort,
-                      ef_interrupt_of(own->block));
+                      own->block->interrupt);
     own->gave_up |= status == EF_REACH_FAILED;
     return status;
 }

@@ -1,5 +1,4 @@
-// Turns Python values into rows of floats, and checks each one's core shape.
-#include "binding/call.h"
+#include "binding/arguments.h"
 #include "binding/masks.h"
 
 #define UNKNOWN_LENGTH SIZE_MAX

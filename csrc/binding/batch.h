@@ -1,8 +1,4 @@
-// Offers a batch function to Python.
-//
-// The function takes its operands in order and then `workers`. It returns its one result, or a
-// tuple of them. On the way it converts and broadcasts the arguments, checks their domains,
-// allocates the results, releases the GIL and feeds the kernel blocks of rows.
+// What every file of the binding needs to offer functions to Python.
 #pragma once
 
 #include "binding/python.h"
@@ -16,8 +12,5 @@ typedef struct {
     PyMethodDef *methods;
 } ef_exports;
 
-// Always returns false, with the exception set.
+// Raises a fault as a Python exception. Always returns false.
 bool ef_raise_fault(ef_fault fault);
-
-// Returns false with an exception set.
-bool ef_add_exports(PyObject *module, const ef_exports *exports);

@@ -1,5 +1,6 @@
-// Feeds a kernel blocks of checked rows: in place where the memory allows, gathered otherwise.
-#include "binding/call.h"
+#include "binding/blocks.h"
+
+#include "binding/broadcast.h"
 
 enum {
     // A block of at most this many numbers is still in the cache after it has been checked.
@@ -8,22 +9,6 @@ enum {
     SHORT_RUN = 32,
     SHORT_RUN_IN_A_LONG_BLOCK = 4096,
 };
-
-bool ef_raise_fault(ef_fault fault) {
-    if (fault.failure == ef_out_of_memory) {
-        PyErr_NoMemory();
-    } else if (!fault.operand) {
-        PyErr_SetString(PyExc_ValueError, fault.failure);
-    } else {
-        PyObject *value = PyFloat_FromDouble(fault.value);
-        if (value) {
-            PyErr_Format(PyExc_ValueError, "%s must be %s; got %R", fault.operand->name,
-                         fault.failure, value);
-            Py_DECREF(value);
-        }
-    }
-    return false;
-}
 
 static ef_fault check_domain(const ef_call *call, int index, ef_column column, size_t rows) {
     const ef_operand *operand = &call->function->operands[index];

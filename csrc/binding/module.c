@@ -1,6 +1,7 @@
 // The extension module. The build compiles it once for each instruction set, as EF_MODULE.
 #define EF_IMPORTS_NUMPY
-#include "binding/call.h"
+#include "binding/workers.h"
+#include "binding/wrapper.h"
 
 #include "batch/defaults.h"
 #include "batch/functions.h"

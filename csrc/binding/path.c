@@ -148,8 +148,8 @@ static PyObject *find_openings(PyObject *module, PyObject *arguments) {
         capacity = count;
         free(openings);
         openings = count == SIZE_MAX ? NULL : malloc(capacity * sizeof *openings);
-        count = openings ? ef_find_openings_until(world, points, point_count, max_width, openings,
-                                                  capacity, interrupt)
+        count = openings ? ef_find_openings(world, points, point_count, max_width, openings,
+                                            capacity, interrupt)
                          : 0;
     }
     bool ok = ef_end_long_job(&job, openings);

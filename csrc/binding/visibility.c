@@ -1,7 +1,6 @@
 #include "binding/batch.h"
 
 #include "batch/hulls.h"
-#include "batch/interrupt.h"
 #include "batch/world.h"
 
 #include "math/trig.h"
@@ -19,7 +18,7 @@ static ef_failure exposure_kernel(const ef_block *block) {
         .hulls = in[HULLS],
         .hull_count = EF_AXIS(block, 'h'),
         .against = (unsigned)ef_at(in[AGAINST], 0),
-        .interrupt = ef_interrupt_of(block),
+        .interrupt = block->interrupt,
     };
     size_t lines = block->rows * query.observer_count;
     bool ok = ef_index_shared_hulls(block, in[HULLS], lines, &query.hull_index) &&

@@ -1,5 +1,6 @@
-// Shares a call's rows among threads, with the GIL released and Ctrl-C still answered.
-#include "binding/call.h"
+#include "binding/workers.h"
+
+#include "binding/blocks.h"
 
 #include <time.h>
 
@@ -204,8 +205,7 @@ static bool run_released(ef_call *call, size_t count) {
         workers[i].pool = &pool;
         workers[i].is_caller = i == 0;
         ok = ef_open_blocks(&workers[i].blocks, call);
-        workers[i].blocks.block.is_stopped = is_stopped;
-        workers[i].blocks.block.worker = &workers[i];
+        workers[i].blocks.block.interrupt = (ef_interrupt){is_stopped, &workers[i]};
     }
     ok = ok && workers && run_pool(&pool, workers, count);
 

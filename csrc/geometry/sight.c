@@ -1,6 +1,6 @@
 #include "geometry/sight.h"
 
-// Fewer lines than this are quicker to trace one by one.
+// Fewer lines than this are quicker to trace one by one, unless they must pass hulls.
 enum { SMALLEST_BATCH = 3 };
 
 // A raycast needs more stack for each line, so its batches are smaller.
@@ -26,16 +26,15 @@ EF_INLINE bool is_in_the_open(const ef_world *world, ef_line line, unsigned agai
     return !world->polygon_count || ef_enclosing_obstacle(world, line.start, against) < 0;
 }
 
-bool ef_is_clear(const ef_world *world, ef_line line, unsigned against, ef_hulls hulls) {
+bool ef_is_clear(const ef_world *world, ef_line line, unsigned against) {
     return !is_absent(line) && keeps_in_bounds(world, line, against) &&
            !ef_trace_any(&(ef_tracer){&world->index, world->parts, against}, &line) &&
-           !(against && hulls.count && ef_any_hull_hides(hulls, line)) &&
+
            is_in_the_open(world, line, against);
 }
 
 bool ef_is_blocked(const ef_world *world, ef_vec2 point, double radius, unsigned against) {
-    return !ef_is_absent(point) &&
-           !ef_is_clear(world, (ef_line){point, point, radius}, against, EF_NO_HULLS);
+    return !ef_is_absent(point) && !ef_is_clear(world, (ef_line){point, point, radius}, against);
 }
 
 static void offer(ef_hit *hit, ef_collision collision, int64_t obstacle, int64_t hull) {
@@ -84,13 +83,12 @@ EF_INLINE void complete_hit(const ef_world *world, ef_line line, unsigned agains
     }
 }
 
-ef_hit ef_raycast(const ef_world *world, ef_line line, unsigned against, ef_hulls hulls) {
+ef_hit ef_raycast(const ef_world *world, ef_line line, unsigned against) {
     ef_hit hit = miss;
     if (!is_absent(line)) {
         ef_touch touch = EF_NO_TOUCH;
         ef_trace_first(tracer_for(world, against), line, &touch);
-        ef_touch hull = against && hulls.count ? ef_first_hull(hulls, line) : EF_NO_TOUCH;
-        complete_hit(world, line, against, touch, hull, &hit);
+        complete_hit(world, line, against, touch, EF_NO_TOUCH, &hit);
     }
     return hit;
 }
@@ -201,7 +199,7 @@ static size_t keep_batch_clear(const ef_world *world, size_t rows, const ef_line
 }
 
 static bool suits_batches(size_t rows, const ef_lines *lines) {
-    return rows >= SMALLEST_BATCH || hull_tracer(lines, EF_NONE_EXEMPT).index;
+    return rows >= SMALLEST_BATCH || hulls_at(lines, 0).count;
 }
 
 void ef_keep_clear(const ef_world *world, size_t rows, const ef_lines *lines, bool *clear) {
@@ -211,8 +209,7 @@ void ef_keep_clear(const ef_world *world, size_t rows, const ef_lines *lines, bo
             row += keep_batch_clear(world, rows - row, &rest, clear + row);
         } else {
             ef_rays rays = rays_of(&rest);
-            clear[row] = clear[row] &&
-                         ef_is_clear(world, ef_ray_at(&rays, 0), rest.against, hulls_at(&rest, 0));
+            clear[row] = clear[row] && ef_is_clear(world, ef_ray_at(&rays, 0), rest.against);
             row++;
         }
     }
@@ -268,7 +265,7 @@ void ef_raycast_lines(const ef_world *world, size_t rows, const ef_lines *lines,
             row += count;
         } else {
             ef_rays rays = rays_of(&rest);
-            hits[row++] = ef_raycast(world, ef_ray_at(&rays, 0), rest.against, hulls_at(&rest, 0));
+            hits[row++] = ef_raycast(world, ef_ray_at(&rays, 0), rest.against);
         }
     }
 }

@@ -8,7 +8,7 @@
 #include "geometry/world.h"
 
 // `against` is a combination of the EF_BLOCKS flags.
-bool ef_is_clear(const ef_world *world, ef_line line, unsigned against, ef_hulls hulls);
+bool ef_is_clear(const ef_world *world, ef_line line, unsigned against);
 
 // Whether a disc touches an obstacle, or for movement reaches beyond the bounds.
 bool ef_is_blocked(const ef_world *world, ef_vec2 point, double radius, unsigned against);
@@ -22,9 +22,8 @@ typedef struct {
     int64_t obstacle, hull;
 } ef_hit;
 
-// A hull that holds the start is ignored, so a shell leaves its own tank. Of hits at the same
-// fraction, an obstacle comes before a hull and a lower index before a higher.
-ef_hit ef_raycast(const ef_world *world, ef_line line, unsigned against, ef_hulls hulls);
+// Of hits at the same fraction, the obstacle with the lowest index wins.
+ef_hit ef_raycast(const ef_world *world, ef_line line, unsigned against);
 
 // One line for each row. Each row of `hulls` is `hull_count` ef_shapes. Without a radius or
 // hulls, leave those zeroed.
@@ -46,6 +45,7 @@ static inline ef_lines ef_lines_from(ef_lines lines, size_t row) {
 }
 
 // The batch forms of ef_is_clear and ef_raycast. ef_keep_clear tests only the rows where `clear`
-// is true already, so it can follow a cone test.
+// is true already, so it can follow a cone test. A raycast ignores a hull that holds its start, so
+// a shell leaves its own tank. At the same fraction, an obstacle wins over a hull.
 void ef_keep_clear(const ef_world *world, size_t rows, const ef_lines *lines, bool *clear);
 void ef_raycast_lines(const ef_world *world, size_t rows, const ef_lines *lines, ef_hit *hits);

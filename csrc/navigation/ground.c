@@ -68,5 +68,5 @@ void ef_free_ground(ef_ground *ground) {
 
 bool ef_can_drive(const ef_ground *ground, ef_vec2 from, ef_vec2 to) {
     return ef_is_clear(ground->world, (ef_line){from, to, ground->navmesh->radius},
-                       EF_BLOCKS_MOVEMENT, EF_NO_HULLS);
+                       EF_BLOCKS_MOVEMENT);
 }

@@ -132,7 +132,7 @@ static ef_mesh_point leave_crevice(const ef_ground *ground, ef_vec2 point) {
         ef_vec2 far =
             ef_advance(point, ef_direction(EF_TAU * i / SIDESTEPS), ground->navmesh->crevice_depth);
         ef_hit hit = ef_raycast(ground->world, (ef_line){point, far, ground->navmesh->radius},
-                                EF_BLOCKS_MOVEMENT, EF_NO_HULLS);
+                                EF_BLOCKS_MOVEMENT);
         ef_vec2 via = ef_lerp(point, far, ef_min(hit.fraction, 1) / 2);
         if (ef_can_drive(ground, point, via)) {
             found = stand_at(ground, via);

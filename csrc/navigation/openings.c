@@ -153,7 +153,7 @@ static int compare_portals(const void *a, const void *b) {
 // How far it is to the first obstacle, as a share of `reach`. It may be infinite.
 static double room_toward(const ef_world *world, ef_vec2 point, ef_vec2 reach) {
     ef_line line = {point, ef_add(point, reach), 0};
-    return ef_raycast(world, line, EF_BLOCKS_MOVEMENT, EF_NO_HULLS).fraction;
+    return ef_raycast(world, line, EF_BLOCKS_MOVEMENT).fraction;
 }
 
 bool ef_is_narrow_at(const ef_world *world, ef_vec2 point, ef_vec2 direction, double width) {
@@ -195,9 +195,9 @@ static ef_opening join_portals(const ef_world *world, const ef_opening *portals,
     return first;
 }
 
-size_t ef_find_openings_until(const ef_world *world, const ef_vec2 *points, size_t count,
-                              double max_width, ef_opening *openings, size_t capacity,
-                              ef_interrupt interrupt) {
+size_t ef_find_openings(const ef_world *world, const ef_vec2 *points, size_t count,
+                        double max_width, ef_opening *openings, size_t capacity,
+                        ef_interrupt interrupt) {
     opening_search own = {world, max_width, interrupt};
     size_t found = gather_portals(&own, points, count) ? 0 : SIZE_MAX;
     ef_opening *portals = own.portals.items;

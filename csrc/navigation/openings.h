@@ -15,15 +15,9 @@ typedef struct {
 // The openings narrower than `max_width` that a path passes through, in order. A corridor counts
 // once. Writes the first `capacity` and returns how many there are, or SIZE_MAX if memory runs out
 // or it is interrupted.
-size_t ef_find_openings_until(const ef_world *world, const ef_vec2 *points, size_t count,
-                              double max_width, ef_opening *openings, size_t capacity,
-                              ef_interrupt interrupt);
-
-static inline size_t ef_find_openings(const ef_world *world, const ef_vec2 *points, size_t count,
-                                      double max_width, ef_opening *openings, size_t capacity) {
-    return ef_find_openings_until(world, points, count, max_width, openings, capacity,
-                                  (ef_interrupt){0});
-}
+size_t ef_find_openings(const ef_world *world, const ef_vec2 *points, size_t count,
+                        double max_width, ef_opening *openings, size_t capacity,
+                        ef_interrupt interrupt);
 
 // Whether the ground is narrower than `width` at a point, measured across a unit `direction`.
 bool ef_is_narrow_at(const ef_world *world, ef_vec2 point, ef_vec2 direction, double width);

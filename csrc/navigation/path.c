@@ -243,8 +243,7 @@ ef_vec2 ef_nearest_free(const ef_path_map *map, ef_vec2 point, double reach) {
     // The mesh stands a little off round corners, so go back toward the point as far as is free.
     ef_vec2 spot = ef_nearest_mesh_point(ground, point).point;
     double radius = ground->navmesh->radius + ground->mesh.scale * EF_CLEARANCE_MARGIN / 2;
-    ef_hit hit =
-        ef_raycast(ground->world, (ef_line){spot, point, radius}, EF_BLOCKS_MOVEMENT, EF_NO_HULLS);
+    ef_hit hit = ef_raycast(ground->world, (ef_line){spot, point, radius}, EF_BLOCKS_MOVEMENT);
     spot = ef_can_drive(ground, spot, hit.point) ? hit.point : spot;
     return ef_distance(point, spot) <= reach ? spot : EF_NOWHERE;
 }

@@ -225,7 +225,7 @@ ef_vec2 ef_step_clear(const ef_world *world, ef_vec2 center, double radius) {
         ef_vec2 next = {ef_clamp(point.x + own.nudge.x, room.low.x, room.high.x),
                         ef_clamp(point.y + own.nudge.y, room.low.y, room.high.y)};
         if (i == MOST_NUDGES ||
-            !ef_is_clear(world, (ef_line){point, next, 0}, EF_BLOCKS_MOVEMENT, EF_NO_HULLS)) {
+            !ef_is_clear(world, (ef_line){point, next, 0}, EF_BLOCKS_MOVEMENT)) {
             return EF_NOWHERE;
         }
         point = next;

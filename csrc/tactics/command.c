@@ -19,8 +19,9 @@ void ef_flank_crescent(ef_vec2 enemy, ef_vec2 anvil, ef_vec2 hammer, size_t coun
 bool ef_is_pinned(const ef_world *world, ef_vec2 position, const ef_vec2 *enemies,
                   size_t enemy_count, double max_range, ef_hulls hulls) {
     for (size_t i = 0; i < enemy_count; i++) {
+        ef_line line = {position, enemies[i], 0};
         if (ef_distance_squared(position, enemies[i]) < max_range * max_range &&
-            ef_is_clear(world, (ef_line){position, enemies[i], 0}, EF_BLOCKS_SIGHT, hulls)) {
+            ef_is_clear(world, line, EF_BLOCKS_SIGHT) && !ef_any_hull_hides(hulls, line)) {
             return true;
         }
     }

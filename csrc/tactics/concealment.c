@@ -125,7 +125,7 @@ bool ef_is_disc_hidden(const ef_world *world, ef_vec2 eye, ef_vec2 center, doubl
         return false;
     }
     if (radius == 0) {
-        return !ef_is_clear(world, (ef_line){eye, center, 0}, against, EF_NO_HULLS);
+        return !ef_is_clear(world, (ef_line){eye, center, 0}, against);
     }
     // A ray from inside a polygon may touch none of its edges.
     return is_in_shadow(world, (ef_line){eye, center, radius}, against) ||

@@ -157,23 +157,6 @@ static unsigned against_of(const ef_cover_settings *settings) {
     return settings->against ? settings->against : EF_BLOCKS_SIGHT;
 }
 
-// As ef_count_viewers, which is faster but knows only what blocks sight.
-static void count_clear_lines(const ef_cover_search *search, const ef_vec2 *eyes, size_t eye_count,
-                              const candidate_batch *spots,
-                              uint32_t viewers[EF_SIGHT_MATRIX_SIZE]) {
-    memset(viewers, 0, EF_SIGHT_MATRIX_SIZE * sizeof *viewers);
-    for (size_t eye = 0; eye < eye_count; eye++) {
-        bool clear[EF_SIGHT_MATRIX_SIZE];
-        memset(clear, true, sizeof clear);
-        ef_lines lines = {ef_shared(&eyes[eye].x), ef_points(spots->points),
-                          .against = against_of(search->settings)};
-        ef_keep_clear(search->world, spots->count, &lines, clear);
-        for (size_t i = 0; i < spots->count; i++) {
-            viewers[i] += clear[i];
-        }
-    }
-}
-
 // Counts the threats that each spot's centre hides from. Returns false if it was told to stop.
 static bool count_hidden_centers(const search_state *own, candidate_batch *spots) {
     const ef_cover_search *search = own->search;
@@ -187,11 +170,8 @@ static bool count_hidden_centers(const search_state *own, candidate_batch *spots
         uint32_t viewers[EF_SIGHT_MATRIX_SIZE];
         const ef_vec2 *eyes = search->threats + first;
         size_t eye_count = ef_min_size(EF_SIGHT_MATRIX_SIZE, search->threat_count - first);
-        if (against_of(search->settings) == EF_BLOCKS_SIGHT) {
-            ef_count_viewers(search->world, eyes, eye_count, spots->points, spots->count, viewers);
-        } else {
-            count_clear_lines(search, eyes, eye_count, spots, viewers);
-        }
+        ef_count_viewers(search->world, against_of(search->settings), eyes, eye_count,
+                         spots->points, spots->count, viewers);
         for (size_t i = 0; i < EF_SIGHT_MATRIX_SIZE; i++) {
             spots->hidden_from[i] -= viewers[i];
         }

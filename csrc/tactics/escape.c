@@ -102,8 +102,7 @@ static int widest_first(const void *a, const void *b) {
 static bool probe(const ef_world *world, ef_vec2 position, double heading,
                   const ef_escape_settings *settings) {
     ef_vec2 end = ef_advance(position, ef_direction(heading), settings->probe_length);
-    return ef_is_clear(world, (ef_line){position, end, settings->radius}, EF_BLOCKS_MOVEMENT,
-                       EF_NO_HULLS);
+    return ef_is_clear(world, (ef_line){position, end, settings->radius}, EF_BLOCKS_MOVEMENT);
 }
 
 // NaN if the gap is closed.

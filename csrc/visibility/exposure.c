@@ -207,7 +207,7 @@ static bool count_observer(exposure_batch *work, size_t index) {
         count += may_see(&own, work->patches[i]);
     }
     ef_line eye = {view.origin, view.origin, 0};
-    if (count == 0 || !ef_is_clear(world, eye, view.against, EF_NO_HULLS)) {
+    if (count == 0 || !ef_is_clear(world, eye, view.against)) {
         return true;
     }
     // A map costs about as much as tracing this many lines.

@@ -283,8 +283,9 @@ static bool look_through(const ef_index *node, matrix_query *asked) {
     return true;
 }
 
-static void trace_each_line(const ef_world *world, const ef_vec2 *eyes, size_t eye_count,
-                            const ef_vec2 *points, size_t point_count, uint32_t *viewers) {
+static void trace_each_line(const ef_world *world, unsigned against, const ef_vec2 *eyes,
+                            size_t eye_count, const ef_vec2 *points, size_t point_count,
+                            uint32_t *viewers) {
     enum { EYES = 8 };
     for (size_t first = 0; first < eye_count; first += EYES) {
         ef_vec2 starts[EYES * EF_SIGHT_MATRIX_SIZE];
@@ -298,7 +299,7 @@ static void trace_each_line(const ef_world *world, const ef_vec2 *eyes, size_t e
                 clear[count] = true;
             }
         }
-        ef_lines lines = {ef_points(starts), ef_points(ends), .against = EF_BLOCKS_SIGHT};
+        ef_lines lines = {ef_points(starts), ef_points(ends), .against = against};
         ef_keep_clear(world, count, &lines, clear);
         for (size_t line = 0; line < count;) {
             for (size_t i = 0; i < point_count; i++) {
@@ -344,8 +345,8 @@ static void read_eyes(matrix_query *asked, const ef_world *world, size_t point_c
     asked->fuzz = EF_INDEX_FUZZ * ef_max(ef_magnitude(extent.low), ef_magnitude(extent.high));
 }
 
-void ef_count_viewers(const ef_world *world, const ef_vec2 *eyes, size_t eye_count,
-                      const ef_vec2 *points, size_t point_count,
+void ef_count_viewers(const ef_world *world, unsigned against, const ef_vec2 *eyes,
+                      size_t eye_count, const ef_vec2 *points, size_t point_count,
                       uint32_t viewers[EF_SIGHT_MATRIX_SIZE]) {
     memset(viewers, 0, EF_SIGHT_MATRIX_SIZE * sizeof *viewers);
     if (point_count == 0) {
@@ -358,8 +359,8 @@ void ef_count_viewers(const ef_world *world, const ef_vec2 *eyes, size_t eye_cou
     asked.points = points;
     read_points(&asked, point_count);
     read_eyes(&asked, world, point_count);
-    if (!look_through(&world->index, &asked)) {
-        trace_each_line(world, eyes, eye_count, points, point_count, viewers);
+    if (against != EF_BLOCKS_SIGHT || !look_through(&world->index, &asked)) {
+        trace_each_line(world, against, eyes, eye_count, points, point_count, viewers);
         return;
     }
     for (size_t eye = 0; eye < eye_count; eye++) {

@@ -160,7 +160,7 @@ bool ef_begin_visibility(ef_visibility *seen, const ef_world *world, ef_view vie
     *seen = (ef_visibility){.world = world, .view = view, .crack = ROUNDING};
     ef_line eye = {view.origin, view.origin, 0};
     seen->is_blind = isnan(view.heading) || view.fov == 0 || view.max_range == 0 ||
-                     !ef_is_clear(world, eye, view.against, EF_NO_HULLS);
+                     !ef_is_clear(world, eye, view.against);
     if (seen->is_blind) {
         return true;
     }

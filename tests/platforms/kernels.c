@@ -164,7 +164,8 @@ static void paths(void) {
         ef_path path = ef_find_path(map, search, start, there[i], bends, EF_COUNT_OF(bends));
         size_t count = ef_min_size(path.count, EF_COUNT_OF(bends));
         fold_points(bends, count);
-        count = ef_find_openings(world, bends, count, 80, openings, EF_COUNT_OF(openings));
+        count = ef_find_openings(world, bends, count, 80, openings, EF_COUNT_OF(openings),
+                                 (ef_interrupt){0});
         for (size_t j = 0; j < ef_min_size(count, EF_COUNT_OF(openings)); j++) {
             FOLD(XY(openings[j].center), openings[j].width, openings[j].distance);
         }

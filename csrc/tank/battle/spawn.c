@@ -88,7 +88,7 @@ static const char *spawn_tank(ef_crew *crew, const ef_vec2 *position, ef_occupan
 }
 
 const char *ef_spawn_platoon(ef_platoon *platoon, const ef_vec2 *positions, bool comes_later) {
-    int32_t alpha = ef_alpha_size(platoon);
+    int32_t alpha = platoon->alpha_count;
     platoon->leaders[EF_ALPHA] = platoon->members[0];
     platoon->leaders[EF_BRAVO] = alpha < platoon->count ? platoon->members[alpha] : -1;
     ef_occupants occupants = {comes_later ? place_of_member : place_of_any, platoon};

@@ -86,7 +86,7 @@ static const char *link_platoon(ef_brain *brain, size_t index) {
         platoon->crews[member] = crew;
         crew->platoon = platoon;
         crew->member = member;
-        crew->section = member >= ef_alpha_size(platoon);
+        crew->section = member >= platoon->alpha_count;
     }
     return NULL;
 }

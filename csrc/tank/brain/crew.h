@@ -134,7 +134,3 @@ static inline void ef_crew_log(const ef_crew *crew, ef_tank_event kind, int32_t 
                                ef_vec2 point, double value) {
     ef_log_tank_event(crew->brain->simulation, kind, crew->index, other, point, value);
 }
-
-static inline int32_t ef_alpha_size(const ef_platoon *platoon) {
-    return platoon->alpha_count;
-}

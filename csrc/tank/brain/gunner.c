@@ -292,7 +292,7 @@ typedef enum { BLOCKED, DOUBTFUL, CLEAR } line_of_fire;
 static line_of_fire judge_line(ef_crew *crew) {
     gunner *own = crew->gunner;
     ef_line line = {crew->tank.position, own->aim, 0};
-    if (!ef_is_clear(crew->brain->world, line, EF_BLOCKS_SHOTS, EF_NO_HULLS)) {
+    if (!ef_is_clear(crew->brain->world, line, EF_BLOCKS_SHOTS)) {
         return BLOCKED;
     }
     line_of_fire verdict = CLEAR;

@@ -84,7 +84,7 @@ bool ef_has_claim(const ef_crew *crew, const ef_crew *other, ef_narrows *road, b
                                        ef_scale(at.direction, -1));
         if (meeting->along > 0 && meeting->along < EF_INF &&
             ef_is_clear(crew->brain->world, (ef_line){at.point, meeting->point, 0},
-                        EF_BLOCKS_MOVEMENT, EF_NO_HULLS)) {
+                        EF_BLOCKS_MOVEMENT)) {
             return meeting->along <= road->leave - at.along + approach + crew->radius;
         }
     }

@@ -41,7 +41,7 @@ const ef_layout ef_navigator_layout = EF_TANK_LAYOUT("navigators", navigator, fi
 // and every leg of a path passes.
 bool ef_crew_can_drive(const ef_crew *crew, ef_vec2 from, ef_vec2 to) {
     ef_line line = {from, to, crew->radius + ef_path_margin(crew->design) / 2};
-    return ef_is_clear(crew->brain->world, line, EF_BLOCKS_MOVEMENT, EF_NO_HULLS);
+    return ef_is_clear(crew->brain->world, line, EF_BLOCKS_MOVEMENT);
 }
 
 ef_vec2 ef_crew_origin(const ef_crew *crew) {
@@ -197,7 +197,7 @@ static void plan(const path_request *request, const ef_crew *guide) {
     }
     // With no path, drive straight at the goal as far as the first obstacle.
     ef_line line = {request->origin, request->goal, ef_path_radius(crew->design)};
-    ef_hit hit = ef_raycast(crew->brain->world, line, EF_BLOCKS_MOVEMENT, EF_NO_HULLS);
+    ef_hit hit = ef_raycast(crew->brain->world, line, EF_BLOCKS_MOVEMENT);
     ef_vec2 end = hit.fraction <= 1
                       ? ef_advance(hit.point, hit.normal, ef_path_margin(crew->design))
                       : request->goal;

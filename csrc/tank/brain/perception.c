@@ -164,7 +164,7 @@ static void feel_hit(ef_crew *crew) {
         return;
     }
     ef_line line = {at, ef_advance(at, direction, crew->design->sight_range), 0};
-    double fraction = ef_raycast(crew->brain->world, line, EF_BLOCKS_SHOTS, EF_NO_HULLS).fraction;
+    double fraction = ef_raycast(crew->brain->world, line, EF_BLOCKS_SHOTS).fraction;
     ef_note_noise(crew, ef_lerp(line.start, line.end, (1 - BEARING_ERROR) * ef_min(fraction, 1)));
 }
 
@@ -200,7 +200,7 @@ static bool has_line_of_sight(const ef_crew *crew, const ef_crew *enemy) {
         }
     }
     ef_line line = {crew->tank.position, enemy->tank.position, 0};
-    return ef_is_clear(crew->brain->world, line, EF_BLOCKS_SIGHT, EF_NO_HULLS) &&
+    return ef_is_clear(crew->brain->world, line, EF_BLOCKS_SIGHT) &&
            !ef_hulls_block_sight(&crew->brain->hulls, line);
 }
 
@@ -303,7 +303,7 @@ bool ef_crew_can_see(const ef_crew *crew, ef_vec2 point) {
     view_cones own = cones_of(crew, ef_crew_facing(crew));
     return is_in_view(&own, point) &&
            ef_is_clear(crew->brain->world, (ef_line){crew->tank.position, point, 0},
-                       EF_BLOCKS_SIGHT, EF_NO_HULLS);
+                       EF_BLOCKS_SIGHT);
 }
 
 ef_threats ef_fresh_threats(const ef_platoon *platoon) {
@@ -359,8 +359,7 @@ double ef_crew_free_run(const ef_crew *crew, ef_vec2 direction, double reach) {
     ef_line line = {at, ef_advance(at, direction, reach),
                     crew->radius - ef_path_margin(crew->design)};
     double run =
-        reach *
-        ef_min(ef_raycast(crew->brain->world, line, EF_BLOCKS_MOVEMENT, EF_NO_HULLS).fraction, 1);
+        reach * ef_min(ef_raycast(crew->brain->world, line, EF_BLOCKS_MOVEMENT).fraction, 1);
     const ef_hull_set *hulls = ef_brain_hulls(crew->brain);
     ef_hull_range near =
         ef_hulls_near(hulls, line.start, line.end, crew->radius + hulls->largest_radius);

@@ -242,7 +242,8 @@ static bool find_mouth(const ef_traffic *traffic, ef_vec2 point, ef_opening *ope
     double reach = ef_min(ef_distance(traffic->origin, point), doctrine->wait_distance);
     ef_vec2 ahead[2] = {traffic->origin,
                         ef_advance(traffic->origin, crew->travel, reach + traffic->radius)};
-    size_t found = ef_find_openings(world, ahead, 2, doctrine->narrow_width, opening, 1);
+    size_t found =
+        ef_find_openings(world, ahead, 2, doctrine->narrow_width, opening, 1, (ef_interrupt){0});
     crew->brain->simulation->out_of_memory |= found == SIZE_MAX;
     if (found == 0 || found == SIZE_MAX || opening->enter < traffic->radius) {
         return false;

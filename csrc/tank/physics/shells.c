@@ -19,7 +19,7 @@ static bool reaches_engine(const ef_physics *physics, ef_vec2 direction, impact 
     ef_line rear = {ef_shape_corner(hull, 1), ef_shape_corner(hull, 2), design->engine_shield_gap};
     return off_nose >= design->engine_guard_angle &&
            ef_is_engine_hit(hull, hit.point, direction, design->engine_share) &&
-           (rear.radius == 0 || ef_is_clear(physics->world, rear, EF_BLOCKS_SHOTS, EF_NO_HULLS));
+           (rear.radius == 0 || ef_is_clear(physics->world, rear, EF_BLOCKS_SHOTS));
 }
 
 // A shell that flies high ignores the plates if it reaches the engine. Otherwise it does
@@ -87,7 +87,7 @@ void ef_trace_shell(ef_physics *physics, size_t row) {
     ef_vec2 start = physics->shells[row].position;
     double range = flight->range_left + flight->range_beyond;
     ef_line way = {start, ef_advance(start, flight->direction, range), 0};
-    ef_hit hit = ef_raycast(physics->world, way, EF_BLOCKS_SHOTS, EF_NO_HULLS);
+    ef_hit hit = ef_raycast(physics->world, way, EF_BLOCKS_SHOTS);
     flight->range_left = range * ef_min(hit.fraction, 1);
     flight->range_beyond = range - flight->range_left;
     flight->obstacle = (int32_t)hit.obstacle;

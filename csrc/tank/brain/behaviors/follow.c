@@ -56,7 +56,7 @@ static void uncross(const ef_crew *one, const ef_crew *other, ef_vec2 *slots) {
 }
 
 static bool is_in_sight(const ef_crew *crew, ef_vec2 from, ef_vec2 to) {
-    return ef_is_clear(crew->brain->world, (ef_line){from, to, 0}, EF_BLOCKS_MOVEMENT, EF_NO_HULLS);
+    return ef_is_clear(crew->brain->world, (ef_line){from, to, 0}, EF_BLOCKS_MOVEMENT);
 }
 
 static bool is_walled_off(const ef_crew *crew, ef_vec2 anchor, ef_vec2 slot) {

@@ -42,7 +42,7 @@ static bool is_against_obstacle(const ef_crew *crew, ef_vec2 position, double he
     for (size_t i = 0; i + 1 < EF_COUNT_OF(corners); i++) {
         ef_line edge = {ef_add(position, ef_rotate(corners[i], facing)),
                         ef_add(position, ef_rotate(corners[i + 1], facing)), ef_max(gap, 0)};
-        if (!ef_is_clear(crew->brain->world, edge, EF_BLOCKS_MOVEMENT, EF_NO_HULLS)) {
+        if (!ef_is_clear(crew->brain->world, edge, EF_BLOCKS_MOVEMENT)) {
             return true;
         }
     }
@@ -62,7 +62,7 @@ static ef_stance back_in(const ef_crew *crew, ef_vec2 place, double heading, ef_
         ef_vec2 abreast = ef_advance(place, ef_perpendicular(facing), lane * LANE_WIDTH * radius);
         ef_line run = {ef_advance(abreast, facing, run_up * radius),
                        ef_advance(abreast, facing, -OVERRUN * radius), radius};
-        ef_hit hit = ef_raycast(crew->brain->world, run, EF_BLOCKS_MOVEMENT, EF_NO_HULLS);
+        ef_hit hit = ef_raycast(crew->brain->world, run, EF_BLOCKS_MOVEMENT);
         if (hit.fraction <= 1 && ef_crew_can_drive(crew, origin, run.start)) {
             double angled = ef_hull_angle(hit.point, heading, attacker, offset);
             if (!isnan(angled) && is_against_obstacle(crew, hit.point, angled)) {
@@ -84,7 +84,7 @@ static ef_stance plan_stance(const ef_crew *crew, const ef_threats *threats) {
     ef_stance stance = ef_hedgehog(crew->brain->world, crew->tank.position, crew->tank.heading,
                                    threats->positions, threats->count, &settings);
     ef_line approach = {stance.via, stance.position, crew->radius};
-    bool disc_fits = ef_is_clear(crew->brain->world, approach, EF_BLOCKS_MOVEMENT, EF_NO_HULLS);
+    bool disc_fits = ef_is_clear(crew->brain->world, approach, EF_BLOCKS_MOVEMENT);
     if (!stance.found ||
         (disc_fits && is_against_obstacle(crew, stance.position, stance.heading))) {
         return stance;

@@ -210,7 +210,7 @@ static void assign_slots(hook *own, const ef_situation *situation, const bool *n
     ef_flank_crescent(own->center, anvil, mean_of(positions[EF_BRAVO], counts[EF_BRAVO]),
                       counts[EF_BRAVO], &settings, places);
     size_t rank = 0;
-    for (int32_t member = ef_alpha_size(platoon); member < platoon->count; member++) {
+    for (int32_t member = platoon->alpha_count; member < platoon->count; member++) {
         const ef_crew *crew = platoon->crews[member];
         if (ef_crew_is_alive(crew) && needs[member]) {
             ef_vec2 place = places[rank];

@@ -38,7 +38,7 @@ static double exposure(const ef_crew *crew, ef_vec2 spot, const ef_threats *thre
         for (int side = 0; side < 3; side++) {
             double aside = (side == 2 ? -1 : side) * crew->design->width / 2;
             ef_line line = {threats->positions[i], ef_advance(spot, across, aside), 0};
-            bool is_open = ef_is_clear(crew->brain->world, line, EF_BLOCKS_SHOTS, EF_NO_HULLS);
+            bool is_open = ef_is_clear(crew->brain->world, line, EF_BLOCKS_SHOTS);
             if (side == 0 && !is_open) {
                 break;
             }

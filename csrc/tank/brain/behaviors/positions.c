@@ -34,7 +34,7 @@ bool ef_has_line_of_fire(const ef_crew *crew, ef_vec2 spot, ef_vec2 enemy) {
             return false;
         }
     }
-    return ef_is_clear(crew->brain->world, line, EF_BLOCKS_SIGHT | EF_BLOCKS_SHOTS, EF_NO_HULLS);
+    return ef_is_clear(crew->brain->world, line, EF_BLOCKS_SIGHT | EF_BLOCKS_SHOTS);
 }
 
 bool ef_is_taken(const ef_situation *situation, const ef_crew *crew, ef_vec2 spot, ef_vec2 enemy) {

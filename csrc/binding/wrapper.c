@@ -1,5 +1,9 @@
-// Runs the stages of a batch call, and makes the Python functions that do so.
-#include "binding/call.h"
+#include "binding/wrapper.h"
+
+#include "binding/arguments.h"
+#include "binding/blocks.h"
+#include "binding/broadcast.h"
+#include "binding/workers.h"
 
 #include <fenv.h>
 
