@@ -11,9 +11,8 @@ from enfilade import _core
 from enfilade._defaults import PROBE_ANGLE, PROBE_LENGTH, THREAT_RANGE
 from enfilade._results import Bools, Floats, Ints, Result
 from enfilade._settings import DOCTRINE
-from enfilade._world.paths import path_map
 from enfilade._world.shapes import Blocks
-from enfilade._world.world import World, native
+from enfilade._world.world import World, native, path_map
 
 COVER_RINGS = DOCTRINE.cover_rings
 COVER_ANGLES = DOCTRINE.cover_angles

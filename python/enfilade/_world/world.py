@@ -9,8 +9,11 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from enfilade import _core
+from enfilade._defaults import DEFAULTS, FOV, SIGHT_RANGE
 from enfilade._results import Bools, Floats, Ints, Result
-from enfilade._world import geo, paths, visibility
+from enfilade._settings import DOCTRINE
+from enfilade._world import geo
+from enfilade._world.paths import Openings, read_one_number
 from enfilade._world.shapes import (
     KINDS,
     MAX_COORDINATE,
@@ -23,6 +26,8 @@ from enfilade._world.shapes import (
     read_blocks,
 )
 
+ARC_TOLERANCE = DEFAULTS["arc_tolerance"]
+NARROW_WIDTH = DOCTRINE.narrow_width
 CHANGEABLE = 8  # The core's mark, beside an obstacle's Blocks.
 
 
@@ -461,12 +466,216 @@ class World:
         """
         return _core.contains(self._native, points, against, radius, workers)
 
-    visibility_polygon = visibility.visibility_polygon
-    exposure = visibility.exposure
-    find_path = paths.find_path
-    path_length = paths.path_length
-    nearest_free = paths.nearest_free
-    find_openings = paths.find_openings
+    def visibility_polygon(
+        self,
+        origin: ArrayLike,
+        *,
+        heading: float | None = None,
+        fov: float = FOV,
+        max_range: float = SIGHT_RANGE,
+        against: Blocks = Blocks.SIGHT,
+        tolerance: float = ARC_TOLERANCE,
+    ) -> Floats:
+        """The region seen from one point.
+
+        Away from its boundary, a point is inside exactly when `in_cone` and `line_of_sight` both
+        say so. Corners and the edges of shadows are exact, however small the obstacle or the gap.
+
+        Parameters
+        ----------
+        origin : (x, y)
+        heading : float, optional
+            The middle of the cone. Without it the view is all round, whatever `fov` is.
+        fov : float
+            The cone's full width, from 0 to 2π. The default is 120°.
+        max_range : float
+            It must be finite, since sight does not end at the world's bounds.
+        against : Blocks
+            An obstacle counts if it stops any of these. ``Blocks.SHOTS`` gives a field of fire.
+        tolerance : float
+            How far a side may stray from the arc that it stands for, on the rim or on a round
+            obstacle. A full circle gets from 16 to 4096 sides, so the least is 3e-7 of its radius.
+
+        Returns
+        -------
+        ndarray, shape (k, 2)
+            An unclosed ring with the bearing growing, which starts at the origin unless the view is
+            all round. It is empty if the origin is NaN or touches an obstacle, or the cone has no
+            area.
+
+        Examples
+        --------
+        >>> world = ef.World([ef.walls((10, -50), (10, 50))])
+        >>> print(world.visibility_polygon((0, 0), heading=0, fov=np.pi / 2).round(9))
+        [[  0.   0.]
+         [ 10. -10.]
+         [ 10.  10.]]
+        """
+        view = _core.pack_view(origin, heading, fov, max_range, tolerance, against, 1)
+        return _core.visibility_polygon(self._native, tuple(view.tolist()))
+
+    def exposure(
+        self,
+        observers: ArrayLike,
+        points: ArrayLike,
+        *,
+        headings: ArrayLike | None = None,
+        fov: ArrayLike = FOV,
+        max_range: ArrayLike = SIGHT_RANGE,
+        against: Blocks = Blocks.SIGHT,
+        hulls: Hulls | None = None,
+        workers: int = 1,
+    ) -> Ints:
+        """How many observers see each point: 0 is dead ground.
+
+        A point that is NaN or touches an obstacle is seen by nobody. The memory that it needs
+        beyond its result does not grow with the number of points or of observers.
+
+        Parameters
+        ----------
+        observers : array_like, shape (k, 2) or (..., k, 2)
+            Pad with NaN.
+        points : array_like, shape (..., 2)
+        headings : array_like, shape (k,) or (..., k), optional
+            Without them, the observers see all round, whatever `fov` is.
+        fov, max_range : float or array_like, shape (k,) or (..., k)
+            As in `in_cone`.
+        against, hulls
+            As in `line_of_sight`.
+
+        Returns
+        -------
+        int, shape (...)
+
+        Examples
+        --------
+        >>> world = ef.World([ef.boxes((100, 0), (40, 40))])
+        >>> print(world.exposure([(0, 0), (200, 200)], [(0, 100), (200, 0), (100, 0)]))
+        [2 1 0]
+        """
+        return _core.exposure(
+            self._native,
+            points,
+            observers,
+            headings,
+            fov,
+            max_range,
+            against,
+            packed_hulls(hulls),
+            workers,
+        )
+
+    def find_path(self, start: ArrayLike, goal: ArrayLike, *, radius: float = 0) -> Floats | None:
+        """A short path for a disc, at any angle, clear of the bounds and all that blocks movement.
+
+        Every leg passes ``line_of_sight(against=Blocks.MOVEMENT, radius=radius)``. Touching blocks,
+        so a gap must be wider than the disc, by 1e-9 of the world's largest coordinate. The first
+        call with a radius prepares the world for it, and at least the last eight radii are kept.
+
+        Parameters
+        ----------
+        start, goal : array_like, shape (2,)
+        radius : float
+
+        Returns
+        -------
+        float, shape (k, 2), or None
+            The start, each bend and the goal. None if there is no way, or an end is blocked or NaN.
+
+        Examples
+        --------
+        >>> world = ef.World([ef.boxes((50, 10), (20, 60))])
+        >>> print(world.find_path((0, 0), (100, 0)).round(3).tolist())
+        [[0.0, 0.0], [40.0, -20.0], [60.0, -20.0], [100.0, 0.0]]
+        >>> print(world.find_path((0, 0), (100, 0), radius=40))
+        None
+        """
+        points = _core.find_path(path_map(self, radius), start, goal)
+        return points if len(points) else None
+
+    def path_length(
+        self, start: ArrayLike, goal: ArrayLike, *, radius: float = 0, workers: int = 1
+    ) -> Floats:
+        """The length of the path that `find_path` gives, for each pair of points.
+
+        Parameters
+        ----------
+        start, goal : array_like, shape (..., 2)
+        radius : float
+            One for the whole call.
+
+        Returns
+        -------
+        float, shape (...)
+            inf where there is no path, and NaN where an end is NaN.
+
+        Examples
+        --------
+        >>> world = ef.World([ef.walls((4, -3), (4, 3))])
+        >>> print(world.path_length((0, 0), [(2, 0), (8, 0), (4, 0)]).round(3))
+        [ 2. 10. inf]
+        """
+        return _core.path_length(path_map(self, radius), start, goal, workers)
+
+    def nearest_free(
+        self,
+        points: ArrayLike,
+        *,
+        radius: float = 0,
+        reach: ArrayLike = np.inf,
+        workers: int = 1,
+    ) -> Floats:
+        """A nearby spot where a disc can stand, for a spawn or a goal that may be blocked.
+
+        A free point is returned as it is. Any other moves to just clear of the nearest side.
+        Beside curves, a crevice or a pocket that barely holds the disc may be passed over for a
+        spot farther away. The spot may be walled off from the rest of the world.
+
+        Parameters
+        ----------
+        points : array_like, shape (..., 2)
+        radius : float
+            One for the whole call. It prepares the world as `find_path` does.
+        reach : array_like, shape (...)
+            The farthest that a point may move. Exactly this far is allowed.
+
+        Returns
+        -------
+        float, shape (..., 2)
+            NaN where no spot is within reach, or the point is NaN.
+
+        Examples
+        --------
+        >>> world = ef.World([ef.boxes((50, 50), (40, 20))])
+        >>> print(world.nearest_free([(10, 10), (50, 47)], radius=5).round(3).tolist())
+        [[10.0, 10.0], [50.0, 35.0]]
+        """
+        return _core.nearest_free(path_map(self, radius), points, reach, workers)
+
+    def find_openings(self, path: ArrayLike, *, max_width: float = NARROW_WIDTH) -> Openings:
+        """Where a path passes through a gap between things that block movement, or the bounds.
+
+        A corridor counts once, and so do gaps less than `max_width` apart along the path.
+
+        Parameters
+        ----------
+        path : array_like, shape (k, 2)
+        max_width : float
+            A gap of exactly this width is not narrow.
+
+        Examples
+        --------
+        >>> world = ef.World([ef.boxes([(300, -250), (300, 250)], (40, 400))])
+        >>> door = world.find_openings([(0, 0), (600, 0)])
+        >>> print(door.center, door.width, door.enter, door.leave)
+        [[300.   0.]] [100.] [280.] [320.]
+        """
+        if path is None:
+            raise TypeError(
+                "path is None, which find_path gives when there is no way; test for that"
+            )
+        rows = _core.find_openings(self._native, path, read_one_number(max_width, "max_width"))
+        return Openings(rows[:, :2], *rows[:, 2:].T)
 
 
 def native(world: World) -> object:
@@ -475,3 +684,8 @@ def native(world: World) -> object:
         hint = "; for a level, pass its .world" if hasattr(world, "world") else ""
         raise TypeError(f"world must be a World, not {type(world).__name__}{hint}")
     return world._native
+
+
+def path_map(world: World, radius: ArrayLike) -> object:
+    """What the core has prepared for a radius. It is built on first use, and never changes."""
+    return _core.path_map(world._native, read_one_number(radius, "radius"))
