@@ -24,7 +24,7 @@ from benchmarks.harness import (
     timed_row,
 )
 from benchmarks.workloads import LEVELS_BY_NAME, Field, Floats
-from enfilade._defaults import FOV, SIGHT_RANGE
+from enfilade._settings import TANK
 
 OBSERVERS = 16
 
@@ -41,7 +41,7 @@ def heat_map(name: str, side: int, cones: bool, cull: bool) -> Row:
     observers = level.points(OBSERVERS)
     headings = np.random.default_rng(0).uniform(-np.pi, np.pi, OBSERVERS)
     points = ground(level, side)
-    settings = FOV if cones else 2 * np.pi, SIGHT_RANGE, cull
+    settings = TANK.fov if cones else 2 * np.pi, TANK.sight_range, cull
     return race(
         name,
         partial(level.world().exposure, observers, points, headings=headings if cones else None),

@@ -17,7 +17,7 @@ import enfilade as ef
 from benchmarks import workloads
 from benchmarks.harness import Row, if_available, race, same_fields
 from benchmarks.workloads import Floats, offsets
-from enfilade import _defaults as default
+from enfilade._settings import DOCTRINE, TANK
 
 
 def arrays_of(result: Any) -> list[Any]:
@@ -57,7 +57,7 @@ def cones(rng: np.random.Generator, origin: Floats) -> Iterator[Row]:
     heading, target = rng.uniform(-np.pi, np.pi, count), origin + offsets(rng, count, 0, 1500)
     ours, settings = (
         partial(ef.in_cone, origin, heading, target),
-        (default.FOV, default.SIGHT_RANGE),
+        (TANK.fov, TANK.sight_range),
     )
     yield against("cone", ours, count, "Numba", origin, heading, target, *settings)
     yield against("cone", ours, count, "NumPy", *by_coordinate(origin, heading, target), *settings)
@@ -67,7 +67,7 @@ def cones(rng: np.random.Generator, origin: Floats) -> Iterator[Row]:
 def intercepts(rng: np.random.Generator, shooter: Floats) -> Iterator[Row]:
     count = len(shooter)
     shots = shooter, shooter + offsets(rng, count, 50, 1300), offsets(rng, count, 0, 600)
-    ours, theirs = partial(ef.intercept, *shots), (*by_coordinate(*shots), default.SHELL_SPEED)
+    ours, theirs = partial(ef.intercept, *shots), (*by_coordinate(*shots), TANK.shell_speed)
     yield against("intercept", ours, count, "Numba", *theirs)
     yield against("intercept", ours, count, "NumPy", *theirs)
     yield against_a_copy("intercept", ours, count)
@@ -76,7 +76,10 @@ def intercepts(rng: np.random.Generator, shooter: Floats) -> Iterator[Row]:
 def escapes(rng: np.random.Generator, position: Floats) -> Iterator[Row]:
     count = len(position)
     units = position, position[:, None] + offsets(rng, (count, 8), 50, 700)
-    ours, settings = partial(ef.escape_arc, *units), (default.THREAT_RANGE, default.CROSSFIRE_SPAN)
+    ours, settings = (
+        partial(ef.escape_arc, *units),
+        (DOCTRINE.threat_range, DOCTRINE.crossfire_span),
+    )
     yield against("escape arc", ours, count, "Numba", *units, *settings)
     yield against("escape arc", ours, count, "NumPy", *by_coordinate(*units), *settings)
 
@@ -84,7 +87,7 @@ def escapes(rng: np.random.Generator, position: Floats) -> Iterator[Row]:
 def detection(rng: np.random.Generator, count: int) -> Row:
     level = workloads.field(2_000)
     units = level.points(count, 1), rng.uniform(-np.pi, np.pi, count), level.points(count, 2)
-    settings = default.FOV, default.SIGHT_RANGE, default.HEARING_RANGE
+    settings = TANK.fov, TANK.sight_range, TANK.hearing_range
     name = f"detect, {count:,} by {count:,} on field 2,000"
     ours = partial(ef.detect, level.world(), *units)
     return against(name, ours, count**2, "Numba", *level.shape_columns(), *units, settings)

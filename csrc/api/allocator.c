@@ -10,7 +10,7 @@
 
 static enf_allocator callers_allocator;
 static void *callers_context;
-// Blocks must go back to where they came from, so the allocator is fixed while any are out.
+// The allocator cannot change while any block is allocated, since each must be freed by its own.
 static ef_shared_count live_blocks;
 
 enf_status enf_set_allocator(enf_allocator allocator, void *context) {

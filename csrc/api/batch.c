@@ -1,6 +1,6 @@
 #include "api/batch.h"
 
-// Results that go into structs pass through this much of the stack.
+// Results that go into structs are staged in a buffer of this many numbers on the stack.
 enum { STAGE_NUMBERS = 2048 };
 
 static size_t numbers_in(const ef_block *block, ef_core_shape core) {

@@ -6,7 +6,7 @@
 // What is given for an operand.
 typedef struct {
     const void *data;
-    bool varies;   // It has a row for each question. Otherwise they share one.
+    bool varies;   // The input has a row for each query. Otherwise all share one.
     size_t length; // Of its lettered axis, if it has one.
     size_t stride; // In bytes, if its rows are members of structs.
 } ef_input;

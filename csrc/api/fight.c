@@ -1,4 +1,4 @@
-// A fight's life: loading, saving, copying and destroying it.
+// Loads, saves, copies and destroys fights.
 #include "api/fight.h"
 
 #include "fight/save/game.h"

@@ -21,7 +21,7 @@ static inline size_t ef_tank_count(const enf_fight *fight) {
     return ef_battle_of(&fight->core)->brain.crew_count;
 }
 
-// Whether it is there, and its last step was finished.
+// Whether the fight is not NULL, and did not run out of memory in a step.
 static inline bool ef_is_usable(const enf_fight *fight) {
     return EF_GIVEN(fight) && ef_was_allocated(!fight->core.simulation->out_of_memory);
 }

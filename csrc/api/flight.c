@@ -9,8 +9,8 @@
 _Static_assert((int)ENF_CHASE_ASSIST == EF_CHASE_ASSIST && (int)ENF_CHASE_LOST == EF_CHASE_LOST,
                "the header's numbers are the core's");
 
-static enf_chase_options usual_chase_options(void) {
-    return (enf_chase_options){
+enf_status enf_default_chase_options(enf_chase_options *options, size_t size) {
+    enf_chase_options defaults = {
         .assist_angle = ef_defaults.assist_angle,
         .lost_angle = ef_defaults.lost_angle,
         .max_range = ef_defaults.chase_range,
@@ -22,17 +22,14 @@ static enf_chase_options usual_chase_options(void) {
         .max_speed = ef_defaults.max_chase_speed,
         .target_speed = EF_NAN,
     };
-}
-
-enf_status enf_default_chase_options(enf_chase_options *options, size_t size) {
-    enf_chase_options usual = usual_chase_options();
-    return ef_write_sized(CHASE_OPTIONS, &usual, options, size);
+    return ef_write_sized(CHASE_OPTIONS, &defaults, options, size);
 }
 
 enf_status enf_chase_assist(size_t count, const enf_vec3 *positions,
                             const enf_quaternion *orientations, const enf_vec3 *targets,
                             const enf_chase_options *options, enf_chase *chases, size_t stride) {
-    enf_chase_options own = usual_chase_options();
+    enf_chase_options own = {0};
+    enf_default_chase_options(&own, sizeof own);
     if (!ef_read_sized(CHASE_OPTIONS, options, &own) ||
         !ef_is_array_of(EF_STRUCT(enf_chase, reserved), chases, count, stride, "chases")) {
         return ef_last_status();
@@ -49,8 +46,8 @@ enf_status enf_chase_assist(size_t count, const enf_vec3 *positions,
     return ef_status_of(ef_run_batch(&ef_batch_chase_assist, count, inputs, outputs));
 }
 
-static enf_pilot_options usual_pilot_options(void) {
-    return (enf_pilot_options){
+enf_status enf_default_pilot_options(enf_pilot_options *options, size_t size) {
+    enf_pilot_options defaults = {
         .blend = true,
         .orbit_radius = ef_defaults.orbit_radius,
         .angular_velocity = ef_defaults.angular_velocity,
@@ -68,18 +65,15 @@ static enf_pilot_options usual_pilot_options(void) {
         .avoid_strength = ef_defaults.avoid_strength,
         .avoid_brake = ef_defaults.avoid_brake,
     };
-}
-
-enf_status enf_default_pilot_options(enf_pilot_options *options, size_t size) {
-    enf_pilot_options usual = usual_pilot_options();
-    return ef_write_sized(PILOT_OPTIONS, &usual, options, size);
+    return ef_write_sized(PILOT_OPTIONS, &defaults, options, size);
 }
 
 enf_status enf_orbit_pilot(size_t count, const enf_vec3 *positions,
                            const enf_quaternion *orientations, const enf_vec3 *targets,
                            const double *phases, double dt, const enf_pilot_options *options,
                            enf_pilot *pilots, size_t stride) {
-    enf_pilot_options own = usual_pilot_options();
+    enf_pilot_options own = {0};
+    enf_default_pilot_options(&own, sizeof own);
     if (!ef_read_sized(PILOT_OPTIONS, options, &own) ||
         !ef_is_array_of(EF_STRUCT(enf_pilot, fire), pilots, count, stride, "pilots")) {
         return ef_last_status();

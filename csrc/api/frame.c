@@ -15,7 +15,7 @@ enf_status enf_default_frame(enf_frame *frame, size_t size) {
     return ef_write_sized(FRAME, &(enf_frame){0}, frame, size);
 }
 
-// These lists stay empty: only their room is used.
+// Reserves a frame's working memory. Only the lists' capacity is used, so their counts stay 0.
 static bool make_room(enf_fight *fight, size_t tanks, size_t shells) {
     return ef_was_allocated(EF_RESERVE(fight->units, tanks) && EF_RESERVE(fight->controls, tanks) &&
                             EF_RESERVE(fight->manual, tanks) && EF_RESERVE(fight->shells, shells));

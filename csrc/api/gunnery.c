@@ -5,13 +5,9 @@
 #define INTERCEPT_OPTIONS EF_STRUCT(enf_intercept_options, gravity)
 #define ARMOR_OPTIONS EF_STRUCT(enf_armor_options, offset)
 
-static enf_intercept_options usual_intercept_options(void) {
-    return (enf_intercept_options){.shell_speed = EF_DEFAULT_TANK(shell_speed)};
-}
-
 enf_status enf_default_intercept_options(enf_intercept_options *options, size_t size) {
-    enf_intercept_options usual = usual_intercept_options();
-    return ef_write_sized(INTERCEPT_OPTIONS, &usual, options, size);
+    enf_intercept_options defaults = {.shell_speed = EF_DEFAULT_TANK(shell_speed)};
+    return ef_write_sized(INTERCEPT_OPTIONS, &defaults, options, size);
 }
 
 enf_status enf_intercept(size_t count, size_t dimensions, const double *shooters,
@@ -20,7 +16,8 @@ enf_status enf_intercept(size_t count, size_t dimensions, const double *shooters
     if (dimensions != 2 && dimensions != 3) {
         return ef_refuse("dimensions must be 2 or 3, not %zu", dimensions);
     }
-    enf_intercept_options own = usual_intercept_options();
+    enf_intercept_options own = {0};
+    enf_default_intercept_options(&own, sizeof own);
     if (!ef_read_sized(INTERCEPT_OPTIONS, options, &own) ||
         !ef_is_array_of(EF_STRUCT(enf_aim, reserved), aims, count, stride, "aims")) {
         return ef_last_status();
@@ -47,20 +44,17 @@ enf_status enf_intercept(size_t count, size_t dimensions, const double *shooters
     return ef_status_of(ok);
 }
 
-static enf_armor_options usual_armor_options(void) {
-    return (enf_armor_options){.ricochet_angle = EF_DEFAULT_TANK(ricochet_angle),
-                               .offset = EF_DEFAULT_DOCTRINE(hull_offset)};
-}
-
 enf_status enf_default_armor_options(enf_armor_options *options, size_t size) {
-    enf_armor_options usual = usual_armor_options();
-    return ef_write_sized(ARMOR_OPTIONS, &usual, options, size);
+    enf_armor_options defaults = {.ricochet_angle = EF_DEFAULT_TANK(ricochet_angle),
+                                  .offset = EF_DEFAULT_DOCTRINE(hull_offset)};
+    return ef_write_sized(ARMOR_OPTIONS, &defaults, options, size);
 }
 
 enf_status enf_armor_impact(size_t count, const double *thicknesses, const double *angles,
                             const enf_armor_options *options, double *effective,
                             uint8_t *ricochets) {
-    enf_armor_options own = usual_armor_options();
+    enf_armor_options own = {0};
+    enf_default_armor_options(&own, sizeof own);
     bool ok = ef_read_sized(ARMOR_OPTIONS, options, &own);
     const ef_input inputs[] = {EF_EACH(thicknesses), EF_EACH(angles), EF_ONE(own.slope),
                                EF_ONE(own.ricochet_angle)};
@@ -71,7 +65,8 @@ enf_status enf_armor_impact(size_t count, const double *thicknesses, const doubl
 enf_status enf_hull_angle(size_t count, const enf_vec2 *positions, const double *headings,
                           const enf_vec2 *threats, const enf_armor_options *options,
                           double *angled) {
-    enf_armor_options own = usual_armor_options();
+    enf_armor_options own = {0};
+    enf_default_armor_options(&own, sizeof own);
     bool ok = ef_read_sized(ARMOR_OPTIONS, options, &own);
     const ef_input inputs[] = {EF_EACH(positions), EF_EACH(headings), EF_EACH(threats),
                                EF_ONE(own.offset)};

@@ -58,7 +58,7 @@ static enf_unit unit_of(const ef_fight *fight, size_t tank) {
         .hit_from = unit.hit_from,
         .loaded = unit.loaded,
         .fired = unit.fired,
-        // Units from a battle may be told to a brain, which must then drive them.
+        // A battle's units never say manual, so that a brain that is given them drives them all.
         .manual = !battle->has_physics && battle->brain.crews[tank].manual,
     };
 }

@@ -13,6 +13,7 @@ typedef struct {
 
 extern const ef_settings_kind ef_tank_kind, ef_skill_kind, ef_tactics_kind, ef_doctrine_kind;
 
-// Checks the settings too. What is NULL, or too old to have a member, gives the default.
+// Importing also checks the settings. A NULL struct, or a member that it is too old to have, gives
+// the default.
 bool ef_import_settings(const ef_settings_kind *kind, const void *given, void *row);
 bool ef_export_settings(const ef_settings_kind *kind, const void *row, void *given, size_t size);

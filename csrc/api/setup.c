@@ -17,29 +17,21 @@ _Static_assert((int)ENF_WEDGE == EF_WEDGE && (int)ENF_LINE == EF_LINE &&
                    (int)ENF_NOBODY_WINS == EF_NO_VICTORY,
                "the header's numbers are the core's");
 
-static enf_platoon usual_platoon(void) {
-    return (enf_platoon){.count = (int32_t)ef_defaults.platoon_count, .formation = ENF_WEDGE};
-}
-
 enf_status enf_default_platoon(enf_platoon *platoon, size_t size) {
-    enf_platoon usual = usual_platoon();
-    return ef_write_sized(PLATOON, &usual, platoon, size);
-}
-
-static enf_battle_options usual_battle_options(void) {
-    return (enf_battle_options){.victory = ENF_LAST_TEAM_WINS,
-                                .time_limit = ef_defaults.time_limit};
+    enf_platoon defaults = {.count = (int32_t)ef_defaults.platoon_count, .formation = ENF_WEDGE};
+    return ef_write_sized(PLATOON, &defaults, platoon, size);
 }
 
 enf_status enf_default_battle_options(enf_battle_options *options, size_t size) {
-    enf_battle_options usual = usual_battle_options();
-    return ef_write_sized(BATTLE_OPTIONS, &usual, options, size);
+    enf_battle_options defaults = {.victory = ENF_LAST_TEAM_WINS,
+                                   .time_limit = ef_defaults.time_limit};
+    return ef_write_sized(BATTLE_OPTIONS, &defaults, options, size);
 }
 
-static const enf_orders usual_orders = {.formation = ENF_SAME_FORMATION};
+static const enf_orders default_orders = {.formation = ENF_SAME_FORMATION};
 
 enf_status enf_default_orders(enf_orders *orders, size_t size) {
-    return ef_write_sized(ORDERS, &usual_orders, orders, size);
+    return ef_write_sized(ORDERS, &default_orders, orders, size);
 }
 
 static bool read_orders(enf_orders given, ef_orders *orders) {
@@ -48,14 +40,15 @@ static bool read_orders(enf_orders given, ef_orders *orders) {
     return ef_is_given(given.patrol || given.patrol_count == 0, "patrol");
 }
 
-// The settings of an array are as far apart as the first says that it is large.
+// The stride of an array of settings is the `size` member of its first item.
 static const void *settings_of(const void *first, bool has_each, int32_t member) {
     return first && has_each ? (const char *)first + (size_t)member * *(const uint32_t *)first
                              : first;
 }
 
 static bool read_platoon(const enf_platoon *given, ef_platoon_plan *plan) {
-    enf_platoon own = usual_platoon();
+    enf_platoon own = {0};
+    enf_default_platoon(&own, sizeof own);
     if (!ef_read_sized(PLATOON, given, &own)) {
         return false;
     }
@@ -82,7 +75,7 @@ static bool read_platoon(const enf_platoon *given, ef_platoon_plan *plan) {
     return ok;
 }
 
-// The plan has all but its platoons.
+// Creates a fight from a plan that lacks only its platoons.
 static enf_status create(ef_fight_plan plan, const enf_platoon *platoons, size_t stride,
                          uint64_t seed, enf_fight **fight) {
     size_t count = plan.platoon_count;
@@ -131,7 +124,8 @@ static bool read_destructibles(const enf_battle_options *options, ef_destructibl
 enf_status enf_battle_create(const enf_world *world, const enf_platoon *platoons, size_t count,
                              size_t stride, const enf_battle_options *options, uint64_t seed,
                              enf_fight **battle) {
-    enf_battle_options own = usual_battle_options();
+    enf_battle_options own = {0};
+    enf_default_battle_options(&own, sizeof own);
     ef_destructible *rows = NULL;
     bool ok = EF_CLEARED(battle) && EF_GIVEN(world) &&
               ef_read_sized(BATTLE_OPTIONS, options, &own) && read_destructibles(&own, &rows);
@@ -170,7 +164,7 @@ enf_status enf_fight_remove(enf_fight *fight, const int32_t *tanks, size_t count
 
 enf_status enf_fight_order(enf_fight *fight, const int32_t *tanks, size_t count,
                            const enf_orders *orders) {
-    enf_orders given = usual_orders;
+    enf_orders given = default_orders;
     ef_orders own;
     return ef_status_of(
         can_change(fight, tanks, count) && ef_read_sized(ORDERS, orders, &given) &&

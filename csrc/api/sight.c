@@ -73,25 +73,22 @@ enf_status enf_world_contains(const enf_world *world, size_t count, const enf_ve
     return ef_status_of(ef_run_batch(&ef_batch_contains, count, inputs, outputs));
 }
 
-static enf_detect_options usual_detect_options(void) {
-    return (enf_detect_options){
+enf_status enf_default_detect_options(enf_detect_options *options, size_t size) {
+    enf_detect_options defaults = {
         .fov = EF_DEFAULT_TANK(fov),
         .max_range = EF_DEFAULT_TANK(sight_range),
         .hull_fov = EF_DEFAULT_TANK(hull_fov),
         .hull_range = EF_DEFAULT_TANK(hull_range),
         .hearing_range = EF_DEFAULT_TANK(hearing_range),
     };
-}
-
-enf_status enf_default_detect_options(enf_detect_options *options, size_t size) {
-    enf_detect_options usual = usual_detect_options();
-    return ef_write_sized(DETECT_OPTIONS, &usual, options, size);
+    return ef_write_sized(DETECT_OPTIONS, &defaults, options, size);
 }
 
 enf_status enf_detect(const enf_world *world, size_t count, const enf_vec2 *observers,
                       const double *headings, size_t target_count, const enf_vec2 *targets,
                       const enf_detect_options *options, uint8_t *seen, uint8_t *heard) {
-    enf_detect_options own = usual_detect_options();
+    enf_detect_options own = {0};
+    enf_default_detect_options(&own, sizeof own);
     ef_shape *hulls = NULL;
     bool ok = ef_read_sized(DETECT_OPTIONS, options, &own) &&
               pack_hulls(own.hulls, own.hull_count, own.hull_stride, &hulls);
@@ -114,23 +111,20 @@ enf_status enf_detect(const enf_world *world, size_t count, const enf_vec2 *obse
     return ef_status_of(ok);
 }
 
-static enf_view_options usual_view_options(void) {
-    return (enf_view_options){
+enf_status enf_default_view_options(enf_view_options *options, size_t size) {
+    enf_view_options defaults = {
         .against = ENF_BLOCKS_SIGHT,
         .heading = EF_NAN,
         .fov = EF_DEFAULT_TANK(fov),
         .max_range = EF_DEFAULT_TANK(sight_range),
         .tolerance = ef_defaults.arc_tolerance,
     };
-}
-
-enf_status enf_default_view_options(enf_view_options *options, size_t size) {
-    enf_view_options usual = usual_view_options();
-    return ef_write_sized(VIEW_OPTIONS, &usual, options, size);
+    return ef_write_sized(VIEW_OPTIONS, &defaults, options, size);
 }
 
 static bool read_view(enf_vec2 origin, const enf_view_options *options, ef_view *view) {
-    enf_view_options own = usual_view_options();
+    enf_view_options own = {0};
+    enf_default_view_options(&own, sizeof own);
     if (!ef_read_sized(VIEW_OPTIONS, options, &own)) {
         return false;
     }
@@ -157,12 +151,9 @@ enf_status enf_world_visibility_polygon(const enf_world *world, enf_vec2 origin,
         return ef_last_status();
     }
     ef_visibility seen;
-    bool ok = ef_begin_visibility(&seen, ef_built(world), view);
-    while (ok && !ef_is_visibility_ready(&seen)) {
-        ok = ef_advance_visibility(&seen);
-    }
-    ok = ef_was_allocated(ok && ef_finish_visibility(&seen)) &&
-         ef_has_room(seen.vertices.count, vertices, capacity, count);
+    bool ok =
+        ef_was_allocated(ef_find_visibility(&seen, ef_built(world), view, (ef_interrupt){0})) &&
+        ef_has_room(seen.vertices.count, vertices, capacity, count);
     if (ok && vertices && *count > 0) {
         memcpy(vertices, seen.vertices.items, *count * sizeof *vertices);
     }

@@ -65,7 +65,7 @@ static inline bool ef_is_given(bool is_given, const char *name) {
 
 #define EF_GIVEN(pointer) ef_is_given((pointer) != NULL, #pointer)
 
-// For where a function puts a new handle, which it clears.
+// Checks the place where a function will put a new handle, and sets it to NULL.
 static inline bool ef_is_cleared(void *handle, const char *name) {
     if (handle) {
         memset(handle, 0, sizeof(void *));
@@ -75,9 +75,9 @@ static inline bool ef_is_cleared(void *handle, const char *name) {
 
 #define EF_CLEARED(handle) ef_is_cleared((void *)(handle), #handle)
 
-// No array that fits in memory is longer than this allows, so it catches a negative count.
+// Refuses a count too large to fit in memory, which is what a negative one becomes.
 bool ef_is_count(size_t count, size_t item_bytes, const char *name);
-// A struct's counts have 32 bits, so a negative one would fit in memory, and needs this check too.
+// Refuses a negative count from a struct. Those have only 32 bits, so ef_is_count would pass them.
 bool ef_is_small_count(size_t count, const char *name);
 
 // A struct of the header. `least` is its size in the first release that had it.
@@ -92,7 +92,7 @@ typedef struct {
 #define EF_STRUCT(type, last) ((ef_struct)EF_STRUCT_MEMBERS(type, last))
 #define EF_SIZE_MEMBER "size, which an enf_default function sets,"
 
-// Whether a size or a stride is one that the struct has had.
+// Whether a size or a stride is one that the struct has had in some release.
 bool ef_is_size_of(ef_struct type, size_t size, const char *name);
 // An array may be NULL if it is empty.
 bool ef_is_array_of(ef_struct type, const void *items, size_t count, size_t stride,
@@ -100,16 +100,17 @@ bool ef_is_array_of(ef_struct type, const void *items, size_t count, size_t stri
 
 // Copies a struct that begins with its size over `own`, which has the defaults. NULL leaves them.
 bool ef_read_sized(ef_struct type, const void *given, void *own);
-// What an enf_default function does with the defaults.
+// Copies defaults into the caller's struct, as far as its `size` goes.
 enf_status ef_write_sized(ef_struct type, const void *own, void *given, size_t size);
 
-// For a function that lists `length` items, which it writes if this is true and there is a buffer.
+// Sets `count` to `length`, and returns whether the buffer, if there is one, has room for that
+// many.
 bool ef_has_room(size_t length, const void *buffer, size_t capacity, size_t *count);
 // The same for a list of structs.
 bool ef_can_list(ef_struct type, size_t length, const void *items, size_t capacity, size_t stride,
                  size_t *count);
 
-// Between an item of a caller's array and the whole struct.
+// Copy an item from or to a caller's array, whose items may be an older, shorter struct.
 #define EF_GET_ITEM(own, items, index, stride)                                                     \
     memcpy(&(own), (const char *)(items) + (index) * (stride), stride)
 #define EF_PUT_ITEM(own, items, index, stride)                                                     \

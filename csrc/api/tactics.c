@@ -8,24 +8,21 @@
 #define COVER_OPTIONS EF_STRUCT(enf_cover_options, reserved)
 #define FIRING_OPTIONS EF_STRUCT(enf_firing_options, bearing_count)
 
-static enf_escape_options usual_escape_options(void) {
-    return (enf_escape_options){
+enf_status enf_default_escape_options(enf_escape_options *options, size_t size) {
+    enf_escape_options defaults = {
         .max_range = EF_DEFAULT_DOCTRINE(threat_range),
         .crossfire_span = EF_DEFAULT_DOCTRINE(crossfire_span),
         .probe_length = EF_DEFAULT_DOCTRINE(probe_length),
         .probe_angle = EF_DEFAULT_DOCTRINE(probe_angle),
     };
-}
-
-enf_status enf_default_escape_options(enf_escape_options *options, size_t size) {
-    enf_escape_options usual = usual_escape_options();
-    return ef_write_sized(ESCAPE_OPTIONS, &usual, options, size);
+    return ef_write_sized(ESCAPE_OPTIONS, &defaults, options, size);
 }
 
 enf_status enf_plan_escape(const enf_world *world, size_t count, const enf_vec2 *positions,
                            size_t threat_count, const enf_vec2 *threats,
                            const enf_escape_options *options, enf_escape *escapes, size_t stride) {
-    enf_escape_options own = usual_escape_options();
+    enf_escape_options own = {0};
+    enf_default_escape_options(&own, sizeof own);
     if (!ef_read_sized(ESCAPE_OPTIONS, options, &own) ||
         !ef_is_array_of(EF_STRUCT(enf_escape, reserved), escapes, count, stride, "escapes")) {
         return ef_last_status();
@@ -46,10 +43,10 @@ static bool paths_fit(const enf_paths *paths, const enf_world *world, double rad
     return ef_succeeded(fit ? NULL : "paths must be of this world, and of the options' radius");
 }
 
-static enf_cover_options usual_cover_options(void) {
+enf_status enf_default_cover_options(enf_cover_options *options, size_t size) {
     const ef_field *rings = EF_DOCTRINE_FIELD(cover_rings);
     const ef_field *angles = EF_DOCTRINE_FIELD(cover_angles);
-    return (enf_cover_options){
+    enf_cover_options defaults = {
         .against = ENF_BLOCKS_SIGHT,
         .hidden_weight = EF_DEFAULT_DOCTRINE(hidden_weight),
         .distance_weight = EF_DEFAULT_DOCTRINE(distance_weight),
@@ -61,17 +58,14 @@ static enf_cover_options usual_cover_options(void) {
         .ring_count = (uint32_t)rings->initial_count,
         .angle_count = (uint32_t)angles->initial_count,
     };
-}
-
-enf_status enf_default_cover_options(enf_cover_options *options, size_t size) {
-    enf_cover_options usual = usual_cover_options();
-    return ef_write_sized(COVER_OPTIONS, &usual, options, size);
+    return ef_write_sized(COVER_OPTIONS, &defaults, options, size);
 }
 
 enf_status enf_find_cover(const enf_world *world, size_t count, const enf_vec2 *positions,
                           size_t threat_count, const enf_vec2 *threats,
                           const enf_cover_options *options, enf_cover *covers, size_t stride) {
-    enf_cover_options own = usual_cover_options();
+    enf_cover_options own = {0};
+    enf_default_cover_options(&own, sizeof own);
     if (!ef_read_sized(COVER_OPTIONS, options, &own) || !paths_fit(own.paths, world, own.radius) ||
         !ef_is_array_of(EF_STRUCT(enf_cover, reserved), covers, count, stride, "covers")) {
         return ef_last_status();
@@ -99,8 +93,8 @@ enf_status enf_find_cover(const enf_world *world, size_t count, const enf_vec2 *
     return ef_status_of(ef_run_batch(&ef_batch_find_cover, count, inputs, outputs));
 }
 
-static enf_firing_options usual_firing_options(void) {
-    return (enf_firing_options){
+enf_status enf_default_firing_options(enf_firing_options *options, size_t size) {
+    enf_firing_options defaults = {
         .against = ENF_BLOCKS_SIGHT | ENF_BLOCKS_SHOTS,
         .max_range = ef_defaults.firing_range,
         .hidden_weight = EF_DEFAULT_DOCTRINE(hidden_weight),
@@ -108,18 +102,15 @@ static enf_firing_options usual_firing_options(void) {
         .ring_count = (uint32_t)ef_defaults.firing_rings,
         .bearing_count = (uint32_t)ef_defaults.firing_bearings,
     };
-}
-
-enf_status enf_default_firing_options(enf_firing_options *options, size_t size) {
-    enf_firing_options usual = usual_firing_options();
-    return ef_write_sized(FIRING_OPTIONS, &usual, options, size);
+    return ef_write_sized(FIRING_OPTIONS, &defaults, options, size);
 }
 
 enf_status enf_find_firing_position(const enf_world *world, size_t count, const enf_vec2 *positions,
                                     const enf_vec2 *targets, size_t threat_count,
                                     const enf_vec2 *threats, const enf_firing_options *options,
                                     enf_firing_position *results, size_t stride) {
-    enf_firing_options own = usual_firing_options();
+    enf_firing_options own = {0};
+    enf_default_firing_options(&own, sizeof own);
     if (!ef_read_sized(FIRING_OPTIONS, options, &own) || !paths_fit(own.paths, world, own.radius) ||
         !ef_is_array_of(EF_STRUCT(enf_firing_position, reserved), results, count, stride,
                         "results")) {

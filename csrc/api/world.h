@@ -1,4 +1,4 @@
-// What the handles of worlds and paths are.
+// The structs behind the handles of worlds and paths.
 #pragma once
 
 #include "api/status.h"
@@ -21,7 +21,7 @@ static inline bool ef_hand_over_level(ef_level *level, enf_world **world) {
     return level != NULL;
 }
 
-// A batch function refuses a NULL world itself.
+// The world inside a handle. NULL passes through, for a batch function to refuse.
 static inline const ef_world *ef_built(const enf_world *world) {
     return world ? ef_level_of(world)->world : NULL;
 }

@@ -69,8 +69,7 @@ static bool read_task(arena *own, PyObject *battles, PyObject *skill, PyObject *
     return ok && !fault;
 }
 
-static PyObject *create_arena(PyObject *module, PyObject *arguments) {
-    (void)module;
+static PyObject *create_arena(PyObject *Py_UNUSED(module), PyObject *arguments) {
     PyObject *battles = NULL;
     PyObject *skill = NULL;
     PyObject *opponents = NULL;
@@ -106,8 +105,7 @@ static PyObject *create_arena(PyObject *module, PyObject *arguments) {
     return capsule;
 }
 
-static PyObject *describe_arena(PyObject *module, PyObject *capsule) {
-    (void)module;
+static PyObject *describe_arena(PyObject *Py_UNUSED(module), PyObject *capsule) {
     arena *own = NULL;
     PyObject *list = read_arena(capsule, (void *)&own) ? PyList_New(0) : NULL;
     if (!list) {
@@ -130,8 +128,7 @@ static PyObject *describe_arena(PyObject *module, PyObject *capsule) {
                 : NULL;
 }
 
-static PyObject *seed_fight(PyObject *module, PyObject *arguments) {
-    (void)module;
+static PyObject *seed_fight(PyObject *Py_UNUSED(module), PyObject *arguments) {
     arena *own = NULL;
     Py_ssize_t row = 0;
     unsigned long long seed = 0;
@@ -144,8 +141,7 @@ static PyObject *seed_fight(PyObject *module, PyObject *arguments) {
 }
 
 // The arrays are dense, of the right shapes and types, and in the order of ef_arena_call.
-static PyObject *bind_arena(PyObject *module, PyObject *arguments) {
-    (void)module;
+static PyObject *bind_arena(PyObject *Py_UNUSED(module), PyObject *arguments) {
     arena *own = NULL;
     long long next_step = 0;
     PyObject *arrays = NULL;
@@ -185,8 +181,7 @@ static const ef_function run_fights = {
     .results = {{EF_BOOL, ""}},
 };
 
-static PyObject *arena_state(PyObject *module, PyObject *capsule) {
-    (void)module;
+static PyObject *arena_state(PyObject *Py_UNUSED(module), PyObject *capsule) {
     arena *own = NULL;
     if (!read_arena(capsule, (void *)&own)) {
         return NULL;
@@ -200,8 +195,7 @@ static PyObject *arena_state(PyObject *module, PyObject *capsule) {
     return array;
 }
 
-static PyObject *find_episode(PyObject *module, PyObject *arguments) {
-    (void)module;
+static PyObject *find_episode(PyObject *Py_UNUSED(module), PyObject *arguments) {
     arena *own = NULL;
     Py_ssize_t row = 0;
     int is_finished = 0;
@@ -215,8 +209,7 @@ static PyObject *find_episode(PyObject *module, PyObject *arguments) {
 }
 
 // `simulation` is a copy of the episode's map.
-static PyObject *begin_episode(PyObject *module, PyObject *arguments) {
-    (void)module;
+static PyObject *begin_episode(PyObject *Py_UNUSED(module), PyObject *arguments) {
     arena *own = NULL;
     PyObject *capsule = NULL;
     unsigned long long key = 0;
@@ -233,8 +226,7 @@ static PyObject *begin_episode(PyObject *module, PyObject *arguments) {
 }
 
 // Returns the step's frames.
-static PyObject *step_episode(PyObject *module, PyObject *arguments) {
-    (void)module;
+static PyObject *step_episode(PyObject *Py_UNUSED(module), PyObject *arguments) {
     arena *own = NULL;
     PyObject *capsule = NULL;
     PyArrayObject *actions = NULL;
@@ -256,8 +248,7 @@ static PyObject *step_episode(PyObject *module, PyObject *arguments) {
 
 // A copy of one of the arena's battles as it stands. `map` is the fight that its episode began
 // from.
-static PyObject *copy_episode(PyObject *module, PyObject *arguments) {
-    (void)module;
+static PyObject *copy_episode(PyObject *Py_UNUSED(module), PyObject *arguments) {
     arena *own = NULL;
     Py_ssize_t row = 0;
     PyObject *capsule = NULL;

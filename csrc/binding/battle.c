@@ -51,8 +51,8 @@ static ef_battle *battle_of(PyObject *capsule, const ef_simulator *simulator) {
     return simulation ? simulation->cache : NULL;
 }
 
-// Reading an argument can run Python code, which may change the fight or let another thread step
-// it.
+// Looks the battle up again after reading the arguments. That can run Python code, which may change
+// the fight or let another thread step it.
 static ef_battle *battle_again(PyObject *capsule, const exchange *own) {
     const ef_simulation *simulation = ef_idle_simulation(capsule);
     ef_battle *battle = simulation ? simulation->cache : NULL;
@@ -192,8 +192,7 @@ static bool read_manual(exchange *own, PyObject *value) {
     return tanks != NULL;
 }
 
-static PyObject *think(PyObject *module, PyObject *const *arguments, Py_ssize_t count) {
-    (void)module;
+static PyObject *think(PyObject *Py_UNUSED(module), PyObject *const *arguments, Py_ssize_t count) {
     if (count != 3 + UNIT_MEMBERS + SHELL_MEMBERS) {
         return PyErr_Format(PyExc_TypeError, "think takes every field of Units");
     }
@@ -257,8 +256,8 @@ static bool read_control(exchange *own, PyObject *value, const ef_member *member
 }
 
 // With only the battle, the crews drive every tank.
-static PyObject *take_controls(PyObject *module, PyObject *const *arguments, Py_ssize_t count) {
-    (void)module;
+static PyObject *take_controls(PyObject *Py_UNUSED(module), PyObject *const *arguments,
+                               Py_ssize_t count) {
     if (count != 1 && count != 2 + CONTROL_MEMBERS) {
         return PyErr_Format(PyExc_TypeError,
                             "take_controls takes every field of Controls, or none");
@@ -284,8 +283,7 @@ static PyObject *take_controls(PyObject *module, PyObject *const *arguments, Py_
     return ok ? Py_NewRef(Py_None) : NULL;
 }
 
-static PyObject *report_units(PyObject *module, PyObject *capsule) {
-    (void)module;
+static PyObject *report_units(PyObject *Py_UNUSED(module), PyObject *capsule) {
     const ef_battle *battle = battle_of(capsule, &ef_battle_simulator);
     exchange own = {0};
     if (!battle || !open_exchange(&own, battle)) {

@@ -30,8 +30,7 @@ static int read_tank_list(PyObject *bytes, void *list) {
 }
 
 // Returns whether the fight took that very world, and not a copy with its destructibles marked.
-static PyObject *set_world(PyObject *module, PyObject *arguments) {
-    (void)module;
+static PyObject *set_world(PyObject *Py_UNUSED(module), PyObject *arguments) {
     PyObject *capsule = NULL;
     ef_level *level = NULL;
     ef_fight *fight = PyArg_ParseTuple(arguments, "OO&", &capsule, ef_read_level, &level)
@@ -46,8 +45,7 @@ static PyObject *set_world(PyObject *module, PyObject *arguments) {
                                               : NULL;
 }
 
-static PyObject *add_platoon(PyObject *module, PyObject *arguments) {
-    (void)module;
+static PyObject *add_platoon(PyObject *Py_UNUSED(module), PyObject *arguments) {
     PyObject *capsule = NULL;
     PyObject *item = NULL;
     ef_platoon_plan plan = {0};
@@ -70,8 +68,7 @@ static PyObject *add_platoon(PyObject *module, PyObject *arguments) {
     return tanks;
 }
 
-static PyObject *remove_tanks(PyObject *module, PyObject *arguments) {
-    (void)module;
+static PyObject *remove_tanks(PyObject *Py_UNUSED(module), PyObject *arguments) {
     PyObject *capsule = NULL;
     ef_tank_list tanks = {0};
     ef_fight *fight = PyArg_ParseTuple(arguments, "OO&", &capsule, read_tank_list, &tanks)
@@ -81,8 +78,7 @@ static PyObject *remove_tanks(PyObject *module, PyObject *arguments) {
     return fight ? conclude(ef_remove_tanks(fight, tanks, &error), &error) : NULL;
 }
 
-static PyObject *give_orders(PyObject *module, PyObject *arguments) {
-    (void)module;
+static PyObject *give_orders(PyObject *Py_UNUSED(module), PyObject *arguments) {
     PyObject *capsule = NULL;
     PyObject *item = NULL;
     ef_tank_list tanks = {0};
@@ -94,8 +90,7 @@ static PyObject *give_orders(PyObject *module, PyObject *arguments) {
     return fight ? conclude(ef_give_orders(fight, tanks, &orders, &error), &error) : NULL;
 }
 
-static PyObject *report_noise(PyObject *module, PyObject *arguments) {
-    (void)module;
+static PyObject *report_noise(PyObject *Py_UNUSED(module), PyObject *arguments) {
     PyObject *capsule = NULL;
     ef_vec2 at = {0, 0};
     double radius = 0;
@@ -106,8 +101,7 @@ static PyObject *report_noise(PyObject *module, PyObject *arguments) {
     return fight ? conclude(ef_report_noise(fight, at, radius, team, &error), &error) : NULL;
 }
 
-static PyObject *set_tank_states(PyObject *module, PyObject *arguments) {
-    (void)module;
+static PyObject *set_tank_states(PyObject *Py_UNUSED(module), PyObject *arguments) {
     PyObject *capsule = NULL;
     ef_tank_list tanks = {0};
     const char *values[3] = {0};

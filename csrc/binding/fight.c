@@ -62,8 +62,7 @@ ef_fight *ef_idle_tank_fight(PyObject *capsule) {
     return handle ? &handle->fight : NULL;
 }
 
-static PyObject *copy_fight(PyObject *module, PyObject *capsule) {
-    (void)module;
+static PyObject *copy_fight(PyObject *Py_UNUSED(module), PyObject *capsule) {
     const ef_fight_handle *original = ef_idle_handle(capsule);
     ef_fight copy = {0};
     ef_error error;
@@ -71,8 +70,7 @@ static PyObject *copy_fight(PyObject *module, PyObject *capsule) {
         original && ef_raise_unless(ef_copy_fight(&copy, &original->fight, &error), &error), &copy);
 }
 
-static PyObject *save_fight(PyObject *module, PyObject *capsule) {
-    (void)module;
+static PyObject *save_fight(PyObject *Py_UNUSED(module), PyObject *capsule) {
     const ef_fight *fight = ef_idle_tank_fight(capsule);
     if (!fight || fight->simulation->out_of_memory) { // Its last step was then left unfinished.
         return fight ? PyErr_NoMemory() : NULL;
@@ -84,8 +82,7 @@ static PyObject *save_fight(PyObject *module, PyObject *capsule) {
     return bytes;
 }
 
-static PyObject *load_fight(PyObject *module, PyObject *bytes) {
-    (void)module;
+static PyObject *load_fight(PyObject *Py_UNUSED(module), PyObject *bytes) {
     const char *saved = PyBytes_AsString(bytes);
     if (!saved) {
         return NULL;
@@ -98,8 +95,7 @@ static PyObject *load_fight(PyObject *module, PyObject *bytes) {
 }
 
 // Its kind, and the names of its teams.
-static PyObject *describe_fight(PyObject *module, PyObject *capsule) {
-    (void)module;
+static PyObject *describe_fight(PyObject *Py_UNUSED(module), PyObject *capsule) {
     const ef_fight *fight = ef_idle_tank_fight(capsule);
     return fight ? Py_BuildValue("sy#", fight->simulation->simulator->name, fight->teams.items,
                                  (Py_ssize_t)fight->teams.count)

@@ -2,7 +2,7 @@
 
 #include <time.h>
 
-enum { CALLS_PER_GLANCE = 8 }; // It looks at the clock only this often.
+enum { CALLS_PER_GLANCE = 8 }; // The clock is read only once in this many calls.
 #define POLL_SECONDS 0.05
 
 static bool has_signal(void *context) {

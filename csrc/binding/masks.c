@@ -78,8 +78,7 @@ PyArrayObject *ef_as_array(PyObject *value) {
     return (PyArrayObject *)array;
 }
 
-static PyObject *as_array(PyObject *module, PyObject *value) {
-    (void)module;
+static PyObject *as_array(PyObject *Py_UNUSED(module), PyObject *value) {
     return (PyObject *)ef_as_array(value);
 }
 

@@ -30,9 +30,7 @@
 #define LIST_BATCH_FILE(file) {ef_##file##_functions},
 EACH_AREA(DECLARE)
 
-static PyObject *build_facts(PyObject *module, PyObject *unused) {
-    (void)module;
-    (void)unused;
+static PyObject *build_facts(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(unused)) {
 #if defined(__clang__)
     const char *compiler = "clang " __clang_version__;
 #elif defined(__GNUC__)
@@ -43,9 +41,7 @@ static PyObject *build_facts(PyObject *module, PyObject *unused) {
     return Py_BuildValue("sis", EF_ISA, EF_WIDTH, compiler);
 }
 
-static PyObject *has_avx2(PyObject *module, PyObject *unused) {
-    (void)module;
-    (void)unused;
+static PyObject *has_avx2(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(unused)) {
 #if defined(__GNUC__) && defined(__x86_64__)
     return PyBool_FromLong(__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"));
 #else
@@ -53,16 +49,13 @@ static PyObject *has_avx2(PyObject *module, PyObject *unused) {
 #endif
 }
 
-static PyObject *defaults(PyObject *module, PyObject *unused) {
-    (void)module;
-    (void)unused;
+static PyObject *defaults(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(unused)) {
 #define FORMAT(name, value) "sd"
 #define ITEM(name, value) , #name, ef_defaults.name
     return Py_BuildValue("{" EF_EACH_DEFAULT(FORMAT) "}" EF_EACH_DEFAULT(ITEM));
 }
 
-static PyObject *count_threads(PyObject *module, PyObject *workers) {
-    (void)module;
+static PyObject *count_threads(PyObject *Py_UNUSED(module), PyObject *workers) {
     size_t count = 0;
     return ef_read_workers(workers, &count) ? PyLong_FromSize_t(count) : NULL;
 }

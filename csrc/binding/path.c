@@ -11,8 +11,7 @@ static void destroy_map(PyObject *capsule) {
     ef_destroy_path_map(PyCapsule_GetPointer(capsule, EF_PATH_MAP_CAPSULE));
 }
 
-static PyObject *path_map(PyObject *module, PyObject *arguments) {
-    (void)module;
+static PyObject *path_map(PyObject *Py_UNUSED(module), PyObject *arguments) {
     ef_level *level = NULL;
     double radius = 0;
     if (!PyArg_ParseTuple(arguments, "O&d", ef_read_level, &level, &radius)) {
@@ -34,8 +33,7 @@ static PyObject *path_map(PyObject *module, PyObject *arguments) {
     return capsule;
 }
 
-static PyObject *preparation_of(PyObject *module, PyObject *capsule) {
-    (void)module;
+static PyObject *preparation_of(PyObject *Py_UNUSED(module), PyObject *capsule) {
     const ef_path_map *map = PyCapsule_GetPointer(capsule, EF_PATH_MAP_CAPSULE);
     return map ? PyLong_FromVoidPtr((void *)ef_preparation_of(map)) : NULL;
 }
@@ -92,8 +90,7 @@ static PyObject *to_array(void *rows, size_t count, size_t row_bytes) {
 // A result longer than this is worked out a second time.
 enum { INITIAL_ROWS = 512 };
 
-static PyObject *find_path(PyObject *module, PyObject *arguments) {
-    (void)module;
+static PyObject *find_path(PyObject *Py_UNUSED(module), PyObject *arguments) {
     PyObject *capsule = NULL;
     PyObject *ends[2] = {0};
     ef_vec2 start;
@@ -121,8 +118,7 @@ static PyObject *find_path(PyObject *module, PyObject *arguments) {
     return to_array(points, count, sizeof *points);
 }
 
-static PyObject *find_openings(PyObject *module, PyObject *arguments) {
-    (void)module;
+static PyObject *find_openings(PyObject *Py_UNUSED(module), PyObject *arguments) {
     PyObject *capsule = NULL;
     PyObject *value = NULL;
     double max_width = 0;

@@ -3,8 +3,7 @@
 
 #include "fight/reading.h"
 
-static PyObject *read_world(PyObject *module, PyObject *arguments) {
-    (void)module;
+static PyObject *read_world(PyObject *Py_UNUSED(module), PyObject *arguments) {
     PyObject *capsule = NULL;
     int as_given = 0;
     const ef_fight *fight =
@@ -18,8 +17,7 @@ static PyObject *read_world(PyObject *module, PyObject *arguments) {
     return ef_raise_unless(level, &error) ? ef_wrap_level(level) : NULL;
 }
 
-static PyObject *events_since(PyObject *module, PyObject *arguments) {
-    (void)module;
+static PyObject *events_since(PyObject *Py_UNUSED(module), PyObject *arguments) {
     PyObject *capsule = NULL;
     double time = 0;
     const ef_fight *fight =
@@ -48,8 +46,7 @@ static PyObject *list_contacts(const ef_fight *fight, size_t tank) {
 }
 
 // In the order of Python's CrewView.
-static PyObject *explain(PyObject *module, PyObject *arguments) {
-    (void)module;
+static PyObject *explain(PyObject *Py_UNUSED(module), PyObject *arguments) {
     PyObject *capsule = NULL;
     int tank = 0;
     ef_fight *fight =
@@ -67,9 +64,7 @@ static PyObject *explain(PyObject *module, PyObject *arguments) {
         list_contacts(fight, (size_t)tank), own.escape_heading, own.escape_gap);
 }
 
-static PyObject *describe_behaviors(PyObject *module, PyObject *unused) {
-    (void)module;
-    (void)unused;
+static PyObject *describe_behaviors(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(unused)) {
     static const char *const moods[] = {"still", "moving", "fighting", "evading", "gone"};
     PyObject *behaviors = PyDict_New();
     for (int32_t i = 0; behaviors && ef_behavior_names[i]; i++) {

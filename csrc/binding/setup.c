@@ -79,8 +79,7 @@ bool ef_read_platoon_plan(PyObject *item, ef_platoon_plan *plan) {
            ef_read_settings(parts[4], &ef_doctrine_layout, &plan->doctrine);
 }
 
-static PyObject *set_up_fight(PyObject *module, PyObject *arguments) {
-    (void)module;
+static PyObject *set_up_fight(PyObject *Py_UNUSED(module), PyObject *arguments) {
     const char *name = NULL;
     PyObject *items = NULL;
     Py_ssize_t destructible_bytes = 0;
@@ -114,8 +113,7 @@ static PyObject *set_up_fight(PyObject *module, PyObject *arguments) {
 }
 
 // For a scenario, which has no fight to add the team to yet.
-static PyObject *check_team(PyObject *module, PyObject *arguments) {
-    (void)module;
+static PyObject *check_team(PyObject *Py_UNUSED(module), PyObject *arguments) {
     const char *name = NULL;
     const char *others = NULL;
     Py_ssize_t bytes = 0;
@@ -130,15 +128,12 @@ static PyObject *check_team(PyObject *module, PyObject *arguments) {
     return ef_raise_unless(ok, &error) ? Py_NewRef(Py_None) : NULL;
 }
 
-static PyObject *default_spacings(PyObject *module, PyObject *unused) {
-    (void)module;
-    (void)unused;
+static PyObject *default_spacings(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(unused)) {
     return Py_BuildValue("ddd", ef_default_spacing(EF_WEDGE), ef_default_spacing(EF_LINE),
                          ef_default_spacing(EF_COLUMN));
 }
 
-static PyObject *tick_limit(PyObject *module, PyObject *seconds) {
-    (void)module;
+static PyObject *tick_limit(PyObject *Py_UNUSED(module), PyObject *seconds) {
     int32_t ticks = ef_tick_limit(PyFloat_AsDouble(seconds));
     if (ticks == 0 && !PyErr_ExceptionMatches(PyExc_TypeError)) {
         PyErr_Clear();

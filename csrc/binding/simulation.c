@@ -16,8 +16,7 @@ static void run_ticks(ef_simulation *simulation, size_t ticks, ef_buffer *frames
     }
 }
 
-static PyObject *start_simulation(PyObject *module, PyObject *arguments) {
-    (void)module;
+static PyObject *start_simulation(PyObject *Py_UNUSED(module), PyObject *arguments) {
     PyObject *capsule = NULL;
     unsigned long long seed = 0;
     ef_simulation *simulation =
@@ -29,8 +28,7 @@ static PyObject *start_simulation(PyObject *module, PyObject *arguments) {
     return simulation->out_of_memory ? PyErr_NoMemory() : Py_NewRef(Py_None);
 }
 
-static PyObject *read_frame(PyObject *module, PyObject *capsule) {
-    (void)module;
+static PyObject *read_frame(PyObject *Py_UNUSED(module), PyObject *capsule) {
     const ef_simulation *simulation = ef_idle_simulation(capsule);
     if (!simulation) {
         return NULL;
@@ -54,9 +52,8 @@ static bool hand_over(ef_buffer *frames, PyObject *recording) {
     return true;
 }
 
-// Frames go to the recording after each stint, so that Ctrl-C loses none.
-static PyObject *advance(PyObject *module, PyObject *arguments) {
-    (void)module;
+// Frames go to the recording after each batch of ticks, so that Ctrl-C loses none.
+static PyObject *advance(PyObject *Py_UNUSED(module), PyObject *arguments) {
     PyObject *capsule = NULL;
     Py_ssize_t ticks = 0;
     PyObject *recording = NULL;
@@ -92,8 +89,7 @@ static PyObject *advance(PyObject *module, PyObject *arguments) {
     return simulation->out_of_memory ? PyErr_NoMemory() : Py_NewRef(Py_None);
 }
 
-static PyObject *read_events(PyObject *module, PyObject *arguments) {
-    (void)module;
+static PyObject *read_events(PyObject *Py_UNUSED(module), PyObject *arguments) {
     PyObject *capsule = NULL;
     double after = 0;
     const ef_simulation *simulation =
@@ -107,8 +103,7 @@ static PyObject *read_events(PyObject *module, PyObject *arguments) {
                                      (Py_ssize_t)(count * sizeof(ef_event)));
 }
 
-static PyObject *forget_events(PyObject *module, PyObject *arguments) {
-    (void)module;
+static PyObject *forget_events(PyObject *Py_UNUSED(module), PyObject *arguments) {
     PyObject *capsule = NULL;
     double before = 0;
     ef_simulation *simulation =
@@ -120,8 +115,7 @@ static PyObject *forget_events(PyObject *module, PyObject *arguments) {
     return Py_NewRef(Py_None);
 }
 
-static PyObject *state_hash(PyObject *module, PyObject *capsule) {
-    (void)module;
+static PyObject *state_hash(PyObject *Py_UNUSED(module), PyObject *capsule) {
     const ef_simulation *simulation = ef_idle_simulation(capsule);
     return simulation ? PyLong_FromUnsignedLongLong(ef_state_hash(simulation)) : NULL;
 }

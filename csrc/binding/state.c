@@ -32,8 +32,7 @@ static PyObject *initial_values(const ef_field *field) {
     return tuple;
 }
 
-static PyObject *describe_simulator(PyObject *module, PyObject *arguments) {
-    (void)module;
+static PyObject *describe_simulator(PyObject *Py_UNUSED(module), PyObject *arguments) {
     const char *name = NULL;
     const ef_simulator *simulator =
         PyArg_ParseTuple(arguments, "s", &name) ? ef_find_simulator(name) : NULL;
@@ -122,7 +121,7 @@ static PyObject *read_bytes(const ef_table *table, const ef_field *field) {
     return bytes;
 }
 
-// A field that was left out must be valid as it began, or stepping would not be safe.
+// A field that was left out must have a valid initial value, or stepping would not be safe.
 static bool has_every_field(const ef_simulation *simulation) {
     for (size_t index = 0; index < simulation->table_count; index++) {
         const ef_table *table = &simulation->tables[index];
@@ -142,8 +141,7 @@ static bool has_every_field(const ef_simulation *simulation) {
     return true;
 }
 
-static PyObject *restore_fight(PyObject *module, PyObject *arguments) {
-    (void)module;
+static PyObject *restore_fight(PyObject *Py_UNUSED(module), PyObject *arguments) {
     const char *name = NULL;
     PyObject *counts = NULL;
     PyObject *values = NULL;
@@ -176,8 +174,7 @@ static PyObject *restore_fight(PyObject *module, PyObject *arguments) {
     return ef_wrap_fight(ok, &fight);
 }
 
-static PyObject *write_controls(PyObject *module, PyObject *arguments) {
-    (void)module;
+static PyObject *write_controls(PyObject *Py_UNUSED(module), PyObject *arguments) {
     PyObject *capsule = NULL;
     PyObject *values = NULL;
     ef_simulation *simulation = PyArg_ParseTuple(arguments, "OO!", &capsule, &PyDict_Type, &values)
@@ -186,8 +183,7 @@ static PyObject *write_controls(PyObject *module, PyObject *arguments) {
     return simulation && write_fields(simulation, values, EF_CONTROL) ? Py_NewRef(Py_None) : NULL;
 }
 
-static PyObject *read_field(PyObject *module, PyObject *arguments) {
-    (void)module;
+static PyObject *read_field(PyObject *Py_UNUSED(module), PyObject *arguments) {
     PyObject *capsule = NULL;
     Py_ssize_t number = 0;
     size_t table = 0;
@@ -197,8 +193,7 @@ static PyObject *read_field(PyObject *module, PyObject *arguments) {
     return field ? read_bytes(&simulation->tables[table], field) : NULL;
 }
 
-static PyObject *count_rows(PyObject *module, PyObject *capsule) {
-    (void)module;
+static PyObject *count_rows(PyObject *Py_UNUSED(module), PyObject *capsule) {
     const ef_simulation *simulation = ef_idle_simulation(capsule);
     PyObject *counts = simulation ? PyTuple_New((Py_ssize_t)simulation->table_count) : NULL;
     for (size_t i = 0; counts && i < simulation->table_count; i++) {

@@ -1,4 +1,5 @@
 #include "binding/batch.h"
+#include "binding/long_job.h"
 
 #include "batch/hulls.h"
 #include "batch/world.h"
@@ -46,28 +47,7 @@ static const ef_function exposure = {
     .results = {{EF_INT64, ""}},
 };
 
-// Returns false with an exception set.
-static bool find_visibility(ef_visibility *seen, const ef_world *world, ef_view view) {
-    PyThreadState *thread = PyEval_SaveThread();
-    bool ok = ef_begin_visibility(seen, world, view);
-    while (ok && !ef_is_visibility_ready(seen)) {
-        ok = ef_advance_visibility(seen);
-        PyEval_RestoreThread(thread);
-        if (PyErr_CheckSignals() < 0) {
-            return false;
-        }
-        thread = PyEval_SaveThread();
-    }
-    ok = ok && ef_finish_visibility(seen);
-    PyEval_RestoreThread(thread);
-    if (!ok) {
-        PyErr_NoMemory();
-    }
-    return ok;
-}
-
-static PyObject *visibility_polygon(PyObject *module, PyObject *arguments) {
-    (void)module;
+static PyObject *visibility_polygon(PyObject *Py_UNUSED(module), PyObject *arguments) {
     PyObject *capsule = NULL;
     ef_view view;
     double against = 0;
@@ -82,7 +62,9 @@ static PyObject *visibility_polygon(PyObject *module, PyObject *arguments) {
     }
     ef_visibility seen;
     PyObject *polygon = NULL;
-    if (find_visibility(&seen, world, view)) {
+    ef_long_job job;
+    bool ok = ef_find_visibility(&seen, world, view, ef_begin_long_job(&job));
+    if (ef_end_long_job(&job, ok)) {
         npy_intp shape[] = {(npy_intp)seen.vertices.count, 2};
         polygon = PyArray_SimpleNew(2, shape, NPY_DOUBLE);
     }

@@ -88,8 +88,7 @@ static PyObject *add_items(const ef_level *base, ef_blueprint *blueprint, PyObje
     return ef_wrap_level(level);
 }
 
-static PyObject *create_world(PyObject *module, PyObject *arguments) {
-    (void)module;
+static PyObject *create_world(PyObject *Py_UNUSED(module), PyObject *arguments) {
     PyObject *items = NULL;
     ef_bounds bounds;
     int y_down = 0;
@@ -104,8 +103,7 @@ static PyObject *to_bytes(const void *items, size_t bytes) {
 }
 
 // What create_world was given, for a world that came from a saved game.
-static PyObject *describe_world(PyObject *module, PyObject *capsule) {
-    (void)module;
+static PyObject *describe_world(PyObject *Py_UNUSED(module), PyObject *capsule) {
     ef_level *level = NULL;
     PyObject *groups = ef_read_level(capsule, (void *)&level) ? PyList_New(0) : NULL;
     if (!groups) {
@@ -132,8 +130,7 @@ static PyObject *describe_world(PyObject *module, PyObject *capsule) {
                   : NULL;
 }
 
-static PyObject *are_bounds(PyObject *module, PyObject *arguments) {
-    (void)module;
+static PyObject *are_bounds(PyObject *Py_UNUSED(module), PyObject *arguments) {
     ef_bounds bounds;
     return PyArg_ParseTuple(arguments, "dddd", &bounds.low.x, &bounds.low.y, &bounds.high.x,
                             &bounds.high.y)
@@ -141,8 +138,7 @@ static PyObject *are_bounds(PyObject *module, PyObject *arguments) {
                : NULL;
 }
 
-static PyObject *extend_world(PyObject *module, PyObject *arguments) {
-    (void)module;
+static PyObject *extend_world(PyObject *Py_UNUSED(module), PyObject *arguments) {
     ef_level *base = NULL;
     PyObject *items = NULL;
     return PyArg_ParseTuple(arguments, "O&O!", ef_read_level, &base, &PyTuple_Type, &items)
@@ -150,8 +146,7 @@ static PyObject *extend_world(PyObject *module, PyObject *arguments) {
                : NULL;
 }
 
-static PyObject *change_world(PyObject *module, PyObject *arguments) {
-    (void)module;
+static PyObject *change_world(PyObject *Py_UNUSED(module), PyObject *arguments) {
     ef_level *old = NULL;
     PyArrayObject *rows = NULL;
     if (!PyArg_ParseTuple(arguments, "O&O!", ef_read_level, &old, &PyArray_Type, &rows)) {
@@ -174,8 +169,7 @@ static PyObject *change_world(PyObject *module, PyObject *arguments) {
     return ef_wrap_level(level);
 }
 
-static PyObject *world_flags(PyObject *module, PyObject *capsule) {
-    (void)module;
+static PyObject *world_flags(PyObject *Py_UNUSED(module), PyObject *capsule) {
     const ef_world *world = PyCapsule_GetPointer(capsule, EF_WORLD_CAPSULE);
     npy_intp count = world ? (npy_intp)world->obstacle_count : 0;
     PyObject *flags = world ? PyArray_SimpleNew(1, &count, NPY_UINT8) : NULL;
@@ -203,8 +197,7 @@ static npy_intp merge_copy(PyObject *cells, ef_tile_rectangle *rectangles, size_
     return (npy_intp)count;
 }
 
-static PyObject *merge_tiles(PyObject *module, PyObject *cells) {
-    (void)module;
+static PyObject *merge_tiles(PyObject *Py_UNUSED(module), PyObject *cells) {
     npy_intp shape[2] = {merge_copy(cells, NULL, 0), sizeof(ef_tile_rectangle) / sizeof(int32_t)};
     PyObject *rectangles = shape[0] < 0 ? NULL : PyArray_ZEROS(2, shape, NPY_INT32, 0);
     if (rectangles &&

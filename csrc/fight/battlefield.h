@@ -5,7 +5,7 @@
 #include "level/level.h"
 #include "tank/physics/bodies.h"
 
-// Start one with a share of its level, and nothing else.
+// Start one with only `level` set, from ef_share_level.
 typedef struct {
     ef_level *level; // NULL in a dogfight.
     EF_LIST(ef_path_map *) maps;
@@ -16,8 +16,8 @@ typedef struct {
 bool ef_prepare_battlefield(ef_battlefield *field, const ef_tank_design *tanks, size_t count,
                             const ef_battlefield *old, ef_interrupt interrupt, ef_error *error);
 
-// The level with those of the destructibles that it has marked as changeable, so that a demolition
-// need not prepare its paths afresh. The caller becomes an owner of it.
+// Returns the level with its destructibles marked as changeable, so that a demolition need not
+// prepare its paths afresh. The caller becomes an owner of the result.
 ef_level *ef_mark_destructibles(const ef_level *level, const ef_destructible *destructibles,
                                 size_t count, ef_error *error);
 

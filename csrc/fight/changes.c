@@ -92,7 +92,7 @@ bool ef_remove_tanks(ef_fight *fight, ef_tank_list tanks, ef_error *error) {
     return true;
 }
 
-// A platoon that holds goes back to where it was told to, if it leaves to fight.
+// Sets the post that a holding platoon returns to after a fight.
 static void take_post(ef_platoon *platoon) {
     for (int32_t member = platoon->count; member-- > 0;) {
         ef_crew *crew = platoon->crews[member];
@@ -193,8 +193,8 @@ static bool check_states(const ef_battle *battle, ef_tank_list tanks, ef_tank_st
     return true;
 }
 
-// All of them leave the ground before any comes back, so that two can change places. `old` has what
-// each was.
+// All the tanks leave the ground before any comes back, so that two can change places. `old` has
+// each one's previous state.
 static const char *write_states(ef_battle *battle, ef_tank_list tanks, ef_tank_states states,
                                 const ef_unit *old) {
     ef_unit *units = battle->physics.units;

@@ -22,7 +22,7 @@ bool ef_add_platoon(ef_fight *fight, const ef_platoon_plan *plan, int32_t *tanks
 // has been removed already is passed over.
 bool ef_remove_tanks(ef_fight *fight, ef_tank_list tanks, ef_error *error);
 
-// To the platoon of each of these tanks. With no route, it holds where its leader is.
+// Gives orders to the platoon of each of these tanks. With no route, it holds where its leader is.
 bool ef_give_orders(ef_fight *fight, ef_tank_list tanks, const ef_orders *orders, ef_error *error);
 
 // The crews within `radius` go to look, except those of `team`, which may be -1.

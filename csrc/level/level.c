@@ -1,6 +1,7 @@
 #include "level/level.h"
 
-// Levels that differ only in their obstacles' flags share one, so its own flags may be out of date.
+// Levels that differ only in their obstacles' flags share a blueprint, so its flags may be out of
+// date.
 typedef struct ef_shared_blueprint {
     ef_shared_count owners;
     ef_blueprint blueprint;

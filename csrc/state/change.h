@@ -24,8 +24,8 @@ static inline size_t ef_table_index(ef_simulation *simulation, const ef_layout *
     return (size_t)(ef_table_of(simulation, layout) - simulation->tables);
 }
 
-// Gives a row its initial values, and likewise the rows that belong to it in other tables.
+// Resets a row to its initial values, along with its child rows in other tables.
 void ef_reset_family(ef_simulation *simulation, const ef_layout *layout, size_t row);
 
-// Sets to none every field that holds one of the marked rows of a table, except for settings.
+// Sets to -1 every field that refers to one of the marked rows of a table, except for settings.
 void ef_drop_references(ef_simulation *simulation, const ef_layout *layout, const bool *marked);

@@ -87,7 +87,7 @@ static double highest(const ef_field *field, size_t indexed_rows) {
         }
         return (double)count - 1;
     }
-    // Integers keep room to be added to.
+    // The limit on integers leaves room for sums not to overflow.
     double most = field->type == EF_INT ? 1e9 : EF_LARGEST_STATE;
     return field->high == 0 && field->low == 0 ? most : field->high;
 }

@@ -19,7 +19,7 @@ enum {
     EF_RECORDED = 1 << 1,  // A replay keeps it for every tick.
     EF_CONTROL = 1 << 2,   // The caller may write it between ticks.
     EF_MAYBE_NAN = 1 << 3, // NaN stands for none, and is the initial value.
-    EF_UNHASHED = 1 << 4,  // It depends on how the caller cut the fight into steps.
+    EF_UNHASHED = 1 << 4,  // The value depends on how the caller split the fight into steps.
 };
 
 // Any value that the field admits must be safe to step from, since a restored state may be damaged.
@@ -74,8 +74,9 @@ typedef struct {
     size_t count;
 } ef_table;
 
-// A member of each row as a column for a wide rule. Rows with a double in them divide evenly.
-// The pointer is made from the array's and not the first member's, as it steps through every row.
+// One member of every row, as an ef_column. A row with a double in it is a whole number of doubles.
+// The pointer comes from the array and not from the first member, because it steps through every
+// row.
 #define EF_COLUMN(rows, member)                                                                    \
     ((ef_column){(const double *)((const char *)(rows) +                                           \
                                   ((uintptr_t)&(rows)[0].member - (uintptr_t)(rows))),             \

@@ -24,7 +24,7 @@ typedef struct {
 enum { EF_TICKS_PER_SECOND = 30, EF_MAX_TIME_LIMIT = 86400, EF_MAX_TICKS = 100000000 };
 #define EF_TIME_LIMIT_RULE "time_limit must be above 0 and at most 86400 seconds"
 
-// The ticks in a time limit, or 0 if it breaks that rule. A rounding does not add one.
+// The ticks in a time limit, or 0 if it breaks that rule. Rounding error never adds a tick.
 static inline int32_t ef_tick_limit(double seconds) {
     bool is_allowed = seconds > 0 && seconds <= EF_MAX_TIME_LIMIT;
     return is_allowed ? (int32_t)ef_max(1, ceil(seconds * EF_TICKS_PER_SECOND - 5e-7)) : 0;
@@ -124,8 +124,8 @@ static inline bool ef_is_running(const ef_simulation *simulation) {
            simulation->simulator->step;
 }
 
-// A tick of a running simulation lies between these. The first moves the clock on, and the second
-// ends the match if its time is up.
+// Call these before and after each tick. The first moves the clock on, and the second ends the
+// match if its time is up.
 void ef_begin_tick(ef_simulation *simulation);
 void ef_end_tick(ef_simulation *simulation);
 

@@ -9,7 +9,8 @@
 #define ROUNDING 0x1p-46
 #define WIDEST_CRACK 5e-8 // At most 1e-7 radians.
 
-enum { FEWEST_CIRCLE_SIDES = 16, EDGES_IN_A_STEP = 50000, DIRECTIONS = 256 };
+enum { FEWEST_CIRCLE_SIDES = 16, MOST_RESERVED = 50000, DIRECTIONS = 256 };
+enum { SHAPES_BETWEEN_INTERRUPTS = 32 };
 
 // A chord across an angle a strays from its arc by less than radius * a^2 / 8.
 static size_t sides_for_arc(const ef_view *view, double radius, double sweep) {
@@ -41,7 +42,7 @@ static bool add_part_in_range(ef_visibility *seen, ef_vec2 from, ef_vec2 to) {
 
 // Adds what is in range of the edges between some points, which are relative to the eye.
 static bool add_edges(ef_visibility *seen, const ef_vec2 *points, size_t count) {
-    seen->edges_tried += count;
+
     bool is_cut = false;
     for (size_t i = 0; i < count; i++) {
         is_cut |= is_out_of_range(seen, points[i]);
@@ -156,39 +157,6 @@ static bool sort_casters(ef_visibility *seen, const ef_shadow_map *map) {
     return true;
 }
 
-bool ef_begin_visibility(ef_visibility *seen, const ef_world *world, ef_view view) {
-    *seen = (ef_visibility){.world = world, .view = view, .crack = ROUNDING};
-    ef_line eye = {view.origin, view.origin, 0};
-    seen->is_blind = isnan(view.heading) || view.fov == 0 || view.max_range == 0 ||
-                     !ef_is_clear(world, eye, view.against);
-    if (seen->is_blind) {
-        return true;
-    }
-    seen->horizon.facing = ef_direction(view.heading);
-    seen->horizon.half_fov = view.fov < EF_TAU ? ef_diamond_angle(ef_direction(view.fov / 2)) : 2;
-    ef_shadow_map map; // Left uninitialised, since it is large.
-    memset(&map.casters, 0, sizeof map.casters);
-    bool ok =
-        ef_build_shadow_map(&map, world, &view) && sort_casters(seen, &map) &&
-        EF_RESERVE(seen->horizon.stretches, 2 * ef_min_size(map.casters.count, EDGES_IN_A_STEP));
-    free(map.casters.items);
-    bool is_bounded = (view.against & EF_BLOCKS_MOVEMENT) && world->bounds.high.x < EF_INF;
-    return ok && (!is_bounded || add_bounds(seen));
-}
-
-bool ef_is_visibility_ready(const ef_visibility *seen) {
-    return seen->next_caster == seen->caster_count;
-}
-
-bool ef_advance_visibility(ef_visibility *seen) {
-    size_t enough = seen->edges_tried + EDGES_IN_A_STEP;
-    bool ok = true;
-    while (ok && !ef_is_visibility_ready(seen) && seen->edges_tried < enough) {
-        ok = add_shape(seen, seen->casters[seen->next_caster++]);
-    }
-    return ok;
-}
-
 EF_INLINE bool is_same_vertex(const ef_visibility *seen, ef_vec2 a, ef_vec2 b) {
     double scale = ef_magnitude(seen->view.origin) + ef_magnitude(a);
     return ef_magnitude(ef_sub(a, b)) <= ROUNDING * scale;
@@ -266,10 +234,7 @@ static bool trace_between(ef_visibility *seen, const ef_stretch *before, const e
            (!has_start || add_vertex(seen, ef_stretch_point(horizon, after, high)));
 }
 
-bool ef_finish_visibility(ef_visibility *seen) {
-    if (seen->is_blind) {
-        return true;
-    }
+static bool trace_outline(ef_visibility *seen) {
     const ef_horizon *horizon = &seen->horizon;
     bool ok = ef_finish_horizon(&seen->horizon) &&
               EF_RESERVE(seen->vertices, horizon->stretches.count + 1);
@@ -288,6 +253,36 @@ bool ef_finish_visibility(ef_visibility *seen) {
     }
     seen->vertices.count = seen->vertices.count < 3 ? 0 : seen->vertices.count;
     return ok;
+}
+
+static bool add_casters(ef_visibility *seen, ef_interrupt interrupt) {
+    bool ok = true;
+    for (size_t i = 0; ok && i < seen->caster_count; i++) {
+        ok = add_shape(seen, seen->casters[i]) &&
+             (i % SHAPES_BETWEEN_INTERRUPTS != 0 || ef_may_go_on(interrupt));
+    }
+    return ok;
+}
+
+bool ef_find_visibility(ef_visibility *seen, const ef_world *world, ef_view view,
+                        ef_interrupt interrupt) {
+    *seen = (ef_visibility){.world = world, .view = view, .crack = ROUNDING};
+    ef_line eye = {view.origin, view.origin, 0};
+    if (isnan(view.heading) || view.fov == 0 || view.max_range == 0 ||
+        !ef_is_clear(world, eye, view.against)) {
+        return true;
+    }
+    seen->horizon.facing = ef_direction(view.heading);
+    seen->horizon.half_fov = view.fov < EF_TAU ? ef_diamond_angle(ef_direction(view.fov / 2)) : 2;
+    ef_shadow_map map; // Left uninitialised, since it is large.
+    memset(&map.casters, 0, sizeof map.casters);
+    bool ok =
+        ef_build_shadow_map(&map, world, &view) && sort_casters(seen, &map) &&
+        EF_RESERVE(seen->horizon.stretches, 2 * ef_min_size(map.casters.count, MOST_RESERVED));
+    free(map.casters.items);
+    bool is_bounded = (view.against & EF_BLOCKS_MOVEMENT) && world->bounds.high.x < EF_INF;
+    return ok && (!is_bounded || add_bounds(seen)) && add_casters(seen, interrupt) &&
+           trace_outline(seen);
 }
 
 void ef_free_visibility(ef_visibility *seen) {

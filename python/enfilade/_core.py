@@ -6,7 +6,7 @@ from types import ModuleType
 
 
 def _runnable_builds() -> list[str]:
-    """From the slowest to the fastest."""
+    """The builds that this processor runs, from the slowest to the fastest."""
     baseline = importlib.import_module("enfilade._baseline")
     candidates = ["portable", "baseline", *(["avx2"] if baseline.has_avx2() else [])]
     return [name for name in candidates if importlib.util.find_spec(f"enfilade._{name}")]

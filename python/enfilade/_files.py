@@ -72,7 +72,7 @@ def replacing(path: PathLike) -> Iterator[BinaryIO]:
 def _descriptor(path: PathLike) -> int | None:
     """The file descriptor that a name such as /dev/stdout or /dev/fd/3 stands for."""
     link = Path(path)
-    if not link.exists():  # Nor does a loop of links.
+    if not link.exists():  # This also ends a loop of links.
         return None
     while link.parent.resolve() != Path("/dev/fd").resolve():
         if not link.is_symlink():
@@ -110,7 +110,7 @@ def _target(path: PathLike) -> Path:
 
 @contextmanager
 def _naming(path: PathLike) -> Iterator[None]:
-    """The system's errors name the caller's file, not its draft."""
+    """Makes the system's errors name the caller's file, and not the temporary one."""
     try:
         yield
     except OSError as error:
@@ -158,7 +158,7 @@ def parse_json(text: str) -> tuple[Any, list[str]]:
 
 
 def _check_depth(text: str) -> None:
-    """How deep a parser can go depends on the version of Python and on the size of the stack."""
+    """Refuses deep nesting, where a parser's own limit depends on Python and on the stack."""
     unescaped = text.encode().replace(b"\\\\", b"").replace(b'\\"', b"")
     marks = np.frombuffer(unescaped.translate(None, _NOT_STRUCTURE), np.uint8)
     is_quote = marks == ord('"')

@@ -36,7 +36,7 @@ TANK, DOCTRINE = DEFAULT_SETTINGS["tank"], DEFAULT_SETTINGS["doctrine"]
 
 
 def settings_after(version: int) -> dict[str, Field]:
-    """Those that a format of this version lacks, by names such as "tank.path_margin"."""
+    """The settings that a format of this version lacks, by names such as "tank.path_margin"."""
     fields = layout_of("brain").fields
     return {name: field for name, field in fields.items() if field.since > version}
 

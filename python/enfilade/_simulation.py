@@ -17,9 +17,7 @@ from enfilade._replay.replay import Replay
 from enfilade._results import Bools, Floats, Ints, Result
 from enfilade._state import State
 
-TICKS_PER_SECOND = int(DEFAULTS["ticks_per_second"])
-TIME_LIMIT = DEFAULTS["time_limit"]
-MAX_TIME_LIMIT = DEFAULTS["max_time_limit"]
+TICKS_PER_SECOND = int(DEFAULTS.ticks_per_second)
 
 
 def tick_limit(time_limit: float) -> int:

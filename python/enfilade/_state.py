@@ -35,7 +35,7 @@ class Setup:
 
 
 def encode_name(name: str) -> bytes:
-    """As the core takes it. The core refuses a lone surrogate, which no file could hold."""
+    """A name as UTF-8. The core refuses a lone surrogate, which no file could hold."""
     return name.encode(errors="surrogatepass")
 
 

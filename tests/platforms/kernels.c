@@ -144,11 +144,7 @@ static void visibility(void) {
     for (size_t i = 0; i < SLOW_ROWS; i++) {
         ef_view view = {there[i], heading[i], fov[i], range[i], 0.1, EF_BLOCKS_SIGHT};
         ef_visibility seen;
-        bool ok = ef_begin_visibility(&seen, world, view);
-        while (ok && !ef_is_visibility_ready(&seen)) {
-            ok = ef_advance_visibility(&seen);
-        }
-        FOLD(ok && ef_finish_visibility(&seen));
+        FOLD(ef_find_visibility(&seen, world, view, (ef_interrupt){0}));
         fold_points(seen.vertices.items, seen.vertices.count);
         ef_free_visibility(&seen);
     }

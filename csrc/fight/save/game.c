@@ -130,7 +130,7 @@ static bool read_teams(ef_column_reader *reader, ef_fight *fight) {
                          : ef_reject(reader->error, "the teams do not fit their names"));
 }
 
-// To pass over a persistent column would change the fight without a word.
+// Refuses a persistent column that was not read, since ignoring it would silently change the fight.
 static bool has_read_all(ef_column_reader *reader) {
     for (size_t i = 0; i < reader->column_count; i++) {
         const ef_saved_column *column = &reader->columns[i];
@@ -165,7 +165,7 @@ bool ef_load_fight(ef_fight *fight, const char *bytes, size_t size, ef_interrupt
     if (ok && !has_plans) {
         ef_brain_start_over(&ef_battle_of(fight)->brain);
     }
-    // What the rest of the core takes for a bad argument is, here, damage to the bytes.
+    // A value that the core rejects as a bad argument means, here, that the bytes are damaged.
     if (!ok && error->kind == EF_BAD_ARGUMENT) {
         const ef_error cause = *error;
         EF_DAMAGED(&reader, "in the saved game, %s", cause.message);

@@ -6,7 +6,7 @@
 
 bool ef_is_persistent(const ef_layout *table, const ef_field *field);
 
-// The same for two releases only if each can carry on with the other's plans.
+// A digest that two releases share only if each can carry on with the other's plans.
 uint64_t ef_plan_digest(const ef_simulator *simulator);
 
 // A simulation's events, as a table.

@@ -36,14 +36,14 @@ from enfilade._tactics.formations import read_formation
 from enfilade._world.world import World, native
 
 NO_TANKS = np.empty(0, np.int64)
-_LONGEST_COVER = 60  # Seconds. An older search for cover is not looked for.
+_LONGEST_COVER = 60  # Seconds. An explanation ignores a search for cover older than this.
 
 
 class TankFight(Fight, TakesPlatoons):
     """What a `Brain` and a `BattleSimulation` share. A change that is refused changes nothing."""
 
     _roster, _minds = "roster", "crews"
-    _added_at: Mapping[int, float] = {}  # Of the tanks that were added as it ran.
+    _added_at: Mapping[int, float] = {}  # When each later tank was added.
     _is_loaded = False
     _kind: ClassVar[str]
 
@@ -79,12 +79,12 @@ class TankFight(Fight, TakesPlatoons):
     def _find_usable(
         self, tanks: ArrayLike, missing: Callable[[], Bools]
     ) -> tuple[NDArray[np.int32], Bools]:
-        """The tanks, and which of them count. Booleans pass over missing tanks; indices do not."""
+        """The tanks, and which are usable. A boolean mask skips missing tanks; indices do not."""
         chosen, is_mask = self._read_tanks(tanks), _core.as_array(tanks).dtype == bool
         return chosen, ~missing()[chosen] if is_mask else np.ones(len(chosen), bool)
 
     def _note_change(self, newcomers: Ints = NO_TANKS) -> None:
-        """After the world, the tanks or their orders have changed."""
+        """Called after the world, the tanks or their orders have changed."""
 
     @property
     def _given_world(self) -> World:
@@ -117,7 +117,7 @@ class TankFight(Fight, TakesPlatoons):
 
     def _add(self, platoon: Platoon) -> Ints:
         state, world = self._state, self._given_world
-        platoon.warn_of_slips(world)
+        platoon.warn_of_mistakes(world)
         if (outcome := str(self._labelled("match.outcome")[0])) not in ("", "timeout"):
             warnings.warn(
                 f"this battle has ended in {outcome!r}, so the new platoon will never move; "

@@ -34,7 +34,7 @@ class _Default(int):
     """A default that can be told from the same number given on purpose."""
 
 
-_USUAL_COUNT = _Default(DEFAULTS["platoon_count"])
+_DEFAULT_COUNT = _Default(DEFAULTS.platoon_count)
 
 
 def read_points(points: ArrayLike, name: str, *, one: bool) -> list[Point]:
@@ -58,7 +58,7 @@ def read_route(
 def plan_orders(
     formation: int, objective: Point | None, patrol: list[Point]
 ) -> tuple[bytes, bytes, int]:
-    """As the core reads them."""
+    """The orders in the form that the core reads."""
     return np.array(objective or (), float).tobytes(), np.array(patrol, float).tobytes(), formation
 
 
@@ -103,9 +103,9 @@ def _mismatch_of_units(tank: Tank, doctrine: Doctrine) -> float | None:
     is judged by its range.
     """
     scales = tank._scales()
-    usual = median(doctrine._scales().values())
-    hull = scales["length"] / usual
-    reach = scales.get("top_speed", scales.get("gun_range", usual)) / usual
+    typical = median(doctrine._scales().values())
+    hull = scales["length"] / typical
+    reach = scales.get("top_speed", scales.get("gun_range", typical)) / typical
     is_out = min(hull, reach) >= _UNITS_APART or max(hull, reach) <= 1 / _UNITS_APART
     return hull if is_out else None
 
@@ -152,7 +152,7 @@ class Platoon(msgspec.Struct, forbid_unknown_fields=True):
     def _read_count(self) -> int:
         lists = {"positions": self.positions, "tank": self.tank, "skill": self.skill}
         lengths = {name: len(value) for name, value in lists.items() if isinstance(value, list)}
-        given = next(iter(lengths.values()), _USUAL_COUNT) if self.count is None else self.count
+        given = next(iter(lengths.values()), _DEFAULT_COUNT) if self.count is None else self.count
         count = read_whole(given, "count", *_COUNT)
         for name, length in lengths.items():
             if length != count:
@@ -170,8 +170,8 @@ class Platoon(msgspec.Struct, forbid_unknown_fields=True):
     def tanks(self) -> tuple[Tank, ...]:
         return self._each(self.tank)
 
-    def warn_of_slips(self, world: World) -> None:
-        """The warnings point at the caller of `add_platoon`."""
+    def warn_of_mistakes(self, world: World) -> None:
+        """Warns of likely mistakes. The warnings point at the caller of `add_platoon`."""
         factors = [_mismatch_of_units(tank, self.doctrine) for tank in dict.fromkeys(self.tanks)]
         if all(factors):
             warnings.warn(
@@ -188,7 +188,7 @@ class Platoon(msgspec.Struct, forbid_unknown_fields=True):
         warn_of_outside(self.objective, self.patrol, world, stacklevel=5)
 
     def plan(self) -> tuple[object, ...]:
-        """As the core reads it."""
+        """The platoon in the form that the core reads."""
         return (
             encode_name(self.team),
             self.size,
@@ -216,7 +216,7 @@ class TakesPlatoons(ABC):
         position: ArrayLike | None = None,
         *,
         heading: float = 0,
-        count: int = _USUAL_COUNT,
+        count: int = _DEFAULT_COUNT,
         skill: str | Skill | Sequence[str | Skill] = "veteran",
         objective: ArrayLike | None = None,
         patrol: ArrayLike | None = (),
@@ -256,7 +256,7 @@ class TakesPlatoons(ABC):
             When it comes, in seconds from the start of the fight. Until then its tanks are absent,
             and its team is not beaten. A `Brain`'s tanks come when they are first given a position.
         """
-        given = None if count is _USUAL_COUNT else count
+        given = None if count is _DEFAULT_COUNT else count
         unchecked: Any = (team, position, heading, given, skill, objective, patrol, formation)
         unchecked += (tank, tactics, doctrine, positions, arrival)
         return self._add(Platoon(*unchecked))

@@ -36,7 +36,7 @@ def _recorded_fields(state: State) -> dict[str, str]:
 
 @cache
 def _settings(table: str, group: str) -> list[str]:
-    """The core's names for the figures of one class of settings that the file has."""
+    """The core's names for the settings of one class that the file has."""
     return [name.partition(".")[2] for name in _COLUMNS if name.startswith(f"{table}.{group}.")]
 
 
@@ -52,7 +52,7 @@ class BattleRecorder(Recorder):
         self._platoons: dict[int, int] = {}  # From a platoon's row in the core to its row here.
         self._orders: dict[int, tuple[int, bool, bytes]] = {}  # The latest, by its row here.
         self._newcomers: set[int] = set()
-        self._world: World | None = None  # Set while there is a change to take in.
+        self._world: World | None = None  # Set while a change has yet to be recorded.
 
     def copy(self) -> Self:
         shared = [self._world, *(self._ground.worlds() if self._ground else ())]
@@ -169,7 +169,7 @@ class BattleRecorder(Recorder):
         }
 
     def replay(self, state: State) -> Replay:
-        if not self._stretches:  # A copy begins, since more may change before the first tick.
+        if not self._stretches:  # Record a copy, since more may change before the first tick.
             begun = self.copy()
             begun._catch_up(state)
             return begun.replay(state)

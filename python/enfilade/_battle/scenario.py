@@ -11,11 +11,12 @@ from enfilade import _core
 from enfilade._battle.brain import Brain
 from enfilade._battle.platoon import MAX_TANKS, Platoon, TakesPlatoons
 from enfilade._battle.simulation import BattleSimulation
+from enfilade._defaults import DEFAULTS
 from enfilade._files import PathLike, convert, read_json, replacing
 from enfilade._replay.replay import Replay
 from enfilade._results import Ints
 from enfilade._settings import old_value, settings_after
-from enfilade._simulation import TIME_LIMIT, Scenario, read_seed, tick_limit
+from enfilade._simulation import Scenario, read_seed, tick_limit
 from enfilade._spelling import respell
 from enfilade._state import State, encode_name, encode_teams
 from enfilade._world.record import WorldRecord
@@ -39,7 +40,7 @@ class _Destructibles(msgspec.Struct, forbid_unknown_fields=True):
 
 
 class _Stored(_Version, forbid_unknown_fields=True):
-    time_limit: float = TIME_LIMIT
+    time_limit: float = DEFAULTS.time_limit
     victory: str | None = "last_team"
     platoons: list[Platoon] = []
     destructibles: list[_Destructibles] = []
@@ -93,7 +94,11 @@ class Battle(Scenario[BattleSimulation], TakesPlatoons):
     _simulation = BattleSimulation
 
     def __init__(
-        self, world: World, time_limit: float = TIME_LIMIT, *, victory: str | None = "last_team"
+        self,
+        world: World,
+        time_limit: float = DEFAULTS.time_limit,
+        *,
+        victory: str | None = "last_team",
     ) -> None:
         self._health: dict[int, float] = {}  # Of each destructible, by its index in the world.
         self._platoons: tuple[Platoon, ...] = ()
@@ -179,7 +184,7 @@ class Battle(Scenario[BattleSimulation], TakesPlatoons):
         others = encode_teams({other.team for other in self._platoons})
         _core.check_team(encode_name(platoon.team), others)
         self._check_room(platoon, self._world)
-        platoon.warn_of_slips(self._world)
+        platoon.warn_of_mistakes(self._world)
         self._platoons += (platoon,)
         self._ready = None
         return np.arange(first, first + platoon.size, dtype=np.int64)

@@ -46,9 +46,9 @@ class BattleSimulation(TankFight, Simulation):
     """
 
     _kind = "battle"
-    # The given world and its demolished obstacles, with the world that follows from them.
-    _worn: tuple[World, bytes, World] | None = None
-    _recording: BattleRecorder | Replay | None = None  # A replay once there is no more room.
+    # A cache: the given world, its demolished obstacles, and the world without those.
+    _damaged: tuple[World, bytes, World] | None = None
+    _recording: BattleRecorder | Replay | None = None  # It becomes a Replay once it is full.
 
     def step(self, controls: Controls | None = None, *, ticks: int = 1) -> None:
         """Advance by some ticks of 1/30 s. Tanks that `controls` leaves out drive themselves."""
@@ -108,10 +108,10 @@ class BattleSimulation(TankFight, Simulation):
         down = obstacles[(obstacles >= 0) & (self._state["destructibles.health"] <= 0)]
         if not down.size:
             return given
-        if not self._worn or self._worn[:2] != (given, down.tobytes()):
+        if not self._damaged or self._damaged[:2] != (given, down.tobytes()):
             worn = _core.read_world(self._state.native, False)
-            self._worn = given, down.tobytes(), given._with_flags_of(worn)
-        return self._worn[2]
+            self._damaged = given, down.tobytes(), given._with_flags_of(worn)
+        return self._damaged[2]
 
     def _start_recording(self, seed: int) -> BattleRecorder:
         self._recording = BattleRecorder(seed)
@@ -123,7 +123,7 @@ class BattleSimulation(TankFight, Simulation):
             self._recording.note_change(self.world, newcomers)
 
     def _record_ticks(self, recorder: BattleRecorder, ticks: int) -> int:
-        """Returns how many of them it had no room for."""
+        """Runs and records ticks. Returns how many the recording had no room for."""
         left = recorder.advance(self._state, ticks) if ticks and not self.done else 0
         if left:
             self._recording = recorder.replay(self._state)

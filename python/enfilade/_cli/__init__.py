@@ -10,7 +10,7 @@ from enfilade._cli import battle, dogfight, play, survey
 from enfilade._cli.output import say
 
 _INTERRUPTED = 130  # What a shell reports for Ctrl-C.
-_PIPE_CLOSED = 141  # And for a program whose reader has gone.
+_PIPE_CLOSED = 141  # What it reports for a closed pipe.
 
 
 def _parser() -> argparse.ArgumentParser:

@@ -70,7 +70,7 @@ def _load(options: argparse.Namespace) -> Battle:
 
 
 def _window(along: Floats, start: float, end: float) -> tuple[float, float]:
-    """An axis's limits, drawn in round the tracks where the level would dwarf them."""
+    """An axis's limits, narrowed to the tracks if the level is far larger than they are."""
     low, high = float(np.nanmin(along)), float(np.nanmax(along))
     half = max(_LEAST_VIEW, 1.5 * (high - low)) / 2
     if abs(end - start) <= 2 * half:

@@ -63,7 +63,7 @@ def check_seed(seed: int) -> None:
 def set_up_on_level(
     options: argparse.Namespace, set_up: Callable[[World], Fight], *, drives: bool
 ) -> Fight:
-    """At the scale given, or at the least that suits. Tanks that only stand need less room."""
+    """Sets up a fight at the given scale, or the least that fits. Driving needs more room."""
     name, blocks = options.level, parse_blocks(options.blocks)
     level = int(name) if name and name.removeprefix("-").isdecimal() else name
 
@@ -114,7 +114,7 @@ def _main_ground(world: World, radius: float, rng: np.random.Generator) -> tuple
 
 
 def _roomy_scales(world: World) -> Iterator[int]:
-    """Those at which a tank can reach enough ground, and a fair share of what is open."""
+    """The scales at which a tank can reach enough ground, and a fair share of what is open."""
     rng = np.random.default_rng(0)  # The scale belongs to the level, whatever the seed.
     _, open_area = _main_ground(world, CLEARANCE / _SCALES[-1], rng)
     for scale in _SCALES:
@@ -134,7 +134,7 @@ def choose_posts(world: World, rng: np.random.Generator) -> Iterator[tuple[Float
 
 
 def _far_from(world: World, start: Floats, rng: np.random.Generator) -> tuple[Floats, float]:
-    """A place that is a long drive away, roomy and out of sight if it can be, and the drive."""
+    """A distant place, roomy and out of sight if possible, and the length of the drive to it."""
     box = np.clip([start - _LONGEST_DRIVE, start + _LONGEST_DRIVE], *_corners(world))
     points = np.concatenate([[start], _free_points(world, box, CLEARANCE, rng)[0]])
     drives = world.path_length(start, points, radius=CLEARANCE)

@@ -1,4 +1,4 @@
-"""What the commands share in telling of their work."""
+"""The commands' output: messages, warnings and picture files."""
 
 import argparse
 import os
@@ -26,7 +26,7 @@ def _first_bytes(path: Path) -> bytes:
 
 
 def _spare_name(path: Path, is_ours: Callable[[bytes], bool]) -> Path:
-    """For a file that the user did not name: it may replace only what enfilade wrote."""
+    """A name for a file that the user did not name. It replaces only what enfilade wrote."""
     names = (path.with_stem(f"{path.stem}-{n}") if n > 1 else path for n in count(1))
     return next(name for name in names if not name.is_file() or is_ours(_first_bytes(name)))
 

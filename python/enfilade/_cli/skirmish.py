@@ -114,7 +114,7 @@ def _clear_headings(
 
 
 def _interest(trials: Skirmish) -> Floats:
-    """Highest for a crossfire with a way out and cover, and for some gunners but not all."""
+    """Scores each trial: best with one escapable crossfire near cover, and about five shots."""
     lesson = trials.arc.crossfire & (trials.escape.gap == trials.arc.gap) & trials.cover.found
     on_view = (trials.detection.seen & (TEAM[:, None] != TEAM)).sum(axis=-2)
     in_reach = trials.world.line_of_sight(

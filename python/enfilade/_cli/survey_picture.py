@@ -11,9 +11,9 @@ from matplotlib.transforms import Affine2D
 from enfilade import plot
 from enfilade._cli.ground import CLEARANCE
 from enfilade._cli.skirmish import NAMES, TEAM, TEAMS, Skirmish
-from enfilade._defaults import SIGHT_RANGE, THREAT_RANGE
 from enfilade._drawing.style import INK, Z_LINES, Z_MARKS
 from enfilade._results import Floats
+from enfilade._settings import DOCTRINE, TANK
 from enfilade._tactics.cover import explain_cover
 from enfilade._tactics.escape import escape_arc, plan_escape
 from enfilade._tactics.perception import in_cone
@@ -73,7 +73,7 @@ def _sight(ax: Axes, fight: Skirmish) -> None:
         arrow.set_connectionstyle("arc3,rad=0.04")  # Two that see each other get two lines.
         ax.add_patch(arrow)
     ax.plot([], [], "->", color=INK, linewidth=1, markersize=4, label="detects")
-    _finish(ax, fight, "Who detects whom", _frame(fight, fight.position, SIGHT_RANGE / 3))
+    _finish(ax, fight, "Who detects whom", _frame(fight, fight.position, TANK.sight_range / 3))
 
 
 def _aim(ax: Axes, fight: Skirmish) -> None:
@@ -94,7 +94,9 @@ def _escape(ax: Axes, fight: Skirmish) -> None:
         plot.escape_arcs(position, escape_arc(position, threats), escape, color=color, ax=ax)
     for tank in np.flatnonzero(crossfire):
         here, threats = fight.position[tank], fight.threats[tank]
-        for threat in threats[in_cone(here, 0, threats, fov=2 * np.pi, max_range=THREAT_RANGE)]:
+        for threat in threats[
+            in_cone(here, 0, threats, fov=2 * np.pi, max_range=DOCTRINE.threat_range)
+        ]:
             ax.plot(*np.transpose([here, threat]), ":", color=INK, linewidth=1, zorder=Z_LINES)
     title = "The way out of a crossfire" if crossfire.any() else "The way out"
     _finish(ax, fight, title, _frame(fight, fight.position, 200))
@@ -131,7 +133,7 @@ def _level(ax: Axes, world: World) -> None:
 
 
 def draw_level(world: World) -> Figure:
-    """For a level that has no room for the tanks."""
+    """Draws only the level, for one that has no room for the tanks."""
     figure = _figure(_level_height(world))
     _level(figure.add_subplot(), world)
     return figure

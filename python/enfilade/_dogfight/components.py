@@ -9,9 +9,8 @@ import msgspec
 import numpy as np
 from msgspec import Meta, field
 
-from enfilade._flight import chase as chase_rule
-from enfilade._flight import pilot as pilot_rule
-from enfilade._simulation import MAX_TIME_LIMIT, TICKS_PER_SECOND, TIME_LIMIT
+from enfilade._defaults import DEFAULTS
+from enfilade._simulation import TICKS_PER_SECOND
 
 FORMAT_VERSION = 2
 HEALTH = 100.0
@@ -35,7 +34,7 @@ class Component(
     msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, rename="camel"
 ):
     def _fault(self) -> str | None:
-        """What is wrong that no one property shows."""
+        """Any error that involves several properties together."""
         return None
 
 
@@ -53,11 +52,11 @@ class Transform6DOF(Component, frozen=True, kw_only=True):
 
 
 class AiPilot(Component, frozen=True, kw_only=True):
-    orbit_radius: Size = pilot_rule.ORBIT_RADIUS
+    orbit_radius: Size = DEFAULTS.orbit_radius
     orbit_height: Coordinate = 0.0
     phase: Coordinate = field(default=0.0, name="orbitAngle")
     angular_velocity: Annotated[float, Meta(ge=-1e4, le=1e4)] = field(
-        default=pilot_rule.ANGULAR_VELOCITY, name="angularVel"
+        default=DEFAULTS.angular_velocity, name="angularVel"
     )
     target: Literal["player", "freighter"] = field(default="player", name="targetTag")
     breaking_off: bool = False
@@ -162,17 +161,17 @@ class ChaseAssist(Component, frozen=True, kw_only=True):
     target: str | None = None
     automatic: bool = False
     match_speed: bool = True
-    assist_angle: Angle = chase_rule.ASSIST_ANGLE
-    lost_angle: Angle = chase_rule.LOST_ANGLE
-    max_range: Size = chase_rule.CHASE_RANGE
-    step: Share = chase_rule.CHASE_STEP
+    assist_angle: Angle = DEFAULTS.assist_angle
+    lost_angle: Angle = DEFAULTS.lost_angle
+    max_range: Size = DEFAULTS.chase_range
+    step: Share = DEFAULTS.chase_step
     smooth: bool = False
-    gain: Size = chase_rule.CHASE_GAIN
-    cruise_speed: Size = chase_rule.CRUISE_SPEED
-    follow_distance: Size = chase_rule.FOLLOW_DISTANCE
-    weight: Positive = chase_rule.FOLLOW_WEIGHT
+    gain: Size = DEFAULTS.chase_gain
+    cruise_speed: Size = DEFAULTS.cruise_speed
+    follow_distance: Size = DEFAULTS.follow_distance
+    weight: Positive = DEFAULTS.follow_weight
     min_speed: Size = 0.0
-    max_speed: Size = chase_rule.MAX_CHASE_SPEED
+    max_speed: Size = DEFAULTS.max_chase_speed
 
     def _fault(self) -> str | None:
         if self.assist_angle > self.lost_angle:
@@ -205,26 +204,26 @@ class Piloting(Component, frozen=True, kw_only=True):
     circle_time: Size = 8.0
     orbit_speed: Size = 0.95
     min_top_speed: Size = 10.0
-    look_ahead: Rate = pilot_rule.LOOK_AHEAD
-    full_blend: Share = pilot_rule.FULL_BLEND
-    turn_gain: Size = pilot_rule.TURN_GAIN
-    bank_gain: Size = pilot_rule.BANK_GAIN
-    dodge_bank: Size = pilot_rule.DODGE_BANK
-    throttle: Annotated[float, Meta(ge=1e-6, le=1)] = pilot_rule.THROTTLE
-    fire_angle: Angle = pilot_rule.FIRE_ANGLE
-    min_range: Size = pilot_rule.MIN_FIRE_RANGE
-    avoid_range: Size = pilot_rule.AVOID_RANGE
-    avoid_angle: Annotated[float, Meta(ge=0, le=1.5708)] = pilot_rule.AVOID_ANGLE
-    avoid_clearance: Size = pilot_rule.AVOID_CLEARANCE
-    avoid_strength: Size = pilot_rule.AVOID_STRENGTH
-    avoid_brake: Share = pilot_rule.AVOID_BRAKE
+    look_ahead: Rate = DEFAULTS.look_ahead
+    full_blend: Share = DEFAULTS.full_blend
+    turn_gain: Size = DEFAULTS.turn_gain
+    bank_gain: Size = DEFAULTS.bank_gain
+    dodge_bank: Size = DEFAULTS.dodge_bank
+    throttle: Annotated[float, Meta(ge=1e-6, le=1)] = DEFAULTS.throttle
+    fire_angle: Angle = DEFAULTS.fire_angle
+    min_range: Size = DEFAULTS.min_fire_range
+    avoid_range: Size = DEFAULTS.avoid_range
+    avoid_angle: Annotated[float, Meta(ge=0, le=1.5708)] = DEFAULTS.avoid_angle
+    avoid_clearance: Size = DEFAULTS.avoid_clearance
+    avoid_strength: Size = DEFAULTS.avoid_strength
+    avoid_brake: Share = DEFAULTS.avoid_brake
 
 
 class Settings(Component, frozen=True, kw_only=True):
     """What belongs to the whole scene."""
 
     version: int = FORMAT_VERSION
-    time_limit: Annotated[float, Meta(gt=0, le=MAX_TIME_LIMIT)] = TIME_LIMIT
+    time_limit: Annotated[float, Meta(gt=0, le=DEFAULTS.max_time_limit)] = DEFAULTS.time_limit
     lead: bool = False
     avoid_rocks: bool = True
     crash_damage: Size = CRASH_DAMAGE

@@ -13,6 +13,7 @@ from msgspec.structs import replace
 from numpy.typing import ArrayLike
 
 from enfilade import _core
+from enfilade._defaults import DEFAULTS
 from enfilade._dogfight import scene
 from enfilade._dogfight.building import (
     DECIMALS,
@@ -48,9 +49,8 @@ from enfilade._dogfight.scene_file import SETTINGS_KEY, read_scene, write_scene
 from enfilade._dogfight.simulation import DogfightSimulation
 from enfilade._dogfight.tables import TOP_SPEED, to_state
 from enfilade._files import PathLike
-from enfilade._flight.pilot import ANGULAR_VELOCITY, ORBIT_RADIUS
 from enfilade._results import Ints
-from enfilade._simulation import TIME_LIMIT, Scenario
+from enfilade._simulation import Scenario
 from enfilade._state import State
 
 FREIGHTER_SPEED = 12.0
@@ -124,7 +124,7 @@ class Dogfight(Scenario[DogfightSimulation]):
 
     def __init__(
         self,
-        time_limit: float = TIME_LIMIT,
+        time_limit: float = DEFAULTS.time_limit,
         *,
         lead: bool = False,
         avoid_rocks: bool = True,
@@ -208,7 +208,7 @@ class Dogfight(Scenario[DogfightSimulation]):
         train = make_ship(name, scene.HEAD, head, route, hull, FlightModel=model)
         _, y, _, w = orientation
         astern = np.array([2 * w * y, 0, 1 - 2 * y * y])
-        if model is None and speed > TOP_SPEED / 2:  # A car needs speed in hand to close up.
+        if model is None and speed > TOP_SPEED / 2:  # A car needs spare speed to catch up.
             model = FlightModel(top_speed=min(2 * speed, 1e9))
         leader = name
         for number in range(1, read_count(cars, "cars") + 1):
@@ -225,10 +225,10 @@ class Dogfight(Scenario[DogfightSimulation]):
         *,
         name: str | None = None,
         target: Literal["player", "freighter"] = "player",
-        orbit_radius: float = ORBIT_RADIUS,
+        orbit_radius: float = DEFAULTS.orbit_radius,
         orbit_height: float = 0.0,
         phase: float = 0.0,
-        angular_velocity: float = ANGULAR_VELOCITY,
+        angular_velocity: float = DEFAULTS.angular_velocity,
         gun: MachineGun | None = _GUN,
         model: FlightModel | None = None,
         health: float = HEALTH,
@@ -260,7 +260,7 @@ class Dogfight(Scenario[DogfightSimulation]):
         orbit_radius: ArrayLike = WING_RADII,
         orbit_height: ArrayLike = WING_HEIGHTS,
         phase: float = 0.0,
-        angular_velocity: ArrayLike = ANGULAR_VELOCITY,
+        angular_velocity: ArrayLike = DEFAULTS.angular_velocity,
         **pilot: Any,
     ) -> Ints:
         """Add pilots spread round `center`, each on its own orbit, and return their indices.
@@ -281,7 +281,7 @@ class Dogfight(Scenario[DogfightSimulation]):
         places = read_numbers(center, "center", 3) + np.stack(
             [radii * cos, heights, radii * sin], -1
         )
-        wing = Dogfight()  # Apart, so that an error adds none of them.
+        wing = Dogfight()  # Built separately, so that an error adds no ship.
         for i, own_name in enumerate(islice(self._free_names(name, 1), count)):
             wing.add_pilot(
                 places[i],

@@ -27,7 +27,7 @@ from enfilade._files import PathLike, parse_json, read_text, replacing
 from enfilade._spelling import respell
 
 MAX_BYTES = 64 * 2**20
-MAX_DEPTH = 64  # Of a component that is only kept.
+MAX_DEPTH = 64  # Of an unknown component, which is only kept to be saved again.
 SETTINGS_KEY = "$enfilade"
 
 _KNOWN = (*COMPONENTS, "Collider")
@@ -121,7 +121,7 @@ def _read_settings(properties: object) -> Settings:
 
 def _parse(text: str, *, exact_names: bool) -> Scene:
     document, repeated = parse_json(text)
-    if repeated:  # To go on would lose an entity, and the next save would make that final.
+    if repeated:  # Loading would lose an entity, and the next save would make that final.
         raise ValueError(f"the key {repeated[0]!r:.80} appears twice in one object")
     if not isinstance(document, dict):
         raise ValueError("a scene is a JSON object with one key for each entity")
@@ -135,7 +135,7 @@ def _parse(text: str, *, exact_names: bool) -> Scene:
 
 
 def _interpret(text: str) -> Scene:
-    """A name such as "hull" is taken for ours, unless the scene is valid only if it is not."""
+    """Reads a near miss such as "hull" as our component, unless that makes the scene invalid."""
     for exact_names in (False, True):
         with suppress(ValueError):
             scene = _parse(text, exact_names=exact_names)
@@ -166,7 +166,7 @@ def read_scene(path: PathLike) -> Scene:
     text = read_text(path, max_bytes=MAX_BYTES)
     with naming(str(path)):
         scene = _interpret(text)
-        # These come first, since a slip that they name is often why the check fails.
+        # Warn first, since a misspelt component is often why the check fails.
         _warn_of_unknown_components(scene, path)
         for fault in islice(_idle_tags(scene), _MOST_NAMED):
             warnings.warn(f"{path}: {fault}", stacklevel=3)

@@ -88,7 +88,7 @@ def _top_speed(ship: Entity, piloting: Piloting) -> float:
 
 
 def _keeps_pace(ship: Entity) -> bool:
-    """A top speed that the scene gives is a limit, so only a default one grows."""
+    """Whether a ship may speed up to match its target: only if the scene sets no top speed."""
     return bool(ship.get(AiPilot)) and (ship.get(FlightModel) or FlightModel()).top_speed is None
 
 
@@ -98,7 +98,7 @@ def _unit_values(ships: Sequence[Entity], index_of: dict[str, int], piloting: Pi
         parts = _each(ships, stand_in)
         for attribute in stand_in.__struct_fields__:
             values[_unit_field(type(stand_in), attribute)] = [getattr(p, attribute) for p in parts]
-    del values["units.target"]  # The pilot's is a tag, which goes into its role.
+    del values["units.target"]  # The pilot's target is a tag, which is stored in its role.
     routes = values.pop("units.points")
     lengths = np.array([len(route) for route in routes], int)
     poses = np.reshape([astuple(ship.transform) for ship in ships], (-1, 7))

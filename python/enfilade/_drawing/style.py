@@ -71,7 +71,7 @@ def for_each(points: Floats, values: ArrayLike, name: str) -> Floats:
 def write_names(
     ax: Axes, points: Floats, names: Iterable[object], color: ColorType = INK, rise: float = 7
 ) -> None:
-    """Names `rise` typographic points above their places. A dollar sign in one is just that."""
+    """Writes names `rise` typographic points above their places, never as mathematics."""
     texts = [str(name) for name in names]
     if len(texts) != len(points):
         raise ValueError(f"there are {len(texts)} names for {len(points)} points")

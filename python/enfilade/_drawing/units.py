@@ -8,7 +8,6 @@ from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.typing import ColorType
 from numpy.typing import ArrayLike
 
-from enfilade._defaults import HULL_LENGTH, HULL_WIDTH
 from enfilade._drawing.style import (
     INK,
     TEAM_COLORS,
@@ -21,6 +20,7 @@ from enfilade._drawing.style import (
     write_names,
 )
 from enfilade._results import Floats
+from enfilade._settings import TANK
 
 # As (ahead, aside), in hull lengths and widths. The pointed bow shows which way a hull faces.
 _HULL = np.array([(0.5, 0), (0.3, 0.5), (-0.5, 0.5), (-0.5, -0.5), (0.3, -0.5)])
@@ -40,7 +40,7 @@ def units(
     heading: ArrayLike | None = None,
     *,
     turret_heading: ArrayLike | None = None,
-    size: tuple[float, float] = (HULL_LENGTH, HULL_WIDTH),
+    size: tuple[float, float] = (TANK.length, TANK.width),
     names: Iterable[object] | None = None,
     color: ColorType = TEAM_COLORS[0],
     label: str | None = None,
@@ -91,7 +91,7 @@ def formation(
     slots: ArrayLike,
     heading: ArrayLike = 0,
     *,
-    size: tuple[float, float] = (HULL_LENGTH, HULL_WIDTH),
+    size: tuple[float, float] = (TANK.length, TANK.width),
     color: ColorType = TEAM_COLORS[0],
     label: str | None = None,
     ax: Axes | None = None,

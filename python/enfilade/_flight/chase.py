@@ -11,16 +11,6 @@ from enfilade import _core
 from enfilade._defaults import DEFAULTS
 from enfilade._results import Floats, Result
 
-ASSIST_ANGLE = DEFAULTS["assist_angle"]
-LOST_ANGLE = DEFAULTS["lost_angle"]
-CHASE_RANGE = DEFAULTS["chase_range"]
-CHASE_STEP = DEFAULTS["chase_step"]
-CHASE_GAIN = DEFAULTS["chase_gain"]
-CRUISE_SPEED = DEFAULTS["cruise_speed"]
-FOLLOW_DISTANCE = DEFAULTS["follow_distance"]
-FOLLOW_WEIGHT = DEFAULTS["follow_weight"]
-MAX_CHASE_SPEED = DEFAULTS["max_chase_speed"]
-
 
 class ChaseMode(IntEnum):
     """What chase assist does with the stick."""
@@ -62,18 +52,18 @@ def chase_assist(
     orientation: ArrayLike,
     target: ArrayLike,
     *,
-    assist_angle: ArrayLike = ASSIST_ANGLE,
-    lost_angle: ArrayLike = LOST_ANGLE,
-    max_range: ArrayLike = CHASE_RANGE,
-    step: ArrayLike = CHASE_STEP,
+    assist_angle: ArrayLike = DEFAULTS.assist_angle,
+    lost_angle: ArrayLike = DEFAULTS.lost_angle,
+    max_range: ArrayLike = DEFAULTS.chase_range,
+    step: ArrayLike = DEFAULTS.chase_step,
     smooth: ArrayLike = False,
-    gain: ArrayLike = CHASE_GAIN,
-    cruise_speed: ArrayLike = CRUISE_SPEED,
+    gain: ArrayLike = DEFAULTS.chase_gain,
+    cruise_speed: ArrayLike = DEFAULTS.cruise_speed,
     target_speed: ArrayLike | None = None,
-    follow_distance: ArrayLike = FOLLOW_DISTANCE,
-    weight: ArrayLike = FOLLOW_WEIGHT,
+    follow_distance: ArrayLike = DEFAULTS.follow_distance,
+    weight: ArrayLike = DEFAULTS.follow_weight,
     min_speed: ArrayLike = 0.0,
-    max_speed: ArrayLike = MAX_CHASE_SPEED,
+    max_speed: ArrayLike = DEFAULTS.max_chase_speed,
     workers: int = 1,
 ) -> Chase:
     """Help a player to keep a target ahead, and to keep station behind it.

@@ -8,22 +8,6 @@ from enfilade import _core
 from enfilade._defaults import DEFAULTS
 from enfilade._results import Bools, Floats, Result
 
-ORBIT_RADIUS = DEFAULTS["orbit_radius"]
-ANGULAR_VELOCITY = DEFAULTS["angular_velocity"]
-LOOK_AHEAD = DEFAULTS["look_ahead"]
-FULL_BLEND = DEFAULTS["full_blend"]
-TURN_GAIN = DEFAULTS["turn_gain"]
-BANK_GAIN = DEFAULTS["bank_gain"]
-DODGE_BANK = DEFAULTS["dodge_bank"]
-THROTTLE = DEFAULTS["throttle"]
-FIRE_ANGLE = DEFAULTS["fire_angle"]
-MIN_FIRE_RANGE = DEFAULTS["min_fire_range"]
-AVOID_RANGE = DEFAULTS["avoid_range"]
-AVOID_ANGLE = DEFAULTS["avoid_angle"]
-AVOID_CLEARANCE = DEFAULTS["avoid_clearance"]
-AVOID_STRENGTH = DEFAULTS["avoid_strength"]
-AVOID_BRAKE = DEFAULTS["avoid_brake"]
-
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Pilot(Result):
@@ -57,26 +41,26 @@ def orbit_pilot(
     phase: ArrayLike,
     dt: ArrayLike,
     *,
-    orbit_radius: ArrayLike = ORBIT_RADIUS,
+    orbit_radius: ArrayLike = DEFAULTS.orbit_radius,
     orbit_height: ArrayLike = 0.0,
-    angular_velocity: ArrayLike = ANGULAR_VELOCITY,
+    angular_velocity: ArrayLike = DEFAULTS.angular_velocity,
     gun_range: ArrayLike = 0.0,
     blend: ArrayLike = True,
     rocks: ArrayLike | None = None,
     rock_half_extents: ArrayLike | None = None,
-    look_ahead: ArrayLike = LOOK_AHEAD,
-    full_blend: ArrayLike = FULL_BLEND,
-    turn_gain: ArrayLike = TURN_GAIN,
-    bank_gain: ArrayLike = BANK_GAIN,
-    dodge_bank: ArrayLike = DODGE_BANK,
-    throttle: ArrayLike = THROTTLE,
-    fire_angle: ArrayLike = FIRE_ANGLE,
-    min_range: ArrayLike = MIN_FIRE_RANGE,
-    avoid_range: ArrayLike = AVOID_RANGE,
-    avoid_angle: ArrayLike = AVOID_ANGLE,
-    avoid_clearance: ArrayLike = AVOID_CLEARANCE,
-    avoid_strength: ArrayLike = AVOID_STRENGTH,
-    avoid_brake: ArrayLike = AVOID_BRAKE,
+    look_ahead: ArrayLike = DEFAULTS.look_ahead,
+    full_blend: ArrayLike = DEFAULTS.full_blend,
+    turn_gain: ArrayLike = DEFAULTS.turn_gain,
+    bank_gain: ArrayLike = DEFAULTS.bank_gain,
+    dodge_bank: ArrayLike = DEFAULTS.dodge_bank,
+    throttle: ArrayLike = DEFAULTS.throttle,
+    fire_angle: ArrayLike = DEFAULTS.fire_angle,
+    min_range: ArrayLike = DEFAULTS.min_fire_range,
+    avoid_range: ArrayLike = DEFAULTS.avoid_range,
+    avoid_angle: ArrayLike = DEFAULTS.avoid_angle,
+    avoid_clearance: ArrayLike = DEFAULTS.avoid_clearance,
+    avoid_strength: ArrayLike = DEFAULTS.avoid_strength,
+    avoid_brake: ArrayLike = DEFAULTS.avoid_brake,
     workers: int = 1,
 ) -> Pilot:
     """Circle a target, swing in to fire at it, and dodge rocks.

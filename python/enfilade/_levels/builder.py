@@ -35,7 +35,7 @@ class Stamp(NamedTuple):
 
 
 class Placement(NamedTuple):
-    """What became of one object, or of the cells of a layer that hold one gid."""
+    """Whether one object, or the cells of a layer that hold one gid, became obstacles, and why."""
 
     layer: Layer
     obj: MapObject | None
@@ -139,7 +139,7 @@ class LevelBuilder:
         return parts or [(whole, (own | around).blocks())]
 
     def _needs_marks(self, layer: Layer, outer: Verdict, cells: Counter[int]) -> bool:
-        """Whether a solid layer means only that its tiles collide where they are marked to."""
+        """Whether only the tiles that are marked as colliders block, though the layer is solid."""
         names = (name for labels in layer.labels for name in labels.names)
         if not outer.blocks() or (
             outer.is_guess() and any(has_only(name, COLLIDER_WORD, WALL_WORD) for name in names)

@@ -72,7 +72,7 @@ def _by_layer(placements: list[Placement]) -> Iterator[tuple[Layer, list[Placeme
 
 
 def _is_solid(world: World, points: Floats) -> Bools:
-    """Beyond the bounds counts, since nothing can drive there either."""
+    """Points beyond the bounds count as solid, since nothing can drive there either."""
     return world.contains(points.clip(-MAX_COORDINATE, MAX_COORDINATE))
 
 
@@ -137,7 +137,7 @@ def _count_uncovered(layer: Layer, placements: list[Placement], world: World) ->
 
 
 def _open_int_grids(placements: list[Placement]) -> Iterator[Suggestion]:
-    """An IntGrid is where an LDtk game keeps its walls, whatever it calls them."""
+    """Reports IntGrid layers that block nothing, since LDtk games keep their walls in those."""
     values = [placed for placed in placements if placed.tile and placed.tile.labels.kind == VALUES]
     if values and all(placed.verdict.is_guess() and not placed.blocks for placed in values):
         names = dict.fromkeys((placed.layer.name for placed in values), "all")
@@ -145,7 +145,7 @@ def _open_int_grids(placements: list[Placement]) -> Iterator[Suggestion]:
 
 
 def _possible_non_walls(solid: list[Placement]) -> Iterator[Suggestion]:
-    """What blocks only by its tile's shapes, or only by its layer though its neighbours say so."""
+    """Finds what blocks only by its tile's shapes, or by a layer whose other walls are marked."""
     for layer, placements in _by_layer(solid):
         names_walls = any(placed.own.named_solid for placed in placements)
         marks_tiles = any(placed.own.declared_solid for placed in placements)
@@ -172,7 +172,7 @@ def _possible_non_walls(solid: list[Placement]) -> Iterator[Suggestion]:
 def _nearly_solid(
     document: Document, rules: Rules, placements: list[Placement], world: World
 ) -> Iterator[Suggestion]:
-    """A filler tile, or a shape drawn round the whole level, leaves no room in it."""
+    """Reports a level that a filler tile, or a shape drawn round it, has made nearly all solid."""
     solid, samples = [placed for placed in placements if placed.blocks], document.samples
     keys = {placed.key for placed in solid if placed.verdict.given is None}
     if not (keys and len(samples)) or _is_solid(world, samples).mean() < NEARLY_ALL:

@@ -56,7 +56,7 @@ class Document(NamedTuple):
     bounds: Bounds | None
     samples: Floats  # Points spread over the ground, to tell how much of it is solid.
     cell_count: float  # Of a tile layer that has no gaps.
-    # Of its layers, and of what its project defines, so one `blocks` serves all of a game's maps.
+    # The labels of its layers and its project, so that one `blocks` serves all of a game's maps.
     defined: list[Labels]
     advice: str = ""  # What else might be why nothing blocks.
 

@@ -37,7 +37,7 @@ COLLIDER_WORD = re.compile(
 )
 WALL_WORD = re.compile(r"(wall|solid)s?(layer|tiles|objects|shapes)?")
 NEGATING_WORD = re.compile(r"(no[nt]?|un)(coll?i[ds].*)?|without|off")
-# With one of these, a name speaks of a collider without being one, as "wall shadows" does.
+# A name with one of these mentions a collider without being one, as "wall shadows" does.
 QUALIFYING_WORD = re.compile(
     r"shadows?|decor?.*|overlays?|background|bg|back|behind|above|over|debug|fake|camera"
 )
@@ -64,7 +64,7 @@ class EnumNumber(int):
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Labels:
-    """What a layer, an object, a tile or a collision shape is known by."""
+    """The names and properties of a layer, an object, a tile or a collision shape."""
 
     kind: str
     names: tuple[str, ...] = ()
@@ -84,7 +84,7 @@ class Labels:
                         yield name, fold(spelling)
 
     def property(self, name: str) -> Any:
-        """In any letter case. Empty if it is missing, as the editors leave a new property."""
+        """A property's value, in any letter case. A missing one is empty, like a blank one."""
         return next((value for key, value in self.properties.items() if fold(key) == name), "")
 
 

@@ -101,7 +101,7 @@ class Level:
 
     @cached_property
     def _owners(self) -> dict[int, LevelObject]:
-        """By obstacle. Of two objects that claim one, the first has it."""
+        """The object that owns each obstacle. If two claim one, the first wins."""
         return {index: obj for obj in reversed(self.objects) for index in obj.obstacles}
 
     def region(self, name: str) -> World:

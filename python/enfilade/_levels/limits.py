@@ -52,7 +52,7 @@ class Budget:
 
 @contextmanager
 def error_context(name: object) -> Iterator[None]:
-    """Puts `name` before the message of any error in reading. Places nest."""
+    """Puts `name` before the message of any error in reading. Contexts can nest."""
     try:
         yield
     except ValueError as error:

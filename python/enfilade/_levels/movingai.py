@@ -62,7 +62,7 @@ class _Lines:
         self._start = 0
 
     def next(self) -> str:
-        """Empty at the end of the file."""
+        """The next line, which is empty at the end of the file."""
         match = next(self._matches, None)
         self._start = match.start() if match else len(self._text)
         return match[0].rstrip() if match else ""

@@ -40,7 +40,7 @@ class Project:
 
     @cached_property
     def _types(self) -> PropertyTypes:
-        """The map does not name its project, so a fault in one is no reason to refuse the map."""
+        """The project's types. The map does not name its project, so a broken one is no error."""
         for folder in (self._folder, *self._folder.parents):
             try:
                 found = list(self._projects(folder))
@@ -59,7 +59,7 @@ class Project:
         return PropertyTypes({}, {})
 
     def _projects(self, folder: Path) -> Iterator[PropertyTypes]:
-        """Of each project in `folder` that lies beside the map or lists a folder that holds it."""
+        """Reads each project in `folder` that is beside the map, or lists its folder."""
         for file in filter(Path.is_file, folder.glob("*.tiled-project")):
             project = self._files.read(file)
             listed = project.texts("folders")

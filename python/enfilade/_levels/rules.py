@@ -46,7 +46,7 @@ def _folded(pairs: Iterable[tuple[object, object]]) -> dict[str, Blocks | str]:
 
 
 def _property_keys(name: str, value: str) -> tuple[str, ...]:
-    """A property that is true also answers to its bare name."""
+    """The keys that match some properties. A true one also matches its bare name."""
     setting = f"{fold(name)}={value}"
     return (setting, fold(name)) if TRUTHS.get(value) else (setting,)
 
@@ -62,7 +62,7 @@ class Rules:
         given = _folded((blocks or {}).items())
         self.table = {key: flags for key, flags in given.items() if isinstance(flags, Blocks)}
         self.uses_defaults = blocks is None or given.get(OTHERS) == DEFAULT
-        self.with_blocks_property: list[Labels] = []  # Of those that the default rules met.
+        self.with_blocks_property: list[Labels] = []  # Those that the default rules classified.
         self._asker = asker
         self._offered: dict[str, dict[str, None]] = {}  # Ordered sets, by kind.
         self._property_keys: set[str] = set()

@@ -96,7 +96,7 @@ class _MapReader:
         with error_context(f"layer {name!r}"):
             has_tiles = node.choice("type", LAYER_TYPES.values()) == "tilelayer"
             chunks = read_chunks(node, infinite=self._infinite) if has_tiles else []
-            for child in node.children("objects"):  # All first, so too many are refused quickly.
+            for child in node.children("objects"):  # Resolve all first, to refuse too many quickly.
                 with error_context(about := f"object {child.integer('id', 0)}"):
                     pending.append((about, self._resolve(child)))
             for about, resolved in pending:

@@ -79,7 +79,7 @@ class Palette:
         self._firsts = sorted(self._tilesets)
 
     def labels(self) -> Iterator[Labels]:
-        """Of every tile and collision shape, whether the map uses it or not."""
+        """The labels of every tile and collision shape, whether the map uses it or not."""
         for tileset in {id(tileset): tileset for tileset in self._tilesets.values()}.values():
             for tile in tileset.described.values():
                 yield tile.labels

@@ -63,7 +63,7 @@ class Canvas:
 
     def circle(self, color: str, center: ArrayLike, radius: float, width: int = 0) -> None:
         pixel = self.pixels(center)
-        if (abs(pixel - self.size / 2) < self.size / 2 + radius).all():  # Nor is a NaN drawn.
+        if (abs(pixel - self.size / 2) < self.size / 2 + radius).all():  # This also skips a NaN.
             pygame.draw.aacircle(self.surface, color, pixel.tolist(), radius, width)
 
     def bar(self, color: str, pixel: ArrayLike, size: tuple[int, int], share: float) -> None:

@@ -18,7 +18,7 @@ HERO = ef.Tank(health=250, reload_time=1.2, turret_rate=4, top_speed=180, revers
 NEWS_SECONDS = 2.0  # How long an event stays on the screen.
 _REST_SECONDS = 3.0
 _ORDER_SECONDS = (
-    15.0  # So often a wave is told where you are, so that hiding cannot stall the game.
+    15.0  # Seconds between telling a wave where you are, so that hiding cannot stall the game.
 )
 _PLATOON = 4
 _APPROACH = 25  # The drive from a new platoon to you, in hull lengths.
@@ -49,7 +49,7 @@ class Game:
         if not present.any():
             raise ValueError("the scenario has no tank to drive: every platoon arrives later")
         self.player = int(present.argmax())
-        with TemporaryDirectory() as folder:  # A scenario's file has every figure of its tanks.
+        with TemporaryDirectory() as folder:  # A scenario's file has every setting of its tanks.
             path = Path(folder, "battle.json")
             battle.save(path)
             scenario = json.loads(path.read_bytes())
@@ -107,7 +107,7 @@ class Game:
 
     @property
     def enemies_left(self) -> int:
-        """With those that have yet to arrive."""
+        """How many enemies are left, including those that have yet to arrive."""
         return int((self.sim.behavior[self.enemies] != "destroyed").sum())
 
     @property

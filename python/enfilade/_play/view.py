@@ -246,7 +246,7 @@ class View:
             canvas.text("E opens or shuts the door", bottom, back=INK)
 
     def _draw_card(self, title: str, subtitle: str, rows: tuple[tuple[str, str], ...]) -> None:
-        """Over the minds it is only a title, so that they can be studied."""
+        """Draws a card of text. While minds are shown, it is only a title."""
         canvas = self.canvas
         if self.shows_minds:
             canvas.text(title, (canvas.size[0] / 2, 130), 24, back=INK)

@@ -13,7 +13,7 @@ from enfilade._play.view import View
 _FRAME_RATE = 30  # A frame is one tick of the battle.
 _AHEAD, _BACK = {pygame.K_w, pygame.K_UP}, {pygame.K_s, pygame.K_DOWN}
 _LEFT, _RIGHT = {pygame.K_a, pygame.K_LEFT}, {pygame.K_d, pygame.K_RIGHT}
-# Buttons are held beside keys, under their negated numbers.
+# Mouse buttons share the set of held keys, under their negated numbers.
 _FIRE, _FIRE_HIGH = {pygame.K_SPACE, -pygame.BUTTON_LEFT}, {-pygame.BUTTON_RIGHT}
 # The key in a letter's place on a US keyboard counts as that letter, whatever it types.
 _LETTER_AT = {getattr(pygame, f"KSCAN_{key.upper()}"): ord(key) for key in "wasdepr"}
@@ -107,7 +107,7 @@ def open_window(game: Game, size: tuple[int, int] | None = None) -> Iterator[Win
             raise OSError("cannot open a window: there is no display")
         pygame.font.init()
         pygame.display.set_caption("enfilade")
-        pygame.key.stop_text_input()  # Or holding a key may offer its accents.
+        pygame.key.stop_text_input()  # Otherwise holding a key may open a menu of accents.
         yield Window(game, surface)
     finally:
         pygame.quit()

@@ -112,7 +112,7 @@ def _check_header(header: Header) -> None:
 
 
 def _check_kills(header: Header, events: NDArray[np.void]) -> None:
-    """Pictures trace each kill in a battle back to its shot."""
+    """Checks that each kill follows a shot, since pictures draw a line from one to the other."""
     kinds = np.array(header.event_kinds, object)[events["kind"]]
     shots, kills = events[kinds == "fired"], events[kinds == "destroyed"]
     first_shot = np.full(len(header.names) + 1, np.inf)

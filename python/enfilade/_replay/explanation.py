@@ -68,7 +68,7 @@ def read_tank(tank: ArrayLike, count: int) -> int:
 
 
 def latest_notes(events: NDArray[np.void], kind: int, tank: int) -> NDArray[np.void]:
-    """Those from the last tick in which the tank made any."""
+    """A tank's notes of one kind, from the last tick in which it made any."""
     own = events[(events["kind"] == kind) & (events["unit"] == tank)]
     latest: NDArray[np.void] = own[own["tick"] == own["tick"].max(initial=0)]
     return latest

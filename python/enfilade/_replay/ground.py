@@ -15,7 +15,7 @@ GONE = -1  # In place of what an obstacle blocks, while the world does not have 
 
 
 def _chosen(shapes: Shapes, chosen: Bools) -> Shapes:
-    """At least one must be chosen."""
+    """Some of the shapes. At least one must be chosen."""
     if shapes.kind == "polygon":
         return shapes
     return replace(shapes, values=shapes.values[chosen], blocks=shapes.blocks[chosen])
@@ -50,7 +50,7 @@ class Ground:
         return blocks
 
     def world_at(self, arrays: Arrays, tick: int, among: Bools | bool = True) -> World:
-        """To draw: its obstacles need not have the indices that they had in the battle."""
+        """The world at a tick, for drawing. Its obstacles' indices may differ from the battle's."""
         blocks = np.where(among, self.blocks_at(arrays, tick), GONE)
         groups, start = [], 0
         for shapes in self.obstacles:
@@ -65,7 +65,7 @@ class Ground:
 
 
 class GroundLog:
-    """Finds what differs from one world to the next. An obstacle is known by its shape."""
+    """Finds what differs from one world to the next, matching obstacles by their shape."""
 
     def __init__(self, world: World) -> None:
         self._first = self._world = world
@@ -129,5 +129,5 @@ class GroundLog:
         }
 
     def worlds(self) -> list[object]:
-        """What it holds that never changes, so that a copy can share it."""
+        """The log's immutable parts, which a copy can share."""
         return [self._first, self._world, *self._later]

@@ -13,7 +13,7 @@ from enfilade._replay.schema import COLUMNS, EVENT
 from enfilade._state import Arrays, State
 
 MAX_RECORDED_BYTES = 2**30
-# A run that has recorded this share of the limit first finds out whether it will fit.
+# After recording this share of the limit, a run checks on a copy that the rest will fit.
 _TRIAL_SHARE = 1 / 16
 
 
@@ -28,7 +28,7 @@ def _is_over(state: State) -> bool:
 
 
 class Recorder:
-    """It is given the state at each call, so that a copy of it can serve a copy of that."""
+    """Records a simulation. It is given the state at each call, so the two can be copied apart."""
 
     _behaviors = "units.behavior"  # The field whose labels the header lists.
 
@@ -44,7 +44,7 @@ class Recorder:
         return sum(len(frames) // kind.itemsize for kind, frames in self._stretches)
 
     def _catch_up(self, state: State) -> bool:
-        """Before any tick: takes in what has changed since the last. Returns whether any had."""
+        """Records what has changed since the last tick, and returns whether anything had."""
         if self._stretches:
             return False
         self._stretches.append((_frame_type(state), bytearray(_core.read_frame(state.native))))
@@ -60,14 +60,14 @@ class Recorder:
         return max(0, most - self.frame_count)
 
     def advance(self, state: State, ticks: int, share: float = 1) -> int:
-        """Returns how many of the ticks it left undone for want of room."""
+        """Runs and records ticks. Returns how many the recording had no room for."""
         least = int(self._catch_up(state))  # A change needs a frame to show in.
         fitting = min(ticks, max(least, self._room(share)))
         _core.advance(state.native, fitting, self._stretches[-1][1])
         return 0 if fitting == ticks or _is_over(state) else ticks - fitting
 
     def run(self, state: State) -> Replay:
-        """To the end. Only running tells how long a fight is, so a large one is tried first."""
+        """Runs to the end. A long fight is first run on a copy, to see that its replay fits."""
         left = self.advance(state, int(state["match.tick_limit"][0]), _TRIAL_SHARE)
         if left > self._room():
             trial = state.copy()

@@ -12,7 +12,7 @@ _TICKS = 2**32
 
 
 def tanks_in_rows(arrays: Arrays, ticks: ArrayLike, units: ArrayLike) -> Ints:
-    """Rows of the table "tanks". Before any had come it is the unit's first, and −1 stays −1."""
+    """The row of "tanks" that held each unit at a tick, or else its first. −1 stays −1."""
     rows = arrays["tanks.unit"].astype(np.int64)
     order = np.lexsort((arrays["tanks.tick"], rows))
     keys = (rows * _TICKS + arrays["tanks.tick"])[order]

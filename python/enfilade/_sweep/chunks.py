@@ -45,7 +45,7 @@ class Snapshot(Scenario[Simulation]):
 
 
 class _Packer(pickle.Pickler):
-    """Pickles a world apart, so that a worker can tell one that it has built already."""
+    """Pickles each world separately, so that a worker can reuse one that it has built already."""
 
     def persistent_id(self, item: object) -> bytes | None:
         return pickle.dumps(item) if isinstance(item, World) else None

@@ -56,7 +56,7 @@ def _told_apart(texts: list[str]) -> list[str]:
 
 
 def _column(values: list[Any]) -> NDArray[Any]:
-    """Of a NumPy type if one holds every value unchanged; of text if pandas could not group it."""
+    """Values as a column: typed if that changes none, or as text if pandas could not group them."""
     cells: list[Any] = list(map(_cell, values))
     kinds = set(map(type, cells))
     if kinds in ({bool}, {str}) or kinds <= {int, float}:

@@ -220,7 +220,7 @@ class Sweep:
             f"Its `unfinished` lists the rest, from {len(self.unfinished):,} of "
             f"{len(self.combinations):,} combinations:"
         ]
-        # Failures first, since they are news.
+        # Failures come first, since they matter most.
         lacking = sorted(
             zip(self._unfinished_at, self.unfinished, strict=True), key=lambda p: not p[1].error
         )

@@ -22,7 +22,7 @@ from enfilade._sweep.results import Sweep, Tally
 
 MAX_RUNS = 10_000_000
 MIN_CHUNKS = 64  # So that a small sweep is still shared out, and its bar moves.
-# Scenarios are made as they are needed. An executor does not say how wide it is, so it gets plenty.
+# Scenarios are made as they are needed. An executor's size is unknown, so it gets plenty.
 PENDING_PER_THREAD = 4
 PENDING_ON_EXECUTOR = 2048
 POLL_SECONDS = 0.2  # On Windows, Ctrl-C does not end a wait.

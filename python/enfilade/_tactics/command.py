@@ -8,15 +8,9 @@ from numpy.typing import ArrayLike
 from enfilade import _core
 from enfilade._results import Bools, Floats, Ints, Result
 from enfilade._settings import DOCTRINE
-from enfilade._tactics.traffic import SEPARATION
 from enfilade._world.shapes import Hulls, packed_hulls
 from enfilade._world.world import World, _read_bounds, native
 
-STANDOFF = DOCTRINE.standoff
-FLANK_ANGLE = DOCTRINE.flank_angle
-SLOT_ANGLE = DOCTRINE.slot_angle
-PIN_RANGE = DOCTRINE.pin_range
-MAX_GUNS = DOCTRINE.max_guns
 OVERKILL_PENALTY = inf
 
 
@@ -26,10 +20,10 @@ def flank_crescent(
     hammer: ArrayLike,
     count: int,
     *,
-    standoff: ArrayLike = STANDOFF,
-    flank_angle: ArrayLike = FLANK_ANGLE,
-    slot_angle: ArrayLike = SLOT_ANGLE,
-    separation: ArrayLike = SEPARATION,
+    standoff: ArrayLike = DOCTRINE.standoff,
+    flank_angle: ArrayLike = DOCTRINE.flank_angle,
+    slot_angle: ArrayLike = DOCTRINE.slot_angle,
+    separation: ArrayLike = DOCTRINE.separation,
     bounds: ArrayLike | None = None,
     workers: int = 1,
 ) -> Floats:
@@ -74,7 +68,7 @@ def is_pinned(
     enemies: ArrayLike,
     *,
     engaged: ArrayLike = True,
-    max_range: ArrayLike = PIN_RANGE,
+    max_range: ArrayLike = DOCTRINE.pin_range,
     hulls: Hulls | None = None,
     workers: int = 1,
 ) -> Bools:
@@ -128,7 +122,7 @@ def assign_targets(
     visible: ArrayLike | None = None,
     *,
     priority: ArrayLike = 0,
-    max_guns: ArrayLike = MAX_GUNS,
+    max_guns: ArrayLike = DOCTRINE.max_guns,
     overkill_penalty: ArrayLike = OVERKILL_PENALTY,
     workers: int = 1,
 ) -> Assignment:

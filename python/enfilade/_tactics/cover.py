@@ -8,24 +8,18 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from enfilade import _core
-from enfilade._defaults import PROBE_ANGLE, PROBE_LENGTH, THREAT_RANGE
 from enfilade._results import Bools, Floats, Ints, Result
 from enfilade._settings import DOCTRINE
 from enfilade._world.shapes import Blocks
 from enfilade._world.world import World, native, path_map
-
-COVER_RINGS = DOCTRINE.cover_rings
-COVER_ANGLES = DOCTRINE.cover_angles
-HIDDEN_WEIGHT = DOCTRINE.hidden_weight
-DISTANCE_WEIGHT = DOCTRINE.distance_weight
 
 
 def cover_candidates(
     position: ArrayLike,
     escape_heading: ArrayLike,
     *,
-    rings: ArrayLike = COVER_RINGS,
-    angles: ArrayLike = COVER_ANGLES,
+    rings: ArrayLike = DOCTRINE.cover_rings,
+    angles: ArrayLike = DOCTRINE.cover_angles,
     workers: int = 1,
 ) -> Floats:
     """The spots that `find_cover` tries, ring by ring: 28 by default. NaN without a heading.
@@ -97,15 +91,15 @@ def find_cover(
     against: Blocks = Blocks.SIGHT,
     hide_radius: ArrayLike = 0,
     distance: Literal["straight", "path"] = "straight",
-    rings: ArrayLike = COVER_RINGS,
-    angles: ArrayLike = COVER_ANGLES,
+    rings: ArrayLike = DOCTRINE.cover_rings,
+    angles: ArrayLike = DOCTRINE.cover_angles,
     candidates: ArrayLike | None = None,
     extra_score: ArrayLike | None = None,
-    hidden_weight: ArrayLike = HIDDEN_WEIGHT,
-    distance_weight: ArrayLike = DISTANCE_WEIGHT,
-    max_range: ArrayLike = THREAT_RANGE,
-    probe_length: ArrayLike = PROBE_LENGTH,
-    probe_angle: ArrayLike = PROBE_ANGLE,
+    hidden_weight: ArrayLike = DOCTRINE.hidden_weight,
+    distance_weight: ArrayLike = DOCTRINE.distance_weight,
+    max_range: ArrayLike = DOCTRINE.threat_range,
+    probe_length: ArrayLike = DOCTRINE.probe_length,
+    probe_angle: ArrayLike = DOCTRINE.probe_angle,
     workers: int = 1,
 ) -> Cover:
     """The spot that hides from the most threats for the least driving.
@@ -243,15 +237,15 @@ def explain_cover(
     against: Blocks = Blocks.SIGHT,
     hide_radius: ArrayLike = 0,
     distance: Literal["straight", "path"] = "straight",
-    rings: ArrayLike = COVER_RINGS,
-    angles: ArrayLike = COVER_ANGLES,
+    rings: ArrayLike = DOCTRINE.cover_rings,
+    angles: ArrayLike = DOCTRINE.cover_angles,
     candidates: ArrayLike | None = None,
     extra_score: ArrayLike | None = None,
-    hidden_weight: ArrayLike = HIDDEN_WEIGHT,
-    distance_weight: ArrayLike = DISTANCE_WEIGHT,
-    max_range: ArrayLike = THREAT_RANGE,
-    probe_length: ArrayLike = PROBE_LENGTH,
-    probe_angle: ArrayLike = PROBE_ANGLE,
+    hidden_weight: ArrayLike = DOCTRINE.hidden_weight,
+    distance_weight: ArrayLike = DOCTRINE.distance_weight,
+    max_range: ArrayLike = DOCTRINE.threat_range,
+    probe_length: ArrayLike = DOCTRINE.probe_length,
+    probe_angle: ArrayLike = DOCTRINE.probe_angle,
     workers: int = 1,
 ) -> CoverReport:
     """The search of `find_cover`, with the same arguments, showing every candidate.

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from numpy.typing import ArrayLike
 
 from enfilade import _core
-from enfilade._defaults import CROSSFIRE_SPAN, PROBE_ANGLE, PROBE_LENGTH, THREAT_RANGE
 from enfilade._results import Bools, Floats, Result
+from enfilade._settings import DOCTRINE
 from enfilade._world.world import World, native
 
 
@@ -38,8 +38,8 @@ def escape_arc(
     position: ArrayLike,
     threats: ArrayLike,
     *,
-    max_range: ArrayLike = THREAT_RANGE,
-    crossfire_span: ArrayLike = CROSSFIRE_SPAN,
+    max_range: ArrayLike = DOCTRINE.threat_range,
+    crossfire_span: ArrayLike = DOCTRINE.crossfire_span,
     workers: int = 1,
 ) -> EscapeArc:
     """The widest gap between the bearings of the threats in range, on open ground.
@@ -94,10 +94,10 @@ def plan_escape(
     position: ArrayLike,
     threats: ArrayLike,
     *,
-    max_range: ArrayLike = THREAT_RANGE,
-    crossfire_span: ArrayLike = CROSSFIRE_SPAN,
-    probe_length: ArrayLike = PROBE_LENGTH,
-    probe_angle: ArrayLike = PROBE_ANGLE,
+    max_range: ArrayLike = DOCTRINE.threat_range,
+    crossfire_span: ArrayLike = DOCTRINE.crossfire_span,
+    probe_length: ArrayLike = DOCTRINE.probe_length,
+    probe_angle: ArrayLike = DOCTRINE.probe_angle,
     all_probes: bool = False,
     radius: ArrayLike = 0,
     workers: int = 1,

@@ -8,12 +8,13 @@ from numpy.typing import ArrayLike
 from enfilade import _core
 from enfilade._defaults import DEFAULTS
 from enfilade._results import Bools, Floats, Result
-from enfilade._tactics.cover import DISTANCE_WEIGHT, HIDDEN_WEIGHT, path_map_for
+from enfilade._settings import DOCTRINE
+from enfilade._tactics.cover import path_map_for
 from enfilade._world.shapes import Blocks
 from enfilade._world.world import World, native
 
 FIRING_RANGE, RING_COUNT, BEARING_COUNT = (
-    int(DEFAULTS[name]) for name in ("firing_range", "firing_rings", "firing_bearings")
+    int(getattr(DEFAULTS, name)) for name in ("firing_range", "firing_rings", "firing_bearings")
 )
 
 
@@ -49,8 +50,8 @@ def find_firing_position(
     distance: Literal["straight", "path"] = "straight",
     ring_count: int = RING_COUNT,
     bearing_count: int = BEARING_COUNT,
-    hidden_weight: ArrayLike = HIDDEN_WEIGHT,
-    distance_weight: ArrayLike = DISTANCE_WEIGHT,
+    hidden_weight: ArrayLike = DOCTRINE.hidden_weight,
+    distance_weight: ArrayLike = DOCTRINE.distance_weight,
     workers: int = 1,
 ) -> FiringPosition:
     """The spot to shoot at a target from that hides from the most threats for the least driving.

@@ -13,11 +13,6 @@ from enfilade._settings import DOCTRINE
 FORMATIONS = dict(
     zip(("wedge", "line", "column"), enumerate(_core.default_spacings()), strict=True)
 )
-WEDGE_DEPTH = DOCTRINE.wedge_depth
-
-STRAY_DISTANCE = DOCTRINE.stray_distance
-FORMED_DISTANCE = DOCTRINE.formed_distance
-WAITING_SPEED = DOCTRINE.waiting_speed
 
 
 def read_formation(name: str) -> tuple[int, float]:
@@ -36,7 +31,7 @@ def formation_slots(
     *,
     formation: Literal["wedge", "line", "column"] = "wedge",
     spacing: ArrayLike | None = None,
-    wedge_depth: ArrayLike = WEDGE_DEPTH,
+    wedge_depth: ArrayLike = DOCTRINE.wedge_depth,
     workers: int = 1,
 ) -> Floats:
     """Where each tank of a squad belongs. Slot 0 is the leader's own; an absent leader gives NaN.
@@ -92,9 +87,9 @@ def leash_speed(
     *,
     waiting: ArrayLike = False,
     exempt: ArrayLike = False,
-    stray_distance: ArrayLike = STRAY_DISTANCE,
-    formed_distance: ArrayLike = FORMED_DISTANCE,
-    waiting_speed: ArrayLike = WAITING_SPEED,
+    stray_distance: ArrayLike = DOCTRINE.stray_distance,
+    formed_distance: ArrayLike = DOCTRINE.formed_distance,
+    waiting_speed: ArrayLike = DOCTRINE.waiting_speed,
     workers: int = 1,
 ) -> Leash:
     """Slow a leader from when a wingman strays until the squad has formed up again.

@@ -6,15 +6,8 @@ from typing import Literal
 from numpy.typing import ArrayLike
 
 from enfilade import _core
-from enfilade._defaults import HULL_LENGTH, SHELL_SPEED
 from enfilade._results import Bools, Floats, Result
 from enfilade._settings import DOCTRINE, TANK
-
-WEAKPOINT_SETBACK = DOCTRINE.weakpoint_setback
-OFF_NOSE = DOCTRINE.off_nose
-ENGINE_SHARE = TANK.engine_share
-RICOCHET_ANGLE = TANK.ricochet_angle
-HULL_OFFSET = DOCTRINE.hull_offset
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -41,7 +34,7 @@ def intercept(
     target: ArrayLike,
     target_velocity: ArrayLike,
     *,
-    shell_speed: ArrayLike = SHELL_SPEED,
+    shell_speed: ArrayLike = TANK.shell_speed,
     shooter_velocity: ArrayLike | None = None,
     target_acceleration: ArrayLike | None = None,
     gravity: ArrayLike | None = None,
@@ -100,7 +93,7 @@ def lead_point(
     target: ArrayLike,
     target_velocity: ArrayLike,
     *,
-    shell_speed: ArrayLike = SHELL_SPEED,
+    shell_speed: ArrayLike = TANK.shell_speed,
     lead: ArrayLike = 1,
     exact: bool = False,
     workers: int = 1,
@@ -129,8 +122,8 @@ def weakpoint(
     target: ArrayLike,
     target_heading: ArrayLike,
     *,
-    length: ArrayLike = HULL_LENGTH,
-    setback: ArrayLike = WEAKPOINT_SETBACK,
+    length: ArrayLike = TANK.length,
+    setback: ArrayLike = DOCTRINE.weakpoint_setback,
     workers: int = 1,
 ) -> Floats:
     """Where to aim for a tank's engine: a little behind its centre. NaN for an absent tank.
@@ -176,7 +169,7 @@ def armor_impact(
     angle: ArrayLike,
     *,
     slope: ArrayLike = 0,
-    ricochet_angle: ArrayLike = RICOCHET_ANGLE,
+    ricochet_angle: ArrayLike = TANK.ricochet_angle,
     workers: int = 1,
 ) -> Impact:
     """How thick a plate is to a shell that strikes it at an angle, and whether it glances off.
@@ -207,7 +200,7 @@ def hull_angle(
     heading: ArrayLike,
     threat: ArrayLike,
     *,
-    offset: ArrayLike = HULL_OFFSET,
+    offset: ArrayLike = DOCTRINE.hull_offset,
     workers: int = 1,
 ) -> Floats:
     """The heading that angles a tank's armour: the threat's bearing plus or minus `offset`.

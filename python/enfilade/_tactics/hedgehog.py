@@ -5,14 +5,9 @@ from dataclasses import dataclass
 from numpy.typing import ArrayLike
 
 from enfilade import _core
-from enfilade._defaults import HULL_LENGTH, HULL_WIDTH
 from enfilade._results import Bools, Floats, Result
-from enfilade._settings import DOCTRINE
-from enfilade._tactics.gunnery import HULL_OFFSET
+from enfilade._settings import DOCTRINE, TANK
 from enfilade._world.world import World, native
-
-HEDGEHOG_GAP = DOCTRINE.hedgehog_gap
-HEDGEHOG_REACH = DOCTRINE.hedgehog_reach
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -48,10 +43,10 @@ def hedgehog(
     heading: ArrayLike,
     threats: ArrayLike,
     *,
-    size: ArrayLike = (HULL_LENGTH, HULL_WIDTH),
-    offset: ArrayLike = HULL_OFFSET,
-    gap: ArrayLike = HEDGEHOG_GAP,
-    reach: ArrayLike = HEDGEHOG_REACH,
+    size: ArrayLike = (TANK.length, TANK.width),
+    offset: ArrayLike = DOCTRINE.hull_offset,
+    gap: ArrayLike = DOCTRINE.hedgehog_gap,
+    reach: ArrayLike = DOCTRINE.hedgehog_reach,
     workers: int = 1,
 ) -> Stance:
     """Reverse to the obstacle behind the hull, and angle the armour to the nearest attacker.

@@ -6,8 +6,8 @@ from math import inf
 from numpy.typing import ArrayLike
 
 from enfilade import _core
-from enfilade._defaults import FOV, HEARING_RANGE, HULL_FOV, HULL_SIGHT_RANGE, SIGHT_RANGE
 from enfilade._results import Bools, Result
+from enfilade._settings import TANK
 from enfilade._world.shapes import Hulls, packed_hulls
 from enfilade._world.world import World, native
 
@@ -17,8 +17,8 @@ def in_cone(
     heading: ArrayLike,
     target: ArrayLike,
     *,
-    fov: ArrayLike = FOV,
-    max_range: ArrayLike = SIGHT_RANGE,
+    fov: ArrayLike = TANK.fov,
+    max_range: ArrayLike = TANK.sight_range,
     workers: int = 1,
 ) -> Bools:
     """Whether each target is inside a cone. The apex, the edges and the rim are inside.
@@ -93,13 +93,13 @@ def detect(
     headings: ArrayLike,
     targets: ArrayLike,
     *,
-    fov: ArrayLike = FOV,
-    max_range: ArrayLike = SIGHT_RANGE,
+    fov: ArrayLike = TANK.fov,
+    max_range: ArrayLike = TANK.sight_range,
     pivots: ArrayLike | None = None,
     hull_headings: ArrayLike | None = None,
-    hull_fov: ArrayLike = HULL_FOV,
-    hull_range: ArrayLike = HULL_SIGHT_RANGE,
-    hearing_range: ArrayLike = HEARING_RANGE,
+    hull_fov: ArrayLike = TANK.hull_fov,
+    hull_range: ArrayLike = TANK.hull_range,
+    hearing_range: ArrayLike = TANK.hearing_range,
     walls_stop_sound: bool = False,
     hulls: Hulls | None = None,
     workers: int = 1,

@@ -5,23 +5,15 @@ from dataclasses import dataclass
 from numpy.typing import ArrayLike
 
 from enfilade import _core
-from enfilade._defaults import HULL_LENGTH, HULL_WIDTH
 from enfilade._results import Bools, Floats, Ints, Result
-from enfilade._settings import DOCTRINE
+from enfilade._settings import DOCTRINE, TANK
 from enfilade._world.world import _read_bounds
-
-SEPARATION = DOCTRINE.separation
-SLOW_AT = DOCTRINE.slow_at
-MATCH_AT = DOCTRINE.match_at
-NARROW_WIDTH = DOCTRINE.narrow_width
-WAIT_DISTANCE = DOCTRINE.wait_distance
-CLEAR_DISTANCE = DOCTRINE.clear_distance
 
 
 def separate_destinations(
     destinations: ArrayLike,
     *,
-    separation: ArrayLike = SEPARATION,
+    separation: ArrayLike = DOCTRINE.separation,
     bounds: ArrayLike | None = None,
     workers: int = 1,
 ) -> Floats:
@@ -58,9 +50,9 @@ def following_speed(
     teammates: ArrayLike,
     teammate_velocities: ArrayLike,
     *,
-    size: ArrayLike = (HULL_LENGTH, HULL_WIDTH),
-    slow_at: ArrayLike = SLOW_AT,
-    match_at: ArrayLike = MATCH_AT,
+    size: ArrayLike = (TANK.length, TANK.width),
+    slow_at: ArrayLike = DOCTRINE.slow_at,
+    match_at: ArrayLike = DOCTRINE.match_at,
     workers: int = 1,
 ) -> Floats:
     """The speed at which a tank does not run into the teammates ahead of it. NaN if it is absent.
@@ -114,9 +106,9 @@ def right_of_way(
     opening: ArrayLike,
     width: ArrayLike,
     *,
-    narrow_width: ArrayLike = NARROW_WIDTH,
-    wait_distance: ArrayLike = WAIT_DISTANCE,
-    clear_distance: ArrayLike = CLEAR_DISTANCE,
+    narrow_width: ArrayLike = DOCTRINE.narrow_width,
+    wait_distance: ArrayLike = DOCTRINE.wait_distance,
+    clear_distance: ArrayLike = DOCTRINE.clear_distance,
     workers: int = 1,
 ) -> RightOfWay:
     """Send tanks through a narrow opening one at a time, the nearest first.

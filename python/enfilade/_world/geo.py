@@ -86,7 +86,7 @@ def _read(thing: object, forced: Blocks | None, blocks: Any, depth: int) -> Iter
 
 
 def _members(geometry: Mapping[str, Any]) -> Iterable[object] | None:
-    """None for a geometry that is no collection."""
+    """A collection's members, or None for a geometry that is no collection."""
     kind = str(geometry.get("type"))
     if kind == "Feature":
         return [geometry.get("geometry")]
@@ -131,7 +131,7 @@ def _without_empty_rings(rings: list[Any]) -> list[Any]:
 
 
 def _points(positions: ArrayLike) -> Floats:
-    """Without any height."""
+    """Positions as (x, y), dropping any height."""
     try:
         points = np.asarray(positions, float)
         if points.ndim == 2 and points.shape[1] >= 2:

@@ -20,7 +20,7 @@ from enfilade._palette import OBSTACLE_COLORS
 from enfilade._results import Floats
 from enfilade._world.shapes import Blocks, Bounds, Shapes
 
-# With these, hue carries no meaning alone.
+# Hatching tells the kinds apart without relying on colour.
 _HATCHES: dict[int, str] = {
     Blocks.MOVEMENT: "xxxx",
     Blocks.SHOTS: "....",
@@ -28,7 +28,7 @@ _HATCHES: dict[int, str] = {
     Blocks.SIGHT | Blocks.MOVEMENT: "////",
     Blocks.SIGHT | Blocks.SHOTS: "||||",
 }
-_MANY_OBSTACLES = 2000  # Past this they are specks, and need neither smooth arcs nor bold edges.
+_MANY_OBSTACLES = 2000  # Past this, obstacles are too small to need smooth arcs or bold edges.
 
 
 def _describe(blocks: int) -> str:

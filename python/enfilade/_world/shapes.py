@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from enfilade import _core
-from enfilade._defaults import HULL_LENGTH, HULL_WIDTH
 from enfilade._results import Floats, Ints
+from enfilade._settings import TANK
 
 Kind: TypeAlias = Literal["box", "circle", "wall", "polygon"]
 Bounds: TypeAlias = tuple[float, float, float, float]
@@ -221,7 +221,7 @@ class Hulls:
     __slots__ = ("_packed",)
 
     def __init__(
-        self, position: ArrayLike, heading: ArrayLike, size: ArrayLike = (HULL_LENGTH, HULL_WIDTH)
+        self, position: ArrayLike, heading: ArrayLike, size: ArrayLike = (TANK.length, TANK.width)
     ) -> None:
         if isinstance(position, list | tuple) and not position:
             position = np.empty((0, 2))

@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from enfilade import _core
-from enfilade._defaults import DEFAULTS, FOV, SIGHT_RANGE
+from enfilade._defaults import DEFAULTS
 from enfilade._results import Bools, Floats, Ints, Result
-from enfilade._settings import DOCTRINE
+from enfilade._settings import DOCTRINE, TANK
 from enfilade._world import geo
 from enfilade._world.paths import Openings, read_one_number
 from enfilade._world.shapes import (
@@ -26,8 +26,6 @@ from enfilade._world.shapes import (
     read_blocks,
 )
 
-ARC_TOLERANCE = DEFAULTS["arc_tolerance"]
-NARROW_WIDTH = DOCTRINE.narrow_width
 CHANGEABLE = 8  # The core's mark, beside an obstacle's Blocks.
 
 
@@ -471,10 +469,10 @@ class World:
         origin: ArrayLike,
         *,
         heading: float | None = None,
-        fov: float = FOV,
-        max_range: float = SIGHT_RANGE,
+        fov: float = TANK.fov,
+        max_range: float = TANK.sight_range,
         against: Blocks = Blocks.SIGHT,
-        tolerance: float = ARC_TOLERANCE,
+        tolerance: float = DEFAULTS.arc_tolerance,
     ) -> Floats:
         """The region seen from one point.
 
@@ -520,8 +518,8 @@ class World:
         points: ArrayLike,
         *,
         headings: ArrayLike | None = None,
-        fov: ArrayLike = FOV,
-        max_range: ArrayLike = SIGHT_RANGE,
+        fov: ArrayLike = TANK.fov,
+        max_range: ArrayLike = TANK.sight_range,
         against: Blocks = Blocks.SIGHT,
         hulls: Hulls | None = None,
         workers: int = 1,
@@ -652,7 +650,9 @@ class World:
         """
         return _core.nearest_free(path_map(self, radius), points, reach, workers)
 
-    def find_openings(self, path: ArrayLike, *, max_width: float = NARROW_WIDTH) -> Openings:
+    def find_openings(
+        self, path: ArrayLike, *, max_width: float = DOCTRINE.narrow_width
+    ) -> Openings:
         """Where a path passes through a gap between things that block movement, or the bounds.
 
         A corridor counts once, and so do gaps less than `max_width` apart along the path.

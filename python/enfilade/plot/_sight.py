@@ -9,7 +9,6 @@ from matplotlib.ticker import MaxNLocator
 from matplotlib.typing import ColorType
 from numpy.typing import ArrayLike
 
-from enfilade._defaults import FOV, SIGHT_RANGE
 from enfilade._drawing.style import (
     GROUND,
     TEAM_COLORS,
@@ -22,6 +21,7 @@ from enfilade._drawing.style import (
     plain,
 )
 from enfilade._results import Floats
+from enfilade._settings import TANK
 from enfilade._world.shapes import Blocks, Bounds
 from enfilade._world.world import World, _read_bounds
 from enfilade.plot._world import orient
@@ -34,8 +34,8 @@ def cones(
     origin: ArrayLike,
     heading: ArrayLike | None = None,
     *,
-    fov: ArrayLike = FOV,
-    max_range: ArrayLike = SIGHT_RANGE,
+    fov: ArrayLike = TANK.fov,
+    max_range: ArrayLike = TANK.sight_range,
     against: Blocks = Blocks.SIGHT,
     color: ColorType = TEAM_COLORS[0],
     label: str | None = None,
@@ -106,8 +106,8 @@ def exposure(
     observers: ArrayLike,
     *,
     headings: ArrayLike | None = None,
-    fov: ArrayLike = FOV,
-    max_range: ArrayLike = SIGHT_RANGE,
+    fov: ArrayLike = TANK.fov,
+    max_range: ArrayLike = TANK.sight_range,
     against: Blocks = Blocks.SIGHT,
     bounds: ArrayLike | None = None,
     resolution: int = HEAT_MAP_CELLS,

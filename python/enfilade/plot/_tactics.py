@@ -8,7 +8,6 @@ from matplotlib.patches import FancyArrowPatch, Wedge
 from matplotlib.typing import ColorType
 from numpy.typing import ArrayLike
 
-from enfilade._defaults import PROBE_LENGTH
 from enfilade._drawing.style import (
     INK,
     TEAM_COLORS,
@@ -25,6 +24,7 @@ from enfilade._drawing.style import (
     write_names,
 )
 from enfilade._results import Floats
+from enfilade._settings import DOCTRINE
 from enfilade._tactics.cover import CoverReport, CoverVerdict
 from enfilade._tactics.escape import Escape, EscapeArc
 
@@ -46,7 +46,7 @@ def escape_arcs(
     arc: EscapeArc,
     escape: Escape | None = None,
     *,
-    radius: float = PROBE_LENGTH,
+    radius: float = DOCTRINE.probe_length,
     color: ColorType = TEAM_COLORS[0],
     ax: Axes | None = None,
 ) -> Axes:

@@ -99,7 +99,7 @@ def _read_opponents(opponent: object) -> tuple[Skill, ...]:
 
 
 class _EpisodeRecorder(BattleRecorder):
-    """It is handed its frames, since the arena runs the ticks."""
+    """A recorder that is given its frames, since the arena runs the ticks."""
 
     def begin(self, state: State) -> bytearray:
         assert state.setup.world is not None

@@ -22,7 +22,7 @@ def read_render_mode(mode: str | None) -> str | None:
 
 
 def draw_fight(arena: Arena, env: int) -> NDArray[np.uint8]:
-    """The whole truth from above, in a square."""
+    """A square picture from above, including what the agents cannot see."""
     fight = arena._snapshot(env)
     world, state = fight.world, fight._state
     sizes = np.stack([state["tank.length"], state["tank.width"]], axis=1)

@@ -30,7 +30,7 @@ class _Named:
 
 
 TASKS = {
-    # A blind sweep can be fitted to a field of one size, and then finds the enemy too often.
+    # Sizes vary, or an agent could learn a fixed search pattern that finds the enemy blindly.
     "duel": _Named(1, 1, (5, 6), 60),
     "3v3": _Named(3, 3, (5,), 90),
     "5v5": _Named(5, 5, (6,), 120),

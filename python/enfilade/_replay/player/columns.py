@@ -128,7 +128,7 @@ def _cast(replay: RecordedFight, ticks: Ints, arrays: Arrays) -> Arrays:
 
 
 def _bounds(replay: RecordedFight, origin: Floats) -> list[dict[str, object]]:
-    """From each tick at which they changed."""
+    """The world's bounds, from each tick at which they changed."""
     if replay.world is None:
         return []
     ticks = [0, *replay._arrays["bounds.tick"].tolist()]

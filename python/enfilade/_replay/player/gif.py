@@ -203,7 +203,7 @@ def _pictures(replay: RecordedFight, ticks: Any, size: tuple[int, int]) -> Itera
 
 
 def _palette(sample: Image.Image) -> Image.Image:
-    """One for all frames, so that nothing flickers. Small things keep their exact colours."""
+    """One palette for all frames, so that nothing flickers. Small things keep exact colours."""
     exact = np.array([ImageColor.getrgb(c) for c in (*TEAM_COLORS, INK, GROUND, _WRECK, "white")])
     reduced = sample.quantize(255 - len(exact), Image.Quantize.MAXCOVERAGE)
     common = np.reshape(reduced.getpalette() or [], (-1, 3))

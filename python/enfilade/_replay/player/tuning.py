@@ -21,7 +21,7 @@ def tuning(arrays: Arrays) -> dict[str, list[str] | list[int]]:
             column = arrays.get(f"tanks.{group}.{name}")
             if column is None and f"platoons.{group}.{name}" in arrays:
                 column = arrays[f"platoons.{group}.{name}"][platoon]
-            if column is None or default is None:  # A replay has what None came to, and not None.
+            if column is None or default is None:  # A replay has None's resolved value.
                 continue
             expected = np.full(column.shape[1:], np.nan)
             expected.flat[: np.size(default)] = default

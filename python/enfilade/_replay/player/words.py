@@ -71,7 +71,7 @@ EVENTS = {
         "destroyed": Event("{unit} is destroyed by {other}", "loss", "{unit} is destroyed"),
     },
     "dogfight": {
-        "fired": Event(""),  # A machine gun would drown all else.
+        "fired": Event(""),  # A machine gun would flood the log.
         "hit": Event("{unit} hits {other} for {value}", "blow"),
         "destroyed": Event(
             "{unit} is destroyed by {other}", "loss", "{unit} is destroyed by a rock"

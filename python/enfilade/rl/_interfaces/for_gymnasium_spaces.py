@@ -12,7 +12,7 @@ from enfilade.rl._arena import MOVES, Arena
 
 
 class _MaskedSpace(spaces.Space):
-    """Gymnasium's own wants nested tuples of int8 for a mask, and takes none for a batch."""
+    """Samples under a flat mask. Gymnasium's spaces want nested tuples, and no batches."""
 
     def sample(self, mask: Any = None, probability: Any = None) -> Any:
         if not isinstance(mask, np.ndarray) or probability is not None:

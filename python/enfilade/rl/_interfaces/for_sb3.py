@@ -91,7 +91,7 @@ class ArenaVecEnv(VecEnv):
         return self._masks
 
     def close(self) -> None:
-        """It holds nothing but memory."""
+        """Does nothing, since an arena holds only memory."""
 
     def get_images(self) -> list[NDArray[np.uint8]]:
         """One for each fight."""
@@ -111,5 +111,5 @@ class ArenaVecEnv(VecEnv):
         return [self._masks[env] for env in self._get_indices(indices)]
 
     def env_is_wrapped(self, wrapper_class: type, indices: Any = None) -> list[bool]:
-        """It does a Monitor's work, and `evaluate_policy` asks this before it trusts that."""
+        """Claims to be wrapped in a Monitor, whose work it does, since `evaluate_policy` checks."""
         return [wrapper_class.__name__ == "Monitor" for _ in self._get_indices(indices)]
