@@ -20,7 +20,7 @@ static ef_failure escape_arc_kernel(const ef_block *block) {
     return NULL;
 }
 
-const ef_function ef_batch_escape_arc = {
+static const ef_function escape_arc = {
     "escape_arc",
     escape_arc_kernel,
     make_room_for_threats,
@@ -79,5 +79,4 @@ const ef_function ef_batch_plan_escape = {
     .results = {{EF_BOOL, ""}, {EF_FLOAT64, ""}, {EF_FLOAT64, ""}, {EF_BOOL, ""}, {EF_BOOL, ""}},
 };
 
-const ef_function *const ef_escape_functions[] = {&ef_batch_escape_arc, &ef_batch_plan_escape,
-                                                  NULL};
+const ef_function *const ef_escape_functions[] = {&escape_arc, &ef_batch_plan_escape, NULL};

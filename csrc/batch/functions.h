@@ -20,9 +20,8 @@ extern const ef_function ef_batch_line_of_sight, ef_batch_raycast, ef_batch_cont
 extern const ef_function ef_batch_path_length, ef_batch_nearest_free;
 extern const ef_function ef_batch_pack_view;
 extern const ef_function ef_batch_pack_hulls;
-extern const ef_function ef_batch_escape_arc, ef_batch_plan_escape;
+extern const ef_function ef_batch_plan_escape;
 extern const ef_function ef_batch_find_cover;
 extern const ef_function ef_batch_find_firing_position;
-extern const ef_function ef_batch_intercept, ef_batch_lead_point, ef_batch_armor_impact,
-    ef_batch_hull_angle;
+extern const ef_function ef_batch_intercept, ef_batch_armor_impact, ef_batch_hull_angle;
 extern const ef_function ef_batch_chase_assist, ef_batch_orbit_pilot;

@@ -56,7 +56,7 @@ static ef_failure lead_point_kernel(const ef_block *block) {
     return NULL;
 }
 
-const ef_function ef_batch_lead_point = {
+static const ef_function lead_point = {
     "lead_point",
     lead_point_kernel,
     .operands =
@@ -141,6 +141,6 @@ const ef_function ef_batch_hull_angle = {
     .results = {{EF_FLOAT64, ""}},
 };
 
-const ef_function *const ef_gunnery_functions[] = {&ef_batch_intercept,  &ef_batch_lead_point,
+const ef_function *const ef_gunnery_functions[] = {&ef_batch_intercept,  &lead_point,
                                                    &weakpoint,           &ef_batch_armor_impact,
                                                    &ef_batch_hull_angle, NULL};

@@ -1,8 +1,7 @@
 #include "binding/workers.h"
 
 #include "binding/blocks.h"
-
-#include <time.h>
+#include "binding/long_job.h"
 
 enum {
     MAX_WORKERS = 256,
@@ -26,10 +25,7 @@ typedef struct {
     PyThread_type_lock lock; // Guards the next two. NULL with a single worker.
     size_t next_row;
     bool stopped;
-    // The rest belongs to the calling thread.
-    PyThreadState *released;
-    double last_poll;
-    bool interrupted;
+    ef_long_job job; // Only the calling thread uses this.
 } thread_pool;
 
 typedef struct ef_worker {
@@ -91,28 +87,16 @@ static size_t claim(thread_pool *pool, size_t *rows, bool stop) {
     return first;
 }
 
-static double microseconds(void) {
-    struct timespec time = {0};
-    (void)timespec_get(&time, TIME_UTC);
-    return (double)time.tv_sec * 1e6 + (double)time.tv_nsec * 1e-3;
-}
-
 static void poll_signals(thread_pool *pool, double now) {
-    // Taking the GIL can cost milliseconds. The clock may also be set back.
-    if (pool->interrupted || fabs(now - pool->last_poll) < POLL_MICROSECONDS) {
-        return;
+    if (ef_poll_signals(&pool->job, now)) {
+        claim(pool, &(size_t){0}, true);
     }
-    pool->last_poll = now;
-    PyEval_RestoreThread(pool->released);
-    pool->interrupted = PyErr_CheckSignals() < 0;
-    pool->released = PyEval_SaveThread();
-    claim(pool, &(size_t){0}, pool->interrupted);
 }
 
 static bool is_stopped(void *context) {
     const ef_worker *worker = context;
     if (worker->is_caller) {
-        poll_signals(worker->pool, microseconds());
+        poll_signals(worker->pool, ef_read_clock());
     }
     return claim(worker->pool, &(size_t){0}, false) == SIZE_MAX;
 }
@@ -123,11 +107,12 @@ static void work(void *argument) {
     bool failed = false;
     size_t rows =
         ef_min_size(ef_max_size(FIRST_CLAIM_ROWS, pool->least_claim), pool->largest_claim);
-    double began = microseconds();
+    double began = ef_read_clock();
     for (size_t row; (row = claim(pool, &rows, failed)) < pool->rows;) {
         failed = !ef_run_blocks(&worker->blocks, row, ef_min_size(row + rows, pool->rows));
-        double now = microseconds();
-        rows = now - began < BRIEF_CLAIM_MICROSECONDS ? rows * CLAIM_GROWTH : (rows + 1) / 2;
+        double now = ef_read_clock();
+        rows =
+            (now - began) * 1e6 < BRIEF_CLAIM_MICROSECONDS ? rows * CLAIM_GROWTH : (rows + 1) / 2;
         rows = ef_min_size(ef_max_size(rows, pool->least_claim), pool->largest_claim);
         began = now;
         if (worker->is_caller) {
@@ -154,7 +139,7 @@ static void join_thread(ef_worker *worker) {
     if (worker->running) {
         while (PyThread_acquire_lock_timed(worker->running, POLL_MICROSECONDS, 0) !=
                PY_LOCK_ACQUIRED) {
-            poll_signals(worker->pool, microseconds());
+            poll_signals(worker->pool, ef_read_clock());
         }
         PyThread_release_lock(worker->running);
         PyThread_free_lock(worker->running);
@@ -165,19 +150,17 @@ static bool run_pool(thread_pool *pool, ef_worker *workers, size_t count) {
     for (size_t i = 1; i < count; i++) {
         start_thread(&workers[i]);
     }
-    pool->released = PyEval_SaveThread();
+    ef_begin_long_job(&pool->job);
+    poll_signals(pool, ef_read_clock()); // Starts the clock.
     work(&workers[0]);
     for (size_t i = 1; i < count; i++) {
         join_thread(&workers[i]);
     }
-    PyEval_RestoreThread(pool->released);
-
-    for (size_t i = 0; i < count && !pool->interrupted; i++) {
-        if (workers[i].blocks.fault.failure) {
-            return ef_raise_fault(workers[i].blocks.fault);
-        }
+    bool ok = ef_end_long_job(&pool->job, true);
+    for (size_t i = 0; ok && i < count; i++) {
+        ok = !workers[i].blocks.fault.failure || ef_raise_fault(workers[i].blocks.fault);
     }
-    return !pool->interrupted;
+    return ok;
 }
 
 static bool run_released(ef_call *call, size_t count) {
@@ -194,8 +177,7 @@ static bool run_released(ef_call *call, size_t count) {
     thread_pool pool = {.workers = count,
                         .rows = call->rows,
                         .least_claim = ef_takes_long_blocks(call) ? block_rows : 1,
-                        .largest_claim = claim_blocks * block_rows,
-                        .last_poll = microseconds()};
+                        .largest_claim = claim_blocks * block_rows};
     pool.lock = count > 1 ? PyThread_allocate_lock() : NULL;
     ef_worker *workers = calloc(count, sizeof *workers);
     bool ok = (workers && (count == 1 || pool.lock)) ||

@@ -117,10 +117,6 @@ static ef_world *build_world(const ef_world *old, const ef_obstacles *groups, si
     return world;
 }
 
-ef_world *ef_create_world(const ef_obstacles *groups, size_t group_count, ef_bounds bounds) {
-    return ef_extend_world(&(ef_world){.bounds = bounds}, groups, group_count);
-}
-
 ef_world *ef_extend_world(const ef_world *world, const ef_obstacles *groups, size_t group_count) {
     return build_world(world, groups, group_count, NULL, 0);
 }

@@ -50,9 +50,10 @@ typedef struct {
 
 #define EF_UNBOUNDED ((ef_bounds){{-EF_INF, -EF_INF}, {EF_INF, EF_INF}})
 
-// Obstacles are numbered in the order given, and may have EF_MAX_PARTS rows in all. Nothing passed
-// is kept. Returns NULL if memory runs out.
-ef_world *ef_create_world(const ef_obstacles *groups, size_t group_count, ef_bounds bounds);
+// Makes a world with the obstacles of `world`, and then these in the order given: EF_MAX_PARTS rows
+// at most. For a new one, pass a zeroed world with only its bounds set. The result shares nothing
+// with the arguments. Returns NULL if memory runs out.
+ef_world *ef_extend_world(const ef_world *world, const ef_obstacles *groups, size_t group_count);
 
 // Adds an owner. Each owner destroys the world, and the last to do so frees it.
 ef_world *ef_share_world(const ef_world *world);
@@ -64,10 +65,8 @@ typedef struct {
     uint32_t obstacle, flags;
 } ef_change;
 
-// Each makes a new world, which shares nothing with the old: destroy them in any order. One has
-// some obstacles changed, and the other has more, numbered after the old. NULL if memory runs out.
+// Makes an independent copy with some obstacles changed. Returns NULL if memory runs out.
 ef_world *ef_change_world(const ef_world *world, const ef_change *changes, size_t count);
-ef_world *ef_extend_world(const ef_world *world, const ef_obstacles *groups, size_t group_count);
 
 // The first polygon that blocks any of `against` and has the point inside, or -1.
 int64_t ef_enclosing_obstacle(const ef_world *world, ef_vec2 point, unsigned against);

@@ -47,7 +47,8 @@ static ef_world *read_world(void) {
         group->ring_count = read_integer();
         group->ring_sizes = read_blob(NULL);
     }
-    ef_world *world = ef_create_world(groups, count, *(const ef_bounds *)read_blob(NULL));
+    ef_world *world =
+        ef_extend_world(&(ef_world){.bounds = *(const ef_bounds *)read_blob(NULL)}, groups, count);
     require(world, "out of memory");
     return world;
 }

@@ -165,7 +165,9 @@ OTHER_CALLS = {
     ),
     "preparation": serial(lambda: _core.preparation_of(path_map(WORLD, 0)) != 0),
     "changed world": serial(change_and_find_path, world=NewWorld()),
-    "path_length, new map": Call(ef.World.path_length, world=NewWorld(), start=POINT, goal=(0, 0)),
+    "path_length, new map": Call(
+        lambda world, **ends: world.path_length(**ends), world=NewWorld(), start=POINT, goal=(0, 0)
+    ),
     "cover by path": Call(
         ef.find_cover, world=NewWorld(), position=POINT, threats=SCATTER[:2], distance="path"
     ),
