@@ -17,6 +17,7 @@ static const ef_field player_fields[] = {
     {EF_FIELD(ef_player, hit_from, EF_REAL), EF_UNHASHED | EF_MAYBE_NAN, EF_ANY_ANGLE},
 };
 
+// Saved games store these two tables under these names, so the names cannot change.
 static const ef_layout manual_layout = EF_TANK_LAYOUT("players", bool, manual_fields);
 static const ef_layout player_layout = EF_TANK_LAYOUT("seats", ef_player, player_fields);
 
