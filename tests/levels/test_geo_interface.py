@@ -87,6 +87,24 @@ def test_a_features_property_gives_its_flags_unless_the_caller_does():
     assert ef.World.from_geo(collection, blocks=Blocks.MOVEMENT).blocks.tolist() == [4] * 4
 
 
+def features_that_block(*values):
+    point = shapely.Point(0, 0)
+    return [{"type": "Feature", "geometry": point, "properties": {"blocks": v}} for v in values]
+
+
+@pytest.mark.parametrize("own", ["player", "sigth", 12, 0.5, ["a", "b"]])
+def test_a_games_own_blocks_property_stops_everything_and_draws_one_warning(own):
+    features = features_that_block(own, "sight", own)
+    with pytest.warns(UserWarning, match="stops everything") as caught:
+        assert ef.World.from_geo(features).blocks.tolist() == [7, 1, 7]
+    assert [warning.filename for warning in caught] == [__file__]
+    assert ef.World.from_geo(features, blocks=Blocks.SIGHT).blocks.tolist() == [1] * 3
+
+
+def test_a_column_of_flags_with_gaps_is_read_as_a_data_frame_gives_it():
+    assert ef.World.from_geo(features_that_block(4.0, np.nan, 0.0)).blocks.tolist() == [4, 7, 0]
+
+
 @pytest.mark.parametrize(
     ("geometry", "error", "message"),
     [

@@ -1,6 +1,7 @@
 """Obstacles to and from the GeoJSON-like mappings of ``__geo_interface__``."""
 
 import reprlib
+import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sized
 from typing import Any
 
@@ -58,20 +59,40 @@ def world_settings(interface: object) -> Mapping[str, Any]:
 
 def shapes_from_geo(geometry: object, blocks: Blocks | None) -> list[Shapes]:
     """An obstacle for each polygon and point, and for each segment of a line, in order."""
-    return join_shapes(_read(geometry, blocks, Blocks.ALL, depth=0))
+    forced = None if blocks is None else read_flags(blocks)
+    shapes: list[Shapes] = []
+    unread = []
+    for simple, own in _flatten(geometry, Blocks.ALL, depth=0):
+        try:
+            flags = read_flags(own) if forced is None else forced
+        except ValueError:  # The game gives the property a meaning of its own, or it is misspelt.
+            flags = Blocks.ALL
+            unread.append(own)
+        shapes += _read_simple(simple, flags)
+    if unread:
+        warnings.warn(
+            f"a blocks property such as {reprlib.repr(unread[0])} is not all, none, or any of "
+            "sight, shots and movement, so its feature stops everything; or pass blocks=",
+            stacklevel=3,
+        )
+    return join_shapes(shapes)
 
 
-def _read(thing: object, forced: Blocks | None, blocks: Any, depth: int) -> Iterator[Shapes]:
+def _flatten(thing: object, blocks: Any, depth: int) -> Iterator[tuple[Mapping[str, Any], Any]]:
+    """Each simple geometry, with the nearest `blocks` property around it."""
     if depth > MAX_NESTING:
         raise ValueError(f"geometry is nested more than {MAX_NESTING} deep")
     thing = getattr(thing, "__geo_interface__", thing)
     if isinstance(thing, Mapping):
         for holder in (thing, thing.get("properties")):
-            if isinstance(holder, Mapping) and holder.get("blocks") is not None:
-                blocks = holder["blocks"]
+            own = holder.get("blocks") if isinstance(holder, Mapping) else None
+            # A table's column with gaps holds its numbers as floats, and the gaps as NaN.
+            if isinstance(own, float) and (own.is_integer() or np.isnan(own)):
+                own = None if np.isnan(own) else int(own)
+            blocks = blocks if own is None else own
         members = _members(thing)
         if members is None:
-            yield from _read_simple(thing, read_flags(blocks if forced is None else forced))
+            yield thing, blocks
             return
     elif isinstance(thing, Iterable) and not isinstance(thing, str | bytes):
         members = thing
@@ -82,7 +103,7 @@ def _read(thing: object, forced: Blocks | None, blocks: Any, depth: int) -> Iter
         )
     for member in members:
         if member is not None:  # Shapely's missing geometry, and GeoJSON's.
-            yield from _read(member, forced, blocks, depth + 1)
+            yield from _flatten(member, blocks, depth + 1)
 
 
 def _members(geometry: Mapping[str, Any]) -> Iterable[object] | None:
