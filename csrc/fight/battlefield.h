@@ -16,8 +16,8 @@ typedef struct {
 bool ef_prepare_battlefield(ef_battlefield *field, const ef_tank_design *tanks, size_t count,
                             const ef_battlefield *old, ef_interrupt interrupt, ef_error *error);
 
-// Returns the level with its destructibles marked as changeable, so that a demolition need not
-// prepare its paths afresh. The caller becomes an owner of the result.
+// Destructibles are the obstacles that shells wear down. Returns the level with them marked as
+// changeable, so that losing one need not prepare its paths afresh. The caller becomes an owner.
 ef_level *ef_mark_destructibles(const ef_level *level, const ef_destructible *destructibles,
                                 size_t count, ef_error *error);
 

@@ -137,7 +137,7 @@ static void postdate_events(ef_simulation *simulation, size_t first) {
     for (size_t i = first; i < simulation->events.count; i++) {
         simulation->events.items[i].tick = next.tick;
         simulation->events.items[i].time =
-            battle->has_physics ? ef_time_of(&next) : nextafter(battle->brain.clock->now, EF_INF);
+            battle->has_physics ? ef_time_of(&next) : ef_just_after(battle->brain.clock->now);
     }
 }
 

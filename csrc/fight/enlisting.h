@@ -33,5 +33,6 @@ size_t ef_shells_per_tank(const ef_platoon_plan *plan, double tick_seconds);
 void ef_write_platoon(ef_fight *fight, const ef_platoon_plan *plan, size_t row,
                       const int32_t *tanks);
 
-// Once the simulation is open: finds each tank a free spot, and has it arrive there when it is due.
+// Finds each tank a free spot, and has it arrive there when it is due. ef_open_simulation must have
+// linked the new rows first.
 bool ef_place_platoon(ef_fight *fight, const ef_platoon_plan *plan, size_t row, ef_error *error);

@@ -2,9 +2,10 @@
 // All that both can do to a fight is implemented and checked in this folder, and they only convert
 // their arguments and results.
 //
-// A tank fight is either a battle, which has our physics and a verdict, or a brain, which is the
-// crews alone for a game with physics of its own. Either way its state is one simulation: a set of
-// tables, with a row for each tank, platoon, waypoint and so on (see state/fields.h).
+// A tank fight is either a battle, which has our physics and a winner, or a brain, which is only
+// the crews (each tank's AI) for a game with its own physics. Either way its state is one
+// simulation: a set of tables, with a row for each tank, platoon, waypoint and so on (see
+// state/fields.h).
 //
 // setup.h makes a fight, changes.h changes one, reading.h asks about one, and save/game.h stores
 // one. A function that takes an ef_interrupt may have to prepare paths, which can take long.

@@ -129,15 +129,20 @@ static bool enlist(ef_fight *fight, const ef_platoon_plan *plan, const ef_battle
 
 bool ef_add_platoon(ef_fight *fight, const ef_platoon_plan *plan, int32_t *tanks,
                     ef_interrupt interrupt, ef_error *error) {
-    size_t known_teams = fight->teams.count;
+    // A game may hold pointers to the names, which last until the fight gains a team.
+    ef_teams known = fight->teams;
+    fight->teams = (ef_teams){0};
     const ef_table *designs = ef_table_of(fight->simulation, &ef_tank_layout);
     const ef_battlefield *old = &fight->battlefield;
     ef_battlefield field = {ef_share_level(old->level)};
     bool ok =
+        ef_check_memory(error, EF_EXTEND(fight->teams, known.items, known.count)) &&
         ef_admit_platoon(fight, plan, fight->simulation->match->tick_seconds, error) &&
         ef_prepare_battlefield(&field, designs->rows, designs->count, old, interrupt, error) &&
         ef_prepare_battlefield(&field, plan->tanks, (size_t)plan->count, old, interrupt, error) &&
         enlist(fight, plan, &field, tanks, error);
-    fight->teams.count = ok ? fight->teams.count : known_teams;
+    bool has_new_team = ok && fight->teams.count > known.count;
+    free(has_new_team ? known.items : fight->teams.items);
+    fight->teams = has_new_team ? fight->teams : known;
     return ef_replace_battlefield(&fight->battlefield, &field, ok);
 }

@@ -6,8 +6,8 @@
 enum { EF_MAX_ROUTE_ROWS = 1 << 24 };
 #define EF_TOO_MANY_WAYPOINTS "the patrols of a battle hold at most 16,777,216 points in all"
 
-// Gives each marked platoon room for a route of this many points, and keeps what its route is now.
-// Returns what is wrong, or NULL.
+// `marked` has a flag for each platoon. Gives those that it marks room for a route of this many
+// points, and keeps every route as it is. Returns what is wrong, or NULL.
 const char *ef_reserve_routes(ef_simulation *simulation, const bool *marked, size_t route_count);
 
 // The two halves of that, for a caller that has a change of its own to make. The first gives the

@@ -62,8 +62,8 @@ EF_INLINE ef_wide ef_wide_atan2(ef_wide y, ef_wide x) {
 
     // Past pi/8, measure from the diagonal instead.
     ef_mask diagonal = low > tan_pi_8 * high;
-    ef_wide t = ef_select(diagonal, low - high, low) /
-                ef_wide_max(ef_splat(0x1p-1074), ef_select(diagonal, low + high, high));
+    ef_wide divisor = ef_select(high == 0.0, ef_splat(1), high); // (0, 0) has the angle 0.
+    ef_wide t = ef_select(diagonal, low - high, low) / ef_select(diagonal, low + high, divisor);
     ef_wide z = t * t;
     ef_wide angle = t + t * z * ef_polynomial(z, terms, EF_COUNT_OF(terms));
 

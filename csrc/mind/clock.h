@@ -33,6 +33,12 @@ static inline double ef_limit_dt(double dt) {
     return ef_min(dt, 1e6);
 }
 
+// The date of an event that happens while the clock stands still. It is never subnormal, since a
+// game may run with such numbers flushed to zero.
+static inline double ef_just_after(double time) {
+    return ef_max(nextafter(time, EF_INF), DBL_MIN);
+}
+
 // Moves the clock on by a limited `dt`. Returns whether the units decide in this call, and if so
 // records that they did.
 bool ef_advance_clock(ef_clock *clock, double dt);

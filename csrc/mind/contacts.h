@@ -2,7 +2,8 @@
 // noise. Units decide from their contacts and never from the truth, so they cannot cheat.
 //
 // A group, such as a platoon, shares one memory. How its members sense is not this file's concern:
-// they report what they find, and the memory decides what to keep.
+// they report what they find, and the memory decides what to keep. A "look" is one such round of
+// sensing, which comes before each decision (see clock.h).
 #pragma once
 
 #include "math/vec3.h"

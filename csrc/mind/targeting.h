@@ -15,7 +15,8 @@ typedef struct {
 } ef_target_round;
 
 // One member's turn. It takes the nearest enemy among the rows that `candidates` has a bit for.
-// Each counts as nearer by its `preference`. Returns NULL if there is no enemy to choose.
+// `preference` has a distance for each row, by which that enemy counts as nearer. Returns NULL if
+// there is no enemy to choose.
 const ef_contact *ef_take_target(ef_target_round *round, ef_vec3 position, int32_t candidates,
                                  const double *preference);
 

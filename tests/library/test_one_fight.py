@@ -47,6 +47,17 @@ def test_a_platoon_is_refused_alike_and_nothing_changes(c, both, team, position,
     assert len(brain.team) == 10
 
 
+@pytest.mark.parametrize("team", ["red", "long" * 100_000], ids=["known", "new"])
+def test_a_team_s_name_stays_where_it_is_unless_the_fight_gains_a_team(c, both, team):
+    before, after = ffi.new("const char **"), ffi.new("const char **")
+    c.fight_team_name(both[2], 0, before)
+    with pytest.raises(Failure, match="no free spot"):
+        add_in_c(c, both[2], team, (0, 5000))
+    add_in_c(c, both[2], "red")
+    c.fight_team_name(both[2], 0, after)
+    assert after[0] == before[0]
+
+
 @pytest.mark.parametrize("team", ["red", "re d", "red 2", "bla", "🙂", "×", "紅"])
 def test_a_platoon_is_taken_alike(c, both, team, tmp_path):
     _, brain, in_c = both

@@ -198,7 +198,7 @@ void ef_lone_brain_think(ef_simulation *simulation, double dt, const ef_units *u
     simulation->match->tick = ef_next_tick(simulation->match);
     // The events of a pause are dated just after it, or a caller that asks for what has happened
     // since its last frame would miss them.
-    simulation->time = ef_max(brain->clock->now + dt, nextafter(brain->clock->now, EF_INF));
+    simulation->time = ef_max(brain->clock->now + dt, ef_just_after(brain->clock->now));
     ef_think(brain, dt, units, manual, controls);
 }
 

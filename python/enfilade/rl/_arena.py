@@ -186,6 +186,8 @@ class Arena:
         }
         self._agents = tuple(self._maps[0].setup.names[i] for i in np.frombuffer(tanks, np.int32))
         self._action_shape = self._count, len(self._agents), _ACTION_SIZES[self._actions]
+        # Comparing with a whole array is several times quicker than broadcasting one pair.
+        self._highest = np.full((*self._action_shape[:2], 2), (MOVES - 1, self._enemies), np.uint64)
 
         # Replays run an episode again. The latest finished one began at most two episodes ago.
         ticks = ticks or max(int(state["match.tick_limit"][0]) for state in self._maps)
@@ -285,12 +287,11 @@ class Arena:
                 f"{self._actions} actions must be {'numbers' if is_raw else 'integers'} of shape "
                 f"{shape}, not {array.dtype} of shape {array.shape}"
             )
-        if is_raw:
-            fits, rule = (array >= -1) & (array <= 1), "raw actions must be from -1 to 1"
-        else:
-            fits = (array >= 0) & (array <= (MOVES - 1, self._enemies))
+        # A negative integer becomes a huge unsigned one.
+        fits = (array >= -1) & (array <= 1) if is_raw else array.astype(np.uint64) <= self._highest
+        if np.count_nonzero(fits) < fits.size:
             rule = f"a move must be from 0 to {MOVES - 1}, and a target from 0 to {self._enemies}"
-        if not fits.all():
+            rule = "raw actions must be from -1 to 1" if is_raw else rule
             env, agent, _ = np.argwhere(~fits)[0]
             raise ValueError(f"{rule}, but agent {agent} of fight {env} has {array[env, agent]}")
         return array.astype(np.float32 if is_raw else np.int8, order="C")
@@ -314,7 +315,7 @@ class Arena:
 
     def _draw_seeds(self, generators: Generators, chosen: Bools) -> None:
         """In Gymnasium, each episode follows from one of NumPy's generators."""
-        for env in np.flatnonzero(chosen).tolist():
+        for env in chosen.nonzero()[0].tolist():
             _core.seed_fight(self._native, env, generators[env].bit_generator.random_raw(), 0)
 
     def _reset_from(self, generators: Generators, chosen: Bools, commands: int = RESET) -> Step:
@@ -326,7 +327,7 @@ class Arena:
         """Resets some fights, and puts their first observations and masks into `step`."""
         with self._alone():
             self._draw_seeds(generators, chosen)
-            rows = np.flatnonzero(chosen)
+            rows = chosen.nonzero()[0]
             fresh = self._run(RESET, rows=rows)
             step.observation[rows] = fresh.observation[rows]
             step.action_mask[rows] = fresh.action_mask[rows]

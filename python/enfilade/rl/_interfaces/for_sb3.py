@@ -65,7 +65,7 @@ class ArenaVecEnv(VecEnv):
         self._lengths += 1
         masks = step.action_mask.reshape(self.num_envs, -1).copy()
         infos: list[Info] = [{"action_mask": mask} for mask in masks]
-        ended = np.flatnonzero(dones).tolist()
+        ended = dones.nonzero()[0].tolist()
         for env in ended:
             fight, agent = divmod(env, self._team)
             infos[env] |= {
@@ -78,8 +78,8 @@ class ArenaVecEnv(VecEnv):
                     "t": time.time() - self._began,
                 },
             }
-        self._returns[dones] = self._lengths[dones] = 0
         if ended:
+            self._returns[dones] = self._lengths[dones] = 0
             self.arena._restart_from(self._generators, self.arena._is_over.copy(), step)
         observations = self._observe(step)
         for env in ended:
