@@ -177,6 +177,6 @@ def test_a_spawn_in_a_wall_moves_to_the_nearest_free_spot_or_is_refused():
     battle = ef.Battle(ef.World([ef.boxes((0, 0), (2000, 2000))]))
     battle.add_platoon("blue", (950, 0), count=1)
     assert battle.start().position[0] == pytest.approx((1040, 0), abs=1)
-    with pytest.raises(ValueError, match=r"cannot place red at \(0.0, 0.0\).*no free spot"):
+    with pytest.raises(ValueError, match=r"cannot place red at \(0, 0\).*no free spot"):
         battle.add_platoon("red", (0, 0))
     assert len(battle.start().position) == 1
