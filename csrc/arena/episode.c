@@ -122,6 +122,7 @@ uint64_t ef_begin_episode(const ef_task *task, ef_simulation *simulation, uint64
         load_map(task, simulation, key);
     }
     ef_place_bodies(&battle->physics);
+    battle->brain.decides_together = true;
     ef_seed_brain(&battle->brain, draw(key, CREW_STREAM));
     ef_units units = ef_physics_units(&battle->physics);
     ef_take_in(&battle->brain, simulation->match->tick_seconds, &units, battle->manual);

@@ -54,6 +54,7 @@ static void give_controls(const ef_task *task, ef_battle *battle) {
 
 static void report_to_crews(ef_battle *battle) {
     ef_units units = ef_physics_units(&battle->physics);
+    battle->brain.decides_together = true;
     ef_take_in(&battle->brain, battle->physics.dt, &units, battle->manual);
 }
 

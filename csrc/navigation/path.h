@@ -53,7 +53,8 @@ typedef struct {
 } ef_path;
 
 // As ef_find_path, but no leg enters the discs. It does not bend round them, so this is for discs
-// that close a passage: it finds another passage.
+// that close a passage: it finds another passage. Its work is bounded, so it may miss a very long
+// way round.
 ef_path ef_find_detour(const ef_path_map *map, ef_path_search *search, ef_vec2 start, ef_vec2 goal,
                        ef_discs avoided, ef_vec2 *points, size_t capacity);
 

@@ -15,6 +15,10 @@ enum { MOST_LINKS_AMONG_GATES = 96 };
 // Testing a window against the range costs as much as advancing it.
 enum { ROUNDS_FOR_A_LIMIT = 2 };
 
+// The ends of a search share a region, so only discs to avoid can make it fail, and it would then
+// flood the level. Such a search gives up once it has tried this many links.
+enum { MOST_LINKS_FOR_A_DETOUR = 1 << 14 };
+
 // What a search knows of a vertex. The search runs from the goal, so that following `onward` gives
 // the path in order.
 typedef struct {
@@ -49,6 +53,7 @@ typedef struct {
     ef_heap heap;
     ef_vec2 start;
     ef_discs avoided;
+    int64_t links_left;
     ef_ellipse range; // The ends look for corners only within this.
     // Over the corners that the start sees: the least of a landmark's distance plus the last leg,
     // and the most of it less the last leg.
@@ -163,9 +168,11 @@ static uint32_t explore(astar *own, ef_mesh_point start, ef_mesh_point goal, dou
     while (own->heap.count > 0) {
         uint32_t vertex = ef_dequeue(&own->heap);
         visit known = own->search->visits[vertex];
-        if (known.sees_start) { // Then its bound is exact.
+        own->links_left -=
+            1 + (int64_t)(graph->first_links[vertex + 1] - graph->first_links[vertex]);
+        if (known.sees_start || own->links_left < 0) { // The bound of one that sees it is exact.
             ef_empty_heap(&own->heap);
-            return vertex;
+            return known.sees_start ? vertex : EF_NONE;
         }
         for (size_t i = graph->first_links[vertex]; i < graph->first_links[vertex + 1]; i++) {
             if (!roadmap->link_gates ||
@@ -214,17 +221,24 @@ uint32_t ef_search_roadmap(const ef_roadmap *roadmap, const ef_ground *ground,
     ef_window *windows = (ef_window *)(search->visits + count);
     ef_sighting *sightings = (ef_sighting *)(windows + count);
     ef_queued *heap = (ef_queued *)(sightings + count);
-    astar own = {{mesh, .windows = windows, sightings}, roadmap,     ground->world, search,
-                 {heap, (uint32_t *)(heap + count)},    start.point, avoided};
+    astar own = {{mesh, .windows = windows, sightings},
+                 roadmap,
+                 ground->world,
+                 search,
+                 {heap, (uint32_t *)(heap + count)},
+                 start.point,
+                 avoided,
+                 avoided.count ? MOST_LINKS_FOR_A_DETOUR : INT64_MAX};
     double limit = TYPICAL_DETOUR * estimate_length(&own, start, goal);
     for (;;) {
         uint32_t first = explore(&own, start, goal, limit);
-        if (first == EF_NONE && limit < 64 * EF_MESH_REACH * mesh->scale) {
+        if (first == EF_NONE && own.links_left > 0 && limit < 64 * EF_MESH_REACH * mesh->scale) {
             limit *= 4;
             continue;
         }
         double length =
             first == EF_NONE ? 0 : search->visits[first].cost + search->visits[first].bound;
+        own.links_left = INT64_MAX; // There is a path, so a second try is sure to end early.
         return length <= HEURISTIC_WEIGHT * limit ? first
                                                   : explore(&own, start, goal, 1.001 * length);
     }

@@ -25,6 +25,14 @@ static inline double ef_safe_angle(const ef_tank_design *design) {
     return ef_min(design->engine_guard_angle, EF_PI / 2 - design->ricochet_angle);
 }
 
+// When a gun that fires now will next be loaded. Shots come only at frames, so one that is fired in
+// the frame nearest to when it was due counts from then, or the frame rate would change the rate of
+// fire.
+static inline double ef_next_loaded_time(const ef_tank_design *design, double due, double now,
+                                         double dt) {
+    return (fabs(now - due) < dt && design->reload_time > dt ? due : now) + design->reload_time;
+}
+
 // The room that a path leaves beyond that circle.
 static inline double ef_path_margin(const ef_tank_design *design) {
     return ef_min(design->path_margin, ef_max(design->length, design->width) / 32);

@@ -238,12 +238,11 @@ static bool is_in_action(const ef_crew *crew) {
 
 // Drops every path after the world has changed. It waits for a decision, so that new ones follow at
 // once.
-static void replan(ef_brain *brain) {
-    for (ef_crew *crew = brain->crews; crew < brain->crews + brain->crew_count; crew++) {
-        ef_driver_let_go(crew);
-        crew->platoon->route.is_checked = false;
+static void replan(ef_platoon *platoon) {
+    for (int32_t member = 0; member < platoon->count; member++) {
+        ef_driver_let_go(platoon->crews[member]);
     }
-    brain->clock->must_replan = false;
+    platoon->route.is_checked = platoon->must_replan = false;
 }
 
 void ef_brain_start_over(ef_brain *brain) {
@@ -256,34 +255,44 @@ void ef_brain_start_over(ef_brain *brain) {
     }
 }
 
-static void look(ef_brain *brain) {
-    if (brain->clock->must_replan) {
-        replan(brain);
-    }
-    // Everyone looks before anyone acts, so that no side gains from its place in the list.
+// Returns whether it is any platoon's turn. They all look before any acts.
+static bool look(ef_brain *brain, ef_turns turns) {
+    bool any = false;
     for (size_t i = 0; i < brain->platoon_count; i++) {
-        if (brain->platoons[i].count > 0) {
-            ef_perceive(&brain->platoons[i]);
-            ef_check_route(&brain->platoons[i]);
+        ef_platoon *platoon = &brain->platoons[i];
+        platoon->must_replan |= brain->clock->must_replan;
+        platoon->is_deciding =
+            platoon->count > 0 &&
+            ef_is_turn_of(turns, i, brain->decides_together ? 1 : brain->crew_count);
+        if (platoon->is_deciding) {
+            if (platoon->must_replan) {
+                replan(platoon);
+            }
+            ef_perceive(platoon);
+            ef_check_route(platoon);
+            any = true;
         }
     }
+    brain->clock->must_replan = false;
+    return any;
 }
 
 void ef_decide(ef_brain *brain, bool commands_players) {
     for (size_t i = 0; i < brain->platoon_count; i++) {
-        if (commands_players || !brain->platoons[i].crews[0]->manual) {
-            ef_command_platoon(&brain->platoons[i], brain->behavior_states);
+        ef_platoon *platoon = &brain->platoons[i];
+        if (platoon->is_deciding && (commands_players || !platoon->crews[0]->manual)) {
+            ef_command_platoon(platoon, brain->behavior_states);
         }
-    }
-    for (size_t i = 0; i < brain->crew_count; i++) {
-        brain->crews[i].tank.fired = false;
-        brain->crews[i].tank.hit_from = EF_NAN;
+        for (int32_t member = 0; platoon->is_deciding && member < platoon->count; member++) {
+            platoon->crews[member]->tank.fired = false;
+            platoon->crews[member]->tank.hit_from = EF_NAN;
+        }
     }
 }
 
 bool ef_take_in(ef_brain *brain, double dt, const ef_units *units, const bool *manual) {
     bool is_first_call = isnan(brain->clock->decided_at);
-    bool is_due = ef_advance_clock(brain->clock, dt);
+    ef_turns turns = ef_advance_clock(brain->clock, dt);
     brain->hulls_are_current = false;
     for (size_t i = 0; i < brain->crew_count; i++) {
         ef_crew *crew = &brain->crews[i];
@@ -300,10 +309,7 @@ bool ef_take_in(ef_brain *brain, double dt, const ef_units *units, const bool *m
             crew->assignment = crew->behavior = EF_HOLDING;
         }
     }
-    if (is_due) {
-        look(brain);
-    }
-    return is_due;
+    return look(brain, turns);
 }
 
 void ef_give_controls(ef_brain *brain, bool may_fire, const ef_units *units,

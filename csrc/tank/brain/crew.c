@@ -25,6 +25,7 @@ static const ef_field platoon_fields[] = {
     {ROUTE("arrived", arrived, FLAG)},
     {ROUTE("route_is_checked", is_checked, FLAG)},
     {ROUTE("is_cut_off", is_cut_off, FLAG)},
+    {PLATOON(must_replan, FLAG)},
 };
 
 static const ef_field route_fields[] = {
@@ -35,7 +36,7 @@ static const ef_field route_fields[] = {
 
 static const ef_field crew_fields[] = {
     EF_UNIT_FIELDS(ef_crew, tank., 0, 0),
-    {CREW(fired_at, REAL)},
+    {CREW(fired_at, REAL), EF_MAYBE_NAN},
     {CREW(present, FLAG)},
     {CREW(manual, FLAG)},
     {CREW(removed, FLAG)},

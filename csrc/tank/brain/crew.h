@@ -28,6 +28,7 @@ typedef struct {
     ef_hull_set hulls; // Read it through ef_brain_hulls.
     bool hulls_are_current;
     bool has_dodgers;
+    bool decides_together;           // No platoon waits for its turn. An arena steps so.
     ef_path_search **searches;       // One for each of the terrain's path maps.
     const ef_table *behavior_states; // The first of the behaviours' tables.
 } ef_brain;
@@ -47,8 +48,10 @@ typedef struct ef_platoon {
     double deployed_until;   // Until then, the tanks fight singly, and not in formation.
     ef_vec2 last_contact;    // Absent until the platoon has met an enemy.
     ef_route route;
+    bool must_replan; // The world has changed since its last decision.
 
     // Links, which are made when the brain is opened.
+    bool is_deciding; // In this call.
     const ef_tactics *tactics;
     const ef_doctrine *doctrine;
     const ef_vec2 *waypoints; // Of its route.
@@ -59,7 +62,7 @@ typedef struct ef_platoon {
 
 struct ef_crew {
     ef_unit tank;    // As last reported, with what was left out inferred.
-    double fired_at; // When its last shell left.
+    double fired_at; // When its last shell left, or NaN.
     bool present, manual;
     bool removed; // The tank is absent whatever the game reports, and its row is free.
     ef_vec2 post; // The spot to guard, for a tank given its own position. Otherwise absent.

@@ -263,7 +263,7 @@ void ef_gunner_catch_up(ef_crew *crew, double dt, const ef_unit *told, unsigned 
     if (has & EF_HAS_FIRED ? told->fired : own->pulled_trigger) {
         tank->fired = true;
         crew->fired_at = ef_crew_time(crew) - dt;
-        own->loaded_at = crew->fired_at + crew->design->reload_time;
+        own->loaded_at = ef_next_loaded_time(crew->design, own->loaded_at, crew->fired_at, dt);
     }
     own->pulled_trigger = false;
     tank->loaded =

@@ -45,6 +45,14 @@ static void forget(const ef_platoon *platoon, int row) {
     }
 }
 
+// Whether it has fired since any platoon's last look. Turns are not quite regular, so this errs
+// toward noticing a shot twice.
+static bool has_just_fired(const ef_crew *crew) {
+    const ef_clock *clock = crew->brain->clock;
+    return clock->now - crew->fired_at <=
+           clock->interval + clock->dt / 2 + (crew->platoon->is_deciding ? 0 : clock->dt);
+}
+
 // Returns the contact's row, or -1 if the platoon's memory is full of more important ones.
 static int note_contact(ef_crew *crew, ef_contact report, ef_tank_event kind) {
     ef_platoon *platoon = crew->platoon;
@@ -65,8 +73,8 @@ static int note_contact(ef_crew *crew, ef_contact report, ef_tank_event kind) {
                     ef_distance(crew->tank.position, ef_xy(report.position)));
     }
     const ef_crew *enemy = report.unit >= 0 ? &crew->brain->crews[report.unit] : NULL;
-    report.loaded_at = enemy && enemy->tank.fired ? enemy->fired_at + enemy->design->reload_time
-                                                  : contact->loaded_at;
+    report.loaded_at = enemy && has_just_fired(enemy) ? enemy->fired_at + enemy->design->reload_time
+                                                      : contact->loaded_at;
     *contact = report;
     platoon->engaged_until[crew->section] =
         report.time + ef_max(platoon->doctrine->engaged_time, EF_DECISION_TIME / 4);
@@ -193,8 +201,10 @@ EF_INLINE bool is_in_view(const view_cones *own, ef_vec2 point) {
 // Sight lines are symmetric, so one along which the enemy has just seen this tank needs no tracing.
 // Platoons look in order, so that holds only for an enemy in an earlier platoon.
 static bool has_line_of_sight(const ef_crew *crew, const ef_crew *enemy) {
-    for (unsigned bits = enemy->platoon < crew->platoon ? (unsigned)enemy->senses->sees : 0; bits;
-         bits &= bits - 1) {
+    for (unsigned bits = enemy->platoon < crew->platoon && enemy->platoon->is_deciding
+                             ? (unsigned)enemy->senses->sees
+                             : 0;
+         bits; bits &= bits - 1) {
         if (enemy->platoon->memory.contacts[ef_lowest_bit(bits)].unit == crew->index) {
             return true;
         }
@@ -223,7 +233,8 @@ static void look_and_listen(ef_crew *crew) {
         bool heard = squared <= design->hearing_range * design->hearing_range;
         if (seen || heard) {
             watch_enemy(crew, enemy, seen, heard);
-        } else if (enemy->tank.fired && squared <= design->gunfire_range * design->gunfire_range) {
+        } else if (has_just_fired(enemy) &&
+                   squared <= design->gunfire_range * design->gunfire_range) {
             hear_gunfire(crew, enemy);
         }
     }

@@ -21,7 +21,8 @@ static void fire(ef_physics *physics, size_t tank, bool high) {
         (ef_shell){unit->position, ef_scale(direction, design->shell_speed), (int32_t)tank};
     physics->trajectories[row] = (ef_trajectory){direction, design->gun_range, .high = high};
     ef_trace_shell(physics, row);
-    physics->bodies[tank].loaded_at = physics->simulation->time + design->reload_time;
+    double *loaded_at = &physics->bodies[tank].loaded_at;
+    *loaded_at = ef_next_loaded_time(design, *loaded_at, physics->simulation->time, physics->dt);
     unit->fired = true;
     ef_log_tank_event(physics->simulation, EF_FIRED, (int32_t)tank, -1, unit->position,
                       unit->turret_heading);
