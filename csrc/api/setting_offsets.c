@@ -32,6 +32,7 @@ static const size_t tank_offsets[] = {
     offsetof(enf_tank, hull_range),
     offsetof(enf_tank, hearing_range),
     offsetof(enf_tank, gunfire_range),
+    offsetof(enf_tank, radio_range),
 };
 
 const ef_settings_kind ef_tank_kind = {
@@ -68,6 +69,8 @@ static const size_t tactics_offsets[] = {
     offsetof(enf_tactics, saturation),
     offsetof(enf_tactics, search),
     offsetof(enf_tactics, commitment),
+    offsetof(enf_tactics, split),
+    offsetof(enf_tactics, reposition),
 };
 
 const ef_settings_kind ef_tactics_kind = {

@@ -564,6 +564,10 @@ typedef struct enf_tank {
     // The room that its paths leave beyond the circle round its hull. At most 1/32 of the hull's
     // size is used. In world units. Default: 2.
     double path_margin;
+    // How far off it hears what friendly platoons perceive, after its reaction time. If it is not
+    // set, it is `gunfire_range`. 0 switches the radio off. NaN leaves it unset. In world units.
+    // Default: NaN.
+    double radio_range;
 } enf_tank;
 
 // How well a crew fights. The defaults are a veteran's.
@@ -631,6 +635,11 @@ typedef struct enf_tactics {
     // Keep to a target, a spot of cover or a firing position, rather than choose afresh at each
     // decision. Default: true.
     int32_t commitment;
+    // A platoon of two to four that outnumbers its enemy splits, and hooks as a larger one does.
+    // Default: true.
+    int32_t split;
+    // A tank that is being hit in the open moves to better ground nearby. Default: true.
+    int32_t reposition;
 } enf_tactics;
 
 // The distances, angles and times that a platoon's tactics go by.

@@ -18,7 +18,8 @@ const ef_contact *ef_latest_contact(ef_memory memory) {
     const ef_contact *latest = NULL;
     for (int row = 0; row < memory.row_count; row++) {
         const ef_contact *contact = &memory.contacts[row];
-        if (!isnan(contact->time) && (!latest || contact->time > latest->time)) {
+        if (!isnan(contact->time) && !contact->judgement.is_given_up &&
+            (!latest || contact->time > latest->time)) {
             latest = contact;
         }
     }
@@ -28,9 +29,10 @@ const ef_contact *ef_latest_contact(ef_memory memory) {
 int ef_choose_contact_row(ef_memory memory, const ef_clock *clock, ef_vec3 observer,
                           const ef_contact *report) {
     const ef_contact *contacts = memory.contacts;
-    const ef_contact *own = report->unit >= 0 ? ef_find_contact(memory, report->unit) : NULL;
-    if (own) {
-        return (int)(own - contacts);
+    for (int row = 0; row < memory.row_count; row++) {
+        if (contacts[row].unit == report->unit && !isnan(contacts[row].time)) {
+            return row;
+        }
     }
     int oldest = 0;
     int farthest = 0;
@@ -62,6 +64,7 @@ size_t ef_summarize_contacts(ef_memory memory, int32_t sees, int32_t hears,
         const ef_contact *contact = &memory.contacts[row];
         if (!isnan(contact->time)) {
             summaries[count++] = (ef_contact_summary){contact->position, contact->unit,
+                                                      contact->judgement.is_given_up,
                                                       sees >> row & 1, hears >> row & 1};
         }
     }

@@ -8,8 +8,19 @@
 
 #include "math/vec3.h"
 #include "mind/clock.h"
+#include "mind/watchdog.h"
 
 enum { EF_CONTACTS = 16 }; // The most that one group can keep in mind.
+
+// Whether a contact is worth going after. A group lets an enemy be if it can neither reach nor
+// shoot it, or has tried and got nowhere. It looks again when something changes.
+typedef struct {
+    double known_since;
+    ef_vec3 judged_at; // Where the enemy was when the group last judged it. NaN if it never has.
+    ef_ban ban;        // After a try that got nowhere.
+    bool is_cut_off;   // There is no way to it, nor to a place to shoot it from.
+    bool is_given_up;  // For either reason. It is then no threat, but may still be shot at.
+} ef_judgement;
 
 typedef struct {
     double time;     // When it was last perceived. NaN for an empty row.
@@ -20,6 +31,8 @@ typedef struct {
     double heading;
     double turret_heading; // Only a member that sees the enemy may use this.
     double loaded_at;      // When it can fire again, judging by the last shot that was noticed.
+    bool is_reported;      // A friendly group told of it. Such news is not passed on.
+    ef_judgement judgement;
 } ef_contact;
 
 #define EF_NO_CONTACT ((ef_contact){.time = EF_NAN, .unit = -1})
@@ -35,7 +48,7 @@ const ef_contact *ef_find_contact(ef_memory memory, int32_t unit);
 // Whether the group has this enemy in view or in earshot now.
 bool ef_is_watching(ef_memory memory, int32_t unit);
 
-// The contact that was perceived last, or NULL if there is none.
+// Of those that are not given up, the contact that was perceived last. NULL if there is none.
 const ef_contact *ef_latest_contact(ef_memory memory);
 
 // Whether it was perceived within the last `span` seconds. An empty row never was.
@@ -43,9 +56,17 @@ static inline bool ef_is_recent(const ef_contact *contact, double now, double sp
     return now - contact->time <= span;
 }
 
+// Whether the group should act on it: it is recent, and not given up.
+static inline bool ef_is_threat(const ef_contact *contact, double now, double span) {
+    return ef_is_recent(contact, now, span) && !contact->judgement.is_given_up;
+}
+
+// What explanations say of a unit that is carrying on past an enemy that its group has given up.
+#define EF_GIVEN_UP_REASON "It has given up on an enemy that it cannot get at, and carries on."
+
 // The row in which to keep a report from a member at `observer`, or -1 if it is not worth keeping.
-// That is the enemy's own row, or else an empty one. A full memory gives up a contact that was not
-// perceived at the last look, or one that is much farther off.
+// That is the enemy's own row, or else an empty one. Noises share one row. A full memory gives up a
+// contact that was not perceived at the last look, or one that is much farther off.
 int ef_choose_contact_row(ef_memory memory, const ef_clock *clock, ef_vec3 observer,
                           const ef_contact *report);
 
@@ -53,6 +74,7 @@ int ef_choose_contact_row(ef_memory memory, const ef_clock *clock, ef_vec3 obser
 typedef struct {
     ef_vec3 position;
     int32_t unit;
+    bool is_given_up;
     bool is_seen, is_heard; // By the member that was asked, at its last look.
 } ef_contact_summary;
 

@@ -61,6 +61,8 @@ static const ef_field tank_fields[] = {
      .expected = "from 0 to 1e9", EF_INITIALLY(250), .length_power = 1},
     {EF_FIELD(ef_tank_design, gunfire_range, EF_REAL), EF_SETTING, 0, 1000000000.0,
      .expected = "from 0 to 1e9", EF_INITIALLY(1500), .length_power = 1},
+    {EF_FIELD(ef_tank_design, radio_range, EF_REAL), EF_SETTING | EF_MAYBE_NAN, 0, 1000000000.0,
+     .expected = "from 0 to 1e9", .length_power = 1, .since = 3, .before = 0},
 };
 
 const ef_layout ef_tank_layout =
@@ -89,7 +91,7 @@ const ef_layout ef_skill_layout =
 const struct ef_skill_preset ef_skill_presets[] = {
     {"recruit", {0, 1, 0.04, false, false, false, 0}},
     {"veteran", {0.65, 0.5, 0.025, false, false, false, 0}},
-    {"ace", {1, 0.25, 0.012, false, false, false, 0}},
+    {"ace", {1, 0.25, 0.012, false, false, true, 0}},
     {"elite", {1, 0.25, 0.012, true, true, true, 0.3}},
     {0},
 };
@@ -129,6 +131,10 @@ static const ef_field tactics_fields[] = {
      .expected = "True or False", EF_INITIALLY(true)},
     {EF_FIELD(ef_tactics, commitment, EF_FLAG), EF_SETTING, 0, 1,
      .expected = "True or False", EF_INITIALLY(true)},
+    {EF_FIELD(ef_tactics, split, EF_FLAG), EF_SETTING, 0, 1,
+     .expected = "True or False", EF_INITIALLY(true), .since = 3, .before = false},
+    {EF_FIELD(ef_tactics, reposition, EF_FLAG), EF_SETTING, 0, 1,
+     .expected = "True or False", EF_INITIALLY(true), .since = 3, .before = false},
 };
 
 const ef_layout ef_tactics_layout =

@@ -35,6 +35,7 @@ typedef struct {
     double hull_range;
     double hearing_range;
     double gunfire_range;
+    double radio_range;
 } ef_tank_design;
 
 extern const ef_layout ef_tank_layout;
@@ -77,6 +78,8 @@ typedef struct {
     bool saturation;
     bool search;
     bool commitment;
+    bool split;
+    bool reposition;
 } ef_tactics;
 
 extern const ef_layout ef_tactics_layout;

@@ -10,6 +10,7 @@ const char *const ef_tank_event_kinds[] = {
     [EF_REACHED_OBJECTIVE] = "arrived",
     [EF_HELD_FIRE] = "held_fire",
     [EF_UNREACHABLE] = "unreachable",
+    [EF_GAVE_UP] = "gave_up",
     [EF_FIRED] = "fired",
     [EF_RICOCHET] = "ricochet",
     [EF_STOPPED] = "stopped",

@@ -14,6 +14,7 @@ typedef enum {
     EF_REACHED_OBJECTIVE,
     EF_HELD_FIRE,
     EF_UNREACHABLE,
+    EF_GAVE_UP,
     // The physics logs these.
     EF_FIRED,
     EF_RICOCHET,

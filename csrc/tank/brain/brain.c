@@ -6,6 +6,7 @@
 #include "tank/brain/gunner.h"
 #include "tank/brain/navigator.h"
 #include "tank/brain/orders.h"
+#include "tank/brain/progress.h"
 #include "tank/brain/reflex.h"
 #include "tank/brain/tracker.h"
 #include "tank/brain/yielding.h"
@@ -242,6 +243,7 @@ static void replan(ef_platoon *platoon) {
     for (int32_t member = 0; member < platoon->count; member++) {
         ef_driver_let_go(platoon->crews[member]);
     }
+    ef_judge_contacts_again(platoon);
     platoon->route.is_checked = platoon->must_replan = false;
 }
 
@@ -319,6 +321,8 @@ void ef_give_controls(ef_brain *brain, bool may_fire, const ef_units *units,
         if (is_in_action(&brain->crews[i])) {
             ef_driver_steer(&brain->crews[i], &controls[i]);
         }
+        brain->crews[i].throttle = controls[i].throttle;
+        brain->crews[i].steer = controls[i].steer;
     }
     ef_dodge_shells(brain, units, controls);
     ef_lay_guns(brain, may_fire, controls);

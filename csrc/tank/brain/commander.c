@@ -6,6 +6,7 @@
 #include "tank/brain/driver.h"
 #include "tank/brain/gunner.h"
 #include "tank/brain/navigator.h"
+#include "tank/brain/progress.h"
 
 #define DECLARE(name, constant, number) extern const ef_behavior ef_##name##_behavior;
 #define BY_PRIORITY(name, constant, number) &ef_##name##_behavior,
@@ -29,15 +30,24 @@ const ef_layout *ef_behavior_layout(size_t index) {
     return NULL;
 }
 
-// The first living tank of each section leads it. Returns the platoon's leader, or NULL.
+// The first tank of each section that can move leads it. Only in a platoon where none can does a
+// fixed gun lead. Returns the platoon's leader, or NULL.
 static ef_crew *appoint_leaders(ef_platoon *platoon) {
-    ef_crew *first_alive[2] = {NULL, NULL};
+    bool any_can_move = false;
+    for (int32_t member = 0; member < platoon->count; member++) {
+        ef_crew *crew = platoon->crews[member];
+        ef_watch_motion(crew);
+        any_can_move |= ef_crew_is_alive(crew) && ef_crew_can_move(crew);
+    }
+    ef_crew *first[2] = {NULL, NULL};
     for (int32_t member = platoon->count; member-- > 0;) {
         ef_crew *crew = platoon->crews[member];
-        first_alive[crew->section] = ef_crew_is_alive(crew) ? crew : first_alive[crew->section];
+        if (ef_crew_is_alive(crew) && (ef_crew_can_move(crew) || !any_can_move)) {
+            first[crew->section] = crew;
+        }
     }
     for (int section = 0; section < 2; section++) {
-        const ef_crew *successor = first_alive[section];
+        const ef_crew *successor = first[section];
         if (successor && platoon->leaders[section] >= 0 &&
             successor->index != platoon->leaders[section]) {
             ef_crew_log(successor, EF_NEW_LEADER, platoon->leaders[section],
@@ -45,34 +55,52 @@ static ef_crew *appoint_leaders(ef_platoon *platoon) {
         }
         platoon->leaders[section] = successor ? successor->index : -1;
     }
-    return first_alive[EF_ALPHA] ? first_alive[EF_ALPHA] : first_alive[EF_BRAVO];
+    return first[EF_ALPHA] ? first[EF_ALPHA] : first[EF_BRAVO];
 }
 
-// A platoon deploys once any of its tanks sees a near enemy, or is caught in a crossfire.
+// Bravo hooks. A platoon that has no Bravo splits if it outnumbers the enemy, and the half at its
+// rear hooks.
+static void choose_flankers(ef_situation *situation, const ef_platoon *platoon) {
+    int fighters = 0;
+    for (int32_t member = 0; member < platoon->count; member++) {
+        fighters +=
+            ef_crew_is_alive(platoon->crews[member]) && ef_crew_is_armed(platoon->crews[member]);
+    }
+    bool splits = platoon->tactics->split && platoon->count == platoon->alpha_count &&
+                  (size_t)fighters > situation->threats.count;
+    int wanted = splits ? fighters / 2 : 0;
+    for (int32_t member = platoon->count; member-- > 0;) {
+        const ef_crew *crew = platoon->crews[member];
+        bool can_go = ef_crew_is_alive(crew) && ef_crew_is_armed(crew) && ef_crew_can_move(crew) &&
+                      !crew->manual;
+        situation->flanks[member] = crew->section == EF_BRAVO || (can_go && wanted-- > 0);
+    }
+}
+
+// A platoon deploys once any of its tanks sees a near enemy, is caught in a crossfire, or has come
+// as near to the enemy as it can.
 static void assess(ef_situation *situation, ef_platoon *platoon) {
     double now = ef_crew_time(situation->leader);
     situation->threats = ef_fresh_threats(platoon);
     situation->watched = ef_watched_threats(platoon);
-    situation->alpha_has_met_enemy = false;
+    situation->has_met_enemy = false;
+    choose_flankers(situation, platoon);
     bool has_met = false;
     for (int32_t member = 0; member < platoon->count; member++) {
         const ef_crew *crew = platoon->crews[member];
         ef_vec2 at = crew->tank.position;
-        situation->stations[member] =
-            !ef_crew_is_alive(crew)
-                ? EF_NOWHERE
-                : (ef_has_trait(crew->assignment, EF_CLAIMS_ITS_GOAL) && !ef_is_absent(crew->goal)
-                       ? crew->goal
-                       : at);
         if (crew->senses->sees) {
             ef_threats seen = ef_threats_in_sight(crew);
             bool is_near =
                 ef_has_trait(crew->assignment, EF_COUNTS_AS_CLOSE) ||
                 ef_distance(at, ef_nearest_threat(&seen, at)) < platoon->doctrine->pin_range;
-            situation->alpha_has_met_enemy |= is_near && crew->section == EF_ALPHA;
+            situation->has_met_enemy |= is_near && !situation->flanks[member];
             has_met |= is_near;
         }
         has_met |= crew->senses->in_crossfire;
+        has_met |= ef_has_trait(crew->assignment, EF_HAS_CHOSEN_GOAL) && ef_crew_can_move(crew) &&
+                   (ef_is_absent(crew->goal) || crew->waits_for >= 0) &&
+                   situation->watched.count > 0;
     }
     if (situation->threats.count == 0) {
         platoon->deployed_until = 0;
@@ -91,7 +119,7 @@ static void space_goals(const ef_platoon *platoon, ef_order *orders) {
     for (int32_t member = 0; member < platoon->count; member++) {
         const ef_order *order = &orders[member];
         bool is_a_place = order->standoff == 0 &&
-                          !ef_has_trait(order->activity, EF_CLAIMS_ITS_GOAL) && !order->is_exact &&
+                          !ef_has_trait(order->activity, EF_HAS_CHOSEN_GOAL) && !order->is_exact &&
                           !order->in_file;
         goals[member] = is_a_place ? order->goal : EF_NOWHERE;
     }
@@ -119,6 +147,7 @@ void ef_command_platoon(ef_platoon *platoon, const ef_table *states) {
     if (!leader) {
         return;
     }
+    ef_watch_pursuit(platoon, leader);
     ef_situation situation;
     situation.leader = leader;
     assess(&situation, platoon);
@@ -139,9 +168,7 @@ void ef_command_platoon(ef_platoon *platoon, const ef_table *states) {
         for (size_t i = 0; i < BEHAVIOR_COUNT && !has_order; i++) {
             has_order = behaviors[i]->give_order(&situation, crew, rows[i], &orders[member]);
         }
-        if (ef_has_trait(orders[member].activity, EF_CLAIMS_ITS_GOAL)) {
-            situation.stations[member] = orders[member].goal;
-        }
+        crew->claim = crew->manual ? EF_NOWHERE : orders[member].claim;
     }
     for (size_t i = 0; i < BEHAVIOR_COUNT; i++) {
         if (behaviors[i]->review) {

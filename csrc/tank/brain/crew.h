@@ -43,10 +43,9 @@ typedef struct ef_platoon {
     double post_heading;
 
     ef_random random;
-    int32_t leaders[2];      // Of Alpha and Bravo, or -1.
-    double engaged_until[2]; // For each section: when it stops counting as engaged.
-    double deployed_until;   // Until then, the tanks fight singly, and not in formation.
-    ef_vec2 last_contact;    // Absent until the platoon has met an enemy.
+    int32_t leaders[2];    // Of Alpha and Bravo, or -1.
+    double deployed_until; // Until then, the tanks fight singly, and not in formation.
+    ef_vec2 last_contact;  // Absent until the platoon has met an enemy.
     ef_route route;
     bool must_replan; // The world has changed since its last decision.
 
@@ -68,12 +67,22 @@ struct ef_crew {
     ef_vec2 post; // The spot to guard, for a tank given its own position. Otherwise absent.
     ef_random random;
 
+    // Whether the tank answers its controls. A game may have thrown its track, or pinned it in
+    // rubble.
+    bool is_stuck;
+    double throttle, steer; // As last given.
+    ef_vec2 moved_to;       // Where it last moved or turned to,
+    double turned_to;
+    ef_watchdog motion;  // and when.
+    ef_watchdog pursuit; // Of its part in going after the enemy.
+
     int32_t assignment; // The activity that the commander last ordered.
     int32_t behavior;   // The same, unless the tank is queueing or making way.
     int32_t target;     // The tank that it aims at, or -1.
 
     // What its driver signals to teammates.
     ef_vec2 goal;   // Absent unless it wants to move.
+    ef_vec2 claim;  // The spot that it means to fight from, or absent.
     ef_vec2 travel; // The unit vector toward its next waypoint.
     double stalled; // Seconds for which the tank has tried and failed to move.
     bool in_file;
@@ -110,6 +119,14 @@ static inline double ef_crew_time(const ef_crew *crew) {
 
 static inline bool ef_crew_is_alive(const ef_crew *crew) {
     return crew->present && crew->tank.health > 0;
+}
+
+static inline bool ef_crew_can_move(const ef_crew *crew) {
+    return crew->design->top_speed > 0 && !crew->is_stuck;
+}
+
+static inline bool ef_crew_is_armed(const ef_crew *crew) {
+    return crew->design->gun_range > 0;
 }
 
 static inline ef_vec2 ef_crew_facing(const ef_crew *crew) {

@@ -15,6 +15,8 @@
 #define SCAN_ANGLE 0.6    // An idle turret sweeps this many radians to each side,
 #define SCAN_PERIOD 8.0   // and back, in this many seconds.
 #define SAFETY_SPREAD 1.5 // Friends must be clear by this many deviations of the aim.
+#define SOUND_ERROR                                                                                \
+    0.06 // Radians that are added to the aim error, for an enemy that is only heard.
 
 typedef struct ef_gunner {
     ef_vec2 mark, mark_velocity; // The estimated position of the target, or of its weakpoint.
@@ -204,12 +206,31 @@ static void track(ef_crew *crew, const ef_contact *target) {
     }
 }
 
-// The contacts that the gunner may choose from, as bits.
+static bool has_open_line(const ef_crew *crew, const ef_contact *contact) {
+    ef_line line = {crew->tank.position, ef_xy(contact->position), 0};
+    return ef_is_clear(crew->brain->world, line, EF_BLOCKS_SHOTS);
+}
+
+// The contacts that the gunner may choose from, as bits: those that it sees, or else those whose
+// engines it hears through smoke. It passes over one that is given up and still out of reach.
 static int32_t choices_of(const ef_crew *crew, int32_t wanted) {
-    const ef_contact *contact = wanted >= 0 ? ef_find_contact(crew->platoon->memory, wanted) : NULL;
-    int32_t only =
-        contact ? crew->senses->sees & 1 << (contact - crew->platoon->memory.contacts) : 0;
-    return only ? only : crew->senses->sees;
+    const ef_contact *contacts = crew->platoon->memory.contacts;
+    const ef_senses *senses = crew->senses;
+    int32_t choices = 0;
+    for (unsigned bits = (unsigned)(senses->sees | senses->hears); bits; bits &= bits - 1) {
+        int32_t bit = 1 << ef_lowest_bit(bits);
+        const ef_contact *contact = &contacts[ef_lowest_bit(bits)];
+        if ((senses->sees & bit) && contact->unit == wanted) {
+            return bit;
+        }
+        ef_line line = {crew->tank.position, ef_xy(contact->position), 0};
+        bool is_open = senses->sees & bit
+                           ? !contact->judgement.is_given_up || has_open_line(crew, contact)
+                           : has_open_line(crew, contact) &&
+                                 !ef_is_clear(crew->brain->world, line, EF_BLOCKS_SIGHT);
+        choices |= is_open ? bit : 0;
+    }
+    return choices & senses->sees ? choices & senses->sees : choices;
 }
 
 static const ef_contact *choose_target(ef_target_round *round, const ef_crew *crew,
@@ -225,6 +246,11 @@ static const ef_contact *choose_target(ef_target_round *round, const ef_crew *cr
         if (has_several && (choices >> row & 1) && can_hit_engine(crew, contact)) {
             preference[row] += OPEN_ENGINE * range;
         }
+        // An enemy behind glass must not keep the gun from one in the open.
+        if (has_several && (choices >> row & 1) && (!is_kept || crew->gunner->shotless > 0) &&
+            !has_open_line(crew, contact)) {
+            preference[row] -= 2 * range;
+        }
     }
     return ef_take_target(round, ef_xyz(crew->tank.position), choices, preference);
 }
@@ -239,8 +265,9 @@ void ef_choose_targets(ef_platoon *platoon, const ef_threats *threats, const int
             continue;
         }
         const ef_contact *target =
-            crew->senses->sees ? choose_target(&round, crew, wanted ? wanted[crew->index] : -1)
-                               : NULL;
+            (crew->senses->sees | crew->senses->hears) && ef_crew_is_armed(crew)
+                ? choose_target(&round, crew, wanted ? wanted[crew->index] : -1)
+                : NULL;
         if (target) {
             take_aim(crew, target);
         } else {
@@ -278,6 +305,11 @@ static bool endangers(const ef_crew *crew, const ef_crew *friend, ef_shape hull,
         return false;
     }
     line.radius = SAFETY_SPREAD * crew->skill->aim_error * distance;
+    if (friend->skill->dodge) { // It may change gear at any moment.
+        double time = distance / crew->design->shell_speed;
+        line.radius +=
+            ef_min(friend->design->acceleration * time / 2, friend->design->top_speed / 2) * time;
+    }
     if (ef_line_touches(&hull, line)) {
         return true;
     }
@@ -402,6 +434,9 @@ void ef_lay_guns(ef_brain *brain, bool may_fire, ef_controls *controls) {
         if (isnan(own->error)) {
             // A fixed barrel gets no aim error, since it could never turn to match one.
             double deviation = crew->design->turret_rate > 0 ? crew->skill->aim_error : 0;
+            deviation += crew->senses->sees || crew->target < 0
+                             ? 0
+                             : SOUND_ERROR * (crew->design->turret_rate > 0);
             own->error = deviation * ef_random_normal(&crew->random);
         }
         size_t row = batch.count++;

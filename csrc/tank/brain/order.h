@@ -7,6 +7,7 @@
 typedef struct {
     ef_activity activity;
     ef_vec2 goal;    // Absent to stand still.
+    ef_vec2 claim;   // The spot that it means to fight from, which friends keep off. May be absent.
     double standoff; // How far short of the goal to stop.
     double pace;     // How fast the goal is moving away.
     double speed_limit;
@@ -17,11 +18,11 @@ typedef struct {
 } ef_order;
 
 static inline ef_order ef_order_to_stand(ef_activity activity, double face) {
-    return (ef_order){activity, EF_NOWHERE, .speed_limit = EF_INF, .face = face};
+    return (ef_order){activity, EF_NOWHERE, EF_NOWHERE, .speed_limit = EF_INF, .face = face};
 }
 
 static inline ef_order ef_order_to_drive(ef_activity activity, ef_vec2 goal) {
-    return (ef_order){activity, goal, .speed_limit = EF_INF, .face = EF_NAN};
+    return (ef_order){activity, goal, EF_NOWHERE, .speed_limit = EF_INF, .face = EF_NAN};
 }
 
 // A short, straight move, forward or backward.

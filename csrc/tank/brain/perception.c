@@ -3,6 +3,7 @@
 #include "geometry/cone.h"
 #include "geometry/sight.h"
 #include "tactics/escape.h"
+#include "tank/brain/firing_spots.h"
 
 // The most error in a position guessed from gunfire: in radians, and as a share of the distance.
 #define BEARING_ERROR 0.08
@@ -12,6 +13,7 @@
 
 // A tank's z is always 0, so only x and y are state.
 #define ON_THE_GROUND(member) #member, EF_REAL, offsetof(ef_contact, member), sizeof(ef_vec2)
+#define JUDGEMENT(name, member, type) EF_NAMED_FIELD(name, ef_contact, judgement.member, type)
 
 static const ef_field contact_fields[] = {
     {EF_NAMED_FIELD("tank", ef_contact, unit, EF_INT), EF_RECORDED, EF_TANK_OR_NONE},
@@ -23,6 +25,13 @@ static const ef_field contact_fields[] = {
     {EF_FIELD(ef_contact, is_rough, EF_FLAG), EF_RECORDED},
     {EF_FIELD(ef_contact, turret_heading, EF_REAL), 0, EF_ANY_ANGLE},
     {EF_FIELD(ef_contact, loaded_at, EF_REAL)},
+    {EF_FIELD(ef_contact, is_reported, EF_FLAG)},
+    {JUDGEMENT("known_since", known_since, EF_REAL)},
+    {JUDGEMENT("judged_at", judged_at, EF_REAL), EF_MAYBE_NAN},
+    {JUDGEMENT("banned_until", ban.until, EF_REAL)},
+    {JUDGEMENT("ban_count", ban.count, EF_INT)},
+    {JUDGEMENT("is_cut_off", is_cut_off, EF_FLAG)},
+    {JUDGEMENT("is_given_up", is_given_up, EF_FLAG), EF_RECORDED},
 };
 
 static const ef_field senses_fields[] = {
@@ -62,12 +71,12 @@ static int note_contact(ef_crew *crew, ef_contact report, ef_tank_event kind) {
         return row;
     }
     ef_contact *contact = &platoon->memory.contacts[row];
-    bool is_known = contact->unit == report.unit;
+    bool is_known = contact->unit == report.unit && !isnan(contact->time);
     if (!is_known) {
         forget(platoon, row);
     }
     // Log an enemy that is new, or whose position was only a guess until now.
-    if (!ef_is_recent(contact, report.time, platoon->doctrine->engaged_time) ||
+    if (!ef_is_recent(contact, report.time, platoon->doctrine->engaged_time) || report.unit < 0 ||
         (report.is_watched && contact->is_rough)) {
         ef_crew_log(crew, kind, report.unit, ef_xy(report.position),
                     ef_distance(crew->tank.position, ef_xy(report.position)));
@@ -75,9 +84,8 @@ static int note_contact(ef_crew *crew, ef_contact report, ef_tank_event kind) {
     const ef_crew *enemy = report.unit >= 0 ? &crew->brain->crews[report.unit] : NULL;
     report.loaded_at = enemy && has_just_fired(enemy) ? enemy->fired_at + enemy->design->reload_time
                                                       : contact->loaded_at;
+    report.judgement = is_known ? contact->judgement : (ef_judgement){report.time, {EF_NAN}};
     *contact = report;
-    platoon->engaged_until[crew->section] =
-        report.time + ef_max(platoon->doctrine->engaged_time, EF_DECISION_TIME / 4);
     return row;
 }
 
@@ -124,11 +132,6 @@ static void hear_gunfire(ef_crew *crew, const ef_crew *enemy) {
 // A platoon remembers only its latest unidentified contact.
 void ef_note_noise(ef_crew *crew, ef_vec2 position) {
     ef_contact report = {ef_crew_time(crew), -1, .is_rough = true, ef_xyz(within_limits(position))};
-    for (int row = 0; row < crew->platoon->memory.row_count; row++) {
-        if (crew->platoon->memory.contacts[row].unit < 0) {
-            forget(crew->platoon, row);
-        }
-    }
     note_contact(crew, report, EF_HEARD);
 }
 
@@ -244,8 +247,7 @@ static void look_and_listen(ef_crew *crew) {
 static void forget_old_contacts(const ef_platoon *platoon, const ef_brain *brain) {
     for (int row = 0; row < platoon->memory.row_count; row++) {
         ef_contact *contact = &platoon->memory.contacts[row];
-        if (contact->unit >= 0 &&
-            (contact->is_watched
+        if ((contact->is_watched && contact->unit >= 0
                  ? !ef_crew_is_alive(&brain->crews[contact->unit])
                  : brain->clock->now - contact->time > platoon->doctrine->memory_time)) {
             forget(platoon, row);
@@ -259,6 +261,51 @@ void ef_forget_removed(const ef_platoon *platoon) {
         int32_t tank = platoon->memory.contacts[row].unit;
         if (tank >= 0 && platoon->crews[0]->brain->crews[tank].removed) {
             forget(platoon, row);
+        }
+    }
+}
+
+// Takes in what a friendly platoon has perceived for itself, once the news has had time to travel.
+static void take_reports(ef_crew *listener, const ef_platoon *friend) {
+    double now = ef_crew_time(listener);
+    for (int row = 0; row < friend->memory.row_count; row++) {
+        const ef_contact *news = &friend->memory.contacts[row];
+        if (!(news->is_watched && !news->is_reported && !news->judgement.is_given_up &&
+              now - news->judgement.known_since >= listener->skill->reaction_time) ||
+            ef_distance(listener->tank.position, ef_xy(news->position)) >
+                ef_longest_shot(listener)) {
+            continue;
+        }
+        const ef_contact *known = ef_find_contact(listener->platoon->memory, news->unit);
+        if (!known || known->time < news->time) {
+            note_contact(listener,
+                         (ef_contact){news->time, news->unit, .is_rough = true, news->position,
+                                      .is_reported = true},
+                         EF_HEARD);
+        }
+    }
+}
+
+// Only a platoon that has no enemy of its own to watch listens. Leaders have the radios.
+static void listen_to_radio(const ef_platoon *platoon, ef_brain *brain) {
+    int32_t leader = platoon->leaders[platoon->leaders[EF_ALPHA] < 0 ? EF_BRAVO : EF_ALPHA];
+    if (leader < 0 || ef_watched_threats(platoon).count > 0) {
+        return;
+    }
+    ef_crew *listener = &brain->crews[leader];
+    const ef_tank_design *design = listener->design;
+    double range = isnan(design->radio_range) ? design->gunfire_range : design->radio_range;
+    ef_vec2 at = listener->tank.position;
+    ef_hull_range near = ef_hulls_maybe_near(ef_brain_hulls(brain), at, at, range);
+    for (const ef_hull_entry *entry = near.begin; range > 0 && entry < near.end; entry++) {
+        if (entry->team == listener->team &&
+            ef_distance_squared(at, entry->position) <= range * range) {
+            const ef_crew *friend = &brain->crews[entry->tank];
+            if (friend->platoon != platoon &&
+                friend->platoon->leaders[friend->section] == friend->index &&
+                ef_crew_is_alive(friend)) {
+                take_reports(listener, friend->platoon);
+            }
         }
     }
 }
@@ -307,6 +354,7 @@ void ef_perceive(ef_platoon *platoon) {
             feel_hit(platoon->crews[member]);
         }
     }
+    listen_to_radio(platoon, brain);
     measure_crossfire(platoon);
 }
 
@@ -323,7 +371,7 @@ ef_threats ef_fresh_threats(const ef_platoon *platoon) {
     threats.count = 0;
     for (int row = 0; row < platoon->memory.row_count; row++) {
         const ef_contact *contact = &platoon->memory.contacts[row];
-        if (ef_is_recent(contact, now, platoon->doctrine->engaged_time)) {
+        if (ef_is_threat(contact, now, platoon->doctrine->engaged_time)) {
             threats.positions[threats.count++] = ef_xy(contact->position);
         }
     }
@@ -347,8 +395,9 @@ ef_threats ef_threats_in_sight(const ef_crew *crew) {
     ef_threats seen;
     seen.count = 0;
     for (unsigned bits = (unsigned)crew->senses->sees; bits; bits &= bits - 1) {
-        seen.positions[seen.count++] =
-            ef_xy(crew->platoon->memory.contacts[ef_lowest_bit(bits)].position);
+        const ef_contact *contact = &crew->platoon->memory.contacts[ef_lowest_bit(bits)];
+        seen.positions[seen.count] = ef_xy(contact->position);
+        seen.count += !contact->judgement.is_given_up;
     }
     return seen;
 }
@@ -357,7 +406,8 @@ ef_threats ef_watched_threats(const ef_platoon *platoon) {
     ef_threats watched;
     watched.count = 0;
     for (int row = 0; row < platoon->memory.row_count; row++) {
-        if (platoon->memory.contacts[row].is_watched) {
+        if (platoon->memory.contacts[row].is_watched &&
+            !platoon->memory.contacts[row].judgement.is_given_up) {
             watched.positions[watched.count++] = ef_xy(platoon->memory.contacts[row].position);
         }
     }

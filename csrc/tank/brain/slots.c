@@ -24,7 +24,9 @@ void ef_assign_slots(const ef_platoon *platoon, ef_vec2 anchor, double heading, 
     for (int32_t member = 0; member < platoon->count; member++) {
         const ef_crew *crew = platoon->crews[member];
         slots[member] = crew->tank.position;
-        if (!ef_crew_is_alive(crew)) {
+        // A tank that comes before its section's leader cannot move.
+        int32_t leader = platoon->leaders[crew->section];
+        if (!ef_crew_is_alive(crew) || leader < 0 || member < crew->brain->crews[leader].member) {
             continue;
         }
         size_t rank = ranks[crew->section]++;

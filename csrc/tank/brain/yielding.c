@@ -63,7 +63,7 @@ bool ef_holds_its_ground(const ef_crew *crew) {
 
 bool ef_can_be_asked(const ef_crew *crew, const ef_crew *asker) {
     return crew->team == asker->team && ef_crew_is_alive(crew) && !crew->manual &&
-           crew->design->top_speed > 0 && !ef_holds_its_ground(crew);
+           ef_crew_can_move(crew) && !ef_holds_its_ground(crew);
 }
 
 bool ef_waits_on(const ef_crew *crew, const ef_crew *other) {

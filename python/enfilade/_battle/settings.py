@@ -78,6 +78,9 @@ class Tank(Measures, frozen=True, kw_only=True):
         How far off it hears an enemy's engine. In world units.
     gunfire_range : float
         How far off it hears an enemy's gun. In world units.
+    radio_range : float | None
+        How far off it hears what friendly platoons perceive, after its reaction time. If it is not
+        set, it is `gunfire_range`. 0 switches the radio off. In world units.
 
     Examples
     --------
@@ -116,6 +119,7 @@ class Tank(Measures, frozen=True, kw_only=True):
     hull_range: float = 500.0
     hearing_range: float = 250.0
     gunfire_range: float = 1500.0
+    radio_range: float | None = None
 
 
 class _PositionalSkill(Settings, frozen=True):
@@ -132,7 +136,7 @@ class Skill(_PositionalSkill, frozen=True, kw_only=True):
     ======= ==== ============= ========= ===== ===== ===== ==============
     recruit 0    1             0.04      False False False 0
     veteran 0.65 0.5           0.025     False False False 0
-    ace     1    0.25          0.012     False False False 0
+    ace     1    0.25          0.012     False False True  0
     elite   1    0.25          0.012     True  True  True  0.3
     ======= ==== ============= ========= ===== ===== ===== ==============
 
@@ -181,6 +185,7 @@ SKILLS = {
         lead=1.0,
         reaction_time=0.25,
         aim_error=0.012,
+        peek=True,
     ),
     "elite": Skill(
         lead=1.0,
@@ -234,6 +239,10 @@ class Tactics(Settings, frozen=True, kw_only=True):
     commitment : bool
         Keep to a target, a spot of cover or a firing position, rather than choose afresh at each
         decision.
+    split : bool
+        A platoon of two to four that outnumbers its enemy splits, and hooks as a larger one does.
+    reposition : bool
+        A tank that is being hit in the open moves to better ground nearby.
 
     Examples
     --------
@@ -260,6 +269,8 @@ class Tactics(Settings, frozen=True, kw_only=True):
     saturation: bool = True
     search: bool = True
     commitment: bool = True
+    split: bool = True
+    reposition: bool = True
 
 
 class Doctrine(Measures, frozen=True, kw_only=True):

@@ -11,11 +11,11 @@
 // What a platoon's commander knows when it decides.
 typedef struct {
     ef_crew *leader;
-    ef_threats threats;       // Every enemy that was detected recently.
-    ef_threats watched;       // Those that are in view or in earshot now.
-    bool is_deployed;         // The fight has begun, so each tank finds a place of its own.
-    bool alpha_has_met_enemy; // One of its tanks sees an enemy within the pinning range.
-    ef_vec2 stations[EF_PLATOON_SIZE]; // Where each living member is, or is making for.
+    ef_threats threats; // Every enemy that was detected recently.
+    ef_threats watched; // Those that are in view or in earshot now.
+    bool is_deployed;   // The fight has begun, so each tank finds a place of its own.
+    bool has_met_enemy; // A tank that would not go round sees an enemy within the pinning range.
+    bool flanks[EF_PLATOON_SIZE]; // Which members would go round the enemy in a hook.
 } ef_situation;
 
 // Both functions get the platoon's rows of `state`, which nothing else reads.
@@ -36,7 +36,7 @@ typedef struct {
 
 // Whether the tank is in a crossfire, and is free to move.
 static inline bool ef_should_evade(const ef_crew *crew) {
-    return crew->senses->in_crossfire && !crew->manual && crew->design->top_speed > 0;
+    return crew->senses->in_crossfire && !crew->manual && ef_crew_can_move(crew);
 }
 
 // Whether the tank began this evasion earlier, and should see it through.

@@ -44,7 +44,8 @@ static ef_order close_in(const ef_crew *crew, ef_vec2 enemy, double heading) {
 
 static bool give_order(const ef_situation *situation, ef_crew *crew, void *state, ef_order *order) {
     dodge *own = (dodge *)state + crew->member;
-    if (!crew->skill->dodge || crew->design->top_speed == 0 || !ef_gunner_can_fight(crew)) {
+    if (!crew->skill->dodge || !ef_crew_can_move(crew) || !ef_gunner_can_fight(crew) ||
+        situation->watched.count == 0) {
         return false;
     }
     ef_vec2 at = crew->tank.position;

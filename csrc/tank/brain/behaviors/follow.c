@@ -320,7 +320,7 @@ static ef_vec2 find_halt(formation *own, const ef_crew *leader, ef_vec2 goal) {
 static bool give_order(const ef_situation *situation, ef_crew *crew, void *state, ef_order *order) {
     (void)state;
     *order = ef_order_to_stand(EF_FOLLOWING, EF_NAN);
-    return crew != situation->leader && !situation->is_deployed &&
+    return crew != situation->leader && !situation->is_deployed && ef_crew_can_move(crew) &&
            crew->platoon->tactics->formation &&
            (ef_is_absent(crew->post) || situation->leader->manual);
 }

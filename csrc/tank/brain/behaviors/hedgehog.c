@@ -123,7 +123,7 @@ static bool is_outnumbered(const ef_crew *crew, const ef_threats *threats) {
 
 // Whether the tank is outnumbered in a dead end, with obstacles behind it and to both sides.
 static bool is_cornered(const ef_crew *crew, const ef_threats *threats) {
-    if (!crew->senses->sees || crew->manual || crew->design->top_speed == 0 ||
+    if (!crew->senses->sees || crew->manual || !ef_crew_can_move(crew) ||
         !is_outnumbered(crew, threats)) {
         return false;
     }

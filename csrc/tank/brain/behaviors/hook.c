@@ -11,6 +11,7 @@ enum { MOST_CORNERS = 32, MOST_PATHS = 6 };
 
 #define HOOK_STRIDE 0.5 // Radians of the stand-off circle between a hooking tank and its goal.
 #define LEAST_FLANK 0.6 // The share of the flank angle that a slot must be round from Alpha.
+#define SIDE_STREET 0.8 // The same, for a slot that is off the crescent.
 #define FRONTAL 0.25    // The score for an enemy that can face both sections at once.
 #define TURN_COST 0.3   // The score lost for each radian from the tank's place in the crescent.
 #define REVIEW_TIME 2.5 // Seconds between checks that the slots still serve.
@@ -189,6 +190,24 @@ static ef_vec2 find_slot(hook *own, const ef_situation *situation, const ef_crew
     return EF_NOWHERE;
 }
 
+// Among buildings the crescent has no line of fire. A split platoon outnumbers its enemy, so it can
+// afford to come from the side at any range.
+static ef_vec2 find_side_street(hook *own, const ef_situation *situation, ef_crew *crew,
+                                ef_vec2 anvil) {
+    const ef_doctrine *doctrine = crew->platoon->doctrine;
+    ef_claims claims;
+    ef_find_claims(&claims, crew, ef_nearest_threat(&situation->watched, own->center));
+    double farthest = ef_longest_shot(crew);
+    ef_spot_wishes wishes = {
+        1.1 * KEEP_OUT * doctrine->standoff, ef_min(doctrine->standoff, farthest), farthest,
+        ef_normalize(ef_sub(anvil, claims.enemy)), SIDE_STREET * doctrine->flank_angle};
+    ef_vec2 slot = ef_find_firing_spot(&claims, crew, wishes);
+    return !ef_is_absent(slot) && !is_crowded(own, crew, slot) &&
+                   plan_route(own, crew, &situation->threats, slot)
+               ? slot
+               : EF_NOWHERE;
+}
+
 // Lays the crescent round the enemy as it is now, and gives a slot to each tank that `needs` one.
 static void assign_slots(hook *own, const ef_situation *situation, const bool *needs) {
     const ef_platoon *platoon = situation->leader->platoon;
@@ -197,7 +216,8 @@ static void assign_slots(hook *own, const ef_situation *situation, const bool *n
     for (int32_t member = 0; member < platoon->count; member++) {
         const ef_crew *crew = platoon->crews[member];
         if (ef_crew_is_alive(crew)) {
-            positions[crew->section][counts[crew->section]++] = crew->tank.position;
+            positions[situation->flanks[member]][counts[situation->flanks[member]]++] =
+                crew->tank.position;
         }
     }
     const ef_doctrine *doctrine = platoon->doctrine;
@@ -210,15 +230,19 @@ static void assign_slots(hook *own, const ef_situation *situation, const bool *n
     ef_flank_crescent(own->center, anvil, mean_of(positions[EF_BRAVO], counts[EF_BRAVO]),
                       counts[EF_BRAVO], &settings, places);
     size_t rank = 0;
-    for (int32_t member = platoon->alpha_count; member < platoon->count; member++) {
-        const ef_crew *crew = platoon->crews[member];
-        if (ef_crew_is_alive(crew) && needs[member]) {
-            ef_vec2 place = places[rank];
-            bool can_go = !ef_is_absent(place) && !crew->manual && crew->design->top_speed > 0;
-            own->slots[member] =
-                can_go ? find_slot(own, situation, crew, place, anvil) : EF_NOWHERE;
+    for (int32_t member = 0; member < platoon->count; member++) {
+        ef_crew *crew = platoon->crews[member];
+        if (!situation->flanks[member] || !ef_crew_is_alive(crew)) {
+            continue;
         }
-        rank += ef_crew_is_alive(crew);
+        ef_vec2 place = places[rank++];
+        if (needs[member]) {
+            bool can_go = !ef_is_absent(place) && !crew->manual && ef_crew_can_move(crew) &&
+                          ef_crew_is_armed(crew);
+            ef_vec2 slot = can_go ? find_slot(own, situation, crew, place, anvil) : EF_NOWHERE;
+            bool improvises = can_go && ef_is_absent(slot) && crew->section == EF_ALPHA;
+            own->slots[member] = improvises ? find_side_street(own, situation, crew, anvil) : slot;
+        }
     }
 }
 
@@ -249,7 +273,7 @@ static void follow_enemy(hook *own, const ef_situation *situation) {
         needs[member] =
             !ef_is_absent(slot) && !is_firing &&
             (has_moved || crew->assignment == EF_FLANKING || !still_serves(situation, crew, slot));
-        needs[member] |= ef_is_absent(slot) && crew->section == EF_BRAVO &&
+        needs[member] |= ef_is_absent(slot) && situation->flanks[member] &&
                          (crew->assignment == EF_ATTACKING || crew->assignment == EF_PINNED);
         any |= needs[member];
     }
@@ -294,9 +318,11 @@ static bool give_order(const ef_situation *situation, ef_crew *crew, void *state
     if (ef_distance(at, slot) < crew->radius || ef_driver_has_settled(crew, slot)) {
         *order =
             ef_order_to_stand(EF_FLANKING, ef_gunner_fighting_heading(crew, &situation->threats));
+        order->claim = at;
         return !crew->skill->dodge && ef_gunner_time_without_shot(crew) < EF_LEEWAY;
     }
     *order = ef_order_to_drive(EF_HOOKING, next_goal(own, crew, &situation->threats));
+    order->claim = slot;
     return true;
 }
 
@@ -310,11 +336,14 @@ static void review(const ef_situation *situation, void *state, ef_order *orders)
     }
     own->center = situation->is_deployed ? own->center : EF_NOWHERE;
     double now = ef_crew_time(situation->leader);
-    if (!platoon->tactics->hook || platoon->leaders[EF_BRAVO] < 0 ||
-        situation->watched.count == 0) {
+    bool has_flankers = false;
+    for (int32_t member = 0; member < platoon->count; member++) {
+        has_flankers |= situation->flanks[member] && ef_crew_is_alive(platoon->crews[member]);
+    }
+    if (!platoon->tactics->hook || !has_flankers || situation->watched.count == 0) {
         return;
     }
-    if (ef_is_absent(own->center) && situation->alpha_has_met_enemy) {
+    if (ef_is_absent(own->center) && situation->has_met_enemy) {
         begin(own, situation);
         own->review_at = now + REVIEW_TIME;
     } else if (!ef_is_absent(own->center) && now >= own->review_at) {

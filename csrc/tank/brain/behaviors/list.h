@@ -41,10 +41,11 @@ enum {
     EF_HOLDS_GROUND_AT_REST = 1 << 1, // The same, once it has stopped.
     EF_EVADES = 1 << 2,               // The behaviour is a response to a crossfire.
     EF_WITHDRAWS = 1 << 3,            // The tank is leaving, and does not stop to parry a shell.
-    EF_FLANKS = 1 << 4,           // The tank aims at an engine from a smaller angle than others do.
-    EF_NEEDS_A_SHOT = 1 << 5,     // A target that is out of range counts as a blocked line.
-    EF_COUNTS_AS_CLOSE = 1 << 6,  // Any enemy that the tank sees makes its platoon deploy.
-    EF_CLAIMS_ITS_GOAL = 1 << 7,  // The goal is a firing position, which teammates keep off.
+    EF_FLANKS = 1 << 4,          // The tank aims at an engine from a smaller angle than others do.
+    EF_NEEDS_A_SHOT = 1 << 5,    // A target that is out of range counts as a blocked line.
+    EF_COUNTS_AS_CLOSE = 1 << 6, // Any enemy that the tank sees makes its platoon deploy.
+    EF_HAS_CHOSEN_GOAL = 1
+        << 7, // The goal was chosen with care, and is not moved to space goals out.
     EF_KEEPS_FORMATION = 1 << 8,  // The goal is the tank's slot.
     EF_ENDS_AT_ITS_GOAL = 1 << 9, // Once the tank has stopped, it shows as holding.
     EF_WAITS_IN_LINE = 1 << 10,   // A tank that waits behind this one is queueing too.

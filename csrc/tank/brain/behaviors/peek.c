@@ -80,7 +80,7 @@ static bool begin(peek *own, const ef_crew *crew) {
 
 static bool give_order(const ef_situation *situation, ef_crew *crew, void *state, ef_order *order) {
     peek *own = (peek *)state + crew->member;
-    if (!crew->skill->peek || crew->design->top_speed == 0 || situation->threats.count == 0 ||
+    if (!crew->skill->peek || !ef_crew_can_move(crew) || situation->threats.count == 0 ||
         shows_side(crew, crew->tank.heading, &situation->threats)) {
         return false;
     }

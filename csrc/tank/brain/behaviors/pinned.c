@@ -48,14 +48,15 @@ static double exposure(const ef_crew *crew, ef_vec2 spot, const ef_threats *thre
     return total;
 }
 
-static ef_vec2 find_shelter(const ef_situation *situation, const ef_crew *crew,
-                            const ef_threats *seen) {
+static ef_vec2 find_shelter(const ef_crew *crew, const ef_threats *seen) {
     ef_vec2 at = crew->tank.position;
     ef_vec2 enemy = ef_gunner_mark(crew);
     double length = crew->design->length;
     if (!ef_is_blocked(crew->brain->world, at, 4 * length, EF_BLOCKS_SHOTS)) {
         return EF_NOWHERE;
     }
+    ef_claims claims;
+    ef_find_claims(&claims, crew, enemy);
     ef_vec2 best = EF_NOWHERE;
     double least = exposure(crew, at, seen, EF_INF) - WORTH_MOVING;
     for (size_t i = 0; i < DIRECTIONS * EF_COUNT_OF(strides) && least > 0; i++) {
@@ -64,7 +65,7 @@ static ef_vec2 find_shelter(const ef_situation *situation, const ef_crew *crew,
                                   strides[i / DIRECTIONS] * length);
         // A move to the side shows its flank for a while.
         double risk = 0.1 * fabs(local.y);
-        if (risk >= least || ef_is_taken(situation, crew, spot, enemy)) {
+        if (risk >= least || ef_is_taken(&claims, spot)) {
             continue;
         }
         double cost = exposure(crew, spot, seen, least - risk) + risk;
@@ -75,6 +76,16 @@ static ef_vec2 find_shelter(const ef_situation *situation, const ef_crew *crew,
         }
     }
     return best;
+}
+
+// A tank that stopped here would take a friend's line of fire.
+static bool must_drive_on(const ef_crew *crew) {
+    if (crew->target < 0 || crew->manual || !ef_crew_can_move(crew)) {
+        return false;
+    }
+    ef_claims claims;
+    ef_find_claims(&claims, crew, ef_gunner_mark(crew));
+    return ef_is_taken(&claims, crew->tank.position);
 }
 
 static bool give_order(const ef_situation *situation, ef_crew *crew, void *state, ef_order *order) {
@@ -93,14 +104,17 @@ static bool give_order(const ef_situation *situation, ef_crew *crew, void *state
         !ef_is_pinned(crew->brain->world, at, seen.positions, seen.count, range, EF_NO_HULLS)) {
         return false;
     }
+    if (crew->assignment != EF_PINNED && must_drive_on(crew)) {
+        return false;
+    }
     if (now >= own->reported_until && !crew->manual) {
         ef_crew_log(crew, EF_TOOK_PIN, crew->target, at, 0);
     }
     own->reported_until = now + NEWS_TIME;
     if (now >= own->cover_check_at && platoon->tactics->cover && crew->target >= 0 &&
-        crew->design->top_speed > 0) {
+        ef_crew_can_move(crew)) {
         own->cover_check_at = now + COVER_CHECK_PERIOD;
-        own->spot = find_shelter(situation, crew, &seen);
+        own->spot = find_shelter(crew, &seen);
     } else if (!is_moving || ef_distance(at, own->spot) < crew->radius / 10 ||
                crew->stalled > 0.5) {
         own->spot = EF_NOWHERE;
@@ -109,6 +123,7 @@ static bool give_order(const ef_situation *situation, ef_crew *crew, void *state
     if (!ef_is_absent(own->spot)) {
         *order = ef_order_to_shift(EF_PINNED, own->spot, ef_lies_behind(crew, own->spot));
     }
+    order->claim = ef_is_absent(own->spot) ? at : own->spot;
     return true;
 }
 

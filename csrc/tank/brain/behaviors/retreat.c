@@ -37,7 +37,8 @@ static double front_line(const ef_crew *crew, ef_vec2 enemy) {
 
 static bool give_order(const ef_situation *situation, ef_crew *crew, void *state, ef_order *order) {
     retreat *own = (retreat *)state + crew->member;
-    if (!is_badly_hurt(crew) || situation->threats.count == 0 || crew->design->top_speed == 0) {
+    if (!is_badly_hurt(crew) || situation->threats.count == 0 || !ef_crew_can_move(crew) ||
+        !ef_crew_is_armed(crew)) {
         return false;
     }
     ef_vec2 at = crew->tank.position;
@@ -46,7 +47,7 @@ static bool give_order(const ef_situation *situation, ef_crew *crew, void *state
     if (front == EF_INF) {
         return false;
     }
-    double farthest = 0.9 * ef_min(crew->design->gun_range, crew->design->sight_range);
+    double farthest = ef_longest_shot(crew);
     double range = ef_min(front + BEHIND * crew->radius, farthest);
     bool is_behind = ef_distance(at, enemy) > range - crew->radius;
     bool has_shot = crew->target >= 0 && ef_gunner_time_without_shot(crew) == 0;
@@ -56,13 +57,17 @@ static bool give_order(const ef_situation *situation, ef_crew *crew, void *state
     }
     if (!(is_behind && has_shot) && ef_crew_time(crew) >= own->search_at) {
         own->search_at = ef_crew_time(crew) + SPOT_TIME;
-        own->spot = ef_find_firing_spot(situation, crew, enemy, range,
-                                        ef_min(range + BEHIND * crew->radius, farthest));
+        ef_claims claims;
+        ef_find_claims(&claims, crew, enemy);
+        double most = ef_min(range + BEHIND * crew->radius, farthest);
+        own->spot = ef_find_firing_spot(&claims, crew,
+                                        (ef_spot_wishes){range - crew->radius / 2, most, most});
         if (ef_is_absent(own->spot) && !is_behind) {
             own->spot = ef_advance(enemy, ef_normalize(ef_sub(at, enemy)), range);
         }
     }
     *order = ef_order_to_drive(EF_RETREATING, own->spot);
+    order->claim = own->spot;
     order->face = ef_gunner_fighting_heading(crew, &situation->threats);
     order->reverses = crew->target >= 0 && ef_dot(ef_sub(own->spot, at), ef_sub(enemy, at)) < 0;
     return true;

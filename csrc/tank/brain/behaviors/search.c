@@ -1,11 +1,13 @@
-// A platoon that has lost the enemy goes to where it was last known to be, and then looks nearby. A
-// platoon that has reached its objective keeps looking indefinitely.
+// A platoon that has lost the enemy goes to where it was last known to be, and then looks nearby.
+// It looks once more after it has reached its objective. After a mere noise it soon gives up.
 #include "tank/brain/behaviors/behavior.h"
 
 #include "tank/brain/driver.h"
 #include "tank/brain/navigator.h"
 
-enum { SEARCHES = 3, SEARCH_TRIES = 8 };
+// How many points it visits.
+enum { AFTER_A_NOISE = 2, AFTER_AN_ENEMY = 3, AFTER_ARRIVING = 9 };
+enum { SEARCH_TRIES = 8 };
 
 // How far from the last contact the search goes, as shares of the sight range.
 #define NEAREST_SEARCH 0.2
@@ -15,12 +17,16 @@ typedef struct {
     ef_vec2 point; // Absent until the search begins.
     int32_t points_left;
     double until;
+    bool is_due;       // It has had contact since its last search began.
+    bool has_lost_one; // An enemy that it knew of has got away.
 } search;
 
 static const ef_field fields[] = {
     {EF_FIELD(search, point, EF_REAL), EF_MAYBE_NAN},
     {EF_FIELD(search, points_left, EF_INT)},
     {EF_FIELD(search, until, EF_REAL)},
+    {EF_FIELD(search, is_due, EF_FLAG)},
+    {EF_FIELD(search, has_lost_one, EF_FLAG)},
 };
 
 static const ef_layout layout = EF_PLATOON_LAYOUT("searches", search, fields);
@@ -51,28 +57,39 @@ static void search_elsewhere(search *own, const ef_crew *leader) {
 
 static void lead_search(search *own, const ef_crew *leader) {
     ef_platoon *platoon = leader->platoon;
-    if (own->points_left > 0 && ef_is_absent(own->point)) {
-        const ef_contact *latest = ef_latest_contact(platoon->memory);
-        platoon->last_contact = latest ? ef_xy(latest->position) : platoon->last_contact;
+    const ef_contact *lost = own->is_due ? ef_latest_contact(platoon->memory) : NULL;
+    own->is_due = false;
+    if (lost) {
+        own->has_lost_one |= lost->unit >= 0;
+        own->points_left = lost->unit >= 0 ? AFTER_AN_ENEMY : AFTER_A_NOISE;
+        platoon->last_contact = ef_xy(lost->position);
         search_at(own, leader, platoon->last_contact);
     }
-    if (own->points_left <= 0 && platoon->route.arrived) {
-        own->points_left = SEARCHES;
+    if (own->points_left <= 0 && own->has_lost_one && platoon->route.arrived) {
+        own->has_lost_one = false;
+        own->points_left = AFTER_ARRIVING;
         search_elsewhere(own, leader);
     }
     if (own->points_left > 0 &&
         (ef_driver_is_near(leader, own->point) || ef_crew_time(leader) >= own->until)) {
-        own->points_left--;
-        search_elsewhere(own, leader);
+        if (--own->points_left > 0) {
+            search_elsewhere(own, leader);
+        } else {
+            ef_crew_log(leader, EF_GAVE_UP, -1, platoon->last_contact, 0);
+        }
     }
 }
 
 static bool give_order(const ef_situation *situation, ef_crew *crew, void *state, ef_order *order) {
     search *own = state;
     if (!crew->platoon->tactics->search || ef_is_absent(crew->platoon->last_contact)) {
+        *own = (search){EF_NOWHERE};
         return false;
     }
-    if (crew == situation->leader) {
+    if (!ef_crew_is_armed(crew) || !ef_crew_can_move(crew)) {
+        return false;
+    }
+    if (crew == situation->leader || !ef_crew_is_armed(situation->leader)) {
         lead_search(own, crew);
     }
     *order = ef_order_to_drive(EF_SEARCHING, own->point);
@@ -82,7 +99,8 @@ static bool give_order(const ef_situation *situation, ef_crew *crew, void *state
 static void review(const ef_situation *situation, void *state, ef_order *orders) {
     (void)orders;
     if (situation->threats.count > 0) {
-        *(search *)state = (search){EF_NOWHERE, SEARCHES};
+        search *own = state;
+        *own = (search){EF_NOWHERE, .is_due = true, own->has_lost_one};
     }
 }
 

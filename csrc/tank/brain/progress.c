@@ -1,0 +1,135 @@
+#include "tank/brain/progress.h"
+
+#include "tank/brain/firing_spots.h"
+#include "tank/brain/navigator.h"
+#include "tank/brain/perception.h"
+
+#define STUCK_TIME 3.0   // Seconds.
+#define LEAST_EFFORT 0.1 // Less throttle or steering than this may leave a sound tank still.
+#define LEAST_TURN 0.05  // Radians.
+
+#define PATIENCE 4.0  // Seconds, beyond what one shot and one stay in cover take.
+#define BAN_TIME 30.0 // Seconds for which an enemy is first let be, after a try that got nowhere.
+#define NEW_PLACE 6.0 // An enemy that has moved this many radii is judged afresh.
+
+void ef_watch_motion(ef_crew *crew) {
+    const ef_unit *tank = &crew->tank;
+    const ef_tank_design *design = crew->design;
+    double now = ef_crew_time(crew);
+    double moved = ef_distance(tank->position, crew->moved_to);
+    if (crew->is_stuck) {
+        crew->is_stuck = moved < crew->radius && !crew->manual;
+        ef_note_progress(&crew->motion, now);
+        return;
+    }
+    double speed = crew->throttle < 0 ? design->reverse_speed : design->top_speed;
+    bool has_answered =
+        fabs(crew->throttle) > LEAST_EFFORT
+            ? moved > ef_min(crew->radius / 8, ef_min(speed, design->acceleration) * LEAST_EFFORT)
+            : fabs(crew->steer) * design->turn_rate < LEAST_EFFORT ||
+                  fabs(ef_wrap_angle(tank->heading - crew->turned_to)) > LEAST_TURN;
+    if (has_answered) {
+        crew->moved_to = tank->position;
+        crew->turned_to = tank->heading;
+        ef_note_progress(&crew->motion, now);
+    }
+    crew->is_stuck = ef_has_stalled(&crew->motion, now, STUCK_TIME);
+}
+
+void ef_judge_contacts_again(ef_platoon *platoon) {
+    for (int row = 0; row < platoon->memory.row_count; row++) {
+        ef_judgement *judgement = &platoon->memory.contacts[row].judgement;
+        // One that was tried in vain waits for its time, or every door would send the platoon back.
+        judgement->judged_at.x = judgement->ban.count ? judgement->judged_at.x : EF_NAN;
+    }
+}
+
+static bool is_being_shot(const ef_platoon *platoon, int32_t enemy) {
+    for (int32_t member = 0; enemy >= 0 && member < platoon->count; member++) {
+        if (platoon->crews[member]->target == enemy && platoon->crews[member]->tank.fired) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool is_cut_off(ef_crew *leader, ef_vec2 enemy) {
+    return !ef_are_connected(leader->map, ef_crew_origin(leader),
+                             ef_nearest_free(leader->map, enemy, EF_INF)) &&
+           !ef_could_shoot_from_somewhere(leader, enemy);
+}
+
+static void set_given_up(ef_contact *contact, const ef_crew *leader) {
+    ef_judgement *own = &contact->judgement;
+    bool is_given_up = own->is_cut_off || ef_is_ruled_out(&own->ban, ef_crew_time(leader));
+    if (is_given_up && !own->is_given_up) {
+        ef_crew_log(leader, EF_GAVE_UP, contact->unit, ef_xy(contact->position), 0);
+    } else if (!is_given_up && own->is_given_up) {
+        own->known_since = ef_crew_time(leader);
+    }
+    own->is_given_up = is_given_up;
+}
+
+static void judge(ef_contact *contact, ef_crew *leader) {
+    ef_judgement *own = &contact->judgement;
+    ef_vec2 enemy = ef_xy(contact->position);
+    double moved = ef_distance(enemy, ef_xy(own->judged_at));
+    if (is_being_shot(leader->platoon, contact->unit)) {
+        own->is_cut_off = false;
+        own->ban.until = 0;
+    } else if (!(moved < NEW_PLACE * leader->radius)) {
+        own->is_cut_off = ef_crew_is_armed(leader) && is_cut_off(leader, enemy);
+        // An enemy that keeps moving, and is never got at, must not hold the platoon for ever.
+        own->ban.until = own->ban.count > 2 ? own->ban.until : 0;
+        own->judged_at = contact->position;
+    }
+    set_given_up(contact, leader);
+}
+
+// Whether this tank has neither fired nor got nearer to the enemy for too long.
+static bool has_stalled(ef_crew *crew, const ef_threats *threats, double *patience) {
+    const ef_tank_design *design = crew->design;
+    double now = ef_crew_time(crew);
+    if (threats->count == 0 || crew->tank.fired) {
+        ef_note_progress(&crew->pursuit, now);
+    } else if (ef_crew_is_armed(crew) && !ef_is_absent(crew->goal)) {
+        ef_vec2 enemy = ef_nearest_threat(threats, crew->goal);
+        double left = ef_remaining_distance(crew) + ef_distance(crew->goal, enemy);
+        ef_note_distance_left(&crew->pursuit, now, left, crew->radius);
+    }
+    *patience = PATIENCE + crew->skill->reaction_time + crew->platoon->doctrine->shelter_time +
+                ef_min(design->reload_time, BAN_TIME) + EF_PI / design->turn_rate +
+                ef_crew_driving_time(crew, ef_crew_can_move(crew) ? crew->radius : 0);
+    return ef_has_stalled(&crew->pursuit, now, *patience);
+}
+
+void ef_watch_pursuit(ef_platoon *platoon, ef_crew *leader) {
+    // A player decides for itself, and a platoon that cannot move has nothing else to do.
+    if (leader->manual || !ef_crew_can_move(leader)) {
+        return;
+    }
+    double now = ef_crew_time(leader);
+    ef_contact *contacts = platoon->memory.contacts;
+    for (int row = 0; row < platoon->memory.row_count; row++) {
+        if (ef_is_recent(&contacts[row], now, platoon->doctrine->engaged_time)) {
+            judge(&contacts[row], leader);
+        }
+    }
+    ef_threats threats = ef_fresh_threats(platoon);
+    bool all_stalled = true;
+    double patience = 0;
+    for (int32_t member = 0; member < platoon->count; member++) {
+        ef_crew *crew = platoon->crews[member];
+        all_stalled &= !ef_crew_is_alive(crew) || has_stalled(crew, &threats, &patience);
+    }
+    for (int row = 0; all_stalled && row < platoon->memory.row_count; row++) {
+        ef_contact *contact = &contacts[row];
+        // An enemy that has only just turned up gets its own try.
+        if (!isnan(contact->time) && !contact->judgement.is_given_up &&
+            now - contact->judgement.known_since > patience) {
+            ef_rule_out(&contact->judgement.ban, now, BAN_TIME);
+            contact->judgement.judged_at = contact->position;
+            set_given_up(contact, leader);
+        }
+    }
+}
