@@ -16,6 +16,7 @@
     X(hedgehog, EF_HEDGEHOG, 12)                                                                   \
     X(retreat, EF_RETREATING, 16)                                                                  \
     X(peek, EF_PEEKING, 15)                                                                        \
+    X(reposition, EF_REPOSITIONING, 20)                                                            \
     X(hook, EF_HOOKING, 8)                                                                         \
     X(dodge, EF_DODGING, 14)                                                                       \
     X(pinned, EF_PINNED, 7)                                                                        \

@@ -12,3 +12,8 @@ bool ef_is_drive_clear(const ef_crew *crew, ef_vec2 spot);
 
 // Whether a goal is quicker to reverse to than to turn to. The front then stays toward the enemy.
 bool ef_lies_behind(const ef_crew *crew, ef_vec2 goal);
+
+// A spot within `reach` hull lengths from which the tank can still shoot at its target, and that
+// hides more of it from the guns that it sees. A move to the side counts as `caution` guns more. It
+// may be absent.
+ef_vec2 ef_find_shelter(const ef_crew *crew, double reach, double caution);
