@@ -166,7 +166,7 @@ enf_status enf_fight_crews(const enf_fight *fight, enf_crew *crews, size_t capac
                          own.escape_heading,
                          own.escape_gap,
                          ef_behavior_names[own.behavior],
-                         ef_behavior_infos[own.behavior]->reason,
+                         ef_reason_for(ef_behavior_infos[own.behavior], own.has_given_up),
                          own.team,
                          own.target};
         EF_PUT_ITEM(crew, crews, i, stride);

@@ -59,9 +59,9 @@ static PyObject *explain(PyObject *Py_UNUSED(module), PyObject *arguments) {
     ef_explanation own = ef_explain(fight, (size_t)tank);
     ef_vec2 at = ef_fight_unit(fight, (size_t)tank).position;
     return Py_BuildValue(
-        "s(dd)(dd)y#i(dd)Ndd", ef_behavior_names[own.behavior], at.x, at.y, own.goal.x, own.goal.y,
+        "s(dd)(dd)y#i(dd)Nddi", ef_behavior_names[own.behavior], at.x, at.y, own.goal.x, own.goal.y,
         own.path, (Py_ssize_t)(own.path_count * sizeof(ef_vec2)), own.target, own.aim.x, own.aim.y,
-        list_contacts(fight, (size_t)tank), own.escape_heading, own.escape_gap);
+        list_contacts(fight, (size_t)tank), own.escape_heading, own.escape_gap, own.has_given_up);
 }
 
 static PyObject *describe_behaviors(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(unused)) {
@@ -69,8 +69,9 @@ static PyObject *describe_behaviors(PyObject *Py_UNUSED(module), PyObject *Py_UN
     PyObject *behaviors = PyDict_New();
     for (int32_t i = 0; behaviors && ef_behavior_names[i]; i++) {
         const ef_behavior_info *info = ef_behavior_infos[i];
-        PyObject *words = Py_BuildValue("sssN", info->title, moods[info->mood], info->reason,
-                                        PyBool_FromLong(ef_has_trait(i, EF_SHOWS_COVER)));
+        PyObject *words = Py_BuildValue("sssNs", info->title, moods[info->mood], info->reason,
+                                        PyBool_FromLong(ef_has_trait(i, EF_SHOWS_COVER)),
+                                        ef_reason_for(info, true));
         if (!words || PyDict_SetItemString(behaviors, ef_behavior_names[i], words) < 0) {
             Py_CLEAR(behaviors);
         }

@@ -45,6 +45,7 @@ ef_explanation ef_explain(const ef_fight *fight, size_t tank) {
     ef_polyline path = ef_remaining_path(crew);
     return (ef_explanation){
         .behavior = (ef_activity)crew->behavior,
+        .has_given_up = ef_has_given_up(crew->platoon->memory),
         .team = crew->team,
         .target = crew->target,
         .aim = ef_gunner_aim(crew),

@@ -18,3 +18,11 @@ typedef struct {
     const char *reason; // A sentence that says why a unit does this.
     unsigned traits;    // Flags, which each kind of brain defines.
 } ef_behavior_info;
+
+// Why a unit does this. One that ignores an enemy would look broken, so that is said first.
+static inline const char *ef_reason_for(const ef_behavior_info *behavior, bool has_given_up) {
+    bool is_calm = behavior->mood == EF_MOOD_STILL || behavior->mood == EF_MOOD_MOVING;
+    return has_given_up && is_calm
+               ? "It has given up on an enemy that it cannot get at, and carries on."
+               : behavior->reason;
+}

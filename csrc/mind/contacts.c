@@ -26,6 +26,14 @@ const ef_contact *ef_latest_contact(ef_memory memory) {
     return latest;
 }
 
+bool ef_has_given_up(ef_memory memory) {
+    bool any = false;
+    for (int row = 0; row < memory.row_count; row++) {
+        any |= memory.contacts[row].judgement.is_given_up;
+    }
+    return any;
+}
+
 int ef_choose_contact_row(ef_memory memory, const ef_clock *clock, ef_vec3 observer,
                           const ef_contact *report) {
     const ef_contact *contacts = memory.contacts;
@@ -64,7 +72,6 @@ size_t ef_summarize_contacts(ef_memory memory, int32_t sees, int32_t hears,
         const ef_contact *contact = &memory.contacts[row];
         if (!isnan(contact->time)) {
             summaries[count++] = (ef_contact_summary){contact->position, contact->unit,
-                                                      contact->judgement.is_given_up,
                                                       sees >> row & 1, hears >> row & 1};
         }
     }

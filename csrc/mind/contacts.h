@@ -61,8 +61,8 @@ static inline bool ef_is_threat(const ef_contact *contact, double now, double sp
     return ef_is_recent(contact, now, span) && !contact->judgement.is_given_up;
 }
 
-// What explanations say of a unit that is carrying on past an enemy that its group has given up.
-#define EF_GIVEN_UP_REASON "It has given up on an enemy that it cannot get at, and carries on."
+// Whether the group has given up on any enemy that it remembers.
+bool ef_has_given_up(ef_memory memory);
 
 // The row in which to keep a report from a member at `observer`, or -1 if it is not worth keeping.
 // That is the enemy's own row, or else an empty one. Noises share one row. A full memory gives up a
@@ -74,7 +74,6 @@ int ef_choose_contact_row(ef_memory memory, const ef_clock *clock, ef_vec3 obser
 typedef struct {
     ef_vec3 position;
     int32_t unit;
-    bool is_given_up;
     bool is_seen, is_heard; // By the member that was asked, at its last look.
 } ef_contact_summary;
 

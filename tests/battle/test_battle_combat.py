@@ -170,7 +170,9 @@ def test_reaction_time_and_aim_error_follow_the_skill(skill, seconds):
     assert events(replay, "hit")["y"].std() / 200 == pytest.approx(error, rel=0.12)
 
 
-@pytest.mark.parametrize(("count", "bravo"), [(4, []), (5, [3, 4]), (7, [4, 5, 6])])
+@pytest.mark.parametrize(
+    ("count", "bravo"), [(1, []), (2, [1]), (3, [2]), (4, [2, 3]), (5, [3, 4]), (7, [4, 5, 6])]
+)
 def test_alpha_takes_the_odd_tank_and_only_bravo_hooks(count, bravo):
     battle = ef.Battle(ef.World(), 1)
     battle.add_platoon("blue", (0, 0), count=count)

@@ -192,9 +192,8 @@ def test_a_crew_that_peeks_reloads_out_of_sight_and_still_fires():
 @pytest.mark.parametrize(("share", "falls_back"), [(0, False), (0.4, False), (0.6, True)])
 def test_a_hurt_tank_falls_back_behind_its_friends_and_fights_on(share, falls_back):
     battle = ef.Battle(ef.World())
-    battle.add_platoon(
-        "blue", (0, 0), count=3, formation="line", skill=ef.Skill(retreat_health=share)
-    )
+    skill, abreast = ef.Skill(retreat_health=share), ef.Tactics(split=False)
+    battle.add_platoon("blue", (0, 0), count=3, formation="line", skill=skill, tactics=abreast)
     add_dummies(battle, (500, 0), heading=np.pi)
     sim = battle.start()
     sim.set_state(0, health=50)

@@ -99,7 +99,7 @@ def test_what_an_obstacle_blocks_is_read_in_any_letter_case(tmp_path):
         ('"radius": 9', '"radius": 9, "blocks": ["all"]', r"shots, movement, not 'all' - at `\$"),
         ('"radius": 9', '"radius": 9000', r"no free spot.* - at `\$.platoons\[0\]`"),
         ('"skill": "Ace"', f'"count": {10**400}', r"count must be .* - at `\$.platoons\[0\]`"),
-        ('"version": 1', '"version": 3', "version 3"),
+        ('"version": 1', '"version": 4', "version 4"),
         ('"version": 1', '"version": 1.5', r"`int`, got `float` - at `\$.version`"),
         ('"version": 1', '"version": 1, "Version": 1', "'version' is given twice"),
         ('"radius": 9', '"radius": NaN', "malformed"),

@@ -15,9 +15,9 @@ from tests.core.fresh_python import run_python
 
 from enfilade import _core
 
-VILLAGE_HASH = 10213381480931280811
-VILLAGE_TRACKS = "f04b8abefff95793"
-VILLAGE_EVENTS = "81861c807fe8dd5c"
+VILLAGE_HASH = 15679880913719316609
+VILLAGE_TRACKS = "d13256313fad06f8"
+VILLAGE_EVENTS = "0ca79456d2549237"
 
 PROGRAM = """
 import enfilade as ef

@@ -187,6 +187,27 @@ def commitment(on):
     return len(chosen) == 1
 
 
+def split(on):
+    """Three against one end up more than 70° apart, as it sees them."""
+    battle = ef.Battle(ef.World(), 20)
+    battle.add_platoon("blue", (-1200, 0), count=3, tactics=ef.Tactics(split=on))
+    add_dummies(battle, (0, 0), heading=np.pi)
+    x, y = battle.run().position[-1, :3].T
+    return np.degrees(np.ptp(np.arctan2(y, -x))) > 70
+
+
+def reposition(on):
+    """Hit in the open, it moves until a building hides some of its hull."""
+    world = ef.World([ef.boxes((110, 220), (80, 120))])
+    battle = ef.Battle(world, 10)
+    battle.add_platoon(
+        "blue", (0, 0), count=1, tank=ef.Tank(health=1e6), tactics=ef.Tactics(reposition=on)
+    )
+    battle.add_platoon("red", (600, 0), heading=np.pi, count=1, tank=DUMMY.replace(gun_range=900))
+    corners = shapely.get_coordinates(hulls(battle.run(), [-1], 0, 0))
+    return not world.line_of_sight(corners, (600, 0)).all()
+
+
 @pytest.mark.parametrize("tactic", ef.Tactics.__struct_fields__)
 def test_the_tactic_shows_only_when_it_is_on(tactic):
     shows = globals()[tactic]

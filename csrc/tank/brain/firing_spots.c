@@ -91,7 +91,7 @@ double ef_longest_shot(const ef_crew *crew) {
 
 typedef struct {
     ef_vec2 point;
-    double penalty;    // For its range.
+    double penalty;    // For its range, and for the turn toward it.
     double least_cost; // That, and the straight distance to it. Infinite once it has been tried.
 } candidate;
 
@@ -108,6 +108,8 @@ static size_t lay_candidates(const ef_claims *claims, ef_crew *crew, ef_spot_wis
     ef_vec2 step = ef_direction(EF_TAU / RAYS);
     ef_vec2 ray = ef_rotate(ef_normalize(ef_sub(at, enemy)),
                             ef_direction(ef_random_between(&crew->random, 0, EF_TAU / RAYS)));
+    ef_vec2 facing = ef_crew_facing(crew);
+    double about_turn = crew->design->top_speed * EF_PI / crew->design->turn_rate;
     size_t count = 0;
     for (int i = 0; i < RAYS; i++, ray = ef_rotate(ray, step)) {
         if (ef_dot(ray, wishes.front) > flank_cosine) {
@@ -126,6 +128,7 @@ static size_t lay_candidates(const ef_claims *claims, ef_crew *crew, ef_spot_wis
                 double penalty = beyond > 0 ? FAR_COST * beyond
                                             : -beyond * (claims->count >= CROWD ? NEAR_COST : 0);
                 ef_vec2 point = ef_advance(enemy, ray, ranges[j]);
+                penalty += about_turn * (1 - ef_dot(facing, ef_normalize(ef_sub(point, at)))) / 2;
                 spots[count++] = (candidate){point, penalty, penalty + ef_distance(at, point)};
             }
         }

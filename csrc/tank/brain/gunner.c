@@ -15,8 +15,7 @@
 #define SCAN_ANGLE 0.6    // An idle turret sweeps this many radians to each side,
 #define SCAN_PERIOD 8.0   // and back, in this many seconds.
 #define SAFETY_SPREAD 1.5 // Friends must be clear by this many deviations of the aim.
-#define SOUND_ERROR                                                                                \
-    0.06 // Radians that are added to the aim error, for an enemy that is only heard.
+#define SOUND_ERROR 0.06  // Radians of extra aim error, at an enemy that is only heard.
 
 typedef struct ef_gunner {
     ef_vec2 mark, mark_velocity; // The estimated position of the target, or of its weakpoint.
@@ -155,7 +154,7 @@ static void take_aim(ef_crew *crew, const ef_contact *contact) {
 static bool answers_fire(ef_crew *crew) {
     gunner *own = crew->gunner;
     const ef_tank_design *design = crew->design;
-    if (!isnan(crew->tank.hit_from) && design->top_speed == 0) {
+    if (!isnan(crew->tank.hit_from) && design->top_speed == 0 && ef_crew_is_armed(crew)) {
         own->answer_heading = crew->tank.hit_from;
         own->answer_until =
             ef_crew_time(crew) + crew->skill->reaction_time + 2 * design->reload_time;

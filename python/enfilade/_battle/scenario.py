@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from enfilade import _core
 from enfilade._battle.brain import Brain
 from enfilade._battle.platoon import MAX_TANKS, Platoon, TakesPlatoons
+from enfilade._battle.settings import SKILLS
 from enfilade._battle.simulation import BattleSimulation
 from enfilade._defaults import DEFAULTS
 from enfilade._files import PathLike, convert, read_json, replacing
@@ -52,10 +53,20 @@ def marked_changeable(world: World, obstacles: Ints) -> World:
     return world if world.changeable[obstacles].all() else world.with_changeable(obstacles)
 
 
+def _skill_before_3(skill: object) -> object:
+    """Aces did not use cover while they reloaded."""
+    if isinstance(skill, list):
+        return [_skill_before_3(each) for each in skill]
+    is_ace = isinstance(skill, str) and skill.strip().lower() == "ace"
+    return msgspec.to_builtins(SKILLS["ace"].replace(peek=False)) if is_ace else skill
+
+
 def _migrate(document: object, version: int) -> _Stored:
     """Gives each setting that came after this version the value that keeps the file's meaning."""
     respelt = respell(document, _Stored)
     for platoon in respelt.get("platoons", ()):
+        if "skill" in platoon:
+            platoon["skill"] = _skill_before_3(platoon["skill"])
         for name, field in settings_after(version).items():
             given = platoon.setdefault(field.table, {})
             for settings in given if isinstance(given, list) else [given]:

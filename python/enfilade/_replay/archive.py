@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from enfilade._files import PathLike, replacing
 from enfilade._replay.ground import Ground
 from enfilade._replay.schema import (
+    ADDED_IN_3,
     COLUMNS,
     CONTACTS,
     EVENT,
@@ -142,7 +143,7 @@ def _check_history(header: Header, ground: Ground, arrays: Arrays) -> None:
         World(bounds=None if np.isnan(box).all() else box)
 
 
-def _migrate_battle(arrays: Arrays) -> Arrays:
+def _migrate_battle_1(arrays: Arrays) -> Arrays:
     """From version 1, in which nothing changed and a platoon's tanks were all alike."""
     platoon = arrays["units.platoon"]
     added = {
@@ -159,6 +160,21 @@ def _migrate_battle(arrays: Arrays) -> Arrays:
             blank = np.zeros((rows, *column.shape), column.dtype)
             added[name] = blank if shared is None else shared[platoon]
     return arrays | added
+
+
+def _migrate_battle_2(arrays: Arrays) -> Arrays:
+    frames = len(arrays["units.position"])
+    rows = {
+        name.partition(".")[0]: arrays[name].shape[column.by_tick]
+        for name, column in SCHEMAS["battle", 2].items()
+    }
+    return arrays | {
+        name: np.zeros(
+            (*(frames,) * column.by_tick, rows.get(name.partition(".")[0], 0), *column.shape),
+            column.dtype,
+        )
+        for name, column in ADDED_IN_3.items()
+    }
 
 
 def _check(
@@ -221,7 +237,8 @@ def _read_archive(archive: zipfile.ZipFile) -> Contents:
         return header, None, arrays, events
     added = WorldRecord(obstacles=stored.later_obstacles).to_world().obstacles
     ground = Ground(stored.world.to_world(), added)
-    arrays = _migrate_battle(arrays) if version == 1 else arrays
+    arrays = _migrate_battle_1(arrays) if version == 1 else arrays
+    arrays = _migrate_battle_2(arrays) if version <= 2 else arrays
     for name, field in LATER_SETTINGS.items():
         rows = len(arrays["tanks.unit" if name.startswith("tanks") else "platoons.row"])
         arrays.setdefault(name, np.full((rows, *field.shape), field.before, field.dtype))

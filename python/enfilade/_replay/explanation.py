@@ -86,6 +86,7 @@ class CrewView(NamedTuple):
     contacts: list[tuple[int, float, float, int, int]]  # With the columns of `Explanation`'s.
     escape_heading: float
     escape_gap: float
+    has_given_up: bool
 
     @property
     def words(self) -> Behavior:
@@ -109,7 +110,7 @@ def explain(crew: CrewView, search: NDArray[np.void], search_age: float) -> Expl
     is_recent = is_there and (crew.words.shows_cover or round(search_age, 6) < COVER_SECONDS)
     return Explanation(
         crew.behavior,
-        crew.words.reason,
+        crew.words.reason_after_giving_up if crew.has_given_up else crew.words.reason,
         goal,
         path,
         int(crew.target),

@@ -223,12 +223,18 @@ _BATTLE_2 = {
     **_fixed("bounds", {"tick": _whole(0), "box": _real(-1e9, 1e9, 4, nan=True)}),
 }
 
+# Version 3 adds these columns. An older file gets zeros, in as many rows as the table has.
+ADDED_IN_3 = {
+    **_by_tick("contacts", {"is_given_up": _FLAG}),
+}
+
 SCHEMAS = {
     ("battle", 1): _MATCH | _BATTLE_1,
     ("battle", 2): _MATCH | _BATTLE_2,
+    ("battle", 3): _MATCH | _BATTLE_2 | ADDED_IN_3,
     ("dogfight", 1): _MATCH | _DOGFIGHT,
 }
-VERSIONS = {"battle": 2, "dogfight": 1}  # What is written today.
+VERSIONS = {"battle": 3, "dogfight": 1}  # What is written today.
 COLUMNS = {kind: SCHEMAS[kind, version] for kind, version in VERSIONS.items()}
 
 # A setting that came after version 2 needs no new version. It has a column that a file may lack.

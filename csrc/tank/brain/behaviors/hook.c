@@ -14,6 +14,7 @@ enum { MOST_CORNERS = 32, MOST_PATHS = 6 };
 #define SIDE_STREET 0.8 // The same, for a slot that is off the crescent.
 #define FRONTAL 0.25    // The score for an enemy that can face both sections at once.
 #define TURN_COST 0.3   // The score lost for each radian from the tank's place in the crescent.
+#define RETRY_TIME 10.0 // Seconds for which a tank that has lost its slot fights where it is.
 #define REVIEW_TIME 2.5 // Seconds between checks that the slots still serve.
 
 // These distances are shares of the stand-off.
@@ -29,9 +30,10 @@ static const double ranges[] = {1, 1.2, 0.8};
 enum { CANDIDATES = EF_COUNT_OF(turns) * EF_COUNT_OF(ranges) };
 
 typedef struct {
-    ef_vec2 center;                 // Of the enemy. Absent unless Bravo has been sent round.
-    ef_vec2 slots[EF_PLATOON_SIZE]; // Absent for a tank that takes no part.
-    ef_vec2 vias[EF_PLATOON_SIZE];  // A waypoint that keeps the tank clear of enemies, or absent.
+    ef_vec2 center;                   // Of the enemy. Absent unless Bravo has been sent round.
+    ef_vec2 slots[EF_PLATOON_SIZE];   // Absent for a tank that takes no part.
+    ef_vec2 vias[EF_PLATOON_SIZE];    // A waypoint that keeps the tank clear of enemies, or absent.
+    double retry_at[EF_PLATOON_SIZE]; // A tank that has lost its slot gets none until then.
     double review_at;
 } hook;
 
@@ -39,6 +41,7 @@ static const ef_field fields[] = {
     {EF_FIELD(hook, center, EF_REAL), EF_MAYBE_NAN},
     {EF_FIELD(hook, slots, EF_REAL), EF_MAYBE_NAN},
     {EF_FIELD(hook, vias, EF_REAL), EF_MAYBE_NAN},
+    {EF_FIELD(hook, retry_at, EF_REAL)},
     {EF_FIELD(hook, review_at, EF_REAL)},
 };
 
@@ -274,6 +277,7 @@ static void follow_enemy(hook *own, const ef_situation *situation) {
             !ef_is_absent(slot) && !is_firing &&
             (has_moved || crew->assignment == EF_FLANKING || !still_serves(situation, crew, slot));
         needs[member] |= ef_is_absent(slot) && situation->flanks[member] &&
+                         ef_crew_time(crew) >= own->retry_at[member] &&
                          (crew->assignment == EF_ATTACKING || crew->assignment == EF_PINNED);
         any |= needs[member];
     }
@@ -329,13 +333,15 @@ static bool give_order(const ef_situation *situation, ef_crew *crew, void *state
 static void review(const ef_situation *situation, void *state, ef_order *orders) {
     hook *own = state;
     const ef_platoon *platoon = situation->leader->platoon;
+    double now = ef_crew_time(situation->leader);
     for (int32_t member = 0; member < platoon->count; member++) {
-        bool takes_part =
-            orders[member].activity == EF_HOOKING || orders[member].activity == EF_FLANKING;
-        own->slots[member] = takes_part ? own->slots[member] : EF_NOWHERE;
+        if (!ef_has_trait(orders[member].activity, EF_FLANKS)) {
+            own->slots[member] = EF_NOWHERE;
+        } else {
+            own->retry_at[member] = now + RETRY_TIME;
+        }
     }
     own->center = situation->is_deployed ? own->center : EF_NOWHERE;
-    double now = ef_crew_time(situation->leader);
     bool has_flankers = false;
     for (int32_t member = 0; member < platoon->count; member++) {
         has_flankers |= situation->flanks[member] && ef_crew_is_alive(platoon->crews[member]);

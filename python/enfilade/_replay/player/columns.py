@@ -35,7 +35,7 @@ _FIELDS = {
         "first count row",
         "orders": "tick platoon route_first route_count patrols",
         "changes": "tick obstacle blocks",
-        "contacts": "tank position is_rough",
+        "contacts": "tank position is_rough is_given_up",
         "shells": "position",
         "route": "point",
     },

@@ -13,6 +13,7 @@ class Behavior(NamedTuple):
     mood: Mood  # Its colour on the timeline.
     reason: str
     shows_cover: bool = False  # Its last search for cover stays on show.
+    reason_after_giving_up: str = ""
 
 
 class Event(NamedTuple):
@@ -59,6 +60,7 @@ EVENTS = {
         ),
         "arrived": Event("{unit} reaches the objective", "notice"),
         "unreachable": Event("{unit} has no way to where it was sent", "notice"),
+        "gave_up": Event("{unit} gives up on {other}", "notice", "{unit} gives up the search"),
         "joined": Event("{unit} joins the fight", "notice"),
         "impact": Event(""),
         "demolished": Event("{unit} demolishes obstacle {value}", "notice"),

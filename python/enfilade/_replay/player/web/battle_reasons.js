@@ -28,6 +28,7 @@ class TankReasons {
         sense: has("sees", bit) ? "seen" : has("hears", bit) ? "heard" : "known",
         isHeard: has("hears", bit),
         isRough: this.moment.number("contacts.is_rough", first + bit),
+        isGivenUp: this.moment.number("contacts.is_given_up", first + bit),
       }))
       .filter((contact) => isPresent(contact.position));
   }
@@ -69,10 +70,12 @@ class TankReasons {
       const stranger = units.includes(-1) ? [named.length ? ", " : "", "something unseen"] : [];
       return units.length ? [...named, ...stranger] : ["no one"];
     };
+    const isGivenUp = (contact) => contact.isGivenUp;
     return [
       ["Sees", COLORS.sight, ...who((contact) => contact.sense === "seen")],
       ["Hears", COLORS.hearing, ...who((contact) => contact.isHeard)],
       ["Knows of", COLORS.wreck, ...who((contact) => contact.sense === "known")],
+      ...(this.contacts.some(isGivenUp) ? [["Gave up on", COLORS.wreck, ...who(isGivenUp)]] : []),
       ["Aim", COLORS.danger, ...this.aimInWords()],
       ["Path", COLORS.route, this.routeInWords()],
       ["Escape", COLORS.safety, this.escapeInWords()],
