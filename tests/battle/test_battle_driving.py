@@ -129,7 +129,7 @@ def pinned_in_a_lane(length, start, formation):
 
 
 def test_bravo_backs_out_of_a_lane_that_alpha_blocks_and_hooks_by_another_way():
-    replay = pinned_in_a_lane(600, (-1500, 150), "wedge")
+    replay = pinned_in_a_lane(650, (-1550, 150), "wedge")
     hooks = events(replay, "hook")
     slots = np.column_stack([hooks["x"], hooks["y"]])
     assert hooks["unit"].tolist() == [3, 4]

@@ -129,6 +129,11 @@ static inline bool ef_crew_is_armed(const ef_crew *crew) {
     return crew->design->gun_range > 0;
 }
 
+// The farthest from which the crew can be sure to see and hit an enemy.
+static inline double ef_longest_shot(const ef_crew *crew) {
+    return 0.9 * ef_min(crew->design->gun_range, crew->design->sight_range);
+}
+
 static inline ef_vec2 ef_crew_facing(const ef_crew *crew) {
     return ef_brain_hulls(crew->brain)->hulls[crew->index].shape.axis;
 }

@@ -85,10 +85,6 @@ bool ef_is_taken(const ef_claims *claims, ef_vec2 spot) {
     return ef_is_in_the_way(claims, spot);
 }
 
-double ef_longest_shot(const ef_crew *crew) {
-    return 0.9 * ef_min(crew->design->gun_range, crew->design->sight_range);
-}
-
 typedef struct {
     ef_vec2 point;
     double penalty;    // For its range, and for the turn toward it.

@@ -37,9 +37,6 @@ typedef struct {
     double least_flank;
 } ef_spot_wishes;
 
-// The farthest from which the crew can be sure to see and hit an enemy.
-double ef_longest_shot(const ef_crew *crew);
-
 // The nearest spot by road, other than the tank's own, that is not taken and has a line of fire. It
 // may be absent.
 ef_vec2 ef_find_firing_spot(const ef_claims *claims, ef_crew *crew, ef_spot_wishes wishes);

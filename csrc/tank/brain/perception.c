@@ -3,7 +3,6 @@
 #include "geometry/cone.h"
 #include "geometry/sight.h"
 #include "tactics/escape.h"
-#include "tank/brain/firing_spots.h"
 
 // The most error in a position guessed from gunfire: in radians, and as a share of the distance.
 #define BEARING_ERROR 0.08
