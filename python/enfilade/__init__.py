@@ -62,9 +62,8 @@ from enfilade._tactics.traffic import (
     right_of_way,
     separate_destinations,
 )
-from enfilade._world.paths import Openings
 from enfilade._world.shapes import Blocks, Hulls, Shapes, boxes, circles, polygon, walls
-from enfilade._world.world import Hit, World
+from enfilade._world.world import Hit, Openings, World
 
 __all__ = [
     "Assignment",

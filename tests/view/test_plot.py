@@ -7,7 +7,8 @@ from matplotlib.colors import to_rgb
 
 import enfilade as ef
 from enfilade import plot
-from enfilade._drawing.style import GROUND, INK, offscreen_axes
+from enfilade._drawing.style import offscreen_axes
+from enfilade._palette import GROUND, INK
 
 HOUSE = ef.boxes((100, 0), (40, 80))
 WORLD = ef.World(HOUSE, bounds=(-300, -300, 300, 300))

@@ -1,7 +1,7 @@
 """``enfilade battle``: runs a tank battle."""
 
 import argparse
-from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -10,16 +10,8 @@ import numpy as np
 from enfilade._angles import bearing
 from enfilade._battle import Battle
 from enfilade._cli.fight import add_fight_command, run_fight
-from enfilade._cli.ground import (
-    NoRoomError,
-    add_level_options,
-    check_seed,
-    choose_posts,
-    refuse_level_options,
-    set_up_on_level,
-)
+from enfilade._cli.ground import add_level_options, load_battle
 from enfilade._levels.load import is_level
-from enfilade._levels.village import village
 from enfilade._replay.replay import Replay
 from enfilade._results import Floats
 from enfilade._world.world import World
@@ -49,24 +41,11 @@ def _meeting(world: World, blue: Floats, red: Floats, count: int) -> Battle:
     return battle
 
 
-def _level_battle(world: World, seed: int) -> Battle:
-    for blue, red in choose_posts(world, np.random.default_rng(seed)):
-        with suppress(ValueError):  # There is room for the leader, but not for the rest.
-            return _meeting(world, blue, red, count=4)
-    raise NoRoomError(world)
-
-
 def _load(options: argparse.Namespace) -> Battle:
-    if options.file is None or not is_level(options.file):
-        refuse_level_options(options)
-        if options.file is not None:
-            return Battle.load(options.file)
-        level = village()
-        return _meeting(level.world, level.markers["west"][0], level.markers["east"][0], count=8)
-    if options.save and Path(options.save).resolve() == Path(options.file).resolve():
-        raise ValueError(f"--save would replace the level, {options.file}")
-    check_seed(options.seed)
-    return set_up_on_level(options, lambda world: _level_battle(world, options.seed), drives=True)
+    file, save = options.file, options.save
+    if file and save and is_level(file) and Path(save).resolve() == Path(file).resolve():
+        raise ValueError(f"--save would replace the level, {file}")
+    return load_battle(options, partial(_meeting, count=8), partial(_meeting, count=4))
 
 
 def _window(along: Floats, start: float, end: float) -> tuple[float, float]:

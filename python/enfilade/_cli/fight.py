@@ -11,7 +11,7 @@ from enfilade._cli.output import (
     choose_picture,
     save_picture,
     say,
-    spare_page,
+    spare_name,
     warnings_as_lines,
 )
 from enfilade._dogfight import Dogfight
@@ -59,7 +59,7 @@ def run_fight(
     draw: Callable[[Replay], "Figure"],
 ) -> None:
     picture = choose_picture(options)
-    page = spare_page(picture.with_suffix(".html"))
+    page = spare_name(picture.with_suffix(".html"))
     check_writable(page)
     if options.save:
         check_writable(options.save)

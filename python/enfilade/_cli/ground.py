@@ -8,8 +8,11 @@ from typing import TypeVar
 
 import numpy as np
 
+from enfilade._battle import Battle
 from enfilade._cli.output import say, warnings_as_lines
-from enfilade._levels import load_level, parse_blocks
+from enfilade._levels import parse_blocks
+from enfilade._levels.load import is_level, load_level
+from enfilade._levels.village import village
 from enfilade._results import Floats
 from enfilade._world.shapes import MAX_COORDINATE
 from enfilade._world.world import World
@@ -88,6 +91,29 @@ def set_up_on_level(
     raise NoRoomError(world)
 
 
+def load_battle(
+    options: argparse.Namespace,
+    in_village: Callable[[World, Floats, Floats], Battle],
+    on_level: Callable[[World, Floats, Floats], Battle],
+) -> Battle:
+    """The scenario in the file, or else a battle that is set up between two posts."""
+    if options.file is None or not is_level(options.file):
+        refuse_level_options(options)
+        if options.file is not None:
+            return Battle.load(options.file)
+        level = village()
+        return in_village(level.world, level.markers["west"][0], level.markers["east"][0])
+
+    def set_up(world: World) -> Battle:
+        for posts in _choose_posts(world, np.random.default_rng(options.seed)):
+            with suppress(ValueError):  # There is room for the leader, but not for the rest.
+                return on_level(world, *posts)
+        raise NoRoomError(world)
+
+    check_seed(options.seed)
+    return set_up_on_level(options, set_up, drives=True)
+
+
 def _corners(world: World) -> Floats:
     return np.reshape(world.bounds or (), (2, 2))
 
@@ -124,7 +150,7 @@ def _roomy_scales(world: World) -> Iterator[int]:
             yield scale
 
 
-def choose_posts(world: World, rng: np.random.Generator) -> Iterator[tuple[Floats, Floats]]:
+def _choose_posts(world: World, rng: np.random.Generator) -> Iterator[tuple[Floats, Floats]]:
     """Pairs of places to start from, with a way between them."""
     for start in _main_ground(world, CLEARANCE, rng)[0][:_TRIES]:
         first, _ = _far_from(world, start, rng)

@@ -20,19 +20,15 @@ _METADATA = {"Creator": "enfilade"}
 _PNG_MARK = b"tEXtCreator\0enfilade"  # How a PNG stores that.
 
 
-def _first_bytes(path: Path) -> bytes:
-    with path.open("rb") as file:
-        return file.read(1024)
-
-
-def _spare_name(path: Path, is_ours: Callable[[bytes], bool]) -> Path:
+def spare_name(path: Path, is_ours: Callable[[bytes], bool] = is_page) -> Path:
     """A name for a file that the user did not name. It replaces only what enfilade wrote."""
-    names = (path.with_stem(f"{path.stem}-{n}") if n > 1 else path for n in count(1))
-    return next(name for name in names if not name.is_file() or is_ours(_first_bytes(name)))
-
-
-def spare_page(path: Path) -> Path:
-    return _spare_name(path, is_page)
+    name, numbers = path, count(2)
+    while name.is_file():
+        with name.open("rb") as file:
+            if is_ours(file.read(1024)):
+                break
+        name = path.with_stem(f"{path.stem}-{next(numbers)}")
+    return name
 
 
 def add_picture_option(parser: argparse.ArgumentParser, default: str, note: str = "") -> None:
@@ -47,7 +43,7 @@ def add_picture_option(parser: argparse.ArgumentParser, default: str, note: str 
 
 
 def choose_picture(options: argparse.Namespace) -> Path:
-    path = options.output or _spare_name(options.default_picture, lambda png: _PNG_MARK in png)
+    path = options.output or spare_name(options.default_picture, lambda png: _PNG_MARK in png)
     if path.suffix.lower() not in (".png", ".svg", ".pdf"):
         raise ValueError(f"--output must end in .png, .svg or .pdf, not {path.name!r}")
     check_writable(path)

@@ -6,25 +6,12 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from enfilade._angles import bearing
-from enfilade._battle import Battle
 from enfilade._battle.settings import SKILLS
-from enfilade._cli.ground import (
-    NoRoomError,
-    add_level_options,
-    check_seed,
-    choose_posts,
-    refuse_level_options,
-    set_up_on_level,
-)
-from enfilade._cli.output import say, spare_page, warnings_as_lines
+from enfilade._cli.ground import add_level_options, check_seed, load_battle
+from enfilade._cli.output import say, spare_name, warnings_as_lines
 from enfilade._files import check_writable
-from enfilade._levels.load import is_level
-from enfilade._levels.village import village
 from enfilade._play.game import Game, siege
-from enfilade._world.world import World
 
 
 def add_command(commands: Any) -> None:
@@ -54,26 +41,8 @@ def add_command(commands: Any) -> None:
     parser.set_defaults(run=_run)
 
 
-def _level_siege(world: World, seed: int) -> Battle:
-    for post, far_side in choose_posts(world, np.random.default_rng(seed)):
-        return siege(world, post, float(bearing(post, far_side)))
-    raise NoRoomError(world)
-
-
-def _load(options: argparse.Namespace) -> Battle:
-    if options.file is not None and is_level(options.file):
-        return set_up_on_level(
-            options, lambda world: _level_siege(world, options.seed), drives=True
-        )
-    refuse_level_options(options)
-    if options.file is not None:
-        return Battle.load(options.file)
-    level = village()
-    return siege(level.world, level.markers["west"])
-
-
 def _run(options: argparse.Namespace) -> None:
-    output = options.output or spare_page(Path("play.html"))
+    output = options.output or spare_name(Path("play.html"))
     suffix = output.suffix.lower()
     if suffix not in (".html", ".npz"):
         raise ValueError(f"--output must end in .html or .npz, not {output.name!r}")
@@ -92,7 +61,12 @@ def _run(options: argparse.Namespace) -> None:
     from enfilade._play.window import play
 
     with warnings_as_lines():
-        game = Game(_load(options), options.skill, options.seed)
+        battle = load_battle(
+            options,
+            lambda world, post, _: siege(world, post),
+            lambda world, post, far_side: siege(world, post, float(bearing(post, far_side))),
+        )
+        game = Game(battle, options.skill, options.seed)
     try:
         play(game)
     finally:  # Ctrl-C keeps the replay too.

@@ -5,13 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from enfilade._cli.ground import (
-    NoRoomError,
-    add_level_options,
-    check_seed,
-    refuse_level_options,
-    set_up_on_level,
-)
+from enfilade._cli import ground
 from enfilade._cli.output import add_picture_option, choose_picture, save_picture, say
 from enfilade._cli.skirmish import ENEMIES, NAMES, SPEED, Skirmish, stage
 from enfilade._levels.village import village
@@ -32,7 +26,7 @@ def add_command(commands: Any) -> None:
         metavar="LEVEL",
         help="a Tiled, LDtk or Moving AI level (default: the village)",
     )
-    add_level_options(parser)
+    ground.add_level_options(parser)
     parser.add_argument("--seed", type=int, default=0, help="picks the placement (default: 0)")
     add_picture_option(parser, "survey.png")
     parser.set_defaults(run=_run)
@@ -40,9 +34,9 @@ def add_command(commands: Any) -> None:
 
 def _stage(options: argparse.Namespace) -> Skirmish:
     if options.file is None:
-        refuse_level_options(options)
+        ground.refuse_level_options(options)
         return stage(village().world, options.seed)
-    return set_up_on_level(options, lambda world: stage(world, options.seed), drives=False)
+    return ground.set_up_on_level(options, lambda world: stage(world, options.seed), drives=False)
 
 
 def _point(point: Floats) -> str:
@@ -88,13 +82,13 @@ def _table(fight: Skirmish) -> str:
 
 
 def _run(options: argparse.Namespace) -> None:
-    check_seed(options.seed)
+    ground.check_seed(options.seed)
     picture = choose_picture(options)
     from enfilade._cli.survey_picture import draw, draw_level  # matplotlib is slow to import.
 
     try:
         fight = _stage(options)
-    except NoRoomError as error:
+    except ground.NoRoomError as error:
         save_picture(draw_level(error.world), picture, dpi=100)
         raise ValueError(f"{error}. {picture} shows the level as it loaded") from None
     say(f"{options.file or 'The village'}: {fight.world!r}, seed {options.seed}\n")

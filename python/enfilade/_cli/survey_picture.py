@@ -3,7 +3,6 @@
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.patches import FancyArrowPatch
 from matplotlib.transforms import Affine2D
@@ -11,7 +10,8 @@ from matplotlib.transforms import Affine2D
 from enfilade import plot
 from enfilade._cli.ground import CLEARANCE
 from enfilade._cli.skirmish import NAMES, TEAM, TEAMS, Skirmish
-from enfilade._drawing.style import INK, Z_LINES, Z_MARKS
+from enfilade._drawing.style import Z_LINES, Z_MARKS, offscreen_axes, show_area
+from enfilade._palette import INK
 from enfilade._results import Floats
 from enfilade._settings import DOCTRINE, TANK
 from enfilade._tactics.cover import explain_cover
@@ -57,8 +57,7 @@ def _finish(ax: Axes, fight: Skirmish, title: str, frame: Bounds) -> None:
             color=color,
             ax=ax,
         )
-    xmin, ymin, xmax, ymax = frame
-    ax.set(xlim=(xmin, xmax), ylim=(ymax, ymin) if fight.world.y_down else (ymin, ymax))
+    show_area(ax, frame, y_down=fight.world.y_down)
     _label(ax, title, handles)
 
 
@@ -121,12 +120,6 @@ def _level_height(world: World) -> float:
     return float(np.clip(0.9 * _WIDTH * height / width, 1, 6.5)) + 1
 
 
-def _figure(height: float) -> Figure:
-    figure = Figure((_WIDTH, height), layout="constrained")
-    FigureCanvasAgg(figure)
-    return figure
-
-
 def _level(ax: Axes, world: World) -> None:
     plot.world(world, ax=ax)
     _label(ax, "The whole level", ax.get_legend_handles_labels()[0])
@@ -134,14 +127,14 @@ def _level(ax: Axes, world: World) -> None:
 
 def draw_level(world: World) -> Figure:
     """Draws only the level, for one that has no room for the tanks."""
-    figure = _figure(_level_height(world))
-    _level(figure.add_subplot(), world)
+    figure, ax = offscreen_axes(_WIDTH, _level_height(world))
+    _level(ax, world)
     return figure
 
 
 def draw(fight: Skirmish) -> Figure:
     heights = [_level_height(fight.world), _PANELS_HEIGHT]
-    figure = _figure(sum(heights))
+    figure = Figure((_WIDTH, sum(heights)), layout="constrained")
     rows = figure.add_gridspec(2, height_ratios=heights)
     above, below = figure.add_subfigure(rows[0]), figure.add_subfigure(rows[1])
     ax = above.add_subplot()

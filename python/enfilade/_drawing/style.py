@@ -13,9 +13,7 @@ from matplotlib.typing import ColorType
 from numpy.typing import ArrayLike
 
 from enfilade import _core
-from enfilade._palette import GROUND as GROUND
-from enfilade._palette import INK as INK
-from enfilade._palette import TEAM_COLORS as TEAM_COLORS
+from enfilade._palette import INK
 from enfilade._results import Floats
 
 # Drawing order, so that the order of the calls does not matter.
@@ -23,8 +21,8 @@ Z_HEAT, Z_AREAS, Z_OBSTACLES, Z_LINES, Z_MARKS, Z_UNITS = 0, 1, 2, 3, 3.5, 4
 Z_AIMS, Z_TEXT = 4.25, 4.5
 
 
-def map_axes(ax: Axes | None) -> Axes:
-    """These axes, or pyplot's current ones, with the same scale along x and y."""
+def map_axes(ax: Axes | None, *, y_down: bool | None = None) -> Axes:
+    """These axes, or pyplot's current ones, with one scale along x and y, and turned if asked."""
     if ax is None:
         import matplotlib.pyplot as plt  # It picks a backend, which a caller may not want.
 
@@ -32,12 +30,14 @@ def map_axes(ax: Axes | None) -> Axes:
         if ax.name != "rectilinear":  # A 3D picture of a dogfight may have come before.
             ax = plt.figure().add_subplot()
     ax.set_aspect("equal")
+    if y_down is not None and ax.yaxis_inverted() != y_down:
+        ax.set_ylim(*ax.get_ylim()[::-1], auto=None)
     return ax
 
 
-def set_y_down(ax: Axes, y_down: bool) -> None:
-    if ax.yaxis_inverted() != y_down:
-        ax.set_ylim(*ax.get_ylim()[::-1], auto=None)
+def show_area(ax: Axes, bounds: Iterable[float], *, y_down: bool) -> None:
+    xmin, ymin, xmax, ymax = bounds
+    ax.set(xlim=(xmin, xmax), ylim=(ymax, ymin) if y_down else (ymin, ymax))
 
 
 def offscreen_axes(width: float, height: float) -> tuple[Figure, Axes]:

@@ -9,8 +9,6 @@ from matplotlib.typing import ColorType
 from numpy.typing import ArrayLike
 
 from enfilade._drawing.style import (
-    INK,
-    TEAM_COLORS,
     Z_LINES,
     Z_UNITS,
     as_points,
@@ -19,6 +17,7 @@ from enfilade._drawing.style import (
     plain,
     write_names,
 )
+from enfilade._palette import INK, TEAM_COLORS
 from enfilade._results import Floats
 from enfilade._settings import TANK
 

@@ -9,14 +9,7 @@ from numpy.typing import NDArray
 
 from enfilade._levels.document import Chunk, Document, Layer, MapObject
 from enfilade._levels.geometry import UNIT_SQUARE, Affine, Geometry
-from enfilade._levels.labels import (
-    COLLIDER_WORD,
-    WALL_WORD,
-    Verdict,
-    default_verdict,
-    has_only,
-    words,
-)
+from enfilade._levels.labels import Verdict, default_verdict, names_collider, words
 from enfilade._levels.level import Level, LevelObject
 from enfilade._levels.limits import Budget, error_context
 from enfilade._levels.obstacles import Obstacles
@@ -141,9 +134,7 @@ class LevelBuilder:
     def _needs_marks(self, layer: Layer, outer: Verdict, cells: Counter[int]) -> bool:
         """Whether only the tiles that are marked as colliders block, though the layer is solid."""
         names = (name for labels in layer.labels for name in labels.names)
-        if not outer.blocks() or (
-            outer.is_guess() and any(has_only(name, COLLIDER_WORD, WALL_WORD) for name in names)
-        ):
+        if not outer.blocks() or (outer.is_guess() and any(map(names_collider, names))):
             return False
         tiles = [(layer.palette.find(gid)[0], n) for gid, n in cells.items() if gid & TILE_NUMBER]
         painted, shaped = sum(n for _, n in tiles), sum(n for tile, n in tiles if tile.colliders)

@@ -24,8 +24,7 @@ from enfilade._levels.labels import (
 )
 from enfilade._levels.rules import DEFAULT, MAX_LISTED, OTHERS, Rules, listing
 from enfilade._results import Bools, Floats
-from enfilade._world.readers import spell_flags
-from enfilade._world.shapes import MAX_COORDINATE, Blocks
+from enfilade._world.shapes import MAX_COORDINATE, Blocks, spell_flags
 from enfilade._world.world import World
 
 NEARLY_ALL = 0.95  # A dungeon that is cut out of rock can be five-sixths solid.

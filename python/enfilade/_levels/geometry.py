@@ -44,7 +44,11 @@ class Affine(NamedTuple):
     def rotation(cls, degrees: float) -> Self:
         """Clockwise on a screen, and exact for quarter turns."""
         degrees %= 360
-        cos, sin = QUARTER_TURNS.get(degrees) or _direction(math.radians(degrees - 360))
+        if degrees in QUARTER_TURNS:
+            cos, sin = QUARTER_TURNS[degrees]
+        else:  # The end of a turned box gives them by the core's trigonometry.
+            turned = boxes((0, 0), (2, 0), math.radians(degrees - 360))
+            cos, sin = turned.outlines()[0][0][0].tolist()
         return cls(cos, sin, -sin, cos)
 
     @classmethod
@@ -78,15 +82,8 @@ class Affine(NamedTuple):
         return math.sqrt(xu * xu + yu * yu), math.sqrt(xv * xv + yv * yv)
 
     def keeps_right_angles(self) -> bool:
-        return abs(self.xu * self.xv + self.yu * self.yv) <= ROUNDING * math.prod(
-            self.scale_factors()
-        )
-
-
-def _direction(angle: float) -> tuple[float, float]:
-    """The cosine and sine, by the core's trigonometry."""
-    cos, sin = boxes((0, 0), (2, 0), angle).outlines()[0][0][0].tolist()
-    return cos, sin
+        along, across = self.scale_factors()
+        return abs(self.xu * self.xv + self.yu * self.yv) <= ROUNDING * (along * across)
 
 
 @cache
@@ -200,9 +197,8 @@ def read_geometry(node: Node, projection: Affine) -> Geometry:
             return Geometry({1: "point", 2: "polyline"}.get(len(points), kind), points, frame)
     width, height = read_size(node)
     corners = UNIT_SQUARE * (abs(width), abs(height))
-    backward = Affine.translation(
-        min(width, 0), min(height, 0)
-    )  # A negative size reaches left or up.
+    # A negative size reaches left or up.
+    backward = Affine.translation(min(width, 0), min(height, 0))
     if "text" in node:
         return Geometry("text", corners, upright @ backward)
     if node.flag("point") or not corners.any():

@@ -7,18 +7,12 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from enfilade._world.readers import read_flags
-from enfilade._world.shapes import Blocks
+from enfilade._world.shapes import Blocks, read_flags
 
 MAX_SETTING_LENGTH = 256
 COLLIDERS, VALUES = "collision shapes", "IntGrid values"  # Kinds of label that rules tell apart.
 TRUTHS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
-ANSWERS = TRUTHS | {
-    "full": True,
-    "solid": True,
-    "all": True,
-    "none": False,
-}
+ANSWERS = TRUTHS | {"full": True, "solid": True, "all": True, "none": False}
 
 # Each of these matches the whole name of a property.
 PLAIN_PROPERTY = re.compile(r"collides|solid")
@@ -193,6 +187,10 @@ def default_verdict(labels: Labels) -> Verdict:
     implied = Blocks.ALL if is_shape else Blocks.MOVEMENT if walkable is False else Blocks.NONE
     is_open = named is False or walkable or any(has_only(name, EMPTY_WORD) for name in names)
     return Verdict(None, stated, declared, named, implied, bool(is_open))
+
+
+def names_collider(name: str) -> bool:
+    return has_only(name, COLLIDER_WORD, WALL_WORD)
 
 
 def mentions_collider(name: str) -> bool:

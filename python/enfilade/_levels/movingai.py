@@ -10,8 +10,7 @@ from enfilade._levels.labels import Labels
 from enfilade._levels.level import Level
 from enfilade._levels.limits import MAX_GRID_CELLS, check_coordinates, check_limit
 from enfilade._levels.rules import Rules, counted
-from enfilade._world.readers import spell_flags
-from enfilade._world.shapes import Blocks, Shapes, grid_boxes
+from enfilade._world.shapes import Blocks, Shapes, grid_boxes, spell_flags
 from enfilade._world.world import World
 
 TERRAIN = {

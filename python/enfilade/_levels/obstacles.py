@@ -8,8 +8,7 @@ from numpy.typing import NDArray
 from enfilade._levels.limits import Budget, check_coordinates
 from enfilade._levels.rules import counted
 from enfilade._results import Floats
-from enfilade._world.readers import join_shapes, spell_flags
-from enfilade._world.shapes import Shapes
+from enfilade._world.shapes import Shapes, join_shapes, spell_flags
 
 POINTS_IN_A_ROW = {"box": 1, "circle": 1, "wall": 2, "polygon": 1}
 

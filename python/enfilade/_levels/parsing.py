@@ -56,9 +56,6 @@ class Files:
     def read(self, file: Path) -> Node:
         return self.parse(read_text(file, max_bytes=MAX_FILE_BYTES), file)
 
-    def read_tiled(self, file: Path, kind: str) -> Node:
-        return check_kind(self.read(file), kind)
-
 
 def check_kind(root: Node, kind: str) -> Node:
     """The root of a file that should hold a Tiled "map", "tileset" or "template"."""

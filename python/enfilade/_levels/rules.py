@@ -3,8 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 
 from enfilade._levels.labels import TRUTHS, Labels, Verdict, default_verdict, fold
-from enfilade._world.readers import read_flags
-from enfilade._world.shapes import Blocks
+from enfilade._world.shapes import Blocks, read_flags
 
 MAX_LISTED = 40
 OTHERS, DEFAULT = "others", "default"  # As an item of `blocks`, this keeps the default rules.

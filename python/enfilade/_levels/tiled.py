@@ -33,15 +33,6 @@ class _Nested(NamedTuple):
     frame: Affine
 
 
-class _Resolved(NamedTuple):
-    """An object, with its template filled in and its tile looked up."""
-
-    node: Node
-    properties: dict[str, Any]
-    tile: Tile | None = None
-    tile_key: str = ""
-
-
 def read_tiled(root: Node, folder: Path, files: Files, scale: float) -> Document:
     return _MapReader(check_kind(root, "map"), folder, files).read(Affine.scaling(scale, scale))
 
@@ -101,24 +92,25 @@ class _MapReader:
                     pending.append((about, self._resolve(child)))
             for about, resolved in pending:
                 with error_context(about):
-                    objects.append(self._read_object(resolved, frame))
+                    objects.append(self._read_object(frame, *resolved))
         return Layer(name, labels, frame, self._grid, self._palette, chunks, objects)
 
-    def _resolve(self, node: Node) -> _Resolved:
-        """Looks up what an object refers to, and counts the cost of placing it."""
+    def _resolve(self, node: Node) -> tuple[Node, dict[str, Any], Tile | None, str]:
+        """An object with its template filled in, and its tile. It counts the cost of placing it."""
         merged, properties, template = self._assets.instance(node, self._folder)
         if not (gid := merged.integer("gid", 0)):
-            return _Resolved(merged, properties)
+            return merged, properties, None, ""
         if template and not node.integer("gid", 0):
             tile, key = self._assets.template_palette(template).find(gid)
         else:
             tile, key = self._palette.find(gid)
         self._budget.spend(len(tile.labels.properties), "properties")
         self._budget.spend(len(tile.colliders), "collision shapes")
-        return _Resolved(merged, properties, tile, key)
+        return merged, properties, tile, key
 
-    def _read_object(self, resolved: _Resolved, frame: Affine) -> MapObject:
-        node, properties, tile, key = resolved
+    def _read_object(
+        self, frame: Affine, node: Node, properties: dict[str, Any], tile: Tile | None, key: str
+    ) -> MapObject:
         name, class_ = node.text("name", ""), node.class_name()
         if tile and tile.class_ and class_ not in ("", tile.class_):
             tile = tile.without_class_defaults()  # In Tiled, only one class gives defaults.

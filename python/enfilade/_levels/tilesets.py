@@ -7,7 +7,7 @@ from enfilade._levels.geometry import Affine, Geometry, read_geometry, with_poin
 from enfilade._levels.labels import COLLIDERS, Labels
 from enfilade._levels.limits import MAX_NAME_LENGTH, error_context
 from enfilade._levels.node import Node
-from enfilade._levels.parsing import Files
+from enfilade._levels.parsing import Files, check_kind
 from enfilade._levels.project import Project
 from enfilade._levels.tiles import TILE_NUMBER, Collider, Palette, RenderOptions, Tile, Tileset
 
@@ -88,16 +88,14 @@ class AssetLoader:
         with error_context(f"template {source!r}"):
             file = self._files.find(source, folder)
             if file not in self._templates:
-                root = self._files.read_tiled(file, "template")
+                root = check_kind(self._files.read(file), "template")
                 if "object" not in root:
                     raise ValueError("it holds no object")
                 node = with_points_read(root.child("object"))
                 if "template" in node:
                     raise ValueError("a template cannot refer to a template")
-                size = file.stat().st_size
-                self._templates[file] = Template(
-                    node, self._project.properties(node), root, file, size
-                )
+                properties = self._project.properties(node)
+                self._templates[file] = Template(node, properties, root, file, file.stat().st_size)
             return self._templates[file]
 
     def _tileset(self, reference: Node, folder: Path) -> tuple[int, Tileset]:
@@ -110,7 +108,7 @@ class AssetLoader:
                 return first, self._read_tileset(AUTOMAP_TILESET, folder)
             file = self._files.find(source, folder)
             if file not in self._tilesets:
-                root = self._files.read_tiled(file, "tileset")
+                root = check_kind(self._files.read(file), "tileset")
                 if "source" in root:
                     raise ValueError("a tileset's own file cannot refer to another")
                 self._tilesets[file] = self._read_tileset(root, file.parent)

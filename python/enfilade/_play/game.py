@@ -17,9 +17,7 @@ Floats = NDArray[np.float64]
 HERO = ef.Tank(health=250, reload_time=1.2, turret_rate=4, top_speed=180, reverse_speed=120)
 NEWS_SECONDS = 2.0  # How long an event stays on the screen.
 _REST_SECONDS = 3.0
-_ORDER_SECONDS = (
-    15.0  # Seconds between telling a wave where you are, so that hiding cannot stall the game.
-)
+_ORDER_SECONDS = 15.0  # Between telling a wave where you are, so that hiding cannot stall the game.
 _PLATOON = 4
 _APPROACH = 25  # The drive from a new platoon to you, in hull lengths.
 _DOOR_REACH = 2  # In hull lengths.

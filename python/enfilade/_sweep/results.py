@@ -1,6 +1,7 @@
 """What a sweep found."""
 
 from dataclasses import dataclass, field
+from functools import partial
 from statistics import NormalDist
 from textwrap import shorten
 from typing import TYPE_CHECKING, Any
@@ -68,11 +69,6 @@ def wilson_interval(wins: Ints, runs: Ints, confidence: float) -> tuple[Floats, 
     reach = z * np.sqrt(wins * (n - wins) / n + z * z / 4) / (n + z * z)
     rate = wins / n
     return rate, np.where(rate == 0, 0, middle - reach), np.where(rate == 1, 1, middle + reach)
-
-
-def _aligned(rows: list[list[str]]) -> list[str]:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return ["  ".join(map(str.rjust, row, widths)) for row in rows]
 
 
 class Sweep:
@@ -185,15 +181,8 @@ class Sweep:
         """
         from enfilade._sweep.picture import draw_win_rates
 
-        return draw_win_rates(
-            self._grid,
-            self.teams,
-            lambda name: self.win_rates(name, confidence=confidence),
-            team,
-            x,
-            confidence,
-            ax,
-        )
+        rates_of = partial(self.win_rates, confidence=confidence)
+        return draw_win_rates(self._grid, self.teams, rates_of, team, x, confidence, ax)
 
     def __repr__(self) -> str:
         grid, teams = self._grid, self.teams[:MAX_TEAMS_SHOWN]
@@ -205,8 +194,8 @@ class Sweep:
                 "-" if np.isnan(r[0]) else "{:.0%} ({:4.0%} to {:4.0%})".format(*r) for r in rates
             ]
             columns.append([f"{team} wins", *cells])
-        lines = [f"Sweep of {len(self.table):,} runs"]
-        lines += _aligned([list(row) for row in zip(*columns, strict=True)])
+        aligned = [[cell.rjust(max(map(len, cells))) for cell in cells] for cells in columns]
+        lines = [f"Sweep of {len(self.table):,} runs", *map("  ".join, zip(*aligned, strict=True))]
         if len(shown) < len(self.combinations) or teams != self.teams:
             lines.append("… and more: see win_rates()")
         if self.unfinished:

@@ -9,9 +9,7 @@ from enfilade import _core
 from enfilade._results import Bools, Floats, Ints, Result
 from enfilade._settings import DOCTRINE
 from enfilade._world.shapes import Hulls, packed_hulls
-from enfilade._world.world import World, _read_bounds, native
-
-OVERKILL_PENALTY = inf
+from enfilade._world.world import World, native, read_bounds
 
 
 def flank_crescent(
@@ -56,7 +54,7 @@ def flank_crescent(
     >>> print(ef.flank_crescent((0, 0), (-600, 0), (-700, 100), 2).round(2).tolist())
     [[141.64, 736.5], [-141.64, 736.5]]
     """
-    inside = None if bounds is None else _read_bounds(bounds)
+    inside = read_bounds(bounds)
     return _core.flank_crescent(
         enemy, anvil, hammer, count, standoff, flank_angle, slot_angle, separation, inside, workers
     )
@@ -123,7 +121,7 @@ def assign_targets(
     *,
     priority: ArrayLike = 0,
     max_guns: ArrayLike = DOCTRINE.max_guns,
-    overkill_penalty: ArrayLike = OVERKILL_PENALTY,
+    overkill_penalty: ArrayLike = inf,
     workers: int = 1,
 ) -> Assignment:
     """Let tanks choose their targets in turn, so that their fire is massed but not wasted.

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 from enfilade import _core
 from enfilade._results import Bools, Floats, Ints, Result
 from enfilade._settings import DOCTRINE, TANK
-from enfilade._world.world import _read_bounds
+from enfilade._world.world import read_bounds
 
 
 def separate_destinations(
@@ -39,8 +39,7 @@ def separate_destinations(
     >>> print(ef.separate_destinations([(0, 0), (0, 30), (200, 0)]).round(6).tolist())
     [[0.0, 0.0], [0.0, 80.0], [200.0, 0.0]]
     """
-    inside = None if bounds is None else _read_bounds(bounds)
-    return _core.separate_destinations(destinations, separation, inside, workers)
+    return _core.separate_destinations(destinations, separation, read_bounds(bounds), workers)
 
 
 def following_speed(

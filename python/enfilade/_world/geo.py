@@ -9,8 +9,17 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from enfilade._results import Floats
-from enfilade._world.readers import join_shapes, read_flags
-from enfilade._world.shapes import Blocks, Bounds, Shapes, boxes, circles, polygon, walls
+from enfilade._world.shapes import (
+    Blocks,
+    Bounds,
+    Shapes,
+    boxes,
+    circles,
+    join_shapes,
+    polygon,
+    read_flags,
+    walls,
+)
 
 ARC_SEGMENTS = 64
 MAX_NESTING = 64

@@ -9,14 +9,8 @@ from matplotlib.axes import Axes
 from matplotlib.patches import PathPatch
 from matplotlib.path import Path
 
-from enfilade._drawing.style import (
-    GROUND,
-    Z_OBSTACLES,
-    map_axes,
-    offscreen_axes,
-    set_y_down,
-)
-from enfilade._palette import OBSTACLE_COLORS
+from enfilade._drawing.style import Z_OBSTACLES, map_axes, offscreen_axes, show_area
+from enfilade._palette import GROUND, OBSTACLE_COLORS
 from enfilade._results import Floats
 from enfilade._world.shapes import Blocks, Bounds, Shapes
 
@@ -53,7 +47,7 @@ def _rings_by_blocks(obstacles: Sequence[Shapes], arc_segments: int) -> dict[int
     return rings
 
 
-def closed_path(rings: list[Floats]) -> Path:
+def _closed_path(rings: list[Floats]) -> Path:
     """Rings as one path, which draws far faster than one each and shows no seams."""
     ends = np.cumsum([len(ring) for ring in rings], dtype=int)
     vertices = np.concatenate([np.empty((0, 2)), *rings])
@@ -68,11 +62,11 @@ def closed_path(rings: list[Floats]) -> Path:
 def draw_world(
     ax: Axes, obstacles: Sequence[Shapes], bounds: Bounds | None, *, y_down: bool
 ) -> None:
-    set_y_down(map_axes(ax), y_down)
+    map_axes(ax, y_down=y_down)
     ax.set_facecolor(GROUND)
     linewidth, arc_segments = (0.3, 12) if sum(map(len, obstacles)) > _MANY_OBSTACLES else (0.8, 48)
     for blocks, rings in sorted(_rings_by_blocks(obstacles, arc_segments).items()):
-        path = closed_path(rings)
+        path = _closed_path(rings)
         fill, edge = OBSTACLE_COLORS[blocks]
         patch = PathPatch(path, facecolor=fill, edgecolor=edge, hatch=_HATCHES.get(blocks))
         patch.set(linewidth=linewidth, linestyle="-" if blocks else ":", label=_describe(blocks))
@@ -80,8 +74,7 @@ def draw_world(
         ax.add_artist(patch)  # add_patch would walk the path in Python, to find its limits.
         ax.update_datalim(path.vertices)
     if bounds:
-        xmin, ymin, xmax, ymax = bounds
-        ax.set(xlim=(xmin, xmax), ylim=(ymax, ymin) if y_down else (ymin, ymax))
+        show_area(ax, bounds, y_down=y_down)
     else:
         ax.autoscale_view()
 

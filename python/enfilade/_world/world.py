@@ -13,7 +13,6 @@ from enfilade._defaults import DEFAULTS
 from enfilade._results import Bools, Floats, Ints, Result
 from enfilade._settings import DOCTRINE, TANK
 from enfilade._world import geo
-from enfilade._world.paths import Openings, read_one_number
 from enfilade._world.shapes import (
     KINDS,
     MAX_COORDINATE,
@@ -57,7 +56,47 @@ class Hit(Result):
     hull: Ints
 
 
-def _read_bounds(bounds: ArrayLike) -> Bounds:
+@dataclass(frozen=True, slots=True, eq=False)
+class Openings(Result):
+    """The narrow openings along a path, in order. ``len`` gives their number.
+
+    Attributes
+    ----------
+    center : float, shape (n, 2)
+        Midway between the two sides, where they are closest.
+    width : float, shape (n,)
+        From side to side there.
+    distance : float, shape (n,)
+        How far along the path that is.
+    enter, leave : float, shape (n,)
+        How far along the path the first and last narrows of the opening are: the two mouths of a
+        corridor.
+    """
+
+    _test = "width.size"
+
+    center: Floats
+    width: Floats
+    distance: Floats
+    enter: Floats
+    leave: Floats
+
+    def __len__(self) -> int:
+        return len(self.width)
+
+
+def _read_one_number(value: ArrayLike, name: str) -> float:
+    if isinstance(value, float | int):
+        return float(value)
+    array = _core.as_array(value)
+    if array.ndim or array.dtype.kind not in "iuf":
+        raise TypeError(f"{name} must be one number for the whole call, not {value!r:.80}")
+    return float(array)
+
+
+def read_bounds(bounds: ArrayLike | None) -> Bounds | None:
+    if bounds is None:
+        return None
     values = _core.as_array(bounds)
     if values.shape == (4,) and values.dtype.kind in "iuf":
         xmin, ymin, xmax, ymax = map(float, values)
@@ -80,7 +119,7 @@ def _read_obstacles(obstacles: Iterable[Shapes] | Shapes) -> tuple[Shapes, ...]:
     return groups
 
 
-def packed(groups: tuple[Shapes, ...]) -> tuple[object, ...]:
+def _packed(groups: tuple[Shapes, ...]) -> tuple[object, ...]:
     return tuple((KINDS.index(s.kind), s.values, s.blocks, s.ring_sizes) for s in groups)
 
 
@@ -138,10 +177,10 @@ class World:
     ) -> None:
         self._obstacles = _read_obstacles(obstacles)
         self._starts = _group_starts(self._obstacles)
-        self._bounds = None if bounds is None else _read_bounds(bounds)
+        self._bounds = read_bounds(bounds)
         self._y_down = bool(y_down)
         edges = self._bounds or (-inf, -inf, inf, inf)
-        self._native = _core.create_world(packed(self._obstacles), edges, self._y_down)
+        self._native = _core.create_world(_packed(self._obstacles), edges, self._y_down)
 
     @classmethod
     def _of_native(cls, native: object) -> Self:
@@ -329,7 +368,7 @@ class World:
         1
         """
         added = _read_obstacles(shapes)
-        native = _core.extend_world(self._native, packed(added))
+        native = _core.extend_world(self._native, _packed(added))
         starts = np.concatenate([self._starts[:-1], len(self) + _group_starts(added)])
         return self._derive(native, self._obstacles + added, starts)
 
@@ -674,7 +713,7 @@ class World:
             raise TypeError(
                 "path is None, which find_path gives when there is no way; test for that"
             )
-        rows = _core.find_openings(self._native, path, read_one_number(max_width, "max_width"))
+        rows = _core.find_openings(self._native, path, _read_one_number(max_width, "max_width"))
         return Openings(rows[:, :2], *rows[:, 2:].T)
 
 
@@ -688,4 +727,4 @@ def native(world: World) -> object:
 
 def path_map(world: World, radius: ArrayLike) -> object:
     """What the core has prepared for a radius. It is built on first use, and never changes."""
-    return _core.path_map(world._native, read_one_number(radius, "radius"))
+    return _core.path_map(world._native, _read_one_number(radius, "radius"))

@@ -4,12 +4,11 @@ Each function takes ``ax=``, by default pyplot's current axes, and returns it. C
 order: each kind of thing has its own layer.
 """
 
-from enfilade._drawing.style import TEAM_COLORS
 from enfilade._drawing.units import formation, path, units
-from enfilade.plot._sight import cones, exposure
+from enfilade._palette import TEAM_COLORS
 from enfilade.plot._tactics import aim_points, candidates, escape_arcs
 from enfilade.plot._tracks import battle_tracks, dogfight_tracks
-from enfilade.plot._world import world
+from enfilade.plot._world import cones, exposure, world
 
 __all__ = [
     "TEAM_COLORS",

@@ -9,8 +9,6 @@ from matplotlib.typing import ColorType
 from numpy.typing import ArrayLike
 
 from enfilade._drawing.style import (
-    INK,
-    TEAM_COLORS,
     Z_AIMS,
     Z_AREAS,
     Z_LINES,
@@ -23,7 +21,7 @@ from enfilade._drawing.style import (
     plain,
     write_names,
 )
-from enfilade._results import Floats
+from enfilade._palette import INK, TEAM_COLORS
 from enfilade._settings import DOCTRINE
 from enfilade._tactics.cover import CoverReport, CoverVerdict
 from enfilade._tactics.escape import Escape, EscapeArc
@@ -143,10 +141,6 @@ def candidates(report: CoverReport, *, colorbar: bool = True, ax: Axes | None = 
     return ax
 
 
-def _segments(start: Floats, end: Floats) -> list[Floats]:
-    return list(np.stack([start, end], axis=1))
-
-
 def aim_points(
     shooter: ArrayLike,
     target: ArrayLike,
@@ -175,9 +169,8 @@ def aim_points(
         as_points(shooter, "shooter"), as_points(target, "target"), as_points(aim, "aim")
     )
     guns, targets, aims = (points.reshape(-1, 2) for points in shots)
-    fire = LineCollection(_segments(guns, aims), colors=color, linewidths=1.3, zorder=Z_LINES)
-    lead = LineCollection(_segments(targets, aims), colors=INK, linestyles=":", zorder=Z_LINES)
-    ax.add_collection(fire)
-    ax.add_collection(lead)
+    fire, lead = (list(np.stack([start, aims], axis=1)) for start in (guns, targets))
+    ax.add_collection(LineCollection(fire, colors=color, linewidths=1.3, zorder=Z_LINES))
+    ax.add_collection(LineCollection(lead, colors=INK, linestyles=":", zorder=Z_LINES))
     ax.plot(*aims.T, "P", color=color, mec="white", ms=10, label=plain(label), zorder=Z_AIMS)
     return ax

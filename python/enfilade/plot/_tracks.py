@@ -6,9 +6,9 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 
-from enfilade._drawing.style import INK, Z_LINES, Z_MARKS, plain
+from enfilade._drawing.style import Z_LINES, Z_MARKS, plain
 from enfilade._drawing.units import units
-from enfilade._palette import team_colors
+from enfilade._palette import INK, team_colors
 from enfilade._replay.player.dogfight_tracks import draw_tracks
 from enfilade._replay.replay import Replay
 from enfilade._replay.tank_rows import spans, tank_sizes, tank_teams
@@ -50,23 +50,19 @@ def battle_tracks(replay: Replay, *, ax: Axes | None = None) -> Axes:
         raise ValueError("this is the replay of a dogfight; draw it with dogfight_tracks")
     ax = world(ground.world_at(arrays, len(replay.position) - 1), ax=ax)
     by_team: list[list[list[int]]] = [[] for _ in teams]
-    for row, (team, (unit, ticks)) in enumerate(
-        zip(tank_teams(arrays), spans(arrays), strict=True)
-    ):
+    team_of = tank_teams(arrays)
+    for row, (unit, ticks) in enumerate(spans(arrays)):
         if len(ticks):
-            by_team[team].append([row, unit, ticks[0], ticks[-1]])
+            by_team[team_of[row]].append([row, unit, ticks[0], ticks[-1]])
     for name, color, tanks in zip(teams, team_colors(teams), by_team, strict=True):
         _draw_team(replay, ax, name, color, tanks)
     kills = replay.events[replay.events["kind"] == "destroyed"]
     if len(kills):
         fired = replay.events[replay.events["kind"] == "fired"]
-        before = (
-            fired[(fired["unit"] == k["other"]) & (fired["tick"] <= k["tick"])] for k in kills
-        )
-        shots = [
-            [own[-1][["x", "y"]].item(), k[["x", "y"]].item()]
-            for own, k in zip(before, kills, strict=True)
-        ]
+        shots = []
+        for kill in kills:
+            own = fired[(fired["unit"] == kill["other"]) & (fired["tick"] <= kill["tick"])]
+            shots.append([own[-1][["x", "y"]].item(), kill[["x", "y"]].item()])
         ax.add_collection(
             LineCollection(shots, colors=INK, linewidths=0.6, linestyles=":", label="killing shot")
         )

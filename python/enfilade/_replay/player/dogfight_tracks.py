@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 from matplotlib.lines import Line2D
 
-from enfilade._drawing.style import INK, plain
-from enfilade._palette import team_colors
+from enfilade._drawing.style import plain
+from enfilade._palette import INK, team_colors
 from enfilade._replay.recorded import RecordedFight
 from enfilade._results import Floats
 from enfilade._state_layout import layout_of

@@ -14,6 +14,7 @@ from matplotlib.patches import Rectangle
 from mpl_toolkits.mplot3d.proj3d import proj_transform  # type: ignore[import-untyped]
 from PIL import Image, ImageColor
 
+from enfilade._drawing.style import show_area
 from enfilade._drawing.units import units as draw_units
 from enfilade._palette import GROUND, INK, TEAM_COLORS, team_colors
 from enfilade._replay.player.columns import extent
@@ -99,12 +100,9 @@ def _stage_battle(replay: RecordedFight, figure: Figure, height: float) -> Paint
     view = _battle_view(replay)
     shape = np.array([figure.bbox.width, figure.bbox.height * height])
     reach = shape * np.max((view[1] - view[0]) / shape) / 2
-    (left, bottom), (right, top) = view.mean(axis=0) - reach, view.mean(axis=0) + reach
-    limits = {
-        "xlim": (left, right),
-        "ylim": (top, bottom) if ground.first.y_down else (bottom, top),
-    }
-    ax.set(xticks=[], yticks=[], **limits)
+    shown = np.concatenate([view.mean(axis=0) - reach, view.mean(axis=0) + reach])
+    show_area(ax, shown, y_down=ground.first.y_down)
+    ax.set(xticks=[], yticks=[])
     ax.spines[:].set_visible(False)
     kinds = ("hit", "engine_hit", "destroyed", "demolished")
     blows = replay.events[np.isin(replay.events["kind"], kinds)]
@@ -112,7 +110,7 @@ def _stage_battle(replay: RecordedFight, figure: Figure, height: float) -> Paint
     def paint(tick: int) -> None:
         if changes.any():
             draw_ground(tick, changes)
-            ax.set(**limits)
+            show_area(ax, shown, y_down=ground.first.y_down)
         _paint_tanks(replay, tick, ax)
         ax.plot(*arrays["shells.position"][tick].T, "o", color=INK, markersize=2)
         age = (tick - blows["tick"]) / replay._header.ticks_per_second
@@ -220,14 +218,6 @@ def _number(value: object, name: str) -> float:
     return float(value)
 
 
-def _span(replay: RecordedFight, start: float, end: float | None) -> tuple[float, float]:
-    start = _number(start, "start")
-    end = replay.duration if end is None else min(_number(end, "end"), replay.duration)
-    if not 0 <= start <= end:
-        raise ValueError(f"start must be from 0 to the end, which is at {end:g} s, not {start:g}")
-    return start, end
-
-
 def _frame_count(seconds: float, speed: float | None) -> int:
     speed = max(1, seconds / DEFAULT_SECONDS) if speed is None else _number(speed, "speed")
     if not (isfinite(speed) and speed >= 0.01):
@@ -250,7 +240,10 @@ def write_gif(
     speed: float | None,
     width: int,
 ) -> None:
-    start, end = _span(replay, start, end)
+    start = _number(start, "start")
+    end = replay.duration if end is None else min(_number(end, "end"), replay.duration)
+    if not 0 <= start <= end:
+        raise ValueError(f"start must be from 0 to the end, which is at {end:g} s, not {start:g}")
     count, size = _frame_count(end - start, speed), _size(replay, width)
     if count * size[0] * size[1] > MAX_PIXELS:
         raise ValueError(
