@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from itertools import accumulate, islice
+from itertools import islice
 from math import ceil
 from types import MappingProxyType
 from typing import Any, ClassVar, NoReturn, TypeAlias
@@ -179,11 +179,10 @@ class Arena:
         self._rows = np.arange(self._count, dtype=float)
 
         parts, tanks, self._enemies, self._state_size = _core.describe_arena(self._native)
-        ends = list(accumulate(size for _, size in parts))
-        self._size = ends[-1]
-        self._features = {
-            name: slice(end - size, end) for (name, size), end in zip(parts, ends, strict=True)
-        }
+        self._size, self._features = 0, {}
+        for name, size in parts:
+            self._features[name] = slice(self._size, self._size + size)
+            self._size += size
         self._agents = tuple(self._maps[0].setup.names[i] for i in np.frombuffer(tanks, np.int32))
         self._action_shape = self._count, len(self._agents), _ACTION_SIZES[self._actions]
         # Comparing with a whole array is several times quicker than broadcasting one pair.
@@ -354,20 +353,15 @@ class Arena:
         with self._alone():
             return _core.arena_state(self._native)
 
-    def _read_env(self, env: int) -> int:
-        if not 0 <= operator.index(env) < self._count:
-            raise IndexError(f"env must be from 0 to {self._count - 1}, not {env}")
-        return operator.index(env)
-
     def replay(self, env: int = 0, *, finished: bool = True) -> Replay:
         """One fight's latest finished episode, or with ``finished=False`` its present one so far.
 
         The episode is run again from its actions, so nothing has to be switched on beforehand.
         """
         with self._alone():
-            key, index, first, steps = _core.find_episode(
-                self._native, self._read_env(env), finished
-            )
+            if not 0 <= (env := operator.index(env)) < self._count:
+                raise IndexError(f"env must be from 0 to {self._count - 1}, not {env}")
+            key, index, first, steps = _core.find_episode(self._native, env, finished)
             first -= self._steps - len(self._history)
             if finished and (steps == 0 or first < 0):
                 raise ValueError(
