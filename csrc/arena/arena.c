@@ -91,7 +91,7 @@ static void step(const ef_task *task, ef_arena_fight *fight, const ef_arena_call
 // The simulation is reused, unless an obstacle was demolished in it or it ran out of memory.
 static bool reset(const ef_task *task, ef_arena_fight *fight, int64_t first_step) {
     const ef_simulation *old = fight->simulation;
-    if (old->out_of_memory || ((const ef_battle *)old->cache)->terrain.world) {
+    if (old->out_of_memory || ((const ef_battle *)old->cache)->site.world) {
         ef_simulation *fresh = ef_create_arena_battle(task);
         if (!fresh) {
             return false;

@@ -18,8 +18,8 @@ static uint64_t draw(uint64_t key, uint64_t stream) {
 }
 
 ef_simulation *ef_create_arena_battle(const ef_task *task) {
-    ef_simulation *simulation = ef_copy_simulation(task->maps[0], task->maps[0]->terrain);
-    for (size_t i = 0; simulation && i < simulation->terrain.path_map_count; i++) {
+    ef_simulation *simulation = ef_copy_simulation(task->maps[0], task->maps[0]->site);
+    for (size_t i = 0; simulation && i < simulation->site.path_map_count; i++) {
         ef_path_search **search = &((ef_battle *)simulation->cache)->brain.searches[i];
         ef_path_search *roomier = calloc(1, task->search_bytes);
         if (!roomier) {
@@ -57,18 +57,18 @@ static void load_map(const ef_task *task, ef_simulation *simulation, uint64_t ke
         const ef_table *table = &map->tables[i];
         memcpy(simulation->tables[i].rows, table->rows, table->count * table->layout->row_bytes);
     }
-    if (simulation->terrain.world != map->terrain.world) {
-        for (size_t i = 0; i < map->terrain.path_map_count; i++) {
-            memset(battle->brain.searches[i], 0, ef_path_search_bytes(map->terrain.path_maps[i]));
+    if (simulation->site.world != map->site.world) {
+        for (size_t i = 0; i < map->site.path_map_count; i++) {
+            memset(battle->brain.searches[i], 0, ef_path_search_bytes(map->site.path_maps[i]));
         }
     }
-    simulation->terrain = battle->terrain.now = map->terrain;
+    simulation->site = battle->site.now = map->site;
     simulation->time = battle->next_arrival = 0;
     simulation->match->tick_limit = task->tick_limit ? task->tick_limit : map->match->tick_limit;
-    battle->physics.world = map->terrain.world;
+    battle->physics.world = map->site.world;
     battle->referee.victory = ((const ef_battle *)map->cache)->referee.victory;
     assign_skills(task, simulation, key);
-    ef_link_brain(&battle->brain, &battle->terrain.now);
+    ef_link_brain(&battle->brain, &battle->site.now);
 }
 
 static ef_vec2 on_start_ring(const ef_crew *leader, double angle) {

@@ -3,7 +3,7 @@
 // Whether two battles can be maps of one task. A fight changes map by copying tables, and keeps
 // what it derived from the roster and the designs, so those must match.
 static bool are_alike(const ef_simulation *a, const ef_simulation *b) {
-    bool alike = a->terrain.path_map_count == b->terrain.path_map_count;
+    bool alike = a->site.path_map_count == b->site.path_map_count;
     for (size_t i = 0; alike && i < a->table_count; i++) {
         const ef_table *table = &a->tables[i];
         bool is_fixed = table->layout == &ef_roster_layout || table->layout == &ef_tank_layout;
@@ -36,9 +36,9 @@ const char *ef_prepare_task(ef_task *task) {
             return "the battles of a task must have the same teams, platoons and tanks, and as "
                    "many patrol points and destructibles";
         }
-        for (size_t size = 0; size < map->terrain.path_map_count; size++) {
+        for (size_t size = 0; size < map->site.path_map_count; size++) {
             task->search_bytes =
-                ef_max_size(task->search_bytes, ef_path_search_bytes(map->terrain.path_maps[size]));
+                ef_max_size(task->search_bytes, ef_path_search_bytes(map->site.path_maps[size]));
         }
     }
     const ef_battle *battle = task->map_count ? task->maps[0]->cache : NULL;

@@ -123,7 +123,7 @@ static PyObject *state_hash(PyObject *Py_UNUSED(module), PyObject *capsule) {
 static ef_failure run_many_kernel(const ef_block *block) {
     for (size_t row = 0; row < block->rows; row++) {
         const ef_simulation *unstarted = block->object[0];
-        ef_simulation *simulation = ef_copy_simulation(unstarted, unstarted->terrain);
+        ef_simulation *simulation = ef_copy_simulation(unstarted, unstarted->site);
         if (!simulation) {
             return ef_out_of_memory;
         }

@@ -69,7 +69,7 @@ static ef_simulation *create_tables(const ef_simulator *simulator, PyObject *row
             return NULL;
         }
     }
-    ef_simulation *simulation = ef_create_simulation(simulator, counts, (ef_terrain){0});
+    ef_simulation *simulation = ef_create_simulation(simulator, counts, (ef_site){0});
     return simulation ? simulation : (void *)PyErr_NoMemory();
 }
 

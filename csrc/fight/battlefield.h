@@ -1,5 +1,5 @@
 // What a fight is fought on: a level, and its path map for each size of tank. A simulation only
-// borrows these, as its ef_terrain, so the fight keeps them alive here.
+// borrows these, as its ef_site, so the fight keeps them alive here.
 #pragma once
 
 #include "level/level.h"
@@ -29,7 +29,7 @@ void ef_free_battlefield(ef_battlefield *field);
 // `succeeded`.
 bool ef_replace_battlefield(ef_battlefield *field, ef_battlefield *next, bool succeeded);
 
-static inline ef_terrain ef_terrain_of(const ef_battlefield *field) {
-    return (ef_terrain){field->level ? field->level->world : NULL,
-                        (const ef_path_map *const *)field->maps.items, field->maps.count};
+static inline ef_site ef_site_of(const ef_battlefield *field) {
+    return (ef_site){field->level ? field->level->world : NULL,
+                     (const ef_path_map *const *)field->maps.items, field->maps.count};
 }

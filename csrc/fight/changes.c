@@ -27,24 +27,24 @@ static void carry_destructibles(ef_simulation *simulation, const ef_world *old) 
     ef_destructible *rows = table->rows;
     for (ef_destructible *own = rows; own < rows + table->count; own++) {
         if (own->obstacle >= 0 &&
-            !ef_is_same_obstacle(old, simulation->terrain.world, (uint32_t)own->obstacle)) {
+            !ef_is_same_obstacle(old, simulation->site.world, (uint32_t)own->obstacle)) {
             own->obstacle = -1;
         }
     }
 }
 
-static bool move_to(ef_simulation *simulation, ef_terrain terrain, ef_error *error) {
+static bool move_to(ef_simulation *simulation, ef_site site, ef_error *error) {
     const ef_battle *old = simulation->cache;
     ef_simulation before;
     if (!ef_check_memory(error, ef_begin_change(simulation, NULL, &before))) {
         return false;
     }
-    simulation->terrain = terrain;
+    simulation->site = site;
     if (old->has_physics) {
-        carry_destructibles(simulation, before.terrain.world);
+        carry_destructibles(simulation, before.site.world);
     }
     const char *fault = ef_open_simulation(simulation);
-    if (!fault && terrain.world != before.terrain.world) {
+    if (!fault && site.world != before.site.world) {
         fault = ef_adapt_to_world(simulation->cache, old->brain.world);
     }
     return ef_end_change(simulation, &before, ef_check_fault(error, fault));
@@ -58,7 +58,7 @@ bool ef_set_level(ef_fight *fight, const ef_level *level, ef_interrupt interrupt
     bool ok = field.level &&
               ef_prepare_battlefield(&field, designs->rows, designs->count, &fight->battlefield,
                                      interrupt, error) &&
-              move_to(fight->simulation, ef_terrain_of(&field), error);
+              move_to(fight->simulation, ef_site_of(&field), error);
     return ef_replace_battlefield(&fight->battlefield, &field, ok);
 }
 

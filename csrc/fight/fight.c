@@ -13,7 +13,7 @@ bool ef_open_fight(ef_fight *fight, ef_interrupt interrupt, ef_error *error) {
             return false;
         }
     }
-    simulation->terrain = ef_terrain_of(&fight->battlefield);
+    simulation->site = ef_site_of(&fight->battlefield);
     simulation->logs_events = true;
     return ef_check_fault(error, ef_open_simulation(simulation));
 }
@@ -25,7 +25,7 @@ bool ef_copy_fight(ef_fight *copy, const ef_fight *original, ef_error *error) {
         return false;
     }
     const ef_simulation *source = original->simulation;
-    ef_simulation *simulation = ef_copy_simulation(source, ef_terrain_of(&copy->battlefield));
+    ef_simulation *simulation = ef_copy_simulation(source, ef_site_of(&copy->battlefield));
     copy->simulation = simulation;
     if (simulation) {
         simulation->logs_events = true;

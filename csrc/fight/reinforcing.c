@@ -107,7 +107,7 @@ static bool enlist(ef_fight *fight, const ef_platoon_plan *plan, const ef_battle
     if (!ef_check_memory(error, ef_begin_change(simulation, counts, &before))) {
         return false;
     }
-    simulation->terrain = ef_terrain_of(field);
+    simulation->site = ef_site_of(field);
     clear_rows(simulation, &old->brain, &place, plan->count);
     ef_pack_routes(simulation, &before, marked, ef_count_waypoints(&plan->orders));
     ef_write_platoon(fight, plan, place.platoon, place.tanks);

@@ -55,7 +55,7 @@ static bool create_tables(ef_fight *fight, const ef_fight_plan *plan, ef_error *
                     : layout == &ef_destructible_layout ? plan->destructible_count
                                                         : tanks;
     }
-    fight->simulation = ef_create_simulation(plan->kind, counts, (ef_terrain){0});
+    fight->simulation = ef_create_simulation(plan->kind, counts, (ef_site){0});
     return ef_check_memory(error, fight->simulation);
 }
 

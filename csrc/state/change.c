@@ -4,7 +4,7 @@ bool ef_begin_change(ef_simulation *simulation, const size_t *counts, ef_simulat
     size_t same[EF_MAX_TABLES];
     ef_count_rows(simulation, same);
     ef_simulation *fresh =
-        ef_create_simulation(simulation->simulator, counts ? counts : same, simulation->terrain);
+        ef_create_simulation(simulation->simulator, counts ? counts : same, simulation->site);
     if (!fresh) {
         return false;
     }

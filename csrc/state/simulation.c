@@ -44,13 +44,13 @@ ef_table *ef_table_of(ef_simulation *simulation, const ef_layout *layout) {
 }
 
 ef_simulation *ef_create_simulation(const ef_simulator *simulator, const size_t *counts,
-                                    ef_terrain terrain) {
+                                    ef_site site) {
     ef_simulation *simulation = calloc(1, sizeof *simulation);
     if (!simulation) {
         return NULL;
     }
     *simulation = (ef_simulation){
-        .simulator = simulator, .table_count = ef_table_count(simulator), .terrain = terrain};
+        .simulator = simulator, .table_count = ef_table_count(simulator), .site = site};
     for (size_t i = 0; i < simulation->table_count; i++) {
         ef_table *table = &simulation->tables[i];
         table->layout = ef_layout_of(simulator, i);
@@ -97,13 +97,13 @@ void ef_count_rows(const ef_simulation *simulation, size_t *counts) {
     }
 }
 
-ef_simulation *ef_copy_simulation(const ef_simulation *original, ef_terrain terrain) {
+ef_simulation *ef_copy_simulation(const ef_simulation *original, ef_site site) {
     ef_simulation *copy = calloc(1, sizeof *copy);
     if (!copy) {
         return NULL;
     }
     copy->simulator = original->simulator;
-    copy->terrain = terrain;
+    copy->site = site;
     bool ok = true;
     for (; ok && copy->table_count < original->table_count; copy->table_count++) {
         const ef_table *table = &original->tables[copy->table_count];

@@ -54,14 +54,14 @@ typedef struct {
     const ef_world *world;
     const ef_path_map *const *path_maps; // One for each size of tank, in any order.
     size_t path_map_count;
-} ef_terrain;
+} ef_site;
 
 enum { EF_MAX_TABLES = 64, EF_MATCH = 0, EF_UNITS = 1 };
 
 typedef struct ef_simulation {
     const struct ef_simulator *simulator;
     ef_match *match;
-    ef_terrain terrain;
+    ef_site site;
     void *cache; // The simulator's own. It is never state: no result may depend on its history.
     double time; // What events are stamped with.
     bool logs_events;
@@ -93,7 +93,7 @@ const ef_layout *ef_layout_of(const ef_simulator *simulator, size_t table);
 // `counts` has the rows of each table; those of a table with a parent are not read. Returns NULL if
 // memory runs out.
 ef_simulation *ef_create_simulation(const ef_simulator *simulator, const size_t *counts,
-                                    ef_terrain terrain);
+                                    ef_site site);
 void ef_destroy_simulation(ef_simulation *simulation);
 // Frees the tables and the cache, and nothing else.
 void ef_free_tables(ef_simulation *simulation);
@@ -111,9 +111,9 @@ static inline void *ef_rows_of(ef_simulation *simulation, const ef_layout *layou
     return ef_table_of(simulation, layout)->rows;
 }
 
-// An opened copy of an opened simulation, without its events, on terrain that is like its own. NULL
+// An opened copy of an opened simulation, without its events, on site that is like its own. NULL
 // if memory runs out.
-ef_simulation *ef_copy_simulation(const ef_simulation *original, ef_terrain terrain);
+ef_simulation *ef_copy_simulation(const ef_simulation *original, ef_site site);
 
 // Whether a dense array for every row of a table is valid for one of its fields.
 bool ef_simulation_admits(const ef_simulation *simulation, size_t table, const ef_field *field,

@@ -57,10 +57,9 @@ static ef_world *read_world(void) {
 static void prepare_paths(ef_simulation *simulation) {
     const ef_path_map **map = calloc(1, sizeof *map);
     double radius = ef_path_radius(ef_rows_of(simulation, &ef_tank_layout));
-    require(map &&
-                (*map = ef_create_path_map(simulation->terrain.world, radius, (ef_interrupt){0})),
+    require(map && (*map = ef_create_path_map(simulation->site.world, radius, (ef_interrupt){0})),
             "out of memory");
-    simulation->terrain = (ef_terrain){simulation->terrain.world, map, 1};
+    simulation->site = (ef_site){simulation->site.world, map, 1};
 }
 
 static ef_simulation *read_simulation(void) {
@@ -69,7 +68,7 @@ static ef_simulation *read_simulation(void) {
         strcmp(kind, ef_battle_simulator.name) == 0 ? &ef_battle_simulator : &ef_dogfight_simulator;
     const size_t *counts = read_blob(NULL);
     ef_simulation *simulation =
-        ef_create_simulation(simulator, counts, (ef_terrain){read_integer() ? read_world() : NULL});
+        ef_create_simulation(simulator, counts, (ef_site){read_integer() ? read_world() : NULL});
     require(simulation, "out of memory");
     for (size_t i = 0; i < simulation->table_count; i++) {
         ef_table *table = &simulation->tables[i];
@@ -81,7 +80,7 @@ static ef_simulation *read_simulation(void) {
             ef_write_field(table, field, dense);
         }
     }
-    if (simulation->terrain.world) {
+    if (simulation->site.world) {
         prepare_paths(simulation);
     }
     const char *fault = simulator->open(simulation);

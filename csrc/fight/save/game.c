@@ -102,7 +102,7 @@ static bool read_tables(ef_column_reader *reader, ef_fight *fight, const ef_simu
         bool is_read = has_plans || ef_is_persistent(layout, layout->fields);
         counts[i] = is_read && !layout->parent ? ef_count_saved_rows(reader, layout) : 0;
     }
-    ef_simulation *simulation = ef_create_simulation(simulator, counts, (ef_terrain){0});
+    ef_simulation *simulation = ef_create_simulation(simulator, counts, (ef_site){0});
     fight->simulation = simulation;
     size_t event_count = ef_count_saved_rows(reader, &ef_event_layout);
     ef_table events = {&ef_event_layout,

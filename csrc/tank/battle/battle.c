@@ -45,7 +45,7 @@ static const char *open_lone_brain(ef_simulation *simulation) {
     ef_battle *battle = calloc(1, sizeof *battle);
     simulation->cache = battle;
     simulation->out_of_memory = !battle;
-    return battle ? ef_open_brain(&battle->brain, simulation, &simulation->terrain) : NULL;
+    return battle ? ef_open_brain(&battle->brain, simulation, &simulation->site) : NULL;
 }
 
 // The referee measures drives with the crews' own path maps and search memory.
@@ -54,17 +54,16 @@ static double measure_drive(void *context, size_t tank, ef_vec2 from, ef_vec2 to
     return ef_path_length(crew->map, crew->search, ef_nearest_free(crew->map, from, EF_INF), to);
 }
 
-static const char *open_terrain(ef_battle *battle, ef_simulation *simulation) {
+static const char *open_site(ef_battle *battle, ef_simulation *simulation) {
     const ef_table *table = ef_table_of(simulation, &ef_destructible_layout);
     const ef_destructible *destructibles = table->rows;
-    const ef_world *world = simulation->terrain.world;
+    const ef_world *world = simulation->site.world;
     for (size_t i = 0; i < table->count; i++) {
         if (!world || destructibles[i].obstacle >= (int64_t)world->obstacle_count) {
             return "a destructible is not one of the world's obstacles";
         }
     }
-    simulation->out_of_memory =
-        !ef_build_damaged_terrain(&battle->terrain, simulation->terrain, table);
+    simulation->out_of_memory = !ef_build_damaged_site(&battle->site, simulation->site, table);
     return simulation->out_of_memory ? ef_out_of_memory : NULL;
 }
 
@@ -72,8 +71,8 @@ static const char *open_battle(ef_simulation *simulation) {
     ef_battle *battle = calloc(1, sizeof *battle);
     simulation->cache = battle;
     simulation->out_of_memory = !battle;
-    const char *fault = battle ? open_terrain(battle, simulation) : ef_out_of_memory;
-    fault = fault ? fault : ef_open_brain(&battle->brain, simulation, &battle->terrain.now);
+    const char *fault = battle ? open_site(battle, simulation) : ef_out_of_memory;
+    fault = fault ? fault : ef_open_brain(&battle->brain, simulation, &battle->site.now);
     if (fault || simulation->out_of_memory) {
         return fault;
     }
@@ -100,7 +99,7 @@ static void close_battle(ef_simulation *simulation) {
     ef_battle *battle = simulation->cache;
     ef_close_brain(&battle->brain);
     ef_close_physics(&battle->physics);
-    ef_free_damaged_terrain(&battle->terrain);
+    ef_free_damaged_site(&battle->site);
     free(battle->controls);
     free(battle);
 }

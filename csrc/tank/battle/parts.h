@@ -1,7 +1,7 @@
 // What a battle is made of: the cache of its simulation, which the files of this folder share.
 #pragma once
 
-#include "tank/battle/terrain.h"
+#include "tank/battle/site.h"
 #include "tank/battle/verdict.h"
 #include "tank/brain/brain.h"
 #include "tank/physics/physics.h"
@@ -19,7 +19,7 @@ typedef struct {
     bool has_physics;
     ef_physics physics;
     ef_referee referee;
-    ef_damaged_terrain terrain;
+    ef_damaged_site site;
     double next_arrival; // No tank arrives before this time.
     bool *manual;
     ef_player *players;

@@ -30,7 +30,7 @@ static void *row_of(const ef_brain *brain, const ef_layout *layout, size_t row) 
                         row * ef_max_size(layout->rows_each, 1));
 }
 
-static const char *link_crew(ef_brain *brain, size_t index, const ef_terrain *terrain) {
+static const char *link_crew(ef_brain *brain, size_t index, const ef_site *site) {
     ef_crew *crew = &brain->crews[index];
     crew->brain = brain;
     crew->platoon = NULL;
@@ -50,9 +50,9 @@ static const char *link_crew(ef_brain *brain, size_t index, const ef_terrain *te
     crew->rings = row_of(brain, &ef_ring_layout, index);
     crew->reflex = row_of(brain, &ef_reflex_layout, index);
     brain->has_dodgers |= crew->skill->dodge;
-    for (size_t i = 0; i < terrain->path_map_count; i++) {
-        if (ef_path_map_radius(terrain->path_maps[i]) == ef_path_radius(crew->design)) {
-            crew->map = terrain->path_maps[i];
+    for (size_t i = 0; i < site->path_map_count; i++) {
+        if (ef_path_map_radius(site->path_maps[i]) == ef_path_radius(crew->design)) {
+            crew->map = site->path_maps[i];
             crew->search = brain->searches[i];
             return crew->team < brain->simulation->match->team_count ? NULL : "a tank has no team";
         }
@@ -92,23 +92,22 @@ static const char *link_platoon(ef_brain *brain, size_t index) {
     return NULL;
 }
 
-static bool allocate(ef_brain *brain, const ef_terrain *terrain) {
-    brain->searches =
-        (ef_path_search **)calloc(terrain->path_map_count + 1, sizeof(ef_path_search *));
+static bool allocate(ef_brain *brain, const ef_site *site) {
+    brain->searches = (ef_path_search **)calloc(site->path_map_count + 1, sizeof(ef_path_search *));
     bool allocated = brain->searches && ef_open_hull_set(&brain->hulls, brain->simulation);
-    for (size_t i = 0; allocated && i < terrain->path_map_count; i++) {
-        brain->searches[i] = calloc(1, ef_path_search_bytes(terrain->path_maps[i]));
+    for (size_t i = 0; allocated && i < site->path_map_count; i++) {
+        brain->searches[i] = calloc(1, ef_path_search_bytes(site->path_maps[i]));
         allocated = brain->searches[i] != NULL;
     }
     return allocated;
 }
 
-const char *ef_link_brain(ef_brain *brain, const ef_terrain *terrain) {
-    brain->world = terrain->world;
+const char *ef_link_brain(ef_brain *brain, const ef_site *site) {
+    brain->world = site->world;
     brain->has_dodgers = false;
     const char *fault = NULL;
     for (size_t i = 0; !fault && i < brain->crew_count; i++) {
-        fault = link_crew(brain, i, terrain);
+        fault = link_crew(brain, i, site);
     }
     for (size_t i = 0; !fault && i < brain->platoon_count; i++) {
         fault = link_platoon(brain, i);
@@ -119,10 +118,10 @@ const char *ef_link_brain(ef_brain *brain, const ef_terrain *terrain) {
     return fault;
 }
 
-const char *ef_open_brain(ef_brain *brain, ef_simulation *simulation, const ef_terrain *terrain) {
+const char *ef_open_brain(ef_brain *brain, ef_simulation *simulation, const ef_site *site) {
     const ef_table *crews = ef_table_of(simulation, &ef_crew_layout);
     const ef_table *platoons = ef_table_of(simulation, &ef_platoon_layout);
-    *brain = (ef_brain){simulation,    terrain->world,  ef_rows_of(simulation, &ef_clock_layout),
+    *brain = (ef_brain){simulation,    site->world,     ef_rows_of(simulation, &ef_clock_layout),
                         crews->count,  platoons->count, crews->rows,
                         platoons->rows};
     brain->behavior_states = ef_table_of(simulation, ef_behavior_layout(0));
@@ -130,11 +129,11 @@ const char *ef_open_brain(ef_brain *brain, ef_simulation *simulation, const ef_t
         platoons->count > EF_MAX_TANKS) {
         return "a battle needs a world, and from 1 to 4096 tanks";
     }
-    if (!allocate(brain, terrain)) {
+    if (!allocate(brain, site)) {
         simulation->out_of_memory = true;
         return NULL;
     }
-    return ef_link_brain(brain, terrain);
+    return ef_link_brain(brain, site);
 }
 
 void ef_close_brain(ef_brain *brain) {

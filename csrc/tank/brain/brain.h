@@ -9,10 +9,10 @@ const ef_layout *ef_brain_layout(size_t index);
 
 // Checks that the tables fit together, and links them. Returns what is wrong, or NULL. If memory
 // runs out it sets the simulation's out_of_memory. Close it either way.
-const char *ef_open_brain(ef_brain *brain, ef_simulation *simulation, const ef_terrain *terrain);
+const char *ef_open_brain(ef_brain *brain, ef_simulation *simulation, const ef_site *site);
 void ef_close_brain(ef_brain *brain);
 // Redoes only the links, for an open brain whose rows have been overwritten.
-const char *ef_link_brain(ef_brain *brain, const ef_terrain *terrain);
+const char *ef_link_brain(ef_brain *brain, const ef_site *site);
 
 // Resets every crew's plans. A game saved by another release loads without them.
 void ef_brain_start_over(ef_brain *brain);

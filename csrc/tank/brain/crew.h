@@ -29,7 +29,7 @@ typedef struct {
     bool hulls_are_current;
     bool has_dodgers;
     bool decides_together;           // No platoon waits for its turn. An arena steps so.
-    ef_path_search **searches;       // One for each of the terrain's path maps.
+    ef_path_search **searches;       // One for each of the site's path maps.
     const ef_table *behavior_states; // The first of the behaviours' tables.
 } ef_brain;
 

@@ -1,6 +1,6 @@
-#include "tank/battle/terrain.h"
+#include "tank/battle/site.h"
 
-static bool derive_maps(ef_damaged_terrain *damaged, ef_terrain given) {
+static bool derive_maps(ef_damaged_site *damaged, ef_site given) {
     damaged->path_maps = (ef_path_map **)calloc(given.path_map_count + 1, sizeof(ef_path_map *));
     bool ok = damaged->path_maps != NULL;
     for (size_t i = 0; ok && i < given.path_map_count; i++) {
@@ -8,13 +8,12 @@ static bool derive_maps(ef_damaged_terrain *damaged, ef_terrain given) {
             ef_derive_path_map(given.path_maps[i], damaged->world, (ef_interrupt){0});
         ok = damaged->path_maps[i] != NULL;
     }
-    damaged->now = (ef_terrain){damaged->world, (const ef_path_map *const *)damaged->path_maps,
-                                given.path_map_count};
+    damaged->now = (ef_site){damaged->world, (const ef_path_map *const *)damaged->path_maps,
+                             given.path_map_count};
     return ok;
 }
 
-bool ef_build_damaged_terrain(ef_damaged_terrain *damaged, ef_terrain given,
-                              const ef_table *destructibles) {
+bool ef_build_damaged_site(ef_damaged_site *damaged, ef_site given, const ef_table *destructibles) {
     EF_LIST(ef_change) changes = {0};
     const ef_destructible *rows = destructibles->rows;
     bool ok = true;
@@ -33,7 +32,7 @@ bool ef_build_damaged_terrain(ef_damaged_terrain *damaged, ef_terrain given,
     return ok;
 }
 
-void ef_free_damaged_terrain(ef_damaged_terrain *damaged) {
+void ef_free_damaged_site(ef_damaged_site *damaged) {
     for (size_t i = 0; damaged->path_maps && damaged->path_maps[i]; i++) {
         ef_destroy_path_map(damaged->path_maps[i]);
     }

@@ -1,4 +1,4 @@
-// A battle's terrain, less the destructible obstacles that have been demolished. It is derived from
+// A battle's site, less the destructible obstacles that have been demolished. It is derived from
 // the state, and so is only a cache.
 #pragma once
 
@@ -6,15 +6,14 @@
 
 // Start it zeroed. It owns nothing until something is demolished.
 typedef struct {
-    ef_terrain now;
+    ef_site now;
     ef_world *world;
     ef_path_map **path_maps;
-} ef_damaged_terrain;
+} ef_damaged_site;
 
 // `destructibles` is their table. Returns false if memory runs out; free it either way.
-bool ef_build_damaged_terrain(ef_damaged_terrain *damaged, ef_terrain given,
-                              const ef_table *destructibles);
-void ef_free_damaged_terrain(ef_damaged_terrain *damaged);
+bool ef_build_damaged_site(ef_damaged_site *damaged, ef_site given, const ef_table *destructibles);
+void ef_free_damaged_site(ef_damaged_site *damaged);
 
 // Whether both worlds have this obstacle, with the same shape.
 bool ef_is_same_obstacle(const ef_world *a, const ef_world *b, uint32_t obstacle);
