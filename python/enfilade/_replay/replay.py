@@ -111,7 +111,7 @@ class Replay(RecordedFight):
             ],
             own["escape_heading"],
             own["escape_gap"],
-            arrays["contacts.is_given_up"][tick, first : first + CONTACTS].any(),
+            bool(arrays["contacts.is_given_up"][tick, first : first + CONTACTS].any()),
         )
         age = (tick - search["tick"].max(initial=0)) / header.ticks_per_second
         return explain(crew, search, age)
