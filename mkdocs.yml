@@ -23,6 +23,7 @@ nav:
   - Concepts:
       - concepts/overview.md
       - concepts/crews.md
+      - concepts/directing.md
       - concepts/physics.md
       - concepts/conventions.md
       - concepts/glossary.md

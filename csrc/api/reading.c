@@ -76,11 +76,35 @@ enf_status enf_fight_units(const enf_fight *fight, enf_unit *units, size_t capac
     return ENF_OK;
 }
 
+static const ef_crew *crew_of(const enf_fight *fight, int32_t tank) {
+    return &ef_battle_of(&fight->core)->brain.crews[tank];
+}
+
 enf_status enf_fight_tank(const enf_fight *fight, int32_t tank, enf_tank *design, size_t size) {
+    return ef_status_of(
+        has_tank(fight, tank) &&
+        ef_export_settings(&ef_tank_kind, crew_of(fight, tank)->design, design, size));
+}
+
+enf_status enf_fight_skill(const enf_fight *fight, int32_t tank, enf_skill *skill, size_t size) {
+    return ef_status_of(
+        has_tank(fight, tank) &&
+        ef_export_settings(&ef_skill_kind, crew_of(fight, tank)->skill, skill, size));
+}
+
+enf_status enf_fight_tactics(const enf_fight *fight, int32_t tank, enf_tactics *tactics,
+                             size_t size) {
     return ef_status_of(has_tank(fight, tank) &&
-                        ef_export_settings(&ef_tank_kind,
-                                           ef_battle_of(&fight->core)->brain.crews[tank].design,
-                                           design, size));
+                        ef_export_settings(&ef_tactics_kind, crew_of(fight, tank)->platoon->tactics,
+                                           tactics, size));
+}
+
+enf_status enf_fight_doctrine(const enf_fight *fight, int32_t tank, enf_doctrine *doctrine,
+                              size_t size) {
+    return ef_status_of(has_tank(fight, tank) &&
+                        ef_export_settings(&ef_doctrine_kind,
+                                           crew_of(fight, tank)->platoon->doctrine, doctrine,
+                                           size));
 }
 
 enf_status enf_battle_shells(const enf_fight *battle, enf_shell *shells, size_t capacity,
@@ -168,7 +192,14 @@ enf_status enf_fight_crews(const enf_fight *fight, enf_crew *crews, size_t capac
                          ef_behavior_names[own.behavior],
                          ef_reason_for(ef_behavior_infos[own.behavior], own.has_given_up),
                          own.team,
-                         own.target};
+                         own.target,
+                         own.move,
+                         own.fire,
+                         own.hunts,
+                         own.escorts,
+                         own.face,
+                         own.priority,
+                         own.max_attackers};
         EF_PUT_ITEM(crew, crews, i, stride);
     }
     return ENF_OK;

@@ -111,6 +111,7 @@ static const size_t doctrine_offsets[] = {
     offsetof(enf_doctrine, slot_angle),
     offsetof(enf_doctrine, max_guns),
     offsetof(enf_doctrine, overkill_penalty),
+    offsetof(enf_doctrine, chase_range),
 };
 
 const ef_settings_kind ef_doctrine_kind = {

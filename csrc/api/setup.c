@@ -3,7 +3,7 @@
 #include "api/fight.h"
 #include "api/settings.h"
 #include "batch/defaults.h"
-#include "fight/changes.h"
+#include "fight/directing.h"
 #include "tactics/formation.h"
 
 #define PLATOON EF_STRUCT(enf_platoon, has_skill_each)
@@ -14,7 +14,10 @@ _Static_assert((int)ENF_WEDGE == EF_WEDGE && (int)ENF_LINE == EF_LINE &&
                    (int)ENF_COLUMN == EF_COLUMN && (int)ENF_PLATOON_SIZE == EF_PLATOON_SIZE &&
                    (int)ENF_LAST_TEAM_WINS == EF_LAST_TEAM &&
                    (int)ENF_FIRST_AT_OBJECTIVE_WINS == EF_FIRST_AT_OBJECTIVE &&
-                   (int)ENF_NOBODY_WINS == EF_NO_VICTORY,
+                   (int)ENF_NOBODY_WINS == EF_NO_VICTORY && (int)ENF_NEUTRAL == EF_NEUTRAL &&
+                   (int)ENF_FRIENDLY == EF_FRIENDLY && (int)ENF_DEFEND == EF_DEFEND &&
+                   (int)ENF_OBEY == EF_OBEY && (int)ENF_RETURN_FIRE == EF_RETURN_FIRE &&
+                   (int)ENF_HOLD_FIRE == EF_HOLD_FIRE,
                "the header's numbers are the core's");
 
 enf_status enf_default_platoon(enf_platoon *platoon, size_t size) {
@@ -35,8 +38,13 @@ enf_status enf_default_orders(enf_orders *orders, size_t size) {
 }
 
 static bool read_orders(enf_orders given, ef_orders *orders) {
-    *orders = (ef_orders){(const double *)given.objective, (const double *)given.patrol,
-                          given.patrol_count, given.formation};
+    *orders = (ef_orders){(const double *)given.objective,
+                          (const double *)given.patrol,
+                          given.patrol_count,
+                          given.formation,
+                          given.target,
+                          given.escort,
+                          given.face};
     return ef_is_given(given.patrol || given.patrol_count == 0, "patrol");
 }
 
@@ -170,6 +178,49 @@ enf_status enf_fight_order(enf_fight *fight, const int32_t *tanks, size_t count,
         can_change(fight, tanks, count) && ef_read_sized(ORDERS, orders, &given) &&
         read_orders(given, &own) &&
         ef_give_orders(&fight->core, (ef_tank_list){tanks, count}, &own, ef_thread_error()));
+}
+
+enf_status enf_fight_set_relation(enf_fight *fight, int32_t team, int32_t other, int32_t relation) {
+    return ef_status_of(ef_is_usable(fight) &&
+                        ef_set_relation(&fight->core, team, other, relation, ef_thread_error()));
+}
+
+enf_status enf_fight_set_stance(enf_fight *fight, const int32_t *tanks, size_t count, int32_t move,
+                                int32_t fire) {
+    return ef_status_of(
+        can_change(fight, tanks, count) &&
+        ef_set_stance(&fight->core, (ef_tank_list){tanks, count}, move, fire, ef_thread_error()));
+}
+
+enf_status enf_fight_set_priority(enf_fight *fight, const int32_t *tanks, size_t count,
+                                  const double *priority, const double *max_attackers) {
+    return ef_status_of(can_change(fight, tanks, count) &&
+                        ef_set_priority(&fight->core, (ef_tank_list){tanks, count}, priority,
+                                        max_attackers, ef_thread_error()));
+}
+
+enf_status enf_fight_regroup(enf_fight *fight, const int32_t *tanks, size_t count) {
+    return ef_status_of(can_change(fight, tanks, count) &&
+                        ef_regroup(&fight->core, (ef_tank_list){tanks, count}, ef_thread_error()));
+}
+
+enf_status enf_fight_retune(enf_fight *fight, const int32_t *tanks, size_t count,
+                            const enf_skill *skill, const enf_tactics *tactics,
+                            const enf_doctrine *doctrine, const enf_tank *design) {
+    struct {
+        ef_skill skill;
+        ef_tactics tactics;
+        ef_doctrine doctrine;
+        ef_tank_design tank;
+    } own = {0};
+    ef_tuning tuning = {skill ? &own.skill : NULL, tactics ? &own.tactics : NULL,
+                        doctrine ? &own.doctrine : NULL, design ? &own.tank : NULL};
+    return ef_status_of(
+        can_change(fight, tanks, count) && ef_import_settings(&ef_skill_kind, skill, &own.skill) &&
+        ef_import_settings(&ef_tactics_kind, tactics, &own.tactics) &&
+        ef_import_settings(&ef_doctrine_kind, doctrine, &own.doctrine) &&
+        ef_import_settings(&ef_tank_kind, design, &own.tank) &&
+        ef_retune(&fight->core, (ef_tank_list){tanks, count}, tuning, ef_thread_error()));
 }
 
 enf_status enf_fight_report_noise(enf_fight *fight, enf_vec2 position, double radius,

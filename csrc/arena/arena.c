@@ -7,29 +7,32 @@
 // for nothing.
 static double damage_reward(const ef_task *task, const ef_battle *battle, const double *before,
                             int32_t team) {
-    double lost[2] = {0, 0};
-    double full[2] = {0, 0};
+    double lost[EF_FRIENDLY + 1] = {0};
+    double full[EF_FRIENDLY + 1] = {0};
     for (size_t i = 0; i < task->tank_count; i++) {
-        bool is_own = battle->referee.roster[i].team == team;
-        lost[is_own] += ef_max(before[i] - battle->physics.units[i].health, 0);
-        full[is_own] += battle->physics.designs[i].health;
+        ef_relation side =
+            ef_relation_between(battle->brain.relations, team, battle->referee.roster[i].team);
+        lost[side] += ef_max(before[i] - battle->physics.units[i].health, 0);
+        full[side] += battle->physics.designs[i].health;
     }
-    double dealt = full[0] > 0 ? lost[0] / full[0] : 0;
-    return task->dealt_reward * dealt + task->taken_reward * lost[1] / full[1];
+    double dealt = full[EF_HOSTILE] > 0 ? lost[EF_HOSTILE] / full[EF_HOSTILE] : 0;
+    return task->dealt_reward * dealt + task->taken_reward * lost[EF_FRIENDLY] / full[EF_FRIENDLY];
 }
 
 static bool is_any_in_play(const ef_task *task, const ef_battle *battle) {
-    for (size_t agent = 0; agent < task->agent_count; agent++) {
-        int32_t tank = task->agents[agent];
-        if (battle->physics.units[tank].health > 0 || !isnan(battle->referee.arrivals[tank].time)) {
+    const ef_crew *first = &battle->brain.crews[task->agents[0]];
+    for (size_t tank = 0; tank < task->tank_count; tank++) {
+        if ((battle->physics.units[tank].health > 0 ||
+             !isnan(battle->referee.arrivals[tank].time)) &&
+            (task->is_self_play || ef_crew_is_friend(first, battle->referee.roster[tank].team))) {
             return true;
         }
     }
     return false;
 }
 
-// The episode ends once every agent is dead, even if the battle goes on. It first waits for shells
-// in flight that could still earn a reward or, with two teams, decide the winner.
+// The episode ends once every agent and every friend is dead, even if the battle goes on. It first
+// waits for shells in flight that could still earn a reward or, with two teams, decide the winner.
 static bool is_over(const ef_task *task, const ef_battle *battle) {
     const ef_match *match = battle->brain.simulation->match;
     if (match->outcome != EF_RUNNING || is_any_in_play(task, battle)) {
@@ -77,7 +80,9 @@ static void step(const ef_task *task, ef_arena_fight *fight, const ef_arena_call
             team = battle->referee.roster[task->agents[agent]].team;
             reward = damage_reward(task, battle, before, team);
         }
-        bool won = match->winner == team || match->outcome == EF_ARRIVED;
+        bool won = match->outcome == EF_ARRIVED ||
+                   (match->winner >= 0 && ef_relation_between(battle->brain.relations, team,
+                                                              match->winner) == EF_FRIENDLY);
         call->won[first + agent] = won;
         call->reward[first + agent] = (float)(reward + won * task->win_reward);
     }

@@ -145,7 +145,7 @@ static void describe_allies(const frame *own, const ef_physics *physics, ally_ro
     const ef_brain *brain = own->crew->brain;
     for (size_t i = 0; i < brain->crew_count; i++) {
         const ef_crew *ally = &brain->crews[i];
-        if (ally->team != own->crew->team || ally == own->crew) {
+        if (!ef_crew_is_friend(own->crew, ally->team) || ally == own->crew) {
             continue;
         }
         if (ef_crew_is_alive(ally)) {
@@ -163,7 +163,7 @@ static void describe_allies(const frame *own, const ef_physics *physics, ally_ro
 static size_t slot_of(const ef_crew *crew, int32_t enemy) {
     size_t slot = 0;
     for (int32_t i = 0; i < enemy; i++) {
-        slot += crew->brain->crews[i].team != crew->team;
+        slot += ef_crew_relation(crew, crew->brain->crews[i].team) == EF_HOSTILE;
     }
     return slot;
 }

@@ -11,6 +11,15 @@ static bool are_alike(const ef_simulation *a, const ef_simulation *b) {
         alike =
             table->count == b->tables[i].count && !memcmp(table->rows, b->tables[i].rows, bytes);
     }
+    const ef_brain *one = &((const ef_battle *)a->cache)->brain;
+    const ef_brain *other = &((const ef_battle *)b->cache)->brain;
+    for (int32_t team = 0; alike && one->relations->count > 0 && team < a->match->team_count;
+         team++) {
+        for (int32_t earlier = 0; earlier < team; earlier++) {
+            alike &= ef_relation_between(one->relations, team, earlier) ==
+                     ef_relation_between(other->relations, team, earlier);
+        }
+    }
     return alike;
 }
 
@@ -20,12 +29,14 @@ static void list_agents(ef_task *task, const ef_brain *brain) {
             continue;
         }
         size_t friends = 0;
+        size_t enemies = 0;
         for (size_t i = 0; i < brain->crew_count; i++) {
-            friends += brain->crews[i].team == crew->team;
+            friends += ef_crew_is_friend(crew, brain->crews[i].team);
+            enemies += ef_crew_relation(crew, brain->crews[i].team) == EF_HOSTILE;
         }
         task->agents[task->agent_count++] = crew->index;
         task->ally_slots = ef_max_size(task->ally_slots, friends - 1);
-        task->enemy_slots = ef_max_size(task->enemy_slots, brain->crew_count - friends);
+        task->enemy_slots = ef_max_size(task->enemy_slots, enemies);
     }
 }
 
@@ -33,7 +44,8 @@ const char *ef_prepare_task(ef_task *task) {
     for (size_t i = 0; i < task->map_count; i++) {
         const ef_simulation *map = task->maps[i];
         if (map->simulator != &ef_battle_simulator || !are_alike(task->maps[0], map)) {
-            return "the battles of a task must have the same teams, platoons and tanks, and as "
+            return "the battles of a task must have the same teams, relations, platoons and tanks, "
+                   "and as "
                    "many patrol points and destructibles";
         }
         for (size_t size = 0; size < map->site.path_map_count; size++) {
@@ -54,7 +66,7 @@ const char *ef_prepare_task(ef_task *task) {
 int32_t ef_enemy_in_slot(const ef_crew *crew, size_t slot) {
     const ef_brain *brain = crew->brain;
     for (size_t i = 0; i < brain->crew_count; i++) {
-        if (brain->crews[i].team != crew->team && slot-- == 0) {
+        if (ef_crew_relation(crew, brain->crews[i].team) == EF_HOSTILE && slot-- == 0) {
             return (int32_t)i;
         }
     }

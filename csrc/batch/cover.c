@@ -255,7 +255,7 @@ static ef_failure hedgehog_kernel(const ef_block *block) {
         ef_hedgehog_settings settings = {ef_at2(in[SIZE], row), ef_at(in[OFFSET], row),
                                          ef_at(in[GAP], row), ef_at(in[REACH], row),
                                          block->interrupt};
-        ef_stance stance =
+        ef_hedgehog_stance stance =
             ef_hedgehog(block->object[LEVEL], ef_at2(in[TANK], row), ef_at(in[TANK_HEADING], row),
                         ef_points_at(in[ATTACKERS], row), EF_AXIS(block, 'k'), &settings);
         EF_OUT(bool, block, 0)[row] = stance.found;

@@ -1,7 +1,7 @@
 // Changes to a running battle or brain. Lists come as the bytes of dense arrays.
 #include "binding/setup.h"
 
-#include "fight/changes.h"
+#include "fight/directing.h"
 
 static PyObject *conclude(bool succeeded, const ef_error *error) {
     return ef_raise_unless(succeeded, error) ? Py_NewRef(Py_None) : NULL;
@@ -78,16 +78,98 @@ static PyObject *remove_tanks(PyObject *Py_UNUSED(module), PyObject *arguments) 
     return fight ? conclude(ef_remove_tanks(fight, tanks, &error), &error) : NULL;
 }
 
+// Python passes NaN for a number that was left out.
+static const double *unless_nan(const double *number) {
+    return isnan(*number) ? NULL : number;
+}
+
 static PyObject *give_orders(PyObject *Py_UNUSED(module), PyObject *arguments) {
     PyObject *capsule = NULL;
     PyObject *item = NULL;
     ef_tank_list tanks = {0};
     ef_orders orders = {0};
-    bool ok = PyArg_ParseTuple(arguments, "OO&O", &capsule, read_tank_list, &tanks, &item) &&
+    int32_t target = -1;
+    int32_t escort = -1;
+    double face = 0;
+    bool ok = PyArg_ParseTuple(arguments, "OO&Oiid", &capsule, read_tank_list, &tanks, &item,
+                               &target, &escort, &face) &&
               ef_read_orders(item, &orders);
+    orders.target = target < 0 ? NULL : &target;
+    orders.escort = escort < 0 ? NULL : &escort;
+    orders.face = unless_nan(&face);
     ef_fight *fight = ok ? ef_idle_tank_fight(capsule) : NULL;
     ef_error error;
     return fight ? conclude(ef_give_orders(fight, tanks, &orders, &error), &error) : NULL;
+}
+
+static PyObject *set_relation(PyObject *Py_UNUSED(module), PyObject *arguments) {
+    PyObject *capsule = NULL;
+    int team = 0;
+    int other = 0;
+    int relation = 0;
+    bool ok = PyArg_ParseTuple(arguments, "Oiii", &capsule, &team, &other, &relation);
+    ef_fight *fight = ok ? ef_idle_tank_fight(capsule) : NULL;
+    ef_error error;
+    return fight ? conclude(ef_set_relation(fight, team, other, relation, &error), &error) : NULL;
+}
+
+static PyObject *set_stance(PyObject *Py_UNUSED(module), PyObject *arguments) {
+    PyObject *capsule = NULL;
+    ef_tank_list tanks = {0};
+    int move = 0;
+    int fire = 0;
+    bool ok = PyArg_ParseTuple(arguments, "OO&ii", &capsule, read_tank_list, &tanks, &move, &fire);
+    ef_fight *fight = ok ? ef_idle_tank_fight(capsule) : NULL;
+    ef_error error;
+    return fight ? conclude(ef_set_stance(fight, tanks, move, fire, &error), &error) : NULL;
+}
+
+static PyObject *set_priority(PyObject *Py_UNUSED(module), PyObject *arguments) {
+    PyObject *capsule = NULL;
+    ef_tank_list tanks = {0};
+    double priority = 0;
+    double most = 0;
+    bool ok =
+        PyArg_ParseTuple(arguments, "OO&dd", &capsule, read_tank_list, &tanks, &priority, &most);
+    ef_fight *fight = ok ? ef_idle_tank_fight(capsule) : NULL;
+    ef_error error;
+    return fight ? conclude(ef_set_priority(fight, tanks, unless_nan(&priority), unless_nan(&most),
+                                            &error),
+                            &error)
+                 : NULL;
+}
+
+static PyObject *regroup(PyObject *Py_UNUSED(module), PyObject *arguments) {
+    PyObject *capsule = NULL;
+    ef_tank_list tanks = {0};
+    bool ok = PyArg_ParseTuple(arguments, "OO&", &capsule, read_tank_list, &tanks);
+    ef_fight *fight = ok ? ef_idle_tank_fight(capsule) : NULL;
+    ef_error error;
+    return fight ? conclude(ef_regroup(fight, tanks, &error), &error) : NULL;
+}
+
+// Returns the row, or NULL for None or with an exception set.
+static const void *read_if_given(PyObject *settings, const ef_layout *layout, void *row) {
+    return settings != Py_None && !PyErr_Occurred() && ef_read_settings(settings, layout, row)
+               ? row
+               : NULL;
+}
+
+static PyObject *retune(PyObject *Py_UNUSED(module), PyObject *arguments) {
+    PyObject *capsule = NULL;
+    ef_tank_list tanks = {0};
+    PyObject *given[4] = {0};
+    if (!PyArg_ParseTuple(arguments, "OO&OOOO", &capsule, read_tank_list, &tanks, &given[0],
+                          &given[1], &given[2], &given[3])) {
+        return NULL;
+    }
+    ef_tuning tuning = {read_if_given(given[0], &ef_skill_layout, &(ef_skill){0}),
+                        read_if_given(given[1], &ef_tactics_layout, &(ef_tactics){0}),
+                        read_if_given(given[2], &ef_doctrine_layout, &(ef_doctrine){0}),
+                        read_if_given(given[3], &ef_tank_layout, &(ef_tank_design){0})};
+    ef_fight *fight = PyErr_Occurred() ? NULL : ef_idle_tank_fight(capsule);
+    ef_error error;
+    return fight ? conclude(ef_retune(fight, tanks, tuning, &error), &error) : NULL;
 }
 
 static PyObject *report_noise(PyObject *Py_UNUSED(module), PyObject *arguments) {
@@ -130,7 +212,17 @@ static PyMethodDef methods[] = {
     {"remove_tanks", remove_tanks, METH_VARARGS,
      "remove_tanks(fight: object, tanks: bytes, /) -> None"},
     {"give_orders", give_orders, METH_VARARGS,
-     "give_orders(fight: object, tanks: bytes, orders: tuple[bytes, bytes, int], /) -> None"},
+     "give_orders(fight: object, tanks: bytes, orders: tuple[bytes, bytes, int], target: int, "
+     "escort: int, face: float, /) -> None"},
+    {"set_relation", set_relation, METH_VARARGS,
+     "set_relation(fight: object, team: int, other: int, relation: int, /) -> None"},
+    {"set_stance", set_stance, METH_VARARGS,
+     "set_stance(fight: object, units: bytes, move: int, fire: int, /) -> None"},
+    {"set_priority", set_priority, METH_VARARGS,
+     "set_priority(fight: object, units: bytes, priority: float, max_attackers: float, /) -> None"},
+    {"regroup", regroup, METH_VARARGS, "regroup(fight: object, units: bytes, /) -> None"},
+    {"retune", retune, METH_VARARGS,
+     "retune(fight: object, tanks: bytes, /, *settings: object) -> None"},
     {"report_noise", report_noise, METH_VARARGS,
      "report_noise(fight: object, position: tuple[float, float], radius: float, team: int, /) -> "
      "None"},

@@ -58,10 +58,44 @@ static PyObject *explain(PyObject *Py_UNUSED(module), PyObject *arguments) {
     fight->simulation->logs_notes = true; // So that later explanations have the searches for cover.
     ef_explanation own = ef_explain(fight, (size_t)tank);
     ef_vec2 at = ef_fight_unit(fight, (size_t)tank).position;
+    ef_event_span cover = ef_latest_cover_notes(fight, (size_t)tank);
     return Py_BuildValue(
-        "s(dd)(dd)y#i(dd)Nddi", ef_behavior_names[own.behavior], at.x, at.y, own.goal.x, own.goal.y,
-        own.path, (Py_ssize_t)(own.path_count * sizeof(ef_vec2)), own.target, own.aim.x, own.aim.y,
-        list_contacts(fight, (size_t)tank), own.escape_heading, own.escape_gap, own.has_given_up);
+        "s(dd)(dd)y#i(dd)Nddi(iiiiddd)y#", ef_behavior_names[own.behavior], at.x, at.y, own.goal.x,
+        own.goal.y, own.path, (Py_ssize_t)(own.path_count * sizeof(ef_vec2)), own.target, own.aim.x,
+        own.aim.y, list_contacts(fight, (size_t)tank), own.escape_heading, own.escape_gap,
+        own.has_given_up, (int)own.move, (int)own.fire, own.hunts, own.escorts, own.face,
+        own.priority, own.max_attackers, cover.count ? (const char *)cover.items : "",
+        (Py_ssize_t)(cover.count * sizeof(ef_event)));
+}
+
+// Each of a row's fields, as bytes.
+static PyObject *list_fields(const ef_layout *layout, const void *row) {
+    PyObject *values = PyList_New((Py_ssize_t)layout->field_count);
+    for (size_t i = 0; values && i < layout->field_count; i++) {
+        const ef_field *field = &layout->fields[i];
+        PyObject *bytes =
+            PyBytes_FromStringAndSize((const char *)row + field->offset, (Py_ssize_t)field->bytes);
+        if (!bytes || PyList_SetItem(values, (Py_ssize_t)i, bytes) < 0) {
+            Py_CLEAR(values);
+        }
+    }
+    return values;
+}
+
+static PyObject *read_settings(PyObject *Py_UNUSED(module), PyObject *arguments) {
+    PyObject *capsule = NULL;
+    int tank = 0;
+    const ef_fight *fight =
+        PyArg_ParseTuple(arguments, "Oi", &capsule, &tank) ? ef_idle_tank_fight(capsule) : NULL;
+    ef_error error;
+    if (!fight || !ef_raise_unless(ef_check_tank(fight, tank, &error), &error)) {
+        return NULL;
+    }
+    const ef_crew *crew = &ef_battle_of(fight)->brain.crews[tank];
+    return Py_BuildValue("NNNN", list_fields(&ef_skill_layout, crew->skill),
+                         list_fields(&ef_tactics_layout, crew->platoon->tactics),
+                         list_fields(&ef_doctrine_layout, crew->platoon->doctrine),
+                         list_fields(&ef_tank_layout, crew->design));
 }
 
 static PyObject *describe_behaviors(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(unused)) {
@@ -86,6 +120,8 @@ static PyMethodDef methods[] = {
     {"events_since", events_since, METH_VARARGS,
      "events_since(fight: object, time: float, /) -> bytes"},
     {"explain", explain, METH_VARARGS, "explain(fight: object, tank: int, /) -> tuple[Any, ...]"},
+    {"read_settings", read_settings, METH_VARARGS,
+     "read_settings(fight: object, tank: int, /) -> tuple[list[bytes], ...]"},
     {"describe_behaviors", describe_behaviors, METH_NOARGS,
      "describe_behaviors() -> dict[str, tuple[Any, ...]]"},
     {0},

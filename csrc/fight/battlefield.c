@@ -9,6 +9,14 @@ static const ef_path_map *find_map(const ef_battlefield *field, double radius) {
     return NULL;
 }
 
+bool ef_has_maps_for(const ef_battlefield *field, const ef_tank_design *tanks, size_t count) {
+    bool has_all = true;
+    for (size_t i = 0; i < count; i++) {
+        has_all &= find_map(field, ef_path_radius(&tanks[i])) != NULL;
+    }
+    return has_all;
+}
+
 // Takes over the map, which is NULL if it could not be made.
 static bool add_map(ef_battlefield *field, ef_path_map *map, ef_error *error) {
     // NOLINTNEXTLINE(bugprone-sizeof-expression): the items are pointers.

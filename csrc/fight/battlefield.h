@@ -11,6 +11,8 @@ typedef struct {
     EF_LIST(ef_path_map *) maps;
 } ef_battlefield;
 
+bool ef_has_maps_for(const ef_battlefield *field, const ef_tank_design *tanks, size_t count);
+
 // Adds the path maps that these tanks need and it lacks. If `old` has a map of the same radius, the
 // new one is derived from that where it can be. `old` may be NULL.
 bool ef_prepare_battlefield(ef_battlefield *field, const ef_tank_design *tanks, size_t count,

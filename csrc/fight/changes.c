@@ -1,6 +1,5 @@
 #include "fight/changes.h"
 
-#include "fight/routes.h"
 #include "state/change.h"
 #include "tank/battle/arrivals.h"
 #include "tank/brain/orders.h"
@@ -8,8 +7,8 @@
 
 #define MOST_HEALTH 1e6
 
-static bool check_tanks(const ef_fight *fight, ef_tank_list tanks, bool may_be_removed,
-                        ef_error *error) {
+bool ef_check_tanks(const ef_fight *fight, ef_tank_list tanks, bool may_be_removed,
+                    ef_error *error) {
     for (size_t i = 0; i < tanks.count; i++) {
         int32_t tank = tanks.indices[i];
         if (!ef_check_tank(fight, tank, error)) {
@@ -50,6 +49,21 @@ static bool move_to(ef_simulation *simulation, ef_site site, ef_error *error) {
     return ef_end_change(simulation, &before, ef_check_fault(error, fault));
 }
 
+bool ef_prepare_sizes(ef_fight *fight, const ef_tank_design *tanks, size_t count,
+                      ef_interrupt interrupt, ef_error *error) {
+    const ef_battlefield *old = &fight->battlefield;
+    if (ef_has_maps_for(old, tanks, count)) {
+        return true;
+    }
+    const ef_table *designs = ef_table_of(fight->simulation, &ef_tank_layout);
+    ef_battlefield field = {ef_share_level(old->level)};
+    bool ok =
+        ef_prepare_battlefield(&field, designs->rows, designs->count, old, interrupt, error) &&
+        ef_prepare_battlefield(&field, tanks, count, old, interrupt, error) &&
+        move_to(fight->simulation, ef_site_of(&field), error);
+    return ef_replace_battlefield(&fight->battlefield, &field, ok);
+}
+
 bool ef_set_level(ef_fight *fight, const ef_level *level, ef_interrupt interrupt, ef_error *error) {
     const ef_physics *physics = &ef_battle_of(fight)->physics;
     const ef_table *designs = ef_table_of(fight->simulation, &ef_tank_layout);
@@ -65,7 +79,7 @@ bool ef_set_level(ef_fight *fight, const ef_level *level, ef_interrupt interrupt
 bool ef_remove_tanks(ef_fight *fight, ef_tank_list tanks, ef_error *error) {
     ef_simulation *simulation = fight->simulation;
     ef_battle *battle = ef_battle_of(fight);
-    if (!check_tanks(fight, tanks, true, error)) {
+    if (!ef_check_tanks(fight, tanks, true, error)) {
         return false;
     }
     bool marked[EF_MAX_TANKS] = {0};
@@ -83,49 +97,19 @@ bool ef_remove_tanks(ef_fight *fight, ef_tank_list tanks, ef_error *error) {
         return true;
     }
     for (size_t i = 0; i < battle->brain.platoon_count; i++) {
-        ef_forget_removed(&battle->brain.platoons[i]);
+        ef_platoon *platoon = &battle->brain.platoons[i];
+        ef_route *route = &platoon->route;
+        ef_check_duty(platoon);
+        ef_forget_former_enemies(platoon);
+        // The next tank to have that row is another.
+        route->target = route->target >= 0 && marked[route->target] ? -1 : route->target;
+        route->escort = route->escort >= 0 && marked[route->escort] ? -1 : route->escort;
     }
     ef_drop_references(simulation, &ef_roster_layout, marked);
     if (battle->has_physics) {
         ef_place_bodies(&battle->physics);
     }
     return true;
-}
-
-// Sets the post that a holding platoon returns to after a fight.
-static void take_post(ef_platoon *platoon) {
-    for (int32_t member = platoon->count; member-- > 0;) {
-        ef_crew *crew = platoon->crews[member];
-        crew->post = EF_NOWHERE;
-        platoon->post = ef_crew_is_alive(crew) ? crew->tank.position : platoon->post;
-    }
-    platoon->last_contact = EF_NOWHERE; // This calls off a search.
-}
-
-bool ef_give_orders(ef_fight *fight, ef_tank_list tanks, const ef_orders *orders, ef_error *error) {
-    ef_simulation *simulation = fight->simulation;
-    ef_battle *battle = ef_battle_of(fight);
-    if (!ef_check_fault(error, ef_check_orders(orders, 2)) ||
-        !check_tanks(fight, tanks, false, error)) {
-        return false;
-    }
-    bool is_ordered[EF_MAX_TANKS] = {0};
-    for (size_t i = 0; i < tanks.count; i++) {
-        is_ordered[battle->brain.crews[tanks.indices[i]].platoon - battle->brain.platoons] = true;
-    }
-    const char *fault = ef_reserve_routes(simulation, is_ordered, ef_count_waypoints(orders));
-    battle = simulation->cache;
-    for (size_t i = 0; !fault && i < battle->brain.platoon_count; i++) {
-        ef_platoon *platoon = &battle->brain.platoons[i];
-        if (is_ordered[i]) {
-            ef_write_orders(simulation, i, orders);
-            take_post(platoon);
-            for (int32_t member = 0; battle->has_physics && member < platoon->count; member++) {
-                ef_mark_objective(battle, (size_t)platoon->members[member]);
-            }
-        }
-    }
-    return ef_check_fault(error, fault);
 }
 
 // Events that are logged between two steps belong to the later one, or a caller that asks for what
@@ -159,7 +143,7 @@ bool ef_report_noise(ef_fight *fight, ef_vec2 position, double radius, int32_t t
         return false;
     }
     for (ef_crew *crew = brain->crews; crew < brain->crews + brain->crew_count; crew++) {
-        if (ef_crew_is_alive(crew) && crew->team != team &&
+        if (ef_crew_is_alive(crew) && (team < 0 || !ef_crew_is_friend(crew, team)) &&
             ef_distance(crew->tank.position, position) <= radius) {
             ef_note_noise(crew, position);
         }
@@ -242,7 +226,8 @@ bool ef_set_tank_states(ef_fight *fight, ef_tank_list tanks, ef_tank_states stat
     if (!battle->has_physics) {
         return ef_reject(error, "a brain is told each tank's state when it thinks");
     }
-    if (!check_tanks(fight, tanks, false, error) || !check_states(battle, tanks, states, error)) {
+    if (!ef_check_tanks(fight, tanks, false, error) ||
+        !check_states(battle, tanks, states, error)) {
         return false;
     }
     ef_unit *old = calloc(tanks.count + 1, sizeof *old);

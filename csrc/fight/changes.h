@@ -10,6 +10,14 @@ typedef struct {
     size_t count;
 } ef_tank_list;
 
+// Whether the fight has each of them.
+bool ef_check_tanks(const ef_fight *fight, ef_tank_list tanks, bool may_be_removed,
+                    ef_error *error);
+
+// Prepares paths for any of these tanks that is of a new size. That changes no result.
+bool ef_prepare_sizes(ef_fight *fight, const ef_tank_design *tanks, size_t count,
+                      ef_interrupt interrupt, ef_error *error);
+
 // The fight goes on in another level. A destructible keeps its health if the new level has the same
 // shape at its index, and is forgotten otherwise.
 bool ef_set_level(ef_fight *fight, const ef_level *level, ef_interrupt interrupt, ef_error *error);
@@ -22,10 +30,12 @@ bool ef_add_platoon(ef_fight *fight, const ef_platoon_plan *plan, int32_t *tanks
 // has been removed already is passed over.
 bool ef_remove_tanks(ef_fight *fight, ef_tank_list tanks, ef_error *error);
 
-// Gives orders to the platoon of each of these tanks. With no route, it holds where its leader is.
-bool ef_give_orders(ef_fight *fight, ef_tank_list tanks, const ef_orders *orders, ef_error *error);
+// These tanks, which must be of one team, become one platoon, in this order. It has the orders,
+// stance, tactics, doctrine and memory of the first one's. A tank that is named again is passed
+// over, and tanks that are a whole platoon already are left as they are.
+bool ef_regroup(ef_fight *fight, ef_tank_list tanks, ef_error *error);
 
-// The crews within `radius` go to look, except those of `team`, which may be -1.
+// The crews within `radius` go to look, except the friends of `team`, which may be -1.
 bool ef_report_noise(ef_fight *fight, ef_vec2 position, double radius, int32_t team,
                      ef_error *error);
 

@@ -7,6 +7,13 @@
 
 #define LATEST_ARRIVAL 1e9
 
+const char *ef_check_gun(const ef_tank_design *design, double tick_seconds) {
+    return ef_shells_in_flight(design, tick_seconds) > EF_MAX_SHELLS_IN_FLIGHT
+               ? "a tank may have 64 shells in the air, and this gun_range, shell_speed and "
+                 "reload_time make more"
+               : NULL;
+}
+
 static const char *check_tank(const ef_platoon_plan *plan, int32_t member, double tick_seconds) {
     if (plan->positions && !ef_is_in_range(plan->positions[member])) {
         return "a platoon's positions must be within ±1e9";
@@ -15,11 +22,7 @@ static const char *check_tank(const ef_platoon_plan *plan, int32_t member, doubl
         ef_find_bad_field(&ef_skill_layout, &plan->skills[member])) {
         return "a tank or a skill has a setting that is out of range";
     }
-    if (ef_shells_in_flight(&plan->tanks[member], tick_seconds) > EF_MAX_SHELLS_IN_FLIGHT) {
-        return "a tank may have 64 shells in the air, and this gun_range, shell_speed and "
-               "reload_time make more";
-    }
-    return NULL;
+    return ef_check_gun(&plan->tanks[member], tick_seconds);
 }
 
 // The place that the platoon guards if it has no route.
@@ -68,6 +71,13 @@ size_t ef_shells_per_tank(const ef_platoon_plan *plan, double tick_seconds) {
     return (size_t)shells;
 }
 
+static void describe(ef_platoon *platoon, const ef_platoon_plan *plan) {
+    platoon->count = plan->count;
+    platoon->alpha_count = ef_alpha_count_of(plan->count);
+    platoon->post = post_of(plan);
+    platoon->post_heading = ef_wrap_angle(plan->heading);
+}
+
 void ef_write_platoon(ef_fight *fight, const ef_platoon_plan *plan, size_t row,
                       const int32_t *tanks) {
     ef_simulation *simulation = fight->simulation;
@@ -79,12 +89,9 @@ void ef_write_platoon(ef_fight *fight, const ef_platoon_plan *plan, size_t row,
     ((ef_tactics *)ef_rows_of(simulation, &ef_tactics_layout))[row] = plan->tactics;
     ((ef_doctrine *)ef_rows_of(simulation, &ef_doctrine_layout))[row] = plan->doctrine;
     ef_match *match = simulation->match;
-    match->team_count = team < match->team_count ? match->team_count : team + 1;
-    platoon->count = plan->count;
-    // A platoon of five or more has two sections, Alpha and Bravo. Alpha takes the odd tank.
-    platoon->alpha_count = plan->count <= EF_SECTION_SIZE ? plan->count : (plan->count + 1) / 2;
-    platoon->post = post_of(plan);
-    platoon->post_heading = ef_wrap_angle(plan->heading);
+    match->new_teams += team == match->team_count && match->tick > 0;
+    match->team_count += team == match->team_count;
+    describe(platoon, plan);
     ef_write_orders(simulation, row, &plan->orders);
     for (int32_t member = 0; member < plan->count; member++) {
         platoon->members[member] = tanks[member];
@@ -94,20 +101,44 @@ void ef_write_platoon(ef_fight *fight, const ef_platoon_plan *plan, size_t row,
     }
 }
 
+// Two clocks that count the same ticks may differ by a rounding.
+static bool comes_later(const ef_fight *fight, const ef_platoon_plan *plan) {
+    return plan->arrival > ef_fight_time(fight) + fight->simulation->match->tick_seconds / 2;
+}
+
+static bool check_placement(const ef_platoon_plan *plan, const char *fault, ef_error *error) {
+    return !fault ||
+           ef_reject(error, "cannot place %.*s at (%.10g, %.10g): %s", ef_shown_length(plan->team),
+                     plan->team, post_of(plan).x, post_of(plan).y, fault);
+}
+
+bool ef_try_placing(const ef_fight *fight, const ef_platoon_plan *plan, ef_error *error) {
+    ef_battle *battle = ef_battle_of(fight);
+    ef_platoon platoon = {.formation = plan->orders.formation, .doctrine = &plan->doctrine};
+    ef_crew crews[EF_PLATOON_SIZE];
+    describe(&platoon, plan);
+    platoon.spacing = ef_spacing_of(&platoon, &plan->doctrine);
+    for (int32_t member = 0; member < plan->count; member++) {
+        crews[member] = (ef_crew){.brain = &battle->brain,
+                                  .platoon = &platoon,
+                                  .member = member,
+                                  .section = member >= platoon.alpha_count,
+                                  .radius = ef_hull_radius(&plan->tanks[member]),
+                                  .design = &plan->tanks[member]};
+        platoon.crews[member] = &crews[member];
+        ef_link_map(&crews[member], ef_site_now(battle));
+    }
+    return check_placement(
+        plan, ef_find_starts(&platoon, plan->positions, comes_later(fight, plan)), error);
+}
+
 bool ef_place_platoon(ef_fight *fight, const ef_platoon_plan *plan, size_t row, ef_error *error) {
     ef_battle *battle = ef_battle_of(fight);
     ef_platoon *platoon = &battle->brain.platoons[row];
-    double now = ef_fight_time(fight);
-    // Two clocks that count the same ticks may differ by a rounding.
-    bool comes_later = plan->arrival > now + fight->simulation->match->tick_seconds / 2;
-    const char *fault = ef_spawn_platoon(platoon, plan->positions, comes_later);
-    if (fault) {
-        return ef_reject(error, "cannot place %.*s at (%.10g, %.10g): %s",
-                         ef_shown_length(plan->team), plan->team, platoon->post.x, platoon->post.y,
-                         fault);
+    bool is_late = comes_later(fight, plan);
+    const char *fault = ef_spawn_platoon(platoon, plan->positions, is_late);
+    if (!fault && battle->has_physics) {
+        ef_book_arrival(battle, platoon, is_late ? plan->arrival : ef_fight_time(fight));
     }
-    if (battle->has_physics) {
-        ef_book_arrival(battle, platoon, comes_later ? plan->arrival : now);
-    }
-    return true;
+    return check_placement(plan, fault, error);
 }

@@ -21,6 +21,14 @@ typedef struct {
 
 #define EF_TOO_MANY_TANKS "a battle holds at most 4096 tanks"
 
+// A platoon of five or more has two sections, Alpha and Bravo. Alpha takes the odd tank.
+static inline int32_t ef_alpha_count_of(int32_t count) {
+    return count <= EF_SECTION_SIZE ? count : (count + 1) / 2;
+}
+
+// What is wrong with a design whose settings are each in range, or NULL.
+const char *ef_check_gun(const ef_tank_design *design, double tick_seconds);
+
 // Checks the plan, and adds its team to the fight's if that is new.
 bool ef_admit_platoon(ef_fight *fight, const ef_platoon_plan *plan, double tick_seconds,
                       ef_error *error);
@@ -32,6 +40,9 @@ size_t ef_shells_per_tank(const ef_platoon_plan *plan, double tick_seconds);
 // Those rows must have their initial values, except for where the platoon's route begins.
 void ef_write_platoon(ef_fight *fight, const ef_platoon_plan *plan, size_t row,
                       const int32_t *tanks);
+
+// Whether ef_place_platoon would succeed, in a running fight that has the platoon's path maps.
+bool ef_try_placing(const ef_fight *fight, const ef_platoon_plan *plan, ef_error *error);
 
 // Finds each tank a free spot, and has it arrive there when it is due. ef_open_simulation must have
 // linked the new rows first.

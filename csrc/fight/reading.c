@@ -24,6 +24,22 @@ ef_event_span ef_events_since(const ef_fight *fight, double time) {
                        : (ef_event_span){0};
 }
 
+ef_event_span ef_latest_cover_notes(const ef_fight *fight, size_t tank) {
+    const ef_simulation *simulation = fight->simulation;
+    double time = ef_battle_of(fight)->brain.crews[tank].searched_at;
+    ef_event_span span = {0};
+    size_t end = isnan(time) ? 0 : ef_first_event_after(simulation, time);
+    while (end > 0 && simulation->events.items[--end].time == time) {
+        const ef_event *event = &simulation->events.items[end];
+        if (event->kind == EF_NOTE_COVER && event->unit == (int32_t)tank) {
+            span = (ef_event_span){event, span.count + 1};
+        } else if (span.count > 0) {
+            break;
+        }
+    }
+    return span;
+}
+
 ef_level *ef_current_level(const ef_fight *fight, ef_error *error) {
     const ef_level *given = fight->battlefield.level;
     const ef_world *now = ef_battle_of(fight)->brain.world;
@@ -40,6 +56,11 @@ ef_level *ef_current_level(const ef_fight *fight, ef_error *error) {
     return level;
 }
 
+// A platoon learns that a tank is gone only at its next decision.
+static int32_t unless_gone(const ef_brain *brain, int32_t tank) {
+    return tank >= 0 && ef_crew_is_gone(&brain->crews[tank]) ? -1 : tank;
+}
+
 ef_explanation ef_explain(const ef_fight *fight, size_t tank) {
     const ef_crew *crew = &ef_battle_of(fight)->brain.crews[tank];
     ef_polyline path = ef_remaining_path(crew);
@@ -54,6 +75,13 @@ ef_explanation ef_explain(const ef_fight *fight, size_t tank) {
         .path_count = path.count > 0 ? (size_t)path.count : 0,
         .escape_heading = crew->senses->escape_heading,
         .escape_gap = crew->senses->escape_gap,
+        .move = (ef_move_stance)crew->platoon->stance->move,
+        .fire = (ef_fire_stance)crew->platoon->stance->fire,
+        .hunts = unless_gone(crew->brain, ef_quarry_of(&crew->platoon->route)),
+        .escorts = unless_gone(crew->brain, ef_ward_of(&crew->platoon->route)),
+        .face = crew->platoon->route.face,
+        .priority = crew->brain->priorities[tank].priority,
+        .max_attackers = crew->brain->priorities[tank].max_attackers,
     };
 }
 

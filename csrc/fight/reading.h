@@ -32,6 +32,12 @@ typedef struct {
     const ef_vec2 *path; // The points that it has yet to drive through.
     size_t path_count;
     double escape_heading, escape_gap; // The widest gap between its threats; NaN with none.
+    // What it has been told.
+    ef_move_stance move;
+    ef_fire_stance fire;
+    int32_t hunts, escorts; // A tank, or -1.
+    double face;            // Or NaN.
+    double priority, max_attackers;
 } ef_explanation;
 
 // The path lasts until the fight next steps or changes.
@@ -40,3 +46,6 @@ ef_explanation ef_explain(const ef_fight *fight, size_t tank);
 // What a tank's platoon knows of the enemy. Writes up to EF_CONTACTS summaries, and returns how
 // many. A wreck or an absent tank knows nothing.
 size_t ef_list_contacts(const ef_fight *fight, size_t tank, ef_contact_summary *contacts);
+
+// The notes of a tank's last search for cover, if they were logged and have not been forgotten.
+ef_event_span ef_latest_cover_notes(const ef_fight *fight, size_t tank);

@@ -1,7 +1,5 @@
 #include "fight/setup.h"
 
-#include "fight/routes.h"
-
 #define TICK_SECONDS (1 / (double)EF_TICKS_PER_SECOND)
 
 static const char *check_rules(const ef_fight_plan *plan) {
@@ -53,6 +51,7 @@ static bool create_tables(ef_fight *fight, const ef_fight_plan *plan, ef_error *
                     : layout == &ef_route_layout        ? waypoints
                     : layout == &ef_shell_layout        ? tanks * shells
                     : layout == &ef_destructible_layout ? plan->destructible_count
+                    : layout == &ef_relation_layout     ? 0
                                                         : tanks;
     }
     fight->simulation = ef_create_simulation(plan->kind, counts, (ef_site){0});

@@ -725,6 +725,10 @@ typedef struct enf_doctrine {
     // How much farther off a target counts for each gun beyond `max_guns`. The default outweighs
     // any distance. In world units. Default: 1e6.
     double overkill_penalty;
+    // How far from its post or its road a defending platoon goes after an enemy, and any platoon
+    // after one that it is told of by radio. An escort measures it from the unit that it guards. If
+    // it is not set, it is `threat_range`. NaN leaves it unset. In world units. Default: NaN.
+    double chase_range;
 } enf_doctrine;
 
 // The generated structs end here.
@@ -916,6 +920,14 @@ ENF_API enf_status enf_fight_units(const enf_fight *fight, enf_unit *units, size
 ENF_API enf_status enf_fight_tank(const enf_fight *fight, int32_t tank, enf_tank *design,
                                   size_t size);
 
+// The rest of a tank's settings: its crew's, and its platoon's.
+ENF_API enf_status enf_fight_skill(const enf_fight *fight, int32_t tank, enf_skill *skill,
+                                   size_t size);
+ENF_API enf_status enf_fight_tactics(const enf_fight *fight, int32_t tank, enf_tactics *tactics,
+                                     size_t size);
+ENF_API enf_status enf_fight_doctrine(const enf_fight *fight, int32_t tank, enf_doctrine *doctrine,
+                                      size_t size);
+
 // Lists the shells in flight.
 ENF_API enf_status enf_battle_shells(const enf_fight *battle, enf_shell *shells, size_t capacity,
                                      size_t stride, size_t *count);
@@ -930,6 +942,13 @@ typedef struct enf_crew {
     const char *reason;    // A sentence that says why.
     int32_t team;          // The index of its team.
     int32_t target;        // The tank that it aims at, or -1.
+    int32_t move;          // Its platoon's stance: ENF_ROAM, ENF_DEFEND or ENF_OBEY,
+    int32_t fire;          // and ENF_FIRE_FREE, ENF_RETURN_FIRE or ENF_HOLD_FIRE.
+    int32_t hunts;         // The tank that its platoon is ordered to hunt, or -1.
+    int32_t escorts;       // The tank that its platoon is ordered to escort, or -1.
+    double face;           // The heading that its platoon is ordered to stand at, or NaN.
+    double priority;       // Its own, as a target.
+    double max_attackers;  // How many may fire at it within one reload.
 } enf_crew;
 
 ENF_API enf_status enf_fight_crews(const enf_fight *fight, enf_crew *crews, size_t capacity,
@@ -985,7 +1004,7 @@ ENF_API enf_status enf_fight_add_platoon(enf_fight *fight, const enf_platoon *pl
 // The tanks and their shells vanish, and everyone forgets them.
 ENF_API enf_status enf_fight_remove(enf_fight *fight, const int32_t *tanks, size_t count);
 
-// With neither an objective nor a patrol, the platoon holds where it is.
+// At most one of `objective`, `patrol`, `target` and `escort`. With none, the platoon holds.
 typedef struct enf_orders {
     uint32_t size;             // sizeof(enf_orders).
     int32_t formation;         // ENF_WEDGE, ENF_LINE, ENF_COLUMN, or by default ENF_SAME_FORMATION.
@@ -993,6 +1012,9 @@ typedef struct enf_orders {
     const enf_vec2 *patrol;    // Instead, points to drive round; or NULL.
     uint32_t patrol_count;     // The length of `patrol`.
     int32_t reserved;          // Padding.
+    const int32_t *target; // Instead, a tank to hunt; or NULL. The platoon is not told where it is.
+    const int32_t *escort; // Instead, a tank to stay by and defend; or NULL.
+    const double *face;    // The heading to stand at on arrival, in radians; or NULL.
 } enf_orders;
 
 // The default orders are to hold, in the same formation.
@@ -1002,7 +1024,39 @@ ENF_API enf_status enf_default_orders(enf_orders *orders, size_t size);
 ENF_API enf_status enf_fight_order(enf_fight *fight, const int32_t *tanks, size_t count,
                                    const enf_orders *orders);
 
-// Crews within the radius go to look, except those of `team`, which may be -1.
+// Between two teams. Friends share roads and contacts.
+enum { ENF_HOSTILE = 0, ENF_NEUTRAL = 1, ENF_FRIENDLY = 2 };
+
+// Sets the relation both ways. Teams are hostile at first.
+ENF_API enf_status enf_fight_set_relation(enf_fight *fight, int32_t team, int32_t other,
+                                          int32_t relation);
+
+// A platoon may fight anywhere, only within its doctrine's chase_range of its post or road, or only
+// as it carries out its orders. It may fire at any enemy, only at its attackers, or never.
+enum { ENF_SAME_STANCE = -1, ENF_ROAM = 0, ENF_DEFEND = 1, ENF_OBEY = 2 };
+enum { ENF_FIRE_FREE = 0, ENF_RETURN_FIRE = 1, ENF_HOLD_FIRE = 2 };
+
+// For the platoon of each of these tanks. Either of `move` and `fire` may be ENF_SAME_STANCE.
+ENF_API enf_status enf_fight_set_stance(enf_fight *fight, const int32_t *tanks, size_t count,
+                                        int32_t move, int32_t fire);
+
+// Of these tanks as targets. A higher priority is shot first, and 0 only by order. No more than
+// `max_attackers` fire at each within one reload. They start as 1 and INFINITY. Each points to one
+// number, or is NULL to leave that alone.
+ENF_API enf_status enf_fight_set_priority(enf_fight *fight, const int32_t *tanks, size_t count,
+                                          const double *priority, const double *max_attackers);
+
+// Up to eight tanks of one team become one platoon, with the orders, stance, tactics, doctrine and
+// memory of the first one's. Tanks that are a whole platoon already are left as they are.
+ENF_API enf_status enf_fight_regroup(enf_fight *fight, const int32_t *tanks, size_t count);
+
+// Gives these tanks a skill or a design of the same size, and their platoons tactics or a doctrine.
+// NULL leaves those settings as they are.
+ENF_API enf_status enf_fight_retune(enf_fight *fight, const int32_t *tanks, size_t count,
+                                    const enf_skill *skill, const enf_tactics *tactics,
+                                    const enf_doctrine *doctrine, const enf_tank *design);
+
+// Crews within the radius go to look, except those of `team` and its friends. `team` may be -1.
 ENF_API enf_status enf_fight_report_noise(enf_fight *fight, enf_vec2 position, double radius,
                                           int32_t team);
 

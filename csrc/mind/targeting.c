@@ -20,6 +20,18 @@ const ef_contact *ef_take_target(ef_target_round *round, ef_vec3 position, int32
     return row < 0 ? NULL : &contacts[row];
 }
 
+int32_t ef_highest_ranked(int32_t candidates, const double *ranks) {
+    int32_t best = 0;
+    double highest = -EF_INF;
+    for (int row = 0; candidates >> row; row++) {
+        if ((candidates >> row & 1) && ranks[row] >= highest) {
+            best = (ranks[row] == highest ? best : 0) | 1 << row;
+            highest = ranks[row];
+        }
+    }
+    return best;
+}
+
 double ef_draw_reaction_time(const ef_skill *skill, ef_random *random) {
     return skill->reaction_time * (1 + ef_random_between(random, -HESITATION, HESITATION));
 }

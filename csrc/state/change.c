@@ -31,19 +31,38 @@ bool ef_end_change(ef_simulation *simulation, ef_simulation *before, bool succee
     return succeeded;
 }
 
-static void reset_row(const ef_table *table, size_t row) {
-    memset(ef_table_row(table, row), 0, table->layout->row_bytes);
-    ef_reset_row(table->layout, ef_table_row(table, row));
+// How many rows a table has for each row of `layout`. That is 0 outside its family.
+static size_t rows_each(const ef_table *table, const ef_layout *layout) {
+    const ef_layout *own = table->layout;
+    return own->parent && strcmp(own->parent, layout->name) == 0 ? own->rows_each : own == layout;
+}
+
+#define FOR_EACH_TABLE(table, simulation)                                                          \
+    for (ef_table *table = (simulation)->tables;                                                   \
+         table < (simulation)->tables + (simulation)->table_count; table++)
+
+bool ef_reserve_family(ef_simulation *simulation, const ef_layout *layout, size_t count,
+                       bool *has_moved) {
+    bool ok = true;
+    FOR_EACH_TABLE(table, simulation) {
+        size_t capacity = table->capacity;
+        ok = ok && ef_reserve_rows(table, count * rows_each(table, layout));
+        *has_moved |= table->capacity != capacity;
+    }
+    return ok;
+}
+
+void ef_extend_family(ef_simulation *simulation, const ef_layout *layout, size_t count) {
+    FOR_EACH_TABLE(table, simulation) {
+        ef_extend_table(table, count * rows_each(table, layout));
+    }
 }
 
 void ef_reset_family(ef_simulation *simulation, const ef_layout *layout, size_t row) {
-    reset_row(ef_table_of(simulation, layout), row);
-    for (size_t i = 0; i < simulation->table_count; i++) {
-        const ef_layout *child = simulation->tables[i].layout;
-        bool belongs = child->parent && strcmp(child->parent, layout->name) == 0;
-        for (size_t own = 0; belongs && own < child->rows_each; own++) {
-            reset_row(&simulation->tables[i], row * child->rows_each + own);
-        }
+    FOR_EACH_TABLE(table, simulation) {
+        size_t each = rows_each(table, layout);
+        ef_table own = {table->layout, ef_table_row(table, row * each)};
+        ef_extend_table(&own, each);
     }
 }
 
@@ -57,8 +76,7 @@ static void drop_from_field(const ef_table *table, const ef_field *field, const 
 }
 
 void ef_drop_references(ef_simulation *simulation, const ef_layout *layout, const bool *marked) {
-    for (size_t i = 0; i < simulation->table_count; i++) {
-        const ef_table *table = &simulation->tables[i];
+    FOR_EACH_TABLE(table, simulation) {
         for (size_t j = 0; j < table->layout->field_count; j++) {
             const ef_field *field = &table->layout->fields[j];
             if (field->indexes && strcmp(field->indexes, layout->name) == 0 &&

@@ -7,6 +7,9 @@
 //     }
 //
 // A change that succeeds moves the tables and the cache, so pointers into them do not outlive it.
+//
+// That copies every table. A change that must be quick goes in three steps instead: it checks all
+// that could go wrong, reserves the rows that it will add, and only then writes, which cannot fail.
 #pragma once
 
 #include "state/simulation.h"
@@ -23,6 +26,13 @@ bool ef_end_change(ef_simulation *simulation, ef_simulation *before, bool succee
 static inline size_t ef_table_index(ef_simulation *simulation, const ef_layout *layout) {
     return (size_t)(ef_table_of(simulation, layout) - simulation->tables);
 }
+
+// A family is a table and those that have rows for each of its rows. The first of these makes
+// memory for a family of `count` rows, and returns false if it runs out. Either way it sets
+// `has_moved` if a table may have moved. The second lengthens the family.
+bool ef_reserve_family(ef_simulation *simulation, const ef_layout *layout, size_t count,
+                       bool *has_moved);
+void ef_extend_family(ef_simulation *simulation, const ef_layout *layout, size_t count);
 
 // Resets a row to its initial values, along with its child rows in other tables.
 void ef_reset_family(ef_simulation *simulation, const ef_layout *layout, size_t row);

@@ -1,5 +1,6 @@
 #include "state/fields.h"
 
+#include "math/list.h"
 #include "math/random.h"
 
 typedef union {
@@ -73,6 +74,22 @@ void ef_reset_table(ef_table *table) {
     }
     for (size_t row = 1; row < table->count; row++) {
         memcpy(ef_table_row(table, row), table->rows, table->layout->row_bytes);
+    }
+}
+
+bool ef_reserve_rows(ef_table *table, size_t count) {
+    if (count > ef_max_size(table->count, table->capacity)) {
+        table->rows = ef_enlarge(table->rows, &table->capacity, count, table->layout->row_bytes);
+    }
+    return count <= ef_max_size(table->count, table->capacity);
+}
+
+void ef_extend_table(ef_table *table, size_t count) {
+    if (count > table->count) {
+        ef_table added = {table->layout, ef_table_row(table, table->count), count - table->count};
+        memset(added.rows, 0, table->layout->row_bytes);
+        ef_reset_table(&added);
+        table->count = count;
     }
 }
 

@@ -37,8 +37,9 @@ typedef struct {
     // The rest is for the settings that users give, which settings.toml lists.
     const char *expected; // Completes "<name> must be ...".
     int length_power;     // 1 for a length, a speed or an acceleration, and -1 for "per length".
-    int since;            // The scenario format that brought it, or 0 if every file has it.
-    double before;        // Its value in files that lack it.
+    // These two also serve any field that saved games keep, and that older ones lack.
+    int since;     // The scenario format that brought it, or 0 if every file has it.
+    double before; // Its value in files that lack it.
 } ef_field;
 
 #define EF_LARGEST_STATE 1e30
@@ -72,6 +73,7 @@ typedef struct {
     const ef_layout *layout;
     void *rows;
     size_t count;
+    size_t capacity; // The rows that it has memory for, if it has been given more than `count`.
 } ef_table;
 
 // One member of every row, as an ef_column. A row with a double in it is a whole number of doubles.
@@ -105,6 +107,13 @@ void ef_write_field(ef_table *table, const ef_field *field, const void *dense);
 // Gives each field its initial value: its own, or NaN or -1 where that stands for none, or else 0.
 void ef_reset_row(const ef_layout *layout, void *row);
 void ef_reset_table(ef_table *table);
+
+// Makes memory for this many rows, which may move the table. It grows by doubling, so that adding
+// rows one at a time costs no more than the rows do. Returns false if memory runs out.
+bool ef_reserve_rows(ef_table *table, size_t count);
+
+// Lengthens a table that has the memory to this many rows. The new ones have their initial values.
+void ef_extend_table(ef_table *table, size_t count);
 
 typedef struct {
     double low, high;

@@ -209,6 +209,8 @@ static const ef_field doctrine_fields[] = {
      .expected = "a whole number from 1 to 1e6", EF_INITIALLY(3)},
     {EF_FIELD(ef_doctrine, overkill_penalty, EF_REAL), EF_SETTING, 0, 1000000000000000.0,
      .expected = "from 0 to 1e15", EF_INITIALLY(1000000.0), .length_power = 1},
+    {EF_FIELD(ef_doctrine, chase_range, EF_REAL), EF_SETTING | EF_MAYBE_NAN, 0, 1000000000.0,
+     .expected = "from 0 to 1e9", .length_power = 1, .since = 3, .before = EF_NAN},
 };
 
 const ef_layout ef_doctrine_layout =

@@ -120,6 +120,7 @@ typedef struct {
     double slot_angle;
     int32_t max_guns;
     double overkill_penalty;
+    double chase_range;
 } ef_doctrine;
 
 extern const ef_layout ef_doctrine_layout;

@@ -11,6 +11,7 @@ static const ef_field match_fields[] = {
     {EF_FIELD(ef_match, tick, EF_INT), 0, 0, EF_MAX_TICKS},
     {EF_FIELD(ef_match, outcome, EF_INT), .labels = outcomes},
     {EF_FIELD(ef_match, winner, EF_INT), 0, -1, 1 << 20},
+    {EF_FIELD(ef_match, new_teams, EF_INT), EF_UNHASHED, 0, 1 << 20, .since = 3},
 };
 
 static const ef_layout match_layout = EF_LAYOUT("match", ef_match, match_fields);
@@ -128,6 +129,7 @@ bool ef_simulation_admits(const ef_simulation *simulation, size_t table, const e
 
 void ef_begin_tick(ef_simulation *simulation) {
     simulation->match->tick++;
+    simulation->match->new_teams = 0;
     simulation->time = ef_time_of(simulation->match);
 }
 
@@ -155,9 +157,14 @@ void ef_log_event(ef_simulation *simulation, ef_event event) {
 }
 
 size_t ef_first_event_after(const ef_simulation *simulation, double time) {
-    size_t first = simulation->events.count;
-    while (first > 0 && simulation->events.items[first - 1].time > time) {
-        first--;
+    size_t first = 0;
+    for (size_t end = simulation->events.count; first < end;) {
+        size_t middle = first + (end - first) / 2;
+        if (simulation->events.items[middle].time > time) {
+            end = middle;
+        } else {
+            first = middle + 1;
+        }
     }
     return first;
 }

@@ -18,7 +18,8 @@ typedef struct {
     int32_t tick_limit, team_count;
     int32_t tick; // How many are done. During a step it counts that step too.
     int32_t outcome;
-    int32_t winner; // A team, or -1.
+    int32_t winner;    // A team, or -1.
+    int32_t new_teams; // How many of the teams have joined since the last tick.
 } ef_match;
 
 enum { EF_TICKS_PER_SECOND = 30, EF_MAX_TIME_LIMIT = 86400, EF_MAX_TICKS = 100000000 };

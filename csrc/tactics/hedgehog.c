@@ -117,15 +117,17 @@ static bool can_pivot(const manoeuvre *plan, ef_vec2 position, double from, doub
 }
 
 // Pivots where it stands, if there is room.
-static ef_stance angle_at(const manoeuvre *plan, ef_vec2 position, double heading) {
+static ef_hedgehog_stance angle_at(const manoeuvre *plan, ef_vec2 position, double heading) {
     double goal = ef_hull_angle(position, heading, plan->attacker, plan->offset);
     bool angled = can_pivot(plan, position, heading, goal);
-    return (ef_stance){false, angled, position, position, angled ? goal : ef_wrap_angle(heading)};
+    return (ef_hedgehog_stance){false, angled, position, position,
+                                angled ? goal : ef_wrap_angle(heading)};
 }
 
 // A hull that has pivoted side on stands too far out. Like a car that parks, it reverses in again
 // partway through the pivot, which is known to be clear. The shortest such move wins.
-static ef_stance park(const manoeuvre *plan, ef_stance stance, double first_heading) {
+static ef_hedgehog_stance park(const manoeuvre *plan, ef_hedgehog_stance stance,
+                               double first_heading) {
     enum { HEADINGS = 16, STOPS = 32 };
     double turn = ef_wrap_angle(stance.heading - first_heading);
     bool blocked[HEADINGS] = {false};
@@ -138,7 +140,7 @@ static ef_stance park(const manoeuvre *plan, ef_stance stance, double first_head
             double goal = ef_hull_angle(end, heading, plan->attacker, plan->offset);
             if (!blocked[i] && is_against_obstacle(plan, end, goal) &&
                 can_pivot(plan, end, heading, goal)) {
-                return (ef_stance){true, true, stance.via, end, goal};
+                return (ef_hedgehog_stance){true, true, stance.via, end, goal};
             }
         }
     }
@@ -148,8 +150,8 @@ static ef_stance park(const manoeuvre *plan, ef_stance stance, double first_head
 // Looks for a place to pivot and, if need be, to park from: first next to the obstacle that is
 // `room` behind, then ever farther out. If no stance is both against the obstacle and angled, it
 // returns the first that is angled and close by, or else `fallback`.
-static ef_stance back_up(const manoeuvre *plan, ef_vec2 from, double heading, double room,
-                         ef_stance fallback) {
+static ef_hedgehog_stance back_up(const manoeuvre *plan, ef_vec2 from, double heading, double room,
+                                  ef_hedgehog_stance fallback) {
     ef_vec2 rearward = ef_scale(ef_direction(heading), -1);
     for (double short_by = plan->margin; short_by <= 6 * plan->swing;) {
         double distance = room - short_by;
@@ -157,7 +159,7 @@ static ef_stance back_up(const manoeuvre *plan, ef_vec2 from, double heading, do
             break;
         }
         bool is_close = short_by <= 2 * plan->swing;
-        ef_stance stance = angle_at(plan, ef_advance(from, rearward, distance), heading);
+        ef_hedgehog_stance stance = angle_at(plan, ef_advance(from, rearward, distance), heading);
         if (stance.angled) {
             stance.found = is_against_obstacle(plan, stance.position, stance.heading);
             stance = stance.found ? stance : park(plan, stance, heading);
@@ -171,18 +173,18 @@ static ef_stance back_up(const manoeuvre *plan, ef_vec2 from, double heading, do
     return fallback;
 }
 
-static ef_stance make_a_stand(const manoeuvre *plan, ef_vec2 position, double heading) {
+static ef_hedgehog_stance make_a_stand(const manoeuvre *plan, ef_vec2 position, double heading) {
     manoeuvre other_side = *plan;
     other_side.offset = -plan->offset;
     double room = room_behind(plan, position, heading);
     if (room == EF_INF) {
-        ef_stance stance = angle_at(plan, position, heading);
+        ef_hedgehog_stance stance = angle_at(plan, position, heading);
         return stance.angled ? stance : angle_at(&other_side, position, heading);
     }
     ef_vec2 snug =
         ef_advance(position, ef_direction(heading), -ef_max(room - plan->settings->gap / 2, 0));
-    ef_stance stance = {is_against_obstacle(plan, snug, heading), false, snug, snug,
-                        ef_wrap_angle(heading)};
+    ef_hedgehog_stance stance = {is_against_obstacle(plan, snug, heading), false, snug, snug,
+                                 ef_wrap_angle(heading)};
     stance = back_up(plan, position, heading, room, stance);
     return stance.found && stance.angled ? stance
                                          : back_up(&other_side, position, heading, room, stance);
@@ -202,11 +204,11 @@ static ef_vec2 nearest_attacker(ef_vec2 position, const ef_vec2 *attackers, size
     return nearest;
 }
 
-ef_stance ef_hedgehog(const ef_world *world, ef_vec2 position, double heading,
-                      const ef_vec2 *attackers, size_t attacker_count,
-                      const ef_hedgehog_settings *settings) {
+ef_hedgehog_stance ef_hedgehog(const ef_world *world, ef_vec2 position, double heading,
+                               const ef_vec2 *attackers, size_t attacker_count,
+                               const ef_hedgehog_settings *settings) {
     if (ef_is_absent(position) || isnan(heading)) {
-        return (ef_stance){false, false, EF_NOWHERE, EF_NOWHERE, EF_NAN};
+        return (ef_hedgehog_stance){false, false, EF_NOWHERE, EF_NOWHERE, EF_NAN};
     }
     double swing = ef_length(settings->size) / 2;
     manoeuvre plan = {world,
@@ -217,7 +219,7 @@ ef_stance ef_hedgehog(const ef_world *world, ef_vec2 position, double heading,
                       ef_clamp(settings->gap / 8, swing / 256, swing / 8)};
     if (ef_is_absent(plan.attacker) || !can_reverse(&plan, position, heading, 0) ||
         ef_enclosing_obstacle(world, position, EF_BLOCKS_MOVEMENT) >= 0) {
-        return (ef_stance){false, false, position, position, ef_wrap_angle(heading)};
+        return (ef_hedgehog_stance){false, false, position, position, ef_wrap_angle(heading)};
     }
     return make_a_stand(&plan, position, heading);
 }

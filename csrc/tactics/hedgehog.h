@@ -23,9 +23,9 @@ typedef struct {
     bool angled; // False if there is no attacker or no room to pivot: it keeps its heading.
     ef_vec2 via, position;
     double heading;
-} ef_stance;
+} ef_hedgehog_stance;
 
 // The world's bounds count as an obstacle. A tank that touches one already stays as it is.
-ef_stance ef_hedgehog(const ef_world *world, ef_vec2 position, double heading,
-                      const ef_vec2 *attackers, size_t attacker_count,
-                      const ef_hedgehog_settings *settings);
+ef_hedgehog_stance ef_hedgehog(const ef_world *world, ef_vec2 position, double heading,
+                               const ef_vec2 *attackers, size_t attacker_count,
+                               const ef_hedgehog_settings *settings);

@@ -5,22 +5,32 @@
 
 #define NOSE_TO_NOSE 2.5 // From a tank's centre to a wreck, in radii of the tank.
 
-bool ef_open_hull_set(ef_hull_set *set, ef_simulation *simulation) {
+bool ef_reserve_hulls(ef_hull_set *set, size_t count) {
+    size_t room[2] = {set->capacity, set->capacity};
+    if (count > set->capacity) {
+        set->hulls = ef_enlarge(set->hulls, &room[0], count, sizeof *set->hulls);
+        set->sorted = ef_enlarge(set->sorted, &room[1], count, sizeof *set->sorted);
+    }
+    set->capacity = ef_min_size(room[0], room[1]);
+    return count <= set->capacity;
+}
+
+void ef_fit_hulls(ef_hull_set *set, ef_simulation *simulation) {
     const ef_table *roster = ef_table_of(simulation, &ef_roster_layout);
     const ef_roster_entry *entries = roster->rows;
     const ef_tank_design *designs = ef_rows_of(simulation, &ef_tank_layout);
-    *set = (ef_hull_set){roster->count, calloc(roster->count + 1, sizeof(ef_hull)),
-                         calloc(roster->count + 1, sizeof(ef_hull_entry))};
-    if (!set->hulls || !set->sorted) {
-        return false;
+    set->relations = ef_table_of(simulation, &ef_relation_layout);
+    for (; set->count < roster->count; set->count++) {
+        set->hulls[set->count] = (ef_hull){0};
+        set->sorted[set->count] = (ef_hull_entry){.tank = (int32_t)set->count};
     }
+    set->largest_radius = 0;
     for (size_t i = 0; i < set->count; i++) {
         set->hulls[i].shape.half = (ef_vec2){designs[i].length / 2, designs[i].width / 2};
         set->hulls[i].radius = ef_hull_radius(&designs[i]);
-        set->sorted[i] = (ef_hull_entry){.tank = (int32_t)i, .team = entries[i].team};
+        set->sorted[i].team = entries[set->sorted[i].tank].team;
         set->largest_radius = ef_max(set->largest_radius, set->hulls[i].radius);
     }
-    return true;
 }
 
 void ef_free_hull_set(ef_hull_set *set) {
@@ -65,20 +75,23 @@ ef_hull_range ef_hulls_near(const ef_hull_set *set, ef_vec2 a, ef_vec2 b, double
     return (ef_hull_range){begin, end < begin ? begin : end};
 }
 
+static bool is_nose_to(const ef_hull_set *set, const ef_hull_entry *entry, const ef_shape *wreck) {
+    const ef_hull *hull = &set->hulls[entry->tank];
+    return hull->alive && ef_shape_distance(wreck, entry->position) < NOSE_TO_NOSE * hull->radius;
+}
+
 // Whether enemies are nose to nose across a wreck. It then stops neither sight nor shells, because
 // in a lane they could otherwise neither fight nor pass.
 static bool is_fought_over(const ef_hull_set *set, const ef_shape *wreck) {
     ef_hull_range near =
         ef_hulls_near(set, wreck->center, wreck->center, (1 + NOSE_TO_NOSE) * set->largest_radius);
-    int32_t team = -1;
-    for (const ef_hull_entry *entry = near.begin; entry < near.end; entry++) {
-        const ef_hull *hull = &set->hulls[entry->tank];
-        if (hull->alive &&
-            ef_shape_distance(wreck, entry->position) < NOSE_TO_NOSE * hull->radius) {
-            if (team >= 0 && team != entry->team) {
+    for (const ef_hull_entry *one = near.begin; one < near.end; one++) {
+        const ef_hull_entry *other = is_nose_to(set, one, wreck) ? one + 1 : near.end;
+        for (; other < near.end; other++) {
+            if (ef_relation_between(set->relations, one->team, other->team) == EF_HOSTILE &&
+                is_nose_to(set, other, wreck)) {
                 return true;
             }
-            team = entry->team;
         }
     }
     return false;

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "geometry/shape.h"
-#include "state/simulation.h"
+#include "mind/relations.h"
 
 typedef struct {
     ef_shape shape; // Its centre is absent for a tank that is not there.
@@ -18,18 +18,21 @@ typedef struct {
 } ef_hull_entry;
 
 typedef struct {
-    size_t count;
+    size_t count, capacity;
     ef_hull *hulls; // By tank.
     ef_hull_entry *sorted;
     double largest_radius;
+    const ef_table *relations;
 } ef_hull_set;
 
 typedef struct {
     const ef_hull_entry *begin, *end;
 } ef_hull_range;
 
-// Sizes a hull for each tank of the roster. Returns false if memory runs out; free it either way.
-bool ef_open_hull_set(ef_hull_set *set, ef_simulation *simulation);
+// Start a set zeroed. The first of these makes memory for this many hulls, and returns false if it
+// runs out. The second then gives the set a hull of the right size for each tank of the roster.
+bool ef_reserve_hulls(ef_hull_set *set, size_t count);
+void ef_fit_hulls(ef_hull_set *set, ef_simulation *simulation);
 void ef_free_hull_set(ef_hull_set *set);
 
 // Call this after moving hulls, and before asking about them.

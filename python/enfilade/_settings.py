@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache
 from itertools import islice
+from math import inf, isnan
 from numbers import Real
 from operator import length_hint
 from types import SimpleNamespace
@@ -38,7 +39,9 @@ TANK, DOCTRINE = DEFAULT_SETTINGS["tank"], DEFAULT_SETTINGS["doctrine"]
 def settings_after(version: int) -> dict[str, Field]:
     """The settings that a format of this version lacks, by names such as "tank.path_margin"."""
     fields = layout_of("brain").fields
-    return {name: field for name, field in fields.items() if field.since > version}
+    return {
+        name: field for name, field in fields.items() if field.since > version and field.expected
+    }
 
 
 def old_value(field: Field) -> object:
@@ -54,7 +57,10 @@ def read_number(value: object, name: str, low: float, high: float, expected: str
     number: Any = value  # It is compared as it is, since a huge integer has no float.
     if not low <= number <= high:
         raise ValueError(f"{name} must be {expected}, not {value!s:.80}")
-    return float(number)
+    try:
+        return float(number)
+    except OverflowError:
+        return inf if number > 0 else -inf
 
 
 def read_whole(value: object, name: str, low: float, high: float, expected: str) -> int:
@@ -101,6 +107,14 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True, repr_omi
                 value = _read(given, name, fields[name])
                 # The repr leaves out only the very object that is the default.
                 msgspec.structs.force_setattr(self, name, default if value == default else value)
+
+    @classmethod
+    def _from_core(cls, fields: list[bytes]) -> Self:
+        values: dict[str, Any] = {}
+        for (name, field), raw in zip(_fields(cls._table).items(), fields, strict=True):
+            numbers = [item for item in np.frombuffer(raw, field.dtype).tolist() if not isnan(item)]
+            values[name] = numbers if field.shape else next(iter(numbers), None)
+        return cls(**values)
 
     def replace(self, **changes: Any) -> Self:
         """A copy with some settings changed."""

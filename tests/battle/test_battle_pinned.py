@@ -15,9 +15,9 @@ from tests.core.fresh_python import run_python
 
 from enfilade import _core
 
-VILLAGE_HASH = 15679880913719316609
-VILLAGE_TRACKS = "d13256313fad06f8"
-VILLAGE_EVENTS = "0ca79456d2549237"
+VILLAGE_HASH = 8021362106538303105
+VILLAGE_TRACKS = "b130827989cd14bb"
+VILLAGE_EVENTS = "e5e033c3d6773705"
 
 PROGRAM = """
 import enfilade as ef

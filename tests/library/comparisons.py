@@ -476,6 +476,28 @@ def change_both(c, own, fight):
         own, *indices([3]), c.default("orders", objective=points([600, 600]), formation=c.COLUMN)
     )
     fight.order(3, objective=(600, 600), formation="column")
+    c.fight_set_relation(own, 2, 0, c.FRIENDLY)
+    fight.set_relation("green", "blå", "friendly")
+    c.fight_regroup(own, *indices([6, 5]))
+    fight.regroup([6, 5])
+    c.fight_order(own, *indices([6]), c.default("orders", target=indices([0])[0]))
+    fight.order(6, target=0)
+    c.fight_set_stance(own, *indices([3]), c.DEFEND, c.SAME_STANCE)
+    fight.set_stance(3, move="defend")
+    c.fight_set_priority(own, *indices([1]), *(pointer([n], "double") for n in (3, 1)))
+    fight.set_priority(1, 3, max_attackers=1)
+    settings = c.default("tactics", cover=0), c.default("doctrine", chase_range=9)
+    c.fight_retune(own, *indices([5]), NULL, *settings, c.default("tank", reload_time=0.5))
+    fight.retune(
+        5,
+        tactics=ef.Tactics(cover=False),
+        doctrine=ef.Doctrine(chase_range=9),
+        tank=ef.Tank(reload_time=0.5),
+    )
+    for kind, member in [("skill", "lead"), ("tactics", "cover"), ("doctrine", "chase_range")]:
+        read = ffi.new(f"enf_{kind} *")
+        getattr(c, f"fight_{kind}")(own, 5, read, ffi.sizeof(read[0]))
+        assert getattr(read, member) == getattr(getattr(fight.settings(5), kind), member)
     c.fight_report_noise(own, (1200, 100), 900, 0)
     fight.report_noise((1200, 100), 900, team="blå")
     c.fight_forget_events(own, 0.1)

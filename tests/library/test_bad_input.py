@@ -55,6 +55,7 @@ def run_with_spy(c, comparison, folder, monkeypatch, spy):
 
 # NULL has a meaning for these, which are counted from 0.
 MAY_BE_NULL = {"world_create": [3], "battle_set_state": [3, 4, 5], "fight_order": [3]}
+MAY_BE_NULL |= {"fight_set_priority": [3, 4], "fight_retune": [3, 4, 5, 6]}
 
 
 def may_be_null(name, index, types):

@@ -1,7 +1,7 @@
 """Python and the C library wrap one fight, so they take and refuse the same things."""
 
 import pytest
-from tests.library.calling import Failure, ffi, indices
+from tests.library.calling import NULL, Failure, ffi, indices
 from tests.saves.saved_columns import pack, text, unpack
 
 import enfilade as ef
@@ -96,3 +96,51 @@ def test_a_stored_game_whose_teams_are_spelt_nearly_alike_still_opens(c, both, t
     brain = ef.Brain.load(tmp_path / "game.save")
     tanks = brain.add_platoon("Red", (900, 0))
     assert set(brain.team[tanks]) == {"Red"}
+
+
+def test_directions_give_the_same_bits_and_read_back(c, both, tmp_path):
+    _, brain, in_c = both
+    tank, doctrine = ef.Tank(damage=7), ef.Doctrine(chase_range=300)
+    brain.set_relation("blå", "red", "friendly")
+    c.fight_set_relation(in_c, 1, 0, c.FRIENDLY)
+    brain.regroup([1])
+    c.fight_regroup(in_c, *indices([1]))
+    brain.set_stance([1, 2], move="defend", fire="return")
+    c.fight_set_stance(in_c, *indices([1, 2]), c.DEFEND, c.RETURN_FIRE)
+    brain.set_priority(1, max_attackers=2)
+    c.fight_set_priority(in_c, *indices([1]), NULL, ffi.new("double *", 2))
+    brain.order(1, target=5, face=0.5)
+    named = {"target": ffi.new("int32_t *", 5), "face": ffi.new("double *", 0.5)}
+    c.fight_order(in_c, *indices([1]), c.default("orders", **named))
+    brain.order(2, escort=0)
+    c.fight_order(in_c, *indices([2]), c.default("orders", escort=ffi.new("int32_t *", 0)))
+    brain.retune(1, doctrine=doctrine, tank=tank)
+    settings = c.default("doctrine", chase_range=300), c.default("tank", damage=7)
+    c.fight_retune(in_c, *indices([1]), NULL, NULL, *settings)
+
+    brain.save(tmp_path / "game.save")
+    assert c.save(in_c) == (tmp_path / "game.save").read_bytes()
+    crew = (crews := c.listed("enf_crew", "fight_crews", in_c))[1]
+    assert (crew.move, crew.fire, crew.hunts, crews[2].escorts) == (c.DEFEND, c.RETURN_FIRE, 5, 0)
+    assert (crew.face, crew.priority, crew.max_attackers) == (0.5, 1, 2)
+
+
+@pytest.mark.parametrize(
+    ("function", "arguments", "message"),
+    [
+        ("set_relation", (0, 5, 1), "no team 5"),
+        ("set_relation", (-1, 0, 1), "no team -1"),
+        ("set_relation", (1, 1, 1), "two different teams"),
+        ("set_relation", (0, 1, 3), "hostile, neutral or friendly"),
+        ("set_stance", (*indices([0]), 1, 3), "free, return or hold"),
+        ("set_stance", (*indices([0, 10]), 1, 1), "10"),
+        ("set_priority", (*indices([0]), ffi.new("double *", -1), NULL), "from 0 to 1e9"),
+        ("set_priority", (*indices([0]), NULL, ffi.new("double *", 0.5)), "whole number"),
+        ("regroup", indices([0, 2]), "of one team"),
+    ],
+)
+def test_bad_directions_change_nothing(c, both, function, arguments, message):
+    saved = c.save(both[2])
+    with pytest.raises(Failure, match=message):
+        getattr(c, f"fight_{function}")(both[2], *arguments)
+    assert c.save(both[2]) == saved

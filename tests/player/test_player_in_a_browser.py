@@ -317,3 +317,30 @@ def test_the_panel_says_what_explain_does(watch):
         assert facts["Sees"] == (", ".join(seen) or "no one")
         length = np.linalg.norm(np.diff(why.path, axis=0), axis=1).sum()
         assert sum(numbers_in(facts["Path"])) == pytest.approx(length, abs=1.5)
+
+
+def test_the_panel_says_what_a_tank_has_been_told_by_then(watch):
+    battle = ef.Battle(ef.World(), victory=None)
+    for row, team in enumerate(["blue", "red", MARKUP]):
+        battle.add_platoon(team, (0, 400 * row), count=2)
+    sim = battle.start(record=True)
+    sim.step(ticks=10)
+    sim.regroup([1])
+    sim.order(1, target=2)
+    sim.set_stance(1, fire="hold")
+    sim.set_priority(1, 3, max_attackers=2)
+    sim.set_relation("blue", MARKUP, "friendly")
+    sim.retune(1, tank=ef.Tank(damage=5), doctrine=ef.Doctrine(max_guns=1))
+    sim.step(ticks=10)
+    player = watch(sim.replay())
+    player.select(1)
+    labels = ["Orders", "As a target", "Its team is", "Settings"]
+    player.scrub(10)
+    assert list(map(player.facts().get, labels)) == [None, None, None, "the defaults"]
+    player.scrub(11)
+    assert list(map(player.facts().get, labels)) == [
+        "hunts red 2, holds its fire",
+        "priority 3, fired at by 2 at a time",
+        f"friendly to {MARKUP}",
+        "damage 5, max_guns 1",
+    ]

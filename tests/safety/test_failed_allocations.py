@@ -95,6 +95,9 @@ def test_an_arena_resets_its_fights_without_allocating(spy):
     [
         lambda sim: sim.add_platoon("green", (0, 900), patrol=[(0, 0), (9, 9)]),
         lambda sim: sim.order(0, patrol=[(0, 0), (9, 9)]),
+        lambda sim: sim.regroup([1]),
+        lambda sim: sim.set_relation(*sim.team[[0, -1]], "neutral"),
+        lambda sim: sim.retune(0, skill="elite", tank=ef.Tank(reload_time=0.1)),
         lambda sim: sim.set_world(sim.world.with_blocks(0, ef.Blocks.SIGHT)),
         lambda sim: sim.set_state(0, position=(0, 900)),
     ],

@@ -47,7 +47,7 @@ static bool has_word(const char *words, const char *word) {
 }
 
 bool ef_is_persistent(const ef_layout *table, const ef_field *field) {
-    bool is_listed = field->expected != NULL; // So is every setting that users give.
+    bool is_listed = field->expected || field->since; // Users' settings, and later additions.
     for (size_t i = 0; !is_listed && i < EF_COUNT_OF(persistent); i++) {
         is_listed = strcmp(persistent[i].table, table->name) == 0 &&
                     has_word(persistent[i].fields, field->name);

@@ -48,6 +48,12 @@ void ef_mark_objective(ef_battle *battle, size_t tank) {
     }
 }
 
+void ef_mark_objectives(ef_battle *battle, const ef_platoon *platoon) {
+    for (int32_t member = 0; battle->has_physics && member < platoon->count; member++) {
+        ef_mark_objective(battle, (size_t)platoon->members[member]);
+    }
+}
+
 static bool enter(ef_battle *battle, size_t tank, double now) {
     ef_arrival *arrival = &battle->referee.arrivals[tank];
     ef_vec2 spot = ef_find_room(battle, tank, arrival->position);

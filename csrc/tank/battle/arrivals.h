@@ -10,6 +10,8 @@ ef_vec2 ef_find_room(const ef_battle *battle, size_t tank, ef_vec2 wanted);
 
 // Sets where the referee expects a tank, from its platoon's orders and the ground as it is now.
 void ef_mark_objective(ef_battle *battle, size_t tank);
+// The same for each tank of a platoon. A lone brain has no referee, and is left as it is.
+void ef_mark_objectives(ef_battle *battle, const ef_platoon *platoon);
 
 // Schedules the spawned tanks of a platoon to arrive at this time. If it has come, they enter now.
 void ef_book_arrival(ef_battle *battle, const ef_platoon *platoon, double time);

@@ -67,6 +67,53 @@ static const char *open_site(ef_battle *battle, ef_simulation *simulation) {
     return simulation->out_of_memory ? ef_out_of_memory : NULL;
 }
 
+static bool reserve_physics(ef_battle *battle, size_t tank_count) {
+    if (tank_count > battle->control_capacity) {
+        battle->controls = ef_enlarge(battle->controls, &battle->control_capacity, tank_count,
+                                      sizeof *battle->controls);
+    }
+    return tank_count <= battle->control_capacity &&
+           ef_reserve_hulls(&battle->physics.hulls, tank_count);
+}
+
+void ef_link_battle(ef_battle *battle) {
+    ef_simulation *simulation = battle->brain.simulation;
+    ef_fit_hulls(&battle->brain.hulls, simulation);
+    battle->brain.hulls_are_current = false;
+    if (!battle->has_physics) {
+        return;
+    }
+    battle->referee = (ef_referee){simulation,
+                                   ef_table_of(simulation, &ef_roster_layout)->count,
+                                   ef_rows_of(simulation, &ef_roster_layout),
+                                   ef_rows_of(simulation, &ef_tank_layout),
+                                   ef_rows_of(simulation, &ef_objective_layout),
+                                   ef_rows_of(simulation, &ef_arrival_layout),
+                                   ef_table_of(simulation, &ef_relation_layout),
+                                   *(const int32_t *)ef_rows_of(simulation, &ef_victory_layout),
+                                   measure_drive,
+                                   &battle->brain};
+    battle->manual = ef_rows_of(simulation, &manual_layout);
+    battle->players = ef_rows_of(simulation, &player_layout);
+    ef_link_physics(&battle->physics, simulation, battle->brain.world);
+}
+
+bool ef_reserve_battle(ef_battle *battle, size_t tanks, size_t platoons, size_t shells_per_tank) {
+    ef_simulation *simulation = battle->brain.simulation;
+    bool has_moved = false;
+    bool ok = ef_reserve_family(simulation, &ef_roster_layout, tanks, &has_moved) &&
+              ef_reserve_family(simulation, &ef_platoon_layout, platoons, &has_moved) &&
+              ef_reserve_brain(&battle->brain, tanks) &&
+              (!battle->has_physics || (reserve_physics(battle, tanks) &&
+                                        ef_reserve_family(simulation, &ef_shell_layout,
+                                                          tanks * shells_per_tank, &has_moved)));
+    if (has_moved) {
+        ef_link_brain(&battle->brain, ef_site_now(battle));
+        ef_link_battle(battle);
+    }
+    return ok;
+}
+
 static const char *open_battle(ef_simulation *simulation) {
     ef_battle *battle = calloc(1, sizeof *battle);
     simulation->cache = battle;
@@ -77,21 +124,11 @@ static const char *open_battle(ef_simulation *simulation) {
         return fault;
     }
     battle->has_physics = true;
-    size_t count = battle->brain.crew_count;
-    battle->referee = (ef_referee){simulation,
-                                   count,
-                                   ef_rows_of(simulation, &ef_roster_layout),
-                                   ef_rows_of(simulation, &ef_tank_layout),
-                                   ef_rows_of(simulation, &ef_objective_layout),
-                                   ef_rows_of(simulation, &ef_arrival_layout),
-                                   *(const int32_t *)ef_rows_of(simulation, &ef_victory_layout),
-                                   measure_drive,
-                                   &battle->brain};
-    battle->manual = ef_rows_of(simulation, &manual_layout);
-    battle->players = ef_rows_of(simulation, &player_layout);
-    battle->controls = calloc(count, sizeof *battle->controls);
-    simulation->out_of_memory =
-        !battle->controls || !ef_open_physics(&battle->physics, simulation, battle->brain.world);
+    simulation->out_of_memory = !reserve_physics(battle, battle->brain.crew_count);
+    if (!simulation->out_of_memory) {
+        ef_link_battle(battle);
+        ef_place_bodies(&battle->physics);
+    }
     return NULL;
 }
 
@@ -195,6 +232,7 @@ void ef_lone_brain_think(ef_simulation *simulation, double dt, const ef_units *u
     ef_brain *brain = &((ef_battle *)simulation->cache)->brain;
     dt = ef_limit_dt(dt);
     simulation->match->tick = ef_next_tick(simulation->match);
+    simulation->match->new_teams = 0;
     // The events of a pause are dated just after it, or a caller that asks for what has happened
     // since its last frame would miss them.
     simulation->time = ef_max(brain->clock->now + dt, ef_just_after(brain->clock->now));

@@ -13,6 +13,13 @@ static inline bool ef_is_control(double number, bool is_heading) {
     return is_heading ? !(fabs(number) > EF_MAX_ANGLE) : !isnan(number);
 }
 
+// Makes memory for this many tanks, platoons and shells, so that adding them cannot fail. It may
+// move the tables, and changes nothing in them. Returns false if memory runs out.
+bool ef_reserve_battle(ef_battle *battle, size_t tanks, size_t platoons, size_t shells_per_tank);
+
+// Call this after adding tanks or changing their designs. It links all but the brain's rows.
+void ef_link_battle(ef_battle *battle);
+
 // Begins a step of any number of ticks, in which players drive the tanks that `manual` marks. Their
 // throttle and steer are clamped. With `manual` NULL, the crews drive them all.
 void ef_battle_take_controls(ef_battle *battle, const bool *manual, const ef_controls *controls);

@@ -24,4 +24,10 @@ typedef struct {
     bool *manual;
     ef_player *players;
     ef_controls *controls;
+    size_t control_capacity;
 } ef_battle;
+
+// The ground that the crews drive on.
+static inline const ef_site *ef_site_now(const ef_battle *battle) {
+    return battle->has_physics ? &battle->site.now : &battle->brain.simulation->site;
+}

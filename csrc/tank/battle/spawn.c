@@ -9,7 +9,14 @@
 
 bool ef_is_vacant(const ef_crew *crew, ef_vec2 spot, double margin, ef_occupants occupants) {
     const ef_brain *brain = crew->brain;
-    for (size_t i = 0; i < brain->crew_count; i++) {
+    for (int32_t member = 0; occupants.are_members && member < crew->member; member++) {
+        const ef_crew *other = crew->platoon->crews[member];
+        double apart = crew->radius + margin + other->radius;
+        if (ef_distance_squared(spot, other->tank.position) < apart * apart) {
+            return false;
+        }
+    }
+    for (size_t i = 0; occupants.place && i < brain->crew_count; i++) {
         double apart = crew->radius + margin + brain->crews[i].radius;
         if (&brain->crews[i] != crew &&
             ef_distance_squared(spot, occupants.place(occupants.context, i)) < apart * apart) {
@@ -47,14 +54,9 @@ ef_vec2 ef_find_spot(const ef_crew *crew, ef_vec2 anchor, ef_vec2 wanted, double
     return EF_NOWHERE;
 }
 
-static ef_vec2 place_of_any(const void *platoon, size_t tank) {
-    const ef_crew *crew = &((const ef_platoon *)platoon)->crews[0]->brain->crews[tank];
+static ef_vec2 place_of(const void *brain, size_t tank) {
+    const ef_crew *crew = &((const ef_brain *)brain)->crews[tank];
     return ef_crew_is_alive(crew) ? crew->tank.position : EF_NOWHERE;
-}
-
-static ef_vec2 place_of_member(const void *platoon, size_t tank) {
-    const ef_crew *crew = &((const ef_platoon *)platoon)->crews[0]->brain->crews[tank];
-    return crew->platoon == platoon ? place_of_any(platoon, tank) : EF_NOWHERE;
 }
 
 static const char *spawn_tank(ef_crew *crew, const ef_vec2 *position, ef_occupants occupants) {
@@ -83,22 +85,29 @@ static const char *spawn_tank(ef_crew *crew, const ef_vec2 *position, ef_occupan
     }
     crew->tank.position = spot;
     crew->post = position && platoon->route.count == 0 ? spot : EF_NOWHERE;
-    ef_driver_let_go(crew);
     return NULL;
+}
+
+const char *ef_find_starts(ef_platoon *platoon, const ef_vec2 *positions, bool comes_later) {
+    ef_occupants occupants = {comes_later ? NULL : place_of, platoon->crews[0]->brain, true};
+    const char *fault = NULL;
+    for (int32_t i = 0; !fault && i < platoon->count; i++) {
+        fault = spawn_tank(platoon->crews[i], positions ? &positions[i] : NULL, occupants);
+    }
+    return fault;
 }
 
 const char *ef_spawn_platoon(ef_platoon *platoon, const ef_vec2 *positions, bool comes_later) {
     int32_t alpha = platoon->alpha_count;
     platoon->leaders[EF_ALPHA] = platoon->members[0];
     platoon->leaders[EF_BRAVO] = alpha < platoon->count ? platoon->members[alpha] : -1;
-    ef_occupants occupants = {comes_later ? place_of_member : place_of_any, platoon};
-    const char *fault = NULL;
+    const char *fault = ef_find_starts(platoon, positions, comes_later);
     for (int32_t i = 0; !fault && i < platoon->count; i++) {
-        fault = spawn_tank(platoon->crews[i], positions ? &positions[i] : NULL, occupants);
-    }
-    for (int32_t i = 0; comes_later && i < platoon->count; i++) {
-        platoon->crews[i]->present = false;
-        platoon->crews[i]->assignment = platoon->crews[i]->behavior = EF_ABSENT;
+        ef_driver_let_go(platoon->crews[i]);
+        if (comes_later) {
+            platoon->crews[i]->present = false;
+            platoon->crews[i]->assignment = platoon->crews[i]->behavior = EF_ABSENT;
+        }
     }
     return fault;
 }

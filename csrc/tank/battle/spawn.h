@@ -8,6 +8,7 @@
 typedef struct {
     ef_vec2 (*place)(const void *context, size_t tank);
     const void *context;
+    bool are_members; // So are the earlier members of the tank's platoon. `place` may then be NULL.
 } ef_occupants;
 
 // Whether the crew's tank would be clear of the others there, by `margin`.
@@ -22,3 +23,7 @@ ef_vec2 ef_find_spot(const ef_crew *crew, ef_vec2 anchor, ef_vec2 wanted, double
 // keep clear of every tank that is present. A platoon that comes later keeps clear only of itself,
 // and is left absent. Returns what is wrong, or NULL.
 const char *ef_spawn_platoon(ef_platoon *platoon, const ef_vec2 *positions, bool comes_later);
+
+// The part of that which can fail. It writes only to the platoon's crews, and reads only their
+// designs and maps, so it can try a platoon out on stand-ins that are in no table.
+const char *ef_find_starts(ef_platoon *platoon, const ef_vec2 *positions, bool comes_later);

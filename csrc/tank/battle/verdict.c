@@ -92,12 +92,14 @@ static bool is_on_objective(const ef_referee *referee, const ef_unit *unit, size
            referee->drive(referee->context, tank, unit->position, point) < 2 * near;
 }
 
-// Teams that get there in the same tick draw.
+// Teams that get there in the same tick draw, unless they are friends.
 static void judge_objectives(const ef_referee *referee, const ef_units *units) {
     ef_match *match = referee->simulation->match;
     for (size_t i = 0; i < referee->tank_count; i++) {
         int32_t team = referee->roster[i].team;
-        if (team != match->winner && is_on_objective(referee, &units->tanks[i], i)) {
+        bool has_won = match->winner >= 0 &&
+                       ef_relation_between(referee->relations, team, match->winner) == EF_FRIENDLY;
+        if (!has_won && is_on_objective(referee, &units->tanks[i], i)) {
             bool is_first = match->outcome == EF_RUNNING;
             match->outcome = is_first ? EF_VICTORY : EF_DRAW;
             match->winner = is_first ? team : -1;
@@ -115,29 +117,29 @@ static bool any_has_objective(const ef_referee *referee, const ef_units *units) 
 
 static void judge_survivors(const ef_referee *referee, const ef_units *units) {
     ef_match *match = referee->simulation->match;
-    int32_t survivor = -1;
+    ef_survivors survivors;
+    survivors.count = 0;
     for (size_t i = 0; i < referee->tank_count; i++) {
-        if (is_in_play(referee, units, i)) {
-            if (survivor >= 0 && referee->roster[i].team != survivor) {
-                return;
-            }
-            survivor = referee->roster[i].team;
+        if (is_in_play(referee, units, i) &&
+            !ef_add_survivor(&survivors, referee->relations, referee->roster[i].team)) {
+            return;
         }
     }
-    if (survivor < 0) {
+    if (survivors.count == 0) {
         match->outcome = EF_DRAW;
     } else if (referee->victory == EF_FIRST_AT_OBJECTIVE && any_has_objective(referee, units)) {
         return; // The last team must still get there.
-    } else if (match->team_count < 2) {
+    } else if (!ef_has_had_war(referee->relations, match->team_count)) {
         match->outcome = have_arrived(referee, units) ? EF_ARRIVED : EF_RUNNING;
     } else if (match->tick >= match->tick_limit || !shells_are_flying(units)) {
         // Until then, a dead tank's last shell could still make it a draw.
-        match->outcome = EF_VICTORY;
-        match->winner = survivor;
+        match->winner = ef_find_winner(&survivors, referee->relations, match->team_count);
+        match->outcome = match->winner >= 0 ? EF_VICTORY : EF_DRAW;
     }
 }
 
 void ef_judge(const ef_referee *referee, const ef_units *units) {
+    ef_note_hostilities(referee->relations);
     if (referee->victory == EF_FIRST_AT_OBJECTIVE) {
         judge_objectives(referee, units);
     }

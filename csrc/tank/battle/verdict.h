@@ -1,8 +1,8 @@
-// Says when a battle is over. It reads only the units and the objectives, so it is the same whoever
-// drives the tanks.
+// Says when a battle is over. It reads only the units, the objectives and the relations, so it is
+// the same whoever drives the tanks.
 #pragma once
 
-#include "state/simulation.h"
+#include "mind/relations.h"
 #include "tank/design.h"
 #include "tank/units.h"
 
@@ -33,6 +33,7 @@ typedef struct {
     const ef_tank_design *designs;
     ef_objective *objectives;
     ef_arrival *arrivals;
+    ef_table *relations;
     int32_t victory;
     // The length of a tank's drive between two points.
     double (*drive)(void *context, size_t tank, ef_vec2 from, ef_vec2 to);

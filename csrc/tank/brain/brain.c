@@ -3,6 +3,7 @@
 #include "geometry/cone.h"
 #include "tank/brain/commander.h"
 #include "tank/brain/driver.h"
+#include "tank/brain/engagement.h"
 #include "tank/brain/gunner.h"
 #include "tank/brain/navigator.h"
 #include "tank/brain/orders.h"
@@ -19,7 +20,8 @@ const ef_layout *ef_brain_layout(size_t index) {
         &ef_tactics_layout,  &ef_doctrine_layout,    &ef_route_layout,  &ef_clock_layout,
         &ef_crew_layout,     &ef_contact_layout,     &ef_senses_layout, &ef_navigator_layout,
         &ef_yielding_layout, &ef_driver_layout,      &ef_gunner_layout, &ef_tracker_layout,
-        &ef_ring_layout,     &ef_observation_layout, &ef_reflex_layout,
+        &ef_ring_layout,     &ef_observation_layout, &ef_reflex_layout, &ef_relation_layout,
+        &ef_stance_layout,   &ef_priority_layout,
     };
     size_t count = EF_COUNT_OF(layouts);
     return index < count ? layouts[index] : ef_behavior_layout(index - count);
@@ -28,6 +30,17 @@ const ef_layout *ef_brain_layout(size_t index) {
 static void *row_of(const ef_brain *brain, const ef_layout *layout, size_t row) {
     return ef_table_row(ef_table_of(brain->simulation, layout),
                         row * ef_max_size(layout->rows_each, 1));
+}
+
+bool ef_link_map(ef_crew *crew, const ef_site *site) {
+    for (size_t i = 0; i < site->path_map_count; i++) {
+        if (ef_path_map_radius(site->path_maps[i]) == ef_path_radius(crew->design)) {
+            crew->map = site->path_maps[i];
+            crew->search = crew->brain->searches[i];
+            return true;
+        }
+    }
+    return false;
 }
 
 static const char *link_crew(ef_brain *brain, size_t index, const ef_site *site) {
@@ -50,20 +63,16 @@ static const char *link_crew(ef_brain *brain, size_t index, const ef_site *site)
     crew->rings = row_of(brain, &ef_ring_layout, index);
     crew->reflex = row_of(brain, &ef_reflex_layout, index);
     brain->has_dodgers |= crew->skill->dodge;
-    for (size_t i = 0; i < site->path_map_count; i++) {
-        if (ef_path_map_radius(site->path_maps[i]) == ef_path_radius(crew->design)) {
-            crew->map = site->path_maps[i];
-            crew->search = brain->searches[i];
-            return crew->team < brain->simulation->match->team_count ? NULL : "a tank has no team";
-        }
+    if (!ef_link_map(crew, site)) {
+        return "a tank has no path map";
     }
-    return "a tank has no path map";
+    return crew->team < brain->simulation->match->team_count ? NULL : "a tank has no team";
 }
 
 static const char *link_platoon(ef_brain *brain, size_t index) {
     ef_platoon *platoon = &brain->platoons[index];
-    const ef_table *route = ef_table_of(brain->simulation, &ef_route_layout);
-    if ((size_t)platoon->route.first + ef_route_rows((size_t)platoon->route.count) > route->count) {
+    const ef_table *route = brain->waypoints;
+    if ((size_t)platoon->route.first + ef_route_room(&platoon->route) > route->count) {
         return "a platoon does not fit its route";
     }
     int32_t bravo_count = platoon->count - platoon->alpha_count;
@@ -71,6 +80,7 @@ static const char *link_platoon(ef_brain *brain, size_t index) {
         return "a platoon does not fit its sections";
     }
     platoon->waypoints = ef_table_row(route, (size_t)platoon->route.first);
+    platoon->stance = row_of(brain, &ef_stance_layout, index);
     platoon->tactics = row_of(brain, &ef_tactics_layout, index);
     platoon->doctrine = row_of(brain, &ef_doctrine_layout, index);
     // A new contact takes the first empty row. A platoon has at most one for each enemy and one for
@@ -92,9 +102,13 @@ static const char *link_platoon(ef_brain *brain, size_t index) {
     return NULL;
 }
 
+bool ef_reserve_brain(ef_brain *brain, size_t tank_count) {
+    return ef_reserve_hulls(&brain->hulls, tank_count);
+}
+
 static bool allocate(ef_brain *brain, const ef_site *site) {
     brain->searches = (ef_path_search **)calloc(site->path_map_count + 1, sizeof(ef_path_search *));
-    bool allocated = brain->searches && ef_open_hull_set(&brain->hulls, brain->simulation);
+    bool allocated = brain->searches && ef_reserve_brain(brain, brain->crew_count);
     for (size_t i = 0; allocated && i < site->path_map_count; i++) {
         brain->searches[i] = calloc(1, ef_path_search_bytes(site->path_maps[i]));
         allocated = brain->searches[i] != NULL;
@@ -102,7 +116,26 @@ static bool allocate(ef_brain *brain, const ef_site *site) {
     return allocated;
 }
 
+static void find_tables(ef_brain *brain) {
+    const ef_table *crews = ef_table_of(brain->simulation, &ef_crew_layout);
+    const ef_table *platoons = ef_table_of(brain->simulation, &ef_platoon_layout);
+    brain->crew_count = crews->count;
+    brain->platoon_count = platoons->count;
+    brain->crews = crews->rows;
+    brain->platoons = platoons->rows;
+    brain->priorities = ef_rows_of(brain->simulation, &ef_priority_layout);
+}
+
+void ef_link_platoon(ef_brain *brain, size_t row, const ef_site *site) {
+    find_tables(brain);
+    for (int32_t member = 0; member < brain->platoons[row].count; member++) {
+        link_crew(brain, (size_t)brain->platoons[row].members[member], site);
+    }
+    link_platoon(brain, row);
+}
+
 const char *ef_link_brain(ef_brain *brain, const ef_site *site) {
+    find_tables(brain);
     brain->world = site->world;
     brain->has_dodgers = false;
     const char *fault = NULL;
@@ -119,20 +152,20 @@ const char *ef_link_brain(ef_brain *brain, const ef_site *site) {
 }
 
 const char *ef_open_brain(ef_brain *brain, ef_simulation *simulation, const ef_site *site) {
-    const ef_table *crews = ef_table_of(simulation, &ef_crew_layout);
-    const ef_table *platoons = ef_table_of(simulation, &ef_platoon_layout);
-    *brain = (ef_brain){simulation,    site->world,     ef_rows_of(simulation, &ef_clock_layout),
-                        crews->count,  platoons->count, crews->rows,
-                        platoons->rows};
+    *brain = (ef_brain){simulation, site->world, ef_rows_of(simulation, &ef_clock_layout)};
     brain->behavior_states = ef_table_of(simulation, ef_behavior_layout(0));
-    if (!brain->world || crews->count == 0 || crews->count > EF_MAX_TANKS ||
-        platoons->count > EF_MAX_TANKS) {
+    brain->relations = ef_table_of(simulation, &ef_relation_layout);
+    brain->waypoints = ef_table_of(simulation, &ef_route_layout);
+    find_tables(brain);
+    if (!brain->world || brain->crew_count == 0 || brain->crew_count > EF_MAX_TANKS ||
+        brain->platoon_count > EF_MAX_TANKS) {
         return "a battle needs a world, and from 1 to 4096 tanks";
     }
     if (!allocate(brain, site)) {
         simulation->out_of_memory = true;
         return NULL;
     }
+    ef_fit_hulls(&brain->hulls, simulation);
     return ef_link_brain(brain, site);
 }
 
@@ -310,6 +343,7 @@ bool ef_take_in(ef_brain *brain, double dt, const ef_units *units, const bool *m
             crew->assignment = crew->behavior = EF_HOLDING;
         }
     }
+    ef_note_attacks(brain, units, dt);
     return look(brain, turns);
 }
 

@@ -11,8 +11,16 @@ const ef_layout *ef_brain_layout(size_t index);
 // runs out it sets the simulation's out_of_memory. Close it either way.
 const char *ef_open_brain(ef_brain *brain, ef_simulation *simulation, const ef_site *site);
 void ef_close_brain(ef_brain *brain);
-// Redoes only the links, for an open brain whose rows have been overwritten.
+// Redoes only the links, for an open brain whose rows have been overwritten or have moved.
 const char *ef_link_brain(ef_brain *brain, const ef_site *site);
+// The same for one platoon and its tanks, which may be in new rows. They must fit together.
+void ef_link_platoon(ef_brain *brain, size_t row, const ef_site *site);
+// Gives a crew the path map for its design, and returns false if there is none.
+bool ef_link_map(ef_crew *crew, const ef_site *site);
+
+// Tanks join a brain while it is open, so all working memory that has a place for each tank must be
+// allocated here. Returns false if memory runs out.
+bool ef_reserve_brain(ef_brain *brain, size_t tank_count);
 
 // Resets every crew's plans. A game saved by another release loads without them.
 void ef_brain_start_over(ef_brain *brain);

@@ -6,7 +6,9 @@
 #include "tank/brain/driver.h"
 #include "tank/brain/gunner.h"
 #include "tank/brain/navigator.h"
+#include "tank/brain/orders.h"
 #include "tank/brain/progress.h"
+#include "tank/brain/restraint.h"
 
 #define DECLARE(name, constant, number) extern const ef_behavior ef_##name##_behavior;
 #define BY_PRIORITY(name, constant, number) &ef_##name##_behavior,
@@ -150,7 +152,9 @@ void ef_command_platoon(ef_platoon *platoon, const ef_table *states) {
     ef_watch_pursuit(platoon, leader);
     ef_situation situation;
     situation.leader = leader;
+    ef_check_duty(platoon);
     assess(&situation, platoon);
+    ef_restrain(&situation);
     ef_choose_targets(platoon, &situation.threats, NULL);
 
     void *rows[BEHAVIOR_COUNT];
@@ -166,12 +170,17 @@ void ef_command_platoon(ef_platoon *platoon, const ef_table *states) {
         bool has_order = !ef_crew_is_alive(crew);
         orders[member] = ef_order_to_stand(EF_WRECKED, EF_NAN);
         for (size_t i = 0; i < BEHAVIOR_COUNT && !has_order; i++) {
-            has_order = behaviors[i]->give_order(&situation, crew, rows[i], &orders[member]);
+            has_order = situation.is_restricted
+                            ? ef_give_restrained_order(behaviors[i], &situation, crew, rows[i],
+                                                       &orders[member])
+                            : behaviors[i]->give_order(&situation, crew, rows[i], &orders[member]);
         }
         crew->claim = crew->manual ? EF_NOWHERE : orders[member].claim;
     }
     for (size_t i = 0; i < BEHAVIOR_COUNT; i++) {
-        if (behaviors[i]->review) {
+        if (behaviors[i]->review && situation.is_restricted) {
+            ef_review_restrained(behaviors[i], &situation, rows[i], orders);
+        } else if (behaviors[i]->review) {
             behaviors[i]->review(&situation, rows[i], orders);
         }
     }

@@ -25,6 +25,8 @@ static const ef_field platoon_fields[] = {
     {ROUTE("route_is_checked", is_checked, FLAG)},
     {ROUTE("is_cut_off", is_cut_off, FLAG)},
     {PLATOON(must_replan, FLAG)},
+    {PLATOON(is_recalled, FLAG), .since = 3},
+    EF_ORDER_FIELDS(ef_platoon, "roster"),
 };
 
 static const ef_field route_fields[] = {
@@ -36,6 +38,7 @@ static const ef_field route_fields[] = {
 static const ef_field crew_fields[] = {
     EF_UNIT_FIELDS(ef_crew, tank., 0, 0),
     {CREW(fired_at, REAL), EF_MAYBE_NAN},
+    {CREW(searched_at, REAL), EF_MAYBE_NAN},
     {CREW(present, FLAG)},
     {CREW(manual, FLAG)},
     {CREW(removed, FLAG)},
@@ -63,6 +66,13 @@ const ef_layout ef_platoon_layout = EF_LAYOUT("platoons", ef_platoon, platoon_fi
 const ef_layout ef_route_layout = EF_LAYOUT("route", ef_vec2, route_fields);
 const ef_layout ef_crew_layout = EF_TANK_LAYOUT("crews", ef_crew, crew_fields);
 
+static const ef_field stance_fields[] = {EF_STANCE_FIELDS("roster")};
+static const ef_field priority_fields[] = {EF_PRIORITY_FIELDS("roster")};
+
+const ef_layout ef_stance_layout =
+    EF_CHILD_LAYOUT("stances", ef_stance, stance_fields, "platoons", 1);
+const ef_layout ef_priority_layout = EF_TANK_LAYOUT("priorities", ef_priority, priority_fields);
+
 const ef_hull_set *ef_brain_hulls(ef_brain *brain) {
     if (brain->hulls_are_current) {
         return &brain->hulls;
@@ -81,4 +91,23 @@ const ef_hull_set *ef_brain_hulls(ef_brain *brain) {
     ef_sort_hulls(&brain->hulls);
     brain->hulls_are_current = true;
     return &brain->hulls;
+}
+
+static double distance_from_duty(const ef_platoon *platoon, ef_vec2 point) {
+    const ef_brain *brain = platoon->crews[0]->brain;
+    int32_t ward = ef_ward_of(&platoon->route);
+    if (ward >= 0 && brain->crews[ward].present) {
+        return ef_distance(brain->crews[ward].tank.position, point);
+    }
+    double least = ef_distance_from_road(&platoon->route, brain->waypoints->rows, 2,
+                                         ef_xyz(platoon->post), ef_xyz(point));
+    for (int32_t member = 0; member < platoon->count; member++) {
+        double distance = ef_distance(platoon->crews[member]->post, point);
+        least = distance < least ? distance : least;
+    }
+    return least;
+}
+
+bool ef_is_within_chase(const ef_platoon *platoon, ef_vec2 point) {
+    return distance_from_duty(platoon, point) <= ef_chase_range(platoon->doctrine);
 }

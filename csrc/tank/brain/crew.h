@@ -7,7 +7,8 @@
 #include "math/trig.h"
 #include "mind/clock.h"
 #include "mind/contacts.h"
-#include "mind/orders.h"
+#include "mind/priorities.h"
+#include "mind/stance.h"
 #include "tank/brain/order.h"
 #include "tank/design.h"
 #include "tank/events.h"
@@ -31,6 +32,9 @@ typedef struct {
     bool decides_together;           // No platoon waits for its turn. An arena steps so.
     ef_path_search **searches;       // One for each of the site's path maps.
     const ef_table *behavior_states; // The first of the behaviours' tables.
+    const ef_table *relations;
+    const ef_table *waypoints; // Of every platoon's route.
+    ef_priority *priorities;   // One for each tank.
 } ef_brain;
 
 typedef struct ef_platoon {
@@ -46,6 +50,7 @@ typedef struct ef_platoon {
     int32_t leaders[2];    // Of Alpha and Bravo, or -1.
     double deployed_until; // Until then, the tanks fight singly, and not in formation.
     ef_vec2 last_contact;  // Absent until the platoon has met an enemy.
+    bool is_recalled;      // It has been called off a fight, and goes back to its post.
     ef_route route;
     bool must_replan; // The world has changed since its last decision.
 
@@ -54,14 +59,16 @@ typedef struct ef_platoon {
     const ef_tactics *tactics;
     const ef_doctrine *doctrine;
     const ef_vec2 *waypoints; // Of its route.
+    ef_stance *stance;
     ef_crew *crews[EF_PLATOON_SIZE];
     ef_memory memory;
     struct ef_observation *observations;
 } ef_platoon;
 
 struct ef_crew {
-    ef_unit tank;    // As last reported, with what was left out inferred.
-    double fired_at; // When its last shell left, or NaN.
+    ef_unit tank;       // As last reported, with what was left out inferred.
+    double fired_at;    // When its last shell left, or NaN.
+    double searched_at; // The time of the notes of its last search for cover, or NaN.
     bool present, manual;
     bool removed; // The tank is absent whatever the game reports, and its row is free.
     ef_vec2 post; // The spot to guard, for a tank given its own position. Otherwise absent.
@@ -109,6 +116,7 @@ struct ef_crew {
 };
 
 extern const ef_layout ef_platoon_layout, ef_route_layout, ef_crew_layout;
+extern const ef_layout ef_stance_layout, ef_priority_layout;
 
 // Returns every hull as last reported. They are updated lazily, as most calls need none.
 const ef_hull_set *ef_brain_hulls(ef_brain *brain);
@@ -133,6 +141,33 @@ static inline bool ef_crew_is_armed(const ef_crew *crew) {
 static inline double ef_longest_shot(const ef_crew *crew) {
     return 0.9 * ef_min(crew->design->gun_range, crew->design->sight_range);
 }
+
+// Whether the tank is destroyed or removed. One that has yet to arrive is not gone.
+static inline bool ef_crew_is_gone(const ef_crew *crew) {
+    return crew->removed || (crew->present && crew->tank.health <= 0);
+}
+
+static inline ef_relation ef_crew_relation(const ef_crew *crew, int32_t team) {
+    return ef_relation_between(crew->brain->relations, crew->team, team);
+}
+
+// Whether the crew shares roads and contacts with the tanks of a team.
+static inline bool ef_crew_is_friend(const ef_crew *crew, int32_t team) {
+    return ef_crew_relation(crew, team) == EF_FRIENDLY;
+}
+
+// Whether the crew treats a tank of this team as an enemy. Any other it keeps out of its fire.
+static inline bool ef_crew_is_enemy(const ef_crew *crew, int32_t tank, int32_t team) {
+    return ef_is_enemy(&crew->platoon->route, tank, ef_crew_relation(crew, team));
+}
+
+static inline double ef_chase_range(const ef_doctrine *doctrine) {
+    return isnan(doctrine->chase_range) ? doctrine->threat_range : doctrine->chase_range;
+}
+
+// Whether a point is within chase_range of the unit that the platoon escorts, or else of its posts
+// or its road.
+bool ef_is_within_chase(const ef_platoon *platoon, ef_vec2 point);
 
 static inline ef_vec2 ef_crew_facing(const ef_crew *crew) {
     return ef_brain_hulls(crew->brain)->hulls[crew->index].shape.axis;

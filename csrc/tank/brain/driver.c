@@ -127,8 +127,8 @@ static ef_vec2 direction_of(const ef_crew *crew, ef_leg leg) {
 
 // It can see an enemy's speed, but not its orders.
 static bool is_parked(const ef_crew *other, const ef_crew *crew) {
-    return other->team == crew->team && !other->manual ? ef_is_absent(other->goal)
-                                                       : ef_crew_is_still(other);
+    return ef_crew_is_friend(crew, other->team) && !other->manual ? ef_is_absent(other->goal)
+                                                                  : ef_crew_is_still(other);
 }
 
 // Whether `other` will not move if asked. A tank that has stopped behind a roadblock is one too,
@@ -157,7 +157,8 @@ static bool is_crowded_out(const ef_crew *crew, ef_order order) {
         const ef_crew *other = &crew->brain->crews[entry->tank];
         if (ef_distance(entry->position, order.goal) < ef_lane_between(crew, other) &&
             other != crew && ef_crew_is_alive(other) && ef_crew_knows_of(crew, other) &&
-            is_parked(other, crew) && !(other->team == crew->team && ef_is_yielding(other))) {
+            is_parked(other, crew) &&
+            !(ef_crew_is_friend(crew, other->team) && ef_is_yielding(other))) {
             return true;
         }
     }
@@ -189,8 +190,8 @@ static void deal_with(ef_crew *crew, ef_crew *blocker, ef_order order) {
 // A teammate that is crossing its way is let by. Anything else is driven round, if there is room.
 static bool lets_by(const ef_crew *crew, const ef_crew *other) {
     double closing = ef_dot(other->travel, crew->travel);
-    return other->team == crew->team && !ef_is_absent(other->goal) && fabs(closing) < 0.6 &&
-           other->waits_for < 0 && !ef_holds_its_ground(other);
+    return ef_crew_is_friend(crew, other->team) && !ef_is_absent(other->goal) &&
+           fabs(closing) < 0.6 && other->waits_for < 0 && !ef_holds_its_ground(other);
 }
 
 // Nobody waits its turn in a fight.

@@ -30,7 +30,8 @@ bool ef_has_line_of_fire(const ef_crew *crew, ef_vec2 spot, ef_vec2 enemy) {
     ef_hull_range near = ef_hulls_near(hulls, spot, enemy, FIRING_LANE * hulls->largest_radius);
     for (const ef_hull_entry *entry = near.begin; entry < near.end; entry++) {
         const ef_hull *hull = &hulls->hulls[entry->tank];
-        bool is_friend = hull->alive && entry->team == crew->team && entry->tank != crew->index;
+        bool is_friend = hull->alive && !ef_crew_is_enemy(crew, entry->tank, entry->team) &&
+                         entry->tank != crew->index;
         if (is_friend ? ef_is_beside(line, entry->position, FIRING_LANE * hull->radius)
                       : !hull->alive && ef_hull_hides(&hull->shape, line)) {
             return false;
@@ -48,7 +49,8 @@ void ef_find_claims(ef_claims *claims, const ef_crew *crew, ef_vec2 enemy) {
     ef_hull_range near = ef_hulls_near(hulls, enemy, enemy, 1.5 * range);
     for (const ef_hull_entry *entry = near.begin;
          entry < near.end && claims->count < EF_MOST_CLAIMS; entry++) {
-        if (entry->team != crew->team || fabs(entry->position.y - enemy.y) > 1.5 * range) {
+        if (!ef_crew_is_friend(crew, entry->team) ||
+            fabs(entry->position.y - enemy.y) > 1.5 * range) {
             continue;
         }
         const ef_crew *friend = &crew->brain->crews[entry->tank];

@@ -4,6 +4,7 @@
 #include "mind/targeting.h"
 #include "tactics/armor.h"
 #include "tactics/intercept.h"
+#include "tank/brain/engagement.h"
 #include "tank/brain/tracker.h"
 
 #define SWITCH_MARGIN 0.25     // A new target must be nearer by this share of the gun's range.
@@ -229,7 +230,7 @@ static int32_t choices_of(const ef_crew *crew, int32_t wanted) {
                                  !ef_is_clear(crew->brain->world, line, EF_BLOCKS_SIGHT);
         choices |= is_open ? bit : 0;
     }
-    return choices & senses->sees ? choices & senses->sees : choices;
+    return ef_rank_targets(crew, choices & senses->sees ? choices & senses->sees : choices);
 }
 
 static const ef_contact *choose_target(ef_target_round *round, const ef_crew *crew,
@@ -337,7 +338,8 @@ static line_of_fire judge_line(ef_crew *crew) {
             }
             verdict = DOUBTFUL;
         }
-        if (hull->alive && entry->tank != crew->index && entry->team == crew->team &&
+        if (hull->alive && entry->tank != crew->index &&
+            !ef_crew_is_enemy(crew, entry->tank, entry->team) &&
             crew->platoon->tactics->hold_fire &&
             endangers(crew, &crew->brain->crews[entry->tank], hull->shape, line)) {
             if (!own->holds_fire) {
@@ -366,7 +368,7 @@ static void consider_shot(ef_crew *crew, ef_controls *controls) {
     }
     // A pinned tank whose aim is out of range counts that as a blocked line, so that it moves.
     bool is_in_range = reaches(crew, own->aim);
-    if (!is_in_range && !ef_has_trait(crew->behavior, EF_NEEDS_A_SHOT)) {
+    if ((!is_in_range && !ef_has_trait(crew->behavior, EF_NEEDS_A_SHOT)) || !ef_may_shoot(crew)) {
         return;
     }
     double now = ef_crew_time(crew);
@@ -374,6 +376,11 @@ static void consider_shot(ef_crew *crew, ef_controls *controls) {
     if (line == BLOCKED) {
         own->shotless += ef_max(EF_DECISION_TIME, crew->brain->clock->dt);
         own->ready_at = now + EF_DECISION_TIME;
+        return;
+    }
+    if (!ef_claim_shot(crew)) {
+        own->ready_at = now + EF_DECISION_TIME;
+        own->shotless = 0;
         return;
     }
     controls->turret_heading = trails ? controls->turret_heading : barrel;

@@ -50,7 +50,7 @@ ef_vec2 ef_crew_origin(const ef_crew *crew) {
 }
 
 bool ef_crew_knows_of(const ef_crew *crew, const ef_crew *other) {
-    return other->team == crew->team || !ef_crew_is_alive(other) ||
+    return !ef_crew_is_enemy(crew, other->index, other->team) || !ef_crew_is_alive(other) ||
            ef_is_watching(crew->platoon->memory, other->index);
 }
 

@@ -156,8 +156,9 @@ static bool explains_hit(const ef_crew *crew, ef_vec2 direction) {
     }
     for (size_t i = 0; i < crew->brain->crew_count; i++) {
         const ef_crew *friend = &crew->brain->crews[i];
-        if (friend->team == crew->team && friend->present &&
-            (is_fighting || friend->target >= 0 || friend->manual) &&
+        if (!ef_crew_is_enemy(crew, friend->index, friend->team) && friend->present &&
+            (is_fighting || friend->target >= 0 || friend->manual ||
+             ef_crew_time(crew) - friend->fired_at < platoon->doctrine->engaged_time) &&
             lies_toward(at, direction, friend->tank.position)) {
             return true;
         }
@@ -226,7 +227,7 @@ static void look_and_listen(ef_crew *crew) {
     ef_hull_range near = ef_hulls_maybe_near(hulls, at, at, reach + crew->radius);
     for (const ef_hull_entry *entry = near.begin; entry < near.end; entry++) {
         double squared = ef_distance_squared(at, entry->position);
-        if ((entry->team == crew->team) | !hulls->hulls[entry->tank].alive |
+        if (!ef_crew_is_enemy(crew, entry->tank, entry->team) | !hulls->hulls[entry->tank].alive |
             (squared > reach * reach)) {
             continue;
         }
@@ -255,13 +256,27 @@ static void forget_old_contacts(const ef_platoon *platoon, const ef_brain *brain
     }
 }
 
-void ef_forget_removed(const ef_platoon *platoon) {
+bool ef_forget_former_enemies(const ef_platoon *platoon) {
+    bool has_forgotten = false;
     for (int row = 0; platoon->count > 0 && row < platoon->memory.row_count; row++) {
+        const ef_crew *crew = platoon->crews[0];
         int32_t tank = platoon->memory.contacts[row].unit;
-        if (tank >= 0 && platoon->crews[0]->brain->crews[tank].removed) {
+        const ef_crew *other = tank >= 0 ? &crew->brain->crews[tank] : NULL;
+        if (other && (other->removed || !ef_crew_is_enemy(crew, tank, other->team))) {
+            has_forgotten |= !other->removed;
             forget(platoon, row);
         }
     }
+    return has_forgotten;
+}
+
+// Whether news of a tank is any business of the listener's. A friend's enemy may not be its own.
+static bool is_concerned(const ef_crew *listener, const ef_contact *news) {
+    const ef_platoon *platoon = listener->platoon;
+    return news->unit >= 0 &&
+           ef_crew_is_enemy(listener, news->unit, listener->brain->crews[news->unit].team) &&
+           (news->unit == ef_quarry_of(&platoon->route) ||
+            ef_is_within_chase(platoon, ef_xy(news->position)));
 }
 
 // Takes in what a friendly platoon has perceived for itself, once the news has had time to travel.
@@ -270,9 +285,8 @@ static void take_reports(ef_crew *listener, const ef_platoon *friend) {
     for (int row = 0; row < friend->memory.row_count; row++) {
         const ef_contact *news = &friend->memory.contacts[row];
         if (!(news->is_watched && !news->is_reported && !news->judgement.is_given_up &&
-              now - news->judgement.known_since >= listener->skill->reaction_time) ||
-            ef_distance(listener->tank.position, ef_xy(news->position)) >
-                ef_longest_shot(listener)) {
+              now - news->judgement.known_since >= listener->skill->reaction_time &&
+              is_concerned(listener, news))) {
             continue;
         }
         const ef_contact *known = ef_find_contact(listener->platoon->memory, news->unit);
@@ -297,7 +311,7 @@ static void listen_to_radio(const ef_platoon *platoon, ef_brain *brain) {
     ef_vec2 at = listener->tank.position;
     ef_hull_range near = ef_hulls_maybe_near(ef_brain_hulls(brain), at, at, range);
     for (const ef_hull_entry *entry = near.begin; range > 0 && entry < near.end; entry++) {
-        if (entry->team == listener->team &&
+        if (ef_crew_is_friend(listener, entry->team) &&
             ef_distance_squared(at, entry->position) <= range * range) {
             const ef_crew *friend = &brain->crews[entry->tank];
             if (friend->platoon != platoon &&
@@ -427,7 +441,8 @@ double ef_crew_free_run(const ef_crew *crew, ef_vec2 direction, double reach) {
         ef_vec2 local = ef_unrotate(ef_sub(entry->position, at), direction);
         double apart = crew->radius + hulls->hulls[entry->tank].radius;
         if (local.x > 0 && fabs(local.y) < apart && hulls->hulls[entry->tank].alive &&
-            (entry->team == crew->team || ef_is_watching(crew->platoon->memory, entry->tank))) {
+            (!ef_crew_is_enemy(crew, entry->tank, entry->team) ||
+             ef_is_watching(crew->platoon->memory, entry->tank))) {
             run = ef_clamp(local.x - sqrt(apart * apart - local.y * local.y), 0, run);
         }
     }

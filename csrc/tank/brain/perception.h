@@ -29,8 +29,9 @@ void ef_perceive(ef_platoon *platoon);
 // Adds an unidentified contact, which the crew's platoon will go and look at.
 void ef_note_noise(ef_crew *crew, ef_vec2 position);
 
-// Drops the platoon's contacts with tanks that have been removed.
-void ef_forget_removed(const ef_platoon *platoon);
+// Drops the platoon's contacts with tanks that have been removed, or are no longer its enemies.
+// Returns whether there were any of the second kind.
+bool ef_forget_former_enemies(const ef_platoon *platoon);
 
 // Whether the crew sees a small thing such as a shell. Hulls do not hide it.
 bool ef_crew_can_see(const ef_crew *crew, ef_vec2 point);

@@ -2,7 +2,7 @@
 
 #include "tank/brain/firing_spots.h"
 #include "tank/brain/navigator.h"
-#include "tank/brain/perception.h"
+#include "tank/brain/restraint.h"
 
 #define STUCK_TIME 3.0   // Seconds.
 #define LEAST_EFFORT 0.1 // Less throttle or steering than this may leave a sound tank still.
@@ -115,7 +115,9 @@ void ef_watch_pursuit(ef_platoon *platoon, ef_crew *leader) {
             judge(&contacts[row], leader);
         }
     }
-    ef_threats threats = ef_fresh_threats(platoon);
+    // To leave an enemy alone as ordered is no failure.
+    ef_threats threats;
+    ef_find_fair_threats(leader, &threats, &(ef_threats){0});
     bool all_stalled = true;
     double patience = 0;
     for (int32_t member = 0; member < platoon->count; member++) {
@@ -126,7 +128,7 @@ void ef_watch_pursuit(ef_platoon *platoon, ef_crew *leader) {
         ef_contact *contact = &contacts[row];
         // An enemy that has only just turned up gets its own try.
         if (!isnan(contact->time) && !contact->judgement.is_given_up &&
-            now - contact->judgement.known_since > patience) {
+            now - contact->judgement.known_since > patience && ef_may_pursue(leader, contact)) {
             ef_rule_out(&contact->judgement.ban, now, BAN_TIME);
             contact->judgement.judged_at = contact->position;
             set_given_up(contact, leader);

@@ -37,7 +37,7 @@ const ef_layout ef_reflex_layout = EF_TANK_LAYOUT("reflexes", reflex, fields);
 
 static bool dodges(const ef_crew *crew) {
     return crew->skill->dodge && ef_crew_is_alive(crew) && !crew->manual &&
-           crew->design->top_speed > 0;
+           crew->design->top_speed > 0 && crew->platoon->stance->move != EF_OBEY;
 }
 
 static ef_vec2 position_now(const ef_crew *crew, size_t row) {

@@ -43,7 +43,7 @@ static bool belongs_in_front(const ef_crew *crew, const ef_crew *other, ef_vec2 
 }
 
 static bool is_followed(const ef_crew *crew, const ef_crew *other, ef_vec2 direction) {
-    return other->team == crew->team && crew->platoon->tactics->following &&
+    return ef_crew_is_friend(crew, other->team) && crew->platoon->tactics->following &&
            !ef_is_absent(other->goal) && ef_dot(other->travel, direction) > SAME_WAY &&
            // Of two that converge side by side, only one is behind.
            ef_dot(ef_sub(other->tank.position, crew->tank.position),
@@ -263,7 +263,7 @@ ef_crew *ef_traffic_whose_turn(const ef_traffic *traffic, ef_vec2 point) {
         // It is in line already with one that it follows.
         bool leads = run_before(crew, other, crew->travel) < EF_INF &&
                      ef_dot(other->travel, crew->travel) > IN_LINE;
-        if (other->team == crew->team && !ef_is_absent(other->goal) && !leads &&
+        if (ef_crew_is_friend(crew, other->team) && !ef_is_absent(other->goal) && !leads &&
             !ef_has_trait(other->behavior, EF_CLEARS_THE_ROAD) && other->waits_for != crew->index &&
             ef_dot(ef_sub(other->tank.position, crew->tank.position), crew->travel) >
                 -traffic->radius) {

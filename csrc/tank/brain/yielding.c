@@ -62,13 +62,14 @@ bool ef_holds_its_ground(const ef_crew *crew) {
 }
 
 bool ef_can_be_asked(const ef_crew *crew, const ef_crew *asker) {
-    return crew->team == asker->team && ef_crew_is_alive(crew) && !crew->manual &&
+    return ef_crew_is_friend(crew, asker->team) && ef_crew_is_alive(crew) && !crew->manual &&
            ef_crew_can_move(crew) && !ef_holds_its_ground(crew);
 }
 
 bool ef_waits_on(const ef_crew *crew, const ef_crew *other) {
     int32_t team = crew->team;
-    for (int i = 0; i < LONGEST_RING && crew->waits_for >= 0 && crew->team == team; i++) {
+    for (int i = 0; i < LONGEST_RING && crew->waits_for >= 0 && ef_crew_is_friend(crew, team);
+         i++) {
         crew = &crew->brain->crews[crew->waits_for];
         if (crew == other) {
             return true;
@@ -164,7 +165,7 @@ static ef_spot find_refuge(const ef_crew *crew, const ef_crew *first, const ef_c
         } else if (ef_is_absent(other->goal) || other->waits_for >= 0) {
             note(own.crowd, &own.crowd_count, (ef_disc){other->tank.position, lane}, origin);
         }
-        if (ef_is_yielding(other) && other->team == crew->team) {
+        if (ef_is_yielding(other) && ef_crew_is_friend(crew, other->team)) {
             ef_disc claim = {other->yielding->refuge, lane + VERGE / 2 * crew->radius};
             note(own.claims, &own.claim_count, claim, origin);
         }
@@ -282,12 +283,13 @@ static bool waits_with(ef_crew *crew, const ef_crew *mate) {
 static const ef_crew *find_oncoming(const ef_crew *crew, ef_polyline_point *meeting) {
     const ef_brain *brain = crew->brain;
     ef_narrows road;
-    if (brain->platoon_count <= (size_t)brain->simulation->match->team_count ||
+    if ((brain->platoon_count <= (size_t)brain->simulation->match->team_count &&
+         brain->relations->count == 0) ||
         !ef_find_narrows(crew, &road)) {
         return NULL;
     }
     for (const ef_crew *other = brain->crews; other < brain->crews + brain->crew_count; other++) {
-        if (other->team != crew->team || other->platoon == crew->platoon ||
+        if (!ef_crew_is_friend(crew, other->team) || other->platoon == crew->platoon ||
             ef_is_absent(other->goal) || ef_is_yielding(other)) {
             continue;
         }

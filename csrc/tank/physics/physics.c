@@ -51,7 +51,7 @@ double ef_shells_in_flight(const ef_tank_design *design, double dt) {
     return ceil(flight_ticks / ef_max(1, design->reload_time / dt - 1));
 }
 
-bool ef_open_physics(ef_physics *physics, ef_simulation *simulation, const ef_world *world) {
+void ef_link_physics(ef_physics *physics, ef_simulation *simulation, const ef_world *world) {
     size_t tank_count = ef_table_of(simulation, &ef_unit_layout)->count;
     *physics = (ef_physics){
         .simulation = simulation,
@@ -67,16 +67,14 @@ bool ef_open_physics(ef_physics *physics, ef_simulation *simulation, const ef_wo
         .trajectories = ef_rows_of(simulation, &trajectory_layout),
         .destructible_count = ef_table_of(simulation, &ef_destructible_layout)->count,
         .destructibles = ef_rows_of(simulation, &ef_destructible_layout),
+        .hulls = physics->hulls,
+        .nearby = physics->nearby,
     };
     for (size_t i = 0; i < tank_count; i++) {
         double speed = ef_max(physics->designs[i].top_speed, physics->designs[i].reverse_speed);
         physics->longest_move = ef_max(physics->longest_move, speed * physics->dt);
     }
-    if (!ef_open_hull_set(&physics->hulls, simulation)) {
-        return false;
-    }
-    ef_place_bodies(physics);
-    return true;
+    ef_fit_hulls(&physics->hulls, simulation);
 }
 
 void ef_close_physics(ef_physics *physics) {
@@ -110,18 +108,18 @@ void ef_remove_body(ef_physics *physics, size_t tank) {
     }
 }
 
-void ef_carry_shells(ef_simulation *simulation, const ef_physics *old) {
-    ef_table *shells = ef_table_of(simulation, &ef_shell_layout);
-    ef_table *trajectories = ef_table_of(simulation, &trajectory_layout);
-    size_t rows = shells->count / ef_table_of(simulation, &ef_unit_layout)->count;
-    size_t old_rows = old->shells_per_tank;
-    ef_reset_table(shells);
-    ef_reset_table(trajectories);
-    for (size_t tank = 0; tank < old->tank_count; tank++) {
-        memcpy(ef_table_row(shells, tank * rows), old->shells + tank * old_rows,
-               old_rows * sizeof *old->shells);
-        memcpy(ef_table_row(trajectories, tank * rows), old->trajectories + tank * old_rows,
-               old_rows * sizeof *old->trajectories);
+void ef_extend_shells(const ef_physics *physics, size_t tank_count, size_t shells_per_tank) {
+    const ef_layout *const layouts[] = {&ef_shell_layout, &trajectory_layout};
+    size_t old = physics->shells_per_tank;
+    for (size_t i = 0; i < EF_COUNT_OF(layouts); i++) {
+        ef_table *table = ef_table_of(physics->simulation, layouts[i]);
+        ef_extend_table(table, tank_count * shells_per_tank);
+        // Working from the last tank back, no shell is overwritten before it has moved.
+        for (size_t tank = physics->tank_count; shells_per_tank > old && tank-- > 0;) {
+            ef_table own = {layouts[i], ef_table_row(table, tank * shells_per_tank), old};
+            memmove(own.rows, ef_table_row(table, tank * old), old * layouts[i]->row_bytes);
+            ef_extend_table(&own, shells_per_tank);
+        }
     }
 }
 

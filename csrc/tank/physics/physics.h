@@ -13,8 +13,9 @@ const ef_layout *ef_physics_layout(size_t index);
 // The most shells that such a tank can have in the air, which may pass the limit.
 double ef_shells_in_flight(const ef_tank_design *design, double dt);
 
-// Returns false if memory runs out; close it either way.
-bool ef_open_physics(ef_physics *physics, ef_simulation *simulation, const ef_world *world);
+// Points the physics at its tables, at first and whenever they have moved or grown. Start it
+// zeroed, with its hulls reserved. Place the bodies after adding any.
+void ef_link_physics(ef_physics *physics, ef_simulation *simulation, const ef_world *world);
 void ef_close_physics(ef_physics *physics);
 
 // Call this after writing to the units.
@@ -26,8 +27,9 @@ void ef_retrace_shells(ef_physics *physics);
 // Takes a tank and its shells off the ground. Place the bodies afterward.
 void ef_remove_body(ef_physics *physics, size_t tank);
 
-// Puts the shells in flight into the tables of a simulation that has more rows for them.
-void ef_carry_shells(ef_simulation *simulation, const ef_physics *old);
+// Lengthens the shells' tables, which must have the memory, and keeps the shells in flight. Link
+// the physics afterward.
+void ef_extend_shells(const ef_physics *physics, size_t tank_count, size_t shells_per_tank);
 
 // One tick, with controls for every tank. Guns fire first, from where the tanks were reported to
 // be. Hulls and shells then move together.

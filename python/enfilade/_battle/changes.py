@@ -1,31 +1,34 @@
 """What a game may do to a fight while it runs, whether the physics is ours or its own."""
 
 import warnings
-from collections.abc import Callable, Mapping
-from dataclasses import replace
-from math import inf
-from typing import ClassVar, Self, cast
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from math import inf, nan
+from typing import Any, ClassVar, Self, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from enfilade import _core
 from enfilade._battle.platoon import (
+    HEADING,
     Platoon,
     TakesPlatoons,
     plan_orders,
     read_points,
     read_route,
+    read_skill,
+    require,
     warn_of_outside,
 )
 from enfilade._battle.saving import load_state, save_state
+from enfilade._battle.settings import Doctrine, Skill, Tactics, Tank
+from enfilade._directing import Directed, Indices, read_team, read_units
 from enfilade._files import PathLike
 from enfilade._replay.explanation import (
-    COVER_SECONDS,
     CrewView,
     Explanation,
     explain,
-    latest_notes,
     read_tank,
 )
 from enfilade._results import Bools, Ints
@@ -36,14 +39,22 @@ from enfilade._tactics.formations import read_formation
 from enfilade._world.world import World, native
 
 NO_TANKS = np.empty(0, np.int64)
-_LONGEST_COVER = 60  # Seconds. An explanation ignores a search for cover older than this.
 
 
-class TankFight(Fight, TakesPlatoons):
+@dataclass(frozen=True, slots=True)
+class TankSettings:
+    """A tank's own settings, and its platoon's."""
+
+    skill: Skill
+    tactics: Tactics
+    doctrine: Doctrine
+    tank: Tank
+
+
+class TankFight(Fight, TakesPlatoons, Directed):
     """What a `Brain` and a `BattleSimulation` share. A change that is refused changes nothing."""
 
     _roster, _minds = "roster", "crews"
-    _added_at: Mapping[int, float] = {}  # When each later tank was added.
     _is_loaded = False
     _kind: ClassVar[str]
 
@@ -66,15 +77,7 @@ class TankFight(Fight, TakesPlatoons):
         return fight
 
     def _read_tanks(self, tanks: ArrayLike) -> NDArray[np.int32]:
-        given, count = _core.as_array(tanks), len(self._state.setup.names)
-        if given.dtype == bool and given.shape == (count,):
-            given = np.flatnonzero(given)
-        if given.size and (given.dtype.kind not in "iu" or given.min() < 0 or given.max() >= count):
-            raise ValueError(
-                f"tanks must be indices from 0 to {count - 1}, or a boolean for each tank, "
-                f"not {tanks!r:.80}"
-            )
-        return given.astype(np.int32).ravel()
+        return read_units(tanks, "tanks", len(self._state.setup.names))
 
     def _find_usable(
         self, tanks: ArrayLike, missing: Callable[[], Bools]
@@ -83,8 +86,23 @@ class TankFight(Fight, TakesPlatoons):
         chosen, is_mask = self._read_tanks(tanks), _core.as_array(tanks).dtype == bool
         return chosen, ~missing()[chosen] if is_mask else np.ones(len(chosen), bool)
 
+    def _choose(self, units: ArrayLike) -> Indices:
+        chosen, usable = self._find_usable(units, lambda: self._state["crews.removed"])
+        return chosen[usable]
+
+    @property
+    def _teams(self) -> tuple[str, ...]:
+        return self._state.setup.teams
+
+    def _direct(self, change: Any, *arguments: Any) -> None:
+        change(self._state.native, *arguments)
+        self._note_change()
+
     def _note_change(self, newcomers: Ints = NO_TANKS) -> None:
-        """Called after the world, the tanks or their orders have changed."""
+        """Called after the world, the tanks or what they are told has changed."""
+
+    def _note_settings(self) -> None:
+        """Called after some tanks may have come by other settings."""
 
     @property
     def _given_world(self) -> World:
@@ -127,10 +145,10 @@ class TankFight(Fight, TakesPlatoons):
         rows = _core.add_platoon(state.native, platoon.plan())
         teams = tuple(dict.fromkeys((*state.setup.teams, platoon.team)))
         tanks = np.frombuffer(rows, np.int32, platoon.size).astype(np.int64)
-        names = dict(enumerate(state.setup.names))
-        names |= {tank: f"{platoon.team} {tank}" for tank in tanks.tolist()}
-        state.setup = replace(state.setup, teams=teams, names=tuple(names.values()))
-        self._added_at = {**self._added_at, **dict.fromkeys(tanks.tolist(), self.time)}
+        names = list(state.setup.names)
+        for tank in tanks.tolist():
+            names[tank : tank + 1] = [f"{platoon.team} {tank}"]
+        state.setup = replace(state.setup, teams=teams, names=tuple(names))
         self._note_change(tanks)
         return tanks
 
@@ -145,7 +163,7 @@ class TankFight(Fight, TakesPlatoons):
         tanks : int, array_like of int, or a boolean for each tank
             One that has been removed already is passed over. One that has yet to arrive never will.
         """
-        _core.remove_tanks(self._state.native, self._read_tanks(tanks).tobytes())
+        self._direct(_core.remove_tanks, self._read_tanks(tanks).tobytes())
 
     def order(
         self,
@@ -154,10 +172,15 @@ class TankFight(Fight, TakesPlatoons):
         objective: ArrayLike | None = None,
         patrol: ArrayLike | None = (),
         formation: str | None = None,
+        target: ArrayLike | None = None,
+        escort: ArrayLike | None = None,
+        face: float | None = None,
     ) -> None:
         """Give new orders to the platoon of each of these tanks.
 
-        They call off a search, but a platoon that is fighting finishes that first.
+        They replace the whole of the last, and leave the stance. They call off a search, but a
+        platoon that roams finishes its fight first. To repeat them in every frame changes nothing.
+        With no objective, patrol, target or escort, the platoon holds where its leader is.
 
         Parameters
         ----------
@@ -166,16 +189,77 @@ class TankFight(Fight, TakesPlatoons):
         objective : (x, y), optional
             With ``victory="objective"``, getting there wins the battle.
         patrol : array_like, shape (k, 2), optional
-            With neither, the platoon holds where its leader is.
         formation : {"wedge", "line", "column"}, optional
             By default it keeps the one that it has.
+        target : int, optional
+            A tank to hunt, even if it is neutral or has a priority of 0. The platoon is not told
+            where it is. Once it is gone, the platoon holds.
+        escort : int, optional
+            A tank to stay by and defend, until it is gone.
+        face : float, optional
+            The heading to stand at on arrival.
         """
-        chosen, usable = self._find_usable(tanks, lambda: self._state["crews.removed"])
+        chosen, count = self._choose(tanks), len(self._state.setup.names)
+        quarry = -1 if target is None else read_tank(target, count, "target")
+        ward = -1 if escort is None else read_tank(escort, count, "escort")
+        heading = nan if face is None else read_number(face, "face", *HEADING)
         route = read_route(objective, patrol)
         kind = -1 if formation is None else read_formation(str(formation).strip().lower())[0]
         warn_of_outside(*route, self._given_world, stacklevel=3)
-        _core.give_orders(self._state.native, chosen[usable].tobytes(), plan_orders(kind, *route))
-        self._note_change()
+        orders = plan_orders(kind, *route)
+        self._direct(_core.give_orders, chosen.tobytes(), orders, quarry, ward, heading)
+
+    def regroup(self, tanks: ArrayLike) -> None:
+        """Make up to eight tanks of one team into one platoon, which the first of them leads.
+
+        It has the orders, stance, tactics, doctrine and memory of the first one's platoon. A tank
+        that is named again is passed over, and a whole platoon is left as it is.
+        """
+        self._direct(_core.regroup, self._choose(tanks).tobytes())
+        self._note_settings()
+
+    def retune(
+        self,
+        tanks: ArrayLike,
+        *,
+        skill: str | Skill | None = None,
+        tactics: Tactics | None = None,
+        doctrine: Doctrine | None = None,
+        tank: Tank | None = None,
+    ) -> None:
+        """Give tanks other settings. None leaves those as they are.
+
+        Parameters
+        ----------
+        tanks : int, array_like of int, or a boolean for each tank
+        skill : {"recruit", "veteran", "ace", "elite"} or Skill, optional
+        tactics : Tactics, optional
+        doctrine : Doctrine, optional
+            These two are for the whole platoon of each tank.
+        tank : Tank, optional
+            It must have the `length`, `width` and `path_margin` that each has. Each keeps the
+            health that it has left.
+        """
+        self._direct(
+            _core.retune,
+            self._choose(tanks).tobytes(),
+            None if skill is None else read_skill(skill),
+            None if tactics is None else require(tactics, "tactics", Tactics),
+            None if doctrine is None else require(doctrine, "doctrine", Doctrine),
+            None if tank is None else require(tank, "tank", Tank),
+        )
+        self._note_settings()
+
+    def settings(self, tank: ArrayLike) -> TankSettings:
+        """One tank's settings as they are now, as `skill`, `tactics`, `doctrine` and `tank`."""
+        index = read_tank(tank, len(self._state.setup.names))
+        skill, tactics, doctrine, design = _core.read_settings(self._state.native, index)
+        return TankSettings(
+            Skill._from_core(skill),
+            Tactics._from_core(tactics),
+            Doctrine._from_core(doctrine),
+            Tank._from_core(design),
+        )
 
     def report_noise(self, position: ArrayLike, radius: float, *, team: str | None = None) -> None:
         """Make a noise, such as an alarm or a thrown stone. Crews within the radius go to look.
@@ -186,14 +270,11 @@ class TankFight(Fight, TakesPlatoons):
         radius : float
             Walls do not muffle it.
         team : str, optional
-            The team that made it, and so pays it no heed.
+            The team that made it. It and its friends pay it no heed.
         """
-        teams = self._state.setup.teams
-        if team is not None and team not in teams:
-            raise ValueError(f"team must be {', '.join(teams):.200} or None, not {team!r:.80}")
+        maker = -1 if team is None else read_team(team, "team", self._teams)
         [point] = read_points(position, "position", one=True)
         radius = read_number(radius, "radius", 0, inf, "0 or more")
-        maker = -1 if team is None else teams.index(team)
         _core.report_noise(self._state.native, point, radius, maker)
 
     def explain(self, tank: ArrayLike) -> Explanation:
@@ -204,10 +285,8 @@ class TankFight(Fight, TakesPlatoons):
         """
         state = self._state
         tank = read_tank(tank, len(state.setup.names))
-        crew = CrewView(*_core.explain(state.native, tank))
-        span = _LONGEST_COVER if crew.words.shows_cover else COVER_SECONDS + 1
-        events = state.raw_events(max(self.time - span, self._added_at.get(tank, -inf)))
-        search = latest_notes(events, state.layout.event_kinds.index("note:cover"), tank)
+        *view, notes = _core.explain(state.native, tank)
+        crew, search = CrewView(*view), np.frombuffer(notes, RAW_EVENT)
         return explain(crew, search, self.time - search["time"].max(initial=-inf))
 
     def events_since(self, time: float) -> NDArray[np.void]:

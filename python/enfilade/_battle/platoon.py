@@ -23,7 +23,7 @@ from enfilade._world.shapes import MAX_COORDINATE
 from enfilade._world.world import World
 
 MAX_TANKS = 4096
-_HEADING = (-1e9, 1e9, "within ±1e9, in radians")
+HEADING = (-1e9, 1e9, "within ±1e9, in radians")
 _COUNT = (1, 8, "a whole number from 1 to 8 (add more platoons for more tanks)")
 _UNITS_APART = 4  # Settings that differ in scale by this factor are plainly in different units.
 
@@ -84,7 +84,7 @@ def read_skill(skill: object) -> Skill:
     return skill
 
 
-def _require(value: object, name: str, kind: type[T]) -> T:
+def require(value: object, name: str, kind: type[T]) -> T:
     if not isinstance(value, kind):
         raise TypeError(f"{name} must be a {kind.__name__}, not {value!r:.80}")
     return value
@@ -137,16 +137,16 @@ class Platoon(msgspec.Struct, forbid_unknown_fields=True):
             [self.position] = read_points(self.position, "position", one=True)
         elif self.positions is None:
             raise ValueError("a platoon needs a `position`, or `positions` for each of its tanks")
-        self.heading = read_number(self.heading, "heading", *_HEADING)
+        self.heading = read_number(self.heading, "heading", *HEADING)
         skill: Any = _one_or_each(self.skill, read_skill)
         self.skill = skill
-        self.tank = _one_or_each(self.tank, lambda tank: _require(tank, "tank", Tank))
+        self.tank = _one_or_each(self.tank, lambda tank: require(tank, "tank", Tank))
         self.count = self._read_count()
         self.objective, self.patrol = read_route(self.objective, self.patrol)
         self.formation = str(self.formation).strip().lower()
         read_formation(self.formation)
-        _require(self.tactics, "tactics", Tactics)
-        _require(self.doctrine, "doctrine", Doctrine)
+        require(self.tactics, "tactics", Tactics)
+        require(self.doctrine, "doctrine", Doctrine)
         self.arrival = read_number(self.arrival, "arrival", 0, 1e9, "from 0 to 1e9 seconds")
 
     def _read_count(self) -> int:
@@ -234,7 +234,7 @@ class TakesPlatoons(ABC):
         Parameters
         ----------
         team : str
-            Platoons of different teams are enemies.
+            Teams are enemies, unless `set_relation` says otherwise.
         position : (x, y)
             Where the leader starts, with the rest in formation. A tank whose place is in a wall or
             taken moves to the nearest free spot. With none within 8 of its radii, it is refused.

@@ -13,6 +13,7 @@ from enfilade._battle.platoon import MAX_TANKS, Platoon, TakesPlatoons
 from enfilade._battle.settings import SKILLS
 from enfilade._battle.simulation import BattleSimulation
 from enfilade._defaults import DEFAULTS
+from enfilade._directing import DirectedScenario, Directions, Indices, read_units
 from enfilade._files import PathLike, convert, read_json, replacing
 from enfilade._replay.replay import Replay
 from enfilade._results import Ints
@@ -23,7 +24,7 @@ from enfilade._state import State, encode_name, encode_teams
 from enfilade._world.record import WorldRecord
 from enfilade._world.world import World, native, read_indices
 
-VERSION = max([2, *(field.since for field in settings_after(2).values())])
+VERSION = 3
 MAX_FILE_BYTES = 256 * 2**20
 MAX_HEALTH = 1e6
 VICTORIES = ("last_team", "objective", None)  # In the core's order.
@@ -45,6 +46,7 @@ class _Stored(_Version, forbid_unknown_fields=True):
     victory: str | None = "last_team"
     platoons: list[Platoon] = []
     destructibles: list[_Destructibles] = []
+    directions: Directions = msgspec.field(default_factory=Directions)
     world: WorldRecord = msgspec.field(default_factory=WorldRecord)
 
 
@@ -75,11 +77,12 @@ def _migrate(document: object, version: int) -> _Stored:
     return convert(respelt, _Stored)
 
 
-class Battle(Scenario[BattleSimulation], TakesPlatoons):
+class Battle(Scenario[BattleSimulation], TakesPlatoons, DirectedScenario):
     """A tank battle: a world and the platoons on it. It can be run any number of times.
 
-    It ends in "victory" when one team is left, in a "draw" when none is, and in "timeout" at the
-    time limit. With only one team, it ends in "arrived" when all that have an objective are there.
+    It ends in "victory" when no two living teams are hostile, in a "draw" when none that had an
+    enemy is left, and in "timeout" at the time limit. If no teams were ever hostile, it ends in
+    "arrived" when all that have an objective are there.
 
     Parameters
     ----------
@@ -200,6 +203,13 @@ class Battle(Scenario[BattleSimulation], TakesPlatoons):
         self._ready = None
         return np.arange(first, first + platoon.size, dtype=np.int64)
 
+    @property
+    def _teams(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(platoon.team for platoon in self._platoons))
+
+    def _choose(self, units: ArrayLike) -> Indices:
+        return read_units(units, "tanks", sum(platoon.size for platoon in self._platoons))
+
     def _check_room(self, platoon: Platoon, world: World) -> None:
         self._build("brain", world, [platoon], {})
 
@@ -220,6 +230,7 @@ class Battle(Scenario[BattleSimulation], TakesPlatoons):
         if not self._platoons:
             raise ValueError("the battle has no tanks; call add_platoon first")
         fight = self._build(kind, self._world, self._platoons, self._health)
+        self._apply_directions(fight)
         return State.of_tanks(fight, self._world)
 
     def _unstarted(self) -> State:
@@ -256,6 +267,7 @@ class Battle(Scenario[BattleSimulation], TakesPlatoons):
             self._victory,
             list(self._platoons),
             [_Destructibles(obstacles, health) for health, obstacles in by_health.items()],
+            self._directions(),
             WorldRecord.of(self._world),
         )
         text = msgspec.json.format(msgspec.json.encode(stored), indent=1)
@@ -285,6 +297,8 @@ class Battle(Scenario[BattleSimulation], TakesPlatoons):
             for index, platoon in enumerate(stored.platoons):
                 place = f" - at `$.platoons[{index}]`"
                 battle._add(platoon)
+            place = ""
+            battle._take_directions(stored.directions)
         except ValueError as error:
             raise ValueError(f"{path}: {error}{place}") from None
         return battle

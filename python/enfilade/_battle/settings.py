@@ -364,6 +364,10 @@ class Doctrine(Measures, frozen=True, kw_only=True):
     overkill_penalty : float
         How much farther off a target counts for each gun beyond `max_guns`. The default outweighs
         any distance. See `assign_targets`. In world units.
+    chase_range : float | None
+        How far from its post or its road a defending platoon goes after an enemy, and any platoon
+        after one that it is told of by radio. An escort measures it from the unit that it guards.
+        If it is not set, it is `threat_range`. In world units.
 
     Examples
     --------
@@ -407,3 +411,4 @@ class Doctrine(Measures, frozen=True, kw_only=True):
     slot_angle: float = 0.38
     max_guns: int = 3
     overkill_penalty: float = 1000000.0
+    chase_range: float | None = None

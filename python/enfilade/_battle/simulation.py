@@ -122,6 +122,10 @@ class BattleSimulation(TankFight, Simulation):
         if isinstance(self._recording, BattleRecorder):
             self._recording.note_change(self.world, newcomers)
 
+    def _note_settings(self) -> None:
+        if isinstance(self._recording, BattleRecorder):
+            self._recording.note_settings()
+
     def _record_ticks(self, recorder: BattleRecorder, ticks: int) -> int:
         """Runs and records ticks. Returns how many the recording had no room for."""
         left = recorder.advance(self._state, ticks) if ticks and not self.done else 0

@@ -2,6 +2,7 @@
 
 import json
 from contextlib import suppress
+from itertools import chain, count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -65,28 +66,36 @@ class Game:
     def _read_tanks(self, scenario: dict[str, Any], skill: str | None) -> None:
         rows = [(platoon, i) for platoon in scenario["platoons"] for i in range(platoon["count"])]
         self.team: str = rows[self.player][0]["team"]
+        self._relations = {self.team: "friendly"}
+        for entry in scenario["directions"]["relations"]:
+            if self.team in (pair := [entry["team"], entry["other"]]):
+                self._relations[pair[pair[0] == self.team]] = entry["relation"]
         self._first_tanks = []
         for platoon, i in rows:
             settings = platoon["tank"]
             self._first_tanks.append(
                 ef.Tank(**settings[i] if isinstance(settings, list) else settings)
             )
-            if skill and platoon["team"] != self.team:
+            if skill and self.relation_to(platoon["team"]) == "hostile":
                 platoon["skill"] = skill
         self.tank = self._first_tanks[self.player]
         goal = rows[self.player][0]["objective"]
         self.objective = np.array(goal) if goal and scenario["victory"] == "objective" else None
         self.scale = self.tank.length / ef.Tank().length
 
+    def relation_to(self, team: str) -> str:
+        return self._relations.get(team, "hostile")
+
     def restart(self) -> None:
         """Begins again, with the next seed."""
         self._seed += 1
         self.sim = self._battle.start(self._seed, record=True)
         self.tanks = dict(enumerate(self._first_tanks))
-        self.enemies = np.flatnonzero(self.sim.team != self.team)
-        self._enemy_team = str(
-            next(iter(self.sim.team[self.enemies]), "blue" if "red" in self.team.lower() else "red")
-        )
+        teams = self.sim.team.tolist()
+        self.enemies = np.flatnonzero([self.relation_to(team) == "hostile" for team in teams])
+        taken = {team.lower() for team in self._relations}
+        names = chain(self.sim.team[self.enemies], ["red", "blue"], map("enemy {}".format, count()))
+        self._enemy_team = str(next(name for name in names if name.lower() not in taken))
         self.wave = self.kills = 0
         self.news = self.sim.events
         self.next_wave: float | None = None
@@ -112,7 +121,7 @@ class Game:
     def ending(self) -> str:
         """Empty until the game is over."""
         if self.sim.winner:
-            return "You win" if self.sim.winner == self.team else "You lose"
+            return "You win" if self.relation_to(self.sim.winner) == "friendly" else "You lose"
         if not self.sim.alive[self.player]:
             return "You were destroyed"
         words = {"draw": "A draw", "timeout": "Time is up", "arrived": "You have arrived"}

@@ -10,6 +10,7 @@ from enfilade._play.game import NEWS_SECONDS, Floats, Game, outlines
 
 FOG, WATCHED = "#a9aca6", "#ffe2c8"
 FRIEND, ENEMY, WRECK = ("#0072b2", "#56b4e9"), ("#d55e00", "#f5a25d"), ("#55524e", "#77736d")
+_SIDES = {"friendly": FRIEND, "neutral": ("#009e73", "#6fd0b4"), "hostile": ENEMY}
 _GOLD, _GREEN, _GREY = "#f0b429", "#2fae7d", "#8b9099"
 _SQUARE = np.array([(1, 1), (1, -1), (-1, -1), (-1, 1)]) / 2
 _VIEW_HEIGHT = 1500  # How much ground the window shows at first, for a standard tank.
@@ -59,15 +60,16 @@ class View:
         self._follow()
         self._draw_ground()
         is_revealed = self.shows_minds or bool(game.ending)
-        is_friend = sim.team == game.team
+        sides = [game.relation_to(team) for team in sim.team.tolist()]
+        is_friend = [side == "friendly" for side in sides]
         present = np.flatnonzero(~np.isnan(sim.position[:, 0])).tolist()
         shown = [
             i for i in present if is_revealed or is_friend[i] or game.sees(self._hull(i)).any()
         ]
         minds = {i: sim.explain(i) for i in shown if self.shows_minds and sim.alive[i]}
         minds.pop(game.player, None)
-        colors = {i: FRIEND if is_friend[i] else ENEMY for i in shown}
-        watched = [self._field_of_view(i, game.tanks[i].fov) for i in minds if not is_friend[i]]
+        colors = {i: _SIDES[sides[i]] for i in shown}
+        watched = [self._field_of_view(i, game.tanks[i].fov) for i in minds if colors[i] == ENEMY]
         self.canvas.tint(WATCHED, watched)
         for tank, mind in minds.items():
             self._draw_mind(tank, mind, colors[tank][0])

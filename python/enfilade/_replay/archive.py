@@ -125,7 +125,7 @@ def _check_kills(header: Header, events: NDArray[np.void]) -> None:
 def _check_history(header: Header, ground: Ground, arrays: Arrays) -> None:
     """The tables that say how a battle changed must fit each other."""
     frames, contacts = arrays["contacts.tank"].shape
-    for table in ("tanks", "orders", "changes", "bounds"):
+    for table in ("tanks", "orders", "changes", "bounds", "relations", "directions"):
         _check_codes(f"{table}.tick", arrays[f"{table}.tick"], 0, frames)
         if (np.diff(arrays[f"{table}.tick"]) < 0).any():
             raise ValueError(f"its {table} are out of order")
@@ -136,7 +136,8 @@ def _check_history(header: Header, ground: Ground, arrays: Arrays) -> None:
     for table in ("platoons", "orders"):
         ends = arrays[f"{table}.route_first"] + arrays[f"{table}.route_count"]
         _check_codes(f"{table}.route_count", ends, 0, len(arrays["route.point"]) + 1)
-    _check_codes("platoons.team", arrays["platoons.team"], 0, len(header.teams))
+    for name in ("platoons.team", "relations.team", "relations.other"):
+        _check_codes(name, arrays[name], 0, len(header.teams))
     _check_codes("platoons.row", arrays["platoons.row"], 0, contacts // CONTACTS)
     _check_codes("changes.obstacle", arrays["changes.obstacle"], 0, len(ground))
     for box in arrays["bounds.box"]:
@@ -240,7 +241,7 @@ def _read_archive(archive: zipfile.ZipFile) -> Contents:
     arrays = _migrate_battle_1(arrays) if version == 1 else arrays
     arrays = _migrate_battle_2(arrays) if version <= 2 else arrays
     for name, field in LATER_SETTINGS.items():
-        rows = len(arrays["tanks.unit" if name.startswith("tanks") else "platoons.row"])
+        rows = len(arrays[f"{name.partition('.')[0]}.tank.length"])
         arrays.setdefault(name, np.full((rows, *field.shape), field.before, field.dtype))
     _check_history(header, ground, arrays)
     return header, ground, arrays, events

@@ -1,12 +1,14 @@
 """Why a tank acts as it does, from the fields that a replay records and its player shows."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from enfilade import _core
+from enfilade._directing import FIRES, MOVES
 from enfilade._replay.player.words import BEHAVIORS, Behavior
 from enfilade._results import Floats, Ints
 from enfilade._settings import read_whole
@@ -46,6 +48,14 @@ class Explanation:
     cover : structured array
         Its recent search for cover, if any. The columns are x, y and score, which is NaN for a spot
         that was dropped.
+    move, fire : str
+        Its platoon's stance.
+    hunts, escorts : int
+        The tank that its platoon is ordered to hunt, and to escort, or −1.
+    face : float
+        The heading that its platoon is ordered to stand at, or NaN.
+    priority, max_attackers : float
+        Its own, as a target.
     """
 
     behavior: str
@@ -58,13 +68,20 @@ class Explanation:
     escape_heading: float
     escape_gap: float
     cover: NDArray[np.void]
+    move: str
+    fire: str
+    hunts: int
+    escorts: int
+    face: float
+    priority: float
+    max_attackers: float
 
 
-def read_tank(tank: ArrayLike, count: int) -> int:
+def read_tank(tank: ArrayLike, count: int, name: str = "tank") -> int:
     """One index, which may come as an array of one, as `add_platoon` returns it."""
     given = _core.as_array(tank)
     index = given.item() if given.size == 1 else tank
-    return read_whole(index, "tank", 0, count - 1, f"an index from 0 to {count - 1}")
+    return read_whole(index, name, 0, count - 1, f"an index from 0 to {count - 1}")
 
 
 def latest_notes(events: NDArray[np.void], kind: int, tank: int) -> NDArray[np.void]:
@@ -87,6 +104,7 @@ class CrewView(NamedTuple):
     escape_heading: float
     escape_gap: float
     has_given_up: bool
+    told: Sequence[Any]  # `Explanation`'s fields from `move` on, with the stance as numbers.
 
     @property
     def words(self) -> Behavior:
@@ -119,4 +137,7 @@ def explain(crew: CrewView, search: NDArray[np.void], search_age: float) -> Expl
         float(crew.escape_heading),
         float(crew.escape_gap),
         search[["x", "y", "value"]][: None if is_recent else 0].astype(_SPOT),
+        MOVES[crew.told[0]],
+        FIRES[crew.told[1]],
+        *crew.told[2:],
     )

@@ -18,10 +18,11 @@ from enfilade._replay.explanation import (
 from enfilade._replay.player.page import notebook_output, page
 from enfilade._replay.recorded import RecordedFight
 from enfilade._replay.schema import CONTACTS
-from enfilade._replay.tank_rows import tanks_in_rows
+from enfilade._replay.tank_rows import directions_at, tanks_in_rows
 from enfilade._settings import read_number
 
 _EXPLAINED = "behavior position goal waypoint target aim sees hears escape_heading escape_gap"
+_TOLD = "move fire hunts escorts face priority max_attackers"
 
 
 class Replay(RecordedFight):
@@ -83,8 +84,11 @@ class Replay(RecordedFight):
         tank = read_tank(tank, len(self.names))
         time = read_number(time, "time", 0, self.duration, f"from 0 to {self.duration:g} seconds")
         tick = round(time * header.ticks_per_second)
-        holder = tanks_in_rows(arrays, tick, tank)
-        first = CONTACTS * arrays["platoons.row"][arrays["tanks.platoon"][holder]]
+        holder = int(tanks_in_rows(arrays, tick, tank))
+        told = directions_at(arrays, tick, holder)
+        is_wreck = ~self.alive[tick] & ~np.isnan(self.position[tick, :, 0])
+        told |= {name: -1 for name in ("hunts", "escorts") if is_wreck[told[name]]}
+        first = CONTACTS * arrays["platoons.row"][told["platoon"]]
         since = int(arrays["tanks.tick"][holder])
         span = np.searchsorted(self._raw_events["tick"], [since, tick + 1])
         kinds = {name: number for number, name in enumerate(header.event_kinds)}
@@ -112,6 +116,7 @@ class Replay(RecordedFight):
             own["escape_heading"],
             own["escape_gap"],
             bool(arrays["contacts.is_given_up"][tick, first : first + CONTACTS].any()),
+            [told[name] for name in _TOLD.split()],
         )
         age = (tick - search["tick"].max(initial=0)) / header.ticks_per_second
         return explain(crew, search, age)

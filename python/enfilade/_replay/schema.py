@@ -223,9 +223,42 @@ _BATTLE_2 = {
     **_fixed("bounds", {"tick": _whole(0), "box": _real(-1e9, 1e9, 4, nan=True)}),
 }
 
+# A tank has a row of "directions" from each tick at which any of these fields changed. Before its
+# first, it has these values and its own platoon.
+UNDIRECTED = {
+    "tuning": -1,
+    "move": 0,
+    "fire": 0,
+    "hunts": -1,
+    "escorts": -1,
+    "face": np.nan,
+    "priority": 1.0,
+    "max_attackers": np.inf,
+}
+
 # Version 3 adds these columns. An older file gets zeros, in as many rows as the table has.
 ADDED_IN_3 = {
     **_by_tick("contacts", {"is_given_up": _FLAG}),
+    **_fixed("relations", {"tick": _whole(0), "team other": _whole(0), "relation": _whole(0, 2)}),
+    **_fixed(
+        "directions",
+        {
+            "tick": _whole(0),
+            "tank": _row_of("tanks"),
+            "platoon": _row_of("platoons"),
+            "tuning": _row_of("tunings", -1),
+            "move fire": _whole(0, 2),
+            "hunts escorts": _row_of("units", -1),
+            "face": _real(-8, 8, nan=True),
+            "priority": _AMOUNT,
+            "max_attackers": _real(0, np.inf),
+        },
+    ),
+    **{
+        name.replace("tanks", "tunings"): column
+        for name, column in _BATTLE_2.items()
+        if name.startswith(("tanks.tank.", "tanks.skill."))
+    },
 }
 
 SCHEMAS = {
@@ -239,8 +272,9 @@ COLUMNS = {kind: SCHEMAS[kind, version] for kind, version in VERSIONS.items()}
 
 # A setting that came after version 2 needs no new version. It has a column that a file may lack.
 LATER_SETTINGS = {
-    f"{'tanks' if field.table in ('tank', 'skill') else 'platoons'}.{name}": field
+    f"{table}.{name}": field
     for name, field in settings_after(2).items()
+    for table in (("tanks", "tunings") if field.table in ("tank", "skill") else ("platoons",))
 }
 COLUMNS["battle"] = COLUMNS["battle"] | {
     name: Column(field.dtype.type, field.low, field.high, field.shape, field.may_be_nan)

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from enfilade._replay.schema import UNDIRECTED
 from enfilade._results import Ints
 from enfilade._state import Arrays
 
@@ -20,6 +21,22 @@ def tanks_in_rows(arrays: Arrays, ticks: ArrayLike, units: ArrayLike) -> Ints:
     latest = np.searchsorted(keys, first + np.asarray(ticks), side="right") - 1
     found = np.maximum(latest, np.searchsorted(keys, first))
     return np.where(first < 0, -1, order[found])
+
+
+def directions_at(arrays: Arrays, tick: int, tank: int) -> dict[str, Any]:
+    """The fields of "directions" that hold then for a row of the table "tanks"."""
+    [rows] = np.nonzero((arrays["directions.tank"] == tank) & (arrays["directions.tick"] <= tick))
+    first = {"platoon": arrays["tanks.platoon"][tank], **UNDIRECTED}
+    return (
+        {name: arrays[f"directions.{name}"].item(rows[-1]) for name in first}
+        if rows.size
+        else first
+    )
+
+
+def with_tunings(arrays: Arrays, name: str) -> NDArray[Any]:
+    """A setting's column of "tanks", and after it that of "tunings"."""
+    return np.concatenate([arrays[name], arrays[name.replace("tanks", "tunings")]])
 
 
 def tank_teams(arrays: Arrays) -> NDArray[Any]:

@@ -27,10 +27,12 @@ static bool give_order(const ef_situation *situation, ef_crew *crew, void *state
         ef_crew_log(crew, EF_REACHED_OBJECTIVE, -1, crew->tank.position, 0);
     }
     *order = ef_order_to_drive(EF_ADVANCING, platoon->waypoints[0]);
+    order->face = platoon->route.face;
     return true;
 }
 
 const ef_behavior ef_advance_behavior = {
-    {"Advancing", EF_MOOD_MOVING, "It leads the way to where it was sent.", EF_ENDS_AT_ITS_GOAL},
+    {"Advancing", EF_MOOD_MOVING, "It leads the way to where it was sent.",
+     EF_ENDS_AT_ITS_GOAL | EF_CARRIES_OUT_ORDERS},
     .give_order = give_order,
 };

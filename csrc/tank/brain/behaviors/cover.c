@@ -81,6 +81,7 @@ static ef_cover find_cover(ef_crew *crew, const ef_threats *threats) {
         .drive = ef_measure_drive,
         .context = crew,
     };
+    crew->searched_at = crew->brain->simulation->time;
     if (crew->brain->simulation->logs_notes) {
         note_candidates(crew, &search);
     }

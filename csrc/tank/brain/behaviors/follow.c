@@ -321,7 +321,7 @@ static bool give_order(const ef_situation *situation, ef_crew *crew, void *state
     (void)state;
     *order = ef_order_to_stand(EF_FOLLOWING, EF_NAN);
     return crew != situation->leader && !situation->is_deployed && ef_crew_can_move(crew) &&
-           crew->platoon->tactics->formation &&
+           crew->platoon->tactics->formation && ef_ward_of(&crew->platoon->route) < 0 &&
            (ef_is_absent(crew->post) || situation->leader->manual);
 }
 
@@ -335,7 +335,12 @@ static void review(const ef_situation *situation, void *state, ef_order *orders)
         any_follows |= orders[member].activity == EF_FOLLOWING;
     }
     ef_vec2 halt = find_halt(own, leader, orders[leader->member].goal);
-    if (!any_follows || own->kind != platoon->formation ||
+    // At a halt, the formation faces the way that its leader is ordered to.
+    const ef_order *lead = &orders[leader->member];
+    bool turns = !ef_is_absent(halt) && !leader->manual && !isnan(lead->face) &&
+                 lead->face != own->heading && ef_has_trait(lead->activity, EF_CARRIES_OUT_ORDERS);
+    own->heading = turns ? lead->face : own->heading;
+    if (!any_follows || turns || own->kind != platoon->formation ||
         !(ef_distance(halt, own->halt) < leader->radius)) {
         own->kind = platoon->formation;
         own->halt = halt;
@@ -354,7 +359,8 @@ static void review(const ef_situation *situation, void *state, ef_order *orders)
 }
 
 const ef_behavior ef_follow_behavior = {
-    {"Following", EF_MOOD_MOVING, "It keeps its place behind its leader.", EF_KEEPS_FORMATION},
+    {"Following", EF_MOOD_MOVING, "It keeps its place behind its leader.",
+     EF_KEEPS_FORMATION | EF_CARRIES_OUT_ORDERS},
     .state = &layout,
     .give_order = give_order,
     .review = review,

@@ -50,7 +50,8 @@ static bool is_against_obstacle(const ef_crew *crew, ef_vec2 position, double he
 }
 
 // Looks for a lane near `place` along which the tank can reverse up to an obstacle, already angled.
-static ef_stance back_in(const ef_crew *crew, ef_vec2 place, double heading, ef_vec2 attacker) {
+static ef_hedgehog_stance back_in(const ef_crew *crew, ef_vec2 place, double heading,
+                                  ef_vec2 attacker) {
     double offset = crew->platoon->doctrine->hull_offset;
     double radius = crew->radius;
     ef_vec2 facing = ef_direction(heading);
@@ -66,23 +67,24 @@ static ef_stance back_in(const ef_crew *crew, ef_vec2 place, double heading, ef_
         if (hit.fraction <= 1 && ef_crew_can_drive(crew, origin, run.start)) {
             double angled = ef_hull_angle(hit.point, heading, attacker, offset);
             if (!isnan(angled) && is_against_obstacle(crew, hit.point, angled)) {
-                return (ef_stance){true, true, run.start, hit.point, angled};
+                return (ef_hedgehog_stance){true, true, run.start, hit.point, angled};
             }
         }
     }
-    return (ef_stance){.found = false};
+    return (ef_hedgehog_stance){.found = false};
 }
 
 // ef_hedgehog plans for the rectangular hull, but the tank collides as a circle. If something, such
 // as a tree to one side, would stop the circle short, this looks for a stance that fits.
-static ef_stance plan_stance(const ef_crew *crew, const ef_threats *threats) {
+static ef_hedgehog_stance plan_stance(const ef_crew *crew, const ef_threats *threats) {
     const ef_platoon *platoon = crew->platoon;
     ef_hedgehog_settings settings = {.size = {crew->design->length, crew->design->width},
                                      .offset = platoon->doctrine->hull_offset,
                                      .gap = platoon->doctrine->hedgehog_gap,
                                      .reach = platoon->doctrine->hedgehog_reach};
-    ef_stance stance = ef_hedgehog(crew->brain->world, crew->tank.position, crew->tank.heading,
-                                   threats->positions, threats->count, &settings);
+    ef_hedgehog_stance stance =
+        ef_hedgehog(crew->brain->world, crew->tank.position, crew->tank.heading, threats->positions,
+                    threats->count, &settings);
     ef_line approach = {stance.via, stance.position, crew->radius};
     bool disc_fits = ef_is_clear(crew->brain->world, approach, EF_BLOCKS_MOVEMENT);
     if (!stance.found ||
@@ -94,7 +96,7 @@ static ef_stance plan_stance(const ef_crew *crew, const ef_threats *threats) {
     double mirrored = ef_wrap_angle(2 * ef_bearing(stance.position, attacker) - stance.heading);
     double headings[] = {stance.heading, mirrored};
     for (size_t i = 0; i < EF_COUNT_OF(headings) && !isnan(headings[i]); i++) {
-        ef_stance fitted = back_in(crew, stance.position, headings[i], attacker);
+        ef_hedgehog_stance fitted = back_in(crew, stance.position, headings[i], attacker);
         if (fitted.found) {
             return fitted;
         }
@@ -115,7 +117,7 @@ static bool is_outnumbered(const ef_crew *crew, const ef_threats *threats) {
     const ef_hull_set *hulls = ef_brain_hulls(crew->brain);
     ef_hull_range near = ef_hulls_near(hulls, at, at, range);
     for (const ef_hull_entry *entry = near.begin; entry < near.end; entry++) {
-        odds -= entry->team == crew->team && hulls->hulls[entry->tank].alive &&
+        odds -= ef_crew_is_friend(crew, entry->team) && hulls->hulls[entry->tank].alive &&
                 ef_distance_squared(at, entry->position) <= range * range;
     }
     return odds > 0;
@@ -139,7 +141,7 @@ static bool is_cornered(const ef_crew *crew, const ef_threats *threats) {
 }
 
 static void begin(hedgehog *own, const ef_crew *crew, const ef_threats *threats) {
-    ef_stance stance = plan_stance(crew, threats);
+    ef_hedgehog_stance stance = plan_stance(crew, threats);
     double way =
         ef_distance(crew->tank.position, stance.via) + ef_distance(stance.via, stance.position);
     double until = ef_crew_time(crew) + 2 * EF_LEEWAY + 3.5 * ef_crew_driving_time(crew, way);

@@ -360,7 +360,7 @@ static void review(const ef_situation *situation, void *state, ef_order *orders)
 
 const ef_behavior ef_hook_behavior = {
     {"Hooking", EF_MOOD_FIGHTING, "Alpha is pinned, so Bravo drives round the enemy's side.",
-     EF_FLANKS},
+     EF_FLANKS | EF_PURSUES},
     .state = &layout,
     .give_order = give_order,
     .review = review,

@@ -23,6 +23,8 @@
     X(follow, EF_FOLLOWING, 3)                                                                     \
     X(attack, EF_ATTACKING, 6)                                                                     \
     X(search, EF_SEARCHING, 9)                                                                     \
+    X(escort, EF_ESCORTING, 21)                                                                    \
+    X(hunt, EF_HUNTING, 22)                                                                        \
     X(patrol, EF_PATROLLING, 2)                                                                    \
     X(advance, EF_ADVANCING, 1)                                                                    \
     X(hold, EF_HOLDING, 0)                                                                         \
@@ -47,12 +49,14 @@ enum {
     EF_COUNTS_AS_CLOSE = 1 << 6, // Any enemy that the tank sees makes its platoon deploy.
     EF_HAS_CHOSEN_GOAL = 1
         << 7, // The goal was chosen with care, and is not moved to space goals out.
-    EF_KEEPS_FORMATION = 1 << 8,  // The goal is the tank's slot.
-    EF_ENDS_AT_ITS_GOAL = 1 << 9, // Once the tank has stopped, it shows as holding.
-    EF_WAITS_IN_LINE = 1 << 10,   // A tank that waits behind this one is queueing too.
-    EF_CLEARS_THE_ROAD = 1 << 11, // The tank takes no turn at a narrow opening.
-    EF_OUT_OF_ACTION = 1 << 12,   // The crew is not driving the tank.
-    EF_SHOWS_COVER = 1 << 13,     // Explanations keep showing its last search for cover.
+    EF_KEEPS_FORMATION = 1 << 8,     // The goal is the tank's slot.
+    EF_ENDS_AT_ITS_GOAL = 1 << 9,    // Once the tank has stopped, it shows as holding.
+    EF_WAITS_IN_LINE = 1 << 10,      // A tank that waits behind this one is queueing too.
+    EF_CLEARS_THE_ROAD = 1 << 11,    // The tank takes no turn at a narrow opening.
+    EF_OUT_OF_ACTION = 1 << 12,      // The crew is not driving the tank.
+    EF_SHOWS_COVER = 1 << 13,        // Explanations keep showing its last search for cover.
+    EF_CARRIES_OUT_ORDERS = 1 << 14, // The tank does it under any stance.
+    EF_PURSUES = 1 << 15, // The tank goes after an enemy or a noise, as far as its stance allows.
 };
 
 // Both are indexed by ef_activity, and end with NULL.

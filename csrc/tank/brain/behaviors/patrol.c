@@ -15,10 +15,12 @@ static bool give_order(const ef_situation *situation, ef_crew *crew, void *state
         platoon->route.next = (platoon->route.next + 1) % platoon->route.count;
     }
     *order = ef_order_to_drive(EF_PATROLLING, platoon->waypoints[platoon->route.next]);
+    order->face = platoon->route.face;
     return true;
 }
 
 const ef_behavior ef_patrol_behavior = {
-    {"Patrolling", EF_MOOD_MOVING, "It leads the way to the patrol's next point."},
+    {"Patrolling", EF_MOOD_MOVING, "It leads the way to the patrol's next point.",
+     EF_CARRIES_OUT_ORDERS},
     .give_order = give_order,
 };

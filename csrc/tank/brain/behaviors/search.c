@@ -65,7 +65,8 @@ static void lead_search(search *own, const ef_crew *leader) {
         platoon->last_contact = ef_xy(lost->position);
         search_at(own, leader, platoon->last_contact);
     }
-    if (own->points_left <= 0 && own->has_lost_one && platoon->route.arrived) {
+    if (own->points_left <= 0 && own->has_lost_one && platoon->route.arrived &&
+        platoon->route.count > 0) {
         own->has_lost_one = false;
         own->points_left = AFTER_ARRIVING;
         search_elsewhere(own, leader);
@@ -105,7 +106,7 @@ static void review(const ef_situation *situation, void *state, ef_order *orders)
 }
 
 const ef_behavior ef_search_behavior = {
-    {"Searching", EF_MOOD_MOVING, "It has lost the enemy, and looks nearby."},
+    {"Searching", EF_MOOD_MOVING, "It has lost the enemy, and looks nearby.", EF_PURSUES},
     .state = &layout,
     .give_order = give_order,
     .review = review,

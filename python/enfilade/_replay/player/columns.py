@@ -13,7 +13,7 @@ from enfilade._replay.explanation import recorded_contacts
 from enfilade._replay.ground import GONE, Ground
 from enfilade._replay.recorded import RecordedFight
 from enfilade._replay.schema import COLUMNS
-from enfilade._replay.tank_rows import spans, tank_teams, tanks_in_rows
+from enfilade._replay.tank_rows import spans, tank_teams, tanks_in_rows, with_tunings
 from enfilade._results import Floats, Ints
 from enfilade._state import Arrays
 
@@ -32,7 +32,10 @@ _FIELDS = {
         "tanks": "platoon tank.length tank.width tank.health tank.fov tank.sight_range "
         "tank.hull_fov tank.hull_range tank.hearing_range tank.shell_speed",
         "platoons": "doctrine.threat_range doctrine.crossfire_span route_first route_count patrols "
-        "first count row",
+        "row",
+        "relations": "tick team other relation",
+        "directions": "tick tank platoon tuning move fire hunts escorts face priority "
+        "max_attackers",
         "orders": "tick platoon route_first route_count patrols",
         "changes": "tick obstacle blocks",
         "contacts": "tank position is_rough is_given_up",
@@ -124,6 +127,12 @@ def _cast(replay: RecordedFight, ticks: Ints, arrays: Arrays) -> Arrays:
             name: tanks_in_rows(stored, arrays["events.tick"], arrays[name])
             for name in ("events.unit", "events.other")
         },
+        **{
+            name: tanks_in_rows(stored, arrays["directions.tick"], arrays[name])
+            for name in ("directions.hunts", "directions.escorts")
+        },
+        # The settings that tanks were given later follow those that they began with.
+        **{name: with_tunings(stored, name) for name in arrays if name.startswith("tanks.tank.")},
     }
 
 

@@ -25,20 +25,39 @@ const BURSTS = {
 class Scene {
   constructor(recording, painter) {
     Object.assign(this, { recording, painter, scratch: new Painter() });
+    this.readDirections();
     this.camera = new MapCamera(recording, 3 * this.setting("tank.length", 0));
     this.terrain = new Terrain(recording, this.camera);
     const route = ["route_first", "route_count", "patrols"];
-    this.platoons = recording.table("platoons", ["first", "count", ...route]);
+    this.platoons = recording.table("platoons", route);
     for (const platoon of this.platoons) platoon.orders = [{ ...platoon, tick: 0 }];
     for (const orders of recording.table("orders", ["tick", "platoon", ...route])) {
       this.platoons[orders.platoon].orders.push(orders);
     }
   }
 
-  setting(name, unit) {
-    if (name.startsWith("tank.")) return this.recording.setting(`tanks.${name}`, unit);
-    const platoon = this.recording.setting("tanks.platoon", unit);
-    return this.recording.setting(`platoons.${name}`, platoon);
+  readDirections() {
+    const { recording } = this;
+    const first = { tick: 0, tuning: -1, move: 0, fire: 0, hunts: -1, escorts: -1, priority: 1 };
+    const unset = { face: NaN, max_attackers: NaN };
+    this.directions = recording.units.map((unit) => [
+      { ...first, ...unset, platoon: recording.setting("tanks.platoon", unit) },
+    ]);
+    const fields = [...Object.keys(this.directions[0][0]), "tank"];
+    for (const row of recording.table("directions", fields)) this.directions[row.tank].push(row);
+    this.relations = recording.table("relations", ["tick", "team", "other", "relation"]);
+  }
+
+  // What a tank has been told by a tick, with the rows that hold its settings then.
+  told(unit, tick) {
+    const latest = this.directions[unit][countUntil(this.directions[unit], tick) - 1];
+    const tanks = latest.tuning < 0 ? unit : this.recording.units.length + latest.tuning;
+    return { ...latest, rows: { tanks, platoons: latest.platoon } };
+  }
+
+  setting(name, unit, tick = 0) {
+    const table = name.startsWith("tank.") ? "tanks" : "platoons";
+    return this.recording.setting(`${table}.${name}`, this.told(unit, tick).rows[table]);
   }
 
   // Half of a tank's length on the screen.
@@ -82,10 +101,12 @@ class Scene {
 
   drawObjectives(moment) {
     const { recording, painter } = this;
-    for (const { first, count, orders } of this.platoons) {
-      if (!range(count).some((member) => moment.isThere(first + member))) continue;
+    const present = recording.units.filter((unit) => moment.isThere(unit));
+    const members = new Map(present.map((unit) => [this.told(unit, moment.tick).platoon, unit]));
+    for (const [platoon, member] of members) {
+      const { orders } = this.platoons[platoon];
       const latest = orders[countUntil(orders, moment.tick) - 1];
-      const color = recording.color(first);
+      const color = recording.color(member);
       const route = recording.points("route.point", latest.route_first, latest.route_count);
       const stops = route.map(this.camera.project);
       if (latest.patrols) painter.polygon(stops, { stroke: color, dash: DOTTED, alpha: 0.6 });
@@ -102,7 +123,8 @@ class Scene {
     const occupants = recording.columns["units.occupant"];
     for (let row = 0; row < count; row++) {
       const unit = occupants.number(moment.frame, Math.floor((row * occupants.shape[1]) / count));
-      const streak = moment.streak("shells.position", row, this.setting("tank.shell_speed", unit));
+      const speed = this.setting("tank.shell_speed", unit, moment.tick);
+      const streak = moment.streak("shells.position", row, speed);
       if (!streak) continue;
       const [tail, head] = streak.map(this.camera.project);
       const stroke = recording.color(unit);

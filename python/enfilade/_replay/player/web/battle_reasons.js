@@ -1,10 +1,16 @@
 // Why one tank acts as it does: in words for the panel, and drawn on the map.
 
+// In the order of the core's numbers. What holds by default goes without saying.
+const MOVES = ["", "defends its post or road", "does not turn aside"];
+const FIRES = ["", "only returns fire", "holds its fire"];
+const RELATIONS = ["", "neutral to", "friendly to"];
+
 class TankReasons {
   constructor(scene, moment, unit) {
     const { recording, painter, camera } = scene;
     Object.assign(this, { scene, recording, painter, camera, moment, unit });
-    this.setting = (name) => scene.setting(name, unit);
+    this.setting = (name) => scene.setting(name, unit, moment.tick);
+    this.told = scene.told(unit, moment.tick);
     this.number = (name) => moment.number(`units.${name}`, unit);
     this.position = moment.position(unit);
     this.here = camera.project(this.position);
@@ -71,6 +77,11 @@ class TankReasons {
       return units.length ? [...named, ...stranger] : ["no one"];
     };
     const isGivenUp = (contact) => contact.isGivenUp;
+    // It is left out if none of its phrases applies.
+    const fact = (label, color, phrases) => {
+      const parts = phrases.filter(Boolean).flatMap((phrase) => [", ", phrase].flat());
+      return parts.length ? [[label, color, ...parts.slice(1)]] : [];
+    };
     return [
       ["Sees", COLORS.sight, ...who((contact) => contact.sense === "seen")],
       ["Hears", COLORS.hearing, ...who((contact) => contact.isHeard)],
@@ -80,13 +91,49 @@ class TankReasons {
       ["Path", COLORS.route, this.routeInWords()],
       ["Escape", COLORS.safety, this.escapeInWords()],
       ...(this.cover ? [["Cover", COLORS.safety, this.coverInWords()]] : []),
+      ...fact("Orders", COLORS.route, this.ordersInWords()),
+      ...fact("As a target", COLORS.danger, this.priorityInWords()),
+      ...fact("Its team is", COLORS.safety, this.relationsInWords()),
       ["Settings", COLORS.wreck, this.settingsInWords()],
     ];
   }
 
+  ordersInWords() {
+    const { hunts, escorts, face, move, fire } = this.told;
+    const { moment } = this;
+    const lasts = (unit) => unit >= 0 && (moment.isAlive(unit) || !moment.isThere(unit));
+    return [
+      lasts(hunts) && ["hunts ", { unit: hunts }],
+      lasts(escorts) && ["escorts ", { unit: escorts }],
+      !Number.isNaN(face) && `faces ${degrees(face)}`,
+      MOVES[move],
+      FIRES[fire],
+    ];
+  }
+
+  priorityInWords() {
+    const [priority, most] = [rounded(this.told.priority), this.told.max_attackers];
+    return [
+      priority !== rounded(1) && `priority ${priority}`,
+      !Number.isNaN(most) && `fired at by ${Math.round(most)} at a time`,
+    ];
+  }
+
+  relationsInWords() {
+    const own = this.recording.setting("units.team", this.unit);
+    const latest = new Map();
+    for (const { tick, team, other, relation } of this.scene.relations) {
+      if (tick > this.moment.tick || (team !== own && other !== own)) continue;
+      latest.set(this.recording.teams[team === own ? other : team], RELATIONS[relation]);
+    }
+    return [...latest].map(([name, words]) => words && `${words} ${name}`);
+  }
+
   settingsInWords() {
-    const { texts, ofUnit } = this.recording.tuning;
-    return texts[ofUnit[this.unit]] || "the defaults";
+    const parts = Object.entries(this.recording.tuning).map(
+      ([table, { texts, ofRow }]) => texts[ofRow[this.told.rows[table]]],
+    );
+    return parts.filter(Boolean).join(", ") || "the defaults";
   }
 
   aimInWords() {

@@ -43,7 +43,7 @@ class Panel {
     this.rows = recording.units.map((unit) => this.addRow(unit));
     byId("ending").textContent = recording.ending;
     byId("about").textContent = this.about();
-    document.title = `${recording.teams.join(" v ")}: replay`;
+    document.title = `${recording.teams.join(recording.columns["relations.tick"]?.length ? ", " : " v ")}: replay`;
   }
 
   about() {
