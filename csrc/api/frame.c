@@ -8,7 +8,8 @@
 _Static_assert((int)ENF_HAS_TURRET_HEADING == EF_HAS_TURRET_HEADING &&
                    (int)ENF_HAS_VELOCITY == EF_HAS_VELOCITY &&
                    (int)ENF_HAS_HEALTH == EF_HAS_HEALTH && (int)ENF_HAS_LOADED == EF_HAS_LOADED &&
-                   (int)ENF_HAS_FIRED == EF_HAS_FIRED && ENF_HAS_HIT_FROM == EF_HAS_ALL + 1,
+                   (int)ENF_HAS_FIRED == EF_HAS_FIRED &&
+                   (int)ENF_HAS_VISIBILITY == EF_HAS_VISIBILITY,
                "the header's numbers are the core's");
 
 enf_status enf_default_frame(enf_frame *frame, size_t size) {
@@ -29,6 +30,8 @@ static bool is_frame(const enf_frame *frame, size_t tank_count) {
         ef_refuse(EF_DT_RULE ", not %g", frame->dt);
     } else if (frame->has > (EF_HAS_ALL | ENF_HAS_HIT_FROM)) {
         ef_refuse("has must be a combination of the ENF_HAS flags");
+    } else if ((frame->has & ENF_HAS_VISIBILITY) && frame->unit_stride < sizeof(enf_unit)) {
+        ef_refuse("has names visibility, but unit_stride leaves no room for it");
     } else if (frame->shell_count > EF_MAX_SHELLS) {
         ef_refuse("shells must hold at most %d shells", EF_MAX_SHELLS);
     } else {
@@ -47,6 +50,7 @@ static ef_unit told_of(const enf_unit *unit, uint32_t has) {
         .heading = unit->heading,
         .turret_heading = has & ENF_HAS_TURRET_HEADING ? unit->turret_heading : 0,
         .health = has & ENF_HAS_HEALTH ? unit->health : 0,
+        .visibility = has & ENF_HAS_VISIBILITY ? unit->visibility : 0,
         .hit_from = has & ENF_HAS_HIT_FROM ? unit->hit_from : EF_NAN,
         .fired = (has & ENF_HAS_FIRED) && unit->fired,
         .loaded = (has & ENF_HAS_LOADED) && unit->loaded,

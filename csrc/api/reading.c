@@ -56,6 +56,7 @@ static enf_unit unit_of(const ef_fight *fight, size_t tank) {
         .velocity = ef_to_c(unit.velocity),
         .health = unit.health,
         .hit_from = unit.hit_from,
+        .visibility = unit.visibility,
         .loaded = unit.loaded,
         .fired = unit.fired,
         // A battle's units never say manual, so that a brain that is given them drives them all.
@@ -199,7 +200,8 @@ enf_status enf_fight_crews(const enf_fight *fight, enf_crew *crews, size_t capac
                          own.escorts,
                          own.face,
                          own.priority,
-                         own.max_attackers};
+                         own.max_attackers,
+                         own.awareness};
         EF_PUT_ITEM(crew, crews, i, stride);
     }
     return ENF_OK;

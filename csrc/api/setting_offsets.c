@@ -33,6 +33,7 @@ static const size_t tank_offsets[] = {
     offsetof(enf_tank, hearing_range),
     offsetof(enf_tank, gunfire_range),
     offsetof(enf_tank, radio_range),
+    offsetof(enf_tank, traverse),
 };
 
 const ef_settings_kind ef_tank_kind = {
@@ -46,6 +47,7 @@ static const size_t skill_offsets[] = {
     offsetof(enf_skill, adapt),
     offsetof(enf_skill, peek),
     offsetof(enf_skill, retreat_health),
+    offsetof(enf_skill, notice_time),
 };
 
 const ef_settings_kind ef_skill_kind = {

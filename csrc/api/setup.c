@@ -229,6 +229,14 @@ enf_status enf_fight_report_noise(enf_fight *fight, enf_vec2 position, double ra
                                                                radius, team, ef_thread_error()));
 }
 
+enf_status enf_battle_set_visibility(enf_fight *battle, const int32_t *tanks, size_t count,
+                                     const double *visibilities) {
+    ef_tank_states states = {.visibilities = visibilities};
+    return ef_status_of(
+        can_change(battle, tanks, count) && (count == 0 || EF_GIVEN(visibilities)) &&
+        ef_set_tank_states(&battle->core, (ef_tank_list){tanks, count}, states, ef_thread_error()));
+}
+
 enf_status enf_battle_set_state(enf_fight *battle, const int32_t *tanks, size_t count,
                                 const enf_vec2 *positions, const double *headings,
                                 const double *healths) {

@@ -10,9 +10,17 @@ static const ef_member unit_members[] = {
     EF_MEMBER(ef_unit, turret_heading, EF_REAL), EF_VECTOR_MEMBER(ef_unit, velocity),
     EF_MEMBER(ef_unit, health, EF_REAL),         EF_MEMBER(ef_unit, loaded, EF_FLAG),
     EF_MEMBER(ef_unit, fired, EF_FLAG),          EF_MEMBER(ef_unit, hit_from, EF_REAL),
+    EF_MEMBER(ef_unit, visibility, EF_REAL),
 };
-static const unsigned unit_flags[] = {
-    0, 0, EF_HAS_TURRET_HEADING, EF_HAS_VELOCITY, EF_HAS_HEALTH, EF_HAS_LOADED, EF_HAS_FIRED, 0};
+static const unsigned unit_flags[] = {0,
+                                      0,
+                                      EF_HAS_TURRET_HEADING,
+                                      EF_HAS_VELOCITY,
+                                      EF_HAS_HEALTH,
+                                      EF_HAS_LOADED,
+                                      EF_HAS_FIRED,
+                                      0,
+                                      EF_HAS_VISIBILITY};
 
 static const ef_member shell_members[] = {
     {"shells", EF_REAL, offsetof(ef_shell, position), true},

@@ -186,10 +186,11 @@ static PyObject *report_noise(PyObject *Py_UNUSED(module), PyObject *arguments) 
 static PyObject *set_tank_states(PyObject *Py_UNUSED(module), PyObject *arguments) {
     PyObject *capsule = NULL;
     ef_tank_list tanks = {0};
-    const char *values[3] = {0};
-    Py_ssize_t bytes[3] = {0};
-    if (!PyArg_ParseTuple(arguments, "OO&z#z#z#", &capsule, read_tank_list, &tanks, &values[0],
-                          &bytes[0], &values[1], &bytes[1], &values[2], &bytes[2])) {
+    const char *values[4] = {0};
+    Py_ssize_t bytes[4] = {0};
+    if (!PyArg_ParseTuple(arguments, "OO&z#z#z#z#", &capsule, read_tank_list, &tanks, &values[0],
+                          &bytes[0], &values[1], &bytes[1], &values[2], &bytes[2], &values[3],
+                          &bytes[3])) {
         return NULL;
     }
     for (size_t i = 0; i < EF_COUNT_OF(values); i++) {
@@ -199,7 +200,7 @@ static PyObject *set_tank_states(PyObject *Py_UNUSED(module), PyObject *argument
         }
     }
     ef_tank_states states = {(const ef_vec2 *)values[0], (const double *)values[1],
-                             (const double *)values[2]};
+                             (const double *)values[2], (const double *)values[3]};
     ef_fight *fight = ef_idle_tank_fight(capsule);
     ef_error error;
     return fight ? conclude(ef_set_tank_states(fight, tanks, states, &error), &error) : NULL;

@@ -173,6 +173,9 @@ static bool check_states(const ef_battle *battle, ef_tank_list tanks, ef_tank_st
         if (states.healths && !(states.healths[i] <= MOST_HEALTH)) {
             return ef_reject(error, "health must be a number, and at most 1e6");
         }
+        if (states.visibilities && !(states.visibilities[i] >= 0 && states.visibilities[i] <= 1)) {
+            return ef_reject(error, "visibility must be from 0 to 1");
+        }
     }
     return true;
 }
@@ -190,6 +193,7 @@ static const char *write_states(ef_battle *battle, ef_tank_list tanks, ef_tank_s
         ef_unit *unit = &units[tank];
         unit->heading = states.headings ? ef_wrap_angle(states.headings[i]) : unit->heading;
         unit->health = states.healths ? ef_max(states.healths[i], 0) : unit->health;
+        unit->visibility = states.visibilities ? states.visibilities[i] : unit->visibility;
         unit->position = states.positions ? states.positions[i] : unit->position;
         if (unit->health > 0 && (states.positions || old[i].health <= 0)) {
             unit->position = ef_find_room(battle, tank, unit->position);

@@ -44,6 +44,7 @@ typedef struct {
     const ef_vec2 *positions; // A tank that does not fit there goes to the nearest free spot.
     const double *headings;
     const double *healths; // 0 or less makes a wreck, and more brings one back.
+    const double *visibilities;
 } ef_tank_states;
 
 // For a battle only, since a brain is told the state at every call. No tank may be named twice.

@@ -67,6 +67,7 @@ ef_explanation ef_explain(const ef_fight *fight, size_t tank) {
     return (ef_explanation){
         .behavior = (ef_activity)crew->behavior,
         .has_given_up = ef_has_given_up(crew->platoon->memory),
+        .awareness = crew->senses->awareness,
         .team = crew->team,
         .target = crew->target,
         .aim = ef_gunner_aim(crew),

@@ -25,6 +25,7 @@ ef_level *ef_current_level(const ef_fight *fight, ef_error *error);
 // What a crew is doing, and why.
 typedef struct {
     ef_activity behavior;
+    double awareness;
     bool has_given_up; // On an enemy that its platoon remembers.
     int32_t team;
     int32_t target;      // The tank that it aims at, or -1.

@@ -568,6 +568,9 @@ typedef struct enf_tank {
     // set, it is `gunfire_range`. 0 switches the radio off. NaN leaves it unset. In world units.
     // Default: NaN.
     double radio_range;
+    // The whole arc that the turret can turn through, about the nose. Where that is not enough, the
+    // crew turns the hull. 0 fixes the gun in the hull. In radians. Default: 360 degrees.
+    double traverse;
 } enf_tank;
 
 // How well a crew fights. The defaults are a veteran's.
@@ -593,6 +596,9 @@ typedef struct enf_skill {
     // Below this share of its health, the tank falls back behind its friends and fights from there.
     // Default: 0.
     double retreat_health;
+    // How long it takes to notice an enemy at the limit of its sight. A nearer one is noticed
+    // sooner, in proportion. 0 notices at once. In seconds. Default: 0.
+    double notice_time;
 } enf_skill;
 
 // Which tactics a platoon uses. All are on by default.
@@ -830,6 +836,7 @@ typedef struct enf_unit {
     int32_t fired;         // Whether it has fired since the last frame.
     int32_t manual;        // Whether a player drives it. It still looks out for its platoon.
     int32_t reserved;      // Padding.
+    double visibility;     // From 0 to 1: the share of their range at which others see it.
 } enf_unit;
 
 typedef struct enf_shell {
@@ -848,6 +855,7 @@ enum {
     ENF_HAS_LOADED = 8,
     ENF_HAS_FIRED = 16,
     ENF_HAS_HIT_FROM = 32,
+    ENF_HAS_VISIBILITY = 64,
 };
 
 // What a game tells a brain in a frame.
@@ -949,6 +957,7 @@ typedef struct enf_crew {
     double face;           // The heading that its platoon is ordered to stand at, or NaN.
     double priority;       // Its own, as a target.
     double max_attackers;  // How many may fire at it within one reload.
+    double awareness;      // From 0 to 1: the most that it suspects of any enemy.
 } enf_crew;
 
 ENF_API enf_status enf_fight_crews(const enf_fight *fight, enf_crew *crews, size_t capacity,
@@ -1064,6 +1073,10 @@ ENF_API enf_status enf_fight_report_noise(enf_fight *fight, enf_vec2 position, d
 ENF_API enf_status enf_battle_set_state(enf_fight *battle, const int32_t *tanks, size_t count,
                                         const enf_vec2 *positions, const double *headings,
                                         const double *healths);
+
+// Hides tanks in darkness or camouflage. `visibilities` has a value from 0 to 1 for each.
+ENF_API enf_status enf_battle_set_visibility(enf_fight *battle, const int32_t *tanks, size_t count,
+                                             const double *visibilities);
 
 #ifdef __cplusplus
 }

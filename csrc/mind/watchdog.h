@@ -12,11 +12,14 @@ typedef struct {
 } ef_watchdog;
 
 // The fields of an ef_watchdog that is a member of a row.
+// NOLINTBEGIN(bugprone-macro-parentheses): a member cannot be put in parentheses.
 #define EF_WATCHDOG_FIELDS(row, member)                                                            \
     {EF_FIELD(row, member.progress_at, EF_REAL)},                                                  \
         {EF_FIELD(row, member.nearest, EF_REAL), EF_MAYBE_NAN}, {                                  \
         EF_FIELD(row, member.setbacks, EF_INT)                                                     \
     }
+
+// NOLINTEND(bugprone-macro-parentheses)
 
 // For a new goal, or for progress that has no distance, such as a shot.
 static inline void ef_note_progress(ef_watchdog *watchdog, double now) {

@@ -63,6 +63,8 @@ static const ef_field tank_fields[] = {
      .expected = "from 0 to 1e9", EF_INITIALLY(1500), .length_power = 1},
     {EF_FIELD(ef_tank_design, radio_range, EF_REAL), EF_SETTING | EF_MAYBE_NAN, 0, 1000000000.0,
      .expected = "from 0 to 1e9", .length_power = 1, .since = 3, .before = 0},
+    {EF_FIELD(ef_tank_design, traverse, EF_REAL), EF_SETTING, 0, 6.2832,
+     .expected = "from 0 to 2π, in radians (convert degrees with math.radians)", EF_INITIALLY(EF_DEGREES(360)), .since = 3, .before = EF_DEGREES(360)},
 };
 
 const ef_layout ef_tank_layout =
@@ -83,16 +85,18 @@ static const ef_field skill_fields[] = {
      .expected = "True or False", EF_INITIALLY(false), .since = 2, .before = false},
     {EF_FIELD(ef_skill, retreat_health, EF_REAL), EF_SETTING, 0, 1,
      .expected = "from 0 to 1", EF_INITIALLY(0), .since = 2, .before = 0},
+    {EF_FIELD(ef_skill, notice_time, EF_REAL), EF_SETTING, 0, 1000000.0,
+     .expected = "from 0 to 1e6", EF_INITIALLY(0), .since = 3, .before = 0},
 };
 
 const ef_layout ef_skill_layout =
     EF_CHILD_LAYOUT("skill", ef_skill, skill_fields, "roster", 1);
 
 const struct ef_skill_preset ef_skill_presets[] = {
-    {"recruit", {0, 1, 0.04, false, false, false, 0}},
-    {"veteran", {0.65, 0.5, 0.025, false, false, false, 0}},
-    {"ace", {1, 0.25, 0.012, false, false, true, 0}},
-    {"elite", {1, 0.25, 0.012, true, true, true, 0.3}},
+    {"recruit", {0, 1, 0.04, false, false, false, 0, 0}},
+    {"veteran", {0.65, 0.5, 0.025, false, false, false, 0, 0}},
+    {"ace", {1, 0.25, 0.012, false, false, true, 0, 0}},
+    {"elite", {1, 0.25, 0.012, true, true, true, 0.3, 0}},
     {0},
 };
 

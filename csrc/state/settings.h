@@ -36,6 +36,7 @@ typedef struct {
     double hearing_range;
     double gunfire_range;
     double radio_range;
+    double traverse;
 } ef_tank_design;
 
 extern const ef_layout ef_tank_layout;
@@ -49,6 +50,7 @@ typedef struct {
     bool adapt;
     bool peek;
     double retreat_health;
+    double notice_time;
 } ef_skill;
 
 extern const ef_layout ef_skill_layout;

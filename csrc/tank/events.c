@@ -11,6 +11,7 @@ const char *const ef_tank_event_kinds[] = {
     [EF_HELD_FIRE] = "held_fire",
     [EF_UNREACHABLE] = "unreachable",
     [EF_GAVE_UP] = "gave_up",
+    [EF_BECAME_SUSPICIOUS] = "suspicious",
     [EF_FIRED] = "fired",
     [EF_RICOCHET] = "ricochet",
     [EF_STOPPED] = "stopped",

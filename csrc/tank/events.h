@@ -15,6 +15,7 @@ typedef enum {
     EF_HELD_FIRE,
     EF_UNREACHABLE,
     EF_GAVE_UP,
+    EF_BECAME_SUSPICIOUS,
     // The physics logs these.
     EF_FIRED,
     EF_RICOCHET,

@@ -26,6 +26,7 @@ static void check_tank(ef_units_fault *fault, const ef_unit *tank) {
     require(fault, "heading", ANGLE, tank->heading, EF_MAX_ANGLE);
     require(fault, "turret_heading", ANGLE, tank->turret_heading, EF_MAX_ANGLE);
     require(fault, "health", "a number", tank->health, EF_INF);
+    require(fault, "visibility", "from 0 to 1", tank->visibility, tank->visibility < 0 ? 0 : 1);
     if (!isnan(tank->hit_from)) {
         require(fault, "hit_from", ANGLE ", or NaN", tank->hit_from, EF_MAX_ANGLE);
     }

@@ -7,7 +7,8 @@ typedef struct {
     ef_vec2 position; // Absent for a tank that is not there.
     ef_vec2 velocity;
     double heading, turret_heading;
-    double health; // 0 or less for a wreck.
+    double health;     // 0 or less for a wreck.
+    double visibility; // From 0 to 1: the share of their range at which others see it.
     // These two cover the time since the last report.
     double hit_from; // The heading toward whoever hit it, or NaN.
     bool fired;
@@ -24,6 +25,12 @@ typedef struct {
         {EF_NAMED_FIELD("turret_heading", row, unit turret_heading, EF_REAL), flags,               \
          EF_ANY_ANGLE},                                                                            \
         {EF_NAMED_FIELD("health", row, unit health, EF_REAL), flags},                              \
+        {EF_NAMED_FIELD("visibility", row, unit visibility, EF_REAL),                              \
+         0,                                                                                        \
+         0,                                                                                        \
+         1,                                                                                        \
+         .since = 3,                                                                               \
+         .before = 1},                                                                             \
         {EF_NAMED_FIELD("hit_from", row, unit hit_from, EF_REAL), EF_MAYBE_NAN, EF_ANY_ANGLE},     \
         {EF_NAMED_FIELD("fired", row, unit fired, EF_FLAG)}, {                                     \
         EF_NAMED_FIELD("loaded", row, unit loaded, EF_FLAG)                                        \
@@ -42,7 +49,8 @@ enum {
     EF_HAS_HEALTH = 1 << 2,
     EF_HAS_LOADED = 1 << 3,
     EF_HAS_FIRED = 1 << 4,
-    EF_HAS_ALL = (1 << 5) - 1,
+    EF_HAS_VISIBILITY = 1 << 6,
+    EF_HAS_ALL = EF_HAS_VISIBILITY | ((1 << 5) - 1),
 };
 
 typedef struct {

@@ -182,7 +182,7 @@ def with_header(**changes):
         ("units.alive", lambda array: array.astype(object), "pickle"),
         (
             "about",
-            lambda text: np.where(text == ord("2"), ord("7"), text).astype("u1"),
+            lambda text: np.where(text == ord("3"), ord("7"), text).astype("u1"),
             "version 7",
         ),
     ],

@@ -15,7 +15,7 @@ from tests.core.fresh_python import run_python
 
 from enfilade import _core
 
-VILLAGE_HASH = 8021362106538303105
+VILLAGE_HASH = 11070374147673846030
 VILLAGE_TRACKS = "b130827989cd14bb"
 VILLAGE_EVENTS = "e5e033c3d6773705"
 

@@ -79,6 +79,7 @@ void ef_book_arrival(ef_battle *battle, const ef_platoon *platoon, double time) 
         battle->physics.units[tank] = (ef_unit){.position = EF_NOWHERE,
                                                 .heading = spawned->heading,
                                                 .turret_heading = spawned->heading,
+                                                .visibility = 1,
                                                 .hit_from = EF_NAN};
         battle->referee.arrivals[tank] = (ef_arrival){time, spawned->position};
         battle->referee.objectives[tank].heading = spawned->heading;

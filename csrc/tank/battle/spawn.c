@@ -72,6 +72,7 @@ static const char *spawn_tank(ef_crew *crew, const ef_vec2 *position, ef_occupan
                            .heading = heading,
                            .turret_heading = heading,
                            .health = crew->design->health,
+                           .visibility = 1,
                            .hit_from = EF_NAN,
                            .loaded = true};
     crew->travel = ef_direction(heading);

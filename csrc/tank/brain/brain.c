@@ -16,12 +16,12 @@
 
 const ef_layout *ef_brain_layout(size_t index) {
     static const ef_layout *const layouts[] = {
-        &ef_roster_layout,   &ef_tank_layout,        &ef_skill_layout,  &ef_platoon_layout,
-        &ef_tactics_layout,  &ef_doctrine_layout,    &ef_route_layout,  &ef_clock_layout,
-        &ef_crew_layout,     &ef_contact_layout,     &ef_senses_layout, &ef_navigator_layout,
-        &ef_yielding_layout, &ef_driver_layout,      &ef_gunner_layout, &ef_tracker_layout,
-        &ef_ring_layout,     &ef_observation_layout, &ef_reflex_layout, &ef_relation_layout,
-        &ef_stance_layout,   &ef_priority_layout,
+        &ef_roster_layout,   &ef_tank_layout,        &ef_skill_layout,     &ef_platoon_layout,
+        &ef_tactics_layout,  &ef_doctrine_layout,    &ef_route_layout,     &ef_clock_layout,
+        &ef_crew_layout,     &ef_contact_layout,     &ef_senses_layout,    &ef_navigator_layout,
+        &ef_yielding_layout, &ef_driver_layout,      &ef_gunner_layout,    &ef_tracker_layout,
+        &ef_ring_layout,     &ef_observation_layout, &ef_reflex_layout,    &ef_relation_layout,
+        &ef_stance_layout,   &ef_priority_layout,    &ef_suspicion_layout,
     };
     size_t count = EF_COUNT_OF(layouts);
     return index < count ? layouts[index] : ef_behavior_layout(index - count);
@@ -58,6 +58,7 @@ static const char *link_crew(ef_brain *brain, size_t index, const ef_site *site)
     crew->navigator = row_of(brain, &ef_navigator_layout, index);
     crew->yielding = row_of(brain, &ef_yielding_layout, index);
     crew->driver = row_of(brain, &ef_driver_layout, index);
+    crew->suspicions = row_of(brain, &ef_suspicion_layout, index);
     crew->gunner = row_of(brain, &ef_gunner_layout, index);
     crew->tracker = row_of(brain, &ef_tracker_layout, index);
     crew->rings = row_of(brain, &ef_ring_layout, index);
@@ -231,6 +232,7 @@ static void take_report(ef_crew *crew, const ef_unit *told, unsigned has, double
         tank->turret_heading = tank->heading;
     }
     tank->health = has & EF_HAS_HEALTH ? ef_clamp(told->health, 0, EF_LARGEST_STATE) : tank->health;
+    tank->visibility = has & EF_HAS_VISIBILITY ? told->visibility : tank->visibility;
     tank->hit_from = isnan(told->hit_from) ? tank->hit_from : ef_wrap_angle(told->hit_from);
     if (is_elsewhere) {
         ef_driver_let_go(crew);

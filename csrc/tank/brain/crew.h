@@ -9,6 +9,7 @@
 #include "mind/contacts.h"
 #include "mind/priorities.h"
 #include "mind/stance.h"
+#include "mind/suspicion.h"
 #include "tank/brain/order.h"
 #include "tank/design.h"
 #include "tank/events.h"
@@ -106,6 +107,7 @@ struct ef_crew {
     const ef_path_map *map;
     ef_path_search *search;
     struct ef_senses *senses;
+    ef_suspicions *suspicions;
     struct ef_navigator *navigator;
     struct ef_yielding *yielding;
     struct ef_driver *driver;

@@ -12,11 +12,13 @@
 #define AIM_TOLERANCE 0.02     // The gun fires within this many radians of the aim.
 #define LAGGING_TOLERANCE 0.25 // The same, for a turret that lags.
 #define GUARDED 0.95           // A crew that dodges turns by this share of its safe angle.
-#define PATIENCE 1.0      // Seconds without a shot, after which a crew that dodges should move.
-#define SCAN_ANGLE 0.6    // An idle turret sweeps this many radians to each side,
-#define SCAN_PERIOD 8.0   // and back, in this many seconds.
-#define SAFETY_SPREAD 1.5 // Friends must be clear by this many deviations of the aim.
-#define SOUND_ERROR 0.06  // Radians of extra aim error, at an enemy that is only heard.
+#define PATIENCE 1.0         // Seconds without a shot, after which a crew that dodges should move.
+#define USABLE_ARC 0.7       // The hull turns to keep the aim within this share of the traverse.
+#define HULL_LAYING_TIME 0.1 // It turns at the rate that would get it there in these seconds.
+#define SCAN_ANGLE 0.6       // An idle turret sweeps this many radians to each side,
+#define SCAN_PERIOD 8.0      // and back, in this many seconds.
+#define SAFETY_SPREAD 1.5    // Friends must be clear by this many deviations of the aim.
+#define SOUND_ERROR 0.06     // Radians of extra aim error, at an enemy that is only heard.
 
 typedef struct ef_gunner {
     ef_vec2 mark, mark_velocity; // The estimated position of the target, or of its weakpoint.
@@ -29,6 +31,8 @@ typedef struct ef_gunner {
     double ready_at, loaded_at, engaged_at;
     double shotless; // See ef_gunner_time_without_shot.
     bool aims_high, holds_fire, pulled_trigger;
+    bool covers_threat; // `watch_heading` is toward an enemy, and no idle sweep.
+    bool lays_by_hull;  // In this frame.
 } gunner;
 
 static const ef_field fields[] = {
@@ -48,6 +52,7 @@ static const ef_field fields[] = {
     {EF_FIELD(gunner, aims_high, EF_FLAG)},
     {EF_FIELD(gunner, holds_fire, EF_FLAG)},
     {EF_FIELD(gunner, pulled_trigger, EF_FLAG)},
+    {EF_FIELD(gunner, covers_threat, EF_FLAG)},
 };
 
 const ef_layout ef_gunner_layout = EF_TANK_LAYOUT("gunners", gunner, fields);
@@ -59,7 +64,7 @@ void ef_gunner_let_go(ef_crew *crew) {
     own->mark_velocity = (ef_vec2){0, 0};
     own->watch_heading = own->laid_at = EF_NAN;
     own->shotless = 0;
-    own->holds_fire = false;
+    own->holds_fire = own->covers_threat = false;
 }
 
 double ef_gunner_time_without_shot(const ef_crew *crew) {
@@ -123,6 +128,7 @@ double ef_gunner_fighting_heading(const ef_crew *crew, const ef_threats *threats
     if (crew->skill->dodge && crew->design->top_speed > 0) {
         offset = ef_max(offset, dodging_offset(crew, nearest));
     }
+    offset = ef_min(offset, USABLE_ARC * crew->design->traverse / 2);
     return ef_is_absent(threat) ? tank->heading
                                 : ef_hull_angle(tank->position, tank->heading, threat, offset);
 }
@@ -174,6 +180,7 @@ static bool answers_fire(ef_crew *crew) {
 // sweep out of step, so that between them they watch both flanks.
 static void keep_watch(ef_crew *crew, const ef_threats *threats) {
     ef_vec2 threat = ef_nearest_threat(threats, crew->tank.position);
+    threat = ef_is_absent(threat) ? crew->senses->glimpse : threat;
     ef_gunner_let_go(crew);
     if (answers_fire(crew)) {
         return;
@@ -186,6 +193,7 @@ static void keep_watch(ef_crew *crew, const ef_threats *threats) {
             ef_wrap_angle(crew->tank.heading + SCAN_ANGLE * ef_direction(phase).y);
     } else {
         crew->gunner->watch_heading = ef_bearing(crew->tank.position, threat);
+        crew->gunner->covers_threat = ef_crew_is_armed(crew);
     }
 }
 
@@ -283,9 +291,9 @@ void ef_gunner_catch_up(ef_crew *crew, double dt, const ef_unit *told, unsigned 
     gunner *own = crew->gunner;
     ef_unit *tank = &crew->tank;
     own->mark = ef_advance(own->mark, own->mark_velocity, dt);
-    if (!(has & EF_HAS_TURRET_HEADING) && !isnan(own->laid_at)) {
+    if (!(has & EF_HAS_TURRET_HEADING)) {
         tank->turret_heading =
-            ef_turn_toward(tank->turret_heading, own->laid_at, crew->design->turret_rate * dt);
+            ef_turn_turret(crew->design, tank->heading, tank->turret_heading, own->laid_at, dt);
     }
     if (has & EF_HAS_FIRED ? told->fired : own->pulled_trigger) {
         tank->fired = true;
@@ -352,16 +360,65 @@ static line_of_fire judge_line(ef_crew *crew) {
     return verdict;
 }
 
+// A barrel that nothing can turn points where it was put.
+static bool can_lay(const ef_tank_design *design) {
+    return design->turret_rate > 0 || design->traverse == 0;
+}
+
+static bool is_standing(const ef_crew *crew) {
+    return ef_is_absent(crew->goal) || !ef_crew_can_move(crew);
+}
+
+// Whether the tank should turn its hull to the aim now. One that is going somewhere makes only a
+// short halt for a shot that is nearly due, and none if it has something more urgent to do.
+static bool should_turn_hull(const ef_crew *crew, double turn) {
+    const gunner *own = crew->gunner;
+    double time = fabs(turn) / crew->design->turn_rate;
+    return !crew->manual &&
+           (is_standing(crew) || (ef_has_trait(crew->behavior, EF_HALTS_TO_FIRE) &&
+                                  own->shotless == 0 && reaches(crew, own->aim) &&
+                                  ef_may_shoot(crew) && time < crew->design->reload_time / 2 &&
+                                  ef_gunner_reload_left(crew) <= time + HULL_LAYING_TIME));
+}
+
+// Brings the aim within the gun's arc. The hull leads a moving aim, or it would always trail it.
+static void lay_by_hull(ef_crew *crew, ef_controls *controls) {
+    gunner *own = crew->gunner;
+    const ef_tank_design *design = crew->design;
+    const ef_unit *tank = &crew->tank;
+    double offset = ef_wrap_angle(controls->turret_heading - tank->heading);
+    double usable = USABLE_ARC * design->traverse / 2;
+    double turn = offset - ef_clamp(offset, -usable, usable);
+    own->lays_by_hull = turn != 0 && should_turn_hull(crew, turn);
+    if (own->lays_by_hull) {
+        ef_vec2 line = ef_sub(own->aim, tank->position);
+        double drift = ef_is_absent(own->aim)
+                           ? 0
+                           : ef_cross(line, ef_sub(own->mark_velocity, tank->velocity)) /
+                                 ef_max(ef_dot(line, line), crew->radius * crew->radius);
+        double horizon = ef_max(HULL_LAYING_TIME, crew->brain->clock->long_frame);
+        controls->steer = ef_clamp((turn / horizon + drift) / design->turn_rate, -1, 1);
+        controls->throttle = 0;
+    }
+}
+
 // The aim error is already in the turret's heading, so a game's physics need add none.
 static void consider_shot(ef_crew *crew, ef_controls *controls) {
     gunner *own = crew->gunner;
     const ef_unit *tank = &crew->tank;
-    double swing = crew->design->turret_rate * crew->brain->clock->dt;
-    double barrel = ef_turn_toward(tank->turret_heading, controls->turret_heading, swing);
+    const ef_tank_design *design = crew->design;
+    double dt = crew->brain->clock->dt;
+    double hull = tank->heading;
+    double barrel =
+        ef_turn_turret(design, hull, tank->turret_heading, controls->turret_heading, dt);
+    double swing = design->traverse > 0 ? design->turret_rate * dt : 0;
     double off_aim = fabs(ef_wrap_angle(controls->turret_heading - barrel));
     // A game's turret may lag behind a moving aim for ever. So fire once the barrel is close and
     // has stopped gaining on it.
-    bool trails = off_aim < LAGGING_TOLERANCE && off_aim > 0.99 * own->off_aim && swing > 0;
+    bool trails = off_aim < LAGGING_TOLERANCE && off_aim > 0.99 * own->off_aim && dt > 0 &&
+                  can_lay(design) &&
+                  (ef_has_full_traverse(design) || own->lays_by_hull ||
+                   fabs(ef_wrap_angle(controls->turret_heading - hull)) < design->traverse / 2);
     own->off_aim = off_aim;
     if (!(off_aim <= ef_max(AIM_TOLERANCE - swing, 0)) && !trails) {
         return;
@@ -418,6 +475,9 @@ static void lay_on_targets(aim_batch *batch, bool may_fire, ef_controls *control
         ef_controls *own = &controls[crew->index];
         crew->gunner->aim = aims[lane];
         own->turret_heading = ef_lane(bearing, lane);
+        if (!ef_has_full_traverse(crew->design)) {
+            lay_by_hull(crew, own);
+        }
         if (may_fire && crew->tank.loaded && ef_crew_time(crew) >= crew->gunner->ready_at) {
             consider_shot(crew, own);
         } else {
@@ -435,14 +495,16 @@ void ef_lay_guns(ef_brain *brain, bool may_fire, ef_controls *controls) {
         gunner *own = crew->gunner;
         if (ef_is_absent(own->mark)) {
             controls[crew->index].turret_heading = own->laid_at = own->watch_heading;
+            if (own->covers_threat && !ef_has_full_traverse(crew->design)) {
+                lay_by_hull(crew, &controls[crew->index]);
+            }
             continue;
         }
         if (isnan(own->error)) {
             // A fixed barrel gets no aim error, since it could never turn to match one.
-            double deviation = crew->design->turret_rate > 0 ? crew->skill->aim_error : 0;
-            deviation += crew->senses->sees || crew->target < 0
-                             ? 0
-                             : SOUND_ERROR * (crew->design->turret_rate > 0);
+            bool is_only_heard = !crew->senses->sees && crew->target >= 0;
+            double deviation =
+                can_lay(crew->design) ? crew->skill->aim_error + is_only_heard * SOUND_ERROR : 0;
             own->error = deviation * ef_random_normal(&crew->random);
         }
         size_t row = batch.count++;
@@ -459,5 +521,13 @@ void ef_lay_guns(ef_brain *brain, bool may_fire, ef_controls *controls) {
     }
     if (batch.count > 0) {
         lay_on_targets(&batch, may_fire, controls);
+    }
+    // A game's turret may have no stops of its own.
+    for (ef_crew *crew = brain->crews; crew < brain->crews + brain->crew_count; crew++) {
+        if (!ef_has_full_traverse(crew->design)) {
+            double *wanted = &controls[crew->index].turret_heading;
+            *wanted = ef_within_traverse(crew->design, crew->tank.heading,
+                                         isnan(*wanted) ? crew->tank.turret_heading : *wanted);
+        }
     }
 }

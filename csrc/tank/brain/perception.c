@@ -39,11 +39,16 @@ static const ef_field senses_fields[] = {
     {EF_FIELD(ef_senses, escape_heading, EF_REAL), EF_RECORDED | EF_MAYBE_NAN, EF_ANY_ANGLE},
     {EF_FIELD(ef_senses, escape_gap, EF_REAL), EF_RECORDED | EF_MAYBE_NAN, EF_ANY_ANGLE},
     {EF_FIELD(ef_senses, in_crossfire, EF_FLAG)},
+    {EF_FIELD(ef_senses, awareness, EF_REAL), EF_RECORDED, 0, 1},
+    {EF_FIELD(ef_senses, glimpse, EF_REAL), EF_MAYBE_NAN, EF_ANY_PLACE},
 };
+
+static const ef_field suspicion_fields[] = {EF_SUSPICION_FIELDS("roster")};
 
 const ef_layout ef_contact_layout =
     EF_CHILD_LAYOUT("contacts", ef_contact, contact_fields, "platoons", EF_CONTACTS);
 const ef_layout ef_senses_layout = EF_TANK_LAYOUT("senses", ef_senses, senses_fields);
+const ef_layout ef_suspicion_layout = EF_TANK_LAYOUT("suspicions", ef_suspicions, suspicion_fields);
 
 static void forget(const ef_platoon *platoon, int row) {
     platoon->memory.contacts[row] = EF_NO_CONTACT;
@@ -195,8 +200,11 @@ EF_INLINE view_cones cones_of(const ef_crew *crew, ef_vec2 nose) {
                         {ef_splat2(crew->hull_edge), hull_range * hull_range}};
 }
 
-EF_INLINE bool is_in_view(const view_cones *own, ef_vec2 point) {
+EF_INLINE bool is_in_view(const view_cones *own, ef_vec2 point, double visibility) {
     ef_wide2 offset = ef_wide2_sub(ef_splat2(point), own->position);
+    if (visibility < 1) { // A dim thing is as hard to see as a plain one that is farther off.
+        offset = (ef_wide2){offset.x / visibility, offset.y / visibility};
+    }
     return ef_any(ef_wide_in_cone(own->turret, own->barrel, offset) |
                   ef_wide_in_cone(own->hull, own->nose, offset));
 }
@@ -217,6 +225,32 @@ static bool has_line_of_sight(const ef_crew *crew, const ef_crew *enemy) {
            !ef_hulls_block_sight(&crew->brain->hulls, line);
 }
 
+// Whether a crew that sees or hears an enemy knows it for one. It does at once if that has just
+// fired, or is fresh in its platoon's mind.
+static bool notices(ef_crew *crew, const ef_crew *enemy, bool seen) {
+    if (crew->skill->notice_time == 0 || has_just_fired(enemy)) {
+        return true;
+    }
+    const ef_contact *known = ef_find_contact(crew->platoon->memory, enemy->index);
+    if (known && ef_is_recent(known, ef_crew_time(crew), crew->platoon->doctrine->engaged_time)) {
+        return true;
+    }
+    const ef_tank_design *design = crew->design;
+    double limit = ef_max(design->sight_range, design->hull_range);
+    limit = seen ? limit * enemy->tank.visibility : ef_max(limit, design->hearing_range);
+    double distance = ef_distance(crew->tank.position, enemy->tank.position);
+    ef_glimpse glimpse = ef_take_glimpse(crew->suspicions, crew->brain->clock, enemy->index,
+                                         distance / limit, crew->skill->notice_time);
+    if (glimpse == EF_GREW_SUSPICIOUS) {
+        ef_crew_log(crew, EF_BECAME_SUSPICIOUS, enemy->index, enemy->tank.position, distance);
+    }
+    if ((glimpse == EF_GREW_SUSPICIOUS || glimpse == EF_STILL_SUSPICIOUS) &&
+        !(ef_distance(crew->tank.position, crew->senses->glimpse) < distance)) {
+        crew->senses->glimpse = enemy->tank.position;
+    }
+    return glimpse == EF_NOTICED;
+}
+
 static void look_and_listen(ef_crew *crew) {
     const ef_tank_design *design = crew->design;
     const ef_hull_set *hulls = ef_brain_hulls(crew->brain);
@@ -232,9 +266,11 @@ static void look_and_listen(ef_crew *crew) {
             continue;
         }
         const ef_crew *enemy = &crew->brain->crews[entry->tank];
-        bool seen = is_in_view(&own, entry->position) && has_line_of_sight(crew, enemy);
+        double visibility = enemy->tank.visibility;
+        bool seen = visibility > 0 && is_in_view(&own, entry->position, visibility) &&
+                    has_line_of_sight(crew, enemy);
         bool heard = squared <= design->hearing_range * design->hearing_range;
-        if (seen || heard) {
+        if ((seen || heard) && notices(crew, enemy, seen)) {
             watch_enemy(crew, enemy, seen, heard);
         } else if (has_just_fired(enemy) &&
                    squared <= design->gunfire_range * design->gunfire_range) {
@@ -352,12 +388,23 @@ static void measure_crossfire(const ef_platoon *platoon) {
     }
 }
 
+static void measure_awareness(const ef_platoon *platoon, const ef_clock *clock) {
+    double known =
+        ef_awareness_of_contacts(platoon->memory, clock->now, platoon->doctrine->memory_time);
+    for (int32_t member = 0; member < platoon->count; member++) {
+        const ef_crew *crew = platoon->crews[member];
+        double suspected = ef_fade_suspicions(crew->suspicions, clock);
+        crew->senses->awareness = ef_crew_is_alive(crew) ? ef_max(known, suspected) : 0;
+    }
+}
+
 void ef_perceive(ef_platoon *platoon) {
     ef_brain *brain = platoon->crews[0]->brain;
     forget_old_contacts(platoon, brain);
     for (int32_t member = 0; member < platoon->count; member++) {
         ef_crew *crew = platoon->crews[member];
-        *crew->senses = (ef_senses){.escape_heading = EF_NAN, .escape_gap = EF_NAN};
+        *crew->senses =
+            (ef_senses){.escape_heading = EF_NAN, .escape_gap = EF_NAN, .glimpse = EF_NOWHERE};
         if (ef_crew_is_alive(crew)) {
             look_and_listen(crew);
         }
@@ -369,11 +416,12 @@ void ef_perceive(ef_platoon *platoon) {
     }
     listen_to_radio(platoon, brain);
     measure_crossfire(platoon);
+    measure_awareness(platoon, brain->clock);
 }
 
 bool ef_crew_can_see(const ef_crew *crew, ef_vec2 point) {
     view_cones own = cones_of(crew, ef_crew_facing(crew));
-    return is_in_view(&own, point) &&
+    return is_in_view(&own, point, 1) &&
            ef_is_clear(crew->brain->world, (ef_line){crew->tank.position, point, 0},
                        EF_BLOCKS_SIGHT);
 }

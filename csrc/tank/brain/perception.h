@@ -8,6 +8,8 @@ typedef struct ef_senses {
     // The widest gap between the threats round it; NaN if there are none.
     double escape_heading, escape_gap;
     bool in_crossfire;
+    double awareness; // From 0 to 1: the most that it suspects of any enemy.
+    ef_vec2 glimpse;  // Where it saw or heard something suspicious at its last look, or absent.
 } ef_senses;
 
 // The contacts that are fresh enough to act on.
@@ -21,7 +23,7 @@ typedef struct {
     ef_wide room[3 * (EF_CONTACTS + 1)];
 } ef_escape_scratch;
 
-extern const ef_layout ef_contact_layout, ef_senses_layout;
+extern const ef_layout ef_contact_layout, ef_senses_layout, ef_suspicion_layout;
 
 // Every crew of the platoon looks and listens.
 void ef_perceive(ef_platoon *platoon);

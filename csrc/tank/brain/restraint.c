@@ -7,7 +7,7 @@ static bool is_tethered(const ef_platoon *platoon) {
     return platoon->stance->move == EF_DEFEND || ef_ward_of(&platoon->route) >= 0;
 }
 
-static bool may_go_to(const ef_platoon *platoon, ef_vec2 point) {
+bool ef_may_go_to(const ef_platoon *platoon, ef_vec2 point) {
     return platoon->stance->move != EF_OBEY &&
            (!is_tethered(platoon) || ef_is_within_chase(platoon, point));
 }
@@ -23,7 +23,7 @@ static bool is_on_the_scent(const ef_crew *crew) {
 bool ef_may_pursue(const ef_crew *crew, const ef_contact *contact) {
     return is_on_the_scent(crew) ? contact->unit == crew->platoon->route.target
                                  : (contact->unit < 0 || ef_may_engage(crew, contact->unit)) &&
-                                       may_go_to(crew->platoon, ef_xy(contact->position));
+                                       ef_may_go_to(crew->platoon, ef_xy(contact->position));
 }
 
 void ef_find_fair_threats(const ef_crew *crew, ef_threats *threats, ef_threats *watched) {
@@ -71,14 +71,14 @@ bool ef_give_restrained_order(const ef_behavior *behavior, const ef_situation *s
         ef_situation narrow = narrowed(situation);
         return (hunts || platoon->stance->move != EF_OBEY) &&
                behavior->give_order(&narrow, crew, state, order) &&
-               (hunts || ef_is_absent(order->goal) || may_go_to(platoon, order->goal));
+               (hunts || ef_is_absent(order->goal) || ef_may_go_to(platoon, order->goal));
     }
     // A tank stands to fight only what it may fire at, and only where it may be.
     bool applies = platoon->stance->move != EF_OBEY;
     if (behavior->info.mood == EF_MOOD_FIGHTING) {
         applies = crew->target >= 0 && ef_may_engage(crew, crew->target) &&
                   (hunts ? crew->target == platoon->route.target
-                         : may_go_to(platoon, crew->tank.position));
+                         : ef_may_go_to(platoon, crew->tank.position));
     }
     return applies && behavior->give_order(situation, crew, state, order);
 }

@@ -18,3 +18,6 @@ bool ef_give_restrained_order(const ef_behavior *behavior, const ef_situation *s
                               ef_crew *crew, void *state, ef_order *order);
 void ef_review_restrained(const ef_behavior *behavior, const ef_situation *situation, void *state,
                           ef_order *orders);
+
+// Whether the platoon's stance and orders let it leave its road for this point.
+bool ef_may_go_to(const ef_platoon *platoon, ef_vec2 point);

@@ -42,7 +42,12 @@ void ef_work_guns(ef_physics *physics, const ef_controls *controls) {
             units[i].fired = false;
             units[i].hit_from = EF_NAN;
             if (physics->hulls.hulls[i].alive) {
-                units[i].turret_heading = ef_lane(heading, lane);
+                const ef_tank_design *design = &physics->designs[i];
+                units[i].turret_heading =
+                    ef_has_full_traverse(design)
+                        ? ef_lane(heading, lane)
+                        : ef_turn_turret(design, units[i].heading, units[i].turret_heading,
+                                         controls[i].turret_heading, physics->dt);
                 if (controls[i].fire && units[i].loaded) {
                     fire(physics, i, controls[i].aim_high);
                 }

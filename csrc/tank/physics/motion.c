@@ -145,6 +145,11 @@ static void turn_hulls(ef_physics *physics, const ef_controls *controls, ef_lane
         if (physics->hulls.hulls[i].alive) {
             physics->units[i].heading = ef_lane(heading, lane);
             physics->hulls.hulls[i].shape.axis = ef_lane2(facing, lane);
+            if (!ef_has_full_traverse(&physics->designs[i])) {
+                physics->units[i].turret_heading =
+                    ef_within_traverse(&physics->designs[i], physics->units[i].heading,
+                                       physics->units[i].turret_heading);
+            }
         }
     }
 }

@@ -68,6 +68,7 @@ class Brain(TankFight):
             units.loaded,
             units.fired,
             units.hit_from,
+            units.visibility,
             units.shells,
             units.shell_velocity,
             units.shell_shooter,
@@ -84,8 +85,8 @@ class Brain(TankFight):
         """What the crews have noticed and decided so far, with the columns of `Replay.events`.
 
         The kinds are "spotted", "heard", "crossfire", "pinned", "hook", "new_leader", "arrived",
-        "held_fire", "unreachable" and "gave_up". Shots, hits and kills happen in your game, so are
-        not here.
+        "held_fire", "unreachable", "suspicious" and "gave_up". Shots, hits and kills happen in your
+        game, so are not here.
         """
         return super().events
 

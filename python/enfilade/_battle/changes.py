@@ -31,7 +31,7 @@ from enfilade._replay.explanation import (
     explain,
     read_tank,
 )
-from enfilade._results import Bools, Ints
+from enfilade._results import Bools, Floats, Ints
 from enfilade._settings import read_number
 from enfilade._simulation import Fight
 from enfilade._state import RAW_EVENT
@@ -276,6 +276,14 @@ class TankFight(Fight, TakesPlatoons, Directed):
         [point] = read_points(position, "position", one=True)
         radius = read_number(radius, "radius", 0, inf, "0 or more")
         _core.report_noise(self._state.native, point, radius, maker)
+
+    @property
+    def awareness(self) -> Floats:
+        """From 0 to 1: the most that each crew suspects of any enemy.
+
+        From 0.3 it is suspicious, and at 1 it has noticed the enemy. It fades as the crew forgets.
+        """
+        return self._state["senses.awareness"]
 
     def explain(self, tank: ArrayLike) -> Explanation:
         """What a crew knows and intends now, for a debug overlay.

@@ -32,6 +32,9 @@ class Units:
         Whether each has fired since the last call. By default, whether the brain told it to.
     hit_from : array_like, shape (n,), optional
         For a tank that was hit since the last call, the heading toward the shooter. Otherwise NaN.
+    visibility : array_like, shape (n,), optional
+        From 0 to 1, for darkness or camouflage: the share of their range at which others see each
+        tank. By default it is as last given, and 1 at first.
     shells, shell_velocity : array_like, shape (k, 2), optional
         The shells in flight.
     shell_shooter : array_like of int, shape (k,), optional
@@ -47,6 +50,7 @@ class Units:
     loaded: ArrayLike | None = None
     fired: ArrayLike | None = None
     hit_from: ArrayLike | None = None
+    visibility: ArrayLike | None = None
     shells: ArrayLike | None = None
     shell_velocity: ArrayLike | None = None
     shell_shooter: ArrayLike | None = None

@@ -81,6 +81,9 @@ class Tank(Measures, frozen=True, kw_only=True):
     radio_range : float | None
         How far off it hears what friendly platoons perceive, after its reaction time. If it is not
         set, it is `gunfire_range`. 0 switches the radio off. In world units.
+    traverse : float
+        The whole arc that the turret can turn through, about the nose. Where that is not enough,
+        the crew turns the hull. 0 fixes the gun in the hull. In radians.
 
     Examples
     --------
@@ -120,6 +123,7 @@ class Tank(Measures, frozen=True, kw_only=True):
     hearing_range: float = 250.0
     gunfire_range: float = 1500.0
     radio_range: float | None = None
+    traverse: float = radians(360)
 
 
 class _PositionalSkill(Settings, frozen=True):
@@ -159,6 +163,9 @@ class Skill(_PositionalSkill, frozen=True, kw_only=True):
     retreat_health : float
         Below this share of its health, the tank falls back behind its friends and fights from
         there.
+    notice_time : float
+        How long it takes to notice an enemy at the limit of its sight. A nearer one is noticed
+        sooner, in proportion. 0 notices at once. In seconds.
 
     Examples
     --------
@@ -172,6 +179,7 @@ class Skill(_PositionalSkill, frozen=True, kw_only=True):
     adapt: bool = False
     peek: bool = False
     retreat_health: float = 0.0
+    notice_time: float = 0.0
 
 
 SKILLS = {

@@ -78,8 +78,9 @@ class BattleSimulation(TankFight, Simulation):
         position: ArrayLike | None = None,
         heading: ArrayLike | None = None,
         health: ArrayLike | None = None,
+        visibility: ArrayLike | None = None,
     ) -> None:
-        """Move, turn, repair or damage tanks, as a teleporter, a pickup or a mine would.
+        """Move, turn, repair, damage or hide tanks, as a teleporter, a pickup or a mine would.
 
         Each value is one for all the tanks, or one for each. No event is logged.
 
@@ -93,6 +94,8 @@ class BattleSimulation(TankFight, Simulation):
             The turret keeps its bearing.
         health : float or array_like, optional
             0 or less makes a wreck, and more brings one back.
+        visibility : float or array_like, optional
+            From 0 to 1: the share of their range at which others see each tank.
         """
         chosen, usable = self._find_usable(tanks, lambda: np.isnan(self.position[:, 0]))
         _core.set_tank_states(
@@ -101,6 +104,7 @@ class BattleSimulation(TankFight, Simulation):
             _for_each(position, "position", usable, 2),
             _for_each(heading, "heading", usable),
             _for_each(health, "health", usable),
+            _for_each(visibility, "visibility", usable),
         )
 
     def _current_world(self) -> World:

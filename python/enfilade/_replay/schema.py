@@ -238,6 +238,7 @@ UNDIRECTED = {
 
 # Version 3 adds these columns. An older file gets zeros, in as many rows as the table has.
 ADDED_IN_3 = {
+    **_by_tick("units", {"awareness": _SHARE}),
     **_by_tick("contacts", {"is_given_up": _FLAG}),
     **_fixed("relations", {"tick": _whole(0), "team other": _whole(0), "relation": _whole(0, 2)}),
     **_fixed(

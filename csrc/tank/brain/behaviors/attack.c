@@ -142,7 +142,7 @@ static bool give_order(const ef_situation *situation, ef_crew *crew, void *state
 
 const ef_behavior ef_attack_behavior = {
     {"Attacking", EF_MOOD_FIGHTING, "Its platoon knows of an enemy to go after.",
-     EF_HAS_CHOSEN_GOAL | EF_HOLDS_GROUND_AT_REST | EF_PURSUES},
+     EF_HAS_CHOSEN_GOAL | EF_HALTS_TO_FIRE | EF_HOLDS_GROUND_AT_REST | EF_PURSUES},
     .state = &layout,
     .give_order = give_order,
 };

@@ -22,12 +22,14 @@
     X(pinned, EF_PINNED, 7)                                                                        \
     X(follow, EF_FOLLOWING, 3)                                                                     \
     X(attack, EF_ATTACKING, 6)                                                                     \
+    X(investigate, EF_INVESTIGATING, 23)                                                           \
     X(search, EF_SEARCHING, 9)                                                                     \
     X(escort, EF_ESCORTING, 21)                                                                    \
     X(hunt, EF_HUNTING, 22)                                                                        \
     X(patrol, EF_PATROLLING, 2)                                                                    \
     X(advance, EF_ADVANCING, 1)                                                                    \
     X(hold, EF_HOLDING, 0)                                                                         \
+    X(avoid, EF_AVOIDING, 24)                                                                      \
     X(flank, EF_FLANKING, 13)                                                                      \
     X(queue, EF_QUEUEING, 4)                                                                       \
     X(make_way, EF_MAKING_WAY, 5)                                                                  \
@@ -57,6 +59,8 @@ enum {
     EF_SHOWS_COVER = 1 << 13,        // Explanations keep showing its last search for cover.
     EF_CARRIES_OUT_ORDERS = 1 << 14, // The tank does it under any stance.
     EF_PURSUES = 1 << 15, // The tank goes after an enemy or a noise, as far as its stance allows.
+    EF_HALTS_TO_FIRE = 1
+        << 16, // A tank whose gun cannot turn far enough stops, and turns its hull.
 };
 
 // Both are indexed by ef_activity, and end with NULL.

@@ -28,7 +28,7 @@ _MANY_OBSTACLES = 2000
 _FIELDS = {
     "battle": {
         "units": "alive health position heading turret_heading behavior goal target aim sees hears "
-        "escape_heading escape_gap waypoint",
+        "escape_heading escape_gap waypoint awareness",
         "tanks": "platoon tank.length tank.width tank.health tank.fov tank.sight_range "
         "tank.hull_fov tank.hull_range tank.hearing_range tank.shell_speed",
         "platoons": "doctrine.threat_range doctrine.crossfire_span route_first route_count patrols "

@@ -60,6 +60,7 @@ EVENTS = {
         ),
         "arrived": Event("{unit} reaches the objective", "notice"),
         "unreachable": Event("{unit} has no way to where it was sent", "notice"),
+        "suspicious": Event("{unit} grows suspicious of {other}", "notice"),
         "gave_up": Event("{unit} gives up on {other}", "notice", "{unit} gives up the search"),
         "joined": Event("{unit} joins the fight", "notice"),
         "impact": Event(""),

@@ -76,6 +76,7 @@ class TankReasons {
       const stranger = units.includes(-1) ? [named.length ? ", " : "", "something unseen"] : [];
       return units.length ? [...named, ...stranger] : ["no one"];
     };
+    const doubt = this.number("awareness");
     const isGivenUp = (contact) => contact.isGivenUp;
     // It is left out if none of its phrases applies.
     const fact = (label, color, phrases) => {
@@ -87,6 +88,7 @@ class TankReasons {
       ["Hears", COLORS.hearing, ...who((contact) => contact.isHeard)],
       ["Knows of", COLORS.wreck, ...who((contact) => contact.sense === "known")],
       ...(this.contacts.some(isGivenUp) ? [["Gave up on", COLORS.wreck, ...who(isGivenUp)]] : []),
+      ...(doubt > 0 && doubt < 1 ? [["Awareness", COLORS.hearing, `${rounded(100 * doubt)}%`]] : []),
       ["Aim", COLORS.danger, ...this.aimInWords()],
       ["Path", COLORS.route, this.routeInWords()],
       ["Escape", COLORS.safety, this.escapeInWords()],
