@@ -1,6 +1,7 @@
 #include "batch/domains.h"
 
 #include "geometry/shape.h"
+#include "math/doubles.h"
 #include "math/trig.h"
 
 // Products of four such numbers cannot overflow.
@@ -40,24 +41,25 @@ static bool is_outside(const ef_domain *domain, double x) {
 
 // Counts the leading numbers that are surely in range. Nearly all input is, so this uses SIMD.
 static size_t count_in_range(const ef_domain *domain, const double *numbers, size_t count) {
-    enum { STRIDE = 4 * EF_WIDTH };
+    enum { STRIDE = 4 * EF_DOUBLE_WIDTH };
     if (domain->whole || count < STRIDE) {
         return 0;
     }
-    ef_wide low = ef_splat(domain->low);
-    ef_wide high = ef_splat(domain->high);
+    const ef_doubles low = ef_splat_double(domain->low);
+    const ef_doubles high = ef_splat_double(domain->high);
     size_t done = 0;
     for (; done + STRIDE <= count; done += STRIDE) {
-        const ef_wide *x = (const ef_wide *)(numbers + done);
-        // A NaN in the first operand leaves the second as it is.
-        ef_wide least = low;
-        ef_wide most = high;
-        for (int i = 0; i < 4; i++) {
-            least = ef_wide_min(x[i], least);
-            most = ef_wide_max(x[i], most);
+        ef_doubles least = low;
+        ef_doubles most = high;
+        ef_doubles sum = ef_splat_double(-0.0);
+        for (size_t i = 0; i < STRIDE; i += EF_DOUBLE_WIDTH) {
+            ef_doubles x = ef_load_doubles(numbers + done + i);
+            least = ef_doubles_min(x, least); // A NaN in the first leaves the second as it is.
+            most = ef_doubles_max(x, most);
+            sum = ef_doubles_plus(sum, x);
         }
-        if (ef_any((least < low) | (most > high)) ||
-            (!domain->allows_nan && ef_any(ef_wide_isnan(x[0] + x[1] + x[2] + x[3])))) {
+        if ((ef_doubles_differ(least, low) | ef_doubles_differ(most, high)) ||
+            (!domain->allows_nan && ef_doubles_differ(sum, sum))) {
             break;
         }
     }

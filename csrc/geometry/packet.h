@@ -20,7 +20,7 @@ typedef struct {
     int32_t unused[5];                   // Fills the fourth cache line.
 } ef_packet;
 
-// The rounding in a packet test is under 24 * 2^-24 of the side of a square that holds everything.
+// The rounding in a packet test is under 26 * 2^-24 of the side of a square that holds everything.
 #define EF_PACKET_ROUNDING 0x1p-19
 
 // Far below a packet's margin, and enough to give every line a direction.
@@ -47,32 +47,34 @@ EF_INLINE ef_verdict ef_test_packet(const ef_packet *packet, ef_packet_line line
     const ef_floats half_length = ef_splat_float(line.half_length);
     ef_verdict verdict = {0, 0};
     for (unsigned first = 0; first < EF_PACKET_SIZE; first += EF_FLOAT_WIDTH) {
-        ef_floats x = line.middle_x - ef_load_floats(packet->center_x + first);
-        ef_floats y = line.middle_y - ef_load_floats(packet->center_y + first);
+        ef_floats x = ef_minus(line.middle_x, ef_load_floats(packet->center_x + first));
+        ef_floats y = ef_minus(line.middle_y, ef_load_floats(packet->center_y + first));
         ef_floats axis_x = ef_load_floats(packet->axis_x + first);
         ef_floats axis_y = ef_load_floats(packet->axis_y + first);
         ef_floats half_x = ef_load_floats(packet->half_x + first);
         ef_floats half_y = ef_load_floats(packet->half_y + first);
-        ef_floats reach = ef_load_floats(packet->radius + first) + (line.radius + line.margin);
-        ef_floats cosine = ef_floats_abs(ef_add_product(axis_x * direction_x, axis_y, direction_y));
-        ef_floats sine = ef_floats_abs(ef_sub_product(axis_x * direction_y, axis_y, direction_x));
-        ef_floats along = ef_floats_abs(ef_add_product(x * axis_x, y, axis_y));
-        ef_floats across = ef_floats_abs(ef_sub_product(y * axis_x, x, axis_y));
-        ef_floats aside = ef_floats_abs(ef_sub_product(y * direction_x, x, direction_y));
+        ef_floats reach =
+            ef_plus(ef_load_floats(packet->radius + first), line.radius + line.margin);
+        ef_floats cosine = ef_floats_abs(ef_floats_dot(axis_x, axis_y, direction_x, direction_y));
+        ef_floats sine = ef_floats_abs(ef_floats_cross(axis_x, axis_y, direction_x, direction_y));
+        ef_floats along = ef_floats_abs(ef_floats_dot(axis_x, axis_y, x, y));
+        ef_floats across = ef_floats_abs(ef_floats_cross(axis_x, axis_y, x, y));
+        ef_floats aside = ef_floats_abs(ef_floats_cross(direction_x, direction_y, x, y));
 
         // The gaps on the three separating axes. Only the last allows for the reach.
-        ef_floats off_the_box = ef_floats_max(along - ef_add_product(half_x, cosine, half_length),
-                                              across - ef_add_product(half_y, sine, half_length));
-        ef_floats off_the_line =
-            aside -
-            ef_add_product(ef_add_product(reach * line.scale, half_x, sine), half_y, cosine);
+        ef_floats off_the_box =
+            ef_floats_max(ef_minus(along, ef_add_product(half_x, cosine, half_length)),
+                          ef_minus(across, ef_add_product(half_y, sine, half_length)));
+        ef_floats off_the_line = ef_minus(
+            aside, ef_add_product(ef_add_product(ef_times(reach, line.scale), half_x, sine), half_y,
+                                  cosine));
 
         // With no gap on the box's axes, its nearest corner is abreast of the line, so the gap
         // across the line is the true distance.
-        verdict.near |= ef_both_negative(off_the_box - reach, off_the_line) << first;
-        verdict.touched |=
-            ef_both_negative(off_the_box + line.margin, off_the_line + 2 * line.margin * line.scale)
-            << first;
+        verdict.near |= ef_both_negative(ef_minus(off_the_box, reach), off_the_line) << first;
+        verdict.touched |= ef_both_negative(ef_plus(off_the_box, line.margin),
+                                            ef_plus(off_the_line, 2 * line.margin * line.scale))
+                           << first;
     }
     verdict.near &= packet->blocking[line.against];
     return verdict;

@@ -64,18 +64,19 @@ EF_INLINE void list_encounters(const test_pass *now, slot_list *sure, slot_list 
     size_t sure_count = 0;
     size_t unsure_count = 0;
     for (size_t slot = 0; slot < total; slot += EF_FLOAT_WIDTH) {
-        ef_ints slots = ef_lane_numbers() + (int32_t)slot;
+        ef_floats slots = ef_as_floats(ef_truncate(ef_count_from((int32_t)slot)));
         ef_ints near = ef_load_ints(now->near + slot);
-        unsigned met = ef_ints_bits(near > 0) & ef_lanes_in_use(total - slot);
+        unsigned met = ef_ints_bits(ef_is_positive(near)) & ef_lanes_in_use(total - slot);
         if (sure) {
-            unsigned stopped = met & ef_ints_bits((near & ef_load_ints(now->touched + slot)) > 0);
+            ef_ints touched = ef_both(near, ef_load_ints(now->touched + slot));
+            unsigned stopped = met & ef_ints_bits(ef_is_positive(touched));
             ef_packing packing = ef_pack_lanes(stopped);
-            ef_move_lanes(sure->slots + sure_count, &slots, packing);
+            ef_store_packed(sure->slots + sure_count, slots, packing);
             sure_count += packing.count;
             met ^= stopped;
         }
         ef_packing packing = ef_pack_lanes(met);
-        ef_move_lanes(unsure->slots + unsure_count, &slots, packing);
+        ef_store_packed(unsure->slots + unsure_count, slots, packing);
         unsure_count += packing.count;
     }
     unsure->count = unsure_count;

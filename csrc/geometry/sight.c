@@ -1,5 +1,7 @@
 #include "geometry/sight.h"
 
+#include "math/doubles.h"
+
 // Fewer lines than this are quicker to trace one by one, unless they must pass hulls.
 enum { SMALLEST_BATCH = 3 };
 
@@ -116,21 +118,24 @@ static ef_rays rays_of(const ef_lines *lines) {
 
 // Whether any line has a NaN. Dense arrays are scanned as flat numbers, which is quicker.
 static bool is_any_absent(const ef_rays *rays, size_t rows) {
-    ef_mask absent = ef_wide_isnan(ef_splat(0));
-    ef_column starts = rays->start;
-    ef_column ends = rays->end;
+    const ef_column starts = rays->start;
+    const ef_column ends = rays->end;
+    ef_doubles sum = ef_splat_double(0);
     size_t row = 0;
     for (; starts.step == 2 && ends.step == 2 && row + 4 <= rows; row += 4) {
-        for (size_t i = 2 * row; i < 2 * row + 8; i += EF_WIDTH) {
-            absent |= ef_wide_isnan(*(const ef_wide *)(starts.data + i) +
-                                    *(const ef_wide *)(ends.data + i));
+        ef_doubles own = ef_splat_double(-0.0);
+        for (size_t i = 2 * row; i < 2 * row + 8; i += EF_DOUBLE_WIDTH) {
+            own = ef_doubles_plus(own, ef_doubles_plus(ef_load_doubles(starts.data + i),
+                                                       ef_load_doubles(ends.data + i)));
         }
+        sum = ef_doubles_plus(sum, own);
     }
+    bool absent = ef_doubles_differ(sum, sum);
     for (ef_lanes at = ef_lanes_at(row, rows); at.count; at = ef_next_lanes(at, rows)) {
         ef_wide2 step = ef_wide2_sub(ef_load2(ends, at), ef_load2(starts, at));
-        absent |= ef_wide_isnan(step.x + step.y);
+        absent |= ef_any(ef_wide_isnan(step.x + step.y));
     }
-    return ef_any(absent);
+    return absent;
 }
 
 // Fills a batch with the wanted rows, and returns how many rows it read. It clears `wanted` for

@@ -2,6 +2,9 @@
 // that for each file takes twice as long as compiling the whole core.
 #pragma once
 
+#ifdef _MSC_VER
+#include <immintrin.h>
+#else
 #include <smmintrin.h>
 
 // The two headers refuse to be included without these guards, which are GCC's and Clang's.
@@ -11,6 +14,8 @@
 #include <avxintrin.h>
 
 #include <avx2intrin.h>
+#include <fmaintrin.h>
 #undef _IMMINTRIN_H_INCLUDED
 #undef __IMMINTRIN_H
+#endif
 #endif

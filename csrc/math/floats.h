@@ -1,186 +1,267 @@
-// Wide float32 and int32, twice as many lanes as in wide.h, for tests that only rule things in or
-// out with a margin. No result may depend on how these round: it differs between builds.
+// Wide float32 and int32, for tests that only rule things in or out with a margin. No result may
+// depend on how these round: it differs between builds.
+//
+// The types are structs, so that no compiler takes an operator on them that MSVC would not.
 #pragma once
 
 #include "math/wide.h"
 
-// A comparison of ef_floats gives an ef_ints, which takes & and |, and serves ef_floats_select
-// and ef_ints_bits.
-#if EF_WIDTH == 1
-#define EF_FLOAT_WIDTH 1
-typedef float ef_floats;
-typedef int32_t ef_ints;
+#if EF_FLOAT_WIDTH == 1
+typedef float ef_float_lanes;
+typedef int32_t ef_int_lanes;
+#elif EF_FLOAT_WIDTH == 8
+typedef __m256 ef_float_lanes;
+typedef __m256i ef_int_lanes;
+#define EF_X86_INTS(operation) _mm256_##operation##si256
+#define EF_AS_FLOATS _mm256_castsi256_ps
+#define EF_COMPARE(name, code, a, b) _mm256_castps_si256(_mm256_cmp_ps(a, b, code))
+#elif defined(EF_X86)
+typedef __m128 ef_float_lanes;
+typedef __m128i ef_int_lanes;
+#define EF_X86_INTS(operation) _mm_##operation##si128
+#define EF_AS_FLOATS _mm_castsi128_ps
+#define EF_COMPARE(name, code, a, b) _mm_castps_si128(_mm_cmp##name##_ps(a, b))
 #else
-#define EF_FLOAT_WIDTH (2 * EF_WIDTH)
-typedef float ef_floats __attribute__((vector_size(8 * EF_WIDTH), aligned(4), may_alias));
-typedef int32_t ef_ints __attribute__((vector_size(8 * EF_WIDTH), aligned(4), may_alias));
+typedef float ef_float_lanes __attribute__((vector_size(16)));
+typedef int32_t ef_int_lanes __attribute__((vector_size(16)));
 #endif
 
+typedef struct {
+    ef_float_lanes lanes;
+} ef_floats;
+
+typedef struct {
+    ef_floats x, y;
+} ef_floats2;
+
+// Also the result of a comparison, which is a mask.
+typedef struct {
+    ef_int_lanes lanes;
+} ef_ints;
+
 EF_INLINE ef_floats ef_splat_float(float x) {
-    return x - (ef_floats){0}; // Subtracting zero changes nothing, and so costs nothing.
+    // Subtracting zero changes nothing, and so costs nothing.
+    return (ef_floats){EF_X86_OR(EF_X86(set1_ps)(x), x - (ef_float_lanes){0})};
 }
 
-EF_INLINE ef_floats ef_load_floats(const float *data) {
-    return *(const ef_floats *)data;
+EF_INLINE ef_ints ef_splat_int(int32_t x) {
+    return (ef_ints){EF_X86_OR(EF_X86(set1_epi32)(x), x - (ef_int_lanes){0})};
+}
+
+EF_INLINE ef_floats ef_load_floats(const void *data) {
+    ef_floats x;
+    EF_X86_OR(x.lanes = EF_X86(loadu_ps)(data), memcpy(&x, data, sizeof x));
+    return x;
 }
 
 EF_INLINE ef_ints ef_load_ints(const int32_t *data) {
-    return *(const ef_ints *)data;
+    ef_ints x;
+    EF_X86_OR(x.lanes = EF_X86_INTS(loadu_)((const void *)data), memcpy(&x, data, sizeof x));
+    return x;
 }
 
-// Lane i holds i.
-EF_INLINE ef_ints ef_lane_numbers(void) {
-    static const int32_t numbers[] = {0, 1, 2, 3, 4, 5, 6, 7};
-    return ef_load_ints(numbers);
-}
-
-EF_INLINE void ef_store_floats(float *out, ef_floats x) {
-    *(ef_floats *)out = x;
+EF_INLINE void ef_store_floats(void *out, ef_floats x) {
+    EF_X86_OR(EF_X86(storeu_ps)(out, x.lanes), memcpy(out, &x, sizeof x));
 }
 
 EF_INLINE void ef_store_ints(int32_t *out, ef_ints x) {
-    *(ef_ints *)out = x;
+    EF_X86_OR(EF_X86_INTS(storeu_)((void *)out, x.lanes), memcpy(out, &x, sizeof x));
 }
 
-// Writes EF_WIDTH floats.
-EF_INLINE void ef_store_as_floats(float *out, ef_wide x) {
-#if EF_WIDTH == 1
-    *out = (float)x;
-#else
-    typedef float narrow __attribute__((vector_size(4 * EF_WIDTH), aligned(4), may_alias));
-    *(narrow *)out = __builtin_convertvector(x, narrow);
-#endif
+// ---- Arithmetic and comparisons. Either side may be a plain number. -----------------------------
+
+EF_INLINE ef_floats ef_same_floats(ef_floats x) {
+    return x;
 }
 
-// Toward zero. It must be in range.
-EF_INLINE ef_ints ef_truncate(ef_floats x) {
-#if EF_WIDTH == 1
-    return (int32_t)x;
-#else
-    return __builtin_convertvector(x, ef_ints);
-#endif
-}
+#define EF_LANES(x) _Generic((x), ef_floats: ef_same_floats, default: ef_splat_float)(x).lanes
+#define EF_ARITHMETIC(name, sign, a, b)                                                            \
+    ((ef_floats){                                                                                  \
+        EF_X86_OR(EF_X86(name##_ps)(EF_LANES(a), EF_LANES(b)), EF_LANES(a) sign EF_LANES(b))})
+#define EF_COMPARISON(name, code, sign, a, b)                                                      \
+    ((ef_ints){EF_X86_OR(EF_COMPARE(name, code, EF_LANES(a), EF_LANES(b)),                         \
+                         EF_LANES(a) sign EF_LANES(b))})
 
-EF_INLINE ef_floats ef_to_floats(ef_ints x) {
-#if EF_WIDTH == 1
-    return (float)x;
-#else
-    return __builtin_convertvector(x, ef_floats);
-#endif
-}
+#define ef_plus(a, b) EF_ARITHMETIC(add, +, a, b)
+#define ef_minus(a, b) EF_ARITHMETIC(sub, -, a, b)
+#define ef_times(a, b) EF_ARITHMETIC(mul, *, a, b)
+#define ef_over(a, b) EF_ARITHMETIC(div, /, a, b)
+#define ef_below(a, b) EF_COMPARISON(lt, _CMP_LT_OQ, <, a, b)
+#define ef_at_most(a, b) EF_COMPARISON(le, _CMP_LE_OQ, <=, a, b)
+#define ef_equal(a, b) EF_COMPARISON(eq, _CMP_EQ_OQ, ==, a, b)
 
-EF_INLINE ef_floats ef_floats_select(ef_ints mask, ef_floats yes, ef_floats no) {
-#if EF_WIDTH == 1
-    return mask ? yes : no;
-#elif EF_WIDTH == 4
-    return _mm256_blendv_ps(no, yes, (ef_floats)mask);
-#else
-    return (ef_floats)((mask & (ef_ints)yes) | (~mask & (ef_ints)no));
-#endif
-}
-
-EF_INLINE ef_floats ef_floats_abs(ef_floats x) {
-#if EF_WIDTH == 1
-    return fabsf(x);
-#else
-    return (ef_floats)((ef_ints)x & INT32_MAX);
-#endif
-}
-
-// `x` in the lanes of the mask, and zero in the others.
-EF_INLINE ef_floats ef_floats_where(ef_ints mask, ef_floats x) {
-#if EF_WIDTH == 1
-    return mask ? x : 0;
-#else
-    return (ef_floats)(mask & (ef_ints)x);
-#endif
-}
-
-// `x`, negated where `sign` has its sign bit set.
-EF_INLINE ef_floats ef_floats_times_sign(ef_floats x, ef_floats sign) {
-#if EF_WIDTH == 1
-    return signbit(sign) ? -x : x;
-#else
-    return (ef_floats)((ef_ints)x ^ ((ef_ints)sign & INT32_MIN));
-#endif
-}
-
-// sum + a * b and sum - a * b, fused where the build can. On x86 they are written out, because with
-// -mfma GCC 12 also fuses rotations in float64, whatever -ffp-contract says.
+// sum + a * b and sum - a * b, fused where the build can. With GNU C on x86 they are written out,
+// because with -mfma GCC 12 also fuses rotations in float64, whatever -ffp-contract says.
 EF_INLINE ef_floats ef_add_product(ef_floats sum, ef_floats a, ef_floats b) {
-#if EF_WIDTH == 4
-    __asm__("vfmadd231ps %2, %1, %0" : "+x"(sum) : "x"(a), "x"(b));
+#if EF_FLOAT_WIDTH == 8 && defined(EF_GNU_C)
+    __asm__("vfmadd231ps %2, %1, %0" : "+x"(sum.lanes) : "x"(a.lanes), "x"(b.lanes));
     return sum;
-#elif EF_WIDTH == 2 && !defined(EF_X86)
-    return vfmaq_f32(sum, a, b);
+#elif EF_FLOAT_WIDTH == 8
+    return (ef_floats){_mm256_fmadd_ps(a.lanes, b.lanes, sum.lanes)};
+#elif defined(EF_NEON)
+    return (ef_floats){vfmaq_f32(sum.lanes, a.lanes, b.lanes)};
 #else
-    return sum + a * b;
+    return ef_plus(sum, ef_times(a, b));
 #endif
 }
 
 EF_INLINE ef_floats ef_sub_product(ef_floats sum, ef_floats a, ef_floats b) {
-#if EF_WIDTH == 4
-    __asm__("vfnmadd231ps %2, %1, %0" : "+x"(sum) : "x"(a), "x"(b));
+#if EF_FLOAT_WIDTH == 8 && defined(EF_GNU_C)
+    __asm__("vfnmadd231ps %2, %1, %0" : "+x"(sum.lanes) : "x"(a.lanes), "x"(b.lanes));
     return sum;
-#elif EF_WIDTH == 2 && !defined(EF_X86)
-    return vfmsq_f32(sum, a, b);
+#elif EF_FLOAT_WIDTH == 8
+    return (ef_floats){_mm256_fnmadd_ps(a.lanes, b.lanes, sum.lanes)};
+#elif defined(EF_NEON)
+    return (ef_floats){vfmsq_f32(sum.lanes, a.lanes, b.lanes)};
 #else
-    return sum - a * b;
+    return ef_minus(sum, ef_times(a, b));
 #endif
 }
 
+// Of the vectors (a_x, a_y) and (b_x, b_y).
+EF_INLINE ef_floats ef_floats_dot(ef_floats a_x, ef_floats a_y, ef_floats b_x, ef_floats b_y) {
+    return ef_add_product(ef_times(a_x, b_x), a_y, b_y);
+}
+
+EF_INLINE ef_floats ef_floats_cross(ef_floats a_x, ef_floats a_y, ef_floats b_x, ef_floats b_y) {
+    return ef_sub_product(ef_times(a_x, b_y), a_y, b_x);
+}
+
 EF_INLINE ef_floats ef_floats_sqrt(ef_floats x) {
-#if EF_WIDTH == 1
-    return sqrtf(x);
-#elif defined(EF_X86)
-    return EF_X86(sqrt_ps)(x);
+#if EF_FLOAT_WIDTH == 1
+    return (ef_floats){sqrtf(x.lanes)};
+#elif defined(EF_WASM)
+    return (ef_floats){(ef_float_lanes)wasm_f32x4_sqrt((v128_t)x.lanes)};
 #else
-    return vsqrtq_f32(x);
+    return (ef_floats){EF_X86_OR(EF_X86(sqrt_ps), vsqrtq_f32)(x.lanes)};
 #endif
 }
 
 // Neither may be NaN.
 EF_INLINE ef_floats ef_floats_min(ef_floats a, ef_floats b) {
-#if EF_WIDTH == 1
-    return a < b ? a : b;
-#elif defined(EF_X86)
-    return EF_X86(min_ps)(a, b);
+#if EF_FLOAT_WIDTH == 1
+    return a.lanes < b.lanes ? a : b;
+#elif defined(EF_WASM)
+    return (ef_floats){(ef_float_lanes)wasm_f32x4_pmin((v128_t)a.lanes, (v128_t)b.lanes)};
 #else
-    return vminq_f32(a, b);
+    return (ef_floats){EF_X86_OR(EF_X86(min_ps), vminq_f32)(a.lanes, b.lanes)};
 #endif
 }
 
 EF_INLINE ef_floats ef_floats_max(ef_floats a, ef_floats b) {
-#if EF_WIDTH == 1
-    return a > b ? a : b;
-#elif defined(EF_X86)
-    return EF_X86(max_ps)(a, b);
+#if EF_FLOAT_WIDTH == 1
+    return a.lanes > b.lanes ? a : b;
+#elif defined(EF_WASM)
+    return (ef_floats){(ef_float_lanes)wasm_f32x4_pmax((v128_t)a.lanes, (v128_t)b.lanes)};
 #else
-    return vmaxq_f32(a, b);
+    return (ef_floats){EF_X86_OR(EF_X86(max_ps), vmaxq_f32)(a.lanes, b.lanes)};
 #endif
 }
 
-// Bit i is set if lane i is.
+// ---- Integers, masks and signs ------------------------------------------------------------------
+
+// Lane i holds first + i.
+EF_INLINE ef_floats ef_count_from(int32_t first) {
+    static const float numbers[] = {0, 1, 2, 3, 4, 5, 6, 7};
+    return ef_plus(ef_load_floats(numbers), (float)first);
+}
+
+// Toward zero. It must be in range.
+EF_INLINE ef_ints ef_truncate(ef_floats x) {
+#if EF_FLOAT_WIDTH == 1
+    return (ef_ints){(int32_t)x.lanes};
+#else
+    return (ef_ints){
+        EF_X86_OR(EF_X86(cvttps_epi32)(x.lanes), __builtin_convertvector(x.lanes, ef_int_lanes))};
+#endif
+}
+
+EF_INLINE ef_floats ef_to_floats(ef_ints x) {
+#if EF_FLOAT_WIDTH == 1
+    return (ef_floats){(float)x.lanes};
+#else
+    return (ef_floats){
+        EF_X86_OR(EF_X86(cvtepi32_ps)(x.lanes), __builtin_convertvector(x.lanes, ef_float_lanes))};
+#endif
+}
+
+// These two keep the bits, and change only the type.
+EF_INLINE ef_ints ef_as_ints(ef_floats x) {
+    ef_ints bits;
+    EF_X86_OR(bits.lanes = EF_X86_INTS(castps_)(x.lanes), memcpy(&bits, &x, sizeof x));
+    return bits;
+}
+
+EF_INLINE ef_floats ef_as_floats(ef_ints bits) {
+    return EF_X86_OR((ef_floats){EF_AS_FLOATS(bits.lanes)}, ef_load_floats(&bits));
+}
+
+EF_INLINE ef_ints ef_is_zero(ef_ints x) {
+    return (ef_ints){EF_X86_OR(EF_X86(cmpeq_epi32)(x.lanes, ef_splat_int(0).lanes), x.lanes == 0)};
+}
+
+EF_INLINE ef_ints ef_is_positive(ef_ints x) {
+    return (ef_ints){EF_X86_OR(EF_X86(cmpgt_epi32)(x.lanes, ef_splat_int(0).lanes), x.lanes > 0)};
+}
+
+EF_INLINE ef_ints ef_both(ef_ints a, ef_ints b) {
+    return (ef_ints){EF_X86_OR(EF_X86_INTS(and_)(a.lanes, b.lanes), a.lanes & b.lanes)};
+}
+
+EF_INLINE ef_ints ef_either(ef_ints a, ef_ints b) {
+    return (ef_ints){EF_X86_OR(EF_X86_INTS(or_)(a.lanes, b.lanes), a.lanes | b.lanes)};
+}
+
+EF_INLINE ef_ints ef_unless(ef_ints a, ef_ints b) {
+    return (ef_ints){EF_X86_OR(EF_X86_INTS(andnot_)(b.lanes, a.lanes), a.lanes & ~b.lanes)};
+}
+
+// Bit i is set if lane i of the mask is.
 EF_INLINE unsigned ef_ints_bits(ef_ints mask) {
-#if EF_WIDTH == 1
-    return (unsigned)mask;
-#elif defined(EF_X86)
-    return (unsigned)EF_X86(movemask_ps)((ef_floats)mask);
+#if EF_FLOAT_WIDTH == 1
+    return (unsigned)mask.lanes;
+#elif defined(EF_WASM)
+    return wasm_i32x4_bitmask((v128_t)mask.lanes);
 #else
-    return (unsigned)vaddvq_s32(mask & (ef_ints){1, 2, 4, 8});
+    return (unsigned)EF_X86_OR(EF_X86(movemask_ps)(ef_as_floats(mask).lanes),
+                               vaddvq_s32(mask.lanes & (ef_int_lanes){1, 2, 4, 8}));
 #endif
 }
 
-// Bit i is set if lane i of both has its sign bit set. That takes no comparison.
+// Bit i is set if lane i of both has its sign bit set. Most processors need no comparison for it.
 EF_INLINE unsigned ef_both_negative(ef_floats a, ef_floats b) {
-#if EF_WIDTH == 1
-    return signbit(a) && signbit(b);
-#elif defined(EF_X86)
-    return ef_ints_bits((ef_ints)a & (ef_ints)b);
+    ef_ints signs = ef_both(ef_as_ints(a), ef_as_ints(b));
+#if EF_FLOAT_WIDTH == 1 || defined(EF_NEON)
+    signs.lanes = signs.lanes < 0;
+#endif
+    return ef_ints_bits(signs);
+}
+
+// `x` in the lanes of the mask, and zero in the others.
+EF_INLINE ef_floats ef_floats_where(ef_ints mask, ef_floats x) {
+#if EF_FLOAT_WIDTH == 1
+    return mask.lanes ? x : ef_splat_float(0);
 #else
-    return ef_ints_bits(((ef_ints)a & (ef_ints)b) < 0);
+    return ef_as_floats(ef_both(mask, ef_as_ints(x)));
 #endif
 }
+
+EF_INLINE ef_floats ef_floats_abs(ef_floats x) {
+#if EF_FLOAT_WIDTH == 1
+    return (ef_floats){fabsf(x.lanes)};
+#else
+    return ef_floats_where(ef_splat_int(INT32_MAX), x);
+#endif
+}
+
+// `x`, negated where `sign` has its sign bit set.
+EF_INLINE ef_floats ef_floats_times_sign(ef_floats x, ef_floats sign) {
+    ef_int_lanes bits = ef_as_ints(x).lanes;
+    ef_int_lanes flip = ef_both(ef_as_ints(sign), ef_splat_int(INT32_MIN)).lanes;
+    return ef_as_floats((ef_ints){EF_X86_OR(EF_X86_INTS(xor_)(bits, flip), bits ^ flip)});
+}
+
+// ---- Packing lanes ------------------------------------------------------------------------------
 
 // A bit for each lane that holds one of the `left` last items of a list.
 EF_INLINE unsigned ef_lanes_in_use(size_t left) {
@@ -209,15 +290,25 @@ EF_INLINE ef_packing ef_pack_lanes(unsigned bits) {
     return packings[bits & ((1U << EF_FLOAT_WIDTH) - 1)];
 }
 
-// Packs EF_FLOAT_WIDTH floats or int32s, and may write as many. `to` may overlap `from` from below.
-EF_INLINE void ef_move_lanes(void *to, const void *from, ef_packing packing) {
-#if EF_WIDTH == 4
+// Writes the chosen lanes, and then anything, to EF_FLOAT_WIDTH floats or int32s.
+EF_INLINE void ef_store_packed(void *to, ef_floats x, ef_packing packing) {
+#if EF_FLOAT_WIDTH == 8
     __m256i order = _mm256_cvtepu8_epi32(_mm_cvtsi64_si128((long long)packing.lanes));
-    _mm256_storeu_ps(to, _mm256_permutevar8x32_ps(_mm256_loadu_ps(from), order));
+    _mm256_storeu_ps(to, _mm256_permutevar8x32_ps(x.lanes, order));
+#elif defined(EF_WASM)
+    v128_t order =
+        wasm_u32x4_extend_low_u16x8(wasm_u16x8_extend_low_u8x16(wasm_u64x2_splat(packing.lanes)));
+    wasm_v128_store(to, wasm_i8x16_swizzle((v128_t)x.lanes, order * 0x04040404 + 0x03020100));
 #else
+    uint32_t from[EF_FLOAT_WIDTH];
+    ef_store_floats(from, x);
     for (size_t lane = 0; lane < EF_FLOAT_WIDTH; lane++) {
-        memmove((char *)to + 4 * lane, (const char *)from + 4 * (packing.lanes >> (8 * lane) & 3),
-                4);
+        memcpy((char *)to + 4 * lane, &from[packing.lanes >> (8 * lane) & (EF_FLOAT_WIDTH - 1)], 4);
     }
 #endif
+}
+
+// `to` may overlap `from`.
+EF_INLINE void ef_move_lanes(void *to, const void *from, ef_packing packing) {
+    ef_store_packed(to, ef_load_floats(from), packing);
 }

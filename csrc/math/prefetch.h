@@ -2,11 +2,13 @@
 // an array.
 #pragma once
 
-#include "math/scalar.h"
+#include "math/simd.h"
 
 EF_INLINE void ef_prefetch_address(uintptr_t address) {
-#ifdef __GNUC__
+#ifdef EF_GNU_C
     __builtin_prefetch((const void *)address, 0, 2); // NOLINT(performance-no-int-to-ptr)
+#elif defined(EF_X86)
+    _mm_prefetch((const char *)address, _MM_HINT_T1); // NOLINT(performance-no-int-to-ptr)
 #else
     (void)address;
 #endif

@@ -9,6 +9,11 @@
 
 _Static_assert(FLT_EVAL_METHOD == 0, "x87 excess precision would change results; use SSE2");
 
+// Before 2022, MSVC fuses products under /arch:AVX2 unless it is told this.
+#if defined(_MSC_VER) && !defined(__clang__)
+#pragma fp_contract(off)
+#endif
+
 #define EF_PI 3.14159265358979323846
 #define EF_TAU (2 * EF_PI)
 #define EF_DEGREES(angle) ((angle) * (EF_PI / 180))
@@ -17,8 +22,16 @@ _Static_assert(FLT_EVAL_METHOD == 0, "x87 excess precision would change results;
 
 #define EF_COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
+// Clang has GNU's extensions even where it stands in for MSVC. EF_PLAIN_C does without them, so
+// that any compiler can test the code that MSVC gets.
+#if (defined(__GNUC__) || defined(__clang__)) && !defined(EF_PLAIN_C)
+#define EF_GNU_C
+#endif
+
 // For the steps of a hot loop, where a call would push every vector through memory.
-#ifdef __GNUC__
+#ifdef _MSC_VER
+#define EF_INLINE static __forceinline
+#elif defined(__GNUC__)
 #define EF_INLINE static inline __attribute__((always_inline))
 #else
 #define EF_INLINE static inline

@@ -1,37 +1,16 @@
-// Wide (SIMD) numbers. Only this header and floats.h have intrinsics.
+// Wide (SIMD) numbers, in which the rules are written.
 //
 // An ef_wide holds EF_WIDTH doubles and takes the ordinary operators, also with a plain number on
 // one side. A comparison gives an ef_mask, which takes & | ^ and ef_not. Every operation is
 // exactly rounded, lane by lane, so all widths give the same bits.
 #pragma once
 
-#include "math/scalar.h"
+#include "math/simd.h"
 
 #include <string.h>
 
-#ifndef EF_WIDTH
-#if defined(__GNUC__) && defined(__AVX2__)
-#define EF_WIDTH 4
-#elif defined(__GNUC__) && (defined(__SSE2__) || defined(__aarch64__))
-#define EF_WIDTH 2
-#else
-#define EF_WIDTH 1
-#endif
-#endif
-
-#if EF_WIDTH == 1
-#define EF_ISA "portable"
-#elif EF_WIDTH == 4
-#define EF_ISA "AVX2"
-#define EF_X86(operation) _mm256_##operation
-#include "math/avx2.h"
-#elif defined(__SSE2__)
-#define EF_ISA "SSE2"
-#define EF_X86(operation) _mm_##operation
-#include <emmintrin.h>
-#else
-#define EF_ISA "NEON"
-#include <arm_neon.h>
+#if defined(_MSC_VER) && !defined(EF_GNU_C)
+#include <intrin.h>
 #endif
 
 #if EF_WIDTH == 1
@@ -127,6 +106,8 @@ EF_INLINE unsigned ef_mask_bits(ef_mask mask) {
     return (unsigned)mask;
 #elif defined(EF_X86)
     return (unsigned)EF_X86(movemask_pd)((ef_wide)mask);
+#elif defined(EF_WASM)
+    return wasm_i64x2_bitmask((v128_t)mask);
 #else
     return (unsigned)((mask[0] & 1) | (mask[1] & 2));
 #endif
@@ -143,6 +124,8 @@ EF_INLINE ef_wide ef_select(ef_mask mask, ef_wide yes, ef_wide no) {
     return _mm256_blendv_pd(no, yes, (ef_wide)mask);
 #elif defined(EF_X86)
     return _mm_or_pd(_mm_and_pd((ef_wide)mask, yes), _mm_andnot_pd((ef_wide)mask, no));
+#elif defined(EF_WASM)
+    return (ef_wide)wasm_v128_bitselect((v128_t)yes, (v128_t)no, (v128_t)mask);
 #else
     return vbslq_f64((uint64x2_t)mask, yes, no);
 #endif
@@ -177,6 +160,8 @@ EF_INLINE ef_wide ef_wide_sqrt(ef_wide x) {
     return sqrt(x);
 #elif defined(EF_X86)
     return EF_X86(sqrt_pd)(x);
+#elif defined(EF_WASM)
+    return (ef_wide)wasm_f64x2_sqrt((v128_t)x);
 #else
     return vsqrtq_f64(x);
 #endif
@@ -184,16 +169,20 @@ EF_INLINE ef_wide ef_wide_sqrt(ef_wide x) {
 
 // As ef_min and ef_max, which is what the x86 instructions do.
 EF_INLINE ef_wide ef_wide_min(ef_wide a, ef_wide b) {
-#ifdef EF_X86
+#if EF_WIDTH > 1 && defined(EF_X86)
     return EF_X86(min_pd)(a, b);
+#elif defined(EF_WASM)
+    return (ef_wide)wasm_f64x2_pmin((v128_t)b, (v128_t)a);
 #else
     return ef_select(a < b, a, b);
 #endif
 }
 
 EF_INLINE ef_wide ef_wide_max(ef_wide a, ef_wide b) {
-#ifdef EF_X86
+#if EF_WIDTH > 1 && defined(EF_X86)
     return EF_X86(max_pd)(a, b);
+#elif defined(EF_WASM)
+    return (ef_wide)wasm_f64x2_pmax((v128_t)b, (v128_t)a);
 #else
     return ef_select(a > b, a, b);
 #endif
@@ -231,13 +220,17 @@ EF_INLINE ef_mask ef_rounded_bit(ef_wide x, int bit) {
 
 // The index of the lowest set bit, of which there must be one.
 EF_INLINE unsigned ef_lowest_bit(unsigned bits) {
-#ifdef __GNUC__
+#ifdef EF_GNU_C
     return (unsigned)__builtin_ctz(bits);
-#else
-    unsigned index = 0;
-    while (!(bits >> index & 1)) {
-        index++;
-    }
+#elif defined(_MSC_VER)
+    unsigned long index = 0;
+    _BitScanForward(&index, bits);
     return index;
+#else
+    // Each power of two gives this product, a de Bruijn sequence, different top bits.
+    static const uint8_t places[32] = {0,  1,  28, 2,  29, 14, 24, 3,  30, 22, 20,
+                                       15, 25, 17, 4,  8,  31, 27, 13, 23, 21, 19,
+                                       16, 7,  26, 12, 18, 6,  11, 5,  10, 9};
+    return places[(uint32_t)((bits & (0 - bits)) * 0x077CB531U) >> 27];
 #endif
 }

@@ -17,13 +17,10 @@ typedef struct {
     int32_t first, last;
 } sectors;
 
-// The sector numbers of one SIMD group, which starts at a multiple of its width.
-EF_INLINE ef_ints sectors_from(int32_t first) {
-    return ef_lane_numbers() + first;
-}
-
-EF_INLINE ef_ints are_among(ef_ints own, sectors span) {
-    return (own >= span.first) & (own <= span.last);
+// For the sectors of one SIMD group, which starts at a multiple of its width.
+EF_INLINE ef_ints are_among(int32_t first, sectors span) {
+    ef_floats own = ef_count_from(first);
+    return ef_both(ef_at_most((float)span.first, own), ef_at_most(own, (float)span.last));
 }
 
 EF_INLINE int32_t round_down(int32_t sector) {
@@ -33,7 +30,7 @@ EF_INLINE int32_t round_down(int32_t sector) {
 EF_INLINE bool is_dark(const ef_shadow_map *map, sectors span, float nearness) {
     for (int32_t i = round_down(span.first); i <= span.last; i += EF_FLOAT_WIDTH) {
         ef_floats shade = ef_load_floats(map->shade + (i & (EF_SECTORS - 1)));
-        if (ef_ints_bits(are_among(sectors_from(i), span) & (shade <= nearness))) {
+        if (ef_ints_bits(ef_both(are_among(i, span), ef_at_most(shade, nearness)))) {
             return false;
         }
     }
@@ -78,11 +75,12 @@ EF_INLINE void cast_shadow(ef_shadow_map *map, sectors span, ef_vec2 first, ef_v
     for (int32_t i = round_down(span.first); i <= span.last; i += EF_FLOAT_WIDTH) {
         int32_t place = i & (EF_SECTORS - 1);
         ef_floats from_north =
-            ((EF_SECTORS - 1) / 2.0F - ef_to_floats(sectors_from(place))) * (4.0F / EF_SECTORS);
-        ef_floats y = 1.0F - ef_floats_abs(from_north);
-        ef_floats x = ef_floats_times_sign(1.0F - ef_floats_abs(y), from_north);
-        ef_floats shade = ef_floats_max(x * (float)normal.x + y * (float)normal.y - doubt, least);
-        shade = ef_floats_where(are_among(sectors_from(i), span), shade);
+            ef_times(ef_minus((EF_SECTORS - 1) / 2.0F, ef_count_from(place)), 4.0F / EF_SECTORS);
+        ef_floats y = ef_minus(1.0F, ef_floats_abs(from_north));
+        ef_floats x = ef_floats_times_sign(ef_minus(1.0F, ef_floats_abs(y)), from_north);
+        ef_floats nearness = ef_plus(ef_times(x, (float)normal.x), ef_times(y, (float)normal.y));
+        ef_floats shade =
+            ef_floats_where(are_among(i, span), ef_floats_max(ef_minus(nearness, doubt), least));
         ef_store_floats(map->shade + place,
                         ef_floats_max(shade, ef_load_floats(map->shade + place)));
     }
@@ -350,8 +348,9 @@ void ef_find_light(const ef_shadow_map *map, float lit_within[EF_SECTORS]) {
         sectors span = {caster.first_sector, caster.last_sector};
         for (int32_t i = round_down(span.first); i <= span.last; i += EF_FLOAT_WIDTH) {
             float *lit = lit_within + (i & (EF_SECTORS - 1));
-            ef_floats own = ef_floats_select(are_among(sectors_from(i), span),
-                                             ef_splat_float(caster.lit_within), everything);
+            ef_ints among = are_among(i, span);
+            ef_floats own = ef_plus(ef_floats_where(among, ef_splat_float(caster.lit_within)),
+                                    ef_as_floats(ef_unless(ef_as_ints(everything), among)));
             ef_store_floats(lit, ef_floats_min(own, ef_load_floats(lit)));
         }
     }

@@ -52,8 +52,9 @@ EF_INLINE window window_of(ef_bounds bounds) {
 
 EF_INLINE unsigned reach_into(window area, ef_floats x, ef_floats y, ef_floats reach_x,
                               ef_floats reach_y) {
-    return ef_ints_bits((ef_floats_abs(x - area.x) <= reach_x + area.half_x) &
-                        (ef_floats_abs(y - area.y) <= reach_y + area.half_y));
+    return ef_ints_bits(
+        ef_both(ef_at_most(ef_floats_abs(ef_minus(x, area.x)), ef_plus(reach_x, area.half_x)),
+                ef_at_most(ef_floats_abs(ef_minus(y, area.y)), ef_plus(reach_y, area.half_y))));
 }
 
 // The cells that the lines may cross, and the one being read.
@@ -63,14 +64,19 @@ typedef struct {
     int32_t column, row;
 } sweep;
 
+EF_INLINE ef_ints are_among(ef_floats cell, ef_cell_range range) {
+    return ef_both(ef_at_most((float)range.first, cell), ef_at_most(cell, (float)range.last));
+}
+
 // A shape is listed in several cells. If the sweep includes the cell of its centre, only that cell
 // gathers it. Returns the lanes to skip.
 EF_INLINE unsigned left_to_another(const sweep *cells, ef_floats x, ef_floats y) {
-    ef_ints column = ef_truncate(x);
-    ef_ints row = ef_truncate(y);
-    return ef_ints_bits((column >= cells->columns.first) & (column <= cells->columns.last) &
-                        (row >= cells->rows.first) & (row <= cells->rows.last) &
-                        ((column != cells->column) | (row != cells->row)));
+    ef_floats column = ef_to_floats(ef_truncate(x));
+    ef_floats row = ef_to_floats(ef_truncate(y));
+    ef_ints swept = ef_both(are_among(column, cells->columns), are_among(row, cells->rows));
+    ef_ints here =
+        ef_both(ef_equal(column, (float)cells->column), ef_equal(row, (float)cells->row));
+    return ef_ints_bits(ef_unless(swept, here));
 }
 
 EF_INLINE void gather_packet(scene *view, const ef_grid *grid, int32_t index, const sweep *cells) {
@@ -82,9 +88,9 @@ EF_INLINE void gather_packet(scene *view, const ef_grid *grid, int32_t index, co
         ef_floats sine = ef_floats_abs(ef_load_floats(packet->axis_y + first));
         ef_floats half_x = ef_load_floats(packet->half_x + first);
         ef_floats half_y = ef_load_floats(packet->half_y + first);
-        ef_floats rim = ef_load_floats(packet->radius + first) + view->margin;
-        ef_floats reach_x = cosine * half_x + sine * half_y + rim;
-        ef_floats reach_y = sine * half_x + cosine * half_y + rim;
+        ef_floats rim = ef_plus(ef_load_floats(packet->radius + first), view->margin);
+        ef_floats reach_x = ef_plus(ef_floats_dot(cosine, sine, half_x, half_y), rim);
+        ef_floats reach_y = ef_plus(ef_floats_dot(sine, cosine, half_x, half_y), rim);
         ef_packing packing = ef_pack_lanes(reach_into(cells->extent, x, y, reach_x, reach_y) &
                                            ~left_to_another(cells, x, y) &
                                            (unsigned)packet->blocking[EF_BLOCKS_SIGHT] >> first);
@@ -96,8 +102,8 @@ EF_INLINE void gather_packet(scene *view, const ef_grid *grid, int32_t index, co
         ef_move_lanes(view->half_x + at, packet->half_x + first, packing);
         ef_move_lanes(view->half_y + at, packet->half_y + first, packing);
         ef_move_lanes(view->radius + at, packet->radius + first, packing);
-        ef_move_lanes(view->reach_x + at, &reach_x, packing);
-        ef_move_lanes(view->reach_y + at, &reach_y, packing);
+        ef_store_packed(view->reach_x + at, reach_x, packing);
+        ef_store_packed(view->reach_y + at, reach_y, packing);
         ef_move_lanes(view->parts + at, grid->parts + (size_t)index * EF_PACKET_SIZE + first,
                       packing);
         view->count = at + packing.count;
@@ -155,53 +161,56 @@ static bool set_scene(scene *view, const ef_grid *grid, const matrix_query *aske
 }
 
 EF_INLINE ef_verdict test_circle(const scene *view, size_t index, const sight_lines *lines) {
-    float x = view->center_x[index] - lines->eye_x;
-    float y = view->center_y[index] - lines->eye_y;
+    const ef_floats x = ef_splat_float(view->center_x[index] - lines->eye_x);
+    const ef_floats y = ef_splat_float(view->center_y[index] - lines->eye_y);
     float outer = view->radius[index] + view->margin;
     float inner = view->radius[index] - view->margin;
     ef_verdict verdict = {0, 0};
     for (unsigned first = 0; first < EF_SIGHT_MATRIX_SIZE; first += EF_FLOAT_WIDTH) {
         ef_floats half_x = ef_load_floats(lines->half_x + first);
         ef_floats half_y = ef_load_floats(lines->half_y + first);
-        ef_floats along =
-            (x * half_x + y * half_y) * ef_load_floats(lines->inverse_squared + first);
+        ef_floats along = ef_times(ef_floats_dot(x, y, half_x, half_y),
+                                   ef_load_floats(lines->inverse_squared + first));
         along = ef_floats_min(ef_floats_max(along, ef_splat_float(0)), ef_splat_float(2));
-        ef_floats miss_x = x - along * half_x;
-        ef_floats miss_y = y - along * half_y;
-        ef_floats squared = miss_x * miss_x + miss_y * miss_y;
-        verdict.near |= ef_ints_bits(squared <= outer * outer) << first;
-        verdict.touched |= ef_ints_bits(squared < inner * fabsf(inner)) << first;
+        ef_floats miss_x = ef_sub_product(x, along, half_x);
+        ef_floats miss_y = ef_sub_product(y, along, half_y);
+        ef_floats squared = ef_floats_dot(miss_x, miss_y, miss_x, miss_y);
+        verdict.near |= ef_ints_bits(ef_at_most(squared, outer * outer)) << first;
+        verdict.touched |= ef_ints_bits(ef_below(squared, inner > 0 ? inner * inner : 0)) << first;
     }
     return verdict;
 }
 
 // By the gap between each line and the box inside the radius, on the three separating axes.
 EF_INLINE ef_verdict test_box(const scene *view, size_t index, const sight_lines *lines) {
-    float axis_x = view->axis_x[index];
-    float axis_y = view->axis_y[index];
-    float length = view->half_x[index];
-    float width = view->half_y[index];
-    float outer = view->radius[index] + view->margin;
-    float x = lines->eye_x - view->center_x[index];
-    float y = lines->eye_y - view->center_y[index];
-    float eye_along = x * axis_x + y * axis_y;
-    float eye_across = y * axis_x - x * axis_y;
+    const ef_floats axis_x = ef_splat_float(view->axis_x[index]);
+    const ef_floats axis_y = ef_splat_float(view->axis_y[index]);
+    const ef_floats length = ef_splat_float(view->half_x[index]);
+    const ef_floats width = ef_splat_float(view->half_y[index]);
+    const ef_floats x = ef_splat_float(lines->eye_x - view->center_x[index]);
+    const ef_floats y = ef_splat_float(lines->eye_y - view->center_y[index]);
+    const ef_floats eye_along = ef_floats_dot(axis_x, axis_y, x, y);
+    const ef_floats eye_across = ef_floats_cross(axis_x, axis_y, x, y);
+    const float outer = view->radius[index] + view->margin;
     ef_verdict verdict = {0, 0};
     for (unsigned first = 0; first < EF_SIGHT_MATRIX_SIZE; first += EF_FLOAT_WIDTH) {
         ef_floats half_x = ef_load_floats(lines->half_x + first);
         ef_floats half_y = ef_load_floats(lines->half_y + first);
-        ef_floats along = half_x * axis_x + half_y * axis_y;
-        ef_floats across = half_y * axis_x - half_x * axis_y;
+        ef_floats along = ef_floats_dot(axis_x, axis_y, half_x, half_y);
+        ef_floats across = ef_floats_cross(axis_x, axis_y, half_x, half_y);
         ef_floats run = ef_floats_abs(along);
         ef_floats rise = ef_floats_abs(across);
-        ef_floats off_the_box = ef_floats_max(ef_floats_abs(eye_along + along) - (run + length),
-                                              ef_floats_abs(eye_across + across) - (rise + width));
-        ef_floats off_the_line =
-            ef_floats_abs(eye_along * across - eye_across * along) - (length * rise + width * run);
+        ef_floats off_the_end =
+            ef_minus(ef_floats_abs(ef_plus(eye_along, along)), ef_plus(run, length));
+        ef_floats off_the_side =
+            ef_minus(ef_floats_abs(ef_plus(eye_across, across)), ef_plus(rise, width));
+        ef_floats aside = ef_floats_abs(ef_floats_cross(eye_along, eye_across, along, across));
+        ef_floats off_the_line = ef_minus(aside, ef_floats_dot(length, width, rise, run));
         ef_floats gap =
-            ef_floats_max(off_the_box, off_the_line * ef_load_floats(lines->inverse_bound + first));
-        verdict.near |= ef_ints_bits(gap <= outer) << first;
-        verdict.touched |= ef_ints_bits(gap < -view->margin) << first;
+            ef_floats_max(ef_floats_max(off_the_end, off_the_side),
+                          ef_times(off_the_line, ef_load_floats(lines->inverse_bound + first)));
+        verdict.near |= ef_ints_bits(ef_at_most(gap, outer)) << first;
+        verdict.touched |= ef_ints_bits(ef_below(gap, -view->margin)) << first;
     }
     return verdict;
 }
@@ -210,14 +219,15 @@ EF_INLINE void spread_lines(sight_lines *lines, const scene *view, ef_vec2 eye) 
     lines->eye_x = (float)eye.x;
     lines->eye_y = (float)eye.y;
     for (unsigned first = 0; first < EF_SIGHT_MATRIX_SIZE; first += EF_FLOAT_WIDTH) {
-        ef_floats x = 0.5F * (ef_load_floats(view->x + first) - (float)eye.x);
-        ef_floats y = 0.5F * (ef_load_floats(view->y + first) - (float)eye.y);
+        ef_floats x = ef_times(0.5F, ef_minus(ef_load_floats(view->x + first), (float)eye.x));
+        ef_floats y = ef_times(0.5F, ef_minus(ef_load_floats(view->y + first), (float)eye.y));
         ef_store_floats(lines->half_x + first, x);
         ef_store_floats(lines->half_y + first, y);
+        ef_floats size = ef_plus(ef_floats_abs(x), ef_floats_abs(y));
         // The floors matter only for lines far shorter than the margin.
-        ef_store_floats(lines->inverse_squared + first, 1.0F / (x * x + y * y + 1e-30F));
-        ef_store_floats(lines->inverse_bound + first,
-                        1.0F / (ef_floats_abs(x) + ef_floats_abs(y) + 1e-15F));
+        ef_store_floats(lines->inverse_squared + first,
+                        ef_over(1.0F, ef_plus(ef_floats_dot(x, y, x, y), 1e-30F)));
+        ef_store_floats(lines->inverse_bound + first, ef_over(1.0F, ef_plus(size, 1e-15F)));
     }
 }
 
@@ -245,10 +255,9 @@ static void look_from(matrix_query *asked, size_t eye, const scene *view, ef_vec
                                ef_load_floats(view->center_y + i),
                                ef_load_floats(view->reach_x + i), ef_load_floats(view->reach_y + i))
                     << (i - base);
-            round |=
-                ef_ints_bits(ef_load_floats(view->half_x + i) + ef_load_floats(view->half_y + i) ==
-                             0.0F)
-                << (i - base);
+            ef_floats size =
+                ef_plus(ef_load_floats(view->half_x + i), ef_load_floats(view->half_y + i));
+            round |= ef_ints_bits(ef_equal(size, 0.0F)) << (i - base);
         }
         // A loop for each kind, since a branch on the kind could not be predicted.
         for (uint32_t boxes = near & ~round; boxes; boxes &= boxes - 1) {
