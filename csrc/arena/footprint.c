@@ -72,7 +72,6 @@ void ef_find_footprint(const ef_battle *battle, ef_footprint *footprint) {
     ADD(world, 1);
     if (world->part_count <= SMALL_WORLD && world->index.grid.packets) {
         ADD(world->index.grid.packets, ef_cell_count(&world->index.grid));
-        ADD(world->index.grid.parts, ef_cell_count(&world->index.grid) * EF_PACKET_SIZE);
         ADD(world->parts, world->part_count);
     }
 }

@@ -88,10 +88,11 @@ static void write_lane(ef_grid *grid, size_t cell, uint32_t place, const ef_part
     packet->half_x[lane] = (float)(shape->half.x * grid->cells_per_unit);
     packet->half_y[lane] = (float)(shape->half.y * grid->cells_per_unit);
     packet->radius[lane] = (float)(shape->radius * grid->cells_per_unit);
+    packet->reach[lane] = (float)((ef_length(shape->half) + shape->radius) * grid->cells_per_unit);
     for (unsigned against = 0; against <= EF_BLOCKS_ALL; against++) {
         packet->blocking[against] |= (uint8_t)(((parts[index].blocks & against) != 0) << lane);
     }
-    grid->parts[number * EF_PACKET_SIZE + lane] = index;
+    packet->parts[lane] = index;
 }
 
 // Counts each cell's parts, and once the grid has packets also writes them.
@@ -123,14 +124,12 @@ static bool allocate_packets(ef_grid *grid, const uint32_t *listed) {
     for (size_t cell = 0; cell < cells; cell++) {
         total += overflow_packets(listed[cell]);
     }
-    size_t each = sizeof(ef_packet) + EF_PACKET_SIZE * sizeof *grid->parts;
-    char *memory = total > INT32_MAX ? NULL : calloc(1, CACHE_LINE + total * each);
+    char *memory = total > INT32_MAX ? NULL : calloc(1, CACHE_LINE + total * sizeof(ef_packet));
     if (!memory) {
         return false;
     }
     grid->memory = memory;
     grid->packets = (ef_packet *)(memory + (CACHE_LINE - (uintptr_t)memory % CACHE_LINE));
-    grid->parts = (uint32_t *)(grid->packets + total);
     size_t next = cells;
     for (size_t cell = 0; cell < cells; cell++) {
         size_t packet = cell;

@@ -29,7 +29,6 @@ typedef struct {
     double walkable;
     int32_t columns, rows;
     ef_packet *packets; // Cell (x, y) has packet y * columns + x. Overflow packets follow.
-    uint32_t *parts;    // For each lane of each packet.
     void *memory;
 } ef_grid;
 
@@ -46,7 +45,7 @@ static inline size_t ef_cell_count(const ef_grid *grid) {
 }
 
 static inline uint32_t ef_part_in(const ef_grid *grid, int32_t packet, unsigned lane) {
-    return grid->parts[(size_t)packet * EF_PACKET_SIZE + lane];
+    return grid->packets[packet].parts[lane];
 }
 
 static inline ef_vec2 ef_to_cells(const ef_grid *grid, ef_vec2 point) {

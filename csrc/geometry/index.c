@@ -138,7 +138,7 @@ EF_INLINE ef_packet_line narrow_line(const ef_grid *grid, const ef_search *searc
         (float)radius,
         (float)(grid->margin + 4 * EF_PACKET_ROUNDING * radius),
         search->against,
-        sqrtf(half_x * half_x + half_y * half_y),
+        1 / sqrtf(half_x * half_x + half_y * half_y),
     };
 }
 

@@ -26,62 +26,58 @@ typedef struct {
     int32_t slots[EF_BATCH_SLOTS];
 } slot_list;
 
-EF_INLINE void test_packets(const job *work, test_pass *now, bool have_radius) {
+EF_INLINE ef_packet_line line_in(const ef_walks *walks, size_t slot, float margin, unsigned against,
+                                 bool have_radius) {
+    return (ef_packet_line){walks->middle_x[slot],
+                            walks->middle_y[slot],
+                            walks->direction_x[slot],
+                            walks->direction_y[slot],
+                            walks->half_length[slot],
+                            have_radius ? walks->radius[slot] : 0,
+                            margin,
+                            against,
+                            1};
+}
+
+// Lists the slots whose `near` is not zero.
+EF_INLINE void list_near(const test_pass *now, slot_list *list) {
+    size_t count = 0;
+    for (size_t slot = 0, total = now->walks.count; slot < total; slot += EF_FLOAT_WIDTH) {
+        unsigned near = ef_ints_bits(ef_is_positive(ef_load_ints(now->near + slot)));
+        ef_packing packing = ef_pack_lanes(near & ef_lanes_in_use(total - slot));
+        ef_store_packed(list->slots + count,
+                        ef_as_floats(ef_truncate(ef_count_from((int32_t)slot))), packing);
+        count += packing.count;
+    }
+    list->count = count;
+}
+
+// Sifts every slot's packet, and tests those that pass. `met` lists them.
+EF_INLINE void test_packets(const job *work, test_pass *now, slot_list *met, bool have_radius) {
     const unsigned against = work->tracer.against;
     const ef_rays rays = *work->rays;
     ef_walks *walks = &now->walks;
     const ef_packet *packets = now->grid->packets;
     const float margin =
         (float)(now->grid->margin + (have_radius ? 4 * EF_PACKET_ROUNDING * EF_WIDEST_WALK : 0));
-    // Fetching each packet one iteration early hides the latency of the load.
-    const ef_packet *following = &packets[walks->packet[0]];
-    walks->packet[walks->count] = 0;
     for (size_t slot = 0, total = walks->count; slot < total; slot++) {
-        const ef_packet *packet = following;
-        following = &packets[walks->packet[slot + 1]];
-        // This loop is long enough to hide the wait for the lines that come next.
-        ef_prefetch_next_block(rays.start, slot);
-        ef_prefetch_next_block(rays.end, slot);
-        ef_packet_line line = {walks->middle_x[slot],
-                               walks->middle_y[slot],
-                               walks->direction_x[slot],
-                               walks->direction_y[slot],
-                               walks->half_length[slot],
-                               have_radius ? walks->radius[slot] : 0,
-                               margin,
-                               against,
-                               1};
-        ef_verdict verdict = ef_test_packet(packet, line);
+        const ef_packet *packet = &packets[walks->packet[slot]];
+        now->near[slot] =
+            (int32_t)ef_sift_packet(packet, line_in(walks, slot, margin, against, have_radius));
         walks->next[slot] = packet->overflow;
+    }
+    list_near(now, met);
+    // An exempt part does not stop a line that touches it, so every part needs the exact test.
+    const unsigned trusted = work->tracer.exempt == EF_NONE_EXEMPT ? ~0U : 0;
+    for (size_t i = 0, total = met->count; i < total; i++) {
+        // This loop is long enough to hide the wait for the lines that come next.
+        ef_prefetch_next_block(rays.start, 4 * i);
+        ef_prefetch_next_block(rays.end, 4 * i);
+        size_t slot = (size_t)met->slots[i];
+        ef_verdict verdict = ef_test_packet(&packets[walks->packet[slot]],
+                                            line_in(walks, slot, margin, against, have_radius));
         now->near[slot] = (int32_t)verdict.near;
-        now->touched[slot] = (int32_t)verdict.touched;
-    }
-}
-
-// Lists the slots that are near a part. If `sure` is given, those certain to be stopped go there.
-EF_INLINE void list_encounters(const test_pass *now, slot_list *sure, slot_list *unsure) {
-    const size_t total = now->walks.count;
-    size_t sure_count = 0;
-    size_t unsure_count = 0;
-    for (size_t slot = 0; slot < total; slot += EF_FLOAT_WIDTH) {
-        ef_floats slots = ef_as_floats(ef_truncate(ef_count_from((int32_t)slot)));
-        ef_ints near = ef_load_ints(now->near + slot);
-        unsigned met = ef_ints_bits(ef_is_positive(near)) & ef_lanes_in_use(total - slot);
-        if (sure) {
-            ef_ints touched = ef_both(near, ef_load_ints(now->touched + slot));
-            unsigned stopped = met & ef_ints_bits(ef_is_positive(touched));
-            ef_packing packing = ef_pack_lanes(stopped);
-            ef_store_packed(sure->slots + sure_count, slots, packing);
-            sure_count += packing.count;
-            met ^= stopped;
-        }
-        ef_packing packing = ef_pack_lanes(met);
-        ef_store_packed(unsure->slots + unsure_count, slots, packing);
-        unsure_count += packing.count;
-    }
-    unsure->count = unsure_count;
-    if (sure) {
-        sure->count = sure_count;
+        now->touched[slot] = (int32_t)(verdict.touched & verdict.near & trusted);
     }
 }
 
@@ -138,21 +134,41 @@ EF_INLINE void drop_settled(test_pass *now, slot_list *list) {
     list->count = kept;
 }
 
-static void settle_any(const job *work, test_pass *now) {
+// Keeps the slots that have a lane to settle. With `sure`, those that are stopped for certain go
+// there instead.
+EF_INLINE void sort_encounters(const test_pass *now, slot_list *met, slot_list *sure) {
+    size_t kept = 0;
+    size_t sure_count = 0;
+    for (size_t i = 0, total = met->count; i < total; i++) {
+        int32_t slot = met->slots[i];
+        bool is_sure = sure && now->touched[slot];
+        met->slots[kept] = slot;
+        kept += (size_t)(now->near[slot] != 0) - is_sure;
+        if (sure) {
+            sure->slots[sure_count] = slot;
+            sure_count += is_sure;
+        }
+    }
+    met->count = kept;
+    if (sure) {
+        sure->count = sure_count;
+    }
+}
+
+static void settle_any(const job *work, test_pass *now, slot_list *unsure) {
     bool *clear = work->clear;
     slot_list stopped;
-    slot_list unsure;
-    list_encounters(now, &stopped, &unsure);
+    sort_encounters(now, unsure, &stopped);
     do {
-        test_exactly(work, now, &unsure, &stopped);
+        test_exactly(work, now, unsure, &stopped);
         for (size_t i = 0, total = stopped.count; i < total; i++) {
             int32_t slot = stopped.slots[i];
             now->walks.next[slot] = EF_WALK_OVER;
             clear[now->walks.row[slot]] = false;
         }
         stopped.count = 0;
-        drop_settled(now, &unsure);
-    } while (unsure.count > 0);
+        drop_settled(now, unsure);
+    } while (unsure->count > 0);
 }
 
 // Settles the next part of each slot that met something.
@@ -196,10 +212,9 @@ static void settle_next_parts(const job *work, test_pass *now, slot_list *met) {
     }
 }
 
-static void settle_first(const job *work, test_pass *now) {
-    slot_list met;
-    for (list_encounters(now, NULL, &met); met.count > 0; drop_settled(now, &met)) {
-        settle_next_parts(work, now, &met);
+static void settle_first(const job *work, test_pass *now, slot_list *met) {
+    for (sort_encounters(now, met, NULL); met->count > 0; drop_settled(now, met)) {
+        settle_next_parts(work, now, met);
     }
 }
 
@@ -209,19 +224,16 @@ static void trace_leaf(const job *work, const ef_index *leaf, const ef_selection
     ef_selection too_large;
     ef_start_walks(now.grid, work->rays, near, &now.walks, &too_large);
     for (; now.walks.count > 0; ef_advance_walks(now.grid, &now.walks)) {
+        slot_list met;
         if (now.walks.have_radius) {
-            test_packets(work, &now, true);
+            test_packets(work, &now, &met, true);
         } else {
-            test_packets(work, &now, false);
-        }
-        // An exempt part does not stop a line that touches it, so every part needs the exact test.
-        if (work->tracer.exempt != EF_NONE_EXEMPT) {
-            memset(now.touched, 0, now.walks.count * sizeof *now.touched);
+            test_packets(work, &now, &met, false);
         }
         if (work->touches) {
-            settle_first(work, &now);
+            settle_first(work, &now, &met);
         } else {
-            settle_any(work, &now);
+            settle_any(work, &now, &met);
         }
     }
     ef_tracer alone = work->tracer;

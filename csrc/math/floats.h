@@ -90,11 +90,18 @@ EF_INLINE ef_floats ef_same_floats(ef_floats x) {
 #define ef_at_most(a, b) EF_COMPARISON(le, _CMP_LE_OQ, <=, a, b)
 #define ef_equal(a, b) EF_COMPARISON(eq, _CMP_EQ_OQ, ==, a, b)
 
-// sum + a * b and sum - a * b, fused where the build can. With GNU C on x86 they are written out,
-// because with -mfma GCC 12 also fuses rotations in float64, whatever -ffp-contract says.
+// With -mfma GCC 12 also fuses rotations in float64, whatever -ffp-contract says. So the builds do
+// without it, and these instructions are written out. Given the choice, Clang always picks memory.
+#if EF_FLOAT_WIDTH == 8 && !defined(__FMA__) && defined(__clang__)
+#define EF_OPERAND "x"
+#elif EF_FLOAT_WIDTH == 8 && !defined(__FMA__) && defined(__GNUC__)
+#define EF_OPERAND "xm"
+#endif
+
+// sum + a * b and sum - a * b, fused where the build can.
 EF_INLINE ef_floats ef_add_product(ef_floats sum, ef_floats a, ef_floats b) {
-#if EF_FLOAT_WIDTH == 8 && defined(EF_GNU_C)
-    __asm__("vfmadd231ps %2, %1, %0" : "+x"(sum.lanes) : "x"(a.lanes), "x"(b.lanes));
+#ifdef EF_OPERAND
+    __asm__("vfmadd231ps %2, %1, %0" : "+x"(sum.lanes) : "x"(a.lanes), EF_OPERAND(b.lanes));
     return sum;
 #elif EF_FLOAT_WIDTH == 8
     return (ef_floats){_mm256_fmadd_ps(a.lanes, b.lanes, sum.lanes)};
@@ -106,8 +113,8 @@ EF_INLINE ef_floats ef_add_product(ef_floats sum, ef_floats a, ef_floats b) {
 }
 
 EF_INLINE ef_floats ef_sub_product(ef_floats sum, ef_floats a, ef_floats b) {
-#if EF_FLOAT_WIDTH == 8 && defined(EF_GNU_C)
-    __asm__("vfnmadd231ps %2, %1, %0" : "+x"(sum.lanes) : "x"(a.lanes), "x"(b.lanes));
+#ifdef EF_OPERAND
+    __asm__("vfnmadd231ps %2, %1, %0" : "+x"(sum.lanes) : "x"(a.lanes), EF_OPERAND(b.lanes));
     return sum;
 #elif EF_FLOAT_WIDTH == 8
     return (ef_floats){_mm256_fnmadd_ps(a.lanes, b.lanes, sum.lanes)};
@@ -228,9 +235,9 @@ EF_INLINE unsigned ef_ints_bits(ef_ints mask) {
 #endif
 }
 
-// Bit i is set if lane i of both has its sign bit set. Most processors need no comparison for it.
-EF_INLINE unsigned ef_both_negative(ef_floats a, ef_floats b) {
-    ef_ints signs = ef_both(ef_as_ints(a), ef_as_ints(b));
+// Bit i is set if lane i has its sign bit set. Most processors need no comparison for it.
+EF_INLINE unsigned ef_sign_bits(ef_floats x) {
+    ef_ints signs = ef_as_ints(x);
 #if EF_FLOAT_WIDTH == 1 || defined(EF_NEON)
     signs.lanes = signs.lanes < 0;
 #endif
@@ -250,7 +257,11 @@ EF_INLINE ef_floats ef_floats_abs(ef_floats x) {
 #if EF_FLOAT_WIDTH == 1
     return (ef_floats){fabsf(x.lanes)};
 #else
-    return ef_floats_where(ef_splat_int(INT32_MAX), x);
+    ef_ints all_but_sign = ef_splat_int(INT32_MAX);
+#ifdef EF_OPERAND
+    __asm__("" : "+x"(all_but_sign.lanes)); // Or GCC reads it from memory for each use.
+#endif
+    return ef_floats_where(all_but_sign, x);
 #endif
 }
 

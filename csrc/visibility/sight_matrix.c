@@ -104,8 +104,7 @@ EF_INLINE void gather_packet(scene *view, const ef_grid *grid, int32_t index, co
         ef_move_lanes(view->radius + at, packet->radius + first, packing);
         ef_store_packed(view->reach_x + at, reach_x, packing);
         ef_store_packed(view->reach_y + at, reach_y, packing);
-        ef_move_lanes(view->parts + at, grid->parts + (size_t)index * EF_PACKET_SIZE + first,
-                      packing);
+        ef_move_lanes(view->parts + at, packet->parts + first, packing);
         view->count = at + packing.count;
     }
 }
