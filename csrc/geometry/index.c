@@ -138,7 +138,7 @@ EF_INLINE ef_packet_line narrow_line(const ef_grid *grid, const ef_search *searc
         (float)radius,
         (float)(grid->margin + 4 * EF_PACKET_ROUNDING * radius),
         search->against,
-        1 / sqrtf(half_x * half_x + half_y * half_y),
+        sqrtf(half_x * half_x + half_y * half_y),
     };
 }
 
@@ -226,6 +226,77 @@ EF_INLINE ef_cell_range cells_along(ef_wide start, ef_wide end, double reach, in
     return (ef_cell_range){first > 0 ? first : 0, last < count ? last : count - 1, 1};
 }
 
+// A line's way from cell to cell along one axis, in fixed point. Odd numbers keep its ends off the
+// cells' sides, so that a walk finishes in the last cell whichever way it breaks a tie.
+typedef struct {
+    int32_t travel, to_exit; // Without a sign: the whole way, and the way out of the first cell.
+    int32_t first, step;
+} axis_walk;
+
+enum { CELL_BITS = 16 };
+
+EF_INLINE axis_walk walk_along(double start, double end) {
+    int32_t from = (int32_t)(start * (1 << CELL_BITS)) | 1;
+    int32_t to = (int32_t)(end * (1 << CELL_BITS)) | 1;
+    int32_t step = (to - from) >> 31 | 1;
+    return (axis_walk){(to - from) * step, -step * from & ((1 << CELL_BITS) - 1), from >> CELL_BITS,
+                       step};
+}
+
+// How many steps the line takes up to a fraction of its length.
+EF_INLINE int32_t steps_within(axis_walk axis, double fraction) {
+    return ((int32_t)(fraction * axis.travel) + (1 << CELL_BITS) - axis.to_exit) >> CELL_BITS;
+}
+
+// Searches along a line with no radius. It tests a few packets before it looks at what they found,
+// which costs less than a branch on each.
+EF_INLINE bool search_thinly(const ef_grid *grid, ef_search *search, ef_packet_line line,
+                             axis_walk x, axis_walk y) {
+    enum { RUN = 4 };
+    const int32_t run = search->ends_at_touch ? RUN : RUN / 2; // A visit may shorten the line.
+    const int32_t row_step = y.step * grid->columns;
+    // It is negative if the line crosses into the next column before the next row.
+    int32_t lead =
+        (int32_t)(((int64_t)x.to_exit * y.travel - (int64_t)y.to_exit * x.travel) >> CELL_BITS);
+    int32_t cell = y.first * grid->columns + x.first;
+    int32_t cells = steps_within(x, 1) + steps_within(y, 1) + 1;
+    const ef_packet *packets = grid->packets;
+    for (int32_t packet = cell, done = 0; done < cells;) {
+        int32_t tested[RUN];
+        uint32_t near = 0; // A byte for each packet.
+        uint32_t touched = 0;
+        unsigned shift = 0;
+        do {
+            ef_verdict verdict = ef_test_packet(&packets[packet], line);
+            near |= verdict.near << shift;
+            touched |= verdict.touched << shift;
+            tested[shift / EF_PACKET_SIZE] = packet;
+            shift += EF_PACKET_SIZE;
+            int32_t overflow = packets[packet].overflow;
+            int32_t leaves = (overflow - 1) >> 31;
+            cell += (row_step + ((x.step - row_step) & lead >> 31)) & leaves;
+            lead += (((x.travel + y.travel) & lead >> 31) - x.travel) & leaves;
+            done -= leaves;
+            packet = overflow | (cell & leaves);
+        } while (((done - cells) & ((int32_t)shift - run * EF_PACKET_SIZE)) < 0);
+        // One branch, which is nearly always taken, serves both answers.
+        bool is_ended = search->ends_at_touch & ((near & touched) != 0);
+        uint32_t unfinished = near | (uint32_t)(cells - done);
+        if (!(unfinished & ((uint32_t)is_ended - 1))) {
+            return !is_ended;
+        }
+        for (; near; near &= near - 1) {
+            unsigned bit = ef_lowest_bit(near);
+            uint32_t part = ef_part_in(grid, tested[bit / EF_PACKET_SIZE], bit % EF_PACKET_SIZE);
+            if (!search->visit(search, part, touched >> bit & 1)) {
+                return false;
+            }
+        }
+        cells = steps_within(x, search->limit) + steps_within(y, search->limit) + 1;
+    }
+    return true;
+}
+
 bool ef_search_index(const ef_index *index, ef_search *search) {
     const ef_grid *grid = &index->grid;
     // Splatting reads x and y separately. One 16-byte load would stall on the caller's two recent
@@ -246,6 +317,11 @@ bool ef_search_index(const ef_index *index, ef_search *search) {
     ef_wide2 half = {0.5 * (end.x - start.x), 0.5 * (end.y - start.y)};
     ef_wide2 middle = {start.x + half.x, start.y + half.y};
     ef_packet_line narrow = narrow_line(grid, search, ef_lane2(middle, 0), ef_lane2(half, 0));
+    if (search->line.radius == 0) {
+        return search_thinly(grid, search, narrow,
+                             walk_along(ef_lane(start.x, 0), ef_lane(end.x, 0)),
+                             walk_along(ef_lane(start.y, 0), ef_lane(end.y, 0)));
+    }
     double reach = ef_min(search->line.radius * scale, EF_MAX_GRID_SIDE);
     ef_cell_range columns = cells_along(start.x, end.x, reach, grid->columns);
     ef_cell_range rows = cells_along(start.y, end.y, reach, grid->rows);

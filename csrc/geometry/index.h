@@ -23,7 +23,8 @@ typedef struct ef_search {
     // Called for every part that touches the line before `limit`, and for some that do not, often
     // more than once. `touched` means that it surely touches. Returning false ends the search.
     bool (*visit)(struct ef_search *search, uint32_t part, bool touched);
-    double limit; // A fraction of the line: 1 at first, and a visitor may lower it.
+    double limit;       // A fraction of the line: 1 at first, and a visitor may lower it.
+    bool ends_at_touch; // Whether a part that surely touches may end the search without a visit.
 } ef_search;
 
 // Returns false if the visitor ended it. The line may not hold a NaN.

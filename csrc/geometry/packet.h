@@ -34,8 +34,7 @@ typedef struct {
     float half_length; // In multiples of the direction.
     float radius, margin;
     unsigned against;
-    // 1 / the direction's length. It is needed last, so its square root holds nothing up.
-    float inverse_scale;
+    float scale; // The direction's length. It is needed last, so its square root holds nothing up.
 } ef_packet_line;
 
 // A bit for each lane. `near` holds every shape that may touch the line. One that is in `touched`
@@ -78,23 +77,24 @@ EF_INLINE ef_verdict ef_test_packet(const ef_packet *packet, ef_packet_line line
         ef_floats across = ef_floats_abs(ef_floats_cross(axis_x, axis_y, x, y));
         ef_floats aside = ef_floats_abs(ef_floats_cross(direction_x, direction_y, x, y));
 
-        // The gaps on the three separating axes. Only the last allows for the shape's radius.
-        const float *half_x = packet->half_x + first;
-        const float *half_y = packet->half_y + first;
-        ef_floats radius = ef_load_floats(packet->radius + first);
-        ef_floats off_the_box = ef_floats_max(
-            ef_sub_product(ef_minus(along, ef_load_floats(half_x)), cosine, half_length),
-            ef_sub_product(ef_minus(across, ef_load_floats(half_y)), sine, half_length));
-        aside = ef_sub_product(aside, sine, ef_load_floats(half_x));
-        aside = ef_sub_product(aside, cosine, ef_load_floats(half_y));
-        ef_floats off_the_line = ef_minus(ef_times(aside, line.inverse_scale), radius);
+        ef_floats half_x = ef_load_floats(packet->half_x + first);
+        ef_floats half_y = ef_load_floats(packet->half_y + first);
+        ef_floats reach =
+            ef_plus(ef_load_floats(packet->radius + first), line.radius + line.margin);
+
+        // The gaps on the three separating axes. Only the last allows for the reach.
+        ef_floats off_the_box =
+            ef_floats_max(ef_sub_product(ef_minus(along, half_x), cosine, half_length),
+                          ef_sub_product(ef_minus(across, half_y), sine, half_length));
+        aside = ef_sub_product(ef_sub_product(aside, half_x, sine), half_y, cosine);
+        ef_floats off_the_line = ef_minus(aside, ef_times(reach, line.scale));
 
         // With no gap on the box's axes, its nearest corner is abreast of the line, so the gap
         // across the line is the true distance.
-        ef_floats least = ef_floats_max(ef_minus(off_the_box, radius), off_the_line);
-        ef_floats most = ef_floats_max(off_the_box, ef_minus(off_the_line, line.radius));
-        verdict.near |= ef_sign_bits(ef_minus(least, line.radius + line.margin)) << first;
-        verdict.touched |= ef_sign_bits(ef_plus(most, line.margin)) << first;
+        verdict.near |= ef_both_negative(ef_minus(off_the_box, reach), off_the_line) << first;
+        verdict.touched |= ef_both_negative(ef_plus(off_the_box, line.margin),
+                                            ef_plus(off_the_line, 2 * line.margin * line.scale))
+                           << first;
     }
     verdict.near &= packet->blocking[line.against];
     return verdict;

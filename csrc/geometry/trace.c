@@ -16,7 +16,8 @@ static bool stop_at_touch(ef_search *search, uint32_t part, bool touched) {
 }
 
 bool ef_trace_any(const ef_tracer *tracer, const ef_line *line) {
-    line_search own = {{*line, tracer->against, stop_at_touch, 1}, tracer, NULL};
+    line_search own = {
+        {*line, tracer->against, stop_at_touch, 1, tracer->exempt == EF_NONE_EXEMPT}, tracer, NULL};
     return !ef_search_index(tracer->index, &own.search);
 }
 

@@ -91,17 +91,15 @@ EF_INLINE ef_floats ef_same_floats(ef_floats x) {
 #define ef_equal(a, b) EF_COMPARISON(eq, _CMP_EQ_OQ, ==, a, b)
 
 // With -mfma GCC 12 also fuses rotations in float64, whatever -ffp-contract says. So the builds do
-// without it, and these instructions are written out. Given the choice, Clang always picks memory.
-#if EF_FLOAT_WIDTH == 8 && !defined(__FMA__) && defined(__clang__)
-#define EF_OPERAND "x"
-#elif EF_FLOAT_WIDTH == 8 && !defined(__FMA__) && defined(__GNUC__)
-#define EF_OPERAND "xm"
+// without it, and the two instructions below are written out.
+#if EF_FLOAT_WIDTH == 8 && !defined(__FMA__) && (defined(__GNUC__) || defined(__clang__))
+#define EF_FMA_IN_ASSEMBLY
 #endif
 
 // sum + a * b and sum - a * b, fused where the build can.
 EF_INLINE ef_floats ef_add_product(ef_floats sum, ef_floats a, ef_floats b) {
-#ifdef EF_OPERAND
-    __asm__("vfmadd231ps %2, %1, %0" : "+x"(sum.lanes) : "x"(a.lanes), EF_OPERAND(b.lanes));
+#ifdef EF_FMA_IN_ASSEMBLY
+    __asm__("vfmadd231ps %2, %1, %0" : "+x"(sum.lanes) : "x"(a.lanes), "x"(b.lanes));
     return sum;
 #elif EF_FLOAT_WIDTH == 8
     return (ef_floats){_mm256_fmadd_ps(a.lanes, b.lanes, sum.lanes)};
@@ -113,8 +111,8 @@ EF_INLINE ef_floats ef_add_product(ef_floats sum, ef_floats a, ef_floats b) {
 }
 
 EF_INLINE ef_floats ef_sub_product(ef_floats sum, ef_floats a, ef_floats b) {
-#ifdef EF_OPERAND
-    __asm__("vfnmadd231ps %2, %1, %0" : "+x"(sum.lanes) : "x"(a.lanes), EF_OPERAND(b.lanes));
+#ifdef EF_FMA_IN_ASSEMBLY
+    __asm__("vfnmadd231ps %2, %1, %0" : "+x"(sum.lanes) : "x"(a.lanes), "x"(b.lanes));
     return sum;
 #elif EF_FLOAT_WIDTH == 8
     return (ef_floats){_mm256_fnmadd_ps(a.lanes, b.lanes, sum.lanes)};
@@ -244,6 +242,10 @@ EF_INLINE unsigned ef_sign_bits(ef_floats x) {
     return ef_ints_bits(signs);
 }
 
+EF_INLINE unsigned ef_both_negative(ef_floats a, ef_floats b) {
+    return ef_sign_bits(ef_as_floats(ef_both(ef_as_ints(a), ef_as_ints(b))));
+}
+
 // `x` in the lanes of the mask, and zero in the others.
 EF_INLINE ef_floats ef_floats_where(ef_ints mask, ef_floats x) {
 #if EF_FLOAT_WIDTH == 1
@@ -257,11 +259,7 @@ EF_INLINE ef_floats ef_floats_abs(ef_floats x) {
 #if EF_FLOAT_WIDTH == 1
     return (ef_floats){fabsf(x.lanes)};
 #else
-    ef_ints all_but_sign = ef_splat_int(INT32_MAX);
-#ifdef EF_OPERAND
-    __asm__("" : "+x"(all_but_sign.lanes)); // Or GCC reads it from memory for each use.
-#endif
-    return ef_floats_where(all_but_sign, x);
+    return ef_floats_where(ef_splat_int(INT32_MAX), x);
 #endif
 }
 
