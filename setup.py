@@ -29,6 +29,8 @@ NO_FMA = ["-mno-fma", "-mno-fma4", "-mno-avx512f"]
 GNU_WARNINGS = ["-Wall", "-Wextra", "-Wshadow", "-Wvla", "-Wno-missing-field-initializers"]
 # Without the definition, NAN is no constant in the Windows SDK 10.0.26100.
 MSVC_FLAGS = ["/std:c11", "/O2", "/fp:precise", "/utf-8", "/D_UCRT_NOISY_NAN"]
+# MinGW's gcc misaligns AVX registers on the stack, so its assembler makes their moves unaligned.
+AVX2_FLAGS = {"msvc": ["/arch:AVX2"], "mingw32": ["-mavx2", "-Wa,-muse-unaligned-vector-move"]}
 
 HAS_LIMITED_API = not sysconfig.get_config_var("Py_GIL_DISABLED")
 OLDEST_MACOS = (10, 15)  # The first with timespec_get.
@@ -49,9 +51,8 @@ def variant(name: str, *flags: str) -> Extension:
 
 def variants() -> list[Extension]:
     chosen = [variant("_baseline")]
-    # MSVC has no vector types, and MinGW misaligns AVX registers on the stack.
-    if sysconfig.get_platform().endswith("x86_64"):
-        chosen.append(variant("_avx2", "-mavx2"))
+    if sysconfig.get_platform().endswith(("x86_64", "win-amd64")):
+        chosen.append(variant("_avx2"))
     if os.environ.get("ENFILADE_PORTABLE"):
         chosen.append(variant("_portable", "-DEF_WIDTH=1"))
     return chosen
@@ -73,6 +74,10 @@ class BuildVariants(build_ext):
         if os.environ.get("ENFILADE_WERROR"):
             flags = [*flags, "/WX" if is_msvc else "-Werror"]
         for extension in self.extensions:
+            if extension.name == "enfilade._avx2":
+                extension.extra_compile_args = AVX2_FLAGS.get(
+                    self.compiler.compiler_type, ["-mavx2"]
+                )
             extension.extra_compile_args = flags + extension.extra_compile_args
             extension.extra_link_args = [] if is_msvc else GNU_LINK_FLAGS
         # The MSVC driver sets itself up on first use, which is not safe from two threads.

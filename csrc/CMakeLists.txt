@@ -11,25 +11,31 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS version.txt)
 project(enfilade VERSION ${version} DESCRIPTION "Combat AI for games" LANGUAGES C)
 
 include(CheckCCompilerFlag)
+include(CheckCSourceCompiles)
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
+include(api/dispatch.cmake)
 
 get_property(has_shared_libraries GLOBAL PROPERTY TARGET_SUPPORTS_SHARED_LIBS)
 option(ENFILADE_SHARED "Build the shared library too" ${has_shared_libraries})
-option(ENFILADE_AVX2 "Use AVX2 and FMA, which the processor must then have" OFF)
+option(ENFILADE_DISPATCH "On x86-64, add an AVX2 build of the core, chosen at run time" ON)
+option(ENFILADE_AVX2 "Use only AVX2 and FMA, which the processor must then have" OFF)
 option(ENFILADE_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
 option(ENFILADE_WERROR "Make warnings errors" OFF)
 
 # These come after a game's own flags, and so undo its fast-math. setup.py has the same ones.
-set(allocator "${CMAKE_CURRENT_SOURCE_DIR}/api/allocator.h")
 if(MSVC)
-    set(flags /fp:precise /utf-8 /D_UCRT_NOISY_NAN "/FI${allocator}")
+    set(flags /fp:precise /utf-8 /D_UCRT_NOISY_NAN)
+    set(avx2_flags /arch:AVX2)
+    set(force_include /FI)
     if(CMAKE_C_COMPILER_ID MATCHES Clang)
         list(APPEND flags /clang:-ffp-contract=off)
     endif()
 else()
-    set(flags -fno-fast-math -ffp-contract=off -fno-math-errno "SHELL:-include \"${allocator}\""
+    set(flags -fno-fast-math -ffp-contract=off -fno-math-errno
         -Wall -Wextra -Wshadow -Wvla -Wno-missing-field-initializers)
+    set(avx2_flags -mavx2)
+    set(force_include "-include ")
     # Linking with fast-math or -Ofast adds code that flushes subnormals in the whole process.
     set(link_flags -O3 -fno-fast-math -fno-unsafe-math-optimizations)
     # GCC 12 fuses the products of a rotation in spite of -ffp-contract=off, if the target can.
@@ -46,12 +52,38 @@ endif()
 if(ENFILADE_WERROR)
     list(APPEND flags $<IF:$<BOOL:${MSVC}>,/WX,-Werror>)
 endif()
+
+set(CMAKE_TRY_COMPILE_TARGET_TYPE STATIC_LIBRARY) # The checks below need no linker.
+# It comes before a game's own flags, so that -mno-simd128 there turns it off.
+check_c_source_compiles("int check[__wasm__];" ENFILADE_IS_WEBASSEMBLY)
+if(ENFILADE_IS_WEBASSEMBLY)
+    string(PREPEND CMAKE_C_FLAGS "-msimd128 ")
+endif()
+
+check_c_source_compiles([[
+#if !(defined(__x86_64__) || defined(_M_X64)) || defined(_M_ARM64EC) || defined(__AVX2__)
+#error
+#endif
+int check;]] ENFILADE_CAN_GAIN_AVX2)
+set(is_avx2_safe ON)
+if(WIN32 AND CMAKE_C_COMPILER_ID STREQUAL GNU)
+    # MinGW's gcc misaligns AVX registers on the stack. From binutils 2.38 on, the assembler can
+    # make every move of them an unaligned one. Link-time optimisation would lose that option.
+    list(APPEND avx2_flags -Wa,-muse-unaligned-vector-move -fno-lto)
+    check_c_compiler_flag(-Wa,-muse-unaligned-vector-move ENFILADE_CAN_MOVE_UNALIGNED)
+    set(is_avx2_safe ${ENFILADE_CAN_MOVE_UNALIGNED})
+endif()
+if(ENFILADE_AVX2 AND NOT is_avx2_safe)
+    message(FATAL_ERROR "With MinGW's gcc, ENFILADE_AVX2 needs binutils 2.38 or later.")
+endif()
+
+# The baseline is what every player's processor must run.
+set(builds baseline)
 if(ENFILADE_AVX2)
-    if(CMAKE_C_COMPILER_ID STREQUAL MSVC OR (WIN32 AND CMAKE_C_COMPILER_ID STREQUAL GNU))
-        message(FATAL_ERROR "On Windows, ENFILADE_AVX2 needs Clang. "
-            "MSVC has no vector types, and MinGW's gcc misaligns AVX registers on the stack.")
-    endif()
-    list(APPEND flags -mavx2)
+    set(baseline_flags ${avx2_flags})
+elseif(ENFILADE_DISPATCH AND ENFILADE_CAN_GAIN_AVX2 AND is_avx2_safe)
+    list(APPEND builds avx2)
+    set(dispatch_definitions EF_CHOOSES_AT_RUN_TIME)
 endif()
 
 function(enfilade_configure target)
@@ -64,19 +96,26 @@ endfunction()
 
 file(GLOB_RECURSE core RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" CONFIGURE_DEPENDS
     math/*.c geometry/*.c visibility/*.c navigation/*.c tactics/*.c flight/*.c state/*.c mind/*.c
-    tank/*.c batch/*.c level/*.c fight/*.c)
-file(GLOB api CONFIGURE_DEPENDS api/*.c)
+    tank/*.c batch/*.c level/*.c fight/*.c api/*.c)
 
-# The core is compiled once. Only the interface differs, since the shared library exports it.
-add_library(enfilade_core OBJECT ${core})
-enfilade_configure(enfilade_core)
+foreach(build IN LISTS builds)
+    set(names "${PROJECT_BINARY_DIR}/names_${build}.h")
+    enfilade_write_names(${build} "${names}")
+    add_library(enfilade_${build} OBJECT ${core})
+    enfilade_configure(enfilade_${build})
+    target_compile_options(enfilade_${build} PRIVATE
+        ${${build}_flags} "SHELL:${force_include}\"${names}\"")
+    list(APPEND objects $<TARGET_OBJECTS:enfilade_${build}>)
+endforeach()
+enfilade_write_dispatch("${PROJECT_BINARY_DIR}/dispatch.c")
 
 if(UNIX AND NOT APPLE)
     set(math_library -lm)
 endif()
 
 function(enfilade_add_library target type exported_name)
-    add_library(${target} ${type} ${api} $<TARGET_OBJECTS:enfilade_core>)
+    add_library(${target} ${type} "${PROJECT_BINARY_DIR}/dispatch.c" ${objects})
+    target_compile_definitions(${target} PRIVATE ${dispatch_definitions})
     add_library(enfilade::${exported_name} ALIAS ${target})
     enfilade_configure(${target})
     set_target_properties(${target} PROPERTIES OUTPUT_NAME enfilade EXPORT_NAME ${exported_name})

@@ -5,11 +5,6 @@
 // in `? ENF_OK : ef_last_status()`.
 #pragma once
 
-#if defined(_WIN32) && defined(EF_SHARED)
-#define ENF_API __declspec(dllexport)
-#elif defined(__GNUC__) && defined(EF_SHARED)
-#define ENF_API __attribute__((visibility("default")))
-#endif
 #include "include/enfilade.h"
 
 #include "batch/function.h"

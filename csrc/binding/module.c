@@ -5,6 +5,7 @@
 
 #include "batch/defaults.h"
 #include "batch/functions.h"
+#include "math/processor.h"
 
 #define JOIN(a, b) a##b
 #define INIT_FUNCTION(name) JOIN(PyInit_, name)
@@ -35,18 +36,16 @@ static PyObject *build_facts(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(un
     const char *compiler = "clang " __clang_version__;
 #elif defined(__GNUC__)
     const char *compiler = "gcc " __VERSION__;
+#elif defined(_MSC_VER)
+    const char *compiler = "MSVC";
 #else
     const char *compiler = "unknown";
 #endif
-    return Py_BuildValue("sis", EF_ISA, EF_WIDTH, compiler);
+    return Py_BuildValue("sis", EF_ISA, EF_DOUBLE_WIDTH, compiler);
 }
 
 static PyObject *has_avx2(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(unused)) {
-#if defined(__GNUC__) && defined(__x86_64__)
-    return PyBool_FromLong(__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"));
-#else
-    Py_RETURN_FALSE;
-#endif
+    return PyBool_FromLong(ef_has_avx2());
 }
 
 static PyObject *defaults(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(unused)) {

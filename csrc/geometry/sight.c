@@ -29,10 +29,10 @@ EF_INLINE bool is_in_the_open(const ef_world *world, ef_line line, unsigned agai
 }
 
 bool ef_is_clear(const ef_world *world, ef_line line, unsigned against) {
-    // The trace comes last, since a branch on its answer could not be predicted.
-    return !is_absent(line) && keeps_in_bounds(world, line, against) &&
-           is_in_the_open(world, line, against) &&
-           !ef_trace_any(&(ef_tracer){&world->index, world->parts, against}, &line);
+    bool clear = !is_absent(line) && keeps_in_bounds(world, line, against) &&
+                 !ef_trace_any(&(ef_tracer){&world->index, world->parts, against}, &line);
+    // A branch on `clear` cannot be predicted, so a world without polygons is spared it.
+    return world->polygon_count ? clear && is_in_the_open(world, line, against) : clear;
 }
 
 bool ef_is_blocked(const ef_world *world, ef_vec2 point, double radius, unsigned against) {

@@ -51,7 +51,8 @@ ENF_API const char *enf_last_error(void);
 // As "major.minor.patch".
 ENF_API const char *enf_version(void);
 
-// What this build computes with: "AVX2", "SSE2", "NEON" or "portable". All give the same bits.
+// What the library computes with on this processor: "AVX2", "SSE2", "NEON", "SIMD128" or
+// "portable". All give the same bits.
 ENF_API const char *enf_instructions(void);
 
 // Acts as realloc does, and with a size of 0 as free does. Blocks must be aligned as malloc's are.
