@@ -54,47 +54,33 @@ EF_INLINE void intercept_rows(size_t rows, ef_shots shots, ef_intercepts out, si
     }
 }
 
-typedef struct {
-    ef_wide3 offset, velocity, acceleration;
-} wide_motion;
-
-static ef_wide3 offset_at(wide_motion motion, ef_wide time) {
-    ef_wide3 mean = ef_wide3_add(motion.velocity, ef_wide3_scale(motion.acceleration, 0.5 * time));
-    return ef_wide3_add(motion.offset, ef_wide3_scale(mean, time));
-}
-
 static ef_wide3 load_or_zero(ef_column column, ef_lanes at, size_t dimensions) {
     return column.data ? ef_load_point(column, at, dimensions) : ef_splat3((ef_vec3){0, 0, 0});
 }
 
 // Only the lanes that accelerate need the quartic.
-static ef_wide meeting_times(wide_motion relative, ef_wide speed, ef_lanes at, bool latest) {
-    ef_wide steady = ef_wide_intercept_time(3, relative.offset, relative.velocity, speed);
-    double times[EF_WIDTH] = {0};
-    for (size_t lane = 0; lane < at.count; lane++) {
-        ef_relative_motion motion = {ef_lane3(relative.offset, lane),
-                                     ef_lane3(relative.velocity, lane),
-                                     ef_lane3(relative.acceleration, lane)};
-        times[lane] = ef_vec3_dot(motion.acceleration, motion.acceleration) == 0
-                          ? ef_lane(steady, lane)
-                          : ef_meeting_time(motion, ef_lane(speed, lane), latest);
-    }
-    return ef_load(ef_numbers(times), ef_lanes_at(0, EF_WIDTH));
+EF_INLINE ef_wide meeting_times(const ef_relative_motion *relative, ef_wide speed, ef_lanes at,
+                                bool latest) {
+    ef_mask is_steady = ef_wide3_dot(relative->acceleration, relative->acceleration) == 0.0;
+    unsigned curved = ef_mask_bits(ef_not(is_steady)) & ((1U << at.count) - 1);
+    return ef_select(is_steady,
+                     ef_wide_intercept_time(3, relative->offset, relative->velocity, speed),
+                     curved ? ef_meeting_time(relative, speed, latest, curved) : speed);
 }
 
 static void intercept_curved(size_t rows, const ef_shots *shots, ef_intercepts out) {
     size_t dimensions = shots->dimensions;
     for (ef_lanes at = ef_lanes_at(0, rows); at.count; at = ef_next_lanes(at, rows)) {
-        wide_motion target = {ef_load_point(shots->target, at, dimensions),
-                              ef_load_point(shots->target_velocity, at, dimensions),
-                              load_or_zero(shots->target_acceleration, at, dimensions)};
-        wide_motion relative = {
+        ef_relative_motion target = {ef_load_point(shots->target, at, dimensions),
+                                     ef_load_point(shots->target_velocity, at, dimensions),
+                                     load_or_zero(shots->target_acceleration, at, dimensions)};
+        ef_relative_motion relative = {
             ef_wide3_sub(target.offset, ef_load_point(shots->shooter, at, dimensions)),
             ef_wide3_sub(target.velocity, load_or_zero(shots->shooter_velocity, at, dimensions)),
             ef_wide3_sub(target.acceleration, load_or_zero(shots->gravity, at, dimensions))};
         ef_wide time =
-            meeting_times(relative, ef_load(shots->shell_speed, at), at, shots->high_arc);
-        store_intercept(out, at, time, offset_at(target, time), offset_at(relative, time),
+            meeting_times(&relative, ef_load(shots->shell_speed, at), at, shots->high_arc);
+        store_intercept(out, at, time, ef_offset_at(&target, time), ef_offset_at(&relative, time),
                         dimensions);
     }
 }
@@ -106,6 +92,17 @@ void ef_intercept(size_t rows, const ef_shots *shots, ef_intercepts intercepts) 
         intercept_rows(rows, *shots, intercepts, 2);
     } else {
         intercept_rows(rows, *shots, intercepts, 3);
+    }
+}
+
+void ef_intercept_one(size_t dimensions, const double *shooter, const double *target,
+                      const double *target_velocity, double shell_speed, ef_intercepts intercept) {
+    ef_shots shot = {dimensions, ef_shared(shooter), ef_shared(target), ef_shared(target_velocity),
+                     ef_shared(&shell_speed)};
+    if (dimensions == 2) {
+        intercept_lanes(shot, (ef_lanes){0, 1}, intercept, 2);
+    } else {
+        intercept_lanes(shot, (ef_lanes){0, 1}, intercept, 3);
     }
 }
 

@@ -52,6 +52,10 @@ typedef struct {
 
 void ef_intercept(size_t rows, const ef_shots *shots, ef_intercepts intercepts);
 
+// The same for one shot, with none of the optional columns.
+void ef_intercept_one(size_t dimensions, const double *shooter, const double *target,
+                      const double *target_velocity, double shell_speed, ef_intercepts intercept);
+
 // The target, moved on by `lead` times its travel in the shell's flight time. That time is the
 // present distance over the shell's speed or, if `exact`, the intercept's where there is one.
 void ef_lead_point(size_t rows, const ef_shots *shots, ef_column lead, bool exact, double *points);
