@@ -129,9 +129,13 @@ def core_header(groups: list[Group]) -> str:
     ]
     for group in groups:
         members = "\n".join(c_member(setting, C_TYPES) for setting in group.settings)
+        places = wrapped(
+            " ".join(f"ef_{group.table}_{s.name}_field," for s in group.settings), "    "
+        )
         blocks += [
             f"// {group.summary}\ntypedef struct {{\n{members}\n}} {group.struct};",
             f"extern const ef_layout ef_{group.table}_layout;",
+            f"// The place of each setting among the layout's fields.\nenum {{\n{places}\n}};",
         ]
         if group.presets:
             blocks.append(

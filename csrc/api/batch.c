@@ -2,44 +2,62 @@
 
 // Results that go into structs are staged in a buffer of this many numbers on the stack.
 enum { STAGE_NUMBERS = 2048 };
+// In numbers: a quaternion.
+enum { LONGEST_MEMBER = 4 };
 
-static size_t numbers_in(const ef_block *block, ef_core_shape core) {
-    size_t numbers = 1;
-    for (; *core; core++) {
-        numbers *= ef_is_lettered(*core) ? EF_AXIS(block, *core) : (size_t)(*core - '0');
+EF_INLINE size_t length_of(const ef_block *block, char axis) {
+    return ef_is_lettered(axis) ? EF_AXIS(block, axis) : (size_t)(axis - '0');
+}
+
+EF_INLINE size_t numbers_in(const ef_block *block, ef_core_shape core) {
+    return !core[0] ? 1 : length_of(block, core[0]) * (core[1] ? length_of(block, core[1]) : 1);
+}
+
+// A game often asks one question at a time, so a few good numbers are passed without a call.
+EF_INLINE bool check_row(const ef_operand *operand, const double *numbers, size_t size) {
+    enum { FEW = 8 };
+    const ef_domain *domain = operand->domain;
+    bool is_good = size <= FEW && (!domain->nonzero || (size > 0 && numbers[size - 1] != 0));
+    for (size_t i = 0; is_good && i < size; i++) {
+        is_good = ef_is_within(domain, numbers[i]);
     }
-    return numbers;
+    return is_good || ef_is_faultless(ef_check_operand(operand, ef_shared(numbers), 1, size));
 }
 
 // Rows that vary are checked later, a block at a time, so that the kernel finds them in the cache.
-static bool bind(ef_block *block, size_t index, const ef_operand *operand, ef_input input,
-                 size_t rows) {
+EF_INLINE bool bind(ef_block *block, size_t index, const ef_operand *operand, ef_input input,
+                    size_t rows) {
     static const double nothing[1];
-    bool is_group = ef_is_group(operand);
-    if (!input.data && (operand->flags & EF_OPTIONAL) && !(is_group && input.length > 0)) {
-        return true;
-    }
-    bool is_empty = (input.varies && rows == 0) || (is_group && input.length == 0);
-    if (!ef_is_given(input.data || is_empty, operand->name)) {
-        return false;
+    if (!input.data) {
+        bool is_group = ef_is_group(operand);
+        if ((operand->flags & EF_OPTIONAL) && !(is_group && input.length > 0)) {
+            return true;
+        }
+        if (!ef_is_given((input.varies && rows == 0) || (is_group && input.length == 0),
+                         operand->name)) {
+            return false;
+        }
+        input.data = nothing;
     }
     if (operand->capsule) {
         block->object[index] = input.data;
         return true;
     }
     if (ef_is_lettered(operand->core[0])) {
-        if (!ef_is_small_count(input.length, operand->name) ||
-            !ef_is_count(input.length, sizeof(double[8]), operand->name)) {
+        if (input.length > UINT16_MAX &&
+            !(ef_is_small_count(input.length, operand->name) &&
+              ef_is_count(input.length, sizeof(double[8]), operand->name))) {
             return false;
         }
         EF_AXIS(block, operand->core[0]) = input.length;
     }
     size_t size = numbers_in(block, operand->core);
-    size_t step = input.stride ? input.stride / sizeof(double) : size;
-    block->in[index] =
-        (ef_column){is_empty ? nothing : input.data, input.varies ? (ptrdiff_t)step : 0};
-    return input.varies ? ef_is_count(rows, size * sizeof(double), operand->name)
-                        : ef_is_faultless(ef_check_operand(operand, block->in[index], 1, size));
+    block->in[index].data = input.data;
+    if (!input.varies || rows == 1) {
+        return check_row(operand, input.data, size);
+    }
+    block->in[index].step = (ptrdiff_t)(input.stride ? input.stride / sizeof(double) : size);
+    return ef_is_count(rows, size * sizeof(double), operand->name);
 }
 
 static bool open_block(ef_block *block, const ef_function *function, const ef_input *inputs,
@@ -53,8 +71,11 @@ static bool open_block(ef_block *block, const ef_function *function, const ef_in
     if (function->prepare && !ef_succeeded(function->prepare(block))) {
         return false;
     }
-    block->scratch = block->scratch_bytes > 0 ? calloc(1, block->scratch_bytes) : NULL;
-    return ef_was_allocated(block->scratch || block->scratch_bytes == 0);
+    if (block->scratch_bytes == 0) {
+        return true;
+    }
+    block->scratch = calloc(1, block->scratch_bytes);
+    return ef_was_allocated(block->scratch);
 }
 
 static void close_block(ef_block *block, const ef_function *function) {
@@ -107,11 +128,12 @@ static bool are_given(const ef_output *outputs, size_t count, bool are_empty) {
     return true;
 }
 
-static void scatter(const void *dense, ef_result_type type, size_t numbers, size_t rows, char *to,
-                    size_t stride) {
+EF_INLINE void scatter(const void *dense, ef_result_type type, size_t numbers, size_t rows,
+                       char *to, size_t stride) {
     for (size_t row = 0; row < rows; row++, to += stride) {
         if (type == EF_FLOAT64) {
-            for (size_t i = 0; i < numbers; i++) {
+            // The fixed bound keeps a compiler from calling memcpy for a number or two.
+            for (size_t i = 0; i < LONGEST_MEMBER && i < numbers; i++) {
                 ((double *)to)[i] = ((const double *)dense)[row * numbers + i];
             }
         } else {
@@ -153,11 +175,32 @@ static bool run_rows(ef_block *block, const ef_function *function, size_t rows,
     return ok;
 }
 
+// As run_rows, for one row, whose inputs are checked already.
+static bool run_one_row(ef_block *block, const ef_function *function, const ef_output *outputs) {
+    const size_t count = result_count(function);
+    double stage[EF_MAX_RESULTS][LONGEST_MEMBER];
+    for (size_t i = 0; i < count; i++) {
+        block->out[i] = outputs[i].name ? outputs[i].data : stage[i];
+    }
+    block->rows = 1;
+    if (!are_given(outputs, count, false) || !ef_succeeded(function->kernel(block))) {
+        return false;
+    }
+    for (size_t i = 0; i < count; i++) {
+        const ef_result *result = &function->results[i];
+        if (!outputs[i].name && outputs[i].data) {
+            scatter(stage[i], result->type, numbers_in(block, result->core), 1, outputs[i].data, 0);
+        }
+    }
+    return true;
+}
+
 bool ef_run_batch(const ef_function *function, size_t rows, const ef_input *inputs,
                   const ef_output *outputs) {
     ef_block block = {0};
-    bool ok =
-        open_block(&block, function, inputs, rows, 0) && run_rows(&block, function, rows, outputs);
+    bool ok = open_block(&block, function, inputs, rows, 0) &&
+              (rows == 1 ? run_one_row(&block, function, outputs)
+                         : run_rows(&block, function, rows, outputs));
     close_block(&block, function);
     return ok;
 }

@@ -1,6 +1,7 @@
 #include "api/batch.h"
 #include "batch/defaults.h"
 #include "batch/functions.h"
+#include "tactics/intercept.h"
 
 #define INTERCEPT_OPTIONS EF_STRUCT(enf_intercept_options, gravity)
 #define ARMOR_OPTIONS EF_STRUCT(enf_armor_options, offset)
@@ -10,11 +11,43 @@ enf_status enf_default_intercept_options(enf_intercept_options *options, size_t 
     return ef_write_sized(INTERCEPT_OPTIONS, &defaults, options, size);
 }
 
+// One straight shot costs less than opening a batch does, so it is solved here. This is false for
+// any other, and for whatever a batch might refuse.
+EF_INLINE bool aim_one_shot(size_t dimensions, const double *shooter, const double *target,
+                            const double *velocity, const enf_intercept_options *options,
+                            enf_aim *aim) {
+    const double speed = options ? options->shell_speed : EF_DEFAULT_TANK(shell_speed);
+    bool is_plain = shooter && target && velocity && ef_is_within(&ef_size, speed) &&
+                    !(options && (options->shooter_velocity || options->target_acceleration ||
+                                  options->gravity || options->high_arc));
+    for (size_t i = 0; is_plain && i < dimensions; i++) {
+        is_plain = fabs(shooter[i]) + fabs(target[i]) + fabs(velocity[i]) <= ef_coordinate.high;
+    }
+    if (is_plain) {
+        bool found = false;
+        double time = 0;
+        double point[3] = {0};
+        double direction[3] = {0};
+        ef_intercept_one(dimensions, shooter, target, velocity, speed,
+                         (ef_intercepts){&found, &time, point, direction});
+        *aim = (enf_aim){{point[0], point[1], point[2]},
+                         {direction[0], direction[1], direction[2]},
+                         time,
+                         found};
+    }
+    return is_plain;
+}
+
 enf_status enf_intercept(size_t count, size_t dimensions, const double *shooters,
                          const double *targets, const double *target_velocities,
                          const enf_intercept_options *options, enf_aim *aims, size_t stride) {
     if (dimensions != 2 && dimensions != 3) {
         return ef_refuse("dimensions must be 2 or 3, not %zu", dimensions);
+    }
+    if (count == 1 && aims && stride == sizeof *aims &&
+        (!options || options->size == sizeof *options) &&
+        aim_one_shot(dimensions, shooters, targets, target_velocities, options, aims)) {
+        return ENF_OK;
     }
     enf_intercept_options own = {0};
     enf_default_intercept_options(&own, sizeof own);

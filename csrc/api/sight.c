@@ -1,3 +1,4 @@
+#include "geometry/sight.h"
 #include "api/batch.h"
 #include "api/world.h"
 #include "batch/defaults.h"
@@ -46,9 +47,28 @@ static bool run_lines(const ef_function *function, const enf_world *world, size_
     return ok;
 }
 
+// One line costs less than opening a batch does, so it goes straight to the world. This is false
+// for any other call, and for whatever a batch might refuse.
+EF_INLINE bool is_one_line(const enf_world *world, size_t count, const enf_vec2 *start,
+                           const enf_vec2 *end, uint32_t against, const enf_line_options *options,
+                           ef_line *line) {
+    if (count != 1 || !world || !start || !end || against > EF_BLOCKS_ALL ||
+        (options && (options->size != sizeof *options || options->hull_count > 0 ||
+                     !ef_is_within(&ef_size, options->radius)))) {
+        return false;
+    }
+    *line = (ef_line){ef_from_c(*start), ef_from_c(*end), options ? options->radius : 0};
+    return ef_is_in_range(line->start) && ef_is_in_range(line->end);
+}
+
 enf_status enf_world_line_of_sight(const enf_world *world, size_t count, const enf_vec2 *start,
                                    const enf_vec2 *end, uint32_t against,
                                    const enf_line_options *options, uint8_t *clear) {
+    ef_line line;
+    if (clear && is_one_line(world, count, start, end, against, options, &line)) {
+        *clear = ef_is_clear(ef_built(world), line, against);
+        return ENF_OK;
+    }
     const ef_output outputs[] = {EF_ARRAY(clear)};
     return ef_status_of(
         run_lines(&ef_batch_line_of_sight, world, count, start, end, against, options, outputs));
@@ -57,6 +77,15 @@ enf_status enf_world_line_of_sight(const enf_world *world, size_t count, const e
 enf_status enf_world_raycast(const enf_world *world, size_t count, const enf_vec2 *start,
                              const enf_vec2 *end, uint32_t against, const enf_line_options *options,
                              enf_hit *hits, size_t stride) {
+    ef_line line;
+    if (hits && stride == sizeof *hits &&
+        is_one_line(world, count, start, end, against, options, &line)) {
+        ef_hit hit = ef_raycast(ef_built(world), line, against);
+        *hits =
+            (enf_hit){hit.fraction, ef_to_c(hit.point), ef_to_c(hit.normal), (int32_t)hit.obstacle,
+                      -1,           hit.fraction <= 1};
+        return ENF_OK;
+    }
 #define HIT(member) EF_MEMBER_OF(enf_hit, hits, stride, member)
     const ef_output outputs[] = {HIT(hit),    HIT(fraction), HIT(point),
                                  HIT(normal), HIT(obstacle), HIT(hull)};
@@ -67,6 +96,12 @@ enf_status enf_world_raycast(const enf_world *world, size_t count, const enf_vec
 
 enf_status enf_world_contains(const enf_world *world, size_t count, const enf_vec2 *points,
                               uint32_t against, double radius, uint8_t *inside) {
+    const enf_line_options disc = {sizeof disc, .radius = radius};
+    ef_line line;
+    if (inside && is_one_line(world, count, points, points, against, &disc, &line)) {
+        *inside = !ef_is_clear(ef_built(world), line, against);
+        return ENF_OK;
+    }
     const ef_input inputs[] = {EF_OBJECT(ef_built(world)), EF_EACH(points), EF_ONE(against),
                                EF_ONE(radius)};
     const ef_output outputs[] = {EF_ARRAY(inside)};

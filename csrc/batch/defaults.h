@@ -42,9 +42,9 @@
 // clang-format on
 
 // Queries take the rest of their defaults from the settings of a tank and of a doctrine.
-#define EF_DOCTRINE_FIELD(name) ef_field_named(&ef_doctrine_layout, #name)
+#define EF_DOCTRINE_FIELD(name) (&ef_doctrine_layout.fields[ef_doctrine_##name##_field])
 #define EF_DEFAULT_DOCTRINE(name) EF_DOCTRINE_FIELD(name)->initial[0]
-#define EF_DEFAULT_TANK(name) ef_field_named(&ef_tank_layout, #name)->initial[0]
+#define EF_DEFAULT_TANK(name) ef_tank_layout.fields[ef_tank_##name##_field].initial[0]
 
 #define EF_DEFAULT_MEMBER(name, value) double name;
 #define EF_DEFAULT_VALUE(name, value) value,

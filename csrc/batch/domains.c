@@ -32,13 +32,6 @@ const ef_domain ef_limit = {"0 or more (inf for no limit)", 0, .high = EF_INF};
 const ef_domain ef_flag = {"True or False", 0, 1, .whole = true};
 const ef_domain ef_block_flags = {"a combination of Blocks flags", 0, EF_BLOCKS_ALL, .whole = true};
 
-static bool is_outside(const ef_domain *domain, double x) {
-    if (isnan(x)) {
-        return !domain->allows_nan;
-    }
-    return x < domain->low || x > domain->high || (domain->whole && x != floor(x));
-}
-
 // Counts the leading numbers that are surely in range. Nearly all input is, so this uses SIMD.
 static size_t count_in_range(const ef_domain *domain, const double *numbers, size_t count) {
     enum { STRIDE = 4 * EF_DOUBLE_WIDTH };
@@ -68,7 +61,7 @@ static size_t count_in_range(const ef_domain *domain, const double *numbers, siz
 
 static const double *find_in_span(const ef_domain *domain, const double *numbers, size_t count) {
     for (size_t i = count_in_range(domain, numbers, count); i < count; i++) {
-        if (is_outside(domain, numbers[i])) {
+        if (!ef_is_within(domain, numbers[i])) {
             return numbers + i;
         }
     }

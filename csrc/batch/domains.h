@@ -27,5 +27,13 @@ extern const ef_domain ef_limit;       // A range or cap from 0 to infinity.
 extern const ef_domain ef_flag;        // True or False.
 extern const ef_domain ef_block_flags; // A combination of Blocks.
 
+// This leaves out `nonzero`, which is about a whole row.
+static inline bool ef_is_within(const ef_domain *domain, double x) {
+    if (x >= domain->low && x <= domain->high) {
+        return !domain->whole || fabs(x) >= 0x1p52 || x == (double)(int64_t)x;
+    }
+    return isnan(x) && domain->allows_nan;
+}
+
 // The first number among `rows` rows of `size` numbers that is outside the domain, or NULL.
 const double *ef_find_outside(const ef_domain *domain, ef_column column, size_t rows, size_t size);

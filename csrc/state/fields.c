@@ -10,14 +10,6 @@ typedef union {
     uint64_t bits;
 } value;
 
-const ef_field *ef_field_named(const ef_layout *layout, const char *name) {
-    const ef_field *field = layout->fields;
-    while (strcmp(field->name, name) != 0) {
-        field++;
-    }
-    return field;
-}
-
 size_t ef_value_bytes(ef_field_type type) {
     return type == EF_FLAG ? 1 : (type == EF_INT ? 4 : 8);
 }

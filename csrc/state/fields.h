@@ -88,9 +88,6 @@ static inline void *ef_table_row(const ef_table *table, size_t row) {
     return (char *)table->rows + row * table->layout->row_bytes;
 }
 
-// The layout must have it.
-const ef_field *ef_field_named(const ef_layout *layout, const char *name);
-
 size_t ef_value_bytes(ef_field_type type);
 
 static inline size_t ef_field_width(const ef_field *field) {

@@ -41,6 +41,20 @@ typedef struct {
 
 extern const ef_layout ef_tank_layout;
 
+// The place of each setting among the layout's fields.
+enum {
+    ef_tank_length_field, ef_tank_width_field, ef_tank_path_margin_field, ef_tank_health_field,
+    ef_tank_top_speed_field, ef_tank_reverse_speed_field, ef_tank_acceleration_field,
+    ef_tank_turn_rate_field, ef_tank_turret_rate_field, ef_tank_front_armor_field,
+    ef_tank_side_armor_field, ef_tank_rear_armor_field, ef_tank_armor_slope_field,
+    ef_tank_ricochet_angle_field, ef_tank_engine_share_field, ef_tank_engine_multiplier_field,
+    ef_tank_engine_guard_angle_field, ef_tank_engine_shield_gap_field, ef_tank_damage_field,
+    ef_tank_penetration_field, ef_tank_reload_time_field, ef_tank_shell_speed_field,
+    ef_tank_gun_range_field, ef_tank_fov_field, ef_tank_sight_range_field, ef_tank_hull_fov_field,
+    ef_tank_hull_range_field, ef_tank_hearing_range_field, ef_tank_gunfire_range_field,
+    ef_tank_radio_range_field,
+};
+
 // How well a crew fights. The defaults are a veteran's.
 typedef struct {
     double lead;
@@ -54,6 +68,12 @@ typedef struct {
 } ef_skill;
 
 extern const ef_layout ef_skill_layout;
+
+// The place of each setting among the layout's fields.
+enum {
+    ef_skill_lead_field, ef_skill_reaction_time_field, ef_skill_aim_error_field,
+    ef_skill_dodge_field, ef_skill_adapt_field, ef_skill_peek_field, ef_skill_retreat_health_field,
+};
 
 // Those that users ask for by name. After the last comes one with no name.
 extern const struct ef_skill_preset {
@@ -85,6 +105,17 @@ typedef struct {
 } ef_tactics;
 
 extern const ef_layout ef_tactics_layout;
+
+// The place of each setting among the layout's fields.
+enum {
+    ef_tactics_escape_field, ef_tactics_cover_field, ef_tactics_hedgehog_field,
+    ef_tactics_lead_field, ef_tactics_weakpoint_field, ef_tactics_hull_angling_field,
+    ef_tactics_hold_fire_field, ef_tactics_formation_field, ef_tactics_leash_field,
+    ef_tactics_separation_field, ef_tactics_following_field, ef_tactics_right_of_way_field,
+    ef_tactics_hook_field, ef_tactics_pinning_field, ef_tactics_saturation_field,
+    ef_tactics_search_field, ef_tactics_commitment_field, ef_tactics_split_field,
+    ef_tactics_reposition_field,
+};
 
 // The distances, angles and times that a platoon's tactics go by.
 typedef struct {
@@ -126,3 +157,21 @@ typedef struct {
 } ef_doctrine;
 
 extern const ef_layout ef_doctrine_layout;
+
+// The place of each setting among the layout's fields.
+enum {
+    ef_doctrine_threat_range_field, ef_doctrine_crossfire_span_field,
+    ef_doctrine_probe_length_field, ef_doctrine_probe_angle_field, ef_doctrine_cover_rings_field,
+    ef_doctrine_cover_angles_field, ef_doctrine_hidden_weight_field,
+    ef_doctrine_distance_weight_field, ef_doctrine_hedgehog_gap_field,
+    ef_doctrine_hedgehog_reach_field, ef_doctrine_shelter_time_field, ef_doctrine_hull_offset_field,
+    ef_doctrine_weakpoint_setback_field, ef_doctrine_off_nose_field, ef_doctrine_spacing_field,
+    ef_doctrine_spacing_scale_field, ef_doctrine_wedge_depth_field,
+    ef_doctrine_stray_distance_field, ef_doctrine_formed_distance_field,
+    ef_doctrine_waiting_speed_field, ef_doctrine_separation_field, ef_doctrine_slow_at_field,
+    ef_doctrine_match_at_field, ef_doctrine_narrow_width_field, ef_doctrine_wait_distance_field,
+    ef_doctrine_clear_distance_field, ef_doctrine_engaged_time_field, ef_doctrine_memory_time_field,
+    ef_doctrine_pin_range_field, ef_doctrine_standoff_field, ef_doctrine_flank_angle_field,
+    ef_doctrine_slot_angle_field, ef_doctrine_max_guns_field, ef_doctrine_overkill_penalty_field,
+    ef_doctrine_chase_range_field,
+};
