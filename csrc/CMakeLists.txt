@@ -94,9 +94,9 @@ function(enfilade_configure target)
         C_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ${has_shared_libraries})
 endfunction()
 
-file(GLOB_RECURSE core RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" CONFIGURE_DEPENDS
-    math/*.c geometry/*.c visibility/*.c navigation/*.c tactics/*.c flight/*.c state/*.c mind/*.c
-    tank/*.c batch/*.c level/*.c fight/*.c api/*.c)
+file(GLOB_RECURSE core RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" CONFIGURE_DEPENDS *.c)
+# Python's files are left out, and so are CMake's own, if a build's folder is in this one.
+list(FILTER core EXCLUDE REGEX "^binding/|CMakeFiles/|dispatch[.]c$")
 
 foreach(build IN LISTS builds)
     set(names "${PROJECT_BINARY_DIR}/names_${build}.h")

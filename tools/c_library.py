@@ -35,6 +35,16 @@ def install(name: str, *options: str) -> Path:
     return folder / "installed"
 
 
+def install_plain() -> Path:
+    """The default library as MSVC would see it, without GNU's extensions. It is not optimised."""
+    return install("plain", "-DCMAKE_BUILD_TYPE=None", "-DCMAKE_C_FLAGS=-DEF_PLAIN_C")
+
+
+def install_for_webassembly(name: str, *options: str) -> Path:
+    compiler = "-DCMAKE_C_COMPILER=clang", "-DCMAKE_C_COMPILER_TARGET=wasm32-wasi"
+    return install(name, "-DCMAKE_SYSTEM_NAME=Generic", *compiler, *options)
+
+
 def declarations() -> cffi.FFI:
     text = re.sub(r"(?s)#ifdef __cplusplus.*?#endif", "", HEADER.read_text("utf-8"))
     ffi = cffi.FFI()

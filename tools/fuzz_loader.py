@@ -18,7 +18,7 @@ CHECKS = [
 def main() -> None:
     flags = " ".join([*CHECKS, "-fsanitize=fuzzer-no-link"])
     options = "-DCMAKE_C_COMPILER=clang", "-DCMAKE_BUILD_TYPE=None", "-DENFILADE_SHARED=OFF"
-    package = install("fuzzed", *options, f"-DCMAKE_C_FLAGS={flags}")
+    package = install("fuzzed", *options, "-DENFILADE_DISPATCH=OFF", f"-DCMAKE_C_FLAGS={flags}")
     source, program = ROOT / "tests/library/programs/fuzz_loader.c", package / "fuzz_loader"
     library = f"-I{package}/include", package / "lib/libenfilade.a"
     run("clang", *CHECKS, "-fsanitize=fuzzer", source, *library, "-o", program)

@@ -3,6 +3,7 @@
 # Writes a header that gives every name of the core a suffix, so that two builds link together.
 function(enfilade_write_names build header)
     file(GLOB_RECURSE sources "${CMAKE_CURRENT_SOURCE_DIR}/*.[ch]")
+    list(FILTER sources EXCLUDE REGEX "/names_[a-z0-9]+[.]h$|/dispatch[.]c$") # What this file wrote.
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${sources})
     foreach(source IN LISTS sources)
         file(READ "${source}" text)

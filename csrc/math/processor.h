@@ -3,7 +3,7 @@
 
 #include "math/scalar.h"
 
-#if defined(EF_GNU_C) && defined(__x86_64__)
+#if (defined(__GNUC__) || defined(__clang__)) && defined(__x86_64__)
 #include <cpuid.h>
 #define EF_CPUID(leaf, words) __cpuid_count(leaf, 0, (words)[0], (words)[1], (words)[2], (words)[3])
 

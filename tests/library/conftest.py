@@ -15,7 +15,9 @@ def installed():
         pytest.skip("CMake is not installed")
     if "libasan" in os.environ.get("LD_PRELOAD", ""):
         flags = f"-DCMAKE_C_FLAGS=-O1 -g1 {SANITIZERS}"
-        return c_library.install("sanitized", "-DCMAKE_BUILD_TYPE=None", flags)
+        return c_library.install(
+            "sanitized", "-DCMAKE_BUILD_TYPE=None", "-DENFILADE_DISPATCH=OFF", flags
+        )
     # A game's own flags reach a library that it builds, and must not change the results.
     return c_library.install(
         "tested",

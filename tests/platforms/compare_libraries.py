@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 from tests.library.fights import siege, skirmish_hash
-from tools.c_library import ROOT, install, run
+from tools.c_library import ROOT, install, install_for_webassembly, run
 
 PROGRAMS = ROOT / "tests" / "library" / "programs"
 STRICT = ["-std=c99", "-Wall", "-Wextra", "-pedantic", "-Werror"]
@@ -45,14 +45,12 @@ def test_the_windows_dll_under_wine(assert_agrees):
 
 
 def test_webassembly_under_node(assert_agrees):
-    target = "wasm32-wasi"
-    options = "-DCMAKE_SYSTEM_NAME=Generic", "-DCMAKE_C_COMPILER=clang"
-    package = install("wasm", *options, f"-DCMAKE_C_COMPILER_TARGET={target}")
+    package = install_for_webassembly("wasm")
     library = f"-I{package}/include", package / "lib" / "libenfilade.a"
     stack = "-Wl,--stack-first,-z,stack-size=262144"  # With it first, an overflow traps.
     run(
         "clang",
-        f"--target={target}",
+        "--target=wasm32-wasi",
         *STRICT,
         PROGRAMS / "fight.c",
         *library,
