@@ -13,7 +13,7 @@ from enfilade import _core
 PAGE = Path(__file__).resolve().parents[1] / "docs/reference/performance.md"
 END_OF_RESULTS = "<!-- end of results -->"
 HEADINGS = ("workload", "enfilade", "peer", "peer's time", "ratio", "note")
-PEER_PACKAGES = ("NumPy", "Numba", "Shapely", "pymunk", "tcod", "pyvispoly")
+PEER_PACKAGES = ("NumPy", "Numba", "Shapely", "pymunk", "tcod")
 
 
 def _times(ratio: float | None) -> str:

@@ -79,16 +79,21 @@ class Field:
         origin = rng.choice(self.origins, count)
         return origin + start, origin + end
 
+    def fans(self, count: int, size: int = 16) -> tuple[Floats, Floats]:
+        """Return the starts and ends of `count` segments, of which `size` in a row share an eye."""
+        start = self.points(count // size).repeat(size, axis=0)
+        return start, segment_ends(np.random.default_rng(2), start, self.side)
+
 
 @dataclass(frozen=True)
 class City:
-    """A square tile map, ``solid[y, x]``, at 16 pixels a cell."""
+    """A tile map, ``solid[y, x]``, at 16 pixels a cell."""
 
     solid: Bools
 
     @property
     def side(self) -> float:
-        return len(self.solid) * CITY_CELL
+        return max(self.solid.shape) * CITY_CELL
 
     def world(self) -> ef.World:
         return ef.World.from_grid(self.solid, cell_size=CITY_CELL)
@@ -121,10 +126,17 @@ def level_path(name: str) -> Path:
     return LEVELS / name
 
 
-def city() -> City:
-    """Return Berlin_0_256."""
-    rows = level_path("movingai/Berlin_0_256.map").read_text().splitlines()[4:]
+def _tile_map(name: str) -> City:
+    rows = level_path(f"movingai/{name}.map").read_text().splitlines()[4:]
     return City(np.array([list(row) for row in rows]) != ".")
+
+
+def city() -> City:
+    return _tile_map("Berlin_0_256")
+
+
+def dungeon() -> City:
+    return _tile_map("brc202d")
 
 
 def field(count: int) -> Field:

@@ -5,26 +5,30 @@ import os
 import shlex
 import subprocess
 import tempfile
+from collections.abc import Callable
 from ctypes import c_char_p, c_size_t, c_void_p
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from benchmarks.harness import Unavailable
+from benchmarks.harness import Unavailable, best_times
 from benchmarks.workloads import Bools, Floats
 
 Singles = NDArray[np.float32]
 
 MEDIUM_QUALITY, HIGH_QUALITY = 1, 2
 HALF_HEIGHT = 1.0
+HIT = np.dtype([("fraction", "f4"), ("normal", "f4", 2), ("quad", "u4")])
+# How many rays go in a call, and whether Embree is told that they are coherent.
+ENTRY_POINTS = [(1, False), (8, False), (8, True), (16, False), (16, True)]
 
 
 @cache
 def _library() -> ctypes.CDLL:
-    command = [*shlex.split(os.environ.get("CC", "cc")), "-O3", "-shared", "-fPIC"]
+    command = [*shlex.split(os.environ.get("CC", "cc")), "-O3", "-march=native", "-shared", "-fPIC"]
     command.append(str(Path(__file__).with_suffix(".c")))
     if prefix := os.environ.get("EMBREE_PREFIX"):
         command += [f"-I{prefix}/include", f"-L{prefix}/lib", f"-Wl,-rpath,{prefix}/lib"]
@@ -79,14 +83,22 @@ class Scene:
         if hasattr(self, "_scene"):
             self._loops.release_scene(self._scene)
 
-    def line_of_sight(self, rays: Singles) -> Bools:
-        clear = np.empty(len(rays), bool)
-        self._loops.line_of_sight(self._scene, _address(rays), c_size_t(len(rays)), _address(clear))
-        return clear
+    def line_of_sight(self, rays: Singles, width: int = 1, coherent: bool = False) -> Bools:
+        return self._trace(self._loops.line_of_sight, rays, np.dtype(bool), width, coherent)
 
-    def raycast(self, rays: Singles) -> tuple[Singles, Singles, NDArray[np.uint32]]:
-        """Return each fraction, normal (not of unit length) and quad."""
-        count = len(rays)
-        hits = np.empty(count, "f4"), np.empty((count, 2), "f4"), np.empty(count, "u4")
-        self._loops.raycast(self._scene, _address(rays), c_size_t(count), *map(_address, hits))
-        return hits
+    def raycast(self, rays: Singles, width: int = 1, coherent: bool = False) -> NDArray[np.void]:
+        return self._trace(self._loops.raycast, rays, HIT, width, coherent)
+
+    def _trace(self, loop: Any, rays: Singles, dtype: Any, width: int, coherent: bool) -> Any:
+        assert len(rays) % width == 0
+        out = np.empty(len(rays), dtype)
+        loop(self._scene, _address(rays), c_size_t(len(rays)), _address(out), width, coherent)
+        return out
+
+
+def fastest(query: Callable[..., Any], rays: Singles) -> tuple[str, Callable[[], Any]]:
+    """Return the name and the call of the entry point that is quickest with these rays."""
+    trials = [partial(query, rays[:32_000], *entry) for entry in ENTRY_POINTS]
+    width, coherent = ENTRY_POINTS[int(np.argmin(best_times(*trials)))]
+    function = "rtcOccluded" if query.__name__ == "line_of_sight" else "rtcIntersect"
+    return f"Embree's {function}{width}", partial(query, rays, width, coherent)

@@ -2,9 +2,8 @@
 
 Exposure is for 16 observers and 512 by 512 points on field 200, or 256 by 256 for the row of 1,000.
 Numba has no index; "culled" first lists the obstacles within each observer's range, which is a kind
-of index. Each polygon is all round, its range takes in the whole
-level, and its time is the mean over 50 origins. CGAL has the level prepared as a triangle mesh,
-with circles as 16-gons, and stops at the level's edge; enfilade prepares nothing.
+of index. Each polygon is all round, its range takes in the whole level, and its time is the mean
+over 200 origins, called from Python. Nothing is prepared for polygons.
 """
 
 from collections.abc import Iterator
@@ -21,7 +20,6 @@ from benchmarks.harness import (
     mostly_equal,
     race,
     scaled_row,
-    timed_row,
 )
 from benchmarks.workloads import LEVELS_BY_NAME, Field, Floats
 from enfilade._settings import TANK
@@ -52,35 +50,12 @@ def heat_map(name: str, side: int, cones: bool, cull: bool) -> Row:
 
 
 def polygons(name: str, count: int) -> Row:
-    level = LEVELS_BY_NAME[name]()
+    level = workloads.dungeon() if name == "dungeon" else LEVELS_BY_NAME[name]()
     world, spots = level.world(), level.points(2 * count)
     origins = spots[~world.contains(spots)][:count]
     view = partial(world.visibility_polygon, max_range=1.5 * level.side)
     (seconds,) = best_times(lambda: list(map(view, origins)))
     return Row(f"visibility polygon, {name}", duration(seconds / len(origins)))
-
-
-def against_cgal(name: str, count: int) -> Row:
-    import shapely
-
-    from benchmarks.peers import cgal
-
-    level = LEVELS_BY_NAME[name]()
-    square = shapely.box(0, 0, level.side, level.side)
-    # Growing the obstacles by a hair joins those that share only a corner, as enfilade does.
-    solid = shapely.union_all(list(map(shapely.Polygon, level.rings()))).simplify(0)
-    rooms = shapely.get_parts(square - solid.buffer(1e-3, join_style="mitre"))
-    room = max(rooms, key=shapely.area)
-    world, spots = level.world(), level.points(2 * count)
-    origins = spots[shapely.contains_xy(room, spots) & ~world.contains(spots)][:count]
-    view = partial(world.visibility_polygon, max_range=1.5 * level.side)
-    ours, theirs = lambda: list(map(view, origins)), cgal.polygons_from(room, origins)
-    inside = shapely.area(shapely.intersection(list(map(shapely.Polygon, ours())), square))
-    if not np.allclose(inside, cgal.areas(theirs()), rtol=0.02):
-        raise AssertionError(f"{name}: enfilade and CGAL disagree")
-    # Not in turn: the next to allocate would pay for tidying the small blocks that CGAL frees.
-    own, peer = (best_times(call)[0] / len(origins) for call in (ours, theirs))
-    return timed_row(f"visibility polygon, {name}", own, "CGAL", peer)
 
 
 def many_observers(side: int) -> Row:
@@ -95,6 +70,6 @@ def run(quick: bool) -> Iterator[Row]:
         for cull in (False, True):
             yield if_available(name, heat_map, name, 64 if quick else 512, cones, cull)
     yield many_observers(64 if quick else 256)
-    for name in ("city", "field 200"):
-        yield if_available(f"visibility polygon, {name}", against_cgal, name, 2 if quick else 50)
-    yield polygons("field 20,000", 3)
+    for name in ("city", "dungeon", "field 200"):
+        yield if_available(f"visibility polygon, {name}", polygons, name, 2 if quick else 200)
+    yield polygons("field 20,000", 2 if quick else 200)

@@ -1,13 +1,15 @@
 """Sight lines and raycasts.
 
 Times are for one line of 500,000. Shapely does the first 20,000. Hulls are scattered over the
-field, and their rows include indexing them.
+field, and their rows include indexing them. Embree is asked through whichever of its entry points
+is fastest for that row.
 """
 
 from collections.abc import Callable, Iterator
 from functools import partial
 
 import numpy as np
+from numpy.typing import NDArray
 
 import enfilade as ef
 from benchmarks import workloads
@@ -21,7 +23,7 @@ from benchmarks.harness import (
     timed_row,
 )
 from benchmarks.peers import embree
-from benchmarks.workloads import FIELDS, LEVELS_BY_NAME, City, Field, Floats
+from benchmarks.workloads import FIELDS, LEVELS_BY_NAME, City, Field
 
 Maker = Callable[[], Field | City]
 
@@ -33,8 +35,7 @@ def against_embree(name: str, make: Maker, count: int) -> Row:
     return race(
         name,
         lambda: world.line_of_sight(start, end),
-        embree.name(),
-        lambda: scene.line_of_sight(rays),
+        *embree.fastest(scene.line_of_sight, rays),
         agree=mostly_equal,
         count=count,
     )
@@ -69,17 +70,16 @@ def raycasts(name: str, level: Field, count: int) -> Row:
     world, (start, end) = level.world(), level.segments(count)
     scene, rays = embree.Scene(*embree.upright_quads(level.edges())), embree.lines(start, end)
 
-    def agree(ours: ef.Hit, theirs: tuple[Floats, ...]) -> bool:
+    def agree(ours: ef.Hit, theirs: NDArray[np.void]) -> bool:
         # Quads are hollow, and a 16-gon lies up to half a pixel inside its circle.
         slack = 3 / np.maximum(np.hypot(*(end - start).T), 1)
-        close = np.isclose(ours.fraction, theirs[0], rtol=0, atol=slack)
+        close = np.isclose(ours.fraction, theirs["fraction"], rtol=0, atol=slack)
         return mostly_equal(close[ours.fraction > 0], True, 0.99)
 
     return race(
         name,
         lambda: world.raycast(start, end, against=ef.Blocks.SIGHT),
-        embree.name(),
-        lambda: scene.raycast(rays),
+        *embree.fastest(scene.raycast, rays),
         agree=agree,
         count=count,
     )
