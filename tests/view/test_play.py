@@ -112,6 +112,18 @@ def test_a_click_within_one_frame_fires_and_wins_and_r_begins_again(start):
     assert (window.game.ending, window.game.kills, window.game.sim.tick) == ("", 0, 1)
 
 
+def test_a_frame_between_ticks_shows_the_tank_halfway(start):
+    window = start(siege(ef.World(), (0, 0)))
+    play(window, down(pygame.K_w), frames=20)
+    before = window.game.position
+    window.frame(lag=0.5)
+    after = window.game.position
+    assert after[0] > before[0] + 1
+    assert window.view.canvas.center == pytest.approx((before + after) / 2)
+    window.show()
+    assert window.view.canvas.center == pytest.approx(after)
+
+
 def test_the_right_button_fires_at_the_engine(start):
     window = start(duel())
     play(window, *click(window, (1400, 700), button=3), frames=30)

@@ -1,6 +1,8 @@
 """Drawing on a pygame surface in the world's coordinates."""
 
+from collections.abc import Iterable
 from functools import lru_cache
+from itertools import chain
 from pathlib import Path
 
 import matplotlib as mpl
@@ -10,6 +12,7 @@ from numpy.typing import ArrayLike
 
 from enfilade._play.game import Floats
 
+Colors = tuple[pygame.Color | None, pygame.Color]  # The fill, if there is one, and the edge.
 INK = "#20242b"
 PAPER = "#f6f2e6"
 _FONT = Path(mpl.get_data_path(), "fonts", "ttf", "DejaVuSans.ttf")  # pygame's own is uneven.
@@ -35,12 +38,29 @@ class Canvas:
 
     def polygon(self, color: str, points: ArrayLike, edge: str | None = None) -> None:
         """A smooth line round it hides the fill's jagged rim."""
-        self.fill(color, points)
-        self.line(edge or color, points, closed=True)
-
-    def fill(self, color: str, points: ArrayLike) -> None:
         if len(pixels := self.pixels(points)) > 2:
             pygame.draw.polygon(self.surface, color, pixels.round().tolist())
+        self.line(edge or color, points, closed=True)
+
+    def shapes(self, shapes: list[list[Floats]], colors: Iterable[Colors]) -> None:
+        """Draws many shapes, each a list of rings. NumPy is called once for them all."""
+        points = np.concatenate([np.empty((0, 2)), *chain.from_iterable(shapes)])
+        pixels, end = self.pixels(points).round(), 0
+        for shape, (fill, edge) in zip(shapes, colors, strict=True):
+            rings = []
+            for ring in shape:  # Lists for all at once would set off the garbage collector.
+                rings.append(pixels[end : end + len(ring)].tolist())
+                end += len(ring)
+            outline = rings[0]
+            if fill and len(outline) == 2:
+                pygame.draw.lines(self.surface, edge, True, outline, 3)
+                continue
+            for hole in rings[1:]:  # One outline goes out to each hole, round it and back.
+                outline = [*outline, outline[0], *hole, hole[0]]
+            if fill:
+                pygame.draw.polygon(self.surface, fill, outline)
+            for corners in rings:
+                pygame.draw.aalines(self.surface, edge, True, corners)
 
     def tint(self, color: str, regions: list[Floats]) -> None:
         """Shades all that any of the regions covers, as tinted glass would."""

@@ -16,6 +16,7 @@ Floats = NDArray[np.float64]
 
 # You are outnumbered, so your tank is tougher and quicker than theirs.
 HERO = ef.Tank(health=250, reload_time=1.2, turret_rate=4, top_speed=180, reverse_speed=120)
+TICK_RATE = 30
 NEWS_SECONDS = 2.0  # How long an event stays on the screen.
 _REST_SECONDS = 3.0
 _ORDER_SECONDS = 15.0  # Between telling a wave where you are, so that hiding cannot stall the game.

@@ -1,17 +1,21 @@
 """The picture of a game: the ground and its fog, the tanks, the crews' minds and the gauges."""
 
+from functools import cache
+from itertools import compress
+
 import numpy as np
 import pygame
 from numpy.typing import ArrayLike
 
 import enfilade as ef
-from enfilade._play.canvas import INK, PAPER, Canvas
-from enfilade._play.game import NEWS_SECONDS, Floats, Game, outlines
+from enfilade._play.canvas import INK, PAPER, Canvas, Colors
+from enfilade._play.game import NEWS_SECONDS, TICK_RATE, Floats, Game, outlines
 
 FOG, WATCHED = "#a9aca6", "#ffe2c8"
 FRIEND, ENEMY, WRECK = ("#0072b2", "#56b4e9"), ("#d55e00", "#f5a25d"), ("#55524e", "#77736d")
 _SIDES = {"friendly": FRIEND, "neutral": ("#009e73", "#6fd0b4"), "hostile": ENEMY}
 _GOLD, _GREEN, _GREY = "#f0b429", "#2fae7d", "#8b9099"
+_DOT = pygame.Color("#96998f")
 _SQUARE = np.array([(1, 1), (1, -1), (-1, -1), (-1, 1)]) / 2
 _VIEW_HEIGHT = 1500  # How much ground the window shows at first, for a standard tank.
 _BURSTS = {"impact": 12, "ricochet": 12, "stopped": 12, "hit": 24, "engine_hit": 34}
@@ -39,13 +43,16 @@ def _placed(points: ArrayLike, position: Floats, heading: float) -> Floats:
     return np.asarray(np.asarray(points) @ _toward([heading, heading + np.pi / 2]) + position)
 
 
-def _obstacle_colors(blocks: int, is_changeable: bool) -> tuple[str, str]:
-    """Fill and edge. Most have no edge, which would show the seams between a level's tiles."""
+@cache
+def _obstacle_colors(blocks: int, is_changeable: bool) -> Colors:
+    """Most have an edge like their fill, since another would show the seams between tiles."""
     if is_changeable:
-        return "#b98a4e", "#5e421c"
-    if not blocks & ef.Blocks.SIGHT:
-        return ("#7fa6c9",) * 2
-    return ("#5a5753",) * 2 if blocks & ef.Blocks.SHOTS else ("#6f9160",) * 2
+        fill, edge = "#b98a4e", "#5e421c"
+    elif not blocks & ef.Blocks.SIGHT:
+        fill = edge = "#7fa6c9"
+    else:
+        fill = edge = "#5a5753" if blocks & ef.Blocks.SHOTS else "#6f9160"
+    return pygame.Color(fill) if blocks else None, pygame.Color(edge)
 
 
 class View:
@@ -53,11 +60,13 @@ class View:
         self.game, self.canvas = game, Canvas(surface)
         self.magnification, self.shows_minds = 1.0, False
         self._rings, self._boxes = outlines(game.sim.world)
-        self._follow()
+        self._poses = np.empty((0, 4))  # Each tank as it is drawn: x, y, heading, turret heading.
+        self._follow(0)
 
-    def draw(self, pointer: ArrayLike, *, is_paused: bool) -> None:
+    def draw(self, pointer: ArrayLike, *, is_paused: bool, lag: float = 0) -> None:
+        """`lag` is the share of the way back to the last picture at which tanks are shown."""
         game, sim = self.game, self.game.sim
-        self._follow()
+        self._follow(lag)
         self._draw_ground()
         is_revealed = self.shows_minds or bool(game.ending)
         sides = [game.relation_to(team) for team in sim.team.tolist()]
@@ -75,9 +84,11 @@ class View:
             self._draw_mind(tank, mind, colors[tank][0])
         for tank in sorted(shown, key=sim.alive.__getitem__):
             self._draw_tank(tank, colors[tank] if sim.alive[tank] else WRECK)
-        self._draw_gunfire(is_revealed)
+        self._draw_gunfire(is_revealed, lag)
         for tank, mind in minds.items():
-            below = self.canvas.pixels(sim.position[tank]) + np.array([0, self._extent(tank) + 12])
+            below = self.canvas.pixels(self._poses[tank, :2]) + np.array(
+                [0, self._extent(tank) + 12]
+            )
             self.canvas.text(mind.behavior.replace("_", " "), below, 12, back=colors[tank][0])
         self._draw_gauges()
         self._draw_notice(minds, self.canvas.place(pointer))
@@ -89,20 +100,26 @@ class View:
         else:
             self._draw_sights(self.canvas.place(pointer))
 
-    def _follow(self) -> None:
-        """Keeps your tank in the middle, except near the world's edge."""
-        canvas, world = self.canvas, self.game.sim.world
+    def _follow(self, lag: float) -> None:
+        """Poses the tanks, and keeps yours in the middle, except near the world's edge."""
+        canvas, sim, world = self.canvas, self.game.sim, self.game.sim.world
+        poses = np.column_stack([sim.position, sim.heading, sim.turret_heading])
+        if lag and sim.tick > 1 and poses.shape == self._poses.shape:
+            back = np.nan_to_num(self._poses - poses)
+            poses += lag * np.hstack([back[:, :2], ef.wrap_angle(back[:, 2:])])
+        self._poses = poses
         zoom = self.magnification * canvas.size[1] / (_VIEW_HEIGHT * self.game.scale)
-        canvas.center, canvas.zoom = self.game.position, zoom * np.array([1, world.y_down or -1])
+        canvas.center = poses[self.game.player, :2]
+        canvas.zoom = zoom * np.array([1, world.y_down or -1])
         if world.bounds:
             low, high = np.reshape(world.bounds, (2, 2))
             half = np.minimum((canvas.size / 2 - 50) / zoom, (high - low) / 2)
             canvas.center = canvas.center.clip(low + half, high - half)
 
     def _hull(self, tank: int) -> Floats:
-        sim, design = self.game.sim, self.game.tanks[tank]
+        design = self.game.tanks[tank]
         corners = _SQUARE * (design.length, design.width)
-        return _placed(np.vstack([corners, (0, 0)]), sim.position[tank], sim.heading[tank])
+        return _placed(np.vstack([corners, (0, 0)]), self._poses[tank, :2], self._poses[tank, 2])
 
     def _extent(self, tank: int) -> float:
         """How many pixels from its middle a label clears a tank."""
@@ -120,18 +137,14 @@ class View:
         canvas.polygon(PAPER, self._field_of_view(game.player, 2 * np.pi))
         low, high = np.sort(canvas.place([np.zeros(2), canvas.size]), axis=0)
         pitch = 200 * game.scale  # Dots on the ground show that you move, where nothing else does.
-        for x in np.arange(low[0] // pitch * pitch, high[0], pitch):
-            for y in np.arange(low[1] // pitch * pitch, high[1], pitch):
-                surface.fill("#96998f", (canvas.pixels((x, y)).tolist(), (2, 2)))
-        blocks, changeable = world.blocks, world.changeable
+        dots = np.meshgrid(*map(np.arange, low // pitch * pitch, high, (pitch, pitch)))
+        for pixel in canvas.pixels(np.stack(dots, axis=-1).reshape(-1, 2)).tolist():
+            surface.fill(_DOT, (pixel, (2, 2)))
         on_screen = ((self._boxes[:, 0] <= high) & (self._boxes[:, 1] >= low)).all(axis=1)
-        for i in np.flatnonzero(on_screen):
-            fill, edge = _obstacle_colors(blocks[i], changeable[i])
-            rings = self._rings[i]
-            if blocks[i]:  # One outline goes out to each hole, round it and back.
-                canvas.fill(fill, np.vstack([p for r in rings for p in (r, r[0], rings[0][0])]))
-            for ring in rings:
-                canvas.line(edge, ring, 3 if blocks[i] and len(ring) == 2 else 1, closed=True)
+        colors = map(
+            _obstacle_colors, *(a[on_screen].tolist() for a in (world.blocks, world.changeable))
+        )
+        canvas.shapes(list(compress(self._rings, on_screen.tolist())), colors)
         surface.set_clip(None)
         if game.objective is not None:
             canvas.circle(_GREEN, game.objective, 1.7 * game.tank.length * canvas.zoom[0], 3)
@@ -139,12 +152,12 @@ class View:
 
     def _draw_tank(self, tank: int, colors: tuple[str, str]) -> None:
         sim, canvas, design = self.game.sim, self.canvas, self.game.tanks[tank]
-        position, size = sim.position[tank], np.array([design.length, design.width])
+        position, size = self._poses[tank, :2], np.array([design.length, design.width])
         nose = [(0.32, 0.28), (0.47, 0), (0.32, -0.28)]
         for color, part in ((INK, _SQUARE), (colors[0], _SQUARE * (0.94, 0.68)), (colors[1], nose)):
-            canvas.polygon(color, _placed(part * size, position, sim.heading[tank]))
+            canvas.polygon(color, _placed(part * size, position, self._poses[tank, 2]))
         barrel = (_SQUARE * (0.72, 0.13) + (0.36, 0)) * size
-        canvas.polygon(INK, _placed(barrel, position, sim.turret_heading[tank]))
+        canvas.polygon(INK, _placed(barrel, position, self._poses[tank, 3]))
         radius = 0.3 * design.width * canvas.zoom[0]
         canvas.circle(INK, position, radius + 1)
         canvas.circle(PAPER if tank == self.game.player else colors[1], position, radius)
@@ -163,9 +176,10 @@ class View:
         canvas.polygon(color, _placed(arrow, tip, float(ef.bearing(canvas.center, place))), INK)
         return True
 
-    def _draw_gunfire(self, is_revealed: bool) -> None:
+    def _draw_gunfire(self, is_revealed: bool, lag: float) -> None:
         game, canvas, units = self.game, self.canvas, self.game.sim.units
-        shells, velocities = np.asarray(units.shells), np.asarray(units.shell_velocity)
+        velocities = np.asarray(units.shell_velocity)
+        shells = np.asarray(units.shells) - lag / TICK_RATE * velocities
         in_view = game.sees(shells) | is_revealed
         for shell, velocity in zip(shells[in_view], velocities[in_view], strict=True):
             canvas.line(_GOLD, [shell - 0.06 * velocity, shell], 3)
@@ -190,16 +204,16 @@ class View:
     def _field_of_view(self, tank: int, fov: float) -> Floats:
         sim, design = self.game.sim, self.game.tanks[tank]
         return sim.world.visibility_polygon(
-            sim.position[tank],
-            heading=sim.turret_heading[tank],
+            self._poses[tank, :2],
+            heading=self._poses[tank, 3],
             fov=fov,
             max_range=min(design.sight_range, 1000 * design.length),  # It may be infinite.
             tolerance=self.game.scale,
         )
 
     def _draw_mind(self, tank: int, mind: ef.Explanation, color: str) -> None:
-        game, sim, canvas = self.game, self.game.sim, self.canvas
-        position, design = sim.position[tank], game.tanks[tank]
+        game, canvas = self.game, self.canvas
+        position, design = self._poses[tank, :2], game.tanks[tank]
         for x, y, score in mind.cover.tolist():
             canvas.circle(_GREY if np.isnan(score) else _GREEN, (x, y), 3)
         if mind.behavior == "escape":
@@ -241,8 +255,8 @@ class View:
             wait = np.ceil(game.next_wave - game.sim.time)
             canvas.text(f"Wave {game.wave + 1} in {wait:.0f}", (bottom[0], 80), 28, back=INK)
         if minds:
-            tank = min(minds, key=lambda i: float(np.linalg.norm(game.sim.position[i] - pointer)))
-            canvas.circle(INK, game.sim.position[tank], self._extent(tank), 1)
+            tank = min(minds, key=lambda i: float(np.linalg.norm(self._poses[i, :2] - pointer)))
+            canvas.circle(INK, self._poses[tank, :2], self._extent(tank), 1)
             canvas.text(minds[tank].reason, bottom, back=INK)
         elif game.near_door is not None:
             canvas.text("E opens or shuts the door", bottom, back=INK)

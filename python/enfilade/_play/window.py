@@ -1,16 +1,16 @@
 """The window, the keys and the mouse."""
 
 import os
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 import pygame
 
 import enfilade as ef
-from enfilade._play.game import Game
+from enfilade._play.game import TICK_RATE, Game
 from enfilade._play.view import View
 
-_FRAME_RATE = 30  # A frame is one tick of the battle.
 _AHEAD, _BACK = {pygame.K_w, pygame.K_UP}, {pygame.K_s, pygame.K_DOWN}
 _LEFT, _RIGHT = {pygame.K_a, pygame.K_LEFT}, {pygame.K_d, pygame.K_RIGHT}
 # Mouse buttons share the set of held keys, under their negated numbers.
@@ -27,7 +27,7 @@ class Window:
         self._held: set[int] = set()
         self._tapped: set[int] = set()  # A press counts even if it ends within the frame.
 
-    def frame(self) -> None:
+    def frame(self, lag: float = 0) -> None:
         """Reads the input, plays one tick and draws it."""
         self._tapped.clear()
         for event in pygame.event.get():
@@ -36,7 +36,10 @@ class Window:
         if is_running:
             self.game.step(self._controls())
         pygame.mouse.set_visible(not is_running)
-        self.view.draw(self._pointer, is_paused=self.is_paused)
+        self.show(lag if is_running else 0)
+
+    def show(self, lag: float = 0) -> None:
+        self.view.draw(self._pointer, is_paused=self.is_paused, lag=lag)
         pygame.display.flip()
 
     def _handle(self, event: pygame.Event) -> None:
@@ -115,7 +118,14 @@ def open_window(game: Game, size: tuple[int, int] | None = None) -> Iterator[Win
 
 def play(game: Game) -> None:
     with open_window(game) as window:
-        clock = pygame.Clock()
+        clock, frames = pygame.Clock(), 2
         while window.is_open:
-            window.frame()
-            clock.tick(_FRAME_RATE)
+            # A tick gets two frames, the first halfway through it, unless that would slow the game.
+            began = time.perf_counter()
+            window.frame(lag=1 - 1 / frames)
+            is_quick = time.perf_counter() - began < 0.5 / TICK_RATE
+            clock.tick(frames * TICK_RATE)
+            if frames == 2:
+                window.show()
+                clock.tick(frames * TICK_RATE)
+            frames = 2 if is_quick else 1
