@@ -91,7 +91,7 @@ static bool is_open_to_fire(const ef_crew *crew, const ef_contact *contact) {
 int32_t ef_rank_targets(const ef_crew *crew, int32_t candidates) {
     const ef_contact *contacts = crew->platoon->memory.contacts;
     int32_t quarry = ef_quarry_of(&crew->platoon->route);
-    double ranks[EF_CONTACTS];
+    double ranks[EF_CONTACTS] = {0};
     int32_t wanted = 0;
     int32_t allowed = 0;
     bool is_any_limited = false;
