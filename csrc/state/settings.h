@@ -52,7 +52,7 @@ enum {
     ef_tank_penetration_field, ef_tank_reload_time_field, ef_tank_shell_speed_field,
     ef_tank_gun_range_field, ef_tank_fov_field, ef_tank_sight_range_field, ef_tank_hull_fov_field,
     ef_tank_hull_range_field, ef_tank_hearing_range_field, ef_tank_gunfire_range_field,
-    ef_tank_radio_range_field,
+    ef_tank_radio_range_field, ef_tank_traverse_field,
 };
 
 // How well a crew fights. The defaults are a veteran's.
@@ -73,6 +73,7 @@ extern const ef_layout ef_skill_layout;
 enum {
     ef_skill_lead_field, ef_skill_reaction_time_field, ef_skill_aim_error_field,
     ef_skill_dodge_field, ef_skill_adapt_field, ef_skill_peek_field, ef_skill_retreat_health_field,
+    ef_skill_notice_time_field,
 };
 
 // Those that users ask for by name. After the last comes one with no name.
