@@ -4,7 +4,9 @@ Each path is one call of `find_path` from Python. brc202d is every 25th row of i
 radius 0.25. tcod's A* steps between eight neighbours, and needs no preparation. Tanks have radius
 40; near goals are up to 1,500 away, and the others anywhere. Scaling compares loading and preparing
 one copy of brc202d with ten side by side. A change is `with_blocks` on one changeable obstacle and
-the next path, to anywhere: the slowest of twenty, against preparing that world afresh.
+the next path, to anywhere: the slowest of twenty, against preparing that world afresh. Terrain
+is 40 patches of mud and 10 roads, over about half of a bounded field, with goals anywhere: singly
+by `find_path`, and in one batch by `path_cost`.
 
 Against Recast and Detour the levels are bounded, the city's radius is 6, and goals are anywhere.
 Both sides find a batch of paths in one call. Recast's outlines are only as exact as its cells, so
@@ -32,6 +34,7 @@ from benchmarks.harness import (
     mostly_equal,
     race,
     rows_if_available,
+    scaled_row,
     timed_row,
 )
 from benchmarks.peers import recast
@@ -171,6 +174,27 @@ def changes(name: str, level: Field, marked: int) -> Row:
     )
 
 
+def over_terrain(size: int, count: int) -> Iterator[Row]:
+    level, rng = workloads.field(size), np.random.default_rng(5)
+    bare = level.world((0, 0, level.side, level.side))
+    at, sizes = level.points(50, seed=6), level.side * rng.uniform(0.04, 0.16, (50, 2))
+    ends = at[40:] + workloads.offsets(rng, 10, level.side / 4, level.side / 2)
+    regions = [
+        ef.boxes(at[:20], sizes[:20], rng.uniform(0, np.pi, 20)),
+        ef.circles(at[20:40], sizes[20:40, 0] / 2),
+        ef.walls(at[40:], ends, thickness=120),
+    ]
+    world = bare.with_terrain(regions, [*rng.uniform(0.3, 0.8, 40), *[1.5] * 10])
+    pairs = bare.nearest_free(level.points(2 * count), radius=TANK_RADIUS).reshape(-1, 2, 2)
+    for name, call, share in (
+        ("path", lambda own: find_paths(own, pairs, TANK_RADIUS), count),
+        ("batch", lambda own: own.path_cost(*pairs.swapaxes(0, 1), radius=TANK_RADIUS), count),
+        ("preparing", lambda own: prepare(own, TANK_RADIUS), 1),
+    ):
+        ours, base = np.divide(best_times(partial(call, world), partial(call, bare)), share)
+        yield scaled_row(f"50 regions, field {size:,}, {name}", ours, "that without", base)
+
+
 def run(quick: bool) -> Iterator[Row]:
     yield if_available("path, brc202d", against_tcod, "path, brc202d", 1000 if quick else 25)
     yield from rows_if_available("growth, brc202d", partial(growth, quick))
@@ -178,6 +202,7 @@ def run(quick: bool) -> Iterator[Row]:
         name = f"field {size:,}"
         yield from tanks(name, workloads.field(size), 100 if quick else 1000)
         yield preparation(name, partial(prepare, workloads.field(size).world(), TANK_RADIUS))
+        yield from over_terrain(size, 100 if quick else 1000)
     yield from rows_if_available("Recast and Detour", partial(recast_rows, quick))
     size = workloads.FIELD_SIZES[0 if quick else 1]
     for marked in (20, size // 10, size)[: 1 if quick else 3]:

@@ -48,14 +48,23 @@ enf_status enf_paths_find(enf_paths *paths, enf_vec2 start, enf_vec2 goal, enf_v
     return ef_status_of(ef_has_room(path.count, points, capacity, count));
 }
 
-enf_status enf_paths_length(const enf_paths *paths, size_t count, const enf_vec2 *start,
-                            const enf_vec2 *goal, double *lengths) {
+static enf_status measure(const ef_function *function, const enf_paths *paths, size_t count,
+                          const enf_vec2 *start, const enf_vec2 *goal, ef_output output) {
     if (!EF_GIVEN(paths)) {
         return ef_last_status();
     }
     const ef_input inputs[] = {EF_OBJECT(paths->map), EF_EACH(start), EF_EACH(goal)};
-    const ef_output outputs[] = {EF_ARRAY(lengths)};
-    return ef_status_of(ef_run_batch(&ef_batch_path_length, count, inputs, outputs));
+    return ef_status_of(ef_run_batch(function, count, inputs, &output));
+}
+
+enf_status enf_paths_length(const enf_paths *paths, size_t count, const enf_vec2 *start,
+                            const enf_vec2 *goal, double *lengths) {
+    return measure(&ef_batch_path_length, paths, count, start, goal, (ef_output)EF_ARRAY(lengths));
+}
+
+enf_status enf_paths_cost(const enf_paths *paths, size_t count, const enf_vec2 *start,
+                          const enf_vec2 *goal, double *costs) {
+    return measure(&ef_batch_path_cost, paths, count, start, goal, (ef_output)EF_ARRAY(costs));
 }
 
 enf_status enf_paths_nearest_free(const enf_paths *paths, size_t count, const enf_vec2 *points,

@@ -108,6 +108,13 @@ enf_status enf_world_contains(const enf_world *world, size_t count, const enf_ve
     return ef_status_of(ef_run_batch(&ef_batch_contains, count, inputs, outputs));
 }
 
+enf_status enf_world_speed_at(const enf_world *world, size_t count, const enf_vec2 *points,
+                              double *speeds) {
+    const ef_input inputs[] = {EF_OBJECT(ef_built(world)), EF_EACH(points)};
+    const ef_output outputs[] = {EF_ARRAY(speeds)};
+    return ef_status_of(ef_run_batch(&ef_batch_speed_at, count, inputs, outputs));
+}
+
 enf_status enf_default_detect_options(enf_detect_options *options, size_t size) {
     enf_detect_options defaults = {
         .fov = EF_DEFAULT_TANK(fov),

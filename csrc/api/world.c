@@ -55,9 +55,9 @@ static bool add_obstacle(ef_blueprint *blueprint, const enf_obstacle *obstacle) 
            ef_was_allocated(ef_add_to_blueprint(blueprint, &group));
 }
 
-// Takes the blueprint over. `base` may be NULL.
-static bool create(const ef_level *base, ef_blueprint *blueprint, const enf_obstacle *obstacles,
-                   size_t count, size_t stride, enf_world **world) {
+// Frees the blueprint if it fails.
+static bool add_obstacles(ef_blueprint *blueprint, const enf_obstacle *obstacles, size_t count,
+                          size_t stride) {
     bool ok = ef_is_array_of(OBSTACLE, obstacles, count, stride, "obstacles");
     for (size_t i = 0; ok && i < count; i++) {
         enf_obstacle obstacle = {0};
@@ -68,7 +68,14 @@ static bool create(const ef_level *base, ef_blueprint *blueprint, const enf_obst
         ef_free_blueprint(blueprint);
         return false;
     }
-    return ef_hand_over_level(ef_create_level(base, blueprint, ef_thread_error()), world);
+    return true;
+}
+
+// Takes the blueprint over. `base` may be NULL.
+static bool create(const ef_level *base, ef_blueprint *blueprint, const enf_obstacle *obstacles,
+                   size_t count, size_t stride, enf_world **world) {
+    return add_obstacles(blueprint, obstacles, count, stride) &&
+           ef_hand_over_level(ef_create_level(base, blueprint, ef_thread_error()), world);
 }
 
 enf_status enf_world_create(const enf_obstacle *obstacles, size_t count, size_t stride,
@@ -90,6 +97,16 @@ enf_status enf_world_with_obstacles(const enf_world *world, const enf_obstacle *
     ef_blueprint blueprint = {EF_UNBOUNDED};
     return ef_status_of(EF_CLEARED(changed) && EF_GIVEN(world) &&
                         create(ef_level_of(world), &blueprint, obstacles, count, stride, changed));
+}
+
+enf_status enf_world_with_terrain(const enf_world *world, const enf_obstacle *shapes, size_t count,
+                                  size_t stride, const double *speeds, enf_world **changed) {
+    ef_blueprint regions = {EF_UNBOUNDED};
+    return ef_status_of(
+        EF_CLEARED(changed) && EF_GIVEN(world) && ef_is_given(speeds || count == 0, "speeds") &&
+        add_obstacles(&regions, shapes, count, stride) &&
+        ef_hand_over_level(ef_add_terrain(ef_level_of(world), &regions, speeds, ef_thread_error()),
+                           changed));
 }
 
 enf_status enf_world_with_blocks(const enf_world *world, const int32_t *obstacles, size_t count,
@@ -143,6 +160,23 @@ enf_status enf_world_obstacles(const enf_world *world, enf_obstacle *obstacles, 
         }
     }
     return ENF_OK;
+}
+
+enf_status enf_world_terrain(const enf_world *world, enf_obstacle *shapes, size_t capacity,
+                             size_t stride, double *speeds, size_t *count) {
+    if (!EF_GIVEN(world)) {
+        return ef_last_status();
+    }
+    const ef_level *regions = ef_level_of(world)->regions;
+    if (!regions) {
+        return ef_status_of(ef_can_list(OBSTACLE, 0, shapes, capacity, stride, count));
+    }
+    enf_status status =
+        enf_world_obstacles((const enf_world *)regions, shapes, capacity, stride, count);
+    if (status == ENF_OK && shapes && speeds) {
+        memcpy(speeds, ef_built(world)->terrain.speeds, *count * sizeof *speeds);
+    }
+    return status;
 }
 
 enf_status enf_world_bounds(const enf_world *world, enf_bounds *bounds) {

@@ -109,7 +109,7 @@ static double length_unit(const ef_crew *crew) {
 }
 
 static double speed_unit(const ef_crew *crew) {
-    return ef_max(crew->design->top_speed, crew->radius);
+    return ef_max(crew->built->top_speed, crew->radius);
 }
 
 // The hull's frame, with x ahead.

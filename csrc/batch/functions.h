@@ -17,7 +17,8 @@ EF_EACH_BATCH_FILE(EF_DECLARE_FUNCTIONS)
 // The C library runs these by name.
 extern const ef_function ef_batch_line_of_sight, ef_batch_raycast, ef_batch_contains,
     ef_batch_detect;
-extern const ef_function ef_batch_path_length, ef_batch_nearest_free;
+extern const ef_function ef_batch_path_length, ef_batch_path_cost, ef_batch_speed_at,
+    ef_batch_nearest_free;
 extern const ef_function ef_batch_pack_view;
 extern const ef_function ef_batch_pack_hulls;
 extern const ef_function ef_batch_plan_escape;

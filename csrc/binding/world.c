@@ -63,8 +63,9 @@ int ef_read_level(PyObject *capsule, void *level) {
     return is_world;
 }
 
-// Takes the blueprint over. `base` may be NULL.
-static PyObject *add_items(const ef_level *base, ef_blueprint *blueprint, PyObject *items) {
+// Takes the blueprint over. `base` may be NULL. With `speeds`, the items are terrain.
+static PyObject *add_items(const ef_level *base, ef_blueprint *blueprint, PyObject *items,
+                           PyArrayObject *speeds) {
     ef_error error;
     bool ok = true;
     size_t parts = 0;
@@ -77,13 +78,20 @@ static PyObject *add_items(const ef_level *base, ef_blueprint *blueprint, PyObje
                                  ef_check_memory(&error, ef_add_to_blueprint(blueprint, &group)),
                              &error);
     }
+    if (ok && speeds &&
+        !(is_plain(speeds, NPY_DOUBLE, 1) &&
+          (size_t)PyArray_DIM(speeds, 0) == blueprint->kinds.count)) {
+        PyErr_SetString(PyExc_ValueError, "speed must have a number for each shape");
+        ok = false;
+    }
     if (!ok) {
         ef_free_blueprint(blueprint);
         return NULL;
     }
     ef_long_job job;
     ef_begin_long_job(&job);
-    ef_level *level = ef_create_level(base, blueprint, &job.error);
+    ef_level *level = speeds ? ef_add_terrain(base, blueprint, PyArray_DATA(speeds), &job.error)
+                             : ef_create_level(base, blueprint, &job.error);
     ef_end_long_job(&job, level);
     return ef_wrap_level(level);
 }
@@ -94,7 +102,7 @@ static PyObject *create_world(PyObject *Py_UNUSED(module), PyObject *arguments) 
     int y_down = 0;
     return PyArg_ParseTuple(arguments, "O!(dddd)p", &PyTuple_Type, &items, &bounds.low.x,
                             &bounds.low.y, &bounds.high.x, &bounds.high.y, &y_down)
-               ? add_items(NULL, &(ef_blueprint){bounds, y_down}, items)
+               ? add_items(NULL, &(ef_blueprint){bounds, y_down}, items, NULL)
                : NULL;
 }
 
@@ -130,6 +138,19 @@ static PyObject *describe_world(PyObject *Py_UNUSED(module), PyObject *capsule) 
                   : NULL;
 }
 
+// A world whose obstacles are the regions of this one's terrain, and their speeds. None without
+// any.
+static PyObject *describe_terrain(PyObject *module, PyObject *capsule) {
+    (void)module;
+    ef_level *level = NULL;
+    if (!ef_read_level(capsule, (void *)&level) || !level->regions) {
+        return level ? Py_NewRef(Py_None) : NULL;
+    }
+    size_t bytes = level->regions->world->obstacle_count * sizeof(double);
+    return Py_BuildValue("NN", ef_wrap_level(ef_share_level(level->regions)),
+                         to_bytes(level->world->terrain.speeds, bytes));
+}
+
 static PyObject *are_bounds(PyObject *Py_UNUSED(module), PyObject *arguments) {
     ef_bounds bounds;
     return PyArg_ParseTuple(arguments, "dddd", &bounds.low.x, &bounds.low.y, &bounds.high.x,
@@ -141,8 +162,10 @@ static PyObject *are_bounds(PyObject *Py_UNUSED(module), PyObject *arguments) {
 static PyObject *extend_world(PyObject *Py_UNUSED(module), PyObject *arguments) {
     ef_level *base = NULL;
     PyObject *items = NULL;
-    return PyArg_ParseTuple(arguments, "O&O!", ef_read_level, &base, &PyTuple_Type, &items)
-               ? add_items(base, &(ef_blueprint){0}, items)
+    PyArrayObject *speeds = NULL;
+    return PyArg_ParseTuple(arguments, "O&O!|O!", ef_read_level, &base, &PyTuple_Type, &items,
+                            &PyArray_Type, &speeds)
+               ? add_items(base, &(ef_blueprint){0}, items, speeds)
                : NULL;
 }
 
@@ -213,9 +236,11 @@ static PyMethodDef methods[] = {
      "object"},
     {"describe_world", describe_world, METH_O,
      "describe_world(world: object, /) -> tuple[Any, ...]"},
+    {"describe_terrain", describe_terrain, METH_O,
+     "describe_terrain(world: object, /) -> tuple[object, bytes] | None"},
     {"are_bounds", are_bounds, METH_VARARGS, "are_bounds(*edges: float) -> bool"},
     {"extend_world", extend_world, METH_VARARGS,
-     "extend_world(world: object, obstacles: tuple[object, ...], /) -> object"},
+     "extend_world(world: object, shapes: tuple[object, ...], speeds: Floats = ..., /) -> object"},
     {"change_world", change_world, METH_VARARGS,
      "change_world(world: object, changes: NDArray[Any], /) -> object"},
     {"world_flags", world_flags, METH_O, "world_flags(world: object, /) -> NDArray[Any]"},

@@ -102,10 +102,24 @@ static bool index_obstacles(ef_world *world) {
     return built;
 }
 
+static bool copy_terrain(ef_terrain *copy, const ef_terrain *terrain) {
+    if (!terrain->regions) {
+        return true;
+    }
+    size_t count = terrain->regions->obstacle_count;
+    *copy = (ef_terrain){ef_share_world(terrain->regions), calloc(count + 1, sizeof(double)), 1};
+    for (size_t i = 0; copy->speeds && i < count; i++) {
+        copy->speeds[i] = terrain->speeds[i];
+        copy->fastest = ef_max(copy->fastest, terrain->speeds[i]);
+    }
+    return copy->speeds != NULL;
+}
+
 static ef_world *build_world(const ef_world *old, const ef_obstacles *groups, size_t group_count,
                              const ef_change *changes, size_t change_count) {
     ef_world *world = calloc(1, sizeof *world);
-    bool ok = world && gather_obstacles(ef_share_world(world), old, groups, group_count);
+    bool ok = world && gather_obstacles(ef_share_world(world), old, groups, group_count) &&
+              copy_terrain(&world->terrain, &old->terrain);
     for (size_t i = 0; ok && i < change_count; i++) {
         uint8_t *flags = &world->flags[changes[i].obstacle];
         *flags = (uint8_t)((*flags & EF_CHANGEABLE) | changes[i].flags);
@@ -125,6 +139,18 @@ ef_world *ef_change_world(const ef_world *world, const ef_change *changes, size_
     return build_world(world, NULL, 0, changes, count);
 }
 
+ef_world *ef_lay_terrain(const ef_world *world, const ef_world *regions, const double *speeds) {
+    ef_world laid = {world->flags,
+                     world->obstacle_count,
+                     world->parts,
+                     world->part_count,
+                     .polygons = world->polygons,
+                     world->polygon_count,
+                     .bounds = world->bounds,
+                     {(ef_world *)regions, (double *)speeds}};
+    return build_world(&laid, NULL, 0, NULL, 0);
+}
+
 ef_world *ef_share_world(const ef_world *world) {
     ef_world *shared = (ef_world *)world;
     ef_add_owner(&shared->owners);
@@ -140,6 +166,8 @@ void ef_destroy_world(ef_world *world) {
     }
     ef_free_index(&world->index);
     ef_free_index(&world->polygon_index);
+    ef_destroy_world(world->terrain.regions);
+    free(world->terrain.speeds);
     free(world->polygons);
     free(world->parts);
     free(world->flags);

@@ -35,7 +35,14 @@ ef_shape ef_read_shape(ef_shape_kind kind, const double *row);
 // prepared for either state of it (see navigation/path.h). No other query heeds the mark.
 enum { EF_CHANGEABLE = 8 };
 
+// Regions of faster or slower ground. The queries are in terrain.h.
 typedef struct {
+    struct ef_world *regions; // A world whose obstacles are the regions, or NULL if there are none.
+    double *speeds;           // For each region.
+    double fastest;           // Of those and of open ground.
+} ef_terrain;
+
+typedef struct ef_world {
     uint8_t *flags; // For each obstacle: what it blocks, and EF_CHANGEABLE.
     size_t obstacle_count;
     ef_part *parts; // In the order of their obstacles.
@@ -45,6 +52,7 @@ typedef struct {
     size_t polygon_count;
     ef_index polygon_index; // Over the polygons' bounds.
     ef_bounds bounds;       // Movement beyond them is blocked. Infinite if there are none.
+    ef_terrain terrain;
     ef_shared_count owners;
 } ef_world;
 
@@ -67,6 +75,9 @@ typedef struct {
 
 // Makes an independent copy with some obstacles changed. Returns NULL if memory runs out.
 ef_world *ef_change_world(const ef_world *world, const ef_change *changes, size_t count);
+
+// The same, with other terrain. It becomes an owner of `regions`, and copies their speeds.
+ef_world *ef_lay_terrain(const ef_world *world, const ef_world *regions, const double *speeds);
 
 // The first polygon that blocks any of `against` and has the point inside, or -1.
 int64_t ef_enclosing_obstacle(const ef_world *world, ef_vec2 point, unsigned against);

@@ -131,6 +131,16 @@ ENF_API enf_status enf_world_with_blocks(const enf_world *world, const int32_t *
 ENF_API enf_status enf_world_obstacles(const enf_world *world, enf_obstacle *obstacles,
                                        size_t capacity, size_t stride, size_t *count);
 
+// A new world in which the ground under each shape has its speed: a factor on top speed, from 0.01
+// to 100. Terrain blocks nothing, whatever `blocks` is. Where regions overlap, the later counts.
+ENF_API enf_status enf_world_with_terrain(const enf_world *world, const enf_obstacle *shapes,
+                                          size_t count, size_t stride, const double *speeds,
+                                          enf_world **changed);
+
+// Lists the terrain's shapes as enf_world_obstacles would, and their speeds unless that is NULL.
+ENF_API enf_status enf_world_terrain(const enf_world *world, enf_obstacle *shapes, size_t capacity,
+                                     size_t stride, double *speeds, size_t *count);
+
 // Gives the world's bounds, which are infinite if it has none.
 ENF_API enf_status enf_world_bounds(const enf_world *world, enf_bounds *bounds);
 
@@ -180,6 +190,10 @@ ENF_API enf_status enf_world_raycast(const enf_world *world, size_t count, const
 // Whether a disc touches an obstacle or, against movement, reaches beyond the bounds.
 ENF_API enf_status enf_world_contains(const enf_world *world, size_t count, const enf_vec2 *points,
                                       uint32_t against, double radius, uint8_t *inside);
+
+// The terrain's factor on top speed: 1 on open ground, and NaN for an absent point.
+ENF_API enf_status enf_world_speed_at(const enf_world *world, size_t count, const enf_vec2 *points,
+                                      double *speeds);
 
 typedef struct enf_detect_options {
     uint32_t size;               // sizeof(enf_detect_options).
@@ -242,6 +256,10 @@ ENF_API enf_status enf_paths_find(enf_paths *paths, enf_vec2 start, enf_vec2 goa
 // A length is infinite without a path, and NaN if an end is absent.
 ENF_API enf_status enf_paths_length(const enf_paths *paths, size_t count, const enf_vec2 *start,
                                     const enf_vec2 *goal, double *lengths);
+
+// The same for the sum of length / speed along each path, which is what a path minimises.
+ENF_API enf_status enf_paths_cost(const enf_paths *paths, size_t count, const enf_vec2 *start,
+                                  const enf_vec2 *goal, double *costs);
 
 // Each point itself if the disc is free there, or the nearest free spot within `reach`, or NaN.
 ENF_API enf_status enf_paths_nearest_free(const enf_paths *paths, size_t count,

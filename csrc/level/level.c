@@ -1,5 +1,9 @@
 #include "level/level.h"
 
+// Beyond these, ground is as good as a wall, or a tank would leap through one.
+#define LEAST_SPEED 0.01
+#define MOST_SPEED 100.0
+
 // Levels that differ only in their obstacles' flags share a blueprint, so its flags may be out of
 // date.
 typedef struct ef_shared_blueprint {
@@ -33,6 +37,7 @@ static ef_level *assemble(ef_world *world, shared_blueprint *blueprint, const ef
     ef_add_owner(&level->owners);
     level->world = world;
     level->blueprint = blueprint;
+    level->regions = base && base->regions ? ef_share_level(base->regions) : NULL;
     level->paths = ef_create_path_cache(world);
     level->related_paths = base && ef_can_share_paths(base->world, world)
                                ? ef_share_path_cache(base->related_paths)
@@ -79,6 +84,56 @@ ef_level *ef_create_level(const ef_level *base, ef_blueprint *blueprint, ef_erro
     return assemble(whole ? world : NULL, whole, base, error);
 }
 
+static bool check_regions(const ef_blueprint *shapes, const double *speeds, ef_error *error) {
+    for (size_t i = 0; i < shapes->kinds.count; i++) {
+        if (!(speeds[i] >= LEAST_SPEED && speeds[i] <= MOST_SPEED)) {
+            return ef_reject(error, "speed must be a factor from 0.01 to 100, not %g%s", speeds[i],
+                             speeds[i] == 0 ? "; ground that stops tanks is an obstacle" : "");
+        }
+    }
+    ef_blueprint_place place = {0};
+    for (ef_obstacles group; ef_next_group(shapes, &place, &group);) {
+        for (size_t row = 0; group.kind != EF_POLYGON && row < group.rows; row++) {
+            ef_shape shape =
+                ef_read_shape(group.kind, group.values + row * ef_values_per_row(group.kind));
+            if (shape.radius == 0 && (shape.half.x == 0 || shape.half.y == 0)) {
+                return ef_reject(error, "shape %zu covers no ground%s",
+                                 place.obstacle - group.rows + row,
+                                 group.kind == EF_WALLS ? "; give the wall a thickness" : "");
+            }
+        }
+    }
+    return true;
+}
+
+ef_level *ef_add_terrain(const ef_level *level, ef_blueprint *shapes, const double *speeds,
+                         ef_error *error) {
+    size_t added = shapes->kinds.count;
+    bool ok = check_regions(shapes, speeds, error);
+    if (!ok || added == 0) {
+        ef_free_blueprint(shapes);
+        return ok ? ef_share_level(level) : NULL;
+    }
+    memset(shapes->flags.items, EF_BLOCKS_ALL, added); // An index leaves out what blocks nothing.
+    shapes->bounds = EF_UNBOUNDED;
+    ef_level *regions = ef_create_level(level->regions, shapes, error);
+    if (!regions) {
+        return NULL;
+    }
+    EF_LIST(double) all = {0};
+    ok = EF_EXTEND(all, level->world->terrain.speeds, regions->world->obstacle_count - added) &&
+         EF_EXTEND(all, speeds, added);
+    ef_world *world = ok ? ef_lay_terrain(level->world, regions->world, all.items) : NULL;
+    free(all.items);
+    ef_add_owner(&level->blueprint->owners);
+    ef_level *laid = assemble(world, level->blueprint, NULL, error);
+    if (laid) {
+        laid->regions = ef_share_level(regions);
+    }
+    ef_destroy_level(regions);
+    return laid;
+}
+
 ef_level *ef_change_level(const ef_level *level, const ef_change *changes, size_t count,
                           ef_error *error) {
     if (count == 0) {
@@ -99,6 +154,7 @@ void ef_destroy_level(ef_level *level) {
         ef_destroy_path_cache(level->paths);
         ef_destroy_path_cache(level->related_paths);
         ef_destroy_world(level->world);
+        ef_destroy_level(level->regions);
         release_blueprint(level->blueprint);
         free(level);
     }

@@ -8,10 +8,11 @@
 #include "level/blueprint.h"
 #include "level/path_cache.h"
 
-typedef struct {
+typedef struct ef_level {
     ef_shared_count owners;
     ef_world *world;
     struct ef_shared_blueprint *blueprint; // Read it through ef_blueprint_of.
+    struct ef_level *regions; // A level whose obstacles are the terrain's regions, or NULL.
     ef_path_cache *paths;
     // The latest maps of all levels that differ from this one only in doors, smoke and the like.
     // Deriving a map from one of these is much quicker than preparing it afresh.
@@ -25,6 +26,11 @@ bool ef_check_part_count(size_t count, ef_error *error);
 // then has the bounds of `base` too. The blueprint's shapes must have been checked, and it is taken
 // over even if this fails.
 ef_level *ef_create_level(const ef_level *base, ef_blueprint *blueprint, ef_error *error);
+
+// A level with more terrain, over what it has: the blueprint's shapes, which must have been
+// checked, with a speed for each. The blueprint is taken over even if this fails.
+ef_level *ef_add_terrain(const ef_level *level, ef_blueprint *shapes, const double *speeds,
+                         ef_error *error);
 
 // A level in which some obstacles have other flags. With no changes, it is the same level.
 ef_level *ef_change_level(const ef_level *level, const ef_change *changes, size_t count,

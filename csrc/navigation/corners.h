@@ -8,6 +8,11 @@ typedef struct {
     ef_vec2 before, after;
 } ef_corner;
 
+// Whether a line through a corner stays outside its walls.
+static inline bool ef_grazes_corner(const ef_corner *corner, ef_vec2 direction) {
+    return ef_turn(direction, corner->before) * ef_turn(direction, corner->after) >= 0;
+}
+
 // A corner, and the first of the half edges that leave it through the open.
 typedef struct {
     ef_corner corner;

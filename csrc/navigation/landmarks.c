@@ -23,6 +23,7 @@ typedef struct {
     const ef_graph *graph;
     ef_interrupt interrupt;
     double buckets_per_unit;
+    size_t landmarks;
     bucket buckets[BUCKETS]; // A ring, which starts at the one for the distance `front`.
     bucket improved;
     size_t current, waiting;
@@ -168,17 +169,16 @@ static void chain_components(size_t count, const uint32_t *labels, uint32_t *nex
 
 // Each component has its own landmarks. Each after the first is the vertex that is farthest from
 // those before it.
-static bool measure_component(dijkstra *own, uint32_t first, const uint32_t *next,
-                              ef_landmark_distances *rows) {
+static bool measure_component(dijkstra *own, uint32_t first, const uint32_t *next, double *rows) {
     uint32_t source = first;
-    for (int landmark = 0; landmark < EF_LANDMARKS; landmark++) {
+    for (size_t landmark = 0; landmark < own->landmarks; landmark++) {
         if (!spread_from(own, source)) {
             return false;
         }
         double farthest = 0;
         for (uint32_t vertex = first; vertex != NO_VERTEX; vertex = next[vertex]) {
             double nearest = ef_min(own->distances[vertex], own->nearest[vertex]);
-            rows[vertex].from[landmark] = own->distances[vertex];
+            rows[vertex * own->landmarks + landmark] = own->distances[vertex];
             own->nearest[vertex] = nearest;
             own->distances[vertex] = EF_INF;
             source = nearest > farthest ? vertex : source;
@@ -188,7 +188,7 @@ static bool measure_component(dijkstra *own, uint32_t first, const uint32_t *nex
     return true;
 }
 
-static bool measure_components(dijkstra *own, ef_landmark_distances *rows) {
+static bool measure_components(dijkstra *own, double *rows) {
     size_t count = own->graph->vertex_count;
     uint32_t *labels = calloc(count, sizeof *labels);
     uint32_t *next = calloc(count + 1, sizeof *next);
@@ -209,10 +209,10 @@ static bool measure_components(dijkstra *own, ef_landmark_distances *rows) {
     return ok;
 }
 
-ef_landmark_distances *ef_place_landmarks(const ef_graph *graph, ef_interrupt interrupt) {
+double *ef_place_landmarks(const ef_graph *graph, size_t landmarks, ef_interrupt interrupt) {
     size_t count = graph->vertex_count;
-    dijkstra own = {graph, interrupt, BUCKETS_FOR_A_LINK / typical_length(graph)};
-    ef_landmark_distances *rows = calloc(count, sizeof *rows);
+    dijkstra own = {graph, interrupt, BUCKETS_FOR_A_LINK / typical_length(graph), landmarks};
+    double *rows = calloc(count, landmarks * sizeof *rows);
     own.distances = calloc(count, sizeof *own.distances);
     own.nearest = calloc(count, sizeof *own.nearest);
     bool ok = rows && own.distances && own.nearest && measure_components(&own, rows);

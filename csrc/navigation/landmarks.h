@@ -5,11 +5,8 @@
 #include "geometry/interrupt.h"
 #include "math/scalar.h"
 
-enum { EF_LANDMARKS = 8 };
-
-typedef struct {
-    double from[EF_LANDMARKS];
-} ef_landmark_distances;
+// Over terrain a straight line bounds the cost poorly, so a search needs more of them.
+enum { EF_LANDMARKS = 8, EF_TERRAIN_LANDMARKS = 32 };
 
 // A length in float32 is close enough to choose a path by, and halves the memory that is read.
 typedef struct {
@@ -24,5 +21,6 @@ typedef struct {
     ef_link *links;
 } ef_graph;
 
-// Returns a new array with a row for each vertex, or NULL if memory runs out or it is interrupted.
-ef_landmark_distances *ef_place_landmarks(const ef_graph *graph, ef_interrupt interrupt);
+// Returns a new array with a row of `landmarks` distances for each vertex, or NULL if memory runs
+// out or it is interrupted.
+double *ef_place_landmarks(const ef_graph *graph, size_t landmarks, ef_interrupt interrupt);

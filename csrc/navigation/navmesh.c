@@ -1,6 +1,7 @@
 #include "navigation/navmesh.h"
 
 #include "geometry/sight.h"
+#include "geometry/terrain.h"
 
 // Placeholders in `face_of`, for triangles that have no face yet.
 #define UNVISITED UINT32_MAX
@@ -147,6 +148,34 @@ static bool list_seams(ef_navmesh *navmesh) {
     return ok;
 }
 
+// Rounding can leave a sliver between two tiles, which must not be a fast lane. So a sliver takes
+// the slowest ground round it.
+static float slowness_of(const ef_mesh *mesh, const ef_world *world, uint32_t edge) {
+    ef_vec2 middle = ef_centroid(mesh, edge);
+    double speed = ef_speed_at(world, middle);
+    ef_vec2 offset = ef_scale((ef_vec2){0.8, 0.6}, mesh->scale * EF_CLEARANCE_MARGIN);
+    for (int i = is_sliver(mesh, edge) ? 0 : 4; i < 4; i++, offset = ef_perpendicular(offset)) {
+        speed = ef_min(speed, ef_speed_at(world, ef_add(middle, offset)));
+    }
+    return (float)(1 / speed);
+}
+
+static bool sample_terrain(ef_navmesh *navmesh, const ef_nav_input *input) {
+    const ef_mesh *mesh = &navmesh->mesh;
+    float *slowness = navmesh->slowness = calloc(mesh->edges.count, sizeof *slowness);
+    bool ok = slowness != NULL;
+    for (uint32_t edge = 0; ok && edge < mesh->edges.count; edge++) {
+        if (ef_is_solid(navmesh, edge)) {
+            slowness[edge] = (float)EF_INF;
+        } else if (slowness[edge] == 0) {
+            slowness[edge] = slowness[ef_next_edge(mesh, edge)] =
+                slowness[ef_previous_edge(mesh, edge)] = slowness_of(mesh, input->barriers, edge);
+            ok = ef_may_go_on(input->interrupt);
+        }
+    }
+    return ok;
+}
+
 bool ef_build_navmesh(ef_navmesh *navmesh, const ef_nav_input *input) {
     const ef_clearance *clearance = &input->clearance;
     const ef_wraps *wraps = &clearance->wraps;
@@ -155,13 +184,15 @@ bool ef_build_navmesh(ef_navmesh *navmesh, const ef_nav_input *input) {
                          clearance->edges.count, clearance->seam_count, input->interrupt) &&
            find_faces(navmesh, input) &&
            ef_build_boundary(&navmesh->boundary, &navmesh->mesh, navmesh->face_of) &&
-           list_seams(navmesh);
+           list_seams(navmesh) &&
+           (!input->barriers->terrain.regions || sample_terrain(navmesh, input));
 }
 
 void ef_free_navmesh(ef_navmesh *navmesh) {
     ef_free_mesh(&navmesh->mesh);
     ef_free_boundary(&navmesh->boundary);
     free(navmesh->face_of);
+    free(navmesh->slowness);
     free(navmesh->faces.items);
     free(navmesh->seams.items);
     free(navmesh->gates.items);

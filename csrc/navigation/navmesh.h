@@ -17,7 +17,7 @@ typedef struct {
     bool has_room;  // False if all of its triangles are slivers.
 } ef_face;
 
-// An edge of a gate's outline, and the faces on its two sides.
+// An edge of a gate's outline or of a border, and the faces on its two sides.
 typedef struct {
     uint32_t edge, left, right;
 } ef_seam;
@@ -27,6 +27,7 @@ typedef struct {
     double crevice_depth; // The farthest that a free point can be from an open triangle.
     ef_mesh mesh;         // Only the solid walls are marked.
     uint32_t *face_of;    // For each half edge, that of its triangle.
+    float *slowness; // The same, of 1 / speed, and infinite if it is solid. NULL without terrain.
     EF_LIST(ef_face) faces;
     EF_LIST(ef_seam) seams;
     ef_gate_lists gates;
@@ -47,4 +48,14 @@ void ef_free_navmesh(ef_navmesh *navmesh);
 
 static inline bool ef_is_solid(const ef_navmesh *navmesh, uint32_t edge) {
     return navmesh->face_of[edge] == EF_SOLID_FACE;
+}
+
+// These two are for a mesh with terrain. A path along an edge takes the faster side.
+static inline double ef_edge_slowness(const ef_navmesh *navmesh, uint32_t edge) {
+    return ef_min(navmesh->slowness[edge], navmesh->slowness[edge ^ 1]);
+}
+
+static inline bool ef_is_border(const ef_navmesh *navmesh, uint32_t edge) {
+    return navmesh->slowness[edge] != navmesh->slowness[edge ^ 1] && !ef_is_solid(navmesh, edge) &&
+           !ef_is_solid(navmesh, edge ^ 1);
 }

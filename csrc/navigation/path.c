@@ -1,8 +1,14 @@
 #include "navigation/path.h"
 
 #include "geometry/sight.h"
+#include "geometry/terrain.h"
 #include "math/shared_count.h"
+#include "navigation/borders.h"
 #include "navigation/search.h"
+#include "navigation/tightening.h"
+
+// Room for the knots that tightening adds to a path.
+enum { SPARE_KNOTS = 64 };
 
 // The data that maps share. The last map that uses it frees it.
 typedef struct {
@@ -40,6 +46,7 @@ static bool prepare(preparation *shared, const ef_world *world, double radius,
         ok = barriers && gates;
     }
     ok = ok && ef_trace_clearance(&input.clearance, world, radius, interrupt) &&
+         (!world->terrain.regions || ef_trace_borders(&input.clearance, world, interrupt)) &&
          ef_build_navmesh(&shared->navmesh, &input) &&
          ef_build_roadmap(&shared->roadmap, &shared->navmesh, &input);
     ef_free_clearance(&input.clearance);
@@ -125,7 +132,8 @@ bool ef_can_share_paths(const ef_world *a, const ef_world *b) {
     }
     return i == a->part_count && j == b->part_count &&
            ef_same_point(a->bounds.low, b->bounds.low) &&
-           ef_same_point(a->bounds.high, b->bounds.high);
+           ef_same_point(a->bounds.high, b->bounds.high) &&
+           ef_same_terrain(&a->terrain, &b->terrain);
 }
 
 double ef_path_map_radius(const ef_path_map *map) {
@@ -136,8 +144,17 @@ const void *ef_preparation_of(const ef_path_map *map) {
     return map->preparation;
 }
 
+// With terrain, a path's knots follow the search in memory, after this many knots' worth of it.
+static size_t first_knot(const ef_path_map *map) {
+    return ef_search_bytes(&map->ground.mesh) / sizeof(ef_knot) + 1;
+}
+
+static size_t knot_capacity(const ef_path_map *map) {
+    return map->world->terrain.regions ? map->ground.mesh.vertices.count + SPARE_KNOTS : 0;
+}
+
 size_t ef_path_search_bytes(const ef_path_map *map) {
-    return ef_search_bytes(&map->ground.mesh);
+    return (first_knot(map) + knot_capacity(map)) * sizeof(ef_knot);
 }
 
 static ef_path_search *swap_spare_search(ef_path_map *map, ef_path_search *search) {
@@ -177,6 +194,7 @@ static void write_held(path_writer *own) {
     }
     own->path.count++;
     own->path.length += ef_distance(own->written, own->held);
+    own->path.cost = own->path.length;
     own->written = own->held;
 }
 
@@ -192,16 +210,85 @@ static bool share_region(const ef_ground *ground, ef_mesh_point a, ef_mesh_point
            ef_region(ground, a.edge) == ef_region(ground, b.edge);
 }
 
+static void add_knot(ef_knots *knots, ef_vec2 point, uint32_t vertex) {
+    knots->items[knots->count++] = (ef_knot){point, .vertex = vertex};
+}
+
+// Adds what lies between an end and its corner: the step's bend if the disc can take that, or else
+// the two waypoints that join the end to the mesh, unless it can drive straight past them.
+static void add_approach(const path_writer *own, ef_knots *knots, ef_step step, ef_vec2 first,
+                         ef_vec2 second, ef_vec2 next) {
+    const ef_mesh *mesh = &own->ground->mesh;
+    ef_vec2 last = knots->items[knots->count - 1].point;
+    if (step.border != EF_NONE && is_open(own, last, step.bend) && is_open(own, step.bend, next)) {
+        ef_vec2 along = ef_sub(ef_head(mesh, step.border), ef_tail(mesh, step.border));
+        knots->items[knots->count++] = (ef_knot){step.bend, 0, EF_NONE, ef_normalize(along)};
+    } else if (!is_open(own, last, next)) {
+        add_knot(knots, first, EF_NONE);
+        add_knot(knots, second, EF_NONE);
+    }
+}
+
+// The roadmap's path, tightened. Returns its cost, or infinity if there is none.
+static double follow_roadmap(const path_writer *own, const ef_path_map *map, ef_path_search *search,
+                             ef_vec2 start, ef_vec2 goal, ef_knots *knots) {
+    const ef_ground *ground = own->ground;
+    ef_mesh_point from = ef_find_mesh_point(ground, start);
+    ef_mesh_point to = ef_find_mesh_point(ground, goal);
+    uint32_t corner =
+        share_region(ground, from, to)
+            ? ef_search_roadmap(&map->preparation->roadmap, ground, search, from, to, own->avoided)
+            : EF_NONE;
+    if (corner == EF_NONE) {
+        return EF_INF;
+    }
+    add_knot(knots, start, EF_NONE);
+    add_approach(own, knots, ef_end_steps(search)[0], from.via, from.point,
+                 ef_vertex_point(&ground->mesh, corner));
+    for (; corner != EF_NONE; corner = ef_next_corner(search, corner)) {
+        add_knot(knots, ef_vertex_point(&ground->mesh, corner), corner);
+    }
+    add_approach(own, knots, ef_end_steps(search)[1], to.point, to.via, goal);
+    add_knot(knots, goal, EF_NONE);
+    return ef_tighten(ground, own->avoided, knots);
+}
+
+// The roadmap is coarse beside a short path, so the straight line is tightened too if it may win.
+static ef_path cross_terrain(path_writer *own, const ef_path_map *map, ef_path_search *search,
+                             ef_vec2 start, ef_vec2 goal, bool is_direct) {
+    ef_knots best = {(ef_knot *)search + first_knot(map), 0, knot_capacity(map)};
+    double cost = follow_roadmap(own, map, search, start, goal, &best);
+    ef_knot room[SPARE_KNOTS];
+    ef_knots straight = {room, 0, SPARE_KNOTS};
+    if (is_direct && ef_line_cost(map->world, start, goal) < 1.2 * cost) {
+        add_knot(&straight, start, EF_NONE);
+        add_knot(&straight, goal, EF_NONE);
+        double straight_cost = ef_tighten(own->ground, own->avoided, &straight);
+        best = straight_cost <= cost ? straight : best;
+        cost = ef_min(straight_cost, cost);
+    }
+    for (size_t i = 0; i < best.count; i++) {
+        own->held = best.items[i].point;
+        write_held(own);
+    }
+    return (ef_path){own->path.count, best.count ? own->path.length : EF_INF, cost};
+}
+
 ef_path ef_find_detour(const ef_path_map *map, ef_path_search *search, ef_vec2 start, ef_vec2 goal,
                        ef_discs avoided, ef_vec2 *points, size_t capacity) {
-    const ef_path no_path = {0, EF_INF};
+    const ef_path no_path = {0, EF_INF, EF_INF};
     const ef_ground *ground = &map->ground;
     path_writer own = {ground, points, capacity, .written = start, start, avoided};
-    if (is_open(&own, start, goal)) {
+    bool is_direct = is_open(&own, start, goal);
+    if (is_direct && ef_is_even_near(map->world, start, goal)) {
         write_held(&own);
         own.held = goal;
         write_held(&own);
+        own.path.cost /= ef_speed_at(map->world, start);
         return own.path;
+    }
+    if (map->world->terrain.regions) {
+        return cross_terrain(&own, map, search, start, goal, is_direct);
     }
     ef_mesh_point from = ef_find_mesh_point(ground, start);
     ef_mesh_point to = ef_find_mesh_point(ground, goal);

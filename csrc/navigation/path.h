@@ -3,7 +3,7 @@
 // A map is built in four steps: wrap.h grows the obstacles, clearance.h outlines where the disc may
 // not go, navmesh.h cuts the rest into triangles, and roadmap.h links its corners. That preparation
 // holds for any state of the changeable obstacles, and ground.h applies one world's. search.h
-// searches it.
+// searches it. With terrain, borders.h adds to the outline and tightening.h finishes each path.
 #pragma once
 
 #include "geometry/interrupt.h"
@@ -46,10 +46,11 @@ size_t ef_path_search_bytes(const ef_path_map *map);
 ef_path_search *ef_borrow_search(ef_path_map *map);
 void ef_return_search(ef_path_map *map, ef_path_search *search);
 
-// Without a path, `count` is 0 and `length` is infinite.
+// Without a path, `count` is 0 and the rest infinite.
 typedef struct {
     size_t count; // Of points, with both ends: at least 2.
     double length;
+    double cost; // The sum of length / speed, which is what a path minimises.
 } ef_path;
 
 // As ef_find_path, but no leg enters the discs. It does not bend round them, so this is for discs

@@ -1,6 +1,9 @@
 #include "navigation/roadmap.h"
 
+#include "geometry/terrain.h"
 #include "navigation/mesh_visibility.h"
+#include "navigation/terrain_view.h"
+#include "navigation/thinning.h"
 
 // How many triangles a corner looks through in each direction. With FULL_VIEW most levels need none
 // of the mesh's edges as links. Once they are needed anyway, longer links gain under 0.1%.
@@ -21,6 +24,7 @@ enum { EYES = 64 };
 
 typedef struct {
     uint32_t from, to, gates;
+    float cost; // 0 without terrain.
 } link;
 
 typedef struct {
@@ -181,15 +185,60 @@ static bool mark_seams(roadmap_builder *own, const ef_navmesh *navmesh) {
     return own->is_on_seam != NULL;
 }
 
+static bool link_borders(roadmap_builder *own, const ef_navmesh *navmesh, ef_interrupt interrupt) {
+    const ef_mesh *mesh = &navmesh->mesh;
+    bool *is_on_border = calloc(mesh->vertices.count, sizeof *is_on_border);
+    bool ok = is_on_border != NULL;
+    for (uint32_t edge = 0; ok && edge < mesh->edges.count; edge++) {
+        if (ef_is_border(navmesh, edge)) {
+            is_on_border[ef_origin(mesh, edge)] = true;
+            own->roadmap->corners[ef_origin(mesh, edge)] = (ef_corner){0};
+        }
+    }
+    ef_terrain_view view = {navmesh, mesh, own->roadmap->corners, EF_LONGEST_TERRAIN_VIEW};
+    for (uint32_t vertex = 0; ok && vertex < mesh->vertices.count; vertex++) {
+        ef_step steps[EF_LONGEST_TERRAIN_VIEW];
+        size_t count = is_on_border[vertex] ? ef_steps_from_vertex(&view, vertex, steps) : 0;
+        for (size_t i = 0; ok && i < count; i++) {
+            ok = EF_APPEND(own->links, (link){vertex, steps[i].vertex, 0, (float)steps[i].cost});
+        }
+        ok = ok && ef_may_go_on(interrupt);
+    }
+    free(is_on_border);
+    return ok;
+}
+
+static bool weigh_links(roadmap_builder *own, const ef_nav_input *input) {
+    const ef_mesh *mesh = own->view.mesh;
+    bool ok = true;
+    for (link *at = own->links.items; ok && at < own->links.items + own->links.count; at++) {
+        at->cost = (float)ef_line_cost(input->barriers, ef_vertex_point(mesh, at->from),
+                                       ef_vertex_point(mesh, at->to));
+        ok = ef_may_go_on(input->interrupt);
+    }
+    return ok;
+}
+
 // Where a gate's outline meets another, rounding can hide a corner. The mesh's edges make up for
 // it.
 static bool find_links(roadmap_builder *own, const ef_navmesh *navmesh, const ef_nav_input *input) {
     bool ok = (!input->gates || mark_seams(own, navmesh)) && link_corners(own, navmesh, input);
-    own->roadmap->has_mesh_edges = own->views_cut_short > 0 || input->gates;
+    if (navmesh->slowness) {
+        ok = ok && weigh_links(own, input) && link_borders(own, navmesh, input->interrupt);
+    }
+    own->roadmap->has_mesh_edges = own->views_cut_short > 0 || input->gates || navmesh->slowness;
     size_t count = own->roadmap->has_mesh_edges ? navmesh->mesh.edges.count : 0;
     for (uint32_t edge = 0; ok && edge < count; edge += 2) {
-        ok =
-            (ef_is_solid(navmesh, edge) && ef_is_solid(navmesh, edge ^ 1)) || link_along(own, edge);
+        if (ef_is_solid(navmesh, edge) && ef_is_solid(navmesh, edge ^ 1)) {
+            continue;
+        }
+        ok = link_along(own, edge);
+        if (ok && navmesh->slowness) {
+            double length =
+                ef_distance(ef_tail(own->view.mesh, edge), ef_head(own->view.mesh, edge));
+            own->links.items[own->links.count - 1].cost =
+                (float)(length * ef_edge_slowness(navmesh, edge));
+        }
     }
     return ok;
 }
@@ -238,7 +287,9 @@ static bool store_links(ef_roadmap *roadmap, const ef_mesh *mesh, const link *li
         first[i + 1] += first[i];
     }
     for (const link *at = links; at < links + count; at++) {
-        double length = ef_distance(ef_vertex_point(mesh, at->from), ef_vertex_point(mesh, at->to));
+        double length = at->cost > 0 ? at->cost
+                                     : ef_distance(ef_vertex_point(mesh, at->from),
+                                                   ef_vertex_point(mesh, at->to));
         store_link(roadmap, *at, length);
         store_link(roadmap, (link){at->to, at->from, at->gates}, length);
     }
@@ -252,12 +303,16 @@ bool ef_build_roadmap(ef_roadmap *roadmap, const ef_navmesh *navmesh, const ef_n
     own.view.eyes = own.eyes;
     bool ok = roadmap->corners && find_links(&own, navmesh, input) &&
               (!input->gates || find_gates(&own, input)) &&
-              store_links(roadmap, mesh, own.links.items, own.links.count);
+              store_links(roadmap, mesh, own.links.items, own.links.count) &&
+              (!navmesh->slowness ||
+               ef_thin_graph(&roadmap->graph, roadmap->link_gates, input->interrupt));
     free(own.view.windows);
     free(own.view.sightings);
     free(own.is_on_seam);
     free(own.links.items);
-    roadmap->landmarks = ok ? ef_place_landmarks(&roadmap->graph, input->interrupt) : NULL;
+    roadmap->landmark_count = navmesh->slowness ? EF_TERRAIN_LANDMARKS : EF_LANDMARKS;
+    roadmap->landmarks =
+        ok ? ef_place_landmarks(&roadmap->graph, roadmap->landmark_count, input->interrupt) : NULL;
     return roadmap->landmarks != NULL;
 }
 

@@ -7,20 +7,24 @@
 //
 // Links run through gates, and are used only while those are open. Shutting gates can only lengthen
 // a path, so the landmarks' bounds hold in every state.
+//
+// With terrain a path may bend at a border too, so each vertex of one is linked to what it sees in
+// every direction. A link's length is then its cost, and the graph is thinned.
 #pragma once
 
 #include "navigation/corners.h"
 #include "navigation/landmarks.h"
 
 typedef struct {
-    // For each vertex. They are NaN where there is none, and zero where outlines share one, so that
-    // every line grazes it.
+    // For each vertex. They are NaN where there is none, and zero on a border or where outlines
+    // share one, so that every line grazes it.
     ef_corner *corners;
     ef_graph graph;
     bool has_mesh_edges;
     uint32_t *link_gates; // For each link, the gates that it touches. NULL if there are no gates.
     ef_gate_lists gates;
-    ef_landmark_distances *landmarks;
+    double *landmarks; // A row of `landmark_count` distances for each vertex.
+    size_t landmark_count;
 } ef_roadmap;
 
 // Returns false if memory runs out or it is interrupted; free it either way.
@@ -33,6 +37,5 @@ static inline bool ef_is_corner(const ef_roadmap *roadmap, uint32_t vertex) {
 
 // Whether a vertex is a corner, and a line through it stays outside its walls.
 static inline bool ef_grazes(const ef_roadmap *roadmap, uint32_t vertex, ef_vec2 direction) {
-    const ef_corner *corner = &roadmap->corners[vertex];
-    return ef_turn(direction, corner->before) * ef_turn(direction, corner->after) >= 0;
+    return ef_grazes_corner(&roadmap->corners[vertex], direction);
 }

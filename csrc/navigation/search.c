@@ -19,6 +19,9 @@ enum { ROUNDS_FOR_A_LIMIT = 2 };
 // flood the level. Such a search gives up once it has tried this many links.
 enum { MOST_LINKS_FOR_A_DETOUR = 1 << 14 };
 
+// Over terrain, how many triangles each end looks through.
+enum { TERRAIN_VIEW = 128 };
+
 // What a search knows of a vertex. The search runs from the goal, so that following `onward` gives
 // the path in order.
 typedef struct {
@@ -26,11 +29,12 @@ typedef struct {
     double cost;    // From the goal.
     double bound;   // A lower bound on the distance to the start.
     uint32_t onward;
-    bool sees_start;
+    float last_leg; // The cost from here to the start if they are linked, or else 0.
 } visit;
 
 // The arrays of an `astar` follow the visits in memory.
 struct ef_path_search {
+    ef_step end_steps[2];
     uint64_t query;
     visit visits[];
 };
@@ -54,17 +58,30 @@ typedef struct {
     ef_vec2 start;
     ef_discs avoided;
     int64_t links_left;
-    ef_ellipse range; // The ends look for corners only within this.
+    double least_slowness; // The least that a unit of length can cost.
+    ef_ellipse range;      // The ends look for corners only within this.
     // Over the corners that the start sees: the least of a landmark's distance plus the last leg,
     // and the most of it less the last leg.
-    double least[EF_LANDMARKS], most[EF_LANDMARKS];
+    double least[EF_TERRAIN_LANDMARKS], most[EF_TERRAIN_LANDMARKS];
 } astar;
 
+static const double *landmarks_of(const astar *own, uint32_t vertex) {
+    return own->roadmap->landmarks + vertex * own->roadmap->landmark_count;
+}
+
 static double bound_from(const astar *own, uint32_t vertex) {
-    const double *distances = own->roadmap->landmarks[vertex].from;
-    double bound = ef_distance(ef_vertex_point(own->view.mesh, vertex), own->start);
-    for (int i = 0; i < EF_LANDMARKS; i++) {
-        bound = ef_max(ef_max(own->least[i] - distances[i], distances[i] - own->most[i]), bound);
+    const double *distances = landmarks_of(own, vertex);
+    ef_wide bounds = ef_splat(0);
+    for (size_t i = 0; i < own->roadmap->landmark_count; i += EF_WIDTH) {
+        ef_wide from = ef_wide_gather(distances + i, 1);
+        bounds = ef_wide_max(ef_wide_max(ef_wide_gather(own->least + i, 1) - from,
+                                         from - ef_wide_gather(own->most + i, 1)),
+                             bounds);
+    }
+    double bound =
+        own->least_slowness * ef_distance(ef_vertex_point(own->view.mesh, vertex), own->start);
+    for (size_t lane = 0; lane < EF_WIDTH; lane++) {
+        bound = ef_max(ef_lane(bounds, lane), bound);
     }
     return bound;
 }
@@ -92,25 +109,25 @@ EF_INLINE void reach(astar *own, uint32_t vertex, double cost, uint32_t onward) 
     }
 }
 
-static void link_start(astar *own, uint32_t vertex, ef_vec2 offset) {
-    own->search->visits[vertex] = (visit){own->search->query, EF_INF, .sees_start = true};
-    const double *distances = own->roadmap->landmarks[vertex].from;
-    double leg = ef_length(offset);
-    for (int i = 0; i < EF_LANDMARKS; i++) {
+static void link_start(astar *own, uint32_t vertex, double leg) {
+    own->search->visits[vertex] =
+        (visit){own->search->query, EF_INF, .last_leg = (float)ef_max(leg, FLT_MIN)};
+    const double *distances = landmarks_of(own, vertex);
+    for (size_t i = 0; i < own->roadmap->landmark_count; i++) {
         own->least[i] = ef_min(distances[i] + leg, own->least[i]);
         own->most[i] = ef_max(distances[i] - leg, own->most[i]);
     }
 }
 
-EF_INLINE void link_end(astar *own, uint32_t vertex, ef_vec2 offset, bool is_start) {
+EF_INLINE void link_end(astar *own, uint32_t vertex, ef_vec2 offset, double cost, bool is_start) {
     ef_vec2 point = ef_vertex_point(own->view.mesh, vertex);
     if (!ef_misses_discs(own->avoided, point, ef_sub(point, offset))) {
         return;
     }
     if (is_start) {
-        link_start(own, vertex, offset);
+        link_start(own, vertex, cost);
     } else {
-        reach(own, vertex, ef_length(offset), EF_NONE);
+        reach(own, vertex, cost, EF_NONE);
     }
 }
 
@@ -127,7 +144,7 @@ static void link_to_corners(astar *own, ef_mesh_point end, bool is_start) {
         ef_wedge wedge = ef_wedge_of(view->mesh, eye.point, edge);
         uint32_t vertex = ef_origin(view->mesh, edge);
         if (roadmap->has_mesh_edges || ef_grazes(roadmap, vertex, wedge.right)) {
-            link_end(own, vertex, wedge.right, is_start);
+            link_end(own, vertex, wedge.right, ef_length(wedge.right), is_start);
         }
         ef_open_window(view, (ef_window){wedge, edge});
     }
@@ -140,7 +157,7 @@ static void link_to_corners(astar *own, ef_mesh_point end, bool is_start) {
             uint32_t vertex = view->sightings[i].vertex;
             ef_vec2 offset = ef_sub(ef_vertex_point(view->mesh, vertex), eye.point);
             if (ef_grazes(roadmap, vertex, offset)) {
-                link_end(own, vertex, offset, is_start);
+                link_end(own, vertex, offset, ef_length(offset), is_start);
                 links_left--;
             }
         }
@@ -149,15 +166,29 @@ static void link_to_corners(astar *own, ef_mesh_point end, bool is_start) {
     view->eyes = NULL;
 }
 
-// A*. If no path is within `limit`, it may find a needlessly long one, or none.
-static uint32_t explore(astar *own, ef_mesh_point start, ef_mesh_point goal, double limit) {
-    const ef_roadmap *roadmap = own->roadmap;
-    const ef_graph *graph = &roadmap->graph;
+static void begin_query(astar *own) {
     own->search->query++;
-    for (int i = 0; i < EF_LANDMARKS; i++) {
+    for (size_t i = 0; i < own->roadmap->landmark_count; i++) {
         own->least[i] = EF_INF;
         own->most[i] = -EF_INF;
     }
+}
+
+EF_INLINE void expand(astar *own, uint32_t vertex, double cost) {
+    const ef_roadmap *roadmap = own->roadmap;
+    const ef_graph *graph = &roadmap->graph;
+    own->links_left -= 1 + (int64_t)(graph->first_links[vertex + 1] - graph->first_links[vertex]);
+    for (size_t i = graph->first_links[vertex]; i < graph->first_links[vertex + 1]; i++) {
+        if (!roadmap->link_gates ||
+            !ef_is_shut(own->world, &roadmap->gates, roadmap->link_gates[i])) {
+            reach(own, graph->links[i].target, cost + graph->links[i].length, vertex);
+        }
+    }
+}
+
+// A*. If no path is within `limit`, it may find a needlessly long one, or none.
+static uint32_t explore(astar *own, ef_mesh_point start, ef_mesh_point goal, double limit) {
+    begin_query(own);
     own->range = ef_make_ellipse(start.point, goal.point, limit);
     link_to_corners(own, start, true);
     if (own->least[0] == EF_INF) {
@@ -168,20 +199,71 @@ static uint32_t explore(astar *own, ef_mesh_point start, ef_mesh_point goal, dou
     while (own->heap.count > 0) {
         uint32_t vertex = ef_dequeue(&own->heap);
         visit known = own->search->visits[vertex];
-        own->links_left -=
-            1 + (int64_t)(graph->first_links[vertex + 1] - graph->first_links[vertex]);
-        if (known.sees_start || own->links_left < 0) { // The bound of one that sees it is exact.
+        if (known.last_leg > 0 || own->links_left < 0) { // The bound of one that sees it is exact.
             ef_empty_heap(&own->heap);
-            return known.sees_start ? vertex : EF_NONE;
+            return known.last_leg > 0 ? vertex : EF_NONE;
         }
-        for (size_t i = graph->first_links[vertex]; i < graph->first_links[vertex + 1]; i++) {
-            if (!roadmap->link_gates ||
-                !ef_is_shut(own->world, &roadmap->gates, roadmap->link_gates[i])) {
-                reach(own, graph->links[i].target, known.cost + graph->links[i].length, vertex);
-            }
-        }
+        expand(own, vertex, known.cost);
     }
     return EF_NONE;
+}
+
+// The steps from one end of a path.
+typedef struct {
+    size_t count;
+    ef_step items[TERRAIN_VIEW + 3];
+} end_steps;
+
+static void link_over_terrain(astar *own, const ef_navmesh *navmesh, ef_mesh_point end,
+                              bool is_start, end_steps *steps) {
+    ef_terrain_view view = {navmesh, own->view.mesh, own->roadmap->corners, TERRAIN_VIEW};
+    steps->count = ef_steps_from_point(&view, end.point, end.edge, steps->items);
+    for (const ef_step *step = steps->items; step < steps->items + steps->count; step++) {
+        ef_vec2 offset = ef_sub(ef_vertex_point(view.mesh, step->vertex), end.point);
+        link_end(own, step->vertex, offset, step->cost, is_start);
+    }
+}
+
+static ef_step step_to(const end_steps *steps, uint32_t vertex) {
+    const ef_step *step = steps->items;
+    while (step->vertex != vertex) {
+        step++;
+    }
+    return *step;
+}
+
+// Over terrain, a vertex that sees the start may have a quicker way there than straight. So the
+// search goes on until nothing that is left can beat the best path so far.
+static uint32_t explore_terrain(astar *own, const ef_navmesh *navmesh, ef_mesh_point start,
+                                ef_mesh_point goal) {
+    end_steps steps[2];
+    begin_query(own);
+    link_over_terrain(own, navmesh, start, true, &steps[0]);
+    if (own->least[0] == EF_INF) {
+        return EF_NONE;
+    }
+    link_over_terrain(own, navmesh, goal, false, &steps[1]);
+    uint32_t first = EF_NONE;
+    double best = EF_INF;
+    while (own->heap.count > 0 && own->heap.items[1].key < best && own->links_left >= 0) {
+        uint32_t vertex = ef_dequeue(&own->heap);
+        visit known = own->search->visits[vertex];
+        if (known.last_leg > 0 && known.cost + known.last_leg < best) {
+            best = known.cost + known.last_leg;
+            first = vertex;
+        }
+        expand(own, vertex, known.cost);
+    }
+    ef_empty_heap(&own->heap);
+    if (first != EF_NONE) {
+        uint32_t last = first;
+        while (ef_next_corner(own->search, last) != EF_NONE) {
+            last = ef_next_corner(own->search, last);
+        }
+        own->search->end_steps[0] = step_to(&steps[0], first);
+        own->search->end_steps[1] = step_to(&steps[1], last);
+    }
+    return first;
 }
 
 // The landmark distances of the nearest corner of the point's triangle, or NULL if it has none.
@@ -195,7 +277,7 @@ static const double *landmarks_near(const astar *own, ef_mesh_point end) {
         double squared = ef_distance_squared(ef_tail(mesh, edge), end.point);
         if (ef_is_corner(own->roadmap, vertex) && squared < nearest) {
             nearest = squared;
-            distances = own->roadmap->landmarks[vertex].from;
+            distances = landmarks_of(own, vertex);
         }
     }
     return distances;
@@ -228,7 +310,12 @@ uint32_t ef_search_roadmap(const ef_roadmap *roadmap, const ef_ground *ground,
                  {heap, (uint32_t *)(heap + count)},
                  start.point,
                  avoided,
-                 avoided.count ? MOST_LINKS_FOR_A_DETOUR : INT64_MAX};
+                 avoided.count ? MOST_LINKS_FOR_A_DETOUR : INT64_MAX,
+                 1};
+    if (ground->navmesh->slowness) {
+        own.least_slowness = 1 / ground->world->terrain.fastest;
+        return explore_terrain(&own, ground->navmesh, start, goal);
+    }
     double limit = TYPICAL_DETOUR * estimate_length(&own, start, goal);
     for (;;) {
         uint32_t first = explore(&own, start, goal, limit);
@@ -242,4 +329,8 @@ uint32_t ef_search_roadmap(const ef_roadmap *roadmap, const ef_ground *ground,
         return length <= HEURISTIC_WEIGHT * limit ? first
                                                   : explore(&own, start, goal, 1.001 * length);
     }
+}
+
+const ef_step *ef_end_steps(const ef_path_search *search) {
+    return search->end_steps;
 }

@@ -1,6 +1,7 @@
 #include "navigation/wrap.h"
 
 #include "geometry/gap.h"
+#include "geometry/terrain.h"
 #include "navigation/gates.h"
 
 #include <string.h>
@@ -102,6 +103,12 @@ static bool grow_parts(wrapper *own, const ef_world *world, double radius) {
         parts[i].is_mitred = parts[i].shape.half.x < parts[i].shape.radius &&
                              carries_on(wraps, &parts[i - 1], &parts[i]) &&
                              carries_on(wraps, &parts[i], &parts[i + 1]);
+    }
+    if (world->terrain.regions) {
+        ef_bounds bounds = ef_terrain_bounds(world);
+        while (wraps->scale <= ef_max(ef_magnitude(bounds.low), ef_magnitude(bounds.high))) {
+            wraps->scale *= 2;
+        }
     }
     own->margin = wraps->scale * EF_CLEARANCE_MARGIN;
     for (size_t i = 0; i < wraps->part_count; i++) {

@@ -26,6 +26,14 @@ OBSTACLE_COLORS: dict[int, tuple[str, str]] = {
 _COLOR_WORDS = {"blue": 0, "red": 1, "orange": 1, "green": 2, "pink": 3, "purple": 3, "yellow": 4}
 
 
+def terrain_color(speed: float) -> str:
+    """Browner for slower ground, and bluer for faster. All are pale enough to draw over."""
+    share = (1 - min(speed, 1 / speed)) ** 0.6
+    full = bytes.fromhex("c9a36b" if speed < 1 else "a9c3de")
+    pairs = zip(bytes.fromhex(GROUND[1:]), full, strict=True)
+    return "#" + bytes(round(start + share * (end - start)) for start, end in pairs).hex()
+
+
 def team_colors(teams: Sequence[str]) -> list[str]:
     """A team named for a colour gets it, and the others take the rest in order, and then repeat."""
     colors: dict[int, str] = {}

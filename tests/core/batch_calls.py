@@ -19,6 +19,7 @@ WORLD = ef.World([*courtyards(_rng), *clusters(_rng)], bounds=(-50, -50, 1050, 1
 HULLS = ef.Hulls(_rng.uniform(0, 1000, (5, 2)), _rng.uniform(-4, 4, 5))
 CROWD = _rng.uniform(0, 1000, (3, 2))
 YARD = ef.World(ef.boxes(CROWD, (400, 60), [0, 1, 2]))  # Few corners keep path searches short.
+MUDDY_YARD = YARD.with_terrain(ef.boxes((0, 0), (300, 200)), 0.5)
 
 
 class Uniform:
@@ -91,6 +92,8 @@ CALLS = {
     "raycast": Call(WORLD.raycast, **LINE, against=ef.Blocks.ALL, hulls=HULLS),
     "raycast, thick": Call(WORLD.raycast, **LINE, against=ef.Blocks.SHOTS, radius=RADIUS),
     "contains": Call(WORLD.contains, points=POINT, radius=RADIUS),
+    "path_cost": Call(MUDDY_YARD.path_cost, start=POINT, goal=POINT, radius=5),
+    "speed_at": Call(MUDDY_YARD.speed_at, points=POINT),
     "path_length": Call(YARD.path_length, start=POINT, goal=POINT, radius=5),
     "nearest_free": Call(YARD.nearest_free, points=POINT, radius=5),
     "exposure": Call(partial(WORLD.exposure, CROWD, headings=1), points=POINT),

@@ -149,6 +149,38 @@ def paths(c, count, folder):
 
 
 @comparison
+def terrain(c, count, folder):
+    bare, stride = c.world_of(yard()), ffi.sizeof("enf_obstacle")
+    shapes, speeds = c.listed("enf_obstacle", "world_obstacles", bare), np.arange(1, 8) / 3
+    laid = c.make(
+        "world",
+        "world_with_terrain",
+        c.world_of(ef.World()),
+        shapes,
+        7,
+        stride,
+        pointer(speeds, "double"),
+    )
+    listed, given, found = ffi.new("enf_obstacle[7]"), ffi.new("double[7]"), ffi.new("size_t *")
+    c.world_terrain(laid, listed, 7, stride, given, found)
+    assert (found[0], listed[3].radius, list(given)) == (7, 70, speeds.tolist())
+    c.world_terrain(bare, listed, 7, stride, NULL, found)
+    assert found[0] == 0
+    world, start, goal = (
+        ef.World().with_terrain(yard().obstacles, speeds),
+        spread(count, 1),
+        spread(count, 2),
+    )
+    answers = ffi.new("double[]", count)
+    c.world_speed_at(laid, count, points(start), answers)
+    assert_array_equal(list(answers), world.speed_at(start))
+    c.paths_cost(
+        c.make("paths", "paths_create", laid, 25), count, points(start), points(goal), answers
+    )
+    assert_array_equal(list(answers), world.path_cost(start, goal, radius=25))
+
+
+@comparison
 def tactics(c, count, folder):
     world, own = yard(), c.world_of(yard())
     at, targets, threats = spread(count, 1), spread(count, 2), spread(5, 3)

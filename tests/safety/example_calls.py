@@ -171,6 +171,16 @@ OTHER_CALLS = {
         world=NewWorld(),
     ),
     "preparation": serial(lambda: _core.preparation_of(path_map(WORLD, 0)) != 0),
+    "terrain": serial(
+        lambda: (
+            ef.World(ef.circles((0, 0), 9))
+            .with_changeable(0)
+            .with_terrain(
+                [ef.circles((0, 0), 50), ef.polygon([(0, 0), (99, 0), (0, 99)])], [0.5, 2]
+            )
+            .find_path((-70, -9), (70, 9))
+        )
+    ),
     "changed world": serial(change_and_find_path, world=NewWorld()),
     "path_length, new map": Call(
         lambda world, **ends: world.path_length(**ends), world=NewWorld(), start=POINT, goal=(0, 0)

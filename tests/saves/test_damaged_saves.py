@@ -10,6 +10,7 @@ import enfilade as ef
 def saved(tmp_path_factory):
     path = tmp_path_factory.mktemp("saved") / "game.save"
     sim = siege().start(seed=1)
+    sim.world = sim.world.with_terrain(ef.circles((0, 0), 9), 0.5)
     sim.step(ticks=200)
     sim.save(path)
     return path.read_bytes()
@@ -57,6 +58,9 @@ DAMAGE = {
     "as text": lambda saved: saved.replace(b"\r\n", b"\n"),
     "checksum": lambda saved: saved[:999] + bytes([saved[999] ^ 4]) + saved[1000:],
     "format 2, and this enfilade reads 1": lambda saved: pack(*unpack(saved), version=2),
+    "speed must be a factor": changed(terrain__speeds=np.zeros_like),
+    "each region must have one speed": changed(terrain__speeds=lambda speeds: speeds[:0]),
+    "lacks terrain.values": changed(terrain__values=None),
     "lacks tank.length": changed(tank__length=None),
     "tank.shield, which needs a later": changed(tank__shield=Column("d", True, np.ones((10, 1)))),
     "units.health twice": twice,

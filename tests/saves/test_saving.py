@@ -179,6 +179,7 @@ def test_enumerations_and_columns_are_read_by_name(path):
 
 def test_every_setting_is_persistent_and_the_manual_lists_the_other_such_columns(path):
     sim = siege().start()
+    sim.world = sim.world.with_terrain(ef.circles((0, 0), 9), 0.5)
     sim.save(path)
     columns, _ = unpack(path.read_bytes())
     persistent = {

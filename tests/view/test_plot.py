@@ -162,3 +162,17 @@ def test_the_mark_of_a_trapped_tank_shows_above_its_hull(ax):
 def test_a_heat_map_takes_its_bounds_as_an_array(ax):
     plot.exposure(WORLD, [(0, 0)], bounds=np.array([0, -50, 200, 50]), resolution=4, ax=ax)
     assert ax.images[0].get_array().tolist() == [[1, 1, 0, 0], [1, 1, 0, 0]]
+
+
+def test_terrain_is_painted_in_order_and_with_its_holes():
+    ring = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
+    world = ef.World(bounds=(-9, -9, 9, 9)).with_terrain(
+        ef.polygon(8 * ring, holes=[3 * ring]), 0.3
+    )
+    ax = plot.world(world.with_terrain(ef.circles((6, 0), 1), 2))
+    ax.figure.canvas.draw()
+    image = np.asarray(ax.figure.canvas.buffer_rgba())[::-1].astype(int)
+    x, y = ax.transData.transform([(0, 0), (-6, 0), (6, 0)]).astype(int).T
+    hole, mud, road = image[y, x, 0] - image[y, x, 2]  # How much redder than blue.
+    assert road < -20 < hole < 20 < mud
+    assert ax.get_legend_handles_labels()[1] == ["speed 0.3", "speed 2"]

@@ -3,32 +3,42 @@
 #include "fight/save/schema.h"
 #include "fight/save/tables.h"
 
-// The lists of a blueprint, as columns.
+// The lists of a blueprint, as columns: those of the obstacles, or of the terrain's regions.
 #define EACH_LIST(X)                                                                               \
-    X(kinds, "world.kinds", EF_SAVED_BYTE)                                                         \
-    X(flags, "world.flags", EF_SAVED_BYTE)                                                         \
-    X(ring_counts, "world.ring_counts", EF_SAVED_INT)                                              \
-    X(ring_sizes, "world.ring_sizes", EF_SAVED_BITS)                                               \
-    X(values, "world.values", EF_SAVED_REAL)
+    X(kinds, EF_SAVED_BYTE)                                                                        \
+    X(flags, EF_SAVED_BYTE)                                                                        \
+    X(ring_counts, EF_SAVED_INT)                                                                   \
+    X(ring_sizes, EF_SAVED_BITS)                                                                   \
+    X(values, EF_SAVED_REAL)
+#define NAME_OF(list) (is_terrain ? "terrain." #list : "world." #list)
 
 static void write_list(ef_column_writer *writer, const char *name, ef_saved_type type,
                        const void *items, size_t count) {
     ef_add_column(writer, (ef_saved_column){name, type, true, count, 1, items});
 }
 
+static void write_shapes(ef_column_writer *writer, ef_blueprint blueprint, bool is_terrain) {
+#define WRITE(list, type)                                                                          \
+    write_list(writer, NAME_OF(list), type, blueprint.list.items, blueprint.list.count);
+    EACH_LIST(WRITE)
+}
+
 size_t ef_save_fight(const ef_fight *fight, char *bytes) {
     const ef_simulation *simulation = fight->simulation;
-    const ef_blueprint whole = ef_blueprint_of(fight->battlefield.level);
-    const ef_blueprint *blueprint = &whole;
+    const ef_level *level = fight->battlefield.level;
+    const ef_blueprint blueprint = ef_blueprint_of(level);
     ef_column_writer writer = ef_begin_columns(bytes);
     const char *kind = simulation->simulator->name;
     write_list(&writer, "fight.kind", EF_SAVED_TEXT, kind, strlen(kind) + 1);
     write_list(&writer, "fight.teams", EF_SAVED_TEXT, fight->teams.items, fight->teams.count);
-    write_list(&writer, "world.bounds", EF_SAVED_REAL, &blueprint->bounds, 4);
-    write_list(&writer, "world.y_down", EF_SAVED_BYTE, &blueprint->y_down, 1);
-#define WRITE(list, name, type)                                                                    \
-    write_list(&writer, name, type, blueprint->list.items, blueprint->list.count);
-    EACH_LIST(WRITE)
+    write_list(&writer, "world.bounds", EF_SAVED_REAL, &blueprint.bounds, 4);
+    write_list(&writer, "world.y_down", EF_SAVED_BYTE, &blueprint.y_down, 1);
+    write_shapes(&writer, blueprint, false);
+    if (level->regions) {
+        write_shapes(&writer, ef_blueprint_of(level->regions), true);
+        write_list(&writer, "terrain.speeds", EF_SAVED_REAL, level->world->terrain.speeds,
+                   level->regions->world->obstacle_count);
+    }
     for (size_t i = 0; i < simulation->table_count; i++) {
         ef_write_table(&writer, &simulation->tables[i]);
     }
@@ -47,19 +57,9 @@ static void *read_list(ef_column_reader *reader, const char *name, ef_saved_type
     return items ? memcpy(items, column->data, ef_column_bytes(column)) : NULL;
 }
 
-static bool read_world(ef_column_reader *reader, ef_blueprint *blueprint) {
-    const ef_saved_column *bounds = ef_require_column(reader, "world.bounds", EF_SAVED_REAL, 1);
-    const ef_saved_column *y_down = ef_require_column(reader, "world.y_down", EF_SAVED_BYTE, 1);
-    if (!bounds || !y_down) {
-        return false;
-    }
-    if (bounds->rows != 4 || y_down->rows != 1) {
-        return EF_DAMAGED(reader, "the saved game's world must have four bounds and one y_down");
-    }
-    memcpy(&blueprint->bounds, bounds->data, sizeof blueprint->bounds);
-    blueprint->y_down = *y_down->data != 0;
-#define READ(list, name, type)                                                                     \
-    blueprint->list.items = read_list(reader, name, type, &blueprint->list.count);                 \
+static bool read_shapes(ef_column_reader *reader, ef_blueprint *blueprint, bool is_terrain) {
+#define READ(list, type)                                                                           \
+    blueprint->list.items = read_list(reader, NAME_OF(list), type, &blueprint->list.count);        \
     blueprint->list.capacity = blueprint->list.count;                                              \
     if (!blueprint->list.items) {                                                                  \
         return false;                                                                              \
@@ -71,6 +71,47 @@ static bool read_world(ef_column_reader *reader, ef_blueprint *blueprint) {
                           fault.failure);
     }
     return !fault.failure || EF_DAMAGED(reader, "in the saved game's world, %s", fault.failure);
+}
+
+static bool read_world(ef_column_reader *reader, ef_blueprint *blueprint) {
+    const ef_saved_column *bounds = ef_require_column(reader, "world.bounds", EF_SAVED_REAL, 1);
+    const ef_saved_column *y_down = ef_require_column(reader, "world.y_down", EF_SAVED_BYTE, 1);
+    if (!bounds || !y_down) {
+        return false;
+    }
+    if (bounds->rows != 4 || y_down->rows != 1) {
+        return EF_DAMAGED(reader, "the saved game's world must have four bounds and one y_down");
+    }
+    memcpy(&blueprint->bounds, bounds->data, sizeof blueprint->bounds);
+    blueprint->y_down = *y_down->data != 0;
+    return read_shapes(reader, blueprint, false);
+}
+
+// Returns the level with the saved terrain, if there is any, or NULL.
+static ef_level *read_level(ef_column_reader *reader) {
+    ef_blueprint obstacles = {0};
+    if (!read_world(reader, &obstacles)) {
+        ef_free_blueprint(&obstacles);
+        return NULL;
+    }
+    ef_level *bare = ef_create_level(NULL, &obstacles, reader->error);
+    if (!bare || !ef_find_column(reader, "terrain.speeds")) {
+        return bare;
+    }
+    ef_blueprint regions = {EF_UNBOUNDED};
+    size_t count = 0;
+    double *speeds = read_list(reader, "terrain.speeds", EF_SAVED_REAL, &count);
+    ef_level *level = NULL;
+    if (speeds && read_shapes(reader, &regions, true) &&
+        (count == regions.kinds.count ||
+         ef_reject(reader->error, "each region must have one speed"))) {
+        level = ef_add_terrain(bare, &regions, speeds, reader->error);
+    } else {
+        ef_free_blueprint(&regions);
+    }
+    free(speeds);
+    ef_destroy_level(bare);
+    return level;
 }
 
 static const ef_simulator *read_kind(ef_column_reader *reader) {
@@ -148,20 +189,14 @@ static bool has_read_all(ef_column_reader *reader) {
 bool ef_load_fight(ef_fight *fight, const char *bytes, size_t size, ef_interrupt interrupt,
                    ef_error *error) {
     ef_column_reader reader;
-    ef_blueprint blueprint = {0};
     const ef_simulator *simulator =
         ef_open_columns(&reader, bytes, size, error) ? read_kind(&reader) : NULL;
     bool has_plans = simulator && reader.plan_digest == ef_plan_digest(simulator);
-    bool ok = simulator && read_world(&reader, &blueprint) &&
-              read_tables(&reader, fight, simulator, has_plans) && read_teams(&reader, fight) &&
-              has_read_all(&reader);
+    fight->battlefield.level = simulator ? read_level(&reader) : NULL;
+    bool ok = fight->battlefield.level && read_tables(&reader, fight, simulator, has_plans) &&
+              read_teams(&reader, fight) && has_read_all(&reader);
     free(reader.columns);
-    if (ok) {
-        fight->battlefield.level = ef_create_level(NULL, &blueprint, error);
-        ok = fight->battlefield.level && ef_open_fight(fight, interrupt, error);
-    } else {
-        ef_free_blueprint(&blueprint);
-    }
+    ok = ok && ef_open_fight(fight, interrupt, error);
     if (ok && !has_plans) {
         ef_brain_start_over(&ef_battle_of(fight)->brain);
     }

@@ -1,6 +1,7 @@
 #include "tank/brain/brain.h"
 
 #include "geometry/cone.h"
+#include "geometry/terrain.h"
 #include "tank/brain/commander.h"
 #include "tank/brain/driver.h"
 #include "tank/brain/engagement.h"
@@ -43,13 +44,26 @@ bool ef_link_map(ef_crew *crew, const ef_site *site) {
     return false;
 }
 
+// Everything that a crew plans from its top speed then holds in mud and on roads too.
+static void feel_ground(ef_crew *crew) {
+    const ef_world *world = crew->brain->world;
+    if (world->terrain.regions && !ef_is_absent(crew->tank.position)) {
+        double speed = ef_speed_at(world, crew->tank.position);
+        crew->on_this_ground = *crew->built;
+        crew->on_this_ground.top_speed *= speed;
+        crew->on_this_ground.reverse_speed *= speed;
+        crew->design = &crew->on_this_ground;
+    }
+}
+
 static const char *link_crew(ef_brain *brain, size_t index, const ef_site *site) {
     ef_crew *crew = &brain->crews[index];
     crew->brain = brain;
     crew->platoon = NULL;
     crew->index = (int32_t)index;
     crew->team = ((const ef_roster_entry *)row_of(brain, &ef_roster_layout, index))->team;
-    crew->design = row_of(brain, &ef_tank_layout, index);
+    crew->design = crew->built = row_of(brain, &ef_tank_layout, index);
+    feel_ground(crew);
     crew->radius = ef_hull_radius(crew->design);
     crew->turret_edge = ef_cone_edge(crew->design->fov);
     crew->hull_edge = ef_cone_edge(crew->design->hull_fov);
@@ -218,6 +232,7 @@ static void take_report(ef_crew *crew, const ef_unit *told, unsigned has, double
     ef_vec2 move = ef_sub(told->position, tank->position);
     bool is_elsewhere = is_new || has_jumped(crew, move, dt);
     tank->position = told->position;
+    feel_ground(crew);
     tank->heading = ef_wrap_angle(told->heading);
     if (has & EF_HAS_VELOCITY) {
         tank->velocity = told->velocity;

@@ -102,7 +102,8 @@ struct ef_crew {
     int32_t index, member, section, team; // `member` counts within its platoon.
     double radius;                        // Of the circle round its hull.
     ef_vec2 turret_edge, hull_edge;       // Of its cones of sight, as in ef_wide_cone.
-    const ef_tank_design *design;
+    const ef_tank_design *design; // As `built`, but with the speeds that its present ground allows.
+    const ef_tank_design *built;
     const ef_skill *skill;
     const ef_path_map *map;
     ef_path_search *search;
@@ -115,6 +116,7 @@ struct ef_crew {
     struct ef_tracker *tracker;
     struct ef_ring *rings;
     struct ef_reflex *reflex;
+    ef_tank_design on_this_ground; // What `design` points to in a world with terrain.
 };
 
 extern const ef_layout ef_platoon_layout, ef_route_layout, ef_crew_layout;

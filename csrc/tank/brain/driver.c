@@ -1,5 +1,6 @@
 #include "tank/brain/driver.h"
 
+#include "navigation/shortcuts.h"
 #include "tank/brain/navigator.h"
 #include "tank/brain/slots.h"
 #include "tank/brain/traffic.h"
@@ -117,7 +118,9 @@ static void head_along(ef_crew *crew, ef_vec2 direction, double speed, double ru
 
 // A tank that is too near to a wall, or in it, makes for its leg at a slant.
 static ef_vec2 direction_of(const ef_crew *crew, ef_leg leg) {
-    ef_vec2 along = ef_normalize(ef_sub(leg.point, leg.origin));
+    ef_vec2 aim = ef_lean_from_border(crew->brain->world, leg.origin, leg.point, crew->radius);
+    bool leans = !ef_same_point(aim, leg.point) && ef_crew_can_drive(crew, leg.origin, aim);
+    ef_vec2 along = ef_normalize(ef_sub(leans ? aim : leg.point, leg.origin));
     if (ef_distance(crew->tank.position, leg.origin) <= 2 * ef_path_margin(crew->design)) {
         return along;
     }

@@ -1,6 +1,7 @@
 #include "tank/brain/firing_spots.h"
 
 #include "geometry/sight.h"
+#include "navigation/shortcuts.h"
 #include "tank/brain/navigator.h"
 
 // Spots lie on rays from the enemy, a few to each, since one ray finds how far its line is clear.
@@ -160,9 +161,11 @@ ef_vec2 ef_find_firing_spot(const ef_claims *claims, ef_crew *crew, ef_spot_wish
             !ef_has_line_of_fire(crew, spot.point, claims->enemy)) {
             continue;
         }
-        if (!ef_crew_can_drive(crew, origin, spot.point)) {
-            spot.least_cost =
-                spot.penalty + ef_path_length(crew->map, crew->search, origin, spot.point);
+        const ef_world *world = crew->brain->world;
+        if (!ef_crew_can_drive(crew, origin, spot.point) ||
+            !ef_needs_no_path(world, origin, spot.point, EF_INF)) {
+            double time = ef_find_path(crew->map, crew->search, origin, spot.point, NULL, 0).cost;
+            spot.least_cost = spot.penalty + time * ef_speed_at(world, origin);
             paths += spot.least_cost < EF_INF; // It takes no search to find that there is no way.
         }
         best = spot.least_cost < best.least_cost ? spot : best;

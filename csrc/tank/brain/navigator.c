@@ -1,6 +1,7 @@
 #include "tank/brain/navigator.h"
 
 #include "geometry/sight.h"
+#include "navigation/shortcuts.h"
 #include "tank/brain/perception.h"
 
 // A path keeps enough waypoints for teammates to see where they would meet it. A replay can index
@@ -162,6 +163,11 @@ static bool search(const path_request *request, size_t roadblock_count) {
     return path.count > 0;
 }
 
+static bool can_join_at(const path_request *request, ef_vec2 point) {
+    return is_open(request, point) &&
+           ef_needs_no_path(request->crew->brain->world, request->origin, point, EF_INF);
+}
+
 // Sharing a path keeps a platoon in one street, where two are about as short.
 static bool join(const path_request *request, const ef_crew *guide) {
     const navigator *other = guide->navigator;
@@ -171,14 +177,14 @@ static bool join(const path_request *request, const ef_crew *guide) {
         !(ef_distance(other->goal, request->goal) < guide->radius)) {
         return false;
     }
-    if (is_open(request, route.points[0])) {
+    if (can_join_at(request, route.points[0])) {
         set_path(request, route.points, (size_t)route.count, other->beyond);
         return true;
     }
     // A tank behind the guide can join the path at the guide's current position.
     ef_vec2 points[WAYPOINTS + 1] = {route.start};
     if (ef_dot(ef_sub(route.start, request->origin), guide->travel) <= 0 ||
-        !is_open(request, route.start)) {
+        !can_join_at(request, route.start)) {
         return false;
     }
     for (int32_t i = 0; i < route.count; i++) {
@@ -224,7 +230,9 @@ static bool advance_waypoint(const path_request *request) {
     double near = crew->stalled > 0.5 ? ef_path_margin(crew->design) : crew->radius / 2;
     while (own->next + 1 < own->count &&
            (ef_distance(request->origin, own->path[own->next]) <= near ||
-            is_open(request, own->path[own->next + 1]))) {
+            (is_open(request, own->path[own->next + 1]) &&
+             ef_is_shortcut(crew->brain->world, request->origin, own->path[own->next],
+                            own->path[own->next + 1])))) {
         pass_waypoint(crew);
         in_view = true;
     }
@@ -277,7 +285,8 @@ ef_leg ef_navigator_next_leg(ef_crew *crew, ef_vec2 goal, const ef_crew *guide) 
     double drift = ef_distance(goal, own->goal);
     bool has_path = own->waypoint >= 0;
     bool path_serves = has_path && drift <= ef_max(radius, GOAL_DRIFT * distance);
-    if ((!path_serves || distance < SHORTCUT_REACH * radius) && is_open(&request, goal)) {
+    if ((!path_serves || distance < SHORTCUT_REACH * radius) && is_open(&request, goal) &&
+        ef_needs_no_path(crew->brain->world, origin, goal, SHORTCUT_REACH * radius)) {
         ef_navigator_go_straight(crew, goal);
         return (ef_leg){origin, goal};
     }

@@ -48,7 +48,7 @@ typedef struct {
     bool has_demolished;
 
     ef_hull_set hulls;
-    double longest_move; // Of any tank in one tick.
+    double longest_move; // Of any tank in one tick, on open ground.
     ef_part_list nearby;
 } ef_physics;
 

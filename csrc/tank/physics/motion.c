@@ -2,6 +2,7 @@
 // two tanks each get half of the gap between them, so no order of updates can make them overlap.
 #include "tank/physics/motion.h"
 
+#include "geometry/terrain.h"
 #include "math/trig.h"
 
 enum { MOST_LIMITS = 16 };
@@ -107,8 +108,8 @@ static ef_vec2 restrain(ef_vec2 move, const limits *all) {
     return ef_scale(move, share);
 }
 
-static double next_speed(const ef_tank_design *design, double speed, double throttle, double dt) {
-    double wanted = throttle * (throttle < 0 ? design->reverse_speed : design->top_speed);
+static double next_speed(const ef_tank_design *design, double speed, double drive, double dt) {
+    double wanted = drive * (drive < 0 ? design->reverse_speed : design->top_speed);
     bool brakes = (wanted - speed) * speed < 0;
     double change = design->acceleration * dt * (brakes ? BRAKING : 1);
     return ef_clamp(wanted, speed - change, speed + change);
@@ -119,7 +120,8 @@ static ef_vec2 plan_move(ef_physics *physics, size_t tank) {
     ef_vec2 facing = physics->hulls.hulls[tank].shape.axis;
     limits all;
     all.count = 0;
-    all.step = ef_min(fabs(body->speed) * physics->dt, physics->longest_move);
+    all.step = ef_min(fabs(body->speed) * physics->dt,
+                      physics->longest_move * ef_top_ground_speed(physics->world));
     if (all.step > body->free_run) {
         limit_by_ground(physics, tank, &all);
     }
@@ -168,8 +170,8 @@ void ef_move_hulls(ef_physics *physics, const ef_controls *controls) {
         }
         ef_body *body = &physics->bodies[i];
         ef_unit *unit = &physics->units[i];
-        body->speed =
-            next_speed(&physics->designs[i], body->speed, controls[i].throttle, physics->dt);
+        double drive = controls[i].throttle * ef_speed_at(physics->world, unit->position);
+        body->speed = next_speed(&physics->designs[i], body->speed, drive, physics->dt);
         ef_vec2 move = body->speed != 0 ? plan_move(physics, i) : (ef_vec2){0, 0};
         unit->position = hull->shape.center = ef_add(unit->position, move);
         unit->velocity = ef_scale(move, ticks_per_second);

@@ -1,6 +1,7 @@
 #include "tank/physics/shells.h"
 
 #include "geometry/sight.h"
+#include "geometry/terrain.h"
 #include "math/trig.h"
 #include "tactics/armor.h"
 #include "tank/events.h"
@@ -57,7 +58,8 @@ static void strike(ef_physics *physics, const ef_trajectory *flight, int32_t sho
 
 // The first hull on a shell's way, which takes `share` of the tick to fly.
 static impact find_impact(const ef_physics *physics, ef_line way, double share, int32_t shooter) {
-    double reach = physics->hulls.largest_radius + physics->longest_move;
+    double reach =
+        physics->hulls.largest_radius + physics->longest_move * ef_top_ground_speed(physics->world);
     double span = reach + ef_magnitude(ef_sub(way.end, way.start));
     ef_hull_range near = ef_hulls_maybe_near(&physics->hulls, way.start, way.end, reach);
     impact first = {.victim = -1};

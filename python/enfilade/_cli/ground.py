@@ -10,7 +10,7 @@ import numpy as np
 
 from enfilade._battle import Battle
 from enfilade._cli.output import say, warnings_as_lines
-from enfilade._levels import parse_blocks
+from enfilade._levels import parse_blocks, parse_speeds
 from enfilade._levels.load import is_level, load_level
 from enfilade._levels.village import village
 from enfilade._results import Floats
@@ -50,12 +50,23 @@ def add_level_options(parser: argparse.ArgumentParser) -> None:
         metavar="NAME=FLAGS",
         help="what a layer or class stops, such as hedge=sight+movement; may be repeated",
     )
+    parser.add_argument(
+        "--speed",
+        action="append",
+        metavar="NAME=FACTOR",
+        help="how fast tanks drive on a layer or class, such as mud=0.5; may be repeated",
+    )
     parser.add_argument("--level", metavar="NAME", help="an LDtk level's name or index")
 
 
 def refuse_level_options(options: argparse.Namespace) -> None:
-    if options.blocks or options.level is not None or options.scale not in (None, 1):
-        raise ValueError("--scale, --blocks and --level need a LEVEL")
+    if (
+        options.blocks
+        or options.speed
+        or options.level is not None
+        or options.scale not in (None, 1)
+    ):
+        raise ValueError("--scale, --blocks, --speed and --level need a LEVEL")
 
 
 def check_seed(seed: int) -> None:
@@ -67,11 +78,13 @@ def set_up_on_level(
     options: argparse.Namespace, set_up: Callable[[World], Fight], *, drives: bool
 ) -> Fight:
     """Sets up a fight at the given scale, or the least that fits. Driving needs more room."""
-    name, blocks = options.level, parse_blocks(options.blocks)
+    name, blocks, speeds = options.level, parse_blocks(options.blocks), parse_speeds(options.speed)
     level = int(name) if name and name.removeprefix("-").isdecimal() else name
 
     def load(scale: float) -> World:
-        return load_level(options.file, blocks=blocks, scale=scale, level=level).world
+        return load_level(
+            options.file, blocks=blocks, speeds=speeds, scale=scale, level=level
+        ).world
 
     with warnings_as_lines():
         world = load(1 if options.scale is None else options.scale)

@@ -18,7 +18,7 @@ from enfilade._results import Floats
 
 # Drawing order, so that the order of the calls does not matter.
 Z_HEAT, Z_AREAS, Z_OBSTACLES, Z_LINES, Z_MARKS, Z_UNITS = 0, 1, 2, 3, 3.5, 4
-Z_AIMS, Z_TEXT = 4.25, 4.5
+Z_TERRAIN, Z_AIMS, Z_TEXT = -1, 4.25, 4.5
 
 
 def map_axes(ax: Axes | None, *, y_down: bool | None = None) -> Axes:

@@ -122,10 +122,13 @@ class Level:
         """
         if not isinstance(name, str) or not name.strip():
             raise ValueError(f"a region needs a name, not {name!r:.80}")
+        shapes = self._selected(Rules({name: Blocks.ALL}, asker="region"))
+        return World(shapes, y_down=self.world.y_down)
+
+    def _selected(self, rules: Rules) -> list[Shapes]:
         if self._select is None:
             raise ValueError("only a level from load_level has regions")
-        shapes = self._select(Rules({name: Blocks.ALL}, asker="region"))
-        return World(shapes, y_down=self.world.y_down)
+        return self._select(rules)
 
     def __repr__(self) -> str:
         lines = [f"<Level: {self.world!r}", *self._sources]

@@ -13,10 +13,11 @@ from enfilade._levels.builder import LevelBuilder
 from enfilade._levels.diagnostics import diagnose
 from enfilade._levels.ldtk import is_ldtk, read_ldtk
 from enfilade._levels.level import Level
-from enfilade._levels.limits import MAX_FILE_BYTES, error_context
+from enfilade._levels.limits import MAX_FILE_BYTES, Budget, error_context
 from enfilade._levels.movingai import read_moving_ai
 from enfilade._levels.parsing import Files
 from enfilade._levels.rules import Rules
+from enfilade._levels.speeds import TerrainBuilder, read_speeds, with_speeds
 from enfilade._levels.tiled import read_tiled
 from enfilade._world.shapes import MAX_COORDINATE, Blocks
 
@@ -41,6 +42,7 @@ def load_level(
     path: PathLike,
     *,
     blocks: Mapping[str, Blocks | str] | None = None,
+    speeds: Mapping[str, float] | None = None,
     scale: float = 1,
     level: str | int | None = None,
 ) -> Level:
@@ -67,6 +69,9 @@ def load_level(
 
         For a ``.map`` file the names are ground, swamp, water, tree and wall, and those left out
         keep their usual meaning.
+    speeds : mapping of str to float, optional
+        Terrain: a factor on top speed for things named as in `blocks`, as in ``{"Mud": 0.5}``.
+        Where they overlap, the one drawn on top counts. It makes no difference to what blocks.
     scale : float
         Multiplies every coordinate: of obstacles, bounds, markers and objects.
     level : str or int, optional
@@ -80,7 +85,7 @@ def load_level(
     Raises
     ------
     ValueError
-        If a file is damaged or past a limit, or `level` or a key of `blocks` matches nothing.
+        If a file is damaged or past a limit, or `level` or a key matches nothing.
     OSError
         If the map, or a file that it refers to, cannot be read.
 
@@ -111,6 +116,11 @@ def load_level(
     ):
         raise ValueError(f"scale must be a positive number from 1e-9 to 1e9, not {scale!r:.80}")
     rules, file = Rules(blocks), Path(path)
+    if not isinstance(speeds, Mapping | None):
+        raise TypeError(
+            f"speeds must map names to numbers, as in {{'mud': 0.5}}, not {speeds!r:.80}"
+        )
+    factors = read_speeds((speeds or {}).items())
     suffix = file.suffix.lower()
     if suffix not in SUFFIXES:
         raise ValueError(
@@ -127,11 +137,16 @@ def load_level(
         elif level is not None:
             raise ValueError("it holds one level; level= (--level) is for an LDtk project")
         elif root is None:
-            return read_moving_ai(text, rules, float(scale))
+            grid = read_moving_ai(text, rules, float(scale))
+            return with_speeds(grid, factors, lambda own: [grid._selected(own)])
         else:
             document = read_tiled(root, file.parent, files, float(scale))
         builder = LevelBuilder(document, rules, files.budget)
-        loaded = builder.build_level()
+        loaded = with_speeds(
+            builder.build_level(),
+            factors,
+            lambda own: TerrainBuilder(document, own, Budget()).pieces(),
+        )
     suggestions = diagnose(document, rules, builder.placements, loaded.world)
     for warning in filter(None, (*files.warnings, *builder.warnings[:1], suggestions)):
         warnings.warn(f"{file}: {warning}", stacklevel=2)

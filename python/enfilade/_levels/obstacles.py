@@ -64,5 +64,10 @@ class Obstacles:
             for (kind, flags), count in tally.items()
         )
 
+    def take(self) -> list[Shapes]:
+        """Hands over what has been added since the last call."""
+        taken, self._shapes = self._shapes, []
+        return taken
+
     def batches(self) -> list[Shapes]:
         return join_shapes(self._shapes)

@@ -62,14 +62,13 @@ class Canvas:
             for corners in rings:
                 pygame.draw.aalines(self.surface, edge, True, corners)
 
-    def tint(self, color: str, regions: list[Floats]) -> None:
-        """Shades all that any of the regions covers, as tinted glass would."""
-        if regions:
-            glass = pygame.Surface(self.surface.get_size())
-            glass.fill("white")
-            for pixels in map(self.pixels, regions):
-                if len(pixels) > 2:
-                    pygame.draw.polygon(glass, color, pixels.round().tolist())
+    def tint(self, shapes: list[list[Floats]], colors: Iterable[str]) -> None:
+        """Shades the shapes as tinted glass would, with the last one's colour where they meet."""
+        if shapes:
+            beneath, self.surface = self.surface, pygame.Surface(self.surface.get_size())
+            self.surface.fill("white")
+            self.shapes(shapes, ((color, color) for color in map(pygame.Color, colors)))
+            glass, self.surface = self.surface, beneath
             self.surface.blit(glass, special_flags=pygame.BLEND_RGB_MULT)
 
     def line(self, color: str, points: ArrayLike, width: int = 1, *, closed: bool = False) -> None:

@@ -1,6 +1,7 @@
 """The rules of the game: your tank, the waves, the doors and what you can see."""
 
 import json
+from collections.abc import Sequence
 from contextlib import suppress
 from itertools import chain, count
 from pathlib import Path
@@ -32,9 +33,9 @@ def siege(world: ef.World, post: ArrayLike, heading: float = 0) -> ef.Battle:
     return battle
 
 
-def outlines(world: ef.World) -> tuple[list[list[Floats]], Floats]:
-    """Each obstacle's rings, and the two corners of the box round it."""
-    rings = [own for shapes in world.obstacles for own in shapes.outlines()]
+def outlines(groups: Sequence[ef.Shapes]) -> tuple[list[list[Floats]], Floats]:
+    """Each shape's rings, and the two corners of the box round it."""
+    rings = [own for shapes in groups for own in shapes.outlines()]
     return rings, np.reshape([(own[0].min(0), own[0].max(0)) for own in rings], (-1, 2, 2))
 
 
@@ -60,7 +61,9 @@ class Game:
         for group in scenario["destructibles"]:
             doors[group["obstacles"]] = False
         self.doors = np.flatnonzero(doors)
-        self._door_boxes = outlines(battle.world)[1][doors] if doors.any() else np.empty((0, 2, 2))
+        self._door_boxes = (
+            outlines(battle.world.obstacles)[1][doors] if doors.any() else np.empty((0, 2, 2))
+        )
         self.skill, self._seed = skill or "veteran", seed - 1
         self.restart()
 

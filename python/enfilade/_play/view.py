@@ -5,7 +5,7 @@ from itertools import compress
 
 import numpy as np
 import pygame
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 import enfilade as ef
 from enfilade._play.canvas import INK, PAPER, Canvas, Colors
@@ -55,11 +55,24 @@ def _obstacle_colors(blocks: int, is_changeable: bool) -> Colors:
     return pygame.Color(fill) if blocks else None, pygame.Color(edge)
 
 
+def _overlap(boxes: Floats, low: Floats, high: Floats) -> NDArray[np.bool_]:
+    return np.asarray(((boxes[:, 0] <= high) & (boxes[:, 1] >= low)).all(axis=1))
+
+
+def _terrain_color(speed: float) -> str:
+    """Browner for slower ground, and bluer for faster."""
+    full = pygame.Color("#c9a36b" if speed < 1 else "#a9c3de")
+    return full.lerp("white", min(speed, 1 / speed) ** 2).hex
+
+
 class View:
     def __init__(self, game: Game, surface: pygame.Surface) -> None:
         self.game, self.canvas = game, Canvas(surface)
         self.magnification, self.shows_minds = 1.0, False
-        self._rings, self._boxes = outlines(game.sim.world)
+        self._rings, self._boxes = outlines(game.sim.world.obstacles)
+        terrain = game.sim.world.terrain
+        self._regions, self._region_boxes = outlines([shapes for shapes, _ in terrain])
+        self._tints = [_terrain_color(speed) for _, speeds in terrain for speed in speeds.tolist()]
         self._poses = np.empty((0, 4))  # Each tank as it is drawn: x, y, heading, turret heading.
         self._follow(0)
 
@@ -79,7 +92,8 @@ class View:
         minds.pop(game.player, None)
         colors = {i: _SIDES[sides[i]] for i in shown}
         watched = [self._field_of_view(i, game.tanks[i].fov) for i in minds if colors[i] == ENEMY]
-        self.canvas.tint(WATCHED, watched)
+        regions = [[region] for region in watched if len(region) > 2]
+        self.canvas.tint(regions, [WATCHED] * len(regions))
         for tank, mind in minds.items():
             self._draw_mind(tank, mind, colors[tank][0])
         for tank in sorted(shown, key=sim.alive.__getitem__):
@@ -136,11 +150,13 @@ class View:
         surface.fill(FOG)
         canvas.polygon(PAPER, self._field_of_view(game.player, 2 * np.pi))
         low, high = np.sort(canvas.place([np.zeros(2), canvas.size]), axis=0)
+        on_screen = _overlap(self._region_boxes, low, high)
+        canvas.tint(list(compress(self._regions, on_screen)), compress(self._tints, on_screen))
         pitch = 200 * game.scale  # Dots on the ground show that you move, where nothing else does.
         dots = np.meshgrid(*map(np.arange, low // pitch * pitch, high, (pitch, pitch)))
         for pixel in canvas.pixels(np.stack(dots, axis=-1).reshape(-1, 2)).tolist():
             surface.fill(_DOT, (pixel, (2, 2)))
-        on_screen = ((self._boxes[:, 0] <= high) & (self._boxes[:, 1] >= low)).all(axis=1)
+        on_screen = _overlap(self._boxes, low, high)
         colors = map(
             _obstacle_colors, *(a[on_screen].tolist() for a in (world.blocks, world.changeable))
         )

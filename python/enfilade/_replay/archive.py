@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from enfilade._files import PathLike, replacing
-from enfilade._replay.ground import Ground
+from enfilade._replay.ground import Ground, TerrainChange
 from enfilade._replay.schema import (
     ADDED_IN_3,
     COLUMNS,
@@ -25,7 +25,13 @@ from enfilade._replay.schema import (
     Column,
 )
 from enfilade._state import Arrays
-from enfilade._world.record import Obstacle, WorldRecord
+from enfilade._world.record import (
+    Obstacle,
+    Regions,
+    WorldRecord,
+    terrain_records,
+    with_recorded_terrain,
+)
 from enfilade._world.world import World
 
 MAX_BYTES = 4 * 2**30  # Once decompressed.
@@ -68,10 +74,21 @@ class _Version(msgspec.Struct):
     version: int
 
 
+class _TerrainChange(msgspec.Struct, forbid_unknown_fields=True):
+    tick: Annotated[int, msgspec.Meta(ge=0, lt=2**31)]
+    replaces: bool
+    terrain: list[Regions]
+
+    def read(self) -> TerrainChange:
+        world = with_recorded_terrain(World(), self.terrain, "$.later_terrain")
+        return TerrainChange(self.tick, self.replaces, world.terrain)
+
+
 class _Stored(_Version, forbid_unknown_fields=True, omit_defaults=True):
     header: Header
     world: WorldRecord | None
     later_obstacles: list[Obstacle] = []
+    later_terrain: list[_TerrainChange] = []
 
 
 Contents = tuple[Header, Ground | None, Arrays, NDArray[np.void]]
@@ -83,6 +100,10 @@ def write_replay(path: PathLike, contents: Contents) -> None:
     if ground is not None:
         stored.world = WorldRecord.of(ground.first)
         stored.later_obstacles = WorldRecord.of(World(ground.later)).obstacles
+        stored.later_terrain = [
+            _TerrainChange(tick, replaces, terrain_records(terrain))
+            for tick, replaces, terrain in ground.later_terrain
+        ]
     members: dict[str, Any] = {"about": np.frombuffer(msgspec.json.encode(stored), np.uint8)}
     members |= arrays | {"events": events}
     if sum(array.nbytes for array in members.values()) > MAX_BYTES:
@@ -237,7 +258,8 @@ def _read_archive(archive: zipfile.ZipFile) -> Contents:
     if stored.world is None:
         return header, None, arrays, events
     added = WorldRecord(obstacles=stored.later_obstacles).to_world().obstacles
-    ground = Ground(stored.world.to_world(), added)
+    later_terrain = tuple(change.read() for change in stored.later_terrain)
+    ground = Ground(stored.world.to_world(), added, later_terrain)
     arrays = _migrate_battle_1(arrays) if version == 1 else arrays
     arrays = _migrate_battle_2(arrays) if version <= 2 else arrays
     for name, field in LATER_SETTINGS.items():

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from enfilade._results import Bools, Floats, Ints
 from enfilade._state import Arrays
-from enfilade._world.shapes import Shapes
+from enfilade._world.shapes import Shapes, Terrain
 from enfilade._world.world import World
 
 GONE = -1  # In place of what an obstacle blocks, while the world does not have it.
@@ -26,12 +27,19 @@ def _identities(shapes: Shapes) -> Iterator[tuple[str, bytes, bytes]]:
     return ((shapes.kind, row.tobytes(), shapes.ring_sizes.tobytes()) for row in rows)
 
 
+class TerrainChange(NamedTuple):
+    tick: int
+    replaces: bool  # Otherwise it is laid over what there was.
+    terrain: Terrain
+
+
 @dataclass(frozen=True)
 class Ground:
     """Obstacles are numbered through the first world's, and then the later ones."""
 
     first: World
     later: tuple[Shapes, ...] = ()
+    later_terrain: tuple[TerrainChange, ...] = ()
 
     @property
     def obstacles(self) -> tuple[Shapes, ...]:
@@ -61,7 +69,11 @@ class Ground:
         bounds = self.first.bounds
         if len(boxes):
             bounds = None if np.isnan(boxes[-1]).all() else tuple(boxes[-1])
-        return World(groups, bounds=bounds, y_down=self.first.y_down)
+        terrain = self.first.terrain
+        for change in self.later_terrain:
+            if change.tick <= tick:
+                terrain = change.terrain if change.replaces else terrain + change.terrain
+        return World(groups, bounds=bounds, y_down=self.first.y_down)._with_regions(terrain)
 
 
 class GroundLog:
@@ -76,6 +88,7 @@ class GroundLog:
         self._blocks = world.blocks
         self._changes: list[tuple[int, int, int]] = []
         self._bounds: list[tuple[int, Floats]] = []
+        self._terrain: tuple[TerrainChange, ...] = ()
 
     def _by_group(self) -> Iterator[tuple[Shapes, Ints]]:
         starts = self._world._starts
@@ -112,6 +125,11 @@ class GroundLog:
         self._changes += [(tick, *change) for change in sorted(changes.items())]
         if world.bounds != self._world.bounds:
             self._bounds.append((tick, np.array(world.bounds or (np.nan,) * 4)))
+        old, new = self._world.terrain, world.terrain
+        # A world that was made from the last has the very same pairs.
+        replaces = list(map(id, new[: len(old)])) != list(map(id, old))
+        if replaces or len(new) > len(old):
+            self._terrain += (TerrainChange(tick, replaces, new if replaces else new[len(old) :]),)
         self._world, self._numbers, self._blocks = world, numbers, world.blocks
 
     def note_demolition(self, tick: int, obstacle: int) -> None:
@@ -120,7 +138,7 @@ class GroundLog:
 
     def as_stored(self) -> tuple[Ground, Arrays]:
         ticks, obstacles, blocks = np.array(self._changes, np.int32).reshape(-1, 3).T.copy()
-        return Ground(self._first, tuple(self._later)), {
+        return Ground(self._first, tuple(self._later), self._terrain), {
             "changes.tick": ticks,
             "changes.obstacle": obstacles,
             "changes.blocks": blocks,
@@ -130,4 +148,4 @@ class GroundLog:
 
     def worlds(self) -> list[object]:
         """The log's immutable parts, which a copy can share."""
-        return [self._first, self._world, *self._later]
+        return [self._first, self._world, self._terrain, *self._later]

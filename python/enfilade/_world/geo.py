@@ -6,13 +6,14 @@ from collections.abc import Iterable, Iterator, Mapping, Sized
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from enfilade._results import Floats
 from enfilade._world.shapes import (
     Blocks,
     Bounds,
     Shapes,
+    Terrain,
     boxes,
     circles,
     join_shapes,
@@ -28,26 +29,29 @@ SIMPLE_TYPES = ("Point", "LineString", "LinearRing", "Polygon")
 
 
 def geometry_collection(
-    obstacles: Iterable[Shapes], bounds: Bounds | None, *, y_down: bool
+    obstacles: Iterable[Shapes], terrain: Terrain, bounds: Bounds | None, *, y_down: bool
 ) -> dict[str, object]:
     """One geometry for each obstacle, in order.
 
-    Shapely's ``shape`` reads this, and refuses a feature collection. GeoJSON has no curves and no
-    flags, so they go in members that other readers ignore.
+    Shapely's ``shape`` reads this, and refuses a feature collection. GeoJSON has no curves, flags
+    or terrain, so they go in members that other readers ignore.
     """
+    geometries = _geometries("blocks", ((shapes, shapes.blocks) for shapes in obstacles))
+    settings: dict[str, object] = {"bounds": bounds, "y_down": y_down}
+    if terrain:
+        settings["terrain"] = _geometries("speed", terrain)
+    return {"type": "GeometryCollection", "geometries": geometries, "world": settings}
+
+
+def _geometries(member: str, groups: Iterable[tuple[Shapes, NDArray[Any]]]) -> list[dict[str, Any]]:
     geometries = []
-    for shapes in obstacles:
-        outlines, flags = shapes.outlines(ARC_SEGMENTS), shapes.blocks.tolist()
-        for index, rings in enumerate(outlines):
-            geometry = _geometry(rings) | {"blocks": flags[index]}
+    for shapes, values in groups:
+        for index, rings in enumerate(shapes.outlines(ARC_SEGMENTS)):
+            geometry = _geometry(rings) | {member: values[index].item()}
             if shapes.kind != "polygon":
                 geometry["exact"] = {"kind": shapes.kind, "values": shapes.values[index].tolist()}
             geometries.append(geometry)
-    return {
-        "type": "GeometryCollection",
-        "geometries": geometries,
-        "world": {"bounds": bounds, "y_down": y_down},
-    }
+    return geometries
 
 
 def _geometry(rings: list[Floats]) -> dict[str, Any]:
@@ -61,7 +65,7 @@ def _geometry(rings: list[Floats]) -> dict[str, Any]:
 
 
 def world_settings(interface: object) -> Mapping[str, Any]:
-    """The bounds and y_down that `geometry_collection` wrote, if it wrote this."""
+    """The bounds, y_down and terrain that `geometry_collection` wrote, if it wrote this."""
     settings = interface.get("world") if isinstance(interface, Mapping) else None
     return settings if isinstance(settings, Mapping) else {}
 
@@ -85,6 +89,14 @@ def shapes_from_geo(geometry: object, blocks: Blocks | None) -> list[Shapes]:
             stacklevel=3,
         )
     return join_shapes(shapes)
+
+
+def terrain_from_geo(regions: object) -> Iterator[tuple[Shapes, ArrayLike]]:
+    """The terrain that `geometry_collection` wrote."""
+    for region in regions if isinstance(regions, list | tuple) else [None]:
+        if not isinstance(region, Mapping) or "speed" not in region:
+            raise ValueError("terrain must be a list of geometries, each with a speed")
+        yield from ((shapes, region["speed"]) for shapes in shapes_from_geo(region, Blocks.ALL))
 
 
 def _flatten(thing: object, blocks: Any, depth: int) -> Iterator[tuple[Mapping[str, Any], Any]]:

@@ -1,18 +1,20 @@
-"""The picture of a world, drawn from its obstacles."""
+"""The picture of a world, drawn from its obstacles and its terrain."""
 
 import io
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import groupby
+from operator import itemgetter
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.patches import PathPatch
 from matplotlib.path import Path
 
-from enfilade._drawing.style import Z_OBSTACLES, map_axes, offscreen_axes, show_area
-from enfilade._palette import GROUND, OBSTACLE_COLORS
+from enfilade._drawing.style import Z_OBSTACLES, Z_TERRAIN, map_axes, offscreen_axes, show_area
+from enfilade._palette import GROUND, OBSTACLE_COLORS, terrain_color
 from enfilade._results import Floats
-from enfilade._world.shapes import Blocks, Bounds, Shapes
+from enfilade._world.shapes import Blocks, Bounds, Shapes, Terrain, terrain_rings, wound
 
 # Hatching tells the kinds apart without relying on colour.
 _HATCHES: dict[int, str] = {
@@ -31,19 +33,11 @@ def _describe(blocks: int) -> str:
     return "blocks " + " and ".join(str(flag.name).lower() for flag in Blocks(blocks))
 
 
-def _wound(ring: Floats, *, hole: bool) -> Floats:
-    """Matplotlib leaves a hole only if it winds against its outline."""
-    (x, y), (next_x, next_y) = (ring - ring[0]).T, np.roll(ring - ring[0], -1, axis=0).T
-    return ring[::-1] if (x @ next_y > y @ next_x) == hole else ring
-
-
 def _rings_by_blocks(obstacles: Sequence[Shapes], arc_segments: int) -> dict[int, list[Floats]]:
     rings = defaultdict(list)
     for shapes in obstacles:
         for blocks, own in zip(shapes.blocks.tolist(), shapes.outlines(arc_segments), strict=True):
-            if shapes.kind == "polygon":
-                own = [_wound(ring, hole=i > 0) for i, ring in enumerate(own)]
-            rings[blocks].extend(own)
+            rings[blocks].extend(wound(own) if shapes.kind == "polygon" else own)
     return rings
 
 
@@ -59,11 +53,23 @@ def _closed_path(rings: list[Floats]) -> Path:
     )
 
 
+def _draw_terrain(ax: Axes, terrain: Terrain) -> None:
+    named = set()
+    for speed, run in groupby(terrain_rings(terrain), itemgetter(0)):
+        path = _closed_path([ring for _, ring in run])
+        patch = PathPatch(path, facecolor=terrain_color(speed), linewidth=0, zorder=Z_TERRAIN)
+        patch.set(label="" if speed in named else f"speed {speed:g}", in_layout=False, snap=False)
+        named.add(speed)
+        ax.add_artist(patch)
+        ax.update_datalim(path.vertices)
+
+
 def draw_world(
-    ax: Axes, obstacles: Sequence[Shapes], bounds: Bounds | None, *, y_down: bool
+    ax: Axes, obstacles: Sequence[Shapes], terrain: Terrain, bounds: Bounds | None, *, y_down: bool
 ) -> None:
     map_axes(ax, y_down=y_down)
     ax.set_facecolor(GROUND)
+    _draw_terrain(ax, terrain)
     linewidth, arc_segments = (0.3, 12) if sum(map(len, obstacles)) > _MANY_OBSTACLES else (0.8, 48)
     for blocks, rings in sorted(_rings_by_blocks(obstacles, arc_segments).items()):
         path = _closed_path(rings)
@@ -79,11 +85,13 @@ def draw_world(
         ax.autoscale_view()
 
 
-def world_png(obstacles: Sequence[Shapes], bounds: Bounds | None, *, y_down: bool) -> bytes:
+def world_png(
+    obstacles: Sequence[Shapes], terrain: Terrain, bounds: Bounds | None, *, y_down: bool
+) -> bytes:
     """What a world looks like in Jupyter."""
     figure, ax = offscreen_axes(6.4, 4.8)
-    draw_world(ax, obstacles, bounds, y_down=y_down)
-    if any((shapes.blocks != Blocks.ALL).any() for shapes in obstacles):
+    draw_world(ax, obstacles, terrain, bounds, y_down=y_down)
+    if terrain or any((shapes.blocks != Blocks.ALL).any() for shapes in obstacles):
         ax.legend(loc="upper left", bbox_to_anchor=(1, 1), frameon=False, fontsize="small")
     image = io.BytesIO()
     figure.savefig(image, format="png", dpi=100, bbox_inches="tight")

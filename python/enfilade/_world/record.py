@@ -1,11 +1,13 @@
 """A world as it stands in scenario and replay files."""
 
+from itertools import groupby
+from operator import itemgetter
 from typing import Self
 
 import msgspec
 import numpy as np
 
-from enfilade._world.shapes import Blocks, Bounds, Shapes, boxes, circles, polygon, walls
+from enfilade._world.shapes import Blocks, Bounds, Shapes, Terrain, boxes, circles, polygon, walls
 from enfilade._world.world import World
 
 Point = tuple[float, float]
@@ -79,37 +81,72 @@ def _shapes(run: list[Obstacle]) -> Shapes:
     return circles(columns[0], columns[1], blocks=flags)
 
 
-def _located_shapes(run: list[Obstacle], first_index: int) -> Shapes:
+def _located_shapes(run: list[Obstacle], place: str, first_index: int) -> Shapes:
     try:
         return _shapes(run)
     except ValueError as error:
         if len(run) == 1:
-            raise ValueError(f"{error} - at `$.world.obstacles[{first_index}]`") from None
+            raise ValueError(f"{error} - at `{place}[{first_index}]`") from None
         for offset, obstacle in enumerate(run):
-            _located_shapes([obstacle], first_index + offset)
+            _located_shapes([obstacle], place, first_index + offset)
         raise
+
+
+def _batches(obstacles: list[Obstacle], place: str) -> list[Shapes]:
+    runs: dict[int, list[Obstacle]] = {}
+    run: list[Obstacle] = []
+    for index, obstacle in enumerate(obstacles):
+        if not run or type(obstacle) is not type(run[0]) or isinstance(obstacle, Polygon):
+            run = runs[index] = []
+        run.append(obstacle)
+    return [_located_shapes(run, place, index) for index, run in runs.items()]
+
+
+class Regions(msgspec.Struct, forbid_unknown_fields=True):
+    """Terrain of one speed."""
+
+    speed: float
+    shapes: list[Obstacle]
+
+
+def terrain_records(terrain: Terrain) -> list[Regions]:
+    pairs = (
+        pair
+        for shapes, speeds in terrain
+        for pair in zip(speeds.tolist(), _records(shapes), strict=True)
+    )
+    runs = groupby(pairs, itemgetter(0))
+    return [Regions(speed, [record for _, record in run]) for speed, run in runs]
+
+
+def with_recorded_terrain(world: World, records: list[Regions], place: str) -> World:
+    terrain = [
+        (shapes, regions.speed)
+        for index, regions in enumerate(records)
+        for shapes in _batches(regions.shapes, f"{place}[{index}].shapes")
+    ]
+    try:
+        return world._with_regions(terrain)
+    except ValueError as error:
+        raise ValueError(f"{error} - at `{place}`") from None
 
 
 class WorldRecord(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
     bounds: Bounds | None = None
     y_down: bool = False
     obstacles: list[Obstacle] = []
+    terrain: list[Regions] = []
 
     @classmethod
     def of(cls, world: World) -> Self:
         obstacles = [record for shapes in world.obstacles for record in _records(shapes)]
         for index in np.flatnonzero(world.changeable):
             obstacles[index].changeable = True
-        return cls(world.bounds, world.y_down, obstacles)
+        return cls(world.bounds, world.y_down, obstacles, terrain_records(world.terrain))
 
     def to_world(self) -> World:
-        runs: dict[int, list[Obstacle]] = {}
-        run: list[Obstacle] = []
-        for index, obstacle in enumerate(self.obstacles):
-            if not run or type(obstacle) is not type(run[0]) or isinstance(obstacle, Polygon):
-                run = runs[index] = []
-            run.append(obstacle)
-        shapes = [_located_shapes(run, index) for index, run in runs.items()]
+        shapes = _batches(self.obstacles, "$.world.obstacles")
         world = World(shapes, bounds=self.bounds, y_down=self.y_down)
+        world = with_recorded_terrain(world, self.terrain, "$.world.terrain")
         marked = [index for index, obstacle in enumerate(self.obstacles) if obstacle.changeable]
         return world.with_changeable(marked) if marked else world

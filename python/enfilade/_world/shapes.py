@@ -3,7 +3,7 @@
 import enum
 import re
 import reprlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import groupby
 from numbers import Integral
@@ -118,6 +118,32 @@ def join_shapes(pieces: Iterable[Shapes]) -> list[Shapes]:
             values = np.concatenate([shapes.values for shapes in run])
             batches.append(Shapes(kind, values, np.concatenate([shapes.blocks for shapes in run])))
     return batches
+
+
+Terrain: TypeAlias = tuple[tuple[Shapes, Floats], ...]  # Regions in order, and the speed of each.
+
+
+def wound(rings: list[Floats]) -> list[Floats]:
+    """An outline and its holes. A painter leaves a hole only if it winds against its outline."""
+    turned = []
+    for index, ring in enumerate(rings):
+        (x, y), (next_x, next_y) = (ring - ring[0]).T, np.roll(ring - ring[0], -1, axis=0).T
+        turned.append(ring[::-1] if (x @ next_y > y @ next_x) == (index > 0) else ring)
+    return turned
+
+
+def as_one_ring(rings: list[Floats]) -> Floats:
+    """An outline that goes out to each hole, round it and back, for filling."""
+    if len(rings) == 1:
+        return rings[0]
+    return np.vstack([points for ring in rings for points in (ring, ring[0], rings[0][0])])
+
+
+def terrain_rings(terrain: Terrain) -> Iterator[tuple[float, Floats]]:
+    """Each region's speed and a ring to fill, in the order to paint them."""
+    for shapes, speeds in terrain:
+        for speed, rings in zip(speeds.tolist(), shapes.outlines(48), strict=True):
+            yield speed, as_one_ring(wound(rings) if shapes.kind == "polygon" else rings)
 
 
 def read_blocks(blocks: ArrayLike, shape: tuple[int, ...]) -> NDArray[np.uint8]:

@@ -20,6 +20,7 @@ from enfilade._world.shapes import (
     Bounds,
     Hulls,
     Shapes,
+    Terrain,
     grid_boxes,
     packed_hulls,
     read_blocks,
@@ -108,15 +109,26 @@ def read_bounds(bounds: ArrayLike | None) -> Bounds | None:
     )
 
 
-def _read_obstacles(obstacles: Iterable[Shapes] | Shapes) -> tuple[Shapes, ...]:
+def _read_obstacles(
+    obstacles: Iterable[Shapes] | Shapes, name: str = "obstacles"
+) -> tuple[Shapes, ...]:
     groups = (obstacles,) if isinstance(obstacles, Shapes) else tuple(obstacles)
     for shapes in groups:
         if not isinstance(shapes, Shapes):
             raise TypeError(
-                "obstacles must come from boxes, circles, walls or polygon, "
+                f"{name} must come from boxes, circles, walls or polygon, "
                 f"not {type(shapes).__name__}"
             )
     return groups
+
+
+def _read_speeds(speed: ArrayLike, count: int) -> Floats:
+    speeds = _core.as_array(speed)
+    if speeds.dtype.kind not in "iuf":
+        raise TypeError(f"speed must be a number, or one for each shape, not {speed!r:.80}")
+    if speeds.ndim and speeds.size != count:
+        raise ValueError(f"speed has {speeds.size} numbers, but there are {count} shapes")
+    return np.broadcast_to(speeds.ravel(), count).astype(float)
 
 
 def _packed(groups: tuple[Shapes, ...]) -> tuple[object, ...]:
@@ -126,6 +138,12 @@ def _packed(groups: tuple[Shapes, ...]) -> tuple[object, ...]:
 def _group_starts(groups: tuple[Shapes, ...]) -> Ints:
     """The index of each group's first obstacle, and then the number of obstacles."""
     return np.cumsum([0, *map(len, groups)])
+
+
+def _paired(groups: tuple[Shapes, ...], speeds: Floats) -> Terrain:
+    speeds.flags.writeable = False
+    pairs = zip(groups, np.split(speeds, _group_starts(groups)[1:]), strict=False)
+    return tuple(pair for pair in pairs if len(pair[0]))
 
 
 def _blocks_of(native: object) -> NDArray[np.uint8]:
@@ -166,7 +184,15 @@ class World:
     [False  True]
     """
 
-    __slots__ = ("__weakref__", "_bounds", "_native", "_obstacles", "_starts", "_y_down")
+    __slots__ = (
+        "__weakref__",
+        "_bounds",
+        "_native",
+        "_obstacles",
+        "_starts",
+        "_terrain",
+        "_y_down",
+    )
 
     def __init__(
         self,
@@ -177,6 +203,7 @@ class World:
     ) -> None:
         self._obstacles = _read_obstacles(obstacles)
         self._starts = _group_starts(self._obstacles)
+        self._terrain: Terrain = ()
         self._bounds = read_bounds(bounds)
         self._y_down = bool(y_down)
         edges = self._bounds or (-inf, -inf, inf, inf)
@@ -198,6 +225,11 @@ class World:
         )
         world._native, world._starts = native, _group_starts(world._obstacles)
         world._bounds, world._y_down = None if bounds[0] == -inf else bounds, bool(y_down)
+        world._terrain = ()
+        if terrain := _core.describe_terrain(native):
+            world._terrain = _paired(
+                cls._of_native(terrain[0]).obstacles, np.frombuffer(terrain[1])
+            )
         return world
 
     @classmethod
@@ -265,7 +297,7 @@ class World:
         blocks : Blocks, optional
             What they stop. By default a feature's own ``blocks`` property, or else everything.
         bounds, y_down
-            As for `World`. Geometry that a world exported brings its own.
+            As for `World`. Geometry that a world exported brings its own, and its terrain.
 
         Examples
         --------
@@ -274,21 +306,29 @@ class World:
         """
         interface = getattr(geometry, "__geo_interface__", geometry)
         exported = geo.world_settings(interface)
-        return cls(
+        world = cls(
             geo.shapes_from_geo(interface, blocks),
             bounds=exported.get("bounds") if bounds is None else bounds,
             y_down=exported.get("y_down", False) if y_down is None else y_down,
         )
+        return world._with_regions(geo.terrain_from_geo(exported.get("terrain", ())))
 
     @property
     def __geo_interface__(self) -> dict[str, object]:
         """The obstacles as a GeoJSON geometry collection, for Shapely and its kin."""
-        return geo.geometry_collection(self._obstacles, self._bounds, y_down=self._y_down)
+        return geo.geometry_collection(
+            self._obstacles, self._terrain, self._bounds, y_down=self._y_down
+        )
 
     @property
     def obstacles(self) -> tuple[Shapes, ...]:
         """The shapes that the world was made from."""
         return self._obstacles
+
+    @property
+    def terrain(self) -> Terrain:
+        """What `with_terrain` was given, in order: pairs of `Shapes` and the speed of each."""
+        return self._terrain
 
     @property
     def blocks(self) -> NDArray[np.uint8]:
@@ -319,27 +359,31 @@ class World:
     def __repr__(self) -> str:
         edges = ", ".join(f"{edge:g}" for edge in self._bounds or ())
         bounds = f", bounds ({edges})" if edges else ""
-        return f"<World: {len(self):,} obstacle{'' if len(self) == 1 else 's'}{bounds}>"
+        count = sum(len(shapes) for shapes, _ in self._terrain)
+        regions = f", {count:,} region{'' if count == 1 else 's'} of terrain" if count else ""
+        return f"<World: {len(self):,} obstacle{'' if len(self) == 1 else 's'}{regions}{bounds}>"
 
     def _repr_png_(self) -> bytes:
         from enfilade._world.picture import world_png  # matplotlib is slow to import.
 
-        return world_png(self._obstacles, self._bounds, y_down=self._y_down)
+        return world_png(self._obstacles, self._terrain, self._bounds, y_down=self._y_down)
 
     def __getstate__(self) -> dict[str, object]:
         state = {"obstacles": self._obstacles, "bounds": self._bounds, "y_down": self._y_down}
-        return {**state, "changeable": self.changeable}
+        return {**state, "changeable": self.changeable, "terrain": self._terrain}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         World.__init__(self, state["obstacles"], bounds=state["bounds"], y_down=state["y_down"])
         if np.any(state.get("changeable")):
             self._native = self.with_changeable(state["changeable"])._native
+        laid = self._with_regions(state.get("terrain", ()))
+        self._native, self._terrain = laid._native, laid._terrain
 
     def _derive(self, native: object, obstacles: tuple[Shapes, ...], starts: Ints) -> Self:
         world = object.__new__(type(self))
         getattr(world, "__dict__", {}).update(getattr(self, "__dict__", {}))  # A subclass's own.
         world._native, world._obstacles, world._starts = native, obstacles, starts
-        world._bounds, world._y_down = self._bounds, self._y_down
+        world._bounds, world._y_down, world._terrain = self._bounds, self._y_down, self._terrain
         return world
 
     def _with_flags_of(self, native: object) -> Self:
@@ -371,6 +415,41 @@ class World:
         native = _core.extend_world(self._native, _packed(added))
         starts = np.concatenate([self._starts[:-1], len(self) + _group_starts(added)])
         return self._derive(native, self._obstacles + added, starts)
+
+    def with_terrain(self, shapes: Iterable[Shapes] | Shapes, speed: ArrayLike) -> Self:
+        """A new world in which the ground under these shapes is faster or slower.
+
+        Terrain blocks nothing, whatever the shapes' ``blocks``, and has no obstacle indices. Where
+        regions overlap, the later one counts. Paths are prepared afresh.
+
+        Parameters
+        ----------
+        shapes : Shapes, or an iterable of them
+            From `boxes`, `circles`, `polygon`, or `walls` with a thickness, which make good roads.
+        speed : float, or one for each shape
+            A factor on top speed, from 0.01 to 100: 0.5 for mud, or 1.5 for a road.
+
+        Examples
+        --------
+        >>> world = ef.World().with_terrain(ef.circles((0, 0), 100), 0.5)
+        >>> world = world.with_terrain(ef.walls((-200, 0), (200, 0), thickness=40), 1.5)
+        >>> print(world.speed_at([(0, 0), (0, 50), (0, 150)]))
+        [1.5 0.5 1. ]
+        """
+        added = _read_obstacles(shapes, "shapes")
+        speeds = _read_speeds(speed, sum(map(len, added)))
+        native = _core.extend_world(self._native, _packed(added), speeds)
+        world = self._derive(native, self._obstacles, self._starts)
+        world._terrain += _paired(added, speeds)
+        return world
+
+    def _with_regions(self, terrain: Iterable[tuple[Shapes, ArrayLike]]) -> Self:
+        """`with_terrain` for each pair, in one step."""
+        pairs = [(shapes, _read_speeds(speed, len(shapes))) for shapes, speed in terrain]
+        if not pairs:
+            return self
+        groups, speeds = zip(*pairs, strict=True)
+        return self.with_terrain(groups, np.concatenate(speeds))
 
     def with_changeable(self, indices: ArrayLike) -> Self:
         """A new world in which these obstacles, too, are marked as ones that open, close or break.
@@ -503,6 +582,19 @@ class World:
         """
         return _core.contains(self._native, points, against, radius, workers)
 
+    def speed_at(self, points: ArrayLike, *, workers: int = 1) -> Floats:
+        """The terrain's factor on top speed at each point: 1 on open ground, and NaN for NaN.
+
+        A region includes its edge, and obstacles make no difference.
+
+        Examples
+        --------
+        >>> world = ef.World().with_terrain(ef.circles((0, 0), 10), 0.5)
+        >>> print(world.speed_at([(10, 0), (11, 0)]))
+        [0.5 1. ]
+        """
+        return _core.speed_at(self._native, points, workers)
+
     def visibility_polygon(
         self,
         origin: ArrayLike,
@@ -603,7 +695,10 @@ class World:
         )
 
     def find_path(self, start: ArrayLike, goal: ArrayLike, *, radius: float = 0) -> Floats | None:
-        """A short path for a disc, at any angle, clear of the bounds and all that blocks movement.
+        """The quickest path for a disc, clear of the bounds and all that blocks movement.
+
+        It takes any angle. Without terrain it is the shortest, and with terrain it bends where the
+        speed changes.
 
         Every leg passes ``line_of_sight(against=Blocks.MOVEMENT, radius=radius)``. Touching blocks,
         so a gap must be wider than the disc, by 1e-9 of the world's largest coordinate. The first
@@ -653,6 +748,22 @@ class World:
         [ 2. 10. inf]
         """
         return _core.path_length(path_map(self, radius), start, goal, workers)
+
+    def path_cost(
+        self, start: ArrayLike, goal: ArrayLike, *, radius: float = 0, workers: int = 1
+    ) -> Floats:
+        """The sum of length / speed along the path that `find_path` gives, for each pair of points.
+
+        Divide it by a top speed for the time. The parameters and results are as for `path_length`,
+        which it equals in a world without terrain.
+
+        Examples
+        --------
+        >>> world = ef.World().with_terrain(ef.boxes((50, 0), (20, 500)), 0.5)
+        >>> print(world.path_cost((0, 0), [(30, 0), (100, 0)]).round(3))
+        [ 30. 120.]
+        """
+        return _core.path_cost(path_map(self, radius), start, goal, workers)
 
     def nearest_free(
         self,

@@ -38,9 +38,10 @@ def _axes_for(world: World, ax: Axes | None) -> Axes:
 def world(
     world: World, *, markers: Mapping[str, ArrayLike] | None = None, ax: Axes | None = None
 ) -> Axes:
-    """Draws a world's obstacles, and frames its bounds if it has them.
+    """Draws a world's obstacles and terrain, and frames its bounds if it has them.
 
-    Obstacles that block sight are dark and the others pale. ``ax.legend()`` names each kind.
+    Obstacles that block sight are dark and the others pale. Slow ground is brown and fast ground
+    blue. ``ax.legend()`` names each kind.
 
     Parameters
     ----------
@@ -61,7 +62,7 @@ def world(
         points = as_points(places, f"marker {name!r}").reshape(-1, 2)
         ax.plot(*points.T, "+", color=INK, zorder=Z_MARKS)
         write_names(ax, points, [name] * len(points), rise=-16)
-    draw_world(ax, world.obstacles, world.bounds, y_down=world.y_down)
+    draw_world(ax, world.obstacles, world.terrain, world.bounds, y_down=world.y_down)
     return ax
 
 

@@ -4,9 +4,9 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw
 
-from enfilade._palette import GROUND, INK, OBSTACLE_COLORS, team_colors
+from enfilade._palette import GROUND, INK, OBSTACLE_COLORS, team_colors, terrain_color
 from enfilade._results import Floats
-from enfilade._world.shapes import Blocks, boxes
+from enfilade._world.shapes import Blocks, as_one_ring, boxes, terrain_rings
 from enfilade.rl._arena import Arena
 
 SIZE = 512
@@ -42,15 +42,15 @@ def draw_fight(arena: Arena, env: int) -> NDArray[np.uint8]:
     image = Image.new("RGB", (side, side), _OUT_OF_BOUNDS if world.bounds else GROUND)
     pen = ImageDraw.Draw(image)
     pen.polygon(pixels(np.array([low, (high[0], low[1]), high, (low[0], high[1])])), GROUND)
+    for speed, ring in terrain_rings(world.terrain):
+        pen.polygon(pixels(ring), terrain_color(speed))
     outlines = [rings for shapes in world.obstacles for rings in shapes.outlines()]
-    obstacles = zip(outlines, world.blocks.tolist(), strict=True)
-    # A hole is painted as ground, so what stands in a courtyard has to come after it.
-    for rings, blocks in sorted(obstacles, key=lambda obstacle: len(obstacle[0]) == 1):
+    for rings, blocks in zip(outlines, world.blocks.tolist(), strict=True):
         fill, edge = OBSTACLE_COLORS[blocks]
-        for index, ring in enumerate(rings if blocks != Blocks.NONE else ()):
-            corners = pixels(np.vstack([ring, ring[:1]]))
-            pen.polygon(corners, GROUND if index else fill)
-            pen.line(corners, edge, _OVERSAMPLING + 1)
+        if blocks != Blocks.NONE:
+            pen.polygon(pixels(as_one_ring(rings)), fill)
+            for ring in rings:
+                pen.line(pixels(np.vstack([ring, ring[:1]])), edge, _OVERSAMPLING + 1)
     colors = team_colors(state.setup.teams)
     for tank in present:
         at, turret, alive = fight.position[tank], fight.turret_heading[tank], fight.alive[tank]

@@ -5,6 +5,7 @@
 #include "tank/brain/behaviors/behavior.h"
 
 #include "geometry/sight.h"
+#include "geometry/terrain.h"
 #include "navigation/openings.h"
 #include "tactics/formation.h"
 #include "tank/brain/driver.h"
@@ -59,9 +60,11 @@ static bool is_in_sight(const ef_crew *crew, ef_vec2 from, ef_vec2 to) {
     return ef_is_clear(crew->brain->world, (ef_line){from, to, 0}, EF_BLOCKS_MOVEMENT);
 }
 
+// A slot on much slower ground counts too, so that a platoon takes a road in file.
 static bool is_walled_off(const ef_crew *crew, ef_vec2 anchor, ef_vec2 slot) {
-    double clearance = ef_path_radius(crew->design);
-    return ef_is_blocked(crew->brain->world, slot, clearance, EF_BLOCKS_MOVEMENT) ||
+    const ef_world *world = crew->brain->world;
+    return ef_is_blocked(world, slot, ef_path_radius(crew->design), EF_BLOCKS_MOVEMENT) ||
+           ef_speed_at(world, slot) < CRUISE * ef_speed_at(world, anchor) ||
            !is_in_sight(crew, anchor, slot);
 }
 

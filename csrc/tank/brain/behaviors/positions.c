@@ -1,6 +1,7 @@
 #include "tank/brain/behaviors/positions.h"
 
 #include "geometry/sight.h"
+#include "geometry/terrain.h"
 #include "tank/brain/gunner.h"
 
 enum { DIRECTIONS = 8, MOST_THREATS = 4, BISECTIONS = 5 };
@@ -10,7 +11,8 @@ enum { DIRECTIONS = 8, MOST_THREATS = 4, BISECTIONS = 5 };
 
 double ef_measure_drive(void *crew, ef_vec2 from, ef_vec2 to) {
     const ef_crew *own = crew;
-    return ef_path_length(own->map, own->search, from, to);
+    return ef_find_path(own->map, own->search, from, to, NULL, 0).cost *
+           ef_speed_at(own->brain->world, from);
 }
 
 bool ef_is_drive_clear(const ef_crew *crew, ef_vec2 spot) {

@@ -4,7 +4,8 @@
 #include "tank/brain/behaviors/behavior.h"
 #include "tank/brain/firing_spots.h"
 
-// The length of a crew's drive, as the rules of tactics/ ask for it. `crew` is an ef_crew.
+// The length of a crew's drive, as the rules of tactics/ ask for it: how far it would get in that
+// time if all the ground were as it is at `from`. `crew` is an ef_crew.
 double ef_measure_drive(void *crew, ef_vec2 from, ef_vec2 to);
 
 // Whether the tank can drive straight to a spot, clear of obstacles and of the tanks it knows of.

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from enfilade._palette import terrain_color
 from enfilade._replay.explanation import recorded_contacts
 from enfilade._replay.ground import GONE, Ground
 from enfilade._replay.recorded import RecordedFight
@@ -16,6 +17,7 @@ from enfilade._replay.schema import COLUMNS
 from enfilade._replay.tank_rows import spans, tank_teams, tanks_in_rows, with_tunings
 from enfilade._results import Floats, Ints
 from enfilade._state import Arrays
+from enfilade._world.shapes import terrain_rings
 
 MAX_NUMBERS = 8_000_000  # Past this, the page keeps only every second tick, or third, and so on.
 MAX_EVENTS = 200_000
@@ -80,6 +82,20 @@ def _outlines(ground: Ground) -> Arrays:
             points += own
             rings += [(len(ring), blocks, index > 0) for index, ring in enumerate(own)]
     return {"outlines.point": np.concatenate(points), "outlines.ring": np.array(rings, np.int32)}
+
+
+def _terrain(ground: Ground) -> Arrays:
+    """Every region's ring, and for each its size, its colour, and its first and last tick."""
+    points, rings, until = [np.empty((0, 2))], [], 2**30
+    for since, replaces, terrain in reversed(
+        ((0, True, ground.first.terrain), *ground.later_terrain)
+    ):
+        for speed, ring in reversed(list(terrain_rings(terrain))):
+            points.append(ring)
+            rings.append((len(ring), int(terrain_color(speed)[1:], 16), since, until))
+        until = since - 1 if replaces else until
+    table = np.array(rings[::-1], np.int32).reshape(-1, 4)
+    return {"terrain.point": np.concatenate(points[::-1]), "terrain.ring": table}
 
 
 def _fewer_events(replay: RecordedFight) -> tuple[NDArray[np.void], list[str]]:
@@ -168,7 +184,7 @@ def pack(replay: RecordedFight) -> dict[str, object]:
     }
     arrays["events.position"] = np.stack([events[axis] for axis in "xyz"[: len(origin)]], axis=-1)
     arrays |= _cast(replay, ticks, arrays)
-    arrays |= {} if replay._ground is None else _outlines(replay._ground)
+    arrays |= {} if replay._ground is None else _outlines(replay._ground) | _terrain(replay._ground)
 
     sizes = arrays["tanks.tank.length" if world else "units.radius"]
     place_step = (float(sizes.min()) if sizes.size else 0) / STEPS_IN_A_UNIT

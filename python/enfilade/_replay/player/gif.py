@@ -92,11 +92,15 @@ def _stage_battle(replay: RecordedFight, figure: Figure, height: float) -> Paint
     changes = np.isin(np.arange(len(ground)), arrays["changes.obstacle"])
     ax = figure.add_axes((0, 0, 1, height))
 
-    def draw_ground(tick: int, among: Bools) -> None:
+    def draw_ground(tick: int, among: Bools, *, has_terrain: bool) -> None:
         world = ground.world_at(arrays, tick, among)
-        draw_world(ax, world.obstacles, world.bounds, y_down=world.y_down)
+        terrain = world.terrain if has_terrain else ()
+        draw_world(ax, world.obstacles, terrain, world.bounds, y_down=world.y_down)
 
-    draw_ground(0, ~changes)
+    # Terrain that changes is painted in every frame, and so then are all the obstacles on it.
+    is_relaid = bool(ground.later_terrain)
+    changes |= is_relaid
+    draw_ground(0, ~changes, has_terrain=not is_relaid)
     view = _battle_view(replay)
     shape = np.array([figure.bbox.width, figure.bbox.height * height])
     reach = shape * np.max((view[1] - view[0]) / shape) / 2
@@ -108,8 +112,8 @@ def _stage_battle(replay: RecordedFight, figure: Figure, height: float) -> Paint
     blows = replay.events[np.isin(replay.events["kind"], kinds)]
 
     def paint(tick: int) -> None:
-        if changes.any():
-            draw_ground(tick, changes)
+        if changes.any() or is_relaid:
+            draw_ground(tick, changes, has_terrain=is_relaid)
             show_area(ax, shown, y_down=ground.first.y_down)
         _paint_tanks(replay, tick, ax)
         ax.plot(*arrays["shells.position"][tick].T, "o", color=INK, markersize=2)

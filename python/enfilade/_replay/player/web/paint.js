@@ -37,7 +37,7 @@ function shade(color, share) {
   return `rgb(${between(channels, Array(3).fill(share > 0 ? 255 : 0), Math.abs(share))})`;
 }
 
-// A style is { fill, stroke, width, dash, alpha }, each optional.
+// A style is { fill, stroke, width, dash, alpha, rule }, each optional.
 class Painter {
   constructor(canvas = document.createElement("canvas")) {
     this.canvas = canvas;
@@ -52,12 +52,12 @@ class Painter {
     this.context.lineCap = this.context.lineJoin = "round";
   }
 
-  finish({ fill, stroke, width = 1, dash = [], alpha = 1 }) {
+  finish({ fill, stroke, width = 1, dash = [], alpha = 1, rule = "evenodd" }) {
     const context = this.context;
     context.globalAlpha = alpha;
     if (fill) {
       context.fillStyle = fill;
-      context.fill("evenodd");
+      context.fill(rule);
     }
     if (stroke) {
       Object.assign(context, { strokeStyle: stroke, lineWidth: width });

@@ -23,6 +23,14 @@ class Terrain {
       }
       first += size;
     }
+    this.regions = [];
+    const regions = recording.columns["terrain.ring"];
+    for (let index = 0, first = 0; index < regions.length; index++) {
+      const [size, color, since, until] = regions.vector(index);
+      const ring = recording.points("terrain.point", first, size);
+      this.regions.push({ ring, fill: `#${color.toString(16).padStart(6, "0")}`, since, until });
+      first += size;
+    }
     this.changes = recording.table("changes", ["tick", "obstacle", "blocks"]);
     this.changesMade = 0;
   }
@@ -39,6 +47,7 @@ class Terrain {
       obstacles[obstacle].blocks = blocks;
     }
     this.changesMade = due;
+    this.laid = this.regions.filter(({ since, until }) => since <= tick && tick <= until);
     this.bounds = recording.bounds[countUntil(recording.bounds, tick) - 1].corners;
   }
 
@@ -59,6 +68,15 @@ class Terrain {
     painter.box(0, 0, width, height, { fill: shade(recording.palette.ground, -0.07) });
     const [[left, top], [right, bottom]] = (this.bounds ?? [low, high]).map(camera.project);
     painter.box(left, top, right - left, bottom - top, { fill: recording.palette.ground });
+    // Neighbours of one colour are filled together, so that they show no seams.
+    const { context } = painter;
+    context.save();
+    context.clip(new Path2D(`M${left} ${top}H${right}V${bottom}H${left}Z`));
+    this.laid.forEach(({ ring, fill }, index) => {
+      painter.trace(ring.map(camera.project));
+      if (this.laid[index + 1]?.fill !== fill) painter.finish({ fill, rule: "nonzero" });
+    });
+    context.restore();
 
     const pixels = this.gridSpacing * camera.scale;
     const [x, y] = camera.project([0, 0]).map((at) => at % pixels);
