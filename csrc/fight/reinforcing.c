@@ -95,7 +95,7 @@ static bool enlist(ef_fight *fight, const ef_platoon_plan *plan, int32_t *tanks,
     size_t old_count = brain->crew_count;
     size_t shells = ef_max_size(ef_shells_per_tank(plan, simulation->match->tick_seconds),
                                 battle->physics.shells_per_tank);
-    ef_route route;
+    ef_route route = {0};
     if (!ef_try_placing(fight, plan, error) ||
         !reserve(battle, &place, shells, ef_count_waypoints(&plan->orders), &route, error)) {
         return false;
@@ -207,7 +207,7 @@ bool ef_regroup(ef_fight *fight, ef_tank_list tanks, ef_error *error) {
     while (place.platoon < brain->platoon_count && brain->platoons[place.platoon].count > 0) {
         place.platoon++;
     }
-    ef_route route;
+    ef_route route = {0};
     size_t waypoint_count = (size_t)brain->crews[place.tanks[0]].platoon->route.count;
     if (!reserve(battle, &place, 0, waypoint_count, &route, error)) {
         return false;

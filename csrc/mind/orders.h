@@ -35,26 +35,16 @@ typedef struct {
 
 // The fields of the last five members, where an ef_route is the member `route` of a row. `units` is
 // the name of the table of units.
+// clang-format off
 #define EF_ORDER_FIELDS(row, units)                                                                \
     {EF_NAMED_FIELD("route_room", row, route.room, EF_INT), EF_SETTING, 0, 1e8, .since = 3},       \
-        {EF_NAMED_FIELD("target", row, route.target, EF_INT),                                      \
-         EF_SETTING,                                                                               \
-         -1,                                                                                       \
-         .indexes = units,                                                                         \
-         .since = 3,                                                                               \
-         .before = -1},                                                                            \
-        {EF_NAMED_FIELD("escort", row, route.escort, EF_INT),                                      \
-         EF_SETTING,                                                                               \
-         -1,                                                                                       \
-         .indexes = units,                                                                         \
-         .since = 3,                                                                               \
-         .before = -1},                                                                            \
-        {EF_NAMED_FIELD("face", row, route.face, EF_REAL), EF_SETTING | EF_MAYBE_NAN,              \
-         EF_ANY_ANGLE, .since = 3, .before = EF_NAN},                                              \
-    {                                                                                              \
-        EF_NAMED_FIELD("ordered_at", row, route.given_at, EF_REAL), EF_SETTING | EF_MAYBE_NAN,     \
-            .since = 3, .before = EF_NAN                                                           \
-    }
+    {EF_NAMED_FIELD("target", row, route.target, EF_INT), EF_SETTING, EF_LATER_INDEX(units)},      \
+    {EF_NAMED_FIELD("escort", row, route.escort, EF_INT), EF_SETTING, EF_LATER_INDEX(units)},      \
+    {EF_NAMED_FIELD("face", row, route.face, EF_REAL), EF_SETTING | EF_MAYBE_NAN, EF_ANY_ANGLE,    \
+     .since = 3, .before = EF_NAN},                                                                \
+    {EF_NAMED_FIELD("ordered_at", row, route.given_at, EF_REAL), EF_SETTING | EF_MAYBE_NAN,        \
+     .since = 3, .before = EF_NAN}
+// clang-format on
 
 enum { EF_MAX_ROUTE_ROWS = 1 << 24 };
 #define EF_TOO_MANY_WAYPOINTS "the patrols of a battle hold at most 16,777,216 points in all"

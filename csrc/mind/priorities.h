@@ -21,27 +21,18 @@ typedef struct {
 #define EF_MAX_PRIORITY 1e9
 
 // For a table with a row for each unit. `units` is the name of the table of units.
-#define EF_PRIORITY_FIELDS(units)                                                                    \
-    {EF_FIELD(ef_priority, priority, EF_REAL),                                                       \
-     0,                                                                                              \
-     0,                                                                                              \
-     EF_MAX_PRIORITY,                                                                                \
-     EF_INITIALLY(1),                                                                                \
-     .since = 3,                                                                                     \
-     .before = 1},                                                                                   \
-        {EF_FIELD(ef_priority, max_attackers, EF_REAL),                                              \
-         0,                                                                                          \
-         0,                                                                                          \
-         EF_INF,                                                                                     \
-         EF_INITIALLY(EF_INF),                                                                       \
-         .since = 3,                                                                                 \
-         .before = EF_INF},                                                                          \
-        {EF_FIELD(ef_priority, turn_at, EF_INT), 0, -1, .indexes = units, .since = 3, .before = -1}, \
-        {EF_FIELD(ef_priority, turn_until, EF_REAL), .since = 3},                                    \
-        {EF_FIELD(ef_priority, waits_for, EF_INT), 0, -1, .indexes = units},                         \
-        {EF_FIELD(ef_priority, waiting_since, EF_REAL)}, {                                           \
-        EF_FIELD(ef_priority, refused_at, EF_REAL)                                                   \
-    }
+// clang-format off
+#define EF_PRIORITY_FIELDS(units)                                                                  \
+    {EF_FIELD(ef_priority, priority, EF_REAL), 0, 0, EF_MAX_PRIORITY, EF_INITIALLY(1),             \
+     .since = 3, .before = 1},                                                                     \
+    {EF_FIELD(ef_priority, max_attackers, EF_REAL), 0, 0, EF_INF, EF_INITIALLY(EF_INF),            \
+     .since = 3, .before = EF_INF},                                                                \
+    {EF_FIELD(ef_priority, turn_at, EF_INT), 0, EF_LATER_INDEX(units)},                            \
+    {EF_FIELD(ef_priority, turn_until, EF_REAL), .since = 3},                                      \
+    {EF_FIELD(ef_priority, waits_for, EF_INT), 0, -1, .indexes = (units)},                         \
+    {EF_FIELD(ef_priority, waiting_since, EF_REAL)},                                               \
+    {EF_FIELD(ef_priority, refused_at, EF_REAL)}
+// clang-format on
 
 // In both of these, NULL leaves that value as it is. The first returns what is wrong, or NULL.
 const char *ef_check_priority(const double *priority, const double *max_attackers);

@@ -25,11 +25,13 @@ typedef struct {
 } ef_stance;
 
 // For a table with a row for each group. `units` is the name of the table of units.
-#define EF_STANCE_FIELDS(units)                                                                      \
-    {EF_FIELD(ef_stance, move, EF_INT), .labels = ef_move_stances, .since = 3},                      \
-        {EF_FIELD(ef_stance, fire, EF_INT), .labels = ef_fire_stances, .since = 3},                  \
-        {EF_FIELD(ef_stance, attackers, EF_INT), 0, -1, .indexes = units, .since = 3, .before = -1}, \
-        {EF_FIELD(ef_stance, attacked_at, EF_REAL), .since = 3}
+// clang-format off
+#define EF_STANCE_FIELDS(units)                                                                    \
+    {EF_FIELD(ef_stance, move, EF_INT), .labels = ef_move_stances, .since = 3},                    \
+    {EF_FIELD(ef_stance, fire, EF_INT), .labels = ef_fire_stances, .since = 3},                    \
+    {EF_FIELD(ef_stance, attackers, EF_INT), 0, EF_LATER_INDEX(units)},                            \
+    {EF_FIELD(ef_stance, attacked_at, EF_REAL), .since = 3}
+// clang-format on
 
 // In both of these, -1 leaves that half of the stance as it is. The first returns what is wrong, or
 // NULL.

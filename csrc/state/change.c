@@ -37,14 +37,15 @@ static size_t rows_each(const ef_table *table, const ef_layout *layout) {
     return own->parent && strcmp(own->parent, layout->name) == 0 ? own->rows_each : own == layout;
 }
 
-#define FOR_EACH_TABLE(table, simulation)                                                          \
+// The body sees each as `table`.
+#define FOR_EACH_TABLE(simulation)                                                                 \
     for (ef_table *table = (simulation)->tables;                                                   \
          table < (simulation)->tables + (simulation)->table_count; table++)
 
 bool ef_reserve_family(ef_simulation *simulation, const ef_layout *layout, size_t count,
                        bool *has_moved) {
     bool ok = true;
-    FOR_EACH_TABLE(table, simulation) {
+    FOR_EACH_TABLE(simulation) {
         size_t capacity = table->capacity;
         ok = ok && ef_reserve_rows(table, count * rows_each(table, layout));
         *has_moved |= table->capacity != capacity;
@@ -53,13 +54,13 @@ bool ef_reserve_family(ef_simulation *simulation, const ef_layout *layout, size_
 }
 
 void ef_extend_family(ef_simulation *simulation, const ef_layout *layout, size_t count) {
-    FOR_EACH_TABLE(table, simulation) {
+    FOR_EACH_TABLE(simulation) {
         ef_extend_table(table, count * rows_each(table, layout));
     }
 }
 
 void ef_reset_family(ef_simulation *simulation, const ef_layout *layout, size_t row) {
-    FOR_EACH_TABLE(table, simulation) {
+    FOR_EACH_TABLE(simulation) {
         size_t each = rows_each(table, layout);
         ef_table own = {table->layout, ef_table_row(table, row * each)};
         ef_extend_table(&own, each);
@@ -76,7 +77,7 @@ static void drop_from_field(const ef_table *table, const ef_field *field, const 
 }
 
 void ef_drop_references(ef_simulation *simulation, const ef_layout *layout, const bool *marked) {
-    FOR_EACH_TABLE(table, simulation) {
+    FOR_EACH_TABLE(simulation) {
         for (size_t j = 0; j < table->layout->field_count; j++) {
             const ef_field *field = &table->layout->fields[j];
             if (field->indexes && strcmp(field->indexes, layout->name) == 0 &&

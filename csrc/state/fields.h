@@ -42,6 +42,9 @@ typedef struct {
     double before; // Its value in files that lack it.
 } ef_field;
 
+// The end of a field that holds a row of a table or -1, and that older saved games lack.
+#define EF_LATER_INDEX(table) -1, .indexes = (table), .since = 3, .before = -1
+
 #define EF_LARGEST_STATE 1e30
 #define EF_ANY_ANGLE -8, 8
 #define EF_ANY_PLACE -4e9, 4e9

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
-from functools import cache
+from functools import cache, lru_cache
 from itertools import islice
 from math import inf, isnan
 from numbers import Real
@@ -109,7 +109,8 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True, repr_omi
                 msgspec.structs.force_setattr(self, name, default if value == default else value)
 
     @classmethod
-    def _from_core(cls, fields: list[bytes]) -> Self:
+    @lru_cache  # A game may read the same settings in every frame.
+    def _from_core(cls, *fields: bytes) -> Self:
         values: dict[str, Any] = {}
         for (name, field), raw in zip(_fields(cls._table).items(), fields, strict=True):
             numbers = [item for item in np.frombuffer(raw, field.dtype).tolist() if not isnan(item)]

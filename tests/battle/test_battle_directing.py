@@ -348,6 +348,18 @@ def test_an_escort_stays_by_its_ward_defends_it_and_holds_once_it_is_gone():
     assert (sim.behavior[1], sim.explain(1).escorts) == ("hold", -1)
 
 
+def test_an_escort_clears_the_way_of_a_ward_that_a_player_drives():
+    battle = field()
+    battle.add_platoon("blue", (0, 0), count=1)
+    guards = battle.add_platoon("blue", positions=[(160, 0), (260, 10)], heading=np.pi)
+    sim = battle.start()
+    sim.order(guards, escort=0)
+    sim.step(ef.Controls(0), ticks=150)
+    assert abs(sim.position[guards, 1]).min() > 80
+    sim.step(ef.Controls(0, throttle=1), ticks=150)
+    assert sim.position[0, 0] > 650  # Alone, it covers 694.
+
+
 @pytest.mark.parametrize("orders", [{}, {"objective": (600, 0)}, {"patrol": [(600, 0)]}])
 def test_a_platoon_faces_as_ordered_once_it_is_there(orders):
     battle = field()

@@ -532,3 +532,24 @@ def test_an_arena_that_one_thread_is_stepping_refuses_another():
     step_until_refused()
     other.join()
     assert "in the middle of a call" in refusals[0]
+
+
+def test_an_agent_wins_with_its_friends_and_has_no_slot_for_a_neutral():
+    battle = facing_off(blue_tank=HARMLESS)
+    battle.add_platoon("farm", (0, 400), count=2, tank=HARMLESS)
+    battle.add_platoon("green", (600, 500), heading=-1.5, count=1, skill="ace")
+    battle.set_relation("blue", "green", "friendly")
+    for team in ("blue", "red", "green"):
+        battle.set_relation("farm", team, "neutral")
+    battle.add_platoon("red", (9000, 0), count=1, tank=HARMLESS)
+    arena = rl.Arena(battle, 1)
+    assert arena.reset().observation.shape[-1] == 34 + 10 * 1 + 12 * 2
+
+    battle = facing_off(blue_tank=FIXED.replace(health=1, damage=0), red_tank=FIXED)
+    battle.add_platoon("green", (1200, 0), heading=np.pi, count=2, skill="ace", arrival=4)
+    battle.set_relation("blue", "green", "friendly")
+    arena = rl.Arena(battle, 1)
+    arena.reset()
+    *steps, last = until_the_end(arena, [[[0, 0]]])
+    assert not steps[-1].alive.any()
+    assert last.won.all()

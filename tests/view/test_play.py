@@ -275,3 +275,18 @@ def test_the_game_uses_only_public_names():
     assert set(re.findall(r"enfilade\.(\w+)", source)) == {"_play"}
     assert set(re.findall(r"\bef\.(\w+)", source)) <= set(ef.__all__)
     assert set(re.findall(r"(\w+)\._[a-z]", source)) == {"self", "enfilade"}
+
+
+def test_only_hostile_teams_are_your_enemies_and_a_friend_s_win_is_yours():
+    battle = ef.Battle(ef.World())
+    for row, team in enumerate(["blue", "farm", "red", "green"]):
+        battle.add_platoon(team, (0, 3000 * row), count=1)
+        if row > 1:
+            battle.set_relation(team, "farm", "neutral")
+    battle.set_relation("blue", "farm", "neutral")
+    battle.set_relation("green", "blue", "friendly")
+    game = Game(battle)
+    assert game.enemies.tolist() == [2]
+    game.sim.set_state([0, 2], health=0)
+    game.step(ef.Controls(0))
+    assert (game.sim.winner, game.ending) == ("green", "You win")

@@ -255,10 +255,10 @@ class TankFight(Fight, TakesPlatoons, Directed):
         index = read_tank(tank, len(self._state.setup.names))
         skill, tactics, doctrine, design = _core.read_settings(self._state.native, index)
         return TankSettings(
-            Skill._from_core(skill),
-            Tactics._from_core(tactics),
-            Doctrine._from_core(doctrine),
-            Tank._from_core(design),
+            Skill._from_core(*skill),
+            Tactics._from_core(*tactics),
+            Doctrine._from_core(*doctrine),
+            Tank._from_core(*design),
         )
 
     def report_noise(self, position: ArrayLike, radius: float, *, team: str | None = None) -> None:
