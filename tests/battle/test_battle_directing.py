@@ -545,6 +545,7 @@ def direct_at_random(sim, rng):
         lambda: sim.retune(one, doctrine=ef.Doctrine(chase_range=rng.uniform(0, 900))),
         lambda: sim.add_platoon(sim.team[one], rng.uniform(0, 900, 2), count=2),
         lambda: sim.remove(one),
+        lambda: sim.set_world(sim.world.with_obstacles(ef.circles(rng.uniform(0, 900, 2), 9))),
     ]
     if one != other:
         calls[rng.integers(len(calls))]()
