@@ -22,11 +22,6 @@ bool ef_begin_change(ef_simulation *simulation, const size_t *counts, ef_simulat
 // Keeps the change if it succeeded, and otherwise undoes it. Returns `succeeded`.
 bool ef_end_change(ef_simulation *simulation, ef_simulation *before, bool succeeded);
 
-// The place of a table among the simulation's. The simulation must have it.
-static inline size_t ef_table_index(ef_simulation *simulation, const ef_layout *layout) {
-    return (size_t)(ef_table_of(simulation, layout) - simulation->tables);
-}
-
 // A family is a table and those that have rows for each of its rows. The first of these makes
 // memory for a family of `count` rows, and returns false if it runs out. Either way it sets
 // `has_moved` if a table may have moved. The second lengthens the family.
