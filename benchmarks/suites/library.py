@@ -42,6 +42,8 @@ Command = tuple[object, ...]
 # Each query of queries.c, with the share of the rows that it is given.
 QUERIES = {"line_of_sight": 1, "raycast": 1, "contains": 1, "intercept": 1}
 QUERIES |= {"plan_escape": 25, "find_cover": 25}
+# It optimises from the start. With fast calls, node 20's WASI crashes once memory has grown large.
+NODE_OPTIONS = "--no-liftoff", "--no-turbo-fast-api-calls"
 
 
 def load(c: Any, fight: ef.Brain | ef.BattleSimulation) -> Any:
@@ -118,7 +120,7 @@ def webassembly(count: int) -> Iterator[Row]:
     def build(name: str, *options: str) -> Command:
         package = install_for_webassembly(name, *options)
         program = link(name, package, "clang", "--target=wasm32-wasi", "-Wl,-z,stack-size=262144")
-        return "node", "--no-liftoff", ROOT / "tests/library/programs/run_wasi.mjs", program
+        return "node", *NODE_OPTIONS, ROOT / "tests/library/programs/run_wasi.mjs", program
 
     wide, scalar = build("wasm"), build("scalar-wasm", "-DCMAKE_C_FLAGS=-mno-simd128")
     yield from between_builds("WebAssembly", wide, "without SIMD128", scalar, count)

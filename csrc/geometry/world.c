@@ -99,7 +99,7 @@ static bool index_obstacles(ef_world *world) {
     bool built = outlines && ef_build_index(&world->index, world->parts, world->part_count) &&
                  ef_build_index(&world->polygon_index, outlines, world->polygon_count);
     free(outlines);
-    return built;
+    return built && ef_build_rasters(world->rasters, world->parts, world->part_count);
 }
 
 static bool copy_terrain(ef_terrain *copy, const ef_terrain *terrain) {
@@ -163,6 +163,9 @@ void ef_destroy_world(ef_world *world) {
     }
     for (size_t i = 0; i < world->polygon_count; i++) {
         ef_free_polygon(&world->polygons[i]);
+    }
+    for (size_t i = 0; i < EF_COUNT_OF(world->rasters); i++) {
+        free(world->rasters[i].words);
     }
     ef_free_index(&world->index);
     ef_free_index(&world->polygon_index);

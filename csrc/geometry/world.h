@@ -4,6 +4,7 @@
 
 #include "geometry/index.h"
 #include "geometry/polygon.h"
+#include "geometry/raster.h"
 #include "math/list.h"
 #include "math/shared_count.h"
 
@@ -48,6 +49,7 @@ typedef struct ef_world {
     ef_part *parts; // In the order of their obstacles.
     size_t part_count;
     ef_index index;
+    ef_raster rasters[4];
     ef_polygon *polygons;
     size_t polygon_count;
     ef_index polygon_index; // Over the polygons' bounds.

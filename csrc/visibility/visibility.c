@@ -4,13 +4,14 @@
 
 #include "geometry/sight.h"
 #include "math/trig.h"
+#include "visibility/tile_sweep.h"
 
 // A generous bound on the rounding in a vertex, as a share of the coordinates that made it.
 #define ROUNDING 0x1p-46
 #define WIDEST_CRACK 5e-8 // At most 1e-7 radians.
 
 enum { FEWEST_CIRCLE_SIDES = 16, MOST_RESERVED = 50000, DIRECTIONS = 256 };
-enum { SHAPES_BETWEEN_INTERRUPTS = 32 };
+enum { SHAPES_BETWEEN_INTERRUPTS = 32, USUAL_FACES = 256 };
 
 // A chord across an angle a strays from its arc by less than radius * a^2 / 8.
 static size_t sides_for_arc(const ef_view *view, double radius, double sweep) {
@@ -256,11 +257,39 @@ static bool trace_outline(ef_visibility *seen) {
 }
 
 static bool add_casters(ef_visibility *seen, ef_interrupt interrupt) {
-    bool ok = true;
+    ef_shadow_map map; // Left uninitialised, since it is large.
+    memset(&map.casters, 0, sizeof map.casters);
+    bool ok =
+        ef_build_shadow_map(&map, seen->world, &seen->view) && sort_casters(seen, &map) &&
+        EF_RESERVE(seen->horizon.stretches, 2 * ef_min_size(map.casters.count, MOST_RESERVED));
+    free(map.casters.items);
     for (size_t i = 0; ok && i < seen->caster_count; i++) {
         ok = add_shape(seen, seen->casters[i]) &&
              (i % SHAPES_BETWEEN_INTERRUPTS != 0 || ef_may_go_on(interrupt));
     }
+    return ok;
+}
+
+// Rounding must not be able to move the eye into a tile.
+static bool suits_tile_sweep(const ef_world *world, const ef_view *view) {
+    const ef_raster *raster = world->rasters;
+    double scale = ef_magnitude(view->origin) + ef_magnitude(raster->low);
+    ef_line eye = {view->origin, view->origin, ROUNDING * scale};
+    return raster->words && view->against == EF_BLOCKS_SIGHT &&
+           ef_is_clear(world, eye, view->against);
+}
+
+static bool add_tiles(ef_visibility *seen) {
+    const ef_raster *rasters = seen->world->rasters;
+    double error = ROUNDING * (ef_magnitude(seen->view.origin) + ef_magnitude(rasters->low));
+    seen->crack = ef_clamp(error / ef_magnitude(rasters->tile), ROUNDING, WIDEST_CRACK);
+    ef_edge_list faces = {0};
+    bool ok = EF_RESERVE(faces, USUAL_FACES) && ef_sweep_tiles(rasters, &seen->view, &faces) &&
+              EF_RESERVE(seen->horizon.stretches, faces.count);
+    for (size_t i = 0; ok && i < faces.count; i++) {
+        ok = add_edges(seen, (ef_vec2[]){faces.items[i].from, faces.items[i].to}, 2);
+    }
+    free(faces.items);
     return ok;
 }
 
@@ -274,14 +303,9 @@ bool ef_find_visibility(ef_visibility *seen, const ef_world *world, ef_view view
     }
     seen->horizon.facing = ef_direction(view.heading);
     seen->horizon.half_fov = view.fov < EF_TAU ? ef_diamond_angle(ef_direction(view.fov / 2)) : 2;
-    ef_shadow_map map; // Left uninitialised, since it is large.
-    memset(&map.casters, 0, sizeof map.casters);
-    bool ok =
-        ef_build_shadow_map(&map, world, &view) && sort_casters(seen, &map) &&
-        EF_RESERVE(seen->horizon.stretches, 2 * ef_min_size(map.casters.count, MOST_RESERVED));
-    free(map.casters.items);
     bool is_bounded = (view.against & EF_BLOCKS_MOVEMENT) && world->bounds.high.x < EF_INF;
-    return ok && (!is_bounded || add_bounds(seen)) && add_casters(seen, interrupt) &&
+    return (!is_bounded || add_bounds(seen)) &&
+           (suits_tile_sweep(world, &view) ? add_tiles(seen) : add_casters(seen, interrupt)) &&
            trace_outline(seen);
 }
 

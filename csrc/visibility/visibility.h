@@ -1,5 +1,5 @@
 // The region seen from a point, built from the silhouettes of the obstacles that a shadow map
-// cannot rule out.
+// cannot rule out, or on a tile map from the faces that a sweep finds.
 #pragma once
 
 #include "geometry/interrupt.h"

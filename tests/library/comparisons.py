@@ -129,6 +129,9 @@ def sight(c, count, folder):
         options = c.default("view_options", **keywords)
         polygon = c.listed("enf_vec2", "world_visibility_polygon", own, (500, 500), options)
         assert_array_equal(plain(polygon), world.visibility_polygon((500, 500), **keywords))
+    tiles = ef.World.from_grid(np.indices((20, 20)).prod(axis=0) % 7 == 3, cell_size=7.3)
+    polygon = c.listed("enf_vec2", "world_visibility_polygon", c.world_of(tiles), (54, 55), NULL)
+    assert_array_equal(plain(polygon), tiles.visibility_polygon((54, 55)))
 
 
 @comparison

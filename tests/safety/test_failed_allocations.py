@@ -1,4 +1,5 @@
 import itertools
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -43,6 +44,18 @@ def test_each_failed_allocation_raises_memory_error_and_leaks_nothing(spy, call,
     call.run(**call.draw(1), workers=1)  # A world that the calls share keeps what it caches.
     before = spy.count_live_blocks()
     fail_each_allocation(spy, call, workers)
+    assert spy.count_live_blocks() == before
+
+
+def test_a_tile_map_survives_each_failed_allocation(spy):
+    checks = np.indices((9, 9)).sum(axis=0) % 3 == 0
+    look = SimpleNamespace(
+        draw=lambda rows: {},
+        run=lambda workers: ef.World.from_grid(checks).visibility_polygon((4.5, 4.5)),
+    )
+    look.run(1)
+    before = spy.count_live_blocks()
+    assert fail_each_allocation(spy, look, workers=1) > 10
     assert spy.count_live_blocks() == before
 
 

@@ -76,6 +76,41 @@ def test_an_eye_on_the_bounds_has_a_valid_region_to_move_in(origin):
         assert_matches_sight(jumble(rng), origin, rng, against=ef.Blocks.MOVEMENT)
 
 
+@pytest.mark.parametrize("cell", [(16, 16), (0.1, 0.1), (3, 7.3)])
+@pytest.mark.parametrize("corner", [0, -0.7, 12345.678])
+def test_a_tile_map_shows_what_its_boxes_show_among_other_shapes(cell, corner):
+    """Only a world of nothing but tiles is swept, so one far circle makes it use the shadow map."""
+    rng, cell = np.random.default_rng(2), np.array(cell)
+    for share in (0.05, 0.2, 0.45):
+        solid = rng.random((45, 70)) < share
+        solid[3, 20:68] = solid[5:40, 31] = True
+        blocks = np.where(rng.random(solid.shape) < 0.9, ef.Blocks.ALL, ef.Blocks.MOVEMENT)
+        world = ef.World.from_grid(solid, cell_size=cell, origin=(corner, corner), blocks=blocks)
+        mixed = ef.World([*world.obstacles, ef.circles((corner + 1e4, 0), 1)])
+        for turn in range(30):
+            # Halves of tiles put the eye in line with faces and corners. Some are off the map.
+            place = rng.uniform(-8, (78, 53))
+            origin = corner + cell * (np.round(2 * place) / 2 if turn % 2 else place)
+            view = {"max_range": rng.choice([9.13, 200]) * cell[0], "tolerance": 0.01 * cell[0]}
+            if turn % 3:
+                view |= {"heading": rng.integers(8) * np.pi / 4, "fov": rng.choice([1, np.pi, 6])}
+            swept, expected = (
+                shapely.Polygon(each.visibility_polygon(origin, **view)) for each in (world, mixed)
+            )
+            assert swept.is_valid
+            assert swept.area == pytest.approx(expected.area, rel=1e-7)
+            assert swept.length == pytest.approx(expected.length, rel=1e-7)  # It has no needle.
+
+
+@pytest.mark.parametrize("odd_one", [((55.01, 5), (10, 10), 0), ((55, 5), (10, 10), 0.01)])
+def test_a_box_that_is_nearly_a_tile_is_not_taken_for_one(odd_one):
+    posts = ef.boxes([(20 * i + 5, 45) for i in range(20)], (10, 10))
+    world = ef.World([posts, ef.boxes((5, -45), (10, 10)), ef.boxes(*odd_one)])
+    ring = world.visibility_polygon((0, 5), max_range=70)
+    for corner in ef.boxes(*odd_one).outlines()[0][0]:
+        assert (np.hypot(*(ring - corner).T).min() < 1e-9) == (corner[0] < 55)
+
+
 def test_a_box_casts_the_shadow_that_its_corners_give():
     room = ef.polygon(
         [(-200, -200), (200, -200), (200, 200), (-200, 200)],
