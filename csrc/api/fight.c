@@ -1,6 +1,7 @@
 // Loads, saves, copies and destroys fights.
 #include "api/fight.h"
 
+#include "fight/save/as_brain.h"
 #include "fight/save/game.h"
 
 enf_status ef_hand_over_fight(bool ok, ef_fight *core, enf_fight **fight) {
@@ -30,6 +31,14 @@ enf_status enf_fight_load(const void *bytes, size_t size, enf_fight **fight) {
     bool ok = EF_CLEARED(fight) && EF_GIVEN(bytes) &&
               ef_load_fight(&core, bytes, size, (ef_interrupt){0}, ef_thread_error());
     return ef_hand_over_fight(ok, &core, fight);
+}
+
+enf_status enf_brain_load(const void *bytes, size_t size, enf_fight **brain) {
+    ef_fight core = {0};
+    bool ok = EF_CLEARED(brain) && EF_GIVEN(bytes) &&
+              ef_load_fight(&core, bytes, size, (ef_interrupt){0}, ef_thread_error()) &&
+              ef_keep_only_brain(&core, (ef_interrupt){0}, ef_thread_error());
+    return ef_hand_over_fight(ok, &core, brain);
 }
 
 enf_status enf_fight_save(const enf_fight *fight, void *bytes, size_t capacity, size_t *count) {

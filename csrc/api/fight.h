@@ -5,6 +5,7 @@
 #include "fight/reading.h"
 
 #define EF_UNIT_STRUCT EF_STRUCT(enf_unit, reserved)
+#define EF_CONTROLS_STRUCT EF_STRUCT(enf_controls, reserved)
 #define EF_SHELL_STRUCT EF_STRUCT(enf_shell, reserved)
 
 struct enf_fight {

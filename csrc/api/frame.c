@@ -3,7 +3,6 @@
 #include "tank/brain/driver.h"
 
 #define FRAME EF_STRUCT(enf_frame, shell_count)
-#define CONTROLS EF_STRUCT(enf_controls, reserved)
 
 _Static_assert((int)ENF_HAS_TURRET_HEADING == EF_HAS_TURRET_HEADING &&
                    (int)ENF_HAS_VELOCITY == EF_HAS_VELOCITY &&
@@ -86,7 +85,7 @@ enf_status enf_brain_think(enf_fight *brain, const enf_frame *frame, enf_control
     ef_units units;
     if (!(ef_is_usable_as(brain, &ef_brain_simulator) && EF_GIVEN(frame) &&
           ef_read_sized(FRAME, frame, &own) && is_frame(&own, ef_tank_count(brain)) &&
-          ef_is_array_of(CONTROLS, controls, own.unit_count, stride, "controls") &&
+          ef_is_array_of(EF_CONTROLS_STRUCT, controls, own.unit_count, stride, "controls") &&
           make_room(brain, own.unit_count, own.shell_count) && read_units(brain, &own, &units))) {
         return ef_last_status();
     }
@@ -127,7 +126,7 @@ static bool take_controls(enf_fight *battle, const enf_controls *given) {
 enf_status enf_battle_step(enf_fight *battle, const enf_controls *controls, size_t count,
                            size_t stride, uint32_t ticks) {
     if (!ef_is_usable_as(battle, &ef_battle_simulator) ||
-        !ef_is_array_of(CONTROLS, controls, count, stride, "controls")) {
+        !ef_is_array_of(EF_CONTROLS_STRUCT, controls, count, stride, "controls")) {
         return ef_last_status();
     }
     size_t tank_count = ef_tank_count(battle);

@@ -64,6 +64,21 @@ static enf_unit unit_of(const ef_fight *fight, size_t tank) {
     };
 }
 
+enf_status enf_fight_relation(const enf_fight *fight, int32_t team, int32_t other,
+                              int32_t *relation) {
+    if (!ef_is_usable(fight) || !EF_GIVEN(relation)) {
+        return ef_last_status();
+    }
+    ef_simulation *simulation = fight->core.simulation;
+    if (!ef_are_indices((int32_t[]){team, other}, 2, (size_t)simulation->match->team_count,
+                        "teams")) {
+        return ef_last_status();
+    }
+    *relation =
+        (int32_t)ef_relation_between(ef_table_of(simulation, &ef_relation_layout), team, other);
+    return ENF_OK;
+}
+
 enf_status enf_fight_units(const enf_fight *fight, enf_unit *units, size_t capacity, size_t stride,
                            size_t *count) {
     if (!ef_is_usable(fight) ||
@@ -186,6 +201,7 @@ enf_status enf_fight_crews(const enf_fight *fight, enf_crew *crews, size_t capac
     }
     for (size_t i = 0; crews && i < *count; i++) {
         ef_explanation own = ef_explain(&fight->core, i);
+        const ef_platoon *platoon = crew_of(fight, (int32_t)i)->platoon;
         enf_crew crew = {ef_to_c(own.goal),
                          ef_to_c(own.aim),
                          own.escape_heading,
@@ -201,7 +217,9 @@ enf_status enf_fight_crews(const enf_fight *fight, enf_crew *crews, size_t capac
                          own.face,
                          own.priority,
                          own.max_attackers,
-                         own.awareness};
+                         own.awareness,
+                         (int32_t)(platoon - ef_battle_of(&fight->core)->brain.platoons),
+                         platoon->formation};
         EF_PUT_ITEM(crew, crews, i, stride);
     }
     return ENF_OK;

@@ -34,6 +34,7 @@ static const size_t tank_offsets[] = {
     offsetof(enf_tank, gunfire_range),
     offsetof(enf_tank, radio_range),
     offsetof(enf_tank, traverse),
+    offsetof(enf_tank, flat_damage),
 };
 
 const ef_settings_kind ef_tank_kind = {

@@ -24,6 +24,10 @@ const char *enf_version(void) {
     return EF_VERSION;
 }
 
+int32_t enf_version_number(void) {
+    return ENF_VERSION_NUMBER;
+}
+
 const char *enf_instructions(void) {
     return EF_ISA;
 }

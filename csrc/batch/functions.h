@@ -10,7 +10,8 @@
     X(world)                                                                                       \
     X(sight)                                                                                       \
     X(view)                                                                                        \
-    X(path) X(escape) X(cover) X(firing_position) X(gunnery) X(formation) X(command) X(flight)
+    X(path)                                                                                        \
+    X(escape) X(cover) X(firing_position) X(gunnery) X(formation) X(command) X(flight) X(tank)
 #define EF_DECLARE_FUNCTIONS(file) extern const ef_function *const ef_##file##_functions[];
 EF_EACH_BATCH_FILE(EF_DECLARE_FUNCTIONS)
 
@@ -26,3 +27,4 @@ extern const ef_function ef_batch_find_cover;
 extern const ef_function ef_batch_find_firing_position;
 extern const ef_function ef_batch_intercept, ef_batch_armor_impact, ef_batch_hull_angle;
 extern const ef_function ef_batch_chase_assist, ef_batch_orbit_pilot;
+extern const ef_function ef_batch_move_tank, ef_batch_shell_strike;

@@ -2,6 +2,7 @@
 #include "binding/fight.h"
 
 #include "dogfight/dogfight.h"
+#include "fight/save/as_brain.h"
 #include "fight/save/game.h"
 
 const ef_simulator *ef_find_simulator(const char *name) {
@@ -82,15 +83,19 @@ static PyObject *save_fight(PyObject *Py_UNUSED(module), PyObject *capsule) {
     return bytes;
 }
 
-static PyObject *load_fight(PyObject *Py_UNUSED(module), PyObject *bytes) {
-    const char *saved = PyBytes_AsString(bytes);
-    if (!saved) {
+static PyObject *load_fight(PyObject *Py_UNUSED(module), PyObject *arguments) {
+    PyObject *bytes = NULL;
+    int as_brain = false;
+    if (!PyArg_ParseTuple(arguments, "Sp", &bytes, &as_brain)) {
         return NULL;
     }
+    const char *saved = PyBytes_AsString(bytes);
     size_t size = (size_t)PyBytes_Size(bytes);
     ef_fight fight = {0};
     ef_long_job job;
-    bool ok = ef_load_fight(&fight, saved, size, ef_begin_long_job(&job), &job.error);
+    ef_interrupt interrupt = ef_begin_long_job(&job);
+    bool ok = ef_load_fight(&fight, saved, size, interrupt, &job.error) &&
+              (!as_brain || ef_keep_only_brain(&fight, interrupt, &job.error));
     return ef_wrap_fight(ef_end_long_job(&job, ok), &fight);
 }
 
@@ -105,7 +110,8 @@ static PyObject *describe_fight(PyObject *Py_UNUSED(module), PyObject *capsule) 
 static PyMethodDef methods[] = {
     {"copy_fight", copy_fight, METH_O, "copy_fight(fight: object, /) -> object"},
     {"save_fight", save_fight, METH_O, "save_fight(fight: object, /) -> bytes"},
-    {"load_fight", load_fight, METH_O, "load_fight(saved: bytes, /) -> object"},
+    {"load_fight", load_fight, METH_VARARGS,
+     "load_fight(saved: bytes, as_brain: bool, /) -> object"},
     {"describe_fight", describe_fight, METH_O,
      "describe_fight(fight: object, /) -> tuple[str, bytes]"},
     {0},

@@ -51,6 +51,11 @@ ENF_API const char *enf_last_error(void);
 // As "major.minor.patch".
 ENF_API const char *enf_version(void);
 
+// As major * 10000 + minor * 100 + patch. A program runs on any library whose number is at least
+// that of the header that it was compiled with.
+#define ENF_VERSION_NUMBER 200
+ENF_API int32_t enf_version_number(void);
+
 // What the library computes with on this processor: "AVX2", "SSE2", "NEON", "SIMD128" or
 // "portable". All give the same bits.
 ENF_API const char *enf_instructions(void);
@@ -590,6 +595,11 @@ typedef struct enf_tank {
     // The whole arc that the turret can turn through, about the nose. Where that is not enough, the
     // crew turns the hull. 0 fixes the gun in the hull. In radians. Default: 360 degrees.
     double traverse;
+    // Every shell that hits it does the gun's whole `damage`, wherever it strikes. Its crew then
+    // neither angles the hull nor parries, and no gunner aims at its engine. Default: false.
+    int32_t flat_damage;
+    // Padding. Leave it 0.
+    int32_t reserved_32;
 } enf_tank;
 
 // How well a crew fights. The defaults are a veteran's.
@@ -830,6 +840,10 @@ ENF_API enf_status enf_battle_create(const enf_world *world, const enf_platoon *
 // Opens a saved game, from Python or from C, with its world. Any bytes are safe to give.
 ENF_API enf_status enf_fight_load(const void *bytes, size_t size, enf_fight **fight);
 
+// The same, but a saved battle opens as a brain too. Its crews carry on, with the tanks where they
+// were. Its shells, its rules of victory and its times of arrival are left to your game.
+ENF_API enf_status enf_brain_load(const void *bytes, size_t size, enf_fight **brain);
+
 // Lists the bytes of a saved game. docs/reference/saves.md has the format.
 ENF_API enf_status enf_fight_save(const enf_fight *fight, void *bytes, size_t capacity,
                                   size_t *count);
@@ -914,6 +928,46 @@ ENF_API enf_status enf_brain_think(enf_fight *brain, const enf_frame *frame, enf
 ENF_API enf_status enf_battle_step(enf_fight *battle, const enf_controls *controls, size_t count,
                                    size_t stride, uint32_t ticks);
 
+// ---- The rules that crews count on --------------------------------------------------------------
+//
+// enfilade's own battles run on these. A game that calls them keeps the balance that was tuned
+// there. A call takes one type of tank, which is the default if it is NULL. The world may be NULL.
+
+// Moves tanks under their controls for `dt` seconds, as if nothing were in the way. The world gives
+// only the speed of the ground. It reads `position`, `heading`, `velocity` and `turret_heading`,
+// and writes only those to `moved`, which has the stride of `units` and may be `units` itself. An
+// absent tank gets NaN in all four.
+ENF_API enf_status enf_move_tank(const enf_world *world, size_t count, const enf_unit *units,
+                                 size_t unit_stride, const enf_controls *controls,
+                                 size_t controls_stride, double dt, const enf_tank *tank,
+                                 enf_unit *moved);
+
+enum {
+    ENF_STRIKE_MISS = 0,
+    ENF_STRIKE_RICOCHET = 1,   // It glances off.
+    ENF_STRIKE_STOPPED = 2,    // The plate is too thick.
+    ENF_STRIKE_HIT = 3,        // It pierces a plate.
+    ENF_STRIKE_ENGINE_HIT = 4, // It flies high, into the engine.
+};
+
+// A miss has no damage, an infinite fraction and a NaN point.
+typedef struct enf_strike {
+    enf_vec2 point;   // Where the shell meets the hull.
+    double fraction;  // The share of the line, from its start, that lies before that point.
+    double damage;    // The health that the tank loses.
+    int32_t kind;     // One of the ENF_STRIKE constants.
+    int32_t reserved; // Padding.
+} enf_strike;
+
+// What each of a shooter's shells, flying from `start` to `end`, does to a tank with that position
+// and heading. `aim_high` is as in the controls that fired it. The world's obstacles may shield
+// the engine, but stop no shell here.
+ENF_API enf_status enf_shell_strike(const enf_world *world, size_t count, const enf_vec2 *start,
+                                    const enf_vec2 *end, const enf_vec2 *positions,
+                                    const double *headings, int32_t aim_high,
+                                    const enf_tank *shooter, const enf_tank *tank,
+                                    enf_strike *strikes, size_t stride);
+
 // ---- Reading a fight ----------------------------------------------------------------------------
 //
 // docs/concepts/crews.md lists the behaviours, and docs/reference/events.md the events. Their
@@ -977,6 +1031,8 @@ typedef struct enf_crew {
     double priority;       // Its own, as a target.
     double max_attackers;  // How many may fire at it within one reload.
     double awareness;      // From 0 to 1: the most that it suspects of any enemy.
+    int32_t platoon;       // A number that the tanks of its platoon share.
+    int32_t formation;     // That platoon's: ENF_WEDGE, ENF_LINE or ENF_COLUMN.
 } enf_crew;
 
 ENF_API enf_status enf_fight_crews(const enf_fight *fight, enf_crew *crews, size_t capacity,
@@ -1058,6 +1114,10 @@ enum { ENF_HOSTILE = 0, ENF_NEUTRAL = 1, ENF_FRIENDLY = 2 };
 // Sets the relation both ways. Teams are hostile at first.
 ENF_API enf_status enf_fight_set_relation(enf_fight *fight, int32_t team, int32_t other,
                                           int32_t relation);
+
+// Gives the relation between two teams. A team is friendly to itself.
+ENF_API enf_status enf_fight_relation(const enf_fight *fight, int32_t team, int32_t other,
+                                      int32_t *relation);
 
 // A platoon may fight anywhere, only within its doctrine's chase_range of its post or road, or only
 // as it carries out its orders. It may fire at any enemy, only at its attackers, or never.

@@ -65,6 +65,8 @@ static const ef_field tank_fields[] = {
      .expected = "from 0 to 1e9", .length_power = 1, .since = 3, .before = 0},
     {EF_FIELD(ef_tank_design, traverse, EF_REAL), EF_SETTING, 0, 6.2832,
      .expected = "from 0 to 2π, in radians (convert degrees with math.radians)", EF_INITIALLY(EF_DEGREES(360)), .since = 3, .before = EF_DEGREES(360)},
+    {EF_FIELD(ef_tank_design, flat_damage, EF_FLAG), EF_SETTING, 0, 1,
+     .expected = "True or False", EF_INITIALLY(false), .since = 3, .before = false},
 };
 
 const ef_layout ef_tank_layout =

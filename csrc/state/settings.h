@@ -37,6 +37,7 @@ typedef struct {
     double gunfire_range;
     double radio_range;
     double traverse;
+    bool flat_damage;
 } ef_tank_design;
 
 extern const ef_layout ef_tank_layout;
@@ -52,7 +53,7 @@ enum {
     ef_tank_penetration_field, ef_tank_reload_time_field, ef_tank_shell_speed_field,
     ef_tank_gun_range_field, ef_tank_fov_field, ef_tank_sight_range_field, ef_tank_hull_fov_field,
     ef_tank_hull_range_field, ef_tank_hearing_range_field, ef_tank_gunfire_range_field,
-    ef_tank_radio_range_field, ef_tank_traverse_field,
+    ef_tank_radio_range_field, ef_tank_traverse_field, ef_tank_flat_damage_field,
 };
 
 // How well a crew fights. The defaults are a veteran's.

@@ -22,8 +22,11 @@ static inline double ef_hull_radius(const ef_tank_design *design) {
 }
 
 // How far a hull may turn from a gun while shells still ricochet off its side and miss its engine.
+// With flat damage, turning only makes it a wider target.
 static inline double ef_safe_angle(const ef_tank_design *design) {
-    return ef_min(design->engine_guard_angle, EF_PI / 2 - design->ricochet_angle);
+    return design->flat_damage
+               ? 0
+               : ef_min(design->engine_guard_angle, EF_PI / 2 - design->ricochet_angle);
 }
 
 static inline bool ef_has_full_traverse(const ef_tank_design *design) {

@@ -15,6 +15,7 @@ from enfilade._battle import (
     Tank,
     Units,
 )
+from enfilade._battle.rules import Strike, StrikeKind, TankMotion, move_tank, shell_strike
 from enfilade._config import show_config
 from enfilade._dogfight import (
     ChaseAssist,
@@ -105,9 +106,12 @@ __all__ = [
     "Skill",
     "Stance",
     "Stick",
+    "Strike",
+    "StrikeKind",
     "Sweep",
     "Tactics",
     "Tank",
+    "TankMotion",
     "Unfinished",
     "Units",
     "World",
@@ -135,11 +139,13 @@ __all__ = [
     "lead_point",
     "leash_speed",
     "load_level",
+    "move_tank",
     "orbit_pilot",
     "plan_escape",
     "polygon",
     "right_of_way",
     "separate_destinations",
+    "shell_strike",
     "show_config",
     "sweep",
     "turn_toward",

@@ -332,8 +332,27 @@ def line_of_sight(
     workers: int,
     /,
 ) -> Bools: ...
-def load_fight(saved: bytes, /) -> object: ...
+def load_fight(saved: bytes, as_brain: bool, /) -> object: ...
 def merge_tiles(cells: ArrayLike, /) -> NDArray[Any]: ...
+def move_tank(
+    world: object,
+    position: ArrayLike,
+    heading: ArrayLike,
+    velocity: ArrayLike,
+    throttle: ArrayLike,
+    steer: ArrayLike,
+    dt: ArrayLike,
+    turret_heading: ArrayLike,
+    turret_goal: ArrayLike,
+    top_speed: ArrayLike,
+    reverse_speed: ArrayLike,
+    acceleration: ArrayLike,
+    turn_rate: ArrayLike,
+    turret_rate: ArrayLike,
+    traverse: ArrayLike,
+    workers: int,
+    /,
+) -> tuple[Floats, Floats, Floats, Floats]: ...
 def nearest_free(
     path_map: object, points: ArrayLike, reach: ArrayLike, workers: int, /
 ) -> Floats: ...
@@ -470,6 +489,30 @@ def set_up_fight(
     /,
 ) -> object: ...
 def set_world(fight: object, world: object, /) -> bool: ...
+def shell_strike(
+    world: object,
+    position: ArrayLike,
+    heading: ArrayLike,
+    start: ArrayLike,
+    end: ArrayLike,
+    aim_high: ArrayLike,
+    damage: ArrayLike,
+    penetration: ArrayLike,
+    length: ArrayLike,
+    width: ArrayLike,
+    front_armor: ArrayLike,
+    side_armor: ArrayLike,
+    rear_armor: ArrayLike,
+    armor_slope: ArrayLike,
+    ricochet_angle: ArrayLike,
+    engine_share: ArrayLike,
+    engine_multiplier: ArrayLike,
+    engine_guard_angle: ArrayLike,
+    engine_shield_gap: ArrayLike,
+    flat_damage: ArrayLike,
+    workers: int,
+    /,
+) -> tuple[NDArray[Any], Floats, Floats, Floats]: ...
 def speed_at(world: object, points: ArrayLike, workers: int, /) -> Floats: ...
 def start_simulation(simulation: object, seed: int, /) -> None: ...
 def state_hash(simulation: object, /) -> int: ...

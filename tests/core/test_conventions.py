@@ -66,8 +66,9 @@ def test_arguments_are_only_read(call):
     assert_same_bits(tuple(arguments.values()), tuple(call.draw(40).values()))
 
 
-# Fields that give the reason, or that do not depend on where the unit is.
-KEPT_WHEN_ABSENT = {"mode", "verdict", "phase", "best", "hidden_score", "extra_score"}
+# Fields that give the reason, or that do not depend on where the unit is. An absent shell does a
+# damage of 0, so that a game can add up a whole array.
+KEPT_WHEN_ABSENT = {"mode", "verdict", "phase", "best", "hidden_score", "extra_score", "damage"}
 
 
 @each_call

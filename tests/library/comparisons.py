@@ -305,6 +305,40 @@ def gunnery(c, count, folder):
         assert_array_equal(list(numbers), ef.hull_angle(at, angles, threats, **stance))
 
 
+@comparison
+def rules(c, count, folder):
+    at, starts, ends = (spread(count, seed) for seed in (1, 2, 3))
+    rng = np.random.default_rng(0)
+    heading, turret, goal, throttle, steer = rng.uniform(-2, 2, (5, count))
+    velocity = rng.uniform(-200, 200, (count, 2))
+    units = ffi.new("enf_unit[]", count)
+    controls = ffi.new("enf_controls[]", count)
+    for i in range(count):
+        units[i] = [at[i].tolist(), heading[i], turret[i], velocity[i].tolist(), 55]
+        controls[i] = [throttle[i], steer[i], goal[i]]
+    given = {"length": 900, "width": 500, "top_speed": 90, "turret_rate": 9, "damage": 7}
+    for world, changes in [(None, {}), (yard(), given), (None, given | {"flat_damage": True})]:
+        own, tank = c.world_of(world) if world else NULL, ef.Tank(**changes)
+        design = c.default("tank", **changes) if changes else NULL
+        moved = ffi.new("enf_unit[]", count)
+        strides = units, ffi.sizeof("enf_unit"), controls, ffi.sizeof("enf_controls")
+        c.move_tank(own, count, *strides, 0.1, design, moved)
+        aims = {"turret_heading": turret, "turret_goal": goal, "tank": tank, "world": world}
+        expected = ef.move_tank(at, heading, velocity, throttle, steer, 0.1, **aims)
+        assert_fields(moved, expected, "position heading velocity turret_heading")
+
+        lines = points(starts), points(ends), points(at), pointer(heading, "double")
+        assert_fields(
+            c.structs("strike", count, "shell_strike", own, count, *lines, 1, NULL, design),
+            ef.shell_strike(starts, ends, at, heading, aim_high=True, tank=tank, world=world),
+            "kind damage fraction point",
+        )
+    # A spy would repeat this call, which moves the units themselves.
+    assert c.raw.enf_move_tank(own, count, *strides, 0.1, design, units) == c.OK
+    assert_fields(units, expected, "position heading velocity turret_heading")
+    assert (column(units, "health") == 55).all()
+
+
 def retuned(c, name):
     """Every value of some options, each changed by a factor of its own."""
     defaults = c.default(name)
@@ -373,7 +407,8 @@ def flight(c, count, folder):
 
 
 def assert_settings(struct, settings):
-    names = [name for name, _ in ffi.typeof(struct[0]).fields if name not in ("size", "reserved")]
+    members = [name for name, _ in ffi.typeof(struct[0]).fields]
+    names = [name for name in members if name != "size" and not name.startswith("reserved")]
     assert sorted(names) == sorted(settings.__struct_fields__), "enfilade.h must have every setting"
     for name in names:
         given = np.array(plain(getattr(struct, name)), float, ndmin=1)
@@ -631,3 +666,37 @@ def brain(c, count, folder):
     change_both(c, own, crews)
     assert_same_fight(c, own, crews, folder)
     assert_explained(c, own, crews)
+
+
+@comparison
+def presets(c, count, folder):
+    """A saved battle opens as a brain, whose settings go to its reinforcements."""
+    scenario = siege()
+    scenario.add_platoon("ace", (600, 600), count=2, skill="ace", formation="line")
+    scenario.set_relation("ace", "red", "neutral")
+    sim = scenario.start(seed=1)
+    sim.step(ticks=min(count, 200))
+    sim.save(folder / "battle.save")
+    saved = (folder / "battle.save").read_bytes()
+    own = c.make("fight", "brain_load", ffi.from_buffer(saved), len(saved))
+    crews = ef.Brain.load(folder / "battle.save")
+    assert_same_fight(c, own, crews, folder)
+
+    relation = ffi.new("int32_t *")
+    for team, expected in enumerate([c.HOSTILE, c.NEUTRAL, c.FRIENDLY]):
+        c.fight_relation(own, 2, team, relation)
+        assert relation[0] == expected
+    listed = c.listed("enf_crew", "fight_crews", own)
+    assert column(listed, "platoon").tolist() == [0] * 3 + [1] * 5 + [2] * 2 + [3] * 2
+    assert column(listed, "formation").tolist() == [c.WEDGE] * 10 + [c.LINE] * 2
+    for tank in (1, 3, 8, 10):
+        preset = {}
+        for group in ("tank", "skill", "tactics", "doctrine"):
+            preset[group] = struct = ffi.new(f"enf_{group} *")
+            getattr(c, f"fight_{group}")(own, tank, struct, ffi.sizeof(struct[0]))
+            assert_settings(struct, getattr(crews.settings(tank), group))
+
+    more = c.default("platoon", team=name("ace"), position=(500, 300), count=1, **preset)
+    c.fight_add_platoon(own, more, ffi.new("int32_t[8]"))
+    crews.add_platoon("ace", (500, 300), count=1, skill="ace")
+    assert_same_fight(c, own, crews, folder)

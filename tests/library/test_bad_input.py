@@ -54,7 +54,13 @@ def run_with_spy(c, comparison, folder, monkeypatch, spy):
 
 
 # NULL has a meaning for these, which are counted from 0.
-MAY_BE_NULL = {"world_create": [3], "battle_set_state": [3, 4, 5], "fight_order": [3]}
+MAY_BE_NULL = {
+    "move_tank": [0, 7],
+    "shell_strike": [0, 7, 8],
+    "world_create": [3],
+    "battle_set_state": [3, 4, 5],
+    "fight_order": [3],
+}
 MAY_BE_NULL |= {"fight_set_priority": [3, 4], "fight_retune": [3, 4, 5, 6]}
 
 
@@ -86,7 +92,7 @@ def test_each_null_pointer_and_negative_count_is_refused(c, comparison, tmp_path
             spoiled = with_a_copy(c, arguments)
             spoiled[i] = bad
             status = try_call(c, function, spoiled)
-            refusal = c.BAD_DATA if (name, i) == ("fight_load", 1) else c.BAD_ARGUMENT
+            refusal = c.BAD_DATA if name.endswith("_load") and i == 1 else c.BAD_ARGUMENT
             assert status in ((c.OK, c.NO_ROOM) if is_allowed else (refusal,)), (name, i)
             tried.append(name)
 
@@ -186,7 +192,7 @@ def heap(c):
     [
         comparison
         for comparison in COMPARISONS
-        if comparison.__name__ not in ("settings", "flight", "gunnery")
+        if comparison.__name__ not in ("settings", "flight", "gunnery", "rules")
     ],
 )
 def test_each_failed_allocation_gives_a_status_and_leaks_nothing(

@@ -41,6 +41,8 @@ def test_the_library_offers_no_spot_beyond_a_wall_unless_there_is_a_way_round(c)
 
 def test_the_version_is_the_packages(c):
     assert plain(c.raw.enf_version()) == (ROOT / "csrc" / "version.txt").read_text("utf-8").strip()
+    major, minor, patch = map(int, plain(c.raw.enf_version()).split("."))
+    assert c.raw.enf_version_number() == major * 10000 + minor * 100 + patch
     assert plain(c.raw.enf_instructions()) in ("AVX2", "SSE2", "NEON", "portable")
 
 

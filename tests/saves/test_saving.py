@@ -200,3 +200,35 @@ def test_every_setting_is_persistent_and_the_manual_lists_the_other_such_columns
         for name, letter, width in re.findall(r"(?m)^\| `(\w+)` .*\| (\w)(\d*)[^|]*\|$", section)
     }
     assert listed == {(n, columns[n].type, columns[n].values.shape[1]) for n in persistent}
+
+
+def test_a_saved_battle_opens_as_a_brain_that_carries_on_its_fight(path):
+    sim = under_fire()
+    sim.save(path)
+    brain, driven = ef.Brain.load(path), sim.copy()
+    present = ~np.isnan(sim.position[:, 0])
+    assert 0 < present.sum() < len(present)
+    np.testing.assert_array_equal(brain.position[present], sim.position[present])
+    np.testing.assert_array_equal(brain.position[~present], siege().brain().position[~present])
+    assert brain.world.blocks.tolist() == sim.world.blocks.tolist()
+    brain = reloaded(brain, path)
+    for _ in range(300):
+        sim.step()
+        if (brain.world.blocks != driven.world.blocks).any():
+            brain.set_world(driven.world)
+        driven.step(brain.think(1 / 30, driven.units))
+    np.testing.assert_array_equal(driven.position, sim.position)
+    np.testing.assert_array_equal(driven.health, sim.health)
+
+
+def test_a_battle_that_is_over_opens_as_a_brain_that_takes_reinforcements(path):
+    sim = siege(time_limit=1).start()
+    sim.step(ticks=99)
+    assert sim.done
+    sim.save(path)
+    brain = ef.Brain.load(path)
+    [tank] = brain.add_platoon("green", (200, 100), count=1, objective=(400, 100))
+    for _ in range(9):
+        controls = brain.think(1 / 30, ef.Units(brain.position, brain.heading))
+    assert brain.behavior[tank] != "absent"
+    assert controls.throttle.any()

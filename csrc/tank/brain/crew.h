@@ -198,3 +198,8 @@ static inline void ef_crew_log(const ef_crew *crew, ef_tank_event kind, int32_t 
                                ef_vec2 point, double value) {
     ef_log_tank_event(crew->brain->simulation, kind, crew->index, other, point, value);
 }
+
+// How far it turns its hull from an enemy, to make its armour thicker.
+static inline double ef_crew_hull_offset(const ef_crew *crew) {
+    return crew->design->flat_damage ? 0 : crew->platoon->doctrine->hull_offset;
+}

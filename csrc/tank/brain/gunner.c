@@ -93,7 +93,8 @@ bool ef_gunner_can_reach(const ef_crew *crew) {
 }
 
 bool ef_gunner_has_engine_shot(const ef_crew *crew) {
-    return crew->target >= 0 && crew->gunner->aims_high && crew->gunner->shotless == 0;
+    return crew->target >= 0 && crew->gunner->shotless == 0 &&
+           (crew->gunner->aims_high || crew->brain->crews[crew->target].design->flat_damage);
 }
 
 double ef_gunner_reload_left(const ef_crew *crew) {
@@ -124,7 +125,7 @@ double ef_gunner_fighting_heading(const ef_crew *crew, const ef_threats *threats
         crew->target >= 0 ? ef_find_contact(platoon->memory, crew->target) : NULL;
     ef_vec2 nearest = ef_nearest_threat(threats, tank->position);
     ef_vec2 threat = target ? ef_xy(target->position) : nearest;
-    double offset = platoon->tactics->hull_angling ? platoon->doctrine->hull_offset : 0;
+    double offset = platoon->tactics->hull_angling ? ef_crew_hull_offset(crew) : 0;
     if (crew->skill->dodge && crew->design->top_speed > 0) {
         offset = ef_max(offset, dodging_offset(crew, nearest));
     }
@@ -136,6 +137,7 @@ double ef_gunner_fighting_heading(const ef_crew *crew, const ef_threats *threats
 static bool can_hit_engine(const ef_crew *crew, const ef_contact *contact) {
     bool flanks = ef_has_trait(crew->assignment, EF_FLANKS) || crew->skill->dodge;
     return crew->platoon->tactics->weakpoint &&
+           !crew->brain->crews[contact->unit].design->flat_damage &&
            ef_uses_weakpoint(crew->tank.position, ef_xy(contact->position), contact->heading,
                              flanks, crew->platoon->doctrine->off_nose);
 }

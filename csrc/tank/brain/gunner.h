@@ -42,5 +42,6 @@ double ef_gunner_engaged_at(const ef_crew *crew);
 // In seconds, and 0 if it is loaded.
 double ef_gunner_reload_left(const ef_crew *crew);
 
-// Whether the gunner is aiming at an engine, with nothing known to be in the way.
+// Whether the gunner is aiming at an engine, with nothing known to be in the way. With flat damage,
+// any shot is as good.
 bool ef_gunner_has_engine_shot(const ef_crew *crew);

@@ -4,6 +4,7 @@
 #include "geometry/sight.h"
 #include "tank/brain/parry.h"
 #include "tank/brain/perception.h"
+#include "tank/movement.h"
 
 enum { SHELLS = 6, STEPS = 16 };
 
@@ -126,8 +127,9 @@ static double harm(const incoming_fire *fire, double aside, ef_vec2 facing) {
     if (room >= 1) {
         return 0;
     }
-    double blow = -facing.x > fire->guard_cosine ? 1 : design->engine_multiplier;
-    if (fabs(facing.y) < fire->ricochet_cosine && facing.x < 0) {
+    bool is_armored = !design->flat_damage;
+    double blow = is_armored && -facing.x <= fire->guard_cosine ? design->engine_multiplier : 1;
+    if (is_armored && fabs(facing.y) < fire->ricochet_cosine && facing.x < 0) {
         // The shell would ricochet off the side, if it misses the front plate.
         double past_front = (fabs(aside + facing.y * design->length / 2) - half_end) / margin;
         blow *= ef_clamp(0.7 - 2 * past_front, GLANCING, 1);
@@ -143,13 +145,12 @@ static double try_out(const incoming_fire *fire, double throttle, double steer) 
     ef_vec2 facing = ef_crew_facing(crew);
     ef_vec2 turn = steer == 0 ? (ef_vec2){1, 0} : ef_direction(steer * design->turn_rate * STEP);
     double speed = ef_dot(crew->tank.velocity, facing);
-    double wanted = throttle * (throttle < 0 ? design->reverse_speed : design->top_speed);
+    double wanted = ef_wanted_speed(throttle, design->top_speed, design->reverse_speed);
     double run = 0;
     double total = 0;
     unsigned waiting = (1U << fire->count) - 1;
     for (int step = 1; waiting && step <= STEPS; step++) {
-        double change = design->acceleration * STEP * ((wanted - speed) * speed < 0 ? 2 : 1);
-        double next = ef_clamp(wanted, speed - change, speed + change);
+        double next = ef_next_speed(speed, wanted, design->acceleration * STEP);
         double move = ef_clamp(run + (speed + next) * (STEP / 2), -fire->astern, fire->ahead) - run;
         facing = step * STEP <= TURN_TIME ? ef_rotate(facing, turn) : facing;
         position = ef_advance(position, facing, move);
@@ -234,7 +235,9 @@ void ef_dodge_shells(ef_brain *brain, const ef_units *units, ef_controls *contro
         if (!dodges(crew)) {
             continue;
         }
-        ef_parry(crew, &controls[i]);
+        if (!crew->design->flat_damage) {
+            ef_parry(crew, &controls[i]);
+        }
         if (crew->reflex->busy_until > 0) {
             react(crew, &controls[i]);
             crew->reflex->busy_until =

@@ -1,7 +1,7 @@
 #include "tank/physics/guns.h"
 
-#include "math/trig.h"
 #include "tank/events.h"
+#include "tank/movement.h"
 #include "tank/physics/shells.h"
 
 // The shell goes exactly where the barrel points.
@@ -37,7 +37,7 @@ void ef_work_guns(ef_physics *physics, const ef_controls *controls) {
         ef_wide heading = ef_load(EF_COLUMN(units, turret_heading), at);
         ef_wide goal = ef_load(EF_COLUMN(controls, turret_heading), at);
         ef_wide step = ef_load(EF_COLUMN(physics->designs, turret_rate), at) * physics->dt;
-        heading = ef_select(ef_wide_isnan(goal), heading, ef_wide_turn_toward(heading, goal, step));
+        heading = ef_wide_steer_turret(heading, goal, step);
         for (size_t lane = 0, i = at.row; lane < at.count; lane++, i++) {
             units[i].fired = false;
             units[i].hit_from = EF_NAN;

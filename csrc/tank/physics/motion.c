@@ -3,11 +3,9 @@
 #include "tank/physics/motion.h"
 
 #include "geometry/terrain.h"
-#include "math/trig.h"
+#include "tank/movement.h"
 
 enum { MOST_LIMITS = 16 };
-
-#define BRAKING 2.0 // Times the acceleration.
 
 // The move may have at most `room` along the unit vector `toward`.
 typedef struct {
@@ -108,13 +106,6 @@ static ef_vec2 restrain(ef_vec2 move, const limits *all) {
     return ef_scale(move, share);
 }
 
-static double next_speed(const ef_tank_design *design, double speed, double drive, double dt) {
-    double wanted = drive * (drive < 0 ? design->reverse_speed : design->top_speed);
-    bool brakes = (wanted - speed) * speed < 0;
-    double change = design->acceleration * dt * (brakes ? BRAKING : 1);
-    return ef_clamp(wanted, speed - change, speed + change);
-}
-
 static ef_vec2 plan_move(ef_physics *physics, size_t tank) {
     ef_body *body = &physics->bodies[tank];
     ef_vec2 facing = physics->hulls.hulls[tank].shape.axis;
@@ -141,7 +132,7 @@ static void turn_hulls(ef_physics *physics, const ef_controls *controls, ef_lane
     }
     ef_wide step = ef_load(EF_COLUMN(physics->designs, turn_rate), at) * physics->dt;
     ef_wide heading =
-        ef_wide_rewrap_angle(ef_load(EF_COLUMN(physics->units, heading), at) + steer * step);
+        ef_wide_steer_hull(ef_load(EF_COLUMN(physics->units, heading), at), steer, step);
     ef_wide2 facing = ef_wide_direction(heading);
     for (size_t lane = 0, i = at.row; lane < at.count; lane++, i++) {
         if (physics->hulls.hulls[i].alive) {
@@ -171,7 +162,9 @@ void ef_move_hulls(ef_physics *physics, const ef_controls *controls) {
         ef_body *body = &physics->bodies[i];
         ef_unit *unit = &physics->units[i];
         double drive = controls[i].throttle * ef_speed_at(physics->world, unit->position);
-        body->speed = next_speed(&physics->designs[i], body->speed, drive, physics->dt);
+        const ef_tank_design *design = &physics->designs[i];
+        double wanted = ef_wanted_speed(drive, design->top_speed, design->reverse_speed);
+        body->speed = ef_next_speed(body->speed, wanted, design->acceleration * physics->dt);
         ef_vec2 move = body->speed != 0 ? plan_move(physics, i) : (ef_vec2){0, 0};
         unit->position = hull->shape.center = ef_add(unit->position, move);
         unit->velocity = ef_scale(move, ticks_per_second);

@@ -3,7 +3,7 @@
 #include "geometry/sight.h"
 #include "geometry/terrain.h"
 #include "math/trig.h"
-#include "tactics/armor.h"
+#include "tank/damage.h"
 #include "tank/events.h"
 
 typedef struct {
@@ -11,45 +11,23 @@ typedef struct {
     ef_vec2 point, normal;
 } impact;
 
-// The engine is out of reach from near the nose, and while the rear is against an obstacle.
-static bool reaches_engine(const ef_physics *physics, ef_vec2 direction, impact hit) {
-    const ef_tank_design *design = &physics->designs[hit.victim];
-    const ef_shape *hull = &physics->hulls.hulls[hit.victim].shape;
-    double off_nose =
-        fabs(ef_atan2(ef_cross(direction, hull->axis), -ef_dot(direction, hull->axis)));
-    ef_line rear = {ef_shape_corner(hull, 1), ef_shape_corner(hull, 2), design->engine_shield_gap};
-    return off_nose >= design->engine_guard_angle &&
-           ef_is_engine_hit(hull, hit.point, direction, design->engine_share) &&
-           (rear.radius == 0 || ef_is_clear(physics->world, rear, EF_BLOCKS_SHOTS));
-}
+static const ef_tank_event strike_events[] = {[EF_STRIKE_RICOCHET] = EF_RICOCHET,
+                                              [EF_STRIKE_STOPPED] = EF_STOPPED,
+                                              [EF_STRIKE_HIT] = EF_HIT,
+                                              [EF_STRIKE_ENGINE_HIT] = EF_ENGINE_HIT};
 
-// A shell that flies high ignores the plates if it reaches the engine. Otherwise it does
-// full damage through armour up to half of its penetration, and less through thicker.
 static void strike(ef_physics *physics, const ef_trajectory *flight, int32_t shooter, impact hit) {
     const ef_tank_design *gun = &physics->designs[shooter];
-    const ef_tank_design *armor = &physics->designs[hit.victim];
-    const ef_shape *hull = &physics->hulls.hulls[hit.victim].shape;
     ef_vec2 direction = flight->direction;
-    ef_tank_event kind = EF_ENGINE_HIT;
-    double damage = gun->damage * armor->engine_multiplier;
-    if (!flight->high || !reaches_engine(physics, direction, hit)) {
-        // A hull that turned onto the shell takes it on the side.
-        bool has_normal = hit.normal.x != 0 || hit.normal.y != 0;
-        ef_vec2 normal = has_normal ? hit.normal : ef_perpendicular(hull->axis);
-        double forward = ef_dot(normal, hull->axis);
-        double plate = forward > 0.5 ? armor->front_armor
-                                     : (forward < -0.5 ? armor->rear_armor : armor->side_armor);
-        double angle = ef_atan2(ef_cross(direction, normal), -ef_dot(direction, normal));
-        ef_impact blow = ef_armor_impact(plate, angle, armor->armor_slope, armor->ricochet_angle);
-        double share = ef_clamp(2 * (1 - blow.effective / gun->penetration), 0, 1);
-        kind = blow.ricochet ? EF_RICOCHET : (share > 0 ? EF_HIT : EF_STOPPED);
-        damage = kind == EF_HIT ? gun->damage * share : 0;
-    }
+    ef_blow blow = {hit.point, hit.normal, direction, flight->high, gun->damage, gun->penetration};
+    ef_strike result = ef_strike_hull(physics->world, &physics->hulls.hulls[hit.victim].shape,
+                                      &physics->designs[hit.victim], &blow);
     ef_unit *victim = &physics->units[hit.victim];
     bool was_standing = victim->health > 0;
-    victim->health = ef_max(victim->health - damage, 0);
+    victim->health = ef_max(victim->health - result.damage, 0);
     victim->hit_from = ef_atan2(-direction.y, -direction.x);
-    ef_log_tank_event(physics->simulation, kind, shooter, hit.victim, hit.point, damage);
+    ef_log_tank_event(physics->simulation, strike_events[result.kind], shooter, hit.victim,
+                      hit.point, result.damage);
     if (was_standing && victim->health == 0) {
         ef_log_tank_event(physics->simulation, EF_DESTROYED, hit.victim, shooter, victim->position,
                           0);

@@ -71,6 +71,9 @@ class TankFight(Fight, TakesPlatoons, Directed):
 
         On the release that saved it, it continues bit for bit. On a later one, the crews may make
         their plans again.
+
+        `Brain.load` opens a saved battle too. Its crews carry on, with the tanks where they were.
+        Its shells, its rules of victory and its times of arrival are left to your game.
         """
         fight = cls(load_state(cls._kind, path))
         fight._is_loaded = True

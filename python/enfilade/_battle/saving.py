@@ -24,7 +24,7 @@ def _resume(saved: bytes, wanted: str) -> State:
         raise ValueError("it is larger than the 1 GiB that a saved game may hold")
     if saved.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"{"):
         raise ValueError("this is JSON, not a saved game; a scenario opens with Battle.load")
-    fight = _core.load_fight(saved)
+    fight = _core.load_fight(saved, wanted == "brain")
     state = State.of_tanks(fight, World._of_native(_core.read_world(fight, True)))
     if (kind := state.setup.kind) != wanted:
         raise ValueError(f"this is a saved {kind}, which opens with {_LOADERS[kind]}")

@@ -84,6 +84,9 @@ class Tank(Measures, frozen=True, kw_only=True):
     traverse : float
         The whole arc that the turret can turn through, about the nose. Where that is not enough,
         the crew turns the hull. 0 fixes the gun in the hull. In radians.
+    flat_damage : bool
+        Every shell that hits it does the gun's whole `damage`, wherever it strikes. Its crew then
+        neither angles the hull nor parries, and no gunner aims at its engine.
 
     Examples
     --------
@@ -124,6 +127,7 @@ class Tank(Measures, frozen=True, kw_only=True):
     gunfire_range: float = 1500.0
     radio_range: float | None = None
     traverse: float = radians(360)
+    flat_damage: bool = False
 
 
 class _PositionalSkill(Settings, frozen=True):

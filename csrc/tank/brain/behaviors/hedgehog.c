@@ -52,7 +52,7 @@ static bool is_against_obstacle(const ef_crew *crew, ef_vec2 position, double he
 // Looks for a lane near `place` along which the tank can reverse up to an obstacle, already angled.
 static ef_hedgehog_stance back_in(const ef_crew *crew, ef_vec2 place, double heading,
                                   ef_vec2 attacker) {
-    double offset = crew->platoon->doctrine->hull_offset;
+    double offset = ef_crew_hull_offset(crew);
     double radius = crew->radius;
     ef_vec2 facing = ef_direction(heading);
     ef_vec2 origin = ef_crew_origin(crew);
@@ -79,7 +79,7 @@ static ef_hedgehog_stance back_in(const ef_crew *crew, ef_vec2 place, double hea
 static ef_hedgehog_stance plan_stance(const ef_crew *crew, const ef_threats *threats) {
     const ef_platoon *platoon = crew->platoon;
     ef_hedgehog_settings settings = {.size = {crew->design->length, crew->design->width},
-                                     .offset = platoon->doctrine->hull_offset,
+                                     .offset = ef_crew_hull_offset(crew),
                                      .gap = platoon->doctrine->hedgehog_gap,
                                      .reach = platoon->doctrine->hedgehog_reach};
     ef_hedgehog_stance stance =

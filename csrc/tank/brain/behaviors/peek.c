@@ -42,7 +42,8 @@ static bool hides(const ef_crew *crew, ef_vec2 spot, const ef_threats *guns) {
 static bool shows_side(const ef_crew *crew, double heading, const ef_threats *threats) {
     ef_vec2 at = crew->tank.position;
     ef_vec2 enemy = ef_nearest_threat(threats, at);
-    return ef_distance(at, enemy) < NEAR * crew->platoon->doctrine->pin_range &&
+    return !crew->design->flat_damage &&
+           ef_distance(at, enemy) < NEAR * crew->platoon->doctrine->pin_range &&
            fabs(ef_wrap_angle(ef_bearing(at, enemy) - heading)) > crew->design->engine_guard_angle;
 }
 
