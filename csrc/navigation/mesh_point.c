@@ -112,11 +112,13 @@ static ef_mesh_point search_boundary(const ef_ground *ground, ef_vec2 point, boo
     // `must_drive` it starts small: each wall is costly to test, and the answer is usually very
     // near.
     double radius = ground->navmesh->radius;
+    const ef_rect_tree *tree = &ground->navmesh->boundary.tree;
+    double size = tree->node_count > 0 ? ef_magnitude(tree->nodes->rect.half) : scale;
     double first =
-        must_drive ? ef_max(radius / 16, scale * EF_LEAST_REACH) : ef_max(2 * radius, scale / 1024);
+        ef_max(must_drive ? radius / 16 : ef_max(2 * radius, size / 512), scale * EF_LEAST_REACH);
     for (double reach = 0; own.best.edge == EF_NONE && reach < farthest;) {
         own.distance = reach = ef_max(4 * reach, first);
-        ef_overlaps near = {&ground->navmesh->boundary.tree, {point, {1, 0}, {reach, reach}}};
+        ef_overlaps near = {tree, {point, {1, 0}, {reach, reach}}};
         while (ef_next_overlap(&near)) {
             offer_run(&own, near.item);
             near.rect.half = (ef_vec2){own.distance, own.distance};

@@ -16,7 +16,10 @@ enum { MOST_STRETCHES = 256, MOST_SAMPLES = 256, MOST_HALVINGS = 10, FEW_SHAPES 
 typedef struct {
     ef_shape shape;
     bool is_nearest; // It may be the nearest shape to some point of the stretch.
+    unsigned sides;  // Of the stretch's line that it reaches: LEFT, RIGHT or both.
 } candidate_shape;
+
+enum { LEFT = 1, RIGHT = 2 };
 
 typedef struct {
     const ef_world *world;
@@ -88,7 +91,21 @@ static void mark_nearest(candidate_shape *shapes, size_t count, ef_vec2 from, ef
     mark_nearest(shapes, kept, middle, to, halvings + 1);
 }
 
-// Where a path crosses a portal, one of the portal's two shapes is the nearest of all.
+// Returns the sides that any of the shapes reaches.
+static unsigned mark_sides(candidate_shape *shapes, size_t count, ef_edge stretch) {
+    ef_vec2 normal = ef_perpendicular(ef_normalize(ef_sub(stretch.to, stretch.from)));
+    unsigned all = 0;
+    for (candidate_shape *at = shapes; at < shapes + count; at++) {
+        ef_vec2 local = ef_unrotate(normal, at->shape.axis);
+        double reach = fabs(local.x) * at->shape.half.x + fabs(local.y) * at->shape.half.y;
+        double aside = ef_dot(ef_sub(at->shape.center, stretch.from), normal);
+        all |= at->sides = (aside >= -reach ? LEFT : 0) | (aside <= reach ? RIGHT : 0);
+    }
+    return all;
+}
+
+// Where a path crosses a portal, its two shapes are on opposite sides, and one is the nearest of
+// all.
 static bool gather_stretch(opening_search *own, ef_edge stretch, double travelled) {
     ef_line near = {stretch.from, stretch.to, own->max_width};
     if (!ef_find_parts(own->world, near, EF_BLOCKS_MOVEMENT, &own->parts) ||
@@ -107,11 +124,13 @@ static bool gather_stretch(opening_search *own, ef_edge stretch, double travelle
     for (size_t i = 0; i < own->parts.count; i++) {
         shapes[count++] = (candidate_shape){own->world->parts[own->parts.items[i]].shape};
     }
+    count = mark_sides(shapes, count, stretch) == (LEFT | RIGHT) ? count : 0;
     mark_nearest(shapes, count, stretch.from, stretch.to, 0);
     bool ok = ef_may_go_on(own->interrupt);
     for (size_t i = 0; ok && i < count; i++) {
         for (size_t j = 0; ok && shapes[i].is_nearest && j < count; j++) {
-            if (j < i || !shapes[j].is_nearest) {
+            if ((j < i || !shapes[j].is_nearest) &&
+                (shapes[i].sides | shapes[j].sides) == (LEFT | RIGHT)) {
                 ok = add_portals(own, &shapes[j].shape, &shapes[i].shape, stretch, travelled) &&
                      ef_may_go_on(own->interrupt);
             }

@@ -158,7 +158,7 @@ def terrain(c, count, folder):
     laid = c.make(
         "world",
         "world_with_terrain",
-        c.world_of(ef.World()),
+        bare,
         shapes,
         7,
         stride,
@@ -170,7 +170,7 @@ def terrain(c, count, folder):
     c.world_terrain(bare, listed, 7, stride, NULL, found)
     assert found[0] == 0
     world, start, goal = (
-        ef.World().with_terrain(yard().obstacles, speeds),
+        yard().with_terrain(yard().obstacles, speeds),
         spread(count, 1),
         spread(count, 2),
     )
