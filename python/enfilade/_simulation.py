@@ -3,6 +3,7 @@
 import operator
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
+from copy import deepcopy
 from dataclasses import dataclass
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
@@ -103,6 +104,13 @@ class Fight:
 
     def __copy__(self) -> Self:
         return self.copy()
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        """As `copy`, which shares the prepared paths, but a subclass's own attributes are deep."""
+        twin = memo[id(self)] = self.copy()
+        shared = {name: item for name, item in vars(twin).items() if item is vars(self).get(name)}
+        vars(twin).update(deepcopy(shared, memo))
+        return twin
 
     def _labelled(self, name: str) -> NDArray[np.str_]:
         return np.array(self._state.layout.fields[name].labels).take(self._state[name])

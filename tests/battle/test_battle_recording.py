@@ -1,5 +1,6 @@
 """Replays of stepped battles, and the explanations that they share with the live fight."""
 
+import copy
 import pickle
 from dataclasses import astuple
 
@@ -7,6 +8,7 @@ import numpy as np
 import pytest
 from matplotlib.figure import Figure
 from numpy.testing import assert_array_equal
+from staging import village_battle
 from test_battle_waves import busy_battle, meddle
 
 import enfilade as ef
@@ -181,3 +183,16 @@ def test_a_run_that_ends_within_the_limit_is_kept_whatever_its_time_limit(monkey
     size = sum(array.nbytes for array in whole._arrays.values())
     monkeypatch.setattr("enfilade._replay.recorder.MAX_RECORDED_BYTES", size)
     assert_array_equal(battle.run().position, whole.position)
+
+
+def test_copies_share_their_past_frames_and_record_apart():
+    sim = village_battle().start(record=True)
+    sim.step(ticks=300)
+    twin, straight = copy.deepcopy(sim), village_battle().start(record=True)
+    assert twin._recording._stretches[0][1] is sim._recording._stretches[0][1]
+    assert twin.world._native is copy.deepcopy(sim.world)._native
+    sim.step(ef.Controls(0, throttle=-1), ticks=40)
+    twin.step(ticks=20)
+    straight.step(ticks=320)
+    assert_array_equal(twin.replay().position, straight.replay().position)
+    assert_array_equal(sim.replay().position[:301], straight.replay().position[:301])

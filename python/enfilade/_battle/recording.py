@@ -20,6 +20,7 @@ from enfilade._state import Arrays, State
 from enfilade._world.world import World
 
 _COLUMNS = COLUMNS["battle"]
+_MOST_COPIED_BYTES = 2**18
 
 # The file has one table of units, where the core has one for each part of a tank.
 _UNIT_TABLES = ("units", "crews", "senses", "navigators", "gunners")
@@ -73,7 +74,15 @@ class BattleRecorder(Recorder):
         self._world: World | None = None  # Set while a change has yet to be recorded.
 
     def copy(self) -> Self:
-        shared = [self._world, *(self._ground.worlds() if self._ground else ())]
+        # Only the last stretch grows, so the rest can be shared. A long one is therefore ended.
+        if self._stretches and len(self._stretches[-1][1]) > _MOST_COPIED_BYTES:
+            self._stretches.append((self._stretches[-1][0], bytearray()))
+        shared: list[object] = [
+            self._world,
+            *self._stretches[:-1],
+            *(kind for kind, _ in self._stretches),
+        ]
+        shared += self._ground.worlds() if self._ground else ()
         return deepcopy(self, {id(item): item for item in shared})
 
     def note_change(self, world: World, newcomers: Ints) -> None:

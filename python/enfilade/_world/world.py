@@ -1,6 +1,7 @@
 """A level's obstacles, and the questions that they answer."""
 
 from collections.abc import Iterable
+from copy import deepcopy
 from dataclasses import dataclass, replace
 from math import inf
 from typing import Any, Self
@@ -378,6 +379,12 @@ class World:
             self._native = self.with_changeable(state["changeable"])._native
         laid = self._with_regions(state.get("terrain", ()))
         self._native, self._terrain = laid._native, laid._terrain
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        """A world never changes, so its copy shares the prepared paths."""
+        twin = memo[id(self)] = self._derive(self._native, self._obstacles, self._starts)
+        getattr(twin, "__dict__", {}).update(deepcopy(getattr(self, "__dict__", {}), memo))
+        return twin
 
     def _derive(self, native: object, obstacles: tuple[Shapes, ...], starts: Ints) -> Self:
         world = object.__new__(type(self))
