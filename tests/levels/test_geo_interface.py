@@ -136,3 +136,14 @@ def test_empty_polygons_are_dropped():
     assert len(ef.World.from_geo([shrunk, several, *others])) == 1
     with pytest.raises(ValueError, match="holes, but no outline"):
         ef.World.from_geo({"type": "Polygon", "coordinates": [[], [(0, 0), (1, 0), (1, 1)]]})
+
+
+def test_a_list_of_shapely_polygons_gives_the_world_that_their_geojson_does():
+    discs = shapely.buffer(shapely.points([(0, 0), (50, 0), (99, 9)]), 9, quad_segs=2)
+    ring = discs[0].buffer(9).difference(discs[0])
+    for polygons in (discs, [*discs, ring], [shapely.Polygon(), ring], [shapely.force_3d(ring)]):
+        ours = ef.World.from_geo(polygons, blocks=ef.Blocks.SIGHT)
+        slow = ef.World.from_geo([p.__geo_interface__ for p in polygons], blocks=ef.Blocks.SIGHT)
+        assert ours.__geo_interface__ == slow.__geo_interface__
+    with pytest.raises(ValueError, match="vertices"):
+        ef.World.from_geo([shapely.box(0, 0, 1, 1e12)])

@@ -112,6 +112,8 @@ class Rules:
         """The verdict from something's own labels and those round it, innermost first."""
         verdict = Verdict()
         for labels in chain:
+            if not (any(labels.names) or labels.properties) and labels.kind == "objects":
+                continue  # Most objects are bare, and so say nothing.
             if labels not in self._verdicts:
                 self._verdicts[labels] = self._classify(labels)
             verdict |= self._verdicts[labels]

@@ -1,8 +1,10 @@
 """Obstacles to and from the GeoJSON-like mappings of ``__geo_interface__``."""
 
 import reprlib
+import sys
 import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sized
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -73,6 +75,8 @@ def world_settings(interface: object) -> Mapping[str, Any]:
 def shapes_from_geo(geometry: object, blocks: Blocks | None) -> list[Shapes]:
     """An obstacle for each polygon and point, and for each segment of a line, in order."""
     forced = None if blocks is None else read_flags(blocks)
+    if plain := _shapely_polygons(geometry, Blocks.ALL if forced is None else forced):
+        return plain
     shapes: list[Shapes] = []
     unread = []
     for simple, own in _flatten(geometry, Blocks.ALL, depth=0):
@@ -89,6 +93,31 @@ def shapes_from_geo(geometry: object, blocks: Blocks | None) -> list[Shapes]:
             stacklevel=3,
         )
     return join_shapes(shapes)
+
+
+def _shapely_polygons(geometry: Any, blocks: Blocks) -> list[Shapes]:
+    """A list of Shapely's polygons at once, since each is slow to give as GeoJSON, or else []."""
+    shapely = sys.modules.get("shapely")  # If it is not imported, these cannot be its objects.
+    if not hasattr(shapely, "get_rings") or not isinstance(geometry, list | tuple | np.ndarray):
+        return []
+    assert shapely
+    if np.ndim(geometry[:0]) != 1 or {*map(type, geometry)} != {shapely.Polygon}:
+        return []
+    polygons = np.fromiter(geometry, object)
+    counts = shapely.get_num_interior_rings(polygons) + 1
+    rings = shapely.get_rings(polygons) if counts.max() > 1 else polygons
+    sizes = shapely.get_num_coordinates(rings).astype(np.int64) - 1  # Its rings are closed.
+    if len(sizes) != counts.sum() or sizes.min() < 3:
+        return []
+    points = np.delete(shapely.get_coordinates(polygons), np.cumsum(sizes + 1) - 1, axis=0)
+    whole = polygon(points, blocks=blocks)  # This checks every vertex.
+    ends = np.cumsum([0, *counts.tolist()])
+    spans = zip(
+        pairwise(ends.tolist()),
+        pairwise(np.cumsum([0, *sizes.tolist()])[ends].tolist()),
+        strict=True,
+    )
+    return [Shapes("polygon", points[a:b], whole.blocks, sizes[i:j]) for (i, j), (a, b) in spans]
 
 
 def terrain_from_geo(regions: object) -> Iterator[tuple[Shapes, ArrayLike]]:

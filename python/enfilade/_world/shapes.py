@@ -6,6 +6,7 @@ import reprlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import groupby
+from math import prod
 from numbers import Integral
 from typing import Literal, TypeAlias
 
@@ -79,7 +80,7 @@ class Shapes:
 
     def __post_init__(self) -> None:
         for array in (self.values, self.blocks, self.ring_sizes):
-            array.flags.writeable = False
+            array.setflags(write=False)
 
     def __reduce__(self) -> tuple[object, ...]:
         return Shapes, (self.kind, self.values, self.blocks, self.ring_sizes)
@@ -148,6 +149,8 @@ def terrain_rings(terrain: Terrain) -> Iterator[tuple[float, Floats]]:
 
 def read_blocks(blocks: ArrayLike, shape: tuple[int, ...]) -> NDArray[np.uint8]:
     """Checked flags for obstacles of a given leading shape, flattened."""
+    if isinstance(blocks, int) and not isinstance(blocks, bool) and 0 <= blocks <= 7:
+        return np.frombuffer(bytes([blocks]) * prod(shape), np.uint8)  # Readers ask for each shape.
     flags = _core.as_array(blocks)
     if flags.size and (flags.dtype.kind not in "iu" or flags.min() < 0 or flags.max() > Blocks.ALL):
         raise ValueError(f"blocks must be a combination of Blocks flags, not {blocks!r:.80}")

@@ -1,10 +1,11 @@
 """Pictures of decisions: which way out, where to hide and where to aim."""
 
+from typing import Any
+
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.collections import LineCollection
+from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.colors import to_rgba
-from matplotlib.patches import FancyArrowPatch, Wedge
 from matplotlib.typing import ColorType
 from numpy.typing import ArrayLike
 
@@ -22,6 +23,7 @@ from enfilade._drawing.style import (
     write_names,
 )
 from enfilade._palette import INK, TEAM_COLORS
+from enfilade._results import Floats
 from enfilade._settings import DOCTRINE
 from enfilade._tactics.cover import CoverReport, CoverVerdict
 from enfilade._tactics.escape import Escape, EscapeArc
@@ -32,6 +34,10 @@ _DROPPED = {
     CoverVerdict.UNREACHABLE: ("s", "unreachable"),
     CoverVerdict.EXCLUDED: ("v", "excluded"),
 }
+
+
+def _toward(heading: Floats) -> Floats:
+    return np.stack([np.cos(heading), np.sin(heading)], axis=-1)
 
 
 def _once(ax: Axes, label: str) -> str | None:
@@ -75,24 +81,31 @@ def escape_arcs(
     ax = map_axes(ax)
     points = as_points(position, "position")
     flat, fan = points.reshape(-1, 2), 0.65 * radius
-    middle, gap = (np.degrees(for_each(points, field, "arc")) for field in (arc.heading, arc.gap))
-    crossfire = for_each(points, arc.crossfire, "arc")
+    middle, gap = (for_each(points, field, "arc")[:, None] for field in (arc.heading, arc.gap))
+    crossfire, is_drawn = for_each(points, arc.crossfire, "arc") > 0, ~np.isnan(middle[:, 0])
     way = for_each(points, (arc if escape is None else escape).heading, "escape")
-    tips = flat + radius * np.stack([np.cos(way), np.sin(way)], axis=-1)
-    for i in np.flatnonzero(~np.isnan(middle)):
-        center, first, last = tuple(flat[i]), middle[i] - gap[i] / 2, middle[i] + gap[i] / 2
-        opening = Wedge(center, fan, first, last, facecolor=to_rgba(color, 0.2), zorder=Z_AREAS)
-        opening.set_label(_once(ax, "widest gap"))
-        band = Wedge(center, fan, last, first + 360, width=fan / 8, edgecolor=INK, zorder=Z_LINES)
-        band.set_facecolor(INK if crossfire[i] else "white")
-        band.set_label(_once(ax, "crossfire" if crossfire[i] else "span of threats"))
-        ax.add_patch(opening)
-        ax.add_patch(band)
-    for i in np.flatnonzero(~np.isnan(way)):
-        arrow = FancyArrowPatch(tuple(flat[i]), tuple(tips[i]), arrowstyle="-|>", mutation_scale=14)
-        arrow.set(color=color, linewidth=2, zorder=Z_MARKS)
-        ax.add_patch(arrow)
-        ax.update_datalim([tips[i]])
+    sweep = np.linspace(-0.5, 0.5, 49)
+    gaps, spans = _toward(middle + gap * sweep), -_toward(middle + (2 * np.pi - gap) * sweep)
+    fans = flat[:, None] + fan * np.concatenate([gaps, 0 * gaps[:, :1]], axis=1)
+    bands = flat[:, None] + fan * np.concatenate([spans, 7 / 8 * spans[:, ::-1]], axis=1)
+    for rings, label, fill, edge, zorder in (
+        (fans[is_drawn], "widest gap", to_rgba(color, 0.2), "none", Z_AREAS),
+        (bands[is_drawn & crossfire], "crossfire", INK, INK, Z_LINES),
+        (bands[is_drawn & ~crossfire], "span of threats", "white", INK, Z_LINES),
+    ):
+        if len(rings):
+            areas = PolyCollection(list(rings), facecolor=fill, edgecolor=edge, zorder=zorder)
+            ax.add_collection(areas).set_label(_once(ax, label))
+    if (has_way := ~np.isnan(way)).any():
+        tails, arrows = flat[has_way], radius * _toward(way[has_way])
+        style: dict[str, Any] = {
+            "angles": "xy",
+            "scale_units": "xy",
+            "units": "inches",
+            "width": 0.028,
+        }
+        ax.quiver(*tails.T, *arrows.T, scale=1, color=color, zorder=Z_MARKS, **style)
+        ax.update_datalim(tails + arrows)
     if escape is not None and escape.trapped.any():
         trapped = flat[for_each(points, escape.trapped, "escape") > 0]
         (cross,) = ax.plot(*trapped.T, "X", color=INK, mec="white", ms=11, zorder=Z_TEXT)
