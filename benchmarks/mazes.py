@@ -1,8 +1,9 @@
 """Whether platoons get through mazes, for the table in docs/reference/strength.md.
 
-Run it as `python -m benchmarks.mazes [SEEDS]`. Each seed gives a maze with a yard at each end. It
-is driven by 2, 4 and 8 tanks, alone and against as many friends coming the other way, and is judged
-by how far from its objective each tank ends, by road.
+Run it as `python -m benchmarks.mazes [[FIRST] END]`. Each seed gives a maze with a yard at each end. It
+is driven by 2, 4 and 8 tanks: alone, against as many friends coming the other way, and so again with
+the first platoon's objective inside a lane on the friends' road. A crossing is judged by how far
+from its objective each tank ends, by road.
 """
 
 import sys
@@ -15,6 +16,7 @@ from benchmarks.workloads import Floats
 
 YARD = 900
 FORMATIONS = ("wedge", "line", "column")
+TRAFFIC = ("alone", "head on", "into a lane")
 SCALES = (1, 0.75, 0.5)  # Of the oncoming tanks.
 
 
@@ -69,11 +71,23 @@ def maze(seed: int) -> Maze:
     return Maze(world, posts + rng.uniform(-150, 150, (2, 2)), width)
 
 
-def crossing(world: ef.World, posts: Floats, count: int, head_on: bool, seed: int) -> ef.Battle:
-    """Return a platoon that drives from one post to the other, and perhaps one that drives back."""
+def objectives(world: ef.World, posts: Floats, traffic: str, seed: int) -> Floats:
+    """Return each platoon's objective."""
+    ends = posts[::-1][: 1 + (traffic != "alone")].copy()
+    if traffic == "into a lane":
+        road = world.find_path(*posts, radius=40)
+        assert road is not None and world.bounds
+        points = np.linspace(road[:-1], road[1:], 20).reshape(-1, 2)
+        inside = points[(points[:, 0] > 0) & (points[:, 0] < world.bounds[2] - YARD)]
+        ends[0] = np.random.default_rng(seed).choice(inside)
+    return ends
+
+
+def crossing(world: ef.World, posts: Floats, count: int, traffic: str, seed: int) -> ef.Battle:
+    """Return a platoon that sets out from the first post, and perhaps one from the second."""
     rng = np.random.default_rng([seed, count])
     battle = ef.Battle(world, 900)
-    for start, end in (posts, posts[::-1])[: 1 + head_on]:
+    for start, end in zip(posts, objectives(world, posts, traffic, seed), strict=False):
         is_second = np.array_equal(start, posts[1])
         battle.add_platoon(
             "blue",
@@ -87,36 +101,37 @@ def crossing(world: ef.World, posts: Floats, count: int, head_on: bool, seed: in
     return battle
 
 
-def has_crossed(sim: ef.BattleSimulation, world: ef.World, posts: Floats, count: int) -> bool:
+def has_crossed(sim: ef.BattleSimulation, world: ef.World, ends: Floats, count: int) -> bool:
     """Whether each platoon is at rest, with a tank on its objective and none beyond a column."""
     places = world.nearest_free(sim.position, radius=19).reshape(-1, count, 2)
-    left = world.path_length(places, posts[::-1][: len(places), None], radius=19)
+    left = world.path_length(places, ends[:, None], radius=19)
     return bool(
         sim.outcome == "arrived" and left.min(axis=1).max() < 113 and left.max() < 150 + 90 * count
     )
 
 
-def cross(world: ef.World, posts: Floats, count: int, head_on: bool, seed: int) -> float:
+def cross(world: ef.World, posts: Floats, count: int, traffic: str, seed: int) -> float:
     """Return the seconds that a crossing takes, or infinity if any tank ends out of place."""
-    sim = crossing(world, posts, count, head_on, seed).start(seed)
+    sim = crossing(world, posts, count, traffic, seed).start(seed)
     sim.step(ticks=900 * 30)
-    return sim.time if has_crossed(sim, world, posts, count) else np.inf
+    ends = objectives(world, posts, traffic, seed)
+    return sim.time if has_crossed(sim, world, ends, count) else np.inf
 
 
 def main() -> None:
-    seeds = range(int(sys.argv[1]) if len(sys.argv) > 1 else 1000)
-    cases = [(count, head_on) for head_on in (False, True) for count in (2, 4, 8)]
+    seeds = range(*map(int, sys.argv[1:] or [1000]))
+    cases = [(count, traffic) for traffic in TRAFFIC for count in (2, 4, 8)]
     times = np.empty((len(seeds), len(cases)))
-    for seed in seeds:
+    for row, seed in enumerate(seeds):
         world, posts, _ = maze(seed)
         drive = world.path_length(*posts, radius=40) / ef.Tank().top_speed
-        times[seed] = [cross(world, posts, *case, seed) / drive for case in cases]
+        times[row] = [cross(world, posts, *case, seed) / drive for case in cases]
     print("| tanks | mazes crossed | median time | longest | seeds that fail |")
     print("| --- | --- | --- | --- | --- |")
-    for (count, head_on), ratios in zip(cases, times.T, strict=True):
+    for (count, traffic), ratios in zip(cases, times.T, strict=True):
         done = ratios[np.isfinite(ratios)]
-        failed = " ".join(map(str, np.flatnonzero(np.isinf(ratios))[:12])) or "none"
-        name = f"{count} against {count}" if head_on else f"{count}"
+        failed = " ".join(map(str, np.array(seeds)[np.isinf(ratios)][:12])) or "none"
+        name = f"{count}, {traffic}"
         print(f"| {name} | {len(done)} | {np.median(done):.1f} | {done.max():.1f} | {failed} |")
 
 

@@ -1,5 +1,7 @@
-// Builds a tiled navigation mesh with Recast, and finds paths on it with Detour, as their own
-// sample does. The ground is flat, at y = 0, so a point (x, y) of ours is (x, 0, y) here.
+// Builds a tiled navigation mesh with Recast, finds paths on it with Detour and moves agents with
+// DetourCrowd, as their own sample does. The ground is flat, at y = 0, so a point (x, y) of ours is
+// (x, 0, y) here.
+#include <recastnavigation/DetourCrowd.h>
 #include <recastnavigation/DetourNavMeshBuilder.h>
 #include <recastnavigation/DetourNavMeshQuery.h>
 #include <recastnavigation/Recast.h>
@@ -154,4 +156,45 @@ extern "C" void path_lengths(const Level *level, const float *ends, int count, d
             }
         }
     }
+}
+
+// Each agent has a start and a goal in `ends`. The best quality is that of the sample's "high"
+// preset with every option on. The lowest is its "low" preset, with avoidance alone.
+extern "C" dtCrowd *start_crowd(Level *level, const float *ends, int count, float radius,
+                                float speed, float acceleration, int is_best) {
+    dtCrowd *crowd = dtAllocCrowd();
+    crowd->init(count, radius, &level->mesh);
+    dtObstacleAvoidanceParams sampling = *crowd->getObstacleAvoidanceParams(0);
+    sampling.velBias = 0.5f;
+    sampling.adaptiveDivs = is_best ? 7 : 5;
+    sampling.adaptiveRings = is_best ? 3 : 2;
+    sampling.adaptiveDepth = is_best ? 3 : 1;
+    crowd->setObstacleAvoidanceParams(0, &sampling);
+    dtCrowdAgentParams agent = {radius, radius, acceleration, speed, 12 * radius, 30 * radius, 2};
+    agent.updateFlags = DT_CROWD_OBSTACLE_AVOIDANCE;
+    if (is_best) {
+        agent.updateFlags |=
+            DT_CROWD_ANTICIPATE_TURNS | DT_CROWD_OPTIMIZE_VIS | DT_CROWD_OPTIMIZE_TOPO;
+    }
+    for (int i = 0; i < count; i++) {
+        dtPolyRef polygon = 0;
+        float goal[3];
+        level->query.findNearestPoly(ends + 6 * i + 3, crowd->getQueryHalfExtents(),
+                                     crowd->getFilter(0), &polygon, goal);
+        crowd->requestMoveTarget(crowd->addAgent(ends + 6 * i, &agent), polygon, goal);
+    }
+    return crowd;
+}
+
+extern "C" void step_crowd(dtCrowd *crowd, int ticks, float dt, float *positions) {
+    for (int tick = 0; tick < ticks; tick++) {
+        crowd->update(dt, nullptr);
+    }
+    for (int i = 0; i < crowd->getAgentCount(); i++) {
+        rcVcopy(positions + 3 * i, crowd->getAgent(i)->npos);
+    }
+}
+
+extern "C" void free_crowd(dtCrowd *crowd) {
+    dtFreeCrowd(crowd);
 }

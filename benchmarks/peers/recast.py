@@ -28,12 +28,12 @@ def _library() -> ctypes.CDLL:
         files = [str(Path(__file__).with_suffix(".cpp")), "-o", f"{folder}/loops.so"]
         try:
             subprocess.run(
-                [*compiler, *files, "-lRecast", "-lDetour"], capture_output=True, check=True
+                [*compiler, *files, "-lRecast", "-lDetour", "-lDetourCrowd"], capture_output=True, check=True
             )
         except (OSError, subprocess.CalledProcessError) as error:
             raise Unavailable("Recast or a C++ compiler was not found") from error
         library = ctypes.CDLL(f"{folder}/loops.so")
-    library.build_level.restype = c_void_p
+    library.build_level.restype = library.start_crowd.restype = c_void_p
     return library
 
 
@@ -72,3 +72,25 @@ class Level:
         lengths = np.empty(len(ends))
         self._loops.path_lengths(self._level, ends.ctypes, len(ends), lengths.ctypes)
         return lengths
+
+
+class Crowd:
+    """DetourCrowd's agents, with a tank's size, top speed and acceleration."""
+
+    def __init__(self, level: Level, ends: Singles, tank: ef.Tank, *, is_best: bool) -> None:
+        self._level, self._count = level, len(ends)
+        figures = np.hypot(tank.length, tank.width) / 2, tank.top_speed, tank.acceleration
+        self._crowd = c_void_p(
+            level._loops.start_crowd(
+                level._level, ends.ctypes, len(ends), *map(c_float, figures), is_best
+            )
+        )
+
+    def __del__(self) -> None:
+        self._level._loops.free_crowd(self._crowd)
+
+    def step(self, ticks: int) -> Floats:
+        """Return where the agents are, after that many thirtieths of a second."""
+        positions = np.empty((self._count, 3), np.float32)
+        self._level._loops.step_crowd(self._crowd, ticks, c_float(1 / 30), positions.ctypes)
+        return positions[:, ::2].astype(float)

@@ -4,7 +4,6 @@
 #include "tank/brain/driver.h"
 #include "tank/brain/gunner.h"
 #include "tank/brain/perception.h"
-#include "tank/brain/yielding.h"
 
 enum {
     LINE = 64,             // The bytes in a line of the cache.
@@ -39,6 +38,7 @@ static void add_brain(ef_footprint *footprint, const ef_brain *brain) {
     ADD(crews, tanks);
     ADD(crews->skill, tanks);
     ADD(crews->senses, tanks);
+    ADD(crews->agent, tanks);
     add_bytes(footprint, crews->driver, tanks * ef_driver_layout.row_bytes);
     add_bytes(footprint, crews->gunner, tanks * ef_gunner_layout.row_bytes);
     ADD(brain->hulls.hulls, tanks);
@@ -52,8 +52,7 @@ static void add_brain(ef_footprint *footprint, const ef_brain *brain) {
     }
     for (const ef_crew *crew = crews; crew < crews + tanks; crew++) {
         if (!crew->manual) {
-            add_bytes(footprint, crew->navigator, NAVIGATOR_BYTES);
-            add_bytes(footprint, crew->yielding, ef_yielding_layout.row_bytes);
+            add_bytes(footprint, crew->agent->navigator, NAVIGATOR_BYTES);
         }
     }
 }

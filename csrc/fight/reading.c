@@ -1,7 +1,7 @@
 #include "fight/reading.h"
 
+#include "crowd/navigator.h"
 #include "tank/brain/gunner.h"
-#include "tank/brain/navigator.h"
 
 double ef_fight_time(const ef_fight *fight) {
     const ef_battle *battle = ef_battle_of(fight);
@@ -63,7 +63,8 @@ static int32_t unless_gone(const ef_brain *brain, int32_t tank) {
 
 ef_explanation ef_explain(const ef_fight *fight, size_t tank) {
     const ef_crew *crew = &ef_battle_of(fight)->brain.crews[tank];
-    ef_polyline path = ef_remaining_path(crew);
+    ef_polyline straight = {.points = &crew->goal, !ef_is_absent(crew->goal)};
+    ef_polyline path = ef_has_path(crew->agent) ? ef_remaining_path(crew->agent) : straight;
     return (ef_explanation){
         .behavior = (ef_activity)crew->behavior,
         .has_given_up = ef_has_given_up(crew->platoon->memory),

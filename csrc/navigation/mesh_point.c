@@ -58,6 +58,7 @@ typedef struct {
     ef_vec2 point;
     const ef_ground *ground;
     bool must_drive;
+    uint32_t region; // The only one to search, or EF_NONE for all.
     ef_mesh_point best;
     double distance;
     uint32_t wall; // The wall beside `best`. The lowest index wins a tie.
@@ -97,17 +98,19 @@ static void offer_run(boundary_search *own, uint32_t run) {
     const ef_boundary *boundary = &ground->navmesh->boundary;
     for (uint32_t i = boundary->runs.items[run]; i < boundary->runs.items[run + 1]; i++) {
         uint32_t wall = boundary->walls.items[i];
-        if (ef_is_wall(&ground->mesh, wall) && ef_region(ground, wall) != EF_CLOSED) {
+        if (ef_is_wall(&ground->mesh, wall) && ef_region(ground, wall) != EF_CLOSED &&
+            (own->region == EF_NONE || own->region == ef_region(ground, wall))) {
             offer_wall(own, wall);
         }
     }
 }
 
-static ef_mesh_point search_boundary(const ef_ground *ground, ef_vec2 point, bool must_drive) {
+static ef_mesh_point search_boundary(const ef_ground *ground, ef_vec2 point, bool must_drive,
+                                     uint32_t region) {
     double scale = ground->mesh.scale;
     double farthest =
         must_drive ? ground->navmesh->crevice_depth : 2 * (ef_magnitude(point) + scale);
-    boundary_search own = {point, ground, must_drive, no_mesh_point};
+    boundary_search own = {point, ground, must_drive, region, no_mesh_point};
     // The search shrinks as it finds walls, so a wide start costs less than a second try. With
     // `must_drive` it starts small: each wall is costly to test, and the answer is usually very
     // near.
@@ -129,7 +132,7 @@ static ef_mesh_point search_boundary(const ef_ground *ground, ef_vec2 point, boo
 
 // A disc wedged between two round obstacles may see no mesh point until it has taken a sidestep.
 static ef_mesh_point leave_crevice(const ef_ground *ground, ef_vec2 point) {
-    ef_mesh_point found = search_boundary(ground, point, true);
+    ef_mesh_point found = search_boundary(ground, point, true, EF_NONE);
     for (int i = 0; found.edge == EF_NONE && i < SIDESTEPS; i++) {
         ef_vec2 far =
             ef_advance(point, ef_direction(EF_TAU * i / SIDESTEPS), ground->navmesh->crevice_depth);
@@ -138,7 +141,7 @@ static ef_mesh_point leave_crevice(const ef_ground *ground, ef_vec2 point) {
         ef_vec2 via = ef_lerp(point, far, ef_min(hit.fraction, 1) / 2);
         if (ef_can_drive(ground, point, via)) {
             found = stand_at(ground, via);
-            found = found.edge == EF_NONE ? search_boundary(ground, via, true) : found;
+            found = found.edge == EF_NONE ? search_boundary(ground, via, true, EF_NONE) : found;
             found.via = via;
         }
     }
@@ -153,6 +156,6 @@ ef_mesh_point ef_find_mesh_point(const ef_ground *ground, ef_vec2 point) {
     return found.edge == EF_NONE ? leave_crevice(ground, point) : found;
 }
 
-ef_mesh_point ef_nearest_mesh_point(const ef_ground *ground, ef_vec2 point) {
-    return search_boundary(ground, point, false);
+ef_mesh_point ef_nearest_mesh_point(const ef_ground *ground, ef_vec2 point, uint32_t region) {
+    return search_boundary(ground, point, false, region);
 }

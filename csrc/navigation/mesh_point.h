@@ -15,5 +15,5 @@ typedef struct {
 // off the mesh or between an obstacle and the polygon round it.
 ef_mesh_point ef_find_mesh_point(const ef_ground *ground, ef_vec2 point);
 
-// The nearest mesh point to a point that is blocked.
-ef_mesh_point ef_nearest_mesh_point(const ef_ground *ground, ef_vec2 point);
+// The nearest mesh point of a region to a point outside it. EF_NONE stands for all open regions.
+ef_mesh_point ef_nearest_mesh_point(const ef_ground *ground, ef_vec2 point, uint32_t region);

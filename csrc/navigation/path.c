@@ -328,9 +328,16 @@ ef_vec2 ef_nearest_free(const ef_path_map *map, ef_vec2 point, double reach) {
         return ef_is_absent(point) ? EF_NOWHERE : point;
     }
     // The mesh stands a little off round corners, so go back toward the point as far as is free.
-    ef_vec2 spot = ef_nearest_mesh_point(ground, point).point;
+    ef_vec2 spot = ef_nearest_mesh_point(ground, point, EF_NONE).point;
     double radius = ground->navmesh->radius + ground->mesh.scale * EF_CLEARANCE_MARGIN / 2;
     ef_hit hit = ef_raycast(ground->world, (ef_line){spot, point, radius}, EF_BLOCKS_MOVEMENT);
     spot = ef_can_drive(ground, spot, hit.point) ? hit.point : spot;
     return ef_distance(point, spot) <= reach ? spot : EF_NOWHERE;
+}
+
+ef_vec2 ef_nearest_reachable(const ef_path_map *map, ef_vec2 start, ef_vec2 goal) {
+    const ef_ground *ground = &map->ground;
+    uint32_t edge = ef_find_mesh_point(ground, start).edge;
+    return edge == EF_NONE ? EF_NOWHERE
+                           : ef_nearest_mesh_point(ground, goal, ef_region(ground, edge)).point;
 }

@@ -78,3 +78,6 @@ bool ef_are_connected(const ef_path_map *map, ef_vec2 start, ef_vec2 goal);
 // The point itself if the disc is free there. Otherwise the nearest free spot within `reach`,
 // which may be infinite, or EF_NOWHERE.
 ef_vec2 ef_nearest_free(const ef_path_map *map, ef_vec2 point, double reach);
+
+// For a goal that `start` is not connected to: the nearest point to it that is, or EF_NOWHERE.
+ef_vec2 ef_nearest_reachable(const ef_path_map *map, ef_vec2 start, ef_vec2 goal);

@@ -20,20 +20,20 @@ def tiles(rows, size):
     return ef.World.from_grid(np.array([[c == "#" for c in row] for row in rows]), cell_size=size)
 
 
-@pytest.mark.parametrize("head_on", [False, True])
+@pytest.mark.parametrize("traffic", mazes.TRAFFIC)
 @pytest.mark.parametrize("count", [2, 4, 8])
-def test_platoons_cross_mazes(count, head_on):
+def test_platoons_cross_mazes(count, traffic):
     for seed in [*range(12), 700]:  # In the last, a small tank is hemmed in by large ones.
         world, posts, _ = mazes.maze(seed)
-        assert mazes.cross(world, posts, count, head_on, seed) < 300, seed
+        assert mazes.cross(world, posts, count, traffic, seed) < 300, seed
 
 
 def test_the_judge_of_mazes_notices_a_platoon_that_ends_elsewhere():
     world, posts, _ = mazes.maze(0)
-    sim = mazes.crossing(world, posts, 4, False, 0).start()
+    sim = mazes.crossing(world, posts, 4, "alone", 0).start()
     sim.step(ticks=9000)
-    assert mazes.has_crossed(sim, world, posts, 4)
-    assert not mazes.has_crossed(sim, world, posts[::-1], 4)
+    assert mazes.has_crossed(sim, world, posts[1:], 4)
+    assert not mazes.has_crossed(sim, world, posts[:1], 4)
 
 
 @pytest.mark.parametrize("switch", ["right_of_way", "following", "formation"])
@@ -127,7 +127,7 @@ def test_a_tank_waits_still_while_every_door_is_held_and_goes_when_a_player_leav
 
 def test_a_copy_made_while_tanks_give_way_continues_identically():
     world, posts, _ = mazes.maze(4)
-    battle = mazes.crossing(world, posts, 8, True, 4)
+    battle = mazes.crossing(world, posts, 8, "head on", 4)
     sim, behaviors = battle.start(), set()
     while not sim.done:
         sim.step(ticks=97)

@@ -75,7 +75,7 @@ static const char *spawn_tank(ef_crew *crew, const ef_vec2 *position, ef_occupan
                            .visibility = 1,
                            .hit_from = EF_NAN,
                            .loaded = true};
-    crew->travel = ef_direction(heading);
+    crew->agent->travel = ef_direction(heading);
     // Slots follow from where the leader stands, so they are worked out afresh for each tank.
     ef_vec2 slots[EF_PLATOON_SIZE];
     ef_assign_slots(platoon, platoon->crews[0]->tank.position, heading, false, slots);

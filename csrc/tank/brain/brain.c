@@ -1,28 +1,27 @@
 #include "tank/brain/brain.h"
 
+#include "crowd/navigator.h"
 #include "geometry/cone.h"
 #include "geometry/terrain.h"
 #include "tank/brain/commander.h"
 #include "tank/brain/driver.h"
 #include "tank/brain/engagement.h"
 #include "tank/brain/gunner.h"
-#include "tank/brain/navigator.h"
 #include "tank/brain/orders.h"
 #include "tank/brain/progress.h"
 #include "tank/brain/reflex.h"
 #include "tank/brain/tracker.h"
-#include "tank/brain/yielding.h"
 
 #define SMOOTHING 0.1 // Seconds over which an inferred velocity is averaged.
 
 const ef_layout *ef_brain_layout(size_t index) {
     static const ef_layout *const layouts[] = {
-        &ef_roster_layout,   &ef_tank_layout,        &ef_skill_layout,     &ef_platoon_layout,
-        &ef_tactics_layout,  &ef_doctrine_layout,    &ef_route_layout,     &ef_clock_layout,
-        &ef_crew_layout,     &ef_contact_layout,     &ef_senses_layout,    &ef_navigator_layout,
-        &ef_yielding_layout, &ef_driver_layout,      &ef_gunner_layout,    &ef_tracker_layout,
-        &ef_ring_layout,     &ef_observation_layout, &ef_reflex_layout,    &ef_relation_layout,
-        &ef_stance_layout,   &ef_priority_layout,    &ef_suspicion_layout,
+        &ef_roster_layout,  &ef_tank_layout,        &ef_skill_layout,     &ef_platoon_layout,
+        &ef_tactics_layout, &ef_doctrine_layout,    &ef_route_layout,     &ef_clock_layout,
+        &ef_crew_layout,    &ef_contact_layout,     &ef_senses_layout,    &ef_navigator_layout,
+        &ef_agent_layout,   &ef_driver_layout,      &ef_gunner_layout,    &ef_tracker_layout,
+        &ef_ring_layout,    &ef_observation_layout, &ef_reflex_layout,    &ef_relation_layout,
+        &ef_stance_layout,  &ef_priority_layout,    &ef_suspicion_layout,
     };
     size_t count = EF_COUNT_OF(layouts);
     return index < count ? layouts[index] : ef_behavior_layout(index - count);
@@ -69,8 +68,8 @@ static const char *link_crew(ef_brain *brain, size_t index, const ef_site *site)
     crew->hull_edge = ef_cone_edge(crew->design->hull_fov);
     crew->skill = row_of(brain, &ef_skill_layout, index);
     crew->senses = row_of(brain, &ef_senses_layout, index);
-    crew->navigator = row_of(brain, &ef_navigator_layout, index);
-    crew->yielding = row_of(brain, &ef_yielding_layout, index);
+    crew->agent = row_of(brain, &ef_agent_layout, index);
+    crew->agent->navigator = row_of(brain, &ef_navigator_layout, index);
     crew->driver = row_of(brain, &ef_driver_layout, index);
     crew->suspicions = row_of(brain, &ef_suspicion_layout, index);
     crew->gunner = row_of(brain, &ef_gunner_layout, index);
@@ -113,12 +112,14 @@ static const char *link_platoon(ef_brain *brain, size_t index) {
         crew->platoon = platoon;
         crew->member = member;
         crew->section = member >= platoon->alpha_count;
+        ef_link_driver(crew);
     }
     return NULL;
 }
 
 bool ef_reserve_brain(ef_brain *brain, size_t tank_count) {
-    return ef_reserve_hulls(&brain->hulls, tank_count);
+    return ef_reserve_hulls(&brain->hulls, tank_count) &&
+           ef_reserve_point_grid(&brain->crowd.grid, tank_count);
 }
 
 static bool allocate(ef_brain *brain, const ef_site *site) {
@@ -139,6 +140,8 @@ static void find_tables(ef_brain *brain) {
     brain->crews = crews->rows;
     brain->platoons = platoons->rows;
     brain->priorities = ef_rows_of(brain->simulation, &ef_priority_layout);
+    brain->crowd = (ef_crowd){ef_rows_of(brain->simulation, &ef_agent_layout), crews->count,
+                              brain->world, .grid = brain->crowd.grid};
 }
 
 void ef_link_platoon(ef_brain *brain, size_t row, const ef_site *site) {
@@ -150,8 +153,8 @@ void ef_link_platoon(ef_brain *brain, size_t row, const ef_site *site) {
 }
 
 const char *ef_link_brain(ef_brain *brain, const ef_site *site) {
-    find_tables(brain);
     brain->world = site->world;
+    find_tables(brain);
     brain->has_dodgers = false;
     const char *fault = NULL;
     for (size_t i = 0; !fault && i < brain->crew_count; i++) {
@@ -190,6 +193,7 @@ void ef_close_brain(ef_brain *brain) {
     }
     free((void *)brain->searches);
     ef_free_hull_set(&brain->hulls);
+    ef_free_point_grid(&brain->crowd.grid);
 }
 
 void ef_seed_platoon(ef_platoon *platoon) {
@@ -286,11 +290,10 @@ static bool is_in_action(const ef_crew *crew) {
     return ef_crew_is_alive(crew) && !crew->manual;
 }
 
-// Drops every path after the world has changed. It waits for a decision, so that new ones follow at
-// once.
+// Has the platoon's paths, route and contacts checked after the world has changed.
 static void replan(ef_platoon *platoon) {
     for (int32_t member = 0; member < platoon->count; member++) {
-        ef_driver_let_go(platoon->crews[member]);
+        ef_note_new_world(platoon->crews[member]->agent);
     }
     ef_judge_contacts_again(platoon);
     platoon->route.is_checked = platoon->must_replan = false;
@@ -298,7 +301,7 @@ static void replan(ef_platoon *platoon) {
 
 void ef_brain_start_over(ef_brain *brain) {
     for (ef_crew *crew = brain->crews; crew < brain->crews + brain->crew_count; crew++) {
-        crew->travel = ef_direction(crew->tank.heading);
+        crew->agent->travel = ef_direction(crew->tank.heading);
         ef_driver_let_go(crew);
         if (!is_in_action(crew)) {
             stand_down(crew);
@@ -344,7 +347,7 @@ void ef_decide(ef_brain *brain, bool commands_players) {
 bool ef_take_in(ef_brain *brain, double dt, const ef_units *units, const bool *manual) {
     bool is_first_call = isnan(brain->clock->decided_at);
     ef_turns turns = ef_advance_clock(brain->clock, dt);
-    brain->hulls_are_current = false;
+    brain->hulls_are_current = brain->crowd.grid_is_current = false;
     for (size_t i = 0; i < brain->crew_count; i++) {
         ef_crew *crew = &brain->crews[i];
         bool present = !ef_is_absent(units->tanks[i].position) && !crew->removed;
@@ -353,6 +356,7 @@ bool ef_take_in(ef_brain *brain, double dt, const ef_units *units, const bool *m
             take_report(crew, &units->tanks[i], units->has, dt, is_first_call || !crew->present);
         }
         crew->present = present;
+        ef_update_agent(crew);
         if (!is_in_action(crew)) {
             stand_down(crew);
         } else if (ef_has_trait(crew->behavior, EF_OUT_OF_ACTION)) {

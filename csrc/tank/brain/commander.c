@@ -5,7 +5,6 @@
 #include "tank/brain/behaviors/behavior.h"
 #include "tank/brain/driver.h"
 #include "tank/brain/gunner.h"
-#include "tank/brain/navigator.h"
 #include "tank/brain/orders.h"
 #include "tank/brain/progress.h"
 #include "tank/brain/restraint.h"
@@ -101,7 +100,7 @@ static void assess(ef_situation *situation, ef_platoon *platoon) {
         }
         has_met |= crew->senses->in_crossfire;
         has_met |= ef_has_trait(crew->assignment, EF_HAS_CHOSEN_GOAL) && ef_crew_can_move(crew) &&
-                   (ef_is_absent(crew->goal) || crew->waits_for >= 0) &&
+                   (ef_is_absent(crew->goal) || crew->agent->waits_for >= 0) &&
                    situation->watched.count > 0;
     }
     if (situation->threats.count == 0) {

@@ -56,10 +56,6 @@ static const ef_field crew_fields[] = {
     {CREW(target, INT), EF_RECORDED, EF_TANK_OR_NONE},
     {CREW(goal, REAL), EF_RECORDED | EF_MAYBE_NAN},
     {CREW(claim, REAL), EF_MAYBE_NAN},
-    {CREW(travel, REAL), 0, EF_UNIT_LENGTH},
-    {CREW(stalled, REAL)},
-    {CREW(in_file, FLAG)},
-    {CREW(waits_for, INT), EF_TANK_OR_NONE},
 };
 
 const ef_layout ef_platoon_layout = EF_LAYOUT("platoons", ef_platoon, platoon_fields);

@@ -3,6 +3,7 @@
 // before it.
 #pragma once
 
+#include "crowd/agent.h"
 #include "math/random.h"
 #include "math/trig.h"
 #include "mind/clock.h"
@@ -29,6 +30,7 @@ typedef struct {
     struct ef_platoon *platoons;
     ef_hull_set hulls; // Read it through ef_brain_hulls.
     bool hulls_are_current;
+    ef_crowd crowd;
     bool has_dodgers;
     bool decides_together;           // No platoon waits for its turn. An arena steps so.
     ef_path_search **searches;       // One for each of the site's path maps.
@@ -87,14 +89,8 @@ struct ef_crew {
     int32_t assignment; // The activity that the commander last ordered.
     int32_t behavior;   // The same, unless the tank is queueing or making way.
     int32_t target;     // The tank that it aims at, or -1.
-
-    // What its driver signals to teammates.
-    ef_vec2 goal;   // Absent unless it wants to move.
-    ef_vec2 claim;  // The spot that it means to fight from, or absent.
-    ef_vec2 travel; // The unit vector toward its next waypoint.
-    double stalled; // Seconds for which the tank has tried and failed to move.
-    bool in_file;
-    int32_t waits_for; // The tank that holds it up, or -1.
+    ef_vec2 goal;       // Where it is driving to, or absent.
+    ef_vec2 claim;      // The spot that it means to fight from, or absent.
 
     // Links, which are made when the brain is opened.
     ef_brain *brain;
@@ -109,8 +105,7 @@ struct ef_crew {
     ef_path_search *search;
     struct ef_senses *senses;
     ef_suspicions *suspicions;
-    struct ef_navigator *navigator;
-    struct ef_yielding *yielding;
+    ef_agent *agent;
     struct ef_driver *driver;
     struct ef_gunner *gunner;
     struct ef_tracker *tracker;
@@ -177,10 +172,18 @@ static inline ef_vec2 ef_crew_facing(const ef_crew *crew) {
     return ef_brain_hulls(crew->brain)->hulls[crew->index].shape.axis;
 }
 
-// A game's physics may never bring a tank quite to rest.
 static inline bool ef_crew_is_still(const ef_crew *crew) {
-    return ef_magnitude(crew->tank.velocity) <=
-           0.02 * ef_min(crew->radius, crew->design->top_speed);
+    return ef_is_still(crew->agent);
+}
+
+// Whether the circle round its hull can go straight between two points.
+static inline bool ef_crew_can_drive(const ef_crew *crew, ef_vec2 from, ef_vec2 to) {
+    return ef_can_go(crew->agent, from, to);
+}
+
+// Where the tank's paths start: its position or, if it touches a wall, the nearest free spot.
+static inline ef_vec2 ef_crew_origin(const ef_crew *crew) {
+    return ef_free_spot(crew->agent, crew->tank.position);
 }
 
 // The seconds that a drive takes at top speed. A fixed gun is counted as crawling.

@@ -2,7 +2,6 @@
 
 #include "geometry/sight.h"
 #include "navigation/shortcuts.h"
-#include "tank/brain/navigator.h"
 
 // Spots lie on rays from the enemy, a few to each, since one ray finds how far its line is clear.
 enum { RAYS = 40, SPOTS_ON_A_RAY = 3, MOST_PATHS = 4 };

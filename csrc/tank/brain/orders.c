@@ -1,7 +1,6 @@
 #include "tank/brain/orders.h"
 
 #include "tactics/formation.h"
-#include "tank/brain/navigator.h"
 
 #define SQUAD_COLUMN_SPACING 95.0 // For a column of three, before `spacing_scale`.
 

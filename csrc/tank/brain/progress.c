@@ -1,7 +1,7 @@
 #include "tank/brain/progress.h"
 
+#include "crowd/navigator.h"
 #include "tank/brain/firing_spots.h"
-#include "tank/brain/navigator.h"
 #include "tank/brain/restraint.h"
 
 #define STUCK_TIME 3.0   // Seconds.
@@ -28,7 +28,8 @@ void ef_watch_motion(ef_crew *crew) {
             ? moved > ef_min(crew->radius / 8, ef_min(speed, design->acceleration) * LEAST_EFFORT)
             : fabs(crew->steer) * design->turn_rate < LEAST_EFFORT ||
                   fabs(ef_wrap_angle(tank->heading - crew->turned_to)) > LEAST_TURN;
-    if (has_answered) {
+    // One that is pressed against another tank is the crowd's to free.
+    if (has_answered || crew->agent->waits_for >= 0) {
         crew->moved_to = tank->position;
         crew->turned_to = tank->heading;
         ef_note_progress(&crew->motion, now);
@@ -94,7 +95,7 @@ static bool has_stalled(ef_crew *crew, const ef_threats *threats, double *patien
         ef_note_progress(&crew->pursuit, now);
     } else if (ef_crew_is_armed(crew) && !ef_is_absent(crew->goal)) {
         ef_vec2 enemy = ef_nearest_threat(threats, crew->goal);
-        double left = ef_remaining_distance(crew) + ef_distance(crew->goal, enemy);
+        double left = ef_remaining_distance(crew->agent) + ef_distance(crew->goal, enemy);
         ef_note_distance_left(&crew->pursuit, now, left, crew->radius);
     }
     *patience = PATIENCE + crew->skill->reaction_time + crew->platoon->doctrine->shelter_time +

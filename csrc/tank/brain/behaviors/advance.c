@@ -2,7 +2,6 @@
 #include "tank/brain/behaviors/behavior.h"
 
 #include "tank/brain/driver.h"
-#include "tank/brain/navigator.h"
 #include "tank/brain/orders.h"
 
 // The leader has arrived if it is near the objective and can get no nearer.

@@ -2,10 +2,10 @@
 // for a firing position of its own, so that they fan out instead of piling up behind the first.
 #include "tank/brain/behaviors/positions.h"
 
+#include "crowd/navigator.h"
 #include "geometry/sight.h"
 #include "tank/brain/driver.h"
 #include "tank/brain/gunner.h"
-#include "tank/brain/navigator.h"
 
 #define SPOT_TIME 2.0  // Seconds between searches for a position.
 #define PIN_SHARE 0.85 // A position is within this share of the pinning range.
@@ -52,7 +52,8 @@ static void choose_spot(attack *own, ef_crew *crew, const ef_threats *enemies, e
     double now = ef_crew_time(crew);
     ef_vec2 at = crew->tank.position;
     if (!ef_is_absent(own->spot) && ef_distance(crew->goal, own->spot) < crew->radius) {
-        ef_note_distance_left(&own->progress, now, ef_remaining_distance(crew), crew->radius);
+        ef_note_distance_left(&own->progress, now, ef_remaining_distance(crew->agent),
+                              crew->radius);
     }
     double patience =
         2 * EF_LEEWAY + EF_PI / crew->design->turn_rate + ef_crew_driving_time(crew, crew->radius);

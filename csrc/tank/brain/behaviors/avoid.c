@@ -4,7 +4,6 @@
 
 #include "geometry/sight.h"
 #include "tank/brain/driver.h"
-#include "tank/brain/navigator.h"
 
 #define STRIDE 0.5     // Radians round the enemy between the tank and its goal.
 #define GUN_MARGIN 1.1 // It keeps this many gun ranges away, up to twice the threat range.

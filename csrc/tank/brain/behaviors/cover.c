@@ -4,7 +4,6 @@
 #include "tactics/cover.h"
 #include "tank/brain/driver.h"
 #include "tank/brain/gunner.h"
-#include "tank/brain/navigator.h"
 
 #define SEARCH_INTERVAL 1.0 // Seconds between searches, while some gun can still reach its spot.
 

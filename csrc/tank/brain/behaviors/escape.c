@@ -3,7 +3,6 @@
 
 #include "tactics/escape.h"
 #include "tank/brain/driver.h"
-#include "tank/brain/navigator.h"
 
 typedef struct {
     ef_vec2 goal;

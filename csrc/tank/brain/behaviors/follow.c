@@ -4,19 +4,20 @@
 // whoever is ahead of it. So a file never has to change its order, and nobody in it turns back.
 #include "tank/brain/behaviors/behavior.h"
 
+#include "crowd/navigator.h"
+#include "crowd/passages.h"
+#include "crowd/spots.h"
+#include "crowd/yielding.h"
 #include "geometry/sight.h"
 #include "geometry/terrain.h"
-#include "navigation/openings.h"
 #include "tactics/formation.h"
 #include "tank/brain/driver.h"
-#include "tank/brain/narrows.h"
-#include "tank/brain/navigator.h"
 #include "tank/brain/slots.h"
-#include "tank/brain/spots.h"
-#include "tank/brain/yielding.h"
 
-#define WHEEL_RATE 0.7 // Radians a second at which a formation turns after its leader.
-#define CRUISE 0.85    // A leader's share of top speed, which leaves wingmen some to catch up.
+#define WHEEL_RATE 0.7   // Radians a second at which a formation turns after its leader.
+#define CRUISE 0.85      // A leader's share of top speed, which leaves wingmen some to catch up.
+#define FORMED_PACE 0.95 // Its share with a leash, while all are in their slots,
+#define EASING 0.3       // and how much less that is at the leash's end.
 // These distances are in radii of the tank.
 #define LONGEST_LEAD 10.0 // A wingman this far ahead of its leader in a file slows to a crawl.
 #define HALT_DISTANCE 3.0 // The platoon takes its places when it is this near to its goal.
@@ -81,7 +82,7 @@ static double sidestep(ef_vec2 local, double lane, double early, double radius) 
 static ef_vec2 keep_station(const ef_crew *crew, const ef_crew *leader, ef_vec2 *slot) {
     // Aiming at where the slot will be in a second keeps a wingman from lagging. One that is ahead
     // of its slot never turns back: it lines up, and waits for the slot to catch up.
-    ef_vec2 way = leader->travel;
+    ef_vec2 way = leader->agent->travel;
     double early = ef_is_absent(leader->goal) ? 0 : ef_dot(ef_sub(crew->tank.position, *slot), way);
     if (early <= 0) {
         return ef_add(*slot, leader->tank.velocity);
@@ -105,9 +106,9 @@ static ef_order join_file(const ef_crew *crew, const ef_crew *leader, ef_vec2 go
     if (leader->manual) {
         order.standoff = EF_FILE_SPACING * radius;
         order.pace = ef_length(leader->tank.velocity);
-    } else if (crew->in_file && !ef_is_absent(crew->goal) && !ef_is_absent(leader->goal) &&
-               !ef_is_yielding(crew) && !ef_is_yielding(leader)) {
-        double lead = ef_remaining_distance(leader) - ef_remaining_distance(crew);
+    } else if (crew->agent->in_file && !ef_is_absent(crew->goal) && !ef_is_absent(leader->goal) &&
+               !ef_gives_way(crew->agent) && !ef_gives_way(leader->agent)) {
+        double lead = ef_remaining_distance(leader->agent) - ef_remaining_distance(crew->agent);
         double file = (EF_FILE_SPACING + 1) * radius * (crew->platoon->count - 1);
         double share = ef_clamp(1.1 - lead / (LONGEST_LEAD * radius), 0.3, 2);
         order.speed_limit = share * CRUISE * leader->design->top_speed;
@@ -119,8 +120,8 @@ static ef_order join_file(const ef_crew *crew, const ef_crew *leader, ef_vec2 go
 // A formation wheels gently after its leader, but on a sharp turn it simply faces about. It is
 // then mirrored, so that nobody has to cross to the other side.
 static void wheel(formation *own, const ef_crew *leader) {
-    double way =
-        leader->manual ? leader->tank.heading : ef_atan2(leader->travel.y, leader->travel.x);
+    double way = leader->manual ? leader->tank.heading
+                                : ef_atan2(leader->agent->travel.y, leader->agent->travel.x);
     bool is_sharp = fabs(ef_wrap_angle(way - own->heading)) > EF_PI / 2;
     own->mirrored ^= is_sharp;
     own->heading = ef_turn_toward(own->heading, way,
@@ -134,6 +135,13 @@ static void leash(formation *own, const ef_crew *leader, const ef_vec2 *position
     const ef_doctrine *doctrine = platoon->doctrine;
     ef_leash held = {CRUISE * leader->design->top_speed, own->waiting};
     if (platoon->tactics->leash) {
+        // Easing off as a wingman drops back saves most waits at the leash's end.
+        double lag = 0;
+        for (int32_t i = 1; i < platoon->count - leader->member; i++) {
+            lag = exempt[i] ? lag : ef_max(lag, ef_distance(positions[i], slots[i]));
+        }
+        double strain = lag < doctrine->stray_distance ? lag / doctrine->stray_distance : 1;
+        held.speed = leader->design->top_speed * (FORMED_PACE - EASING * strain * strain);
         ef_leash_settings settings = {doctrine->stray_distance, doctrine->formed_distance,
                                       doctrine->waiting_speed};
         held = ef_leash_speed(held, positions, slots, exempt,
@@ -160,9 +168,9 @@ static void march(formation *own, const ef_crew *leader, ef_order *orders) {
             }
         }
     }
-    bool all_file = ef_is_yielding(leader) ||
-                    ef_is_narrow_at(leader->brain->world, anchor, ef_direction(own->heading),
-                                    ef_two_way_width(leader));
+    bool all_file = ef_gives_way(leader->agent) ||
+                    ef_is_narrow(leader->agent, anchor, ef_direction(own->heading),
+                                 ef_two_lanes(leader->agent));
     for (int32_t member = lead; member < platoon->count; member++) {
         const ef_crew *crew = platoon->crews[member];
         ef_vec2 at = positions[member] = crew->tank.position;
@@ -172,10 +180,11 @@ static void march(formation *own, const ef_crew *leader, ef_order *orders) {
         }
         ef_vec2 goal = keep_station(crew, leader, &slots[member]);
         // A wingman stays in file until it reaches open ground, so that it does not weave.
-        bool in_file = all_file ||
-                       (crew->in_file && platoon->tactics->commitment &&
-                        !ef_is_two_way(crew, at, crew->travel)) ||
-                       is_walled_off(crew, anchor, goal) || !is_in_sight(crew, at, goal);
+        bool in_file =
+            all_file ||
+            (crew->agent->in_file && platoon->tactics->commitment &&
+             ef_is_narrow(crew->agent, at, crew->agent->travel, ef_two_lanes(crew->agent))) ||
+            is_walled_off(crew, anchor, goal) || !is_in_sight(crew, at, goal);
         orders[member] = in_file ? join_file(crew, leader, orders[lead].goal, &slots[member])
                                  : ef_order_to_drive(EF_FOLLOWING, goal);
         orders[member].face = own->heading;
@@ -213,11 +222,14 @@ static void allot_places(formation *own, const ef_crew *leader, const ef_order *
     const ef_platoon *platoon = leader->platoon;
     ef_vec2 anchor = ef_nearest_free(leader->map, own->halt, EF_INF);
     ef_vec2 slots[EF_PLATOON_SIZE];
+    bool is_in_lane = ef_is_in_lane(leader->agent, anchor);
     ef_assign_slots(platoon, own->halt, own->heading, own->mirrored, slots);
     for (int32_t member = 0; member < platoon->count; member++) {
         const ef_crew *crew = platoon->crews[member];
+        // A platoon that halts in the open keeps its tail out of any lane, which it would block.
         bool fits = crew == leader ||
-                    (is_wingman(crew, orders) && ef_crew_can_drive(crew, anchor, slots[member]));
+                    (is_wingman(crew, orders) && ef_crew_can_drive(crew, anchor, slots[member]) &&
+                     (is_in_lane || !ef_is_in_lane(crew->agent, slots[member])));
         own->places[member] = fits ? slots[member] : EF_NOWHERE;
     }
     for (int32_t member = 0; member < platoon->count; member++) {
@@ -231,7 +243,7 @@ static void allot_places(formation *own, const ef_crew *leader, const ef_order *
             // The search must not pass the leader, since in a narrow lane the wingman could not.
             ef_disc bar = {anchor,
                            ef_min(crew->radius + leader->radius, ef_distance(anchor, start))};
-            ef_spot spot = ef_nearest_spot(crew, start, (ef_discs){&bar, 1}, judge_place,
+            ef_spot spot = ef_nearest_spot(crew->agent, start, (ef_discs){&bar, 1}, judge_place,
                                            &(place_query){own, crew});
             own->places[member] = spot.is_good ? spot.point : crew->tank.position;
         }
@@ -247,12 +259,11 @@ static void trade_places(const ef_crew *one, const ef_crew *other, ef_vec2 *plac
         return;
     }
     ef_vec2 place = places[one->member];
-    if (is_in_sight(one, one->tank.position, places[other->member]) &&
-        is_in_sight(other, other->tank.position, place) && !ef_navigator_has_path(one) &&
-        !ef_navigator_has_path(other)) {
-        uncross(one, other, places);
-    } else if (is_close && movers == 1 &&
-               ef_should_trade(one, place, other, places[other->member])) {
+    bool is_open = !ef_has_path(one->agent) && !ef_has_path(other->agent) &&
+                   is_in_sight(one, one->tank.position, places[other->member]) &&
+                   is_in_sight(other, other->tank.position, place);
+    if ((is_open || (is_close && movers == 1)) &&
+        ef_should_trade(one->agent, place, other->agent, places[other->member])) {
         places[one->member] = places[other->member];
         places[other->member] = place;
     }
@@ -270,12 +281,12 @@ static void form_up(formation *own, const ef_crew *leader, ef_order *orders) {
     }
     // In a narrow lane even the leader swaps places, and leaves the objective to the tank in front.
     bool leader_trades = !leader->manual && !ef_is_absent(orders[leader->member].goal) &&
-                         ef_is_in_lane(leader, own->halt);
+                         ef_is_in_lane(leader->agent, own->halt);
     bool trades[EF_PLATOON_SIZE];
     for (int32_t i = 0; i < platoon->count; i++) {
         const ef_crew *crew = platoon->crews[i];
         trades[i] = (crew == leader ? leader_trades : is_wingman(crew, orders)) &&
-                    !ef_is_yielding(crew) && !ef_is_absent(own->places[i]);
+                    !ef_gives_way(crew->agent) && !ef_is_absent(own->places[i]);
         for (int32_t j = 0; trades[i] && j < i; j++) {
             if (trades[j]) {
                 trade_places(crew, platoon->crews[j], own->places);
@@ -306,13 +317,14 @@ static ef_vec2 find_halt(formation *own, const ef_crew *leader, ef_vec2 goal) {
         return goal;
     }
     if (ef_is_absent(goal) || ef_driver_has_settled(leader, goal)) {
-        return ef_is_yielding(leader) && !ef_is_absent(own->halt) ? own->halt : at;
+        return ef_gives_way(leader->agent) && !ef_is_absent(own->halt) ? own->halt : at;
     }
     for (int32_t member = 0; member < platoon->count; member++) {
         const ef_crew *crew = platoon->crews[member];
-        if ((crew == leader || crew->in_file) && ef_crew_is_alive(crew) &&
+        if ((crew == leader || crew->agent->in_file) && ef_crew_is_alive(crew) &&
             ef_driver_is_near(crew, goal) && ef_distance(crew->tank.position, goal) < near) {
-            own->heading = crew == leader ? own->heading : ef_atan2(crew->travel.y, crew->travel.x);
+            own->heading = crew == leader ? own->heading
+                                          : ef_atan2(crew->agent->travel.y, crew->agent->travel.x);
             return goal;
         }
     }
@@ -352,7 +364,8 @@ static void review(const ef_situation *situation, void *state, ef_order *orders)
         }
     }
     bool marches = ef_is_absent(halt);
-    if (marches && !ef_is_yielding(leader) && (leader->manual || !ef_is_absent(leader->goal))) {
+    if (marches && !ef_gives_way(leader->agent) &&
+        (leader->manual || !ef_is_absent(leader->goal))) {
         wheel(own, leader);
     }
     own->waiting &= any_follows && marches;

@@ -4,7 +4,6 @@
 
 #include "tactics/armor.h"
 #include "tactics/hedgehog.h"
-#include "tank/brain/navigator.h"
 
 enum { LANES = 8 }; // The approach lanes to try, on each side of ef_hedgehog's stance.
 
@@ -152,14 +151,14 @@ static void begin(hedgehog *own, const ef_crew *crew, const ef_threats *threats)
 static bool has_reached(const ef_crew *crew, ef_vec2 point) {
     double distance = ef_distance(crew->tank.position, point);
     return distance < PARKING_ERROR * crew->radius ||
-           (distance < crew->radius && crew->stalled > 1 &&
+           (distance < crew->radius && crew->agent->stalled > 1 &&
             ef_length(crew->tank.velocity) < crew->radius / 4);
 }
 
 static void advance_stage(hedgehog *own, ef_crew *crew) {
     if (own->stage == TO_VIA && has_reached(crew, own->via)) {
         own->stage = TO_STANCE;
-        crew->stalled = 0;
+        crew->agent->stalled = 0;
     }
     if (ef_crew_time(crew) >= own->until ||
         (own->stage == TO_STANCE && has_reached(crew, own->position))) {

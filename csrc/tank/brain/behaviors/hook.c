@@ -2,10 +2,10 @@
 // fights from there. A tank with no slot that it can reach safely, and shoot from, does not go.
 #include "tank/brain/behaviors/positions.h"
 
+#include "crowd/navigator.h"
 #include "tactics/command.h"
 #include "tank/brain/driver.h"
 #include "tank/brain/gunner.h"
-#include "tank/brain/navigator.h"
 
 enum { MOST_CORNERS = 32, MOST_PATHS = 6 };
 
@@ -305,7 +305,7 @@ static ef_vec2 next_goal(hook *own, const ef_crew *crew, const ef_threats *threa
     ef_vec2 nearest = ef_nearest_threat(threats, point);
     double room = TOO_NEAR * crew->platoon->doctrine->standoff;
     point = ef_advance(point, ef_direction(next), ef_max(room - ef_distance(point, nearest), 0));
-    bool drives_round = next != slot_bearing && !ef_navigator_has_path(crew) &&
+    bool drives_round = next != slot_bearing && !ef_has_path(crew->agent) &&
                         ef_crew_can_drive(crew, at, point) && keeps_clear(crew, threats, at, point);
     return drives_round ? point : slot;
 }
@@ -316,7 +316,7 @@ static bool give_order(const ef_situation *situation, ef_crew *crew, void *state
     ef_vec2 slot = own->slots[crew->member];
     // The tank gives up if the enemy comes to meet it, or its route proves to be blocked.
     if (ef_is_absent(slot) || !situation->is_deployed ||
-        !keeps_clear(crew, &situation->watched, at, at) || crew->stalled > EF_LEEWAY) {
+        !keeps_clear(crew, &situation->watched, at, at) || crew->agent->stalled > EF_LEEWAY) {
         return false;
     }
     if (ef_distance(at, slot) < crew->radius || ef_driver_has_settled(crew, slot)) {

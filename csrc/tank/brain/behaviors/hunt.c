@@ -4,7 +4,6 @@
 #include "tank/brain/behaviors/behavior.h"
 
 #include "tank/brain/driver.h"
-#include "tank/brain/navigator.h"
 
 enum { TRIES = 16 }; // Points in one decision.
 

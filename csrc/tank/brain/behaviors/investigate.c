@@ -3,7 +3,6 @@
 #include "tank/brain/behaviors/behavior.h"
 
 #include "tank/brain/driver.h"
-#include "tank/brain/navigator.h"
 #include "tank/brain/restraint.h"
 
 // These times are in seconds.

@@ -2,11 +2,11 @@
 #include "tank/brain/behaviors/behavior.h"
 
 const ef_behavior ef_queue_behavior = {
-    {"Queueing", EF_MOOD_STILL, "It waits for teammates to go by first.", EF_WAITS_IN_LINE},
+    {"Queueing", EF_MOOD_STILL, "It waits for teammates to go by first."},
 };
 
 const ef_behavior ef_make_way_behavior = {
-    {"Making way", EF_MOOD_MOVING, "It drives off a teammate's road.", EF_CLEARS_THE_ROAD},
+    {"Making way", EF_MOOD_MOVING, "It drives off a teammate's road."},
 };
 
 const ef_behavior ef_manual_behavior = {

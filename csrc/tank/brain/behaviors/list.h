@@ -42,7 +42,7 @@ typedef enum { EF_EACH_BEHAVIOR(EF_BEHAVIOR_CONSTANT) } ef_activity;
 
 // What the rest of the brain may ask about a behaviour.
 enum {
-    EF_HOLDS_GROUND = 1 << 0,         // The tank does not move aside for a teammate.
+    EF_HOLDS_GROUND = 1 << 0,         // The tank moves aside only for one with no other road.
     EF_HOLDS_GROUND_AT_REST = 1 << 1, // The same, once it has stopped.
     EF_EVADES = 1 << 2,               // The behaviour is a response to a crossfire.
     EF_WITHDRAWS = 1 << 3,            // The tank is leaving, and does not stop to parry a shell.
@@ -53,14 +53,12 @@ enum {
         << 7, // The goal was chosen with care, and is not moved to space goals out.
     EF_KEEPS_FORMATION = 1 << 8,     // The goal is the tank's slot.
     EF_ENDS_AT_ITS_GOAL = 1 << 9,    // Once the tank has stopped, it shows as holding.
-    EF_WAITS_IN_LINE = 1 << 10,      // A tank that waits behind this one is queueing too.
-    EF_CLEARS_THE_ROAD = 1 << 11,    // The tank takes no turn at a narrow opening.
-    EF_OUT_OF_ACTION = 1 << 12,      // The crew is not driving the tank.
-    EF_SHOWS_COVER = 1 << 13,        // Explanations keep showing its last search for cover.
-    EF_CARRIES_OUT_ORDERS = 1 << 14, // The tank does it under any stance.
-    EF_PURSUES = 1 << 15, // The tank goes after an enemy or a noise, as far as its stance allows.
+    EF_OUT_OF_ACTION = 1 << 10,      // The crew is not driving the tank.
+    EF_SHOWS_COVER = 1 << 11,        // Explanations keep showing its last search for cover.
+    EF_CARRIES_OUT_ORDERS = 1 << 12, // The tank does it under any stance.
+    EF_PURSUES = 1 << 13, // The tank goes after an enemy or a noise, as far as its stance allows.
     EF_HALTS_TO_FIRE = 1
-        << 16, // A tank whose gun cannot turn far enough stops, and turns its hull.
+        << 14, // A tank whose gun cannot turn far enough stops, and turns its hull.
 };
 
 // Both are indexed by ef_activity, and end with NULL.

@@ -64,7 +64,7 @@ static bool give_order(const ef_situation *situation, ef_crew *crew, void *state
         own->cover_check_at = now + COVER_CHECK_PERIOD;
         own->spot = ef_find_shelter(crew, SHELTER_REACH, CAUTION);
     } else if (!is_moving || ef_distance(at, own->spot) < crew->radius / 10 ||
-               crew->stalled > 0.5) {
+               crew->agent->stalled > 0.5) {
         own->spot = EF_NOWHERE;
     }
     *order = ef_order_to_stand(EF_PINNED, ef_gunner_fighting_heading(crew, &situation->threats));

@@ -3,7 +3,6 @@
 #include "tank/brain/behaviors/behavior.h"
 
 #include "tank/brain/driver.h"
-#include "tank/brain/navigator.h"
 
 // How many points it visits.
 enum { AFTER_A_NOISE = 2, AFTER_AN_ENEMY = 3, AFTER_ARRIVING = 9 };

@@ -1,4 +1,4 @@
-#include "tank/brain/polyline.h"
+#include "crowd/polyline.h"
 
 ef_polyline_point ef_polyline_at(ef_polyline route, double along) {
     ef_polyline_point at = {route.start, {1, 0}, 0};

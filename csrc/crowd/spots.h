@@ -1,8 +1,8 @@
-// Finds the nearest place by road that suits a tank, by spreading over the ground from a point.
+// Finds the nearest place by road that suits an agent, by spreading over the ground from a point.
 #pragma once
 
+#include "crowd/agent.h"
 #include "navigation/discs.h"
-#include "tank/brain/crew.h"
 
 typedef enum {
     EF_SPOT_CROWDED, // The search goes through it if there is no other way nearly as short.
@@ -20,6 +20,6 @@ typedef struct {
 
 // The shortest path to the spot keeps out of `bars`. `judge` is asked about free points that are
 // about a radius apart.
-ef_spot ef_nearest_spot(const ef_crew *crew, ef_vec2 start, ef_discs bars,
+ef_spot ef_nearest_spot(const ef_agent *agent, ef_vec2 start, ef_discs bars,
                         ef_spot_kind (*judge)(const void *context, ef_vec2 point),
                         const void *context);

@@ -1,4 +1,4 @@
-// A polyline, such as the path that a tank has yet to drive.
+// A polyline, such as the path that an agent has yet to drive.
 #pragma once
 
 #include "navigation/discs.h"
@@ -6,7 +6,7 @@
 typedef struct {
     ef_vec2 start;
     const ef_vec2 *points;
-    int32_t count; // 0 for a tank that is going nowhere.
+    int32_t count; // 0 for an agent that is going nowhere.
 } ef_polyline;
 
 // A point of a polyline, the unit direction of travel there, and its distance from the start.

@@ -1,0 +1,100 @@
+#include "crowd/agent.h"
+
+#include "geometry/sight.h"
+
+#define CELL 8.0 // In radii of the largest agent.
+
+#define AGENT(member, type) EF_FIELD(ef_agent, member, EF_##type)
+#define YIELD(member, type) EF_NAMED_FIELD("yield_" #member, ef_agent, yield.member, EF_##type)
+
+static const ef_field fields[] = {
+    {AGENT(stalled, REAL)},
+    {AGENT(goal, REAL), EF_MAYBE_NAN},
+    {AGENT(travel, REAL), 0, EF_UNIT_LENGTH},
+    {AGENT(waits_for, INT), EF_AGENT_OR_NONE},
+    {AGENT(status, INT), 0, EF_AGENT_STANDS, EF_AGENT_MAKES_WAY},
+    {AGENT(in_file, FLAG)},
+    {AGENT(has_slot, FLAG)},
+    {AGENT(is_exact, FLAG)},
+    {AGENT(is_busy, FLAG)},
+    {YIELD(to, INT), EF_AGENT_OR_NONE},
+    {YIELD(refuge, REAL), 0, EF_ANY_PLACE},
+    {YIELD(is_to_convoy, FLAG)},
+    {YIELD(is_safe, FLAG)},
+    {YIELD(mark, REAL), EF_MAYBE_NAN},
+    {YIELD(flow, REAL), 0, EF_UNIT_LENGTH},
+    {AGENT(cornered_at, REAL)},
+    {AGENT(promoted_at, REAL)},
+    {AGENT(jam, REAL), 0, EF_ANY_PLACE},
+    {AGENT(retreat, REAL), EF_MAYBE_NAN, EF_ANY_PLACE},
+    {AGENT(backs_off_until, REAL)},
+    {AGENT(patience.until, REAL)},
+    {AGENT(patience.count, INT), 0, 0, INT32_MAX},
+    {AGENT(settled_goal, REAL), EF_MAYBE_NAN},
+    {AGENT(settled_at, REAL)},
+    {AGENT(retry_at, REAL)},
+    {AGENT(passing_goal, REAL), EF_MAYBE_NAN},
+    {AGENT(least_left, REAL)},
+    {AGENT(passed, REAL)},
+};
+
+const ef_layout ef_agent_layout = EF_CHILD_LAYOUT("agents", ef_agent, fields, "roster", 1);
+
+// The clearance is between the agent's own and its paths', so that what passes here can be driven
+// and every leg of a path passes.
+bool ef_can_go(const ef_agent *agent, ef_vec2 from, ef_vec2 to) {
+    ef_line line = {from, to, agent->radius + agent->margin / 2};
+    return ef_is_clear(agent->crowd->world, line, EF_BLOCKS_MOVEMENT);
+}
+
+// From far outside the bounds, every wall is about as near, and the search would try them all.
+ef_vec2 ef_free_spot(const ef_agent *agent, ef_vec2 point) {
+    ef_bounds bounds = agent->crowd->world->bounds;
+    ef_vec2 inside = {ef_clamp(point.x, bounds.low.x, bounds.high.x),
+                      ef_clamp(point.y, bounds.low.y, bounds.high.y)};
+    ef_vec2 spot = ef_nearest_free(agent->map, ef_is_absent(point) ? point : inside, EF_INF);
+    return ef_is_absent(spot) ? point : spot;
+}
+
+ef_grid_search ef_agents_near(ef_crowd *crowd, ef_vec2 point, double reach) {
+    if (!crowd->grid_is_current) {
+        crowd->largest_radius = 0;
+        for (size_t i = 0; i < crowd->count; i++) {
+            crowd->largest_radius = ef_max(crowd->largest_radius, crowd->agents[i].radius);
+        }
+        ef_reset_point_grid(&crowd->grid, crowd->count, CELL * crowd->largest_radius);
+        for (size_t i = 0; i < crowd->count; i++) {
+            if (crowd->agents[i].kind != EF_AGENT_ABSENT) {
+                ef_add_to_grid(&crowd->grid, (int32_t)i, crowd->agents[i].position);
+            }
+        }
+        crowd->grid_is_current = true;
+    }
+    return ef_search_grid(&crowd->grid, point, reach + crowd->largest_radius);
+}
+
+void ef_gather_neighbors(const ef_agent *agent, double reach, ef_neighbors *neighbors) {
+    ef_crowd *crowd = agent->crowd;
+    ef_vec2 at = agent->position;
+    neighbors->count = 0;
+    ef_grid_search near = ef_agents_near(crowd, at, reach);
+    while (ef_next_in_grid(&near)) {
+        ef_agent *other = &crowd->agents[near.item];
+        if (other == agent || ef_regard_of(agent, other) == EF_UNNOTICED) {
+            continue;
+        }
+        if (neighbors->count < EF_MAX_NEIGHBORS) {
+            neighbors->items[neighbors->count++] = other;
+            continue;
+        }
+        for (ef_agent **kept = neighbors->items; kept < neighbors->items + EF_MAX_NEIGHBORS;
+             kept++) {
+            if (ef_distance_squared(other->position, at) <
+                ef_distance_squared((*kept)->position, at)) {
+                ef_agent *farther = *kept;
+                *kept = other;
+                other = farther;
+            }
+        }
+    }
+}

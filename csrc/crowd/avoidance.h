@@ -1,0 +1,15 @@
+// How an agent drives among those round it: it keeps behind partners that are going its way, and
+// goes round the rest.
+#pragma once
+
+#include "crowd/request.h"
+
+typedef struct {
+    ef_vec2 direction;
+    double speed;
+    ef_agent *holder; // The agent that it has closed up to and cannot pass, or NULL.
+} ef_gap;
+
+// For an agent that wants `speed` along its path from `origin`. It looks `reach` ahead.
+ef_gap ef_find_gap(ef_agent *agent, const ef_request *request, ef_vec2 origin, double speed,
+                   double reach);

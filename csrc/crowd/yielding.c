@@ -1,0 +1,345 @@
+#include "crowd/yielding.h"
+
+#include "crowd/navigator.h"
+#include "crowd/passages.h"
+#include "crowd/spots.h"
+
+// These distances are in radii of the agent.
+#define AT_HAND 8.0       // An agent in a hurry does not wait for one that is farther off.
+#define VERGE 0.25        // A refuge is this much farther from a path than passing needs.
+#define MARK_REACH 3.0    // A path passes a mark if it comes this near.
+#define SURROUNDINGS 24.0 // Agents within this count in the choice of a refuge.
+
+enum { LONGEST_RING = 64 };
+
+void ef_stop_yielding(ef_agent *agent) {
+    agent->yield.to = agent->waits_for = -1;
+    agent->goal = EF_NOWHERE;
+    ef_drop_path(agent);
+    ef_forget_roadblocks(agent);
+}
+
+bool ef_waits_on(const ef_agent *agent, const ef_agent *other) {
+    for (int i = 0; i < LONGEST_RING && agent->waits_for >= 0; i++) {
+        const ef_agent *next = ef_agent_at(agent, agent->waits_for);
+        if (next == other || !ef_cooperates(next, agent)) {
+            return next == other;
+        }
+        agent = next;
+    }
+    return false;
+}
+
+const ef_agent *ef_head_of_queue(const ef_agent *agent) {
+    const ef_agent *head = agent;
+    for (int i = 0; i < LONGEST_RING && head->waits_for >= 0 && ef_can_be_asked(head, agent); i++) {
+        head = ef_agent_at(head, head->waits_for);
+    }
+    return head;
+}
+
+// The agent whose rank it has: the one that it yields to, or else itself.
+static ef_agent *principal_of(ef_agent *agent) {
+    return ef_is_yielding(agent) ? ef_yields_to(agent) : agent;
+}
+
+// Within a file, the one that is really ahead goes first.
+static bool outranks(const ef_agent *agent, const ef_agent *other) {
+    double lead = agent->promoted_at - other->promoted_at;
+    if (lead == 0 && agent->convoy == other->convoy && agent->in_file && other->in_file) {
+        lead = ef_remaining_distance(other) - ef_remaining_distance(agent);
+    }
+    return lead != 0 ? lead > 0 : agent->index < other->index;
+}
+
+// What a refuge must keep clear of.
+typedef struct {
+    const ef_agent *agent, *first, *pusher;
+    bool is_to_convoy;
+    ef_neighbors others;
+} surroundings;
+
+static bool goes_first(const surroundings *own, const ef_agent *other) {
+    return other == own->first || other == own->pusher ||
+           (own->is_to_convoy && other->convoy == own->first->convoy && ef_has_goal(other) &&
+            !ef_is_yielding(other));
+}
+
+static bool is_on_path(const surroundings *own, const ef_agent *other, ef_vec2 point) {
+    double verge = ef_lane_between(own->agent, other) + VERGE * own->agent->radius;
+    return goes_first(own, other) && ef_polyline_touches(ef_remaining_path(other), point, verge);
+}
+
+static ef_spot_kind judge_refuge(const void *context, ef_vec2 point) {
+    const surroundings *own = context;
+    bool is_taken = false;
+    for (size_t i = 0; i < own->others.count; i++) {
+        const ef_agent *other = own->others.items[i];
+        double lane = ef_lane_between(own->agent, other);
+        if (ef_distance_squared(other->position, point) < lane * lane &&
+            other->kind != EF_AGENT_DEBRIS && (!ef_has_goal(other) || other->waits_for >= 0)) {
+            return EF_SPOT_CROWDED;
+        }
+        is_taken |= ef_is_yielding(other) &&
+                    ef_distance(other->yield.refuge, point) < lane + VERGE / 2 * own->agent->radius;
+    }
+    for (int32_t i = 0; i < own->first->convoy_size; i++) {
+        if (is_on_path(own, ef_agent_at(own->first, own->first->convoy[i]), point)) {
+            return EF_SPOT_ON_ROAD;
+        }
+    }
+    if (is_on_path(own, own->pusher, point)) {
+        return EF_SPOT_ON_ROAD;
+    }
+    return is_taken ? EF_SPOT_TAKEN : EF_SPOT_GOOD;
+}
+
+// With `may_push`, the rest of the first's convoy may have to move for it.
+static ef_spot find_refuge(const surroundings *own, bool may_push) {
+    const ef_agent *agent = own->agent;
+    const ef_agent *first = own->first;
+    ef_vec2 origin = ef_free_spot(agent, agent->position);
+    ef_disc bars[EF_MAX_NEIGHBORS + 2];
+    size_t count = 0;
+    bars[count++] = (ef_disc){first->position, ef_lane_between(agent, first)};
+    // From beyond the place where the first will stop, it might not be able to come back.
+    if (ef_has_goal(first)) {
+        bars[count++] = (ef_disc){first->goal, ef_lane_between(agent, first)};
+    }
+    for (size_t i = 0; i < own->others.count; i++) {
+        const ef_agent *other = own->others.items[i];
+        if (other == own->pusher || (goes_first(own, other) && !may_push) ||
+            (other->kind != EF_AGENT_DEBRIS && !ef_can_be_asked(other, agent))) {
+            bars[count++] = (ef_disc){other->position, ef_lane_between(agent, other)};
+        }
+    }
+    for (size_t i = 0; i < count; i++) {
+        bars[i].radius = ef_min(bars[i].radius, 0.999 * ef_distance(origin, bars[i].center));
+    }
+    return ef_nearest_spot(agent, origin, (ef_discs){bars, count}, judge_refuge, own);
+}
+
+static void take_up(ef_agent *agent, ef_yield yield) {
+    agent->yield = yield;
+    agent->goal = yield.refuge;
+    agent->waits_for = -1;
+    ef_go_straight(agent, yield.refuge);
+}
+
+bool ef_yield_to(ef_agent *agent, const ef_agent *first, const ef_agent *pusher,
+                 ef_polyline_point meeting) {
+    surroundings own = {
+        agent, first, pusher,
+        first->convoy != agent->convoy &&
+            ef_is_narrow(agent, meeting.point, meeting.direction, ef_two_lanes(agent))};
+    ef_gather_neighbors(agent, SURROUNDINGS * agent->radius, &own.others);
+    ef_spot spot = find_refuge(&own, false);
+    if (ef_is_absent(spot.point) && pusher == first && own.is_to_convoy) {
+        spot = find_refuge(&own, true);
+    }
+    if (ef_is_absent(spot.point)) {
+        return false;
+    }
+    // The first must pass both the place where they met and the turning to the refuge.
+    ef_polyline_point turning = ef_polyline_passing(ef_remaining_path(first), spot.turning,
+                                                    MARK_REACH * agent->radius, (ef_vec2){0, 0});
+    ef_polyline_point mark =
+        turning.along < EF_INF && turning.along > meeting.along ? turning : meeting;
+    ef_forget_roadblocks(agent);
+    take_up(agent, (ef_yield){first->index, spot.point, own.is_to_convoy, spot.is_good, mark.point,
+                              mark.direction});
+    return true;
+}
+
+// A yielding agent's mark, and how far the other is from it: 0 if it has passed, or will not.
+static ef_polyline_point mark_for(const ef_agent *agent, const ef_agent *other) {
+    ef_polyline_point mark = {agent->yield.mark, agent->yield.flow, 0};
+    double along = ef_polyline_passing(ef_remaining_path(other), mark.point,
+                                       MARK_REACH * agent->radius, mark.direction)
+                       .along;
+    mark.along = along < EF_INF && !ef_is_yielding(other) ? along : 0;
+    return mark;
+}
+
+bool ef_make_way(ef_agent *agent, ef_agent *asker) {
+    const ef_agent *first = principal_of(asker);
+    double beyond = ef_distance(asker->position, agent->position);
+    return ef_yield_to(agent, first, asker,
+                       first == asker ? ef_polyline_at(ef_remaining_path(asker), beyond)
+                                      : mark_for(asker, first));
+}
+
+// For an agent that is yielding already, and is in the way where it is or cannot get to its refuge.
+static bool change_refuge(ef_agent *agent, const ef_agent *pusher) {
+    const ef_agent *first = ef_yields_to(agent);
+    return ef_yield_to(agent, first, pusher, mark_for(agent, first));
+}
+
+// The agent that it still waits for, or NULL.
+static const ef_agent *find_awaited(const ef_agent *agent) {
+    const ef_agent *first = ef_yields_to(agent);
+    bool is_foreign = agent->yield.is_to_convoy;
+    // One that steps aside for its own convoy is still to come.
+    if (mark_for(agent, first).along > 0 ||
+        (is_foreign && ef_is_yielding(first) && ef_yields_to(first)->convoy == first->convoy)) {
+        return first;
+    }
+    for (int32_t i = 0; is_foreign && i < first->convoy_size; i++) {
+        const ef_agent *other = ef_agent_at(first, first->convoy[i]);
+        if (mark_for(agent, other).along > 0) {
+            return other;
+        }
+    }
+    return NULL;
+}
+
+void ef_review_yield(ef_agent *agent, const ef_request *request) {
+    if (!ef_is_yielding(agent)) {
+        return;
+    }
+    const ef_agent *first = find_awaited(agent);
+    if (!first || !ef_cooperates(first, agent) || (request->is_busy && !agent->is_busy) ||
+        (request->is_urgent && !ef_has_goal(agent) &&
+         ef_distance(agent->position, first->position) > AT_HAND * agent->radius)) {
+        ef_stop_yielding(agent);
+        return;
+    }
+    agent->yield.to = first->index;
+    if (!agent->yield.is_safe &&
+        ef_distance(agent->position, agent->yield.refuge) < 2 * agent->radius &&
+        !change_refuge(agent, first)) {
+        ef_stop_yielding(agent);
+    }
+}
+
+bool ef_wait_with_convoy(ef_agent *agent) {
+    for (int32_t i = 0; i < agent->convoy_size; i++) {
+        const ef_agent *mate = ef_agent_at(agent, agent->convoy[i]);
+        const ef_agent *first = ef_yields_to(mate);
+        if (first && mate->yield.is_to_convoy && mark_for(mate, first).along > 0 &&
+            ef_polyline_passing(ef_remaining_path(agent), mate->yield.mark,
+                                MARK_REACH * agent->radius, ef_scale(mate->yield.flow, -1))
+                    .along < EF_INF &&
+            ef_yield_to(agent, first, first, mark_for(mate, first))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static double squared_drive(const ef_agent *agent, ef_vec2 goal) {
+    double drive = ef_path_length(agent->map, agent->search, ef_free_spot(agent, agent->position),
+                                  ef_free_spot(agent, goal));
+    return drive * drive;
+}
+
+bool ef_should_trade(const ef_agent *one, ef_vec2 goal, const ef_agent *other,
+                     ef_vec2 others_goal) {
+    return squared_drive(one, others_goal) + squared_drive(other, goal) <
+           squared_drive(one, goal) + squared_drive(other, others_goal);
+}
+
+// Of two that are making way together, the one in front takes the farther refuge.
+static bool trade_refuges(ef_agent *agent, ef_agent *other) {
+    ef_yield own = agent->yield;
+    if (!ef_should_trade(agent, own.refuge, other, other->yield.refuge)) {
+        return false;
+    }
+    take_up(agent, other->yield);
+    take_up(other, own);
+    return true;
+}
+
+// An agent with nowhere to yield to must be let out, and its convoy with it.
+static void promote(ef_agent *agent, const ef_agent *rival) {
+    agent->cornered_at = agent->crowd->now;
+    for (int32_t i = 0; i < agent->convoy_size; i++) {
+        ef_agent *mate = ef_agent_at(agent, agent->convoy[i]);
+        if (mate == agent || agent->convoy != rival->convoy) {
+            mate->promoted_at = agent->crowd->now;
+            if (ef_is_yielding(mate) && ef_yields_to(mate)->convoy == rival->convoy) {
+                ef_stop_yielding(mate);
+            }
+        }
+    }
+}
+
+static bool move_parked(ef_agent *agent, ef_agent *blocker) {
+    if (ef_is_yielding(blocker)) {
+        return (ef_is_yielding(agent) && trade_refuges(agent, blocker)) ||
+               change_refuge(blocker, agent);
+    }
+    // One that has just found that it cannot get out is not asked again by an agent that could go
+    // elsewhere.
+    if (ef_is_yielding(agent) && blocker->cornered_at > 0 &&
+        agent->crowd->now - blocker->cornered_at < 1.5 * agent->crowd->interval) {
+        return false;
+    }
+    if (ef_make_way(blocker, agent)) {
+        return true;
+    }
+    if (!ef_is_yielding(agent) || ef_yields_to(agent) == blocker) {
+        return false;
+    }
+    // It has claimed the only refuge that the blocker can reach, so it gives that up.
+    take_up(blocker, agent->yield);
+    ef_seek_other_refuge(agent, ef_yields_to(agent));
+    return true;
+}
+
+void ef_seek_other_refuge(ef_agent *agent, ef_agent *blocker) {
+    const ef_agent *first = ef_yields_to(agent);
+    bool can_push = blocker != first && !ef_is_yielding(blocker) && ef_has_goal(blocker) &&
+                    ef_can_be_asked(blocker, agent);
+    if (!change_refuge(agent, blocker) && !(can_push && ef_make_way(blocker, agent))) {
+        promote(agent, first);
+    }
+}
+
+// Whether one is making way for the other, or both for the same agent or convoy.
+static bool share_a_cause(ef_agent *one, ef_agent *other) {
+    const ef_agent *ours = principal_of(one);
+    const ef_agent *theirs = principal_of(other);
+    return ours == theirs || (ours->convoy == theirs->convoy &&
+                              (one->convoy != ours->convoy || other->convoy != ours->convoy));
+}
+
+// Only the first in rank breaks a ring, or they would undo each other's work. It is broken where
+// an agent of that rank waits for one of a lower, if there is such a place.
+static bool breaks_ring(ef_agent *agent, ef_agent *blocker) {
+    if (!ef_is_yielding(agent) && principal_of(blocker) != agent &&
+        outranks(principal_of(blocker), agent)) {
+        return false;
+    }
+    for (ef_agent *other = blocker; other != agent; other = ef_agent_at(other, other->waits_for)) {
+        if (!share_a_cause(agent, other) &&
+            (share_a_cause(agent, blocker) || outranks(principal_of(other), principal_of(agent)))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool ef_negotiate(ef_agent *agent, ef_agent *blocker) {
+    bool is_parked = !ef_has_goal(blocker);
+    if (is_parked ? move_parked(agent, blocker)
+                  : !ef_waits_on(blocker, agent) || !breaks_ring(agent, blocker)) {
+        return true;
+    }
+    if (ef_is_yielding(agent) && (is_parked || share_a_cause(agent, blocker))) {
+        if (is_parked || !ef_is_yielding(blocker) ||
+            !(trade_refuges(agent, blocker) || change_refuge(blocker, agent))) {
+            ef_seek_other_refuge(agent, blocker);
+        }
+        return true;
+    }
+    if (is_parked && !ef_is_yielding(blocker)) {
+        return false;
+    }
+    if (!is_parked && ef_make_way(blocker, agent)) {
+        return true;
+    }
+    promote(is_parked || share_a_cause(agent, blocker) ? blocker : principal_of(blocker),
+            principal_of(agent));
+    return !ef_has_goal(blocker) || ef_make_way(agent, blocker);
+}
