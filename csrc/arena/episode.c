@@ -2,6 +2,7 @@
 
 #include "tank/battle/arrivals.h"
 #include "tank/battle/spawn.h"
+#include "tank/brain/driver.h"
 #include "tank/brain/orders.h"
 
 enum { MAP_STREAM, CREW_STREAM, OPPONENT_STREAM, START_STREAM };
@@ -93,6 +94,7 @@ static bool move_starts(const ef_task *task, ef_battle *battle, ef_random *rando
     }
     for (size_t i = 0; i < battle->brain.crew_count; i++) {
         battle->brain.crews[i].present = false;
+        ef_update_agent(&battle->brain.crews[i]);
         ef_remove_body(&battle->physics, i);
     }
     for (size_t side = 0; side < 2; side++) {
@@ -107,7 +109,7 @@ static bool move_starts(const ef_task *task, ef_battle *battle, ef_random *rando
         if (ef_spawn_platoon(platoon, NULL, false)) {
             return false;
         }
-        ef_book_arrival(battle, platoon, 0);
+        ef_book_arrival(battle, platoon, 0, true);
     }
     return true;
 }

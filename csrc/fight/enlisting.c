@@ -132,13 +132,14 @@ bool ef_try_placing(const ef_fight *fight, const ef_platoon_plan *plan, ef_error
         plan, ef_find_starts(&platoon, plan->positions, comes_later(fight, plan)), error);
 }
 
-bool ef_place_platoon(ef_fight *fight, const ef_platoon_plan *plan, size_t row, ef_error *error) {
+bool ef_place_platoon(ef_fight *fight, const ef_platoon_plan *plan, size_t row, bool is_set_up,
+                      ef_error *error) {
     ef_battle *battle = ef_battle_of(fight);
     ef_platoon *platoon = &battle->brain.platoons[row];
     bool is_late = comes_later(fight, plan);
     const char *fault = ef_spawn_platoon(platoon, plan->positions, is_late);
     if (!fault && battle->has_physics) {
-        ef_book_arrival(battle, platoon, is_late ? plan->arrival : ef_fight_time(fight));
+        ef_book_arrival(battle, platoon, is_late ? plan->arrival : ef_fight_time(fight), is_set_up);
     }
     return check_placement(plan, fault, error);
 }

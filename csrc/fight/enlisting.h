@@ -46,4 +46,5 @@ bool ef_try_placing(const ef_fight *fight, const ef_platoon_plan *plan, ef_error
 
 // Finds each tank a free spot, and has it arrive there when it is due. ef_open_simulation must have
 // linked the new rows first.
-bool ef_place_platoon(ef_fight *fight, const ef_platoon_plan *plan, size_t row, ef_error *error);
+bool ef_place_platoon(ef_fight *fight, const ef_platoon_plan *plan, size_t row, bool is_set_up,
+                      ef_error *error);

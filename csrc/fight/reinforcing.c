@@ -115,7 +115,7 @@ static bool enlist(ef_fight *fight, const ef_platoon_plan *plan, int32_t *tanks,
         ef_link_brain(brain, ef_site_now(battle));
     }
     ef_link_battle(battle);
-    ef_place_platoon(fight, plan, place.platoon, error);
+    ef_place_platoon(fight, plan, place.platoon, false, error);
     ef_seed_platoon(&brain->platoons[place.platoon]);
     if (battle->has_physics) {
         ef_place_bodies(&battle->physics);

@@ -96,7 +96,7 @@ bool ef_set_up_fight(ef_fight *fight, const ef_fight_plan *plan, ef_interrupt in
         return false;
     }
     for (size_t i = 0; i < plan->platoon_count; i++) {
-        if (!ef_place_platoon(fight, &plan->platoons[i], i, error)) {
+        if (!ef_place_platoon(fight, &plan->platoons[i], i, true, error)) {
             return blame_platoon(plan, i, error);
         }
     }

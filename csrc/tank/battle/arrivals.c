@@ -8,18 +8,13 @@
 #define RETRY_TIME 1.0 // Seconds.
 #define GRAZE 1e-6     // A tank that has driven up to something may overlap it by this many radii.
 
-static ef_vec2 place_of(const void *physics, size_t tank) {
-    const ef_unit *unit = &((const ef_physics *)physics)->units[tank];
-    return unit->health > 0 ? unit->position : EF_NOWHERE;
-}
-
 static bool is_in_obstacle(const ef_crew *crew, ef_vec2 spot) {
     return ef_is_blocked(crew->brain->world, spot, (1 - GRAZE) * crew->radius, EF_BLOCKS_MOVEMENT);
 }
 
 ef_vec2 ef_find_room(const ef_battle *battle, size_t tank, ef_vec2 wanted) {
     const ef_crew *crew = &battle->brain.crews[tank];
-    ef_occupants occupants = {place_of, &battle->physics};
+    ef_occupants occupants = {battle->physics.units};
     if (!is_in_obstacle(crew, wanted) &&
         ef_is_vacant(crew, wanted, -GRAZE * crew->radius, occupants)) {
         return wanted;
@@ -54,9 +49,9 @@ void ef_mark_objectives(ef_battle *battle, const ef_platoon *platoon) {
     }
 }
 
-static bool enter(ef_battle *battle, size_t tank, double now) {
+static bool enter(ef_battle *battle, size_t tank, double now, bool has_room) {
     ef_arrival *arrival = &battle->referee.arrivals[tank];
-    ef_vec2 spot = ef_find_room(battle, tank, arrival->position);
+    ef_vec2 spot = has_room ? arrival->position : ef_find_room(battle, tank, arrival->position);
     if (ef_is_absent(spot)) {
         arrival->time = now + RETRY_TIME;
         return false;
@@ -71,7 +66,7 @@ static bool enter(ef_battle *battle, size_t tank, double now) {
     return true;
 }
 
-void ef_book_arrival(ef_battle *battle, const ef_platoon *platoon, double time) {
+void ef_book_arrival(ef_battle *battle, const ef_platoon *platoon, double time, bool is_set_up) {
     double now = ef_time_of(battle->brain.simulation->match);
     for (int32_t member = 0; member < platoon->count; member++) {
         const ef_unit *spawned = &platoon->crews[member]->tank;
@@ -85,7 +80,7 @@ void ef_book_arrival(ef_battle *battle, const ef_platoon *platoon, double time) 
         battle->referee.objectives[tank].heading = spawned->heading;
         ef_mark_objective(battle, tank);
         if (time <= now) {
-            enter(battle, tank, now);
+            enter(battle, tank, now, is_set_up);
         }
     }
     battle->next_arrival = 0;
@@ -101,7 +96,7 @@ void ef_admit_arrivals(ef_battle *battle) {
     battle->next_arrival = EF_INF;
     for (size_t i = 0; i < battle->brain.crew_count; i++) {
         const ef_arrival *arrival = &battle->referee.arrivals[i];
-        if (arrival->time <= horizon && enter(battle, i, simulation->time)) {
+        if (arrival->time <= horizon && enter(battle, i, simulation->time, false)) {
             ef_log_tank_event(simulation, EF_JOINED, (int32_t)i, -1,
                               battle->physics.units[i].position, 0);
         } else if (arrival->time < battle->next_arrival) {

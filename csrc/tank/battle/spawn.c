@@ -16,10 +16,20 @@ bool ef_is_vacant(const ef_crew *crew, ef_vec2 spot, double margin, ef_occupants
             return false;
         }
     }
-    for (size_t i = 0; occupants.place && i < brain->crew_count; i++) {
+    if (occupants.crowd) {
+        ef_grid_search near = ef_agents_near(occupants.crowd, spot, crew->radius + margin);
+        while (ef_next_in_grid(&near)) {
+            const ef_agent *other = &occupants.crowd->agents[near.item];
+            if (other->kind > EF_AGENT_DEBRIS && other->owner != crew &&
+                ef_distance(spot, other->position) < crew->radius + margin + other->radius) {
+                return false;
+            }
+        }
+    }
+    for (size_t i = 0; occupants.units && i < brain->crew_count; i++) {
         double apart = crew->radius + margin + brain->crews[i].radius;
-        if (&brain->crews[i] != crew &&
-            ef_distance_squared(spot, occupants.place(occupants.context, i)) < apart * apart) {
+        if (&brain->crews[i] != crew && occupants.units[i].health > 0 &&
+            ef_distance_squared(spot, occupants.units[i].position) < apart * apart) {
             return false;
         }
     }
@@ -54,11 +64,6 @@ ef_vec2 ef_find_spot(const ef_crew *crew, ef_vec2 anchor, ef_vec2 wanted, double
     return EF_NOWHERE;
 }
 
-static ef_vec2 place_of(const void *brain, size_t tank) {
-    const ef_crew *crew = &((const ef_brain *)brain)->crews[tank];
-    return ef_crew_is_alive(crew) ? crew->tank.position : EF_NOWHERE;
-}
-
 static const char *spawn_tank(ef_crew *crew, const ef_vec2 *position, ef_occupants occupants) {
     const ef_platoon *platoon = crew->platoon;
     ef_vec2 post =
@@ -90,7 +95,7 @@ static const char *spawn_tank(ef_crew *crew, const ef_vec2 *position, ef_occupan
 }
 
 const char *ef_find_starts(ef_platoon *platoon, const ef_vec2 *positions, bool comes_later) {
-    ef_occupants occupants = {comes_later ? NULL : place_of, platoon->crews[0]->brain, true};
+    ef_occupants occupants = {NULL, comes_later ? NULL : &platoon->crews[0]->brain->crowd, true};
     const char *fault = NULL;
     for (int32_t i = 0; !fault && i < platoon->count; i++) {
         fault = spawn_tank(platoon->crews[i], positions ? &positions[i] : NULL, occupants);
@@ -104,9 +109,9 @@ const char *ef_spawn_platoon(ef_platoon *platoon, const ef_vec2 *positions, bool
     platoon->leaders[EF_BRAVO] = alpha < platoon->count ? platoon->members[alpha] : -1;
     const char *fault = ef_find_starts(platoon, positions, comes_later);
     for (int32_t i = 0; !fault && i < platoon->count; i++) {
+        platoon->crews[i]->present = !comes_later;
         ef_driver_let_go(platoon->crews[i]);
         if (comes_later) {
-            platoon->crews[i]->present = false;
             platoon->crews[i]->assignment = platoon->crews[i]->behavior = EF_ABSENT;
         }
     }

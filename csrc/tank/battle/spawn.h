@@ -3,12 +3,11 @@
 
 #include "tank/brain/crew.h"
 
-// The living tanks that a spot must be clear of. `place` gives where one is, or absent for a tank
-// that is not in the way.
+// The living tanks that a spot must be clear of. Each part is optional.
 typedef struct {
-    ef_vec2 (*place)(const void *context, size_t tank);
-    const void *context;
-    bool are_members; // So are the earlier members of the tank's platoon. `place` may then be NULL.
+    const ef_unit *units; // Every tank, as the physics has it.
+    ef_crowd *crowd;      // Every tank, as the brain last heard.
+    bool are_members;     // The earlier members of the tank's platoon.
 } ef_occupants;
 
 // Whether the crew's tank would be clear of the others there, by `margin`.
