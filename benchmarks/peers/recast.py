@@ -28,7 +28,9 @@ def _library() -> ctypes.CDLL:
         files = [str(Path(__file__).with_suffix(".cpp")), "-o", f"{folder}/loops.so"]
         try:
             subprocess.run(
-                [*compiler, *files, "-lRecast", "-lDetour", "-lDetourCrowd"], capture_output=True, check=True
+                [*compiler, *files, "-lRecast", "-lDetour", "-lDetourCrowd"],
+                capture_output=True,
+                check=True,
             )
         except (OSError, subprocess.CalledProcessError) as error:
             raise Unavailable("Recast or a C++ compiler was not found") from error

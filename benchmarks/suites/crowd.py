@@ -30,12 +30,16 @@ def marches(world: ef.World, tanks: int, size: int, seed: int = 0) -> tuple[ef.B
     assert world.bounds
     rng, count = np.random.default_rng(seed), tanks // size
     ends = rng.uniform(world.bounds[:2], world.bounds[2:], (20 * count, 2, 2))
-    ends = world.nearest_free(ends[np.linalg.norm(ends[:, 0] - ends[:, 1], axis=1) < 6000], radius=60)
+    ends = world.nearest_free(
+        ends[np.linalg.norm(ends[:, 0] - ends[:, 1], axis=1) < 6000], radius=60
+    )
     ends = ends[abs(world.path_length(ends[:, 0], ends[:, 1], radius=RADIUS) - 5500) < 500][:count]
     assert len(ends) == count
     battle = ef.Battle(world, time_limit=600, victory=None)
     for start, goal in ends:
-        battle.add_platoon("blue", start, heading=ef.bearing(start, goal), count=size, objective=goal)
+        battle.add_platoon(
+            "blue", start, heading=ef.bearing(start, goal), count=size, objective=goal
+        )
     return battle, ends[:, 1].repeat(size, axis=0)
 
 
@@ -63,7 +67,9 @@ def _rows(world: ef.World, level: recast.Level, tanks: int, size: int, end: int)
     name = f"{tanks:,} {'singly' if size == 1 else 'in platoons'}"
     ends = recast.on_the_ground(np.stack([battle.start().position, goals], axis=1))
     crowd = partial(recast.Crowd, level, ends, ef.Tank())
-    times = [arrival_times(step, goals, end) for step in (stepper(battle), crowd(is_best=True).step)]
+    times = [
+        arrival_times(step, goals, end) for step in (stepper(battle), crowd(is_best=True).step)
+    ]
     for limit in (60, end):
         ours, theirs = (np.mean(each <= limit) for each in times)
         shares = f"{ours:.1%}", "DetourCrowd, best", f"{theirs:.1%}"

@@ -58,6 +58,14 @@ void ef_forget_roadblocks(ef_agent *agent) {
     }
 }
 
+void ef_learn_roadblocks(ef_agent *agent, const ef_agent *partner) {
+    for (int i = 0; i < ROADBLOCKS; i++) {
+        int32_t roadblock = partner->navigator->roadblocks[i];
+        agent->navigator->roadblocks[i] = roadblock == agent->index ? -1 : roadblock;
+        agent->navigator->roadblock_places[i] = partner->navigator->roadblock_places[i];
+    }
+}
+
 ef_polyline ef_remaining_path(const ef_agent *agent) {
     const navigator *own = agent->navigator;
     int32_t count = ef_is_absent(agent->goal) ? 0 : own->count - own->next;

@@ -29,6 +29,8 @@ void ef_drop_path(ef_agent *agent);
 // Has the agent check, at its next move, that its path is still open and still the best.
 void ef_doubt_path(ef_agent *agent);
 void ef_forget_roadblocks(ef_agent *agent);
+// Replaces the roadblocks that it knows of with a partner's.
+void ef_learn_roadblocks(ef_agent *agent, const ef_agent *partner);
 
 // These two describe what is left of the current leg or path.
 ef_polyline ef_remaining_path(const ef_agent *agent);

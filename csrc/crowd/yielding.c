@@ -12,11 +12,12 @@
 
 enum { LONGEST_RING = 64 };
 
+// If the other was backing out from a roadblock, this one must not drive up to that again.
 void ef_stop_yielding(ef_agent *agent) {
+    ef_learn_roadblocks(agent, ef_is_yielding(agent) ? ef_yields_to(agent) : agent);
     agent->yield.to = agent->waits_for = -1;
     agent->goal = EF_NOWHERE;
     ef_drop_path(agent);
-    ef_forget_roadblocks(agent);
 }
 
 bool ef_waits_on(const ef_agent *agent, const ef_agent *other) {

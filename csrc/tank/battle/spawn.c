@@ -80,7 +80,6 @@ static const char *spawn_tank(ef_crew *crew, const ef_vec2 *position, ef_occupan
                            .visibility = 1,
                            .hit_from = EF_NAN,
                            .loaded = true};
-    crew->agent->travel = ef_direction(heading);
     // Slots follow from where the leader stands, so they are worked out afresh for each tank.
     ef_vec2 slots[EF_PLATOON_SIZE];
     ef_assign_slots(platoon, platoon->crews[0]->tank.position, heading, false, slots);
@@ -110,6 +109,7 @@ const char *ef_spawn_platoon(ef_platoon *platoon, const ef_vec2 *positions, bool
     const char *fault = ef_find_starts(platoon, positions, comes_later);
     for (int32_t i = 0; !fault && i < platoon->count; i++) {
         platoon->crews[i]->present = !comes_later;
+        platoon->crews[i]->agent->travel = ef_direction(platoon->post_heading);
         ef_driver_let_go(platoon->crews[i]);
         if (comes_later) {
             platoon->crews[i]->assignment = platoon->crews[i]->behavior = EF_ABSENT;

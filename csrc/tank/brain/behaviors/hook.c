@@ -316,7 +316,8 @@ static bool give_order(const ef_situation *situation, ef_crew *crew, void *state
     ef_vec2 slot = own->slots[crew->member];
     // The tank gives up if the enemy comes to meet it, or its route proves to be blocked.
     if (ef_is_absent(slot) || !situation->is_deployed ||
-        !keeps_clear(crew, &situation->watched, at, at) || crew->agent->stalled > EF_LEEWAY) {
+        !keeps_clear(crew, &situation->watched, at, at) ||
+        (crew->agent->stalled > EF_LEEWAY && !ef_gives_way(crew->agent))) {
         return false;
     }
     if (ef_distance(at, slot) < crew->radius || ef_driver_has_settled(crew, slot)) {

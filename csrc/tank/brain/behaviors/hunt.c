@@ -3,6 +3,7 @@
 // hide much from a wide spiral, so each that finds nothing is followed by a tighter one.
 #include "tank/brain/behaviors/behavior.h"
 
+#include "crowd/navigator.h"
 #include "tank/brain/driver.h"
 
 enum { TRIES = 16 }; // Points in one decision.
@@ -82,7 +83,8 @@ static bool give_order(const ef_situation *situation, ef_crew *crew, void *state
         if (crew->assignment != EF_HUNTING) {
             ef_note_progress(&own->progress, now);
         } else if (!ef_is_absent(crew->goal)) {
-            ef_note_distance_left(&own->progress, now, ef_remaining_distance(crew), crew->radius);
+            ef_note_distance_left(&own->progress, now, ef_remaining_distance(crew->agent),
+                                  crew->radius);
         }
         if (ef_driver_is_near(crew, own->point) || ef_has_stalled(&own->progress, now, patience)) {
             move_on(own, crew);

@@ -2,6 +2,7 @@
 // has lost sight of the thing, it goes to see. It looks round there, and then gives up.
 #include "tank/brain/behaviors/behavior.h"
 
+#include "crowd/navigator.h"
 #include "tank/brain/driver.h"
 #include "tank/brain/restraint.h"
 
@@ -36,8 +37,8 @@ static bool give_order(const ef_situation *situation, ef_crew *crew, void *state
     }
     *order = ef_order_to_drive(EF_INVESTIGATING, own->place);
     if (crew == situation->leader && !ef_is_absent(crew->goal)) {
-        ef_note_distance_left(&own->progress, ef_crew_time(crew), ef_remaining_distance(crew),
-                              crew->radius);
+        ef_note_distance_left(&own->progress, ef_crew_time(crew),
+                              ef_remaining_distance(crew->agent), crew->radius);
     }
     return true;
 }
