@@ -3,7 +3,7 @@
 1,000 friendly tanks cross field 2,000, singly or in platoons of four, each by a march of 5,000 to
 6,000 along its path. DetourCrowd's agents start where the tanks do, with the same goals, radius,
 top speed and acceleration. They need not turn to steer, keep no formation and may overlap. A unit
-has arrived once it has been within 250 of its goal, which is room for a platoon.
+has arrived once it has been within 400 of its goal, which is room for two platoons.
 
 DetourCrowd's best quality is its sample's highest, with turns anticipated and paths optimised. Its
 lowest is the sample's lowest, with avoidance alone. A tick is the mean of the first 20 s. Ours
@@ -22,7 +22,7 @@ from benchmarks.peers import recast
 from benchmarks.workloads import Floats
 
 RADIUS = 40
-NEAR = 250
+NEAR = 400
 
 
 def marches(world: ef.World, tanks: int, size: int, seed: int = 0) -> tuple[ef.Battle, Floats]:

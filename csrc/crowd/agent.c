@@ -56,6 +56,26 @@ ef_vec2 ef_free_spot(const ef_agent *agent, ef_vec2 point) {
     return ef_is_absent(spot) ? point : spot;
 }
 
+// The probes are a stride thick, so that not even a thin wall can lie between two of them.
+bool ef_is_narrow(const ef_agent *agent, ef_vec2 point, ef_vec2 direction, double width) {
+    double room = width - EF_STRIDE * agent->radius;
+    for (int side = -1; side <= 1 && room >= 0; side += 2) {
+        ef_vec2 end = ef_advance(point, ef_perpendicular(direction), side * room);
+        ef_line probe = {point, end, EF_STRIDE / 2 * agent->radius};
+        room *= 1 - ef_raycast(agent->crowd->world, probe, EF_BLOCKS_MOVEMENT).fraction;
+    }
+    return room >= 0;
+}
+
+bool ef_is_in_lane(const ef_agent *agent, ef_vec2 point) {
+    static const ef_vec2 directions[] = {{1, 0}, {0, 1}, {1, 1}, {1, -1}};
+    bool is_narrow = false;
+    for (size_t i = 0; !is_narrow && i < EF_COUNT_OF(directions); i++) {
+        is_narrow = ef_is_narrow(agent, point, ef_normalize(directions[i]), ef_two_lanes(agent));
+    }
+    return is_narrow;
+}
+
 ef_grid_search ef_agents_near(ef_crowd *crowd, ef_vec2 point, double reach) {
     if (!crowd->grid_is_current) {
         crowd->largest_radius = 0;
@@ -73,7 +93,7 @@ ef_grid_search ef_agents_near(ef_crowd *crowd, ef_vec2 point, double reach) {
     return ef_search_grid(&crowd->grid, point, reach + crowd->largest_radius);
 }
 
-void ef_gather_neighbors(const ef_agent *agent, double reach, ef_neighbors *neighbors) {
+void ef_gather_neighbors(const ef_agent *agent, double reach, ef_neighborhood *neighbors) {
     ef_crowd *crowd = agent->crowd;
     ef_vec2 at = agent->position;
     neighbors->count = 0;

@@ -55,7 +55,8 @@ struct ef_agent {
     // The owner keeps these up to date.
     ef_vec2 position, velocity;
     ef_agent_kind kind;
-    double stalled; // Seconds for which it has tried and failed to move.
+    double top_speed; // On the ground that it is on.
+    double stalled;   // Seconds for which it has tried and failed to move.
 
     // What it signals to partners.
     ef_vec2 goal;      // Absent unless it wants to move.
@@ -66,7 +67,7 @@ struct ef_agent {
     bool is_busy; // It makes way only for an agent that has no other road.
 
     // The owner sets these once.
-    double radius, top_speed;
+    double radius;
     double margin;         // The room that a path leaves beyond the radius.
     const int32_t *convoy; // The agents that travel with it, and itself. They share the array.
     int32_t convoy_size, index;
@@ -145,6 +146,19 @@ bool ef_can_go(const ef_agent *agent, ef_vec2 from, ef_vec2 to);
 // The point itself if the agent fits there, and otherwise a free spot near it.
 ef_vec2 ef_free_spot(const ef_agent *agent, ef_vec2 point);
 
+#define EF_STRIDE 1.5 // Between the points at which a road is measured, in radii.
+
+// The width that two lanes need.
+static inline double ef_two_lanes(const ef_agent *agent) {
+    return 6 * agent->radius;
+}
+
+// Whether a road that runs along the unit vector `direction` is narrower than `width` at a point.
+bool ef_is_narrow(const ef_agent *agent, ef_vec2 point, ef_vec2 direction, double width);
+
+// Whether there is no room for two lanes at a point, for a road that runs in some direction.
+bool ef_is_in_lane(const ef_agent *agent, ef_vec2 point);
+
 // Agents that are placed one by one, each clear of the last, do not have the grid made afresh.
 static inline void ef_place_agent(ef_agent *agent, ef_vec2 position, ef_agent_kind kind) {
     ef_crowd *crowd = agent->crowd;
@@ -164,7 +178,7 @@ enum { EF_MAX_NEIGHBORS = 32 };
 typedef struct {
     size_t count;
     ef_agent *items[EF_MAX_NEIGHBORS];
-} ef_neighbors;
+} ef_neighborhood;
 
 // The nearest of those that it notices within `reach` of its rim.
-void ef_gather_neighbors(const ef_agent *agent, double reach, ef_neighbors *neighbors);
+void ef_gather_neighbors(const ef_agent *agent, double reach, ef_neighborhood *neighbors);

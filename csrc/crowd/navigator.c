@@ -8,8 +8,7 @@ enum { WAYPOINTS = 96, LOGGED = 12, ROADBLOCKS = 8 };
 
 #define REPLAN_TIME 1.0 // The least seconds between two searches.
 #define GOAL_DRIFT 0.3  // A path is kept until its goal moves by this share of the distance left.
-#define SHORTCUT_SHARE                                                                             \
-    0.85 // A road that has opened is taken if it is less than this share as long.
+#define SHORTCUT_SHARE 0.85 // A road that has opened is taken if it is under this share as long.
 #define SHORTCUT_REACH 10.0 // A goal within this many radii is tried directly, whatever the path.
 
 // What is read most comes first, since an arena prefetches only the start of the row.
@@ -216,7 +215,10 @@ static void review_path(const path_request *request) {
     for (int32_t i = own->next; is_good && i < own->count; i++) {
         is_good = ef_can_go(agent, i > own->next ? own->path[i - 1] : own->path[i], own->path[i]);
     }
-    double worthwhile = SHORTCUT_SHARE * ef_remaining_distance(agent) - agent->radius;
+    // Over terrain the quickest path need not be the shortest, so the search decides.
+    double worthwhile = agent->crowd->world->terrain.regions
+                            ? EF_INF
+                            : SHORTCUT_SHARE * ef_remaining_distance(agent) - agent->radius;
     if (!is_good) {
         ef_drop_path(agent);
     } else if (ef_distance(request->origin, end) < worthwhile) {

@@ -5,32 +5,11 @@
 #include "geometry/sight.h"
 
 // These distances are in radii of the agent.
-#define STRIDE 1.5        // Between the points at which a road is measured.
 #define PASSING_PLACE 8.0 // A passage ends where the road is wide for this long.
 #define LONGEST_PASSAGE 512.0
 #define LONGEST_APPROACH 16.0
 
 #define IN_LINE 0.97 // The least cosine between the paths of two that need not take turns.
-
-// The probes are a stride thick, so that not even a thin wall can lie between two of them.
-bool ef_is_narrow(const ef_agent *agent, ef_vec2 point, ef_vec2 direction, double width) {
-    double room = width - STRIDE * agent->radius;
-    for (int side = -1; side <= 1 && room >= 0; side += 2) {
-        ef_vec2 end = ef_advance(point, ef_perpendicular(direction), side * room);
-        ef_line probe = {point, end, STRIDE / 2 * agent->radius};
-        room *= 1 - ef_raycast(agent->crowd->world, probe, EF_BLOCKS_MOVEMENT).fraction;
-    }
-    return room >= 0;
-}
-
-bool ef_is_in_lane(const ef_agent *agent, ef_vec2 point) {
-    static const ef_vec2 directions[] = {{1, 0}, {0, 1}, {1, 1}, {1, -1}};
-    bool is_narrow = false;
-    for (size_t i = 0; !is_narrow && i < EF_COUNT_OF(directions); i++) {
-        is_narrow = ef_is_narrow(agent, point, ef_normalize(directions[i]), ef_two_lanes(agent));
-    }
-    return is_narrow;
-}
 
 typedef struct {
     const ef_agent *agent;
@@ -43,7 +22,7 @@ typedef struct {
 
 // The first point in a range at which the path is narrow. Its `along` is infinite if none is.
 static ef_polyline_point next_narrows(const passage *own, double from, double to) {
-    double stride = STRIDE * own->agent->radius;
+    double stride = EF_STRIDE * own->agent->radius;
     for (int i = 0; from + i * stride <= to; i++) {
         ef_polyline_point at = ef_polyline_at(own->path, from + i * stride);
         if (at.along < from + i * stride) {
@@ -71,9 +50,9 @@ static bool is_waited_for(const ef_agent *agent, const ef_agent *other) {
 // so, `meeting` is the last place where its path opposes the agent's.
 static bool comes_through(const passage *own, const ef_agent *other, ef_polyline_point *meeting) {
     double radius = own->agent->radius;
-    for (int i = 0; own->mouth.along + i * 2 * STRIDE * radius <= own->end; i++) {
+    for (int i = 0; own->mouth.along + i * 2 * EF_STRIDE * radius <= own->end; i++) {
         ef_polyline_point at =
-            ef_polyline_at(own->path, own->mouth.along + i * 2 * STRIDE * radius);
+            ef_polyline_at(own->path, own->mouth.along + i * 2 * EF_STRIDE * radius);
         *meeting = ef_polyline_passing(ef_remaining_path(other), at.point, own->width - 2 * radius,
                                        ef_scale(at.direction, -1));
         if (meeting->along > 0 && meeting->along < EF_INF &&
@@ -130,7 +109,7 @@ bool ef_wait_for_passage(ef_agent *agent, const ef_opening_settings *settings) {
     }
     for (double next = own.mouth.along; next < LONGEST_PASSAGE * radius;) {
         own.end = next;
-        next = next_narrows(&own, next + STRIDE * radius, next + PASSING_PLACE * radius).along;
+        next = next_narrows(&own, next + EF_STRIDE * radius, next + PASSING_PLACE * radius).along;
     }
     ef_grid_search near =
         ef_agents_near(agent->crowd, own.mouth.point, own.end - own.mouth.along + own.approach);

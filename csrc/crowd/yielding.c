@@ -1,7 +1,6 @@
 #include "crowd/yielding.h"
 
 #include "crowd/navigator.h"
-#include "crowd/passages.h"
 #include "crowd/spots.h"
 
 // These distances are in radii of the agent.
@@ -57,7 +56,7 @@ static bool outranks(const ef_agent *agent, const ef_agent *other) {
 typedef struct {
     const ef_agent *agent, *first, *pusher;
     bool is_to_convoy;
-    ef_neighbors others;
+    ef_neighborhood others;
 } surroundings;
 
 static bool goes_first(const surroundings *own, const ef_agent *other) {

@@ -15,9 +15,9 @@ from tests.core.fresh_python import run_python
 
 from enfilade import _core
 
-VILLAGE_HASH = 11070374147673846030
-VILLAGE_TRACKS = "b130827989cd14bb"
-VILLAGE_EVENTS = "e5e033c3d6773705"
+VILLAGE_HASH = 14996978818311874673
+VILLAGE_TRACKS = "5789a7f314e68902"
+VILLAGE_EVENTS = "e0bf44de28ee4e7d"
 
 PROGRAM = """
 import enfilade as ef

@@ -50,7 +50,6 @@ void ef_link_driver(ef_crew *crew) {
     crowd->note_waypoint = note_waypoint;
     ef_agent *agent = crew->agent;
     agent->radius = crew->radius;
-    agent->top_speed = crew->design->top_speed;
     agent->margin = ef_path_margin(crew->design);
     agent->convoy = crew->platoon->members;
     agent->convoy_size = crew->platoon->count;

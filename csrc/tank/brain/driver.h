@@ -15,6 +15,7 @@ static inline void ef_update_agent(ef_crew *crew) {
     bool is_steered = !crew->manual && ef_crew_can_move(crew);
     ef_agent_kind alive = is_steered ? EF_AGENT_STEERED : EF_AGENT_INDEPENDENT;
     ef_agent_kind dead = crew->present ? EF_AGENT_DEBRIS : EF_AGENT_ABSENT;
+    agent->top_speed = crew->design->top_speed;
     agent->velocity = crew->tank.velocity;
     ef_place_agent(agent, crew->tank.position, ef_crew_is_alive(crew) ? alive : dead);
 }

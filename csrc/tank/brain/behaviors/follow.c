@@ -5,7 +5,6 @@
 #include "tank/brain/behaviors/behavior.h"
 
 #include "crowd/navigator.h"
-#include "crowd/passages.h"
 #include "crowd/spots.h"
 #include "crowd/yielding.h"
 #include "geometry/sight.h"
