@@ -17,7 +17,7 @@ import numpy as np
 
 import enfilade as ef
 from benchmarks import workloads
-from benchmarks.harness import Row, best_times, seconds_for, timed_row
+from benchmarks.harness import Row, best_times, timed_row
 from benchmarks.peers import recast
 from benchmarks.workloads import Floats
 

@@ -93,7 +93,7 @@ ef_grid_search ef_agents_near(ef_crowd *crowd, ef_vec2 point, double reach) {
     return ef_search_grid(&crowd->grid, point, reach + crowd->largest_radius);
 }
 
-void ef_gather_neighbors(const ef_agent *agent, double reach, ef_neighborhood *neighbors) {
+void ef_gather_neighbors(const ef_agent *agent, double reach, ef_nearby_agents *neighbors) {
     ef_crowd *crowd = agent->crowd;
     ef_vec2 at = agent->position;
     neighbors->count = 0;

@@ -178,7 +178,7 @@ enum { EF_MAX_NEIGHBORS = 32 };
 typedef struct {
     size_t count;
     ef_agent *items[EF_MAX_NEIGHBORS];
-} ef_neighborhood;
+} ef_nearby_agents;
 
 // The nearest of those that it notices within `reach` of its rim.
-void ef_gather_neighbors(const ef_agent *agent, double reach, ef_neighborhood *neighbors);
+void ef_gather_neighbors(const ef_agent *agent, double reach, ef_nearby_agents *neighbors);

@@ -17,7 +17,7 @@ typedef struct {
     ef_agent *agent;
     const ef_request *request;
     ef_vec2 origin;
-    ef_neighborhood others;
+    ef_nearby_agents others;
 } traffic;
 
 // It passes one whose slot is behind its own. Each would otherwise wait for the other.

@@ -56,7 +56,7 @@ static bool outranks(const ef_agent *agent, const ef_agent *other) {
 typedef struct {
     const ef_agent *agent, *first, *pusher;
     bool is_to_convoy;
-    ef_neighborhood others;
+    ef_nearby_agents others;
 } surroundings;
 
 static bool goes_first(const surroundings *own, const ef_agent *other) {
