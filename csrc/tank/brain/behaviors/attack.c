@@ -8,6 +8,7 @@
 #include "tank/brain/gunner.h"
 
 #define SPOT_TIME 2.0  // Seconds between searches for a position.
+#define COMMITMENT_TIME 4.0 // Seconds more, after it has found one among several enemies.
 #define PIN_SHARE 0.85 // A position is within this share of the pinning range.
 // These distances are in radii of the tank.
 #define POINT_BLANK 5.0 // An attacker with a shot comes no nearer, unless its gun is that short.
@@ -61,6 +62,7 @@ static void choose_spot(attack *own, ef_crew *crew, const ef_threats *enemies, e
         (!ef_is_absent(own->spot) && ef_has_stalled(&own->progress, now, patience))) {
         own->last_spot = own->spot;
         own->spot = EF_NOWHERE;
+        own->search_at = ef_min(own->search_at, now + SPOT_TIME / 4);
     }
     if (now < own->search_at) {
         return;
@@ -79,15 +81,18 @@ static void choose_spot(attack *own, ef_crew *crew, const ef_threats *enemies, e
     double best = ef_max(
         PIN_SHARE * ef_min(crew->platoon->doctrine->pin_range, crew->design->gun_range), least);
     double nearest = ef_clamp(ef_min(point_blank(crew), ef_distance(at, enemy)), least, best);
-    // A tank that can shoot from where it is moves only to come within the best range.
+    // A tank that can shoot from where it is moves only to come within the best range. Only a
+    // crowd round a single enemy needs the spots beyond that.
     bool is_placed = has_shot && !ef_is_taken(&claims, at);
-    own->spot = ef_find_firing_spot(
-        &claims, crew,
-        (ef_spot_wishes){nearest, best, is_placed ? best : ef_max(ef_longest_shot(crew), best)});
+    double farthest = is_placed || enemies->count > 1 ? best : ef_max(ef_longest_shot(crew), best);
+    own->spot = ef_find_firing_spot(&claims, crew, (ef_spot_wishes){nearest, best, farthest});
     own->stays =
         is_placed && claims.count > 0 && !(ef_distance(at, own->spot) < ef_distance(at, enemy));
     own->spot = own->stays ? EF_NOWHERE : own->spot;
     ef_note_progress(&own->progress, now);
+    // In a melee the best spot changes all the time, and a tank that followed it would only turn.
+    bool commits = crew->platoon->tactics->commitment && !ef_is_absent(own->spot);
+    own->search_at += commits && enemies->count > 1 ? COMMITMENT_TIME : 0;
 }
 
 // A tank whose gun is shorter than POINT_BLANK makes an exact move, or traffic rules would keep it
@@ -113,6 +118,7 @@ static bool give_order(const ef_situation *situation, ef_crew *crew, void *state
     if (crew->assignment != EF_ATTACKING) {
         own->spot = own->last_spot = EF_NOWHERE;
         own->stays = false;
+        own->search_at = 0;
     }
     // An enemy that is in view is a better bet than one that was heard, or seen a while ago.
     const ef_threats *threats =
@@ -122,7 +128,7 @@ static bool give_order(const ef_situation *situation, ef_crew *crew, void *state
     bool is_blind =
         crew->target < 0 && ef_distance(crew->tank.position, enemy) < BLIND_RANGE * crew->radius;
     bool fans_out = situation->is_deployed && situation->watched.count > 0 &&
-                    (!has_shot || crew->platoon->tactics->pinning);
+                    (!has_shot || (crew->platoon->tactics->pinning && ef_makes_room(situation)));
     bool is_held_off = ef_driver_has_settled(crew, enemy);
     if (!ef_crew_can_move(crew) || (crew->target >= 0 && !ef_gunner_can_reach(crew) &&
                                     !is_held_off && ef_is_absent(own->spot))) {

@@ -38,6 +38,12 @@ typedef struct {
 #define EF_MEMBER_LAYOUT(name, row, fields)                                                        \
     EF_CHILD_LAYOUT(name, row, fields, "platoons", EF_PLATOON_SIZE)
 
+// Whether a tank that has a shot should still move, to make room for its friends. That pays round
+// one or two enemies. Under more guns, the drive costs more than the room gains.
+static inline bool ef_makes_room(const ef_situation *situation) {
+    return situation->threats.count <= 2;
+}
+
 // Whether the tank is in a crossfire, and is free to move.
 static inline bool ef_should_evade(const ef_crew *crew) {
     return crew->senses->in_crossfire && !crew->manual && ef_crew_can_move(crew);

@@ -52,7 +52,7 @@ static bool give_order(const ef_situation *situation, ef_crew *crew, void *state
         !ef_is_pinned(crew->brain->world, at, seen.positions, seen.count, range, EF_NO_HULLS)) {
         return false;
     }
-    if (crew->assignment != EF_PINNED && must_drive_on(crew)) {
+    if (crew->assignment != EF_PINNED && ef_makes_room(situation) && must_drive_on(crew)) {
         return false;
     }
     if (now >= own->reported_until && !crew->manual) {
