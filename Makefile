@@ -13,7 +13,7 @@ PYTHON_INCLUDES = $(shell $(BIN)/python -c 'import numpy, sysconfig; \
 	print("-isystem", sysconfig.get_path("include"), "-isystem", numpy.get_include())')
 
 .PHONY: demo play test bench generate lint lint-python lint-c format sanitize platforms release clean
-.PHONY: docs test-all lib lib-platforms fuzz $(TIDY_TARGETS)
+.PHONY: docs test-all lib lib-platforms missions fuzz $(TIDY_TARGETS)
 
 demo: $(VENV)/built
 	$(BIN)/enfilade battle
@@ -75,6 +75,9 @@ platforms: $(VENV)/has-test $(VENV)/built
 
 lib-platforms: $(VENV)/has-test $(VENV)/built
 	$(BIN)/python -m pytest --tb=short tests/platforms/compare_libraries.py $(ARGS)
+
+missions: $(VENV)/built
+	$(BIN)/python -m tests.battle.missions $(or $(ARGS),0 4500)
 
 fuzz: $(VENV)/has-test $(VENV)/built
 	$(BIN)/python -m tools.fuzz_loader $(ARGS)

@@ -1,6 +1,6 @@
 """Generated missions, in which a platoon must get where it is sent whatever it meets on the way.
 
-`make missions` runs 2,000 of them, and `python -m tests.battle.missions FIRST LAST` any others.
+`make missions` runs about 2,000 of them, and `make missions ARGS="FIRST LAST"` those of other seeds.
 No enemy here fires, so a mission can fail only by stalling.
 """
 
@@ -189,7 +189,7 @@ def truce(mission):
         mission.at_second(
             second,
             lambda sim, _, relation=relation: (
-                "red" in sim.teams and sim.set_relation("blue", "red", relation)
+                "red" in sim.team and sim.set_relation("blue", "red", relation)
             ),
         )
 

@@ -596,7 +596,7 @@ def battle(c, count, folder):
     assert len(shells) > 0
     assert_array_equal(column(shells, "position"), sim.shells)
     assert_fields(
-        c.listed("enf_unit", "fight_units", own), sim.units, "velocity health hit_from loaded fired"
+        c.listed("enf_unit", "fight_units", own), sim.units, "velocity health visibility hit_from loaded fired"
     )
 
     change_both(c, own, sim)
@@ -604,7 +604,8 @@ def battle(c, count, folder):
     c.battle_set_state(
         own, *indices([1]), points([400, 300]), pointer([1], "double"), pointer([35], "double")
     )
-    sim.set_state(1, position=(400, 300), heading=1, health=35)
+    c.battle_set_visibility(own, *indices([1]), pointer([0.25], "double"))
+    sim.set_state(1, position=(400, 300), heading=1, health=35, visibility=0.25)
     own = c.make("fight", "fight_copy", own)
     c.battle_step(own, NULL, 0, 0, count)
     sim.step(ticks=count)
