@@ -1,6 +1,6 @@
 """Generated missions, in which a platoon must get where it is sent whatever it meets on the way.
 
-`make missions` runs about 2,000 of them, and `make missions ARGS="FIRST LAST"` those of other seeds.
+`make missions` runs about 2,000 of them, and `make missions ARGS="FIRST LAST"` runs others.
 No enemy here fires, so a mission can fail only by stalling.
 """
 

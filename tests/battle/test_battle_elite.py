@@ -215,15 +215,15 @@ def test_elites_beat_aces(ground, count):
     assert winners.count("blue") >= 9
 
 
-def test_a_player_that_dodges_can_beat_aces_but_not_elites():
+def test_a_player_that_dodges_beats_aces_but_not_elites():
     def wins(skill):
+        crews = {"skill": skill, "tactics": ef.Tactics(split=False, reposition=False)}
         battles = [
-            situations.meeting("field", 4, seed, {"formation": "line"}, {"skill": skill})
-            for seed in range(8)
+            situations.meeting("field", 4, seed, {"formation": "line"}, crews) for seed in range(8)
         ]
         return [
             players.Player(battle, players.STYLES["dodger"], 0).play().winner for battle in battles
         ].count("blue")
 
-    assert wins("ace") >= 3
+    assert wins("ace") >= 5
     assert wins("elite") == 0

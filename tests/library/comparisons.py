@@ -596,7 +596,9 @@ def battle(c, count, folder):
     assert len(shells) > 0
     assert_array_equal(column(shells, "position"), sim.shells)
     assert_fields(
-        c.listed("enf_unit", "fight_units", own), sim.units, "velocity health visibility hit_from loaded fired"
+        c.listed("enf_unit", "fight_units", own),
+        sim.units,
+        "velocity health visibility hit_from loaded fired",,
     )
 
     change_both(c, own, sim)

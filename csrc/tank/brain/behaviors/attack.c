@@ -7,9 +7,9 @@
 #include "tank/brain/driver.h"
 #include "tank/brain/gunner.h"
 
-#define SPOT_TIME 2.0  // Seconds between searches for a position.
+#define SPOT_TIME 2.0       // Seconds between searches for a position.
 #define COMMITMENT_TIME 4.0 // Seconds more, after it has found one among several enemies.
-#define PIN_SHARE 0.85 // A position is within this share of the pinning range.
+#define PIN_SHARE 0.85      // A position is within this share of the pinning range.
 // These distances are in radii of the tank.
 #define POINT_BLANK 5.0 // An attacker with a shot comes no nearer, unless its gun is that short.
 #define BLIND_RANGE 3.5 // An enemy unseen at this range will not be found by driving at it.
