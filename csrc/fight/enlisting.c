@@ -56,7 +56,7 @@ bool ef_admit_platoon(ef_fight *fight, const ef_platoon_plan *plan, double tick_
     if (!ef_add_team(&fight->teams, plan->team, error)) {
         return false;
     }
-    const char *fault = ef_find_team(&fight->teams, plan->team) < EF_MAX_TANKS
+    const char *fault = ef_find_team(&fight->teams, plan->team) < EF_MAX_TEAMS
                             ? check_platoon(plan, tick_seconds)
                             : "a battle holds at most 4096 teams";
     return !fault ||

@@ -19,7 +19,7 @@ typedef struct {
     ef_doctrine doctrine;
 } ef_platoon_plan;
 
-#define EF_TOO_MANY_TANKS "a battle holds at most 4096 tanks"
+#define EF_TOO_MANY_TANKS "a battle holds at most 16384 tanks"
 
 // A platoon of five or more has two sections, Alpha and Bravo. Alpha takes the odd tank.
 static inline int32_t ef_alpha_count_of(int32_t count) {

@@ -4,7 +4,7 @@
 #include "math/trig.h"
 #include "state/settings.h"
 
-enum { EF_MAX_TANKS = 4096 };
+enum { EF_MAX_TANKS = 16384 };
 
 typedef struct {
     int32_t team;

@@ -68,7 +68,7 @@ DAMAGE = {
     "units.position has the wrong type or width": changed(units__position=lambda v: v[:, :1]),
     "tank.width has a value that is out of range": changed(tank__width=lambda v: -v),
     "does not fit its tanks": changed(platoons__members=np.zeros_like),
-    "more than 4096 tanks": changed(roster__team=lambda v: v.repeat(500, axis=0)),
+    "more than 16384 tanks": changed(roster__team=lambda v: v.repeat(2000, axis=0)),
     "teams do not fit": changed(fight__teams=text("red")),
     "the same name": changed(fight__teams=text("red", "red")),
     "neither a battle nor a brain": changed(fight__kind=text("dogfight")),

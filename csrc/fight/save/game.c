@@ -166,7 +166,7 @@ static bool read_teams(ef_column_reader *reader, ef_fight *fight) {
     for (size_t i = 0; names && i < names->rows; i++) {
         count += names->data[i] == '\0';
     }
-    return names && (count <= EF_MAX_TANKS
+    return names && (count <= EF_MAX_TEAMS
                          ? ef_read_teams(&fight->teams, names->data, names->rows, reader->error)
                          : ef_reject(reader->error, "the teams do not fit their names"));
 }

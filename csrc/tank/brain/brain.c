@@ -177,7 +177,7 @@ const char *ef_open_brain(ef_brain *brain, ef_simulation *simulation, const ef_s
     find_tables(brain);
     if (!brain->world || brain->crew_count == 0 || brain->crew_count > EF_MAX_TANKS ||
         brain->platoon_count > EF_MAX_TANKS) {
-        return "a battle needs a world, and from 1 to 4096 tanks";
+        return "a battle needs a world, and from 1 to 16384 tanks";
     }
     if (!allocate(brain, site)) {
         simulation->out_of_memory = true;

@@ -22,7 +22,7 @@ from enfilade._world.record import Point
 from enfilade._world.shapes import MAX_COORDINATE
 from enfilade._world.world import World
 
-MAX_TANKS = 4096
+MAX_TANKS = 16384
 HEADING = (-1e9, 1e9, "within ±1e9, in radians")
 _COUNT = (1, 8, "a whole number from 1 to 8 (add more platoons for more tanks)")
 _UNITS_APART = 4  # Settings that differ in scale by this factor are plainly in different units.
