@@ -15,9 +15,9 @@ from tests.core.fresh_python import run_python
 
 from enfilade import _core
 
-VILLAGE_HASH = 14996978818311874673
-VILLAGE_TRACKS = "5789a7f314e68902"
-VILLAGE_EVENTS = "e0bf44de28ee4e7d"
+VILLAGE_HASH = 969406159666716413
+VILLAGE_TRACKS = "a5c2286b502fafe6"
+VILLAGE_EVENTS = "49ba192ea61526d1"
 
 PROGRAM = """
 import enfilade as ef

@@ -598,7 +598,7 @@ def battle(c, count, folder):
     assert_fields(
         c.listed("enf_unit", "fight_units", own),
         sim.units,
-        "velocity health visibility hit_from loaded fired",,
+        "velocity health visibility hit_from loaded fired",
     )
 
     change_both(c, own, sim)
