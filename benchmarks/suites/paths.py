@@ -5,7 +5,7 @@ radius 0.25. tcod's A* steps between eight neighbours, and needs no preparation.
 40; near goals are up to 1,500 away, and the others anywhere. Scaling compares loading and preparing
 one copy of brc202d with ten side by side. A change is `with_blocks` on one changeable obstacle and
 the next path, to anywhere: the slowest of twenty, against preparing that world afresh. Terrain
-is 40 patches of mud and 10 roads, over about half of a bounded field, with goals anywhere: singly
+is 40 patches of mud and 10 roads, over a third of a bounded field, with goals anywhere: singly
 by `find_path`, and in one batch by `path_cost`.
 
 Against Recast and Detour the levels are bounded, the city's radius is 6, and goals are anywhere.

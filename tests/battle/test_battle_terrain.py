@@ -64,6 +64,13 @@ def test_a_crew_arrives_and_stops_on_any_ground(speed):
     assert np.hypot(*(replay.position[-60:, 0] - goal).T).max() < 30
 
 
+def test_a_platoon_closes_on_an_enemy_across_mud_and_wins():
+    battle = ef.Battle(fen(), 120)
+    battle.add_platoon("blue", START, count=4, objective=GOAL)
+    battle.add_platoon("red", (2800, 700), count=1, heading=np.pi, skill="recruit")
+    assert set(battle.run_many(range(4)).winner) == {"blue"}
+
+
 def test_a_battle_is_the_same_in_another_unit_of_length():
     small, usual = (march(fen(scale), 4, scale, time_limit=20).run() for scale in (1 / 32, 1))
     assert_array_equal(small.position * 32, usual.position)
