@@ -26,7 +26,7 @@ bool ef_has_settled(const ef_agent *agent, ef_vec2 goal) {
            ef_distance(agent->position, agent->settled_at) < NEAR_ENOUGH * agent->radius;
 }
 
-bool ef_is_within(const ef_agent *agent, ef_vec2 goal, double reach) {
+bool ef_is_near_goal(const ef_agent *agent, ef_vec2 goal, double reach) {
     return ef_distance(agent->position, goal) < reach &&
            !(ef_distance(agent->goal, goal) < reach && ef_remaining_distance(agent) > 2 * reach);
 }

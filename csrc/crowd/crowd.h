@@ -29,4 +29,4 @@ void ef_note_new_world(ef_agent *agent);
 bool ef_has_settled(const ef_agent *agent, ef_vec2 goal);
 
 // Whether it is within `reach` of a goal, and not behind a wall from it.
-bool ef_is_within(const ef_agent *agent, ef_vec2 goal, double reach);
+bool ef_is_near_goal(const ef_agent *agent, ef_vec2 goal, double reach);

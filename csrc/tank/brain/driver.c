@@ -62,7 +62,7 @@ void ef_link_driver(ef_crew *crew) {
 }
 
 bool ef_driver_is_near(const ef_crew *crew, ef_vec2 goal) {
-    return ef_is_within(crew->agent, goal, NEAR_ENOUGH * crew->radius) ||
+    return ef_is_near_goal(crew->agent, goal, NEAR_ENOUGH * crew->radius) ||
            ef_driver_has_settled(crew, goal);
 }
 

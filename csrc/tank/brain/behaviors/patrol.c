@@ -14,7 +14,7 @@ static bool has_reached(const ef_crew *leader, int32_t stop) {
     double reach = ef_min(CORNER_CUT * leader->radius, LEG_SHARE * ef_distance(last, point));
     for (int32_t member = 0; member < platoon->count; member++) {
         const ef_agent *agent = platoon->crews[member]->agent;
-        if ((agent == leader->agent || agent->in_file) && ef_is_within(agent, point, reach)) {
+        if ((agent == leader->agent || agent->in_file) && ef_is_near_goal(agent, point, reach)) {
             return true;
         }
     }
