@@ -13,7 +13,7 @@ PYTHON_INCLUDES = $(shell $(BIN)/python -c 'import numpy, sysconfig; \
 	print("-isystem", sysconfig.get_path("include"), "-isystem", numpy.get_include())')
 
 .PHONY: demo play test bench generate lint lint-python lint-c format sanitize platforms release clean
-.PHONY: docs test-all lib lib-platforms missions fuzz $(TIDY_TARGETS)
+.PHONY: docs test-all lib lib-platforms binaries engines missions fuzz $(TIDY_TARGETS)
 
 demo: $(VENV)/built
 	$(BIN)/enfilade battle
@@ -26,6 +26,10 @@ lib:
 	cmake -S csrc -B build/c -DCMAKE_INSTALL_LIBDIR=lib $(ARGS)
 	cmake --build build/c --config Release --parallel $(shell getconf _NPROCESSORS_ONLN)
 	cmake --install build/c --prefix "$(abspath $(PREFIX))"
+
+# The library for Windows, macOS and Linux, on x86-64 and Arm. ARGS may name some of those.
+binaries: $(VENV)/has-binaries
+	$(BIN)/python -m tools.cross_build $(ARGS)
 
 test: $(VENV)/has-test $(VENV)/built-portable
 	$(BIN)/python -m pytest -n auto $(ARGS)
@@ -42,6 +46,7 @@ bench: $(VENV)/has-bench $(VENV)/built
 # The settings come first, since the core is compiled from what they write.
 generate: $(VENV)/has-lint
 	$(BIN)/python tools/write_settings.py
+	$(BIN)/python tools/write_csharp.py
 	$(MAKE) $(VENV)/built
 	$(BIN)/python tools/write_stub.py
 	$(BIN)/python tools/write_api.py
@@ -73,11 +78,14 @@ sanitize: $(VENV)/has-test $(VENV)/built
 platforms: $(VENV)/has-test $(VENV)/built
 	$(BIN)/python -m pytest --tb=short tests/platforms/compare_platforms.py $(ARGS)
 
-lib-platforms: $(VENV)/has-test $(VENV)/built
+lib-platforms: $(VENV)/has-binaries $(VENV)/has-test $(VENV)/built
 	$(BIN)/python -m pytest --tb=short tests/platforms/compare_libraries.py $(ARGS)
 
 missions: $(VENV)/built
 	$(BIN)/python -m tests.battle.missions $(or $(ARGS),0 4500)
+
+engines: $(VENV)/has-test $(VENV)/built
+	$(BIN)/python -m pytest --tb=short tests/engines/check_love.py tests/engines/check_csharp.py $(ARGS)
 
 fuzz: $(VENV)/has-test $(VENV)/built
 	$(BIN)/python -m tools.fuzz_loader $(ARGS)

@@ -30,6 +30,7 @@ nav:
   - Guides:
       - Crews:
           - guides/embedding.md
+          - guides/engines.md
           - guides/changes.md
           - guides/levels.md
           - guides/play.md

@@ -36,12 +36,15 @@ static enf_fight *make_brain(void) {
     return brain;
 }
 
-// The simplest physics: tanks do just as they are told, and a shot strikes its target at once.
-static void move(enf_unit *unit, const enf_tank *tank, const enf_controls *controls, double dt) {
-    double top_speed = controls->throttle > 0 ? tank->top_speed : tank->reverse_speed;
-    unit->heading += controls->steer * tank->turn_rate * dt;
-    unit->position.x += controls->throttle * top_speed * cos(unit->heading) * dt;
-    unit->position.y += controls->throttle * top_speed * sin(unit->heading) * dt;
+// The simplest gun: its shell strikes the crew's target at once, by the rule that crews count on.
+static double damage_of(const enf_unit *shooter, const enf_controls *controls,
+                        const enf_unit *target, const enf_tank *tank) {
+    enf_vec2 end = {shooter->position.x + tank->gun_range * cos(controls->turret_heading),
+                    shooter->position.y + tank->gun_range * sin(controls->turret_heading)};
+    enf_strike strike;
+    check(enf_shell_strike(NULL, 1, &shooter->position, &end, &target->position, &target->heading,
+                           controls->aim_high, tank, tank, &strike, sizeof strike));
+    return strike.damage;
 }
 
 int main(void) {
@@ -66,11 +69,13 @@ int main(void) {
         check(enf_brain_think(brain, &frame, controls, sizeof controls[0]));
         check(enf_fight_crews(brain, crews, MOST_TANKS, sizeof crews[0], &count));
         for (size_t i = 0; i < count; i++) {
-            move(&units[i], &tank, &controls[i], frame.dt);
             if (controls[i].fire && crews[i].target >= 0) {
-                units[crews[i].target].health -= tank.damage;
+                enf_unit *target = &units[crews[i].target];
+                target->health -= damage_of(&units[i], &controls[i], target, &tank);
             }
         }
+        check(enf_move_tank(NULL, count, units, sizeof units[0], controls, sizeof controls[0],
+                            frame.dt, &tank, units));
     }
 
     for (size_t i = 0; i < count; i++) {

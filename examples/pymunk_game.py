@@ -51,7 +51,7 @@ class Game:
             self.bodies.append(body)
         self.health = np.full(len(self.bodies), TANK.health)
         self.hit_from = np.full(len(self.bodies), np.nan)
-        self.shells: list[tuple[pymunk.Vec2d, float, float, int]] = []
+        self.shells: list[tuple[pymunk.Vec2d, float, float, int, bool]] = []
 
     @property
     def position(self) -> np.ndarray:
@@ -70,8 +70,8 @@ class Game:
         for tank, body in enumerate(self.bodies):
             self.drive(body, controls.throttle[tank] * pace[tank], controls.steer[tank], dt)
             if controls.fire[tank]:
-                aim = controls.turret_heading[tank]
-                self.shells.append((body.position, aim, TANK.gun_range, tank))
+                aim, is_high = controls.turret_heading[tank], controls.aim_high[tank]
+                self.shells.append((body.position, aim, TANK.gun_range, tank, is_high))
         self.space.step(dt)
         self.fly_shells(dt)
         self.time += dt
@@ -86,16 +86,21 @@ class Game:
     def fly_shells(self, dt: float) -> None:
         self.hit_from[:] = np.nan
         flying, self.shells = self.shells, []
-        for start, aim, range_left, shooter in flying:
+        for start, aim, range_left, shooter, is_high in flying:
             stride = TANK.shell_speed * dt
             end = start + pymunk.Vec2d.from_polar(stride, aim)
             others = pymunk.ShapeFilter(group=shooter + 1, mask=STOPS_SHELLS)
             hit = self.space.segment_query_first(start, end, 0, others)
             if hit is None and range_left > stride:
-                self.shells.append((end, aim, range_left - stride, shooter))
+                self.shells.append((end, aim, range_left - stride, shooter, is_high))
             elif hit is not None and hit.shape.body in self.bodies:
-                victim = self.bodies.index(hit.shape.body)
-                self.health[victim] -= TANK.damage
+                body, way = hit.shape.body, pymunk.Vec2d.from_polar(TANK.length, aim)
+                line = hit.point - way, hit.point + way
+                strike = ef.shell_strike(
+                    *line, body.position, body.angle, aim_high=is_high, world=self.brain.world
+                )
+                victim = self.bodies.index(body)
+                self.health[victim] -= strike.damage
                 self.hit_from[victim] = aim + np.pi
 
 

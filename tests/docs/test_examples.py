@@ -1,6 +1,8 @@
 import runpy
 from pathlib import Path
 
+from tools import write_csharp
+
 ROOT = Path(__file__).parents[2]
 
 
@@ -15,3 +17,8 @@ def test_the_aces_of_the_pymunk_game_win_and_it_is_short(capsys):
     runpy.run_path(str(game), run_name="__main__")
     assert capsys.readouterr().out.endswith("left standing: blue\n")
     assert len(game.read_text("utf-8").splitlines()) < 150
+
+
+def test_the_csharp_declarations_are_current():
+    committed = write_csharp.OUTPUT.read_text("utf-8")
+    assert committed == write_csharp.declarations(), "run `make generate`"

@@ -63,7 +63,7 @@ def test_the_example_of_crews_builds_by_pkg_config_and_finds_the_library(follow_
 
 def test_the_manuals_c_comes_from_the_example():
     example = "".join((ROOT / "examples" / "crews.c").read_text("utf-8").split())
-    page = (ROOT / "docs/start/c.md").read_text("utf-8").partition("## Loading a fight")[0]
+    page = (ROOT / "docs/start/c.md").read_text("utf-8")
     blocks = re.findall(r"(?s)```c\n(.*?)```", page)
     assert len(blocks) > 2
     assert [block for block in blocks if "".join(block.split()) not in example] == []
@@ -140,3 +140,29 @@ def test_a_build_for_this_very_processor_has_no_fused_doubles(installed):
     code = run("objdump", "-d", installed / "lib" / "libenfilade.so")
     assert "sqrt" in code
     assert set(re.findall(r"\t(vfn?m\w+[ps]d|fcmla)\b", code)) == set()
+
+
+def test_the_guides_presets_go_from_one_fight_to_another(installed, compile_c, tmp_path):
+    page = (ROOT / "docs/guides/engines.md").read_text("utf-8")
+    load, reinforce = re.findall(r"(?s)```c\n(.*?)```", page)
+    siege().start().save(tmp_path / "siege.save")
+    (tmp_path / "guide.c").write_text(f"""
+        #include <enfilade.h>
+        #include <stdio.h>
+        #include <stdlib.h>
+        static void check(enf_status status) {{ if (status) exit(1); }}
+        {reinforce}
+        int main(void) {{
+            static char bytes[1 << 20];
+            size_t size = fread(bytes, 1, sizeof bytes, fopen("{tmp_path}/siege.save", "rb"));
+            uint64_t seed = 1;
+            {load}
+            enf_fight *presets = NULL;
+            enf_doctrine doctrine;
+            check(enf_fight_copy(brain, &presets));
+            reinforce(brain, presets, 3, (enf_vec2){{1500, 200}});
+            check(enf_fight_doctrine(brain, 12, &doctrine, sizeof doctrine));
+            printf("%d", doctrine.max_guns);
+        }}""")
+    library = f"-I{installed}/include", installed / "lib" / "libenfilade.a", "-lm"
+    assert run(compile_c(tmp_path / "guide.c", *STRICT, *library)) == "2"

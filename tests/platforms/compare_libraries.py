@@ -1,13 +1,16 @@
 """Other builds of the C library give Python's hashes and saved games: `make lib-platforms`.
 
-It needs MinGW, Wine, Clang with wasi-libc, and node, and compiles the library four times.
+It needs MinGW, Wine, qemu, Clang with wasi-libc, and node, and compiles the library ten times.
 """
 
+import os
+import re
 import shutil
 from pathlib import Path
 
 import pytest
 from tests.library.fights import siege, skirmish_hash
+from tools import cross_build
 from tools.c_library import ROOT, install, install_for_webassembly, run
 
 PROGRAMS = ROOT / "tests" / "library" / "programs"
@@ -42,6 +45,51 @@ def test_the_windows_dll_under_wine(assert_agrees):
     library = f"-I{package}/include", package / "lib" / "libenfilade.dll.a"
     run(compiler, *STRICT, PROGRAMS / "fight.c", *library, "-o", "fight.exe")
     assert_agrees("wine", "fight.exe", WINEPREFIX=str(package.parent / "wine"), WINEDEBUG="-all")
+
+
+def link_to_binary(platform):
+    """Builds fight.c against the shared library of `make binaries`, and returns both."""
+    package = cross_build.build(platform)
+    [library] = (path for path in package.glob("*/*") if path.suffix in (".dll", ".dylib", ".so"))
+    linked = package / "lib" / "libenfilade.dll.a" if library.suffix == ".dll" else library
+    compiler = cross_build.zig_tool(platform, "cc")
+    run(
+        compiler,
+        *STRICT,
+        "-O1",
+        PROGRAMS / "fight.c",
+        f"-I{package}/include",
+        linked,
+        "-o",
+        "fight.exe",
+    )
+    return "./fight.exe", Path(shutil.copy(library, "."))
+
+
+@pytest.mark.parametrize("processor", ["x86_64", "arm64"])
+def test_the_binary_for_linux(assert_agrees, processor):
+    program, _ = link_to_binary(f"linux-{processor}")
+    machine = {"arm64": "aarch64"}.get(processor, processor)
+    emulator = [f"qemu-{machine}", "-L", f"/usr/{machine}-linux-gnu"]
+    assert_agrees(*emulator[: 3 * (machine != os.uname().machine)], program, LD_LIBRARY_PATH=".")
+
+
+def test_the_binary_for_windows_under_wine(assert_agrees):
+    program, _ = link_to_binary("windows-x86_64")
+    prefix = ROOT / "build" / "libraries" / "wine"
+    assert_agrees("wine", program, WINEPREFIX=str(prefix), WINEDEBUG="-all")
+
+
+@pytest.mark.parametrize("platform", ["windows-arm64", "macos-x86_64", "macos-arm64"])
+def test_a_program_links_to_a_binary_that_cannot_run_here(platform, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    program, library = link_to_binary(platform)
+    for file in (program, library):
+        assert re.search(
+            {"x86_64": "x86.64", "arm64": "(?i)a(rm|arch)64"}[platform.partition("-")[2]],
+            run("file", file),
+        )
+    assert library.name.encode() in Path(program).read_bytes()
 
 
 def test_webassembly_under_node(assert_agrees):

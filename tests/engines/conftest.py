@@ -1,0 +1,3 @@
+from tests.library.conftest import installed
+
+__all__ = ["installed"]
