@@ -37,6 +37,8 @@ typedef struct {
     // Is told each waypoint of a new path, with its number.
     void (*note_waypoint)(const ef_agent *agent, ef_vec2 point, int32_t number);
     double now, interval; // The time, and the seconds between two moves of one agent.
+    int64_t
+        searches_left; // Once these are spent, an agent that needs a path waits for its next move.
     ef_point_grid grid;
     bool grid_is_current;
     double largest_radius;
@@ -46,7 +48,6 @@ typedef struct {
 typedef struct {
     int32_t to; // The agent that goes first, or -1.
     ef_vec2 refuge;
-    bool is_to_convoy;  // It waits for all of that one's convoy, as it must in a lane.
     bool is_safe;       // Otherwise the refuge is only a stage of a long retreat.
     ef_vec2 mark, flow; // The other must pass this point, in this direction.
 } ef_yield;
@@ -78,8 +79,7 @@ struct ef_agent {
     struct ef_navigator *navigator;
 
     ef_yield yield;
-    double cornered_at;   // When it last had nowhere to yield to.
-    double promoted_at;   // When it or its convoy did. The latest outranks all others.
+    double promoted_at;   // When its convoy last had no refuge. The latest outranks all others.
     ef_vec2 jam, retreat; // What it backs off from, and to.
     double backs_off_until;
     ef_ban patience; // While this is ruled out, it does not wait for a partner that has no refuge.

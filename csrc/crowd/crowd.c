@@ -179,6 +179,10 @@ static ef_motion travel(ef_agent *agent, const ef_request *request) {
     }
     agent->goal = goal;
     agent->travel = direction_of(agent, leg);
+    if (leg.is_pending) {
+        agent->status = EF_AGENT_DRIVES;
+        return (ef_motion){agent->travel};
+    }
     if (request->takes_turns && !request->is_urgent && !ef_is_yielding(agent) &&
         ef_wait_for_passage(agent, &request->openings)) {
         agent->status = EF_AGENT_QUEUES;

@@ -17,6 +17,12 @@ typedef struct {
     bool is_sidestep; // The move is short, so a vehicle had better reverse than turn round.
 } ef_motion;
 
+// Before a batch of moves. A search for a path costs as much as ten moves, so few of a large batch
+// get one.
+static inline void ef_begin_moves(ef_crowd *crowd, size_t count) {
+    crowd->searches_left = (int64_t)ef_max_size(16, count / 5);
+}
+
 ef_motion ef_move_agent(ef_agent *agent, const ef_request *request);
 
 // Drops its plans, for an agent that the crowd no longer moves or that has been teleported.

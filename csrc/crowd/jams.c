@@ -4,7 +4,7 @@
 #include "crowd/yielding.h"
 #include "math/random.h"
 
-#define PATIENCE 8.0 // Seconds.
+#define PATIENCE 6.0 // Seconds.
 #define JAM_SIZE 8.0 // In radii. Those farther off back away only if they are in the way.
 
 // `context` is the disc to get out of.

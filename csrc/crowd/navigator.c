@@ -150,6 +150,7 @@ static void set_path(const path_request *request, const ef_vec2 *points, size_t 
 // `longest` or more.
 static bool search(const path_request *request, size_t roadblock_count, double longest) {
     const ef_agent *agent = request->agent;
+    agent->crowd->searches_left--;
     ef_vec2 end = ef_free_spot(agent, request->goal);
     if (!ef_are_connected(agent->map, request->origin, end)) {
         end = ef_nearest_reachable(agent->map, request->origin, end);
@@ -296,10 +297,11 @@ ef_leg ef_next_leg(ef_agent *agent, ef_vec2 goal, const ef_agent *guide) {
     ef_vec2 origin = ef_free_spot(agent, agent->position);
     path_request request;
     begin_request(&request, agent, origin, goal);
-    if (own->is_doubted && ef_has_path(agent)) {
+    bool may_search = agent->crowd->searches_left > 0;
+    if (own->is_doubted && ef_has_path(agent) && may_search) {
         review_path(&request);
     }
-    own->is_doubted = false;
+    own->is_doubted &= !may_search;
     double radius = agent->radius;
     double distance = ef_distance(origin, goal);
     double drift = ef_distance(goal, own->goal);
@@ -318,8 +320,12 @@ ef_leg ef_next_leg(ef_agent *agent, ef_vec2 goal, const ef_agent *guide) {
     if (at_end && !runs_short && drift < radius) {
         return (ef_leg){origin, EF_NOWHERE};
     }
-    if (!has_path || at_end || runs_short ||
-        (agent->crowd->now >= own->replan_at && !(path_serves && on_track))) {
+    if (!may_search && !has_path) {
+        ef_go_straight(agent, goal);
+        return (ef_leg){origin, goal, true};
+    }
+    if (may_search && (!has_path || at_end || runs_short ||
+                       (agent->crowd->now >= own->replan_at && !(path_serves && on_track)))) {
         plan(&request, guide);
         advance_waypoint(&request);
     }

@@ -6,8 +6,9 @@
 #include "crowd/polyline.h"
 
 typedef struct {
-    ef_vec2 origin; // Its position or, if it touches a wall, the nearest free spot.
-    ef_vec2 point;  // Absent if the agent is as near to the goal as the ground allows.
+    ef_vec2 origin;  // Its position or, if it touches a wall, the nearest free spot.
+    ef_vec2 point;   // Absent if the agent is as near to the goal as the ground allows.
+    bool is_pending; // It has yet to get a path.
 } ef_leg;
 
 extern const ef_layout ef_navigator_layout;

@@ -43,26 +43,22 @@ static ef_agent *principal_of(ef_agent *agent) {
     return ef_is_yielding(agent) ? ef_yields_to(agent) : agent;
 }
 
-// Within a file, the one that is really ahead goes first.
 static bool outranks(const ef_agent *agent, const ef_agent *other) {
     double lead = agent->promoted_at - other->promoted_at;
-    if (lead == 0 && agent->convoy == other->convoy && agent->in_file && other->in_file) {
-        lead = ef_remaining_distance(other) - ef_remaining_distance(agent);
-    }
     return lead != 0 ? lead > 0 : agent->index < other->index;
 }
 
 // What a refuge must keep clear of.
 typedef struct {
     const ef_agent *agent, *first, *pusher;
-    bool is_to_convoy;
     ef_nearby_agents others;
 } surroundings;
 
+// Another convoy is let by as a whole.
 static bool goes_first(const surroundings *own, const ef_agent *other) {
     return other == own->first || other == own->pusher ||
-           (own->is_to_convoy && other->convoy == own->first->convoy && ef_has_goal(other) &&
-            !ef_is_yielding(other));
+           (other->convoy == own->first->convoy && other->convoy != own->agent->convoy &&
+            ef_has_goal(other) && !ef_is_yielding(other));
 }
 
 static bool is_on_path(const surroundings *own, const ef_agent *other, ef_vec2 point) {
@@ -94,8 +90,7 @@ static ef_spot_kind judge_refuge(const void *context, ef_vec2 point) {
     return is_taken ? EF_SPOT_TAKEN : EF_SPOT_GOOD;
 }
 
-// With `may_push`, the rest of the first's convoy may have to move for it.
-static ef_spot find_refuge(const surroundings *own, bool may_push) {
+static ef_spot find_refuge(const surroundings *own) {
     const ef_agent *agent = own->agent;
     const ef_agent *first = own->first;
     ef_vec2 origin = ef_free_spot(agent, agent->position);
@@ -108,7 +103,7 @@ static ef_spot find_refuge(const surroundings *own, bool may_push) {
     }
     for (size_t i = 0; i < own->others.count; i++) {
         const ef_agent *other = own->others.items[i];
-        if (other == own->pusher || (goes_first(own, other) && !may_push) ||
+        if (goes_first(own, other) ||
             (other->kind != EF_AGENT_DEBRIS && !ef_can_be_asked(other, agent))) {
             bars[count++] = (ef_disc){other->position, ef_lane_between(agent, other)};
         }
@@ -119,24 +114,11 @@ static ef_spot find_refuge(const surroundings *own, bool may_push) {
     return ef_nearest_spot(agent, origin, (ef_discs){bars, count}, judge_refuge, own);
 }
 
-static void take_up(ef_agent *agent, ef_yield yield) {
-    agent->yield = yield;
-    agent->goal = yield.refuge;
-    agent->waits_for = -1;
-    ef_go_straight(agent, yield.refuge);
-}
-
 bool ef_yield_to(ef_agent *agent, const ef_agent *first, const ef_agent *pusher,
                  ef_polyline_point meeting) {
-    surroundings own = {
-        agent, first, pusher,
-        first->convoy != agent->convoy &&
-            ef_is_narrow(agent, meeting.point, meeting.direction, ef_two_lanes(agent))};
+    surroundings own = {agent, first, pusher};
     ef_gather_neighbors(agent, SURROUNDINGS * agent->radius, &own.others);
-    ef_spot spot = find_refuge(&own, false);
-    if (ef_is_absent(spot.point) && pusher == first && own.is_to_convoy) {
-        spot = find_refuge(&own, true);
-    }
+    ef_spot spot = find_refuge(&own);
     if (ef_is_absent(spot.point)) {
         return false;
     }
@@ -146,8 +128,10 @@ bool ef_yield_to(ef_agent *agent, const ef_agent *first, const ef_agent *pusher,
     ef_polyline_point mark =
         turning.along < EF_INF && turning.along > meeting.along ? turning : meeting;
     ef_forget_roadblocks(agent);
-    take_up(agent, (ef_yield){first->index, spot.point, own.is_to_convoy, spot.is_good, mark.point,
-                              mark.direction});
+    agent->yield = (ef_yield){first->index, spot.point, spot.is_good, mark.point, mark.direction};
+    agent->goal = spot.point;
+    agent->waits_for = -1;
+    ef_go_straight(agent, spot.point);
     return true;
 }
 
@@ -178,7 +162,7 @@ static bool change_refuge(ef_agent *agent, const ef_agent *pusher) {
 // The agent that it still waits for, or NULL.
 static const ef_agent *find_awaited(const ef_agent *agent) {
     const ef_agent *first = ef_yields_to(agent);
-    bool is_foreign = agent->yield.is_to_convoy;
+    bool is_foreign = first->convoy != agent->convoy;
     // One that steps aside for its own convoy is still to come.
     if (mark_for(agent, first).along > 0 ||
         (is_foreign && ef_is_yielding(first) && ef_yields_to(first)->convoy == first->convoy)) {
@@ -216,7 +200,7 @@ bool ef_wait_with_convoy(ef_agent *agent) {
     for (int32_t i = 0; i < agent->convoy_size; i++) {
         const ef_agent *mate = ef_agent_at(agent, agent->convoy[i]);
         const ef_agent *first = ef_yields_to(mate);
-        if (first && mate->yield.is_to_convoy && mark_for(mate, first).along > 0 &&
+        if (first && first->convoy != agent->convoy && mark_for(mate, first).along > 0 &&
             ef_polyline_passing(ef_remaining_path(agent), mate->yield.mark,
                                 MARK_REACH * agent->radius, ef_scale(mate->yield.flow, -1))
                     .along < EF_INF &&
@@ -227,32 +211,8 @@ bool ef_wait_with_convoy(ef_agent *agent) {
     return false;
 }
 
-static double squared_drive(const ef_agent *agent, ef_vec2 goal) {
-    double drive = ef_path_length(agent->map, agent->search, ef_free_spot(agent, agent->position),
-                                  ef_free_spot(agent, goal));
-    return drive * drive;
-}
-
-bool ef_should_trade(const ef_agent *one, ef_vec2 goal, const ef_agent *other,
-                     ef_vec2 others_goal) {
-    return squared_drive(one, others_goal) + squared_drive(other, goal) <
-           squared_drive(one, goal) + squared_drive(other, others_goal);
-}
-
-// Of two that are making way together, the one in front takes the farther refuge.
-static bool trade_refuges(ef_agent *agent, ef_agent *other) {
-    ef_yield own = agent->yield;
-    if (!ef_should_trade(agent, own.refuge, other, other->yield.refuge)) {
-        return false;
-    }
-    take_up(agent, other->yield);
-    take_up(other, own);
-    return true;
-}
-
 // An agent with nowhere to yield to must be let out, and its convoy with it.
 static void promote(ef_agent *agent, const ef_agent *rival) {
-    agent->cornered_at = agent->crowd->now;
     for (int32_t i = 0; i < agent->convoy_size; i++) {
         ef_agent *mate = ef_agent_at(agent, agent->convoy[i]);
         if (mate == agent || agent->convoy != rival->convoy) {
@@ -264,35 +224,9 @@ static void promote(ef_agent *agent, const ef_agent *rival) {
     }
 }
 
-static bool move_parked(ef_agent *agent, ef_agent *blocker) {
-    if (ef_is_yielding(blocker)) {
-        return (ef_is_yielding(agent) && trade_refuges(agent, blocker)) ||
-               change_refuge(blocker, agent);
-    }
-    // One that has just found that it cannot get out is not asked again by an agent that could go
-    // elsewhere.
-    if (ef_is_yielding(agent) && blocker->cornered_at > 0 &&
-        agent->crowd->now - blocker->cornered_at < 1.5 * agent->crowd->interval) {
-        return false;
-    }
-    if (ef_make_way(blocker, agent)) {
-        return true;
-    }
-    if (!ef_is_yielding(agent) || ef_yields_to(agent) == blocker) {
-        return false;
-    }
-    // It has claimed the only refuge that the blocker can reach, so it gives that up.
-    take_up(blocker, agent->yield);
-    ef_seek_other_refuge(agent, ef_yields_to(agent));
-    return true;
-}
-
-void ef_seek_other_refuge(ef_agent *agent, ef_agent *blocker) {
-    const ef_agent *first = ef_yields_to(agent);
-    bool can_push = blocker != first && !ef_is_yielding(blocker) && ef_has_goal(blocker) &&
-                    ef_can_be_asked(blocker, agent);
-    if (!change_refuge(agent, blocker) && !(can_push && ef_make_way(blocker, agent))) {
-        promote(agent, first);
+void ef_seek_other_refuge(ef_agent *agent, const ef_agent *blocker) {
+    if (!change_refuge(agent, blocker)) {
+        promote(agent, ef_yields_to(agent));
     }
 }
 
@@ -304,40 +238,31 @@ static bool share_a_cause(ef_agent *one, ef_agent *other) {
                               (one->convoy != ours->convoy || other->convoy != ours->convoy));
 }
 
-// Only the first in rank breaks a ring, or they would undo each other's work. It is broken where
-// an agent of that rank waits for one of a lower, if there is such a place.
+// A ring is broken where an agent waits for one of lower rank, or for one that is yielding to it.
 static bool breaks_ring(ef_agent *agent, ef_agent *blocker) {
-    if (!ef_is_yielding(agent) && principal_of(blocker) != agent &&
-        outranks(principal_of(blocker), agent)) {
-        return false;
-    }
-    for (ef_agent *other = blocker; other != agent; other = ef_agent_at(other, other->waits_for)) {
-        if (!share_a_cause(agent, other) &&
-            (share_a_cause(agent, blocker) || outranks(principal_of(other), principal_of(agent)))) {
-            return false;
-        }
-    }
-    return true;
+    return ef_waits_on(blocker, agent) &&
+           (ef_is_yielding(agent) || principal_of(blocker) == agent ||
+            !outranks(principal_of(blocker), agent));
 }
 
 bool ef_negotiate(ef_agent *agent, ef_agent *blocker) {
     bool is_parked = !ef_has_goal(blocker);
-    if (is_parked ? move_parked(agent, blocker)
-                  : !ef_waits_on(blocker, agent) || !breaks_ring(agent, blocker)) {
+    if (!is_parked && !breaks_ring(agent, blocker)) {
         return true;
     }
-    if (ef_is_yielding(agent) && (is_parked || share_a_cause(agent, blocker))) {
-        if (is_parked || !ef_is_yielding(blocker) ||
-            !(trade_refuges(agent, blocker) || change_refuge(blocker, agent))) {
-            ef_seek_other_refuge(agent, blocker);
-        }
+    // Of two that make way together, neither can be sent off the other's path, only elsewhere.
+    bool are_allies = ef_is_yielding(agent) && share_a_cause(agent, blocker);
+    if (ef_is_yielding(blocker) && (is_parked || are_allies)
+            ? change_refuge(blocker, agent)
+            : (is_parked || !are_allies) && ef_make_way(blocker, agent)) {
+        return true;
+    }
+    if (ef_is_yielding(agent) && (is_parked || are_allies)) {
+        ef_seek_other_refuge(agent, blocker);
         return true;
     }
     if (is_parked && !ef_is_yielding(blocker)) {
         return false;
-    }
-    if (!is_parked && ef_make_way(blocker, agent)) {
-        return true;
     }
     promote(is_parked || share_a_cause(agent, blocker) ? blocker : principal_of(blocker),
             principal_of(agent));

@@ -40,12 +40,7 @@ bool ef_wait_with_convoy(ef_agent *agent);
 bool ef_negotiate(ef_agent *agent, ef_agent *blocker);
 
 // For an agent that is yielding, and cannot get past `blocker` to its refuge.
-void ef_seek_other_refuge(ef_agent *agent, ef_agent *blocker);
+void ef_seek_other_refuge(ef_agent *agent, const ef_agent *blocker);
 
 // Before each move: ends a yield that is no longer needed.
 void ef_review_yield(ef_agent *agent, const ef_request *request);
-
-// Whether two agents that would as soon have each other's goals should exchange them. A trade
-// lessens the sum of the squares of their drives, so trading ends, and leaves neither to pass the
-// other.
-bool ef_should_trade(const ef_agent *one, ef_vec2 goal, const ef_agent *other, ef_vec2 others_goal);

@@ -180,6 +180,11 @@ void ef_resolve_tick(ef_simulation *simulation) {
     name_targets(battle, simulation, first_event);
     for (size_t i = 0; i < count; i++) {
         const ef_unit *tank = &units.tanks[i];
+        // A tank that waits in traffic has not come to rest.
+        const ef_agent *agent = battle->brain.crews[i].agent;
+        if (ef_gives_way(agent) || (ef_has_goal(agent) && agent->waits_for >= 0)) {
+            battle->referee.objectives[i].still_since = simulation->time;
+        }
         battle->players[i].fired |= tank->fired;
         if (!isnan(tank->hit_from)) {
             battle->players[i].hit_from = tank->hit_from;

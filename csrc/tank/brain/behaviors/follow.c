@@ -6,7 +6,6 @@
 
 #include "crowd/navigator.h"
 #include "crowd/spots.h"
-#include "crowd/yielding.h"
 #include "geometry/sight.h"
 #include "geometry/terrain.h"
 #include "tactics/formation.h"
@@ -249,7 +248,14 @@ static void allot_places(formation *own, const ef_crew *leader, const ef_order *
     }
 }
 
-// Swaps two tanks' places so that the one in front takes the farther, even across sections.
+static double squared_drive(const ef_crew *crew, ef_vec2 place) {
+    double drive = ef_path_length(crew->map, crew->search, ef_crew_origin(crew),
+                                  ef_free_spot(crew->agent, place));
+    return drive * drive;
+}
+
+// Swaps two tanks' places so that the one in front takes the farther, even across sections. A trade
+// lessens the sum of the squares of their drives, so trading ends.
 static void trade_places(const ef_crew *one, const ef_crew *other, ef_vec2 *places) {
     int movers = !ef_is_absent(one->goal) + !ef_is_absent(other->goal);
     bool is_close =
@@ -262,7 +268,8 @@ static void trade_places(const ef_crew *one, const ef_crew *other, ef_vec2 *plac
                    is_in_sight(one, one->tank.position, places[other->member]) &&
                    is_in_sight(other, other->tank.position, place);
     if ((is_open || (is_close && movers == 1)) &&
-        ef_should_trade(one->agent, place, other->agent, places[other->member])) {
+        squared_drive(one, places[other->member]) + squared_drive(other, place) <
+            squared_drive(one, place) + squared_drive(other, places[other->member])) {
         places[one->member] = places[other->member];
         places[other->member] = place;
     }
