@@ -1,9 +1,9 @@
 """Whether platoons get through mazes, for the table in docs/reference/strength.md.
 
-Run it as `python -m benchmarks.mazes [[FIRST] END]`. Each seed gives a maze with a yard at each end. It
-is driven by 2, 4 and 8 tanks: alone, against as many friends coming the other way, and so again with
-the first platoon's objective inside a lane on the friends' road. A crossing is judged by how far
-from its objective each tank ends, by road.
+Run it as `python -m benchmarks.mazes [[FIRST] END]`. Each seed gives a maze with a yard at each
+end. It is driven by 2, 4 and 8 tanks: alone, against as many friends coming the other way, and so
+again with the first platoon's objective inside a lane on the friends' road. A crossing is judged by
+how far from its objective each tank ends, by road.
 """
 
 import sys
@@ -76,7 +76,8 @@ def objectives(world: ef.World, posts: Floats, traffic: str, seed: int) -> Float
     ends = posts[::-1][: 1 + (traffic != "alone")].copy()
     if traffic == "into a lane":
         road = world.find_path(*posts, radius=40)
-        assert road is not None and world.bounds
+        assert road is not None
+        assert world.bounds
         points = np.linspace(road[:-1], road[1:], 20).reshape(-1, 2)
         inside = points[(points[:, 0] > 0) & (points[:, 0] < world.bounds[2] - YARD)]
         ends[0] = np.random.default_rng(seed).choice(inside)

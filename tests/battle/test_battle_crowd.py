@@ -116,3 +116,20 @@ def test_every_tank_of_a_crowd_arrives(size):
     field = workloads.field(600)
     battle, goals = crowd.marches(field.world((0, 0, field.side, field.side)), 120, size)
     assert np.isfinite(crowd.arrival_times(crowd.stepper(battle), goals, 180)).all()
+
+
+def test_a_large_crowd_gets_its_paths_over_several_decisions_and_waits_for_them():
+    battle = ef.Battle(wall_with_gap(400), victory=None)
+    for y in range(550, 1000, 100):
+        for x in range(-1900, -100, 100):
+            battle.add_platoon("blue", (x, y), count=1, objective=(-x, y))
+    sim = battle.start()
+
+    def planned():
+        return np.array([len(sim.explain(tank).path) > 2 for tank in range(len(sim.names))])
+
+    sim.step()
+    assert 0 < planned().sum() <= 16
+    assert not sim.velocity[~planned()].any()
+    sim.step(ticks=30)
+    assert planned().mean() > 0.9

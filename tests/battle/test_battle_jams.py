@@ -23,7 +23,9 @@ def tiles(rows, size):
 @pytest.mark.parametrize("traffic", mazes.TRAFFIC)
 @pytest.mark.parametrize("count", [2, 4, 8])
 def test_platoons_cross_mazes(count, traffic):
-    for seed in [*range(12), 700]:  # In the last, a small tank is hemmed in by large ones.
+    # In 700 a small tank is hemmed in by large ones. In the others past 12, tanks pack too tightly
+    # to make way, or the two platoons halt among each other.
+    for seed in [*range(12), 16, 30, 43, 54, 700]:
         world, posts, _ = mazes.maze(seed)
         assert mazes.cross(world, posts, count, traffic, seed) < 300, seed
 

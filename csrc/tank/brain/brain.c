@@ -311,7 +311,11 @@ void ef_brain_start_over(ef_brain *brain) {
 
 // Returns whether it is any platoon's turn. They all look before any acts.
 static bool look(ef_brain *brain, ef_turns turns) {
-    bool any = false;
+    size_t deciders = 0;
+    brain->has_news = false;
+    for (size_t i = 0; i < brain->platoon_count && !brain->has_news; i++) {
+        brain->has_news = brain->platoons[i].has_news;
+    }
     for (size_t i = 0; i < brain->platoon_count; i++) {
         ef_platoon *platoon = &brain->platoons[i];
         platoon->must_replan |= brain->clock->must_replan;
@@ -324,11 +328,12 @@ static bool look(ef_brain *brain, ef_turns turns) {
             }
             ef_perceive(platoon);
             ef_check_route(platoon);
-            any = true;
+            deciders += (size_t)platoon->count;
         }
     }
     brain->clock->must_replan = false;
-    return any;
+    ef_begin_moves(&brain->crowd, deciders);
+    return deciders > 0;
 }
 
 void ef_decide(ef_brain *brain, bool commands_players) {

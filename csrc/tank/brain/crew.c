@@ -24,6 +24,7 @@ static const ef_field platoon_fields[] = {
     {ROUTE("arrived", arrived, FLAG)},
     {ROUTE("route_is_checked", is_checked, FLAG)},
     {ROUTE("is_cut_off", is_cut_off, FLAG)},
+    {PLATOON(has_news, FLAG)},
     {PLATOON(must_replan, FLAG)},
     {PLATOON(is_recalled, FLAG), .since = 3},
     EF_ORDER_FIELDS(ef_platoon, "roster"),

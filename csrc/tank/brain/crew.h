@@ -31,6 +31,7 @@ typedef struct {
     ef_hull_set hulls; // Read it through ef_brain_hulls.
     bool hulls_are_current;
     ef_crowd crowd;
+    bool has_news; // Some platoon has.
     bool has_dodgers;
     bool decides_together;           // No platoon waits for its turn. An arena steps so.
     ef_path_search **searches;       // One for each of the site's path maps.
@@ -55,6 +56,7 @@ typedef struct ef_platoon {
     ef_vec2 last_contact;  // Absent until the platoon has met an enemy.
     bool is_recalled;      // It has been called off a fight, and goes back to its post.
     ef_route route;
+    bool has_news;    // It was watching an enemy at its last decision.
     bool must_replan; // The world has changed since its last decision.
 
     // Links, which are made when the brain is opened.

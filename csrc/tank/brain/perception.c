@@ -336,9 +336,11 @@ static void take_reports(ef_crew *listener, const ef_platoon *friend) {
 }
 
 // Only a platoon that has no enemy of its own to watch listens. Leaders have the radios.
-static void listen_to_radio(const ef_platoon *platoon, ef_brain *brain) {
+static void listen_to_radio(ef_platoon *platoon, ef_brain *brain) {
     int32_t leader = platoon->leaders[platoon->leaders[EF_ALPHA] < 0 ? EF_BRAVO : EF_ALPHA];
-    if (leader < 0 || ef_watched_threats(platoon).count > 0) {
+    platoon->has_news = ef_watched_threats(platoon).count > 0;
+    brain->has_news |= platoon->has_news;
+    if (leader < 0 || platoon->has_news || !brain->has_news) {
         return;
     }
     ef_crew *listener = &brain->crews[leader];
@@ -350,7 +352,7 @@ static void listen_to_radio(const ef_platoon *platoon, ef_brain *brain) {
         if (ef_crew_is_friend(listener, entry->team) &&
             ef_distance_squared(at, entry->position) <= range * range) {
             const ef_crew *friend = &brain->crews[entry->tank];
-            if (friend->platoon != platoon &&
+            if (friend->platoon->has_news &&
                 friend->platoon->leaders[friend->section] == friend->index &&
                 ef_crew_is_alive(friend)) {
                 take_reports(listener, friend->platoon);
