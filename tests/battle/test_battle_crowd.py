@@ -119,17 +119,14 @@ def test_every_tank_of_a_crowd_arrives(size):
 
 
 def test_a_large_crowd_gets_its_paths_over_several_decisions_and_waits_for_them():
-    battle = ef.Battle(wall_with_gap(400), victory=None)
-    for y in range(550, 1000, 100):
-        for x in range(-1900, -100, 100):
-            battle.add_platoon("blue", (x, y), count=1, objective=(-x, y))
-    sim = battle.start()
-
-    def planned():
-        return np.array([len(sim.explain(tank).path) > 2 for tank in range(len(sim.names))])
-
-    sim.step()
-    assert 0 < planned().sum() <= 16
-    assert not sim.velocity[~planned()].any()
-    sim.step(ticks=30)
-    assert planned().mean() > 0.9
+    battle = ef.Battle(ef.World([ef.boxes((0, 0), (20, 40_000))]), victory=None)
+    for y in range(-15_000, 15_000, 300):
+        battle.add_platoon("blue", (-900, y), count=1, objective=(900, y))
+    brain = battle.brain()
+    units, planned = ef.Units(brain.position, brain.heading), []
+    for _ in range(5):
+        throttle = brain.think(0.4, units).throttle
+        has_path = np.array([len(brain.explain(tank).path) > 2 for tank in range(100)])
+        assert not throttle[~has_path].any()
+        planned.append(has_path.sum())
+    assert planned == [20, 40, 60, 80, 100]

@@ -15,9 +15,9 @@ from tests.core.fresh_python import run_python
 
 from enfilade import _core
 
-VILLAGE_HASH = 969406159666716413
-VILLAGE_TRACKS = "a5c2286b502fafe6"
-VILLAGE_EVENTS = "49ba192ea61526d1"
+VILLAGE_HASH = 14673723053506116962
+VILLAGE_TRACKS = "bbd9c6b3f2904fb9"
+VILLAGE_EVENTS = "54e5fdb654859b55"
 
 PROGRAM = """
 import enfilade as ef
