@@ -11,8 +11,10 @@ typedef struct {
     bool alive;
 } ef_hull;
 
-// The broad phase is a list of these, sorted by x.
+// The broad phase is a sorted list of these. The ground is cut into strips along x, and a key has
+// the number of its strip above its place along that strip.
 typedef struct {
+    uint64_t key; // All ones for a tank that is not there, and for an extra entry that ends the list.
     ef_vec2 position;
     int32_t tank, team;
 } ef_hull_entry;
@@ -22,12 +24,17 @@ typedef struct {
     ef_hull *hulls; // By tank.
     ef_hull_entry *sorted;
     double largest_radius;
+    ef_vec2 keys_per_length;
+    bool is_shuffled; // The list is far from sorted.
     const ef_table *relations;
 } ef_hull_set;
 
 typedef struct {
-    const ef_hull_entry *begin, *end;
-} ef_hull_range;
+    const ef_hull_set *set;
+    const ef_hull_entry *next;
+    uint64_t last;       // The highest key that is wanted from the current strip.
+    uint32_t left, top; // Where the search begins along each strip, and its last strip.
+} ef_hull_search;
 
 // Start a set zeroed. The first of these makes memory for this many hulls, and returns false if it
 // runs out. The second then gives the set a hull of the right size for each tank of the roster.
@@ -38,15 +45,24 @@ void ef_free_hull_set(ef_hull_set *set);
 // Call this after moving hulls, and before asking about them.
 void ef_sort_hulls(ef_hull_set *set);
 
-// Those whose centres are within `reach` of the x-range between two points.
-ef_hull_range ef_hulls_near(const ef_hull_set *set, ef_vec2 a, ef_vec2 b, double reach);
+// Finds the hulls whose centres are within `reach` of the box between two points, and some more.
+ef_hull_search ef_search_hulls(const ef_hull_set *set, ef_vec2 a, ef_vec2 b, double reach);
 
-// As ef_hulls_near, but a small set is returned whole, since testing a few hulls is quicker than
-// searching them. The caller must skip those that are far off or absent.
-static inline ef_hull_range ef_hulls_maybe_near(const ef_hull_set *set, ef_vec2 a, ef_vec2 b,
-                                                double reach) {
-    return set->count <= 8 ? (ef_hull_range){set->sorted, set->sorted + set->count}
-                           : ef_hulls_near(set, a, b, reach);
+// As that, but a small set is returned whole, since testing a few hulls is quicker than searching.
+static inline ef_hull_search ef_hulls_near(const ef_hull_set *set, ef_vec2 a, ef_vec2 b,
+                                           double reach) {
+    return set->count <= 8 ? (ef_hull_search){set, set->sorted, UINT64_MAX - 1}
+                           : ef_search_hulls(set, a, b, reach);
+}
+
+// Moves a search on to the next strip that has a hull for it. Returns false if there is none.
+bool ef_next_strip(ef_hull_search *search);
+
+// NULL after the last.
+static inline const ef_hull_entry *ef_next_hull(ef_hull_search *search) {
+    bool has_more = search->next->key <= search->last ||
+                    (search->last >> 32 < search->top && ef_next_strip(search));
+    return has_more ? search->next++ : NULL;
 }
 
 // Whether a tank or a wreck hides one end of a line from the other.

@@ -77,6 +77,7 @@ static const char *link_crew(ef_brain *brain, size_t index, const ef_site *site)
     crew->rings = row_of(brain, &ef_ring_layout, index);
     crew->reflex = row_of(brain, &ef_reflex_layout, index);
     brain->has_dodgers |= crew->skill->dodge;
+    brain->longest_range = ef_max(brain->longest_range, crew->design->gun_range);
     if (!ef_link_map(crew, site)) {
         return "a tank has no path map";
     }
@@ -156,6 +157,7 @@ const char *ef_link_brain(ef_brain *brain, const ef_site *site) {
     brain->world = site->world;
     find_tables(brain);
     brain->has_dodgers = false;
+    brain->longest_range = 0;
     const char *fault = NULL;
     for (size_t i = 0; !fault && i < brain->crew_count; i++) {
         fault = link_crew(brain, i, site);

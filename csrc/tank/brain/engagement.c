@@ -15,9 +15,9 @@ static void note_shot(const ef_crew *shooter) {
     ef_vec2 at = shooter->tank.position;
     ef_vec2 barrel = ef_direction(shooter->tank.turret_heading);
     const ef_hull_set *hulls = ef_brain_hulls(brain);
-    ef_hull_range near =
+    ef_hull_search near =
         ef_hulls_near(hulls, at, ef_advance(at, barrel, range), WIDEST_MISS * range);
-    for (const ef_hull_entry *entry = near.begin; entry < near.end; entry++) {
+    for (const ef_hull_entry *entry; (entry = ef_next_hull(&near));) {
         ef_vec2 offset = ef_sub(entry->position, at);
         if (ef_dot(offset, offset) <= range * range && hulls->hulls[entry->tank].alive &&
             ef_is_fired_at(ef_xyz(barrel), ef_xyz(offset)) &&
@@ -33,9 +33,11 @@ static void note_hit(const ef_crew *victim) {
     ef_vec2 bearing = ef_direction(victim->tank.hit_from);
     const ef_crew *culprit = NULL;
     double least = EF_INF;
-    for (const ef_crew *crew = brain->crews; crew < brain->crews + brain->crew_count; crew++) {
+    ef_hull_search near = ef_hulls_in_gun_range(victim);
+    for (const ef_hull_entry *entry; (entry = ef_next_hull(&near));) {
+        const ef_crew *crew = &brain->crews[entry->tank];
         ef_vec2 local = ef_unrotate(ef_sub(crew->tank.position, victim->tank.position), bearing);
-        if (crew->present && fabs(local.y) < BLAME_CONE * local.x) {
+        if (fabs(local.y) < BLAME_CONE * local.x && ef_could_have_hit(crew, victim)) {
             double flight_time = local.x / crew->design->shell_speed + 1;
             bool has_fired = crew->fired_at > 0 && brain->clock->now - crew->fired_at < flight_time;
             double doubt = fabs(local.y) / local.x + (has_fired ? 0 : BLAME_CONE / 2);

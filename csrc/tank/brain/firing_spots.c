@@ -27,8 +27,8 @@ bool ef_is_beside(ef_line line, ef_vec2 point, double room) {
 bool ef_has_line_of_fire(const ef_crew *crew, ef_vec2 spot, ef_vec2 enemy) {
     ef_line line = {spot, enemy, 0};
     const ef_hull_set *hulls = ef_brain_hulls(crew->brain);
-    ef_hull_range near = ef_hulls_near(hulls, spot, enemy, FIRING_LANE * hulls->largest_radius);
-    for (const ef_hull_entry *entry = near.begin; entry < near.end; entry++) {
+    ef_hull_search near = ef_hulls_near(hulls, spot, enemy, FIRING_LANE * hulls->largest_radius);
+    for (const ef_hull_entry *entry; (entry = ef_next_hull(&near));) {
         const ef_hull *hull = &hulls->hulls[entry->tank];
         bool is_friend = hull->alive && !ef_crew_is_enemy(crew, entry->tank, entry->team) &&
                          entry->tank != crew->index;
@@ -46,9 +46,8 @@ void ef_find_claims(ef_claims *claims, const ef_crew *crew, ef_vec2 enemy) {
     claims->count = 0;
     double range = ef_longest_shot(crew);
     const ef_hull_set *hulls = ef_brain_hulls(crew->brain);
-    ef_hull_range near = ef_hulls_near(hulls, enemy, enemy, 1.5 * range);
-    for (const ef_hull_entry *entry = near.begin;
-         entry < near.end && claims->count < EF_MOST_CLAIMS; entry++) {
+    ef_hull_search near = ef_hulls_near(hulls, enemy, enemy, 1.5 * range);
+    for (const ef_hull_entry *entry; claims->count < EF_MOST_CLAIMS && (entry = ef_next_hull(&near));) {
         if (!ef_crew_is_friend(crew, entry->team) ||
             fabs(entry->position.y - enemy.y) > 1.5 * range) {
             continue;

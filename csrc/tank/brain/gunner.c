@@ -339,8 +339,8 @@ static line_of_fire judge_line(ef_crew *crew) {
     }
     line_of_fire verdict = CLEAR;
     const ef_hull_set *hulls = ef_brain_hulls(crew->brain);
-    ef_hull_range near = ef_hulls_near(hulls, line.start, line.end, 4 * hulls->largest_radius);
-    for (const ef_hull_entry *entry = near.begin; entry < near.end; entry++) {
+    ef_hull_search near = ef_hulls_near(hulls, line.start, line.end, 4 * hulls->largest_radius);
+    for (const ef_hull_entry *entry; (entry = ef_next_hull(&near));) {
         const ef_hull *hull = &hulls->hulls[entry->tank];
         if (!hull->alive && entry->tank != crew->target && ef_line_touches(&hull->shape, line)) {
             if (ef_wreck_stops_shell(hulls, hull, line)) {

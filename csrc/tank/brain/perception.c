@@ -159,9 +159,10 @@ static bool explains_hit(const ef_crew *crew, ef_vec2 direction) {
             is_fighting = true;
         }
     }
-    for (size_t i = 0; i < crew->brain->crew_count; i++) {
-        const ef_crew *friend = &crew->brain->crews[i];
-        if (!ef_crew_is_enemy(crew, friend->index, friend->team) && friend->present &&
+    ef_hull_search near = ef_hulls_in_gun_range(crew);
+    for (const ef_hull_entry *entry; (entry = ef_next_hull(&near));) {
+        const ef_crew *friend = &crew->brain->crews[entry->tank];
+        if (!ef_crew_is_enemy(crew, friend->index, friend->team) && ef_could_have_hit(friend, crew) &&
             (is_fighting || friend->target >= 0 || friend->manual ||
              ef_crew_time(crew) - friend->fired_at < platoon->doctrine->engaged_time) &&
             lies_toward(at, direction, friend->tank.position)) {
@@ -258,8 +259,8 @@ static void look_and_listen(ef_crew *crew) {
     double loud_range = ef_max(design->gunfire_range, design->hearing_range);
     double reach = ef_max(ef_max(design->sight_range, design->hull_range), loud_range);
     view_cones own = cones_of(crew, hulls->hulls[crew->index].shape.axis);
-    ef_hull_range near = ef_hulls_maybe_near(hulls, at, at, reach + crew->radius);
-    for (const ef_hull_entry *entry = near.begin; entry < near.end; entry++) {
+    ef_hull_search near = ef_hulls_near(hulls, at, at, reach + crew->radius);
+    for (const ef_hull_entry *entry; (entry = ef_next_hull(&near));) {
         double squared = ef_distance_squared(at, entry->position);
         if (!ef_crew_is_enemy(crew, entry->tank, entry->team) | !hulls->hulls[entry->tank].alive |
             (squared > reach * reach)) {
@@ -347,8 +348,8 @@ static void listen_to_radio(ef_platoon *platoon, ef_brain *brain) {
     const ef_tank_design *design = listener->design;
     double range = isnan(design->radio_range) ? design->gunfire_range : design->radio_range;
     ef_vec2 at = listener->tank.position;
-    ef_hull_range near = ef_hulls_maybe_near(ef_brain_hulls(brain), at, at, range);
-    for (const ef_hull_entry *entry = near.begin; range > 0 && entry < near.end; entry++) {
+    ef_hull_search near = ef_hulls_near(ef_brain_hulls(brain), at, at, range);
+    for (const ef_hull_entry *entry; range > 0 && (entry = ef_next_hull(&near));) {
         if (ef_crew_is_friend(listener, entry->team) &&
             ef_distance_squared(at, entry->position) <= range * range) {
             const ef_crew *friend = &brain->crews[entry->tank];
@@ -485,9 +486,9 @@ double ef_crew_free_run(const ef_crew *crew, ef_vec2 direction, double reach) {
     double run =
         reach * ef_min(ef_raycast(crew->brain->world, line, EF_BLOCKS_MOVEMENT).fraction, 1);
     const ef_hull_set *hulls = ef_brain_hulls(crew->brain);
-    ef_hull_range near =
+    ef_hull_search near =
         ef_hulls_near(hulls, line.start, line.end, crew->radius + hulls->largest_radius);
-    for (const ef_hull_entry *entry = near.begin; entry < near.end; entry++) {
+    for (const ef_hull_entry *entry; (entry = ef_next_hull(&near));) {
         ef_vec2 local = ef_unrotate(ef_sub(entry->position, at), direction);
         double apart = crew->radius + hulls->hulls[entry->tank].radius;
         if (local.x > 0 && fabs(local.y) < apart && hulls->hulls[entry->tank].alive &&

@@ -73,9 +73,9 @@ static void announce(ef_brain *brain, const ef_shell *shell) {
     ef_vec2 direction = ef_normalize(shell->velocity);
     const double farthest = 2 * STEPS * STEP;
     ef_vec2 end = ef_advance(shell->position, shell->velocity, farthest);
-    ef_hull_range near =
+    ef_hull_search near =
         ef_hulls_near(ef_brain_hulls(brain), shell->position, end, speed * farthest / 2);
-    for (const ef_hull_entry *entry = near.begin; entry < near.end; entry++) {
+    for (const ef_hull_entry *entry; (entry = ef_next_hull(&near));) {
         ef_crew *crew = &brain->crews[entry->tank];
         ef_vec2 local = ef_unrotate(ef_sub(entry->position, shell->position), direction);
         if (local.x > crew->radius && local.x < speed * farthest &&

@@ -71,8 +71,8 @@ static void limit_by_tanks(const ef_physics *physics, size_t tank, limits *all) 
     const ef_hull *own = &physics->hulls.hulls[tank];
     ef_vec2 at = physics->units[tank].position;
     double reach = own->radius + physics->hulls.largest_radius + 2 * all->step;
-    ef_hull_range near = ef_hulls_maybe_near(&physics->hulls, at, at, reach);
-    for (const ef_hull_entry *entry = near.begin; entry < near.end; entry++) {
+    ef_hull_search near = ef_hulls_near(&physics->hulls, at, at, reach);
+    for (const ef_hull_entry *entry; (entry = ef_next_hull(&near));) {
         const ef_hull *other = &physics->hulls.hulls[entry->tank];
         ef_vec2 offset = ef_sub(entry->position, at);
         if ((ef_dot(offset, offset) < reach * reach) & (other != own) & other->alive) {

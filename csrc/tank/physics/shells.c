@@ -39,10 +39,10 @@ static impact find_impact(const ef_physics *physics, ef_line way, double share, 
     double reach =
         physics->hulls.largest_radius + physics->longest_move * ef_top_ground_speed(physics->world);
     double span = reach + ef_magnitude(ef_sub(way.end, way.start));
-    ef_hull_range near = ef_hulls_maybe_near(&physics->hulls, way.start, way.end, reach);
+    ef_hull_search near = ef_hulls_near(&physics->hulls, way.start, way.end, reach);
     impact first = {.victim = -1};
     double earliest = EF_INF;
-    for (const ef_hull_entry *entry = near.begin; entry < near.end; entry++) {
+    for (const ef_hull_entry *entry; (entry = ef_next_hull(&near));) {
         if (!(ef_magnitude(ef_sub(entry->position, way.end)) <= span) | (entry->tank == shooter)) {
             continue;
         }

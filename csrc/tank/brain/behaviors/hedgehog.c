@@ -114,8 +114,8 @@ static bool is_outnumbered(const ef_crew *crew, const ef_threats *threats) {
         return false;
     }
     const ef_hull_set *hulls = ef_brain_hulls(crew->brain);
-    ef_hull_range near = ef_hulls_near(hulls, at, at, range);
-    for (const ef_hull_entry *entry = near.begin; entry < near.end; entry++) {
+    ef_hull_search near = ef_hulls_near(hulls, at, at, range);
+    for (const ef_hull_entry *entry; (entry = ef_next_hull(&near));) {
         odds -= ef_crew_is_friend(crew, entry->team) && hulls->hulls[entry->tank].alive &&
                 ef_distance_squared(at, entry->position) <= range * range;
     }
