@@ -17,7 +17,7 @@ typedef struct {
 
 // For a table with a row for each unit. `table` is the name of the table of units.
 #define EF_SUSPICION_FIELDS(table)                                                                 \
-    {EF_FIELD(ef_suspicions, units, EF_INT), 0, -1, .indexes = table, .since = 3},                 \
+    {EF_FIELD(ef_suspicions, units, EF_INT), 0, -1, .indexes = (table), .since = 3},               \
         {EF_FIELD(ef_suspicions, levels, EF_REAL), 0, 0, 1, .since = 3},                           \
         {EF_FIELD(ef_suspicions, glimpsed_at, EF_REAL), .since = 3}
 

@@ -17,7 +17,7 @@ enum { ROUNDS_FOR_A_LIMIT = 2 };
 
 // The ends of a search share a region, so only discs to avoid can make it fail, and it would then
 // flood the level. Such a search gives up once it has tried this many links.
-enum { MOST_LINKS_FOR_A_DETOUR = 1 << 14 };
+enum { MOST_LINKS_FOR_A_DETOUR = 1 << 13 };
 
 // Over terrain, how many triangles each end looks through.
 enum { TERRAIN_VIEW = 128 };

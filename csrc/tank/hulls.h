@@ -14,7 +14,8 @@ typedef struct {
 // The broad phase is a sorted list of these. The ground is cut into strips along x, and a key has
 // the number of its strip above its place along that strip.
 typedef struct {
-    uint64_t key; // All ones for a tank that is not there, and for an extra entry that ends the list.
+    uint64_t
+        key; // All ones for a tank that is not there, and for an extra entry that ends the list.
     ef_vec2 position;
     int32_t tank, team;
 } ef_hull_entry;
@@ -32,7 +33,7 @@ typedef struct {
 typedef struct {
     const ef_hull_set *set;
     const ef_hull_entry *next;
-    uint64_t last;       // The highest key that is wanted from the current strip.
+    uint64_t last;      // The highest key that is wanted from the current strip.
     uint32_t left, top; // Where the search begins along each strip, and its last strip.
 } ef_hull_search;
 

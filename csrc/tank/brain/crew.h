@@ -33,7 +33,7 @@ typedef struct {
     ef_crowd crowd;
     bool has_news; // Some platoon has.
     bool has_dodgers;
-    double longest_range; // Of any gun.
+    double longest_range;            // Of any gun.
     bool decides_together;           // No platoon waits for its turn. An arena steps so.
     ef_path_search **searches;       // One for each of the site's path maps.
     const ef_table *behavior_states; // The first of the behaviours' tables.
@@ -123,7 +123,8 @@ extern const ef_layout ef_stance_layout, ef_priority_layout;
 // Returns every hull as last reported. They are updated lazily, as most calls need none.
 const ef_hull_set *ef_brain_hulls(ef_brain *brain);
 
-// Finds every tank that could have hit this one, and some more. A shooter may have driven off since.
+// Finds every tank that could have hit this one, and some more. A shooter may have driven off
+// since.
 static inline ef_hull_search ef_hulls_in_gun_range(const ef_crew *crew) {
     ef_vec2 at = crew->tank.position;
     return ef_hulls_near(ef_brain_hulls(crew->brain), at, at, 2 * crew->brain->longest_range);

@@ -162,7 +162,8 @@ static bool explains_hit(const ef_crew *crew, ef_vec2 direction) {
     ef_hull_search near = ef_hulls_in_gun_range(crew);
     for (const ef_hull_entry *entry; (entry = ef_next_hull(&near));) {
         const ef_crew *friend = &crew->brain->crews[entry->tank];
-        if (!ef_crew_is_enemy(crew, friend->index, friend->team) && ef_could_have_hit(friend, crew) &&
+        if (!ef_crew_is_enemy(crew, friend->index, friend->team) &&
+            ef_could_have_hit(friend, crew) &&
             (is_fighting || friend->target >= 0 || friend->manual ||
              ef_crew_time(crew) - friend->fired_at < platoon->doctrine->engaged_time) &&
             lies_toward(at, direction, friend->tank.position)) {
