@@ -1,8 +1,9 @@
 import re
 from concurrent.futures import ThreadPoolExecutor
 
+import numpy as np
 import pytest
-from tests.library.calling import NULL, ffi, plain, points
+from tests.library.calling import NULL, ffi, plain, pointer, points
 from tests.library.comparisons import COMPARISONS
 from tests.library.fights import siege
 from tools.c_library import HEADER, ROOT
@@ -17,6 +18,28 @@ BEHAVIOR_LIST = ROOT / "csrc/tank/brain/behaviors/list.h"
 @pytest.mark.parametrize("comparison", COMPARISONS)
 def test_the_library_answers_as_python_does(c, comparison, tmp_path):
     comparison(c, 1101, tmp_path)  # More than a block, and no multiple of the lanes.
+
+
+def test_a_call_for_one_row_answers_as_a_batch_does(c):
+    """Single lines and shots pass the batch by, unless they are out of the ordinary."""
+    rng = np.random.default_rng(0)
+    world = c.world_of(
+        ef.World(ef.circles(rng.uniform(0, 900, (60, 2)), 30), bounds=(0, 0, 900, 900))
+    )
+    start, end, velocity = rng.uniform(-50, 950, (3, 300, 2))
+    start[::50, 1] = end[7::50, 0] = np.nan
+
+    def ask(rows):
+        count, ends = len(start[rows]), (points(start[rows]), points(end[rows]))
+        clear, inside = ffi.new("uint8_t[]", count), ffi.new("uint8_t[]", count)
+        c.world_line_of_sight(world, count, *ends, c.BLOCKS_ALL, NULL, clear)
+        c.world_contains(world, count, ends[0], c.BLOCKS_ALL, 9, inside)
+        hits = c.structs("hit", count, "world_raycast", world, count, *ends, c.BLOCKS_ALL, NULL)
+        motion = (pointer(each[rows], "double") for each in (start, end, velocity))
+        aims = c.structs("aim", count, "intercept", count, 2, *motion, NULL)
+        return [repr(row) for row in zip(*map(plain, (clear, inside, hits, aims)), strict=True)]
+
+    assert [ask(slice(i, i + 1))[0] for i in range(300)] == ask(slice(None))
 
 
 def test_the_comparisons_call_every_function(c, tmp_path, monkeypatch):

@@ -1,6 +1,6 @@
 """Other builds of the C library give Python's hashes and saved games: `make lib-platforms`.
 
-It needs MinGW, Wine, qemu, Clang with wasi-libc, and node, and compiles the library ten times.
+It needs MinGW, Wine, qemu, Clang with wasi-libc, and node, and compiles the library for each test.
 """
 
 import os
@@ -90,6 +90,22 @@ def test_a_program_links_to_a_binary_that_cannot_run_here(platform, tmp_path, mo
             run("file", file),
         )
     assert library.name.encode() in Path(program).read_bytes()
+@pytest.mark.parametrize("flag", ["-UEF_PLAIN_C", "-DEF_PLAIN_C"])
+def test_clang_for_the_msvc_target_under_wine(assert_agrees, flag):
+    """MinGW gives the headers and the run-time library, and links."""
+    headers = f"-idirafter /usr/x86_64-w64-mingw32/include -include {PROGRAMS}/mingw_headers.h"
+    package = install(
+        f"msvc{flag}",
+        "-DCMAKE_SYSTEM_NAME=Generic",
+        "-DCMAKE_C_COMPILER=clang",
+        "-DCMAKE_C_COMPILER_TARGET=x86_64-pc-windows-msvc",
+        "-DCMAKE_TRY_COMPILE_TARGET_TYPE=STATIC_LIBRARY",
+        f"-DCMAKE_C_FLAGS={headers} {flag}",
+    )
+    library = f"-I{package}/include", *package.glob("lib/*enfilade*.*")
+    stack_probe = "-Wl,--defsym=__chkstk=___chkstk_ms,-u,___chkstk_ms"
+    run("x86_64-w64-mingw32-gcc", PROGRAMS / "fight.c", *library, stack_probe, "-o", "fight.exe")
+    assert_agrees("wine", "fight.exe", WINEPREFIX=str(package.parent / "wine"), WINEDEBUG="-all")
 
 
 def test_webassembly_under_node(assert_agrees):
