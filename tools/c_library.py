@@ -37,7 +37,9 @@ def install(name: str, *options: str) -> Path:
 
 def install_plain() -> Path:
     """The default library as MSVC would see it, without GNU's extensions. It is not optimised."""
-    return install("plain", "-DCMAKE_BUILD_TYPE=None", "-DCMAKE_C_FLAGS=-DEF_PLAIN_C")
+    # Without optimising, gcc cannot tell that an array is filled before it is passed on.
+    flags = "-DEF_PLAIN_C -Wno-maybe-uninitialized -Wno-unknown-warning-option"
+    return install("plain", "-DCMAKE_BUILD_TYPE=None", f"-DCMAKE_C_FLAGS={flags}")
 
 
 def install_for_webassembly(name: str, *options: str) -> Path:

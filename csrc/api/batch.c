@@ -6,6 +6,7 @@ enum { STAGE_NUMBERS = 2048 };
 enum { LONGEST_MEMBER = 4 };
 
 EF_INLINE size_t length_of(const ef_block *block, char axis) {
+    // NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): it misses the test for a letter.
     return ef_is_lettered(axis) ? EF_AXIS(block, axis) : (size_t)(axis - '0');
 }
 
@@ -176,9 +177,9 @@ static bool run_rows(ef_block *block, const ef_function *function, size_t rows,
 }
 
 // As run_rows, for one row, whose inputs are checked already.
-static bool run_one_row(ef_block *block, const ef_function *function, const ef_output *outputs) {
+static bool run_one_row(ef_block *block, const ef_function *function, const ef_output *outputs,
+                        double stage[][LONGEST_MEMBER]) {
     const size_t count = result_count(function);
-    double stage[EF_MAX_RESULTS][LONGEST_MEMBER];
     for (size_t i = 0; i < count; i++) {
         block->out[i] = outputs[i].name ? outputs[i].data : stage[i];
     }
@@ -198,8 +199,9 @@ static bool run_one_row(ef_block *block, const ef_function *function, const ef_o
 bool ef_run_batch(const ef_function *function, size_t rows, const ef_input *inputs,
                   const ef_output *outputs) {
     ef_block block = {0};
+    double stage[EF_MAX_RESULTS][LONGEST_MEMBER];
     bool ok = open_block(&block, function, inputs, rows, 0) &&
-              (rows == 1 ? run_one_row(&block, function, outputs)
+              (rows == 1 ? run_one_row(&block, function, outputs, stage)
                          : run_rows(&block, function, rows, outputs));
     close_block(&block, function);
     return ok;

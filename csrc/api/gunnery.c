@@ -70,7 +70,7 @@ enf_status enf_intercept(size_t count, size_t dimensions, const double *shooters
 #define AIM(member) EF_MEMBER_OF(enf_aim, aims, stride, member)
     const ef_output outputs[] = {AIM(found), AIM(time), AIM(point), AIM(direction)};
     bool ok = ef_run_batch(&ef_batch_intercept, count, inputs, outputs);
-    for (size_t i = 0; ok && dimensions == 2 && i < count; i++) {
+    for (size_t i = 0; ok && aims && dimensions == 2 && i < count; i++) {
         enf_aim *aim = (enf_aim *)((char *)aims + i * stride);
         aim->point.z = aim->direction.z = 0;
     }

@@ -65,12 +65,12 @@ bool ef_build_rasters(ef_raster rasters[4], const ef_part *parts, size_t count) 
     tile = (ef_vec2){extent.x / size.x, extent.y / size.y}; // This has the least rounding.
     for (ef_raster *raster = rasters; raster < rasters + 4; raster++) {
         *raster = (ef_raster){bounds.low, tile, (int32_t)size.x, (int32_t)size.y};
-        raster->words =
-            calloc((size_t)(raster->rows * (raster->columns / 32 + 1)), sizeof(uint32_t));
+        raster->words = calloc((size_t)raster->rows * ef_words_in_row(raster), sizeof(uint32_t));
         if (!raster->words) {
             return false;
         }
-        bounds = ef_bounds_between(ef_turn_back(bounds.low), ef_turn_back(bounds.high));
+        bounds = ef_bounds_between((ef_vec2){bounds.low.y, -bounds.low.x},
+                                   (ef_vec2){bounds.high.y, -bounds.high.x});
         tile = (ef_vec2){tile.y, tile.x};
         size = (ef_vec2){size.y, size.x};
     }

@@ -10,16 +10,15 @@ typedef struct {
     uint32_t *words; // NULL if the world is no tile map.
 } ef_raster;
 
-static inline uint32_t *ef_raster_row(const ef_raster *raster, int32_t row) {
-    return raster->words + (size_t)row * (size_t)(raster->columns / 32 + 1);
+static inline size_t ef_words_in_row(const ef_raster *raster) {
+    return (size_t)raster->columns / 32 + 1;
 }
 
-// A quarter turn, against the direction in which angles grow.
-static inline ef_vec2 ef_turn_back(ef_vec2 point) {
-    return (ef_vec2){point.y, -point.x};
+static inline uint32_t *ef_raster_row(const ef_raster *raster, int32_t row) {
+    return raster->words + (size_t)row * ef_words_in_row(raster);
 }
 
 // Fills four zeroed rasters if all that blocks sight is upright boxes on one lattice. Each is the
-// one before it turned back, so that one sweep serves every quadrant. Returns false if memory runs
-// out; free each one's words either way.
+// one before it turned back by a right angle, so that one sweep serves every quadrant. Returns
+// false if memory runs out; free each one's words either way.
 bool ef_build_rasters(ef_raster rasters[4], const ef_part *parts, size_t count);

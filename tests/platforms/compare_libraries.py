@@ -98,9 +98,8 @@ def test_clang_for_the_msvc_target_under_wine(assert_agrees, flag):
         f"msvc{flag}",
         "-DCMAKE_SYSTEM_NAME=Generic",
         "-DCMAKE_C_COMPILER=clang",
-        "-DCMAKE_C_COMPILER_TARGET=x86_64-pc-windows-msvc",
         "-DCMAKE_TRY_COMPILE_TARGET_TYPE=STATIC_LIBRARY",
-        f"-DCMAKE_C_FLAGS={headers} {flag}",
+        f"-DCMAKE_C_FLAGS=--target=x86_64-pc-windows-msvc -O2 {headers} {flag}",
     )
     library = f"-I{package}/include", *package.glob("lib/*enfilade*.*")
     stack_probe = "-Wl,--defsym=__chkstk=___chkstk_ms,-u,___chkstk_ms"
