@@ -106,7 +106,7 @@ static const struct {
 } queries[] = {QUERY(line_of_sight), QUERY(raycast),     QUERY(contains),
                QUERY(intercept),     QUERY(plan_escape), QUERY(find_cover)};
 
-// WebAssembly has no clock for CPU time.
+// WASI's C library names no clock for CPU time, so run_wasi.mjs makes this one read it.
 static double seconds(void) {
     struct timespec now;
 #ifdef __wasm__

@@ -6,7 +6,7 @@ through whichever of its entry points is fastest for that row. A fan is 16 lines
 
 The rows from "without vector types" on are on field 2,000, from the program benchmarks/queries.c.
 That build defines `EF_PLAIN_C`, which gives gcc or Clang the code that MSVC gets. WebAssembly runs
-under node, in wall time, and needs Clang, lld and wasi-libc.
+under node, and needs Clang, lld and wasi-libc.
 """
 
 import shutil

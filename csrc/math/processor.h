@@ -4,8 +4,11 @@
 #include "math/scalar.h"
 
 #if (defined(__GNUC__) || defined(__clang__)) && defined(__x86_64__)
-#include <cpuid.h>
-#define EF_CPUID(leaf, words) __cpuid_count(leaf, 0, (words)[0], (words)[1], (words)[2], (words)[3])
+// Clang's <cpuid.h> cannot be used beside <intrin.h>, which its builds for Windows include.
+#define EF_CPUID(leaf, words)                                                                      \
+    __asm__ volatile("cpuid"                                                                       \
+                     : "=a"((words)[0]), "=b"((words)[1]), "=c"((words)[2]), "=d"((words)[3])      \
+                     : "a"(leaf), "c"(0))
 
 static inline uint32_t ef_saved_registers(void) {
     uint32_t low = 0;

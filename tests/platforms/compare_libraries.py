@@ -90,7 +90,9 @@ def test_a_program_links_to_a_binary_that_cannot_run_here(platform, tmp_path, mo
             run("file", file),
         )
     assert library.name.encode() in Path(program).read_bytes()
-@pytest.mark.parametrize("flag", ["-UEF_PLAIN_C", "-DEF_PLAIN_C"])
+
+
+@pytest.mark.parametrize("flag", ["-O2", "-DEF_PLAIN_C"])
 def test_clang_for_the_msvc_target_under_wine(assert_agrees, flag):
     """MinGW gives the headers and the run-time library, and links."""
     headers = f"-idirafter /usr/x86_64-w64-mingw32/include -include {PROGRAMS}/mingw_headers.h"
@@ -99,7 +101,7 @@ def test_clang_for_the_msvc_target_under_wine(assert_agrees, flag):
         "-DCMAKE_SYSTEM_NAME=Generic",
         "-DCMAKE_C_COMPILER=clang",
         "-DCMAKE_TRY_COMPILE_TARGET_TYPE=STATIC_LIBRARY",
-        f"-DCMAKE_C_FLAGS=--target=x86_64-pc-windows-msvc -O2 {headers} {flag}",
+        f"-DCMAKE_C_FLAGS=--target=x86_64-pc-windows-msvc {headers} {flag}",
     )
     library = f"-I{package}/include", *package.glob("lib/*enfilade*.*")
     stack_probe = "-Wl,--defsym=__chkstk=___chkstk_ms,-u,___chkstk_ms"
