@@ -138,3 +138,37 @@ def detect(
                 if squared <= reach * reach and x * cos + y * sin >= least * math.sqrt(squared):
                     seen[i, j] = _is_clear(boxes, circles, x0, y0, x, y)
     return seen, heard, seen | heard
+
+
+@compiled
+def wrapped(angle: float) -> float:
+    return angle - math.tau * np.rint(angle / math.tau)
+
+
+@compiled
+def move_tank(
+    position: Floats,
+    heading: Floats,
+    velocity: Floats,
+    throttle: Floats,
+    steer: Floats,
+    dt: float,
+    turret: Floats,
+    goal: Floats,
+    settings: tuple[float, ...],
+) -> tuple[Floats, Floats, Floats, Floats]:
+    top_speed, reverse_speed, acceleration, turn_rate, turret_rate = settings
+    places, velocities = np.empty_like(position), np.empty_like(position)
+    headings, turrets = np.empty_like(heading), np.empty_like(heading)
+    for i in range(len(heading)):
+        speed = velocity[i, 0] * math.cos(heading[i]) + velocity[i, 1] * math.sin(heading[i])
+        wanted = throttle[i] * (reverse_speed if throttle[i] < 0 else top_speed)
+        change = acceleration * dt * (2 if (wanted - speed) * speed < 0 else 1)
+        speed = min(max(wanted, speed - change), speed + change)
+        headings[i] = angle = wrapped(heading[i] + steer[i] * turn_rate * dt)
+        x, y = math.cos(angle) * speed, math.sin(angle) * speed
+        velocities[i, 0], velocities[i, 1] = x, y
+        places[i, 0], places[i, 1] = position[i, 0] + x * dt, position[i, 1] + y * dt
+        swing = min(max(wrapped(goal[i] - turret[i]), -turret_rate * dt), turret_rate * dt)
+        turrets[i] = wrapped(turret[i] + swing)
+    return places, headings, velocities, turrets

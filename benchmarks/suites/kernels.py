@@ -1,4 +1,4 @@
-"""Cones, intercepts, escape arcs and detection.
+"""Cones, intercepts, escape arcs, moves and detection.
 
 Times are for one row of 1,000,000 independent rows, or for one pair of `detect`'s 1,000,000. The
 peers return the same fields. A copy moves as many bytes as the call's arguments and results hold
@@ -84,6 +84,15 @@ def escapes(rng: np.random.Generator, position: Floats) -> Iterator[Row]:
     yield against("escape arc", ours, count, "NumPy", *by_coordinate(*units), *settings)
 
 
+def moves(rng: np.random.Generator, position: Floats) -> Iterator[Row]:
+    count = len(position)
+    heading, turret, goal = rng.uniform(-np.pi, np.pi, (3, count))
+    state = position, heading, offsets(rng, count, 0, 150), *rng.uniform(-1, 1, (2, count)), 1 / 60
+    ours = partial(ef.move_tank, *state, turret_heading=turret, turret_goal=goal)
+    rates = TANK.top_speed, TANK.reverse_speed, TANK.acceleration, TANK.turn_rate, TANK.turret_rate
+    yield against("move a tank", ours, count, "Numba", *state, turret, goal, rates)
+
+
 def detection(rng: np.random.Generator, count: int) -> Row:
     level = workloads.field(2_000)
     units = level.points(count, 1), rng.uniform(-np.pi, np.pi, count), level.points(count, 2)
@@ -96,6 +105,6 @@ def detection(rng: np.random.Generator, count: int) -> Row:
 def run(quick: bool) -> Iterator[Row]:
     rng = np.random.default_rng(0)
     points = rng.uniform(0, 4096, (20_000 if quick else 1_000_000, 2))
-    for kernel in (cones, intercepts, escapes):
+    for kernel in (cones, intercepts, escapes, moves):
         yield from kernel(rng, points)
     yield detection(rng, 200 if quick else 1_000)

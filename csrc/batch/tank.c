@@ -32,28 +32,32 @@ enum {
 
 #define READ_SETTING(name) .name = ef_at(in[SETTING_##name], row),
 
-static double next_speed(const ef_column *in, size_t row, const ef_world *world, double speed) {
-    double throttle = ef_clamp(ef_at(in[THROTTLE], row), -1, 1);
-    ef_vec2 position = ef_at2(in[POSITION], row);
-    throttle *= world && !ef_is_absent(position) ? ef_speed_at(world, position) : 1;
-    double wanted = ef_wanted_speed(throttle, ef_at(in[SETTING_top_speed], row),
-                                    ef_at(in[SETTING_reverse_speed], row));
-    return ef_next_speed(speed, wanted, ef_at(in[SETTING_acceleration], row) * ef_at(in[DT], row));
+static ef_wide ground_speeds(const ef_block *block, ef_lanes at) {
+    double speeds[EF_WIDTH] = {0};
+    for (size_t lane = 0; lane < at.count; lane++) {
+        ef_vec2 position = ef_at2(block->in[POSITION], at.row + lane);
+        speeds[lane] = ef_is_absent(position) ? 1 : ef_speed_at(block->object[WORLD], position);
+    }
+    return ef_wide_gather(speeds, 1);
 }
 
 // A turret with a narrow traverse turns first, and then the hull carries it along.
-static double next_turret(const ef_column *in, size_t row, double unbound, double next_hull) {
-    ef_tank_design design = {READ_SETTING(turret_rate) READ_SETTING(traverse)};
-    if (ef_has_full_traverse(&design)) {
-        return unbound;
+static void turn_narrow_turrets(const ef_block *block) {
+    const ef_column *in = block->in;
+    const double *hulls = block->out[1];
+    for (size_t row = 0; row < block->rows; row++) {
+        ef_tank_design design = {READ_SETTING(turret_rate) READ_SETTING(traverse)};
+        if (!ef_has_full_traverse(&design) && !isnan(hulls[row])) {
+            double turned = ef_turn_turret(&design, ef_at(in[HEADING], row), ef_at(in[TURRET], row),
+                                           ef_at(in[TURRET_GOAL], row), ef_at(in[DT], row));
+            EF_OUT(double, block, 3)[row] = ef_within_traverse(&design, hulls[row], turned);
+        }
     }
-    double turned = ef_turn_turret(&design, ef_at(in[HEADING], row), ef_at(in[TURRET], row),
-                                   ef_at(in[TURRET_GOAL], row), ef_at(in[DT], row));
-    return ef_within_traverse(&design, next_hull, turned);
 }
 
 static ef_failure move_tank_kernel(const ef_block *block) {
     const ef_column *in = block->in;
+    const ef_wide least = ef_splat(-1), most = ef_splat(1), nothing = ef_splat(EF_NAN);
     size_t rows = block->rows;
     for (ef_lanes at = ef_lanes_at(0, rows); at.count; at = ef_next_lanes(at, rows)) {
         ef_wide2 position = ef_load2(in[POSITION], at);
@@ -62,28 +66,30 @@ static ef_failure move_tank_kernel(const ef_block *block) {
         ef_wide dt = ef_load(in[DT], at);
         ef_wide2 facing = ef_wide_direction(heading);
         ef_wide speed = velocity.x * facing.x + velocity.y * facing.y;
-        ef_wide steer = ef_wide_clamp(ef_load(in[STEER], at), ef_splat(-1), ef_splat(1));
-        heading = ef_wide_steer_hull(heading, steer, ef_load(in[SETTING_turn_rate], at) * dt);
-        // A NaN heading makes every result of an absent tank NaN.
-        heading =
-            ef_select(ef_wide_isnan(position.x + position.y + speed), ef_splat(EF_NAN), heading);
+        ef_mask is_absent = ef_wide_isnan(position.x + position.y + speed);
+
+        ef_wide drive = ef_wide_clamp(ef_load(in[THROTTLE], at), least, most);
+        if (block->object[WORLD]) {
+            drive *= ground_speeds(block, at);
+        }
+        speed = ef_wide_next_speed(speed, drive, ef_load(in[SETTING_top_speed], at),
+                                   ef_load(in[SETTING_reverse_speed], at),
+                                   ef_load(in[SETTING_acceleration], at) * dt);
+        heading = ef_wide_steer_hull(heading, ef_wide_clamp(ef_load(in[STEER], at), least, most),
+                                     ef_load(in[SETTING_turn_rate], at) * dt);
+        heading = ef_select(is_absent, nothing, heading);
         ef_wide turret = ef_wide_steer_turret(ef_load(in[TURRET], at), ef_load(in[TURRET_GOAL], at),
                                               ef_load(in[SETTING_turret_rate], at) * dt);
-        double speeds[EF_WIDTH] = {0};
-        for (size_t lane = 0, row = at.row; lane < at.count; lane++, row++) {
-            double hull = ef_lane(heading, lane);
-            speeds[lane] = next_speed(in, row, block->object[WORLD], ef_lane(speed, lane));
-            EF_OUT(double, block, 3)
-            [row] = isnan(hull) ? hull : next_turret(in, row, ef_lane(turret, lane), hull);
-        }
-        speed = ef_wide_gather(speeds, 1);
+
         facing = ef_wide_direction(heading);
         ef_wide run = speed * dt;
         ef_store_point(block->out[0], at,
                        (ef_wide3){position.x + facing.x * run, position.y + facing.y * run}, 2);
         ef_store(block->out[1], at, heading);
         ef_store_point(block->out[2], at, (ef_wide3){facing.x * speed, facing.y * speed}, 2);
+        ef_store(block->out[3], at, ef_select(is_absent, nothing, turret));
     }
+    turn_narrow_turrets(block);
     return NULL;
 }
 
@@ -118,10 +124,17 @@ static ef_failure shell_strike_kernel(const ef_block *block) {
     for (size_t row = 0; row < block->rows; row++) {
         ef_line line = {ef_at2(in[START], row), ef_at2(in[END], row), 0};
         ef_vec2 size = {ef_at(in[SETTING_length], row), ef_at(in[SETTING_width], row)};
-        ef_shape hull = ef_make_box(ef_at2(in[POSITION], row), size, ef_at(in[HEADING], row));
+        ef_vec2 center = ef_at2(in[POSITION], row);
+        double heading = ef_at(in[HEADING], row);
         ef_vec2 way = ef_sub(line.end, line.start);
+        // A game may ask about every shell and every hull, and nearly all are far apart.
+        ef_bounds near =
+            ef_bounds_grow(ef_bounds_between(line.start, line.end), (size.x + size.y) / 2);
+        ef_shape hull;
         ef_collision collision = {.fraction = EF_INF};
-        if (!ef_is_absent(ef_add(ef_add(way, hull.center), hull.axis)) && ef_magnitude(way) > 0) {
+        if (ef_bounds_contain(near, center) && !isnan(way.x + way.y + heading) &&
+            ef_magnitude(way) > 0) {
+            hull = ef_make_box(center, size, heading);
             collision = ef_first_collision(&hull, line);
         }
         ef_blow blow = {.point = EF_NOWHERE};

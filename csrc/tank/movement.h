@@ -7,15 +7,21 @@
 
 #define EF_BRAKING 2.0 // Times the acceleration.
 
-// The speed that a throttle asks for. Terrain multiplies the throttle.
-static inline double ef_wanted_speed(double throttle, double top_speed, double reverse_speed) {
-    return throttle * (throttle < 0 ? reverse_speed : top_speed);
+// `drive` is the throttle times the terrain's speed, and `gain` the acceleration times the length
+// of the step.
+EF_INLINE ef_wide ef_wide_next_speed(ef_wide speed, ef_wide drive, ef_wide top_speed,
+                                     ef_wide reverse_speed, ef_wide gain) {
+    ef_wide wanted = drive * ef_select(drive < 0.0, reverse_speed, top_speed);
+    ef_wide change = ef_select((wanted - speed) * speed < 0.0, gain * EF_BRAKING, gain);
+    return ef_wide_clamp(wanted, speed - change, speed + change);
 }
 
-// `gain` is the acceleration times the length of the step.
-static inline double ef_next_speed(double speed, double wanted, double gain) {
-    double change = gain * ((wanted - speed) * speed < 0 ? EF_BRAKING : 1);
-    return ef_clamp(wanted, speed - change, speed + change);
+static inline double ef_next_speed(const ef_tank_design *design, double speed, double drive,
+                                   double dt) {
+    return ef_lane(ef_wide_next_speed(ef_splat(speed), ef_splat(drive), ef_splat(design->top_speed),
+                                      ef_splat(design->reverse_speed),
+                                      ef_splat(design->acceleration * dt)),
+                   0);
 }
 
 // `max_turn` is the turn rate times the length of the step.

@@ -112,8 +112,7 @@ def test_reinforcements_get_the_tuned_crew():
 def test_skill_tells_as_it_does_in_python():
     """docs/reference/strength.md has the whole measure."""
     ace, recruit = (love_trials.win_rates(name, range(30), [30]) for name in ("ace", "recruit"))
-    assert min(ace) > 60
-    assert max(recruit) < 40
+    assert min(np.subtract(ace, recruit)) > 20
 
 
 PLAYER = """

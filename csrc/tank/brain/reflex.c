@@ -145,12 +145,11 @@ static double try_out(const incoming_fire *fire, double throttle, double steer) 
     ef_vec2 facing = ef_crew_facing(crew);
     ef_vec2 turn = steer == 0 ? (ef_vec2){1, 0} : ef_direction(steer * design->turn_rate * STEP);
     double speed = ef_dot(crew->tank.velocity, facing);
-    double wanted = ef_wanted_speed(throttle, design->top_speed, design->reverse_speed);
     double run = 0;
     double total = 0;
     unsigned waiting = (1U << fire->count) - 1;
     for (int step = 1; waiting && step <= STEPS; step++) {
-        double next = ef_next_speed(speed, wanted, design->acceleration * STEP);
+        double next = ef_next_speed(design, speed, throttle, STEP);
         double move = ef_clamp(run + (speed + next) * (STEP / 2), -fire->astern, fire->ahead) - run;
         facing = step * STEP <= TURN_TIME ? ef_rotate(facing, turn) : facing;
         position = ef_advance(position, facing, move);

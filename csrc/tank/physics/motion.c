@@ -162,9 +162,7 @@ void ef_move_hulls(ef_physics *physics, const ef_controls *controls) {
         ef_body *body = &physics->bodies[i];
         ef_unit *unit = &physics->units[i];
         double drive = controls[i].throttle * ef_speed_at(physics->world, unit->position);
-        const ef_tank_design *design = &physics->designs[i];
-        double wanted = ef_wanted_speed(drive, design->top_speed, design->reverse_speed);
-        body->speed = ef_next_speed(body->speed, wanted, design->acceleration * physics->dt);
+        body->speed = ef_next_speed(&physics->designs[i], body->speed, drive, physics->dt);
         ef_vec2 move = body->speed != 0 ? plan_move(physics, i) : (ef_vec2){0, 0};
         unit->position = hull->shape.center = ef_add(unit->position, move);
         unit->velocity = ef_scale(move, ticks_per_second);
