@@ -5,7 +5,6 @@ import pymunk
 
 import enfilade as ef
 
-TANK = ef.Tank()
 SOLID, STOPS_SHELLS = 1, 2  # Collision categories.
 GRIP = 400.0  # The most that tracks can accelerate a hull, in any direction. Past that it skids.
 TURN_LAG = 0.1  # Seconds that a hull takes to pick up a turn.
@@ -40,16 +39,17 @@ class Game:
         add_obstacles(self.space, battle.world)
 
         # Before its first frame, the brain says where the tanks start.
+        self.tanks = [self.brain.settings(tank).tank for tank in range(len(self.brain.team))]
         self.bodies: list[pymunk.Body] = []
         for tank, position in enumerate(self.brain.position.tolist()):
             body = pymunk.Body()
             body.position, body.angle = position, self.brain.heading[tank]
-            hull = pymunk.Poly.create_box(body, (TANK.length, TANK.width))
+            hull = pymunk.Poly.create_box(body, (self.tanks[tank].length, self.tanks[tank].width))
             hull.mass, hull.friction = 1, 0.2
             hull.filter = pymunk.ShapeFilter(group=tank + 1, mask=SOLID)
             self.space.add(body, hull)
             self.bodies.append(body)
-        self.health = np.full(len(self.bodies), TANK.health)
+        self.health = np.array([tank.health for tank in self.tanks])
         self.hit_from = np.full(len(self.bodies), np.nan)
         self.shells: list[tuple[pymunk.Vec2d, float, float, int, bool]] = []
 
@@ -61,45 +61,57 @@ class Game:
     def teams_left(self) -> set[str]:
         return set(self.brain.team[self.health > 0].tolist())
 
-    def frame(self, dt: float) -> None:
-        position, heading = self.position, [body.angle for body in self.bodies]
-        units = ef.Units(position, heading, health=self.health, hit_from=self.hit_from)
-        controls = self.brain.think(dt, units)
+    def units(self, visibility: np.ndarray | None = None) -> ef.Units:
+        heading = [body.angle for body in self.bodies]
+        return ef.Units(
+            self.position,
+            heading,
+            health=self.health,
+            hit_from=self.hit_from,
+            visibility=visibility,
+        )
 
-        pace = np.where(self.mud.contains(position), 0.5, 1)
+    def frame(self, dt: float) -> None:
+        self.apply(self.brain.think(dt, self.units()), dt)
+
+    def apply(self, controls: ef.Controls, dt: float) -> None:
+        # The crews know the world's terrain. The mud takes them by surprise.
+        position = self.position
+        pace = self.brain.world.speed_at(position) * np.where(self.mud.contains(position), 0.5, 1)
         for tank, body in enumerate(self.bodies):
-            self.drive(body, controls.throttle[tank] * pace[tank], controls.steer[tank], dt)
+            self.drive(tank, controls.throttle[tank] * pace[tank], controls.steer[tank], dt)
             if controls.fire[tank]:
                 aim, is_high = controls.turret_heading[tank], controls.aim_high[tank]
-                self.shells.append((body.position, aim, TANK.gun_range, tank, is_high))
+                self.shells.append((body.position, aim, self.tanks[tank].gun_range, tank, is_high))
         self.space.step(dt)
         self.fly_shells(dt)
         self.time += dt
 
-    def drive(self, body: pymunk.Body, throttle: float, steer: float, dt: float) -> None:
-        speed = throttle * (TANK.top_speed if throttle > 0 else TANK.reverse_speed)
+    def drive(self, tank: int, throttle: float, steer: float, dt: float) -> None:
+        body, design = self.bodies[tank], self.tanks[tank]
+        speed = throttle * (design.top_speed if throttle > 0 else design.reverse_speed)
         change = body.rotation_vector * speed - body.velocity
         body.velocity += change.normalized() * min(change.length, GRIP * dt)
-        turn = steer * TANK.turn_rate - body.angular_velocity
+        turn = steer * design.turn_rate - body.angular_velocity
         body.angular_velocity += turn * min(dt / TURN_LAG, 1)
 
     def fly_shells(self, dt: float) -> None:
         self.hit_from[:] = np.nan
         flying, self.shells = self.shells, []
         for start, aim, range_left, shooter, is_high in flying:
-            stride = TANK.shell_speed * dt
+            stride = self.tanks[shooter].shell_speed * dt
             end = start + pymunk.Vec2d.from_polar(stride, aim)
             others = pymunk.ShapeFilter(group=shooter + 1, mask=STOPS_SHELLS)
             hit = self.space.segment_query_first(start, end, 0, others)
             if hit is None and range_left > stride:
                 self.shells.append((end, aim, range_left - stride, shooter, is_high))
             elif hit is not None and hit.shape.body in self.bodies:
-                body, way = hit.shape.body, pymunk.Vec2d.from_polar(TANK.length, aim)
+                body, victim = hit.shape.body, self.bodies.index(hit.shape.body)
+                way = pymunk.Vec2d.from_polar(self.tanks[victim].length, aim)
                 line = hit.point - way, hit.point + way
                 strike = ef.shell_strike(
                     *line, body.position, body.angle, aim_high=is_high, world=self.brain.world
                 )
-                victim = self.bodies.index(body)
                 self.health[victim] -= strike.damage
                 self.hit_from[victim] = aim + np.pi
 

@@ -363,8 +363,22 @@ static void listen_to_radio(ef_platoon *platoon, ef_brain *brain) {
     }
 }
 
+static ef_threats fresh_threats(const ef_platoon *platoon, bool only_armed) {
+    const ef_brain *brain = platoon->crews[0]->brain;
+    ef_threats threats;
+    threats.count = 0;
+    for (int row = 0; row < platoon->memory.row_count; row++) {
+        const ef_contact *contact = &platoon->memory.contacts[row];
+        if (ef_is_threat(contact, brain->clock->now, platoon->doctrine->engaged_time) &&
+            (!only_armed || contact->unit < 0 || ef_crew_is_armed(&brain->crews[contact->unit]))) {
+            threats.positions[threats.count++] = ef_xy(contact->position);
+        }
+    }
+    return threats;
+}
+
 static void measure_crossfire(const ef_platoon *platoon) {
-    ef_threats threats = ef_fresh_threats(platoon);
+    ef_threats threats = fresh_threats(platoon, true);
     if (threats.count == 0) {
         return;
     }
@@ -431,16 +445,7 @@ bool ef_crew_can_see(const ef_crew *crew, ef_vec2 point) {
 }
 
 ef_threats ef_fresh_threats(const ef_platoon *platoon) {
-    double now = ef_crew_time(platoon->crews[0]);
-    ef_threats threats;
-    threats.count = 0;
-    for (int row = 0; row < platoon->memory.row_count; row++) {
-        const ef_contact *contact = &platoon->memory.contacts[row];
-        if (ef_is_threat(contact, now, platoon->doctrine->engaged_time)) {
-            threats.positions[threats.count++] = ef_xy(contact->position);
-        }
-    }
-    return threats;
+    return fresh_threats(platoon, false);
 }
 
 ef_vec2 ef_nearest_threat(const ef_threats *threats, ef_vec2 position) {

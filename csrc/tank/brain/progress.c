@@ -63,7 +63,7 @@ static bool is_cut_off(ef_crew *leader, ef_vec2 enemy) {
 static void set_given_up(ef_contact *contact, const ef_crew *leader) {
     ef_judgement *own = &contact->judgement;
     bool is_given_up = own->is_cut_off || ef_is_ruled_out(&own->ban, ef_crew_time(leader));
-    if (is_given_up && !own->is_given_up) {
+    if (is_given_up && !own->is_given_up && ef_crew_is_armed(leader)) {
         ef_crew_log(leader, EF_GAVE_UP, contact->unit, ef_xy(contact->position), 0);
     } else if (!is_given_up && own->is_given_up) {
         own->known_since = ef_crew_time(leader);

@@ -3,6 +3,7 @@
 #include "tank/brain/behaviors/behavior.h"
 
 #include "tank/brain/driver.h"
+#include "tank/brain/restraint.h"
 
 // How many points it visits.
 enum { AFTER_A_NOISE = 2, AFTER_AN_ENEMY = 3, AFTER_ARRIVING = 9 };
@@ -54,9 +55,21 @@ static void search_elsewhere(search *own, const ef_crew *leader) {
     search_at(own, leader, point);
 }
 
+static const ef_contact *latest_to_pursue(const ef_crew *leader) {
+    ef_memory memory = leader->platoon->memory;
+    const ef_contact *latest = NULL;
+    for (const ef_contact *own = memory.contacts; own < memory.contacts + memory.row_count; own++) {
+        if (!isnan(own->time) && !own->judgement.is_given_up && ef_may_pursue(leader, own) &&
+            (!latest || own->time > latest->time)) {
+            latest = own;
+        }
+    }
+    return latest;
+}
+
 static void lead_search(search *own, const ef_crew *leader) {
     ef_platoon *platoon = leader->platoon;
-    const ef_contact *lost = own->is_due ? ef_latest_contact(platoon->memory) : NULL;
+    const ef_contact *lost = own->is_due ? latest_to_pursue(leader) : NULL;
     own->is_due = false;
     if (lost) {
         own->has_lost_one |= lost->unit >= 0;
