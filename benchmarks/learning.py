@@ -54,12 +54,19 @@ class Fearless(VecEnvWrapper):
 
 
 def train(
-    task: str, steps: int, seed: int, opponents: list[str], *, is_blind: bool, elite_steps: int
+    task: str,
+    steps: int,
+    seed: int,
+    opponents: list[str],
+    *,
+    actions: str,
+    is_blind: bool,
+    elite_steps: int,
 ) -> Policy:
     """`steps` is for all the fights together, and is never exceeded. In each, every agent acts."""
     agents = len(rl.Arena(task, 1, maps=[0]).agents)
     fights = AGENTS // agents
-    env: VecEnv = rl.sb3_env(task, fights, opponent=opponents)
+    env: VecEnv = rl.sb3_env(task, fights, opponent=opponents, actions=actions)
     wrap = Blindfold if is_blind else lambda env: env
     model = PPO(
         "MlpPolicy",
@@ -77,7 +84,7 @@ def train(
     rollout = model.n_steps * fights
     model.learn(agents * (steps - steps % rollout))
     if elite_steps:
-        elites = Fearless(rl.sb3_env(task, fights, opponent="elite"))
+        elites = Fearless(rl.sb3_env(task, fights, opponent="elite", actions=actions))
         elites.seed(seed)
         model.set_env(wrap(elites))
         model.learn(agents * (elite_steps - elite_steps % rollout))
@@ -92,9 +99,13 @@ def train(
 
 def at_random(seed: int) -> Policy:
     rng = np.random.default_rng(seed)
-    return lambda _, step: rng.integers(
-        0, (9, step.action_mask.shape[-1] - 9), (*step.alive.shape, 2)
+    return lambda arena, step: rng.integers(
+        0, (arena._moves, 1 + arena._enemies), (*step.alive.shape, 2)
     )
+
+
+def to_the_goal(arena: rl.Arena, step: rl.Step) -> np.ndarray:
+    return np.broadcast_to((9, 0), (*step.alive.shape, 2))
 
 
 def by_script(task: str, lengths: np.ndarray) -> Policy:
@@ -146,8 +157,9 @@ def win_rate(task: str, policy: Policy, opponent: str, episodes: int, actions: s
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.learning", description=__doc__)
     parser.add_argument("task")
-    policies = "random", "built-in", "script", "clock", "ppo"
+    policies = "random", "built-in", "goal", "script", "clock", "ppo"
     parser.add_argument("policies", nargs="+", choices=policies)
+    parser.add_argument("--actions", choices=("tactical", "waypoints"), default="tactical")
     parser.add_argument("--steps", type=int, default=1_500_000, help="of fights, in training")
     parser.add_argument("--elite-steps", type=int, default=0, help="more, with no penalties")
     parser.add_argument("--seeds", type=int, nargs="+", default=[0], help="of training")
@@ -156,7 +168,7 @@ def main() -> None:
     options = parser.parse_args()
     torch.set_num_threads(1)
 
-    def report(name: str, policy: Policy, actions: str = "tactical") -> None:
+    def report(name: str, policy: Policy, actions: str = options.actions) -> None:
         rates = [win_rate(options.task, policy, s, options.episodes, actions) for s in SKILLS]
         print(f"| {options.task} | {name} |", *(f"{rate:.0%} |" for rate in rates), flush=True)
 
@@ -167,9 +179,11 @@ def main() -> None:
             report(name, at_random(0))
         elif name == "built-in":
             report(name, lambda arena, step: None, actions="built-in")
+        elif name == "goal":
+            report(name, to_the_goal, actions="waypoints")
         elif name == "script":
             for seed in options.seeds:
-                report(f"{name}, seed {seed}", search_for_script(options.task, seed))
+                report(f"{name}, seed {seed}", search_for_script(options.task, seed), "tactical")
         else:
             for seed in options.seeds:
                 began, is_blind = time.process_time(), name == "clock"
@@ -178,6 +192,7 @@ def main() -> None:
                     options.steps,
                     seed,
                     options.train_against,
+                    actions=options.actions,
                     is_blind=is_blind,
                     elite_steps=options.elite_steps,
                 )

@@ -1,5 +1,6 @@
 #include "arena/episode.h"
 
+#include "arena/step.h"
 #include "tank/battle/arrivals.h"
 #include "tank/battle/spawn.h"
 #include "tank/brain/driver.h"
@@ -124,9 +125,7 @@ uint64_t ef_begin_episode(const ef_task *task, ef_simulation *simulation, uint64
         load_map(task, simulation, key);
     }
     ef_place_bodies(&battle->physics);
-    battle->brain.decides_together = true;
     ef_seed_brain(&battle->brain, draw(key, CREW_STREAM));
-    ef_units units = ef_physics_units(&battle->physics);
-    ef_take_in(&battle->brain, simulation->match->tick_seconds, &units, battle->manual);
+    ef_report_to_crews(task, battle);
     return battle->brain.clock->seed;
 }

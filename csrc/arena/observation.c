@@ -223,7 +223,7 @@ static void observe_from(const ef_task *task, const ef_battle *battle, const ef_
     *(own_row *)out = describe_self(&own, physics);
     out += WIDTH(own_row);
     *out++ = time_used(battle);
-    *(place *)out = place_of(&own, platoon->route.count ? platoon->waypoints[0] : platoon->post);
+    *(place *)out = place_of(&own, ef_goal_of_agents(platoon));
     out += WIDTH(place);
     out += EF_RAYS; // ef_cast_rays fills these for all the agents at once.
     describe_allies(&own, physics, (ally_row *)out);
@@ -247,15 +247,16 @@ void ef_observe(const ef_task *task, ef_battle *battle, float *observations) {
 }
 
 void ef_mask_actions(const ef_task *task, const ef_battle *battle, bool *masks) {
+    size_t moves = ef_move_count(task);
     for (size_t agent = 0; agent < task->agent_count; agent++, masks += ef_mask_size(task)) {
         const ef_crew *crew = &battle->brain.crews[task->agents[agent]];
         bool alive = ef_crew_is_alive(crew);
         memset(masks, false, ef_mask_size(task));
-        memset(masks, alive && crew->design->top_speed > 0, EF_MOVES);
-        masks[0] = masks[EF_MOVES] = true;
+        memset(masks, alive && crew->design->top_speed > 0, moves);
+        masks[0] = masks[moves] = true;
         for (unsigned bits = alive ? (unsigned)crew->senses->sees : 0; bits; bits &= bits - 1) {
             int32_t enemy = crew->platoon->memory.contacts[ef_lowest_bit(bits)].unit;
-            masks[EF_MOVES + 1 + slot_of(crew, enemy)] = true;
+            masks[moves + 1 + slot_of(crew, enemy)] = true;
         }
     }
 }

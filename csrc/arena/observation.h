@@ -17,7 +17,7 @@ size_t ef_state_size(const ef_task *task);
 
 // The mask has an entry for each move, one for leaving the target to the gunner, and one per enemy.
 static inline size_t ef_mask_size(const ef_task *task) {
-    return EF_MOVES + 1 + task->enemy_slots;
+    return ef_move_count(task) + 1 + task->enemy_slots;
 }
 
 // These two write a row for each agent, from what its platoon knows and nothing else.

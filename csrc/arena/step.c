@@ -3,12 +3,29 @@
 #include "tank/brain/driver.h"
 #include "tank/brain/gunner.h"
 
+#define STRIDE 8.0 // A waypoint is this many radii away, or a second's drive if that is more.
+
 // Move 0 stops. Moves 1 to 8 go round the hull from dead ahead; the rear three are driven in
 // reverse.
-static void take_course(ef_crew *crew, int move) {
+static void take_move(const ef_task *task, ef_crew *crew, int move) {
     bool drives = move > 0 && crew->design->top_speed > 0;
     double heading = drives ? crew->tank.heading + (move - 1) * (EF_PI / 4) : EF_NAN;
-    ef_driver_hold_course(crew, heading, move >= 4 && move <= 6);
+    bool reverses = move >= 4 && move <= 6;
+    if (task->actions == EF_TACTICAL_ACTIONS) {
+        ef_driver_hold_course(crew, heading, reverses);
+        return;
+    }
+    ef_vec2 goal = EF_NOWHERE;
+    if (drives && move == EF_MOVE_TO_GOAL) {
+        goal = ef_goal_of_agents(crew->platoon);
+    } else if (drives) {
+        double stride = ef_max(STRIDE * crew->radius, crew->agent->top_speed);
+        goal = ef_advance(crew->tank.position, ef_direction(heading), stride);
+    }
+    ef_order order = ef_order_to_drive(EF_MANUAL, ef_is_in_range(goal) ? goal : EF_NOWHERE);
+    order.reverses = reverses;
+    ef_driver_obey(crew, order);
+    crew->behavior = EF_MANUAL; // Even while it queues or makes way.
 }
 
 static void give_orders(const ef_task *task, ef_brain *brain, const float *actions) {
@@ -16,7 +33,7 @@ static void give_orders(const ef_task *task, ef_brain *brain, const float *actio
     for (size_t agent = 0; agent < task->agent_count; agent++, actions += 2) {
         ef_crew *crew = &brain->crews[task->agents[agent]];
         if (ef_crew_is_alive(crew)) {
-            take_course(crew, (int)actions[0]);
+            take_move(task, crew, (int)actions[0]);
         }
         targets[crew->index] = actions[1] > 0 ? ef_enemy_in_slot(crew, (size_t)actions[1] - 1) : -1;
     }
@@ -52,9 +69,10 @@ static void give_controls(const ef_task *task, ef_battle *battle) {
     }
 }
 
-static void report_to_crews(ef_battle *battle) {
+void ef_report_to_crews(const ef_task *task, ef_battle *battle) {
     ef_units units = ef_physics_units(&battle->physics);
     battle->brain.decides_together = true;
+    battle->brain.drives_for_players = task->actions == EF_WAYPOINT_ACTIONS;
     ef_take_in(&battle->brain, battle->physics.dt, &units, battle->manual);
 }
 
@@ -66,7 +84,7 @@ void ef_step_episode(const ef_task *task, ef_simulation *simulation, const float
     ef_prefetch_footprint(next, part++, PARTS);
     if (task->actions == EF_RAW_ACTIONS) {
         apply_actions(task, battle, actions);
-    } else if (task->actions == EF_TACTICAL_ACTIONS) {
+    } else if (task->actions != EF_NO_ACTIONS) {
         give_orders(task, &battle->brain, actions);
     }
     ef_prefetch_footprint(next, part++, PARTS);
@@ -78,7 +96,7 @@ void ef_step_episode(const ef_task *task, ef_simulation *simulation, const float
         ef_prefetch_footprint(next, part++, PARTS);
         ef_resolve_tick(simulation); // A demolition opens the battle afresh, with a new cache.
         ef_prefetch_footprint(next, part++, PARTS);
-        report_to_crews(simulation->cache);
+        ef_report_to_crews(task, simulation->cache);
         ef_end_tick(simulation);
         simulation->out_of_memory |= frames && !ef_record_frame(simulation, frames);
     }

@@ -8,8 +8,13 @@ enum {
     EF_MAX_ARENA_TANKS = 64,
 };
 
-// What the agents control: a move and a target, the raw controls, or nothing.
-typedef enum { EF_TACTICAL_ACTIONS, EF_RAW_ACTIONS, EF_NO_ACTIONS } ef_action_kind;
+// What the agents control: a course or a waypoint with a target, the raw controls, or nothing.
+typedef enum {
+    EF_TACTICAL_ACTIONS,
+    EF_WAYPOINT_ACTIONS,
+    EF_RAW_ACTIONS,
+    EF_NO_ACTIONS
+} ef_action_kind;
 
 typedef struct {
     // Unstarted battles with the same platoons and tanks. They are borrowed, and never change.

@@ -440,6 +440,75 @@ def test_a_replay_is_the_episode_that_was_played(tmp_path):
     assert replay.explain(0, 1).behavior == "manual"
 
 
+def on_a_trip(world, count=1, goal=(1500, 0), tank=None):
+    battle = ef.Battle(world, 40, victory="objective")
+    battle.add_platoon("blue", (0, 0), count=count, objective=goal, tank=tank or ef.Tank())
+    battle.add_platoon("red", (9000, 0), count=1, tank=HARMLESS)
+    return battle
+
+
+@pytest.mark.parametrize("count", [1, 8])
+def test_the_tenth_move_leads_through_a_side_door_to_the_goal(count):
+    wall = ef.walls([(700, -2000), (700, 720)], [(700, 600), (700, 2000)], thickness=20)
+    battle = on_a_trip(ef.World(wall), count)
+    battle.victory = None
+    arena = rl.Arena(battle, 1, actions="waypoints")
+    arena.reset()
+    until_the_end(arena, np.tile((9, 0), (1, count, 1)))
+    replay = arena.replay()
+    assert (np.linalg.norm(replay.position[-1, :count] - (1500, 0), axis=1) < 300).all()
+    assert set(replay.behavior[:, :count].ravel().tolist()) == {"manual"}
+
+
+@pytest.mark.parametrize(("actions", "gets_past"), [("tactical", False), ("waypoints", True)])
+def test_a_waypoint_ahead_is_reached_round_a_house(actions, gets_past):
+    arena = rl.Arena(on_a_trip(ef.World(ef.boxes((400, 0), (100, 200)))), 1, actions=actions)
+    arena.reset()
+    for _ in range(40):
+        arena.step([[[1, 0]]])
+    assert (arena.replay(finished=False).position[-1, 0, 0] > 500) == gets_past
+
+
+@pytest.mark.parametrize("move", range(9))
+def test_in_the_open_a_waypoint_sets_the_course_that_a_tactical_move_does(move):
+    ends = []
+    for actions in ("tactical", "waypoints"):
+        arena = rl.Arena(on_a_trip(ef.World()), 1, actions=actions)
+        arena.reset()
+        for _ in range(15):
+            arena.step([[[move, 0]]])
+        replay = arena.replay(finished=False)
+        ends.append([*replay.position[-1, 0], 100 * np.sin(replay.heading[-1, 0])])
+    np.testing.assert_allclose(*ends, atol=1)
+
+
+def test_waypoints_have_ten_moves_which_a_fixed_gun_cannot_make():
+    arena = rl.Arena(facing_off(blue_tank=FIXED), 1, actions="waypoints")
+    assert arena.reset().action_mask[0, 0].tolist() == [True, *[False] * 9, True, True]
+    arena.step([[[9, 1]]])
+    with pytest.raises(ValueError, match="a move must be from 0 to 9, and a target from 0 to 1"):
+        arena.step([[[10, 0]]])
+
+
+def test_an_episode_of_waypoints_in_the_village_meets_the_enemy_and_is_replayed():
+    arena, rng = (
+        rl.Arena("village", 2, actions="waypoints", time_limit=40),
+        np.random.default_rng(0),
+    )
+    arena.reset()
+    while True:
+        actions = random_actions(arena, rng)
+        actions[..., 0][rng.random((2, 8)) < 0.8] = 9
+        step = arena.step(actions)
+        if step.terminated[1] or step.truncated[1]:
+            break
+    replay, truth = arena.replay(1), step.final_state[1, : 16 * 11].reshape(16, 11)
+    np.testing.assert_allclose(replay.health[-1] / 100, truth[:, 9], atol=1e-6)
+    size = np.array(replay.world.bounds[2:])
+    np.testing.assert_allclose(2 * replay.position[-1] / size - 1, truth[:, 1:3], atol=1e-6)
+    assert (replay.health[-1, 8:] < 100).any()
+
+
 def test_what_one_episode_demolishes_stands_again_in_the_next():
     battle = facing_off((5000, 0), world=ef.World(ef.circles((200, 0), 30)), time_limit=2)
     battle.add_destructibles(0, 1)

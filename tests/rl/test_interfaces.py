@@ -14,7 +14,7 @@ from enfilade import rl
 from enfilade._palette import GROUND, TEAM_COLORS
 
 SMALL = {"maps": range(3), "time_limit": 3}
-each_kind = pytest.mark.parametrize("actions", ["tactical", "raw"])
+each_kind = pytest.mark.parametrize("actions", ["tactical", "waypoints", "raw"])
 
 
 def skirmish(count):
@@ -150,17 +150,19 @@ def test_an_episode_that_a_wrapper_ends_has_a_replay_after_the_reset():
 
 
 @pytest.mark.parametrize("make", [make_single, make_vector, make_sync])
-@pytest.mark.parametrize("count", [1, 2])
-def test_sampling_with_the_mask_gives_each_allowed_action_and_no_other(make, count):
+@pytest.mark.parametrize(
+    ("count", "actions", "moves"), [(1, "tactical", 9), (2, "tactical", 9), (2, "waypoints", 10)]
+)
+def test_sampling_with_the_mask_gives_each_allowed_action_and_no_other(make, count, actions, moves):
     battle = skirmish(count)
     battle.add_platoon("red", (-9000, 0), count=1)  # It is out of sight, and so masked.
-    env = make(task=battle)
+    env = make(task=battle, actions=actions)
     mask, space = env.reset(seed=0)[1]["action_mask"], copy.deepcopy(env.action_space)
     assert not mask[..., -1].any()
     mask[..., 3] = False
     space.seed(0)
     samples = np.array([space.sample(mask=mask) for _ in range(200)])
-    sampled = (samples[..., None] + [[0], [9]] == np.arange(mask.shape[-1])).any(axis=(0, -2))
+    sampled = (samples[..., None] + [[0], [moves]] == np.arange(mask.shape[-1])).any(axis=(0, -2))
     np.testing.assert_equal(sampled, mask)
     assert samples[0] in space
     with pytest.raises(ValueError, match="mask must have shape"):
@@ -263,25 +265,26 @@ def test_pettingzoo_accepts_the_parallel_environment(opponent, actions):
     check_state(make())
 
 
-def test_pettingzoo_s_actions_and_masks_are_the_arena_s():
-    options = {"maps": range(3), "opponent": "self", "time_limit": 40}
+@pytest.mark.parametrize(("kind", "moves", "forward"), [("tactical", 9, 1), ("waypoints", 10, 9)])
+def test_pettingzoo_s_actions_and_masks_are_the_arena_s(kind, moves, forward):
+    options = {"actions": kind, "maps": range(3), "opponent": "self", "time_limit": 40}
     env, arena = rl.parallel_env("3v3", **options), rl.Arena("3v3", 1, **options)
     env.reset(seed=1)
     arena.reset(seed=1)
     targets_seen = 0
-    for actions in np.random.default_rng(0).integers(0, (2, 4), (60, 6, 2)):
-        seen, *_, infos = env.step(dict(zip(env.agents, actions @ (1, 9), strict=True)))
+    for actions in np.random.default_rng(0).integers(0, (2, 4), (60, 6, 2)) * (forward, 1):
+        seen, *_, infos = env.step(dict(zip(env.agents, actions @ (1, moves), strict=True)))
         step = arena.step(actions[None])
         np.testing.assert_equal([own["observation"] for own in seen.values()], step.observation[0])
         masks = np.array([own["action_mask"] for own in seen.values()])
-        np.testing.assert_equal(masks[:, ::9], step.action_mask[0, :, 9:])
+        np.testing.assert_equal(masks[:, ::moves], step.action_mask[0, :, moves:])
         np.testing.assert_equal([info["action_mask"] for info in infos.values()], masks)
         for name, mask in zip(env.agents, masks, strict=True):
             assert mask[env.action_space(name).sample(mask=infos[name]["action_mask"])]
-        targets_seen += masks[:, 9:].sum()
+        targets_seen += masks[:, moves:].sum()
     assert targets_seen
-    for bad in (36, -1, 1.0, None, (1, 2)):
-        with pytest.raises(ValueError, match="integers from 0 to 35"):
+    for bad in (4 * moves, -1, 1.0, None, (1, 2)):
+        with pytest.raises(ValueError, match=f"integers from 0 to {4 * moves - 1}"):
             env.step(dict.fromkeys(env.agents, bad))
 
 
@@ -323,6 +326,11 @@ def test_stable_baselines_gets_what_its_own_vector_environment_gives_and_trains(
     for mask in team.action_masks():
         assert mask[team.action_space.sample(mask=mask) + np.array([0, 9])].all()
     assert team.render().shape == (1024, 512, 3)
+
+    by_road = rl.sb3_env("3v3", 2, actions="waypoints", **SMALL)
+    PPO("MlpPolicy", by_road, n_steps=32, n_epochs=1, seed=0).learn(192)
+    assert by_road.action_space.nvec.tolist() == [10, 4]
+    assert by_road.action_masks().shape == (6, 14)
 
 
 @pytest.mark.heavy

@@ -35,6 +35,7 @@ typedef struct {
     bool has_dodgers;
     double longest_range;            // Of any gun.
     bool decides_together;           // No platoon waits for its turn. An arena steps so.
+    bool drives_for_players;         // Manual tanks are given goals, and so take part in traffic.
     ef_path_search **searches;       // One for each of the site's path maps.
     const ef_table *behavior_states; // The first of the behaviours' tables.
     const ef_table *relations;

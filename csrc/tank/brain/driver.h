@@ -12,7 +12,7 @@ void ef_link_driver(ef_crew *crew);
 // Tells the crowd where the tank is.
 static inline void ef_update_agent(ef_crew *crew) {
     ef_agent *agent = crew->agent;
-    bool is_steered = !crew->manual && ef_crew_can_move(crew);
+    bool is_steered = (!crew->manual || crew->brain->drives_for_players) && ef_crew_can_move(crew);
     ef_agent_kind alive = is_steered ? EF_AGENT_STEERED : EF_AGENT_INDEPENDENT;
     ef_agent_kind dead = crew->present ? EF_AGENT_DEBRIS : EF_AGENT_ABSENT;
     agent->top_speed = crew->design->top_speed;

@@ -30,10 +30,9 @@ Singles: TypeAlias = NDArray[np.float32]
 Generators: TypeAlias = Sequence[np.random.Generator]  # One for each fight.
 
 # These follow csrc/arena.
-MOVES = 9
 TICKS_PER_STEP = 6
 STEP, TRUNCATE, RESET_IF_OVER, RESET = 1, 2, 4, 8
-_ACTION_SIZES = {"tactical": 2, "raw": 5, "built-in": 0}
+_ACTION_SIZES = {"tactical": 2, "waypoints": 2, "raw": 5, "built-in": 0}
 
 # For the shares of team health that are destroyed and lost, and for a win.
 _REWARDS = {"dense": (1.0, -0.5, 1.0), "sparse": (0.0, 0.0, 1.0)}
@@ -51,8 +50,8 @@ class Step(Result):
     ----------
     observation : float32, shape (envs, agents, features)
         From -1 to 1, and all zero for a dead tank. `Arena.features` names its parts.
-    action_mask : bool, shape (envs, agents, 10 + enemies)
-        For tactical actions: the nine moves, and then the targets.
+    action_mask : bool, shape (envs, agents, moves + 1 + enemies)
+        The nine moves, or ten for "waypoints", and then the targets.
     reward : float32, shape (envs, agents)
         A team's agents all get the same, dead or alive.
     alive : bool, shape (envs, agents)
@@ -125,8 +124,9 @@ class Arena:
         opponents keep the battle's own skills, and in a named task they are veterans.
     skill : str, Skill or None
         Of the agents' own gunners, with the same default.
-    actions : {"tactical", "raw", "built-in"}
-        With "built-in" the crews play the agents' tanks too, as a baseline.
+    actions : {"tactical", "waypoints", "raw", "built-in"}
+        "waypoints" is as "tactical", but the driver goes by road, and a tenth move leads to the
+        goal. With "built-in" the crews play the agents' tanks too, as a baseline.
     maps : iterable of int
         The seeds of the maps that episodes are drawn from: at most 250,000. "village" and a battle
         have one map.
@@ -162,6 +162,7 @@ class Arena:
     ) -> None:
         self._count = read_whole(num_envs, "num_envs", 1, _MAX_ENVS, "from 1 to 1,048,576")
         self._actions = _read_choice(actions, "actions", _ACTION_SIZES)
+        self._moves = 10 if self._actions == "waypoints" else 9
         self._workers = _core.count_threads(workers)
         self._is_self_play = isinstance(opponent, str) and opponent.strip().lower() == "self"
         ticks = 0 if time_limit is None else tick_limit(time_limit)  # 0 keeps each map's own.
@@ -186,7 +187,8 @@ class Arena:
         self._agents = tuple(self._maps[0].setup.names[i] for i in np.frombuffer(tanks, np.int32))
         self._action_shape = self._count, len(self._agents), _ACTION_SIZES[self._actions]
         # Comparing with a whole array is several times quicker than broadcasting one pair.
-        self._highest = np.full((*self._action_shape[:2], 2), (MOVES - 1, self._enemies), np.uint64)
+        highest = self._moves - 1, self._enemies
+        self._highest = np.full((*self._action_shape[:2], 2), highest, np.uint64)
 
         # Replays run an episode again. The latest finished one began at most two episodes ago.
         ticks = ticks or max(int(state["match.tick_limit"][0]) for state in self._maps)
@@ -244,7 +246,7 @@ class Arena:
         count, agents, _ = self._action_shape
         arrays = (
             np.empty((count, agents, self._size), np.float32),
-            np.empty((count, agents, MOVES + 1 + self._enemies), bool),
+            np.empty((count, agents, self._moves + 1 + self._enemies), bool),
             np.empty((count, agents), np.float32),
             np.empty((count, agents), bool),
             np.empty(count, bool),
@@ -289,7 +291,9 @@ class Arena:
         # A negative integer becomes a huge unsigned one.
         fits = (array >= -1) & (array <= 1) if is_raw else array.astype(np.uint64) <= self._highest
         if np.count_nonzero(fits) < fits.size:
-            rule = f"a move must be from 0 to {MOVES - 1}, and a target from 0 to {self._enemies}"
+            rule = "a move must be from 0 to {}, and a target from 0 to {}".format(
+                *self._highest[0, 0]
+            )
             rule = "raw actions must be from -1 to 1" if is_raw else rule
             env, agent, _ = np.argwhere(~fits)[0]
             raise ValueError(f"{rule}, but agent {agent} of fight {env} has {array[env, agent]}")
@@ -337,9 +341,9 @@ class Arena:
         Parameters
         ----------
         actions : array_like, shape (envs, agents, 2) or (envs, agents, 5)
-            Tactical: integers for a move and a target. A masked move stops, and a masked target
-            leaves the choice to the gunner. Raw: throttle, steer, turret, fire and aim high, each
-            from -1 to 1. An action out of range is an error, and then no fight moves.
+            Tactical or waypoints: integers for a move and a target. A masked move stops, and a
+            masked target leaves the choice to the gunner. Raw: throttle, steer, turret, fire and
+            aim high, each from -1 to 1. An action out of range is an error, and no fight moves.
         """
         return self._step(actions, STEP | RESET_IF_OVER)
 

@@ -33,7 +33,8 @@ def parallel_env(task: Task, *, render_mode: str | None = None, **options: Any) 
     """One fight as a PettingZoo ``ParallelEnv``. It needs the extra ``enfilade[pettingzoo]``.
 
     An observation is a dict of "observation" and "action_mask". A tactical action is one integer,
-    ``move + 9 * target``. A dead tank stays among the agents, and shares its team's reward.
+    ``move + 9 * target``, and one of waypoints ``move + 10 * target``. A dead tank stays among the
+    agents, and shares its team's reward.
 
     Parameters
     ----------

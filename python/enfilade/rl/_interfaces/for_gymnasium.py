@@ -25,7 +25,9 @@ METADATA: Info = {"render_modes": ["rgb_array"], "render_fps": 5}
 def open_arena(task: Task, num_envs: int, options: Info) -> Arena:
     arena = Arena(task, num_envs, **options)
     if arena._actions == "built-in":
-        raise ValueError("actions must be 'tactical' or 'raw' here; only an Arena takes 'built-in'")
+        raise ValueError(
+            "actions must be 'tactical', 'waypoints' or 'raw'; 'built-in' needs an Arena"
+        )
     return arena
 
 

@@ -8,7 +8,7 @@ from gymnasium import spaces
 from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
-from enfilade.rl._arena import MOVES, Arena
+from enfilade.rl._arena import Arena
 
 
 class _MaskedSpace(spaces.Space):
@@ -35,7 +35,7 @@ class MaskedBox(_MaskedSpace, spaces.Box):
 
 
 class MaskedMultiDiscrete(_MaskedSpace, spaces.MultiDiscrete):
-    """Tactical actions."""
+    """A move and a target."""
 
 
 def _as_masked(kind: type[Any], attributes: dict[str, Any]) -> Any:
@@ -45,11 +45,11 @@ def _as_masked(kind: type[Any], attributes: dict[str, Any]) -> Any:
 
 
 def _sample_tactical(counts: NDArray[Any], mask: NDArray[Any], rng: Any) -> NDArray[np.int64]:
-    shape = *counts.shape[:-1], MOVES + int(counts.flat[1])
+    shape = *counts.shape[:-1], int(counts.flat[0] + counts.flat[1])
     if mask.shape != shape:
         raise ValueError(f"mask must have shape {shape}, as action_mask has, not {mask.shape}")
     scores = np.where(mask, rng.random(shape), -1)
-    moves, targets = np.split(scores, [MOVES], axis=-1)
+    moves, targets = np.split(scores, [counts.flat[0]], axis=-1)
     return np.stack([moves.argmax(axis=-1), targets.argmax(axis=-1)], axis=-1).astype(np.int64)
 
 
@@ -69,4 +69,4 @@ def observation_space(arena: Arena, rows: tuple[int, ...] = ()) -> Any:
 def action_space(arena: Arena, rows: tuple[int, ...] = ()) -> Any:
     if arena._actions == "raw":
         return MaskedBox(-1, 1, (*rows, arena._action_shape[-1]), np.float32)
-    return MaskedMultiDiscrete(np.tile([MOVES, 1 + arena._enemies], (*rows, 1)))
+    return MaskedMultiDiscrete(np.tile([arena._moves, 1 + arena._enemies], (*rows, 1)))

@@ -9,7 +9,7 @@ from gymnasium.utils import EzPickle
 from numpy.typing import NDArray
 from pettingzoo import ParallelEnv
 
-from enfilade.rl._arena import MOVES, STEP, Step
+from enfilade.rl._arena import STEP, Step
 from enfilade.rl._interfaces.for_gymnasium import METADATA, Info, make_generator, open_arena
 from enfilade.rl._interfaces.for_gymnasium_spaces import action_space, observation_space
 from enfilade.rl._picture import draw_fight, read_render_mode
@@ -17,7 +17,7 @@ from enfilade.rl._tasks import Task
 
 
 class ArenaParallelEnv(ParallelEnv, EzPickle):
-    """One fight. A tactical action is a single integer, as most libraries' masks need."""
+    """One fight. A move and a target are a single integer, as most libraries' masks need."""
 
     metadata = METADATA | {"name": "enfilade_v0", "is_parallelizable": True}
 
@@ -27,7 +27,7 @@ class ArenaParallelEnv(ParallelEnv, EzPickle):
         self.arena = open_arena(task, 1, options)
         self.arena._seed(secrets.randbits(64), [0])  # Random until it is given a seed.
         self._is_raw = self.arena._actions == "raw"
-        self._choices = MOVES * (1 + self.arena._enemies)
+        self._choices = self.arena._moves * (1 + self.arena._enemies)
         self.possible_agents = [name.replace(" ", "_") for name in self.arena.agents]
         self.agents: list[str] = []
         self.observation_spaces = {name: self._make_space() for name in self.possible_agents}
@@ -56,7 +56,7 @@ class ArenaParallelEnv(ParallelEnv, EzPickle):
         facts = zip(step.alive[0].tolist(), step.won[0].tolist(), strict=True)
         infos: list[Info] = [{"alive": alive, "is_success": won} for alive, won in facts]
         if not self._is_raw:
-            moves, targets = np.split(step.action_mask[0], [MOVES], axis=1)
+            moves, targets = np.split(step.action_mask[0], [self.arena._moves], axis=1)
             masks = (targets[:, :, None] & moves[:, None, :]).reshape(-1, self._choices)
             observations = [
                 {"observation": seen, "action_mask": mask}
@@ -86,7 +86,7 @@ class ArenaParallelEnv(ParallelEnv, EzPickle):
             raise ValueError(
                 f"actions must be integers from 0 to {self._choices - 1}, not {actions!r:.200}"
             )
-        return np.stack([given % MOVES, given // MOVES], axis=-1)[None]
+        return np.stack(np.divmod(given, self.arena._moves)[::-1], axis=-1)[None]
 
     def step(self, actions: Info) -> tuple[Info, Info, Info, Info, Info]:
         step = self.arena._step(self._read(actions), STEP)
