@@ -110,12 +110,17 @@ bool ef_has_had_war(const ef_table *relations, int32_t team_count) {
     return count_peaceful(relations, -1) < (int64_t)team_count * (team_count - 1) / 2;
 }
 
+bool ef_is_bystander(const ef_table *relations, int32_t team, int32_t team_count) {
+    return count_peaceful(relations, team) == team_count - 1 &&
+           ef_has_had_war(relations, team_count);
+}
+
 int32_t ef_find_winner(const ef_survivors *survivors, const ef_table *relations,
                        int32_t team_count) {
     int32_t winner = -1;
     for (size_t i = 0; i < survivors->count; i++) {
         int32_t team = survivors->teams[i];
-        if ((winner < 0 || team < winner) && count_peaceful(relations, team) < team_count - 1) {
+        if ((winner < 0 || team < winner) && !ef_is_bystander(relations, team, team_count)) {
             winner = team;
         }
     }

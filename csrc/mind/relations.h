@@ -49,6 +49,9 @@ void ef_note_hostilities(ef_table *relations);
 // Whether any two of the teams are hostile, or were in some tick.
 bool ef_has_had_war(const ef_table *relations, int32_t team_count);
 
+// Whether a team has had no enemy, although others have. It cannot win.
+bool ef_is_bystander(const ef_table *relations, int32_t team, int32_t team_count);
+
 // The first of the survivors that has had an enemy, or -1 if only bystanders are left.
 int32_t ef_find_winner(const ef_survivors *survivors, const ef_table *relations,
                        int32_t team_count);

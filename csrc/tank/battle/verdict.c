@@ -84,6 +84,11 @@ static bool shells_are_flying(const ef_units *units) {
     return flying;
 }
 
+static bool can_win(const ef_referee *referee, size_t tank) {
+    return !ef_is_bystander(referee->relations, referee->roster[tank].team,
+                            referee->simulation->match->team_count);
+}
+
 // The drive counts too, so that an objective is not taken through a wall.
 static bool is_on_objective(const ef_referee *referee, const ef_unit *unit, size_t tank) {
     ef_vec2 point = referee->objectives[tank].point;
@@ -99,7 +104,7 @@ static void judge_objectives(const ef_referee *referee, const ef_units *units) {
         int32_t team = referee->roster[i].team;
         bool has_won = match->winner >= 0 &&
                        ef_relation_between(referee->relations, team, match->winner) == EF_FRIENDLY;
-        if (!has_won && is_on_objective(referee, &units->tanks[i], i)) {
+        if (!has_won && is_on_objective(referee, &units->tanks[i], i) && can_win(referee, i)) {
             bool is_first = match->outcome == EF_RUNNING;
             match->outcome = is_first ? EF_VICTORY : EF_DRAW;
             match->winner = is_first ? team : -1;
@@ -110,7 +115,8 @@ static void judge_objectives(const ef_referee *referee, const ef_units *units) {
 static bool any_has_objective(const ef_referee *referee, const ef_units *units) {
     bool found = false;
     for (size_t i = 0; i < referee->tank_count; i++) {
-        found |= referee->objectives[i].is_set && is_in_play(referee, units, i);
+        found |=
+            referee->objectives[i].is_set && is_in_play(referee, units, i) && can_win(referee, i);
     }
     return found;
 }
