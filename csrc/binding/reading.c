@@ -60,12 +60,12 @@ static PyObject *explain(PyObject *Py_UNUSED(module), PyObject *arguments) {
     ef_vec2 at = ef_fight_unit(fight, (size_t)tank).position;
     ef_event_span cover = ef_latest_cover_notes(fight, (size_t)tank);
     return Py_BuildValue(
-        "s(dd)(dd)y#i(dd)Nddi(iiiiddd)y#", ef_behavior_names[own.behavior], at.x, at.y, own.goal.x,
+        "s(dd)(dd)y#i(dd)Nddi(iiiidddd)y#", ef_behavior_names[own.behavior], at.x, at.y, own.goal.x,
         own.goal.y, own.path, (Py_ssize_t)(own.path_count * sizeof(ef_vec2)), own.target, own.aim.x,
         own.aim.y, list_contacts(fight, (size_t)tank), own.escape_heading, own.escape_gap,
         own.has_given_up, (int)own.move, (int)own.fire, own.hunts, own.escorts, own.face,
-        own.priority, own.max_attackers, cover.count ? (const char *)cover.items : "",
-        (Py_ssize_t)(cover.count * sizeof(ef_event)));
+        own.priority, own.max_attackers, own.awareness,
+        cover.count ? (const char *)cover.items : "", (Py_ssize_t)(cover.count * sizeof(ef_event)));
 }
 
 // Each of a row's fields, as bytes.

@@ -6,9 +6,11 @@ from dataclasses import astuple
 
 import numpy as np
 import pytest
+from matplotlib.figure import Figure
 from tests.battle.staging import DUMMY, HARMLESS, PERFECT, add_dummies, events
 
 import enfilade as ef
+from enfilade import plot
 
 TOUGH = ef.Tank(health=1e6)
 TURRET = ef.Tank(top_speed=0, health=1e6)
@@ -141,6 +143,50 @@ def test_a_battle_ends_when_no_two_living_teams_are_hostile(dead, ending):
     sim.set_state(dead, health=0)
     sim.step()
     assert (sim.outcome, sim.winner) == ending
+
+
+def test_a_bystander_s_objective_neither_wins_a_battle_nor_prolongs_it():
+    battle = field("objective")
+    battle.add_platoon("farmers", (0, 2000), count=1, objective=(200, 2000))
+    battle.add_platoon("blue", (0, 0), count=1)
+    red = battle.add_platoon("red", (2500, 0), count=1)
+    for team in ("blue", "red"):
+        battle.set_relation("farmers", team, "neutral")
+    sim = battle.start()
+    run(sim, 5)
+    assert distance(sim.position[0], (200, 2000)) < 60
+    assert not sim.done
+    sim.set_state(red, health=0)
+    sim.step()
+    assert sim.winner == "blue"
+
+
+def test_a_picture_marks_the_friends_and_the_neutrals_of_the_first_team():
+    battle = field()
+    for number, team in enumerate(("blue", "red", "allies", "farmers")):
+        battle.add_platoon(team, (0, 700 * number), count=1)
+    battle.set_relation("allies", "blue", "friendly")
+    battle.set_relation("blue", "red", "neutral")
+    sim = battle.start(record=True)
+    sim.step()
+    sim.set_relation("blue", "red", "hostile")
+    sim.set_relation("farmers", "blue", "neutral")
+    sim.step(ticks=2)
+    ax = plot.battle_tracks(sim.replay(), ax=Figure().subplots())
+    names = [label.split(":")[0] for label in ax.get_legend_handles_labels()[1]]
+    assert names == ["blue", "red", "allies (friendly)", "farmers (neutral)"]
+
+
+def test_a_platoon_that_has_won_its_fight_does_not_search_for_a_convoy_that_it_must_spare():
+    battle = field()
+    battle.add_platoon("blue", (0, 0), count=1, skill=PERFECT, objective=(0, -2500))
+    battle.add_platoon("red", (300, -500), count=1, tank=HARMLESS.replace(health=1))
+    battle.set_priority(battle.add_platoon("red", (200, 100), count=1, tank=HARMLESS), 0)
+    sim = battle.start()
+    seen = set()
+    run(sim, 15, lambda: seen.add(sim.behavior[0]))
+    assert sim.alive.tolist() == [True, False, True]
+    assert "search" not in seen
 
 
 def test_peace_ends_a_battle_only_if_there_was_a_war():
@@ -518,7 +564,7 @@ def test_a_scenario_s_file_keeps_its_directions(tmp_path):
     mission().save(path)
     brain = ef.Battle.load(path).brain()
     assert (brain.explain(5).move, brain.explain(4).fire) == ("defend", "return")
-    assert [astuple(brain.explain(tank))[-2:] for tank in (6, 7, 8)] == [
+    assert [astuple(brain.explain(tank))[-3:-1] for tank in (6, 7, 8)] == [
         (0.5, 1), (0.5, np.inf), (1, np.inf)
     ]  # fmt: skip
     assert ef.Battle.load(path).start().state_hash == mission().start().state_hash

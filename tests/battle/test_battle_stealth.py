@@ -110,3 +110,13 @@ def test_awareness_and_visibility_are_kept_by_a_saved_game(tmp_path):
     for fight in (sim, loaded):
         fight.step(ticks=300)
     assert loaded.state_hash == sim.state_hash
+
+
+def test_explain_gives_the_awareness_now_and_in_a_replay():
+    battle = ef.Battle(ef.World(), 10)
+    battle.add_platoon("red", (0, 0), count=1, skill=ef.Skill(notice_time=8))
+    battle.set_stance(battle.add_platoon("blue", (650, 0), count=1), move="obey", fire="hold")
+    sim = battle.start(record=True)
+    sim.step(ticks=60)
+    assert sim.explain(0).awareness == sim.awareness[0] == pytest.approx(0.5, abs=0.06)
+    assert sim.replay().explain(0, sim.time).awareness == pytest.approx(sim.awareness[0])

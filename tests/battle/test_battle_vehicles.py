@@ -95,3 +95,21 @@ def test_an_unarmed_tank_leaves_its_post_when_an_enemy_comes_for_it():
     battle.add_platoon("red", (1100, 0), heading=np.pi, count=1, tank=slow)
     position = battle.run().position
     assert np.linalg.norm(position[:, 0] - position[:, 1], axis=1).min() > 400
+
+
+@pytest.mark.parametrize(("gun_range", "is_crossfire"), [(0, False), (1300, True)])
+def test_only_guns_make_a_crossfire(gun_range, is_crossfire):
+    battle = ef.Battle(ef.World(), 3)
+    battle.add_platoon("blue", (0, 0), count=1, tank=ef.Tank(fov=2 * np.pi))
+    around = [(400, 0), (-200, 350), (-200, -350)]
+    battle.add_platoon("red", positions=around, tank=HARMLESS.replace(gun_range=gun_range))
+    assert (0 in events(battle.run(), "crossfire")["unit"]) == is_crossfire
+
+
+def test_an_unarmed_tank_does_not_report_giving_up_a_fight_that_it_never_sought():
+    battle = ef.Battle(ef.World(), 20)
+    battle.add_platoon("blue", (0, 0), count=1, tank=ef.Tank(gun_range=0))
+    add_dummies(battle, (600, 0))
+    replay = battle.run()
+    assert 0 in events(replay, "spotted")["unit"]
+    assert 0 not in events(replay, "gave_up")["unit"]

@@ -56,6 +56,8 @@ class Explanation:
         The heading that its platoon is ordered to stand at, or NaN.
     priority, max_attackers : float
         Its own, as a target.
+    awareness : float
+        From 0 to 1: the most that it suspects of any enemy.
     """
 
     behavior: str
@@ -75,6 +77,7 @@ class Explanation:
     face: float
     priority: float
     max_attackers: float
+    awareness: float
 
 
 def read_tank(tank: ArrayLike, count: int, name: str = "tank") -> int:

@@ -116,7 +116,7 @@ class Replay(RecordedFight):
             own["escape_heading"],
             own["escape_gap"],
             bool(arrays["contacts.is_given_up"][tick, first : first + CONTACTS].any()),
-            [told[name] for name in _TOLD.split()],
+            [*(told[name] for name in _TOLD.split()), arrays["units.awareness"].item(tick, tank)],
         )
         age = (tick - search["tick"].max(initial=0)) / header.ticks_per_second
         return explain(crew, search, age)

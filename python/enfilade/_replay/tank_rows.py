@@ -44,6 +44,13 @@ def tank_teams(arrays: Arrays) -> NDArray[Any]:
     return teams
 
 
+def side_marks(arrays: Arrays, tick: int) -> dict[int, str]:
+    """What a picture writes after the name of each team that is at peace with the first."""
+    rows = (arrays["relations.team"] == 0) & (arrays["relations.tick"] <= tick)
+    latest = zip(arrays["relations.other"][rows], arrays["relations.relation"][rows], strict=True)
+    return {team: ("", " (neutral)", " (friendly)")[relation] for team, relation in latest}
+
+
 def tank_sizes(arrays: Arrays) -> NDArray[Any]:
     return np.stack([arrays["tanks.tank.length"], arrays["tanks.tank.width"]], axis=-1)
 

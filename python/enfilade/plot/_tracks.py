@@ -11,7 +11,7 @@ from enfilade._drawing.units import units
 from enfilade._palette import INK, team_colors
 from enfilade._replay.player.dogfight_tracks import draw_tracks
 from enfilade._replay.replay import Replay
-from enfilade._replay.tank_rows import spans, tank_sizes, tank_teams
+from enfilade._replay.tank_rows import side_marks, spans, tank_sizes, tank_teams
 from enfilade.plot._world import world
 
 
@@ -43,7 +43,8 @@ def _draw_team(replay: Replay, ax: Axes, name: str, color: str, tanks: list[list
 def battle_tracks(replay: Replay, *, ax: Axes | None = None) -> Axes:
     """Draws where each tank began, drove and ended, and the shot that killed it.
 
-    The world is drawn as it was at the end.
+    The world is drawn as it was at the end. The legend marks the teams that were then friendly or
+    neutral to the first.
     """
     arrays, ground, teams = replay._arrays, replay._ground, replay._header.teams
     if ground is None:
@@ -54,8 +55,9 @@ def battle_tracks(replay: Replay, *, ax: Axes | None = None) -> Axes:
     for row, (unit, ticks) in enumerate(spans(arrays)):
         if len(ticks):
             by_team[team_of[row]].append([row, unit, ticks[0], ticks[-1]])
-    for name, color, tanks in zip(teams, team_colors(teams), by_team, strict=True):
-        _draw_team(replay, ax, name, color, tanks)
+    marks = side_marks(arrays, len(replay.position) - 1)
+    for team, color in enumerate(team_colors(teams)):
+        _draw_team(replay, ax, teams[team] + marks.get(team, ""), color, by_team[team])
     kills = replay.events[replay.events["kind"] == "destroyed"]
     if len(kills):
         fired = replay.events[replay.events["kind"] == "fired"]

@@ -21,7 +21,7 @@ from enfilade._replay.player.columns import extent
 from enfilade._replay.player.dogfight_tracks import draw_tracks
 from enfilade._replay.player.words import ending
 from enfilade._replay.recorded import RecordedFight
-from enfilade._replay.tank_rows import tank_sizes, tank_teams, tanks_in_rows
+from enfilade._replay.tank_rows import side_marks, tank_sizes, tank_teams, tanks_in_rows
 from enfilade._results import Bools, Floats
 from enfilade._world.picture import draw_world
 
@@ -175,9 +175,10 @@ def _write_caption(replay: RecordedFight, figure: Figure, tick: int) -> None:
         0.985, y, f"{ending(header):.32}, {clock}" if is_over else clock, ha="right", **style
     )
     x, colors = 0.015, team_colors(header.teams)
+    marks = side_marks(replay._arrays, tick) if replay.world else {}
     for team, name in enumerate(header.teams[: len(TEAM_COLORS)]):
         alive = np.sum(replay.alive[tick] & (_teams_at(replay, tick) == team))
-        score = f"{name:.20}: {alive}"
+        score = f"{name:.20}{marks.get(team, '')}: {alive}"
         text = figure.text(x, y, score, color=colors[team], weight="bold", **style)
         x += text.get_window_extent().width / figure.bbox.width + 0.03
 
