@@ -109,9 +109,9 @@ class Game:
                 body, victim = hit.shape.body, self.bodies.index(hit.shape.body)
                 way = pymunk.Vec2d.from_polar(self.tanks[victim].length, aim)
                 line = hit.point - way, hit.point + way
-                strike = ef.shell_strike(
-                    *line, body.position, body.angle, aim_high=is_high, world=self.brain.world
-                )
+                types = {"shooter": self.tanks[shooter], "tank": self.tanks[victim]}
+                pose = body.position, body.angle
+                strike = ef.shell_strike(*line, *pose, aim_high=is_high, **types, world=self.brain.world)
                 self.health[victim] -= strike.damage
                 self.hit_from[victim] = aim + np.pi
 

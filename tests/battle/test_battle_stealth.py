@@ -120,3 +120,17 @@ def test_explain_gives_the_awareness_now_and_in_a_replay():
     sim.step(ticks=60)
     assert sim.explain(0).awareness == sim.awareness[0] == pytest.approx(0.5, abs=0.06)
     assert sim.replay().explain(0, sim.time).awareness == pytest.approx(sim.awareness[0])
+
+
+def test_the_last_shell_of_a_dead_enemy_starts_no_search():
+    battle = ef.Battle(ef.World(), 10, victory=None)
+    battle.add_platoon("blue", (0, 0), count=1, tank=ef.Tank(damage=0))
+    battle.add_platoon("red", (600, 0), heading=np.pi, count=1, skill=ef.Skill(aim_error=0))
+    sim = battle.start()
+    while 1 not in events(sim, "fired")["unit"]:
+        sim.step()
+    sim.set_state(1, health=0)
+    sim.step(ticks=90)
+    assert sim.health[0] < 100
+    assert -1 not in events(sim, "heard")["other"]
+    assert sim.behavior[0] == "hold"

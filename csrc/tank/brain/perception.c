@@ -144,7 +144,8 @@ static bool lies_toward(ef_vec2 origin, ef_vec2 direction, ef_vec2 point) {
     return fabs(local.y) < SAME_BEARING * local.x;
 }
 
-// Whether a known enemy lies that way or, in a fight, a friend whose shell may have strayed.
+// Whether a known enemy lies that way, or one that has died since it fired, or, in a fight, a
+// friend whose shell may have strayed.
 static bool explains_hit(const ef_crew *crew, ef_vec2 direction) {
     const ef_platoon *platoon = crew->platoon;
     ef_vec2 at = crew->tank.position;
@@ -161,12 +162,13 @@ static bool explains_hit(const ef_crew *crew, ef_vec2 direction) {
     }
     ef_hull_search near = ef_hulls_in_gun_range(crew);
     for (const ef_hull_entry *entry; (entry = ef_next_hull(&near));) {
-        const ef_crew *friend = &crew->brain->crews[entry->tank];
-        if (!ef_crew_is_enemy(crew, friend->index, friend->team) &&
-            ef_could_have_hit(friend, crew) &&
-            (is_fighting || friend->target >= 0 || friend->manual ||
-             ef_crew_time(crew) - friend->fired_at < platoon->doctrine->engaged_time) &&
-            lies_toward(at, direction, friend->tank.position)) {
+        const ef_crew *other = &crew->brain->crews[entry->tank];
+        bool has_fired = ef_crew_time(crew) - other->fired_at < platoon->doctrine->engaged_time;
+        bool may_be_to_blame = ef_crew_is_enemy(crew, other->index, other->team)
+                                   ? has_fired && !ef_crew_is_alive(other)
+                                   : has_fired || is_fighting || other->target >= 0 || other->manual;
+        if (may_be_to_blame && ef_could_have_hit(other, crew) &&
+            lies_toward(at, direction, other->tank.position)) {
             return true;
         }
     }
