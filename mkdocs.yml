@@ -32,6 +32,7 @@ nav:
           - guides/embedding.md
           - guides/engines.md
           - guides/changes.md
+          - guides/mission.md
           - guides/levels.md
           - guides/play.md
       - Queries:

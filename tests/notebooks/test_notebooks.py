@@ -53,11 +53,12 @@ def heavy_if_it_trains(name):
 
 @pytest.mark.parametrize("name", [heavy_if_it_trains(name) for name in NAMES])
 def test_a_notebook_runs_without_warnings_and_draws(name, tmp_path):
-    shutil.copytree(FOLDER, tmp_path, dirs_exist_ok=True)
-    cells = nbformat.read(tmp_path / name, 4).cells
+    shutil.copytree(FOLDER.parent / "examples", tmp_path / "examples")
+    folder = shutil.copytree(FOLDER, tmp_path / "notebooks")
+    cells = nbformat.read(folder / name, 4).cells
     for cell in cells:
         cell.source = cell.source.replace(*BRIEF_TRAINING)
-    outputs = execute([*cells, new_code_cell(SLIDE if "tuning" in name else "")], tmp_path)
+    outputs = execute([*cells, new_code_cell(SLIDE if "tuning" in name else "")], folder)
     assert [output.text for output in outputs if output.get("name") == "stderr"] == []
     assert any("image/png" in output.get("data", ()) for output in outputs)
 
