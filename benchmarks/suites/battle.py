@@ -90,7 +90,7 @@ def _calls_from_python(quick: bool) -> Iterator[Row]:
         yield Row(name, duration(seconds / count))
 
 
-def _crowded(fights: int, seed: int) -> ef.Battle:
+def crowded(fights: int, seed: int) -> ef.Battle:
     """Return fights side by side, each with the area of field 200 to itself."""
     field = workloads.field(200 * fights)
     battle = ef.Battle(field.world((0, 0, field.side, field.side)), time_limit=25)
@@ -106,7 +106,7 @@ def _crowded(fights: int, seed: int) -> ef.Battle:
 
 
 def _changes() -> Iterator[Row]:
-    battle = _crowded(10, 0)
+    battle = crowded(10, 0)
     shut = battle.world = battle.world.with_changeable(0)
     simulation = battle.start()
     simulation.step(ticks=150)
@@ -131,8 +131,8 @@ def run(quick: bool) -> Iterator[Row]:
     elite, veteran = _tick_seconds(_battles(quick, "elite"), _battles(quick), seeds=2)
     yield scaled_row("a tick of 16 elites", elite, "a tick of veterans", veteran)
 
-    few = [_crowded(1, seed) for seed in range(1 if quick else 10)]
-    small, large = _tick_seconds(few, [_crowded(10, 0)], seeds=3)
+    few = [crowded(1, seed) for seed in range(1 if quick else 10)]
+    small, large = _tick_seconds(few, [crowded(10, 0)], seeds=3)
     yield scaled_row("a tick of 160 tanks", large, "a tick of 16", small)
 
     seeds = range(4 if quick else 48)

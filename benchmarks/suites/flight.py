@@ -5,6 +5,11 @@ The two rules are timed for one of 1,000,000 ships with random poses, each with 
 timed for one tick, in a flat field with ten rocks for each ship. A third of the ships are pilots
 that orbit the player, a third are pilots flown by a stick with the trigger held, and a third are
 freighter cars scattered through the field for the bullets to hit.
+
+`think` is timed frame by frame at 60 frames a second, from Python, once the sides have met. Pairs of
+squadrons of four veterans fight among ten drifting rocks for each ship, which the brain is told of
+in every frame. The tanks are pairs of platoons of eight, in the field of 200 obstacles that each has
+in the battles above.
 """
 
 import json
@@ -18,7 +23,8 @@ from typing import Any
 import numpy as np
 
 import enfilade as ef
-from benchmarks.harness import Row, best_times, if_available, race, scaled_row
+from benchmarks.harness import Row, best_times, if_available, race, scaled_row, seconds_for
+from benchmarks.suites.battle import crowded
 from benchmarks.suites.kernels import against_a_copy, agree, by_coordinate
 from benchmarks.workloads import Floats
 
@@ -92,7 +98,49 @@ def scaling(ships: int) -> Row:
     return scaled_row(name, large, "a tenth as many", small)
 
 
+def squadrons(ships: int) -> ef.Dogfight:
+    """Return fights side by side, each in a square of its own."""
+    rng, fight = np.random.default_rng(0), ef.Dogfight()
+    columns = int(np.ceil((ships / 8) ** 0.5))
+    for pair in range(ships // 8):
+        middle = 1500 * np.array([pair % columns, 0, pair // columns])
+        for team, side in (("blue", 1), ("red", -1)):
+            place = middle + rng.normal((0, 0, 400 * side), 60)
+            fight.add_squadron(team, place, count=4, objective=middle)
+        fight.add_rocks(
+            middle + rng.uniform((-750, -200, -750), (750, 200, 750), (80, 3)),
+            rng.uniform(5, 30, (80, 3)),
+            orientation=rng.normal(size=(80, 4)),
+            velocity=rng.normal(0, 2, (80, 3)),
+        )
+    return fight
+
+
+def frame_times(fight: ef.Dogfight | ef.Battle, frames: int) -> Floats:
+    """Return the least time of each frame, of three brains that are told the same."""
+    sim: Any = fight.start()
+    sim.step(ticks=240)
+    first: Any = fight.brain()
+    brains, times = [first, first.copy(), first.copy()], np.empty((frames + 12, 3))
+    for frame, row in enumerate(times):
+        sim.step(ticks=frame % 2)
+        is_sky = isinstance(fight, ef.Dogfight)
+        told, rocks = (sim.ships, {"rocks": sim.rocks}) if is_sky else (sim.units, {})
+        row[:] = [seconds_for(partial(brain.think, 1 / 60, told, **rocks)) for brain in brains]
+    return times[12:].min(axis=1)
+
+
+def thinking(ships: int, frames: int) -> Iterator[Row]:
+    few, many = (frame_times(squadrons(count), frames) for count in (ships // 10, ships))
+    tanks = frame_times(crowded(ships // 16, 0), frames)
+    name = f"`think` for {ships:,} fighters and {10 * ships:,} rocks"
+    yield scaled_row(name, many.mean(), "as many tanks", tanks.mean())
+    yield scaled_row("the same", many.mean(), "a tenth as many", few.mean())
+    yield scaled_row("its worst frame", many.max(), "the mean", many.mean())
+
+
 def run(quick: bool) -> Iterator[Row]:
     yield from rules(20_000 if quick else 1_000_000)
     for ships in (12,) if quick else (30, 300):
         yield scaling(ships)
+    yield from thinking(*(80, 6) if quick else (1040, 240))

@@ -22,6 +22,8 @@ void enf_fight_destroy(enf_fight *fight) {
         free(fight->shells.items);
         free(fight->controls.items);
         free(fight->manual.items);
+        free(fight->ships.items);
+        free(fight->rocks.items);
         free(fight);
     }
 }
@@ -42,7 +44,7 @@ enf_status enf_brain_load(const void *bytes, size_t size, enf_fight **brain) {
 }
 
 enf_status enf_fight_save(const enf_fight *fight, void *bytes, size_t capacity, size_t *count) {
-    bool ok = ef_is_usable(fight) && EF_GIVEN(count) &&
+    bool ok = ef_is_any_usable(fight) && EF_GIVEN(count) &&
               ef_has_room(ef_save_fight(&fight->core, NULL), bytes, capacity, count);
     if (ok && bytes) {
         ef_save_fight(&fight->core, bytes);
@@ -52,13 +54,13 @@ enf_status enf_fight_save(const enf_fight *fight, void *bytes, size_t capacity, 
 
 enf_status enf_fight_copy(const enf_fight *fight, enf_fight **copy) {
     ef_fight core = {0};
-    bool ok = EF_CLEARED(copy) && ef_is_usable(fight) &&
+    bool ok = EF_CLEARED(copy) && ef_is_any_usable(fight) &&
               ef_copy_fight(&core, &fight->core, ef_thread_error());
     return ef_hand_over_fight(ok, &core, copy);
 }
 
 enf_status enf_fight_seed(enf_fight *fight, uint64_t seed) {
-    if (!ef_is_usable(fight)) {
+    if (!ef_is_any_usable(fight)) {
         return ef_last_status();
     }
     fight->core.simulation->simulator->start(fight->core.simulation, seed);

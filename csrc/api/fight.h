@@ -3,6 +3,7 @@
 
 #include "api/world.h"
 #include "fight/reading.h"
+#include "fight/sky_frame.h"
 
 #define EF_UNIT_STRUCT EF_STRUCT(enf_unit, reserved)
 #define EF_CONTROLS_STRUCT EF_STRUCT(enf_controls, reserved)
@@ -16,20 +17,34 @@ struct enf_fight {
     EF_LIST(ef_shell) shells;
     EF_LIST(ef_controls) controls;
     EF_LIST(bool) manual;
+    EF_LIST(ef_ship_report) ships;
+    EF_LIST(ef_rock) rocks;
 };
 
 static inline size_t ef_tank_count(const enf_fight *fight) {
-    return ef_battle_of(&fight->core)->brain.crew_count;
+    return fight->core.simulation->tables[EF_UNITS].count;
 }
 
 // Whether the fight is not NULL, and did not run out of memory in a step.
-static inline bool ef_is_usable(const enf_fight *fight) {
+static inline bool ef_is_any_usable(const enf_fight *fight) {
     return EF_GIVEN(fight) && ef_was_allocated(!fight->core.simulation->out_of_memory);
 }
 
-// The same, and whether it is a battle or a brain, as wanted.
+// The same, and whether it is a fight of tanks.
+static inline bool ef_is_usable(const enf_fight *fight) {
+    return ef_is_any_usable(fight) &&
+           ef_succeeded(ef_has_tanks(&fight->core) ? NULL : "this fight has ships, not tanks");
+}
+
+// The core checks the indices themselves.
+static inline bool ef_is_unit_list(const int32_t *units, size_t count) {
+    return count == 0 || (ef_is_given(units, "the list of tanks or ships") &&
+                          ef_is_count(count, sizeof *units, "tanks or ships"));
+}
+
+// Whether it is usable, and of the kind that is wanted.
 static inline bool ef_is_usable_as(const enf_fight *fight, const ef_simulator *wanted) {
-    if (!ef_is_usable(fight)) {
+    if (!ef_is_any_usable(fight)) {
         return false;
     }
     const ef_simulator *own = fight->core.simulation->simulator;

@@ -6,31 +6,36 @@ _Static_assert((int)ENF_RUNNING == EF_RUNNING && (int)ENF_VICTORY == EF_VICTORY 
                    (int)ENF_DRAW == EF_DRAW && (int)ENF_TIMEOUT == EF_TIMEOUT &&
                    (int)ENF_ARRIVED == EF_ARRIVED,
                "the header's numbers are the core's");
+_Static_assert((int)EF_SKY_JOINED < EF_NOTE_PATH, "no event of a ship is taken for a note");
+
+static bool has_unit(const enf_fight *fight, int32_t unit) {
+    return ef_is_any_usable(fight) && ef_check_tank(&fight->core, unit, ef_thread_error());
+}
 
 static bool has_tank(const enf_fight *fight, int32_t tank) {
-    return ef_is_usable(fight) && ef_check_tank(&fight->core, tank, ef_thread_error());
+    return ef_is_usable(fight) && has_unit(fight, tank);
 }
 
 enf_status enf_fight_summary(const enf_fight *fight, enf_summary *summary, size_t size) {
-    if (!ef_is_usable(fight) || !EF_GIVEN(summary) ||
+    if (!ef_is_any_usable(fight) || !EF_GIVEN(summary) ||
         !ef_is_size_of(EF_STRUCT(enf_summary, team_count), size, "size")) {
         return ef_last_status();
     }
-    const ef_battle *battle = ef_battle_of(&fight->core);
     const ef_match *match = fight->core.simulation->match;
     enf_summary own = {ef_fight_time(&fight->core),
                        match->tick,
                        match->outcome,
                        match->winner,
-                       battle->has_physics,
-                       (uint32_t)battle->brain.crew_count,
-                       (uint32_t)match->team_count};
+                       fight->core.simulation->simulator->step != NULL,
+                       (uint32_t)ef_tank_count(fight),
+                       (uint32_t)match->team_count,
+                       !ef_has_tanks(&fight->core)};
     memcpy(summary, &own, size);
     return ENF_OK;
 }
 
 enf_status enf_fight_hash(const enf_fight *fight, uint64_t *hash) {
-    if (!ef_is_usable(fight) || !EF_GIVEN(hash)) {
+    if (!ef_is_any_usable(fight) || !EF_GIVEN(hash)) {
         return ef_last_status();
     }
     *hash = ef_state_hash(fight->core.simulation);
@@ -38,7 +43,7 @@ enf_status enf_fight_hash(const enf_fight *fight, uint64_t *hash) {
 }
 
 enf_status enf_fight_team_name(const enf_fight *fight, int32_t team, const char **name) {
-    if (!EF_CLEARED(name) || !ef_is_usable(fight) ||
+    if (!EF_CLEARED(name) || !ef_is_any_usable(fight) ||
         !ef_are_indices(&team, 1, (size_t)fight->core.simulation->match->team_count, "teams")) {
         return ef_last_status();
     }
@@ -104,8 +109,11 @@ enf_status enf_fight_tank(const enf_fight *fight, int32_t tank, enf_tank *design
 
 enf_status enf_fight_skill(const enf_fight *fight, int32_t tank, enf_skill *skill, size_t size) {
     return ef_status_of(
-        has_tank(fight, tank) &&
-        ef_export_settings(&ef_skill_kind, crew_of(fight, tank)->skill, skill, size));
+        has_unit(fight, tank) &&
+        ef_export_settings(
+            &ef_skill_kind,
+            ef_table_row(ef_table_of(fight->core.simulation, &ef_skill_layout), (size_t)tank),
+            skill, size));
 }
 
 enf_status enf_fight_tactics(const enf_fight *fight, int32_t tank, enf_tactics *tactics,
@@ -153,7 +161,7 @@ static bool is_time(double time) {
 
 enf_status enf_fight_events_since(const enf_fight *fight, double time, enf_event *events,
                                   size_t capacity, size_t stride, size_t *count) {
-    if (!ef_is_usable(fight) || !is_time(time)) {
+    if (!ef_is_any_usable(fight) || !is_time(time)) {
         return ef_last_status();
     }
     ef_event_span span = ef_events_since(&fight->core, time);
@@ -168,10 +176,11 @@ enf_status enf_fight_events_since(const enf_fight *fight, double time, enf_event
     for (size_t i = 0, listed = 0; events && listed < length; i++) {
         const ef_event *own = &span.items[i];
         if (own->kind < EF_NOTE_PATH) {
-            enf_event event = {own->time,  {own->point.x, own->point.y},
-                               own->value, ef_tank_event_kinds[own->kind],
-                               own->unit,  own->other,
-                               own->tick};
+            enf_event event = {
+                own->time,  {own->point.x, own->point.y},
+                own->value, fight->core.simulation->simulator->event_kinds[own->kind],
+                own->unit,  own->other,
+                own->tick,  .z = own->point.z};
             EF_PUT_ITEM(event, events, listed, stride);
             listed++;
         }
@@ -180,7 +189,7 @@ enf_status enf_fight_events_since(const enf_fight *fight, double time, enf_event
 }
 
 enf_status enf_fight_forget_events(enf_fight *fight, double before) {
-    if (!ef_is_usable(fight) || !is_time(before)) {
+    if (!ef_is_any_usable(fight) || !is_time(before)) {
         return ef_last_status();
     }
     ef_forget_events(fight->core.simulation, before);
@@ -242,12 +251,12 @@ enf_status enf_fight_contacts(const enf_fight *fight, int32_t tank, enf_contact 
                               size_t capacity, size_t stride, size_t *count) {
     ef_contact_summary known[EF_CONTACTS];
     bool ok =
-        has_tank(fight, tank) && ef_can_list(EF_STRUCT(enf_contact, reserved),
+        has_unit(fight, tank) && ef_can_list(EF_STRUCT(enf_contact, reserved),
                                              ef_list_contacts(&fight->core, (size_t)tank, known),
                                              contacts, capacity, stride, count);
     for (size_t i = 0; ok && contacts && i < *count; i++) {
         enf_contact contact = {ef_to_c(ef_xy(known[i].position)), known[i].unit, known[i].is_seen,
-                               known[i].is_heard};
+                               known[i].is_heard, .z = known[i].position.z};
         EF_PUT_ITEM(contact, contacts, i, stride);
     }
     return ef_status_of(ok);

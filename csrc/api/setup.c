@@ -4,6 +4,7 @@
 #include "api/settings.h"
 #include "batch/defaults.h"
 #include "fight/directing.h"
+#include "fight/squadrons.h"
 #include "tactics/formation.h"
 
 #define PLATOON EF_STRUCT(enf_platoon, has_skill_each)
@@ -158,16 +159,18 @@ enf_status enf_fight_add_platoon(enf_fight *fight, const enf_platoon *platoon, i
         ef_add_platoon(&fight->core, &plan, tanks, (ef_interrupt){0}, ef_thread_error()));
 }
 
-// The core checks the indices themselves.
 static bool can_change(const enf_fight *fight, const int32_t *tanks, size_t count) {
-    return ef_is_usable(fight) &&
-           (count == 0 || (EF_GIVEN(tanks) && ef_is_count(count, sizeof *tanks, "tanks")));
+    return ef_is_usable(fight) && ef_is_unit_list(tanks, count);
+}
+
+static bool can_change_any(const enf_fight *fight, const int32_t *units, size_t count) {
+    return ef_is_any_usable(fight) && ef_is_unit_list(units, count);
 }
 
 enf_status enf_fight_remove(enf_fight *fight, const int32_t *tanks, size_t count) {
-    return ef_status_of(
-        can_change(fight, tanks, count) &&
-        ef_remove_tanks(&fight->core, (ef_tank_list){tanks, count}, ef_thread_error()));
+    return ef_status_of(can_change_any(fight, tanks, count) &&
+                        (ef_has_tanks(&fight->core) ? ef_remove_tanks : ef_remove_ships)(
+                            &fight->core, (ef_tank_list){tanks, count}, ef_thread_error()));
 }
 
 enf_status enf_fight_order(enf_fight *fight, const int32_t *tanks, size_t count,
@@ -181,27 +184,28 @@ enf_status enf_fight_order(enf_fight *fight, const int32_t *tanks, size_t count,
 }
 
 enf_status enf_fight_set_relation(enf_fight *fight, int32_t team, int32_t other, int32_t relation) {
-    return ef_status_of(ef_is_usable(fight) &&
+    return ef_status_of(ef_is_any_usable(fight) &&
                         ef_set_relation(&fight->core, team, other, relation, ef_thread_error()));
 }
 
 enf_status enf_fight_set_stance(enf_fight *fight, const int32_t *tanks, size_t count, int32_t move,
                                 int32_t fire) {
     return ef_status_of(
-        can_change(fight, tanks, count) &&
+        can_change_any(fight, tanks, count) &&
         ef_set_stance(&fight->core, (ef_tank_list){tanks, count}, move, fire, ef_thread_error()));
 }
 
 enf_status enf_fight_set_priority(enf_fight *fight, const int32_t *tanks, size_t count,
                                   const double *priority, const double *max_attackers) {
-    return ef_status_of(can_change(fight, tanks, count) &&
+    return ef_status_of(can_change_any(fight, tanks, count) &&
                         ef_set_priority(&fight->core, (ef_tank_list){tanks, count}, priority,
                                         max_attackers, ef_thread_error()));
 }
 
 enf_status enf_fight_regroup(enf_fight *fight, const int32_t *tanks, size_t count) {
-    return ef_status_of(can_change(fight, tanks, count) &&
-                        ef_regroup(&fight->core, (ef_tank_list){tanks, count}, ef_thread_error()));
+    return ef_status_of(can_change_any(fight, tanks, count) &&
+                        (ef_has_tanks(&fight->core) ? ef_regroup : ef_regroup_ships)(
+                            &fight->core, (ef_tank_list){tanks, count}, ef_thread_error()));
 }
 
 enf_status enf_fight_retune(enf_fight *fight, const int32_t *tanks, size_t count,

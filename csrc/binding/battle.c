@@ -23,8 +23,8 @@ static const unsigned unit_flags[] = {0,
                                       EF_HAS_VISIBILITY};
 
 static const ef_member shell_members[] = {
-    {"shells", EF_REAL, offsetof(ef_shell, position), true},
-    {"shell_velocity", EF_REAL, offsetof(ef_shell, velocity), true},
+    {"shells", EF_REAL, offsetof(ef_shell, position), 2},
+    {"shell_velocity", EF_REAL, offsetof(ef_shell, velocity), 2},
     {"shell_shooter", EF_INT, offsetof(ef_shell, shooter)},
 };
 
@@ -88,13 +88,6 @@ static void close_exchange(exchange *own) {
     free(own->shells);
 }
 
-static bool read_member(PyObject *value, const ef_member *member, ef_records records) {
-    PyArrayObject *array = ef_read_numbers(value, member->name, PyExc_TypeError);
-    bool ok = array && ef_scatter(array, member, records);
-    Py_XDECREF((PyObject *)array);
-    return ok;
-}
-
 // Marks the tanks as manual, and returns their indices as an array of the shape that they came in.
 static PyArrayObject *read_tanks(exchange *own, PyObject *value, const char *name) {
     PyArrayObject *given = ef_as_array(value);
@@ -144,8 +137,8 @@ static bool read_shells(exchange *own, PyObject *const *values, ef_units *units)
     }
     ef_records records = EF_RECORDS(own->shells, count);
     bool ok = own->shells && ef_scatter(positions, &shell_members[0], records) &&
-              read_member(values[1], &shell_members[1], records) &&
-              (values[2] == Py_None || read_member(values[2], &shell_members[2], records));
+              ef_read_member(values[1], &shell_members[1], records) &&
+              (values[2] == Py_None || ef_read_member(values[2], &shell_members[2], records));
     Py_XDECREF((PyObject *)positions);
     units->shells = own->shells;
     units->shell_count = count;
@@ -160,8 +153,8 @@ static bool read_units(exchange *own, PyObject *const *values, ef_units *units) 
     for (size_t i = 0; i < UNIT_MEMBERS; i++) {
         if (i < 2 || values[i] != Py_None) {
             units->has |= unit_flags[i];
-            if (!read_member(values[i], &unit_members[i],
-                             EF_RECORDS(own->tanks, own->tank_count))) {
+            if (!ef_read_member(values[i], &unit_members[i],
+                                EF_RECORDS(own->tanks, own->tank_count))) {
                 return false;
             }
         }

@@ -2,6 +2,7 @@
 #include "binding/setup.h"
 
 #include "fight/directing.h"
+#include "fight/squadrons.h"
 
 static PyObject *conclude(bool succeeded, const ef_error *error) {
     return ef_raise_unless(succeeded, error) ? Py_NewRef(Py_None) : NULL;
@@ -17,16 +18,6 @@ static bool end_long_change(PyObject *capsule, ef_long_job *job, bool succeeded)
     succeeded = ef_end_long_job(job, succeeded);
     ((ef_fight_handle *)PyCapsule_GetContext(capsule))->is_busy = false;
     return succeeded;
-}
-
-// A converter for PyArg_ParseTuple.
-static int read_tank_list(PyObject *bytes, void *list) {
-    const char *indices = PyBytes_AsString(bytes);
-    if (indices) {
-        *(ef_tank_list *)list =
-            (ef_tank_list){(const int32_t *)indices, (size_t)PyBytes_Size(bytes) / sizeof(int32_t)};
-    }
-    return indices != NULL;
 }
 
 // Returns whether the fight took that very world, and not a copy with its destructibles marked.
@@ -71,11 +62,14 @@ static PyObject *add_platoon(PyObject *Py_UNUSED(module), PyObject *arguments) {
 static PyObject *remove_tanks(PyObject *Py_UNUSED(module), PyObject *arguments) {
     PyObject *capsule = NULL;
     ef_tank_list tanks = {0};
-    ef_fight *fight = PyArg_ParseTuple(arguments, "OO&", &capsule, read_tank_list, &tanks)
-                          ? ef_idle_tank_fight(capsule)
+    ef_fight *fight = PyArg_ParseTuple(arguments, "OO&", &capsule, ef_read_unit_list, &tanks)
+                          ? ef_idle_fight(capsule)
                           : NULL;
     ef_error error;
-    return fight ? conclude(ef_remove_tanks(fight, tanks, &error), &error) : NULL;
+    return fight ? conclude((ef_has_tanks(fight) ? ef_remove_tanks : ef_remove_ships)(fight, tanks,
+                                                                                      &error),
+                            &error)
+                 : NULL;
 }
 
 // Python passes NaN for a number that was left out.
@@ -91,9 +85,9 @@ static PyObject *give_orders(PyObject *Py_UNUSED(module), PyObject *arguments) {
     int32_t target = -1;
     int32_t escort = -1;
     double face = 0;
-    bool ok = PyArg_ParseTuple(arguments, "OO&Oiid", &capsule, read_tank_list, &tanks, &item,
+    bool ok = PyArg_ParseTuple(arguments, "OO&Oiid", &capsule, ef_read_unit_list, &tanks, &item,
                                &target, &escort, &face) &&
-              ef_read_orders(item, &orders);
+              ef_read_orders(item, sizeof(ef_vec2), &orders);
     orders.target = target < 0 ? NULL : &target;
     orders.escort = escort < 0 ? NULL : &escort;
     orders.face = unless_nan(&face);
@@ -108,7 +102,7 @@ static PyObject *set_relation(PyObject *Py_UNUSED(module), PyObject *arguments) 
     int other = 0;
     int relation = 0;
     bool ok = PyArg_ParseTuple(arguments, "Oiii", &capsule, &team, &other, &relation);
-    ef_fight *fight = ok ? ef_idle_tank_fight(capsule) : NULL;
+    ef_fight *fight = ok ? ef_idle_fight(capsule) : NULL;
     ef_error error;
     return fight ? conclude(ef_set_relation(fight, team, other, relation, &error), &error) : NULL;
 }
@@ -118,8 +112,9 @@ static PyObject *set_stance(PyObject *Py_UNUSED(module), PyObject *arguments) {
     ef_tank_list tanks = {0};
     int move = 0;
     int fire = 0;
-    bool ok = PyArg_ParseTuple(arguments, "OO&ii", &capsule, read_tank_list, &tanks, &move, &fire);
-    ef_fight *fight = ok ? ef_idle_tank_fight(capsule) : NULL;
+    bool ok =
+        PyArg_ParseTuple(arguments, "OO&ii", &capsule, ef_read_unit_list, &tanks, &move, &fire);
+    ef_fight *fight = ok ? ef_idle_fight(capsule) : NULL;
     ef_error error;
     return fight ? conclude(ef_set_stance(fight, tanks, move, fire, &error), &error) : NULL;
 }
@@ -130,8 +125,8 @@ static PyObject *set_priority(PyObject *Py_UNUSED(module), PyObject *arguments) 
     double priority = 0;
     double most = 0;
     bool ok =
-        PyArg_ParseTuple(arguments, "OO&dd", &capsule, read_tank_list, &tanks, &priority, &most);
-    ef_fight *fight = ok ? ef_idle_tank_fight(capsule) : NULL;
+        PyArg_ParseTuple(arguments, "OO&dd", &capsule, ef_read_unit_list, &tanks, &priority, &most);
+    ef_fight *fight = ok ? ef_idle_fight(capsule) : NULL;
     ef_error error;
     return fight ? conclude(ef_set_priority(fight, tanks, unless_nan(&priority), unless_nan(&most),
                                             &error),
@@ -142,10 +137,13 @@ static PyObject *set_priority(PyObject *Py_UNUSED(module), PyObject *arguments) 
 static PyObject *regroup(PyObject *Py_UNUSED(module), PyObject *arguments) {
     PyObject *capsule = NULL;
     ef_tank_list tanks = {0};
-    bool ok = PyArg_ParseTuple(arguments, "OO&", &capsule, read_tank_list, &tanks);
-    ef_fight *fight = ok ? ef_idle_tank_fight(capsule) : NULL;
+    bool ok = PyArg_ParseTuple(arguments, "OO&", &capsule, ef_read_unit_list, &tanks);
+    ef_fight *fight = ok ? ef_idle_fight(capsule) : NULL;
     ef_error error;
-    return fight ? conclude(ef_regroup(fight, tanks, &error), &error) : NULL;
+    return fight ? conclude(
+                       (ef_has_tanks(fight) ? ef_regroup : ef_regroup_ships)(fight, tanks, &error),
+                       &error)
+                 : NULL;
 }
 
 // Returns the row, or NULL for None or with an exception set.
@@ -159,7 +157,7 @@ static PyObject *retune(PyObject *Py_UNUSED(module), PyObject *arguments) {
     PyObject *capsule = NULL;
     ef_tank_list tanks = {0};
     PyObject *given[4] = {0};
-    if (!PyArg_ParseTuple(arguments, "OO&OOOO", &capsule, read_tank_list, &tanks, &given[0],
+    if (!PyArg_ParseTuple(arguments, "OO&OOOO", &capsule, ef_read_unit_list, &tanks, &given[0],
                           &given[1], &given[2], &given[3])) {
         return NULL;
     }
@@ -188,7 +186,7 @@ static PyObject *set_tank_states(PyObject *Py_UNUSED(module), PyObject *argument
     ef_tank_list tanks = {0};
     const char *values[4] = {0};
     Py_ssize_t bytes[4] = {0};
-    if (!PyArg_ParseTuple(arguments, "OO&z#z#z#z#", &capsule, read_tank_list, &tanks, &values[0],
+    if (!PyArg_ParseTuple(arguments, "OO&z#z#z#z#", &capsule, ef_read_unit_list, &tanks, &values[0],
                           &bytes[0], &values[1], &bytes[1], &values[2], &bytes[2], &values[3],
                           &bytes[3])) {
         return NULL;

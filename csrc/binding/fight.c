@@ -1,20 +1,14 @@
 // A fight's life: copying, saving, loading and destroying it.
 #include "binding/fight.h"
 
-#include "dogfight/dogfight.h"
 #include "fight/save/as_brain.h"
 #include "fight/save/game.h"
 
 const ef_simulator *ef_find_simulator(const char *name) {
-    static const ef_simulator *const simulators[] = {&ef_battle_simulator, &ef_brain_simulator,
-                                                     &ef_dogfight_simulator};
-    for (size_t i = 0; i < EF_COUNT_OF(simulators); i++) {
-        if (strcmp(simulators[i]->name, name) == 0) {
-            return simulators[i];
-        }
-    }
-    PyErr_Format(PyExc_ValueError, "there is no simulator called %.80s", name);
-    return NULL;
+    const ef_simulator *simulator = ef_simulator_named(name);
+    return simulator
+               ? simulator
+               : (void *)PyErr_Format(PyExc_ValueError, "there is no simulator called %.80s", name);
 }
 
 static void destroy_fight(PyObject *capsule) {
@@ -54,6 +48,11 @@ ef_simulation *ef_idle_simulation(PyObject *capsule) {
     return handle ? handle->fight.simulation : NULL;
 }
 
+ef_fight *ef_idle_fight(PyObject *capsule) {
+    ef_fight_handle *handle = ef_idle_handle(capsule);
+    return handle ? &handle->fight : NULL;
+}
+
 ef_fight *ef_idle_tank_fight(PyObject *capsule) {
     ef_fight_handle *handle = ef_idle_handle(capsule);
     if (handle && !ef_has_tanks(&handle->fight)) {
@@ -72,7 +71,7 @@ static PyObject *copy_fight(PyObject *Py_UNUSED(module), PyObject *capsule) {
 }
 
 static PyObject *save_fight(PyObject *Py_UNUSED(module), PyObject *capsule) {
-    const ef_fight *fight = ef_idle_tank_fight(capsule);
+    const ef_fight *fight = ef_idle_fight(capsule);
     if (!fight || fight->simulation->out_of_memory) { // Its last step was then left unfinished.
         return fight ? PyErr_NoMemory() : NULL;
     }
@@ -101,7 +100,7 @@ static PyObject *load_fight(PyObject *Py_UNUSED(module), PyObject *arguments) {
 
 // Its kind, and the names of its teams.
 static PyObject *describe_fight(PyObject *Py_UNUSED(module), PyObject *capsule) {
-    const ef_fight *fight = ef_idle_tank_fight(capsule);
+    const ef_fight *fight = ef_idle_fight(capsule);
     return fight ? Py_BuildValue("sy#", fight->simulation->simulator->name, fight->teams.items,
                                  (Py_ssize_t)fight->teams.count)
                  : NULL;

@@ -24,4 +24,5 @@ const ef_simulator *ef_find_simulator(const char *name);
 // reading them can run Python code.
 ef_fight_handle *ef_idle_handle(PyObject *capsule);
 ef_simulation *ef_idle_simulation(PyObject *capsule);
+ef_fight *ef_idle_fight(PyObject *capsule);
 ef_fight *ef_idle_tank_fight(PyObject *capsule);

@@ -24,6 +24,7 @@
     X(reading)                                                                                     \
     X(setup)                                                                                       \
     X(changes)                                                                                     \
+    X(ships)                                                                                       \
     X(battle)                                                                                      \
     X(arena)
 #define DECLARE(area) extern const ef_exports ef_##area##_exports;

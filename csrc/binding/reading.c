@@ -21,7 +21,7 @@ static PyObject *events_since(PyObject *Py_UNUSED(module), PyObject *arguments) 
     PyObject *capsule = NULL;
     double time = 0;
     const ef_fight *fight =
-        PyArg_ParseTuple(arguments, "Od", &capsule, &time) ? ef_idle_tank_fight(capsule) : NULL;
+        PyArg_ParseTuple(arguments, "Od", &capsule, &time) ? ef_idle_fight(capsule) : NULL;
     if (!fight) {
         return NULL;
     }
@@ -98,15 +98,19 @@ static PyObject *read_settings(PyObject *Py_UNUSED(module), PyObject *arguments)
                          list_fields(&ef_tank_layout, crew->design));
 }
 
-static PyObject *describe_behaviors(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(unused)) {
+static PyObject *describe_behaviors(PyObject *Py_UNUSED(module), PyObject *of_ships) {
     static const char *const moods[] = {"still", "moving", "fighting", "evading", "gone"};
+    bool has_ships = of_ships == Py_True;
+    const char *const *names = has_ships ? ef_ship_behavior_names : ef_behavior_names;
     PyObject *behaviors = PyDict_New();
-    for (int32_t i = 0; behaviors && ef_behavior_names[i]; i++) {
-        const ef_behavior_info *info = ef_behavior_infos[i];
-        PyObject *words = Py_BuildValue("sssNs", info->title, moods[info->mood], info->reason,
-                                        PyBool_FromLong(ef_has_trait(i, EF_SHOWS_COVER)),
-                                        ef_reason_for(info, true));
-        if (!words || PyDict_SetItemString(behaviors, ef_behavior_names[i], words) < 0) {
+    for (int32_t i = 0; behaviors && names[i]; i++) {
+        const ef_behavior_info *info =
+            has_ships ? &ef_ship_behaviors[i]->info : ef_behavior_infos[i];
+        PyObject *words =
+            Py_BuildValue("sssNs", info->title, moods[info->mood], info->reason,
+                          PyBool_FromLong(!has_ships && ef_has_trait(i, EF_SHOWS_COVER)),
+                          has_ships ? "" : ef_reason_for(info, true));
+        if (!words || PyDict_SetItemString(behaviors, names[i], words) < 0) {
             Py_CLEAR(behaviors);
         }
         Py_XDECREF(words);
@@ -122,8 +126,8 @@ static PyMethodDef methods[] = {
     {"explain", explain, METH_VARARGS, "explain(fight: object, tank: int, /) -> tuple[Any, ...]"},
     {"read_settings", read_settings, METH_VARARGS,
      "read_settings(fight: object, tank: int, /) -> tuple[list[bytes], ...]"},
-    {"describe_behaviors", describe_behaviors, METH_NOARGS,
-     "describe_behaviors() -> dict[str, tuple[Any, ...]]"},
+    {"describe_behaviors", describe_behaviors, METH_O,
+     "describe_behaviors(of_ships: bool, /) -> dict[str, tuple[Any, ...]]"},
     {0},
 };
 const ef_exports ef_reading_exports = {NULL, methods};

@@ -25,23 +25,30 @@ PyArrayObject *ef_read_numbers(PyObject *value, const char *name, PyObject *erro
 static bool fits(PyArrayObject *array, const ef_member *member, size_t count) {
     int rank = PyArray_NDIM(array);
     if (rank == 0) {
-        return !member->is_vector;
+        return !member->width;
     }
     bool has_rows = (size_t)PyArray_DIM(array, 0) == count;
     bool is_empty_list = count == 0 && rank == 1;
-    return has_rows &&
-           (member->is_vector && !is_empty_list ? rank == 2 && PyArray_DIM(array, 1) == 2
-                                                : rank == 1);
+    return has_rows && (member->width && !is_empty_list
+                            ? rank == 2 && (size_t)PyArray_DIM(array, 1) == member->width
+                            : rank == 1);
 }
 
 static bool refuse_shape(PyArrayObject *array, const ef_member *member, size_t count) {
     PyObject *shape = PyObject_GetAttrString((PyObject *)array, "shape");
     if (shape) {
         PyErr_Format(PyExc_ValueError, "%s has shape %R, but must have shape (%zu,%s)",
-                     member->name, shape, count, member->is_vector ? " 2" : "");
+                     member->name, shape, count,
+                     (const char *[]){"", "", " 2", " 3", " 4"}[member->width]);
         Py_DECREF(shape);
     }
     return false;
+}
+
+// A vector has two to four numbers. Copying the ends avoids a call to memcpy for each.
+static void copy_vector(double *to, const double *from, size_t width) {
+    memcpy(to, from, 2 * sizeof *to);
+    memcpy(to + width - 2, from + width - 2, 2 * sizeof *to);
 }
 
 bool ef_scatter(PyArrayObject *array, const ef_member *member, ef_records records) {
@@ -49,11 +56,11 @@ bool ef_scatter(PyArrayObject *array, const ef_member *member, ef_records record
         return refuse_shape(array, member, records.count);
     }
     const double *numbers = PyArray_DATA(array);
-    size_t step = PyArray_NDIM(array) == 0 ? 0 : 1 + member->is_vector;
+    size_t step = PyArray_NDIM(array) == 0 ? 0 : ef_max_size(member->width, 1);
     for (size_t i = 0; i < records.count; i++, numbers += step) {
         void *to = (char *)records.items + i * records.item_bytes + member->offset;
-        if (member->is_vector) {
-            *(ef_vec2 *)to = (ef_vec2){numbers[0], numbers[1]};
+        if (member->width) {
+            copy_vector(to, numbers, member->width);
         } else if (member->type == EF_REAL) {
             *(double *)to = *numbers;
         } else if (member->type == EF_FLAG && !isnan(*numbers)) {
@@ -69,16 +76,23 @@ bool ef_scatter(PyArrayObject *array, const ef_member *member, ef_records record
     return true;
 }
 
+bool ef_read_member(PyObject *value, const ef_member *member, ef_records records) {
+    PyArrayObject *array = ef_read_numbers(value, member->name, PyExc_TypeError);
+    bool ok = array && ef_scatter(array, member, records);
+    Py_XDECREF((PyObject *)array);
+    return ok;
+}
+
 static PyObject *gather_member(const ef_member *member, ef_records records) {
-    npy_intp shape[] = {(npy_intp)records.count, 2};
+    npy_intp shape[] = {(npy_intp)records.count, (npy_intp)member->width};
     int type =
         member->type == EF_REAL ? NPY_DOUBLE : (member->type == EF_FLAG ? NPY_BOOL : NPY_INT64);
-    PyObject *array = PyArray_SimpleNew(1 + member->is_vector, shape, type);
+    PyObject *array = PyArray_SimpleNew(1 + (member->width > 0), shape, type);
     void *to = array ? PyArray_DATA((PyArrayObject *)array) : NULL;
     for (size_t i = 0; to && i < records.count; i++) {
         const void *from = (const char *)records.items + i * records.item_bytes + member->offset;
-        if (member->is_vector) {
-            ((ef_vec2 *)to)[i] = *(const ef_vec2 *)from;
+        if (member->width) {
+            copy_vector((double *)to + i * member->width, from, member->width);
         } else if (member->type == EF_REAL) {
             ((double *)to)[i] = *(const double *)from;
         } else if (member->type == EF_FLAG) {

@@ -9,11 +9,12 @@ typedef struct {
     const char *name; // As the user knows it, for messages.
     ef_field_type type;
     size_t offset;
-    bool is_vector; // Two numbers for each record.
+    size_t width; // Of a vector or a quaternion. 0 for one number.
 } ef_member;
 
 #define EF_MEMBER(record, member, type) {#member, type, offsetof(record, member)}
-#define EF_VECTOR_MEMBER(record, member) {#member, EF_REAL, offsetof(record, member), true}
+#define EF_VECTOR_MEMBER(record, member)                                                           \
+    {#member, EF_REAL, offsetof(record, member), sizeof(((record *)0)->member) / sizeof(double)}
 
 typedef struct {
     void *items;
@@ -29,6 +30,9 @@ PyArrayObject *ef_read_numbers(PyObject *value, const char *name, PyObject *erro
 // The array must have a row for each record, or be one number for them all. Returns false with an
 // exception set.
 bool ef_scatter(PyArrayObject *array, const ef_member *member, ef_records records);
+
+// Both of those.
+bool ef_read_member(PyObject *value, const ef_member *member, ef_records records);
 
 // A new tuple with a new array for each member.
 PyObject *ef_gather(const ef_member *members, size_t member_count, ef_records records);

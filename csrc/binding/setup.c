@@ -51,13 +51,22 @@ static bool read_each(PyObject *settings, const ef_layout *layout, void *rows, i
     return ok;
 }
 
-bool ef_read_orders(PyObject *item, ef_orders *orders) {
+int ef_read_unit_list(PyObject *bytes, void *list) {
+    const char *indices = PyBytes_AsString(bytes);
+    if (indices) {
+        *(ef_tank_list *)list =
+            (ef_tank_list){(const int32_t *)indices, (size_t)PyBytes_Size(bytes) / sizeof(int32_t)};
+    }
+    return indices != NULL;
+}
+
+bool ef_read_orders(PyObject *item, size_t point_bytes, ef_orders *orders) {
     Py_ssize_t objective_bytes = 0;
     Py_ssize_t patrol_bytes = 0;
     bool ok = PyArg_ParseTuple(item, "y#y#i", &orders->objective, &objective_bytes, &orders->patrol,
                                &patrol_bytes, &orders->formation);
-    orders->objective = objective_bytes == sizeof(ef_vec2) ? orders->objective : NULL;
-    orders->patrol_count = (size_t)patrol_bytes / sizeof(ef_vec2);
+    orders->objective = (size_t)objective_bytes == point_bytes ? orders->objective : NULL;
+    orders->patrol_count = (size_t)patrol_bytes / point_bytes;
     return ok;
 }
 
@@ -72,7 +81,7 @@ bool ef_read_platoon_plan(PyObject *item, ef_platoon_plan *plan) {
     }
     bool has_positions = (size_t)position_bytes == (size_t)plan->count * sizeof(ef_vec2);
     plan->positions = has_positions ? (const ef_vec2 *)positions : NULL;
-    return ef_read_orders(parts[0], &plan->orders) &&
+    return ef_read_orders(parts[0], sizeof(ef_vec2), &plan->orders) &&
            read_each(parts[1], &ef_tank_layout, plan->tanks, plan->count) &&
            read_each(parts[2], &ef_skill_layout, plan->skills, plan->count) &&
            ef_read_settings(parts[3], &ef_tactics_layout, &plan->tactics) &&

@@ -14,11 +14,20 @@ bool ef_check_tanks(const ef_fight *fight, ef_tank_list tanks, bool may_be_remov
         if (!ef_check_tank(fight, tank, error)) {
             return false;
         }
-        if (!may_be_removed && ef_battle_of(fight)->brain.crews[tank].removed) {
-            return ef_reject(error, "tank %ld has been removed", (long)tank);
+        bool has_tanks = ef_has_tanks(fight);
+        if (!may_be_removed && (has_tanks ? ef_battle_of(fight)->brain.crews[tank].removed
+                                          : ef_dogfight_of(fight)->sky.ships[tank].removed)) {
+            return ef_reject(error, "%s %ld has been removed", has_tanks ? "tank" : "ship",
+                             (long)tank);
         }
     }
     return true;
+}
+
+bool ef_check_settings(const ef_layout *layout, const void *row, ef_error *error) {
+    const ef_field *field = row ? ef_find_bad_field(layout, row) : NULL;
+    return !field ||
+           ef_reject(error, "%s of the %s must be %s", field->name, layout->name, field->expected);
 }
 
 static void carry_destructibles(ef_simulation *simulation, const ef_world *old) {

@@ -14,6 +14,9 @@ typedef struct {
 bool ef_check_tanks(const ef_fight *fight, ef_tank_list tanks, bool may_be_removed,
                     ef_error *error);
 
+// Whether a row of settings is in range. It may be NULL.
+bool ef_check_settings(const ef_layout *layout, const void *row, ef_error *error);
+
 // Prepares paths for any of these tanks that is of a new size. That changes no result.
 bool ef_prepare_sizes(ef_fight *fight, const ef_tank_design *tanks, size_t count,
                       ef_interrupt interrupt, ef_error *error);

@@ -1,6 +1,7 @@
 #include "fight/directing.h"
 
 #include "fight/reading.h"
+#include "fight/squadrons.h"
 #include "tank/battle/arrivals.h"
 #include "tank/brain/orders.h"
 #include "tank/brain/perception.h"
@@ -19,6 +20,9 @@ static void make_peace(ef_platoon *platoon) {
 
 bool ef_set_relation(ef_fight *fight, int32_t team, int32_t other, int32_t relation,
                      ef_error *error) {
+    if (!ef_has_tanks(fight)) { // Pilots forget former enemies at their next look.
+        return ef_write_relation(fight->simulation, team, other, relation, error);
+    }
     ef_brain *brain = &ef_battle_of(fight)->brain;
     bool were_hostile = ef_relation_between(brain->relations, team, other) == EF_HOSTILE;
     if (!ef_write_relation(fight->simulation, team, other, relation, error)) {
@@ -75,29 +79,29 @@ bool ef_give_orders(ef_fight *fight, ef_tank_list tanks, const ef_orders *orders
 
 bool ef_set_stance(ef_fight *fight, ef_tank_list tanks, int32_t move, int32_t fire,
                    ef_error *error) {
+    bool has_tanks = ef_has_tanks(fight);
     bool ok = ef_check_fault(error, ef_check_stance(move, fire)) &&
-              ef_check_tanks(fight, tanks, false, error);
+              (has_tanks ? ef_check_tanks(fight, tanks, false, error)
+                         : ef_check_fighters(fight, tanks, error));
     for (size_t i = 0; ok && i < tanks.count; i++) {
-        ef_write_stance(platoon_of(fight, tanks.indices[i])->stance, move, fire);
+        int32_t unit = tanks.indices[i];
+        ef_write_stance(has_tanks ? platoon_of(fight, unit)->stance
+                                  : ef_dogfight_of(fight)->brain.pilots[unit].squadron->stance,
+                        move, fire);
     }
     return ok;
 }
 
 bool ef_set_priority(ef_fight *fight, ef_tank_list tanks, const double *priority,
                      const double *max_attackers, ef_error *error) {
-    ef_priority *priorities = ef_battle_of(fight)->brain.priorities;
+    ef_priority *priorities = ef_has_tanks(fight) ? ef_battle_of(fight)->brain.priorities
+                                                  : ef_dogfight_of(fight)->brain.priorities;
     bool ok = ef_check_fault(error, ef_check_priority(priority, max_attackers)) &&
               ef_check_tanks(fight, tanks, false, error);
     for (size_t i = 0; ok && i < tanks.count; i++) {
         ef_write_priority(&priorities[tanks.indices[i]], priority, max_attackers);
     }
     return ok;
-}
-
-static bool check_settings(const ef_layout *layout, const void *row, ef_error *error) {
-    const ef_field *field = row ? ef_find_bad_field(layout, row) : NULL;
-    return !field ||
-           ef_reject(error, "%s of the %s must be %s", field->name, layout->name, field->expected);
 }
 
 // The design must fit where each tank stands, and on the paths that have been prepared for it.
@@ -150,10 +154,10 @@ bool ef_retune(ef_fight *fight, ef_tank_list tanks, ef_tuning tuning, ef_error *
     ef_simulation *simulation = fight->simulation;
     ef_battle *battle = ef_battle_of(fight);
     bool ok = ef_check_tanks(fight, tanks, false, error) &&
-              check_settings(&ef_skill_layout, tuning.skill, error) &&
-              check_settings(&ef_tactics_layout, tuning.tactics, error) &&
-              check_settings(&ef_doctrine_layout, tuning.doctrine, error) &&
-              check_settings(&ef_tank_layout, tuning.tank, error) &&
+              ef_check_settings(&ef_skill_layout, tuning.skill, error) &&
+              ef_check_settings(&ef_tactics_layout, tuning.tactics, error) &&
+              ef_check_settings(&ef_doctrine_layout, tuning.doctrine, error) &&
+              ef_check_settings(&ef_tank_layout, tuning.tank, error) &&
               (!tuning.tank || admit_design(fight, tanks, tuning.tank, error));
     bool has_new_design = false;
     for (size_t i = 0; ok && i < tanks.count; i++) {

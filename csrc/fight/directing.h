@@ -1,6 +1,7 @@
 // How a game directs its crews between two steps. Each function checks its arguments, and changes
 // nothing unless it succeeds. To repeat a call changes nothing either, and its cost depends only on
-// the tanks that it names, so a game may make it in every frame.
+// the tanks that it names, so a game may make it in every frame. Relations, stances and
+// priorities are also for fights of ships.
 #pragma once
 
 #include "fight/changes.h"

@@ -7,12 +7,15 @@
 // simulation: a set of tables, with a row for each tank, platoon, waypoint and so on (see
 // state/fields.h).
 //
+// A fight of ships is likewise a dogfight or a brain. squadrons.h makes and changes one.
+//
 // setup.h makes a fight, changes.h changes one, reading.h asks about one, and save/game.h stores
 // one. A function that takes an ef_interrupt may have to prepare paths, which can take long.
 #pragma once
 
 #include "fight/battlefield.h"
 #include "fight/teams.h"
+#include "ship/dogfight.h"
 #include "tank/battle/battle.h"
 
 // A function that makes a fight starts from a zeroed one. Free it whether or not that succeeds.
@@ -20,6 +23,8 @@ typedef struct {
     ef_simulation *simulation;
     ef_battlefield battlefield;
     ef_teams teams;
+    ef_buffer
+        scene; // Text that a saved dogfight keeps for Python: its names, and a game's own data.
 } ef_fight;
 
 // Finishes a fight that has its level, its teams, and a simulation whose tables are filled in:
@@ -32,8 +37,7 @@ bool ef_copy_fight(ef_fight *copy, const ef_fight *original, ef_error *error);
 void ef_free_fight(ef_fight *fight);
 
 static inline bool ef_has_tanks(const ef_fight *fight) {
-    const ef_simulator *kind = fight->simulation->simulator;
-    return kind == &ef_battle_simulator || kind == &ef_brain_simulator;
+    return !ef_is_of_ships(fight->simulation->simulator);
 }
 
 // The parts of a tank fight. A change to the fight may move them, so ask again after one.
@@ -41,5 +45,12 @@ static inline ef_battle *ef_battle_of(const ef_fight *fight) {
     return fight->simulation->cache;
 }
 
-// Whether a tank fight has a tank with this index, even one that is absent or removed.
+static inline ef_dogfight *ef_dogfight_of(const ef_fight *fight) {
+    return fight->simulation->cache;
+}
+
+// NULL if there is none of this name.
+const ef_simulator *ef_simulator_named(const char *name);
+
+// Whether a fight has a tank, or a ship, with this index, even one that is absent or removed.
 bool ef_check_tank(const ef_fight *fight, int64_t tank, ef_error *error);

@@ -4,8 +4,8 @@
 #include "tank/brain/gunner.h"
 
 double ef_fight_time(const ef_fight *fight) {
-    const ef_battle *battle = ef_battle_of(fight);
-    return battle->has_physics ? ef_time_of(fight->simulation->match) : battle->brain.clock->now;
+    const ef_clock *clock = ef_rows_of(fight->simulation, &ef_clock_layout);
+    return fight->simulation->simulator->step ? ef_time_of(fight->simulation->match) : clock->now;
 }
 
 ef_unit ef_fight_unit(const ef_fight *fight, size_t tank) {
@@ -87,7 +87,39 @@ ef_explanation ef_explain(const ef_fight *fight, size_t tank) {
     };
 }
 
+ef_ship_explanation ef_explain_ship(const ef_fight *fight, size_t ship) {
+    const ef_pilot *pilot = &ef_dogfight_of(fight)->brain.pilots[ship];
+    const ef_squadron *squadron = pilot->squadron;
+    const ef_priority *rank = &pilot->brain->priorities[ship];
+    return (ef_ship_explanation){ef_ship_behavior_names[pilot->behavior],
+                                 ef_ship_behaviors[pilot->behavior]->info.reason,
+                                 pilot->goal,
+                                 pilot->target,
+                                 pilot->threat,
+                                 pilot->rock,
+                                 squadron ? squadron->stance->move : EF_ROAM,
+                                 squadron ? squadron->stance->fire : EF_FIRE_FREE,
+                                 squadron ? ef_quarry_of(&squadron->route) : -1,
+                                 squadron ? ef_ward_of(&squadron->route) : -1,
+                                 rank->priority,
+                                 rank->max_attackers};
+}
+
+static size_t list_ship_contacts(const ef_pilot *pilot, ef_contact_summary *contacts) {
+    if (!pilot->squadron || !pilot->ship->alive) {
+        return 0;
+    }
+    int32_t sees = 0;
+    for (int row = 0; row < EF_CONTACTS; row++) {
+        sees |= pilot->squadron->memory.contacts[row].is_watched << row;
+    }
+    return ef_summarize_contacts(pilot->squadron->memory, sees, 0, contacts);
+}
+
 size_t ef_list_contacts(const ef_fight *fight, size_t tank, ef_contact_summary *contacts) {
+    if (!ef_has_tanks(fight)) {
+        return list_ship_contacts(&ef_dogfight_of(fight)->brain.pilots[tank], contacts);
+    }
     const ef_crew *crew = &ef_battle_of(fight)->brain.crews[tank];
     return ef_behavior_infos[crew->behavior]->mood == EF_MOOD_GONE
                ? 0

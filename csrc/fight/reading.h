@@ -1,4 +1,4 @@
-// What a game may ask of a tank fight.
+// What a game may ask of a fight.
 #pragma once
 
 #include "fight/fight.h"
@@ -44,9 +44,21 @@ typedef struct {
 // The path lasts until the fight next steps or changes.
 ef_explanation ef_explain(const ef_fight *fight, size_t tank);
 
-// What a tank's platoon knows of the enemy. Writes up to EF_CONTACTS summaries, and returns how
-// many. A wreck or an absent tank knows nothing.
+// What a tank's platoon, or a ship's squadron, knows of the enemy. Writes up to EF_CONTACTS
+// summaries, and returns how many. A wreck or an absent tank knows nothing.
 size_t ef_list_contacts(const ef_fight *fight, size_t tank, ef_contact_summary *contacts);
 
 // The notes of a tank's last search for cover, if they were logged and have not been forgotten.
 ef_event_span ef_latest_cover_notes(const ef_fight *fight, size_t tank);
+
+// What a pilot is doing, and why.
+typedef struct {
+    const char *behavior, *reason;
+    ef_vec3 goal;
+    int32_t target, threat, rock; // Or -1.
+    // What it has been told.
+    int32_t move, fire, hunts, escorts;
+    double priority, max_attackers;
+} ef_ship_explanation;
+
+ef_ship_explanation ef_explain_ship(const ef_fight *fight, size_t ship);

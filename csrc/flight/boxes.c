@@ -31,15 +31,17 @@ ef_box_entry ef_enter_box(const ef_box3 *box, double margin, ef_vec3 start, ef_v
 }
 
 bool ef_allocate_box_tree(ef_box_tree *tree, size_t count) {
-    *tree = (ef_box_tree){.count = count, .leaf_count = 1};
+    *tree = (ef_box_tree){.count = count, .leaf_count = 1, .refits = -1};
     while (tree->leaf_count * LEAF_SIZE < count) {
         tree->leaf_count *= 2;
     }
     tree->boxes = calloc(2 * count + 2 * tree->leaf_count, sizeof(ef_box3));
     tree->order = calloc(2 * count + 1, sizeof(uint32_t));
-    if (!tree->boxes || !tree->order) {
+    tree->tags = calloc(count + 2 * tree->leaf_count, sizeof(uint64_t));
+    if (!tree->boxes || !tree->order || !tree->tags) {
         return false;
     }
+    tree->node_tags = tree->tags + count;
     tree->sorted = tree->boxes + count;
     tree->nodes = tree->sorted + count;
     tree->found = tree->order + count;
@@ -52,6 +54,7 @@ bool ef_allocate_box_tree(ef_box_tree *tree, size_t count) {
 void ef_free_box_tree(ef_box_tree *tree) {
     free(tree->boxes);
     free(tree->order);
+    free(tree->tags);
 }
 
 // Where in `order` one of `parts` equal parts starts.
@@ -110,45 +113,79 @@ static void split(ef_box_tree *tree, size_t first, size_t middle, size_t end) {
     }
 }
 
-void ef_build_box_tree(ef_box_tree *tree) {
+static void build(ef_box_tree *tree) {
     for (size_t parts = 2; parts <= tree->leaf_count; parts *= 2) {
         for (size_t part = 0; part < parts; part += 2) {
             split(tree, part_start(tree, part, parts), part_start(tree, part + 1, parts),
                   part_start(tree, part + 2, parts));
         }
     }
-    ef_refit_box_tree(tree);
 }
 
-void ef_refit_box_tree(ef_box_tree *tree) {
+void ef_fit_box_tree(ef_box_tree *tree, int period) {
+    tree->refits = (tree->refits + 1) % period;
+    if (tree->refits == 0) {
+        build(tree);
+    }
     size_t leaves = tree->leaf_count;
     for (size_t leaf = 0; leaf < leaves; leaf++) {
         ef_box3 bounds = EF_EMPTY_BOX3;
+        uint64_t tags = 0;
         size_t end = part_start(tree, leaf + 1, leaves);
         for (size_t slot = part_start(tree, leaf, leaves); slot < end; slot++) {
             tree->sorted[slot] = tree->boxes[tree->order[slot]];
             ef_box3_enclose(&bounds, &tree->sorted[slot]);
+            tags |= tree->tags[tree->order[slot]];
         }
+        tree->node_tags[leaves + leaf] = tags;
         tree->nodes[leaves + leaf] = bounds;
     }
     for (size_t node = leaves - 1; node > 0; node--) {
         tree->nodes[node] = tree->nodes[2 * node];
         ef_box3_enclose(&tree->nodes[node], &tree->nodes[2 * node + 1]);
+        tree->node_tags[node] = tree->node_tags[2 * node] | tree->node_tags[2 * node + 1];
     }
 }
 
-size_t ef_find_boxes(ef_box_tree *tree, ef_box3 region) {
+// A region to search. With `is_segment`, only the part of it that is near its diagonal counts.
+typedef struct {
+    ef_box3 bounds;
+    bool is_segment;
+    double middle[3], half_travel[3], margin;
+} region;
+
+// A segment misses a box that its bounds touch only if the cross product of its direction and an
+// axis separates the two.
+EF_INLINE unsigned touches(const ef_box3 *box, const region *own) {
+    unsigned all = ef_boxes_touch(box, &own->bounds);
+    if (!own->is_segment || !all) {
+        return all;
+    }
+    double offset[3], half[3];
+    for (size_t axis = 0; axis < 3; axis++) {
+        offset[axis] = 0.5 * (box->low[axis] + box->high[axis]) - own->middle[axis];
+        half[axis] = 0.5 * (box->high[axis] - box->low[axis]) + own->margin;
+    }
+    const double *travel = own->half_travel;
+    for (size_t a = 0, b = 2; a < 3; b = a++) {
+        all &= fabs(offset[a] * travel[b] - offset[b] * travel[a]) <=
+               half[a] * fabs(travel[b]) + half[b] * fabs(travel[a]);
+    }
+    return all;
+}
+
+EF_INLINE size_t search(ef_box_tree *tree, const region *own) {
     size_t leaves = tree->leaf_count;
     size_t found = 0;
     size_t pending[2 * MAX_DEPTH];
     pending[0] = 1;
-    for (size_t depth = ef_boxes_touch(&tree->nodes[1], &region); depth > 0;) {
+    for (size_t depth = touches(&tree->nodes[1], own); depth > 0;) {
         size_t node = pending[--depth];
         if (node >= leaves) {
             size_t end = part_start(tree, node - leaves + 1, leaves);
             for (size_t slot = part_start(tree, node - leaves, leaves); slot < end; slot++) {
                 tree->found[found] = tree->order[slot];
-                found += ef_boxes_touch(&tree->sorted[slot], &region);
+                found += touches(&tree->sorted[slot], own);
             }
             continue;
         }
@@ -156,11 +193,83 @@ size_t ef_find_boxes(ef_box_tree *tree, ef_box3 region) {
         size_t fan = 2 * node < leaves ? 4 : 2;
         unsigned touching = 0;
         for (size_t i = 0; i < fan; i++) {
-            touching |= ef_boxes_touch(&tree->nodes[fan * node + i], &region) << i;
+            touching |= touches(&tree->nodes[fan * node + i], own) << i;
         }
         for (; touching; touching &= touching - 1) {
             pending[depth++] = fan * node + ef_lowest_bit(touching);
         }
     }
     return found;
+}
+
+size_t ef_find_boxes(ef_box_tree *tree, ef_box3 bounds) {
+    return search(tree, &(region){bounds});
+}
+
+size_t ef_find_boxes_along(ef_box_tree *tree, ef_vec3 start, ef_vec3 end, double margin) {
+    ef_vec3 half = ef_vec3_scale(ef_vec3_sub(end, start), 0.5);
+    ef_vec3 middle = ef_vec3_add(start, half);
+    return search(tree, &(region){ef_box3_around(start, end, margin),
+                                  true,
+                                  {middle.x, middle.y, middle.z},
+                                  {half.x, half.y, half.z},
+                                  margin});
+}
+
+EF_INLINE double squared_gap(const ef_box3 *box, const double point[3]) {
+    double sum = 0;
+    for (size_t axis = 0; axis < 3; axis++) {
+        double gap = point[axis] - ef_clamp(point[axis], box->low[axis], box->high[axis]);
+        sum += gap * gap;
+    }
+    return sum;
+}
+
+size_t ef_find_nearest_boxes(const ef_box_tree *tree, ef_nearest_query query, int32_t *nearest) {
+    const double point[3] = {query.point.x, query.point.y, query.point.z};
+    struct visit {
+        double gap;
+        size_t index;
+    } best[EF_MOST_NEAREST + 1], pending[2 * MAX_DEPTH];
+    double limit = query.range * query.range;
+    size_t leaves = tree->leaf_count;
+    size_t count = 0;
+    pending[0] = (struct visit){0, 1};
+    for (size_t depth = 1; depth > 0;) {
+        struct visit node = pending[--depth];
+        if (node.gap > limit || !(tree->node_tags[node.index] & query.tags)) {
+            continue;
+        }
+        if (node.index < leaves) { // The nearer child goes on top.
+            size_t child = 2 * node.index;
+            double gaps[] = {squared_gap(&tree->nodes[child], point),
+                             squared_gap(&tree->nodes[child + 1], point)};
+            size_t nearer = gaps[1] < gaps[0];
+            pending[depth++] = (struct visit){gaps[1 - nearer], child + 1 - nearer};
+            pending[depth++] = (struct visit){gaps[nearer], child + nearer};
+            continue;
+        }
+        size_t end = part_start(tree, node.index - leaves + 1, leaves);
+        for (size_t slot = part_start(tree, node.index - leaves, leaves); slot < end; slot++) {
+            uint32_t box = tree->order[slot];
+            double gap = squared_gap(&tree->sorted[slot], point);
+            if (gap > limit || !(tree->tags[box] & query.tags) ||
+                (query.accepts && !query.accepts(query.context, box))) {
+                continue;
+            }
+            size_t at = count;
+            for (; at > 0 && (gap < best[at - 1].gap ||
+                              (gap == best[at - 1].gap && box < best[at - 1].index));
+                 at--) {
+                best[at] = best[at - 1];
+            }
+            best[at] = (struct visit){gap, box};
+            count += count < query.most;
+            limit = count == query.most ? best[count - 1].gap : limit;
+        }
+    }
+    for (size_t i = 0; i < count; i++) {
+        nearest[i] = (int32_t)best[i].index;
+    }
+    return count;
 }

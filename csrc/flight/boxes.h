@@ -43,7 +43,7 @@ typedef struct {
 ef_box_entry ef_enter_box(const ef_box3 *box, double margin, ef_vec3 start, ef_vec3 travel);
 
 // A balanced tree, halved at the median of the widest axis, so that clusters and outliers cost
-// nothing extra. Fill in `boxes`, then build it.
+// nothing extra. Fill in `boxes`, then fit it.
 typedef struct {
     size_t count, leaf_count;
     ef_box3 *boxes;
@@ -51,17 +51,36 @@ typedef struct {
     ef_box3 *sorted; // Copies of the boxes, leaf by leaf, so that a search reads few cache lines.
     uint32_t *order; // Of the boxes, leaf by leaf.
     uint32_t *found; // What the last search found.
+    uint64_t *tags;  // Bits for each box, such as its team. They start as 0.
+    uint64_t *node_tags; // All the bits of the boxes below each node.
+    int refits;          // Since it was last built, or -1 if it never was.
 } ef_box_tree;
 
 // Returns false if memory runs out. Free it either way.
 bool ef_allocate_box_tree(ef_box_tree *tree, size_t count);
 void ef_free_box_tree(ef_box_tree *tree);
 
-void ef_build_box_tree(ef_box_tree *tree);
-
-// Much cheaper than building, for boxes that have moved a little. Searches stay right however far
-// they move, but get slower.
-void ef_refit_box_tree(ef_box_tree *tree);
+// Brings the tree up to date with its boxes. It is built afresh once in `period` calls. The others
+// only refit it, which is much cheaper. Searches stay right however far the boxes move, but get
+// slower.
+void ef_fit_box_tree(ef_box_tree *tree, int period);
 
 // Lists in `found` the boxes that touch `region`, in no particular order, and returns how many.
 size_t ef_find_boxes(ef_box_tree *tree, ef_box3 region);
+
+// The same for the boxes that a segment passes within `margin` of, and perhaps a few others.
+size_t ef_find_boxes_along(ef_box_tree *tree, ef_vec3 start, ef_vec3 end, double margin);
+
+enum { EF_MOST_NEAREST = 8 };
+
+typedef struct {
+    ef_vec3 point;
+    double range;
+    size_t most;                                        // Up to EF_MOST_NEAREST.
+    uint64_t tags;                                      // A box must have one of these bits,
+    bool (*accepts)(const void *context, uint32_t box); // and pass this test, if there is one.
+    const void *context;
+} ef_nearest_query;
+
+// Lists the nearest boxes, nearest first and then by index, and returns how many.
+size_t ef_find_nearest_boxes(const ef_box_tree *tree, ef_nearest_query query, int32_t *nearest);

@@ -15,7 +15,13 @@ typedef struct {
     double boost_factor;         // Boost multiplies the speed asked for, and the acceleration.
     double turn_rate, roll_rate; // Radians a second at full stick.
     double level_rate;           // The roll toward level with the wings vertical.
+    double min_speed;            // It flies at least this fast, whatever the throttle.
+    double yaw_rate;             // NaN if it is `turn_rate`, which is otherwise for pitch alone.
 } ef_flight_model;
+
+static inline double ef_yaw_rate_of(const ef_flight_model *model) {
+    return isnan(model->yaw_rate) ? model->turn_rate : model->yaw_rate;
+}
 
 typedef struct {
     ef_quat orientation; // Of unit length.

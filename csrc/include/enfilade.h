@@ -983,6 +983,8 @@ typedef struct enf_summary {
     int32_t is_battle;   // Whether it is a battle, and not a brain.
     uint32_t tank_count; // The number of tanks, with wrecks and absent ones.
     uint32_t team_count; // The number of teams.
+    int32_t has_ships;   // Whether its units are ships. `is_battle` then means a dogfight.
+    int32_t reserved;    // Padding.
 } enf_summary;
 
 ENF_API enf_status enf_fight_summary(const enf_fight *fight, enf_summary *summary, size_t size);
@@ -1049,6 +1051,7 @@ typedef struct enf_contact {
     int32_t seen;      // Whether the crew that was asked saw it at its last look.
     int32_t heard;     // Whether that crew heard it then.
     int32_t reserved;  // Padding.
+    double z;          // For a ship, the rest of `position`.
 } enf_contact;
 
 // Lists the contacts of a tank's platoon. A wreck or an absent tank has none.
@@ -1064,6 +1067,7 @@ typedef struct enf_event {
     int32_t other;    // A second tank, such as the one that was struck, or -1.
     int32_t tick;     // The tick in which it happened.
     int32_t reserved; // Padding.
+    double z;         // For ships, the rest of `point`.
 } enf_event;
 
 // Lists the events later than a time, oldest first.
@@ -1156,6 +1160,189 @@ ENF_API enf_status enf_battle_set_state(enf_fight *battle, const int32_t *tanks,
 // Hides tanks in darkness or camouflage. `visibilities` has a value from 0 to 1 for each.
 ENF_API enf_status enf_battle_set_visibility(enf_fight *battle, const int32_t *tanks, size_t count,
                                              const double *visibilities);
+
+// ---- Ships --------------------------------------------------------------------------------------
+//
+// A fight of ships is a dogfight, which has our physics, or a ship brain, for a game that has its
+// own. A ship faces -z, with +y up and +x right. These functions above take one too, with ships for
+// tanks and squadrons for platoons: enf_fight_load, _save, _copy, _destroy, _seed, _summary, _hash,
+// _team_name, _skill, _contacts, _events_since, _forget_events, _remove, _set_relation,
+// _set_stance, _set_priority and _regroup.
+
+typedef struct enf_ship_design {
+    uint32_t size;       // sizeof(enf_ship_design).
+    int32_t reserved;    // Padding.
+    double health;       // The damage that destroys it. Default: 20.
+    double radius;       // It is a sphere, to bullets, rocks and other ships. Default: 6.
+    double sensor_range; // How far its pilot sees. Default: NaN, for four times `gun_range`.
+    double top_speed;    // At full throttle, in world units a second. Default: 90.
+    double min_speed;    // It flies at least this fast, whatever the throttle.
+    double acceleration; // The most that its speed changes in a second. Default: 60.
+    double boost_factor; // Boost multiplies its speed and acceleration by this. Default: 2.
+    double turn_rate;    // In pitch, in radians a second at full stick. Default: 1.5.
+    double yaw_rate;     // Default: NaN, for `turn_rate`. With a weaker one, it banks to turn.
+    double roll_rate;    // In radians a second at full stick. Default: 2.
+    double level_rate;   // How fast its wings roll back from the vertical. Default: 0.8.
+    double gun_range;    // How far a bullet flies. 0 is unarmed. Default: 300.
+    double fire_rate;    // Bullets a second, up to 30. Default: 6.
+    double bullet_speed; // In world units a second. Default: 600.
+    double damage;       // The health that a bullet takes. Default: 1.
+    double spread;       // The standard deviation of the aim on each axis. Default: 1.5 degrees.
+} enf_ship_design;
+
+ENF_API enf_status enf_default_ship_design(enf_ship_design *design, size_t size);
+
+// At most one of `objective`, `patrol`, `target` and `escort`. With none, the squadron circles.
+typedef struct enf_ship_orders {
+    uint32_t size;             // sizeof(enf_ship_orders).
+    int32_t formation;         // ENF_WEDGE, ENF_LINE, ENF_COLUMN, or by default ENF_SAME_FORMATION.
+    const enf_vec3 *objective; // Where to fly; or NULL.
+    const enf_vec3 *patrol;    // Instead, points to fly round; or NULL.
+    const int32_t *target;     // Instead, a ship to hunt; or NULL. It is not told where that is.
+    const int32_t *escort;     // Instead, a ship to stay by and defend; or NULL.
+    uint32_t patrol_count;     // The length of `patrol`.
+    int32_t reserved;          // Padding.
+} enf_ship_orders;
+
+ENF_API enf_status enf_default_ship_orders(enf_ship_orders *orders, size_t size);
+
+typedef struct enf_squadron {
+    uint32_t size;                 // sizeof(enf_squadron).
+    int32_t count;                 // Of ships, from 1 to 8. Default: 3.
+    enf_vec3 position;             // The leader's. The rest start in formation.
+    enf_quaternion orientation;    // Of every ship. Default: facing -z.
+    double speed;                  // At the start of a dogfight, in world units a second.
+    double arrival;                // When it joins a dogfight, in seconds from the start.
+    const char *team;              // Its name, in UTF-8. It has no default.
+    const enf_vec3 *positions;     // Instead of `position`, one for each ship; or NULL.
+    const enf_ship_design *design; // NULL for the default.
+    const enf_skill *skill;        // NULL for a veteran's.
+    const enf_ship_orders *orders; // NULL to circle its position, in a wedge.
+    int32_t teamwork;              // Whether its pilots fight together. Default: true.
+    int32_t reserved;              // Padding.
+} enf_squadron;
+
+ENF_API enf_status enf_default_squadron(enf_squadron *squadron, size_t size);
+
+// A box, which blocks ships, bullets and sight.
+typedef struct enf_rock {
+    enf_vec3 center;            // Where it is now.
+    enf_vec3 half_extents;      // Along its own axes, in world units.
+    enf_quaternion orientation; // Of any length but zero. {0, 0, 0, 1} lies along the axes.
+    enf_vec3 velocity;          // In world units a second.
+} enf_rock;
+
+typedef struct enf_dogfight_options {
+    uint32_t size;         // sizeof(enf_dogfight_options).
+    uint32_t rock_count;   // The length of `rocks`.
+    const enf_rock *rocks; // Or NULL.
+    size_t rock_stride;    // sizeof(enf_rock).
+    double time_limit;     // In seconds, up to a day. Default: 180.
+    double crash_damage;   // The health lost for each unit of speed into something. Default: 0.5.
+} enf_dogfight_options;
+
+ENF_API enf_status enf_default_dogfight_options(enf_dogfight_options *options, size_t size);
+
+// Ships are numbered from 0, squadron after squadron. One seed always gives the same fight.
+ENF_API enf_status enf_ship_brain_create(const enf_squadron *squadrons, size_t count, size_t stride,
+                                         uint64_t seed, enf_fight **brain);
+ENF_API enf_status enf_dogfight_create(const enf_squadron *squadrons, size_t count, size_t stride,
+                                       const enf_dogfight_options *options, uint64_t seed,
+                                       enf_fight **dogfight);
+
+// The state of one ship.
+typedef struct enf_ship {
+    enf_vec3 position;          // NaN if the ship is not there.
+    enf_quaternion orientation; // Of any length but zero.
+    enf_vec3 velocity;          // In world units a second.
+    enf_vec3 hit_from;          // The direction toward whoever hit it since the last frame, or NaN.
+    double health;              // 0 or less is a wreck.
+    int32_t manual;             // Whether a player flies it. It still looks out for its squadron.
+    int32_t reserved;           // Padding.
+} enf_ship;
+
+// What a game tells a ship brain in a frame.
+typedef struct enf_ship_frame {
+    uint32_t size;         // sizeof(enf_ship_frame).
+    uint32_t has;          // Any of ENF_HAS_VELOCITY, ENF_HAS_HEALTH and ENF_HAS_HIT_FROM.
+    double dt;             // Seconds since the last frame, 0 or more. With 0, nobody fires.
+    const enf_ship *ships; // Every ship of the fight, in order.
+    size_t ship_stride;    // sizeof(enf_ship).
+    const enf_rock *rocks; // All the rocks. NULL keeps the last ones, which drift on.
+    size_t rock_stride;    // sizeof(enf_rock).
+    uint32_t ship_count;   // The length of `ships`, which is the fight's number of ships.
+    uint32_t rock_count;   // The length of `rocks`. It may change from frame to frame.
+} enf_ship_frame;
+
+ENF_API enf_status enf_default_ship_frame(enf_ship_frame *frame, size_t size);
+
+// What a ship does, whether a pilot or a player flies it.
+typedef struct enf_stick {
+    double yaw;       // From -1 to 1, as a share of its rate. Positive is right.
+    double pitch;     // Likewise. Positive is up.
+    double roll;      // Likewise. Positive lifts the right wing.
+    double throttle;  // From 0 to 1, as a share of `top_speed`.
+    int32_t boost;    // Whether to multiply that by `boost_factor`.
+    int32_t fire;     // Whether the trigger is held. The gun keeps its own rate.
+    int32_t ship;     // The index of the ship that this is for.
+    int32_t reserved; // Padding.
+} enf_stick;
+
+// Writes a stick for each of the frame's ships. Dead, absent and manual ones get neutral sticks.
+ENF_API enf_status enf_ship_brain_think(enf_fight *brain, const enf_ship_frame *frame,
+                                        enf_stick *sticks, size_t stride);
+
+// Advances by ticks of 1/30 s. The ships that `sticks` names obey it, and pilots fly the rest.
+ENF_API enf_status enf_dogfight_step(enf_fight *dogfight, const enf_stick *sticks, size_t count,
+                                     size_t stride, uint32_t ticks);
+
+// These list what a frame takes. Before a brain's first frame, its ships say where to spawn them.
+ENF_API enf_status enf_fight_ships(const enf_fight *fight, enf_ship *ships, size_t capacity,
+                                   size_t stride, size_t *count);
+ENF_API enf_status enf_fight_rocks(const enf_fight *fight, enf_rock *rocks, size_t capacity,
+                                   size_t stride, size_t *count);
+
+// Lists the bullets in the air.
+ENF_API enf_status enf_dogfight_bullets(const enf_fight *dogfight, enf_vec3 *positions,
+                                        size_t capacity, size_t *count);
+
+// What a pilot is doing, and why.
+typedef struct enf_pilot_view {
+    enf_vec3 goal;        // Where it is flying, or NaN.
+    const char *behavior; // The name of what it is doing, such as "pursue".
+    const char *reason;   // A sentence that says why.
+    int32_t team;         // The index of its team, or -1 for scenery.
+    int32_t target;       // The ship that it is after, or -1.
+    int32_t threat;       // The nearest enemy in sight that has its guns on it, or -1.
+    int32_t rock;         // The rock that it is dodging, or -1.
+    int32_t move;         // Its squadron's stance: ENF_ROAM, ENF_DEFEND or ENF_OBEY,
+    int32_t fire;         // and ENF_FIRE_FREE, ENF_RETURN_FIRE or ENF_HOLD_FIRE.
+    int32_t hunts;        // The ship that its squadron is ordered to hunt, or -1.
+    int32_t escorts;      // The ship that its squadron is ordered to escort, or -1.
+    double priority;      // Its own, as a target.
+    double max_attackers; // How many may fire a burst at it at a time.
+    double awareness;     // 1 while its squadron knows where an enemy is. It fades to 0.
+} enf_pilot_view;
+
+ENF_API enf_status enf_fight_pilots(const enf_fight *fight, enf_pilot_view *pilots, size_t capacity,
+                                    size_t stride, size_t *count);
+
+// A ship's own settings, as for the physics of a game that loaded them.
+ENF_API enf_status enf_fight_ship_design(const enf_fight *fight, int32_t ship,
+                                         enf_ship_design *design, size_t size);
+
+// Writes the index of each new ship to `ships`. Those of removed ships are used again.
+ENF_API enf_status enf_fight_add_squadron(enf_fight *fight, const enf_squadron *squadron,
+                                          int32_t *ships);
+
+// Gives the orders to the squadron of each of these ships.
+ENF_API enf_status enf_fight_order_ships(enf_fight *fight, const int32_t *ships, size_t count,
+                                         const enf_ship_orders *orders);
+
+// Gives these ships a skill, or the flight and the gun of a design. NULL leaves those as they are.
+// A ship keeps its health, its radius and its sensor range.
+ENF_API enf_status enf_fight_retune_ships(enf_fight *fight, const int32_t *ships, size_t count,
+                                          const enf_skill *skill, const enf_ship_design *design);
 
 #ifdef __cplusplus
 }

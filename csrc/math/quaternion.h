@@ -68,6 +68,23 @@ static inline ef_axes ef_axes_of(ef_quat q) {
     return (ef_axes){ef_lane3(axes.right, 0), ef_lane3(axes.up, 0), ef_lane3(axes.nose, 0)};
 }
 
+static inline ef_vec3 ef_to_local(const ef_axes *axes, ef_vec3 v) {
+    return (ef_vec3){ef_vec3_dot(axes->right, v), ef_vec3_dot(axes->up, v),
+                     -ef_vec3_dot(axes->nose, v)};
+}
+
+static inline ef_vec3 ef_to_world(const ef_axes *axes, ef_vec3 v) {
+    return ef_vec3_step(ef_vec3_step(ef_vec3_scale(axes->right, v.x), axes->up, v.y), axes->nose,
+                        -v.z);
+}
+
+#define EF_ORIENTATION_RULE "orientation must be a quaternion within ±1e9 that is not all zero"
+
+static inline bool ef_is_orientation(ef_quat q) {
+    return ef_vec3_is_within((ef_vec3){q.x, q.y, q.z}, 1e9) & (fabs(q.w) <= 1e9) &
+           (fabs(q.x) + fabs(q.y) + fabs(q.z) + fabs(q.w) > 0);
+}
+
 static inline ef_quat ef_quat_normalize(ef_quat q) {
     ef_wide_quat wide = ef_splat_quat(q);
     double length = sqrt(ef_lane(ef_wide_quat_norm(&wide), 0));

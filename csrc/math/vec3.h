@@ -31,6 +31,40 @@ static inline double ef_vec3_distance_squared(ef_vec3 a, ef_vec3 b) {
     return ef_vec3_dot(ef_vec3_sub(b, a), ef_vec3_sub(b, a));
 }
 
+// a + b * factor.
+static inline ef_vec3 ef_vec3_step(ef_vec3 a, ef_vec3 b, double factor) {
+    return ef_vec3_add(a, ef_vec3_scale(b, factor));
+}
+
+static inline ef_vec3 ef_vec3_cross(ef_vec3 a, ef_vec3 b) {
+    return (ef_vec3){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+
+static inline double ef_vec3_distance(ef_vec3 a, ef_vec3 b) {
+    return ef_vec3_length(ef_vec3_sub(b, a));
+}
+
+// Zero stays zero.
+static inline ef_vec3 ef_vec3_unit(ef_vec3 v) {
+    return ef_vec3_scale(v, 1 / sqrt(ef_vec3_dot(v, v) + DBL_MIN));
+}
+
+// What is left of `v` at right angles to a unit vector.
+static inline ef_vec3 ef_vec3_across(ef_vec3 v, ef_vec3 unit) {
+    return ef_vec3_step(v, unit, -ef_vec3_dot(v, unit));
+}
+
+// Whether each coordinate is within ±`most`. NaN is not.
+static inline bool ef_vec3_is_within(ef_vec3 v, double most) {
+    return (fabs(v.x) <= most) & (fabs(v.y) <= most) & (fabs(v.z) <= most);
+}
+
+// Limits each coordinate to ±`most`.
+static inline ef_vec3 ef_vec3_limit(ef_vec3 v, double most) {
+    return (ef_vec3){ef_clamp(v.x, -most, most), ef_clamp(v.y, -most, most),
+                     ef_clamp(v.z, -most, most)};
+}
+
 // Code that serves both tanks and ships works in space, where the ground is the plane z = 0.
 static inline ef_vec3 ef_xyz(ef_vec2 v) {
     return (ef_vec3){v.x, v.y, 0};
@@ -70,6 +104,14 @@ EF_INLINE ef_wide ef_wide3_dot(ef_wide3 a, ef_wide3 b) {
 
 EF_INLINE ef_wide3 ef_wide3_cross(ef_wide3 a, ef_wide3 b) {
     return (ef_wide3){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+
+EF_INLINE ef_wide3 ef_wide3_step(ef_wide3 a, ef_wide3 b, ef_wide factor) {
+    return ef_wide3_add(a, ef_wide3_scale(b, factor));
+}
+
+EF_INLINE ef_wide3 ef_wide3_unit(ef_wide3 v) {
+    return ef_wide3_scale(v, 1.0 / ef_wide_sqrt(ef_wide3_dot(v, v) + DBL_MIN));
 }
 
 EF_INLINE ef_wide3 ef_select3(ef_mask mask, ef_wide3 yes, ef_wide3 no) {

@@ -66,6 +66,7 @@ typedef struct {
     // If set, it has `rows_each` rows for each row of this earlier table.
     const char *parent;
     size_t rows_each;
+    bool is_persistent; // Every later release must read each of its fields from a saved game.
 } ef_layout;
 
 #define EF_LAYOUT(name, row, fields) EF_CHILD_LAYOUT(name, row, fields, NULL, 0)

@@ -24,6 +24,9 @@ from enfilade._dogfight import (
     FlightModel,
     MachineGun,
     Piloting,
+    Rocks,
+    ShipBrain,
+    Ships,
     Stick,
 )
 from enfilade._flight.chase import Chase, ChaseMode, chase_assist
@@ -102,7 +105,10 @@ __all__ = [
     "Piloting",
     "Replay",
     "RightOfWay",
+    "Rocks",
     "Shapes",
+    "ShipBrain",
+    "Ships",
     "Skill",
     "Stance",
     "Stick",

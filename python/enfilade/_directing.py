@@ -134,6 +134,17 @@ class Directed(ABC):
         values = read_priority(priority, max_attackers)
         self._direct(_core.set_priority, self._choose(tanks).tobytes(), *values)
 
+    def _take_directions(self, stored: "Directions") -> None:
+        """A bad entry is a ValueError with its place in the file."""
+        calls: Any = self.set_relation, self.set_stance, self.set_priority
+        for key, call in zip(stored.__struct_fields__, calls, strict=True):
+            for index, entry in enumerate(getattr(stored, key)):
+                keywords = msgspec.structs.asdict(entry)
+                try:
+                    call(keywords.pop(entry.__struct_fields__[0]), **keywords)
+                except ValueError as error:
+                    raise ValueError(f"{error} - at `$.directions.{key}[{index}]`") from None
+
 
 class Relation(msgspec.Struct, forbid_unknown_fields=True):
     team: str
@@ -191,17 +202,6 @@ class DirectedScenario(Directed):
             elif value < inf:  # JSON has no infinity, and it is the default.
                 stored.priorities.append(Priority(units, **{name: value}))
         return stored
-
-    def _take_directions(self, stored: Directions) -> None:
-        """A bad entry is a ValueError with its place in the file."""
-        calls: Any = self.set_relation, self.set_stance, self.set_priority
-        for key, call in zip(stored.__struct_fields__, calls, strict=True):
-            for index, entry in enumerate(getattr(stored, key)):
-                keywords = msgspec.structs.asdict(entry)
-                try:
-                    call(keywords.pop(entry.__struct_fields__[0]), **keywords)
-                except ValueError as error:
-                    raise ValueError(f"{error} - at `$.directions.{key}[{index}]`") from None
 
     def _apply_directions(self, fight: object) -> None:
         """To a fight that the core has just set up."""

@@ -5,6 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from copy import deepcopy
 from dataclasses import dataclass
+from math import inf
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
 import numpy as np
@@ -16,7 +17,8 @@ from enfilade._events import event_table
 from enfilade._replay.recorder import Recorder
 from enfilade._replay.replay import Replay
 from enfilade._results import Bools, Floats, Ints, Result
-from enfilade._state import State
+from enfilade._settings import read_number
+from enfilade._state import RAW_EVENT, State
 
 TICKS_PER_SECOND = int(DEFAULTS.ticks_per_second)
 
@@ -129,6 +131,21 @@ class Fight:
     def events(self) -> NDArray[np.void]:
         """All that has happened so far, as in `Replay.events`."""
         return self._event_table(self._state.raw_events())
+
+    def events_since(self, time: float) -> NDArray[np.void]:
+        """The rows of `events` that are later than this time. It costs only what it returns.
+
+        Pass the `time` from before a step to get that step's events. Those of a pause are held
+        back until the clock moves on, so that each is given once.
+        """
+        time = read_number(time, "time", -inf, inf, "a number of seconds")
+        raw = _core.events_since(self._state.native, time)
+        return self._event_table(np.frombuffer(raw, RAW_EVENT))
+
+    def forget_events(self, before: float) -> None:
+        """Drop the events that are earlier than this time, so that a long game does not grow."""
+        before = read_number(before, "before", -inf, inf, "a number of seconds")
+        _core.forget_events(self._state.native, before)
 
     @property
     def team(self) -> NDArray[np.str_]:

@@ -43,6 +43,12 @@ def encode_teams(teams: Iterable[str]) -> bytes:
     return encode_name("".join(f"{team}\0" for team in teams))
 
 
+def describe(fight: object) -> tuple[str, tuple[str, ...]]:
+    """The kind and the teams of a fight in the core."""
+    kind, text = _core.describe_fight(fight)
+    return kind, tuple(text.decode().split("\0")[:-1])
+
+
 def _dense(layout: Layout, counts: Counts, values: Mapping[str, ArrayLike]) -> dict[int, bytes]:
     dense = {}
     for name, value in values.items():
@@ -77,8 +83,7 @@ class State:
     @classmethod
     def of_tanks(cls, fight: object, world: World) -> Self:
         """For a battle or a brain that the core has set up or loaded."""
-        kind, text = _core.describe_fight(fight)
-        teams = tuple(text.decode().split("\0")[:-1])
+        kind, teams = describe(fight)
         state = cls(Setup(kind, teams, (), world), fight)
         names = (f"{teams[team]} {tank}" for tank, team in enumerate(state["roster.team"].tolist()))
         state.setup = Setup(kind, teams, tuple(names), world)

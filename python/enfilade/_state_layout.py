@@ -44,3 +44,13 @@ def layout_of(kind: str) -> Layout:
         for number, (table, name, dtype, width, setting, recorded, *rest) in enumerate(rows)
     }
     return Layout(fields, event_kinds, tuple(dict.fromkeys(f.table for f in fields.values())))
+
+
+@cache
+def ship_field(name: str) -> str:
+    """A dogfight's field, where "units" may stand for any table with a row for each ship."""
+    table, _, field = name.partition(".")
+    tables = ("units", "roster", "pilots", "bodies") if table == "units" else (table,)
+    return next(
+        own for own in (f"{t}.{field}" for t in tables) if own in layout_of("dogfight").fields
+    )

@@ -5,6 +5,8 @@ from collections import Counter
 from graphlib import TopologicalSorter
 from pathlib import Path
 
+import pytest
+
 ROOT = Path(__file__).parents[2]
 CORE = ROOT / "csrc"
 SOURCES = {path.relative_to(CORE): path.read_text("utf-8") for path in CORE.rglob("*.[ch]")}
@@ -31,8 +33,9 @@ def test_no_folder_includes_a_later_one():
     assert [(a, b) for a, b in INCLUDES if rank(folder_of(b)) > rank(folder_of(a))] == []
 
 
-def test_the_brain_and_the_physics_include_nothing_of_each_other():
-    both = {"tank/brain", "tank/physics"}
+@pytest.mark.parametrize("kind", ["tank", "ship"])
+def test_the_brain_and_the_physics_include_nothing_of_each_other(kind):
+    both = {f"{kind}/brain", f"{kind}/physics"}
     assert both <= set(FOLDERS)
     assert [(a, b) for a, b in INCLUDES if {folder_of(a), folder_of(b)} == both] == []
 

@@ -7,7 +7,7 @@ from scipy.spatial.transform import Rotation
 from tests.flight.flight_references import ORIGIN, in_own_frame, off_nose
 
 import enfilade as ef
-from enfilade._dogfight.raid import convoy_raid
+from tests.flight.skies import of_kind, orbit_raid
 
 PLAYER, PILOT = 0, 1
 SECOND = 30
@@ -18,10 +18,6 @@ def duel(seconds, waypoints=(), speed=10, lead=False, **pilot):
     fight.add_player(ORIGIN, waypoints=waypoints, speed=speed, health=1e9)
     fight.add_pilot((240, 10, 90), **pilot)
     return fight
-
-
-def of_kind(replay, kind):
-    return replay.events[replay.events["kind"] == kind]
 
 
 def separation(replay):
@@ -140,9 +136,34 @@ def test_seen_from_a_moving_target_the_orbit_is_the_same_circle(speed):
 
 
 def test_a_top_speed_that_is_given_is_not_raised():
-    replay = duel(30, [(9000, 0, 0)], 60, model=ef.FlightModel(top_speed=100)).run()
+    replay = duel(30, [(9000, 0, 0)], 150, model=ef.FlightModel(top_speed=100)).run()
     speed = np.linalg.norm(np.diff(replay.position[:, PILOT], axis=0), axis=1) * SECOND
-    assert speed.max() == pytest.approx(42)
+    assert speed.max() == pytest.approx(100)
+
+
+def test_a_pilot_opens_its_throttle_to_catch_a_ship_of_half_its_speed():
+    replay = duel(60, [(1e6, 0, 0)], 150, model=ef.FlightModel(top_speed=300)).run()
+    assert of_kind(replay, "fired")["time"].max() > 40
+
+
+@pytest.mark.parametrize("speed", [12, 90])
+def test_a_ship_on_a_route_flies_round_a_big_rock(speed):
+    fight = ef.Dogfight(400)
+    fight.add_player((0, 0, 800), waypoints=[(0, 0, -800)], speed=speed)
+    fight.add_rocks((7, 7, 0), 150)
+    assert fight.run().events["kind"].tolist() == ["waypoint"]
+
+
+@pytest.mark.parametrize(
+    ("center", "half"), [((0, -150, 0), (2000, 50, 2000)), ((0, 0, -170), 150)]
+)
+def test_pilots_attack_a_player_over_flat_ground_or_beside_a_big_rock(center, half):
+    fight = ef.Dogfight(180)
+    fight.add_player(ORIGIN, health=1e6)
+    fight.add_wing((0, 0, 380), 4, orbit_height=(0, 40))
+    fight.add_rocks(center, half)
+    replay = fight.run()
+    assert len(of_kind(replay, "hit")) > 100 > 0 == len(of_kind(replay, "collision"))
 
 
 def test_an_armed_pilot_returns_to_its_orbit_when_the_target_leaves_range():
@@ -218,7 +239,7 @@ def test_the_warning_of_inert_pilots_points_at_the_caller(begin):
 
 
 def test_the_raid_shows_its_pilots_orbiting_attacking_and_dodging():
-    replay = convoy_raid().run()
+    replay = orbit_raid().run()
     raiders = replay.behavior[replay.alive & (replay.team == "enemy")]
     for behavior, least in (("orbit", 0.3), ("attack", 0.1), ("dodge", 0.1)):
         assert np.mean(raiders == behavior) > least

@@ -13,7 +13,7 @@ from tests.flight.flight_references import ORIGIN, in_own_frame
 
 import enfilade as ef
 from enfilade._cli import main
-from enfilade._dogfight.raid import convoy_raid
+from tests.flight.skies import orbit_raid
 from enfilade.plot import dogfight_tracks
 
 PILOT = {"orbitRadius": 260, "orbitHeight": 30, "orbitAngle": 0, "angularVel": -0.2}
@@ -71,11 +71,11 @@ def test_a_byte_order_mark_and_crlf_change_nothing(load):
 
 
 def test_a_saved_scene_loads_as_the_same_fight(path):
-    fight = convoy_raid()
+    fight = orbit_raid()
     fight.time_limit, fight.lead, fight.piloting = 50, True, ef.Piloting(fire_angle=0.1)
     fight.save(path)
     assert ef.Dogfight.load(path).run().state_hash == fight.run().state_hash
-    assert json.loads(path.read_text())["$enfilade"]["version"] == 2
+    assert json.loads(path.read_text())["$enfilade"]["version"] == 3
 
 
 def test_a_saved_scene_always_has_its_format_version(load, path):
@@ -84,7 +84,7 @@ def test_a_saved_scene_always_has_its_format_version(load, path):
         source.save(path)
         saved = json.loads(path.read_text())
         assert list(saved) == ["$enfilade", "Hero", "Raider"]
-        assert saved["$enfilade"]["version"] == 2
+        assert saved["$enfilade"]["version"] == 3
 
 
 def test_a_file_with_no_version_has_the_defaults_of_version_1(load):
@@ -145,7 +145,7 @@ def test_a_running_simulation_is_saved_with_its_formation(path):
 
 
 def test_a_saved_simulation_keeps_damage_losses_and_the_chase_target(path):
-    sim = convoy_raid().start()
+    sim = orbit_raid().start()
     while sim.alive.all() or sim.target[0] < 0:
         assert not sim.done
         sim.step()
@@ -289,7 +289,7 @@ def test_a_fault_names_the_entity(load, components, message):
         (TEXT.replace("Hero", r"\ud800"), "surrogate"),
         (TEXT.replace("tags", "tag"), "'Hero'.*did you mean tags"),
         (json.dumps(SCENE | {"Twin": SCENE["Hero"]}), "'Hero' and entity 'Twin' cannot both"),
-        ('{"$enfilade": {"version": 3, "wind": 1}}', "reads format versions 1 to 2, not 3"),
+        ('{"$enfilade": {"version": 4, "wind": 1}}', "reads format versions 1 to 3, not 4"),
         ('{"$enfilade": {"piloting": {"fireAngle": 20}}}', "fireAngle.*radians"),
     ],
 )

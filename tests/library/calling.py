@@ -89,7 +89,7 @@ class Library:
     def listed(self, type, function, *arguments):
         """Asks for the count of a list, and then for the list."""
         count = ffi.new("size_t *")
-        stride = () if type in ("char", "enf_vec2") else (ffi.sizeof(type),)
+        stride = () if type in ("char", "enf_vec2", "enf_vec3") else (ffi.sizeof(type),)
         getattr(self, function)(*arguments, NULL, 0, *stride, count)
         items = ffi.new(f"{type}[]", count[0])
         getattr(self, function)(*arguments, items, len(items), *stride, count)

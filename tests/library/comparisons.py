@@ -703,3 +703,103 @@ def presets(c, count, folder):
     c.fight_add_platoon(own, more, ffi.new("int32_t[8]"))
     crews.add_platoon("ace", (500, 300), count=1, skill="ace")
     assert_same_fight(c, own, crews, folder)
+
+
+@comparison
+def ships(c, count, folder):
+    fight, rng = ef.Dogfight(60, crash_damage=0.25), np.random.default_rng(0)
+    model = ef.FlightModel(min_speed=30, yaw_rate=0.5)
+    fight.add_squadron("blue", (0, 0, 250), skill="ace", model=model, objective=(0, 0, 0))
+    fight.add_squadron("red", (9, 0, -250), orientation=(0, 1, 0, 0), count=2, teamwork=False)
+    boxes = rng.uniform(10, 90, (4, 13)) * np.repeat([1, 0.3, 1, 0.05], [3, 3, 4, 3])
+    fight.add_rocks(boxes[:, :3], boxes[:, 3:6], orientation=boxes[:, 6:10], velocity=boxes[:, 10:])
+    skill, design = ffi.new("enf_skill *"), c.default("ship_design", min_speed=30, yaw_rate=0.5)
+    c.named_skill(b"ace", skill, ffi.sizeof(skill[0]))
+    orders = c.default("ship_orders", objective=pointer([0, 0, 0], "enf_vec3"))
+    blue = c.default(
+        "squadron",
+        team=name("blue"),
+        position=(0, 0, 250),
+        skill=skill,
+        design=design,
+        orders=orders,
+    )
+    red = c.default(
+        "squadron",
+        team=name("red"),
+        position=(9, 0, -250),
+        orientation=(0, 1, 0, 0),
+        count=2,
+        teamwork=0,
+    )
+    both = side_by_side([blue, red]), 2, ffi.sizeof("enf_squadron")
+    field = {
+        "rocks": pointer(boxes, "enf_rock"),
+        "rock_count": 4,
+        "rock_stride": ffi.sizeof("enf_rock"),
+    }
+    options = c.default("dogfight_options", time_limit=60, crash_damage=0.25, **field)
+    own, brain = (
+        c.make("fight", "dogfight_create", *both, options, 7),
+        c.make("fight", "ship_brain_create", *both, 7),
+    )
+    sim, twin = fight.start(7), fight.brain(7)
+    for _ in range(min(count, 150)):
+        told, rocks = (
+            c.listed("enf_ship", "fight_ships", own),
+            c.listed("enf_rock", "fight_rocks", own),
+        )
+        assert_fields(told, sim.ships, "position orientation velocity health hit_from")
+        assert_fields(rocks, sim.rocks, "center half_extents orientation velocity")
+        has = c.HAS_VELOCITY | c.HAS_HEALTH | c.HAS_HIT_FROM
+        members = {"ships": told, "ship_count": 5, "ship_stride": ffi.sizeof("enf_ship")}
+        frame = c.default("ship_frame", dt=1 / 30, has=has, **members | field | {"rocks": rocks})
+        sticks = c.structs("stick", 5, "ship_brain_think", brain, frame)
+        stick = twin.think(1 / 30, sim.ships, rocks=sim.rocks)
+        assert_fields(sticks, stick, "yaw pitch roll throttle boost fire")
+        c.dogfight_step(own, sticks, 5, ffi.sizeof("enf_stick"), 1)
+        sim.step(stick)
+    assert_array_equal(
+        np.reshape(plain(c.listed("enf_vec3", "dogfight_bullets", own)), (-1, 3)), sim.bullets
+    )
+
+    added = ffi.new("int32_t[8]")
+    c.fight_remove(own, *indices([1]))
+    sim.remove(1)
+    c.fight_add_squadron(own, red, added)
+    assert (
+        list(added[0:2])
+        == sim.add_squadron(
+            "red", (9, 0, -250), orientation=(0, 1, 0, 0), count=2, teamwork=False
+        ).tolist()
+    )
+    c.fight_regroup(own, *indices([3, 5]))
+    sim.regroup([3, 5])
+    c.fight_order_ships(own, *indices([3]), orders)
+    sim.order(3, objective=(0, 0, 0))
+    c.fight_retune_ships(own, *indices([3]), skill, design)
+    sim.retune(3, skill="ace", model=model)
+    c.fight_set_stance(own, *indices([0]), c.DEFEND, c.SAME_STANCE)
+    sim.set_stance(0, move="defend")
+    c.fight_ship_design(own, 3, design, ffi.sizeof(design[0]))
+    assert design.yaw_rate == sim.settings(3).model.yaw_rate == 0.5
+
+    # Each side goes on from the other's saved game.
+    assert c.hash(own) == sim.state_hash
+    (folder / "from_c.save").write_bytes(c.save(own))
+    sim.save_game(folder / "from_python.save")
+    sim = ef.DogfightSimulation.load(folder / "from_c.save")
+    own = c.load((folder / "from_python.save").read_bytes())
+    c.dogfight_step(own, NULL, 0, 0, 90)
+    sim.step(ticks=90)
+    assert c.hash(own) == sim.state_hash
+    assert_fields(
+        c.listed("enf_pilot_view", "fight_pilots", own),
+        sim,
+        "behavior goal target threat awareness",
+    )
+    events = c.listed("enf_event", "fight_events_since", own, -1)
+    contacts = c.listed("enf_contact", "fight_contacts", own, 0)
+    assert_array_equal(column(contacts, "z"), sim.explain(0).contacts["z"])
+    for member in ("kind", "z"):
+        assert_array_equal(column(events, member), sim.events[member])

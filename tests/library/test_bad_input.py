@@ -62,6 +62,7 @@ MAY_BE_NULL = {
     "fight_order": [3],
 }
 MAY_BE_NULL |= {"fight_set_priority": [3, 4], "fight_retune": [3, 4, 5, 6]}
+MAY_BE_NULL |= {"fight_order_ships": [3], "fight_retune_ships": [3, 4]}
 
 
 def may_be_null(name, index, types):
@@ -321,3 +322,11 @@ MESSAGES = {
 def test_a_refusal_names_its_cause(c, message):
     with pytest.raises(Failure, match=message):
         MESSAGES[message](c)
+
+
+def test_a_call_for_tanks_refuses_ships_and_one_for_ships_refuses_tanks(c):
+    ships = c.make("fight", "ship_brain_create", NULL, 0, 0, 0)
+    with pytest.raises(Failure, match="has ships, not tanks"):
+        c.listed("enf_crew", "fight_crews", ships)
+    with pytest.raises(Failure, match="has tanks, not ships"):
+        c.listed("enf_ship", "fight_ships", a_battle(c))

@@ -61,6 +61,10 @@ def test_the_example_of_crews_builds_by_pkg_config_and_finds_the_library(follow_
     assert len(Path("examples/crews.c").read_text("utf-8").splitlines()) < 100
 
 
+def test_the_pilots_of_the_example_win_on_its_physics(follow_manual):
+    assert follow_manual("fighters.md") == ["red is destroyed"]
+
+
 def test_the_manuals_c_comes_from_the_example():
     example = "".join((ROOT / "examples" / "crews.c").read_text("utf-8").split())
     page = (ROOT / "docs/start/c.md").read_text("utf-8")
@@ -103,7 +107,9 @@ def test_no_struct_has_padding_that_a_new_member_could_hide_in():
 
 def test_each_option_starts_as_its_comment_in_the_header_says(c):
     text = HEADER.read_text("utf-8")
-    structs = re.findall(r"(?s)typedef struct enf_(\w+_options|platoon) \{(.*?)\}", text)
+    structs = re.findall(
+        r"(?s)typedef struct enf_(\w+_options|platoon|ship_design) \{(.*?)\}", text
+    )
     assert len(structs) > 10
     for name, body in structs:
         options = ffi.new(f"enf_{name} *")

@@ -4,8 +4,8 @@
 // system to free.
 #include "kernels.h"
 
-#include "dogfight/dogfight.h"
 #include "navigation/path.h"
+#include "ship/dogfight.h"
 #include "state/simulation.h"
 #include "tank/battle/battle.h"
 

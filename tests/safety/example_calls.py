@@ -46,7 +46,10 @@ def make_dogfight(time_limit):
     fight = ef.Dogfight(time_limit=time_limit)
     fight.add_player((0, 0, 0), waypoints=[(0, 0, -300), (200, 50, 0)], loop=True)
     fight.add_wing((0, 0, 0), 3)
-    fight.add_rocks([(90, 0, -150), (-160, 20, 60)], (25, 15, 20))
+    fight.add_squadron("enemy", (0, 90, -400), count=2, skill="elite")
+    fight.add_squadron("player", (0, 90, 90), count=2, escort=0, arrival=0.1)
+    rocks = [(90, 0, -150), (-160, 20, 60)], (25, 15, 20)
+    fight.add_rocks(*rocks, orientation=(1, 2, 3, 4), velocity=(1, 0, 2))
     return fight
 
 
@@ -112,6 +115,23 @@ def change_a_fight():
     simulation.step(ticks=9)
     simulation.events_since(0.2)
     return simulation.replay().state_hash, simulation.world.blocks, simulation.explain(0).path
+
+
+def fly_and_change_ships():
+    fight = ef.Dogfight()
+    fight.add_squadron("red", (0, 0, 0), count=2)
+    simulation, brain = fight.start(), fight.brain()
+    simulation.step(brain.think(0.2, simulation.ships, rocks=ef.Rocks((0, 0, 90), 9), manual=0))
+    simulation.remove(1)
+    simulation.add_squadron("blue", (0, 0, -200), count=2)
+    simulation.regroup(2)
+    simulation.order(0, patrol=[(0, 0, 0), (90, 0, 0)])
+    simulation.retune(0, skill="ace", gun=ef.MachineGun(fire_rate=30))
+    with tempfile.TemporaryDirectory() as folder:
+        simulation.save_game(f"{folder}/game.save")
+        loaded = ef.DogfightSimulation.load(f"{folder}/game.save")
+    loaded.step()
+    return loaded.state_hash, loaded.explain(0).goal
 
 
 def save_and_load():
@@ -196,12 +216,13 @@ OTHER_CALLS = {
     "indexed hulls": serial(lambda: WORLD.raycast(RING, -RING, against=1, hulls=CONVOY)),
     "float32": serial(lambda at: ef.bearing(np.float32(at)[:, None], np.float32(at[:3])), at=POINT),
     "brain": serial(think_and_copy),
+    "ships": serial(fly_and_change_ships),
     "changes": serial(change_a_fight),
     "simulator": serial(lambda: (_core.describe_simulator("brain"), _core.default_spacings())),
     "mapped exposure": serial(lambda: WORLD.exposure(RING[:3], np.tile(RING, (9, 1)))),
     "configuration": serial(lambda: (_core.build_facts(), _core.has_avx2())),
     "threads": serial(lambda: _core.count_threads(-1)),
-    "defaults": serial(lambda: (_core.defaults(), _core.describe_behaviors())),
+    "defaults": serial(lambda: (_core.defaults(), _core.describe_behaviors(False))),
     "arena": Call(learn_and_replay),
     "saved game": serial(save_and_load),
 }

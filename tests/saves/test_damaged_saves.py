@@ -71,7 +71,7 @@ DAMAGE = {
     "more than 16384 tanks": changed(roster__team=lambda v: v.repeat(2000, axis=0)),
     "teams do not fit": changed(fight__teams=text("red")),
     "the same name": changed(fight__teams=text("red", "red")),
-    "neither a battle nor a brain": changed(fight__kind=text("dogfight")),
+    "neither a battle nor a brain": changed(fight__kind=text("regatta")),
     "world, center must be finite": changed(world__values=lambda v: v * np.nan),
     "world, the obstacles do not fit": changed(world__values=lambda v: v[1:]),
     "world, bounds must be": changed(world__bounds=lambda v: v[::-1]),

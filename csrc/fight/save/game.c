@@ -23,27 +23,34 @@ static void write_shapes(ef_column_writer *writer, ef_blueprint blueprint, bool 
     EACH_LIST(WRITE)
 }
 
+static void write_level(ef_column_writer *writer, const ef_level *level) {
+    const ef_blueprint blueprint = ef_blueprint_of(level);
+    write_list(writer, "world.bounds", EF_SAVED_REAL, &blueprint.bounds, 4);
+    write_list(writer, "world.y_down", EF_SAVED_BYTE, &blueprint.y_down, 1);
+    write_shapes(writer, blueprint, false);
+    if (level->regions) {
+        write_shapes(writer, ef_blueprint_of(level->regions), true);
+        write_list(writer, "terrain.speeds", EF_SAVED_REAL, level->world->terrain.speeds,
+                   level->regions->world->obstacle_count);
+    }
+}
+
 size_t ef_save_fight(const ef_fight *fight, char *bytes) {
     const ef_simulation *simulation = fight->simulation;
-    const ef_level *level = fight->battlefield.level;
-    const ef_blueprint blueprint = ef_blueprint_of(level);
     ef_column_writer writer = ef_begin_columns(bytes);
     const char *kind = simulation->simulator->name;
     write_list(&writer, "fight.kind", EF_SAVED_TEXT, kind, strlen(kind) + 1);
     write_list(&writer, "fight.teams", EF_SAVED_TEXT, fight->teams.items, fight->teams.count);
-    write_list(&writer, "world.bounds", EF_SAVED_REAL, &blueprint.bounds, 4);
-    write_list(&writer, "world.y_down", EF_SAVED_BYTE, &blueprint.y_down, 1);
-    write_shapes(&writer, blueprint, false);
-    if (level->regions) {
-        write_shapes(&writer, ef_blueprint_of(level->regions), true);
-        write_list(&writer, "terrain.speeds", EF_SAVED_REAL, level->world->terrain.speeds,
-                   level->regions->world->obstacle_count);
+    if (ef_has_tanks(fight)) {
+        write_level(&writer, fight->battlefield.level);
+    } else {
+        write_list(&writer, "fight.scene", EF_SAVED_BYTE, fight->scene.items, fight->scene.count);
     }
     for (size_t i = 0; i < simulation->table_count; i++) {
         ef_write_table(&writer, &simulation->tables[i]);
     }
-    ef_write_table(
-        &writer, &(ef_table){&ef_event_layout, simulation->events.items, simulation->events.count});
+    ef_write_table(&writer, &(ef_table){ef_event_layout_of(simulation->simulator),
+                                        simulation->events.items, simulation->events.count});
     return ef_end_columns(&writer, ef_plan_digest(simulation->simulator));
 }
 
@@ -115,24 +122,32 @@ static ef_level *read_level(ef_column_reader *reader) {
 }
 
 static const ef_simulator *read_kind(ef_column_reader *reader) {
-    const ef_simulator *const simulators[] = {&ef_battle_simulator, &ef_brain_simulator};
     const ef_saved_column *kind = ef_require_column(reader, "fight.kind", EF_SAVED_TEXT, 1);
-    for (size_t i = 0; kind && kind->rows > 0 && i < EF_COUNT_OF(simulators); i++) {
-        if (strcmp(kind->data, simulators[i]->name) == 0) {
-            return simulators[i];
-        }
+    const ef_simulator *simulator = kind && kind->rows > 0 ? ef_simulator_named(kind->data) : NULL;
+    if (kind && !simulator) {
+        EF_DAMAGED(reader, "the saved game is neither a battle nor a brain, of tanks or of ships");
     }
-    if (kind) {
-        EF_DAMAGED(reader, "the saved game is neither a battle nor a brain");
-    }
-    return NULL;
+    return simulator;
+}
+
+static bool read_scene(ef_column_reader *reader, ef_buffer *scene) {
+    scene->items = read_list(reader, "fight.scene", EF_SAVED_BYTE, &scene->count);
+    scene->capacity = scene->count;
+    return scene->items != NULL;
 }
 
 static bool read_tables(ef_column_reader *reader, ef_fight *fight, const ef_simulator *simulator,
                         bool has_plans) {
     // Most tables have rows for each tank or platoon, so these two limits keep the memory that a
     // file asks for in proportion to its size.
-    if (ef_count_saved_rows(reader, &ef_roster_layout) > EF_MAX_TANKS ||
+    bool has_ships = ef_is_of_ships(simulator);
+    if (has_ships && (ef_count_saved_rows(reader, &ef_ship_design_layout) > EF_MAX_SHIPS ||
+                      ef_count_saved_rows(reader, &ef_squadron_layout) > EF_MAX_SHIPS + 1 ||
+                      ef_count_saved_rows(reader, &ef_rock_layout) > EF_MAX_ROCKS)) {
+        return EF_DAMAGED(reader, "the saved game has more than %d ships or squadrons, or %d rocks",
+                          EF_MAX_SHIPS, EF_MAX_ROCKS);
+    }
+    if ((!has_ships && ef_count_saved_rows(reader, &ef_roster_layout) > EF_MAX_TANKS) ||
         ef_count_saved_rows(reader, &ef_platoon_layout) > EF_MAX_TANKS) {
         return EF_DAMAGED(reader, "the saved game has more than %d tanks or platoons",
                           EF_MAX_TANKS);
@@ -145,8 +160,8 @@ static bool read_tables(ef_column_reader *reader, ef_fight *fight, const ef_simu
     }
     ef_simulation *simulation = ef_create_simulation(simulator, counts, (ef_site){0});
     fight->simulation = simulation;
-    size_t event_count = ef_count_saved_rows(reader, &ef_event_layout);
-    ef_table events = {&ef_event_layout,
+    size_t event_count = ef_count_saved_rows(reader, ef_event_layout_of(simulator));
+    ef_table events = {ef_event_layout_of(simulator),
                        simulation ? calloc(event_count + 1, sizeof(ef_event)) : NULL, event_count};
     if (!ef_check_memory(reader->error, events.rows)) {
         return false;
@@ -192,12 +207,14 @@ bool ef_load_fight(ef_fight *fight, const char *bytes, size_t size, ef_interrupt
     const ef_simulator *simulator =
         ef_open_columns(&reader, bytes, size, error) ? read_kind(&reader) : NULL;
     bool has_plans = simulator && reader.plan_digest == ef_plan_digest(simulator);
-    fight->battlefield.level = simulator ? read_level(&reader) : NULL;
-    bool ok = fight->battlefield.level && read_tables(&reader, fight, simulator, has_plans) &&
-              read_teams(&reader, fight) && has_read_all(&reader);
+    bool has_ships = simulator && ef_is_of_ships(simulator);
+    fight->battlefield.level = simulator && !has_ships ? read_level(&reader) : NULL;
+    bool ok = (has_ships ? read_scene(&reader, &fight->scene) : fight->battlefield.level != NULL) &&
+              read_tables(&reader, fight, simulator, has_plans) && read_teams(&reader, fight) &&
+              has_read_all(&reader);
     free(reader.columns);
     ok = ok && ef_open_fight(fight, interrupt, error);
-    if (ok && !has_plans) {
+    if (ok && !has_plans && !has_ships) {
         ef_brain_start_over(&ef_battle_of(fight)->brain);
     }
     // A value that the core rejects as a bad argument means, here, that the bytes are damaged.

@@ -1,4 +1,4 @@
-// Saved games: a tank fight as bytes, with its level, its teams and its events.
+// Saved games: a fight as bytes, with its level, its teams and its events.
 #pragma once
 
 #include "fight/fight.h"

@@ -1,6 +1,7 @@
 #include "fight/save/schema.h"
 
 #include "math/random.h"
+#include "ship/dogfight.h"
 #include "tank/design.h"
 #include "tank/events.h"
 
@@ -47,7 +48,8 @@ static bool has_word(const char *words, const char *word) {
 }
 
 bool ef_is_persistent(const ef_layout *table, const ef_field *field) {
-    bool is_listed = field->expected || field->since; // Users' settings, and later additions.
+    bool is_listed = table->is_persistent || field->expected ||
+                     field->since; // Users' settings, and later additions.
     for (size_t i = 0; !is_listed && i < EF_COUNT_OF(persistent); i++) {
         is_listed = strcmp(persistent[i].table, table->name) == 0 &&
                     has_word(persistent[i].fields, field->name);
@@ -92,14 +94,21 @@ uint64_t ef_plan_digest(const ef_simulator *simulator) {
     return digest;
 }
 
-static const ef_field event_fields[] = {
-    {EF_FIELD(ef_event, tick, EF_INT), 0, 0, EF_MAX_TICKS},
-    {EF_FIELD(ef_event, kind, EF_INT), .labels = ef_tank_event_kinds},
-    {EF_FIELD(ef_event, unit, EF_INT), EF_TANK_OR_NONE},
-    {EF_FIELD(ef_event, other, EF_INT), EF_TANK_OR_NONE},
-    {EF_FIELD(ef_event, point, EF_REAL), EF_MAYBE_NAN},
-    {EF_FIELD(ef_event, value, EF_REAL), EF_MAYBE_NAN, -EF_INF, EF_INF},
-    {EF_FIELD(ef_event, time, EF_REAL), 0, 0, EF_LARGEST_STATE},
-};
+#define EVENT_FIELDS(kinds)                                                                        \
+    {                                                                                              \
+        {EF_FIELD(ef_event, tick, EF_INT), 0, 0, EF_MAX_TICKS},                                    \
+        {EF_FIELD(ef_event, kind, EF_INT), .labels = (kinds)},                                     \
+        {EF_FIELD(ef_event, unit, EF_INT), EF_TANK_OR_NONE},                                       \
+        {EF_FIELD(ef_event, other, EF_INT), EF_TANK_OR_NONE},                                      \
+        {EF_FIELD(ef_event, point, EF_REAL), EF_MAYBE_NAN},                                        \
+        {EF_FIELD(ef_event, value, EF_REAL), EF_MAYBE_NAN, -EF_INF, EF_INF},                       \
+        {EF_FIELD(ef_event, time, EF_REAL), 0, 0, EF_LARGEST_STATE},                               \
+    }
 
-const ef_layout ef_event_layout = EF_LAYOUT("events", ef_event, event_fields);
+const ef_layout *ef_event_layout_of(const ef_simulator *simulator) {
+    static const ef_field of_tanks[] = EVENT_FIELDS(ef_tank_event_kinds);
+    static const ef_field of_ships[] = EVENT_FIELDS(ef_sky_event_kinds);
+    static const ef_layout layouts[] = {EF_LAYOUT("events", ef_event, of_tanks),
+                                        EF_LAYOUT("events", ef_event, of_ships)};
+    return &layouts[ef_is_of_ships(simulator)];
+}

@@ -10,4 +10,4 @@ bool ef_is_persistent(const ef_layout *table, const ef_field *field);
 uint64_t ef_plan_digest(const ef_simulator *simulator);
 
 // A simulation's events, as a table.
-extern const ef_layout ef_event_layout;
+const ef_layout *ef_event_layout_of(const ef_simulator *simulator);

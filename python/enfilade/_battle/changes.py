@@ -299,18 +299,3 @@ class TankFight(Fight, TakesPlatoons, Directed):
         *view, notes = _core.explain(state.native, tank)
         crew, search = CrewView(*view), np.frombuffer(notes, RAW_EVENT)
         return explain(crew, search, self.time - search["time"].max(initial=-inf))
-
-    def events_since(self, time: float) -> NDArray[np.void]:
-        """The rows of `events` that are later than this time. It costs only what it returns.
-
-        Pass the `time` from before a step to get that step's events. Those of a pause are held
-        back until the clock moves on, so that each is given once.
-        """
-        time = read_number(time, "time", -inf, inf, "a number of seconds")
-        raw = _core.events_since(self._state.native, time)
-        return self._event_table(np.frombuffer(raw, RAW_EVENT))
-
-    def forget_events(self, before: float) -> None:
-        """Drop the events that are earlier than this time, so that a long game does not grow."""
-        before = read_number(before, "before", -inf, inf, "a number of seconds")
-        _core.forget_events(self._state.native, before)

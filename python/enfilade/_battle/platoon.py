@@ -30,11 +30,11 @@ _UNITS_APART = 4  # Settings that differ in scale by this factor are plainly in 
 T = TypeVar("T")
 
 
-class _Default(int):
+class DefaultCount(int):
     """A default that can be told from the same number given on purpose."""
 
 
-_DEFAULT_COUNT = _Default(DEFAULTS.platoon_count)
+_DEFAULT_COUNT = DefaultCount(DEFAULTS.platoon_count)
 
 
 def read_points(points: ArrayLike, name: str, *, one: bool) -> list[Point]:

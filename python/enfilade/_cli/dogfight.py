@@ -22,8 +22,12 @@ def _draw(replay: Replay) -> "Figure":
 
     from enfilade.plot import dogfight_tracks
 
-    figure = Figure((10, 8), layout="constrained")
-    dogfight_tracks(replay, ax=figure.add_subplot(projection="3d"))
+    figure = Figure((16, 8), layout="constrained")
+    whole, moment = figure.subplots(1, 2, subplot_kw={"projection": "3d"})
+    hits = replay.events["time"][replay.events["kind"] == "hit"]
+    time = hits[len(hits) // 2] if len(hits) else replay.duration
+    dogfight_tracks(replay, ax=whole).set_title("The whole fight")
+    dogfight_tracks(replay, ax=moment, time=time).set_title(f"Who chases whom at {time:.1f} s")
     return figure
 
 

@@ -1,8 +1,10 @@
-"""Dogfights: scenes of ships and rocks, and their simulation."""
+"""Dogfights: scenes of ships and rocks, their pilots, and their simulation."""
 
+from enfilade._dogfight.brain import ShipBrain
 from enfilade._dogfight.components import ChaseAssist, FlightModel, MachineGun, Piloting
+from enfilade._dogfight.records import Rocks, Ships, Stick
 from enfilade._dogfight.scenario import Dogfight
-from enfilade._dogfight.simulation import DogfightSimulation, Stick
+from enfilade._dogfight.simulation import DogfightSimulation
 
 __all__ = [
     "ChaseAssist",
@@ -11,5 +13,8 @@ __all__ = [
     "FlightModel",
     "MachineGun",
     "Piloting",
+    "Rocks",
+    "ShipBrain",
+    "Ships",
     "Stick",
 ]

@@ -9,11 +9,15 @@ import msgspec
 import numpy as np
 from msgspec import Meta, field
 
+from enfilade._battle.settings import Skill
 from enfilade._defaults import DEFAULTS
+from enfilade._directing import Directions
 from enfilade._simulation import TICKS_PER_SECOND
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 HEALTH = 100.0
+FIGHTER_HEALTH = 20.0
+TOP_SPEED = 90.0
 SHIP_RADIUS = 6.0
 ROUTE_SPEED = 30.0
 CAR_SPACING = 40.0
@@ -28,11 +32,19 @@ Speed = Annotated[float, Meta(ge=0, le=1e18)]
 Rate = Annotated[float, Meta(ge=0, le=1e4)]
 Angle = Annotated[float, Meta(ge=0, le=3.1416)]
 Point = tuple[Coordinate, Coordinate, Coordinate]
+Health = Annotated[float, Meta(gt=0, le=1e30)]
+Formation = Literal["wedge", "line", "column"]
+FORMATIONS: tuple[Formation, ...] = ("wedge", "line", "column")  # In the core's order.
 
 
 class Component(
     msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, rename="camel"
 ):
+    @classmethod
+    def _key(cls) -> str:
+        """Those from version 3 on start with $, since an older file may have a game's own."""
+        return "$" * (cls in (Fighter, Squadron, Rock)) + cls.__name__
+
     def _fault(self) -> str | None:
         """Any error that involves several properties together."""
         return None
@@ -68,7 +80,7 @@ class FlightIntent(Component, frozen=True, kw_only=True):
 
 
 class Hull(Component, frozen=True, kw_only=True):
-    health: Annotated[float, Meta(gt=0, le=1e30)] = HEALTH
+    health: Health = HEALTH
     radius: Positive = SHIP_RADIUS
 
 
@@ -88,6 +100,34 @@ class Waypoints(Component, frozen=True, kw_only=True):
 class Trailer(Component, frozen=True, kw_only=True):
     follows: str
     spacing: Size = CAR_SPACING
+
+
+class Fighter(Component, frozen=True, kw_only=True):
+    team: str
+    leader: str | None = None  # The first ship of its squadron, unless it is that.
+    skill: Skill | str = "veteran"
+    sensor_range: Size | None = None
+    full_health: Health | None = None
+    arrival: Size = 0.0
+
+
+class Squadron(Component, frozen=True, kw_only=True):
+    teamwork: bool = True
+    formation: Formation = "wedge"
+    objective: Point | None = None
+    patrol: tuple[Point, ...] = ()
+    target: str | None = None
+    escort: str | None = None
+
+    def _fault(self) -> str | None:
+        given = sum(order is not None for order in (self.objective, self.target, self.escort))
+        fault = "an order has only one of an objective, a patrol, a target and an escort"
+        return fault if given + bool(self.patrol) > 1 else None
+
+
+class Rock(Component, frozen=True, kw_only=True):
+    velocity: Point = (0.0, 0.0, 0.0)
+    turns: bool = True  # Otherwise it lies along the axes, whatever its quaternion.
 
 
 class MachineGun(Component, frozen=True, kw_only=True):
@@ -134,6 +174,11 @@ class FlightModel(Component, frozen=True, kw_only=True):
         How fast the wings roll back toward level when they are vertical.
     speed : float
         At the start.
+    min_speed : float
+        It flies at least this fast, whatever the throttle.
+    yaw_rate : float, optional
+        By default `turn_rate`, which is otherwise for pitch alone. A fighter with a weaker yaw
+        banks to turn.
     """
 
     top_speed: Size | None = None
@@ -143,6 +188,12 @@ class FlightModel(Component, frozen=True, kw_only=True):
     roll_rate: Rate = 2.0
     level_rate: Rate = 0.8
     speed: Speed = 0.0
+    min_speed: Size = 0.0
+    yaw_rate: Rate | None = None
+
+    def _fault(self) -> str | None:
+        top_speed = TOP_SPEED if self.top_speed is None else self.top_speed
+        return "min_speed must be at most top_speed" if self.min_speed > top_speed else None
 
 
 class ChaseAssist(Component, frozen=True, kw_only=True):
@@ -228,10 +279,11 @@ class Settings(Component, frozen=True, kw_only=True):
     avoid_rocks: bool = True
     crash_damage: Size = CRASH_DAMAGE
     piloting: Piloting = Piloting()
+    directions: Directions | None = None
 
 
 COMPONENTS: dict[str, type[Component]] = {
-    kind.__name__: kind
+    kind._key(): kind
     for kind in (
         Transform6DOF,
         AiPilot,
@@ -242,6 +294,9 @@ COMPONENTS: dict[str, type[Component]] = {
         Waypoints,
         Trailer,
         ChaseAssist,
+        Fighter,
+        Squadron,
+        Rock,
     )
 }
 

@@ -1,6 +1,5 @@
 """Setting up a dogfight."""
 
-import json
 import sys
 import warnings
 from collections.abc import Iterator
@@ -14,7 +13,9 @@ from numpy.typing import ArrayLike
 
 from enfilade import _core
 from enfilade._defaults import DEFAULTS
+from enfilade._directing import DirectedScenario, Indices, read_units
 from enfilade._dogfight import scene
+from enfilade._dogfight.brain import ShipBrain
 from enfilade._dogfight.building import (
     DECIMALS,
     check_name,
@@ -26,40 +27,44 @@ from enfilade._dogfight.building import (
     read_numbers,
     spread,
 )
+from enfilade._dogfight.changes import ShipFight
 from enfilade._dogfight.components import (
     CAR_SPACING,
     CRASH_DAMAGE,
     HEALTH,
     ROUTE_SPEED,
     SHIP_RADIUS,
+    TOP_SPEED,
     AiPilot,
     ChaseAssist,
+    Fighter,
     FlightIntent,
     FlightModel,
     Hull,
     MachineGun,
     Piloting,
     Settings,
+    Squadron,
     Trailer,
-    Transform6DOF,
     checked,
 )
-from enfilade._dogfight.scene import Entities, Entity, Scene, by_name
+from enfilade._dogfight.records import Rocks
+from enfilade._dogfight.scene import Entities, Scene, by_name
 from enfilade._dogfight.scene_file import SETTINGS_KEY, read_scene, write_scene
 from enfilade._dogfight.simulation import DogfightSimulation
-from enfilade._dogfight.tables import TOP_SPEED, to_state
+from enfilade._dogfight.snapshot import Rows, fighters_of
+from enfilade._dogfight.squadron import DEFAULT_GUN, SquadronPlan, TakesSquadrons
+from enfilade._dogfight.tables import TEAMS, to_state
 from enfilade._files import PathLike
-from enfilade._results import Ints
-from enfilade._simulation import Scenario
-from enfilade._state import State
+from enfilade._results import Floats, Ints
+from enfilade._simulation import Scenario, read_seed
+from enfilade._state import Setup, State, encode_name, encode_teams
 
 FREIGHTER_SPEED = 12.0
 FREIGHTER_HEALTH = 400.0
 FREIGHTER_RADIUS = 12.0
 WING_RADII = (160.0, 280.0)
 WING_HEIGHTS = (-40.0, 40.0)
-
-_GUN = MachineGun()
 
 _ValueT = TypeVar("_ValueT")
 
@@ -85,21 +90,22 @@ def _callers_level() -> int:
     return level
 
 
-class Dogfight(Scenario[DogfightSimulation]):
+class Dogfight(Scenario[DogfightSimulation], TakesSquadrons, DirectedScenario):
     """A scene of ships and rocks, to run any number of times.
 
-    The team "enemy" wins when the player is destroyed, and "player" when every enemy is. The fight
-    also ends when the freighter arrives, or at the time limit.
+    It ends in "victory" when no two living teams are hostile, or for the player's enemy when the
+    player is destroyed. It also ends when the freighter arrives, or at the time limit.
 
     Parameters
     ----------
     time_limit : float
         In seconds.
     lead : bool
-        Pilots aim where a bullet will meet the target, and not at the target.
+        Orbiting pilots aim where a bullet will meet the target, and not at the target.
     avoid_rocks : bool
+        Whether ships that are in no squadron do. Fighters always do.
     crash_damage : float
-        The health lost for each unit of speed into a rock.
+        The health lost for each unit of speed into a rock, or between two fighters.
     piloting : Piloting, optional
 
     All five are also attributes. They can be set, since a game's scene file has none of them.
@@ -140,6 +146,8 @@ class Dogfight(Scenario[DogfightSimulation]):
         )
         self._settings = checked(settings, Settings)
         self._entities: Entities = {}
+        self._rocks: tuple[Floats, ...] = ()  # Blocks of rows, as a scene has unnamed rocks.
+        self._team_names: tuple[str, ...] = TEAMS
         self._ship_count = self._rock_count = 0
 
     def __repr__(self) -> str:
@@ -229,7 +237,7 @@ class Dogfight(Scenario[DogfightSimulation]):
         orbit_height: float = 0.0,
         phase: float = 0.0,
         angular_velocity: float = DEFAULTS.angular_velocity,
-        gun: MachineGun | None = _GUN,
+        gun: MachineGun | None = DEFAULT_GUN,
         model: FlightModel | None = None,
         health: float = HEALTH,
         radius: float = SHIP_RADIUS,
@@ -295,28 +303,39 @@ class Dogfight(Scenario[DogfightSimulation]):
             )
         return self._add(wing._entities)
 
-    def add_rocks(self, center: ArrayLike, half_extents: ArrayLike) -> None:
-        """Add boxes along the axes, at `center` of shape (3,) or (k, 3).
-
-        `half_extents` is one number, shape (3,) or (k, 3), or (k, 1) for cubes.
-        """
-        centers = read_numbers(center, "center", 3, many=True)
-        scene.check_counts(0, self._rock_count + len(centers))
-        sizes = np.asarray(_core.as_array(half_extents), float)
-        if sizes.shape not in ((), (3,), (1, 3), (len(centers), 1), (len(centers), 3)):
+    def add_rocks(
+        self,
+        center: ArrayLike,
+        half_extents: ArrayLike,
+        *,
+        orientation: ArrayLike | None = None,
+        velocity: ArrayLike | None = None,
+    ) -> None:
+        """Add boxes at `center`, of shape (3,) or (k, 3). The arguments are those of `Rocks`."""
+        turn = (0, 0, 0, 1) if orientation is None else orientation
+        given = Rocks(
+            center,
+            half_extents,
+            orientation=turn,
+            velocity=(0, 0, 0) if velocity is None else velocity,
+        )
+        rows = np.hstack([np.asarray(column, float) for column in given._columns()])
+        scene.check_counts(0, self._rock_count + len(rows))
+        if not (np.all(abs(rows) <= 1e9) and np.all(rows[:, 3:6] >= 0)):
             raise ValueError(
-                f"half_extents has shape {sizes.shape}, but center has {centers.shape}"
+                "center must be within ±1e9, and half_extents from 0 to 1e9; "
+                "orientation and velocity must be within ±1e9 too"
             )
-        if not (np.all(abs(centers) <= 1e9) and np.all((sizes >= 0) & (sizes <= 1e9))):
-            raise ValueError("center must be within ±1e9, and half_extents from 0 to 1e9")
-        rows = np.hstack(np.broadcast_arrays(centers, sizes)).tolist()
-        names = self._free_names("Rock", self._rock_count + 1)
-        rocks = {}
-        for (x, y, z, hx, hy, hz), name in zip(rows, names, strict=False):
-            collider = json.dumps({"hx": hx, "hy": hy, "hz": hz}).encode()
-            parts = by_name(Transform6DOF(x=x, y=y, z=z)) | {"Collider": collider}
-            rocks[name] = Entity((scene.ROCK,), parts, half_extents=(hx, hy, hz))
-        self._add(rocks)
+        if not rows[:, 6:10].any(axis=1).all():
+            raise ValueError("a rock's orientation is all zero")
+        self._rocks += (rows,)
+        self._rock_count += len(rows)
+
+    def brain(self, seed: int = 0) -> ShipBrain:
+        """The pilots alone, to fly the ships of a game that has its own physics."""
+        state = self._set_up(ShipBrain)
+        _core.start_simulation(state.native, read_seed(seed))
+        return ShipBrain(state)
 
     def save(self, path: PathLike) -> None:
         """Write the scene as JSON. A failed save leaves the old file whole."""
@@ -329,9 +348,55 @@ class Dogfight(Scenario[DogfightSimulation]):
         Unknown components do nothing, but `save` keeps them. They give one warning.
         """
         fight = cls()
-        fight._settings, entities = read_scene(path)
-        fight._add(entities)
+        settings, entities, _ = read_scene(path)
+        fight._settings = replace(settings, directions=None)
+        with scene.naming(str(path)):
+            fight._add(entities)
+            if settings.directions:
+                fight._take_directions(settings.directions)
         return fight
+
+    @property
+    def _size(self) -> int:
+        return self._ship_count
+
+    @property
+    def _teams(self) -> tuple[str, ...]:
+        return self._team_names
+
+    def _choose(self, units: ArrayLike) -> Indices:
+        return read_units(units, "ships", self._ship_count)
+
+    def _direct(self, change: Any, *arguments: Any) -> None:
+        if change is _core.set_stance:
+            ships = [entity for entity in self._entities.values() if entity.is_ship]
+            for ship in np.frombuffer(arguments[0], np.int32):
+                if not ships[ship].get(Fighter):
+                    raise ValueError(f"ship {ship} is in no squadron, so it takes no orders")
+        super()._direct(change, *arguments)
+
+    def _add_squadron(self, plan: SquadronPlan) -> Ints:
+        """The core checks and places it in a fight of its own, which then gives its entities."""
+        route, _, escort = plan.orders
+        alone, first = _core.set_up_sky(), self._ship_count
+        plan._replace(orders=(route, -1, -1), arrival=0).add_to(alone)
+        team, names = plan.team.decode(), [""] * first
+        scene.name_fighters(
+            names, range(first, first + plan.size), [team] * plan.size, self._entities
+        )
+        rows = Rows(State(Setup("ship_brain", (team,), ()), alone))
+        rows["units.speed"], rows["units.arrival"] = (
+            [plan.speed] * plan.size,
+            [plan.arrival] * plan.size,
+        )
+        entities = fighters_of(rows, tuple(names[first:]), (team,))
+        if escort >= 0:
+            orders = replace(rows.squadron(0, ()), escort=self.names[escort])
+            leader = entities[names[first]]
+            entities[names[first]] = leader._replace(
+                components={**leader.components, **by_name(checked(orders, Squadron))}
+            )
+        return self._add(entities)
 
     def _free_names(self, stem: str, first: int) -> Iterator[str]:
         names = (f"{stem} {number}" for number in count_from(max(first, 1)))
@@ -345,18 +410,27 @@ class Dogfight(Scenario[DogfightSimulation]):
         for tag in (scene.PLAYER, scene.HEAD):
             if any(tag in entity.tags for entity in entities.values()):
                 scene.the_one(Scene(Settings(), self._entities | entities).ships, tag)
+        teams = self._team_names
+        for fighter in filter(None, (entity.get(Fighter) for entity in entities.values())):
+            if fighter.team not in teams:
+                _core.check_team(encode_name(fighter.team), encode_teams(teams))
+                teams += (fighter.team,)
         first = self._ship_count
         ships = first + sum(entity.is_ship for entity in entities.values())
         rocks = self._rock_count + sum(entity.is_rock for entity in entities.values())
         scene.check_counts(ships, rocks)
         self._entities |= entities
-        self._ship_count, self._rock_count = ships, rocks
+        self._ship_count, self._rock_count, self._team_names = ships, rocks, teams
         return np.arange(first, ships, dtype=np.int64)
 
     def _scene(self) -> Scene:
-        return Scene(self._settings, dict(self._entities))
+        settings = replace(self._settings, directions=self._directions())
+        return Scene(settings, dict(self._entities), np.vstack([np.empty((0, 13)), *self._rocks]))
 
     def _unstarted(self) -> State:
+        return self._set_up(DogfightSimulation)
+
+    def _set_up(self, kind: type[ShipFight]) -> State:
         now = self._scene()
         scene.check(now)
         ships = now.ships
@@ -366,4 +440,22 @@ class Dogfight(Scenario[DogfightSimulation]):
                 "every pilot is inert: no active entity tagged 'player' has a Transform6DOF",
                 stacklevel=_callers_level(),
             )
-        return to_state(now)
+        fight = kind(to_state(now, kind._kind))
+        index_of: dict[str | None, int] = {name: index for index, name in enumerate(ships)}
+        for name, ship in ships.items():
+            if (fighter := ship.get(Fighter)) and fighter.leader is None:
+                own = ship.get(Squadron) or Squadron()
+                with scene.naming(scene.about(name)):
+                    fight.order(
+                        index_of[name],
+                        objective=own.objective,
+                        patrol=own.patrol,
+                        formation=own.formation,
+                        target=index_of.get(own.target),
+                        escort=index_of.get(own.escort),
+                    )
+        # The teams "player" and "enemy" may have no ships.
+        stored = self._directions()
+        stored.relations = [r for r in stored.relations if {r.team, r.other} <= set(fight._teams)]
+        fight._take_directions(stored)
+        return fight._state

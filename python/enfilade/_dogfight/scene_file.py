@@ -6,7 +6,7 @@ import warnings
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache
-from itertools import islice
+from itertools import count, islice
 from math import isfinite
 from typing import Any
 
@@ -18,11 +18,13 @@ from enfilade._dogfight.components import (
     Component,
     ComponentT,
     Point,
+    Rock,
     Settings,
+    Transform6DOF,
     read,
     suggestion,
 )
-from enfilade._dogfight.scene import ROCK, TAGS, Entity, Scene, about, check, naming
+from enfilade._dogfight.scene import ROCK, TAGS, Entity, Scene, about, by_name, check, naming
 from enfilade._files import PathLike, parse_json, read_text, replacing
 from enfilade._spelling import respell
 
@@ -31,6 +33,7 @@ MAX_DEPTH = 64  # Of an unknown component, which is only kept to be saved again.
 SETTINGS_KEY = "$enfilade"
 
 _KNOWN = (*COMPONENTS, "Collider")
+_GUESSED = tuple(key for key in _KNOWN if not key.startswith("$"))  # From a near miss.
 _EXTENTS = ("hx", "hy", "hz")
 _LIKE_AN_EXTENT = re.compile("h.?[xyz].?", re.IGNORECASE)
 _MOST_NAMED = 8
@@ -91,7 +94,7 @@ def _as_meant(stored: _Stored) -> _Stored:
     meant = {_meant(tag, TAGS) for tag in stored.tags}
     components: dict[str, Any] = {}
     for key, value in stored.components.items():
-        name = _meant(key, _KNOWN)
+        name = _meant(key, _KNOWN if key.startswith("$") else _GUESSED)
         components[key if name in stored.components or name in components else name] = value
     tags = (*stored.tags, *sorted(meant.difference(stored.tags)))
     return msgspec.structs.replace(stored, tags=tags, components=components)
@@ -110,13 +113,13 @@ def _read_entity(name: str, stored: _Stored) -> Entity:
 
 
 def _read_settings(properties: object) -> Settings:
-    """Version 2 only added properties, so a file of version 1 is read as it is."""
+    """They keep the file's version. Later versions only added properties."""
     properties = respell(properties, Settings)
     version = properties.get("version", 1) if isinstance(properties, dict) else 1
     if version not in range(1, FORMAT_VERSION + 1):
         known = f"format versions 1 to {FORMAT_VERSION}"
         raise ValueError(f"this enfilade reads {known}, not {version!r:.80}")
-    return msgspec.structs.replace(read(properties, Settings), version=FORMAT_VERSION)
+    return msgspec.structs.replace(read(properties, Settings), version=int(version))
 
 
 def _parse(text: str, *, exact_names: bool) -> Scene:
@@ -162,6 +165,31 @@ def _idle_tags(scene: Scene) -> Iterator[str]:
             yield f"{about(name)} is ignored: an {ROCK} needs {needs}"
 
 
+def _straighten_rocks(scene: Scene, path: PathLike) -> None:
+    """Before version 3, a rock lay along the axes whatever its quaternion."""
+    poses = {name: entity.transform for name, entity in scene.entities.items() if entity.is_rock}
+    turned = [name for name, pose in poses.items() if pose.qx or pose.qy or pose.qz]
+    for name in turned:
+        rock = scene.entities[name]
+        scene.entities[name] = rock._replace(
+            components=by_name(Rock(turns=False)) | dict(rock.components)
+        )
+    if turned:
+        warnings.warn(
+            f"{path}: the rotation of {about(turned[0])}{' and others' * (len(turned) > 1)} is not "
+            f'used: rocks turn only in a scene with "{SETTINGS_KEY}": {{"version": 3}}',
+            stacklevel=4,
+        )
+
+
+def decode_scene(text: str) -> Scene:
+    """One that `encode_scene` wrote."""
+    with naming("the saved game's scene"):
+        scene = _parse(text, exact_names=True)
+        check(scene)
+    return scene._replace(settings=msgspec.structs.replace(scene.settings, version=FORMAT_VERSION))
+
+
 def read_scene(path: PathLike) -> Scene:
     text = read_text(path, max_bytes=MAX_BYTES)
     with naming(str(path)):
@@ -171,7 +199,9 @@ def read_scene(path: PathLike) -> Scene:
         for fault in islice(_idle_tags(scene), _MOST_NAMED):
             warnings.warn(f"{path}: {fault}", stacklevel=3)
         check(scene)
-    return scene
+    if scene.settings.version < 3:
+        _straighten_rocks(scene, path)
+    return scene._replace(settings=msgspec.structs.replace(scene.settings, version=FORMAT_VERSION))
 
 
 def _stored(entity: Entity) -> dict[str, object]:
@@ -183,11 +213,29 @@ def _stored(entity: Entity) -> dict[str, object]:
     return {"tags": entity.tags, **inactive, "components": components}
 
 
-def write_scene(path: PathLike, scene: Scene) -> None:
+def _name_rocks(scene: Scene) -> Iterator[tuple[str, Entity]]:
+    names = (f"Rock {number}" for number in count(len(scene.rocks) + 1))
+    free = (name for name in names if name not in scene.entities)
+    for row, name in zip(scene.unnamed_rocks.tolist(), free, strict=False):
+        pose = Transform6DOF(
+            **dict(zip(Transform6DOF.__struct_fields__, row[:3] + row[6:10], strict=True))
+        )
+        collider = json.dumps(dict(zip(_EXTENTS, row[3:6], strict=True))).encode()
+        motion = Rock(velocity=tuple(row[10:])) if any(row[10:]) else None
+        yield name, Entity((ROCK,), by_name(pose, motion) | {"Collider": collider})
+
+
+def encode_scene(scene: Scene) -> bytes:
     check(scene)
     document: dict[str, object] = {SETTINGS_KEY: scene.settings}
-    document |= {name: _stored(entity) for name, entity in scene.entities.items()}
-    content = msgspec.json.format(msgspec.json.encode(document), indent=2) + b"\n"
+    document |= {
+        name: _stored(entity) for name, entity in (*scene.entities.items(), *_name_rocks(scene))
+    }
+    return msgspec.json.encode(document)
+
+
+def write_scene(path: PathLike, scene: Scene) -> None:
+    content = msgspec.json.format(encode_scene(scene), indent=2) + b"\n"
     if len(content) > MAX_BYTES:
         raise ValueError(f"this scene is larger than the {MAX_BYTES // 2**20} MiB a file may hold")
     with replacing(path) as file:

@@ -1,43 +1,21 @@
 """A dogfight in progress."""
 
-from dataclasses import dataclass
 from typing import Any, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from enfilade import _core
+from enfilade._dogfight.changes import ShipFight
+from enfilade._dogfight.records import Stick
 from enfilade._dogfight.scene_file import write_scene
-from enfilade._dogfight.tables import to_scene
+from enfilade._dogfight.snapshot import to_scene
 from enfilade._files import PathLike
 from enfilade._flight.chase import ChaseMode
 from enfilade._results import Floats
 from enfilade._simulation import Simulation, read_ticks
 
 _LOWEST = {"yaw": -1, "pitch": -1, "roll": -1, "throttle": 0, "boost": 0, "fire": 0}
-
-
-@dataclass(frozen=True, slots=True, eq=False)
-class Stick:
-    """The controls of some ships. Each is one value, or has one for each ship.
-
-    Attributes
-    ----------
-    ships : int or array_like of int
-    yaw, pitch, roll : array_like
-        From −1 to 1. Positive is right, up, and the right wing rising.
-    throttle : array_like
-        From 0 to 1.
-    boost, fire : array_like of bool
-    """
-
-    ships: ArrayLike
-    yaw: ArrayLike = 0.0
-    pitch: ArrayLike = 0.0
-    roll: ArrayLike = 0.0
-    throttle: ArrayLike = 0.0
-    boost: ArrayLike = False
-    fire: ArrayLike = False
 
 
 def _ship_indices(ships: ArrayLike, count: int, name: str) -> NDArray[np.intp]:
@@ -57,7 +35,7 @@ def _control_values(stick: Stick, count: int) -> dict[str, NDArray[Any]]:
     manual[ships] = True
     if manual.sum() < ships.size:
         raise ValueError("ships names a ship twice")
-    values: dict[str, NDArray[Any]] = {"units.manual": manual}
+    values: dict[str, NDArray[Any]] = {"bodies.manual": manual}
     for name, lowest in _LOWEST.items():
         given = np.asarray(_core.as_array(getattr(stick, name)), float)
         if given.size != 1 and given.shape != ships.shape:
@@ -66,16 +44,18 @@ def _control_values(stick: Stick, count: int) -> dict[str, NDArray[Any]]:
             raise ValueError(f"{name} must be from {lowest} to 1, not {given}")
         if name in ("boost", "fire") and np.any(given % 1):
             raise ValueError(f"{name} must be True or False, not {given}")
-        column = values[f"units.input_{name}"] = np.zeros(count)
+        column = values[f"bodies.input_{name}"] = np.zeros(count)
         column[ships.ravel()] = given.ravel()
     return values
 
 
-class DogfightSimulation(Simulation):
+class DogfightSimulation(ShipFight, Simulation):
     """A dogfight to step, from `Dogfight.start`. A copy or a pickle continues identically.
 
     Its arrays have a row for each ship. They are read-only copies, which later steps leave alone.
     """
+
+    _kind = "dogfight"
 
     def step(self, controls: Stick | None = None, *, ticks: int = 1) -> None:
         """Run some ticks, with `controls` held throughout. Other ships fly themselves.
@@ -89,7 +69,7 @@ class DogfightSimulation(Simulation):
         >>> print(sim.velocity[player].round() + 0, sim.behavior[player])
         [  0.   0. -90.] manual
         """
-        values: dict[str, Any] = {"units.manual": False}
+        values: dict[str, Any] = {"bodies.manual": False}
         if controls is not None:
             values = _control_values(controls, len(self.names))
         if not self.done:
@@ -118,25 +98,14 @@ class DogfightSimulation(Simulation):
         """
         write_scene(path, to_scene(self._state))
 
-    @property
-    def names(self) -> tuple[str, ...]:
-        """Each ship's name."""
-        return self._state.setup.names
-
-    @property
-    def orientation(self) -> Floats:
-        """Unit quaternions (x, y, z, w), shape (n, 4)."""
-        return self._state["units.orientation"]
-
-    @property
-    def velocity(self) -> Floats:
-        """Over the last tick, shape (n, 3)."""
-        return self._state["units.velocity"]
+    def save_game(self, path: PathLike) -> None:
+        """Write a saved game, for `load`. Every later release opens it, and so does the C library."""
+        self._save_game(path)
 
     @property
     def stick(self) -> Stick:
         """The controls that every ship was flown with in the last tick."""
-        return Stick(np.arange(len(self.names)), *(self._state[f"units.{n}"] for n in _LOWEST))
+        return Stick(np.arange(len(self.names)), *(self._state[f"bodies.{n}"] for n in _LOWEST))
 
     @property
     def bullets(self) -> Floats:

@@ -1,32 +1,47 @@
-"""Between a scene and the core's tables."""
+"""From a scene to the core's tables."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from msgspec.structs import asdict, astuple, replace
+from msgspec.structs import asdict, astuple
 
+from enfilade._battle.platoon import read_skill
+from enfilade._battle.settings import Skill
 from enfilade._dogfight.components import (
+    TOP_SPEED,
     AiPilot,
     ChaseAssist,
     Component,
     ComponentT,
+    Fighter,
     FlightModel,
     Hull,
     MachineGun,
     Piloting,
+    Rock,
+    Squadron,
     Trailer,
-    Transform6DOF,
     Waypoints,
 )
-from enfilade._dogfight.scene import CAR, ENEMY, HEAD, PLAYER, Entity, Scene, by_name, the_one
-from enfilade._simulation import TICKS_PER_SECOND, match_settings
+from enfilade._dogfight.scene import (
+    CAR,
+    ENEMY,
+    HEAD,
+    PLAYER,
+    Entities,
+    Entity,
+    Scene,
+    about,
+    the_one,
+)
+from enfilade._simulation import match_settings
 from enfilade._state import Setup, State
-from enfilade._state_layout import layout_of
+from enfilade._state_layout import layout_of, ship_field
 
-TEAMS = ("player", "enemy")
-TOP_SPEED = 90.0
-MAX_BULLETS = 1_000_000
+TEAMS = (PLAYER, ENEMY)
+ROCK_FIELDS = ("center", "half_extents", "orientation", "velocity")
+SQUADRON_SIZE = 8
 
 Values = dict[str, Any]
 
@@ -47,16 +62,8 @@ _RENAMED = {
     (Waypoints, "next"): "next_waypoint",
 }
 
-# Properties that change in flight, beside the transform.
-_CHANGING: dict[type[Component], tuple[str, ...]] = {
-    AiPilot: ("phase", "breaking_off", "circling_for"),
-    FlightModel: ("speed",),
-    Hull: ("health",),
-    Waypoints: ("next",),
-}
 
-
-def _unit_field(kind: type[Component], attribute: str) -> str:
+def unit_field(kind: type[Component], attribute: str) -> str:
     return f"units.{_RENAMED.get((kind, attribute), attribute)}"
 
 
@@ -64,13 +71,17 @@ def _each(ships: Sequence[Entity], stand_in: ComponentT) -> list[ComponentT]:
     return [ship.get(type(stand_in)) or stand_in for ship in ships]
 
 
-def _team(ship: Entity) -> int:
+def _team(ship: Entity) -> str | None:
+    if fighter := ship.get(Fighter):
+        return fighter.team
     if {PLAYER, HEAD, CAR} & set(ship.tags):
-        return TEAMS.index("player")
-    return TEAMS.index("enemy") if ship.get(AiPilot) or ENEMY in ship.tags else -1
+        return PLAYER
+    return ENEMY if ship.get(AiPilot) or ENEMY in ship.tags else None
 
 
 def _role(ship: Entity) -> str:
+    if ship.get(Fighter):
+        return "fighter"
     if pilot := ship.get(AiPilot):
         return pilot.target
     return "routed" if ship.get(Waypoints) else "trailer" if ship.get(Trailer) else "none"
@@ -83,7 +94,12 @@ def _top_speed(ship: Entity, piloting: Piloting) -> float:
     if pilot:
         # Any faster and its turning circle would be wider than its orbit.
         cruise = piloting.orbit_speed * pilot.orbit_radius * abs(pilot.angular_velocity)
-        return min(max(cruise / piloting.throttle, piloting.min_top_speed), 1e9)
+        return min(
+            max(
+                cruise / piloting.throttle, piloting.min_top_speed, model.min_speed if model else 0
+            ),
+            1e9,
+        )
     return max(TOP_SPEED, route.speed if route else 0)
 
 
@@ -97,18 +113,17 @@ def _unit_values(ships: Sequence[Entity], index_of: dict[str, int], piloting: Pi
     for stand_in in _STAND_INS:
         parts = _each(ships, stand_in)
         for attribute in stand_in.__struct_fields__:
-            values[_unit_field(type(stand_in), attribute)] = [getattr(p, attribute) for p in parts]
+            values[unit_field(type(stand_in), attribute)] = [getattr(p, attribute) for p in parts]
     del values["units.target"]  # The pilot's target is a tag, which is stored in its role.
     routes = values.pop("units.points")
     lengths = np.array([len(route) for route in routes], int)
     poses = np.reshape([astuple(ship.transform) for ship in ships], (-1, 7))
-    roles = layout_of("dogfight").fields["units.role"].labels
+    roles = layout_of("dogfight").fields["roster.role"].labels
     trailers = [ship.get(Trailer) for ship in ships]
     return values | {
         "units.position": poses[:, :3],
         "units.orientation": poses[:, 3:],
-        "units.alive": [ship.active for ship in ships],
-        "units.team": [_team(ship) for ship in ships],
+        "units.yaw_rate": np.array(values["units.yaw_rate"], float),
         "units.role": [roles.index(_role(ship)) for ship in ships],
         "units.top_speed": [_top_speed(ship, piloting) for ship in ships],
         "units.keeps_pace": [_keeps_pace(ship) for ship in ships],
@@ -120,14 +135,51 @@ def _unit_values(ships: Sequence[Entity], index_of: dict[str, int], piloting: Pi
     }
 
 
-def _bullet_owners(values: Values) -> Any:
-    """A row for each bullet that a gun can have in the air at once."""
-    reach = np.array(values["units.gun_range"], float)
-    seconds = reach / values["units.bullet_speed"] + 2 / TICKS_PER_SECOND
-    counts = np.where(reach > 0, np.ceil(seconds * values["units.fire_rate"]), 0).astype(int)
-    if counts.sum() > MAX_BULLETS:
-        raise ValueError(f"the guns could have more than {MAX_BULLETS:,} bullets in the air")
-    return np.repeat(np.arange(len(counts)), counts)
+def _fighter_values(ships: Sequence[Entity], healths: Sequence[float]) -> Values:
+    fighters = _each(ships, Fighter(team=""))
+    skills = [read_skill(fighter.skill) for fighter in fighters]
+    is_fighter = [bool(ship.get(Fighter)) for ship in ships]
+    is_active = np.array([ship.active for ship in ships], bool)
+    arrivals = np.array([fighter.arrival for fighter in fighters], float)
+    is_late = is_active & (arrivals > 0)
+    return {
+        f"skill.{a}": [getattr(skill, a) for skill in skills] for a in Skill.__struct_fields__
+    } | {
+        "roster.health": [f.full_health or now for f, now in zip(fighters, healths, strict=True)],
+        "units.sensor_range": np.array([fighter.sensor_range for fighter in fighters], float),
+        "units.collides": is_fighter,
+        "units.hurts_friends": is_fighter,
+        "units.alive": is_active & ~is_late,
+        "units.absent": is_late,
+        "units.arrival": np.where(is_late, arrivals, np.nan),
+    }
+
+
+def _squadron_values(ships: Entities) -> Values:
+    """They have yet to be given their orders."""
+    fighters = {n: (i, f) for i, (n, s) in enumerate(ships.items()) if (f := s.get(Fighter))}
+    members = {name: [index] for name, (index, own) in fighters.items() if own.leader is None}
+    for name, (index, fighter) in fighters.items():
+        if fighter.leader is not None:
+            members[fighter.leader].append(index)
+            if len(members[fighter.leader]) > SQUADRON_SIZE:
+                raise ValueError(f"{about(name)}: a squadron has at most {SQUADRON_SIZE} ships")
+    return {
+        "squadrons.count": [len(own) for own in members.values()],
+        "squadrons.members": [own + [-1] * (SQUADRON_SIZE - len(own)) for own in members.values()],
+        "squadrons.teamwork": [(ships[n].get(Squadron) or Squadron()).teamwork for n in members],
+        "squadrons.route_first": np.arange(len(members)),
+    }
+
+
+def _rock_row(rock: Entity) -> tuple[float, ...]:
+    pose, own = astuple(rock.transform), rock.get(Rock) or Rock()
+    return (
+        *pose[:3],
+        *(rock.half_extents or ()),
+        *(pose[3:] if own.turns else (0, 0, 0, 1)),
+        *own.velocity,
+    )
 
 
 def _row(table: str, *components: Component) -> Values:
@@ -137,65 +189,44 @@ def _row(table: str, *components: Component) -> Values:
     return {name: value for name, value in values.items() if name in fields}
 
 
-def to_state(scene: Scene) -> State:
-    """The scene must have been checked."""
+def to_state(scene: Scene, kind: str) -> State:
+    """The scene must have been checked. Its orders and directions are left to give."""
     settings, named = scene.settings, scene.ships
     ships = list(named.values())
-    rocks = [entity for entity in scene.entities.values() if entity.is_rock]
+    rocks = np.vstack(
+        [np.reshape([_rock_row(rock) for rock in scene.rocks], (-1, 13)), scene.unnamed_rocks]
+    )
     index_of = {name: index for index, name in enumerate(named)}
     player = the_one(named, PLAYER)
     assist = (ships[player].get(ChaseAssist) if player >= 0 else None) or ChaseAssist()
+    values = _unit_values(ships, index_of, settings.piloting) | _squadron_values(named)
+    squadron_count = len(values["squadrons.count"])
+    sides = [_team(ship) for ship in ships]
+    teams = (
+        tuple(dict.fromkeys(team for team in sides if team is not None))
+        if squadron_count
+        else TEAMS
+    )
+    numbers = {None: -1} | {team: number for number, team in enumerate(teams)}
 
-    values = _unit_values(ships, index_of, settings.piloting)
-    values |= match_settings(settings.time_limit, len(TEAMS))
+    values |= _fighter_values(ships, values["units.health"])
+    values |= match_settings(settings.time_limit, len(teams))
     values |= _row("rules", settings, settings.piloting) | _row("assist", assist)
+    values |= zip(
+        [f"rocks.{name}" for name in ROCK_FIELDS], np.hsplit(rocks, [3, 6, 10]), strict=True
+    )
     values |= {
+        "units.team": [numbers[team] for team in sides],
         "rules.player": player,
         "rules.freighter": the_one(named, HEAD),
         "assist.target": -1 if assist.target is None else index_of[assist.target],
-        "bullets.owner": _bullet_owners(values),
-        "rocks.center": [astuple(rock.transform)[:3] for rock in rocks],
-        "rocks.half_extents": [rock.half_extents for rock in rocks],
     }
-    counts = {
-        "units": len(ships),
-        "bullets": len(values["bullets.owner"]),
-        "rocks": len(rocks),
-        "waypoints": len(values["waypoints.point"]),
-        "rules": 1,
-        "assist": 1,
-    }
-    return State.from_values(
-        Setup("dogfight", TEAMS, tuple(named), extras={"scene": scene}), counts, values
+    counts = dict.fromkeys(
+        ("roster", "units", "skill", "priorities", "pilots", "plans", "bodies"), len(ships)
     )
-
-
-def _changed_components(ship: Entity, now: Values) -> Iterator[Component]:
-    pose = (*now["units.position"], *now["units.orientation"])
-    yield Transform6DOF(**dict(zip(Transform6DOF.__struct_fields__, pose, strict=True)))
-    for kind, attributes in _CHANGING.items() if now["units.alive"] else ():
-        before = ship.get(kind) or (kind() if kind in (FlightModel, Hull) else None)
-        if before:
-            after = replace(before, **{a: now[_unit_field(kind, a)] for a in attributes})
-            if after != before:
-                yield after
-
-
-def to_scene(state: State) -> Scene:
-    """The scene as it is now, without the clock and the bullets in the air."""
-    original: Scene = state.setup.extras["scene"]
-    names = state.setup.names
-    wanted = ["units.position", "units.orientation", "units.alive"]
-    wanted += [_unit_field(kind, a) for kind, attributes in _CHANGING.items() for a in attributes]
-    columns = {name: state[name].tolist() for name in wanted}
-    player, prey = int(state["rules.player"][0]), int(state["assist.target"][0])
-
-    entities = dict(original.entities)
-    for index, name in enumerate(names):
-        ship, now = entities[name], {key: column[index] for key, column in columns.items()}
-        components = {**ship.components, **by_name(*_changed_components(ship, now))}
-        if index == player and (prey >= 0 or ship.get(ChaseAssist)):
-            assist = ship.get(ChaseAssist) or ChaseAssist()
-            components |= by_name(replace(assist, target=names[prey] if prey >= 0 else None))
-        entities[name] = ship._replace(components=components, active=now["units.alive"])
-    return Scene(original.settings, entities)
+    counts |= {"squadrons": squadron_count, "route": squadron_count, "relations": 0, "bullets": 0}
+    counts |= {"rocks": len(rocks), "waypoints": len(values["waypoints.point"])}
+    fields = layout_of(kind).fields
+    values = {own: value for name, value in values.items() if (own := ship_field(name)) in fields}
+    setup = Setup(kind, teams, tuple(named), extras={"scene": Scene(settings, scene.entities)})
+    return State.from_values(setup, counts, values)

@@ -199,6 +199,18 @@ def _migrate_battle_2(arrays: Arrays) -> Arrays:
     }
 
 
+def _migrate_dogfight_1(arrays: Arrays) -> Arrays:
+    """From version 1, which had no fighters, and whose rocks stood still along the axes."""
+    ships, rocks = len(arrays["units.team"]), len(arrays["rocks.center"])
+    return arrays | {
+        "units.threat": np.full_like(arrays["units.target"], -1),
+        "units.min_speed": np.zeros(ships),
+        "units.yaw_rate": np.full(ships, np.nan),
+        "rocks.orientation": np.tile((0.0, 0.0, 0.0, 1.0), (rocks, 1)),
+        "rocks.velocity": np.zeros((rocks, 3)),
+    }
+
+
 def _check(
     header: Header, fields: dict[str, Column], arrays: Arrays, events: NDArray[np.void]
 ) -> None:
@@ -256,6 +268,9 @@ def _read_archive(archive: zipfile.ZipFile) -> Contents:
     events = read("events")
     _check(header, fields, arrays, events)
     if stored.world is None:
+        arrays = _migrate_dogfight_1(arrays) if version == 1 else arrays
+        if not arrays["rocks.orientation"].any(axis=1).all():
+            raise ValueError("a rock's orientation is all zero")
         return header, None, arrays, events
     added = WorldRecord(obstacles=stored.later_obstacles).to_world().obstacles
     later_terrain = tuple(change.read() for change in stored.later_terrain)

@@ -11,6 +11,7 @@ from enfilade._replay.archive import Header
 from enfilade._replay.replay import Replay
 from enfilade._replay.schema import COLUMNS, EVENT
 from enfilade._state import Arrays, State
+from enfilade._state_layout import ship_field
 
 MAX_RECORDED_BYTES = 2**30
 # After recording this share of the limit, a run checks on a copy that the rest will fit.
@@ -30,12 +31,13 @@ def _is_over(state: State) -> bool:
 class Recorder:
     """Records a simulation. It is given the state at each call, so the two can be copied apart."""
 
-    _behaviors = "units.behavior"  # The field whose labels the header lists.
+    _behaviors = "pilots.behavior"  # The field whose labels the header lists.
 
     def __init__(self, seed: int) -> None:
         self._seed = seed
         # Each stretch has the frames of a time in which no table changed its size.
         self._stretches: list[tuple[np.dtype[np.void], bytearray]] = []
+        self._first: Arrays = {}  # What a replay keeps as it began.
         self._events = bytearray()
         self._events_until = -inf
 
@@ -47,6 +49,7 @@ class Recorder:
         """Records what has changed since the last tick, and returns whether anything had."""
         if self._stretches:
             return False
+        self._first = {"rocks.center": state["rocks.center"]} if state.setup.world is None else {}
         self._stretches.append((_frame_type(state), bytearray(_core.read_frame(state.native))))
         return True
 
@@ -93,9 +96,9 @@ class Recorder:
         [(kind, recorded)] = self._stretches
         frames = np.frombuffer(recorded, kind)
         return {
-            name: frames[name].copy() if column.by_tick else state[name]
+            name: frames[ship_field(name)].copy() if column.by_tick else state[ship_field(name)]
             for name, column in COLUMNS[state.setup.kind].items()
-        }
+        } | self._first
 
     def _header(self, state: State, names: tuple[str, ...]) -> Header:
         setup, fields = state.setup, state.layout.fields

@@ -262,13 +262,21 @@ ADDED_IN_3 = {
     },
 }
 
+# Version 2 has squadrons, of any teams, and rocks that are turned and drift from where they began.
+ADDED_IN_DOGFIGHT_2 = {
+    **_by_tick("units", {"threat": _row_of("units", -1)}),
+    **_fixed("units", {"min_speed": _AMOUNT, "yaw_rate": _real(0, 1e4, nan=True)}),
+    **_fixed("rocks", {"orientation": _real(-1e9, 1e9, 4), "velocity": _PLACE_IN_SKY}),
+}
+
 SCHEMAS = {
     ("battle", 1): _MATCH | _BATTLE_1,
     ("battle", 2): _MATCH | _BATTLE_2,
     ("battle", 3): _MATCH | _BATTLE_2 | ADDED_IN_3,
     ("dogfight", 1): _MATCH | _DOGFIGHT,
+    ("dogfight", 2): _MATCH | _DOGFIGHT | ADDED_IN_DOGFIGHT_2 | {"units.team": _whole(-1, 4096)},
 }
-VERSIONS = {"battle": 3, "dogfight": 1}  # What is written today.
+VERSIONS = {"battle": 3, "dogfight": 2}  # What is written today.
 COLUMNS = {kind: SCHEMAS[kind, version] for kind, version in VERSIONS.items()}
 
 # A setting that came after version 2 needs no new version. It has a column that a file may lack.

@@ -12,6 +12,7 @@ from enfilade._palette import INK, team_colors
 from enfilade._replay.player.dogfight_tracks import draw_tracks
 from enfilade._replay.replay import Replay
 from enfilade._replay.tank_rows import side_marks, spans, tank_sizes, tank_teams
+from enfilade._settings import read_number
 from enfilade.plot._world import world
 
 
@@ -73,7 +74,7 @@ def battle_tracks(replay: Replay, *, ax: Axes | None = None) -> Axes:
     return ax
 
 
-def dogfight_tracks(replay: Replay, *, ax: Any = None) -> Any:
+def dogfight_tracks(replay: Replay, *, ax: Any = None, time: float | None = None) -> Any:
     """Each ship's track through a dogfight, among the rocks near it, with y up.
 
     Parameters
@@ -81,6 +82,9 @@ def dogfight_tracks(replay: Replay, *, ax: Any = None) -> Any:
     replay : Replay
     ax : Axes3D, optional
         By default, the axes of a new pyplot figure.
+    time : float, optional
+        Show only the five seconds up to this time, with what each ship is doing then, and a dotted
+        line to its target.
 
     Examples
     --------
@@ -92,11 +96,15 @@ def dogfight_tracks(replay: Replay, *, ax: Any = None) -> Any:
     """
     if replay.position.shape[-1] != 3:
         raise ValueError("dogfight_tracks draws a dogfight, and this is the replay of a battle")
+    if time is not None:
+        time = read_number(
+            time, "time", 0, replay.duration, f"from 0 to {replay.duration:g} seconds"
+        )
     if ax is None:
         import matplotlib.pyplot as plt  # It picks a backend, which a caller may not want.
 
         ax = plt.figure().add_subplot(projection="3d")
     if ax.name != "3d":
         raise ValueError('ax must be made with projection="3d"')
-    draw_tracks(ax, replay)
+    draw_tracks(ax, replay, time)
     return ax

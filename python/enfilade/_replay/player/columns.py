@@ -46,9 +46,9 @@ _FIELDS = {
     },
     "dogfight": {
         "units": "team role radius alive health position orientation behavior goal target rock "
-        "fire orbit_radius orbit_height gun_range bullet_speed first_waypoint waypoint_count loops",
+        "threat fire orbit_radius orbit_height gun_range bullet_speed first_waypoint waypoint_count loops",
         "bullets": "owner position",
-        "rocks": "center half_extents",
+        "rocks": "center half_extents orientation velocity",
         "waypoints": "point",
         "rules": "player fire_angle",
         "assist": "mode",
@@ -131,7 +131,10 @@ def _cast(replay: RecordedFight, ticks: Ints, arrays: Arrays) -> Arrays:
     """For each of the page's units: its row of the recorded arrays, and the tick when it came."""
     stored, rows = replay._arrays, np.arange(len(replay.names))
     if replay.world is None:
-        return {"units.row": rows, "units.since": np.where(replay.alive[0], 0, -1)}
+        return {
+            "units.row": rows,
+            "units.since": np.where(replay.alive.any(0), replay.alive.argmax(0), -1),
+        }
     by_tick = {name: arrays[name] for name in ("units.target", "contacts.tank")}
     by_tick["units.occupant"] = rows
     return {

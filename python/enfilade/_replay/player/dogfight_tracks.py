@@ -8,11 +8,12 @@ from matplotlib.lines import Line2D
 from enfilade._drawing.style import plain
 from enfilade._palette import INK, team_colors
 from enfilade._replay.recorded import RecordedFight
-from enfilade._results import Floats
+from enfilade._results import Bools, Floats
 from enfilade._state_layout import layout_of
 
 _ROCK = "#b9b2a4"
 _NO_TEAM = "#777777"
+TRAIL_SECONDS = 5
 _MOST_NAMES = 12
 _MOST_ROCKS = 2000
 _MOST_POINTS = 400_000
@@ -27,25 +28,34 @@ def _upright(points: Floats) -> Floats:
     return points[..., [0, 2, 1]]
 
 
-def _draw_rocks(ax: Any, replay: RecordedFight, low: Floats, high: Floats) -> None:
+def _turned(orientation: Floats, vectors: Floats) -> Floats:
+    unit = orientation / abs(orientation).max(axis=-1, keepdims=True)
+    unit /= np.linalg.norm(unit, axis=-1, keepdims=True)
+    twist = 2 * np.cross(unit[..., :3], vectors)
+    return vectors + unit[..., 3:] * twist + np.cross(unit[..., :3], twist)
+
+
+def _draw_rocks(ax: Any, replay: RecordedFight, time: float, low: Floats, high: Floats) -> None:
     from mpl_toolkits.mplot3d.art3d import Poly3DCollection  # type: ignore[import-untyped]
 
-    centers, halves = replay._arrays["rocks.center"], replay._arrays["rocks.half_extents"]
+    centers = replay._arrays["rocks.center"] + time * replay._arrays["rocks.velocity"]
+    halves, turns = replay._arrays["rocks.half_extents"], replay._arrays["rocks.orientation"]
     inside = np.flatnonzero(np.all((centers >= low) & (centers <= high), axis=1))
     shown = inside[np.argsort(-halves[inside].prod(axis=1), kind="stable")[:_MOST_ROCKS]]
     if shown.size:
-        corners = centers[shown, None, None] + halves[shown, None, None] * _FACES
+        corners = centers[shown, None, None] + _turned(
+            turns[shown, None, None], halves[shown, None, None] * _FACES
+        )
         faces = _upright(corners).reshape(-1, 4, 3)
         style = {"facecolors": _ROCK, "edgecolors": "#7d776b", "linewidths": 0.2, "alpha": 0.3}
         ax.add_collection(Poly3DCollection(faces, zorder=1, **style), autolim=False)
 
 
-def _draw_ships(ax: Any, replay: RecordedFight) -> None:
+def _draw_ships(ax: Any, replay: RecordedFight, frames: slice, flew: Bools) -> None:
     from mpl_toolkits.mplot3d.art3d import Line3DCollection
 
     colors = np.array([*team_colors(replay._header.teams), _NO_TEAM])[replay._arrays["units.team"]]
-    flew, survived = replay.alive[0], replay.alive[-1]
-    positions = _upright(replay.position)
+    survived, positions = replay.alive[frames][-1], _upright(replay.position[frames])
     stride = 1 + positions[..., 0].size // _MOST_POINTS
     paths = np.concatenate([positions[::stride], positions[-1:]]).swapaxes(0, 1)
     lines = Line3DCollection(paths[flew], colors=colors[flew], linewidths=1, alpha=0.8, zorder=2)
@@ -58,11 +68,17 @@ def _draw_ships(ax: Any, replay: RecordedFight) -> None:
         )
 
     # Cars follow close behind their head, where their names would overlap.
-    trailer = layout_of("dogfight").fields["units.role"].labels.index("trailer")
+    trailer = layout_of("dogfight").fields["roster.role"].labels.index("trailer")
     named = np.flatnonzero(flew & (replay._arrays["units.role"] != trailer))
     for ship in named if len(named) <= _MOST_NAMES else ():
         style = {"color": colors[ship], "fontsize": "small", "fontweight": "bold", "zorder": 4}
-        ax.text(*positions[0, ship], f" {replay.names[ship]:.30}", parse_math=False, **style)
+        label, frame = f" {replay.names[ship]:.30}", 0
+        if frames.stop:
+            label, frame = f"{label}: {replay.behavior[frames][-1, ship].replace('_', ' ')}", -1
+        ax.text(*positions[frame, ship], label, parse_math=False, **style)
+    for ship, target in enumerate(replay.target[frames][-1] if frames.stop else ()):
+        if target >= 0 and survived[ship] and flew[target]:
+            ax.plot(*positions[-1, [ship, target]].T, ":", color=colors[ship], linewidth=1)
 
 
 def _draw_legend(ax: Any, replay: RecordedFight) -> None:
@@ -73,16 +89,21 @@ def _draw_legend(ax: Any, replay: RecordedFight) -> None:
     ax.legend(handles=handles, loc="upper center", ncols=5, frameon=False, fontsize="small")
 
 
-def draw_tracks(ax: Any, replay: RecordedFight) -> None:
-    flown = replay.position[:, replay.alive[0]]
+def draw_tracks(ax: Any, replay: RecordedFight, time: float | None = None) -> None:
+    frames = slice(None)
+    if time is not None:
+        first, last = np.searchsorted(replay.times, [time - TRAIL_SECONDS, time])
+        frames = slice(first, last + 1)
+    flew = replay.alive[frames].any(axis=0)
+    flown = replay.position[frames][:, flew]
     low, high = (flown.min((0, 1)), flown.max((0, 1))) if flown.size else np.zeros((2, 3))
     # One scale on all axes, but never a box so flat that its labels collide.
     reach = np.maximum(0.55 * (high - low), max(0.15 * np.max(high - low), 10))
     low, high = (low + high) / 2 - reach, (low + high) / 2 + reach
 
     ax.computed_zorder = False
-    _draw_rocks(ax, replay, low, high)
-    _draw_ships(ax, replay)
+    _draw_rocks(ax, replay, time or 0, low, high)
+    _draw_ships(ax, replay, frames, flew)
     _draw_legend(ax, replay)
     # Reversing z keeps the frame right-handed.
     ax.set(xlim=(low[0], high[0]), ylim=(high[2], low[2]), zlim=(low[1], high[1]))

@@ -146,13 +146,15 @@ def _stage_dogfight(replay: RecordedFight, figure: Figure, height: float) -> Pai
             artist.remove()
     ax.set_axis_off()
     colors, upright = _colors(replay), [0, 2, 1]
-    _enlarge(ax, replay.position[::5, replay.alive[0]][..., upright].reshape(-1, 3), height)
+    _enlarge(
+        ax, replay.position[::5, replay.alive.any(axis=0)][..., upright].reshape(-1, 3), height
+    )
     figure.add_artist(Rectangle((0, height), 1, 1, color="white", zorder=1))
 
     def paint(tick: int) -> None:
         trails = _trail(replay, tick)[..., upright]
         for color in np.unique(colors):
-            own = (colors == color) & replay.alive[0]
+            own = (colors == color) & replay.alive[: tick + 1].any(axis=0)
             flying = own & replay.alive[tick]
             # A NaN after each ship's trail lifts the pen.
             lines = np.pad(trails[flying], ((0, 0), (0, 1), (0, 0)), constant_values=np.nan)

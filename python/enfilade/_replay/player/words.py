@@ -22,28 +22,11 @@ class Event(NamedTuple):
     alone: str = ""  # The sentence when there is no other unit.
 
 
-_TANKS = {name: Behavior(*words) for name, words in _core.describe_behaviors().items()}
+_TANKS = {name: Behavior(*words) for name, words in _core.describe_behaviors(False).items()}
 
 BEHAVIORS = {
     "battle": _TANKS,
-    "dogfight": {
-        "idle": Behavior("Idle", "still", "It has no route to fly and nothing to hunt."),
-        "waypoints": Behavior("On its route", "moving", "It flies to its next waypoint."),
-        "trail": Behavior("Trailing", "moving", "It follows the ship ahead of it."),
-        "chase": Behavior("Chasing", "fighting", "Chase assist keeps it behind its target."),
-        "orbit": Behavior(
-            "Orbiting", "moving", "It circles its target until that is in range and a pass is due."
-        ),
-        "attack": Behavior(
-            "Attacking", "fighting", "A pass is due and its target is in range, so it turns in."
-        ),
-        "break_off": Behavior(
-            "Breaking off", "evading", "It came too close, and makes for its orbit."
-        ),
-        "dodge": Behavior("Dodging", "evading", "A rock is ahead, so it slows and turns away."),
-        "manual": _TANKS["manual"],
-        "destroyed": _TANKS["destroyed"],
-    },
+    "dogfight": {name: Behavior(*words) for name, words in _core.describe_behaviors(True).items()},
 }
 
 EVENTS = {
@@ -79,7 +62,10 @@ EVENTS = {
         "destroyed": Event(
             "{unit} is destroyed by {other}", "loss", "{unit} is destroyed by a rock"
         ),
-        "collision": Event("{unit} strikes a rock", "blow"),
+        "collision": Event("{unit} collides with {other}", "blow", "{unit} strikes a rock"),
+        "spotted": Event("{unit} spots {other}, {value} away", "notice"),
+        "arrived": Event("{unit} reaches the objective", "notice"),
+        "joined": Event("{unit} joins the fight", "notice"),
         "waypoint": Event("{unit} passes a waypoint", "notice"),
         "target_acquired": Event("{unit} locks on to {other}", "notice"),
         "target_lost": Event("{unit} loses {other}", "notice", "{unit} loses its target"),

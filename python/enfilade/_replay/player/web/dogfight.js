@@ -26,13 +26,17 @@ class Scene {
     const { columns, extent } = recording;
     this.rocks = range(columns["rocks.center"].length).map((row) => {
       const half = columns["rocks.half_extents"].vector(row);
-      return { row, center: columns["rocks.center"].vector(row), half, size: Math.hypot(...half) };
+      const [start, turn, velocity] = ["center", "orientation", "velocity"].map((name) =>
+        columns[`rocks.${name}`].vector(row),
+      );
+      const orientation = turn.map((part) => part / Math.hypot(...turn));
+      return { row, start, center: start, half, orientation, velocity, size: Math.hypot(...half) };
     });
     const radii = recording.units.map((unit) => recording.setting("units.radius", unit));
     const margin = 4 * radii.reduce((a, b) => Math.max(a, b), 0);
     this.reach = distance(...extent) / 2 + margin || 100;
     this.floor = extent[0][1] - this.reach / 8;
-    const flew = recording.units.filter((unit) => recording.at(0).isAlive(unit));
+    const flew = recording.units.filter((unit) => recording.setting("units.since", unit) >= 0);
     const moments = range(41).map((step) => recording.at((step * recording.lastTick) / 40));
     const visited = moments.flatMap((moment) => flew.map((unit) => moment.position(unit)));
     this.camera = new SkyCamera(visited, margin || 100);
@@ -43,7 +47,7 @@ class Scene {
   }
 
   role(unit) {
-    return this.recording.labels["units.role"][this.recording.setting("units.role", unit)];
+    return this.recording.labels["roster.role"][this.recording.setting("units.role", unit)];
   }
 
   // The roles of orbit pilots are named for what they hunt.
@@ -128,14 +132,27 @@ class Scene {
     camera.face(painter, shadow, { fill: stroke, alpha: 0.25 });
     this.drawRoute(unit);
     if (this.isOrbiting(moment, unit)) this.drawOrbit(moment, unit, isSelected);
-    if (recording.setting("units.gun_range", unit)) this.drawFireCone(moment, unit, isSelected);
+    if (this.role(unit) === "fighter") this.drawChase(moment, unit);
+    else if (recording.setting("units.gun_range", unit)) this.drawFireCone(moment, unit, isSelected);
   }
 
-  drawRock({ center, half }, isDodged) {
+  // A line toward its target, which is solid while the target has it as its threat.
+  drawChase(moment, unit) {
+    const target = moment.number("units.target", unit);
+    if (target < 0) return;
+    const line = [moment.position(unit), moment.position(target)];
+    const isOnTail = moment.number("units.threat", target) === unit;
+    const style = isOnTail ? { alpha: 0.7 } : { alpha: 0.4, dash: DOTTED };
+    this.camera.line(this.painter, line, { ...style, stroke: this.recording.color(unit) });
+  }
+
+  drawRock({ center, half, orientation }, isDodged) {
     const { painter, camera } = this;
     const eye = plus(camera.center, camera.back, camera.range);
-    for (const { normal, corners } of CUBE) {
-      const face = corners.map((signs) => center.map((at, axis) => at + signs[axis] * half[axis]));
+    const corner = (signs) => half.map((size, axis) => signs[axis] * size);
+    for (const side of CUBE) {
+      const normal = rotate(orientation, side.normal);
+      const face = side.corners.map((signs) => plus(center, rotate(orientation, corner(signs))));
       if (dot(normal, plus(eye, face[0], -1)) <= 0) continue;
       const fill = shade(isDodged ? COLORS.safety : ROCK, 0.55 * dot(normal, SUN) - 0.05);
       camera.face(painter, face, { fill, stroke: "#7d776b60", width: 0.7, alpha: 0.7 });
@@ -198,9 +215,12 @@ class Scene {
   draw(moment, reasons) {
     const { recording, painter, camera } = this;
     const living = recording.units.filter((unit) => moment.isAlive(unit));
-    const ships = recording.units.filter(
-      (unit) => recording.at(0).isAlive(unit) && camera.clearance(moment.position(unit)) > 0,
-    );
+    const ships = recording.units.filter((unit) => {
+      const since = recording.setting("units.since", unit);
+      return since >= 0 && since <= moment.tick && camera.clearance(moment.position(unit)) > 0;
+    });
+    const time = moment.tick / recording.ticksPerSecond;
+    for (const rock of this.rocks) rock.center = plus(rock.start, rock.velocity, time);
     this.drawFloor();
     for (const unit of living) {
       const isSelected = unit === reasons?.unit;

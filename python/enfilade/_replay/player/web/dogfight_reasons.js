@@ -22,6 +22,11 @@ class ShipReasons {
     const steering = isPresent(goal) ? `for a point ${this.away(goal)}` : "nowhere";
     const facts = [["Target", COLORS.danger, ...this.targetInWords()]];
     facts.push(["Steers", COLORS.route, steering], ["Gun", COLORS.sight, this.gunInWords()]);
+    const threat = moment.number("units.threat", unit);
+    if (threat >= 0) {
+      const range = `, ${this.away(moment.position(threat))}, has its guns on it`;
+      facts.push(["Threat", COLORS.danger, { unit: threat }, range]);
+    }
     if (this.scene.isOrbiting(moment, unit)) {
       const [radius, height] = [setting("orbit_radius"), setting("orbit_height")].map(rounded);
       facts.push(["Orbit", recording.color(unit), `radius ${radius}, height ${height}`]);
@@ -56,6 +61,9 @@ class ShipReasons {
     const state = this.moment.number("units.fire", this.unit) ? "firing" : "silent";
     const angle = degrees(this.recording.setting("rules.fire_angle"));
     const reach = rounded(this.setting("gun_range"));
+    if (this.scene.role(this.unit) === "fighter") {
+      return `${state}; it fires within ${reach}, when a shot would hit and no friend is in line`;
+    }
     return `${state}; it fires within ${reach} and ${angle} of the nose`;
   }
 
