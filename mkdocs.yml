@@ -46,6 +46,7 @@ nav:
       - Simulators:
           - guides/battles.md
           - guides/dogfights.md
+          - guides/fighters.md
           - guides/replays.md
           - guides/sweeps.md
           - guides/learning.md

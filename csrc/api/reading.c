@@ -71,7 +71,7 @@ static enf_unit unit_of(const ef_fight *fight, size_t tank) {
 
 enf_status enf_fight_relation(const enf_fight *fight, int32_t team, int32_t other,
                               int32_t *relation) {
-    if (!ef_is_usable(fight) || !EF_GIVEN(relation)) {
+    if (!ef_is_any_usable(fight) || !EF_GIVEN(relation)) {
         return ef_last_status();
     }
     ef_simulation *simulation = fight->core.simulation;

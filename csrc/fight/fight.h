@@ -15,7 +15,7 @@
 
 #include "fight/battlefield.h"
 #include "fight/teams.h"
-#include "ship/dogfight.h"
+#include "ship/dogfight/dogfight.h"
 #include "tank/battle/battle.h"
 
 // A function that makes a fight starts from a zeroed one. Free it whether or not that succeeds.

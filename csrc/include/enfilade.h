@@ -1165,9 +1165,9 @@ ENF_API enf_status enf_battle_set_visibility(enf_fight *battle, const int32_t *t
 //
 // A fight of ships is a dogfight, which has our physics, or a ship brain, for a game that has its
 // own. A ship faces -z, with +y up and +x right. These functions above take one too, with ships for
-// tanks and squadrons for platoons: enf_fight_load, _save, _copy, _destroy, _seed, _summary, _hash,
-// _team_name, _skill, _contacts, _events_since, _forget_events, _remove, _set_relation,
-// _set_stance, _set_priority and _regroup.
+// tanks and squadrons for platoons: enf_brain_load, and enf_fight_load, _save, _copy, _destroy,
+// _seed, _summary, _hash, _team_name, _relation, _skill, _contacts, _events_since, _forget_events,
+// _remove, _set_relation, _set_stance, _set_priority and _regroup.
 
 typedef struct enf_ship_design {
     uint32_t size;       // sizeof(enf_ship_design).

@@ -192,7 +192,18 @@ def test_a_saved_game_or_a_pickle_continues_bit_for_bit(fights, index, tmp_path)
             twin.think(0.1, twin.ships) if index else twin.step(ticks=3)
     assert len({(saved(twin, tmp_path), twin.names) for twin in twins}) == 1
     with pytest.raises(ValueError, match=rf"opens with {type(fight).__name__}\.load"):
-        ef.Brain.load(tmp_path / "game.save")
+        ef.BattleSimulation.load(tmp_path / "game.save")
+
+
+def test_a_saved_dogfight_opens_as_a_brain_that_flies_on_as_its_pilots_would(tmp_path):
+    sim = face_off().start()
+    sim.step(ticks=300)
+    saved(sim, tmp_path)
+    twin, brain = sim.copy(), ef.ShipBrain.load(tmp_path / "game.save")
+    for _ in range(100):
+        sim.step(brain.think(1 / 30, sim.ships, rocks=sim.rocks))
+    twin.step(ticks=100)
+    assert_array_equal(sim.position, twin.position)
 
 
 def test_a_game_saved_by_a_release_with_other_plans_goes_on(fights, tmp_path):

@@ -5,7 +5,7 @@
 #include "kernels.h"
 
 #include "navigation/path.h"
-#include "ship/dogfight.h"
+#include "ship/dogfight/dogfight.h"
 #include "state/simulation.h"
 #include "tank/battle/battle.h"
 

@@ -16,19 +16,22 @@ static void update_crews(ef_battle *battle) {
 
 bool ef_keep_only_brain(ef_fight *fight, ef_interrupt interrupt, ef_error *error) {
     ef_simulation *simulation = fight->simulation;
-    if (simulation->simulator != &ef_battle_simulator) {
+    if (!simulation->simulator->step) {
         return true;
     }
-    ef_level *level = ef_current_level(fight, error);
-    if (!level) {
-        return false;
+    bool has_tanks = ef_has_tanks(fight);
+    ef_level *level = has_tanks ? ef_current_level(fight, error) : NULL;
+    if (has_tanks) {
+        if (!level) {
+            return false;
+        }
+        update_crews(ef_battle_of(fight));
     }
-    update_crews(ef_battle_of(fight));
     simulation->simulator->close(simulation);
     simulation->cache = NULL;
-    // A battle's tables begin with a brain's.
-    simulation->simulator = &ef_brain_simulator;
-    while (simulation->table_count > ef_table_count(&ef_brain_simulator)) {
+    // A battle's tables begin with a brain's, and so do a dogfight's.
+    simulation->simulator = has_tanks ? &ef_brain_simulator : &ef_ship_brain_simulator;
+    while (simulation->table_count > ef_table_count(simulation->simulator)) {
         ef_table *last = &simulation->tables[--simulation->table_count];
         free(last->rows);
         *last = (ef_table){0};

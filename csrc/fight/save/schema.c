@@ -1,7 +1,7 @@
 #include "fight/save/schema.h"
 
 #include "math/random.h"
-#include "ship/dogfight.h"
+#include "ship/dogfight/dogfight.h"
 #include "tank/design.h"
 #include "tank/events.h"
 

@@ -36,7 +36,7 @@ def _open(saved: bytes, wanted: str) -> object:
         raise ValueError(
             "this is JSON, not a saved game; a scenario opens with Battle.load or Dogfight.load"
         )
-    fight = _core.load_fight(saved, wanted == "brain")
+    fight = _core.load_fight(saved, wanted.endswith("brain"))
     if (kind := describe(fight)[0]) != wanted:
         raise ValueError(f"this is a saved {kind}, which opens with {_LOADERS[kind]}")
     return fight

@@ -109,7 +109,7 @@ class ShipFight(Fight, TakesSquadrons):
         """Open a saved game. A damaged one is a ValueError that says what is wrong.
 
         On the release that saved it, it continues bit for bit. On a later one, the pilots may make
-        their plans again.
+        their plans again. A `ShipBrain` also opens a saved dogfight, and keeps only its pilots.
         """
         return cls(load_state(cls._kind, path, state_of_ships))
 

@@ -35,8 +35,9 @@ static ef_ship_activity withdraw(ef_pilot *pilot) {
     }
     plan->has_withdrawn |= ef_time_at(pilot, EF_SHIP_WITHDRAW) > LONGEST_WITHDRAWAL;
     // It stays to finish an enemy that is worse off. Alone, it runs only from a lost fight.
-    if (plan->has_withdrawn || enemy->ship->health * enemy->design->gun.damage <
-                                   1.0 * pilot->ship->health * pilot->design->gun.damage) {
+    if (plan->has_withdrawn ||
+        enemy->ship->health * enemy->design->gun.damage <
+            (friend ? 1 : 2.5) * pilot->ship->health * pilot->design->gun.damage) {
         return EF_SHIP_IDLE;
     }
     ef_vec3 away = ef_vec3_scale(ef_direction_to(pilot, enemy->ship->position), -1);

@@ -1,4 +1,4 @@
-#include "ship/dogfight.h"
+#include "ship/dogfight/dogfight.h"
 
 // A lone brain lacks the last two.
 static const ef_layout *const layouts[] = {
