@@ -111,7 +111,9 @@ class Game:
                 line = hit.point - way, hit.point + way
                 types = {"shooter": self.tanks[shooter], "tank": self.tanks[victim]}
                 pose = body.position, body.angle
-                strike = ef.shell_strike(*line, *pose, aim_high=is_high, **types, world=self.brain.world)
+                strike = ef.shell_strike(
+                    *line, *pose, aim_high=is_high, **types, world=self.brain.world
+                )
                 self.health[victim] -= strike.damage
                 self.hit_from[victim] = aim + np.pi
 

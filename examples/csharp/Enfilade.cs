@@ -1002,6 +1002,10 @@ namespace Enfilade
         public uint tank_count;
         /// <summary>The number of teams.</summary>
         public uint team_count;
+        /// <summary>Whether its units are ships. <c>is_battle</c> then means a dogfight.</summary>
+        public int has_ships;
+        /// <summary>Padding.</summary>
+        public int reserved;
     }
 
     /// <summary>What a crew is doing, and why. enf_fight_path and enf_fight_contacts give the
@@ -1061,6 +1065,8 @@ namespace Enfilade
         public int heard;
         /// <summary>Padding.</summary>
         public int reserved;
+        /// <summary>For a ship, the rest of <c>position</c>.</summary>
+        public double z;
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -1082,6 +1088,8 @@ namespace Enfilade
         public int tick;
         /// <summary>Padding.</summary>
         public int reserved;
+        /// <summary>For ships, the rest of <c>point</c>.</summary>
+        public double z;
     }
 
     /// <summary>At most one of <c>objective</c>, <c>patrol</c>, <c>target</c> and
@@ -1108,6 +1116,234 @@ namespace Enfilade
         public int* escort;
         /// <summary>The heading to stand at on arrival, in radians; or NULL.</summary>
         public double* face;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct enf_ship_design
+    {
+        /// <summary>sizeof(enf_ship_design).</summary>
+        public uint size;
+        /// <summary>Padding.</summary>
+        public int reserved;
+        /// <summary>The damage that destroys it. Default: 20.</summary>
+        public double health;
+        /// <summary>It is a sphere, to bullets, rocks and other ships. Default: 6.</summary>
+        public double radius;
+        /// <summary>How far its pilot sees. Default: NaN, for four times
+        /// <c>gun_range</c>.</summary>
+        public double sensor_range;
+        /// <summary>At full throttle, in world units a second. Default: 90.</summary>
+        public double top_speed;
+        /// <summary>It flies at least this fast, whatever the throttle.</summary>
+        public double min_speed;
+        /// <summary>The most that its speed changes in a second. Default: 60.</summary>
+        public double acceleration;
+        /// <summary>Boost multiplies its speed and acceleration by this. Default: 2.</summary>
+        public double boost_factor;
+        /// <summary>In pitch, in radians a second at full stick. Default: 1.5.</summary>
+        public double turn_rate;
+        /// <summary>Default: NaN, for <c>turn_rate</c>. With a weaker one, it banks to
+        /// turn.</summary>
+        public double yaw_rate;
+        /// <summary>In radians a second at full stick. Default: 2.</summary>
+        public double roll_rate;
+        /// <summary>How fast its wings roll back from the vertical. Default: 0.8.</summary>
+        public double level_rate;
+        /// <summary>How far a bullet flies. 0 is unarmed. Default: 300.</summary>
+        public double gun_range;
+        /// <summary>Bullets a second, up to 30. Default: 6.</summary>
+        public double fire_rate;
+        /// <summary>In world units a second. Default: 600.</summary>
+        public double bullet_speed;
+        /// <summary>The health that a bullet takes. Default: 1.</summary>
+        public double damage;
+        /// <summary>The standard deviation of the aim on each axis. Default: 1.5 degrees.</summary>
+        public double spread;
+    }
+
+    /// <summary>At most one of <c>objective</c>, <c>patrol</c>, <c>target</c> and
+    /// <c>escort</c>. With none, the squadron circles.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct enf_ship_orders
+    {
+        /// <summary>sizeof(enf_ship_orders).</summary>
+        public uint size;
+        /// <summary>ENF_WEDGE, ENF_LINE, ENF_COLUMN, or by default ENF_SAME_FORMATION.</summary>
+        public int formation;
+        /// <summary>Where to fly; or NULL.</summary>
+        public enf_vec3* objective;
+        /// <summary>Instead, points to fly round; or NULL.</summary>
+        public enf_vec3* patrol;
+        /// <summary>Instead, a ship to hunt; or NULL. It is not told where that is.</summary>
+        public int* target;
+        /// <summary>Instead, a ship to stay by and defend; or NULL.</summary>
+        public int* escort;
+        /// <summary>The length of <c>patrol</c>.</summary>
+        public uint patrol_count;
+        /// <summary>Padding.</summary>
+        public int reserved;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct enf_squadron
+    {
+        /// <summary>sizeof(enf_squadron).</summary>
+        public uint size;
+        /// <summary>Of ships, from 1 to 8. Default: 3.</summary>
+        public int count;
+        /// <summary>The leader's. The rest start in formation.</summary>
+        public enf_vec3 position;
+        /// <summary>Of every ship. Default: facing -z.</summary>
+        public enf_quaternion orientation;
+        /// <summary>At the start of a dogfight, in world units a second.</summary>
+        public double speed;
+        /// <summary>When it joins a dogfight, in seconds from the start.</summary>
+        public double arrival;
+        /// <summary>Its name, in UTF-8. It has no default.</summary>
+        public byte* team;
+        /// <summary>Instead of <c>position</c>, one for each ship; or NULL.</summary>
+        public enf_vec3* positions;
+        /// <summary>NULL for the default.</summary>
+        public enf_ship_design* design;
+        /// <summary>NULL for a veteran's.</summary>
+        public enf_skill* skill;
+        /// <summary>NULL to circle its position, in a wedge.</summary>
+        public enf_ship_orders* orders;
+        /// <summary>Whether its pilots fight together. Default: true.</summary>
+        public int teamwork;
+        /// <summary>Padding.</summary>
+        public int reserved;
+    }
+
+    /// <summary>A box, which blocks ships, bullets and sight.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct enf_rock
+    {
+        /// <summary>Where it is now.</summary>
+        public enf_vec3 center;
+        /// <summary>Along its own axes, in world units.</summary>
+        public enf_vec3 half_extents;
+        /// <summary>Of any length but zero. {0, 0, 0, 1} lies along the axes.</summary>
+        public enf_quaternion orientation;
+        /// <summary>In world units a second.</summary>
+        public enf_vec3 velocity;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct enf_dogfight_options
+    {
+        /// <summary>sizeof(enf_dogfight_options).</summary>
+        public uint size;
+        /// <summary>The length of <c>rocks</c>.</summary>
+        public uint rock_count;
+        /// <summary>Or NULL.</summary>
+        public enf_rock* rocks;
+        /// <summary>sizeof(enf_rock).</summary>
+        public UIntPtr rock_stride;
+        /// <summary>In seconds, up to a day. Default: 180.</summary>
+        public double time_limit;
+        /// <summary>The health lost for each unit of speed into something. Default: 0.5.</summary>
+        public double crash_damage;
+    }
+
+    /// <summary>The state of one ship.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct enf_ship
+    {
+        /// <summary>NaN if the ship is not there.</summary>
+        public enf_vec3 position;
+        /// <summary>Of any length but zero.</summary>
+        public enf_quaternion orientation;
+        /// <summary>In world units a second.</summary>
+        public enf_vec3 velocity;
+        /// <summary>The direction toward whoever hit it since the last frame, or NaN.</summary>
+        public enf_vec3 hit_from;
+        /// <summary>0 or less is a wreck.</summary>
+        public double health;
+        /// <summary>Whether a player flies it. It still looks out for its squadron.</summary>
+        public int manual;
+        /// <summary>Padding.</summary>
+        public int reserved;
+    }
+
+    /// <summary>What a game tells a ship brain in a frame.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct enf_ship_frame
+    {
+        /// <summary>sizeof(enf_ship_frame).</summary>
+        public uint size;
+        /// <summary>Any of ENF_HAS_VELOCITY, ENF_HAS_HEALTH and ENF_HAS_HIT_FROM.</summary>
+        public uint has;
+        /// <summary>Seconds since the last frame, 0 or more. With 0, nobody fires.</summary>
+        public double dt;
+        /// <summary>Every ship of the fight, in order.</summary>
+        public enf_ship* ships;
+        /// <summary>sizeof(enf_ship).</summary>
+        public UIntPtr ship_stride;
+        /// <summary>All the rocks. NULL keeps the last ones, which drift on.</summary>
+        public enf_rock* rocks;
+        /// <summary>sizeof(enf_rock).</summary>
+        public UIntPtr rock_stride;
+        /// <summary>The length of <c>ships</c>, which is the fight's number of ships.</summary>
+        public uint ship_count;
+        /// <summary>The length of <c>rocks</c>. It may change from frame to frame.</summary>
+        public uint rock_count;
+    }
+
+    /// <summary>What a ship does, whether a pilot or a player flies it.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct enf_stick
+    {
+        /// <summary>From -1 to 1, as a share of its rate. Positive is right.</summary>
+        public double yaw;
+        /// <summary>Likewise. Positive is up.</summary>
+        public double pitch;
+        /// <summary>Likewise. Positive lifts the right wing.</summary>
+        public double roll;
+        /// <summary>From 0 to 1, as a share of <c>top_speed</c>.</summary>
+        public double throttle;
+        /// <summary>Whether to multiply that by <c>boost_factor</c>.</summary>
+        public int boost;
+        /// <summary>Whether the trigger is held. The gun keeps its own rate.</summary>
+        public int fire;
+        /// <summary>The index of the ship that this is for.</summary>
+        public int ship;
+        /// <summary>Padding.</summary>
+        public int reserved;
+    }
+
+    /// <summary>What a pilot is doing, and why.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct enf_pilot_view
+    {
+        /// <summary>Where it is flying, or NaN.</summary>
+        public enf_vec3 goal;
+        /// <summary>The name of what it is doing, such as "pursue".</summary>
+        public byte* behavior;
+        /// <summary>A sentence that says why.</summary>
+        public byte* reason;
+        /// <summary>The index of its team, or -1 for scenery.</summary>
+        public int team;
+        /// <summary>The ship that it is after, or -1.</summary>
+        public int target;
+        /// <summary>The nearest enemy in sight that has its guns on it, or -1.</summary>
+        public int threat;
+        /// <summary>The rock that it is dodging, or -1.</summary>
+        public int rock;
+        /// <summary>Its squadron's stance: ENF_ROAM, ENF_DEFEND or ENF_OBEY,</summary>
+        public int move;
+        /// <summary>and ENF_FIRE_FREE, ENF_RETURN_FIRE or ENF_HOLD_FIRE.</summary>
+        public int fire;
+        /// <summary>The ship that its squadron is ordered to hunt, or -1.</summary>
+        public int hunts;
+        /// <summary>The ship that its squadron is ordered to escort, or -1.</summary>
+        public int escorts;
+        /// <summary>Its own, as a target.</summary>
+        public double priority;
+        /// <summary>How many may fire a burst at it at a time.</summary>
+        public double max_attackers;
+        /// <summary>1 while its squadron knows where an enemy is. It fades to 0.</summary>
+        public double awareness;
     }
 
     public static unsafe class Native
@@ -1683,5 +1919,84 @@ namespace Enfilade
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern int enf_battle_set_visibility(enf_fight* battle, int* tanks,
             UIntPtr count, double* visibilities);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int enf_default_ship_design(enf_ship_design* design, UIntPtr size);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int enf_default_ship_orders(enf_ship_orders* orders, UIntPtr size);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int enf_default_squadron(enf_squadron* squadron, UIntPtr size);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int enf_default_dogfight_options(enf_dogfight_options* options,
+            UIntPtr size);
+
+        /// <summary>Ships are numbered from 0, squadron after squadron. One seed always gives the
+        /// same fight.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int enf_ship_brain_create(enf_squadron* squadrons, UIntPtr count,
+            UIntPtr stride, ulong seed, enf_fight** brain);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int enf_dogfight_create(enf_squadron* squadrons, UIntPtr count,
+            UIntPtr stride, enf_dogfight_options* options, ulong seed, enf_fight** dogfight);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int enf_default_ship_frame(enf_ship_frame* frame, UIntPtr size);
+
+        /// <summary>Writes a stick for each of the frame's ships. Dead, absent and manual ones get
+        /// neutral sticks.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int enf_ship_brain_think(enf_fight* brain, enf_ship_frame* frame,
+            enf_stick* sticks, UIntPtr stride);
+
+        /// <summary>Advances by ticks of 1/30 s. The ships that <c>sticks</c> names obey it, and
+        /// pilots fly the rest.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int enf_dogfight_step(enf_fight* dogfight, enf_stick* sticks,
+            UIntPtr count, UIntPtr stride, uint ticks);
+
+        /// <summary>These list what a frame takes. Before a brain's first frame, its ships say
+        /// where to spawn them.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int enf_fight_ships(enf_fight* fight, enf_ship* ships,
+            UIntPtr capacity, UIntPtr stride, UIntPtr* count);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int enf_fight_rocks(enf_fight* fight, enf_rock* rocks,
+            UIntPtr capacity, UIntPtr stride, UIntPtr* count);
+
+        /// <summary>Lists the bullets in the air.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int enf_dogfight_bullets(enf_fight* dogfight, enf_vec3* positions,
+            UIntPtr capacity, UIntPtr* count);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int enf_fight_pilots(enf_fight* fight, enf_pilot_view* pilots,
+            UIntPtr capacity, UIntPtr stride, UIntPtr* count);
+
+        /// <summary>A ship's own settings, as for the physics of a game that loaded them.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int enf_fight_ship_design(enf_fight* fight, int ship,
+            enf_ship_design* design, UIntPtr size);
+
+        /// <summary>Writes the index of each new ship to <c>ships</c>. Those of removed ships are
+        /// used again.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int enf_fight_add_squadron(enf_fight* fight, enf_squadron* squadron,
+            int* ships);
+
+        /// <summary>Gives the orders to the squadron of each of these ships.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int enf_fight_order_ships(enf_fight* fight, int* ships, UIntPtr count,
+            enf_ship_orders* orders);
+
+        /// <summary>Gives these ships a skill, or the flight and the gun of a design. NULL leaves
+        /// those as they are. A ship keeps its health, its radius and its sensor range.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int enf_fight_retune_ships(enf_fight* fight, int* ships, UIntPtr count,
+            enf_skill* skill, enf_ship_design* design);
     }
 }

@@ -15,9 +15,9 @@ from tests.core.fresh_python import run_python
 
 from enfilade import _core
 
-VILLAGE_HASH = 14673723053506116962
-VILLAGE_TRACKS = "bbd9c6b3f2904fb9"
-VILLAGE_EVENTS = "54e5fdb654859b55"
+VILLAGE_HASH = 13194611413008562525
+VILLAGE_TRACKS = "c67441ad58f746cc"
+VILLAGE_EVENTS = "b5956a3dc9fa46e9"
 
 PROGRAM = """
 import enfilade as ef

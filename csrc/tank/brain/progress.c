@@ -23,11 +23,12 @@ void ef_watch_motion(ef_crew *crew) {
         return;
     }
     double speed = crew->throttle < 0 ? design->reverse_speed : design->top_speed;
+    // A game may move a unit along `wanted_velocity` without ever turning it.
     bool has_answered =
-        fabs(crew->throttle) > LEAST_EFFORT
-            ? moved > ef_min(crew->radius / 8, ef_min(speed, design->acceleration) * LEAST_EFFORT)
-            : fabs(crew->steer) * design->turn_rate < LEAST_EFFORT ||
-                  fabs(ef_wrap_angle(tank->heading - crew->turned_to)) > LEAST_TURN;
+        moved > ef_min(crew->radius / 8, ef_min(speed, design->acceleration) * LEAST_EFFORT) ||
+        (fabs(crew->throttle) <= LEAST_EFFORT &&
+         (fabs(crew->steer) * design->turn_rate < LEAST_EFFORT ||
+          fabs(ef_wrap_angle(tank->heading - crew->turned_to)) > LEAST_TURN));
     // One that is pressed against another tank is the crowd's to free.
     if (has_answered || crew->agent->waits_for >= 0) {
         crew->moved_to = tank->position;
