@@ -101,25 +101,25 @@ TRIALS = [
 ]
 
 
-def _print_row(*cells: object) -> None:
+def print_row(*cells: object) -> None:
     print("|", " | ".join(map(str, cells)), "|", flush=True)
 
 
-def _print_head(*cells: str) -> None:
-    _print_row(*cells)
-    _print_row(*["---"] * len(cells))
+def print_head(*cells: str) -> None:
+    print_row(*cells)
+    print_row(*["---"] * len(cells))
 
 
 def tactics() -> None:
-    _print_head("tactic", "situation", "measure", "with it", "without")
+    print_head("tactic", "situation", "measure", "with it", "without")
     for tactic, words, scene, name in TRIALS:
         measure = partial(MEASURES[name], scene)
         without = "" if name == "wins" else measure({"tactics": ef.Tactics(**{tactic: False})})
-        _print_row(f"`{tactic}`", words, name, measure({}), without)
+        print_row(f"`{tactic}`", words, name, measure({}), without)
 
 
 def skills() -> None:
-    _print_head("", *(f"{count}v{count} {ground}" for ground, count in MEETINGS))
+    print_head("", *(f"{count}v{count} {ground}" for ground, count in MEETINGS))
     pairs = [("veteran", "recruit"), ("ace", "veteran"), ("elite", "ace"), ("elite", "elite")]
     for blue, red in pairs:
         shares = []
@@ -128,12 +128,12 @@ def skills() -> None:
             winners = _winners(scene, {"skill": blue}, SCENES)
             counted = len(winners) - winners.count("") if blue == red else winners.count("blue")
             shares.append(f"{counted / len(winners):.0%}")
-        _print_row(f"{blue} beats {red}" if blue != red else "elites decide a battle", *shares)
+        print_row(f"{blue} beats {red}" if blue != red else "elites decide a battle", *shares)
 
 
 def scripted_players() -> None:
     meetings = [meeting for meeting in MEETINGS if meeting[1] < 8]
-    _print_head(
+    print_head(
         "player", *(f"{count}v{count} {ground}" for ground, count in meetings), "aces, 4v4 field"
     )
     for name, style in players.STYLES.items():
@@ -148,7 +148,7 @@ def scripted_players() -> None:
                 for seed in GAMES
             ]
             shares.append(f"{np.mean([game.play().winner == 'blue' for game in games]):.0%}")
-        _print_row(name, *shares)
+        print_row(name, *shares)
 
 
 if __name__ == "__main__":

@@ -1,9 +1,9 @@
 // Two squadrons on a game's own flight physics, in which ships drift and guns hit at once.
 #include <enfilade.h>
 
-#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { SHIPS = 4 };
 
@@ -27,19 +27,19 @@ static enf_vec3 nose_of(enf_quaternion q) {
                       2 * (q.x * q.x + q.y * q.y) - 1};
 }
 
-static void fly(enf_ship *ship, enf_stick stick, const enf_ship_design *design, double dt) {
-    double x = stick.pitch * design->turn_rate * dt / 2,
-           y = -stick.yaw * design->turn_rate * dt / 2;
-    double z = stick.roll * design->roll_rate * dt / 2, size = sqrt(1 + x * x + y * y + z * z);
-    enf_quaternion q = ship->orientation;
-    ship->orientation = (enf_quaternion){
-        (q.x + q.w * x + q.y * z - q.z * y) / size, (q.y + q.w * y + q.z * x - q.x * z) / size,
-        (q.z + q.w * z + q.x * y - q.y * x) / size, (q.w - q.x * x - q.y * y - q.z * z) / size};
-    // The velocity takes half a second to follow the nose. The pilots learn that by feel.
-    enf_vec3 kept = plus(ship->velocity, ship->velocity, -2 * dt);
-    ship->velocity =
-        plus(kept, nose_of(ship->orientation), 2 * dt * stick.throttle * design->top_speed);
-    ship->position = plus(ship->position, ship->velocity, dt);
+// A ship turns by enfilade's rule, but its velocity takes half a second to follow its nose. The
+// pilots learn that by feel. `steered` has each ship as it would be without that drift.
+static void fly(enf_ship *ships, enf_ship *steered, const enf_stick *sticks,
+                const enf_ship_design *design, double dt) {
+    check(enf_move_ship(SHIPS, steered, sizeof *steered, sticks, sizeof *sticks, dt, design,
+                        steered));
+    for (int i = 0; i < SHIPS; i++) {
+        enf_ship *ship = &ships[i];
+        ship->orientation = steered[i].orientation;
+        ship->velocity =
+            plus(ship->velocity, plus(steered[i].velocity, ship->velocity, -1), 2 * dt);
+        ship->position = plus(ship->position, ship->velocity, dt);
+    }
 }
 
 static void shoot(const enf_ship *shooter, enf_ship *other, const enf_ship_design *design,
@@ -70,10 +70,11 @@ int main(void) {
     squadrons[0].skill = &elite;
 
     enf_fight *brain = NULL;
-    enf_ship ships[SHIPS];
+    enf_ship ships[SHIPS], steered[SHIPS];
     size_t count = 0;
     check(enf_ship_brain_create(squadrons, 2, sizeof squadrons[0], 1, &brain));
     check(enf_fight_ships(brain, ships, SHIPS, sizeof ships[0], &count));
+    memcpy(steered, ships, sizeof ships);
 
     enf_ship_frame frame;
     check(enf_default_ship_frame(&frame, sizeof frame));
@@ -90,9 +91,7 @@ int main(void) {
                 shoot(&ships[i], &ships[other], &design, frame.dt);
             }
         }
-        for (int i = 0; i < SHIPS; i++) {
-            fly(&ships[i], sticks[i], &design, frame.dt);
-        }
+        fly(ships, steered, sticks, &design, frame.dt);
     }
     puts(ships[SHIPS - 1].health > 0 ? "red got away" : "red is destroyed");
     enf_fight_destroy(brain);

@@ -14,28 +14,22 @@ def turned(orientation, vectors):
     return vectors + orientation[:, 3:] * twist + np.cross(orientation[:, :3], twist)
 
 
-def spun(orientation, angles):
-    """Turns each quaternion by small angles about the ship's own axes."""
-    axis, w, half = orientation[:, :3], orientation[:, 3:], angles / 2
-    change = np.c_[w * half + np.cross(axis, half), -(axis * half).sum(axis=1)]
-    return (orientation + change) / np.linalg.norm(orientation + change, axis=1, keepdims=True)
-
-
 class Game:
     def __init__(self, position, orientation):
         self.position, self.orientation = position.copy(), orientation.copy()
-        self.rates, self.velocity = np.zeros_like(position), np.zeros_like(position)
+        self.controls = np.zeros((3, len(position)))
+        self.thrust, self.velocity = np.zeros_like(position), np.zeros_like(position)
         self.health, self.reload = np.full(len(position), 20.0), np.zeros(len(position))
         self.hit_from = np.full_like(position, np.nan)
 
     def fly(self, stick, dt):
-        wanted = np.c_[stick.pitch, -stick.yaw, stick.roll]
-        wanted *= MODEL.turn_rate, MODEL.yaw_rate, MODEL.roll_rate
-        self.rates += (wanted - self.rates) * -np.expm1(-dt / LAG)
-        self.orientation = spun(self.orientation, self.rates * dt)
-        speed = np.maximum(stick.throttle * MODEL.top_speed, MODEL.min_speed)
-        thrust = turned(self.orientation, (0, 0, -1)) * speed[:, None]
-        self.velocity += (thrust - self.velocity) * -np.expm1(-dt / DRIFT)
+        """The ships follow enfilade's rule, with a lag before it and a drift after it."""
+        wanted = np.array([stick.yaw, stick.pitch, stick.roll])
+        self.controls += (wanted - self.controls) * -np.expm1(-dt / LAG)
+        state = self.position, self.orientation, self.thrust
+        moved = ef.move_ship(*state, *self.controls, stick.throttle, dt, model=MODEL)
+        self.orientation, self.thrust = moved.orientation, moved.velocity
+        self.velocity += (self.thrust - self.velocity) * -np.expm1(-dt / DRIFT)
         self.position += self.velocity * dt * (self.health > 0)[:, None]
 
     def shoot(self, trigger, dt):

@@ -6,10 +6,10 @@ timed for one tick, in a flat field with ten rocks for each ship. A third of the
 that orbit the player, a third are pilots flown by a stick with the trigger held, and a third are
 freighter cars scattered through the field for the bullets to hit.
 
-`think` is timed frame by frame at 60 frames a second, from Python, once the sides have met. Pairs of
-squadrons of four veterans fight among ten drifting rocks for each ship, which the brain is told of
-in every frame. The tanks are pairs of platoons of eight, in the field of 200 obstacles that each has
-in the battles above.
+`think` is timed frame by frame at 60 frames a second, from Python, once the sides have met. Pairs
+of squadrons of four veterans fight among ten drifting rocks for each ship, which the brain is told
+of in every frame. The tanks are pairs of platoons of eight, in the field of 200 obstacles that each
+has in the battles above.
 """
 
 import json

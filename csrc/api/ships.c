@@ -1,7 +1,9 @@
 // Makes, steps, reads and changes fights of ships.
+#include "api/batch.h"
 #include "api/fight.h"
 #include "api/settings.h"
 #include "batch/defaults.h"
+#include "batch/functions.h"
 #include "fight/squadrons.h"
 
 #define SQUADRON EF_STRUCT(enf_squadron, teamwork)
@@ -241,6 +243,40 @@ enf_status enf_dogfight_step(enf_fight *dogfight, const enf_stick *sticks, size_
         ef_step_simulation(dogfight->core.simulation);
     }
     return ef_status_of(ef_is_any_usable(dogfight));
+}
+
+#define SETTING(name) EF_ONE(own.model.name),
+#define OF_SHIP(member) EF_STRIDED(&ship->member, ship_stride)
+#define OF_STICK(member) EF_STRIDED(&stick->member, stick_stride)
+#define MOVED(member)                                                                              \
+    EF_MEMBER_OF(enf_ship, (char *)moved + first * ship_stride, ship_stride, member)
+
+enf_status enf_move_ship(size_t count, const enf_ship *ships, size_t ship_stride,
+                         const enf_stick *sticks, size_t stick_stride, double dt,
+                         const enf_ship_design *design, enf_ship *moved) {
+    ef_ship_design own;
+    bool ok = ef_import_settings(&design_kind, design, &own) &&
+              ef_is_array_of(SHIP, ships, count, ship_stride, "ships") &&
+              ef_is_array_of(STICK, sticks, count, stick_stride, "sticks") &&
+              ef_is_array_of(SHIP, moved, count, ship_stride, "moved");
+    // A kernel reads only doubles, so the boosts are converted, a block at a time.
+    for (size_t first = 0; ok && first < count; first += EF_BLOCK_ROWS) {
+        const enf_ship *ship = (const enf_ship *)((const char *)ships + first * ship_stride);
+        const enf_stick *stick = (const enf_stick *)((const char *)sticks + first * stick_stride);
+        size_t rows = ef_min_size(count - first, EF_BLOCK_ROWS);
+        double boosts[EF_BLOCK_ROWS];
+        for (size_t i = 0; i < rows; i++) {
+            boosts[i] = ((const enf_stick *)((const char *)stick + i * stick_stride))->boost != 0;
+        }
+        const ef_input inputs[] = {OF_SHIP(position),  OF_SHIP(orientation),
+                                   OF_SHIP(velocity),  OF_STICK(yaw),
+                                   OF_STICK(pitch),    OF_STICK(roll),
+                                   OF_STICK(throttle), EF_EACH(boosts),
+                                   EF_ONE(dt),         EF_EACH_FLIGHT_SETTING(SETTING)};
+        const ef_output outputs[] = {MOVED(position), MOVED(orientation), MOVED(velocity)};
+        ok = ef_run_batch(&ef_batch_move_ship, rows, inputs, outputs);
+    }
+    return ef_status_of(ok);
 }
 
 enf_status enf_fight_ships(const enf_fight *fight, enf_ship *ships, size_t capacity, size_t stride,

@@ -1,10 +1,22 @@
 #include "batch/function.h"
 
 #include "flight/chase.h"
+#include "flight/model.h"
 #include "flight/pilot.h"
 
 enum { POSITION, ORIENTATION, TARGET, CHASE };
 enum { PHASE = TARGET + 1, ROCKS, HALF_EXTENTS, PILOT };
+#define SETTING_INDEX(name) SETTING_##name,
+enum {
+    VELOCITY = ORIENTATION + 1,
+    YAW,
+    PITCH,
+    ROLL,
+    THROTTLE,
+    BOOST,
+    DT,
+    EF_EACH_FLIGHT_SETTING(SETTING_INDEX)
+};
 
 // The upper limit allows for pi typed to four places.
 static const ef_domain off_nose = {"from 0 to π, in radians (convert degrees with math.radians)", 0,
@@ -126,5 +138,52 @@ const ef_function ef_batch_orbit_pilot = {
                 {EF_FLOAT64, ""}},
 };
 
+#define READ_SETTING(name) .name = ef_at(in[SETTING_##name], row),
+// Settings were checked when their model was made.
+#define SETTING_OPERAND(name) {#name, "", &ef_anything},
+
+static ef_failure move_ship_kernel(const ef_block *block) {
+    const ef_column *in = block->in;
+    for (size_t row = 0; row < block->rows; row++) {
+        ef_vec3 position = ef_at3(in[POSITION], row), axis = ef_at3(in[ORIENTATION], row);
+        ef_quat orientation = {axis.x, axis.y, axis.z, ef_at(ef_offset(in[ORIENTATION], 3), row)};
+        double speed = ef_vec3_length(ef_at3(in[VELOCITY], row)), dt = ef_at(in[DT], row);
+        ef_ship_motion motion = {{EF_NAN, EF_NAN, EF_NAN, EF_NAN}, EF_NAN};
+        ef_vec3 velocity = {EF_NAN, EF_NAN, EF_NAN};
+        if (!isnan(position.x + position.y + position.z + axis.x + axis.y + axis.z + orientation.w +
+                   speed)) {
+            ef_flight_model model = {EF_EACH_FLIGHT_SETTING(READ_SETTING)};
+            ef_stick stick = {ef_clamp(ef_at(in[YAW], row), -1, 1),
+                              ef_clamp(ef_at(in[PITCH], row), -1, 1),
+                              ef_clamp(ef_at(in[ROLL], row), -1, 1),
+                              ef_clamp(ef_at(in[THROTTLE], row), 0, 1), ef_at(in[BOOST], row) != 0};
+            motion =
+                ef_fly((ef_ship_motion){ef_quat_normalize(orientation), speed}, stick, &model, dt);
+            velocity = ef_vec3_scale(ef_axes_of(motion.orientation).nose, motion.speed);
+        }
+        EF_OUT(ef_vec3, block, 0)
+        [row] = isnan(motion.speed) ? velocity : ef_vec3_step(position, velocity, dt);
+        EF_OUT(ef_quat, block, 1)[row] = motion.orientation;
+        EF_OUT(ef_vec3, block, 2)[row] = velocity;
+    }
+    return NULL;
+}
+
+const ef_function ef_batch_move_ship = {
+    "move_ship",
+    move_ship_kernel,
+    .operands = {{"position", "3", &ef_coordinate},
+                 {"orientation", "4", &ef_orientation, .owner = "position"},
+                 {"velocity", "3", &ef_coordinate, .owner = "position"},
+                 {"yaw", "", &ef_number},
+                 {"pitch", "", &ef_number},
+                 {"roll", "", &ef_number},
+                 {"throttle", "", &ef_number},
+                 {"boost", "", &ef_flag},
+                 {"dt", "", &seconds},
+                 EF_EACH_FLIGHT_SETTING(SETTING_OPERAND)},
+    .results = {{EF_FLOAT64, "3"}, {EF_FLOAT64, "4"}, {EF_FLOAT64, "3"}},
+};
+
 const ef_function *const ef_flight_functions[] = {&ef_batch_chase_assist, &ef_batch_orbit_pilot,
-                                                  NULL};
+                                                  &ef_batch_move_ship, NULL};

@@ -26,5 +26,5 @@ extern const ef_function ef_batch_plan_escape;
 extern const ef_function ef_batch_find_cover;
 extern const ef_function ef_batch_find_firing_position;
 extern const ef_function ef_batch_intercept, ef_batch_armor_impact, ef_batch_hull_angle;
-extern const ef_function ef_batch_chase_assist, ef_batch_orbit_pilot;
+extern const ef_function ef_batch_chase_assist, ef_batch_orbit_pilot, ef_batch_move_ship;
 extern const ef_function ef_batch_move_tank, ef_batch_shell_strike;

@@ -23,6 +23,12 @@ static inline double ef_yaw_rate_of(const ef_flight_model *model) {
     return isnan(model->yaw_rate) ? model->turn_rate : model->yaw_rate;
 }
 
+// The members of a model, in the order of move_ship's operands.
+#define EF_EACH_FLIGHT_SETTING(X)                                                                  \
+    X(top_speed)                                                                                   \
+    X(acceleration) X(boost_factor) X(turn_rate) X(roll_rate) X(level_rate) X(min_speed)           \
+        X(yaw_rate)
+
 typedef struct {
     ef_quat orientation; // Of unit length.
     double speed;

@@ -1296,6 +1296,13 @@ ENF_API enf_status enf_ship_brain_think(enf_fight *brain, const enf_ship_frame *
 ENF_API enf_status enf_dogfight_step(enf_fight *dogfight, const enf_stick *sticks, size_t count,
                                      size_t stride, uint32_t ticks);
 
+// How ships move under their sticks in a dogfight, when nothing is in the way. It writes the
+// position, orientation and velocity of each of `moved`, which has the stride of `ships` and may be
+// that array. The sticks go by their order, and not by `ship`. A NULL design is the default.
+ENF_API enf_status enf_move_ship(size_t count, const enf_ship *ships, size_t ship_stride,
+                                 const enf_stick *sticks, size_t stick_stride, double dt,
+                                 const enf_ship_design *design, enf_ship *moved);
+
 // These list what a frame takes. Before a brain's first frame, its ships say where to spawn them.
 ENF_API enf_status enf_fight_ships(const enf_fight *fight, enf_ship *ships, size_t capacity,
                                    size_t stride, size_t *count);

@@ -1958,6 +1958,15 @@ namespace Enfilade
         public static extern int enf_dogfight_step(enf_fight* dogfight, enf_stick* sticks,
             UIntPtr count, UIntPtr stride, uint ticks);
 
+        /// <summary>How ships move under their sticks in a dogfight, when nothing is in the way. It
+        /// writes the position, orientation and velocity of each of <c>moved</c>, which has the
+        /// stride of <c>ships</c> and may be that array. The sticks go by their order, and not by
+        /// <c>ship</c>. A NULL design is the default.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern int enf_move_ship(UIntPtr count, enf_ship* ships, UIntPtr ship_stride,
+            enf_stick* sticks, UIntPtr stick_stride, double dt, enf_ship_design* design,
+            enf_ship* moved);
+
         /// <summary>These list what a frame takes. Before a brain's first frame, its ships say
         /// where to spawn them.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]

@@ -26,8 +26,10 @@ from enfilade._dogfight import (
     Piloting,
     Rocks,
     ShipBrain,
+    ShipMotion,
     Ships,
     Stick,
+    move_ship,
 )
 from enfilade._flight.chase import Chase, ChaseMode, chase_assist
 from enfilade._flight.pilot import Pilot, orbit_pilot
@@ -108,6 +110,7 @@ __all__ = [
     "Rocks",
     "Shapes",
     "ShipBrain",
+    "ShipMotion",
     "Ships",
     "Skill",
     "Stance",
@@ -145,6 +148,7 @@ __all__ = [
     "lead_point",
     "leash_speed",
     "load_level",
+    "move_ship",
     "move_tank",
     "orbit_pilot",
     "plan_escape",

@@ -337,6 +337,27 @@ def line_of_sight(
 ) -> Bools: ...
 def load_fight(saved: bytes, as_brain: bool, /) -> object: ...
 def merge_tiles(cells: ArrayLike, /) -> NDArray[Any]: ...
+def move_ship(
+    position: ArrayLike,
+    orientation: ArrayLike,
+    velocity: ArrayLike,
+    yaw: ArrayLike,
+    pitch: ArrayLike,
+    roll: ArrayLike,
+    throttle: ArrayLike,
+    boost: ArrayLike,
+    dt: ArrayLike,
+    top_speed: ArrayLike,
+    acceleration: ArrayLike,
+    boost_factor: ArrayLike,
+    turn_rate: ArrayLike,
+    roll_rate: ArrayLike,
+    level_rate: ArrayLike,
+    min_speed: ArrayLike,
+    yaw_rate: ArrayLike,
+    workers: int,
+    /,
+) -> tuple[Floats, Floats, Floats]: ...
 def move_tank(
     world: object,
     position: ArrayLike,

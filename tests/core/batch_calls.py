@@ -162,6 +162,14 @@ CALLS = {
     "assign_targets": Call(ef.assign_targets, positions=GROUP, targets=Uniform(0, 1000, 3, 2)),
     "chase_assist": Call(ef.chase_assist, **SHIP, cruise_speed=SPEED),
     "chase_assist, smooth": Call(ef.chase_assist, **SHIP, smooth=True),
+    "move_ship": Call(
+        ef.move_ship,
+        position=SHIP["position"],
+        orientation=SHIP["orientation"],
+        velocity=Uniform(-99, 99, 3),
+        **dict.fromkeys(("yaw", "pitch", "roll", "throttle"), Uniform(-2, 2)),
+        dt=Uniform(0, 1),
+    ),
     "orbit_pilot": Call(
         ef.orbit_pilot,
         **SHIP,

@@ -18,7 +18,7 @@ PARKED = {"gun": None, "model": ef.FlightModel(top_speed=0)}
 FIRE = ef.Stick(0, fire=True)
 
 # This shows only that nothing changed.
-RAID_HASH = 13667457728132680030
+RAID_HASH = 14386407602748072942
 
 
 def gallery(*targets, **gun):
@@ -253,3 +253,31 @@ def test_a_bad_stick_is_named_and_changes_nothing(stick, message):
     with pytest.raises(ValueError, match=message):
         sim.step(stick)
     assert sim.state_hash == before
+
+
+def test_move_ship_is_the_simulators_own_rule():
+    models = [ef.FlightModel(), ef.FlightModel(top_speed=70, min_speed=30, yaw_rate=0.3)]
+    fight, rng = ef.Dogfight(), np.random.default_rng(0)
+    for x, model in enumerate(models):
+        fight.add_squadron("blue", (5000 * x, 0, 0), count=1, model=model)
+    sim = fight.start()
+    now = sim.position, sim.orientation, sim.velocity
+    for _ in range(20):
+        controls, boost = (*rng.uniform(-1, 1, (3, 2)), rng.random(2)), rng.random(2) < 0.3
+        sim.step(ef.Stick([0, 1], *controls, boost), ticks=10)
+        for _ in range(10):
+            moved = ef.move_ship(*now, *controls, 1 / 30, boost=boost, model=models)
+            now = moved.position, moved.orientation, moved.velocity
+        for ours, theirs in zip(now, (sim.position, sim.orientation, sim.velocity), strict=True):
+            assert_allclose(ours, theirs, atol=1e-8)
+
+
+def test_move_ship_limits_the_stick_and_passes_over_an_absent_ship():
+    model = ef.FlightModel(turn_rate=np.pi / 2)
+    moved = ef.move_ship(
+        [(0, 0, 0), (np.nan, 0, 0)], (0, 0, 0, 3), (0, 0, 0), 7, 0, 0, 2, 1, model=model
+    )
+    assert_allclose(moved.position, [(60, 0, 0), [np.nan] * 3], atol=1e-9)
+    assert np.isnan(moved.orientation[1]).all()
+    with pytest.raises(TypeError, match="model must be a FlightModel or a list"):
+        ef.move_ship((0, 0, 0), (0, 0, 0, 1), (0, 0, 0), 0, 0, 0, 0, 1, model=ef.Tank())

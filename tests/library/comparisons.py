@@ -757,6 +757,15 @@ def ships(c, count, folder):
         sticks = c.structs("stick", 5, "ship_brain_think", brain, frame)
         stick = twin.think(1 / 30, sim.ships, rocks=sim.rocks)
         assert_fields(sticks, stick, "yaw pitch roll throttle boost fire")
+        strides = told, ffi.sizeof("enf_ship"), sticks, ffi.sizeof("enf_stick")
+        if sim.tick % 50 == 0:
+            sticks[1].boost = stick.boost[1] = True
+            moved = ffi.new("enf_ship[5]")
+            c.move_ship(5, *strides, 0.1, design, moved)
+            state = sim.position, sim.orientation, sim.velocity
+            controls = stick.yaw, stick.pitch, stick.roll, stick.throttle
+            expected = ef.move_ship(*state, *controls, 0.1, boost=stick.boost, model=model)
+            assert_fields(moved, expected, "position orientation velocity")
         c.dogfight_step(own, sticks, 5, ffi.sizeof("enf_stick"), 1)
         sim.step(stick)
     assert_array_equal(
@@ -782,6 +791,8 @@ def ships(c, count, folder):
     c.fight_set_stance(own, *indices([0]), c.DEFEND, c.SAME_STANCE)
     sim.set_stance(0, move="defend")
     c.fight_ship_design(own, 3, design, ffi.sizeof(design[0]))
+    c.fight_skill(own, 4, skill, ffi.sizeof(skill[0]))
+    assert skill.lead == sim.settings(4).skill.lead == 0.65
     assert design.yaw_rate == sim.settings(3).model.yaw_rate == 0.5
 
     # Each side goes on from the other's saved game.

@@ -56,6 +56,7 @@ def run_with_spy(c, comparison, folder, monkeypatch, spy):
 # NULL has a meaning for these, which are counted from 0.
 MAY_BE_NULL = {
     "move_tank": [0, 7],
+    "move_ship": [6],
     "shell_strike": [0, 7, 8],
     "world_create": [3],
     "battle_set_state": [3, 4, 5],

@@ -28,15 +28,16 @@ _ARMOR = attrgetter(
 )
 
 
-def _settings(
-    tanks: Tank | Sequence[Tank], name: str, read: Callable[[Tank], tuple[float, ...]]
+def read_each(
+    given: Any, name: str, read: Callable[[Any], tuple[float, ...]], standard: object = _STANDARD
 ) -> Iterable[Any]:
-    """Each setting that `read` picks, as one number or as a number for each tank."""
-    if isinstance(tanks, Tank):
-        return read(tanks)
-    if not isinstance(tanks, list | tuple) or not all(isinstance(each, Tank) for each in tanks):
-        raise TypeError(f"{name} must be a Tank or a list of them, not {tanks!r:.80}")
-    return np.array(list(map(read, tanks)), float).reshape(-1, len(read(_STANDARD))).T
+    """Each setting that `read` picks, as one number or as a number for each of a list."""
+    kind = type(standard)
+    if isinstance(given, kind):
+        return read(given)
+    if not isinstance(given, list | tuple) or not all(isinstance(each, kind) for each in given):
+        raise TypeError(f"{name} must be a {kind.__name__} or a list of them, not {given!r:.80}")
+    return np.array(list(map(read, given)), float).reshape(-1, len(read(standard))).T
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -105,7 +106,7 @@ def move_tank(
     """
     ground = None if world is None else native(world)
     state = position, heading, velocity, throttle, steer, dt, turret_heading, turret_goal
-    arguments: tuple[Any, ...] = ground, *state, *_settings(tank, "tank", _MOVEMENT), workers
+    arguments: tuple[Any, ...] = ground, *state, *read_each(tank, "tank", _MOVEMENT), workers
     return TankMotion(*_core.move_tank(*arguments))
 
 
@@ -179,6 +180,6 @@ def shell_strike(
     ['HIT', 'ENGINE_HIT'] [17.1 45. ]
     """
     ground = None if world is None else native(world)
-    settings = *_settings(shooter, "shooter", _GUN), *_settings(tank, "tank", _ARMOR)
+    settings = *read_each(shooter, "shooter", _GUN), *read_each(tank, "tank", _ARMOR)
     arguments: tuple[Any, ...] = ground, position, heading, start, end, aim_high, *settings, workers
     return Strike(*_core.shell_strike(*arguments))

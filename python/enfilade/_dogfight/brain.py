@@ -18,7 +18,7 @@ class ShipBrain(ShipFight):
 
     Tell it where every ship is in each frame, and it gives the sticks that a player would. Each
     pilot acts only on what it or its friends could perceive. A copy or a pickle continues
-    identically. Before the first `think`, `position` and `orientation` say where to spawn the ships.
+    identically. Before the first `think`, `position` and `orientation` say where to spawn them.
 
     Examples
     --------

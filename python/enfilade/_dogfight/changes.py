@@ -100,7 +100,7 @@ class ShipFight(Fight, TakesSquadrons):
     _kind: ClassVar[str]
 
     def _save_game(self, path: PathLike) -> None:
-        scene = to_scene(self._state)
+        scene = to_scene(self._state, is_whole=False)
         _core.keep_scene(self._state.native, encode_scene(Scene(scene.settings, scene.entities)))
         save_state(self._state, path)
 

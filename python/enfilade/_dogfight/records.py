@@ -28,7 +28,7 @@ class Ships:
     health : array_like, shape (n,), optional
         0 or less for a wreck. By default it is as last given, and full at first.
     hit_from : array_like, shape (n, 3), optional
-        For a ship that was hit since the last call, the direction toward the shooter. Otherwise NaN.
+        For a ship that was hit since the last call, the direction toward the shooter; or NaN.
     """
 
     position: ArrayLike

@@ -99,7 +99,7 @@ class DogfightSimulation(ShipFight, Simulation):
         write_scene(path, to_scene(self._state))
 
     def save_game(self, path: PathLike) -> None:
-        """Write a saved game, for `load`. Every later release opens it, and so does the C library."""
+        """Write a saved game, for `load`. Every later release opens it, as does the C library."""
         self._save_game(path)
 
     @property

@@ -160,8 +160,12 @@ def _directions(rows: Rows) -> Directions:
     return stored
 
 
-def to_scene(state: State) -> Scene:
-    """The scene as it is now, without the clock and the bullets in the air."""
+def to_scene(state: State, is_whole: bool = True) -> Scene:
+    """The scene as it is now, without the clock and the bullets in the air.
+
+    A saved game's need not be whole, since its tables have what changes in flight. If it were, a
+    later file would depend on when that game was saved.
+    """
     original: Scene = state.setup.extras["scene"]
     rows, names = Rows(state), state.setup.names
     player, prey = rows["rules.player"][0], rows["assist.target"][0]
@@ -174,12 +178,12 @@ def to_scene(state: State) -> Scene:
             parts.pop(kind._key(), None)
         if name in fighters:
             parts |= fighters[name].components
-        else:
+        elif is_whole:
             parts |= by_name(*_changed_components(ship, rows, index))
         # A ship that was removed may have given its row, and so its place, to another.
         if (trailer := ship.get(Trailer)) and trailer.follows not in known:
             del parts["Trailer"]
-        if (index == player and prey >= 0) or ship.get(ChaseAssist):
+        if is_whole and ((index == player and prey >= 0) or ship.get(ChaseAssist)):
             assist = ship.get(ChaseAssist) or ChaseAssist()
             is_engaged = index == player and prey >= 0
             parts |= by_name(replace(assist, target=names[prey] if is_engaged else None))
@@ -188,7 +192,8 @@ def to_scene(state: State) -> Scene:
 
     # A brain may have been told of other rocks, so those go by their order.
     rocks = np.hstack([state[f"rocks.{name}"] for name in ROCK_FIELDS])
-    entities, unplaced, named = {}, iter(ships), 0
+    entities: Entities = {}
+    unplaced, named = iter(ships), 0
     for name, entity in original.entities.items():
         if entity.is_ship:
             entities.update([next(unplaced)])
