@@ -1,4 +1,4 @@
-"""Whether what is tuned in Python holds in examples/love, for docs/reference/strength.md.
+"""Whether what is tuned in Python holds in examples/love, for docs/guides/engines.md.
 
 Run `make lib`, and then `python -m benchmarks.love_trials`. It needs LÖVE 11, and no display.
 """

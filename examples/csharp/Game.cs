@@ -155,6 +155,8 @@ sealed unsafe class Game : IDisposable
 
     static void Main(string[] arguments)
     {
+        if (arguments.Length != 1)
+            throw new ArgumentException("Name a saved fight, such as the one that export.py writes.");
         byte[] saved = File.ReadAllBytes(arguments[0]);
         using (var rehearsal = new Game(saved))
             rehearsal.Play(); // The runtime allocates when it first compiles each call.

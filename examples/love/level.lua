@@ -4,16 +4,29 @@ local enf = require("enfilade")
 
 local physics = love.physics
 
+-- Box2D refuses an edge that is shorter than 5 mm.
+local function are_apart(a, b)
+    return (a.x - b.x) ^ 2 + (a.y - b.y) ^ 2 > (0.01 * physics.getMeter()) ^ 2
+end
+
 local function polygon_rings(obstacle)
     local rings, first = {}, 0
     for ring = 0, math.max(obstacle.ring_count, 1) - 1 do
         local size = obstacle.ring_count > 0 and tonumber(obstacle.ring_sizes[ring]) or obstacle.vertex_count
-        local points = {}
-        for i = first, first + size - 1 do
-            table.insert(points, obstacle.vertices[i].x)
-            table.insert(points, obstacle.vertices[i].y)
+        local start = obstacle.vertices[first]
+        local points, last = {start.x, start.y}, start
+        for i = first + 1, first + size - 1 do
+            local vertex = obstacle.vertices[i]
+            if are_apart(vertex, last) and are_apart(vertex, start) then
+                table.insert(points, vertex.x)
+                table.insert(points, vertex.y)
+                last = vertex
+            end
         end
-        rings[ring + 1], first = physics.newChainShape(true, points), first + size
+        if #points >= 6 then
+            table.insert(rings, physics.newChainShape(true, points))
+        end
+        first = first + size
     end
     return rings
 end

@@ -40,14 +40,23 @@ function love.draw()
     view.draw(game, player)
 end
 
+-- The last tank of another team, if there is one.
+local function last_rival()
+    for i = #game.tanks, 1, -1 do
+        if game.tanks[i].team ~= player.team then
+            return game.tanks[i]
+        end
+    end
+    return player
+end
+
 function love.keypressed(_, key)
-    local last = game.tanks[#game.tanks]
     if key == "tab" then
         view.shows_overlay = not view.shows_overlay
     elseif key == "c" then
         player.unit.manual = 1 - player.unit.manual
     elseif key == "n" and #game.tanks < 64 then
-        game:reinforce(last, player.unit.position)
+        game:reinforce(last_rival(), player.unit.position)
     elseif key == "r" then
         restart(love.math.random(1e9))
     elseif key == "escape" then

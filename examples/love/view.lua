@@ -48,8 +48,8 @@ local function draw_ground(ground)
     fill_polygons(ground)
     for _, fixture in ipairs(ground:getFixtures()) do
         local shape, thing = fixture:getShape(), fixture:getUserData()
-        if thing.speed then
-            g.setColor(0.6, thing.speed < 1 and 0.4 or 0.6, 0.2, 0.2)
+        if thing.speed then -- A polygon of terrain is only outlined, so it needs a stronger colour.
+            g.setColor(0.6, thing.speed < 1 and 0.4 or 0.6, 0.2, shape:getType() == "chain" and 1 or 0.2)
         else
             g.setColor(0.55, 0.55, 0.5, thing.blocks == enf.BLOCKS_ALL and 1 or 0.4)
         end

@@ -90,6 +90,15 @@ def test_box2d_has_every_kind_of_obstacle_where_python_does():
     np.testing.assert_allclose(play(sim, script), np.minimum(expected, 1), atol=1e-3)
 
 
+def test_an_outline_may_be_finer_than_box2d_allows():
+    angles = np.linspace(0, 2 * np.pi, 3000, endpoint=False)
+    circle = np.c_[np.cos(angles), np.sin(angles)]
+    battle = ef.Battle(ef.World([ef.polygon(30 * circle), ef.polygon(circle[::500] / 20 + 99)]))
+    battle.add_platoon("blue", (500, 500), count=1)
+    script = "game.space:rayCast(1, 90, 1, 0, function(_, _, y) print(y) return 0 end)"
+    assert play(battle.brain(), script) == pytest.approx([30], abs=0.1)
+
+
 def test_reinforcements_get_the_tuned_crew():
     battle = ef.Battle(ef.World())
     tuned = {"tank": ef.Tank(health=70), "tactics": ef.Tactics(hook=False)}
@@ -110,7 +119,7 @@ def test_reinforcements_get_the_tuned_crew():
 
 
 def test_skill_tells_as_it_does_in_python():
-    """docs/reference/strength.md has the whole measure."""
+    """docs/guides/engines.md has the whole measure."""
     ace, recruit = (love_trials.win_rates(name, range(30), [30]) for name in ("ace", "recruit"))
     assert min(np.subtract(ace, recruit)) > 20
 
