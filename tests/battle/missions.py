@@ -25,6 +25,7 @@ TANKS = [
     ef.Tank(gun_range=0),
 ]
 HARMLESS = ef.Tank(gun_range=0)
+NEVER_ARRIVES = "it never settles at its objective"
 
 
 def scatter(rng):
@@ -70,7 +71,8 @@ class Mission:
         lengths = np.r_[0, np.linalg.norm(np.diff(self.road, axis=0), axis=1).cumsum()]
         along = self.rng.uniform(0.3, 0.7) * lengths[-1]
         spot = np.array([np.interp(along, lengths, axis) for axis in self.road.T])
-        return self.world.nearest_free(spot + self.rng.uniform(-reach, reach, 2), radius=45)
+        spot = np.clip(spot + self.rng.uniform(-reach, reach, 2), 50, SIZE - 50)
+        return self.world.nearest_free(spot, radius=45)
 
     def add(self, shapes):
         self.world = self.world.with_obstacles(shapes)
@@ -179,6 +181,14 @@ def stances(mission):
     mission.at_second(second, lambda sim, ours: sim.set_stance(ours, move=move, fire=fire))
 
 
+def priorities(mission):
+    priority, most = mission.rng.integers(3), mission.rng.integers(3)
+    mission.at_second(
+        mission.rng.integers(15),
+        lambda sim, _: sim.set_priority(sim.team == "red", priority, max_attackers=most),
+    )
+
+
 def regrouping(mission):
     mission.at_second(6, lambda sim, ours: sim.regroup(ours[::2]))
     mission.at_second(14, lambda sim, ours: sim.regroup(ours[::-1]))
@@ -196,7 +206,7 @@ def truce(mission):
 
 NUISANCES = [
     *(bunker, glass, pacing_behind_glass, moat, smoke, runaway, oncoming, parked, farmers, mud),
-    *(noises, swinging_door, second_thoughts, stances, regrouping, truce),
+    *(noises, swinging_door, second_thoughts, stances, priorities, regrouping, truce),
 ]
 
 
@@ -268,7 +278,7 @@ def play(seed):
     samples, away_at = [], 0
     while sim.time < away_at + 30:
         if away_at > 420:
-            return "it never settles at its objective"
+            return NEVER_ARRIVES
         for step in mission.script:
             step(sim, ours)
         sim.step(ticks=30)
@@ -291,4 +301,5 @@ if __name__ == "__main__":
     for seed, fault in stalled.items():
         print(f"{seed}: {fault}")
     print(f"{len(stalled)} of {count} missions stall")
-    sys.exit(len(stalled) > 0.005 * count)
+    # A tank may wait out a rare jam, but every platoon must arrive.
+    sys.exit(NEVER_ARRIVES in stalled.values() or len(stalled) > 0.002 * count)

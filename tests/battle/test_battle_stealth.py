@@ -134,3 +134,11 @@ def test_the_last_shell_of_a_dead_enemy_starts_no_search():
     assert sim.health[0] < 100
     assert -1 not in events(sim, "heard")["other"]
     assert sim.behavior[0] == "hold"
+
+
+def test_a_guard_stays_at_its_post_when_it_glimpses_what_it_has_no_way_to():
+    glass = ef.boxes((900, 0), (20, 2000), blocks=ef.Blocks.SHOTS | ef.Blocks.MOVEMENT)
+    world = ef.World([glass], bounds=(-500, -1000, 1500, 1000))
+    replay = watched(1200, 20, guard=ef.Tank(), world=world).run()
+    assert "investigate" in replay.behavior[:, 0]
+    assert np.abs(replay.position[:, 0]).max() < 1

@@ -113,3 +113,11 @@ def test_an_unarmed_tank_does_not_report_giving_up_a_fight_that_it_never_sought(
     replay = battle.run()
     assert 0 in events(replay, "spotted")["unit"]
     assert 0 not in events(replay, "gave_up")["unit"]
+
+
+def test_an_unarmed_leader_s_platoon_gives_up_at_once_on_an_enemy_behind_glass():
+    glass = ef.boxes((900, 0), (20, 2000), blocks=ef.Blocks.SHOTS | ef.Blocks.MOVEMENT)
+    battle = ef.Battle(ef.World([glass], bounds=(-500, -1000, 1500, 1000)), 5)
+    battle.add_platoon("blue", (0, 0), tank=[ef.Tank(gun_range=0), ef.Tank()])
+    add_dummies(battle, (1100, 0))
+    assert events(battle.run(), "gave_up")["time"] == pytest.approx([0], abs=0.5)

@@ -164,9 +164,10 @@ static bool explains_hit(const ef_crew *crew, ef_vec2 direction) {
     for (const ef_hull_entry *entry; (entry = ef_next_hull(&near));) {
         const ef_crew *other = &crew->brain->crews[entry->tank];
         bool has_fired = ef_crew_time(crew) - other->fired_at < platoon->doctrine->engaged_time;
-        bool may_be_to_blame = ef_crew_is_enemy(crew, other->index, other->team)
-                                   ? has_fired && !ef_crew_is_alive(other)
-                                   : has_fired || is_fighting || other->target >= 0 || other->manual;
+        bool may_be_to_blame =
+            ef_crew_is_enemy(crew, other->index, other->team)
+                ? has_fired && !ef_crew_is_alive(other)
+                : has_fired || is_fighting || other->target >= 0 || other->manual;
         if (may_be_to_blame && ef_could_have_hit(other, crew) &&
             lies_toward(at, direction, other->tank.position)) {
             return true;
@@ -230,13 +231,14 @@ static bool has_line_of_sight(const ef_crew *crew, const ef_crew *enemy) {
 }
 
 // Whether a crew that sees or hears an enemy knows it for one. It does at once if that has just
-// fired, or is fresh in its platoon's mind.
+// fired, is fresh in its platoon's mind, or has been given up and so is not worth another look.
 static bool notices(ef_crew *crew, const ef_crew *enemy, bool seen) {
     if (crew->skill->notice_time == 0 || has_just_fired(enemy)) {
         return true;
     }
     const ef_contact *known = ef_find_contact(crew->platoon->memory, enemy->index);
-    if (known && ef_is_recent(known, ef_crew_time(crew), crew->platoon->doctrine->engaged_time)) {
+    if (known && (known->judgement.is_given_up ||
+                  ef_is_recent(known, ef_crew_time(crew), crew->platoon->doctrine->engaged_time))) {
         return true;
     }
     const ef_tank_design *design = crew->design;

@@ -55,10 +55,9 @@ static bool is_being_shot(const ef_platoon *platoon, int32_t enemy) {
     return false;
 }
 
-static bool is_cut_off(ef_crew *leader, ef_vec2 enemy) {
-    return !ef_are_connected(leader->map, ef_crew_origin(leader),
-                             ef_nearest_free(leader->map, enemy, EF_INF)) &&
-           !ef_could_shoot_from_somewhere(leader, enemy);
+bool ef_has_way_to(const ef_crew *crew, ef_vec2 place) {
+    return ef_are_connected(crew->map, ef_crew_origin(crew),
+                            ef_nearest_free(crew->map, place, EF_INF));
 }
 
 static void set_given_up(ef_contact *contact, const ef_crew *leader) {
@@ -80,7 +79,8 @@ static void judge(ef_contact *contact, ef_crew *leader) {
         own->is_cut_off = false;
         own->ban.until = 0;
     } else if (!(moved < NEW_PLACE * leader->radius)) {
-        own->is_cut_off = ef_crew_is_armed(leader) && is_cut_off(leader, enemy);
+        own->is_cut_off = ef_crew_is_armed(leader) && !ef_has_way_to(leader, enemy) &&
+                          !ef_could_shoot_from_somewhere(leader, enemy);
         // An enemy that keeps moving, and is never got at, must not hold the platoon for ever.
         own->ban.until = own->ban.count > 2 ? own->ban.until : 0;
         own->judged_at = contact->position;
@@ -109,6 +109,11 @@ void ef_watch_pursuit(ef_platoon *platoon, ef_crew *leader) {
     // A player decides for itself, and a platoon that cannot move has nothing else to do.
     if (leader->manual || !ef_crew_can_move(leader)) {
         return;
+    }
+    // An unarmed leader goes on with its orders, so the first tank with a gun leads the fight.
+    for (int32_t member = 0; member < platoon->count && !ef_crew_is_armed(leader); member++) {
+        ef_crew *crew = platoon->crews[member];
+        leader = ef_crew_is_alive(crew) && ef_crew_is_armed(crew) ? crew : leader;
     }
     double now = ef_crew_time(leader);
     ef_contact *contacts = platoon->memory.contacts;

@@ -4,6 +4,7 @@
 
 #include "crowd/navigator.h"
 #include "tank/brain/driver.h"
+#include "tank/brain/progress.h"
 #include "tank/brain/restraint.h"
 
 // These times are in seconds.
@@ -31,7 +32,7 @@ static bool give_order(const ef_situation *situation, ef_crew *crew, void *state
         return false;
     }
     bool stares = ef_crew_time(crew) < own->sets_off_at || !ef_crew_can_move(crew);
-    if (stares || !ef_may_go_to(crew->platoon, own->place)) {
+    if (stares || !ef_may_go_to(crew->platoon, own->place) || !ef_has_way_to(crew, own->place)) {
         *order = ef_order_to_stand(EF_INVESTIGATING, ef_bearing(crew->tank.position, own->place));
         return true;
     }
