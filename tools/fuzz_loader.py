@@ -4,6 +4,7 @@ import subprocess
 import sys
 
 from tests.library.fights import siege
+from tests.safety.example_calls import make_dogfight
 from tests.saves.saved_columns import from_another_release
 from tools.c_library import ROOT, install, run
 
@@ -34,6 +35,11 @@ def main() -> None:
             seed.with_suffix(".other").write_bytes(from_another_release(seed.read_bytes()))
         for _ in range(150):
             sim.step(brain.think(1 / 30, sim.units))
+    sky, pilots = make_dogfight(60).start(), make_dogfight(60).brain()
+    for _ in range(150):
+        sky.step(pilots.think(1 / 30, sky.ships))
+    sky.save_game(corpus / "dogfight")
+    pilots.save(corpus / "ship_brain")
     command = [program, corpus, "-max_total_time=300", "-timeout=30", *sys.argv[1:]]
     sys.exit(subprocess.run(command, cwd=package).returncode)
 

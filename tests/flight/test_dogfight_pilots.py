@@ -5,9 +5,9 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.spatial.transform import Rotation
 from tests.flight.flight_references import ORIGIN, in_own_frame, off_nose
+from tests.flight.skies import of_kind, orbit_raid
 
 import enfilade as ef
-from tests.flight.skies import of_kind, orbit_raid
 
 PLAYER, PILOT = 0, 1
 SECOND = 30

@@ -10,10 +10,10 @@ from matplotlib.figure import Figure
 from matplotlib.image import imread
 from numpy.testing import assert_allclose, assert_array_equal
 from tests.flight.flight_references import ORIGIN, in_own_frame
+from tests.flight.skies import orbit_raid
 
 import enfilade as ef
 from enfilade._cli import main
-from tests.flight.skies import orbit_raid
 from enfilade.plot import dogfight_tracks
 
 PILOT = {"orbitRadius": 260, "orbitHeight": 30, "orbitAngle": 0, "angularVel": -0.2}

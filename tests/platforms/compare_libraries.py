@@ -10,8 +10,11 @@ from pathlib import Path
 
 import pytest
 from tests.library.fights import siege, skirmish_hash
+from tests.safety.example_calls import make_dogfight
 from tools import cross_build
 from tools.c_library import ROOT, install, install_for_webassembly, run
+
+from enfilade import _core
 
 PROGRAMS = ROOT / "tests" / "library" / "programs"
 STRICT = ["-std=c99", "-Wall", "-Wextra", "-pedantic", "-Werror"]
@@ -19,18 +22,18 @@ STRICT = ["-std=c99", "-Wall", "-Wextra", "-pedantic", "-Werror"]
 
 @pytest.fixture
 def assert_agrees(tmp_path, monkeypatch):
-    """Runs a build of fight.c, which continues a game that Python saved."""
+    """Runs a build of fight.c, which continues a battle and a dogfight that Python saved."""
     monkeypatch.chdir(tmp_path)
-    sim = siege().start(seed=3)
-    sim.step(ticks=100)
-    sim.save("begun.save")
-    sim.step(ticks=10**6)
-    sim.save("expected.save")
 
     def check(*command, **environment):
-        hashes = run(*command, "begun.save", "ended.save", **environment).split()
-        assert list(map(int, hashes)) == [skirmish_hash(), sim.state_hash]
-        assert Path("ended.save").read_bytes() == Path("expected.save").read_bytes()
+        for sim in (siege().start(seed=3), make_dogfight(60).start(seed=3)):
+            sim.step(ticks=100)
+            getattr(sim, "save_game", sim.save)("begun.save")
+            sim.step(ticks=10**6)
+            hashes = run(*command, "begun.save", "ended.save", **environment).split()
+            assert list(map(int, hashes)) == [skirmish_hash(), sim.state_hash]
+            # Python would write a dogfight's scene afresh, where C only carries it.
+            assert Path("ended.save").read_bytes() == _core.save_fight(sim._state.native)
 
     return check
 

@@ -3,7 +3,7 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
-from tests.safety.example_calls import CALLS, MANY_ROWS, assert_same, each_call
+from tests.safety.example_calls import CALLS, MANY_ROWS, assert_same, each_call, make_dogfight
 
 import enfilade as ef
 from enfilade import rl
@@ -116,7 +116,24 @@ def test_an_arena_resets_its_fights_without_allocating(spy):
     ],
 )
 def test_a_change_that_runs_out_of_memory_leaves_the_fight_as_it_was(spy, change):
-    sim = endless_fight(60).start()
+    assert_each_failure_changes_nothing(spy, endless_fight(60).start(), change)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda sim: sim.add_squadron("green", (0, 900, 0), patrol=[(0, 0, 0), (9, 9, 9)]),
+        lambda sim: sim.order(4, patrol=[(0, 0, 0), (9, 9, 9)]),
+        lambda sim: sim.regroup([5]),
+        lambda sim: sim.set_relation("player", "enemy", "neutral"),
+        lambda sim: sim.retune(4, skill="ace", gun=ef.MachineGun(fire_rate=30)),
+    ],
+)
+def test_a_change_to_ships_that_runs_out_of_memory_leaves_the_fight_as_it_was(spy, change):
+    assert_each_failure_changes_nothing(spy, make_dogfight(60).start(), change)
+
+
+def assert_each_failure_changes_nothing(spy, sim, change):
     sim.step(ticks=60)
     twin = sim.copy()
     twin.step(ticks=30)

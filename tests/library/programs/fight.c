@@ -1,5 +1,6 @@
 // Prints the final hash of the battle that tests/library/fights.py calls the skirmish. With the
-// name of a saved battle, it then fights that too, and writes the result to a second file.
+// name of a saved battle or dogfight, it then fights that too, and writes the result to a second
+// file.
 #include <enfilade.h>
 
 #include <inttypes.h>
@@ -15,7 +16,10 @@ static void check(enf_status status) {
 
 static void finish(enf_fight *battle) {
     uint64_t hash = 0;
-    check(enf_battle_step(battle, NULL, 0, 0, UINT32_MAX));
+    enf_summary summary;
+    check(enf_fight_summary(battle, &summary, sizeof summary));
+    check(summary.has_ships ? enf_dogfight_step(battle, NULL, 0, 0, UINT32_MAX)
+                            : enf_battle_step(battle, NULL, 0, 0, UINT32_MAX));
     check(enf_fight_hash(battle, &hash));
     printf("%" PRIu64 "\n", hash);
 }

@@ -39,6 +39,35 @@ static void advance(enf_fight *fight) {
     }
 }
 
+static void advance_ships(enf_fight *fight) {
+    static enf_ship ships[ROOM];
+    static enf_stick sticks[ROOM];
+    size_t count = 0;
+    if (enf_dogfight_step(fight, NULL, 0, 0, 7) != ENF_OK &&
+        enf_fight_ships(fight, ships, ROOM, sizeof *ships, &count) == ENF_OK) {
+        const enf_ship_frame frame = {sizeof frame, ENF_HAS_HEALTH, 0.25,
+                                      ships,        sizeof *ships,  .ship_count = (uint32_t)count};
+        enf_ship_brain_think(fight, &frame, sticks, sizeof *sticks);
+    }
+}
+
+static void use_ships(enf_fight *fight) {
+    static enf_pilot_view pilots[ROOM];
+    size_t count = 0;
+    int32_t ships[8] = {5};
+    enf_squadron squadron;
+    enf_default_squadron(&squadron, sizeof squadron);
+    squadron.team = "red";
+
+    advance_ships(fight);
+    enf_fight_regroup(fight, ships, 1);
+    enf_fight_order_ships(fight, ships, 1, NULL);
+    enf_fight_add_squadron(fight, &squadron, ships);
+    advance_ships(fight);
+    enf_fight_pilots(fight, pilots, ROOM, sizeof *pilots, &count);
+}
+
+// A fight refuses the calls that are for the other kind.
 static void use(enf_fight *fight) {
     static enf_crew crews[ROOM];
     static enf_vec2 points[ROOM];
@@ -57,6 +86,7 @@ static void use(enf_fight *fight) {
     enf_fight_remove(fight, tanks, 1);
     enf_fight_add_platoon(fight, &platoon, tanks);
     advance(fight);
+    use_ships(fight);
     enf_fight_crews(fight, crews, ROOM, sizeof *crews, &count);
     enf_fight_path(fight, 1, points, ROOM, &count);
     enf_fight_events_since(fight, -1, events, ROOM, sizeof *events, &count);

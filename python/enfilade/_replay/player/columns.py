@@ -46,7 +46,8 @@ _FIELDS = {
     },
     "dogfight": {
         "units": "team role radius alive health position orientation behavior goal target rock "
-        "threat fire orbit_radius orbit_height gun_range bullet_speed first_waypoint waypoint_count loops",
+        "threat fire orbit_radius orbit_height gun_range bullet_speed "
+        "first_waypoint waypoint_count loops",
         "bullets": "owner position",
         "rocks": "center half_extents orientation velocity",
         "waypoints": "point",

@@ -32,7 +32,8 @@ def _turned(orientation: Floats, vectors: Floats) -> Floats:
     unit = orientation / abs(orientation).max(axis=-1, keepdims=True)
     unit /= np.linalg.norm(unit, axis=-1, keepdims=True)
     twist = 2 * np.cross(unit[..., :3], vectors)
-    return vectors + unit[..., 3:] * twist + np.cross(unit[..., :3], twist)
+    turned: Floats = vectors + unit[..., 3:] * twist + np.cross(unit[..., :3], twist)
+    return turned
 
 
 def _draw_rocks(ax: Any, replay: RecordedFight, time: float, low: Floats, high: Floats) -> None:
@@ -76,9 +77,9 @@ def _draw_ships(ax: Any, replay: RecordedFight, frames: slice, flew: Bools) -> N
         if frames.stop:
             label, frame = f"{label}: {replay.behavior[frames][-1, ship].replace('_', ' ')}", -1
         ax.text(*positions[frame, ship], label, parse_math=False, **style)
-    for ship, target in enumerate(replay.target[frames][-1] if frames.stop else ()):
-        if target >= 0 and survived[ship] and flew[target]:
-            ax.plot(*positions[-1, [ship, target]].T, ":", color=colors[ship], linewidth=1)
+    for chaser, target in enumerate(replay.target[frames][-1] if frames.stop else ()):
+        if target >= 0 and survived[chaser] and flew[target]:
+            ax.plot(*positions[-1, [chaser, target]].T, ":", color=colors[chaser], linewidth=1)
 
 
 def _draw_legend(ax: Any, replay: RecordedFight) -> None:
@@ -94,7 +95,7 @@ def draw_tracks(ax: Any, replay: RecordedFight, time: float | None = None) -> No
     if time is not None:
         first, last = np.searchsorted(replay.times, [time - TRAIL_SECONDS, time])
         frames = slice(first, last + 1)
-    flew = replay.alive[frames].any(axis=0)
+    flew = replay.alive[frames].sum(axis=0) > 0
     flown = replay.position[frames][:, flew]
     low, high = (flown.min((0, 1)), flown.max((0, 1))) if flown.size else np.zeros((2, 3))
     # One scale on all axes, but never a box so flat that its labels collide.
