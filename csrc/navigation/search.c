@@ -45,6 +45,10 @@ size_t ef_search_bytes(const ef_mesh *mesh) {
     return sizeof(ef_path_search) + (mesh->vertices.count + 1) * each;
 }
 
+uint64_t ef_search_count(const ef_path_search *search) {
+    return search->query;
+}
+
 uint32_t ef_next_corner(const ef_path_search *search, uint32_t corner) {
     return search->visits[corner].onward;
 }

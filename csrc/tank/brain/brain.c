@@ -3,6 +3,7 @@
 #include "crowd/navigator.h"
 #include "geometry/cone.h"
 #include "geometry/terrain.h"
+#include "navigation/search.h"
 #include "tank/brain/commander.h"
 #include "tank/brain/driver.h"
 #include "tank/brain/engagement.h"
@@ -13,6 +14,9 @@
 #include "tank/brain/tracker.h"
 
 #define SMOOTHING 0.1 // Seconds over which an inferred velocity is averaged.
+
+// In a large fight, a call spends about one search for a path on so many tanks that decide.
+enum { LARGE_FIGHT = 96, TANKS_PER_SEARCH = 4 };
 
 const ef_layout *ef_brain_layout(size_t index) {
     static const ef_layout *const layouts[] = {
@@ -313,7 +317,7 @@ void ef_brain_start_over(ef_brain *brain) {
 
 // Returns whether it is any platoon's turn. They all look before any acts.
 static bool look(ef_brain *brain, ef_turns turns) {
-    size_t deciders = 0;
+    brain->deciders = 0;
     brain->has_news = false;
     for (size_t i = 0; i < brain->platoon_count && !brain->has_news; i++) {
         brain->has_news = brain->platoons[i].has_news;
@@ -330,21 +334,37 @@ static bool look(ef_brain *brain, ef_turns turns) {
             }
             ef_perceive(platoon);
             ef_check_route(platoon);
-            deciders += (size_t)platoon->count;
+            brain->deciders += (size_t)platoon->count;
         }
     }
     brain->clock->must_replan = false;
-    ef_begin_moves(&brain->crowd, deciders);
-    return deciders > 0;
+    ef_begin_moves(&brain->crowd, brain->deciders);
+    return brain->deciders > 0;
 }
 
+static uint64_t count_searches(const ef_brain *brain) {
+    uint64_t count = 0;
+    for (ef_path_search *const *search = brain->searches; *search; search++) {
+        count += ef_search_count(*search);
+    }
+    return count;
+}
+
+// When many platoons need new plans at once, some miss a turn, but never two in a row.
 void ef_decide(ef_brain *brain, bool commands_players) {
+    bool is_rationed = brain->crew_count > LARGE_FIGHT && !brain->decides_together;
+    uint64_t limit = count_searches(brain) + brain->deciders / TANKS_PER_SEARCH;
     for (size_t i = 0; i < brain->platoon_count; i++) {
         ef_platoon *platoon = &brain->platoons[i];
-        if (platoon->is_deciding && (commands_players || !platoon->crews[0]->manual)) {
+        if (!platoon->is_deciding) {
+            continue;
+        }
+        platoon->missed_turn =
+            is_rationed && !platoon->missed_turn && count_searches(brain) > limit;
+        if (!platoon->missed_turn && (commands_players || !platoon->crews[0]->manual)) {
             ef_command_platoon(platoon, brain->behavior_states);
         }
-        for (int32_t member = 0; platoon->is_deciding && member < platoon->count; member++) {
+        for (int32_t member = 0; !platoon->missed_turn && member < platoon->count; member++) {
             platoon->crews[member]->tank.fired = false;
             platoon->crews[member]->tank.hit_from = EF_NAN;
         }

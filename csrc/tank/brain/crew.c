@@ -26,6 +26,7 @@ static const ef_field platoon_fields[] = {
     {ROUTE("is_cut_off", is_cut_off, FLAG)},
     {PLATOON(has_news, FLAG)},
     {PLATOON(must_replan, FLAG)},
+    {PLATOON(missed_turn, FLAG)},
     {PLATOON(is_recalled, FLAG), .since = 3},
     EF_ORDER_FIELDS(ef_platoon, "roster"),
 };

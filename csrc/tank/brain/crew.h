@@ -37,6 +37,7 @@ typedef struct {
     bool decides_together;           // No platoon waits for its turn. An arena steps so.
     bool drives_for_players;         // Manual tanks are given goals, and so take part in traffic.
     ef_path_search **searches;       // One for each of the site's path maps.
+    size_t deciders; // The tanks whose turn it is in this call.
     const ef_table *behavior_states; // The first of the behaviours' tables.
     const ef_table *relations;
     const ef_table *waypoints; // Of every platoon's route.
@@ -60,6 +61,7 @@ typedef struct ef_platoon {
     ef_route route;
     bool has_news;    // It was watching an enemy at its last decision.
     bool must_replan; // The world has changed since its last decision.
+    bool missed_turn; // Its last turn to decide fell in a busy call.
 
     // Links, which are made when the brain is opened.
     bool is_deciding; // In this call.
