@@ -15,7 +15,7 @@ from tests.core.fresh_python import run_python
 
 from enfilade import _core
 
-VILLAGE_HASH = 13194611413008562525
+VILLAGE_HASH = 4811110350485890890
 VILLAGE_TRACKS = "c67441ad58f746cc"
 VILLAGE_EVENTS = "b5956a3dc9fa46e9"
 

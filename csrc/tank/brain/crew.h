@@ -37,7 +37,7 @@ typedef struct {
     bool decides_together;           // No platoon waits for its turn. An arena steps so.
     bool drives_for_players;         // Manual tanks are given goals, and so take part in traffic.
     ef_path_search **searches;       // One for each of the site's path maps.
-    size_t deciders; // The tanks whose turn it is in this call.
+    size_t deciders;                 // The tanks whose turn it is in this call.
     const ef_table *behavior_states; // The first of the behaviours' tables.
     const ef_table *relations;
     const ef_table *waypoints; // Of every platoon's route.

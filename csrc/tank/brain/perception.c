@@ -367,14 +367,20 @@ static void listen_to_radio(ef_platoon *platoon, ef_brain *brain) {
     }
 }
 
-static ef_threats fresh_threats(const ef_platoon *platoon, bool only_armed) {
+// An enemy that neither shoots nor is shot, such as a spared convoy, makes no crossfire.
+static bool is_out_of_the_fight(const ef_brain *brain, int32_t unit) {
+    return unit >= 0 && !ef_crew_is_armed(&brain->crews[unit]) &&
+           brain->priorities[unit].priority == 0;
+}
+
+static ef_threats fresh_threats(const ef_platoon *platoon, bool only_fighters) {
     const ef_brain *brain = platoon->crews[0]->brain;
     ef_threats threats;
     threats.count = 0;
     for (int row = 0; row < platoon->memory.row_count; row++) {
         const ef_contact *contact = &platoon->memory.contacts[row];
         if (ef_is_threat(contact, brain->clock->now, platoon->doctrine->engaged_time) &&
-            (!only_armed || contact->unit < 0 || ef_crew_is_armed(&brain->crews[contact->unit]))) {
+            !(only_fighters && is_out_of_the_fight(brain, contact->unit))) {
             threats.positions[threats.count++] = ef_xy(contact->position);
         }
     }
