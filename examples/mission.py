@@ -7,11 +7,11 @@ from pymunk_game import Game
 import enfilade as ef
 
 NORTH, WEST = np.pi / 2, np.pi
-DEPOT, PAD, LOOKOUT = (3600, 1000), (1400, 170), (3500, 2200)
+DEPOT, PAD, LOOKOUT, LAIR = (3600, 1000), (1400, 170), (3500, 2200), (2900, 130)
 ROAD = [(600, 1000), (1000, 450), (2800, 450), (3400, 1000)]
 NIGHT = 0.45  # The share of their sight that crews keep in the dark.
 AMBUSH_RANGE = 600
-HURT = 70  # An ally with less health goes to be repaired.
+HURT = 75  # An ally with less health goes to be repaired.
 
 
 def make_world() -> ef.World:
@@ -33,9 +33,7 @@ class Mission(Game):
             add("red", post, heading=NORTH, count=1, skill=drowsy)[0]
             for post in [(800, 1680), (3500, 1400)]
         ]
-        self.destroyer = add("red", (2900, 130), heading=WEST, count=1, skill="ace", tank=casemate)[
-            0
-        ]
+        self.destroyer = add("red", LAIR, heading=WEST, count=1, skill="ace", tank=casemate)[0]
         self.convoy = add("red", (3300, 900), heading=WEST, count=2, tank=truck)
         self.farmers = add("farmers", ROAD[1], count=1, tank=truck, patrol=[(1500, 450), ROAD[1]])
 
@@ -106,8 +104,7 @@ class Mission(Game):
         self.brain.order(tanks, objective=DEPOT)
 
     def spring_the_ambush(self, allies: list[int]) -> None:
-        lair = self.bodies[self.destroyer].position
-        is_near = any(self.distance(tank, lair) < AMBUSH_RANGE for tank in allies)
+        is_near = any(self.distance(tank, LAIR) < AMBUSH_RANGE for tank in allies)
         if is_near and self.happens("the destroyer springs its ambush"):
             self.brain.set_stance(self.destroyer, fire="free")
             self.visibility[self.destroyer] = NIGHT

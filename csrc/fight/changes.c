@@ -30,7 +30,7 @@ bool ef_check_settings(const ef_layout *layout, const void *row, ef_error *error
            ef_reject(error, "%s of the %s must be %s", field->name, layout->name, field->expected);
 }
 
-static void carry_destructibles(ef_simulation *simulation, const ef_world *old) {
+static void forget_replaced_destructibles(ef_simulation *simulation, const ef_world *old) {
     const ef_table *table = ef_table_of(simulation, &ef_destructible_layout);
     ef_destructible *rows = table->rows;
     for (ef_destructible *own = rows; own < rows + table->count; own++) {
@@ -41,7 +41,7 @@ static void carry_destructibles(ef_simulation *simulation, const ef_world *old) 
     }
 }
 
-static bool move_to(ef_simulation *simulation, ef_site site, ef_error *error) {
+static bool switch_site(ef_simulation *simulation, ef_site site, ef_error *error) {
     const ef_battle *old = simulation->cache;
     ef_simulation before;
     if (!ef_check_memory(error, ef_begin_change(simulation, NULL, &before))) {
@@ -49,7 +49,7 @@ static bool move_to(ef_simulation *simulation, ef_site site, ef_error *error) {
     }
     simulation->site = site;
     if (old->has_physics) {
-        carry_destructibles(simulation, before.site.world);
+        forget_replaced_destructibles(simulation, before.site.world);
     }
     const char *fault = ef_open_simulation(simulation);
     if (!fault && site.world != before.site.world) {
@@ -69,7 +69,7 @@ bool ef_prepare_sizes(ef_fight *fight, const ef_tank_design *tanks, size_t count
     bool ok =
         ef_prepare_battlefield(&field, designs->rows, designs->count, old, interrupt, error) &&
         ef_prepare_battlefield(&field, tanks, count, old, interrupt, error) &&
-        move_to(fight->simulation, ef_site_of(&field), error);
+        switch_site(fight->simulation, ef_site_of(&field), error);
     return ef_replace_battlefield(&fight->battlefield, &field, ok);
 }
 
@@ -81,7 +81,7 @@ bool ef_set_level(ef_fight *fight, const ef_level *level, ef_interrupt interrupt
     bool ok = field.level &&
               ef_prepare_battlefield(&field, designs->rows, designs->count, &fight->battlefield,
                                      interrupt, error) &&
-              move_to(fight->simulation, ef_site_of(&field), error);
+              switch_site(fight->simulation, ef_site_of(&field), error);
     return ef_replace_battlefield(&fight->battlefield, &field, ok);
 }
 
@@ -108,9 +108,9 @@ bool ef_remove_tanks(ef_fight *fight, ef_tank_list tanks, ef_error *error) {
     for (size_t i = 0; i < battle->brain.platoon_count; i++) {
         ef_platoon *platoon = &battle->brain.platoons[i];
         ef_route *route = &platoon->route;
-        ef_check_duty(platoon);
+        ef_end_obsolete_orders(platoon);
         ef_forget_former_enemies(platoon);
-        // The next tank to have that row is another.
+        // A new tank may be given that row, and must not be hunted or escorted in its place.
         route->target = route->target >= 0 && marked[route->target] ? -1 : route->target;
         route->escort = route->escort >= 0 && marked[route->escort] ? -1 : route->escort;
     }
@@ -214,7 +214,7 @@ static const char *write_states(ef_battle *battle, ef_tank_list tanks, ef_tank_s
     return NULL;
 }
 
-static void settle_states(ef_battle *battle, ef_tank_list tanks, const ef_unit *old) {
+static void follow_up_states(ef_battle *battle, ef_tank_list tanks, const ef_unit *old) {
     for (size_t i = 0; i < tanks.count; i++) {
         size_t tank = (size_t)tanks.indices[i];
         const ef_unit *unit = &battle->physics.units[tank];
@@ -255,7 +255,7 @@ bool ef_set_tank_states(ef_fight *fight, ef_tank_list tanks, ef_tank_states stat
         battle->physics.units[tanks.indices[i]] = old[i];
     }
     if (!fault) {
-        settle_states(battle, tanks, old);
+        follow_up_states(battle, tanks, old);
     }
     free(old);
     return ef_check_fault(error, fault);

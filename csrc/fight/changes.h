@@ -4,7 +4,7 @@
 
 #include "fight/enlisting.h"
 
-// Tanks by their indices.
+// Tanks by their indices, or ships where a function also serves those.
 typedef struct {
     const int32_t *indices;
     size_t count;

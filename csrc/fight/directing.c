@@ -34,8 +34,8 @@ bool ef_set_relation(ef_fight *fight, int32_t team, int32_t other, int32_t relat
     return true;
 }
 
-static bool check_named_unit(const ef_fight *fight, ef_tank_list tanks, const ef_orders *orders,
-                             ef_error *error) {
+static bool check_target_or_escort(const ef_fight *fight, ef_tank_list tanks,
+                                   const ef_orders *orders, ef_error *error) {
     const int32_t *unit = orders->target ? orders->target : orders->escort;
     if (unit && !ef_check_tanks(fight, (ef_tank_list){unit, 1}, false, error)) {
         return false;
@@ -53,7 +53,7 @@ bool ef_give_orders(ef_fight *fight, ef_tank_list tanks, const ef_orders *orders
     ef_battle *battle = ef_battle_of(fight);
     bool ok = ef_check_fault(error, ef_check_orders(orders, 2)) &&
               ef_check_tanks(fight, tanks, false, error) &&
-              check_named_unit(fight, tanks, orders, error);
+              check_target_or_escort(fight, tanks, orders, error);
     for (size_t i = 0; ok && i < tanks.count; i++) {
         ef_route *route = &platoon_of(fight, tanks.indices[i])->route;
         ok = ef_check_fault(
@@ -104,7 +104,8 @@ bool ef_set_priority(ef_fight *fight, ef_tank_list tanks, const double *priority
     return ok;
 }
 
-// The design must fit where each tank stands, and on the paths that have been prepared for it.
+// Checks that the design has each tank's size, so that it fits where the tank stands and on its
+// paths. Then adds rows for shells, if the new gun keeps more in the air.
 static bool admit_design(ef_fight *fight, ef_tank_list tanks, const ef_tank_design *design,
                          ef_error *error) {
     ef_battle *battle = ef_battle_of(fight);
@@ -134,7 +135,7 @@ static bool admit_design(ef_fight *fight, ef_tank_list tanks, const ef_tank_desi
     return true;
 }
 
-// Returns whether the row was any different.
+// Copies settings over a row, unless `given` is NULL. Returns whether that changed it.
 static bool overwrite(ef_simulation *simulation, const ef_layout *layout, size_t row,
                       const void *given) {
     char *own = ef_table_row(ef_table_of(simulation, layout), row);

@@ -71,7 +71,7 @@ size_t ef_shells_per_tank(const ef_platoon_plan *plan, double tick_seconds) {
     return (size_t)shells;
 }
 
-static void describe(ef_platoon *platoon, const ef_platoon_plan *plan) {
+static void write_size_and_post(ef_platoon *platoon, const ef_platoon_plan *plan) {
     platoon->count = plan->count;
     platoon->alpha_count = ef_alpha_count_of(plan->count);
     platoon->post = post_of(plan);
@@ -91,7 +91,7 @@ void ef_write_platoon(ef_fight *fight, const ef_platoon_plan *plan, size_t row,
     ef_match *match = simulation->match;
     match->new_teams += team == match->team_count && match->tick > 0;
     match->team_count += team == match->team_count;
-    describe(platoon, plan);
+    write_size_and_post(platoon, plan);
     ef_write_orders(simulation, row, &plan->orders);
     for (int32_t member = 0; member < plan->count; member++) {
         platoon->members[member] = tanks[member];
@@ -116,7 +116,7 @@ bool ef_try_placing(const ef_fight *fight, const ef_platoon_plan *plan, ef_error
     ef_battle *battle = ef_battle_of(fight);
     ef_platoon platoon = {.formation = plan->orders.formation, .doctrine = &plan->doctrine};
     ef_crew crews[EF_PLATOON_SIZE];
-    describe(&platoon, plan);
+    write_size_and_post(&platoon, plan);
     platoon.spacing = ef_spacing_of(&platoon, &plan->doctrine);
     for (int32_t member = 0; member < plan->count; member++) {
         crews[member] = (ef_crew){.brain = &battle->brain,
@@ -132,14 +132,15 @@ bool ef_try_placing(const ef_fight *fight, const ef_platoon_plan *plan, ef_error
         plan, ef_find_starts(&platoon, plan->positions, comes_later(fight, plan)), error);
 }
 
-bool ef_place_platoon(ef_fight *fight, const ef_platoon_plan *plan, size_t row, bool is_set_up,
+bool ef_place_platoon(ef_fight *fight, const ef_platoon_plan *plan, size_t row, bool during_set_up,
                       ef_error *error) {
     ef_battle *battle = ef_battle_of(fight);
     ef_platoon *platoon = &battle->brain.platoons[row];
     bool is_late = comes_later(fight, plan);
     const char *fault = ef_spawn_platoon(platoon, plan->positions, is_late);
     if (!fault && battle->has_physics) {
-        ef_book_arrival(battle, platoon, is_late ? plan->arrival : ef_fight_time(fight), is_set_up);
+        ef_book_arrival(battle, platoon, is_late ? plan->arrival : ef_fight_time(fight),
+                        during_set_up);
     }
     return check_placement(plan, fault, error);
 }

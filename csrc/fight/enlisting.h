@@ -21,7 +21,7 @@ typedef struct {
 
 #define EF_TOO_MANY_TANKS "a battle holds at most 16384 tanks"
 
-// A platoon of five or more has two sections, Alpha and Bravo. Alpha takes the odd tank.
+// A platoon of five or more has two sections, Alpha and Bravo. With an odd count, Alpha is larger.
 static inline int32_t ef_alpha_count_of(int32_t count) {
     return count <= EF_SECTION_SIZE ? count : (count + 1) / 2;
 }
@@ -45,6 +45,6 @@ void ef_write_platoon(ef_fight *fight, const ef_platoon_plan *plan, size_t row,
 bool ef_try_placing(const ef_fight *fight, const ef_platoon_plan *plan, ef_error *error);
 
 // Finds each tank a free spot, and has it arrive there when it is due. ef_open_simulation must have
-// linked the new rows first.
-bool ef_place_platoon(ef_fight *fight, const ef_platoon_plan *plan, size_t row, bool is_set_up,
+// linked the new rows first. `during_set_up` is true before the fight has begun.
+bool ef_place_platoon(ef_fight *fight, const ef_platoon_plan *plan, size_t row, bool during_set_up,
                       ef_error *error);

@@ -9,8 +9,9 @@
 //
 // A fight of ships is likewise a dogfight or a brain. squadrons.h makes and changes one.
 //
-// setup.h makes a fight, changes.h changes one, reading.h asks about one, and save/game.h stores
-// one. A function that takes an ef_interrupt may have to prepare paths, which can take long.
+// setup.h makes a fight, changes.h changes one, directing.h directs its crews, reading.h asks about
+// one, and save/game.h stores one. docs/concepts/glossary.md has the words that these use.
+// A function that takes an ef_interrupt may have to prepare paths, which can take long.
 #pragma once
 
 #include "fight/battlefield.h"
@@ -23,8 +24,8 @@ typedef struct {
     ef_simulation *simulation;
     ef_battlefield battlefield;
     ef_teams teams;
-    ef_buffer
-        scene; // Text that a saved dogfight keeps for Python: its names, and a game's own data.
+    // Text that a saved dogfight keeps for Python: its names, and a game's own data.
+    ef_buffer scene;
 } ef_fight;
 
 // Finishes a fight that has its level, its teams, and a simulation whose tables are filled in:

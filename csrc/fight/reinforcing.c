@@ -1,4 +1,5 @@
-// Makes a platoon in a fight that is running, of new tanks or of those that it has.
+// The two calls of changes.h that make a platoon in a running fight: ef_add_platoon, of new tanks,
+// and ef_regroup, of tanks that it has.
 //
 // Each function first checks and reserves all that it needs, and then changes only the rows that
 // are concerned.
@@ -15,7 +16,7 @@
 typedef struct {
     int32_t tanks[EF_PLATOON_SIZE];
     size_t platoon;
-    size_t tank_rows; // Of the whole roster, once it is there.
+    size_t tank_rows; // How long the roster will be with these tanks in it.
 } vacancy;
 
 // A removed tank stays in its platoon until its row is taken. A platoon's own row is free once all
@@ -64,8 +65,8 @@ static void leave_platoon(ef_battle *battle, ef_crew *crew) {
 // The last step that can fail. It reserves the rows of a vacancy, and those for the platoon's
 // route, whose place it writes to `route`. A row that is used again keeps the route's rows that it
 // had.
-static bool reserve(ef_battle *battle, const vacancy *place, size_t shells_per_tank,
-                    size_t waypoint_count, ef_route *route, ef_error *error) {
+static bool reserve_vacancy(ef_battle *battle, const vacancy *place, size_t shells_per_tank,
+                            size_t waypoint_count, ef_route *route, ef_error *error) {
     ef_brain *brain = &battle->brain;
     if (place->tank_rows > EF_MAX_TANKS || place->platoon >= EF_MAX_TANKS) {
         return ef_reject(error, EF_TOO_MANY_TANKS "; remove some first");
@@ -97,7 +98,8 @@ static bool enlist(ef_fight *fight, const ef_platoon_plan *plan, int32_t *tanks,
                                 battle->physics.shells_per_tank);
     ef_route route = {0};
     if (!ef_try_placing(fight, plan, error) ||
-        !reserve(battle, &place, shells, ef_count_waypoints(&plan->orders), &route, error)) {
+        !reserve_vacancy(battle, &place, shells, ef_count_waypoints(&plan->orders), &route,
+                         error)) {
         return false;
     }
     for (int32_t i = 0; i < plan->count && (size_t)place.tanks[i] < old_count; i++) {
@@ -140,7 +142,8 @@ bool ef_add_platoon(ef_fight *fight, const ef_platoon_plan *plan, int32_t *tanks
 }
 
 // Writes each tank once to `group`, and returns how many there are, or -1.
-static int32_t gather(const ef_brain *brain, ef_tank_list tanks, int32_t *group, ef_error *error) {
+static int32_t list_members(const ef_brain *brain, ef_tank_list tanks, int32_t *group,
+                            ef_error *error) {
     int32_t count = 0;
     for (const int32_t *tank = tanks.indices; tank < tanks.indices + tanks.count; tank++) {
         int32_t at = 0;
@@ -199,8 +202,9 @@ bool ef_regroup(ef_fight *fight, ef_tank_list tanks, ef_error *error) {
     ef_battle *battle = ef_battle_of(fight);
     ef_brain *brain = &battle->brain;
     vacancy place = {.tank_rows = brain->crew_count};
-    int32_t count =
-        ef_check_tanks(fight, tanks, false, error) ? gather(brain, tanks, place.tanks, error) : -1;
+    int32_t count = ef_check_tanks(fight, tanks, false, error)
+                        ? list_members(brain, tanks, place.tanks, error)
+                        : -1;
     if (count <= 0 || is_whole_platoon(brain, place.tanks, count)) {
         return count >= 0;
     }
@@ -209,7 +213,7 @@ bool ef_regroup(ef_fight *fight, ef_tank_list tanks, ef_error *error) {
     }
     ef_route route = {0};
     size_t waypoint_count = (size_t)brain->crews[place.tanks[0]].platoon->route.count;
-    if (!reserve(battle, &place, 0, waypoint_count, &route, error)) {
+    if (!reserve_vacancy(battle, &place, 0, waypoint_count, &route, error)) {
         return false;
     }
     const ef_platoon *source = brain->crews[place.tanks[0]].platoon;
@@ -226,7 +230,7 @@ bool ef_regroup(ef_fight *fight, ef_tank_list tanks, ef_error *error) {
     }
     for (int32_t member = 0; member < count; member++) {
         ef_crew *crew = &brain->crews[place.tanks[member]];
-        if (crew->platoon != source) { // What it perceived is in rows of another memory.
+        if (crew->platoon != source) { // These bits index its old platoon's contacts.
             crew->senses->sees = crew->senses->hears = 0;
             crew->post = EF_NOWHERE;
         }
@@ -235,7 +239,7 @@ bool ef_regroup(ef_fight *fight, ef_tank_list tanks, ef_error *error) {
         leave_platoon(battle, crew);
     }
     ef_link_platoon(brain, place.platoon, ef_site_now(battle));
-    ef_check_duty(platoon);
+    ef_end_obsolete_orders(platoon);
     ef_mark_objectives(battle, platoon);
     return true;
 }

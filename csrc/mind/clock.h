@@ -15,7 +15,7 @@ typedef struct {
     double decided_at; // When the present round of decisions began. NaN before the first.
     double interval;   // The time between the last two rounds, and so between a group's turns.
     uint64_t seed;     // Every unit's random numbers come from this.
-    double progress;   // The share of the present round of decisions that has been handed out.
+    double progress;   // How far the present round has got, from 0 to 1: see ef_turns.
     bool must_replan;  // The world has changed since the last decision.
 } ef_clock;
 
@@ -34,8 +34,8 @@ static inline double ef_limit_dt(double dt) {
     return ef_min(dt, 1e6);
 }
 
-// The date of an event that happens while the clock stands still. It is never subnormal, since a
-// game may run with such numbers flushed to zero.
+// The time to log for an event that happens while the clock stands still. It is never subnormal,
+// since a game may run with such numbers flushed to zero.
 static inline double ef_just_after(double time) {
     return ef_max(nextafter(time, EF_INF), DBL_MIN);
 }

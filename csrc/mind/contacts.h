@@ -12,14 +12,14 @@
 
 enum { EF_CONTACTS = 16 }; // The most that one group can keep in mind.
 
-// Whether a contact is worth going after. A group lets an enemy be if it can neither reach nor
+// Whether a contact is worth going after. A group gives up on an enemy if it can neither reach nor
 // shoot it, or has tried and got nowhere. It looks again when something changes.
 typedef struct {
-    double known_since;
-    ef_vec3 judged_at; // Where the enemy was when the group last judged it. NaN if it never has.
-    ef_ban ban;        // After a try that got nowhere.
-    bool is_cut_off;   // There is no way to it, nor to a place to shoot it from.
-    bool is_given_up;  // For either reason. It is then no threat, but may still be shot at.
+    double known_since; // When the group first learnt of it, or last took it up again.
+    ef_vec3 judged_at;  // Where the enemy was when the group last judged it. NaN if it never has.
+    ef_ban ban;         // Rules the enemy out for a while, after a try that got nowhere.
+    bool is_cut_off;    // There is no way to it, nor to a place to shoot it from.
+    bool is_given_up;   // For either reason. It is then no threat, but may still be shot at.
 } ef_judgement;
 
 typedef struct {

@@ -24,17 +24,17 @@ typedef struct {
     int32_t first, count; // Its rows of that table.
     bool patrols;
     int32_t next;    // The waypoint that the group is making for, counting from `first`.
-    bool arrived;    // The group has reached its objective, or its target or its ward is gone.
+    bool arrived;    // It is at its objective, or the unit that it hunted or escorted is gone.
     bool is_checked; // The group has looked for a way to each waypoint, in the world as it is now.
     bool is_cut_off; // It found a waypoint with no way to it.
-    int32_t room;    // The rows that are set aside for it, if they are more than it uses.
-    int32_t target, escort; // Or -1.
-    double face;            // Or NaN.
+    int32_t room;    // The rows reserved for it, if more than `count`. Read it with ef_route_room.
+    int32_t target, escort; // The unit to hunt or to escort, or -1.
+    double face;            // The heading to stand at on arrival, or NaN.
     double given_at;        // When a game last gave them to the running fight, or NaN.
 } ef_route;
 
-// The fields of the last five members, where an ef_route is the member `route` of a row. `units` is
-// the name of the table of units.
+// Describes `room` and the members after it, for a table whose struct `row` has an ef_route named
+// `route`. `units` is the name of the table of units.
 // clang-format off
 #define EF_ORDER_FIELDS(row, units)                                                                \
     {EF_NAMED_FIELD("route_room", row, route.room, EF_INT), EF_SETTING, 0, 1e8, .since = 3},       \
@@ -49,7 +49,7 @@ typedef struct {
 enum { EF_MAX_ROUTE_ROWS = 1 << 24 };
 #define EF_TOO_MANY_WAYPOINTS "the patrols of a battle hold at most 16,777,216 points in all"
 
-// The unit that the group hunts now, and the one that it escorts now; or -1.
+// A group's quarry is the unit that it hunts now, and its ward the one that it escorts; or -1.
 static inline int32_t ef_quarry_of(const ef_route *route) {
     return route->arrived ? -1 : route->target;
 }
@@ -65,12 +65,12 @@ static inline size_t ef_count_waypoints(const ef_orders *orders) {
     return orders->objective ? 1 : orders->patrol_count;
 }
 
-// The rows that a route takes in the table. There is always one, so that an objective always fits.
+// The rows that so many waypoints need. It is at least one, so that an objective always fits.
 static inline size_t ef_route_rows(size_t waypoint_count) {
     return ef_max_size(waypoint_count, 1);
 }
 
-// The rows of the table that belong to a route.
+// The rows of the table that a route owns, whether or not it uses them.
 static inline size_t ef_route_room(const ef_route *route) {
     return ef_max_size((size_t)route->room, ef_route_rows((size_t)route->count));
 }

@@ -12,10 +12,10 @@ typedef struct {
     double priority;      // A higher one is shot first. 0 is never shot, unless by order.
     double max_attackers; // A whole number, or infinity.
     // As a shooter.
-    int32_t turn_at;   // The unit that it last had a turn to fire at, or -1,
-    double turn_until; // and when that turn ends.
-    int32_t waits_for; // The unit that it was last refused a turn at, or -1,
-    double waiting_since, refused_at;
+    int32_t turn_at;                  // The unit that it last had a turn to fire at, or -1,
+    double turn_until;                // and when that turn ends.
+    int32_t waits_for;                // The unit that it was last refused a turn at, or -1,
+    double waiting_since, refused_at; // and when it was first and last refused.
 } ef_priority;
 
 #define EF_MAX_PRIORITY 1e9

@@ -67,8 +67,9 @@ bool ef_write_relation(ef_simulation *simulation, int32_t team, int32_t other, i
         }
         pair *own = ef_table_row(relations, row);
         memmove(own + 1, own, (relations->count++ - row) * sizeof *own);
-        bool have_met = match->tick > 0 && greater < match->team_count - match->new_teams;
-        *own = (pair){lesser, greater, relation, have_met};
+        // With no row they were hostile, so they have fought if both were there for a tick.
+        bool has_fought = match->tick > 0 && greater < match->team_count - match->new_teams;
+        *own = (pair){lesser, greater, relation, has_fought};
     }
     return true;
 }

@@ -14,7 +14,7 @@ typedef enum { EF_FIRE_FREE, EF_RETURN_FIRE, EF_HOLD_FIRE } ef_fire_stance;
 
 extern const char *const ef_move_stances[], *const ef_fire_stances[]; // Each ends with NULL.
 
-enum { EF_ATTACKERS = 16 }; // The most that a group keeps in mind.
+enum { EF_ATTACKERS = 16 }; // The most attackers that a group remembers.
 
 typedef struct {
     int32_t move, fire;

@@ -18,7 +18,8 @@ ef_glimpse ef_take_glimpse(ef_suspicions *own, const ef_clock *clock, int32_t en
                            double notice_time) {
     int slot = slot_for(own, enemy);
     double before = own->units[slot] == enemy ? own->levels[slot] : 0;
-    // A look stands for the time since the last one, so a glimpse after a hitch counts for no more.
+    // A glimpse counts for the time since the last look. That is capped, or one hitch would be
+    // enough to notice anyone.
     double seconds = ef_min(clock->interval, ef_max(2 * EF_DECISION_TIME, clock->long_frame));
     double level = share * notice_time > 0 ? before + seconds / (share * notice_time) : 1;
     if (level >= 1) {

@@ -21,6 +21,7 @@ typedef struct {
         {EF_FIELD(ef_suspicions, levels, EF_REAL), 0, 0, 1, .since = 3},                           \
         {EF_FIELD(ef_suspicions, glimpsed_at, EF_REAL), .since = 3}
 
+// What one glimpse of an enemy has led to. Below EF_SUSPICIOUS a unit is unsure, and does nothing.
 typedef enum { EF_UNSURE, EF_GREW_SUSPICIOUS, EF_STILL_SUSPICIOUS, EF_NOTICED } ef_glimpse;
 
 // Call this at each look, for each enemy that is perceived and is not yet a contact. `share` is its

@@ -20,7 +20,7 @@ typedef struct {
 const ef_contact *ef_take_target(ef_target_round *round, ef_vec3 position, int32_t candidates,
                                  const double *preference);
 
-// The candidates of the highest rank, as bits. `ranks` has a value for each row.
+// Keeps the bits of the candidates that tie for the highest value in `ranks`, such as a priority.
 int32_t ef_highest_ranked(int32_t candidates, const double *ranks);
 
 // The seconds from choosing a target to being ready to fire at it.

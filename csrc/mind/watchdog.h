@@ -26,15 +26,15 @@ static inline void ef_note_progress(ef_watchdog *watchdog, double now) {
     *watchdog = (ef_watchdog){now, EF_NAN};
 }
 
-// It is progress to be `stride` nearer than ever before, so a unit that shuttles or circles makes
-// none.
+// Only coming nearer than ever before, by at least the distance `stride`, counts as progress. So a
+// unit that shuttles or circles makes none.
 void ef_note_distance_left(ef_watchdog *watchdog, double now, double distance, double stride);
 
 static inline bool ef_has_stalled(const ef_watchdog *watchdog, double now, double patience) {
     return now - watchdog->progress_at > patience;
 }
 
-// A goal that has been given up. Zeroed, it never has been.
+// How long a goal that was given up stays ruled out. Zeroed, the goal has never been given up.
 typedef struct {
     double until;
     int32_t count; // How many times.

@@ -30,8 +30,8 @@ def read_word(word: object, name: str, words: Sequence[str]) -> int:
 
 def read_team(team: object, name: str, teams: Sequence[str]) -> int:
     if not isinstance(team, str) or team not in teams:
-        known = ", ".join(teams) or "the name of a team that has been added"
-        raise ValueError(f"{name} must be {known:.200}, not {team!r:.80}")
+        known = f" ({', '.join(teams):.200})" if teams else ""
+        raise ValueError(f"{name} must be a team that has been added{known}, not {team!r:.80}")
     return teams.index(team)
 
 

@@ -263,7 +263,10 @@ def test_a_teleported_tank_stops_at_the_wall_that_is_now_in_front_of_it():
         (lambda sim: sim.set_state(0, position=(np.nan, 0)), "position must be"),
         (lambda sim: sim.set_state(0, position=5), "position must be"),
         (lambda sim: sim.report_noise((0, 0), -1), "radius must be"),
-        (lambda sim: sim.report_noise((0, 0), 1, team="green"), "team must be blue, red"),
+        (
+            lambda sim: sim.report_noise((0, 0), 1, team="green"),
+            "team must be a team that .*blue, red",
+        ),
         (lambda sim: sim.add_platoon("Blue", (200, 800)), "spell them alike"),
         (lambda sim: sim.add_platoon("green", (9000, 0)), "cannot place green"),
         (lambda sim: sim.add_platoon("red", (200, 800), tank=MINIGUN), "cannot add red: .*shells"),
@@ -424,3 +427,12 @@ def test_with_no_victory_only_the_time_limit_ends_it():
     assert (sim.outcome, sim.time) == ("timeout", 30)
     with pytest.raises(ValueError, match="victory must be"):
         race("")
+
+
+def test_a_tank_that_a_new_wall_covers_is_put_beyond_it_if_the_near_side_is_full():
+    battle = ef.Battle(ef.World(bounds=(0, 0, 1000, 90)))
+    battle.add_platoon("blue", positions=[(45, 45), (140, 45)])
+    sim = battle.start()
+    sim.set_world(sim.world.with_obstacles(ef.boxes((200, 45), (200, 200))))
+    assert sim.position[0].tolist() == [45, 45]
+    assert 337 < sim.position[1, 0] < 380

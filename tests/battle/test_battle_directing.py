@@ -501,7 +501,10 @@ def test_chase_range_is_a_length():
 
 
 BAD_CALLS = [
-    (lambda f: f.set_relation("blue", "rde", "neutral"), "other must be blue, red, not"),
+    (
+        lambda f: f.set_relation("blue", "rde", "neutral"),
+        "other must be a team that has been added .blue, red., not",
+    ),
     (lambda f: f.set_relation("blue", "blue", "neutral"), "two different teams"),
     (lambda f: f.set_relation("blue", "red", "allied"), "hostile, neutral, friendly, not 'allied'"),
     (lambda f: f.set_stance(0, move="obey", fire="never"), "fire must be one of"),

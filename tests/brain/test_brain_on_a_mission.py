@@ -17,7 +17,7 @@ def load(**options):
         return SimpleNamespace(**runpy.run_path(str(EXAMPLES / "mission.py"), **options))
 
 
-@pytest.fixture(scope="module", params=[1, 2])
+@pytest.fixture(scope="module", params=[0, 1])
 def raid(request):
     """The finished mission, with arrays that have a row for each frame."""
     script = load()

@@ -66,7 +66,8 @@ static bool enter(ef_battle *battle, size_t tank, double now, bool has_room) {
     return true;
 }
 
-void ef_book_arrival(ef_battle *battle, const ef_platoon *platoon, double time, bool is_set_up) {
+void ef_book_arrival(ef_battle *battle, const ef_platoon *platoon, double time,
+                     bool during_set_up) {
     double now = ef_time_of(battle->brain.simulation->match);
     for (int32_t member = 0; member < platoon->count; member++) {
         const ef_unit *spawned = &platoon->crews[member]->tank;
@@ -80,7 +81,7 @@ void ef_book_arrival(ef_battle *battle, const ef_platoon *platoon, double time, 
         battle->referee.objectives[tank].heading = spawned->heading;
         ef_mark_objective(battle, tank);
         if (time <= now) {
-            enter(battle, tank, now, is_set_up);
+            enter(battle, tank, now, during_set_up);
         }
     }
     battle->next_arrival = 0;
@@ -113,7 +114,12 @@ static const char *free_trapped_tanks(ef_battle *battle) {
         physics->bodies[i].free_run = 0;
         if (physics->hulls.hulls[i].alive &&
             is_in_obstacle(&battle->brain.crews[i], unit->position)) {
-            unit->position = ef_find_room(battle, i, unit->position);
+            ef_vec2 spot = ef_find_room(battle, i, unit->position);
+            // The nearest free ground may be a pocket that is full. Then any spot will do.
+            unit->position = ef_is_absent(spot)
+                                 ? ef_find_spot(&battle->brain.crews[i], EF_NOWHERE, unit->position,
+                                                unit->heading, (ef_occupants){physics->units})
+                                 : spot;
             if (ef_is_absent(unit->position)) {
                 return "that world has no room for every tank";
             }

@@ -15,7 +15,7 @@ void ef_mark_objectives(ef_battle *battle, const ef_platoon *platoon);
 
 // Schedules the spawned tanks of a platoon to arrive at this time. If it has come, they enter now.
 // During set-up no tank has moved, so the spots that the platoon spawned on are still free.
-void ef_book_arrival(ef_battle *battle, const ef_platoon *platoon, double time, bool is_set_up);
+void ef_book_arrival(ef_battle *battle, const ef_platoon *platoon, double time, bool during_set_up);
 
 // After each tick. A tank that finds no room tries again a second later.
 void ef_admit_arrivals(ef_battle *battle);

@@ -55,7 +55,7 @@ ef_vec2 ef_find_spot(const ef_crew *crew, ef_vec2 anchor, ef_vec2 wanted, double
             if (ef_is_in_range(spot) && ef_is_vacant(crew, spot, margin, occupants)) {
                 spot = ef_nearest_free(crew->map, spot, step);
                 if (!ef_is_absent(spot) && ef_is_vacant(crew, spot, margin, occupants) &&
-                    is_near_by_road(crew, anchor, spot)) {
+                    (ef_is_absent(anchor) || is_near_by_road(crew, anchor, spot))) {
                     return spot;
                 }
             }

@@ -15,6 +15,7 @@ bool ef_is_vacant(const ef_crew *crew, ef_vec2 spot, double margin, ef_occupants
 
 // The free and vacant spot nearest to `wanted` that is a short drive from the free point `anchor`,
 // or absent. Of spots that are as near, it prefers those behind `heading`.
+// With an `anchor` that is absent, the spot may be beyond a wall.
 ef_vec2 ef_find_spot(const ef_crew *crew, ef_vec2 anchor, ef_vec2 wanted, double heading,
                      ef_occupants occupants);
 

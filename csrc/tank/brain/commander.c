@@ -151,7 +151,7 @@ void ef_command_platoon(ef_platoon *platoon, const ef_table *states) {
     ef_watch_pursuit(platoon, leader);
     ef_situation situation;
     situation.leader = leader;
-    ef_check_duty(platoon);
+    ef_end_obsolete_orders(platoon);
     assess(&situation, platoon);
     ef_restrain(&situation);
     ef_choose_targets(platoon, &situation.threats, NULL);

@@ -44,7 +44,7 @@ void ef_take_post(ef_platoon *platoon) {
     platoon->is_recalled = false;
 }
 
-void ef_check_duty(ef_platoon *platoon) {
+void ef_end_obsolete_orders(ef_platoon *platoon) {
     ef_route *route = &platoon->route;
     int32_t tank = route->target >= 0 ? ef_quarry_of(route) : ef_ward_of(route);
     const ef_crew *other =

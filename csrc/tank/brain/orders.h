@@ -22,7 +22,7 @@ const char *ef_make_room_for_route(ef_brain *brain, ef_route *route, size_t coun
 void ef_take_post(ef_platoon *platoon);
 
 // Has the platoon hold, if the unit that it hunts or escorts is gone or has joined it.
-void ef_check_duty(ef_platoon *platoon);
+void ef_end_obsolete_orders(ef_platoon *platoon);
 
 // Call this at each decision. After a platoon's orders or the ground have changed, it logs the
 // first point of the route that the platoon cannot reach.
