@@ -15,7 +15,8 @@ uint32_t ef_search_roadmap(const ef_roadmap *roadmap, const ef_ground *ground,
                            ef_path_search *search, ef_mesh_point start, ef_mesh_point goal,
                            ef_discs avoided);
 
-// How many times it has searched the roadmap. A straight path takes no search.
+// How many times it has searched the roadmap. A straight path takes none, and a winding one may
+// take several.
 uint64_t ef_search_count(const ef_path_search *search);
 
 // The corner after this one on the path just found, or EF_NONE after the last.

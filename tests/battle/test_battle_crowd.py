@@ -120,13 +120,26 @@ def test_every_tank_of_a_crowd_arrives(size):
 
 def test_a_large_crowd_gets_its_paths_over_several_decisions_and_waits_for_them():
     battle = ef.Battle(ef.World([ef.boxes((0, 0), (20, 40_000))]), victory=None)
-    for y in range(-15_000, 15_000, 300):
+    for y in range(-12_000, 12_000, 300):
         battle.add_platoon("blue", (-900, y), count=1, objective=(900, y))
     brain = battle.brain()
     units, planned = ef.Units(brain.position, brain.heading), []
     for _ in range(5):
         throttle = brain.think(0.4, units).throttle
-        has_path = np.array([len(brain.explain(tank).path) > 2 for tank in range(100)])
+        has_path = np.array([len(brain.explain(tank).path) > 2 for tank in range(80)])
         assert not throttle[~has_path].any()
         planned.append(has_path.sum())
-    assert planned == [20, 40, 60, 80, 100]
+    assert planned == [16, 32, 48, 64, 80]
+
+
+def test_a_platoon_of_a_large_army_misses_one_turn_at_most_in_a_busy_frame():
+    posts = range(0, 40_000, 1000)
+    battle = ef.Battle(ef.World(ef.boxes([(0, y) for y in posts], (20, 150))), victory=None)
+    for y in posts:
+        battle.add_platoon("blue", (-200, y), count=4, objective=(200, y))
+    brain = battle.brain()
+    units = ef.Units(brain.position, brain.heading)
+    brain.think(0.4, units)
+    assert 0.2 < (brain.behavior == "hold").mean() < 0.8
+    brain.think(0.4, units)
+    assert "hold" not in brain.behavior
