@@ -5,7 +5,7 @@ import json
 import numpy as np
 from numpy.testing import assert_array_equal
 
-from enfilade._replay.schema import SCHEMAS
+from enfilade._replay.schema import LATER_SETTINGS, SCHEMAS
 
 
 def about(arrays):
@@ -24,6 +24,7 @@ def assert_has_every_array(replay, stored, again, attributes):
 
 
 def assert_has_the_schema(stored):
-    """The schema names exactly the arrays that were written."""
+    """The schema names exactly the arrays that were written, but for the later settings."""
     columns = SCHEMAS[about(stored)["header"]["kind"], about(stored)["version"]]
-    assert set(stored) == {"about", "events", *columns}
+    later = LATER_SETTINGS if about(stored)["version"] > 2 else ()
+    assert set(stored) - set(later) == {"about", "events", *columns}

@@ -39,6 +39,10 @@ def values_of(columns, name):
 
 @each_sample
 def test_nothing_that_lasts_is_lost(kind, path, tmp_path):
+    assert_keeps_what_lasts(kind, path, tmp_path)
+
+
+def assert_keeps_what_lasts(kind, path, tmp_path):
     kind.load(path).save(tmp_path / "again.save")
     (stored, _), (again, _) = (unpack(p.read_bytes()) for p in (path, tmp_path / "again.save"))
     persistent = [
