@@ -71,7 +71,7 @@ class Mission:
         lengths = np.r_[0, np.linalg.norm(np.diff(self.road, axis=0), axis=1).cumsum()]
         along = self.rng.uniform(0.3, 0.7) * lengths[-1]
         spot = np.array([np.interp(along, lengths, axis) for axis in self.road.T])
-        spot = np.clip(spot + self.rng.uniform(-reach, reach, 2), 50, SIZE - 50)
+        spot = np.clip(spot + self.rng.uniform(-reach, reach, 2), 120, SIZE - 120)
         return self.world.nearest_free(spot, radius=45)
 
     def add(self, shapes):

@@ -329,6 +329,15 @@ def test_attackers_take_turns_and_each_gets_one(most):
     assert set(shots["unit"]) == ({1, 2, 3, 4, 5} if most else set())
 
 
+def test_a_turretless_tank_does_not_stop_for_one_that_allows_no_attackers():
+    battle = field()
+    battle.add_platoon("blue", (0, 0), count=1, tank=ef.Tank(traverse=0.3), objective=(1500, 0))
+    battle.set_priority(add_dummies(battle, (600, 150)), max_attackers=0)
+    sim = battle.start()
+    run(sim, 13)  # The drive takes ten seconds at top speed.
+    assert sim.position[0] == pytest.approx((1500, 0), abs=40)
+
+
 def test_a_hunter_is_not_told_where_its_target_is_but_finds_it_and_then_holds():
     tracks = []
     for place in [(-2200, 1500), (1800, -2000)]:

@@ -121,3 +121,16 @@ def test_an_unarmed_leader_s_platoon_gives_up_at_once_on_an_enemy_behind_glass()
     battle.add_platoon("blue", (0, 0), tank=[ef.Tank(gun_range=0), ef.Tank()])
     add_dummies(battle, (1100, 0))
     assert events(battle.run(), "gave_up")["time"] == pytest.approx([0], abs=0.5)
+
+
+def test_a_turretless_tank_that_was_held_fast_drives_on_past_an_enemy_that_it_must_spare():
+    battle = ef.Battle(ef.World())
+    battle.add_platoon("blue", (0, 0), count=1, tank=ef.Tank(traverse=0.3), objective=(1500, 0))
+    add_dummies(battle, (600, 300))
+    battle.set_stance(0, fire="hold")
+    sim, brain = battle.start(), battle.brain()
+    while sim.time < 20:
+        controls = brain.think(1 / 30, sim.units)
+        controls.throttle[0] *= sim.time > 5
+        sim.step(controls)
+    assert sim.position[0] == pytest.approx((1500, 0), abs=40)

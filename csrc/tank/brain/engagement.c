@@ -74,7 +74,9 @@ bool ef_may_engage(const ef_crew *crew, int32_t tank) {
         escorted = *brain->crews[ward].platoon->stance;
         escorted.fire = platoon->stance->fire;
     }
-    return ef_crew_is_enemy(crew, tank, brain->crews[tank].team) &&
+    // No turn ever comes at a tank that allows no attackers, so nobody may stop to wait for one.
+    return brain->priorities[tank].max_attackers > 0 &&
+           ef_crew_is_enemy(crew, tank, brain->crews[tank].team) &&
            (ef_may_fire_at(platoon->stance, &platoon->route, tank, priority, since) ||
             (ward >= 0 && ef_may_fire_at(&escorted, &platoon->route, tank, priority, since)));
 }

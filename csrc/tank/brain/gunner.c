@@ -367,8 +367,10 @@ static bool can_lay(const ef_tank_design *design) {
     return design->turret_rate > 0 || design->traverse == 0;
 }
 
+// A stuck tank must go on trying to drive, unless it has something to shoot at.
 static bool is_standing(const ef_crew *crew) {
-    return ef_is_absent(crew->goal) || !ef_crew_can_move(crew);
+    return ef_is_absent(crew->goal) || crew->design->top_speed == 0 ||
+           (crew->is_stuck && crew->target >= 0 && ef_may_shoot(crew));
 }
 
 // Whether the tank should turn its hull to the aim now. One that is going somewhere makes only a
@@ -401,6 +403,9 @@ static void lay_by_hull(ef_crew *crew, ef_controls *controls) {
         double horizon = ef_max(HULL_LAYING_TIME, crew->brain->clock->long_frame);
         controls->steer = ef_clamp((turn / horizon + drift) / design->turn_rate, -1, 1);
         controls->throttle = 0;
+        // Otherwise the halt would look like a tank that is driven and does not move.
+        crew->throttle = 0;
+        crew->steer = controls->steer;
     }
 }
 
