@@ -2,7 +2,7 @@
 
 The players fly on physics that is not the simulator's: frames last from 15 to 50 ms, the stick acts
 late, and the ships cannot stop. A player sees enemies 0.15 s late and allows for that, has no error
-of aim, and comes to no harm from a rock.
+of aim, and comes to no harm from a rock, a ship or a friend's fire.
 """
 
 import argparse
@@ -83,7 +83,7 @@ class Games:
             * np.where(self.is_player, 1, -1)[:, None]
         )
         self.position = middle + 480 * way + np.arange(2 * count)[:, None] % count * (25, 30, 0)
-        self.orientation = unit(rng.normal(size=(games, 2 * count, 4)))
+        self.orientation = unit(rng.normal(size=(games, 2, 4))).repeat(count, axis=1)
         self.thrust = turned(self.orientation, (0, 0, -60))
         self.velocity, self.hit_from = self.thrust.copy(), self.position * np.nan
         self.controls = np.zeros((3, games, 2 * count))
@@ -164,6 +164,7 @@ class Games:
         when = np.clip((offset * closing).sum(axis=2) / (closing**2).sum(axis=2), 0, dt)
         hits = np.linalg.norm(offset - closing * when[..., None], axis=2) < RADIUS
         hits &= (self.health[games] > 0) & (shooters[:, None] != np.arange(2 * self.count))
+        hits &= ~(self.is_player[shooters, None] & self.is_player)
         bullet, ship = np.nonzero(hits)
         np.subtract.at(self.health, (games[bullet], ship), GUN.damage)
         self.hit_from[:] = np.nan

@@ -18,7 +18,7 @@ PARKED = {"gun": None, "model": ef.FlightModel(top_speed=0)}
 FIRE = ef.Stick(0, fire=True)
 
 # This shows only that nothing changed.
-RAID_HASH = 14386407602748072942
+RAID_HASH = 9273693206332588021
 
 
 def gallery(*targets, **gun):

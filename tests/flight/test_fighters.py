@@ -29,14 +29,14 @@ def victims(fight):
 @pytest.mark.parametrize(
     ("better", "worse"), [("veteran", "recruit"), ("ace", "veteran"), ("elite", "ace")]
 )
-def test_each_skill_beats_the_one_below_and_fights_are_decided(better, worse):
+def test_each_skill_beats_the_one_below(better, worse):
     winners = [face_off(better, worse, layout=n).run_many(range(4)).winner for n in range(24)]
-    assert np.mean(np.array(winners) == "blue") > 0.65
+    assert np.mean(np.array(winners) == "blue") > 0.7
 
 
 def test_two_aces_without_teamwork_lose_to_two_with_it():
     fights = [face_off("ace", "ace", 2, layout=n, teamwork=False) for n in range(24)]
-    assert np.mean([fight.run_many(range(4)).winner == "red" for fight in fights]) > 0.6
+    assert np.mean([fight.run_many(range(4)).winner == "red" for fight in fights]) > 0.65
 
 
 def test_a_fight_has_the_moves_of_a_dogfight_and_no_accidents():
@@ -302,3 +302,9 @@ def test_in_the_default_raid_the_escort_meets_both_waves():
     assert len(of_kind(replay, "joined")) == 3
     assert {"escort", "pursue", "waypoints"} <= set(replay.behavior.ravel())
     assert np.sum(replay.team[of_kind(replay, "destroyed")["unit"]] == "raiders") > 3
+
+
+@pytest.mark.parametrize("skill", ["veteran", "ace", "elite"])
+def test_enemies_that_meet_head_on_seldom_collide(skill):
+    duels = [face_off(skill, skill, 1, rocks=0, layout=n).run() for n in range(30)]
+    assert sum(len(of_kind(duel, "collision")) > 0 for duel in duels) <= 2

@@ -102,11 +102,15 @@ static void gather_ships(outlook *view, double reach) {
         if (other != pilot && !(pilot->plan->has_searched && other->index == pilot->target)) {
             // An enemy turns without warning, and to shun all of its path would spoil every shot.
             bool is_enemy = ef_ships_are_hostile(brain->sky, pilot->index, other->index);
+            // One that comes head on may swerve the same way, with no time left to put that right.
+            double oncoming = is_enemy *
+                              ef_max(-ef_vec3_dot(other->ship->velocity, pilot->axes.nose), 0) *
+                              ef_max(ef_facing(other, pilot), 0);
             view->hazards[view->count++] =
                 (hazard){ef_vec3_sub(other->ship->position, pilot->ship->position),
                          other->ship->velocity,
                          is_enemy ? other->plan->feel.acceleration : intended_turn(other),
-                         .radius = pilot->design->radius + other->design->radius,
+                         .radius = pilot->design->radius + other->design->radius + 0.2 * oncoming,
                          .seconds = is_enemy ? 0.7 * seconds : seconds,
                          .rock = -1};
         }

@@ -3,23 +3,22 @@
 // trades hits best and leaves it best placed.
 #include "ship/brain/ghost.h"
 
-enum { STEPS = 20, MOST_ENEMIES = 2, MANEUVERS = 16, LAST = 2 };
-enum { FEW_MANEUVERS = 4, STEPS_TO_A_COLLISION = 11 };
+enum { STEPS = 20, MOST_ENEMIES = 2, MANEUVERS = 16, FEW_MANEUVERS = 4, LAST = 2 };
 
-#define STEP_ANGLE 0.105  // A step lasts as long as the ship takes to turn this far.
+#define STEP_ANGLE 0.066  // A step lasts as long as the ship takes to turn this far.
 #define TURNING_PACE 0.45 // The share of its top speed that a ship slows to for a hard turn.
-#define ENEMY_DELAY 0.13  // The seconds by which an enemy's idea of the pilot is taken to be late.
+#define ENEMY_DELAY 0.18  // The seconds by which an enemy's idea of the pilot is taken to be late.
 #define KNOT_SPELL 8.0    // Seconds; see is_in_a_knot.
 
 // What a manoeuvre scores in a step. A step in which both ships hit with every bullet has a gain
 // and a loss that add up to 1.
-#define FADING 0.95    // Each step counts for this share of the one before.
-#define CAUTION 1.05   // A hit taken costs this many hits given, at first.
-#define BOLDNESS 0.04  // It grows less cautious at this rate for each second without a shot.
-#define FACING 0.025   // For having its nose toward the target.
-#define FACED 0.015    // Against each enemy's nose being toward it.
-#define ROOM 0.03      // For having room to turn in.
-#define COLLISION 11.0 // Against one that is about to happen.
+#define FADING 0.97   // Each step counts for this share of the one before.
+#define CAUTION 1.1   // A hit taken costs this many hits given, at first.
+#define BOLDNESS 0.04 // It grows less cautious at this rate for each second without a shot.
+#define FACING 0.065  // For having its nose toward the target.
+#define FACED 0.065   // Against each enemy's nose being toward it.
+#define ROOM 0.008    // For having room to turn in.
+#define COLLISION 3.6 // Against one that is about to happen.
 
 typedef struct {
     const ef_pilot *pilot;
@@ -96,8 +95,8 @@ EF_INLINE void fly_enemy(ef_ghost *ghost, const opponent *enemy, const shot *aim
     ef_wide3 rates = ef_wide3_scale(ghost->rates, ef_splat(0.9));
     ef_wide speed = ghost->speed;
     if (enemy->is_after_me) {
-        ef_wide3 sweep = ef_wide3_scale(aim->sweep, ef_splat(0.35));
-        rates = ef_steering(ghost, &enemy->handling, direction, sweep, ef_max(0.15, step));
+        ef_wide3 sweep = ef_wide3_scale(aim->sweep, ef_splat(0.25));
+        rates = ef_steering(ghost, &enemy->handling, direction, sweep, ef_max(0.2, step));
         speed = ef_select(ef_wide3_dot(ghost->nose, aim->direction) > 0.87,
                           ef_splat(ef_pace(enemy->pilot, 1)),
                           ef_splat(ef_pace(enemy->pilot, TURNING_PACE)));
@@ -115,15 +114,13 @@ EF_INLINE ef_wide face_enemy(const duel *own, const ef_ghost *ship, ef_wide3 acc
     ef_wide cost = ef_splat(0);
     if (design->gun.range > 0) {
         ef_wide hits = hit_rate(ghost, bent(&theirs, acceleration, flight * flight),
-                                theirs.distance, &design->gun, radius, 2.8);
+                                theirs.distance, &design->gun, radius, 1.2);
         cost = own->caution * harm_rate(enemy->pilot, own->pilot) * own->scale * hits +
                FACED * ef_wide3_dot(ghost->nose, theirs.direction);
     }
     // A collision that is some way off can still be avoided at a later decision.
-    if (step < STEPS_TO_A_COLLISION) {
-        double urgency = COLLISION * (1 - step / (double)STEPS_TO_A_COLLISION);
-        cost += urgency * closeness(ship, ghost, 1.25 * (radius + design->radius), own->step);
-    }
+    double urgency = COLLISION * (1 - step / (double)STEPS);
+    cost += urgency * closeness(ship, ghost, 1.8 * (radius + design->radius), own->step);
     // An enemy aims by where the pilot was heading a moment ago, and so misses one that curves.
     fly_enemy(ghost, enemy, &theirs,
               bent(&theirs, acceleration, -ENEMY_DELAY * (ENEMY_DELAY + 2.0 * flight)), own->step);
@@ -152,10 +149,10 @@ static ef_wide score(const duel *own, const ef_maneuver *maneuvers, ef_lanes at)
     double weight = 1;
     for (int step = 0; step < STEPS; step++) {
         shot mine = aim_at(&ship, &enemies[0], gun);
-        ef_wide room = ef_wide_min(mine.distance * (1 / (0.4 * gun->range)), ef_splat(1));
+        ef_wide room = ef_wide_min(mine.distance * (1 / (0.3 * gun->range)), ef_splat(1));
         ef_wide gain =
             harm_rate(pilot, target) * own->scale *
-                hit_rate(&ship, mine.direction, mine.distance, gun, target->design->radius, 2.5) +
+                hit_rate(&ship, mine.direction, mine.distance, gun, target->design->radius, 5) +
             (own->extends ? -2 : 1) * FACING * ef_wide3_dot(ship.nose, mine.direction) +
             (own->extends ? 10 : 1) * ROOM * room;
         for (size_t i = 0; i < own->enemy_count; i++) {
@@ -173,7 +170,7 @@ static ef_wide score(const duel *own, const ef_maneuver *maneuvers, ef_lanes at)
         ef_wide3 velocity = ship.velocity;
         ef_fly_ghost(&ship, &own->handling,
                      ef_steering(&ship, &own->handling, direction, sweep, own->step),
-                     ef_select(is_turning_in & (seconds > 0.0), 1.3 * slowest, speed), own->step);
+                     ef_select(is_turning_in & (seconds > 0.0), slowest, speed), own->step);
         acceleration =
             ef_wide3_scale(ef_wide3_sub(ship.velocity, velocity), ef_splat(1 / own->step));
     }
@@ -192,20 +189,22 @@ static opponent size_up(const ef_pilot *pilot, const ef_pilot *enemy) {
                           (is_nearest || enemy->index == pilot->threat)};
 }
 
-// A pilot that is quick, but lacks the skill to dodge, thinks ahead only when it is being outflown.
+// A pilot that is quick, but lacks the skill to dodge, thinks ahead only on its way in.
 static size_t count_maneuvers(const ef_pilot *pilot, const ef_pilot *target) {
-    bool is_quick = pilot->skill->reaction_time <= 0.3;
-    return pilot->skill->dodge
-               ? MANEUVERS
-               : (is_quick && ef_facing(target, pilot) > ef_facing(pilot, target) ? FEW_MANEUVERS
-                                                                                  : 0);
+    if (pilot->skill->dodge) {
+        return MANEUVERS;
+    }
+    bool has_time = ef_range_to(pilot, target) > 0.5 * ef_reach_of(pilot);
+    return pilot->skill->reaction_time <= 0.3 && has_time ? FEW_MANEUVERS : 0;
 }
 
 // Equal ships can circle for ever. While the watchdog sees no shot, the pilot spends the last part
-// of each spell in getting away, to come in afresh.
+// of each spell in getting away, to come in afresh. It cannot get away from a ship as fast as
+// itself that is facing it, and would only show that its tail.
 static bool is_in_a_knot(const ef_pilot *pilot, const ef_pilot *target, double waiting) {
     double spells = waiting / KNOT_SPELL;
-    return spells - floor(spells) > 0.6 && ef_range_to(pilot, target) < 0.5 * ef_reach_of(pilot);
+    return spells - floor(spells) > 0.6 && ef_facing(target, pilot) < 0 &&
+           ef_range_to(pilot, target) < 0.5 * ef_reach_of(pilot);
 }
 
 static duel size_up_duel(const ef_pilot *pilot, const ef_pilot *target) {
@@ -239,9 +238,9 @@ static ef_maneuver find_best(ef_pilot *pilot, const duel *own, size_t count) {
     for (size_t i = LAST + 1; i < count; i++) {
         ef_vec2 aside = ef_direction(ef_random_between(&pilot->random, -EF_PI, EF_PI));
         double pursuit = ef_random_between(&pilot->random, -0.7, 1.8);
-        double pace = ef_random_between(&pilot->random, 0, 1) < 0.7;
+        double pace = ef_random_between(&pilot->random, 0, 1) < 0.5;
         maneuvers[i] = (ef_maneuver){pursuit, aside.x, aside.y, pace,
-                                     ef_random_between(&pilot->random, 0.2, 1.5)};
+                                     ef_random_between(&pilot->random, 0.2, 1.9)};
     }
     double scores[MANEUVERS] = {0};
     for (ef_lanes at = ef_lanes_at(0, count); at.count; at = ef_next_lanes(at, count)) {
@@ -249,7 +248,7 @@ static ef_maneuver find_best(ef_pilot *pilot, const duel *own, size_t count) {
     }
     size_t best = 0;
     for (size_t i = 0; i < count; i++) {
-        scores[i] += i <= LAST ? FACING : 0; // A new one must be clearly better.
+        scores[i] += i <= LAST ? 0.05 : 0; // A new one must be clearly better.
         best = scores[i] > scores[best] ? i : best;
     }
     return maneuvers[best];
@@ -268,7 +267,7 @@ static ef_ship_activity choose(ef_pilot *pilot) {
     }
     duel own = size_up_duel(pilot, target);
     ef_maneuver best = plan->maneuver = find_best(pilot, &own, count);
-    plan->has_searched = true;
+    plan->has_searched = count == MANEUVERS; // A few may all come too close.
     double speed = ef_pace(pilot, ef_max(best.pace, TURNING_PACE));
     if (best.seconds == 0) {
         ef_fly_at(pilot, target, speed);

@@ -71,11 +71,17 @@ def _draw_ships(ax: Any, replay: RecordedFight, frames: slice, flew: Bools) -> N
     # Cars follow close behind their head, where their names would overlap.
     trailer = layout_of("dogfight").fields["roster.role"].labels.index("trailer")
     named = np.flatnonzero(flew & (replay._arrays["units.role"] != trailer))
+    frame, labelled = -1 if frames.stop else 0, np.empty((0, 3))
+    room = 0.05 * np.ptp(paths[flew], axis=(0, 1)).max() if flew.any() else 0
     for ship in named if len(named) <= _MOST_NAMES else ():
+        # Of ships that are close together, only the first has room for its name.
+        if np.any(np.linalg.norm(labelled - positions[frame, ship], axis=1) < room):
+            continue
+        labelled = np.vstack([labelled, positions[frame, ship]])
         style = {"color": colors[ship], "fontsize": "small", "fontweight": "bold", "zorder": 4}
-        label, frame = f" {replay.names[ship]:.30}", 0
+        label = f" {replay.names[ship]:.30}"
         if frames.stop:
-            label, frame = f"{label}: {replay.behavior[frames][-1, ship].replace('_', ' ')}", -1
+            label += f": {replay.behavior[frames][-1, ship].replace('_', ' ')}"
         ax.text(*positions[frame, ship], label, parse_math=False, **style)
     for chaser, target in enumerate(replay.target[frames][-1] if frames.stop else ()):
         if target >= 0 and survived[chaser] and flew[target]:
@@ -87,7 +93,7 @@ def _draw_legend(ax: Any, replay: RecordedFight) -> None:
     handles = [Line2D([], [], color=color, label=plain(team)) for team, color in teams]
     for marker, label in (("o", "start"), ("^", "end"), ("X", "destroyed")):
         handles.append(Line2D([], [], color=INK, marker=marker, linestyle="", label=label))
-    ax.legend(handles=handles, loc="upper center", ncols=5, frameon=False, fontsize="small")
+    ax.legend(handles=handles, loc="upper center", ncols=6, frameon=False, fontsize="small")
 
 
 def draw_tracks(ax: Any, replay: RecordedFight, time: float | None = None) -> None:
