@@ -238,3 +238,22 @@ def test_an_oblique_map_shears_cells_and_shapes_but_not_images(load):
     assert post.bounds == (24, -4, 26, -1)  # The image's bottom left is its cell's, (24, 6).
     assert sprite.bounds == pytest.approx((18, 8, 28, 18))
     assert level.world.bounds == (0, -6, 38, 20)
+
+
+@pytest.mark.parametrize("grid", [{}, ISOMETRIC])
+@pytest.mark.parametrize("rotation", [0, 30, 180])
+def test_rectangles_that_are_alike_land_where_each_would_alone(load, grid, rotation):
+    rows = np.random.default_rng(0).uniform(-20, 60, (30, 4)).tolist()
+    boxes = [rectangle(*row, rotation=rotation) for row in rows]
+    together = load(things(*boxes, offsetx=7), scale=0.3, **grid)
+    alone = load(*(things(box, offsetx=7) for box in boxes), scale=0.3, **grid)
+    assert together.world.__geo_interface__ == alone.world.__geo_interface__
+    assert [(one.position, one.size, one.obstacles) for one in together.objects] == [
+        (one.position, one.size, one.obstacles) for one in alone.objects
+    ]
+
+
+@pytest.mark.parametrize("fault", [{"x": True}, {"y": [1]}, {"width": "nan"}, {"x": 2e9}])
+def test_a_fault_in_a_rectangle_is_found_though_it_is_like_the_last(load, fault):
+    with pytest.raises(ValueError, match=f"object 2: '{next(iter(fault))}' must be a number"):
+        load(things(rectangle(), rectangle() | fault))

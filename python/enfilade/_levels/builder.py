@@ -2,6 +2,7 @@
 
 from collections import Counter
 from functools import cached_property, partial
+from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -9,14 +10,14 @@ from numpy.typing import NDArray
 
 from enfilade._levels.document import Chunk, Document, Layer, MapObject
 from enfilade._levels.geometry import UNIT_SQUARE, Affine, Geometry
-from enfilade._levels.labels import Verdict, default_verdict, names_collider, words
+from enfilade._levels.labels import Labels, Verdict, default_verdict, names_collider, words
 from enfilade._levels.level import Level, LevelObject
 from enfilade._levels.limits import Budget, error_context
 from enfilade._levels.obstacles import Obstacles
 from enfilade._levels.rules import Rules, counted
 from enfilade._levels.tiles import TILE_NUMBER, Tile
 from enfilade._results import Floats
-from enfilade._world.shapes import Blocks, Shapes, grid_boxes
+from enfilade._world.shapes import Blocks, Shapes, boxes, grid_boxes
 from enfilade._world.world import World
 
 
@@ -59,10 +60,10 @@ class LevelBuilder:
             marked = 0
             for obj, indices in zip(layer.objects, self._add_layer(layer), strict=True):
                 objects.append(_level_object(layer, obj, indices))
-                names = dict.fromkeys(filter(None, (*obj.labels.names, obj.class_)))
-                if names and not indices:
+                names = () if indices else (*obj.labels.names, obj.class_)
+                if any(names):
                     marked += 1
-                    for name in names:
+                    for name in dict.fromkeys(filter(None, names)):
                         markers.setdefault(name, []).append(objects[-1].position)
             parts = self._obstacles.describe_latest(), counted(marked, "marker") if marked else ""
             sources.append(f"layer {layer.name!r}: {', '.join(filter(None, parts)) or 'nothing'}")
@@ -86,9 +87,10 @@ class LevelBuilder:
             outer = self._rules.classify(*layer.labels)
             self._add_chunks(layer, outer)
             indices = []
-            for obj in layer.objects:
-                with error_context(f"object {obj.id}"):
-                    indices.append(self._add_object(layer, obj, outer))
+            for (_, are_boxes), run in groupby(layer.objects, _sameness):
+                indices += (self._add_boxes if are_boxes else self._add_objects)(
+                    layer, [*run], outer
+                )
         if self._obstacles.count > first_obstacle:
             self.warnings += (
                 f"layer {layer.name!r} has obstacles, and its {placed.key} is in no tileset, so "
@@ -96,6 +98,26 @@ class LevelBuilder:
                 for placed in self.placements[first_placement:]
                 if placed.tile and placed.tile.is_missing
             )
+        return indices
+
+    def _add_boxes(self, layer: Layer, run: list[MapObject], outer: Verdict) -> list[range]:
+        """Adds upright rectangles that have the same labels, in one call."""
+        own, first = self._rules.classify(run[0].labels), self._obstacles.count
+        verdict = own | outer
+        blocks = verdict.blocks()
+        if blocks:
+            frames = np.array([tuple(obj.geometry.frame) for obj in run])
+            sizes = np.array([obj.geometry.corners[2] for obj in run]) * frames[:, [0, 3]]
+            self._obstacles.add(boxes(sizes / 2 + frames[:, 4:], abs(sizes), blocks=blocks))
+        rest = None, "", 0, 1, own, verdict, bool(blocks)
+        self.placements += (Placement(layer, obj, *rest) for obj in run)
+        return [range(i, i + 1) if blocks else range(0) for i in range(first, first + len(run))]
+
+    def _add_objects(self, layer: Layer, run: list[MapObject], outer: Verdict) -> list[range]:
+        indices = []
+        for obj in run:
+            with error_context(f"object {obj.id}"):
+                indices.append(self._add_object(layer, obj, outer))
         return indices
 
     def _add_object(self, layer: Layer, obj: MapObject, outer: Verdict) -> range:
@@ -255,6 +277,10 @@ class LevelBuilder:
         for stamp, group in zip(stamps, groups, strict=True):
             for shapes in stamp.shapes:
                 self._obstacles.add_copies(shapes, group)
+
+
+def _sameness(obj: MapObject) -> tuple[Labels, bool]:
+    return obj.labels, not obj.tile and obj.geometry.is_upright_box()
 
 
 def _select(document: Document, rules: Rules) -> list[Shapes]:

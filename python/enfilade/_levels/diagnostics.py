@@ -1,7 +1,7 @@
 """Where the default rules may have guessed wrongly, and the `blocks` that would put it right."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import groupby, islice
 from typing import NamedTuple
@@ -70,6 +70,13 @@ def _by_layer(placements: list[Placement]) -> Iterator[tuple[Layer, list[Placeme
     return ((layer, list(run)) for layer, run in groupby(placements, lambda placed: placed.layer))
 
 
+def _distinct(placements: list[Placement]) -> Iterable[Placement]:
+    """One of each set of objects that share their labels, and so their verdict."""
+    return {
+        placed.obj.labels if placed.obj else placed.gid: placed for placed in placements
+    }.values()
+
+
 def _is_solid(world: World, points: Floats) -> Bools:
     """Points beyond the bounds count as solid, since nothing can drive there either."""
     return world.contains(points.clip(-MAX_COORDINATE, MAX_COORDINATE))
@@ -97,9 +104,10 @@ def _left_out(guesses: list[Placement], world: World) -> Iterator[Suggestion]:
     uncovered: Counter[tuple[str, str]] = Counter()
     for layer, placements in _by_layer(guesses):
         suspects = []
+        around = next(filter(None, map(hint_of, layer.labels)), None)
         for placed in placements:
-            own = (holder.labels for holder in (placed.obj, placed.tile) if holder)
-            if hint := next(filter(None, map(hint_of, (*layer.labels, *own))), None):
+            obj, tile = placed.obj, placed.tile
+            if hint := around or (obj and hint_of(obj.labels)) or (tile and hint_of(tile.labels)):
                 total[hint] += placed.cells
                 if not (placed.blocks or placed.own.is_exception):
                     suspects.append((placed, hint))
@@ -150,7 +158,7 @@ def _possible_non_walls(solid: list[Placement]) -> Iterator[Suggestion]:
         marks_tiles = any(placed.own.declared_solid for placed in placements)
         found: dict[tuple[str, str], dict[str, str]] = defaultdict(dict)
         in_layer = f"they are in layer {layer.name!r}"
-        for placed in placements:
+        for placed in _distinct(placements):
             obj, tile, is_guess = placed.obj, placed.tile, placed.verdict.is_guess()
             names = (obj.name, obj.class_) if obj else tile.labels.names if tile else ()
             name = next(filter(None, names), "")

@@ -67,10 +67,8 @@ class Document(NamedTuple):
             yield from palette.labels()
         tiles: dict[Tile, None] = {}  # A template's tileset need not be one of the map's.
         for layer in self.layers:
-            for obj in layer.objects:
-                yield obj.labels
-                if obj.tile:
-                    tiles[obj.tile] = None
+            yield from dict.fromkeys(obj.labels for obj in layer.objects)
+            tiles |= dict.fromkeys(obj.tile for obj in layer.objects if obj.tile)
         for tile in tiles:
             yield tile.labels
             yield from (labels for collider in tile.colliders for labels in collider.labels)

@@ -108,17 +108,26 @@ class Geometry(NamedTuple):
     def transformed(self, outer: Affine) -> "Geometry":
         return Geometry(self.kind, self.corners, outer @ self.frame)
 
+    def _extent(self) -> list[float]:
+        """The box round it in its own frame: left, top, right and bottom."""
+        if self.kind in PATHS or self.kind == "point":
+            return [*self.corners.min(axis=0).tolist(), *self.corners.max(axis=0).tolist()]
+        return [0.0, 0.0, *self.corners[2].tolist()]
+
     def center(self) -> tuple[float, float]:
-        x, y = ((self.corners.min(axis=0) + self.corners.max(axis=0)) / 2).tolist()
-        return self.frame.point(x, y)
+        left, top, right, bottom = self._extent()
+        return self.frame.point((left + right) / 2, (top + bottom) / 2)
 
     def placed_corners(self) -> Floats:
         return self.frame.points(self.corners)
 
     def size(self) -> tuple[float, float]:
         """Its width and height along its own axes."""
-        width, height = (np.ptp(self.corners, axis=0) * self.frame.scale_factors()).tolist()
-        return width, height
+        (left, top, right, bottom), (along, across) = self._extent(), self.frame.scale_factors()
+        return (right - left) * along, (bottom - top) * across
+
+    def is_upright_box(self) -> bool:
+        return self.kind == "rectangle" and self.frame.yu == self.frame.xv == 0
 
     def outline(self) -> Floats:
         """Its vertices, or points along its curve."""

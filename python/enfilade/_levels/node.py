@@ -1,8 +1,9 @@
 """Checked access to a parsed level file."""
 
+import math
 import reprlib
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from contextlib import suppress
 from typing import Any
 
@@ -12,7 +13,7 @@ from enfilade._world.shapes import MAX_COORDINATE
 BOOLEANS = {"true": True, "1": True, "false": False, "0": False}
 
 
-def lower_keys(fields: Mapping[str, Any]) -> Mapping[str, Any]:
+def lower_keys(fields: dict[str, Any]) -> dict[str, Any]:
     """A file that was edited by hand may have `Width` for `width`."""
     if "".join(fields).islower():
         return fields
@@ -31,7 +32,7 @@ class Node:
 
     __slots__ = ("fields",)
 
-    def __init__(self, fields: Mapping[str, Any]) -> None:
+    def __init__(self, fields: dict[str, Any]) -> None:
         self.fields = lower_keys(fields)
 
     def __contains__(self, key: str) -> bool:
@@ -82,9 +83,12 @@ class Node:
         most: float = MAX_COORDINATE,
     ) -> float:
         value = self.get(key, default)
-        with suppress(TypeError, ValueError, OverflowError):
-            if not isinstance(value, bool) and least <= (number := float(value)) <= most:
-                return number
+        try:
+            number = math.nan if isinstance(value, bool) else float(value)
+        except (TypeError, ValueError, OverflowError):
+            number = math.nan
+        if least <= number <= most:
+            return number
         raise self.invalid(key, f"a number from {least:,.0f} to {most:,.0f}")
 
     def integer(self, key: str, default: int | None = None, *, least: float = 0) -> int:

@@ -73,7 +73,7 @@ def _parse_xml(text: str) -> Element:
         nonlocal depth
         depth += 1
         check_limit(depth, MAX_NESTING, "levels of nesting")
-        builder.start(tag.lower(), dict(lower_keys(attributes)))
+        builder.start(tag.lower(), lower_keys(attributes))
 
     def end(tag: str) -> None:
         nonlocal depth

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from operator import itemgetter
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -19,9 +20,11 @@ from enfilade._levels.project import EXPORT_ADVICE, Project
 from enfilade._levels.tiles import Tile
 from enfilade._levels.tilesets import ANCHORS, AssetLoader
 from enfilade._results import Floats
-from enfilade._world.shapes import Bounds
+from enfilade._world.shapes import MAX_COORDINATE, Bounds
 
 ORIENTATIONS = ("orthogonal", "isometric", "oblique", "staggered", "hexagonal")
+PLACE_KEYS = "id", "x", "y", "width", "height"
+PLACE = itemgetter(*PLACE_KEYS)
 BLOCK_CELLS = 16  # Tiled grows an infinite map by squares of this side, however it is saved.
 
 
@@ -83,16 +86,28 @@ class _MapReader:
 
     def _read_layer(self, leaf: _Nested) -> Layer:
         node, labels, frame = leaf
-        name, pending, objects = node.text("name", ""), [], []
+        name, resolved = node.text("name", ""), {}
+        objects: list[MapObject] = []
+        firsts: dict[object, int] = {}
         with error_context(f"layer {name!r}"):
             has_tiles = node.choice("type", LAYER_TYPES.values()) == "tilelayer"
             chunks = read_chunks(node, infinite=self._infinite) if has_tiles else []
-            for child in node.children("objects"):  # Resolve all first, to refuse too many quickly.
-                with error_context(about := f"object {child.integer('id', 0)}"):
-                    pending.append((about, self._resolve(child)))
-            for about, resolved in pending:
-                with error_context(about):
-                    objects.append(self._read_object(frame, *resolved))
+            # Objects that differ only in their places and sizes are read once. A large map has
+            # thousands of such rectangles.
+            children = node.children("objects")
+            models = [
+                firsts.setdefault(_likeness(child) or i, i) for i, child in enumerate(children)
+            ]
+            for i in firsts.values():  # Resolve all first, to refuse too many quickly.
+                with error_context(f"object {children[i].integer('id', 0)}"):
+                    resolved[i] = self._resolve(children[i])
+            for child, model in zip(children, models, strict=True):
+                obj = self._moved(objects[model], child, frame) if model < len(objects) else None
+                if obj is None:
+                    with error_context(f"object {child.integer('id', 0)}"):
+                        parts = resolved.pop(model, None) or self._resolve(child)
+                        obj = self._read_object(frame, *parts)
+                objects.append(obj)
         return Layer(name, labels, frame, self._grid, self._palette, chunks, objects)
 
     def _resolve(self, node: Node) -> tuple[Node, dict[str, Any], Tile | None, str]:
@@ -129,6 +144,24 @@ class _MapReader:
         number, properties = node.integer("id", 0), {**inherited, **properties}
         return MapObject(number, name, class_, labels, properties, geometry, heading, tile, key)
 
+    def _moved(self, model: MapObject, node: Node, frame: Affine) -> MapObject | None:
+        """A rectangle like `model`, at this node's place. None if it needs the full checks."""
+        try:
+            number, x, y, width, height = map(float, map(str, PLACE(node.fields)))
+        except (KeyError, ValueError, OverflowError):
+            return None
+        xu, yu, xv, yv, _, _ = model.geometry.frame
+        left, top = frame.point(*self._grid.projection.point(x, y))
+        reach = (abs(xu) + abs(yu) + 1) * width + (abs(xv) + abs(yv) + 1) * height
+        is_near = abs(x) + abs(y) + abs(left) + abs(top) + reach + number < MAX_COORDINATE
+        is_plain = width > 0 and height > 0 and number >= 0 and number.is_integer()
+        if not (is_near and is_plain and model.geometry.kind == "rectangle"):
+            return None
+        if model.properties:
+            self._budget.spend(len(model.properties), "properties")
+        geometry = Geometry.rectangle(width, height, Affine(xu, yu, xv, yv, left, top))
+        return MapObject(int(number), *model[1:5], geometry, model.heading)
+
     def _tile_object_frame(self, node: Node, tile: Tile) -> Affine:
         width, height = read_size(node)
         width, height = width or tile.size[0], height or tile.size[1]
@@ -137,6 +170,14 @@ class _MapReader:
         upright = object_frame(node, self._grid.projection)
         image = tile.frame(node.integer("gid"), (width, height))
         return upright @ Affine.translation(-x * width, -y * height) @ image
+
+
+def _likeness(node: Node) -> str:
+    """What an object has besides its place and size. Empty if it is no plain shape."""
+    fields = node.fields
+    if "gid" in fields or "template" in fields or "polygon" in fields or "polyline" in fields:
+        return ""
+    return repr([(key, fields[key]) for key in fields if key not in PLACE_KEYS])
 
 
 def _read_grid(root: Node) -> Grid:
