@@ -120,7 +120,7 @@ def cross(world: ef.World, posts: Floats, count: int, traffic: str, seed: int) -
 
 
 def main() -> None:
-    seeds = range(*map(int, sys.argv[1:] or [1000]))
+    seeds = range(*map(int, sys.argv[1:] or ["1000"]))
     cases = [(count, traffic) for traffic in TRAFFIC for count in (2, 4, 8)]
     times = np.empty((len(seeds), len(cases)))
     for row, seed in enumerate(seeds):

@@ -37,9 +37,8 @@ def marches(world: ef.World, tanks: int, size: int, seed: int = 0) -> tuple[ef.B
     assert len(ends) == count
     battle = ef.Battle(world, time_limit=600, victory=None)
     for start, goal in ends:
-        battle.add_platoon(
-            "blue", start, heading=ef.bearing(start, goal), count=size, objective=goal
-        )
+        heading = float(ef.bearing(start, goal))
+        battle.add_platoon("blue", start, heading=heading, count=size, objective=goal)
     return battle, ends[:, 1].repeat(size, axis=0)
 
 
@@ -71,7 +70,7 @@ def _rows(world: ef.World, level: recast.Level, tanks: int, size: int, end: int)
         arrival_times(step, goals, end) for step in (stepper(battle), crowd(is_best=True).step)
     ]
     for limit in (60, end):
-        ours, theirs = (np.mean(each <= limit) for each in times)
+        ours, theirs = (float(np.mean(each <= limit)) for each in times)
         shares = f"{ours:.1%}", "DetourCrowd, best", f"{theirs:.1%}"
         yield Row(f"{name}, arrived by {limit} s", *shares, ours / theirs if theirs else None)
     ticks = 600

@@ -31,6 +31,7 @@ static const ef_field fields[] = {
     {AGENT(settled_goal, REAL), EF_MAYBE_NAN},
     {AGENT(settled_at, REAL)},
     {AGENT(retry_at, REAL)},
+    {AGENT(wide_to, REAL), EF_MAYBE_NAN},
     {AGENT(passing_goal, REAL), EF_MAYBE_NAN},
     {AGENT(least_left, REAL)},
     {AGENT(passed, REAL)},

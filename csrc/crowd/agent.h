@@ -85,6 +85,7 @@ struct ef_agent {
     ef_ban patience; // While this is ruled out, it does not wait for a partner that has no refuge.
     ef_vec2 settled_goal, settled_at; // A goal that it has come as near to as it can, and where.
     double retry_at;
+    ef_vec2 wide_to;           // Its road is known to have no passage before this point.
     ef_vec2 passing_goal;      // The goal for which it last went round an agent,
     double least_left, passed; // the nearest that it has come, and how far it has gone round since.
 };

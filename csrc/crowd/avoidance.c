@@ -3,6 +3,7 @@
 #include "crowd/navigator.h"
 
 // These distances are in radii of the agent.
+#define TRAFFIC 12.0
 #define NEIGHBORHOOD 6.0
 #define AT_HAND 3.0
 #define CLOSED_UP 0.75    // It is held up by another when it has no more room than this.
@@ -19,6 +20,19 @@ typedef struct {
     ef_vec2 origin;
     ef_nearby_agents others;
 } traffic;
+
+bool ef_meets_traffic(const ef_agent *agent) {
+    ef_grid_search near = ef_agents_near(agent->crowd, agent->position, TRAFFIC * agent->radius);
+    while (ef_next_in_grid(&near)) {
+        const ef_agent *other = ef_agent_at(agent, near.item);
+        if (other->convoy != agent->convoy && ef_has_goal(other) &&
+            ef_dot(other->travel, agent->travel) < SAME_WAY && ef_cooperates(other, agent) &&
+            ef_distance(other->position, agent->position) < TRAFFIC * agent->radius) {
+            return true;
+        }
+    }
+    return false;
+}
 
 // It passes one whose slot is behind its own. Each would otherwise wait for the other.
 static bool belongs_in_front(const ef_agent *agent, const ef_agent *other, ef_vec2 direction) {
@@ -67,10 +81,10 @@ static ef_agent *find_blocker(const traffic *near, double *reach) {
     return nearest[!nearest[0]];
 }
 
-// The foremost of those that it is touching, or NULL.
+// The foremost of those that it is touching, or NULL. One that is astern cannot be in its way.
 static ef_agent *find_contact(const traffic *near, ef_vec2 direction) {
     ef_agent *contact = NULL;
-    double foremost = -EF_INF;
+    double foremost = -near->agent->radius;
     for (size_t i = 0; i < near->others.count; i++) {
         ef_agent *other = near->others.items[i];
         ef_vec2 offset = ef_sub(other->position, near->agent->position);

@@ -13,3 +13,6 @@ typedef struct {
 // For an agent that wants `speed` along its path from `origin`. It looks `reach` ahead.
 ef_gap ef_find_gap(ef_agent *agent, const ef_request *request, ef_vec2 origin, double speed,
                    double reach);
+
+// Whether a partner of another convoy is near, and is driving across or against its way.
+bool ef_meets_traffic(const ef_agent *agent);

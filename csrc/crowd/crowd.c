@@ -13,7 +13,8 @@
 #define LOOKAHEAD 2.5      // It steers round agents within this.
 #define NEAR_ENOUGH 3.0    // Within this, it counts as being at a place.
 #define SHORT_MOVE 4.0
-#define CROWD 12.0  // It does not push through a crowd to a goal that is taken and within this.
+#define CROWD 12.0  // The farthest from a goal that is taken that it stops.
+#define PACKING 1.5 // A crowd reaches this far, times the root of its number.
 #define CREEP 0.025 // The least that it goes in a second, on an exact move.
 
 // These times are in seconds.
@@ -47,7 +48,7 @@ static ef_motion settle(ef_agent *agent, ef_vec2 goal, double seconds) {
 }
 
 void ef_reset_agent(ef_agent *agent) {
-    agent->settled_goal = agent->passing_goal = EF_NOWHERE;
+    agent->settled_goal = agent->passing_goal = agent->wide_to = EF_NOWHERE;
     agent->waits_for = agent->yield.to = -1;
     agent->backs_off_until = 0;
     agent->in_file = agent->is_exact = agent->is_busy = false;
@@ -77,32 +78,33 @@ static bool is_roadblock(const ef_agent *other, const ef_agent *agent) {
             ef_distance(other->settled_goal, agent->goal) < NEAR_ENOUGH * agent->radius);
 }
 
-// Whether another agent is parked on a goal.
-static bool is_taken(const ef_agent *agent, ef_vec2 goal) {
-    ef_crowd *crowd = agent->crowd;
-    ef_grid_search near = ef_agents_near(crowd, goal, 2 * agent->radius);
+// Whether another agent is parked on its goal, and it has come to the edge of the crowd there.
+static bool is_crowded_out(const ef_agent *agent, const ef_request *request) {
+    bool is_taken = false;
+    double parked = 0;
+    ef_grid_search near = ef_agents_near(agent->crowd, request->goal, CROWD * agent->radius);
     while (ef_next_in_grid(&near)) {
-        const ef_agent *other = &crowd->agents[near.item];
-        if (ef_distance(other->position, goal) < ef_lane_between(agent, other) && other != agent &&
-            other->kind != EF_AGENT_DEBRIS && ef_regard_of(agent, other) != EF_UNNOTICED &&
-            is_parked(other, agent) &&
+        const ef_agent *other = ef_agent_at(agent, near.item);
+        if (other != agent && other->kind != EF_AGENT_DEBRIS &&
+            ef_regard_of(agent, other) != EF_UNNOTICED && is_parked(other, agent) &&
             !(ef_cooperates(other, agent) && (ef_is_yielding(other) || other->waits_for >= 0))) {
-            return true;
+            is_taken |= ef_distance(other->position, request->goal) < ef_lane_between(agent, other);
+            parked++;
         }
     }
-    return false;
+    double edge =
+        ef_has_path(agent) ? SHORT_MOVE : ef_clamp(PACKING * sqrt(parked), SHORT_MOVE, CROWD);
+    return is_taken && ef_remaining_distance(agent) <= edge * agent->radius + request->standoff;
 }
 
 // For an agent that can neither drive on nor get round `blocker` where it is. Returns false if it
 // can get no nearer to its goal for now.
 static bool deal_with(ef_agent *agent, ef_agent *blocker, const ef_request *request) {
-    double near = (ef_has_path(agent) ? SHORT_MOVE : CROWD) * agent->radius + request->standoff;
     if (ef_loosen_jam(agent, blocker)) {
         agent->waits_for = blocker->index;
         return true;
     }
-    if (is_parked(blocker, agent) && !ef_is_yielding(agent) &&
-        ef_remaining_distance(agent) <= near && is_taken(agent, request->goal)) {
+    if (is_parked(blocker, agent) && !ef_is_yielding(agent) && is_crowded_out(agent, request)) {
         return false;
     }
     agent->waits_for = blocker->index;
@@ -140,7 +142,8 @@ static ef_motion drive(ef_agent *agent, const ef_request *request, ef_leg leg) {
     if (gap.holder && !deal_with(agent, gap.holder, request)) {
         return settle(agent, request->goal, RETRY_TIME);
     }
-    return (ef_motion){gap.direction, gap.speed, run, is_yielding && left < SHORT_MOVE * radius};
+    return (ef_motion){gap.direction, gap.speed, run, is_yielding && left < SHORT_MOVE * radius,
+                       gap.holder != NULL};
 }
 
 // An agent that is too near to a wall, or in it, makes for its leg at a slant.

@@ -15,6 +15,7 @@ typedef struct {
     double speed;
     double run;       // How far it may go in that direction.
     bool is_sidestep; // The move is short, so a vehicle had better reverse than turn round.
+    bool is_held_up;  // Another agent is in its way.
 } ef_motion;
 
 // Before a batch of moves. A search for a path costs as much as ten moves, so few of a large batch

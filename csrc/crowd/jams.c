@@ -30,7 +30,9 @@ static void back_off(ef_agent *agent, ef_vec2 jam) {
 }
 
 bool ef_loosen_jam(ef_agent *agent, ef_agent *blocker) {
-    if (ef_is_backing_off(agent) || ef_is_backing_off(blocker)) {
+    // Those ahead may seem busy for ever, as they change their minds or back into each other.
+    bool is_overdue = agent->stalled > 3 * PATIENCE;
+    if (ef_is_backing_off(agent) || (ef_is_backing_off(blocker) && !is_overdue)) {
         if (!ef_is_backing_off(blocker) && ef_can_be_asked(blocker, agent)) {
             back_off(blocker, agent->jam);
         }
@@ -38,8 +40,9 @@ bool ef_loosen_jam(ef_agent *agent, ef_agent *blocker) {
     }
     // A queue is no jam while its head is moving, or if that will not move for anyone.
     const ef_agent *head = agent->stalled > PATIENCE ? ef_head_of_queue(blocker) : NULL;
-    if (!head || !ef_can_be_asked(head, agent) || ef_is_backing_off(head) ||
-        (ef_has_goal(head) && head->stalled < PATIENCE / 4)) {
+    if (!head || !ef_can_be_asked(head, agent) ||
+        (!is_overdue &&
+         (ef_is_backing_off(head) || (ef_has_goal(head) && head->stalled < PATIENCE / 4)))) {
         return false;
     }
     ef_vec2 jam = ef_lerp(head->position, agent->position, head == blocker ? 0.5 : 0.1);

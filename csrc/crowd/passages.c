@@ -35,6 +35,19 @@ static ef_polyline_point next_narrows(const passage *own, double from, double to
     return (ef_polyline_point){.along = EF_INF};
 }
 
+// The first narrows within its approach. While the path leads through `wide_to`, only the road
+// beyond that is measured.
+static ef_polyline_point find_mouth(const passage *own, ef_vec2 *wide_to) {
+    double stride = EF_STRIDE * own->agent->radius;
+    double known = ef_distance(own->path.start, *wide_to);
+    bool is_known = ef_distance(ef_polyline_at(own->path, known).point, *wide_to) < stride / 2;
+    double from = is_known ? known + stride : 0;
+    ef_polyline_point mouth = next_narrows(own, from, own->approach);
+    double last = from + floor((own->approach - from) / stride) * stride;
+    *wide_to = mouth.along == EF_INF ? ef_polyline_at(own->path, last).point : EF_NOWHERE;
+    return mouth;
+}
+
 // Whether one of the other's convoy is yielding to the agent's.
 static bool is_waited_for(const ef_agent *agent, const ef_agent *other) {
     for (int32_t i = 0; i < other->convoy_size; i++) {
@@ -102,9 +115,10 @@ bool ef_wait_for_passage(ef_agent *agent, const ef_opening_settings *settings) {
     passage own = {
         agent, ef_remaining_path(agent), ef_max(ef_two_lanes(agent), settings->narrow_width),
         ef_clamp(settings->wait_distance, 2 * radius, LONGEST_APPROACH * radius) + radius};
-    // An agent that is in a passage already must drive on, or it would block it.
-    own.mouth = next_narrows(&own, 0, own.approach);
-    if (own.mouth.along == 0 || own.mouth.along == EF_INF) {
+    own.mouth = find_mouth(&own, &agent->wide_to);
+    // An agent that is in a passage already must drive on, or it would block it. So must one
+    // whose convoy has begun to go through, or that would be cut in two.
+    if (own.mouth.along == 0 || own.mouth.along == EF_INF || convoy_distance(&own, agent) < 0) {
         return false;
     }
     for (double next = own.mouth.along; next < LONGEST_PASSAGE * radius;) {

@@ -68,6 +68,35 @@ def test_a_wingman_whose_place_is_taken_comes_to_rest_beside_it():
     assert np.linalg.norm(replay.position[-1], axis=1).max() < 260
 
 
+def test_a_platoon_drives_round_another_that_is_parked_before_and_on_its_objective():
+    battle = ef.Battle(ef.World(), 40)
+    battle.add_platoon("blue", (-1200, 0), count=1, objective=(0, 0))
+    battle.add_platoon("blue", (0, 0), formation="column")
+    assert np.linalg.norm(battle.run().position[-1, 0]) < 200
+
+
+@pytest.mark.parametrize("oncoming", [False, True])
+def test_a_wedge_closes_into_file_only_for_traffic_that_is_not_going_its_way(oncoming):
+    battle = ef.Battle(ef.World(), 60)
+    battle.add_platoon("blue", (-1500, 0), objective=(3000, 0))
+    start, end = (1500, -1500) if oncoming else (-1500, 3000)
+    for y in range(3):
+        x = start + 500 * y * oncoming
+        battle.add_platoon(
+            "blue",
+            (x, 250 + 100 * y),
+            heading=np.pi * oncoming,
+            count=1,
+            objective=(end, 300 * y + 300),
+        )
+    sim, in_file = battle.start(), False
+    while sim.position[0, 0] < 2000:
+        sim.step(ticks=6)
+        in_file |= np.array_equal(sim.explain(1).goal, (3000, 0))
+    assert in_file == oncoming
+    assert not np.array_equal(sim.explain(1).goal, (3000, 0))
+
+
 def test_an_objective_that_is_cut_off_is_approached_round_what_is_in_the_way():
     battle = ef.Battle(wall_with_gap(40).with_obstacles(ef.boxes((-1200, 300), (80, 500))), 30)
     battle.add_platoon("blue", (-1600, 300), count=1, objective=(900, 300))

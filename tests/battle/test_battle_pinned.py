@@ -15,9 +15,9 @@ from tests.core.fresh_python import run_python
 
 from enfilade import _core
 
-VILLAGE_HASH = 4811110350485890890
-VILLAGE_TRACKS = "c67441ad58f746cc"
-VILLAGE_EVENTS = "b5956a3dc9fa46e9"
+VILLAGE_HASH = 4733346253568738756
+VILLAGE_TRACKS = "26f339ac80ad401a"
+VILLAGE_EVENTS = "92d7319b55c5a109"
 
 PROGRAM = """
 import enfilade as ef

@@ -154,6 +154,10 @@ void ef_driver_obey(ef_crew *crew, ef_order order) {
     crew->behavior = agent->status == EF_AGENT_QUEUES      ? EF_QUEUEING
                      : agent->status == EF_AGENT_MAKES_WAY ? EF_MAKING_WAY
                                                            : (int32_t)order.activity;
+    // A tank that is wedged among others has not broken down.
+    if (motion.is_held_up) {
+        ef_note_progress(&crew->motion, agent->crowd->now);
+    }
     bool yields = ef_gives_way(agent);
     if (ef_has_goal(agent)) {
         head_along(crew, motion, order.reverses && !yields);

@@ -1,9 +1,11 @@
 // Keeps wingmen in their slots on the march, and gives each a place when the platoon halts.
 //
-// Where the slots are walled off they drive in file: each makes for the leader's own goal, behind
-// whoever is ahead of it. So a file never has to change its order, and nobody in it turns back.
+// Where the slots are walled off, and in traffic, they drive in file: each makes for the leader's
+// own goal, behind whoever is ahead of it. So a file never changes its order, and nobody turns
+// back.
 #include "tank/brain/behaviors/behavior.h"
 
+#include "crowd/avoidance.h"
 #include "crowd/navigator.h"
 #include "crowd/spots.h"
 #include "geometry/sight.h"
@@ -166,7 +168,9 @@ static void march(formation *own, const ef_crew *leader, ef_order *orders) {
             }
         }
     }
+    // Cross traffic would cut wingmen off from their slots, and the leader would wait for each.
     bool all_file = ef_gives_way(leader->agent) ||
+                    (!leader->manual && ef_meets_traffic(leader->agent)) ||
                     ef_is_narrow(leader->agent, anchor, ef_direction(own->heading),
                                  ef_two_lanes(leader->agent));
     for (int32_t member = lead; member < platoon->count; member++) {
