@@ -43,7 +43,9 @@ def test_nothing_that_lasts_is_lost(kind, path, tmp_path):
 
 
 def assert_keeps_what_lasts(kind, path, tmp_path):
-    kind.load(path).save(tmp_path / "again.save")
+    fight = kind.load(path)
+    save = fight.save_game if kind is ef.DogfightSimulation else fight.save
+    save(tmp_path / "again.save")
     (stored, _), (again, _) = (unpack(p.read_bytes()) for p in (path, tmp_path / "again.save"))
     persistent = [
         name for name, column in stored.items() if column.is_persistent and ":" not in name
