@@ -261,6 +261,8 @@ bool ef_avoid(ef_pilot *pilot, double least_rock, ef_vec3 *direction, double *sp
         view.count ? try_ways(&view, &(way_out){*direction, *speed}, 1, &danger) : NULL;
     double slow = ef_max(ef_min(*speed, ef_pace(pilot, 0.45)), ef_pace(pilot, 0.1));
     bool presses_on = ef_ship_behaviors[pilot->behavior]->info.traits & EF_PRESSES_ON;
+    // Two that turned back on each other between dodges would use up their room.
+    presses_on &= !culprit || culprit->axes || ef_vec3_length(pilot->plan->escape) == 0;
     way_out way = {*direction, *speed};
     if (culprit && !(presses_on && has_way_out_later(&view, slow))) {
         way = choose_way_out(&view, slow, danger);
