@@ -64,7 +64,10 @@ static PyObject *think_of_ships(PyObject *Py_UNUSED(module), PyObject *arguments
     }
     size_t count = ef_dogfight_of(fight)->sky.ship_count;
     ef_ship_report *ships = malloc((count + 1) * sizeof *ships);
-    for (size_t i = 0; ships && i < count; i++) {
+    if (!ships) {
+        return PyErr_NoMemory();
+    }
+    for (size_t i = 0; i < count; i++) {
         ships[i] = (ef_ship_report){.hit_from = EF_NOWHERE3};
     }
     ef_rock *rocks = NULL;

@@ -617,7 +617,7 @@ def battle(c, count, folder):
     c.fight_summary(own, summary, ffi.sizeof(summary[0]))
     outcome = ["", "victory", "draw", "timeout"].index(sim.outcome)
     winner = ["", "blå", "red", "green"].index(sim.winner) - 1
-    assert plain(summary[0]) == [sim.time, sim.tick, outcome, winner, 1, 11, 3]
+    assert plain(summary[0]) == [sim.time, sim.tick, outcome, winner, 1, 11, 3, 0, 0]
     c.fight_tank(own, 2, tank, ffi.sizeof(tank[0]))
     assert_settings(tank, ef.Tank(front_armor=110))
 

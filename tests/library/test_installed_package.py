@@ -118,6 +118,8 @@ def test_each_option_starts_as_its_comment_in_the_header_says(c):
             if quoted := re.search(r"Default: ([\d.]+)( degrees)?\.$", comment):
                 expected = math.radians(float(quoted[1])) if quoted[2] else float(quoted[1])
                 assert getattr(options, member) == pytest.approx(expected), (name, member)
+            elif "Default: NaN" in comment:
+                assert math.isnan(getattr(options, member)), (name, member)
             elif not (member == "size" or member.endswith("_count") or "default" in comment):
                 assert getattr(options, member) == 0, (name, member)
 

@@ -105,4 +105,6 @@ def test_every_behavior_has_its_own_number_a_title_and_a_reason():
     listed = re.findall(r"X\((\w+), \w+, (\d+)\)", BEHAVIOR_LIST.read_text("utf-8"))
     labels = layout_of("brain").fields["crews.behavior"].labels
     assert sorted((int(number), name) for name, number in listed) == list(enumerate(labels))
-    assert all(title and reason for title, _, reason, *_ in _core.describe_behaviors().values())
+    for of_ships in (False, True):
+        described = _core.describe_behaviors(of_ships).values()
+        assert all(title and reason for title, _, reason, *_ in described)

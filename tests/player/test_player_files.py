@@ -71,7 +71,7 @@ def test_the_page_is_made_without_matplotlib(tmp_path):
 def test_every_behavior_and_event_has_its_words(kind):
     fields, event_kinds, _ = layout_of(kind)
     assert set(words.BEHAVIORS[kind]) == set(
-        fields["crews.behavior" if kind == "battle" else "units.behavior"].labels
+        fields["crews.behavior" if kind == "battle" else "pilots.behavior"].labels
     )
     assert set(words.EVENTS[kind]) == {name for name in event_kinds if "note:" not in name}
 

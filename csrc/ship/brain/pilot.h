@@ -1,7 +1,7 @@
 // The parts of a ship's brain, as they call one another.
 #pragma once
 
-#include "ship/brain/brain.h"
+#include "ship/brain/state.h"
 
 static inline double ef_pilot_time(const ef_pilot *pilot) {
     return pilot->brain->clock->now;

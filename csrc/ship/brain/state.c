@@ -1,7 +1,21 @@
 // The brain's state as field tables, and the checks that those cannot make.
-#include "ship/brain/brain.h"
+#include "ship/brain/state.h"
 
 #include "tactics/formation.h"
+
+const ef_ship_behavior ef_ship_manual = {{"Manual", EF_MOOD_MOVING, "A player is flying it."}};
+const ef_ship_behavior ef_ship_dodge = {
+    {"Dodging", EF_MOOD_EVADING, "A rock or a ship is in its way, so it turns aside."}};
+const ef_ship_behavior ef_ship_destroyed = {{"Destroyed", EF_MOOD_GONE, "It has no health left."}};
+const ef_ship_behavior ef_ship_absent = {{"Absent", EF_MOOD_GONE, "It is not in the fight."}};
+
+#define NAME(name, constant, number) [constant] = #name,
+#define DESCRIPTOR(name, constant, number) [constant] = &ef_ship_##name,
+#define ONE(name, constant, number) +1 // NOLINT(bugprone-macro-parentheses)
+enum { BEHAVIOR_COUNT = 0 EF_EACH_SHIP_BEHAVIOR(ONE) };
+const char *const ef_ship_behavior_names[BEHAVIOR_COUNT + 1] = {EF_EACH_SHIP_BEHAVIOR(NAME)};
+const ef_ship_behavior *const ef_ship_behaviors[BEHAVIOR_COUNT + 1] = {
+    EF_EACH_SHIP_BEHAVIOR(DESCRIPTOR)};
 
 #define PILOT(name, member, type) EF_NAMED_FIELD(name, ef_pilot, member, type)
 #define PLAN(member) EF_FIELD(ef_pilot_plan, member, EF_REAL)
@@ -197,4 +211,25 @@ const char *ef_open_ship_brain(ef_ship_brain *brain, ef_sky *sky) {
 
 void ef_close_ship_brain(ef_ship_brain *brain) {
     ef_free_box_tree(&brain->tree);
+}
+
+void ef_seed_pilot(ef_pilot *pilot) {
+    // The guns' spread takes the streams below EF_MAX_SHIPS.
+    pilot->random =
+        ef_random_stream(pilot->brain->clock->seed, EF_MAX_SHIPS + (uint64_t)pilot->index);
+}
+
+void ef_stand_down(ef_pilot *pilot) {
+    pilot->behavior = pilot->ship->absent ? EF_SHIP_ABSENT : EF_SHIP_DESTROYED;
+    pilot->awareness = 0;
+    pilot->plan->feel.nose = EF_NOWHERE3;
+    pilot->plan->intent = EF_SHIP_IDLE;
+}
+
+void ef_take_squadron_post(const ef_ship_brain *brain, ef_squadron *squadron) {
+    for (int32_t member = squadron->count - 1; member >= 0; member--) {
+        const ef_ship *ship = &brain->sky->ships[squadron->members[member]];
+        squadron->post =
+            ship->alive || member == squadron->count - 1 ? ship->position : squadron->post;
+    }
 }
