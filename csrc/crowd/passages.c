@@ -41,7 +41,7 @@ static ef_polyline_point find_mouth(const passage *own, ef_vec2 *wide_to) {
     double stride = EF_STRIDE * own->agent->radius;
     double known = ef_distance(own->path.start, *wide_to);
     bool is_known = ef_distance(ef_polyline_at(own->path, known).point, *wide_to) < stride / 2;
-    double from = is_known ? known + stride : 0;
+    double from = is_known ? ef_min(known + stride, own->approach) : 0;
     ef_polyline_point mouth = next_narrows(own, from, own->approach);
     double last = from + floor((own->approach - from) / stride) * stride;
     *wide_to = mouth.along == EF_INF ? ef_polyline_at(own->path, last).point : EF_NOWHERE;
