@@ -85,7 +85,9 @@ static double convoy_distance(const passage *own, const ef_agent *agent) {
     for (int32_t i = 0; i < agent->convoy_size; i++) {
         const ef_agent *mate = ef_agent_at(agent, agent->convoy[i]);
         ef_vec2 offset = ef_sub(own->mouth.point, mate->position);
-        if (ef_has_goal(mate) && ef_length(offset) < LONGEST_APPROACH * agent->radius) {
+        // One that is driving off to a refuge has the mouth behind it, but has not gone through.
+        if (ef_has_goal(mate) && !ef_gives_way(mate) &&
+            ef_length(offset) < LONGEST_APPROACH * agent->radius) {
             least = ef_min(least, copysign(ef_length(offset), ef_dot(offset, mate->travel)));
         }
     }

@@ -60,14 +60,14 @@ def test_friendly_platoons_swap_places_among_obstacles(ground):
         assert conduct.hull_overlaps(replay).size == 0
 
 
-@pytest.mark.parametrize("width", [90, 165])
-def test_one_platoon_waits_outside_a_corridor_and_nobody_turns_back_in_it(width):
+@pytest.mark.parametrize("aside", [0, 60, 130])
+@pytest.mark.parametrize("width", [90, 120, 165, 210])
+def test_one_platoon_waits_outside_a_corridor_and_nobody_turns_back_in_it(width, aside):
     battle = ef.Battle(wall_with_gap(width, 1200), 120)
     for side in (-1, 1):
         heading = np.pi * (side > 0)
-        battle.add_platoon(
-            "blue", (1050 * side, 0), heading=heading, count=8, objective=(-1600 * side, 0)
-        )
+        start = (1050 * side, aside * side)
+        battle.add_platoon("blue", start, heading=heading, count=8, objective=(-1600 * side, 0))
     replay = battle.run()
     x = replay.position[..., 0]
     inside = abs(x) < 550
