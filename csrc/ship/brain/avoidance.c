@@ -78,7 +78,7 @@ static void gather_rocks(outlook *view, double least_rock, double reach) {
     }
 }
 
-// The acceleration to expect of a ship that is no enemy. One that is dodging says which way, so
+// The acceleration to expect of another ship. One that is dodging shows which way it will go, so
 // that two do not dodge into each other.
 static ef_vec3 intended_turn(const ef_pilot *other) {
     ef_vec3 aside = ef_vec3_across(other->plan->escape, other->axes.nose);
@@ -109,7 +109,7 @@ static void gather_ships(outlook *view, double reach) {
             view->hazards[view->count++] =
                 (hazard){ef_vec3_sub(other->ship->position, pilot->ship->position),
                          other->ship->velocity,
-                         is_enemy ? other->plan->feel.acceleration : intended_turn(other),
+                         intended_turn(other),
                          .radius = pilot->design->radius + other->design->radius + 0.2 * oncoming,
                          .seconds = is_enemy ? 0.7 * seconds : seconds,
                          .rock = -1};
