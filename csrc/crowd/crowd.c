@@ -79,7 +79,8 @@ static bool is_roadblock(const ef_agent *other, const ef_agent *agent) {
 }
 
 // Whether another agent is parked on its goal, and it has come to the edge of the crowd there.
-static bool is_crowded_out(const ef_agent *agent, const ef_request *request) {
+static bool is_crowded_out(const ef_agent *agent, const ef_agent *blocker,
+                           const ef_request *request) {
     bool is_taken = false;
     double parked = 0;
     ef_grid_search near = ef_agents_near(agent->crowd, request->goal, CROWD * agent->radius);
@@ -94,6 +95,8 @@ static bool is_crowded_out(const ef_agent *agent, const ef_request *request) {
     }
     double edge =
         ef_has_path(agent) ? SHORT_MOVE : ef_clamp(PACKING * sqrt(parked), SHORT_MOVE, CROWD);
+    // To ask one that has stopped short of the same goal to make way would only swap their places.
+    edge = ef_has_settled(blocker, request->goal) ? CROWD : edge;
     return is_taken && ef_remaining_distance(agent) <= edge * agent->radius + request->standoff;
 }
 
@@ -104,7 +107,8 @@ static bool deal_with(ef_agent *agent, ef_agent *blocker, const ef_request *requ
         agent->waits_for = blocker->index;
         return true;
     }
-    if (is_parked(blocker, agent) && !ef_is_yielding(agent) && is_crowded_out(agent, request)) {
+    if (is_parked(blocker, agent) && !ef_is_yielding(agent) &&
+        is_crowded_out(agent, blocker, request)) {
         return false;
     }
     agent->waits_for = blocker->index;

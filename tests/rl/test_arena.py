@@ -457,6 +457,7 @@ def test_the_tenth_move_leads_through_a_side_door_to_the_goal(count):
     until_the_end(arena, np.tile((9, 0), (1, count, 1)))
     replay = arena.replay()
     assert (np.linalg.norm(replay.position[-1, :count] - (1500, 0), axis=1) < 300).all()
+    assert np.ptp(replay.position[replay.times > 30, :count], axis=0).max() < 5
     assert set(replay.behavior[:, :count].ravel().tolist()) == {"manual"}
 
 
