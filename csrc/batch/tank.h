@@ -8,5 +8,6 @@
 #define EF_EACH_ARMOR_SETTING(X)                                                                   \
     X(length)                                                                                      \
     X(width)                                                                                       \
-    X(front_armor) X(side_armor) X(rear_armor) X(armor_slope) X(ricochet_angle) X(engine_share)    \
+    X(front_armor)                                                                                 \
+    X(side_armor) X(rear_armor) X(armor_slope) X(ricochet_angle) X(engine_share)                   \
         X(engine_multiplier) X(engine_guard_angle) X(engine_shield_gap) X(flat_damage)

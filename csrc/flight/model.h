@@ -26,8 +26,7 @@ static inline double ef_yaw_rate_of(const ef_flight_model *model) {
 // The members of a model, in the order of move_ship's operands.
 #define EF_EACH_FLIGHT_SETTING(X)                                                                  \
     X(top_speed)                                                                                   \
-    X(acceleration) X(boost_factor) X(turn_rate) X(roll_rate) X(level_rate) X(min_speed)           \
-        X(yaw_rate)
+    X(acceleration) X(boost_factor) X(turn_rate) X(roll_rate) X(level_rate) X(min_speed) X(yaw_rate)
 
 typedef struct {
     ef_quat orientation; // Of unit length.

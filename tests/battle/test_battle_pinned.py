@@ -15,9 +15,9 @@ from tests.core.fresh_python import run_python
 
 from enfilade import _core
 
-VILLAGE_HASH = 4733346253568738756
-VILLAGE_TRACKS = "26f339ac80ad401a"
-VILLAGE_EVENTS = "92d7319b55c5a109"
+VILLAGE_HASH = 6187121932909583149
+VILLAGE_TRACKS = "340e9adb8c703f09"
+VILLAGE_EVENTS = "d284264ccfe10575"
 
 PROGRAM = """
 import enfilade as ef

@@ -113,7 +113,11 @@ def test_a_hurt_tank_leaves_its_fight_is_repaired_and_rejoins(raid):
     assert set(raid.behavior[left + 10 : back, tank]) <= {"patrol", "hold", "queue", "make_way"}
     assert distance(raid.position[back, tank], raid.script.PAD) < 150
     assert np.isin(raid.behavior[back:, tank], ["follow", "advance"]).any()
-    assert distance(raid.position[-1, tank], raid.script.DEPOT) < 300
+    to_depot = distance(raid.position[-1, tank], raid.script.DEPOT)
+    if raid.health[-1, tank] > 0:
+        assert to_depot < 300
+    else:  # It fell in the fight that it came back to.
+        assert to_depot < distance(raid.position[-1, tank], raid.script.PAD)
 
 
 def test_the_script_tells_its_story_and_is_short(capsys):

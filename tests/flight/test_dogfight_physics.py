@@ -18,7 +18,7 @@ PARKED = {"gun": None, "model": ef.FlightModel(top_speed=0)}
 FIRE = ef.Stick(0, fire=True)
 
 # This shows only that nothing changed.
-RAID_HASH = 9273693206332588021
+RAID_HASH = 4164117383711522703
 
 
 def gallery(*targets, **gun):

@@ -1,7 +1,6 @@
 // An escort keeps close to its ward, and leaves it room to drive.
 #include "tank/brain/behaviors/behavior.h"
 
-
 // These distances are in radii of the tank.
 #define NEAREST 3.0 // Between the ward's hull and the centre of the first tank.
 #define RANK 1.5    // Each further member keeps this much farther off.
