@@ -9,5 +9,6 @@
     X(length)                                                                                      \
     X(width)                                                                                       \
     X(front_armor)                                                                                 \
-    X(side_armor) X(rear_armor) X(armor_slope) X(ricochet_angle) X(engine_share)                   \
-        X(engine_multiplier) X(engine_guard_angle) X(engine_shield_gap) X(flat_damage)
+    X(side_armor)                                                                                  \
+    X(rear_armor) X(armor_slope) X(ricochet_angle) X(engine_share) X(engine_multiplier)            \
+        X(engine_guard_angle) X(engine_shield_gap) X(flat_damage)

@@ -73,6 +73,7 @@ ef_polyline ef_remaining_path(const ef_agent *agent) {
 
 double ef_remaining_distance(const ef_agent *agent) {
     const navigator *own = agent->navigator;
+    // NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): `next` is below WAYPOINTS.
     return ef_distance(agent->position, own->path[own->next]) + own->beyond;
 }
 

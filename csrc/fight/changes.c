@@ -218,6 +218,7 @@ static void follow_up_states(ef_battle *battle, ef_tank_list tanks, const ef_uni
     for (size_t i = 0; i < tanks.count; i++) {
         size_t tank = (size_t)tanks.indices[i];
         const ef_unit *unit = &battle->physics.units[tank];
+        // NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): `old` has a row for each tank.
         if (!ef_same_point(unit->position, old[i].position)) {
             battle->physics.bodies[tank].free_run = 0;
             battle->referee.objectives[tank].still_since =

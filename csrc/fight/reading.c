@@ -29,8 +29,8 @@ ef_event_span ef_latest_cover_notes(const ef_fight *fight, size_t tank) {
     double time = ef_battle_of(fight)->brain.crews[tank].searched_at;
     ef_event_span span = {0};
     size_t end = isnan(time) ? 0 : ef_first_event_after(simulation, time);
-    while (end > 0 && simulation->events.items[--end].time == time) {
-        const ef_event *event = &simulation->events.items[end];
+    for (; end > 0 && simulation->events.items[end - 1].time == time; end--) {
+        const ef_event *event = &simulation->events.items[end - 1];
         if (event->kind == EF_NOTE_COVER && event->unit == (int32_t)tank) {
             span = (ef_event_span){event, span.count + 1};
         } else if (span.count > 0) {

@@ -185,6 +185,7 @@ bool ef_add_squadrons(ef_fight *fight, const ef_squadron_plan *plans, size_t cou
     ef_count_rows(fight->simulation, counts);
     counts[EF_UNITS] = ef_max_size(old->ship_count, kept + added);
     double now = ef_fight_time(fight);
+    // NOLINTNEXTLINE(clang-analyzer-optin.portability.UnixAPI): the size is at least 1.
     int32_t *rows = ok ? calloc(added + 1, sizeof *rows) : NULL;
     ef_simulation before;
     ok = ok &&

@@ -2,9 +2,11 @@
 
 enum { MOST_SHOWN = 48, INVALID = -1 };
 
+// NOLINTBEGIN(bugprone-macro-parentheses): an argument is a name, not an expression.
 #define FOR_EACH_NAME(name, teams)                                                                 \
     for (const char *name = (teams)->items;                                                        \
          (teams)->count && name < (teams)->items + (teams)->count; name += strlen(name) + 1)
+// NOLINTEND(bugprone-macro-parentheses)
 
 static bool is_continuation(char byte) {
     return ((uint8_t)byte & 0xC0) == 0x80;

@@ -90,6 +90,7 @@ static bool index_obstacles(ef_world *world) {
     }
     ef_part *outlines = calloc(world->polygon_count + 1, sizeof *outlines);
     for (size_t i = 0; outlines && i < world->polygon_count; i++) {
+        // NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): they were counted first.
         ef_bounds bounds = world->polygons[i].bounds;
         uint32_t obstacle = world->polygons[i].obstacle;
         ef_shape box =

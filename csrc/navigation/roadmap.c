@@ -198,6 +198,7 @@ static bool link_borders(roadmap_builder *own, const ef_navmesh *navmesh, ef_int
     ef_terrain_view view = {navmesh, mesh, own->roadmap->corners, EF_LONGEST_TERRAIN_VIEW};
     for (uint32_t vertex = 0; ok && vertex < mesh->vertices.count; vertex++) {
         ef_step steps[EF_LONGEST_TERRAIN_VIEW];
+        // NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): the mesh does not grow here.
         size_t count = is_on_border[vertex] ? ef_steps_from_vertex(&view, vertex, steps) : 0;
         for (size_t i = 0; ok && i < count; i++) {
             ok = EF_APPEND(own->links, (link){vertex, steps[i].vertex, 0, (float)steps[i].cost});

@@ -127,9 +127,11 @@ static bool is_fought_over(const ef_hull_set *set, const ef_shape *wreck) {
     ef_hull_search near =
         ef_hulls_near(set, wreck->center, wreck->center, (1 + NOSE_TO_NOSE) * set->largest_radius);
     for (const ef_hull_entry *one; (one = ef_next_hull(&near));) {
+        if (!is_nose_to(set, one, wreck)) {
+            continue;
+        }
         ef_hull_search rest = near;
-        bool is_near = is_nose_to(set, one, wreck);
-        for (const ef_hull_entry *other; is_near && (other = ef_next_hull(&rest));) {
+        for (const ef_hull_entry *other; (other = ef_next_hull(&rest));) {
             if (ef_relation_between(set->relations, one->team, other->team) == EF_HOSTILE &&
                 is_nose_to(set, other, wreck)) {
                 return true;

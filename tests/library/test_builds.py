@@ -45,7 +45,8 @@ def test_setup_undoes_a_users_fast_math(compiler, flags, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "probe.c").write_text(PROBE)
     environment = {"CC": compiler, "CFLAGS": flags, "LDFLAGS": flags, "PYTHONPATH": str(ROOT)}
-    run(sys.executable, "-c", BUILD_PROBE, **environment)
+    # Clang remarks that the user's flag is overridden, which is no error in a user's build.
+    run(sys.executable, "-c", BUILD_PROBE, ENFILADE_WERROR="", **environment)
     (probe,) = tmp_path.glob("probe*.so")
     assert after_loading(probe, "c.keeps_to_ieee(c_double(float('nan')), c_double(1e30))") == "1"
     assert keeps_subnormals(probe)

@@ -216,7 +216,8 @@ static void cover(void) {
         ef_cover_search search = {world,    &settings, here[i],
                                   group[i], GROUP,     .escape_heading = heading[i]};
         ef_cover spot = ef_search_cover(&search, NULL);
-        ef_stance stance = ef_hedgehog(world, here[i], heading[i], group[i], GROUP, &backing);
+        ef_hedgehog_stance stance =
+            ef_hedgehog(world, here[i], heading[i], group[i], GROUP, &backing);
         FOLD(XY(spot.point), spot.score, XY(stance.via), XY(stance.position), stance.heading);
         ef_firing_position post = ef_find_firing_position(
             &(ef_firing_search){world, &firing, here[i], there[i], group[i], GROUP});

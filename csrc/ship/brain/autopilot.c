@@ -151,6 +151,7 @@ static ef_vec3 follow_route(ef_pilot *pilot, double dt) {
 static ef_vec3 trail(ef_pilot *pilot) {
     // Close up over a car that is lost. With the head lost, the train stops.
     if (pilot->leader >= 0 && !ef_flying_pilot(pilot, pilot->leader)) {
+        // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a brain has its pilots.
         pilot->leader = pilot->brain->pilots[pilot->leader].leader;
     }
     const ef_pilot *leader = ef_flying_pilot(pilot, pilot->leader);

@@ -2,6 +2,7 @@
 
 enum { TICKS_PER_BUILD = 32 };
 
+// NOLINTBEGIN(bugprone-macro-parentheses): an argument is a name, not an expression.
 #define STICK(prefix, member, flags)                                                               \
     {EF_NAMED_FIELD(prefix "yaw", ef_ship_body, member.yaw, EF_REAL), flags, -1, 1},               \
         {EF_NAMED_FIELD(prefix "pitch", ef_ship_body, member.pitch, EF_REAL), flags, -1, 1},       \
@@ -10,6 +11,7 @@ enum { TICKS_PER_BUILD = 32 };
     {                                                                                              \
         EF_NAMED_FIELD(prefix "boost", ef_ship_body, member.boost, EF_FLAG), flags                 \
     }
+// NOLINTEND(bugprone-macro-parentheses)
 
 static const ef_field body_fields[] = {
     STICK("", stick, 0),

@@ -47,8 +47,10 @@ void ef_find_claims(ef_claims *claims, const ef_crew *crew, ef_vec2 enemy) {
     double range = ef_longest_shot(crew);
     const ef_hull_set *hulls = ef_brain_hulls(crew->brain);
     ef_hull_search near = ef_hulls_near(hulls, enemy, enemy, 1.5 * range);
-    for (const ef_hull_entry *entry;
-         claims->count < EF_MOST_CLAIMS && (entry = ef_next_hull(&near));) {
+    for (const ef_hull_entry *entry; (entry = ef_next_hull(&near));) {
+        if (claims->count >= EF_MOST_CLAIMS) {
+            break;
+        }
         if (!ef_crew_is_friend(crew, entry->team) ||
             fabs(entry->position.y - enemy.y) > 1.5 * range) {
             continue;

@@ -352,9 +352,12 @@ static void listen_to_radio(ef_platoon *platoon, ef_brain *brain) {
     ef_crew *listener = &brain->crews[leader];
     const ef_tank_design *design = listener->design;
     double range = isnan(design->radio_range) ? design->gunfire_range : design->radio_range;
+    if (!(range > 0)) {
+        return;
+    }
     ef_vec2 at = listener->tank.position;
     ef_hull_search near = ef_hulls_near(ef_brain_hulls(brain), at, at, range);
-    for (const ef_hull_entry *entry; range > 0 && (entry = ef_next_hull(&near));) {
+    for (const ef_hull_entry *entry; (entry = ef_next_hull(&near));) {
         if (ef_crew_is_friend(listener, entry->team) &&
             ef_distance_squared(at, entry->position) <= range * range) {
             const ef_crew *friend = &brain->crews[entry->tank];

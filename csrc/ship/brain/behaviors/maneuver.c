@@ -133,7 +133,7 @@ static ef_wide score(const duel *own, const ef_maneuver *maneuvers, ef_lanes at)
     const ef_machine_gun *gun = &pilot->design->gun;
     ef_ghost ship = ef_ghost_of(pilot, pilot->ship->position);
     ef_ghost enemies[MOST_ENEMIES] = {ef_ghost_of(target, pilot->ship->position)};
-    for (size_t i = 1; i < own->enemy_count; i++) {
+    for (size_t i = 1; i < MOST_ENEMIES && i < own->enemy_count; i++) {
         enemies[i] = ef_ghost_of(own->enemies[i].pilot, pilot->ship->position);
     }
     ef_wide3 bias = ef_wide3_step(
