@@ -7,7 +7,7 @@ PIP_INSTALL := $(BIN)/python -m pip install --quiet --no-compile --disable-pip-v
 unexport PYTHONDONTWRITEBYTECODE # Packages are byte-compiled on first use, not on install.
 
 CORE := $(shell find csrc -name '*.[ch]')
-C_FILES := $(CORE) $(wildcard examples/*.[ch] tests/*/*.[ch] tests/*/*/*.c* benchmarks/*.[ch])
+C_FILES := $(CORE) $(wildcard examples/*.[ch] tests/*/*.[ch] tests/*/*/*.c tests/*/*/*.cpp benchmarks/*.[ch])
 TIDY_TARGETS := $(addprefix tidy/,$(filter %.c,$(CORE)))
 PYTHON_INCLUDES = $(shell $(BIN)/python -c 'import numpy, sysconfig; \
 	print("-isystem", sysconfig.get_path("include"), "-isystem", numpy.get_include())')

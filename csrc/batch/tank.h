@@ -10,5 +10,7 @@
     X(width)                                                                                       \
     X(front_armor)                                                                                 \
     X(side_armor)                                                                                  \
-    X(rear_armor) X(armor_slope) X(ricochet_angle) X(engine_share) X(engine_multiplier)            \
-        X(engine_guard_angle) X(engine_shield_gap) X(flat_damage)
+    X(rear_armor)                                                                                  \
+    X(armor_slope)                                                                                 \
+    X(ricochet_angle)                                                                              \
+    X(engine_share) X(engine_multiplier) X(engine_guard_angle) X(engine_shield_gap) X(flat_damage)
