@@ -18,7 +18,7 @@ PARKED = {"gun": None, "model": ef.FlightModel(top_speed=0)}
 FIRE = ef.Stick(0, fire=True)
 
 # This shows only that nothing changed.
-RAID_HASH = 4164117383711522703
+RAID_HASH = 10395172071278445141
 
 
 def gallery(*targets, **gun):

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from benchmarks.pilots import meeting
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.spatial.transform import Rotation
 from tests.flight.skies import face_off, of_kind
@@ -308,3 +309,10 @@ def test_in_the_default_raid_the_escort_meets_both_waves():
 def test_enemies_that_meet_head_on_seldom_collide(skill):
     duels = [face_off(skill, skill, 1, rocks=0, layout=n).run() for n in range(30)]
     assert sum(len(of_kind(duel, "collision")) > 0 for duel in duels) <= 2
+
+
+def test_neither_side_gains_from_being_added_first():
+    recruits = {"skill": "recruit"}
+    winners = [meeting(seed, 3, recruits, recruits).run_many([seed]).winner for seed in range(400)]
+    # Three standard deviations of a fair coin.
+    assert abs(np.mean(np.concatenate(winners) == "blue") - 0.5) < 0.075

@@ -132,7 +132,12 @@ void ef_ship_brain_think(ef_ship_brain *brain, double dt) {
     if (brain->squadron_count > 0) {
         observe(brain, dt);
     }
-    for (size_t i = 0; i < brain->squadron_count && brain->sky->ship_count > 0; i++) {
+    // A pilot that decides later sees the others' dodges, and can keep its own nose on its target.
+    // A coin picks the order, so that no side gains from having been added last.
+    ef_random coin = ef_random_stream((uint64_t)(1000 * brain->clock->now), 0);
+    bool is_reversed = ef_random_between(&coin, 0, 1) < 0.5;
+    for (size_t turn = 0; turn < brain->squadron_count && brain->sky->ship_count > 0; turn++) {
+        size_t i = is_reversed ? brain->squadron_count - 1 - turn : turn;
         run_squadron(brain, &brain->squadrons[i], ef_is_turn_of(turns, i, brain->sky->ship_count),
                      dt);
     }
