@@ -1,15 +1,17 @@
 """The flight rules in Numba. Each coordinate is a contiguous array, and NumPy allocates results."""
 
 import math
+from collections import namedtuple
 
 import numpy as np
 
 from benchmarks.peers.with_numba import compiled
 from benchmarks.workloads import Bools, Floats
-from enfilade._flight import chase as chase_rule
-from enfilade._flight import pilot as pilot_rule
+from enfilade._defaults import DEFAULTS
 
-FIRE_COSINE = math.cos(pilot_rule.FIRE_ANGLE)
+# Numba compiles a named tuple's fields in as constants.
+RULES = namedtuple("Rules", vars(DEFAULTS))(**vars(DEFAULTS))
+FIRE_COSINE = math.cos(RULES.fire_angle)
 
 Vector = tuple[float, float, float]
 Columns = tuple[Floats, ...]
@@ -43,14 +45,14 @@ def chase_into(
         distance = math.sqrt(x * x + y * y + z * z)
         x, y, z = to_local(q, i, x / distance, y / distance, z / distance)
         angle = math.acos(min(max(-z, -1.0), 1.0))
-        held = (angle < chase_rule.LOST_ANGLE) & (distance <= chase_rule.CHASE_RANGE)
-        assisted = held & (angle >= chase_rule.ASSIST_ANGLE)
+        held = (angle < RULES.lost_angle) & (distance <= RULES.chase_range)
+        assisted = held & (angle >= RULES.assist_angle)
         mode[i] = 2 * (not held) + assisted
         angles[i], local[0, i], local[1, i], local[2, i] = angle, x, y, z
-        step = chase_rule.CHASE_STEP * assisted
+        step = RULES.chase_step * assisted
         yaw[i], pitch[i] = step * ((x > 0) - (x < 0)), step * ((y > 0) - (y < 0))
-        closing = (distance - chase_rule.FOLLOW_DISTANCE) / chase_rule.FOLLOW_WEIGHT
-        speed[i] = min(max(chase_rule.CRUISE_SPEED + closing, 0.0), chase_rule.MAX_CHASE_SPEED)
+        closing = (distance - RULES.follow_distance) / RULES.follow_weight
+        speed[i] = min(max(RULES.cruise_speed + closing, 0.0), RULES.max_chase_speed)
 
 
 def chase_assist(position: Floats, orientation: Floats, target: Floats) -> tuple[object, ...]:
@@ -72,17 +74,17 @@ def pilot_into(
         distance = math.sqrt(x * x + y * y + z * z)
         ahead = -to_local(q, i, x, y, z)[2]
         fire[i] = (ahead >= FIRE_COSINE * distance) & (distance <= reach) & (distance > 1)
-        phases[i] = now = phase[i] + pilot_rule.ANGULAR_VELOCITY * dt
-        radius = pilot_rule.ORBIT_RADIUS * min(max(2 * distance / reach - 1, 0.0), 1.0)
+        phases[i] = now = phase[i] + RULES.angular_velocity * dt
+        radius = RULES.orbit_radius * min(max(2 * distance / reach - 1, 0.0), 1.0)
         if radius > 0:
-            theta = now + pilot_rule.LOOK_AHEAD * pilot_rule.ANGULAR_VELOCITY
+            theta = now + RULES.look_ahead * RULES.angular_velocity
             x, z = x + radius * math.cos(theta), z + radius * math.sin(theta)
         x, y, z = to_local(q, i, x, y, z)
         yaw, pitch = math.atan2(x, -z), math.atan(y / math.sqrt(x * x + z * z))
-        yaws[i] = min(max(pilot_rule.TURN_GAIN * yaw, -1.0), 1.0)
-        pitches[i] = min(max(pilot_rule.TURN_GAIN * pitch, -1.0), 1.0)
-        rolls[i] = min(max(-pilot_rule.BANK_GAIN * yaw, -1.0), 1.0)
-        throttles[i] = pilot_rule.THROTTLE
+        yaws[i] = min(max(RULES.turn_gain * yaw, -1.0), 1.0)
+        pitches[i] = min(max(RULES.turn_gain * pitch, -1.0), 1.0)
+        rolls[i] = min(max(-RULES.bank_gain * yaw, -1.0), 1.0)
+        throttles[i] = RULES.throttle
 
 
 def orbit_pilot(

@@ -3,8 +3,7 @@
 import numpy as np
 
 from benchmarks.workloads import Floats
-from enfilade._flight import chase as chase_rule
-from enfilade._flight import pilot as pilot_rule
+from enfilade._defaults import DEFAULTS
 
 
 def lengths_squared(vectors: Floats) -> Floats:
@@ -35,15 +34,13 @@ def chase_assist(position: Floats, q: Floats, target: Floats) -> tuple[object, .
     local = to_local(q, 2 / lengths_squared(q), offset)
     local /= distance
     angle = np.arccos(np.clip(-local[2], -1, 1))
-    held = (angle < chase_rule.LOST_ANGLE) & (distance <= chase_rule.CHASE_RANGE)
-    assisted = held & (angle >= chase_rule.ASSIST_ANGLE)
+    held = (angle < DEFAULTS.lost_angle) & (distance <= DEFAULTS.chase_range)
+    assisted = held & (angle >= DEFAULTS.assist_angle)
     mode = 2 * (~held).view(np.int8) + assisted
     stick = np.sign(local[:2])
-    stick *= chase_rule.CHASE_STEP * assisted
-    speed = (
-        distance - chase_rule.FOLLOW_DISTANCE
-    ) / chase_rule.FOLLOW_WEIGHT + chase_rule.CRUISE_SPEED
-    return mode, angle, local.T, *stick, np.clip(speed, 0, chase_rule.MAX_CHASE_SPEED, out=speed)
+    stick *= DEFAULTS.chase_step * assisted
+    speed = (distance - DEFAULTS.follow_distance) / DEFAULTS.follow_weight + DEFAULTS.cruise_speed
+    return mode, angle, local.T, *stick, np.clip(speed, 0, DEFAULTS.max_chase_speed, out=speed)
 
 
 def orbit_pilot(
@@ -56,18 +53,16 @@ def orbit_pilot(
     ahead = (
         scale * (z * (qx * qx + qy * qy) + y * (qw * qx - qy * qz) - x * (qx * qz + qw * qy)) - z
     )
-    fire = (
-        (ahead >= np.cos(pilot_rule.FIRE_ANGLE) * distance) & (distance <= reach) & (distance > 1)
-    )
+    fire = (ahead >= np.cos(DEFAULTS.fire_angle) * distance) & (distance <= reach) & (distance > 1)
 
-    phase = phase + pilot_rule.ANGULAR_VELOCITY * dt
-    theta = phase + pilot_rule.LOOK_AHEAD * pilot_rule.ANGULAR_VELOCITY
-    radius = np.clip(distance * (2 / reach) - 1, 0, 1) * pilot_rule.ORBIT_RADIUS
+    phase = phase + DEFAULTS.angular_velocity * dt
+    theta = phase + DEFAULTS.look_ahead * DEFAULTS.angular_velocity
+    radius = np.clip(distance * (2 / reach) - 1, 0, 1) * DEFAULTS.orbit_radius
     x += radius * np.cos(theta)
     z += radius * np.sin(theta)
     x, y, z = to_local(q, scale, offset)
     yaw, pitch = np.arctan2(x, -z), np.arctan(y / np.sqrt(x * x + z * z))
-    sticks = pilot_rule.TURN_GAIN * yaw, pilot_rule.TURN_GAIN * pitch, -pilot_rule.BANK_GAIN * yaw
+    sticks = DEFAULTS.turn_gain * yaw, DEFAULTS.turn_gain * pitch, -DEFAULTS.bank_gain * yaw
     for stick in sticks:
         np.clip(stick, -1, 1, out=stick)
-    return *sticks, np.full_like(phase, pilot_rule.THROTTLE), np.zeros_like(fire), fire, phase
+    return *sticks, np.full_like(phase, DEFAULTS.throttle), np.zeros_like(fire), fire, phase
