@@ -218,18 +218,26 @@ static bool collect_part(ef_search *search, uint32_t part, bool touched) {
     return EF_APPEND(*list, part);
 }
 
-static int compare_indices(const void *a, const void *b) {
-    uint32_t first = *(const uint32_t *)a;
-    uint32_t second = *(const uint32_t *)b;
-    return (first > second) - (first < second);
+// A radix sort, in linear time. It needs room for `count` more indices after the list.
+static void sort_many_indices(uint32_t *indices, size_t count, size_t limit) {
+    uint32_t *sorted = indices + count;
+    for (unsigned shift = 0; shift < 32 && limit >> shift; shift += 8) {
+        size_t starts[257] = {0};
+        for (size_t i = 0; i < count; i++) {
+            starts[(indices[i] >> shift & 255) + 1]++;
+        }
+        for (size_t digit = 1; digit < 256; digit++) {
+            starts[digit] += starts[digit - 1];
+        }
+        for (size_t i = 0; i < count; i++) {
+            sorted[starts[indices[i] >> shift & 255]++] = indices[i];
+        }
+        memcpy(indices, sorted, count * sizeof *indices);
+    }
 }
 
-// Most lists are a few parts long, and for those qsort's calls cost more than the sorting.
-static void sort_indices(uint32_t *indices, size_t count) {
-    if (count > 16) {
-        qsort(indices, count, sizeof *indices, compare_indices);
-        return;
-    }
+// An insertion sort without branches.
+static void sort_few_indices(uint32_t *indices, size_t count) {
     for (size_t i = 1; i < count; i++) {
         uint32_t carried = indices[i];
         for (size_t place = 0; place < i; place++) {
@@ -250,8 +258,14 @@ bool ef_find_parts(const ef_world *world, ef_line line, unsigned against, ef_par
     if (!ef_search_index(&world->index, &own.search)) {
         return false;
     }
+    if (list->count <= 24) {
+        sort_few_indices(list->items, list->count);
+    } else if (EF_RESERVE(*list, list->count)) {
+        sort_many_indices(list->items, list->count, world->part_count);
+    } else {
+        return false;
+    }
     if (list->count > 1) {
-        sort_indices(list->items, list->count);
         size_t kept = 1;
         for (size_t i = 1; i < list->count; i++) {
             list->items[kept] = list->items[i];
