@@ -28,7 +28,8 @@ MAX_JSON_DEPTH = 256
 _MOST_NAMED = 8
 _NOT_STRUCTURE = bytes(set(range(256)) - set(b'"[]{}'))
 _BINARY_FILES = {
-    b"\x89ENF": "a saved game, which opens with BattleSimulation.load or Brain.load",
+    b"\x89ENF": "a saved game, which opens with BattleSimulation.load, DogfightSimulation.load, "
+    "Brain.load or ShipBrain.load",
     b"PK\x03\x04": "a ZIP archive; if it is a replay, it opens with Replay.load",
 }
 

@@ -316,3 +316,21 @@ def test_neither_side_gains_from_being_added_first():
     winners = [meeting(seed, 3, recruits, recruits).run_many([seed]).winner for seed in range(400)]
     # Three standard deviations of a fair coin.
     assert abs(np.mean(np.concatenate(winners) == "blue") - 0.5) < 0.075
+
+
+def test_a_scene_loads_after_a_team_with_relations_was_removed(tmp_path):
+    fight = face_off()
+    traders = fight.add_squadron("traders", (900, 0, 0), count=1)
+    fight.set_relation("traders", "blue", "neutral")
+    fight.set_relation("red", "blue", "neutral")
+    sim = fight.start()
+    sim.remove(traders)
+    sim.save(tmp_path / "scene.json")
+    assert "fired" not in ef.Dogfight.load(tmp_path / "scene.json").run().events["kind"]
+
+
+def test_a_saved_dogfight_names_its_own_loader(tmp_path):
+    face_off().start().save_game(tmp_path / "game")
+    for wrong in (ef.Brain, ef.BattleSimulation, ef.Dogfight):
+        with pytest.raises(ValueError, match=r"DogfightSimulation\.load"):
+            wrong.load(tmp_path / "game")

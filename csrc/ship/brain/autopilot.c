@@ -14,7 +14,7 @@ enum { BATCH = 64 };
 #define NEARLY_SETTLED 0.9
 
 const ef_ship_behavior ef_ship_idle = {
-    {"Idle", EF_MOOD_STILL, "It has no route to fly and nothing to hunt."}};
+    {"Idle", EF_MOOD_STILL, "It has no route to fly, and has found nothing to hunt."}};
 const ef_ship_behavior ef_ship_waypoints = {
     {"On its route", EF_MOOD_MOVING, "It flies to its next waypoint."}};
 const ef_ship_behavior ef_ship_trail = {

@@ -37,7 +37,8 @@ def _open(saved: bytes, wanted: str) -> object:
             "this is JSON, not a saved game; a scenario opens with Battle.load or Dogfight.load"
         )
     fight = _core.load_fight(saved, wanted.endswith("brain"))
-    if (kind := describe(fight)[0]) != wanted:
+    if describe(fight)[0] != wanted:
+        kind = describe(_core.load_fight(saved, False))[0]  # As it was saved, not as a brain.
         raise ValueError(f"this is a saved {kind}, which opens with {_LOADERS[kind]}")
     return fight
 

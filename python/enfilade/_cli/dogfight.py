@@ -25,7 +25,8 @@ def _draw(replay: Replay) -> "Figure":
     figure = Figure((16, 8), layout="constrained")
     whole, moment = figure.subplots(1, 2, subplot_kw={"projection": "3d"})
     hits = replay.events["time"][replay.events["kind"] == "hit"]
-    time = hits[len(hits) // 2] if len(hits) else replay.duration
+    # A hit may be a kill, which ends the chase, so the picture is of a moment before one.
+    time = max(hits[len(hits) // 2] - 0.5, 0) if len(hits) else replay.duration
     dogfight_tracks(replay, ax=whole).set_title("The whole fight")
     dogfight_tracks(replay, ax=moment, time=time).set_title(f"Who chases whom at {time:.1f} s")
     return figure

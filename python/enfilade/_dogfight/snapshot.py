@@ -32,7 +32,7 @@ from enfilade._dogfight.components import (
     Transform6DOF,
     Waypoints,
 )
-from enfilade._dogfight.scene import Entities, Entity, Scene, by_name
+from enfilade._dogfight.scene import ENEMY, PLAYER, Entities, Entity, Scene, by_name
 from enfilade._dogfight.tables import ROCK_FIELDS, unit_field
 from enfilade._state import State
 from enfilade._state_layout import ship_field
@@ -148,8 +148,11 @@ def _changed_components(ship: Entity, rows: Rows, index: int) -> Iterator[Compon
 
 def _directions(rows: Rows) -> Directions:
     teams, stored = rows.state.setup.teams, Directions()
+    # A scene has the player's team and its enemy's, and any other only through a squadron.
+    flying = {teams[rows["units.team"][ship]] for _, ships in rows.squadrons() for ship in ships}
     for (team, other), relation in relations_of(rows.state).items():
-        stored.relations.append(Relation(teams[team], teams[other], RELATIONS[relation]))
+        if {teams[team], teams[other]} <= {PLAYER, ENEMY, *flying}:
+            stored.relations.append(Relation(teams[team], teams[other], RELATIONS[relation]))
     for row, members in rows.squadrons():
         if any(stance := (rows["stances.move"][row], rows["stances.fire"][row])):
             stored.stances.append(Stance(members, MOVES[stance[0]], FIRES[stance[1]]))

@@ -83,8 +83,8 @@ def dogfight_tracks(replay: Replay, *, ax: Any = None, time: float | None = None
     ax : Axes3D, optional
         By default, the axes of a new pyplot figure.
     time : float, optional
-        Show only the five seconds up to this time, with what each ship is doing then, and a dotted
-        line to its target.
+        Show only the five seconds up to this time, with a key to what each ship is doing then, and
+        a dotted line to its target.
 
     Examples
     --------

@@ -17,6 +17,7 @@ TRAIL_SECONDS = 5
 _MOST_NAMES = 12
 _MOST_ROCKS = 2000
 _MOST_POINTS = 400_000
+_LABEL = {"fontsize": "small", "fontweight": "bold", "zorder": 4, "parse_math": False}
 
 # The corners of a cube's six faces.
 _SQUARE = np.array([(1, -1, -1), (1, 1, -1), (1, 1, 1), (1, -1, 1)])
@@ -71,21 +72,39 @@ def _draw_ships(ax: Any, replay: RecordedFight, frames: slice, flew: Bools) -> N
     # Cars follow close behind their head, where their names would overlap.
     trailer = layout_of("dogfight").fields["roster.role"].labels.index("trailer")
     named = np.flatnonzero(flew & (replay._arrays["units.role"] != trailer))
-    frame, labelled = -1 if frames.stop else 0, np.empty((0, 3))
+    named = named if len(named) <= _MOST_NAMES else named[:0]
+    if frames.stop:
+        _draw_chases(ax, replay, len(replay.times[: frames.stop]) - 1, named, colors)
+        return
+    labelled = np.empty((0, 3))
     room = 0.05 * np.ptp(paths[flew], axis=(0, 1)).max() if flew.any() else 0
-    for ship in named if len(named) <= _MOST_NAMES else ():
+    for ship in named:
         # Of ships that are close together, only the first has room for its name.
-        if np.any(np.linalg.norm(labelled - positions[frame, ship], axis=1) < room):
-            continue
-        labelled = np.vstack([labelled, positions[frame, ship]])
-        style = {"color": colors[ship], "fontsize": "small", "fontweight": "bold", "zorder": 4}
-        label = f" {replay.names[ship]:.30}"
-        if frames.stop:
-            label += f": {replay.behavior[frames][-1, ship].replace('_', ' ')}"
-        ax.text(*positions[frame, ship], label, parse_math=False, **style)
-    for chaser, target in enumerate(replay.target[frames][-1] if frames.stop else ()):
-        if target >= 0 and survived[chaser] and flew[target]:
-            ax.plot(*positions[-1, [chaser, target]].T, ":", color=colors[chaser], linewidth=1)
+        if np.all(np.linalg.norm(labelled - positions[0, ship], axis=1) >= room):
+            labelled = np.vstack([labelled, positions[0, ship]])
+            ax.text(*positions[0, ship], f" {replay.names[ship]:.30}", color=colors[ship], **_LABEL)
+
+
+def _draw_chases(ax: Any, replay: RecordedFight, frame: int, named: Any, colors: Any) -> None:
+    """Ships in a dogfight are too close for their names, so they get numbers and a key."""
+    positions, alive = _upright(replay.position[frame]), replay.alive[frame]
+    targets = np.where(alive & alive[replay.target[frame]], replay.target[frame], -1)
+    for chaser in np.flatnonzero(targets >= 0):
+        ax.plot(*positions[[chaser, targets[chaser]]].T, ":", color=colors[chaser], linewidth=1)
+    for line, ship in enumerate(named):
+        doing = replay.behavior[frame, ship].replace("_", " ")
+        chase = f" → {targets[ship]}" if targets[ship] >= 0 else ""
+        key = f"{ship}  {replay.names[ship]:.30}: {doing}{chase}"
+        ax.text(*positions[ship], f" {ship}", color=colors[ship], **_LABEL)
+        ax.annotate(
+            key,
+            (0, 0.9),
+            (-70, -12 * line),
+            xycoords="axes fraction",
+            textcoords="offset points",
+            color=colors[ship],
+            **_LABEL,
+        )
 
 
 def _draw_legend(ax: Any, replay: RecordedFight) -> None:
