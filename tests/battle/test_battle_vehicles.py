@@ -98,8 +98,8 @@ def test_an_unarmed_tank_leaves_its_post_when_an_enemy_comes_for_it():
 
 
 @pytest.mark.parametrize(("gun_range", "is_crossfire"), [(0, False), (1300, True)])
-def test_spared_enemies_make_a_crossfire_only_if_they_have_guns(gun_range, is_crossfire):
-    battle = ef.Battle(ef.World(), 3)
+def test_spared_enemies_make_a_crossfire_only_if_they_shoot(gun_range, is_crossfire):
+    battle = ef.Battle(ef.World(), 10)  # Long enough for those with guns to fire.
     battle.add_platoon("blue", (0, 0), count=1, tank=ef.Tank(fov=2 * np.pi))
     around = [(400, 0), (-200, 350), (-200, -350)]
     battle.add_platoon("red", positions=around, tank=HARMLESS.replace(gun_range=gun_range))

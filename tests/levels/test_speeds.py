@@ -26,6 +26,13 @@ def test_what_is_drawn_on_top_counts(speeds_of, speeds):
     assert speeds_of(json_map(mud, things(road, puddle, name="Things")), speeds) == [0.5, 2, 0.5]
 
 
+@pytest.mark.parametrize(("order", "speed"), [({}, 2), ({"draworder": "index"}, 0.5)])
+def test_tiled_draws_lower_objects_on_top_unless_told_to_keep_their_order(speeds_of, order, speed):
+    road, mud = rectangle(0, 2, name="road"), rectangle(0, name="mud")
+    text = json_map(things(road, mud, name="Things", **order))
+    assert speeds_of(text, {"mud": 0.5, "road": 2})[0] == speed
+
+
 def test_a_tiles_own_name_beats_its_layers(speeds_of):
     text = json_map(tiles([[1, 2, 0], [0, 0, 0]], name="Mud"))
     assert speeds_of(text, {"sheet:0": 3, "mud": 0.5}) == [3, 0.5, 1]

@@ -30,12 +30,28 @@ static const ef_field fields[] = {
 
 const ef_layout ef_driver_layout = EF_TANK_LAYOUT("drivers", driver, fields);
 
-// Friends share roads. An enemy is driven round only while it is seen or heard.
+// It stays true on arrival, when some of the platoon may still be on the road.
+static bool has_been_sent(const ef_crew *crew) {
+    const ef_route *route = &crew->platoon->route;
+    return route->count > 0 || route->target >= 0 || route->escort >= 0;
+}
+
+// Whether two that are no friends must settle who goes first, or are doing so. On open ground
+// they only drive round each other.
+static bool must_take_turns(const ef_agent *one, const ef_agent *other) {
+    return has_been_sent(one->owner) && has_been_sent(other->owner) &&
+           (ef_gives_way(one) || ef_gives_way(other) || ef_is_in_lane(one, one->position) ||
+            ef_is_in_lane(other, other->position));
+}
+
+// Friends share roads, and so do neutrals that could not pass otherwise. An enemy is driven round
+// only while it is seen or heard.
 static ef_regard regard(const ef_agent *agent, const ef_agent *other) {
     const ef_crew *crew = agent->owner;
     int32_t team = ((const ef_crew *)other->owner)->team;
     if (!ef_crew_is_enemy(crew, other->index, team)) {
-        return ef_crew_is_friend(crew, team) ? EF_PARTNER : EF_STRANGER;
+        bool shares = ef_crew_is_friend(crew, team) || must_take_turns(agent, other);
+        return shares ? EF_PARTNER : EF_STRANGER;
     }
     return ef_is_watching(crew->platoon->memory, other->index) ? EF_STRANGER : EF_UNNOTICED;
 }

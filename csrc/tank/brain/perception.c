@@ -3,6 +3,7 @@
 #include "geometry/cone.h"
 #include "geometry/sight.h"
 #include "tactics/escape.h"
+#include "tank/brain/restraint.h"
 
 // The most error in a position guessed from gunfire: in radians, and as a share of the distance.
 #define BEARING_ERROR 0.08
@@ -370,10 +371,13 @@ static void listen_to_radio(ef_platoon *platoon, ef_brain *brain) {
     }
 }
 
-// An enemy that neither shoots nor is shot, such as a spared convoy, makes no crossfire.
-static bool is_out_of_the_fight(const ef_brain *brain, int32_t unit) {
-    return unit >= 0 && !ef_crew_is_armed(&brain->crews[unit]) &&
-           brain->priorities[unit].priority == 0;
+// An enemy that the platoon must leave alone makes a crossfire only while it shoots. Otherwise the
+// platoon could never get by, since it would neither fight that enemy nor give up on it.
+static bool is_out_of_the_fight(const ef_platoon *platoon, const ef_contact *contact) {
+    const ef_crew *crew = platoon->crews[0];
+    bool shoots = contact->loaded_at > 0 &&
+                  ef_crew_time(crew) < contact->loaded_at + platoon->doctrine->engaged_time;
+    return !shoots && !ef_may_pursue(crew, contact);
 }
 
 static ef_threats fresh_threats(const ef_platoon *platoon, bool only_fighters) {
@@ -383,7 +387,7 @@ static ef_threats fresh_threats(const ef_platoon *platoon, bool only_fighters) {
     for (int row = 0; row < platoon->memory.row_count; row++) {
         const ef_contact *contact = &platoon->memory.contacts[row];
         if (ef_is_threat(contact, brain->clock->now, platoon->doctrine->engaged_time) &&
-            !(only_fighters && is_out_of_the_fight(brain, contact->unit))) {
+            !(only_fighters && is_out_of_the_fight(platoon, contact))) {
             threats.positions[threats.count++] = ef_xy(contact->position);
         }
     }

@@ -3,6 +3,7 @@
 #include "crowd/navigator.h"
 #include "tank/brain/firing_spots.h"
 #include "tank/brain/restraint.h"
+#include "tank/damage.h"
 
 #define STUCK_TIME 3.0   // Seconds.
 #define LEAST_EFFORT 0.1 // Less throttle or steering than this may leave a sound tank still.
@@ -46,9 +47,37 @@ void ef_judge_contacts_again(ef_platoon *platoon) {
     }
 }
 
+// Whether the crew's shells can get through the plate that faces it, at the best angle, or reach
+// the engine.
+static bool can_harm(const ef_crew *crew, const ef_crew *enemy) {
+    const ef_tank_design *armor = enemy->design;
+    const ef_unit *tank = &enemy->tank;
+    ef_shape hull =
+        ef_make_box(tank->position, (ef_vec2){armor->length, armor->width}, tank->heading);
+    ef_vec2 local = ef_unrotate(ef_sub(crew->tank.position, tank->position), hull.axis);
+    ef_vec2 normal = fabs(local.y) > fabs(local.x) ? ef_perpendicular(hull.axis)
+                                                   : ef_scale(hull.axis, local.x < 0 ? -1 : 1);
+    ef_vec2 engine =
+        ef_advance(tank->position, hull.axis, (armor->engine_share - 1) * armor->length / 2);
+    ef_blow blow = {engine,
+                    normal,
+                    ef_scale(normal, -1),
+                    .high = crew->platoon->tactics->weakpoint,
+                    .damage = 1,
+                    .penetration = crew->design->penetration};
+    return ef_strike_hull(NULL, &hull, armor, &blow).damage > 0;
+}
+
+// A miss is progress, but a shot that could have done no harm is none.
+static bool has_fired_in_earnest(const ef_crew *crew) {
+    return crew->tank.fired &&
+           (crew->target < 0 || can_harm(crew, &crew->brain->crews[crew->target]));
+}
+
 static bool is_being_shot(const ef_platoon *platoon, int32_t enemy) {
     for (int32_t member = 0; enemy >= 0 && member < platoon->count; member++) {
-        if (platoon->crews[member]->target == enemy && platoon->crews[member]->tank.fired) {
+        if (platoon->crews[member]->target == enemy &&
+            has_fired_in_earnest(platoon->crews[member])) {
             return true;
         }
     }
@@ -92,7 +121,7 @@ static void judge(ef_contact *contact, ef_crew *leader) {
 static bool has_stalled(ef_crew *crew, const ef_threats *threats, double *patience) {
     const ef_tank_design *design = crew->design;
     double now = ef_crew_time(crew);
-    if (threats->count == 0 || crew->tank.fired) {
+    if (threats->count == 0 || has_fired_in_earnest(crew)) {
         ef_note_progress(&crew->pursuit, now);
     } else if (ef_crew_is_armed(crew) && !ef_is_absent(crew->goal)) {
         ef_vec2 enemy = ef_nearest_threat(threats, crew->goal);

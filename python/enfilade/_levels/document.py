@@ -49,6 +49,7 @@ class Layer:
     palette: Palette
     chunks: Sequence[Chunk] = ()
     objects: Sequence[MapObject] = ()
+    is_top_down: bool = False  # Its objects are drawn in order of y, and not as they are listed.
 
 
 class Document(NamedTuple):

@@ -6,7 +6,7 @@ from dataclasses import replace
 from numbers import Real
 
 from enfilade._levels.builder import LevelBuilder
-from enfilade._levels.document import Layer
+from enfilade._levels.document import Layer, MapObject
 from enfilade._levels.geometry import Affine, Geometry
 from enfilade._levels.labels import Verdict, fold
 from enfilade._levels.level import Level
@@ -48,6 +48,11 @@ def parse_speeds(texts: Iterable[str] | None) -> dict[str, float]:
     return read_speeds(pairs)
 
 
+def _foot(obj: MapObject) -> float:
+    """The y that Tiled sorts by: the bottom of a tile object, and the origin of any other."""
+    return float(obj.geometry.placed_corners()[:, 1].max()) if obj.tile else obj.geometry.frame.y
+
+
 class TerrainBuilder(LevelBuilder):
     """Takes the whole of each tile that matches, whatever the tile's collision shapes."""
 
@@ -58,7 +63,7 @@ class TerrainBuilder(LevelBuilder):
                 outer = self._rules.classify(*layer.labels)
                 self._add_chunks(layer, outer)
                 yield self._obstacles.take()
-                for obj in layer.objects:
+                for obj in sorted(layer.objects, key=_foot) if layer.is_top_down else layer.objects:
                     with error_context(f"object {obj.id}"):
                         is_flat = obj.geometry.kind == "polyline" or not all(obj.geometry.size())
                         if self._add_object(layer, obj, outer) and is_flat:

@@ -108,7 +108,8 @@ class _MapReader:
                         parts = resolved.pop(model, None) or self._resolve(child)
                         obj = self._read_object(frame, *parts)
                 objects.append(obj)
-        return Layer(name, labels, frame, self._grid, self._palette, chunks, objects)
+        is_top_down = node.text("draworder", "").strip().lower() != "index"
+        return Layer(name, labels, frame, self._grid, self._palette, chunks, objects, is_top_down)
 
     def _resolve(self, node: Node) -> tuple[Node, dict[str, Any], Tile | None, str]:
         """An object with its template filled in, and its tile. It counts the cost of placing it."""

@@ -171,7 +171,7 @@ static bool give_order(const ef_situation *situation, ef_crew *crew, void *state
     hedgehog *own = (hedgehog *)state + crew->member;
     if (!ef_is_committed(crew, EF_HEDGEHOG)) {
         if (!crew->platoon->tactics->hedgehog ||
-            !(ef_should_evade(crew) || is_cornered(crew, &situation->threats))) {
+            !(ef_should_evade(crew) || is_cornered(crew, &situation->fair_threats))) {
             return false;
         }
         begin(own, crew, &situation->threats);

@@ -60,9 +60,10 @@ static void review(const ef_situation *situation, void *state, ef_order *orders)
             own->sets_off_at = ef_is_absent(own->place) ? now + STARE_TIME : own->sets_off_at;
             own->place = glimpse;
             ef_note_progress(&own->progress, ef_max(now, own->sets_off_at));
-            platoon->is_recalled = true;
         }
     }
+    // It comes back afterwards, even to a post that it was given in the meantime.
+    platoon->is_recalled |= !ef_is_absent(own->place);
     if (!ef_is_absent(own->place) &&
         ef_has_stalled(&own->progress, now,
                        ef_is_absent(leader->goal) ? LOOK_ROUND_TIME : PATIENCE)) {

@@ -1,0 +1,107 @@
+"""Stances, relations and armour that could hold a platoon for ever."""
+
+from math import dist, pi
+
+import pytest
+from benchmarks.mazes import maze
+from tests.battle.staging import events
+
+import enfilade as ef
+
+BOUNDS = (0, 0, 4000, 3000)
+
+
+def lane(width):
+    """A wall across the field, with a lane 600 long through its middle."""
+    walls = ef.boxes([(2000, 700), (2000, 2300)], (600, 1600 - width))
+    return ef.World(walls, bounds=BOUNDS)
+
+
+def after(battle, seconds):
+    sim = battle.start()
+    sim.step(ticks=30 * seconds)
+    return sim
+
+
+@pytest.mark.parametrize(
+    "restrain",
+    [
+        lambda battle: battle.set_stance(0, fire="hold"),
+        lambda battle: battle.set_stance(0, fire="return"),
+        lambda battle: battle.set_priority([3, 4], 0),
+        lambda battle: battle.set_priority([3, 4], max_attackers=0),
+    ],
+)
+def test_a_platoon_passes_between_silent_sentries_that_it_may_not_shoot(restrain):
+    battle = ef.Battle(ef.World(bounds=BOUNDS), victory=None)
+    battle.add_platoon("blue", (500, 1500), count=3, objective=(3500, 1500))
+    for y in (1100, 1900):
+        battle.set_stance(battle.add_platoon("red", (2000, y), count=1, heading=pi), fire="hold")
+    restrain(battle)
+    assert dist(after(battle, 40).position[0], (3500, 1500)) < 50
+
+
+def test_a_platoon_that_holds_fire_still_evades_sentries_that_shoot():
+    battle = ef.Battle(ef.World(bounds=BOUNDS), victory=None)
+    battle.add_platoon("blue", (2000, 1500), count=1, tank=ef.Tank(health=1e6))
+    battle.set_stance(0, fire="hold")
+    for y, heading in ((1100, pi / 2), (1900, -pi / 2)):
+        battle.add_platoon("red", (2000, y), count=1, heading=heading, tank=ef.Tank(top_speed=0))
+    assert 0 in events(after(battle, 10), "crossfire")["unit"]
+
+
+@pytest.mark.parametrize(("armor", "gives_up"), [(200, True), (10, False)])
+def test_a_tank_gives_up_on_plates_that_its_shells_cannot_pierce(armor, gives_up):
+    battle = ef.Battle(ef.World(bounds=BOUNDS), victory=None)
+    battle.add_platoon("blue", (1000, 1500), count=1, objective=(1200, 2800))
+    plates = dict.fromkeys(("front_armor", "side_armor", "rear_armor"), armor)
+    bunker = ef.Tank(**plates, engine_share=0, top_speed=0, damage=0, health=1e6)
+    battle.add_platoon("red", (1500, 1500), heading=pi, count=1, tank=bunker)
+    sim = after(battle, 60)
+    assert (0 in events(sim, "gave_up")["unit"]) == gives_up
+    assert (dist(sim.position[0], (1200, 2800)) < 50) == gives_up
+
+
+@pytest.mark.parametrize("width", [120, 200])
+def test_neutrals_that_meet_in_a_lane_both_arrive(width):
+    battle = ef.Battle(lane(width), victory=None)
+    battle.add_platoon("army", (1000, 1500), count=3, objective=(3200, 1500))
+    battle.add_platoon("farmer", (3000, 1500), heading=pi, count=1, objective=(800, 1500))
+    battle.set_relation("army", "farmer", "neutral")
+    assert len(events(after(battle, 90), "arrived")) == 2
+
+
+@pytest.mark.parametrize("seed", range(55, 65))
+def test_neutral_platoons_cross_a_maze_head_on(seed):
+    world, posts, _ = maze(seed)
+    battle = ef.Battle(world, victory=None)
+    for team, start, end in zip("ab", posts, posts[::-1], strict=True):
+        battle.add_platoon(team, start, count=3, objective=end)
+    battle.set_relation("a", "b", "neutral")
+    ends = after(battle, 170).position
+    assert max(dist(end, posts[1 - tank // 3]) for tank, end in enumerate(ends)) < 450
+
+
+def test_an_escort_lets_a_neutral_ward_back_out_of_a_lane():
+    battle = ef.Battle(lane(120), victory=None)
+    battle.add_platoon("envoy", (500, 1500), count=1, patrol=[(2000, 1500), (500, 1500)])
+    guards = battle.add_platoon("army", (300, 1500), count=3)
+    battle.set_relation("army", "envoy", "neutral")
+    sim = battle.start()
+    sim.order(guards, escort=0)
+    xs = [sim.step(ticks=30) or sim.position[0, 0] for _ in range(90)]
+    assert min(xs[next(i for i, x in enumerate(xs) if x > 1850) :]) < 800
+
+
+def test_a_guard_that_is_told_to_hold_while_suspicious_ends_at_its_post():
+    battle = ef.Battle(ef.World(bounds=BOUNDS), victory=None)
+    guard = battle.add_platoon("red", (1000, 1500), count=1, skill=ef.Skill(notice_time=10))
+    battle.set_stance(battle.add_platoon("blue", (1600, 1700), count=1), fire="hold")
+    sim = battle.start()
+    sim.step(ticks=50)
+    sim.set_state(1, position=(3900, 2900))
+    sim.step(ticks=10)
+    assert sim.behavior[0] == "investigate"
+    sim.order(guard)
+    sim.step(ticks=30 * 60)
+    assert dist(sim.position[0], (1000, 1500)) < 20
