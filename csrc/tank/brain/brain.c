@@ -5,6 +5,7 @@
 #include "geometry/terrain.h"
 #include "navigation/search.h"
 #include "tank/brain/commander.h"
+#include "tank/brain/crossfire.h"
 #include "tank/brain/driver.h"
 #include "tank/brain/engagement.h"
 #include "tank/brain/gunner.h"
@@ -333,6 +334,7 @@ static bool look(ef_brain *brain, ef_turns turns) {
                 replan(platoon);
             }
             ef_perceive(platoon);
+            ef_measure_crossfire(platoon);
             ef_check_route(platoon);
             brain->deciders += (size_t)platoon->count;
         }

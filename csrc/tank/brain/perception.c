@@ -2,8 +2,6 @@
 
 #include "geometry/cone.h"
 #include "geometry/sight.h"
-#include "tactics/escape.h"
-#include "tank/brain/restraint.h"
 
 // The most error in a position guessed from gunfire: in radians, and as a share of the distance.
 #define BEARING_ERROR 0.08
@@ -371,58 +369,6 @@ static void listen_to_radio(ef_platoon *platoon, ef_brain *brain) {
     }
 }
 
-// An enemy that the platoon must leave alone makes a crossfire only while it shoots. Otherwise the
-// platoon could never get by, since it would neither fight that enemy nor give up on it.
-static bool is_out_of_the_fight(const ef_platoon *platoon, const ef_contact *contact) {
-    const ef_crew *crew = platoon->crews[0];
-    bool shoots = contact->loaded_at > 0 &&
-                  ef_crew_time(crew) < contact->loaded_at + platoon->doctrine->engaged_time;
-    return !shoots && !ef_may_pursue(crew, contact);
-}
-
-static ef_threats fresh_threats(const ef_platoon *platoon, bool only_fighters) {
-    const ef_brain *brain = platoon->crews[0]->brain;
-    ef_threats threats;
-    threats.count = 0;
-    for (int row = 0; row < platoon->memory.row_count; row++) {
-        const ef_contact *contact = &platoon->memory.contacts[row];
-        if (ef_is_threat(contact, brain->clock->now, platoon->doctrine->engaged_time) &&
-            !(only_fighters && is_out_of_the_fight(platoon, contact))) {
-            threats.positions[threats.count++] = ef_xy(contact->position);
-        }
-    }
-    return threats;
-}
-
-static void measure_crossfire(const ef_platoon *platoon) {
-    ef_threats threats = fresh_threats(platoon, true);
-    if (threats.count == 0) {
-        return;
-    }
-    ef_vec2 positions[EF_PLATOON_SIZE];
-    for (int32_t member = 0; member < platoon->count; member++) {
-        const ef_crew *crew = platoon->crews[member];
-        positions[member] = ef_crew_is_alive(crew) ? crew->tank.position : EF_NOWHERE;
-    }
-    bool found[EF_PLATOON_SIZE];
-    bool crossfire[EF_PLATOON_SIZE];
-    double headings[EF_PLATOON_SIZE];
-    double gaps[EF_PLATOON_SIZE];
-    double spans[EF_PLATOON_SIZE];
-    ef_escape_scratch scratch;
-    ef_surroundings units = {ef_points(positions), ef_shared(&threats.positions[0].x),
-                             threats.count, ef_shared(&platoon->doctrine->threat_range),
-                             ef_shared(&platoon->doctrine->crossfire_span)};
-    ef_escape_arc((size_t)platoon->count, &units,
-                  (ef_escape_arcs){found, headings, gaps, spans, crossfire}, &scratch);
-    for (int32_t member = 0; member < platoon->count; member++) {
-        ef_senses *senses = platoon->crews[member]->senses;
-        senses->escape_heading = headings[member];
-        senses->escape_gap = found[member] ? gaps[member] : EF_NAN;
-        senses->in_crossfire = crossfire[member];
-    }
-}
-
 static void measure_awareness(const ef_platoon *platoon, const ef_clock *clock) {
     double known =
         ef_awareness_of_contacts(platoon->memory, clock->now, platoon->doctrine->memory_time);
@@ -450,7 +396,6 @@ void ef_perceive(ef_platoon *platoon) {
         }
     }
     listen_to_radio(platoon, brain);
-    measure_crossfire(platoon);
     measure_awareness(platoon, brain->clock);
 }
 
@@ -462,7 +407,16 @@ bool ef_crew_can_see(const ef_crew *crew, ef_vec2 point) {
 }
 
 ef_threats ef_fresh_threats(const ef_platoon *platoon) {
-    return fresh_threats(platoon, false);
+    double now = ef_crew_time(platoon->crews[0]);
+    ef_threats threats;
+    threats.count = 0;
+    for (int row = 0; row < platoon->memory.row_count; row++) {
+        const ef_contact *contact = &platoon->memory.contacts[row];
+        if (ef_is_threat(contact, now, platoon->doctrine->engaged_time)) {
+            threats.positions[threats.count++] = ef_xy(contact->position);
+        }
+    }
+    return threats;
 }
 
 ef_vec2 ef_nearest_threat(const ef_threats *threats, ef_vec2 position) {
