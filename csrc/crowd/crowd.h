@@ -19,9 +19,10 @@ typedef struct {
 } ef_motion;
 
 // Before a batch of moves. A search for a path costs as much as ten moves, so few of a large batch
-// get one.
+// get one. A small crowd gets all of its paths at once, since its frames are cheap anyway.
 static inline void ef_begin_moves(ef_crowd *crowd, size_t count) {
-    crowd->searches_left = (int64_t)ef_max_size(16, count / 5);
+    size_t least = crowd->count > 128 ? 8 : 16;
+    crowd->searches_left = (int64_t)ef_max_size(least, count / 5);
 }
 
 ef_motion ef_move_agent(ef_agent *agent, const ef_request *request);
