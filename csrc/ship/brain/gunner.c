@@ -105,8 +105,8 @@ static void choose_target(ef_pilot *pilot, ef_target_round *round) {
     // The error wanders, and shrinks while the pilot keeps its nose on the target.
     double gain =
         ef_response(SETTLING * pilot->skill->reaction_time, pilot->brain->clock->interval);
-    const ef_pilot *quarry = ef_flying_pilot(pilot, target);
-    bool is_tracking = quarry && ef_facing(pilot, quarry) > 0.9;
+    const ef_pilot *enemy = ef_flying_pilot(pilot, target);
+    bool is_tracking = enemy && ef_facing(pilot, enemy) > 0.9;
     plan->settled += ef_max(gain, 0) * (is_tracking - plan->settled);
     double error =
         2.0 * pilot->skill->aim_error * (1 - (pilot->skill->adapt ? 0.9 : 0.5) * plan->settled);

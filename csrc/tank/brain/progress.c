@@ -1,6 +1,7 @@
 #include "tank/brain/progress.h"
 
 #include "crowd/navigator.h"
+#include "tactics/armor.h"
 #include "tank/brain/firing_spots.h"
 #include "tank/brain/restraint.h"
 #include "tank/damage.h"
@@ -57,11 +58,10 @@ static bool can_harm(const ef_crew *crew, const ef_crew *enemy) {
     ef_vec2 local = ef_unrotate(ef_sub(crew->tank.position, tank->position), hull.axis);
     ef_vec2 normal = fabs(local.y) > fabs(local.x) ? ef_perpendicular(hull.axis)
                                                    : ef_scale(hull.axis, local.x < 0 ? -1 : 1);
-    ef_vec2 engine =
-        ef_advance(tank->position, hull.axis, (armor->engine_share - 1) * armor->length / 2);
-    ef_blow blow = {engine,
-                    normal,
-                    ef_scale(normal, -1),
+    double setback = (1 - armor->engine_share) / 2; // To the middle of the engine.
+    ef_blow blow = {.point = ef_weakpoint(tank->position, tank->heading, armor->length, setback),
+                    .normal = normal,
+                    .direction = ef_scale(normal, -1),
                     .high = crew->platoon->tactics->weakpoint,
                     .damage = 1,
                     .penetration = crew->design->penetration};
