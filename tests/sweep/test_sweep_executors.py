@@ -7,12 +7,12 @@ from contextlib import suppress
 
 import dask
 import pytest
-from distributed import Client, LocalCluster
+from distributed import Client, LocalCluster, futures_of
 from tests.sweep.skirmishes import duel, one_by_one, raid, results_of
 
 import enfilade as ef
 from enfilade import _core
-from enfilade._sweep import chunks
+from enfilade._sweep import chunks, running
 
 PARAMETERS = {"count": [1, 2, 3], "skill": ["ace", ef.Skill(lead=0.3)]}
 SEEDS = range(25)
@@ -123,6 +123,29 @@ def test_a_dask_cluster_that_loses_a_worker_midway_gives_the_same_table(client, 
     assert pids[victim] not in living
     assert pids[survivor] in living
     assert result.table.tolist() == local
+
+
+@pytest.mark.unsanitized
+def test_a_result_counts_though_dask_loses_its_own_copy_on_the_way(client, local, monkeypatch):
+    gather, lost = client._gather, []
+
+    async def gather_then_lose(futures, **options):
+        results = await gather(futures, **options)
+        for future in futures_of(futures):
+            future._state.lose()  # As when its worker dies just after it has answered.
+            lost.append(future.key)
+        return results
+
+    monkeypatch.setattr(client, "_gather", gather_then_lose)
+    assert ef.sweep(duel, PARAMETERS, seeds=SEEDS, executor=client).table.tolist() == local
+    assert lost
+
+
+@pytest.mark.unsanitized
+def test_an_error_on_a_dask_worker_reaches_the_caller(client, monkeypatch):
+    monkeypatch.setattr(running, "own_version", lambda: "0.0.1")
+    with pytest.raises(RuntimeError, match=r"the sweep runs 0\.0\.1"):
+        ef.sweep(duel, PARAMETERS, seeds=[0], executor=client)
 
 
 @pytest.mark.unsanitized

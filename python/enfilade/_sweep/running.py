@@ -8,7 +8,7 @@ from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from queue import Empty, SimpleQueue
-from typing import Any, Protocol, TypeAlias, runtime_checkable
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,6 +17,7 @@ from enfilade import _core
 from enfilade._settings import at_most
 from enfilade._simulation import Outcomes, Scenario, read_seeds
 from enfilade._sweep.chunks import Snapshot, own_version, run_packed
+from enfilade._sweep.cluster import Client, ClusterExecutor
 from enfilade._sweep.grid import Grid
 from enfilade._sweep.results import Sweep, Tally
 
@@ -29,13 +30,6 @@ POLL_SECONDS = 0.2  # On Windows, Ctrl-C does not end a wait.
 
 # Prepares a scenario, and gives the function that runs it on some seeds.
 Runner: TypeAlias = Callable[[Snapshot], Callable[[NDArray[np.uint64]], Outcomes]]
-
-
-@runtime_checkable
-class Client(Protocol):
-    """Dask's, which need not be installed."""
-
-    def get_executor(self, **kwargs: Any) -> Executor: ...
 
 
 class _Dispatcher:
@@ -64,12 +58,8 @@ class _Dispatcher:
         finally:
             for future in [future for future in self._pending if future.done()]:
                 self._record(future)
-            if self._pending:
-                self._cancel_pending()
-
-    def _cancel_pending(self) -> None:
-        for future in reversed(self._pending):
-            future.cancel()
+            for future in reversed(self._pending):
+                future.cancel()
 
     def _submit(self, index: int, snapshot: Snapshot, runner: Runner) -> None:
         self._tally.teams[index] = snapshot.teams
@@ -100,13 +90,6 @@ class _Dispatcher:
             self._tally.chunks[index, first] = future.result()
             self._advance(len(future.result().seed))
         del self._pending[future]
-
-
-class _DaskDispatcher(_Dispatcher):
-    def _cancel_pending(self) -> None:
-        # One message cancels them all, where each future's own would wait for the scheduler.
-        # The executor is the sweep's own view of the client, which stays open.
-        self._executor.shutdown(wait=False)
 
 
 @contextmanager
@@ -185,10 +168,7 @@ def sweep(
         raise TypeError(f"make_scenario must be a function, not {make_scenario!r:.80}")
     threads, grid = _core.count_threads(workers), Grid(parameters)
     tally = Tally(grid, _read_seeds(seeds, len(grid.combinations)))
-    dispatcher = _Dispatcher
-    if isinstance(executor, Client):
-        dispatcher, executor = _DaskDispatcher, executor.get_executor(pure=False)
-    if executor is not None and not isinstance(executor, Executor):
+    if not isinstance(executor, Executor | Client | None):
         raise TypeError(
             f"executor must be a concurrent.futures executor or a Dask Client, not {executor!r:.80}"
         )
@@ -201,7 +181,9 @@ def sweep(
             local = _Dispatcher(pool, PENDING_PER_THREAD * threads, tally, bar.update)
             local.run(make_scenario, lambda snapshot: snapshot.run_many)
         else:
-            remote = dispatcher(executor, PENDING_ON_EXECUTOR, tally, bar.update)
+            if isinstance(executor, Client):
+                executor = stack.enter_context(ClusterExecutor(executor))
+            remote = _Dispatcher(executor, PENDING_ON_EXECUTOR, tally, bar.update)
             run = partial(run_packed, own_version(), workers=workers)
             remote.run(make_scenario, lambda snapshot: partial(run, snapshot.packed()))
 
