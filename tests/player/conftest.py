@@ -14,8 +14,9 @@ def browser():
         yield playwright.chromium.launch(executable_path=chromium)
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture
 def tab(browser):
+    """Each test has its own, since a pointer that the last one left would hover at any moment."""
     with browser.new_context(viewport={"width": 1000, "height": 620}, offline=True) as context:
         yield context.new_page()
 
@@ -38,6 +39,4 @@ def watch(tab, tmp_path):
     for event, listener in listeners.items():
         tab.on(event, listener)
     yield open_page
-    for event, listener in listeners.items():
-        tab.remove_listener(event, listener)
     assert complaints == []

@@ -65,7 +65,9 @@ def test_space_plays_and_pauses(watch, tab):
     tab.wait_for_function("document.getElementById('scrubber').value > 2")
     player.press("Space")
     paused = player.tick
-    tab.wait_for_timeout(150)
+    assert tab.get_attribute("#play", "aria-label") == "Play"
+    for _ in range(10):  # Frames, in which it would play at least four ticks.
+        player.settle()
     assert player.tick == paused
 
 
@@ -120,8 +122,9 @@ def test_the_map_pans_zooms_about_the_pointer_and_follows(watch, tab):
     assert player.find(BLUE) == pytest.approx(blue + np.array((40, -25)), abs=1)
     player.press("0")
     tab.mouse.move(*wall)
-    tab.mouse.wheel(0, 100)
-    player.settle()
+    tab.evaluate("addEventListener('wheel', () => (window.hasTurned = true))")
+    tab.mouse.wheel(0, 100)  # It does not wait for the page to get the event.
+    tab.wait_for_function("window.hasTurned")
     assert player.find(WALL) == pytest.approx(wall, abs=1.5)
     assert player.find(BLUE)[0] > blue[0] + 20
     player.press("n", "f")

@@ -94,6 +94,7 @@ def test_two_players_work_apart_and_leave_the_notebook_its_keys(browser, noteboo
     assert cells.count() == len(CELLS)
 
     cells.first.locator(".cm-content").click()
+    page.wait_for_selector(".jp-Notebook.jp-mod-editMode .cm-focused")
     page.keyboard.press("End")
     page.keyboard.type("  # n [0]")
     assert cells.first.locator(".cm-content").text_content() == f"{CELLS[0]}  # n [0]"

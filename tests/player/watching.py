@@ -54,6 +54,7 @@ class Watcher:
 
     def click(self, point):
         self.view.click(position={"x": point[0], "y": point[1]})
+        self.frame.wait_for_function("document.hasFocus()")  # Keys go elsewhere until it has.
 
 
 def places_of(pixels, color, tolerance=0):

@@ -1,6 +1,6 @@
 import copy
 import itertools
-import threading
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import astuple
 
 import numpy as np
@@ -8,7 +8,7 @@ import pytest
 from benchmarks.suites.arena import advance
 
 import enfilade as ef
-from enfilade import rl
+from enfilade import _core, rl
 
 MAPS = range(4)
 FIXED = ef.Tank(top_speed=0, reverse_speed=0)
@@ -586,22 +586,22 @@ def test_an_arena_says_that_it_cannot_be_copied():
         copy.copy(rl.Arena("duel", 1, maps=MAPS))
 
 
-def test_an_arena_that_one_thread_is_stepping_refuses_another():
-    arena, refusals = rl.Arena("8v8", 64, maps=[0], actions="built-in"), []
+def test_an_arena_that_one_thread_is_stepping_refuses_another(monkeypatch):
+    arena, refusals = rl.Arena("duel", 1, maps=[0], actions="built-in"), []
     arena.reset()
+    run_fights = _core.run_fights
 
-    def step_until_refused():
-        try:
-            while not refusals:
-                arena.step()
-        except RuntimeError as error:
-            refusals.append(str(error))
+    def run_while_another_steps(*arguments):
+        monkeypatch.undo()
+        with ThreadPoolExecutor(1) as other:
+            refusals.append(other.submit(arena.step).exception())
+        return run_fights(*arguments)
 
-    other = threading.Thread(target=step_until_refused)
-    other.start()
-    step_until_refused()
-    other.join()
-    assert "in the middle of a call" in refusals[0]
+    monkeypatch.setattr(_core, "run_fights", run_while_another_steps)
+    arena.step()
+    [refusal] = refusals
+    assert isinstance(refusal, RuntimeError)
+    assert "in the middle of a call" in str(refusal)
 
 
 def test_an_agent_wins_with_its_friends_and_has_no_slot_for_a_neutral():

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 import dask
 import pytest
-from distributed import Client, LocalCluster, futures_of
+from distributed import Client, Event, LocalCluster, futures_of
 from tests.sweep.skirmishes import duel, one_by_one, raid, results_of
 
 import enfilade as ef
@@ -54,10 +54,10 @@ def test_threads_give_the_same_table(workers, local):
 
 @pytest.mark.skipif(not hasattr(os, "sched_setaffinity"), reason="there is no CPU affinity here")
 def test_all_cores_means_those_that_the_process_may_use():
-    names = set()
+    names, earlier = set(), set(threading.enumerate())  # An interrupted sweep's may linger.
 
     def noting_threads(count):
-        names.update(thread.name for thread in threading.enumerate())
+        names.update(thread.name for thread in set(threading.enumerate()) - earlier)
         return duel(count)
 
     def on_one_core():
@@ -104,17 +104,23 @@ def client():
 
 
 @pytest.mark.unsanitized
-def test_a_dask_cluster_that_loses_a_worker_midway_gives_the_same_table(client, local):
+def test_a_dask_cluster_that_loses_a_worker_midway_gives_the_same_table(client, local, monkeypatch):
     victim, survivor = sorted(client.nthreads())
     pids = client.run(os.getpid)
 
-    def die_in_third_chunk():
-        from enfilade._sweep.chunks import Snapshot
+    def die_in_third_chunk(*arguments, **options):
+        if os.getpid() != pids[victim]:
+            Event("dying").wait()  # Otherwise a quick survivor could take every chunk.
+        elif not Event("first").is_set():
+            Event("first").set()
+        elif not Event("second").is_set():
+            Event("second").set()
+        else:
+            Event("dying").set()
+            os._exit(1)
+        return chunks.run_packed(*arguments, **options)
 
-        lives, run_many = iter([True, True]), Snapshot.run_many
-        Snapshot.run_many = lambda *a: run_many(*a) if next(lives, False) else os._exit(1)
-
-    client.run(die_in_third_chunk, workers=[victim])
+    monkeypatch.setattr(running, "run_packed", die_in_third_chunk)
     # The scheduler may ask the dead worker for a result, and by default waits 30 s for it.
     with dask.config.set({"distributed.comm.timeouts.connect": "5s"}):
         result = ef.sweep(duel, PARAMETERS, seeds=SEEDS, executor=client)
@@ -155,14 +161,20 @@ def test_ctrl_c_cancels_on_dask_in_one_message_and_leaves_the_client_open(client
             raise KeyboardInterrupt
         return duel(count)
 
+    def held_back(*arguments, **options):
+        Event("released").wait()  # Otherwise quick workers could leave nothing to cancel.
+        return chunks.run_packed(*arguments, **options)
+
     cancelled, cancel = [], client.cancel
     monkeypatch.setattr(client, "cancel", lambda many: (cancelled.append(len(many)), cancel(many)))
-    with pytest.warns(RuntimeWarning, match="was interrupted"):
-        result = ef.sweep(impatient, {"count": [1, 2]}, seeds=range(20_000), executor=client)
-    assert len(result.table) + sum(len(entry.seeds) for entry in result.unfinished) == 40_000
-    assert all(entry.error is None for entry in result.unfinished)
-    [count] = cancelled
-    assert count > 1
+    monkeypatch.setattr(running, "run_packed", held_back)
+    try:
+        with pytest.warns(RuntimeWarning, match="was interrupted"):
+            result = ef.sweep(impatient, {"count": [1, 2]}, seeds=range(20), executor=client)
+    finally:
+        Event("released").set()
+    assert [(len(entry.seeds), entry.error) for entry in result.unfinished] == [(20, None)] * 2
+    assert cancelled == [20]  # So small a sweep has a chunk for each seed.
     assert client.submit(abs, -1).result() == 1
 
 
