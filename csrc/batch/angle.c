@@ -10,7 +10,7 @@ static ef_failure bearing_kernel(const ef_block *block) {
     return NULL;
 }
 
-static const ef_function bearing = {
+const ef_function ef_batch_bearing = {
     "bearing",
     bearing_kernel,
     .operands = {{"origin", "2", &ef_coordinate}, {"target", "2", &ef_coordinate}},
@@ -24,7 +24,7 @@ static ef_failure wrap_angle_kernel(const ef_block *block) {
     return NULL;
 }
 
-static const ef_function wrap_angle = {
+const ef_function ef_batch_wrap_angle = {
     "wrap_angle",
     wrap_angle_kernel,
     .operands = {{"angle", "", &ef_heading}},
@@ -40,7 +40,7 @@ static ef_failure turn_toward_kernel(const ef_block *block) {
     return NULL;
 }
 
-static const ef_function turn_toward = {
+const ef_function ef_batch_turn_toward = {
     "turn_toward",
     turn_toward_kernel,
     .operands = {{"heading", "", &ef_heading},
@@ -48,5 +48,3 @@ static const ef_function turn_toward = {
                  {"max_turn", "", &ef_limit}},
     .results = {{EF_FLOAT64, ""}},
 };
-
-const ef_function *const ef_angle_functions[] = {&bearing, &wrap_angle, &turn_toward, NULL};

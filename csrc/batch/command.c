@@ -1,54 +1,6 @@
-#include "batch/formation.h"
 #include "batch/world.h"
 
 #include "tactics/command.h"
-
-enum { ENEMY, ANVIL, HAMMER, COUNT, STANDOFF, FLANK_ANGLE, SLOT_ANGLE, SEPARATION, BOUNDS };
-
-static ef_failure count_flankers(ef_block *block) {
-    EF_AXIS(block, 'n') = (size_t)ef_at(block->in[COUNT], 0);
-    return NULL;
-}
-
-static ef_failure flank_crescent_kernel(const ef_block *block) {
-    const ef_column *in = block->in;
-    size_t count = EF_AXIS(block, 'n');
-    for (size_t row = 0; row < block->rows && !ef_should_stop_crowd(block, count); row++) {
-        ef_crescent_settings settings = {
-            .standoff = ef_at(in[STANDOFF], row),
-            .flank_angle = ef_at(in[FLANK_ANGLE], row),
-            .slot_angle = ef_at(in[SLOT_ANGLE], row),
-            .separation = ef_at(in[SEPARATION], row),
-            .bounds = ef_bounds_of(in[BOUNDS]),
-        };
-        ef_flank_crescent(ef_at2(in[ENEMY], row), ef_at2(in[ANVIL], row), ef_at2(in[HAMMER], row),
-                          count, &settings, EF_OUT(ef_vec2, block, 0) + row * count);
-    }
-    return NULL;
-}
-
-static const ef_domain flanker_count = {"a whole number from 1 to " EF_MAX_CROWD_TEXT, 1,
-                                        EF_MAX_CROWD, .whole = true};
-
-static const ef_function flank_crescent = {
-    "flank_crescent",
-    flank_crescent_kernel,
-    count_flankers,
-    .block_rows = 256,
-    .operands =
-        {
-            [ENEMY] = {"enemy", "2", &ef_world_point},
-            [ANVIL] = {"anvil", "2", &ef_world_point},
-            [HAMMER] = {"hammer", "2", &ef_world_point},
-            [COUNT] = {"count", "", &flanker_count, EF_SINGLE},
-            [STANDOFF] = {"standoff", "", &ef_size},
-            [FLANK_ANGLE] = {"flank_angle", "", &ef_arc},
-            [SLOT_ANGLE] = {"slot_angle", "", &ef_arc},
-            [SEPARATION] = {"separation", "", &ef_size},
-            [BOUNDS] = EF_BOUNDS_OPERAND,
-        },
-    .results = {{EF_FLOAT64, "n2"}},
-};
 
 enum { WORLD, POSITION, ENEMIES, ENGAGED, MAX_RANGE, HULLS };
 
@@ -72,7 +24,7 @@ static ef_failure is_pinned_kernel(const ef_block *block) {
     return NULL;
 }
 
-static const ef_function is_pinned = {
+const ef_function ef_batch_is_pinned = {
     "is_pinned",
     is_pinned_kernel,
     .operands =
@@ -130,7 +82,7 @@ static const ef_domain gun_count = {"a whole number from 1 to 1e9", 1, 1e9, .who
 static const ef_domain priority = {"at most 1e30 (NaN or -inf rules a target out)", -EF_INF, 1e30,
                                    .allows_nan = true};
 
-static const ef_function assign_targets = {
+const ef_function ef_batch_assign_targets = {
     "assign_targets",
     assign_targets_kernel,
     make_room_for_sightings,
@@ -145,6 +97,3 @@ static const ef_function assign_targets = {
         },
     .results = {{EF_BOOL, "n"}, {EF_INT64, "n"}, {EF_INT64, "m"}},
 };
-
-const ef_function *const ef_command_functions[] = {&flank_crescent, &is_pinned, &assign_targets,
-                                                   NULL};

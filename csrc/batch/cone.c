@@ -14,7 +14,7 @@ static ef_failure in_cone_kernel(const ef_block *block) {
     return NULL;
 }
 
-static const ef_function in_cone = {
+const ef_function ef_batch_in_cone = {
     "in_cone",
     in_cone_kernel,
     .operands =
@@ -34,7 +34,7 @@ static ef_failure in_cone_3d_kernel(const ef_block *block) {
     return NULL;
 }
 
-static const ef_function in_cone_3d = {
+const ef_function ef_batch_in_cone_3d = {
     "in_cone_3d",
     in_cone_3d_kernel,
     .operands =
@@ -47,5 +47,3 @@ static const ef_function in_cone_3d = {
         },
     .results = {{EF_BOOL, ""}},
 };
-
-const ef_function *const ef_cone_functions[] = {&in_cone, &in_cone_3d, NULL};

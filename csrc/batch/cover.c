@@ -1,5 +1,3 @@
-#include "batch/function.h"
-#include "batch/path.h"
 #include "batch/reachability.h"
 #include "batch/world.h"
 
@@ -65,7 +63,7 @@ static ef_failure cover_candidates_kernel(const ef_block *block) {
     return NULL;
 }
 
-static const ef_function cover_candidates = {
+const ef_function ef_batch_cover_candidates = {
     "cover_candidates",
     cover_candidates_kernel,
     count_spots,
@@ -88,10 +86,14 @@ static ef_failure prepare_search(ef_block *block) {
     return failure;
 }
 
-// Finds each unit's escape heading. The middle of the widest gap is nearly always open, so it is
-// probed for the whole block at once. Only units that find it blocked run the full planner.
-static ef_column plan_headings(const ef_block *block, double *headings) {
+// Each unit's escape heading, given or planned. With the caller's own candidates, there are none.
+// The middle of the widest gap is nearly always open, so it is probed for the whole block at once.
+// Only units that find it blocked run the full planner.
+static ef_column headings_of(const ef_block *block, double *headings) {
     const ef_column *in = block->in;
+    if (in[HEADING].data || in[CANDIDATES].data) {
+        return in[HEADING];
+    }
     void *scratch = (char *)block->scratch + ef_reachability_bytes(block->object[PATH_MAP]);
     size_t count = EF_AXIS(block, 'k');
     bool found[BLOCK_ROWS], open[BLOCK_ROWS];
@@ -120,23 +122,15 @@ static ef_column plan_headings(const ef_block *block, double *headings) {
                 .probe_length = ef_at(in[PROBE_LENGTH], row),
                 .probe_angle = ef_at(in[PROBE_ANGLE], row),
                 .radius = ef_at(in[RADIUS], row),
+                .steps_clear = true,
             };
-            ef_vec2 position = ef_at2(in[POSITION], row);
-            settings.sidestep =
-                ef_sub(ef_step_clear(block->object[WORLD], position, settings.radius), position);
             ef_escape escape =
-                ef_plan_escape(block->object[WORLD], position, ef_points_at(in[THREATS], row),
-                               count, &settings, scratch);
+                ef_plan_escape(block->object[WORLD], ef_at2(in[POSITION], row),
+                               ef_points_at(in[THREATS], row), count, &settings, scratch);
             headings[row] = escape.heading;
         }
     }
     return ef_numbers(headings);
-}
-
-// Returns the given or planned headings. With the caller's own candidates, the column has no data.
-static ef_column headings_of(const ef_block *block, double *planned) {
-    bool given = block->in[HEADING].data || block->in[CANDIDATES].data;
-    return given ? block->in[HEADING] : plan_headings(block, planned);
 }
 
 static void search_cover(const ef_block *block, size_t row, ef_column headings,
@@ -151,8 +145,7 @@ static void search_cover(const ef_block *block, size_t row, ef_column headings,
         .settings = &settings,
         .position = ef_at2(in[POSITION], row),
         .threats = ef_points_at(in[THREATS], row),
-        // If nothing blocks, no spot can be hidden.
-        .threat_count = settings.against ? EF_AXIS(block, 'k') : 0,
+        .threat_count = EF_AXIS(block, 'k'),
         .spots = (const ef_vec2 *)ef_from_row(in[CANDIDATES], row).data,
         .spot_count = EF_AXIS(block, 's'),
         .escape_heading = headings.data ? ef_at(headings, row) : EF_NAN,
@@ -230,7 +223,7 @@ static ef_failure explain_cover_kernel(const ef_block *block) {
     return ef_reachability_failure(block);
 }
 
-static const ef_function explain_cover = {
+const ef_function ef_batch_explain_cover = {
     "explain_cover",
     explain_cover_kernel,
     prepare_search,
@@ -269,7 +262,7 @@ static ef_failure hedgehog_kernel(const ef_block *block) {
 
 static const ef_domain hull_size = {"from 1e-6 to 1e9", 1e-6, .high = EF_MAX_COORDINATE};
 
-static const ef_function hedgehog = {
+const ef_function ef_batch_hedgehog = {
     "hedgehog",
     hedgehog_kernel,
     .block_rows = BLOCK_ROWS,
@@ -287,6 +280,3 @@ static const ef_function hedgehog = {
     .results =
         {{EF_BOOL, ""}, {EF_BOOL, ""}, {EF_FLOAT64, "2"}, {EF_FLOAT64, ""}, {EF_FLOAT64, "2"}},
 };
-
-const ef_function *const ef_cover_functions[] = {&cover_candidates, &ef_batch_find_cover,
-                                                 &explain_cover, &hedgehog, NULL};

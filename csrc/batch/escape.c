@@ -1,6 +1,5 @@
 #include "batch/world.h"
 
-#include "navigation/reach.h"
 #include "tactics/escape.h"
 
 enum { POSITION, THREATS, MAX_RANGE, CROSSFIRE_SPAN, WORLD, LENGTH, ANGLE, ALL_PROBES, RADIUS };
@@ -20,7 +19,7 @@ static ef_failure escape_arc_kernel(const ef_block *block) {
     return NULL;
 }
 
-static const ef_function escape_arc = {
+const ef_function ef_batch_escape_arc = {
     "escape_arc",
     escape_arc_kernel,
     make_room_for_threats,
@@ -44,13 +43,11 @@ static ef_failure plan_escape_kernel(const ef_block *block) {
             .probe_angle = ef_at(in[ANGLE], row),
             .radius = ef_at(in[RADIUS], row),
             .all_probes = ef_at(in[ALL_PROBES], row) != 0,
+            .steps_clear = true,
         };
-        ef_vec2 position = ef_at2(in[POSITION], row);
-        settings.sidestep =
-            ef_sub(ef_step_clear(block->object[WORLD], position, settings.radius), position);
-        ef_escape escape =
-            ef_plan_escape(block->object[WORLD], position, ef_points_at(in[THREATS], row),
-                           EF_AXIS(block, 'k'), &settings, block->scratch);
+        ef_escape escape = ef_plan_escape(block->object[WORLD], ef_at2(in[POSITION], row),
+                                          ef_points_at(in[THREATS], row), EF_AXIS(block, 'k'),
+                                          &settings, block->scratch);
         EF_OUT(bool, block, 0)[row] = escape.found;
         EF_OUT(double, block, 1)[row] = escape.heading;
         EF_OUT(double, block, 2)[row] = escape.gap;
@@ -78,5 +75,3 @@ const ef_function ef_batch_plan_escape = {
         },
     .results = {{EF_BOOL, ""}, {EF_FLOAT64, ""}, {EF_FLOAT64, ""}, {EF_BOOL, ""}, {EF_BOOL, ""}},
 };
-
-const ef_function *const ef_escape_functions[] = {&escape_arc, &ef_batch_plan_escape, NULL};

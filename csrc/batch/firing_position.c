@@ -1,5 +1,3 @@
-#include "batch/function.h"
-#include "batch/path.h"
 #include "batch/reachability.h"
 #include "batch/world.h"
 
@@ -35,7 +33,7 @@ static ef_failure kernel(const ef_block *block) {
     const ef_column *in = block->in;
     const ef_path_map *map = block->object[PATH_MAP];
     for (size_t row = 0; row < block->rows; row++) {
-        ef_firing_settings settings = {
+        ef_firing_search search = {
             .min_range = ef_at(in[MIN_RANGE], row),
             .max_range = ef_at(in[MAX_RANGE], row),
             .ring_count = (size_t)ef_at(in[RING_COUNT], 0),
@@ -45,13 +43,7 @@ static ef_failure kernel(const ef_block *block) {
             .radius = ef_at(in[RADIUS], row),
             .hide_radius = ef_at(in[HIDE_RADIUS], row),
             .against = (unsigned)ef_at(in[AGAINST], 0),
-        };
-        if (settings.min_range > settings.max_range) {
-            return "min_range must be at most max_range";
-        }
-        ef_firing_search search = {
             .world = block->object[WORLD],
-            .settings = &settings,
             .position = ef_at2(in[POSITION], row),
             .target = ef_at2(in[TARGET], row),
             .threats = (const ef_vec2 *)ef_from_row(in[THREATS], row).data,
@@ -59,9 +51,12 @@ static ef_failure kernel(const ef_block *block) {
             .allows = map ? NULL : ef_can_reach,
             .drive = map ? ef_drive_distance : NULL,
             .context = ef_begin_reachability(block, block->object[WORLD], map,
-                                             ef_at2(in[POSITION], row), settings.radius),
+                                             ef_at2(in[POSITION], row), ef_at(in[RADIUS], row)),
             .interrupt = block->interrupt,
         };
+        if (search.min_range > search.max_range) {
+            return "min_range must be at most max_range";
+        }
         ef_firing_position best = ef_find_firing_position(&search);
         EF_OUT(bool, block, 0)[row] = !ef_is_absent(best.point);
         EF_OUT(ef_vec2, block, 1)[row] = best.point;
@@ -95,5 +90,3 @@ const ef_function ef_batch_find_firing_position = {
         },
     .results = {{EF_BOOL, ""}, {EF_FLOAT64, "2"}, {EF_FLOAT64, ""}},
 };
-
-const ef_function *const ef_firing_position_functions[] = {&ef_batch_find_firing_position, NULL};

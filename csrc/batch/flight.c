@@ -184,6 +184,3 @@ const ef_function ef_batch_move_ship = {
                  EF_EACH_FLIGHT_SETTING(SETTING_OPERAND)},
     .results = {{EF_FLOAT64, "3"}, {EF_FLOAT64, "4"}, {EF_FLOAT64, "3"}},
 };
-
-const ef_function *const ef_flight_functions[] = {&ef_batch_chase_assist, &ef_batch_orbit_pilot,
-                                                  &ef_batch_move_ship, NULL};

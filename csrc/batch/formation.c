@@ -1,7 +1,8 @@
 // Formations and traffic.
-#include "batch/formation.h"
+#include "batch/function.h"
 
 #include "math/trig.h"
+#include "tactics/command.h"
 #include "tactics/formation.h"
 #include "tactics/traffic.h"
 
@@ -33,7 +34,7 @@ static ef_failure formation_slots_kernel(const ef_block *block) {
 static const ef_domain slot_count = {"a whole number from 1 to 1,000,000", 1, 1e6, .whole = true};
 static const ef_domain formation_kind = {"0, 1 or 2", EF_WEDGE, EF_COLUMN, .whole = true};
 
-static const ef_function formation_slots = {
+const ef_function ef_batch_formation_slots = {
     "formation_slots",
     formation_slots_kernel,
     count_slots,
@@ -75,7 +76,7 @@ static ef_failure leash_speed_kernel(const ef_block *block) {
     return NULL;
 }
 
-static const ef_function leash_speed = {
+const ef_function ef_batch_leash_speed = {
     "leash_speed",
     leash_speed_kernel,
     make_room_for_flags,
@@ -93,27 +94,41 @@ static const ef_function leash_speed = {
     .results = {{EF_FLOAT64, ""}, {EF_BOOL, ""}},
 };
 
+// Separating this many points takes a fraction of a second, even if all start on one spot.
+enum { MAX_CROWD = 500 };
+
+// Small groups skip the check for Ctrl-C, which would take longer than their work.
+static bool should_stop_crowd(const ef_block *block, size_t count) {
+    return count > 16 && ef_should_stop(block);
+}
+
+// The Python layer has checked the bounds already.
+#define BOUNDS_OPERAND {"bounds", "4", &ef_anything, EF_OPTIONAL | EF_SINGLE}
+
+static ef_bounds bounds_of(ef_column column) {
+    return column.data ? (ef_bounds){ef_at2(column, 0), ef_at2(ef_offset(column, 2), 0)}
+                       : EF_UNBOUNDED;
+}
+
 enum { DESTINATIONS, SEPARATION, BOUNDS };
 
 static ef_failure limit_the_crowd(ef_block *block) {
-    return EF_AXIS(block, 'n') > EF_MAX_CROWD ? "destinations must hold at most " EF_MAX_CROWD_TEXT
-                                                " points to a group"
-                                              : NULL;
+    bool fits = EF_AXIS(block, 'n') <= MAX_CROWD;
+    return fits ? NULL : "destinations must hold at most 500 points to a group";
 }
 
 static ef_failure separate_destinations_kernel(const ef_block *block) {
     const ef_column *in = block->in;
     size_t count = EF_AXIS(block, 'n');
-    for (size_t row = 0; row < block->rows && !ef_should_stop_crowd(block, count); row++) {
+    for (size_t row = 0; row < block->rows && !should_stop_crowd(block, count); row++) {
         ef_vec2 *points = EF_OUT(ef_vec2, block, 0) + row * count;
         memcpy(points, ef_points_at(in[DESTINATIONS], row), count * sizeof *points);
-        ef_separate_destinations(points, count, ef_at(in[SEPARATION], row),
-                                 ef_bounds_of(in[BOUNDS]));
+        ef_separate_destinations(points, count, ef_at(in[SEPARATION], row), bounds_of(in[BOUNDS]));
     }
     return NULL;
 }
 
-static const ef_function separate_destinations = {
+const ef_function ef_batch_separate_destinations = {
     "separate_destinations",
     separate_destinations_kernel,
     limit_the_crowd,
@@ -121,7 +136,54 @@ static const ef_function separate_destinations = {
         {
             [DESTINATIONS] = {"destinations", "n2", &ef_world_point},
             [SEPARATION] = {"separation", "", &ef_size},
-            [BOUNDS] = EF_BOUNDS_OPERAND,
+            [BOUNDS] = BOUNDS_OPERAND,
+        },
+    .results = {{EF_FLOAT64, "n2"}},
+};
+
+enum { ENEMY, ANVIL, HAMMER, FLANKERS, STANDOFF, FLANK_ANGLE, SLOT_ANGLE, SLOT_GAP, LIMITS };
+
+static ef_failure count_flankers(ef_block *block) {
+    EF_AXIS(block, 'n') = (size_t)ef_at(block->in[FLANKERS], 0);
+    return NULL;
+}
+
+static ef_failure flank_crescent_kernel(const ef_block *block) {
+    const ef_column *in = block->in;
+    size_t count = EF_AXIS(block, 'n');
+    for (size_t row = 0; row < block->rows && !should_stop_crowd(block, count); row++) {
+        ef_crescent_settings settings = {
+            .standoff = ef_at(in[STANDOFF], row),
+            .flank_angle = ef_at(in[FLANK_ANGLE], row),
+            .slot_angle = ef_at(in[SLOT_ANGLE], row),
+            .separation = ef_at(in[SLOT_GAP], row),
+            .bounds = bounds_of(in[LIMITS]),
+        };
+        ef_flank_crescent(ef_at2(in[ENEMY], row), ef_at2(in[ANVIL], row), ef_at2(in[HAMMER], row),
+                          count, &settings, EF_OUT(ef_vec2, block, 0) + row * count);
+    }
+    return NULL;
+}
+
+static const ef_domain flanker_count = {"a whole number from 1 to 500", 1, MAX_CROWD,
+                                        .whole = true};
+
+const ef_function ef_batch_flank_crescent = {
+    "flank_crescent",
+    flank_crescent_kernel,
+    count_flankers,
+    .block_rows = 256,
+    .operands =
+        {
+            [ENEMY] = {"enemy", "2", &ef_world_point},
+            [ANVIL] = {"anvil", "2", &ef_world_point},
+            [HAMMER] = {"hammer", "2", &ef_world_point},
+            [FLANKERS] = {"count", "", &flanker_count, EF_SINGLE},
+            [STANDOFF] = {"standoff", "", &ef_size},
+            [FLANK_ANGLE] = {"flank_angle", "", &ef_arc},
+            [SLOT_ANGLE] = {"slot_angle", "", &ef_arc},
+            [SLOT_GAP] = {"separation", "", &ef_size},
+            [LIMITS] = BOUNDS_OPERAND,
         },
     .results = {{EF_FLOAT64, "n2"}},
 };
@@ -152,7 +214,7 @@ static ef_failure following_speed_kernel(const ef_block *block) {
     return NULL;
 }
 
-static const ef_function following_speed = {
+const ef_function ef_batch_following_speed = {
     "following_speed",
     following_speed_kernel,
     .operands =
@@ -185,7 +247,7 @@ static ef_failure right_of_way_kernel(const ef_block *block) {
     return NULL;
 }
 
-static const ef_function right_of_way = {
+const ef_function ef_batch_right_of_way = {
     "right_of_way",
     right_of_way_kernel,
     .operands =
@@ -200,6 +262,3 @@ static const ef_function right_of_way = {
         },
     .results = {{EF_INT64, ""}, {EF_BOOL, "n"}},
 };
-
-const ef_function *const ef_formation_functions[] = {
-    &formation_slots, &leash_speed, &separate_destinations, &following_speed, &right_of_way, NULL};

@@ -77,6 +77,12 @@ static inline size_t ef_rows_in(const ef_block *block) {
 // A result as an array of `type`.
 #define EF_OUT(type, block, index) ((type *)(block)->out[index])
 
+static inline void ef_read_flags(const double *numbers, size_t count, bool *flags) {
+    for (size_t i = 0; i < count; i++) {
+        flags[i] = numbers[i] != 0;
+    }
+}
+
 // NULL for success, ef_out_of_memory, or the static text of what is wrong with the arguments.
 typedef const char *ef_failure;
 
@@ -87,7 +93,11 @@ typedef struct {
 } ef_fault;
 
 // Checks `rows` rows of `size` numbers. Without a fault, `failure` is NULL.
-ef_fault ef_check_operand(const ef_operand *operand, ef_column column, size_t rows, size_t size);
+static inline ef_fault ef_check_operand(const ef_operand *operand, ef_column column, size_t rows,
+                                        size_t size) {
+    const double *outside = ef_find_outside(operand->domain, column, rows, size);
+    return outside ? (ef_fault){operand->domain->expected, operand, *outside} : (ef_fault){0};
+}
 
 typedef struct {
     const char *name;

@@ -1,30 +1,27 @@
-// The batch functions of this folder.
+// The batch functions of this folder, file by file. Python gets them all, and the C library runs
+// some by name.
 #pragma once
 
 #include "batch/function.h"
 
-// Each file lists its own, ending with NULL.
-#define EF_EACH_BATCH_FILE(X)                                                                      \
-    X(angle)                                                                                       \
-    X(cone)                                                                                        \
-    X(world)                                                                                       \
-    X(sight)                                                                                       \
-    X(view)                                                                                        \
-    X(path)                                                                                        \
-    X(escape) X(cover) X(firing_position) X(gunnery) X(formation) X(command) X(flight) X(tank)
-#define EF_DECLARE_FUNCTIONS(file) extern const ef_function *const ef_##file##_functions[];
-EF_EACH_BATCH_FILE(EF_DECLARE_FUNCTIONS)
+// clang-format off
+#define EF_EACH_BATCH_FUNCTION(X) \
+    X(bearing) X(wrap_angle) X(turn_toward) \
+    X(in_cone) X(in_cone_3d) \
+    X(pack_boxes) X(pack_circles) X(pack_walls) X(pack_vertices) X(pack_hulls) X(outline) \
+    X(line_of_sight) X(raycast) X(contains) X(detect) \
+    X(pack_view) \
+    X(path_length) X(path_cost) X(speed_at) X(nearest_free) \
+    X(escape_arc) X(plan_escape) \
+    X(cover_candidates) X(find_cover) X(explain_cover) X(hedgehog) \
+    X(find_firing_position) \
+    X(intercept) X(lead_point) X(weakpoint) X(armor_impact) X(hull_angle) \
+    X(formation_slots) X(leash_speed) X(separate_destinations) X(following_speed) X(right_of_way) \
+    X(flank_crescent) \
+    X(is_pinned) X(assign_targets) \
+    X(chase_assist) X(orbit_pilot) X(move_ship) \
+    X(move_tank) X(shell_strike)
+// clang-format on
 
-// The C library runs these by name.
-extern const ef_function ef_batch_line_of_sight, ef_batch_raycast, ef_batch_contains,
-    ef_batch_detect;
-extern const ef_function ef_batch_path_length, ef_batch_path_cost, ef_batch_speed_at,
-    ef_batch_nearest_free;
-extern const ef_function ef_batch_pack_view;
-extern const ef_function ef_batch_pack_hulls;
-extern const ef_function ef_batch_plan_escape;
-extern const ef_function ef_batch_find_cover;
-extern const ef_function ef_batch_find_firing_position;
-extern const ef_function ef_batch_intercept, ef_batch_armor_impact, ef_batch_hull_angle;
-extern const ef_function ef_batch_chase_assist, ef_batch_orbit_pilot, ef_batch_move_ship;
-extern const ef_function ef_batch_move_tank, ef_batch_shell_strike;
+#define EF_DECLARE_BATCH_FUNCTION(name) extern const ef_function ef_batch_##name;
+EF_EACH_BATCH_FUNCTION(EF_DECLARE_BATCH_FUNCTION)

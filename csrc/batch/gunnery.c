@@ -56,7 +56,7 @@ static ef_failure lead_point_kernel(const ef_block *block) {
     return NULL;
 }
 
-static const ef_function lead_point = {
+const ef_function ef_batch_lead_point = {
     "lead_point",
     lead_point_kernel,
     .operands =
@@ -84,7 +84,7 @@ static ef_failure weakpoint_kernel(const ef_block *block) {
 static const ef_domain share_of_hull = {"a fraction of the hull's length, from 0 to 1", 0,
                                         .high = 1};
 
-static const ef_function weakpoint = {
+const ef_function ef_batch_weakpoint = {
     "weakpoint",
     weakpoint_kernel,
     .operands = {{"target", "2", &ef_coordinate},
@@ -140,7 +140,3 @@ const ef_function ef_batch_hull_angle = {
                  {"offset", "", &ef_acute_angle}},
     .results = {{EF_FLOAT64, ""}},
 };
-
-const ef_function *const ef_gunnery_functions[] = {&ef_batch_intercept,  &lead_point,
-                                                   &weakpoint,           &ef_batch_armor_impact,
-                                                   &ef_batch_hull_angle, NULL};

@@ -1,6 +1,5 @@
-#include "batch/path.h"
-
 #include "batch/world.h"
+
 #include "geometry/terrain.h"
 #include "navigation/path.h"
 
@@ -87,6 +86,3 @@ const ef_function ef_batch_nearest_free = {
                  {"reach", "", &ef_limit}},
     .results = {{EF_FLOAT64, "2"}},
 };
-
-const ef_function *const ef_path_functions[] = {&ef_batch_path_length, &ef_batch_path_cost,
-                                                &ef_batch_speed_at, &ef_batch_nearest_free, NULL};

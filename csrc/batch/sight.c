@@ -1,4 +1,3 @@
-#include "batch/hulls.h"
 #include "batch/world.h"
 
 #include "tactics/perception.h"
@@ -18,10 +17,8 @@ enum { WORLD, START, END, AGAINST, RADIUS, HULLS };
 // Returns false if memory runs out.
 static bool read_lines(const ef_block *block, ef_lines *lines) {
     const ef_column *in = block->in;
-    *lines = (ef_lines){in[START],           in[END],
-                        in[RADIUS],          in[HULLS],
-                        EF_AXIS(block, 'h'), (unsigned)ef_at(in[AGAINST], 0)};
-    return ef_index_shared_hulls(block, in[HULLS], block->rows, &lines->hull_index);
+    *lines = (ef_lines){in[START], in[END], in[RADIUS], .against = (unsigned)ef_at(in[AGAINST], 0)};
+    return ef_read_hulls(block, HULLS, block->rows, &lines->hulls);
 }
 
 static ef_failure line_of_sight_kernel(const ef_block *block) {
@@ -132,14 +129,12 @@ static ef_failure detect_kernel(const ef_block *block) {
         .hearing_range = in[HEARING_RANGE],
         .walls_stop_sound = ef_at(in[WALLS_STOP_SOUND], 0) != 0,
         .target = in[TARGETS],
-        .hulls = in[OTHER_HULLS],
-        .hull_count = EF_AXIS(block, 'h'),
     };
     bool *seen = block->out[0];
     bool *heard = block->out[1];
     bool *detected = block->out[2];
     const size_t pairs = ef_rows_in(block);
-    if (!ef_index_shared_hulls(block, in[OTHER_HULLS], pairs, &query.hull_index)) {
+    if (!ef_read_hulls(block, OTHER_HULLS, pairs, &query.hulls)) {
         return ef_out_of_memory;
     }
     if (block->observers) {
@@ -178,6 +173,3 @@ const ef_function ef_batch_detect = {
         },
     .results = {{EF_BOOL, ""}, {EF_BOOL, ""}, {EF_BOOL, ""}},
 };
-
-const ef_function *const ef_sight_functions[] = {&ef_batch_line_of_sight, &ef_batch_raycast,
-                                                 &ef_batch_contains, &ef_batch_detect, NULL};

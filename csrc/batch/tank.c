@@ -166,5 +166,3 @@ const ef_function ef_batch_shell_strike = {
                  EF_EACH_ARMOR_SETTING(SETTING_OPERAND)},
     .results = {{EF_INT8, ""}, {EF_FLOAT64, ""}, {EF_FLOAT64, ""}, {EF_FLOAT64, "2"}},
 };
-
-const ef_function *const ef_tank_functions[] = {&ef_batch_move_tank, &ef_batch_shell_strike, NULL};

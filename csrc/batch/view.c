@@ -27,5 +27,3 @@ const ef_function ef_batch_pack_view = {
                  {"against", "", &ef_block_flags, EF_SINGLE}},
     .results = {{EF_FLOAT64, "7"}},
 };
-
-const ef_function *const ef_view_functions[] = {&ef_batch_pack_view, NULL};

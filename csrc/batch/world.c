@@ -24,7 +24,7 @@ static ef_failure pack_a_pair(const ef_block *block) {
     return pack_rows(block, (const size_t[]){2, 0});
 }
 
-static const ef_function pack_boxes = {
+const ef_function ef_batch_pack_boxes = {
     "pack_boxes",
     pack_two_pairs_and_a_number,
     .operands = {{"center", "2", &ef_fixed_point},
@@ -33,14 +33,14 @@ static const ef_function pack_boxes = {
     .results = {{EF_FLOAT64, "5"}},
 };
 
-static const ef_function pack_circles = {
+const ef_function ef_batch_pack_circles = {
     "pack_circles",
     pack_a_pair_and_a_number,
     .operands = {{"center", "2", &ef_fixed_point}, {"radius", "", &ef_size, .owner = "center"}},
     .results = {{EF_FLOAT64, "3"}},
 };
 
-static const ef_function pack_walls = {
+const ef_function ef_batch_pack_walls = {
     "pack_walls",
     pack_two_pairs_and_a_number,
     .operands = {{"start", "2", &ef_fixed_point},
@@ -49,7 +49,7 @@ static const ef_function pack_walls = {
     .results = {{EF_FLOAT64, "5"}},
 };
 
-static const ef_function pack_vertices = {
+const ef_function ef_batch_pack_vertices = {
     "pack_vertices",
     pack_a_pair,
     .operands = {{"vertices", "2", &ef_fixed_point}},
@@ -75,6 +75,22 @@ const ef_function ef_batch_pack_hulls = {
     .results = {{EF_FLOAT64, "7"}},
 };
 
+ef_failure ef_make_room_for_hull_index(ef_block *block) {
+    block->scratch_bytes = EF_AXIS(block, 'h') > 0 ? sizeof(ef_hull_index) : 0;
+    return NULL;
+}
+
+void ef_release_hull_index(void *scratch) {
+    ef_free_hull_index(scratch);
+}
+
+bool ef_read_hulls(const ef_block *block, size_t operand, size_t lines, ef_hull_rows *hulls) {
+    ef_column shapes = block->in[operand];
+    *hulls = (ef_hull_rows){shapes, EF_AXIS(block, 'h'), shapes.step ? NULL : block->scratch};
+    // Shared hulls are read in place from the argument, so their address identifies them.
+    return !hulls->index || ef_expect_lines(block->scratch, ef_hulls_at(hulls, 0), lines);
+}
+
 static const ef_domain convex_kind = {"a box, a circle or a wall", EF_BOXES, EF_WALLS,
                                       .whole = true};
 static const ef_domain side_count = {"a whole number from 4 to 4096", 4, 4096, .whole = true};
@@ -99,7 +115,7 @@ static ef_failure outline_kernel(const ef_block *block) {
     return NULL;
 }
 
-static const ef_function outline = {
+const ef_function ef_batch_outline = {
     "outline",
     outline_kernel,
     size_outlines,
@@ -109,14 +125,11 @@ static const ef_function outline = {
     .results = {{EF_FLOAT64, "p2"}, {EF_INT64, ""}},
 };
 
-const ef_function *const ef_world_functions[] = {
-    &pack_boxes, &pack_circles, &pack_walls, &pack_vertices, &ef_batch_pack_hulls, &outline, NULL};
-
 ef_fault ef_check_shapes(const ef_obstacles *group) {
-    static const ef_function *const packers[] = {[EF_BOXES] = &pack_boxes,
-                                                 [EF_CIRCLES] = &pack_circles,
-                                                 [EF_WALLS] = &pack_walls,
-                                                 [EF_POLYGON] = &pack_vertices};
+    static const ef_function *const packers[] = {[EF_BOXES] = &ef_batch_pack_boxes,
+                                                 [EF_CIRCLES] = &ef_batch_pack_circles,
+                                                 [EF_WALLS] = &ef_batch_pack_walls,
+                                                 [EF_POLYGON] = &ef_batch_pack_vertices};
     ef_column rows = {group->values, (ptrdiff_t)ef_values_per_row(group->kind)};
     ef_fault fault = {0};
     for (const ef_operand *operand = packers[group->kind]->operands;

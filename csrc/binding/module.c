@@ -29,7 +29,7 @@
     X(arena)
 #define DECLARE(area) extern const ef_exports ef_##area##_exports;
 #define LIST(area) &ef_##area##_exports,
-#define LIST_BATCH_FILE(file) {ef_##file##_functions},
+#define LIST_FUNCTION(name) &ef_batch_##name,
 EACH_AREA(DECLARE)
 
 static PyObject *build_facts(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(unused)) {
@@ -72,14 +72,10 @@ static struct PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_name = QUALIFI
                                         .m_size = -1, .m_methods = methods};
 
 PyMODINIT_FUNC INIT_FUNCTION(EF_MODULE)(void) {
-    static const ef_exports batch_files[] = {EF_EACH_BATCH_FILE(LIST_BATCH_FILE)};
-    static const ef_exports *const areas[] = {EACH_AREA(LIST)};
+    static const ef_function *const functions[] = {EF_EACH_BATCH_FUNCTION(LIST_FUNCTION) NULL};
+    static const ef_exports batch = {functions};
+    static const ef_exports *const areas[] = {&batch, EACH_AREA(LIST)};
     PyObject *module = PyArray_ImportNumPyAPI() < 0 ? NULL : PyModule_Create(&definition);
-    for (size_t i = 0; module && i < EF_COUNT_OF(batch_files); i++) {
-        if (!ef_add_exports(module, &batch_files[i])) {
-            Py_CLEAR(module);
-        }
-    }
     for (size_t i = 0; module && i < EF_COUNT_OF(areas); i++) {
         if (!ef_add_exports(module, areas[i])) {
             Py_CLEAR(module);

@@ -2,7 +2,6 @@
 #include "binding/masks.h"
 #include "binding/world.h"
 
-#include "batch/path.h"
 #include "batch/world.h"
 #include "navigation/openings.h"
 #include "navigation/path.h"

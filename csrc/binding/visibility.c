@@ -1,7 +1,6 @@
 #include "binding/batch.h"
 #include "binding/long_job.h"
 
-#include "batch/hulls.h"
 #include "batch/world.h"
 
 #include "math/trig.h"
@@ -16,13 +15,11 @@ static ef_failure exposure_kernel(const ef_block *block) {
         .point = in[POINTS],
         .observers = {in[OBSERVERS], in[HEADINGS], in[FOV], in[MAX_RANGE]},
         .observer_count = EF_AXIS(block, 'k'),
-        .hulls = in[HULLS],
-        .hull_count = EF_AXIS(block, 'h'),
         .against = (unsigned)ef_at(in[AGAINST], 0),
         .interrupt = block->interrupt,
     };
     size_t lines = block->rows * query.observer_count;
-    bool ok = ef_index_shared_hulls(block, in[HULLS], lines, &query.hull_index) &&
+    bool ok = ef_read_hulls(block, HULLS, lines, &query.hulls) &&
               ef_count_observers(block->object[WORLD], block->rows, &query, block->out[0]);
     return ok ? NULL : ef_out_of_memory;
 }

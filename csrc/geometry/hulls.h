@@ -32,3 +32,14 @@ typedef struct {
 // if memory runs out.
 bool ef_expect_lines(ef_hull_index *index, ef_hulls hulls, size_t lines);
 void ef_free_hull_index(ef_hull_index *index);
+
+// The hulls of a batch: each row of `shapes` is `count` ef_shapes. Zeroed, there are none.
+typedef struct {
+    ef_column shapes;
+    size_t count;
+    const ef_hull_index *index; // Optional, for hulls that every row shares.
+} ef_hull_rows;
+
+EF_INLINE ef_hulls ef_hulls_at(const ef_hull_rows *hulls, size_t row) {
+    return (ef_hulls){(const ef_shape *)ef_from_row(hulls->shapes, row).data, hulls->count};
+}

@@ -96,15 +96,12 @@ ef_hit ef_raycast(const ef_world *world, ef_line line, unsigned against) {
 }
 
 EF_INLINE ef_hulls hulls_at(const ef_lines *lines, size_t row) {
-    return lines->hull_count && lines->against
-               ? (ef_hulls){(const ef_shape *)ef_from_row(lines->hulls, row).data,
-                            lines->hull_count}
-               : EF_NO_HULLS;
+    return lines->against ? ef_hulls_at(&lines->hulls, row) : EF_NO_HULLS;
 }
 
 // A tracer over the hulls. Its index is NULL if they have none, and must be tested in turn.
 static ef_tracer hull_tracer(const ef_lines *lines, ef_exemption exempt) {
-    const ef_hull_index *hulls = lines->hull_index;
+    const ef_hull_index *hulls = lines->hulls.index;
     return hulls && hulls->parts && hulls_at(lines, 0).count
                ? (ef_tracer){&hulls->index, hulls->parts, lines->against, exempt}
                : (ef_tracer){0};

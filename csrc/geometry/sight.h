@@ -25,23 +25,19 @@ typedef struct {
 // Of hits at the same fraction, the obstacle with the lowest index wins.
 ef_hit ef_raycast(const ef_world *world, ef_line line, unsigned against);
 
-// One line for each row. Each row of `hulls` is `hull_count` ef_shapes. Without a radius or
-// hulls, leave those zeroed.
+// One line for each row. Without a radius, leave that zeroed.
 typedef struct {
-    ef_column start, end, radius, hulls;
-    size_t hull_count;
+    ef_column start, end, radius;
+    ef_hull_rows hulls;
     unsigned against;
-    const ef_hull_index *hull_index; // Optional, for hulls that every row shares.
 } ef_lines;
 
 static inline ef_lines ef_lines_from(ef_lines lines, size_t row) {
-    return (ef_lines){{ef_row(lines.start, row), lines.start.step},
-                      {ef_row(lines.end, row), lines.end.step},
-                      ef_from_row(lines.radius, row),
-                      ef_from_row(lines.hulls, row),
-                      lines.hull_count,
-                      lines.against,
-                      lines.hull_index};
+    lines.start.data = ef_row(lines.start, row);
+    lines.end.data = ef_row(lines.end, row);
+    lines.radius = ef_from_row(lines.radius, row);
+    lines.hulls.shapes = ef_from_row(lines.hulls.shapes, row);
+    return lines;
 }
 
 // The batch forms of ef_is_clear and ef_raycast. ef_keep_clear tests only the rows where `clear`

@@ -153,10 +153,6 @@ static void thin_out(search_state *own, candidate_batch *spots) {
     spots->count = kept;
 }
 
-static unsigned against_of(const ef_cover_settings *settings) {
-    return settings->against ? settings->against : EF_BLOCKS_SIGHT;
-}
-
 // Counts the threats that each spot's centre hides from. Returns false if it was told to stop.
 static bool count_hidden_centers(const search_state *own, candidate_batch *spots) {
     const ef_cover_search *search = own->search;
@@ -170,8 +166,8 @@ static bool count_hidden_centers(const search_state *own, candidate_batch *spots
         uint32_t viewers[EF_SIGHT_MATRIX_SIZE];
         const ef_vec2 *eyes = search->threats + first;
         size_t eye_count = ef_min_size(EF_SIGHT_MATRIX_SIZE, search->threat_count - first);
-        ef_count_viewers(search->world, against_of(search->settings), eyes, eye_count,
-                         spots->points, spots->count, viewers);
+        ef_count_viewers(search->world, search->settings->against, eyes, eye_count, spots->points,
+                         spots->count, viewers);
         for (size_t i = 0; i < EF_SIGHT_MATRIX_SIZE; i++) {
             spots->hidden_from[i] -= viewers[i];
         }
@@ -185,10 +181,9 @@ static uint32_t count_hidden_disc(const search_state *own, const candidate_batch
     const ef_cover_search *search = own->search;
     uint32_t hidden_from = own->present;
     for (size_t k = 0; k < search->threat_count; k++) {
-        hidden_from -=
-            !ef_is_absent(search->threats[k]) &&
-            !ef_is_disc_hidden(search->world, search->threats[k], spots->points[i],
-                               search->settings->hide_radius, against_of(search->settings));
+        hidden_from -= !ef_is_absent(search->threats[k]) &&
+                       !ef_is_disc_hidden(search->world, search->threats[k], spots->points[i],
+                                          search->settings->hide_radius, search->settings->against);
         double bound = score_of(own, hidden_from, spots->distance[i], spots->extra[i]);
         if ((!own->report && !beats_the_best(own, bound, spots->index[i])) ||
             ((k + 1) % EF_SIGHT_MATRIX_SIZE == 0 && !ef_may_go_on(search->interrupt))) {

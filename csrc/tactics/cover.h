@@ -23,7 +23,7 @@ typedef struct {
     ef_cover_pattern pattern;
     double hidden_weight, distance_weight; // Neither is negative.
     double radius;                         // The clearance that a spot needs.
-    unsigned against;                      // What hides a spot. Zero stands for EF_BLOCKS_SIGHT.
+    unsigned against;                      // What hides a spot.
     double hide_radius; // A spot hides from a threat if ef_is_disc_hidden says so of this disc.
 } ef_cover_settings;
 

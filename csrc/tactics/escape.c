@@ -1,6 +1,7 @@
 #include "tactics/escape.h"
 
 #include "math/trig.h"
+#include "navigation/reach.h"
 
 #include <stdlib.h>
 
@@ -150,9 +151,9 @@ ef_escape ef_plan_escape(const ef_world *world, ef_vec2 position, const ef_vec2 
         gap_count += gaps[gap_count].width > 0;
     }
     qsort(gaps, gap_count, sizeof *gaps, widest_first);
+    position = settings->steps_clear ? ef_step_clear(world, position, settings->radius) : position;
     for (size_t i = 0; i < gap_count; i++) {
-        escape.heading =
-            open_heading(world, ef_add(position, settings->sidestep), gaps[i], settings);
+        escape.heading = open_heading(world, position, gaps[i], settings);
         escape.gap = gaps[i].width;
         if (!isnan(escape.heading)) {
             return escape;

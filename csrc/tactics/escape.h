@@ -32,7 +32,7 @@ typedef struct {
     double probe_length, probe_angle;
     double radius;    // Of the disc that must pass along a probe.
     bool all_probes;  // A gap is open only if all three probes are clear.
-    ef_vec2 sidestep; // From the unit to where the probes start.
+    bool steps_clear; // Probes start from ef_step_clear, and not from the unit.
 } ef_escape_settings;
 
 // A trapped unit has threats but no open gap; its heading and gap are NaN.

@@ -38,12 +38,12 @@ typedef struct {
 } candidate_batch;
 
 static bool counts(const ef_firing_search *search, ef_vec2 threat) {
-    return !ef_is_absent(threat) && (threat.x != search->target.x || threat.y != search->target.y);
+    return !ef_is_absent(threat) && !ef_same_point(threat, search->target);
 }
 
 static double score_of(const search_state *own, size_t hidden_from, double distance) {
-    const ef_firing_settings *settings = own->search->settings;
-    return settings->hidden_weight * (double)hidden_from - settings->distance_weight * distance;
+    const ef_firing_search *search = own->search;
+    return search->hidden_weight * (double)hidden_from - search->distance_weight * distance;
 }
 
 static bool could_win(const search_state *own, size_t hidden_from, double distance) {
@@ -56,19 +56,18 @@ static ring start_ring(const search_state *own, double range) {
 
 static void lay_rings(search_state *own) {
     ring *rings = own->rings;
-    const ef_firing_settings *settings = own->search->settings;
+    const ef_firing_search *search = own->search;
     // Rings keep a little inside the ranges, so that rounding puts no spot outside them.
-    double span = settings->max_range - settings->min_range;
-    double slack =
-        ef_min(0x1p-46 * (settings->max_range + ef_magnitude(own->search->target)), span / 2);
-    double low = settings->min_range + slack;
-    double high = settings->max_range - slack;
-    bool in_range = settings->min_range <= own->own_range && own->own_range <= settings->max_range;
+    double span = search->max_range - search->min_range;
+    double slack = ef_min(0x1p-46 * (search->max_range + ef_magnitude(search->target)), span / 2);
+    double low = search->min_range + slack;
+    double high = search->max_range - slack;
+    bool in_range = search->min_range <= own->own_range && own->own_range <= search->max_range;
     size_t count = 0;
     rings[count++] =
         start_ring(own, in_range ? own->own_range : ef_clamp(own->own_range, low, high));
-    for (size_t i = 0; i < settings->ring_count; i++) {
-        double range = high - (high - low) * (double)i / (double)settings->ring_count;
+    for (size_t i = 0; i < search->ring_count; i++) {
+        double range = high - (high - low) * (double)i / (double)search->ring_count;
         if (range != rings[0].range) {
             rings[count++] = start_ring(own, range);
         }
@@ -78,9 +77,9 @@ static void lay_rings(search_state *own) {
 
 static void add_pair(const search_state *own, ring *from, candidate_batch *spots) {
     const ef_firing_search *search = own->search;
-    size_t bearing_count = search->settings->bearing_count;
+    size_t bearing_count = search->bearing_count;
     bool single = from->steps == 0 || 2 * from->steps == bearing_count;
-    ef_vec2 turn = {from->turn.x, search->prefers_lesser_bearing ? -from->turn.y : from->turn.y};
+    ef_vec2 turn = from->turn;
     for (int i = single; i < 2; i++) {
         ef_vec2 spot = ef_advance(search->target, ef_rotate(turn, own->axis), from->range);
         spots->points[spots->count] = from->distance == 0 ? search->position : spot;
@@ -121,8 +120,7 @@ static void look_from(const search_state *own, ef_vec2 eye, bool is_target,
                       candidate_batch *spots) {
     bool clear[LARGEST_BATCH + 1];
     memset(clear, true, sizeof clear);
-    ef_lines lines = {ef_shared(&eye.x), ef_points(spots->points),
-                      .against = own->search->settings->against};
+    ef_lines lines = {ef_shared(&eye.x), ef_points(spots->points), .against = own->search->against};
     ef_keep_clear(own->search->world, spots->count, &lines, clear);
     size_t kept = 0;
     for (size_t i = 0; i < spots->count; i++) {
@@ -142,19 +140,18 @@ static bool may_look_from(const ef_firing_search *search, size_t threat) {
 // The spot's final score, or -inf if it is dropped or falls below the best.
 static double examine(const search_state *own, ef_vec2 spot, size_t hidden_from, double distance) {
     const ef_firing_search *search = own->search;
-    const ef_firing_settings *settings = search->settings;
     size_t blind = own->present;
-    for (size_t i = 0; settings->hide_radius > 0 && hidden_from > 0 && i < search->threat_count;
+    for (size_t i = 0; search->hide_radius > 0 && hidden_from > 0 && i < search->threat_count;
          i++) {
         blind -= counts(search, search->threats[i]) &&
-                 !ef_is_disc_hidden(search->world, search->threats[i], spot, settings->hide_radius,
-                                    settings->against);
+                 !ef_is_disc_hidden(search->world, search->threats[i], spot, search->hide_radius,
+                                    search->against);
         hidden_from = ef_min_size(hidden_from, blind);
         if (score_of(own, hidden_from, distance) < own->best.score || !may_look_from(search, i)) {
             return -EF_INF;
         }
     }
-    if (ef_is_blocked(search->world, spot, settings->radius, EF_BLOCKS_MOVEMENT) ||
+    if (ef_is_blocked(search->world, spot, search->radius, EF_BLOCKS_MOVEMENT) ||
         (search->allows && !search->allows(search->context, spot))) {
         return -EF_INF;
     }
@@ -199,7 +196,7 @@ ef_firing_position ef_find_firing_position(const ef_firing_search *search) {
     search_state own = {
         .search = search,
         .axis = ef_normalize(offset),
-        .step = ef_direction(EF_TAU / (double)search->settings->bearing_count),
+        .step = ef_direction(EF_TAU / (double)search->bearing_count),
         .own_range = ef_length(offset),
         .rings = rings,
         .best = {EF_NOWHERE, -EF_INF},

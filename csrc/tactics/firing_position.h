@@ -7,7 +7,7 @@
 // allow. The others divide the ranges evenly, with the last at max_range. Each ring has its first
 // spot on the unit's own bearing, so a unit that is well placed stays exactly where it is. Spots
 // that are blocked, unreachable or have no clear line to the target are dropped. Of the rest the
-// highest score wins.
+// highest score wins, and of two equals on a ring the one at the greater bearing from the target.
 #pragma once
 
 #include "geometry/interrupt.h"
@@ -23,17 +23,11 @@ typedef struct {
     double radius;                         // The clearance that a spot needs.
     double hide_radius;                    // The disc that must be hidden from a threat.
     unsigned against; // What breaks a line, whether to the target or from a threat.
-} ef_firing_settings;
 
-typedef struct {
     const ef_world *world;
-    const ef_firing_settings *settings;
     ef_vec2 position, target;
     const ef_vec2 *threats; // Absent ones are ignored, and so is one at the target.
     size_t threat_count;
-    // Of two equal spots on a ring, the one at the greater bearing from the target wins, unless
-    // this is set.
-    bool prefers_lesser_bearing;
 
     // Both are optional, and asked only about a spot that could be the best so far.
     // `allows` comes first, and rules a spot out by returning false. `drive` gives the length of

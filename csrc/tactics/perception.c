@@ -52,12 +52,7 @@ static void sense(size_t rows, const ef_detection_query *query, senses *found) {
 // Drops what obstacles hide. Afterwards `turret` holds all that the turret or the hull sees.
 static void confirm(const ef_world *world, size_t rows, const ef_detection_query *query,
                     senses *found) {
-    ef_lines lines = {.start = query->turret.origin,
-                      .end = query->target,
-                      .hulls = query->hulls,
-                      .hull_count = query->hull_count,
-                      .against = EF_BLOCKS_SIGHT,
-                      .hull_index = query->hull_index};
+    ef_lines lines = {query->turret.origin, query->target, .hulls = query->hulls, EF_BLOCKS_SIGHT};
     ef_keep_clear(world, rows, &lines, found->turret);
     lines.start = query->hull.origin;
     if (query->hull.facing.data) {
@@ -70,7 +65,7 @@ static void confirm(const ef_world *world, size_t rows, const ef_detection_query
         }
     }
     if (query->walls_stop_sound) {
-        lines.hull_count = 0;
+        lines.hulls.count = 0;
         ef_keep_clear(world, rows, &lines, found->heard);
     }
 }
@@ -81,7 +76,7 @@ void ef_detect(const ef_world *world, size_t rows, const ef_detection_query *que
         size_t count = ef_min_size(EF_POINT_INDEX_SIZE, rows - first);
         ef_detection_query part = observers_from(query, first, 1);
         part.target = ef_from_row(query->target, first);
-        part.hulls = ef_from_row(query->hulls, first);
+        part.hulls.shapes = ef_from_row(query->hulls.shapes, first);
         senses found;
         sense(count, &part, &found);
         confirm(world, count, &part, &found);
@@ -172,7 +167,7 @@ void ef_detect_all(const ef_world *world, size_t observers, size_t targets,
     waiting.query.turret.origin = (ef_column){&waiting.pairs->pivot.x, step};
     waiting.query.hull.origin = (ef_column){&waiting.pairs->center.x, step};
     waiting.query.target = (ef_column){&waiting.pairs->target.x, step};
-    waiting.query.hulls.step = 0;
+    waiting.query.hulls.shapes.step = 0;
 
     for (size_t first = 0; first < targets; first += EF_POINT_INDEX_SIZE) {
         ef_point_index index;

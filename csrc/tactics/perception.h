@@ -11,9 +11,7 @@ typedef struct {
     ef_column hearing_range;
     bool walls_stop_sound;
     ef_column target;
-    ef_column hulls; // As in ef_lines. They block sight, and never sound.
-    size_t hull_count;
-    const ef_hull_index *hull_index;
+    ef_hull_rows hulls; // They block sight, and never sound.
 } ef_detection_query;
 
 // An absent observer or target is neither seen nor heard.

@@ -11,7 +11,7 @@ enum {
 
 // How many lines to trace before looking for an interrupt. At worst, each tries every hull.
 static size_t chunk_for(const ef_exposure_query *query) {
-    return ef_min_size(CHUNK, HULL_TESTS_IN_A_CHUNK / (query->hull_count + 1) + 1);
+    return ef_min_size(CHUNK, HULL_TESTS_IN_A_CHUNK / (query->hulls.count + 1) + 1);
 }
 
 // A run of (point, observer) pairs, which steps either through the rows or through the observers.
@@ -53,12 +53,9 @@ static void count_by_tracing(const ef_world *world, size_t rows, const ef_exposu
             pairs run = {along_group ? i : first, along_group ? first : i,
                          ef_min_size(chunk, longer - first), along_group};
             ef_cones cones = cones_for(run, &query->observers);
-            ef_lines lines = {.start = cones.origin,
-                              .end = column_for(run, query->point, 0),
-                              .hulls = column_for(run, query->hulls, 0),
-                              .hull_count = query->hull_count,
-                              .against = query->against,
-                              .hull_index = query->hull_index};
+            ef_lines lines = {cones.origin, column_for(run, query->point, 0), .hulls = query->hulls,
+                              query->against};
+            lines.hulls.shapes = column_for(run, query->hulls.shapes, 0);
             bool seen[CHUNK];
             ef_in_cone(run.count, &cones, lines.end, seen);
             ef_keep_clear(world, run.count, &lines, seen);
@@ -118,7 +115,7 @@ typedef struct {
 static void trace_unsettled(exposure_batch *work) {
     const ef_exposure_query *query = work->query;
     const ef_lines all = {ef_points(work->starts), ef_points(work->ends), .hulls = query->hulls,
-                          query->hull_count,       query->against,        query->hull_index};
+                          query->against};
     const size_t count = work->unsettled_count;
     const size_t chunk = chunk_for(query);
     bool clear[CHUNK];
@@ -174,7 +171,7 @@ static void count_patch(exposure_batch *work, const observer *own, size_t row, b
     size_t count = ef_min_size(PATCH, work->rows - row);
     verdict found = count == PATCH ? look_up(work, own, row, PATCH, is_mapped)
                                    : look_up(work, own, row, count, is_mapped);
-    if (work->query->hull_count || (own->view.against & EF_BLOCKS_MOVEMENT)) {
+    if (work->query->hulls.count || (own->view.against & EF_BLOCKS_MOVEMENT)) {
         found = (verdict){0, found.lit | found.unsure}; // A hull or the bounds may yet hide them.
     }
     int64_t *counts = work->counts + row;
@@ -255,7 +252,7 @@ bool ef_count_observers(const ef_world *world, size_t rows, const ef_exposure_qu
     memset(counts, 0, rows * sizeof *counts);
     const ef_cones *all = &query->observers;
     bool are_shared = !(all->origin.step || all->facing.step || all->fov.step ||
-                        all->max_range.step || query->hulls.step);
+                        all->max_range.step || query->hulls.shapes.step);
     if (are_shared && rows >= EF_SECTORS / 8) {
         return count_by_maps(world, rows, query, counts);
     }

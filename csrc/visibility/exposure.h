@@ -8,12 +8,10 @@
 // Each row has a point and a group of observers, which rows may share.
 typedef struct {
     ef_column point;
-    ef_cones
-        observers; // A row holds `observer_count` of each. Without a facing they see all round.
+    // A row holds `observer_count` of each. Without a facing they see all round.
+    ef_cones observers;
     size_t observer_count;
-    ef_column hulls; // As in ef_lines.
-    size_t hull_count;
-    const ef_hull_index *hull_index;
+    ef_hull_rows hulls;
     unsigned against;
     ef_interrupt interrupt; // Optional. Once it is requested, the counts are unfinished.
 } ef_exposure_query;

@@ -118,8 +118,7 @@ static void perception(void) {
                                 .hearing_range = ef_numbers(range),
                                 .walls_stop_sound = true,
                                 .target = ef_points(there),
-                                .hulls = ef_shared((const double *)hulls),
-                                .hull_count = GROUP};
+                                .hulls = {ef_shared((const double *)hulls), GROUP}};
     ef_detect(world, ROWS, &watch, flags[0], flags[1]);
     fold_results();
 }
@@ -209,8 +208,7 @@ static void cover(void) {
     static const double rings[] = {60, 120, 240};
     static const double turns[] = {0, 0.7, -0.7, 1.4, -1.4};
     ef_cover_settings settings = {
-        {rings, turns, EF_COUNT_OF(rings), EF_COUNT_OF(turns)}, 100, 0.1, 10};
-    ef_firing_settings firing = {50, 400, 3, 16, 100, 0.1, 10, 20, EF_BLOCKS_SHOTS};
+        {rings, turns, EF_COUNT_OF(rings), EF_COUNT_OF(turns)}, 100, 0.1, 10, EF_BLOCKS_SIGHT};
     ef_hedgehog_settings backing = {{64, 40}, 0.6, 4, 300};
     for (size_t i = 0; i < SLOW_ROWS; i++) {
         ef_cover_search search = {world,    &settings, here[i],
@@ -220,7 +218,8 @@ static void cover(void) {
             ef_hedgehog(world, here[i], heading[i], group[i], GROUP, &backing);
         FOLD(XY(spot.point), spot.score, XY(stance.via), XY(stance.position), stance.heading);
         ef_firing_position post = ef_find_firing_position(
-            &(ef_firing_search){world, &firing, here[i], there[i], group[i], GROUP});
+            &(ef_firing_search){50, 400, 3, 16, 100, 0.1, 10, 20, EF_BLOCKS_SHOTS, world, here[i],
+                                there[i], group[i], GROUP});
         FOLD(XY(post.point), post.score);
     }
 }
