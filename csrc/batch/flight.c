@@ -140,7 +140,7 @@ const ef_function ef_batch_orbit_pilot = {
 
 #define READ_SETTING(name) .name = ef_at(in[SETTING_##name], row),
 // Settings were checked when their model was made.
-#define SETTING_OPERAND(name) {#name, "", &ef_anything},
+#define SETTING_OPERAND(name) {"model", "", &ef_anything},
 
 static ef_failure move_ship_kernel(const ef_block *block) {
     const ef_column *in = block->in;

@@ -8,7 +8,7 @@
 
 #define OPTIONAL_WORLD {"world", .flags = EF_OPTIONAL, .capsule = EF_WORLD_CAPSULE}
 // Settings were checked when their tank was made.
-#define SETTING_OPERAND(name) {#name, "", &ef_anything},
+#define SETTING_OPERAND(name) {"tank", "", &ef_anything},
 #define SETTING_INDEX(name) SETTING_##name,
 
 enum { WORLD, POSITION, HEADING };
@@ -161,8 +161,8 @@ const ef_function ef_batch_shell_strike = {
                  {"start", "2", &ef_world_point},
                  {"end", "2", &ef_world_point},
                  {"aim_high", "", &ef_flag},
-                 {"damage", "", &ef_anything},
-                 {"penetration", "", &ef_anything},
+                 {"shooter", "", &ef_anything},
+                 {"shooter", "", &ef_anything}, // Its damage, and then its penetration.
                  EF_EACH_ARMOR_SETTING(SETTING_OPERAND)},
     .results = {{EF_INT8, ""}, {EF_FLOAT64, ""}, {EF_FLOAT64, ""}, {EF_FLOAT64, "2"}},
 };

@@ -128,7 +128,12 @@ static void write_signature(bound_function *bound) {
     append(bound, function->name, "(");
     for (int i = 0; i < bound->argument_count; i++) {
         const ef_operand *operand = &function->operands[i];
-        append(bound, operand->name, operand->capsule ? ": object" : ": ArrayLike");
+        char number[16] = ""; // The settings of a Tank or the like all go by its name.
+        if (i > 0 && strcmp(operand->name, operand[-1].name) == 0) {
+            PyOS_snprintf(number, sizeof number, "_%d", i);
+        }
+        append(bound, operand->name, number);
+        append(bound, operand->capsule ? ": object" : ": ArrayLike", "");
         append(bound, operand->flags & EF_OPTIONAL && !operand->capsule ? " | None" : "", ", ");
     }
     append(bound, "workers: int, /) -> ", bound->result_count > 1 ? "tuple[" : "");

@@ -69,6 +69,19 @@ def test_a_list_gives_each_row_its_own_type():
             strike_from(0, tank=wrong)
 
 
+def test_a_list_of_the_wrong_length_is_named():
+    three, two = np.zeros((3, 2)), [ef.Tank(), ef.Tank(top_speed=9, damage=1, length=9)]
+    complaint = r"^{} has leading shape \(2,\), which does not broadcast with that of position"
+    with pytest.raises(ValueError, match=complaint.format("tank")):
+        ef.move_tank(three, 0, (0, 0), 1, 0, 0.1, tank=two)
+    for name in ("shooter", "tank"):
+        with pytest.raises(ValueError, match=complaint.format(name)):
+            ef.shell_strike((9, 9), (0, 0), three, 0, **{name: two})
+    with pytest.raises(ValueError, match=complaint.format("model")):
+        still = (0, 0, 0, 1), (0, 0, 0), 0, 0, 0, 0, 0.1
+        ef.move_ship(np.zeros((3, 3)), *still, model=[ef.FlightModel()] * 2)
+
+
 def test_worked_moves():
     speeds = np.array([0, 140, 100, 0, -70])
     moved = ef.move_tank((0, 0), 0, np.c_[speeds, speeds * 0 + 30], [1, 7, 0, -1, -1], 0, 0.1)
