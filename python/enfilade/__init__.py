@@ -33,12 +33,14 @@ from enfilade._dogfight import (
 )
 from enfilade._flight.chase import Chase, ChaseMode, chase_assist
 from enfilade._flight.pilot import Pilot, orbit_pilot
-from enfilade._levels import Level, LevelObject, load_level
+from enfilade._levels.level import Level, LevelObject
+from enfilade._levels.load import load_level
 from enfilade._levels.village import village
 from enfilade._replay.explanation import Explanation
 from enfilade._replay.replay import Replay
 from enfilade._simulation import Outcomes
-from enfilade._sweep import Sweep, Unfinished, sweep
+from enfilade._sweep.results import Sweep, Unfinished
+from enfilade._sweep.running import sweep
 from enfilade._tactics.command import Assignment, assign_targets, flank_crescent, is_pinned
 from enfilade._tactics.cover import (
     Cover,

@@ -22,7 +22,7 @@ from level_files import (
 
 import enfilade as ef
 from enfilade import Blocks
-from enfilade._levels import parse_blocks
+from enfilade._levels.rules import parse_blocks
 
 OUTPOST_EXTENTS = [
     [34, 84, 42, 94],  # A post, and its mirror image.

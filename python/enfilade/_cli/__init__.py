@@ -1,25 +1,14 @@
 """The ``enfilade`` command."""
 
-import argparse
 import io
 import sys
 from collections.abc import Sequence
-from importlib.metadata import version
 
-from enfilade._cli import battle, dogfight, play, survey
+from enfilade._cli.arguments import make_parser
 from enfilade._cli.output import say
 
 _INTERRUPTED = 130  # What a shell reports for Ctrl-C.
 _PIPE_CLOSED = 141  # What it reports for a closed pipe.
-
-
-def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(prog="enfilade", description="Combat AI for games.")
-    parser.add_argument("--version", action="version", version=f"enfilade {version('enfilade')}")
-    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for module in (survey, battle, dogfight, play):
-        module.add_command(commands)
-    return parser
 
 
 def _explain(error: Exception) -> str:
@@ -33,7 +22,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):  # Its encoding may lack a name's letters, or "°".
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        options = _parser().parse_args(arguments)
+        options = make_parser().parse_args(arguments)
         options.run(options)
     except BrokenPipeError:  # A file was being saved to a pipe.
         return _PIPE_CLOSED

@@ -1,38 +1,24 @@
-"""What the commands that run a fight share."""
+"""``enfilade battle`` and ``enfilade dogfight``: run a fight, report it and save it."""
 
 import argparse
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
 
+from enfilade._angles import bearing
 from enfilade._battle import Battle
-from enfilade._cli.output import (
-    add_picture_option,
-    choose_picture,
-    save_picture,
-    say,
-    spare_name,
-    warnings_as_lines,
-)
+from enfilade._cli.ground import load_battle
+from enfilade._cli.output import choose_picture, save_picture, say, spare_name, warnings_as_lines
 from enfilade._dogfight import Dogfight
+from enfilade._dogfight.raid import convoy_raid
 from enfilade._files import check_writable
+from enfilade._levels.load import is_level
 from enfilade._replay.player.words import ending
 from enfilade._replay.replay import Replay
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+from enfilade._results import Floats
+from enfilade._world.world import World
 
 _MOST_LOSSES = 20
-
-
-def add_fight_command(commands: Any, name: str, file_help: str) -> argparse.ArgumentParser:
-    summary = f"run a {name}, print how it ended, and save a picture and a page that plays it"
-    parser: argparse.ArgumentParser = commands.add_parser(name, help=summary, description=summary)
-    parser.add_argument("file", nargs="?", metavar="FILE", help=file_help)
-    parser.add_argument("--seed", type=int, default=0, help="default: 0")
-    add_picture_option(parser, f"{name}.png", "; the page goes beside it, as .html")
-    parser.add_argument("--save", metavar="JSON", help="also write the scenario, to edit")
-    return parser
 
 
 def _headline(replay: Replay) -> str:
@@ -53,12 +39,8 @@ def _report(replay: Replay) -> str:
     return "\n".join(lines)
 
 
-def run_fight(
-    options: argparse.Namespace,
-    load: Callable[[], Battle | Dogfight],
-    draw: Callable[[Replay], "Figure"],
-) -> None:
-    picture = choose_picture(options)
+def _run(options: argparse.Namespace, name: str, load: Callable[[], Battle | Dogfight]) -> None:
+    picture = choose_picture(options.output, f"{name}.png")
     page = spare_name(picture.with_suffix(".html"))
     check_writable(page)
     if options.save:
@@ -71,7 +53,9 @@ def run_fight(
     say(_report(replay))
 
     with warnings_as_lines():  # Such as a letter that the font lacks.
-        figure = draw(replay)
+        from enfilade._cli.fight_picture import draw_battle, draw_dogfight  # matplotlib is slow.
+
+        figure = draw_battle(replay) if replay.world else draw_dogfight(replay)
         figure.suptitle(_headline(replay), parse_math=False)
         save_picture(figure, picture, dpi=120)
     replay.save_html(page)
@@ -79,3 +63,25 @@ def run_fight(
     if options.save:
         scenario.save(options.save)
         say(f"Saved {options.save}")
+
+
+def _meeting(world: World, blue: Floats, red: Floats, count: int) -> Battle:
+    """Two platoons, each of which drives to where the other starts."""
+    battle = Battle(world)
+    for team, post, objective in (("blue", blue, red), ("red", red, blue)):
+        heading = float(bearing(post, objective))
+        battle.add_platoon(team, post, heading=heading, count=count, objective=objective)
+    return battle
+
+
+def run_battle(options: argparse.Namespace) -> None:
+    file, save = options.file, options.save
+    if file and save and is_level(file) and Path(save).resolve() == Path(file).resolve():
+        raise ValueError(f"--save would replace the level, {file}")
+    in_village, on_level = partial(_meeting, count=8), partial(_meeting, count=4)
+    _run(options, "battle", lambda: load_battle(options, in_village, on_level))
+
+
+def run_dogfight(options: argparse.Namespace) -> None:
+    file = options.file
+    _run(options, "dogfight", lambda: convoy_raid() if file is None else Dogfight.load(file))

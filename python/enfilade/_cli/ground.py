@@ -10,8 +10,9 @@ import numpy as np
 
 from enfilade._battle import Battle
 from enfilade._cli.output import say, warnings_as_lines
-from enfilade._levels import parse_blocks, parse_speeds
 from enfilade._levels.load import is_level, load_level
+from enfilade._levels.rules import parse_blocks
+from enfilade._levels.speeds import parse_speeds
 from enfilade._levels.village import village
 from enfilade._results import Floats
 from enfilade._world.shapes import MAX_COORDINATE
@@ -36,27 +37,6 @@ class NoRoomError(ValueError):
             "or open it up with --blocks"
         )
         self.world = world
-
-
-def add_level_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--scale",
-        type=float,
-        help="multiplies the level's size; a tank is 64 by 40 (default: the least that fits)",
-    )
-    parser.add_argument(
-        "--blocks",
-        action="append",
-        metavar="NAME=FLAGS",
-        help="what a layer or class stops, such as hedge=sight+movement; may be repeated",
-    )
-    parser.add_argument(
-        "--speed",
-        action="append",
-        metavar="NAME=FACTOR",
-        help="how fast tanks drive on a layer or class, such as mud=0.5; may be repeated",
-    )
-    parser.add_argument("--level", metavar="NAME", help="an LDtk level's name or index")
 
 
 def refuse_level_options(options: argparse.Namespace) -> None:
@@ -127,7 +107,8 @@ def load_battle(
     return set_up_on_level(options, set_up, drives=True)
 
 
-def _corners(world: World) -> Floats:
+def corners(world: World) -> Floats:
+    """Of its bounds, which every level has."""
     return np.reshape(world.bounds or (), (2, 2))
 
 
@@ -143,7 +124,7 @@ def _free_points(
 
 def _main_ground(world: World, radius: float, rng: np.random.Generator) -> tuple[Floats, float]:
     """Points in the largest stretch of ground that a disc can drive over, and its area."""
-    points, area_each = _free_points(world, _corners(world), radius, rng)
+    points, area_each = _free_points(world, corners(world), radius, rng)
     largest = points[:0]
     while len(points) > len(largest):
         joined = np.isfinite(world.path_length(points[0], points, radius=radius))
@@ -158,7 +139,7 @@ def _roomy_scales(world: World) -> Iterator[int]:
     _, open_area = _main_ground(world, CLEARANCE / _SCALES[-1], rng)
     for scale in _SCALES:
         needed = max(_LEAST_SHARE * open_area, _LEAST_AREA / scale**2)
-        is_possible = needed <= open_area and abs(_corners(world)).max() * scale <= MAX_COORDINATE
+        is_possible = needed <= open_area and abs(corners(world)).max() * scale <= MAX_COORDINATE
         if is_possible and _main_ground(world, CLEARANCE / scale, rng)[1] >= needed:
             yield scale
 
@@ -174,7 +155,7 @@ def _choose_posts(world: World, rng: np.random.Generator) -> Iterator[tuple[Floa
 
 def _far_from(world: World, start: Floats, rng: np.random.Generator) -> tuple[Floats, float]:
     """A distant place, roomy and out of sight if possible, and the length of the drive to it."""
-    box = np.clip([start - _LONGEST_DRIVE, start + _LONGEST_DRIVE], *_corners(world))
+    box = np.clip([start - _LONGEST_DRIVE, start + _LONGEST_DRIVE], *corners(world))
     points = np.concatenate([[start], _free_points(world, box, CLEARANCE, rng)[0]])
     drives = world.path_length(start, points, radius=CLEARANCE)
     drives = np.where(drives <= _LONGEST_DRIVE, drives, 0)

@@ -1,6 +1,5 @@
 """The commands' output: messages, warnings and picture files."""
 
-import argparse
 import os
 import sys
 import warnings
@@ -31,19 +30,8 @@ def spare_name(path: Path, is_ours: Callable[[bytes], bool] = is_page) -> Path:
     return name
 
 
-def add_picture_option(parser: argparse.ArgumentParser, default: str, note: str = "") -> None:
-    parser.add_argument(
-        "-o",
-        "--output",
-        type=Path,
-        metavar="PICTURE",
-        help=f"a .png, .svg or .pdf file{note} (default: {default})",
-    )
-    parser.set_defaults(default_picture=Path(default))
-
-
-def choose_picture(options: argparse.Namespace) -> Path:
-    path = options.output or spare_name(options.default_picture, lambda png: _PNG_MARK in png)
+def choose_picture(given: Path | None, default: str) -> Path:
+    path = given or spare_name(Path(default), lambda png: _PNG_MARK in png)
     if path.suffix.lower() not in (".png", ".svg", ".pdf"):
         raise ValueError(f"--output must end in .png, .svg or .pdf, not {path.name!r}")
     check_writable(path)

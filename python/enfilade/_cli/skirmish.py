@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 
 from enfilade._angles import bearing
-from enfilade._cli.ground import CLEARANCE, NoRoomError
+from enfilade._cli.ground import CLEARANCE, NoRoomError, corners
 from enfilade._results import Floats, Ints
 from enfilade._tactics.cover import Cover, find_cover
 from enfilade._tactics.escape import Escape, EscapeArc, escape_arc, plan_escape
@@ -85,9 +85,8 @@ def _assess(world: World, position: Floats, heading: Floats, turret_heading: Flo
 
 def _placements(world: World, rng: np.random.Generator) -> Floats:
     """Shape (trials, 8, 2): those trials in which every tank found room."""
-    if world.bounds is None:
-        raise ValueError("the level has no bounds to place tanks within")
-    centers = rng.uniform(world.bounds[:2], world.bounds[2:], (_TRIALS, 2))
+    low, high = corners(world)
+    centers = rng.uniform(low, high, (_TRIALS, 2))
     position = np.empty((_TRIALS, 0, 2))
     for nearest, farthest in _RINGS:
         shape = (len(centers), _TRIES_FOR_A_TANK)

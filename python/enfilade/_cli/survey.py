@@ -1,35 +1,14 @@
 """``enfilade survey``: who sees whom on a level, which way is out, where to hide and to aim."""
 
 import argparse
-from typing import Any
 
 import numpy as np
 
 from enfilade._cli import ground
-from enfilade._cli.output import add_picture_option, choose_picture, save_picture, say
+from enfilade._cli.output import choose_picture, save_picture, say
 from enfilade._cli.skirmish import ENEMIES, NAMES, SPEED, Skirmish, stage
 from enfilade._levels.village import village
 from enfilade._results import Bools, Floats
-
-
-def add_command(commands: Any) -> None:
-    parser = commands.add_parser(
-        "survey",
-        help="place two teams on a level and explain their position",
-        description="Places four tanks a side on a level. Prints who detects whom, who is in a "
-        "crossfire, and where each should drive, hide and aim, and saves a picture of that and "
-        "of the whole level.",
-    )
-    parser.add_argument(
-        "file",
-        nargs="?",
-        metavar="LEVEL",
-        help="a Tiled, LDtk or Moving AI level (default: the village)",
-    )
-    ground.add_level_options(parser)
-    parser.add_argument("--seed", type=int, default=0, help="picks the placement (default: 0)")
-    add_picture_option(parser, "survey.png")
-    parser.set_defaults(run=_run)
 
 
 def _stage(options: argparse.Namespace) -> Skirmish:
@@ -81,9 +60,9 @@ def _table(fight: Skirmish) -> str:
     )
 
 
-def _run(options: argparse.Namespace) -> None:
+def run(options: argparse.Namespace) -> None:
     ground.check_seed(options.seed)
-    picture = choose_picture(options)
+    picture = choose_picture(options.output, "survey.png")
     from enfilade._cli.survey_picture import draw, draw_level  # matplotlib is slow to import.
 
     try:

@@ -8,7 +8,7 @@ from matplotlib.patches import FancyArrowPatch
 from matplotlib.transforms import Affine2D
 
 from enfilade import plot
-from enfilade._cli.ground import CLEARANCE
+from enfilade._cli.ground import CLEARANCE, corners
 from enfilade._cli.skirmish import NAMES, TEAM, TEAMS, Skirmish
 from enfilade._drawing.style import Z_LINES, Z_MARKS, offscreen_axes, show_area
 from enfilade._palette import INK
@@ -26,7 +26,7 @@ _WIDTH, _PANELS_HEIGHT = 12.4, 10.0  # In inches.
 
 def _frame(fight: Skirmish, points: Floats, margin: float) -> Bounds:
     """A box of the panels' shape round the points, on the level as far as it fits."""
-    level_low, level_high = np.reshape(fight.world.bounds or (), (2, 2))
+    level_low, level_high = corners(fight.world)
     low = np.maximum(np.nanmin(points, axis=0) - margin, level_low)
     high = np.minimum(np.nanmax(points, axis=0) + margin, level_high)
     size = max((high - low) / (_ASPECT, 1)) * np.array([_ASPECT, 1])
@@ -116,7 +116,7 @@ def _cover(ax: Axes, fight: Skirmish) -> None:
 
 def _level_height(world: World) -> float:
     """In inches: enough for the level at nearly the figure's width, within reason."""
-    width, height = np.ptp(np.reshape(world.bounds or (), (2, 2)), axis=0)
+    width, height = np.ptp(corners(world), axis=0)
     return float(np.clip(0.9 * _WIDTH * height / width, 1, 6.5)) + 1
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from enfilade._levels import Level
+from enfilade._levels.level import Level
 from enfilade._world.shapes import Blocks, boxes, circles, polygon, walls
 from enfilade._world.world import World
 

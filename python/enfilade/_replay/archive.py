@@ -13,7 +13,6 @@ from numpy.typing import NDArray
 from enfilade._files import PathLike, replacing
 from enfilade._replay.ground import Ground, TerrainChange
 from enfilade._replay.schema import (
-    ADDED_IN_3,
     COLUMNS,
     CONTACTS,
     EVENT,
@@ -168,47 +167,24 @@ def _check_history(header: Header, ground: Ground, arrays: Arrays) -> None:
 def _migrate_battle_1(arrays: Arrays) -> Arrays:
     """From version 1, in which nothing changed and a platoon's tanks were all alike."""
     platoon = arrays["units.platoon"]
-    added = {
-        "contacts.is_rough": np.zeros(arrays["contacts.tank"].shape, bool),
+    shared = (name for name in arrays if name.startswith(("platoons.tank.", "platoons.skill.")))
+    return arrays | {
+        **{name.replace("platoons", "tanks"): arrays[name][platoon] for name in shared},
         "platoons.team": arrays["units.team"][arrays["platoons.first"]],
         "platoons.row": np.arange(len(arrays["platoons.first"]), dtype=np.int32),
         "tanks.unit": np.arange(len(platoon), dtype=np.int32),
         "tanks.platoon": platoon,
     }
-    for name, column in SCHEMAS["battle", 2].items():
-        if name not in arrays and name not in added:
-            shared = arrays.get(name.replace("tanks", "platoons"))
-            rows = len(platoon) if name.startswith("tanks.") else 0
-            blank = np.zeros((rows, *column.shape), column.dtype)
-            added[name] = blank if shared is None else shared[platoon]
-    return arrays | added
 
 
-def _migrate_battle_2(arrays: Arrays) -> Arrays:
+def _add_later_columns(arrays: Arrays, columns: dict[str, Column]) -> None:
+    """Fills in those that an older file lacks. A whole table that it lacks has no rows."""
     frames = len(arrays["units.position"])
-    rows = {
-        name.partition(".")[0]: arrays[name].shape[column.by_tick]
-        for name, column in SCHEMAS["battle", 2].items()
-    }
-    return arrays | {
-        name: np.zeros(
-            (*(frames,) * column.by_tick, rows.get(name.partition(".")[0], 0), *column.shape),
-            column.dtype,
-        )
-        for name, column in ADDED_IN_3.items()
-    }
-
-
-def _migrate_dogfight_1(arrays: Arrays) -> Arrays:
-    """From version 1, which had no fighters, and whose rocks stood still along the axes."""
-    ships, rocks = len(arrays["units.team"]), len(arrays["rocks.center"])
-    return arrays | {
-        "units.threat": np.full_like(arrays["units.target"], -1),
-        "units.min_speed": np.zeros(ships),
-        "units.yaw_rate": np.full(ships, np.nan),
-        "rocks.orientation": np.tile((0.0, 0.0, 0.0, 1.0), (rocks, 1)),
-        "rocks.velocity": np.zeros((rocks, 3)),
-    }
+    rows = {name.split(".")[0]: own.shape[columns[name].by_tick] for name, own in arrays.items()}
+    for name, column in columns.items():
+        if name not in arrays:
+            shape = *(frames,) * column.by_tick, rows.get(name.split(".")[0], 0), *column.shape
+            arrays[name] = np.full(shape, column.before, column.dtype)
 
 
 def _check(
@@ -262,24 +238,21 @@ def _read_archive(archive: zipfile.ZipFile) -> Contents:
         raise ValueError("a battle has a world, and a dogfight has none")
     if (header.kind, version) not in SCHEMAS:
         raise ValueError(f"it has format version {version}, which no {header.kind} has")
-    later = [name for name in LATER_SETTINGS if f"{name}.npy" in archive.namelist()]
-    fields = SCHEMAS[header.kind, version] | {name: COLUMNS["battle"][name] for name in later}
+    columns, members = COLUMNS[header.kind], archive.namelist()
+    later = [name for name in LATER_SETTINGS if name in columns and f"{name}.npy" in members]
+    fields = SCHEMAS[header.kind, version] | {name: columns[name] for name in later}
     arrays = {name: read(name) for name in fields}
     events = read("events")
     _check(header, fields, arrays, events)
+    arrays = _migrate_battle_1(arrays) if (header.kind, version) == ("battle", 1) else arrays
+    _add_later_columns(arrays, columns)
     if stored.world is None:
-        arrays = _migrate_dogfight_1(arrays) if version == 1 else arrays
         if not arrays["rocks.orientation"].any(axis=1).all():
             raise ValueError("a rock's orientation is all zero")
         return header, None, arrays, events
     added = WorldRecord(obstacles=stored.later_obstacles).to_world().obstacles
     later_terrain = tuple(change.read() for change in stored.later_terrain)
     ground = Ground(stored.world.to_world(), added, later_terrain)
-    arrays = _migrate_battle_1(arrays) if version == 1 else arrays
-    arrays = _migrate_battle_2(arrays) if version <= 2 else arrays
-    for name, field in LATER_SETTINGS.items():
-        rows = len(arrays[f"{name.partition('.')[0]}.tank.length"])
-        arrays.setdefault(name, np.full((rows, *field.shape), field.before, field.dtype))
     _check_history(header, ground, arrays)
     return header, ground, arrays, events
 

@@ -6,6 +6,7 @@ They are written out in full, and not derived from the simulators' tables, so th
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from enfilade._settings import settings_after
 
@@ -28,6 +29,7 @@ class Column(NamedTuple):
     may_be_nan: bool = False
     indexes: str | None = None  # The table that it holds a row of, which then sets `high`.
     by_tick: bool = False  # It has a first axis of frames.
+    before: ArrayLike = 0  # Each row's value in an older file that lacks the column.
 
 
 def _real(low: float, high: float, *shape: int, nan: bool = False) -> Column:
@@ -67,6 +69,7 @@ _MATCH = _fixed(
 )
 
 _BATTLE_1 = {
+    **_MATCH,
     **_fixed("units", {"team": _whole(0, 4096), "platoon": _row_of("platoons")}),
     **_by_tick(
         "units",
@@ -132,7 +135,8 @@ _BATTLE_1 = {
     **_fixed("route", {"point": _PLACE}),
 }
 
-_DOGFIGHT = {
+_DOGFIGHT_1 = {
+    **_MATCH,
     **_fixed(
         "units",
         {
@@ -236,8 +240,9 @@ UNDIRECTED = {
     "max_attackers": np.inf,
 }
 
-# Version 3 adds these columns. An older file gets zeros, in as many rows as the table has.
-ADDED_IN_3 = {
+# Version 3 is for battles that are directed.
+_BATTLE_3 = {
+    **_BATTLE_2,
     **_by_tick("units", {"awareness": _SHARE}),
     **_by_tick("contacts", {"is_given_up": _FLAG}),
     **_fixed("relations", {"tick": _whole(0), "team other": _whole(0), "relation": _whole(0, 2)}),
@@ -263,29 +268,32 @@ ADDED_IN_3 = {
 }
 
 # Version 2 has squadrons, of any teams, and rocks that are turned and drift from where they began.
-ADDED_IN_DOGFIGHT_2 = {
-    **_by_tick("units", {"threat": _row_of("units", -1)}),
-    **_fixed("units", {"min_speed": _AMOUNT, "yaw_rate": _real(0, 1e4, nan=True)}),
-    **_fixed("rocks", {"orientation": _real(-1e9, 1e9, 4), "velocity": _PLACE_IN_SKY}),
+_DOGFIGHT_2 = {
+    **_DOGFIGHT_1,
+    **_by_tick("units", {"threat": _row_of("units", -1)._replace(before=-1)}),
+    "units.team": _whole(-1, 4096),
+    "units.min_speed": _AMOUNT,
+    "units.yaw_rate": _real(0, 1e4, nan=True)._replace(before=np.nan),
+    "rocks.orientation": _real(-1e9, 1e9, 4)._replace(before=(0, 0, 0, 1)),
+    "rocks.velocity": _PLACE_IN_SKY,
 }
 
 SCHEMAS = {
-    ("battle", 1): _MATCH | _BATTLE_1,
-    ("battle", 2): _MATCH | _BATTLE_2,
-    ("battle", 3): _MATCH | _BATTLE_2 | ADDED_IN_3,
-    ("dogfight", 1): _MATCH | _DOGFIGHT,
-    ("dogfight", 2): _MATCH | _DOGFIGHT | ADDED_IN_DOGFIGHT_2 | {"units.team": _whole(-1, 4096)},
+    ("battle", 1): _BATTLE_1,
+    ("battle", 2): _BATTLE_2,
+    ("battle", 3): _BATTLE_3,
+    ("dogfight", 1): _DOGFIGHT_1,
+    ("dogfight", 2): _DOGFIGHT_2,
 }
 VERSIONS = {"battle": 3, "dogfight": 2}  # What is written today.
 COLUMNS = {kind: SCHEMAS[kind, version] for kind, version in VERSIONS.items()}
 
 # A setting that came after version 2 needs no new version. It has a column that a file may lack.
 LATER_SETTINGS = {
-    f"{table}.{name}": field
+    f"{table}.{name}": Column(
+        field.dtype.type, field.low, field.high, field.shape, field.may_be_nan, before=field.before
+    )
     for name, field in settings_after(2).items()
     for table in (("tanks", "tunings") if field.table in ("tank", "skill") else ("platoons",))
 }
-COLUMNS["battle"] = COLUMNS["battle"] | {
-    name: Column(field.dtype.type, field.low, field.high, field.shape, field.may_be_nan)
-    for name, field in LATER_SETTINGS.items()
-}
+COLUMNS["battle"] = COLUMNS["battle"] | LATER_SETTINGS
