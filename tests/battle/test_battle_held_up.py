@@ -62,24 +62,48 @@ def test_a_tank_gives_up_on_plates_that_its_shells_cannot_pierce(armor, gives_up
     assert (dist(sim.position[0], (1200, 2800)) < 50) == gives_up
 
 
+TRUCES = {
+    "neutral": lambda battle, tanks: battle.set_relation("a", "b", "neutral"),
+    "holding fire": lambda battle, tanks: battle.set_stance(tanks, fire="hold"),
+    "returning fire": lambda battle, tanks: battle.set_stance(tanks, fire="return"),
+    "spared": lambda battle, tanks: battle.set_priority(tanks, 0),
+}
+
+
+@pytest.mark.parametrize("truce", TRUCES)
 @pytest.mark.parametrize("width", [120, 200])
-def test_neutrals_that_meet_in_a_lane_both_arrive(width):
+def test_platoons_that_will_not_fight_pass_each_other_in_a_lane(width, truce):
     battle = ef.Battle(lane(width), victory=None)
-    battle.add_platoon("army", (1000, 1500), count=3, objective=(3200, 1500))
-    battle.add_platoon("farmer", (3000, 1500), heading=pi, count=1, objective=(800, 1500))
-    battle.set_relation("army", "farmer", "neutral")
+    battle.add_platoon("a", (1000, 1500), count=3, objective=(3200, 1500))
+    battle.add_platoon("b", (3000, 1500), heading=pi, count=1, objective=(800, 1500))
+    TRUCES[truce](battle, range(4))
     assert len(events(after(battle, 90), "arrived")) == 2
 
 
-@pytest.mark.parametrize("seed", range(55, 65))
-def test_neutral_platoons_cross_a_maze_head_on(seed):
+def test_a_tank_does_not_make_way_for_an_enemy_that_it_may_shoot():
+    battle = ef.Battle(lane(120), 60, victory=None)
+    tank = ef.Tank(health=1e6)
+    battle.add_platoon("a", (1000, 1500), count=1, objective=(3200, 1500), tank=tank)
+    battle.add_platoon("b", (3000, 1500), heading=pi, count=1, objective=(800, 1500), tank=tank)
+    battle.set_stance([0, 1], move="obey")
+    battle.set_stance(0, fire="hold")
+    assert "make_way" not in battle.run().behavior
+
+
+# In the last five mazes, the platoon that is first through parks all round the other.
+@pytest.mark.parametrize("truce", ["neutral", "holding fire"])
+@pytest.mark.parametrize(
+    ("seed", "count"),
+    [*((seed, 3) for seed in range(55, 65)), (1000, 5), (1001, 6), (1006, 5), (1007, 6), (1103, 6)],
+)
+def test_platoons_that_will_not_fight_cross_a_maze_head_on(seed, count, truce):
     world, posts, _ = maze(seed)
     battle = ef.Battle(world, victory=None)
     for team, start, end in zip("ab", posts, posts[::-1], strict=True):
-        battle.add_platoon(team, start, count=3, objective=end)
-    battle.set_relation("a", "b", "neutral")
+        battle.add_platoon(team, start, count=count, objective=end)
+    TRUCES[truce](battle, range(2 * count))
     ends = after(battle, 170).position
-    assert max(dist(end, posts[1 - tank // 3]) for tank, end in enumerate(ends)) < 450
+    assert max(dist(end, posts[1 - tank // count]) for tank, end in enumerate(ends)) < 450
 
 
 def test_an_escort_lets_a_neutral_ward_back_out_of_a_lane():

@@ -1,6 +1,8 @@
 #include "tank/brain/driver.h"
 
 #include "crowd/navigator.h"
+#include "crowd/yielding.h"
+#include "tank/brain/engagement.h"
 #include "tank/brain/perception.h"
 #include "tank/brain/slots.h"
 
@@ -36,24 +38,44 @@ static bool has_been_sent(const ef_crew *crew) {
     return route->count > 0 || route->target >= 0 || route->escort >= 0;
 }
 
-// Whether two that are no friends must settle who goes first, or are doing so. On open ground
+static bool is_in_traffic(const ef_agent *agent, const ef_agent *other) {
+    return ef_gives_way(agent) || agent->waits_for == other->index ||
+           ef_is_in_lane(agent, agent->position);
+}
+
+// Whether two that are no friends must settle who goes first, or are doing so. Where there is room
 // they only drive round each other.
 static bool must_take_turns(const ef_agent *one, const ef_agent *other) {
     return has_been_sent(one->owner) && has_been_sent(other->owner) &&
-           (ef_gives_way(one) || ef_gives_way(other) || ef_is_in_lane(one, one->position) ||
-            ef_is_in_lane(other, other->position));
+           (is_in_traffic(one, other) || is_in_traffic(other, one));
 }
 
-// Friends share roads, and so do neutrals that could not pass otherwise. An enemy is driven round
-// only while it is seen or heard.
+static bool would_shoot(const ef_crew *crew, const ef_crew *other) {
+    return ef_crew_is_armed(crew) && ef_may_engage(crew, other->index);
+}
+
+// A tank that waits aside for a platoon keeps it in mind, even from round a corner.
+static bool waits_aside_for(const ef_agent *agent, const ef_agent *other) {
+    return ef_is_yielding(agent) && ef_yields_to(agent)->convoy == other->convoy;
+}
+
+// Friends share roads. So do others that could not pass otherwise, unless either would shoot. An
+// enemy counts only while it is seen or heard.
 static ef_regard regard(const ef_agent *agent, const ef_agent *other) {
     const ef_crew *crew = agent->owner;
-    int32_t team = ((const ef_crew *)other->owner)->team;
-    if (!ef_crew_is_enemy(crew, other->index, team)) {
-        bool shares = ef_crew_is_friend(crew, team) || must_take_turns(agent, other);
-        return shares ? EF_PARTNER : EF_STRANGER;
+    const ef_crew *their = other->owner;
+    if (ef_crew_is_enemy(crew, other->index, their->team)) {
+        if (!ef_is_watching(crew->platoon->memory, other->index) &&
+            !waits_aside_for(agent, other)) {
+            return EF_UNNOTICED;
+        }
+        if (would_shoot(crew, their) || would_shoot(their, crew)) {
+            return EF_STRANGER;
+        }
+    } else if (ef_crew_is_friend(crew, their->team)) {
+        return EF_PARTNER;
     }
-    return ef_is_watching(crew->platoon->memory, other->index) ? EF_STRANGER : EF_UNNOTICED;
+    return must_take_turns(agent, other) ? EF_PARTNER : EF_STRANGER;
 }
 
 static void note_waypoint(const ef_agent *agent, ef_vec2 point, int32_t number) {
