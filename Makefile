@@ -83,6 +83,7 @@ lib-platforms: $(VENV)/has-binaries $(VENV)/has-test $(VENV)/built
 
 missions: $(VENV)/built
 	$(BIN)/python -m tests.battle.missions $(or $(ARGS),0 4500)
+	$(BIN)/python -m tests.battle.gatherings $(or $(ARGS),0 4500)
 
 engines: $(VENV)/has-test $(VENV)/built
 	$(BIN)/python -m pytest --tb=short tests/engines/check_love.py tests/engines/check_csharp.py $(ARGS)

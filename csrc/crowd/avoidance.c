@@ -1,6 +1,7 @@
 #include "crowd/avoidance.h"
 
 #include "crowd/navigator.h"
+#include "geometry/terrain.h"
 
 // These distances are in radii of the agent.
 #define TRAFFIC 12.0
@@ -156,12 +157,13 @@ static ef_vec2 round_disc(ef_vec2 from, ef_disc disc, double side) {
 }
 
 // Walks round the discs from the first, keeping them to one side, until the target is in the
-// clear. Returns the length of the walk, which is infinite if a wall stops it.
+// clear. Returns the cost of the walk, which is infinite if a wall stops it.
 static double skirt(const slalom *own, double side, ef_vec2 *direction) {
     const ef_agent *agent = own->near->agent;
     ef_vec2 at = own->near->origin;
     const ef_disc *pivot = &own->discs[0];
-    double length = 0;
+    const ef_world *world = agent->crowd->world;
+    double cost = 0;
     for (int step = 0; step < PASSING_STEPS; step++) {
         ef_vec2 next = at;
         const ef_disc *cut = pivot;
@@ -174,10 +176,10 @@ static double skirt(const slalom *own, double side, ef_vec2 *direction) {
             break;
         }
         *direction = step == 0 ? ef_normalize(ef_sub(next, at)) : *direction;
-        length += ef_distance(at, next);
+        cost += ef_line_cost(world, at, next);
         at = next;
         if (!first_cut(own, at, own->target.point) && ef_can_go(agent, at, own->target.point)) {
-            return length + ef_distance(at, own->target.point);
+            return cost + ef_line_cost(world, at, own->target.point);
         }
     }
     return EF_INF;

@@ -237,6 +237,21 @@ static void pass_waypoint(const ef_agent *agent) {
     }
 }
 
+// An agent that has swerved off a road would otherwise crawl along beside it to its next waypoint.
+static bool has_quicker_ground_beside(const path_request *request) {
+    static const double radii[] = {2, -2, 6, -6};
+    const ef_agent *agent = request->agent;
+    const ef_world *world = agent->crowd->world;
+    ef_vec2 aside = ef_scale(ef_perpendicular(agent->travel), agent->radius);
+    double speed = ef_speed_at(world, request->origin);
+    for (size_t i = 0; speed < ef_top_ground_speed(world) && i < EF_COUNT_OF(radii); i++) {
+        if (ef_speed_at(world, ef_advance(request->origin, aside, radii[i])) > speed) {
+            return true;
+        }
+    }
+    return false;
+}
+
 // Skips the waypoints that the agent has reached or can cut past. Returns whether it can see the
 // next.
 static bool advance_waypoint(const path_request *request) {
@@ -326,7 +341,8 @@ ef_leg ef_next_leg(ef_agent *agent, ef_vec2 goal, const ef_agent *guide) {
         return (ef_leg){origin, goal, true};
     }
     if (may_search && (!has_path || at_end || runs_short ||
-                       (agent->crowd->now >= own->replan_at && !(path_serves && on_track)))) {
+                       (agent->crowd->now >= own->replan_at &&
+                        (!path_serves || !on_track || has_quicker_ground_beside(&request))))) {
         plan(&request, guide);
         advance_waypoint(&request);
     }

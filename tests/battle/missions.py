@@ -290,16 +290,20 @@ def play(seed):
     return find_idling(samples)
 
 
-def stalls(seeds):
+def stalls(seeds, play=play):
     """Returns what went wrong for each seed that stalls, and how many missions there were."""
     results = {seed: result for seed in seeds if (result := play(seed)) is not None}
     return {seed: result for seed, result in results.items() if result}, len(results)
 
 
-if __name__ == "__main__":
-    stalled, count = stalls(range(int(sys.argv[1]), int(sys.argv[2])))
+def main(play):
+    stalled, count = stalls(range(int(sys.argv[1]), int(sys.argv[2])), play)
     for seed, fault in stalled.items():
         print(f"{seed}: {fault}")
     print(f"{len(stalled)} of {count} missions stall")
     # A tank may wait out a rare jam, but every platoon must arrive.
     sys.exit(NEVER_ARRIVES in stalled.values() or len(stalled) > 0.002 * count)
+
+
+if __name__ == "__main__":
+    main(play)

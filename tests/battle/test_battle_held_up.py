@@ -106,6 +106,26 @@ def test_platoons_that_will_not_fight_cross_a_maze_head_on(seed, count, truce):
     assert max(dist(end, posts[1 - tank // count]) for tank, end in enumerate(ends)) < 450
 
 
+@pytest.mark.parametrize("fire", ["hold", "return"])
+def test_an_elite_does_not_stop_to_parry_a_gun_that_never_fires(fire):
+    battle = ef.Battle(ef.World(bounds=BOUNDS), victory=None)
+    battle.add_platoon("blue", (1000, 1500), count=1, skill="elite", objective=(3000, 1500))
+    battle.add_platoon("red", (1150, 1580), heading=pi, count=1)
+    battle.set_stance([0, 1], fire=fire)
+    assert dist(after(battle, 20).position[0], (3000, 1500)) < 50
+
+
+def test_a_hurt_elite_does_not_hang_back_from_an_enemy_that_it_may_not_fight():
+    battle = ef.Battle(ef.World(bounds=BOUNDS), victory=None)
+    battle.add_platoon("blue", (1000, 1500), count=2, skill="elite", objective=(3000, 1500))
+    battle.add_platoon("red", (2000, 1900), heading=pi, count=1)
+    battle.set_stance([0, 2], fire="hold")
+    sim = battle.start()
+    sim.set_state(0, health=10)
+    sim.step(ticks=30 * 30)
+    assert dist(sim.position[0], (3000, 1500)) < 50
+
+
 def test_an_escort_lets_a_neutral_ward_back_out_of_a_lane():
     battle = ef.Battle(lane(120), victory=None)
     battle.add_platoon("envoy", (500, 1500), count=1, patrol=[(2000, 1500), (500, 1500)])

@@ -2,12 +2,19 @@
 
 import numpy as np
 import pytest
-from missions import find_idling, stalls
+from tests.battle import gatherings
+from tests.battle.missions import find_idling, stalls
 
 
 def test_generated_missions_are_all_finished():
     stalled, count = stalls(range(120))
     assert count > 40
+    assert stalled == {}
+
+
+def test_the_survivors_of_generated_gatherings_all_arrive():
+    stalled, count = stalls(range(100), gatherings.play)
+    assert count > 90
     assert stalled == {}
 
 

@@ -64,6 +64,29 @@ def test_a_crew_arrives_and_stops_on_any_ground(speed):
     assert np.hypot(*(replay.position[-60:, 0] - goal).T).max() < 30
 
 
+def past_a_parked_tank(mud, y):
+    """The track of a tank that drives along y = 1000, with mud on one side or both."""
+    world = ef.World(bounds=(0, 0, 4000, 2000)).with_terrain(mud, 0.3)
+    battle = ef.Battle(world, 60, victory=None)
+    battle.add_platoon("blue", (200, 1000), count=1, objective=(3800, 1000))
+    battle.add_platoon("blue", (900, y), count=1, tank=ef.Tank(top_speed=0))
+    return world, battle.run().position[:, 0]
+
+
+@pytest.mark.parametrize("side", [1, -1])
+def test_a_tank_passes_another_on_the_side_that_has_no_mud(side):
+    mud = ef.boxes((2000, 1000 + 530 * side), (3400, 1000))
+    world, track = past_a_parked_tank(mud, 1000 - 10 * side)
+    assert world.speed_at(track).min() == 1
+    assert track[-1, 0] > 3700
+
+
+def test_a_tank_that_has_swerved_into_mud_goes_back_to_the_road():
+    world, track = past_a_parked_tank(ef.boxes([(2000, 470), (2000, 1530)], (3400, 1000)), 1000)
+    assert 900 < track[world.speed_at(track) < 1, 0].max() < 1200
+    assert track[-1, 0] > 3700
+
+
 def test_a_platoon_closes_on_an_enemy_across_mud_and_wins():
     battle = ef.Battle(fen(), 120)
     battle.add_platoon("blue", START, count=4, objective=GOAL)

@@ -1,6 +1,7 @@
 #include "tank/brain/parry.h"
 
 #include "tactics/armor.h"
+#include "tank/brain/engagement.h"
 #include "tank/brain/gunner.h"
 
 // These times are in seconds.
@@ -20,7 +21,8 @@ typedef struct {
 } shot;
 
 static bool is_leaving(const ef_crew *crew) {
-    return ef_has_trait(crew->assignment, EF_WITHDRAWS) && !ef_is_absent(crew->goal);
+    return ef_has_trait(crew->assignment, EF_WITHDRAWS | EF_CARRIES_OUT_ORDERS) &&
+           !ef_is_absent(crew->goal);
 }
 
 // Predicts the shot that is in the air, or else the next. There is none to parry from a gun that is
@@ -41,7 +43,7 @@ static shot expect_shot(const ef_crew *crew, const ef_contact *gun) {
     if (lands_in > design->reload_time) {
         lands_in -= design->reload_time; // The last shell has yet to land.
     } else if (lands_in < 0) {
-        // The shot is overdue. A tank that is withdrawing drives on, or a gun could hold it for
+        // The shot is overdue. A tank that is going elsewhere drives on, or a gun could hold it for
         // ever just by not firing.
         lands_in = is_leaving(crew) ? EF_INF : lands_in - RHYTHM * floor(lands_in / RHYTHM);
     }
@@ -66,8 +68,9 @@ void ef_parry(const ef_crew *crew, ef_controls *controls) {
         shot next = gun->unit >= 0 ? expect_shot(crew, gun) : first;
         first = next.lands_in < first.lands_in ? next : first;
     }
-    // A tank that cannot shoot back does not parry, so that it can drive to where it can.
-    if (!first.gun || first.leaves_in > WIND_UP || !ef_gunner_can_fight(crew)) {
+    // A parry stops the tank, which is worth it only if it can shoot back from where it is.
+    if (!first.gun || first.leaves_in > WIND_UP || !ef_gunner_can_fight(crew) ||
+        !ef_may_shoot(crew)) {
         return;
     }
     // The hull lags behind its steering, so it steers by where both tanks will be.

@@ -16,10 +16,9 @@ typedef struct {
     bool is_deployed;   // The fight has begun, so each tank finds a place of its own.
     bool has_met_enemy; // A tank that would not go round sees an enemy within the pinning range.
     bool flanks[EF_PLATOON_SIZE]; // Which members would go round the enemy in a hook.
-    // Whether its orders or its stance rule out any fight. If so, these are the threats that it may
-    // still go after.
+    // Whether its orders or its stance rule out any fight.
     bool is_restricted;
-    ef_threats fair_threats, fair_watched;
+    ef_threats fair_threats, fair_watched; // Those that it may go after.
 } ef_situation;
 
 // Both functions get the platoon's rows of `state`, which nothing else reads.

@@ -37,12 +37,14 @@ static double front_line(const ef_crew *crew, ef_vec2 enemy) {
 
 static bool give_order(const ef_situation *situation, ef_crew *crew, void *state, ef_order *order) {
     retreat *own = (retreat *)state + crew->member;
-    if (!is_badly_hurt(crew) || situation->threats.count == 0 || !ef_crew_can_move(crew) ||
+    // With only enemies that it must leave alone, there is no fight to wait out.
+    const ef_threats *threats = &situation->fair_threats;
+    if (!is_badly_hurt(crew) || threats->count == 0 || !ef_crew_can_move(crew) ||
         !ef_crew_is_armed(crew)) {
         return false;
     }
     ef_vec2 at = crew->tank.position;
-    ef_vec2 enemy = ef_nearest_threat(&situation->threats, at);
+    ef_vec2 enemy = ef_nearest_threat(threats, at);
     double front = front_line(crew, enemy);
     if (front == EF_INF) {
         return false;
@@ -68,7 +70,7 @@ static bool give_order(const ef_situation *situation, ef_crew *crew, void *state
     }
     *order = ef_order_to_drive(EF_RETREATING, own->spot);
     order->claim = own->spot;
-    order->face = ef_gunner_fighting_heading(crew, &situation->threats);
+    order->face = ef_gunner_fighting_heading(crew, threats);
     order->reverses = crew->target >= 0 && ef_dot(ef_sub(own->spot, at), ef_sub(enemy, at)) < 0;
     return true;
 }
