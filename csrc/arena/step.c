@@ -1,7 +1,7 @@
 #include "arena/step.h"
 
 #include "tank/brain/driver.h"
-#include "tank/brain/gunner.h"
+#include "tank/brain/targets.h"
 
 #define STRIDE 8.0 // A waypoint is this many radii away, or a second's drive if that is more.
 

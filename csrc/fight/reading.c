@@ -71,7 +71,7 @@ ef_explanation ef_explain(const ef_fight *fight, size_t tank) {
         .awareness = crew->senses->awareness,
         .team = crew->team,
         .target = crew->target,
-        .aim = ef_gunner_aim(crew),
+        .aim = crew->gunner->aim,
         .goal = crew->goal,
         .path = path.points,
         .path_count = path.count > 0 ? (size_t)path.count : 0,

@@ -4,10 +4,10 @@
 #include "tactics/traffic.h"
 #include "tank/brain/behaviors/behavior.h"
 #include "tank/brain/driver.h"
-#include "tank/brain/gunner.h"
 #include "tank/brain/orders.h"
 #include "tank/brain/progress.h"
 #include "tank/brain/restraint.h"
+#include "tank/brain/targets.h"
 
 #define DECLARE(name, constant, number) extern const ef_behavior ef_##name##_behavior;
 #define BY_PRIORITY(name, constant, number) &ef_##name##_behavior,

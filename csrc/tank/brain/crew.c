@@ -1,5 +1,6 @@
 #include "tank/brain/crew.h"
 
+#include "geometry/terrain.h"
 #include "tactics/formation.h"
 
 #define PLATOON(member, type) EF_FIELD(ef_platoon, member, EF_##type)
@@ -89,6 +90,17 @@ const ef_hull_set *ef_brain_hulls(ef_brain *brain) {
     ef_sort_hulls(&brain->hulls);
     brain->hulls_are_current = true;
     return &brain->hulls;
+}
+
+void ef_feel_ground(ef_crew *crew) {
+    const ef_world *world = crew->brain->world;
+    if (world->terrain.regions && !ef_is_absent(crew->tank.position)) {
+        double speed = ef_speed_at(world, crew->tank.position);
+        crew->on_this_ground = *crew->built;
+        crew->on_this_ground.top_speed *= speed;
+        crew->on_this_ground.reverse_speed *= speed;
+        crew->design = &crew->on_this_ground;
+    }
 }
 
 static double distance_from_duty(const ef_platoon *platoon, ef_vec2 point) {

@@ -126,6 +126,9 @@ extern const ef_layout ef_stance_layout, ef_priority_layout;
 // Returns every hull as last reported. They are updated lazily, as most calls need none.
 const ef_hull_set *ef_brain_hulls(ef_brain *brain);
 
+// Fits `design` to the ground, so that what a crew plans from its top speed holds in mud too.
+void ef_feel_ground(ef_crew *crew);
+
 // Finds every tank that could have hit this one, and some more. A shooter may have driven off
 // since.
 static inline ef_hull_search ef_hulls_in_gun_range(const ef_crew *crew) {

@@ -38,7 +38,7 @@ static shot expect_shot(const ef_crew *crew, const ef_contact *gun) {
         return (shot){NULL, EF_INF, EF_INF};
     }
     double flight = way / design->shell_speed;
-    double due = ef_max(gun->loaded_at, ef_gunner_engaged_at(crew) + REACTION);
+    double due = ef_max(gun->loaded_at, crew->gunner->engaged_at + REACTION);
     double lands_in = due + flight - ef_crew_time(crew);
     if (lands_in > design->reload_time) {
         lands_in -= design->reload_time; // The last shell has yet to land.

@@ -103,7 +103,7 @@ static ef_order close_in(const ef_crew *crew, ef_vec2 enemy, const ef_threats *t
     if (crew->target >= 0 && !ef_gunner_can_reach(crew) &&
         ef_length(offset) < POINT_BLANK * crew->radius) {
         order.is_exact = true;
-    } else if (crew->target >= 0 && ef_gunner_time_without_shot(crew) == 0) {
+    } else if (crew->target >= 0 && crew->gunner->shotless == 0) {
         order.standoff = point_blank(crew);
         order.face = ef_gunner_fighting_heading(crew, threats);
     }

@@ -49,7 +49,7 @@ static bool give_order(const ef_situation *situation, ef_crew *crew, void *state
         return false;
     }
     ef_vec2 at = crew->tank.position;
-    ef_vec2 enemy = ef_gunner_mark(crew);
+    ef_vec2 enemy = crew->gunner->mark;
     double pin_range = crew->platoon->doctrine->pin_range;
     double distance = ef_distance(at, ef_nearest_threat(&situation->watched, at));
     double slack = crew->assignment == EF_DODGING ? STRIDE * crew->radius : 0;

@@ -1,6 +1,6 @@
 // The last resort of a tank that can neither escape nor hide: it backs up to an obstacle, and
 // fights from there with its hull angled.
-#include "tank/brain/behaviors/behavior.h"
+#include "tank/brain/behaviors/positions.h"
 
 #include "tactics/armor.h"
 #include "tactics/hedgehog.h"
@@ -189,8 +189,7 @@ static bool give_order(const ef_situation *situation, ef_crew *crew, void *state
     }
     *order = ef_order_to_drive(EF_HEDGEHOG, own->stage == TO_VIA ? own->via : own->position);
     order->is_exact = true;
-    order->reverses = own->stage == TO_STANCE ||
-                      ef_dot(ef_sub(own->via, crew->tank.position), ef_crew_facing(crew)) < 0;
+    order->reverses = own->stage == TO_STANCE || ef_lies_behind(crew, own->via);
     return true;
 }
 

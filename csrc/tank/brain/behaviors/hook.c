@@ -324,7 +324,7 @@ static bool give_order(const ef_situation *situation, ef_crew *crew, void *state
         *order =
             ef_order_to_stand(EF_FLANKING, ef_gunner_fighting_heading(crew, &situation->threats));
         order->claim = at;
-        return !crew->skill->dodge && ef_gunner_time_without_shot(crew) < EF_LEEWAY;
+        return !crew->skill->dodge && crew->gunner->shotless < EF_LEEWAY;
     }
     *order = ef_order_to_drive(EF_HOOKING, next_goal(own, crew, &situation->threats));
     order->claim = slot;

@@ -32,7 +32,7 @@ static bool must_drive_on(const ef_crew *crew) {
         return false;
     }
     ef_claims claims;
-    ef_find_claims(&claims, crew, ef_gunner_mark(crew));
+    ef_find_claims(&claims, crew, crew->gunner->mark);
     return ef_is_taken(&claims, crew->tank.position);
 }
 
@@ -40,8 +40,7 @@ static bool give_order(const ef_situation *situation, ef_crew *crew, void *state
     pin *own = (pin *)state + crew->member;
     const ef_platoon *platoon = crew->platoon;
     double now = ef_crew_time(crew);
-    if (!platoon->tactics->pinning || !crew->senses->sees ||
-        ef_gunner_time_without_shot(crew) > PATIENCE) {
+    if (!platoon->tactics->pinning || !crew->senses->sees || crew->gunner->shotless > PATIENCE) {
         return false;
     }
     ef_threats seen = ef_threats_in_sight(crew);

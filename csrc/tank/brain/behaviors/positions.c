@@ -59,7 +59,7 @@ static ef_vec2 edge_of_cover(const ef_crew *crew, ef_vec2 hidden, ef_vec2 enemy)
 ef_vec2 ef_find_shelter(const ef_crew *crew, double reach, double caution) {
     const ef_world *world = crew->brain->world;
     ef_vec2 at = crew->tank.position;
-    ef_vec2 enemy = ef_gunner_mark(crew);
+    ef_vec2 enemy = crew->gunner->mark;
     double length = crew->design->length;
     if (!ef_is_blocked(world, at, (reach + 3) * length, EF_BLOCKS_SHOTS)) {
         return EF_NOWHERE;

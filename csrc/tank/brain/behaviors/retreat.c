@@ -52,7 +52,7 @@ static bool give_order(const ef_situation *situation, ef_crew *crew, void *state
     double farthest = ef_longest_shot(crew);
     double range = ef_min(front + BEHIND * crew->radius, farthest);
     bool is_behind = ef_distance(at, enemy) > range - crew->radius;
-    bool has_shot = crew->target >= 0 && ef_gunner_time_without_shot(crew) == 0;
+    bool has_shot = crew->target >= 0 && crew->gunner->shotless == 0;
     if (crew->assignment != EF_RETREATING || (is_behind && has_shot) ||
         ef_distance(at, own->spot) < crew->radius || ef_driver_has_settled(crew, own->spot)) {
         own->spot = EF_NOWHERE;
