@@ -228,6 +228,7 @@ def test_a_frame_shows_thin_walls_what_stands_in_a_courtyard_and_the_bounds():
     square = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
     yard = ef.polygon(256 + 50 * square, holes=[256 + 40 * square])
     obstacles = [ef.circles((256, 256), 9), yard, ef.walls((400, 150), (400, 350))]
+    obstacles += [ef.circles((50, 200), 0)]  # Pillow takes no shape of one point.
     battle = ef.Battle(ef.World(obstacles, bounds=(0, 128, 512, 384)))  # A unit is a pixel.
     battle.add_platoon("blue", (100, 256), count=1)
     env = rl.parallel_env(battle, render_mode="rgb_array")

@@ -158,6 +158,12 @@ def test_a_hole_in_an_obstacle_is_drawn_as_ground(start):
     assert shows(window, (1250, 750), "#5a5753")
 
 
+@pytest.mark.parametrize("blocks", [ef.Blocks.ALL, ef.Blocks.NONE])
+def test_an_obstacle_that_is_only_a_point_does_not_stop_the_game(start, blocks):
+    window = start(duel(ef.circles((1100, 600), 0, blocks=blocks)))
+    assert shows(window, (1100, 800), PAPER)
+
+
 def test_e_works_a_near_door_and_not_a_crate_or_a_far_door(start):
     battle = duel(ef.boxes([(1100, 700), (1000, 780), (300, 700)], (20, 60)))
     battle.world = battle.world.with_changeable([0, 2])

@@ -51,7 +51,8 @@ class Canvas:
             for ring in shape:  # Lists for all at once would set off the garbage collector.
                 rings.append(pixels[end : end + len(ring)].tolist())
                 end += len(ring)
-            outline = rings[0]
+            if len(outline := rings[0]) == 1:  # pygame needs two points even for a dot.
+                outline *= 2
             if fill and len(outline) == 2:
                 pygame.draw.lines(self.surface, edge, True, outline, 3)
                 continue

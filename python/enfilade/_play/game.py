@@ -50,13 +50,10 @@ class Game:
         if not present.any():
             raise ValueError("the scenario has no tank to drive: every platoon arrives later")
         self.player = int(present.argmax())
-        with TemporaryDirectory() as folder:  # A scenario's file has every setting of its tanks.
-            path = Path(folder, "battle.json")
-            battle.save(path)
+        with TemporaryDirectory() as folder:  # Only its file gives a scenario's sides and goals.
+            battle.save(path := Path(folder, "battle.json"))
             scenario = json.loads(path.read_bytes())
-            self._read_tanks(scenario, skill)
-            path.write_text(json.dumps(scenario), encoding="utf-8")
-            self._battle = ef.Battle.load(path) if skill else battle
+        self._read_side(scenario)
         doors = battle.world.changeable.copy()
         for group in scenario["destructibles"]:
             doors[group["obstacles"]] = False
@@ -64,28 +61,19 @@ class Game:
         self._door_boxes = (
             outlines(battle.world.obstacles)[1][doors] if doors.any() else np.empty((0, 2, 2))
         )
-        self.skill, self._seed = skill or "veteran", seed - 1
+        self._battle, self._skill, self._seed = battle, skill, seed - 1
         self.restart()
-
-    def _read_tanks(self, scenario: dict[str, Any], skill: str | None) -> None:
-        rows = [(platoon, i) for platoon in scenario["platoons"] for i in range(platoon["count"])]
-        self.team: str = rows[self.player][0]["team"]
-        self._relations = {self.team: "friendly"}
-        for entry in scenario["directions"]["relations"]:
-            if self.team in (pair := [entry["team"], entry["other"]]):
-                self._relations[pair[pair[0] == self.team]] = entry["relation"]
-        self._first_tanks = []
-        for platoon, i in rows:
-            settings = platoon["tank"]
-            self._first_tanks.append(
-                ef.Tank(**settings[i] if isinstance(settings, list) else settings)
-            )
-            if skill and self.relation_to(platoon["team"]) == "hostile":
-                platoon["skill"] = skill
-        self.tank = self._first_tanks[self.player]
-        goal = rows[self.player][0]["objective"]
-        self.objective = np.array(goal) if goal and scenario["victory"] == "objective" else None
+        self.tank = self.sim.settings(self.player).tank
         self.scale = self.tank.length / ef.Tank().length
+
+    def _read_side(self, scenario: dict[str, Any]) -> None:
+        own = [each for each in scenario["platoons"] for _ in range(each["count"])][self.player]
+        self._relations = {own["team"]: "friendly"}
+        for entry in scenario["directions"]["relations"]:
+            if own["team"] in (pair := [entry["team"], entry["other"]]):
+                self._relations[pair[pair[0] == own["team"]]] = entry["relation"]
+        goal = own["objective"]
+        self.objective = np.array(goal) if goal and scenario["victory"] == "objective" else None
 
     def relation_to(self, team: str) -> str:
         return self._relations.get(team, "hostile")
@@ -94,9 +82,10 @@ class Game:
         """Begins again, with the next seed."""
         self._seed += 1
         self.sim = self._battle.start(self._seed, record=True)
-        self.tanks = dict(enumerate(self._first_tanks))
         teams = self.sim.team.tolist()
         self.enemies = np.flatnonzero([self.relation_to(team) == "hostile" for team in teams])
+        if self._skill:
+            self.sim.retune(self.enemies, skill=self._skill)
         taken = {team.lower() for team in self._relations}
         names = chain(self.sim.team[self.enemies], ["red", "blue"], map("enemy {}".format, count()))
         self._enemy_team = str(next(name for name in names if name.lower() not in taken))
@@ -178,18 +167,16 @@ class Game:
         flaws = abs(drives / approach - 1) + world.line_of_sight(here, spots) / 2
         for spot in spots[np.argsort(flaws, kind="stable")]:
             with suppress(ValueError):  # There is room for the leader, but not for the rest.
-                added = self.sim.add_platoon(
+                return self.sim.add_platoon(
                     self._enemy_team,
                     spot,
                     heading=float(ef.bearing(spot, here)),
                     count=count,
-                    skill=self.skill,
+                    skill=self._skill or "veteran",
                     objective=here,
                     tank=tank,
                     doctrine=ef.Doctrine().scaled(self.scale),
                 )
-                self.tanks |= dict.fromkeys(added.tolist(), tank)
-                return added
         return np.empty(0, np.int64)
 
     @property

@@ -91,7 +91,9 @@ class View:
         minds = {i: sim.explain(i) for i in shown if self.shows_minds and sim.alive[i]}
         minds.pop(game.player, None)
         colors = {i: _SIDES[sides[i]] for i in shown}
-        watched = [self._field_of_view(i, game.tanks[i].fov) for i in minds if colors[i] == ENEMY]
+        watched = [
+            self._field_of_view(i, self._designs[i].fov) for i in minds if colors[i] == ENEMY
+        ]
         regions = [[region] for region in watched if len(region) > 2]
         self.canvas.tint(regions, [WATCHED] * len(regions))
         for tank, mind in minds.items():
@@ -100,9 +102,8 @@ class View:
             self._draw_tank(tank, colors[tank] if sim.alive[tank] else WRECK)
         self._draw_gunfire(is_revealed, lag)
         for tank, mind in minds.items():
-            below = self.canvas.pixels(self._poses[tank, :2]) + np.array(
-                [0, self._extent(tank) + 12]
-            )
+            x, y = self.canvas.pixels(self._poses[tank, :2])
+            below = x, y + self._extent(tank) + 12
             self.canvas.text(mind.behavior.replace("_", " "), below, 12, back=colors[tank][0])
         self._draw_gauges()
         self._draw_notice(minds, self.canvas.place(pointer))
@@ -121,7 +122,7 @@ class View:
         if lag and sim.tick > 1 and poses.shape == self._poses.shape:
             back = np.nan_to_num(self._poses - poses)
             poses += lag * np.hstack([back[:, :2], ef.wrap_angle(back[:, 2:])])
-        self._poses = poses
+        self._poses, self._designs = poses, [sim.settings(i).tank for i in range(len(poses))]
         zoom = self.magnification * canvas.size[1] / (_VIEW_HEIGHT * self.game.scale)
         canvas.center = poses[self.game.player, :2]
         canvas.zoom = zoom * np.array([1, world.y_down or -1])
@@ -131,13 +132,13 @@ class View:
             canvas.center = canvas.center.clip(low + half, high - half)
 
     def _hull(self, tank: int) -> Floats:
-        design = self.game.tanks[tank]
+        design = self._designs[tank]
         corners = _SQUARE * (design.length, design.width)
         return _placed(np.vstack([corners, (0, 0)]), self._poses[tank, :2], self._poses[tank, 2])
 
     def _extent(self, tank: int) -> float:
         """How many pixels from its middle a label clears a tank."""
-        return float(0.65 * self.game.tanks[tank].length * self.canvas.zoom[0])
+        return float(0.65 * self._designs[tank].length * self.canvas.zoom[0])
 
     def _draw_ground(self) -> None:
         game, canvas, world = self.game, self.canvas, self.game.sim.world
@@ -167,7 +168,7 @@ class View:
             self._point_at(game.objective, _GREEN)
 
     def _draw_tank(self, tank: int, colors: tuple[str, str]) -> None:
-        sim, canvas, design = self.game.sim, self.canvas, self.game.tanks[tank]
+        sim, canvas, design = self.game.sim, self.canvas, self._designs[tank]
         position, size = self._poses[tank, :2], np.array([design.length, design.width])
         nose = [(0.32, 0.28), (0.47, 0), (0.32, -0.28)]
         for color, part in ((INK, _SQUARE), (colors[0], _SQUARE * (0.94, 0.68)), (colors[1], nose)):
@@ -218,7 +219,7 @@ class View:
                 canvas.text(_CAPTIONS[kind].format(event["value"]), above, 13, back=INK)
 
     def _field_of_view(self, tank: int, fov: float) -> Floats:
-        sim, design = self.game.sim, self.game.tanks[tank]
+        sim, design = self.game.sim, self._designs[tank]
         return sim.world.visibility_polygon(
             self._poses[tank, :2],
             heading=self._poses[tank, 3],
@@ -228,8 +229,7 @@ class View:
         )
 
     def _draw_mind(self, tank: int, mind: ef.Explanation, color: str) -> None:
-        game, canvas = self.game, self.canvas
-        position, design = self._poses[tank, :2], game.tanks[tank]
+        canvas, position, design = self.canvas, self._poses[tank, :2], self._designs[tank]
         for x, y, score in mind.cover.tolist():
             canvas.circle(_GREY if np.isnan(score) else _GREEN, (x, y), 3)
         if mind.behavior == "escape":

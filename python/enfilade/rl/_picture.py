@@ -48,9 +48,10 @@ def draw_fight(arena: Arena, env: int) -> NDArray[np.uint8]:
     for rings, blocks in zip(outlines, world.blocks.tolist(), strict=True):
         fill, edge = OBSTACLE_COLORS[blocks]
         if blocks != Blocks.NONE:
-            pen.polygon(pixels(as_one_ring(rings)), fill)
-            for ring in rings:
-                pen.line(pixels(np.vstack([ring, ring[:1]])), edge, _OVERSAMPLING + 1)
+            closed = [np.vstack([ring, ring[:1]]) for ring in rings]  # So even a dot has two ends.
+            pen.polygon(pixels(as_one_ring(closed)), fill)
+            for ring in closed:
+                pen.line(pixels(ring), edge, _OVERSAMPLING + 1)
     colors = team_colors(state.setup.teams)
     for tank in present:
         at, turret, alive = fight.position[tank], fight.turret_heading[tank], fight.alive[tank]
