@@ -143,6 +143,22 @@ def test_a_dogfights_gif_moves(tmp_path):
     assert np.hypot(*(last - first)) > 20
 
 
+def test_a_rock_drifts_in_a_gif(tmp_path):
+    def rock_in_gif(start, velocity, end):
+        fight = ef.Dogfight(time_limit=4)
+        for x in (-400, 400):  # They only frame the picture.
+            fight.add_squadron("blue", (x, 0, 0), count=1, objective=(x, 0, -400))
+        fight.add_rocks([(start, 0, -150)], [(30, 30, 30)], velocity=[(velocity, 0, 0)])
+        fight.run().save_gif(tmp_path / "rock.gif", end=end, speed=80)
+        frames, _ = frames_of(tmp_path / "rock.gif")
+        red, _, blue = frames[-1][30:].astype(int).T
+        return np.median(np.argwhere(red > blue + 4), axis=0)  # Only a rock is warm in colour.
+
+    first, last = rock_in_gif(-100, 0, end=0), rock_in_gif(100, 0, end=0)
+    assert np.hypot(*(last - first)) > 20
+    assert rock_in_gif(-100, 50, end=4) == pytest.approx(last, abs=3)
+
+
 def test_a_gif_does_not_read_a_name_as_mathematics(tmp_path):
     village_battle("$\\oops{$", MARKUP).save_gif(tmp_path / "named.gif", end=0)
     (frame,), _ = frames_of(tmp_path / "named.gif")
@@ -157,7 +173,7 @@ def test_a_gif_does_not_read_a_name_as_mathematics(tmp_path):
         ({"start": -1}, ValueError, "start must be from 0"),
         ({"start": 4}, ValueError, "at 3 s, not 4"),
         ({"start": 2, "end": 1}, ValueError, "at 1 s, not 2"),
-        ({"end": np.nan}, ValueError, "at nan s"),
+        ({"end": np.nan}, ValueError, "end must be a number of seconds, not nan"),
         ({"end": "1"}, TypeError, "end must be a number"),
         ({"speed": 0}, ValueError, "speed must be"),
         ({"speed": np.inf}, ValueError, "speed must be"),

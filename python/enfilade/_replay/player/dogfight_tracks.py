@@ -4,11 +4,12 @@ from typing import Any
 
 import numpy as np
 from matplotlib.lines import Line2D
+from mpl_toolkits.mplot3d import art3d  # type: ignore[import-untyped]
 
 from enfilade._drawing.style import plain
 from enfilade._palette import INK, team_colors
 from enfilade._replay.recorded import RecordedFight
-from enfilade._results import Bools, Floats
+from enfilade._results import Floats
 from enfilade._state_layout import layout_of
 
 _ROCK = "#b9b2a4"
@@ -24,7 +25,7 @@ _SQUARE = np.array([(1, -1, -1), (1, 1, -1), (1, 1, 1), (1, -1, 1)])
 _FACES = np.array([np.roll(side * _SQUARE[::side], i, 1) for i in range(3) for side in (1, -1)])
 
 
-def _upright(points: Floats) -> Floats:
+def upright(points: Floats) -> Floats:
     """Matplotlib's third axis is the vertical one."""
     return points[..., [0, 2, 1]]
 
@@ -37,31 +38,46 @@ def _turned(orientation: Floats, vectors: Floats) -> Floats:
     return turned
 
 
-def _draw_rocks(ax: Any, replay: RecordedFight, time: float, low: Floats, high: Floats) -> None:
-    from mpl_toolkits.mplot3d.art3d import Poly3DCollection  # type: ignore[import-untyped]
+def _colors(replay: RecordedFight) -> Any:
+    return np.array([*team_colors(replay._header.teams), _NO_TEAM])[replay._arrays["units.team"]]
 
+
+def draw_paths(ax: Any, replay: RecordedFight, frames: slice) -> Any:
+    """Fits the axes to where the ships flew in these frames, and returns the lines."""
+    flew = replay.alive[frames].any(axis=0)
+    flown = upright(replay.position[frames][:, flew])
+    low, high = (flown.min((0, 1)), flown.max((0, 1))) if flown.size else np.zeros((2, 3))
+    # One scale on all axes, but never a box so flat that its labels collide.
+    reach = np.maximum(0.55 * (high - low), max(0.15 * np.max(high - low), 10))
+    x, z, y = np.transpose([(low + high) / 2 - reach, (low + high) / 2 + reach])
+    ax.set(xlim=x, ylim=z[::-1], zlim=y)  # Reversing z keeps the frame right-handed.
+    ax.set_box_aspect(reach)
+    ax.computed_zorder = False
+
+    stride = 1 + replay.alive[frames].size // _MOST_POINTS
+    paths = np.concatenate([flown[::stride], flown[-1:]]).swapaxes(0, 1)
+    style = {"colors": _colors(replay)[flew], "linewidths": 1, "alpha": 0.8, "zorder": 2}
+    return ax.add_collection(art3d.Line3DCollection(paths, **style), autolim=False)
+
+
+def draw_rocks(ax: Any, replay: RecordedFight, time: float) -> Any:
+    """Draws those that are within the axes, and returns their faces, or None if there are none."""
     centers = replay._arrays["rocks.center"] + time * replay._arrays["rocks.velocity"]
     halves, turns = replay._arrays["rocks.half_extents"], replay._arrays["rocks.orientation"]
+    low, high = np.sort([ax.get_xlim(), ax.get_zlim(), ax.get_ylim()]).T
     inside = np.flatnonzero(np.all((centers >= low) & (centers <= high), axis=1))
     shown = inside[np.argsort(-halves[inside].prod(axis=1), kind="stable")[:_MOST_ROCKS]]
-    if shown.size:
-        corners = centers[shown, None, None] + _turned(
-            turns[shown, None, None], halves[shown, None, None] * _FACES
-        )
-        faces = _upright(corners).reshape(-1, 4, 3)
-        style = {"facecolors": _ROCK, "edgecolors": "#7d776b", "linewidths": 0.2, "alpha": 0.3}
-        ax.add_collection(Poly3DCollection(faces, zorder=1, **style), autolim=False)
+    if not shown.size:
+        return None
+    corners = _turned(turns[shown, None, None], halves[shown, None, None] * _FACES)
+    faces = upright(centers[shown, None, None] + corners).reshape(-1, 4, 3)
+    style = {"facecolors": _ROCK, "edgecolors": "#7d776b", "linewidths": 0.2, "alpha": 0.3}
+    return ax.add_collection(art3d.Poly3DCollection(faces, zorder=1, **style), autolim=False)
 
 
-def _draw_ships(ax: Any, replay: RecordedFight, frames: slice, flew: Bools) -> None:
-    from mpl_toolkits.mplot3d.art3d import Line3DCollection
-
-    colors = np.array([*team_colors(replay._header.teams), _NO_TEAM])[replay._arrays["units.team"]]
-    survived, positions = replay.alive[frames][-1], _upright(replay.position[frames])
-    stride = 1 + positions[..., 0].size // _MOST_POINTS
-    paths = np.concatenate([positions[::stride], positions[-1:]]).swapaxes(0, 1)
-    lines = Line3DCollection(paths[flew], colors=colors[flew], linewidths=1, alpha=0.8, zorder=2)
-    ax.add_collection(lines, autolim=False)
+def _mark_ships(ax: Any, replay: RecordedFight, frames: slice) -> None:
+    colors, positions = _colors(replay), upright(replay.position[frames])
+    flew, survived = replay.alive[frames].any(axis=0), replay.alive[frames][-1]
     marks = [(0, flew, "o", 12), (-1, survived, "^", 40), (-1, flew & ~survived, "X", 70)]
     for frame, chosen, marker, size in marks:
         style = {"marker": marker, "s": size, "edgecolors": "white", "linewidths": 0.5}
@@ -77,7 +93,7 @@ def _draw_ships(ax: Any, replay: RecordedFight, frames: slice, flew: Bools) -> N
         _draw_chases(ax, replay, len(replay.times[: frames.stop]) - 1, named, colors)
         return
     labelled = np.empty((0, 3))
-    room = 0.05 * np.ptp(paths[flew], axis=(0, 1)).max() if flew.any() else 0
+    room = 0.05 * np.ptp(positions[:, flew], axis=(0, 1)).max() if flew.any() else 0
     for ship in named:
         # Of ships that are close together, only the first has room for its name.
         if np.all(np.linalg.norm(labelled - positions[0, ship], axis=1) >= room):
@@ -87,7 +103,7 @@ def _draw_ships(ax: Any, replay: RecordedFight, frames: slice, flew: Bools) -> N
 
 def _draw_chases(ax: Any, replay: RecordedFight, frame: int, named: Any, colors: Any) -> None:
     """Ships in a dogfight are too close for their names, so they get numbers and a key."""
-    positions, alive = _upright(replay.position[frame]), replay.alive[frame]
+    positions, alive = upright(replay.position[frame]), replay.alive[frame]
     targets = np.where(alive & alive[replay.target[frame]], replay.target[frame], -1)
     for chaser in np.flatnonzero(targets >= 0):
         ax.plot(*positions[[chaser, targets[chaser]]].T, ":", color=colors[chaser], linewidth=1)
@@ -120,20 +136,10 @@ def draw_tracks(ax: Any, replay: RecordedFight, time: float | None = None) -> No
     if time is not None:
         first, last = np.searchsorted(replay.times, [time - TRAIL_SECONDS, time])
         frames = slice(first, last + 1)
-    flew = replay.alive[frames].sum(axis=0) > 0
-    flown = replay.position[frames][:, flew]
-    low, high = (flown.min((0, 1)), flown.max((0, 1))) if flown.size else np.zeros((2, 3))
-    # One scale on all axes, but never a box so flat that its labels collide.
-    reach = np.maximum(0.55 * (high - low), max(0.15 * np.max(high - low), 10))
-    low, high = (low + high) / 2 - reach, (low + high) / 2 + reach
-
-    ax.computed_zorder = False
-    _draw_rocks(ax, replay, time or 0, low, high)
-    _draw_ships(ax, replay, frames, flew)
+    draw_paths(ax, replay, frames)
+    draw_rocks(ax, replay, time or 0)
+    _mark_ships(ax, replay, frames)
     _draw_legend(ax, replay)
-    # Reversing z keeps the frame right-handed.
-    ax.set(xlim=(low[0], high[0]), ylim=(high[2], low[2]), zlim=(low[1], high[1]))
     ax.set(xlabel="x", ylabel="z", zlabel="y")
-    ax.set_box_aspect(_upright(reach))
     ax.locator_params(nbins=5)
     ax.xaxis.labelpad = ax.yaxis.labelpad = 12

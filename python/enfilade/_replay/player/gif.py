@@ -1,14 +1,14 @@
 """A replay as an animated GIF, in the style of `enfilade.plot`."""
 
+import sys
 from collections.abc import Callable, Iterator
-from math import ceil, isfinite
-from numbers import Real
+from math import ceil, inf
 from typing import Any, BinaryIO
 
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.backends.backend_agg import FigureCanvasAgg
-from matplotlib.collections import LineCollection, PolyCollection
+from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 from mpl_toolkits.mplot3d.proj3d import proj_transform  # type: ignore[import-untyped]
@@ -18,11 +18,12 @@ from enfilade._drawing.style import show_area
 from enfilade._drawing.units import units as draw_units
 from enfilade._palette import GROUND, INK, TEAM_COLORS, team_colors
 from enfilade._replay.player.columns import extent
-from enfilade._replay.player.dogfight_tracks import draw_tracks
+from enfilade._replay.player.dogfight_tracks import draw_paths, draw_rocks, upright
 from enfilade._replay.player.words import ending
 from enfilade._replay.recorded import RecordedFight
 from enfilade._replay.tank_rows import side_marks, tank_sizes, tank_teams, tanks_in_rows
 from enfilade._results import Bools, Floats
+from enfilade._settings import read_number
 from enfilade._world.picture import draw_world
 
 FRAMES_PER_SECOND = 20  # A GIF counts in hundredths of a second.
@@ -44,10 +45,6 @@ def _trail(replay: RecordedFight, tick: int) -> Any:
     """Shape (units, points, dimensions)."""
     first = max(0, tick - _TRAIL_SECONDS * replay._header.ticks_per_second)
     return replay.position[first : tick + 1][::-_TRAIL_STEP].swapaxes(0, 1)
-
-
-def _colors(replay: RecordedFight) -> Any:
-    return np.array([*team_colors(replay._header.teams), _WRECK])[replay._arrays["units.team"]]
 
 
 def _teams_at(replay: RecordedFight, tick: int) -> Any:
@@ -138,21 +135,18 @@ def _enlarge(ax: Any, points: Floats, height: float) -> None:
 
 def _stage_dogfight(replay: RecordedFight, figure: Figure, height: float) -> Painter:
     ax: Any = figure.add_axes((0, 0, 1, height), projection="3d")
-    draw_tracks(ax, replay)
-    for artist in (*ax.collections, *ax.texts, ax.get_legend()):
-        if isinstance(artist, LineCollection):
-            artist.set_alpha(0.1)
-        elif not isinstance(artist, PolyCollection):  # Only the tracks and the rocks stay.
-            artist.remove()
+    draw_paths(ax, replay, slice(None)).set_alpha(0.1)
+    if not (drifts := replay._arrays["rocks.velocity"].any()):
+        draw_rocks(ax, replay, 0)
     ax.set_axis_off()
-    colors, upright = _colors(replay), [0, 2, 1]
-    _enlarge(
-        ax, replay.position[::5, replay.alive.any(axis=0)][..., upright].reshape(-1, 3), height
-    )
+    colors = np.array([*team_colors(replay._header.teams), _WRECK])[replay._arrays["units.team"]]
+    _enlarge(ax, upright(replay.position[::5, replay.alive.any(axis=0)]).reshape(-1, 3), height)
     figure.add_artist(Rectangle((0, height), 1, 1, color="white", zorder=1))
 
     def paint(tick: int) -> None:
-        trails = _trail(replay, tick)[..., upright]
+        if drifts and (rocks := draw_rocks(ax, replay, tick / replay._header.ticks_per_second)):
+            rocks.do_3d_projection()
+        trails = upright(_trail(replay, tick))
         for color in np.unique(colors):
             own = (colors == color) & replay.alive[: tick + 1].any(axis=0)
             flying = own & replay.alive[tick]
@@ -161,7 +155,7 @@ def _stage_dogfight(replay: RecordedFight, figure: Figure, height: float) -> Pai
             ax.plot(*lines.reshape(-1, 3).T, color=color, linewidth=1.4)
             ax.plot(*trails[flying, 0].T, "o", color=color, markeredgecolor="white", zorder=3)
             ax.plot(*trails[own & ~flying, 0].T, "x", color=color)
-        bullets = replay._arrays["bullets.position"][tick][:, upright]
+        bullets = upright(replay._arrays["bullets.position"][tick])
         ax.plot(*bullets.T, "o", color=INK, markersize=1.2)
 
     return paint
@@ -219,16 +213,9 @@ def _palette(sample: Image.Image) -> Image.Image:
     return palette
 
 
-def _number(value: object, name: str) -> float:
-    if not isinstance(value, Real):
-        raise TypeError(f"{name} must be a number, not {value!r:.80}")
-    return float(value)
-
-
 def _frame_count(seconds: float, speed: float | None) -> int:
-    speed = max(1, seconds / DEFAULT_SECONDS) if speed is None else _number(speed, "speed")
-    if not (isfinite(speed) and speed >= 0.01):
-        raise ValueError(f"speed must be finite and at least 0.01, not {speed:g}")
+    speed = max(1, seconds / DEFAULT_SECONDS) if speed is None else speed
+    speed = read_number(speed, "speed", 0.01, sys.float_info.max, "finite and at least 0.01")
     return ceil(round(seconds / speed * FRAMES_PER_SECOND, 6)) + 1
 
 
@@ -247,10 +234,9 @@ def write_gif(
     speed: float | None,
     width: int,
 ) -> None:
-    start = _number(start, "start")
-    end = replay.duration if end is None else min(_number(end, "end"), replay.duration)
-    if not 0 <= start <= end:
-        raise ValueError(f"start must be from 0 to the end, which is at {end:g} s, not {start:g}")
+    end = inf if end is None else read_number(end, "end", -inf, inf, "a number of seconds")
+    end = min(end, replay.duration)
+    start = read_number(start, "start", 0, end, f"from 0 to the end, which is at {end:g} s")
     count, size = _frame_count(end - start, speed), _size(replay, width)
     if count * size[0] * size[1] > MAX_PIXELS:
         raise ValueError(
