@@ -88,9 +88,12 @@ class LevelBuilder:
             self._add_chunks(layer, outer)
             indices = []
             for (_, are_boxes), run in groupby(layer.objects, _sameness):
-                indices += (self._add_boxes if are_boxes else self._add_objects)(
-                    layer, [*run], outer
-                )
+                if are_boxes:
+                    indices += self._add_boxes(layer, list(run), outer)
+                    continue
+                for obj in run:
+                    with error_context(f"object {obj.id}"):
+                        indices.append(self._add_object(layer, obj, outer))
         if self._obstacles.count > first_obstacle:
             self.warnings += (
                 f"layer {layer.name!r} has obstacles, and its {placed.key} is in no tileset, so "
@@ -112,13 +115,6 @@ class LevelBuilder:
         rest = None, "", 0, 1, own, verdict, bool(blocks)
         self.placements += (Placement(layer, obj, *rest) for obj in run)
         return [range(i, i + 1) if blocks else range(0) for i in range(first, first + len(run))]
-
-    def _add_objects(self, layer: Layer, run: list[MapObject], outer: Verdict) -> list[range]:
-        indices = []
-        for obj in run:
-            with error_context(f"object {obj.id}"):
-                indices.append(self._add_object(layer, obj, outer))
-        return indices
 
     def _add_object(self, layer: Layer, obj: MapObject, outer: Verdict) -> range:
         tile, key, whole, first = obj.tile, obj.tile_key, obj.geometry, self._obstacles.count

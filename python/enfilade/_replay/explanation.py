@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from enfilade import _core
 from enfilade._directing import FIRES, MOVES
-from enfilade._replay.player.words import BEHAVIORS, Behavior
+from enfilade._replay.player.words import describe_behavior
 from enfilade._results import Floats, Ints
 from enfilade._settings import read_whole
 from enfilade._state import Arrays
@@ -109,11 +109,6 @@ class CrewView(NamedTuple):
     has_given_up: bool
     told: Sequence[Any]  # `Explanation`'s fields from `move` on, with the stance as numbers.
 
-    @property
-    def words(self) -> Behavior:
-        """An old replay may have a behaviour that crews no longer do."""
-        return BEHAVIORS["battle"].get(self.behavior) or Behavior(self.behavior, "still", "")
-
 
 def recorded_contacts(arrays: Arrays, frames: int | Ints) -> Floats:
     """Where each row of a replay's contacts is in these frames, with NaN for the empty rows."""
@@ -123,15 +118,16 @@ def recorded_contacts(arrays: Arrays, frames: int | Ints) -> Floats:
 
 def explain(crew: CrewView, search: NDArray[np.void], search_age: float) -> Explanation:
     """`search` is the notes of its last search for cover."""
-    is_there, goal = crew.words.mood != "gone", np.array(crew.goal)
+    words = describe_behavior("battle", crew.behavior)
+    is_there, goal = words.mood != "gone", np.array(crew.goal)
     path = np.empty((0, 2))
     if is_there and not np.isnan(goal[0]):
         waypoints = np.frombuffer(crew.waypoints).reshape(-1, 2)
         path = np.vstack([crew.position, waypoints if len(waypoints) else goal])
-    is_recent = is_there and (crew.words.shows_cover or round(search_age, 6) < COVER_SECONDS)
+    is_recent = is_there and (words.shows_cover or round(search_age, 6) < COVER_SECONDS)
     return Explanation(
         crew.behavior,
-        crew.words.reason_after_giving_up if crew.has_given_up else crew.words.reason,
+        words.reason_after_giving_up if crew.has_given_up else words.reason,
         goal,
         path,
         int(crew.target),

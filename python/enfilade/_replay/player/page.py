@@ -9,7 +9,7 @@ from enfilade._palette import GROUND, INK, OBSTACLE_COLORS, team_colors
 from enfilade._replay.explanation import COVER_SECONDS
 from enfilade._replay.player.columns import pack, unit_names
 from enfilade._replay.player.tuning import tuning
-from enfilade._replay.player.words import BEHAVIORS, EVENTS, Behavior, Event, ending
+from enfilade._replay.player.words import EVENTS, Event, describe_behavior, ending
 from enfilade._replay.recorded import RecordedFight
 from enfilade._replay.schema import CONTACTS
 from enfilade._state_layout import layout_of
@@ -30,8 +30,7 @@ def _source(name: str) -> str:
 
 def _description(replay: RecordedFight) -> dict[str, object]:
     header = replay._header
-    behaviors, events = BEHAVIORS[header.kind], EVENTS[header.kind]
-    fields = layout_of(header.kind).fields
+    events, fields = EVENTS[header.kind], layout_of(header.kind).fields
     return {
         "kind": header.kind,
         "teams": header.teams,
@@ -42,10 +41,7 @@ def _description(replay: RecordedFight) -> dict[str, object]:
         "seed": str(header.seed),  # JavaScript would round a large one.
         "ending": ending(header),
         "ticksPerSecond": header.ticks_per_second,
-        "behaviors": [
-            {"name": name, **behaviors.get(name, Behavior(name, "still", ""))._asdict()}
-            for name in header.behaviors
-        ],
+        "behaviors": [describe_behavior(header.kind, name)._asdict() for name in header.behaviors],
         "eventKinds": [
             {"name": name, **events.get(name, Event(""))._asdict()} for name in header.event_kinds
         ],

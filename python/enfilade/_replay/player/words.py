@@ -22,11 +22,9 @@ class Event(NamedTuple):
     alone: str = ""  # The sentence when there is no other unit.
 
 
-_TANKS = {name: Behavior(*words) for name, words in _core.describe_behaviors(False).items()}
-
 BEHAVIORS = {
-    "battle": _TANKS,
-    "dogfight": {name: Behavior(*words) for name, words in _core.describe_behaviors(True).items()},
+    kind: {name: Behavior(*words) for name, words in _core.describe_behaviors(of_ships).items()}
+    for kind, of_ships in (("battle", False), ("dogfight", True))
 }
 
 EVENTS = {
@@ -71,6 +69,11 @@ EVENTS = {
         "target_lost": Event("{unit} loses {other}", "notice", "{unit} loses its target"),
     },
 }
+
+
+def describe_behavior(kind: str, name: str) -> Behavior:
+    """An old replay may have a behaviour that crews no longer do."""
+    return BEHAVIORS[kind].get(name) or Behavior(name, "still", "")
 
 
 def ending(header: Header) -> str:

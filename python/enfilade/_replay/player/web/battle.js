@@ -25,32 +25,23 @@ const BURSTS = {
 class Scene {
   constructor(recording, painter) {
     Object.assign(this, { recording, painter, scratch: new Painter() });
-    this.readDirections();
-    this.camera = new MapCamera(recording, 3 * this.setting("tank.length", 0));
-    this.terrain = new Terrain(recording, this.camera);
-    const route = ["route_first", "route_count", "patrols"];
-    this.platoons = recording.table("platoons", route);
-    for (const platoon of this.platoons) platoon.orders = [{ ...platoon, tick: 0 }];
-    for (const orders of recording.table("orders", ["tick", "platoon", ...route])) {
-      this.platoons[orders.platoon].orders.push(orders);
-    }
-  }
-
-  readDirections() {
-    const { recording } = this;
+    this.relations = recording.table("relations");
+    // Each tank's directions and each platoon's orders, from those that it began with.
     const first = { tick: 0, tuning: -1, move: 0, fire: 0, hunts: -1, escorts: -1, priority: 1 };
     const unset = { face: NaN, max_attackers: NaN };
     this.directions = recording.units.map((unit) => [
       { ...first, ...unset, platoon: recording.setting("tanks.platoon", unit) },
     ]);
-    const fields = [...Object.keys(this.directions[0][0]), "tank"];
-    for (const row of recording.table("directions", fields)) this.directions[row.tank].push(row);
-    this.relations = recording.table("relations", ["tick", "team", "other", "relation"]);
+    for (const row of recording.table("directions")) this.directions[row.tank].push(row);
+    this.orders = recording.table("platoons").map((platoon) => [{ ...platoon, tick: 0 }]);
+    for (const row of recording.table("orders")) this.orders[row.platoon].push(row);
+    this.camera = new MapCamera(recording, 3 * this.setting("tank.length", 0));
+    this.terrain = new Terrain(recording, this.camera);
   }
 
   // What a tank has been told by a tick, with the rows that hold its settings then.
   told(unit, tick) {
-    const latest = this.directions[unit][countUntil(this.directions[unit], tick) - 1];
+    const latest = latestAt(this.directions[unit], tick);
     const tanks = latest.tuning < 0 ? unit : this.recording.units.length + latest.tuning;
     return { ...latest, rows: { tanks, platoons: latest.platoon } };
   }
@@ -104,8 +95,7 @@ class Scene {
     const present = recording.units.filter((unit) => moment.isThere(unit));
     const members = new Map(present.map((unit) => [this.told(unit, moment.tick).platoon, unit]));
     for (const [platoon, member] of members) {
-      const { orders } = this.platoons[platoon];
-      const latest = orders[countUntil(orders, moment.tick) - 1];
+      const latest = latestAt(this.orders[platoon], moment.tick);
       const color = recording.color(member);
       const route = recording.points("route.point", latest.route_first, latest.route_count);
       const stops = route.map(this.camera.project);

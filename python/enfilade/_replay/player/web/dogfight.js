@@ -23,15 +23,10 @@ const ring = (sides) => range(sides + 1).map((side) => polar([0, 0], (side * TAU
 class Scene {
   constructor(recording, painter) {
     Object.assign(this, { recording, painter });
-    const { columns, extent } = recording;
-    this.rocks = range(columns["rocks.center"].length).map((row) => {
-      const half = columns["rocks.half_extents"].vector(row);
-      const [start, turn, velocity] = ["center", "orientation", "velocity"].map((name) =>
-        columns[`rocks.${name}`].vector(row),
-      );
-      const orientation = turn.map((part) => part / Math.hypot(...turn));
-      return { row, start, center: start, half, orientation, velocity, size: Math.hypot(...half) };
-    });
+    const { extent } = recording;
+    this.rocks = recording.table("rocks").map(({ center, half_extents: half, ...rest }, row) => (
+      { ...rest, row, start: center, half, size: Math.hypot(...half) }
+    ));
     const radii = recording.units.map((unit) => recording.setting("units.radius", unit));
     const margin = 4 * radii.reduce((a, b) => Math.max(a, b), 0);
     this.reach = distance(...extent) / 2 + margin || 100;

@@ -50,35 +50,29 @@ class Recording {
     }
     recording.units = range(recording.names.length);
     recording.rows = recording.units.map((unit) => recording.setting("units.row", unit));
-    recording.events = recording.readEvents();
+    recording.events = recording.table("events");
     recording.eventsOf = recording.units.map(() => []);
     for (const event of recording.events) {
+      Object.assign(event, recording.eventKinds[event.kind]);
       recording.eventsOf[event.unit]?.push(event);
       recording.eventsOf[event.other]?.push(event);
     }
     return recording;
   }
 
-  readEvents() {
-    return range(this.columns["events.tick"].length).map((row) => ({
-      ...this.eventKinds[this.setting("events.kind", row)],
-      tick: this.setting("events.tick", row),
-      unit: this.setting("events.unit", row),
-      other: this.setting("events.other", row),
-      value: this.setting("events.value", row),
-      position: this.columns["events.position"].vector(row),
-    }));
-  }
-
   setting(name, row = 0) {
     return this.columns[name].number(row);
   }
 
-  // A table as objects that have these of its columns.
-  table(name, fields) {
-    return range(this.columns[`${name}.${fields[0]}`].length).map((row) =>
-      Object.fromEntries(fields.map((field) => [field, this.setting(`${name}.${field}`, row)])),
-    );
+  // An object for each row of a table that was not recorded by tick.
+  table(name) {
+    const rows = [];
+    for (const [key, column] of Object.entries(this.columns)) {
+      if (!key.startsWith(`${name}.`)) continue;
+      const [field, read] = [key.slice(name.length + 1), column.shape[1] ? "vector" : "number"];
+      for (let row = 0; row < column.length; row++) (rows[row] ??= {})[field] = column[read](row);
+    }
+    return rows;
   }
 
   fullHealth(unit) {
@@ -119,6 +113,8 @@ function countUntil(events, tick) {
   }
   return low;
 }
+
+const latestAt = (events, tick) => events[countUntil(events, tick) - 1];
 
 // The fight at one time, which may lie between two frames.
 class Moment {

@@ -7,6 +7,7 @@ const plus = (a, b, times = 1) => a.map((value, axis) => value + times * b[axis]
 const dot = (a, b) => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 const cross = ([a, b, c], [x, y, z]) => [b * z - c * y, c * x - a * z, a * y - b * x];
 
+// The quaternion need not have unit length.
 function rotate([x, y, z, w], vector) {
   const axis = [x, y, z];
   const twist = plus(cross(axis, vector), vector, w);

@@ -31,7 +31,7 @@ class Terrain {
       this.regions.push({ ring, fill: `#${color.toString(16).padStart(6, "0")}`, since, until });
       first += size;
     }
-    this.changes = recording.table("changes", ["tick", "obstacle", "blocks"]);
+    this.changes = recording.table("changes");
     this.changesMade = 0;
   }
 
@@ -48,7 +48,7 @@ class Terrain {
     }
     this.changesMade = due;
     this.laid = this.regions.filter(({ since, until }) => since <= tick && tick <= until);
-    this.bounds = recording.bounds[countUntil(recording.bounds, tick) - 1].corners;
+    this.bounds = latestAt(recording.bounds, tick).corners;
   }
 
   within([low, high]) {
