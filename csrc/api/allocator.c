@@ -15,7 +15,7 @@ static ef_shared_count live_blocks;
 
 enf_status enf_set_allocator(enf_allocator allocator, void *context) {
     if (EF_ADD_ATOMICALLY(&live_blocks, 0) != 0) {
-        return ef_refuse("the allocator can be set only while no handle exists");
+        return ef_status_of(ef_refuse("the allocator can be set only while no handle exists"));
     }
     callers_allocator = allocator;
     callers_context = context;

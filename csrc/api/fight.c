@@ -1,7 +1,6 @@
-// Loads, saves, copies and destroys fights.
+// Loads, saves, copies, runs and destroys fights.
 #include "api/fight.h"
 
-#include "fight/save/as_brain.h"
 #include "fight/save/game.h"
 
 enf_status ef_hand_over_fight(bool ok, ef_fight *core, enf_fight **fight) {
@@ -44,7 +43,7 @@ enf_status enf_brain_load(const void *bytes, size_t size, enf_fight **brain) {
 }
 
 enf_status enf_fight_save(const enf_fight *fight, void *bytes, size_t capacity, size_t *count) {
-    bool ok = ef_is_any_usable(fight) && EF_GIVEN(count) &&
+    bool ok = ef_is_usable(fight, EF_ANY_FIGHT) && EF_GIVEN(count) &&
               ef_has_room(ef_save_fight(&fight->core, NULL), bytes, capacity, count);
     if (ok && bytes) {
         ef_save_fight(&fight->core, bytes);
@@ -54,15 +53,22 @@ enf_status enf_fight_save(const enf_fight *fight, void *bytes, size_t capacity, 
 
 enf_status enf_fight_copy(const enf_fight *fight, enf_fight **copy) {
     ef_fight core = {0};
-    bool ok = EF_CLEARED(copy) && ef_is_any_usable(fight) &&
+    bool ok = EF_CLEARED(copy) && ef_is_usable(fight, EF_ANY_FIGHT) &&
               ef_copy_fight(&core, &fight->core, ef_thread_error());
     return ef_hand_over_fight(ok, &core, copy);
 }
 
 enf_status enf_fight_seed(enf_fight *fight, uint64_t seed) {
-    if (!ef_is_any_usable(fight)) {
+    if (!ef_is_usable(fight, EF_ANY_FIGHT)) {
         return ef_last_status();
     }
     fight->core.simulation->simulator->start(fight->core.simulation, seed);
     return ENF_OK;
+}
+
+enf_status ef_run_ticks(enf_fight *fight, uint32_t ticks) {
+    for (; ticks > 0 && ef_is_running(fight->core.simulation); ticks--) {
+        ef_step_simulation(fight->core.simulation);
+    }
+    return ef_status_of(ef_is_usable(fight, EF_ANY_FIGHT));
 }

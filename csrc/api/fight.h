@@ -2,6 +2,7 @@
 #pragma once
 
 #include "api/world.h"
+#include "fight/checks.h"
 #include "fight/reading.h"
 #include "fight/sky_frame.h"
 
@@ -21,36 +22,26 @@ struct enf_fight {
     EF_LIST(ef_rock) rocks;
 };
 
-static inline size_t ef_tank_count(const enf_fight *fight) {
-    return fight->core.simulation->tables[EF_UNITS].count;
+// Whether the fight is not NULL, did not run out of memory in a step, and is of one of these kinds.
+static inline bool ef_is_usable(const enf_fight *fight, unsigned kinds) {
+    return EF_GIVEN(fight) && ef_was_allocated(!fight->core.simulation->out_of_memory) &&
+           ef_check_kind(&fight->core, kinds, ef_thread_error());
 }
 
-// Whether the fight is not NULL, and did not run out of memory in a step.
-static inline bool ef_is_any_usable(const enf_fight *fight) {
-    return EF_GIVEN(fight) && ef_was_allocated(!fight->core.simulation->out_of_memory);
+// The same, for a call that takes a list of its units. The core checks the indices themselves.
+static inline bool ef_can_change(const enf_fight *fight, unsigned kinds, ef_unit_list units) {
+    return ef_is_usable(fight, kinds) &&
+           (units.count == 0 ||
+            (ef_is_given(units.indices, "the list of tanks or ships") &&
+             ef_is_count(units.count, sizeof *units.indices, "tanks or ships")));
 }
 
-// The same, and whether it is a fight of tanks.
-static inline bool ef_is_usable(const enf_fight *fight) {
-    return ef_is_any_usable(fight) &&
-           ef_succeeded(ef_has_tanks(&fight->core) ? NULL : "this fight has ships, not tanks");
+static inline bool ef_has_unit(const enf_fight *fight, unsigned kinds, int32_t unit) {
+    return ef_is_usable(fight, kinds) && ef_check_index(&fight->core, unit, ef_thread_error());
 }
 
-// The core checks the indices themselves.
-static inline bool ef_is_unit_list(const int32_t *units, size_t count) {
-    return count == 0 || (ef_is_given(units, "the list of tanks or ships") &&
-                          ef_is_count(count, sizeof *units, "tanks or ships"));
-}
-
-// Whether it is usable, and of the kind that is wanted.
-static inline bool ef_is_usable_as(const enf_fight *fight, const ef_simulator *wanted) {
-    if (!ef_is_any_usable(fight)) {
-        return false;
-    }
-    const ef_simulator *own = fight->core.simulation->simulator;
-    return own == wanted ||
-           ef_reject(ef_thread_error(), "this fight is a %s, not a %s", own->name, wanted->name);
-}
+// Runs some ticks of a battle or a dogfight.
+enf_status ef_run_ticks(enf_fight *fight, uint32_t ticks);
 
 // If all went well, gives the caller a handle to the fight. Otherwise it frees the fight.
 enf_status ef_hand_over_fight(bool ok, ef_fight *core, enf_fight **fight);

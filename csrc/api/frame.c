@@ -72,19 +72,16 @@ static bool read_units(enf_fight *fight, const enf_frame *frame, ef_units *units
     *units = (ef_units){fight->units.items, frame->has & EF_HAS_ALL, fight->shells.items,
                         frame->shell_count};
     ef_units_fault fault = ef_check_units(units, frame->unit_count);
-    if (fault.name) {
-        ef_refuse("%s must be %s; row %zu has %g", fault.name, fault.expected, fault.row,
-                  fault.value);
-    }
-    return !fault.name;
+    return !fault.name || ef_refuse("%s must be %s; row %zu has %g", fault.name, fault.expected,
+                                    fault.row, fault.value);
 }
 
 enf_status enf_brain_think(enf_fight *brain, const enf_frame *frame, enf_controls *controls,
                            size_t stride) {
     enf_frame own = {0};
     ef_units units;
-    if (!(ef_is_usable_as(brain, &ef_brain_simulator) && EF_GIVEN(frame) &&
-          ef_read_sized(FRAME, frame, &own) && is_frame(&own, ef_tank_count(brain)) &&
+    if (!(ef_is_usable(brain, EF_BRAIN) && EF_GIVEN(frame) && ef_read_sized(FRAME, frame, &own) &&
+          is_frame(&own, ef_unit_count(&brain->core)) &&
           ef_is_array_of(EF_CONTROLS_STRUCT, controls, own.unit_count, stride, "controls") &&
           make_room(brain, own.unit_count, own.shell_count) && read_units(brain, &own, &units))) {
         return ef_last_status();
@@ -100,21 +97,21 @@ enf_status enf_brain_think(enf_fight *brain, const enf_frame *frame, enf_control
                              .tank = (int32_t)i};
         EF_PUT_ITEM(item, controls, i, stride);
     }
-    return ef_status_of(ef_is_usable(brain));
+    return ef_status_of(ef_is_usable(brain, EF_OF_TANKS));
 }
 
 static bool take_controls(enf_fight *battle, const enf_controls *given) {
-    if (!ef_check_tank(&battle->core, given->tank, ef_thread_error())) {
+    if (!ef_check_index(&battle->core, given->tank, ef_thread_error())) {
         return false;
     }
     if (battle->manual.items[given->tank]) {
-        return ef_succeeded("a tank is named twice");
+        return ef_refuse("a tank is named twice");
     }
     if (!ef_is_control(given->throttle, false) || !ef_is_control(given->steer, false)) {
-        return ef_succeeded("throttle and steer must be numbers");
+        return ef_refuse("throttle and steer must be numbers");
     }
     if (!ef_is_control(given->turret_heading, true)) {
-        return ef_succeeded("turret_heading must be a finite angle in radians, or NaN");
+        return ef_refuse("turret_heading must be a finite angle in radians, or NaN");
     }
     battle->manual.items[given->tank] = true;
     battle->controls.items[given->tank] =
@@ -125,11 +122,11 @@ static bool take_controls(enf_fight *battle, const enf_controls *given) {
 
 enf_status enf_battle_step(enf_fight *battle, const enf_controls *controls, size_t count,
                            size_t stride, uint32_t ticks) {
-    if (!ef_is_usable_as(battle, &ef_battle_simulator) ||
+    if (!ef_is_usable(battle, EF_BATTLE) ||
         !ef_is_array_of(EF_CONTROLS_STRUCT, controls, count, stride, "controls")) {
         return ef_last_status();
     }
-    size_t tank_count = ef_tank_count(battle);
+    size_t tank_count = ef_unit_count(&battle->core);
     bool ok = make_room(battle, tank_count, 0);
     for (size_t i = 0; ok && i < tank_count; i++) {
         battle->manual.items[i] = false;
@@ -143,8 +140,5 @@ enf_status enf_battle_step(enf_fight *battle, const enf_controls *controls, size
         ef_battle_take_controls(ef_battle_of(&battle->core), battle->manual.items,
                                 battle->controls.items);
     }
-    for (; ok && ticks > 0 && ef_is_running(battle->core.simulation); ticks--) {
-        ef_step_simulation(battle->core.simulation);
-    }
-    return ef_status_of(ok && ef_is_usable(battle));
+    return ok ? ef_run_ticks(battle, ticks) : ef_last_status();
 }

@@ -42,7 +42,7 @@ enf_status enf_intercept(size_t count, size_t dimensions, const double *shooters
                          const double *targets, const double *target_velocities,
                          const enf_intercept_options *options, enf_aim *aims, size_t stride) {
     if (dimensions != 2 && dimensions != 3) {
-        return ef_refuse("dimensions must be 2 or 3, not %zu", dimensions);
+        return ef_status_of(ef_refuse("dimensions must be 2 or 3, not %zu", dimensions));
     }
     if (count == 1 && aims && stride == sizeof *aims &&
         (!options || options->size == sizeof *options) &&

@@ -8,16 +8,8 @@ _Static_assert((int)ENF_RUNNING == EF_RUNNING && (int)ENF_VICTORY == EF_VICTORY 
                "the header's numbers are the core's");
 _Static_assert((int)EF_SKY_JOINED < EF_NOTE_PATH, "no event of a ship is taken for a note");
 
-static bool has_unit(const enf_fight *fight, int32_t unit) {
-    return ef_is_any_usable(fight) && ef_check_tank(&fight->core, unit, ef_thread_error());
-}
-
-static bool has_tank(const enf_fight *fight, int32_t tank) {
-    return ef_is_usable(fight) && has_unit(fight, tank);
-}
-
 enf_status enf_fight_summary(const enf_fight *fight, enf_summary *summary, size_t size) {
-    if (!ef_is_any_usable(fight) || !EF_GIVEN(summary) ||
+    if (!ef_is_usable(fight, EF_ANY_FIGHT) || !EF_GIVEN(summary) ||
         !ef_is_size_of(EF_STRUCT(enf_summary, team_count), size, "size")) {
         return ef_last_status();
     }
@@ -27,7 +19,7 @@ enf_status enf_fight_summary(const enf_fight *fight, enf_summary *summary, size_
                        match->outcome,
                        match->winner,
                        fight->core.simulation->simulator->step != NULL,
-                       (uint32_t)ef_tank_count(fight),
+                       (uint32_t)ef_unit_count(&fight->core),
                        (uint32_t)match->team_count,
                        !ef_has_tanks(&fight->core)};
     memcpy(summary, &own, size);
@@ -35,7 +27,7 @@ enf_status enf_fight_summary(const enf_fight *fight, enf_summary *summary, size_
 }
 
 enf_status enf_fight_hash(const enf_fight *fight, uint64_t *hash) {
-    if (!ef_is_any_usable(fight) || !EF_GIVEN(hash)) {
+    if (!ef_is_usable(fight, EF_ANY_FIGHT) || !EF_GIVEN(hash)) {
         return ef_last_status();
     }
     *hash = ef_state_hash(fight->core.simulation);
@@ -43,7 +35,7 @@ enf_status enf_fight_hash(const enf_fight *fight, uint64_t *hash) {
 }
 
 enf_status enf_fight_team_name(const enf_fight *fight, int32_t team, const char **name) {
-    if (!EF_CLEARED(name) || !ef_is_any_usable(fight) ||
+    if (!EF_CLEARED(name) || !ef_is_usable(fight, EF_ANY_FIGHT) ||
         !ef_are_indices(&team, 1, (size_t)fight->core.simulation->match->team_count, "teams")) {
         return ef_last_status();
     }
@@ -71,7 +63,7 @@ static enf_unit unit_of(const ef_fight *fight, size_t tank) {
 
 enf_status enf_fight_relation(const enf_fight *fight, int32_t team, int32_t other,
                               int32_t *relation) {
-    if (!ef_is_any_usable(fight) || !EF_GIVEN(relation)) {
+    if (!ef_is_usable(fight, EF_ANY_FIGHT) || !EF_GIVEN(relation)) {
         return ef_last_status();
     }
     ef_simulation *simulation = fight->core.simulation;
@@ -86,8 +78,8 @@ enf_status enf_fight_relation(const enf_fight *fight, int32_t team, int32_t othe
 
 enf_status enf_fight_units(const enf_fight *fight, enf_unit *units, size_t capacity, size_t stride,
                            size_t *count) {
-    if (!ef_is_usable(fight) ||
-        !ef_can_list(EF_UNIT_STRUCT, ef_tank_count(fight), units, capacity, stride, count)) {
+    if (!ef_is_usable(fight, EF_OF_TANKS) ||
+        !ef_can_list(EF_UNIT_STRUCT, ef_unit_count(&fight->core), units, capacity, stride, count)) {
         return ef_last_status();
     }
     for (size_t i = 0; units && i < *count; i++) {
@@ -103,13 +95,13 @@ static const ef_crew *crew_of(const enf_fight *fight, int32_t tank) {
 
 enf_status enf_fight_tank(const enf_fight *fight, int32_t tank, enf_tank *design, size_t size) {
     return ef_status_of(
-        has_tank(fight, tank) &&
+        ef_has_unit(fight, EF_OF_TANKS, tank) &&
         ef_export_settings(&ef_tank_kind, crew_of(fight, tank)->design, design, size));
 }
 
 enf_status enf_fight_skill(const enf_fight *fight, int32_t tank, enf_skill *skill, size_t size) {
     return ef_status_of(
-        has_unit(fight, tank) &&
+        ef_has_unit(fight, EF_ANY_FIGHT, tank) &&
         ef_export_settings(
             &ef_skill_kind,
             ef_table_row(ef_table_of(fight->core.simulation, &ef_skill_layout), (size_t)tank),
@@ -118,14 +110,14 @@ enf_status enf_fight_skill(const enf_fight *fight, int32_t tank, enf_skill *skil
 
 enf_status enf_fight_tactics(const enf_fight *fight, int32_t tank, enf_tactics *tactics,
                              size_t size) {
-    return ef_status_of(has_tank(fight, tank) &&
+    return ef_status_of(ef_has_unit(fight, EF_OF_TANKS, tank) &&
                         ef_export_settings(&ef_tactics_kind, crew_of(fight, tank)->platoon->tactics,
                                            tactics, size));
 }
 
 enf_status enf_fight_doctrine(const enf_fight *fight, int32_t tank, enf_doctrine *doctrine,
                               size_t size) {
-    return ef_status_of(has_tank(fight, tank) &&
+    return ef_status_of(ef_has_unit(fight, EF_OF_TANKS, tank) &&
                         ef_export_settings(&ef_doctrine_kind,
                                            crew_of(fight, tank)->platoon->doctrine, doctrine,
                                            size));
@@ -133,7 +125,7 @@ enf_status enf_fight_doctrine(const enf_fight *fight, int32_t tank, enf_doctrine
 
 enf_status enf_battle_shells(const enf_fight *battle, enf_shell *shells, size_t capacity,
                              size_t stride, size_t *count) {
-    if (!ef_is_usable_as(battle, &ef_battle_simulator)) {
+    if (!ef_is_usable(battle, EF_BATTLE)) {
         return ef_last_status();
     }
     ef_units units = ef_physics_units(&ef_battle_of(&battle->core)->physics);
@@ -161,7 +153,7 @@ static bool is_time(double time) {
 
 enf_status enf_fight_events_since(const enf_fight *fight, double time, enf_event *events,
                                   size_t capacity, size_t stride, size_t *count) {
-    if (!ef_is_any_usable(fight) || !is_time(time)) {
+    if (!ef_is_usable(fight, EF_ANY_FIGHT) || !is_time(time)) {
         return ef_last_status();
     }
     ef_event_span span = ef_events_since(&fight->core, time);
@@ -189,7 +181,7 @@ enf_status enf_fight_events_since(const enf_fight *fight, double time, enf_event
 }
 
 enf_status enf_fight_forget_events(enf_fight *fight, double before) {
-    if (!ef_is_any_usable(fight) || !is_time(before)) {
+    if (!ef_is_usable(fight, EF_ANY_FIGHT) || !is_time(before)) {
         return ef_last_status();
     }
     ef_forget_events(fight->core.simulation, before);
@@ -198,14 +190,15 @@ enf_status enf_fight_forget_events(enf_fight *fight, double before) {
 
 enf_status enf_fight_world(const enf_fight *fight, enf_world **world) {
     return ef_status_of(
-        EF_CLEARED(world) && ef_is_usable(fight) &&
+        EF_CLEARED(world) && ef_is_usable(fight, EF_OF_TANKS) &&
         ef_hand_over_level(ef_current_level(&fight->core, ef_thread_error()), world));
 }
 
 enf_status enf_fight_crews(const enf_fight *fight, enf_crew *crews, size_t capacity, size_t stride,
                            size_t *count) {
-    if (!ef_is_usable(fight) || !ef_can_list(EF_STRUCT(enf_crew, target), ef_tank_count(fight),
-                                             crews, capacity, stride, count)) {
+    if (!ef_is_usable(fight, EF_OF_TANKS) ||
+        !ef_can_list(EF_STRUCT(enf_crew, target), ef_unit_count(&fight->core), crews, capacity,
+                     stride, count)) {
         return ef_last_status();
     }
     for (size_t i = 0; crews && i < *count; i++) {
@@ -236,7 +229,7 @@ enf_status enf_fight_crews(const enf_fight *fight, enf_crew *crews, size_t capac
 
 enf_status enf_fight_path(const enf_fight *fight, int32_t tank, enf_vec2 *points, size_t capacity,
                           size_t *count) {
-    if (!has_tank(fight, tank) || !EF_GIVEN(count)) {
+    if (!ef_has_unit(fight, EF_OF_TANKS, tank) || !EF_GIVEN(count)) {
         return ef_last_status();
     }
     ef_explanation own = ef_explain(&fight->core, (size_t)tank);
@@ -250,10 +243,10 @@ enf_status enf_fight_path(const enf_fight *fight, int32_t tank, enf_vec2 *points
 enf_status enf_fight_contacts(const enf_fight *fight, int32_t tank, enf_contact *contacts,
                               size_t capacity, size_t stride, size_t *count) {
     ef_contact_summary known[EF_CONTACTS];
-    bool ok =
-        has_unit(fight, tank) && ef_can_list(EF_STRUCT(enf_contact, reserved),
-                                             ef_list_contacts(&fight->core, (size_t)tank, known),
-                                             contacts, capacity, stride, count);
+    bool ok = ef_has_unit(fight, EF_ANY_FIGHT, tank) &&
+              ef_can_list(EF_STRUCT(enf_contact, reserved),
+                          ef_list_contacts(&fight->core, (size_t)tank, known), contacts, capacity,
+                          stride, count);
     for (size_t i = 0; ok && contacts && i < *count; i++) {
         enf_contact contact = {ef_to_c(ef_xy(known[i].position)), known[i].unit, known[i].is_seen,
                                known[i].is_heard, .z = known[i].position.z};

@@ -1,5 +1,7 @@
 #include "api/settings.h"
 
+#include "fight/checks.h"
+
 #include <stdio.h>
 
 // Room for a row of any kind.
@@ -9,14 +11,6 @@ typedef union {
     ef_tactics tactics;
     ef_doctrine doctrine;
 } any_row;
-
-static bool is_in_range(const ef_layout *layout, const void *row) {
-    const ef_field *field = ef_find_bad_field(layout, row);
-    if (field) {
-        ef_refuse("%s of the %s must be %s", field->name, layout->name, field->expected);
-    }
-    return !field;
-}
 
 bool ef_import_settings(const ef_settings_kind *kind, const void *given, void *row) {
     ef_reset_row(kind->layout, row);
@@ -36,7 +30,7 @@ bool ef_import_settings(const ef_settings_kind *kind, const void *given, void *r
             ef_set_number(row, field, 0, *(const int32_t *)member);
         }
     }
-    return is_in_range(kind->layout, row);
+    return ef_check_settings(kind->layout, row, ef_thread_error());
 }
 
 bool ef_export_settings(const ef_settings_kind *kind, const void *row, void *given, size_t size) {
@@ -95,7 +89,7 @@ enf_status enf_named_skill(const char *name, enf_skill *skill, size_t size) {
         size_t used = strlen(names);
         (void)snprintf(names + used, sizeof names - used, "%s%s", used ? ", " : "", preset->name);
     }
-    return ef_refuse("a skill's name must be one of %s", names);
+    return ef_status_of(ef_refuse("a skill's name must be one of %s", names));
 }
 
 static enf_status scale(const ef_settings_kind *kind, void *given, double factor) {
@@ -113,7 +107,7 @@ static enf_status scale(const ef_settings_kind *kind, void *given, double factor
             *value = field->length_power > 0 ? *value * factor : *value / factor;
         }
     }
-    return ef_status_of(is_in_range(layout, &row) &&
+    return ef_status_of(ef_check_settings(layout, &row, ef_thread_error()) &&
                         ef_export_settings(kind, &row, given, *(const uint32_t *)given));
 }
 

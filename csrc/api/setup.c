@@ -4,7 +4,6 @@
 #include "api/settings.h"
 #include "batch/defaults.h"
 #include "fight/directing.h"
-#include "fight/squadrons.h"
 #include "tactics/formation.h"
 
 #define PLATOON EF_STRUCT(enf_platoon, has_skill_each)
@@ -89,7 +88,8 @@ static enf_status create(ef_fight_plan plan, const enf_platoon *platoons, size_t
                          uint64_t seed, enf_fight **fight) {
     size_t count = plan.platoon_count;
     if (count > EF_MAX_TANKS) {
-        return ef_refuse("a fight has at most %d platoons, not %zu", EF_MAX_TANKS, count);
+        return ef_status_of(
+            ef_refuse("a fight has at most %d platoons, not %zu", EF_MAX_TANKS, count));
     }
     ef_platoon_plan *plans = calloc(count + 1, sizeof *plans);
     bool ok =
@@ -147,70 +147,64 @@ enf_status enf_battle_create(const enf_world *world, const enf_platoon *platoons
 
 enf_status enf_fight_set_world(enf_fight *fight, const enf_world *world) {
     return ef_status_of(
-        ef_is_usable(fight) && EF_GIVEN(world) &&
+        ef_is_usable(fight, EF_OF_TANKS) && EF_GIVEN(world) &&
         ef_set_level(&fight->core, ef_level_of(world), (ef_interrupt){0}, ef_thread_error()));
 }
 
 enf_status enf_fight_add_platoon(enf_fight *fight, const enf_platoon *platoon, int32_t *tanks) {
     ef_platoon_plan plan;
     return ef_status_of(
-        ef_is_usable(fight) && EF_GIVEN(platoon) && EF_GIVEN(tanks) &&
+        ef_is_usable(fight, EF_OF_TANKS) && EF_GIVEN(platoon) && EF_GIVEN(tanks) &&
         read_platoon(platoon, &plan) &&
         ef_add_platoon(&fight->core, &plan, tanks, (ef_interrupt){0}, ef_thread_error()));
 }
 
-static bool can_change(const enf_fight *fight, const int32_t *tanks, size_t count) {
-    return ef_is_usable(fight) && ef_is_unit_list(tanks, count);
-}
-
-static bool can_change_any(const enf_fight *fight, const int32_t *units, size_t count) {
-    return ef_is_any_usable(fight) && ef_is_unit_list(units, count);
-}
-
 enf_status enf_fight_remove(enf_fight *fight, const int32_t *tanks, size_t count) {
-    return ef_status_of(can_change_any(fight, tanks, count) &&
-                        (ef_has_tanks(&fight->core) ? ef_remove_tanks : ef_remove_ships)(
-                            &fight->core, (ef_tank_list){tanks, count}, ef_thread_error()));
+    ef_unit_list units = {tanks, count};
+    return ef_status_of(ef_can_change(fight, EF_ANY_FIGHT, units) &&
+                        ef_remove_units(&fight->core, units, ef_thread_error()));
 }
 
 enf_status enf_fight_order(enf_fight *fight, const int32_t *tanks, size_t count,
                            const enf_orders *orders) {
+    ef_unit_list units = {tanks, count};
     enf_orders given = default_orders;
     ef_orders own;
-    return ef_status_of(
-        can_change(fight, tanks, count) && ef_read_sized(ORDERS, orders, &given) &&
-        read_orders(given, &own) &&
-        ef_give_orders(&fight->core, (ef_tank_list){tanks, count}, &own, ef_thread_error()));
+    return ef_status_of(ef_can_change(fight, EF_OF_TANKS, units) &&
+                        ef_read_sized(ORDERS, orders, &given) && read_orders(given, &own) &&
+                        ef_give_orders(&fight->core, units, &own, ef_thread_error()));
 }
 
 enf_status enf_fight_set_relation(enf_fight *fight, int32_t team, int32_t other, int32_t relation) {
-    return ef_status_of(ef_is_any_usable(fight) &&
+    return ef_status_of(ef_is_usable(fight, EF_ANY_FIGHT) &&
                         ef_set_relation(&fight->core, team, other, relation, ef_thread_error()));
 }
 
 enf_status enf_fight_set_stance(enf_fight *fight, const int32_t *tanks, size_t count, int32_t move,
                                 int32_t fire) {
-    return ef_status_of(
-        can_change_any(fight, tanks, count) &&
-        ef_set_stance(&fight->core, (ef_tank_list){tanks, count}, move, fire, ef_thread_error()));
+    ef_unit_list units = {tanks, count};
+    return ef_status_of(ef_can_change(fight, EF_ANY_FIGHT, units) &&
+                        ef_set_stance(&fight->core, units, move, fire, ef_thread_error()));
 }
 
 enf_status enf_fight_set_priority(enf_fight *fight, const int32_t *tanks, size_t count,
                                   const double *priority, const double *max_attackers) {
-    return ef_status_of(can_change_any(fight, tanks, count) &&
-                        ef_set_priority(&fight->core, (ef_tank_list){tanks, count}, priority,
-                                        max_attackers, ef_thread_error()));
+    ef_unit_list units = {tanks, count};
+    return ef_status_of(
+        ef_can_change(fight, EF_ANY_FIGHT, units) &&
+        ef_set_priority(&fight->core, units, priority, max_attackers, ef_thread_error()));
 }
 
 enf_status enf_fight_regroup(enf_fight *fight, const int32_t *tanks, size_t count) {
-    return ef_status_of(can_change_any(fight, tanks, count) &&
-                        (ef_has_tanks(&fight->core) ? ef_regroup : ef_regroup_ships)(
-                            &fight->core, (ef_tank_list){tanks, count}, ef_thread_error()));
+    ef_unit_list units = {tanks, count};
+    return ef_status_of(ef_can_change(fight, EF_ANY_FIGHT, units) &&
+                        ef_regroup(&fight->core, units, ef_thread_error()));
 }
 
 enf_status enf_fight_retune(enf_fight *fight, const int32_t *tanks, size_t count,
                             const enf_skill *skill, const enf_tactics *tactics,
                             const enf_doctrine *doctrine, const enf_tank *design) {
+    ef_unit_list units = {tanks, count};
     struct {
         ef_skill skill;
         ef_tactics tactics;
@@ -219,33 +213,35 @@ enf_status enf_fight_retune(enf_fight *fight, const int32_t *tanks, size_t count
     } own = {0};
     ef_tuning tuning = {skill ? &own.skill : NULL, tactics ? &own.tactics : NULL,
                         doctrine ? &own.doctrine : NULL, design ? &own.tank : NULL};
-    return ef_status_of(
-        can_change(fight, tanks, count) && ef_import_settings(&ef_skill_kind, skill, &own.skill) &&
-        ef_import_settings(&ef_tactics_kind, tactics, &own.tactics) &&
-        ef_import_settings(&ef_doctrine_kind, doctrine, &own.doctrine) &&
-        ef_import_settings(&ef_tank_kind, design, &own.tank) &&
-        ef_retune(&fight->core, (ef_tank_list){tanks, count}, tuning, ef_thread_error()));
+    return ef_status_of(ef_can_change(fight, EF_OF_TANKS, units) &&
+                        ef_import_settings(&ef_skill_kind, skill, &own.skill) &&
+                        ef_import_settings(&ef_tactics_kind, tactics, &own.tactics) &&
+                        ef_import_settings(&ef_doctrine_kind, doctrine, &own.doctrine) &&
+                        ef_import_settings(&ef_tank_kind, design, &own.tank) &&
+                        ef_retune(&fight->core, units, tuning, ef_thread_error()));
 }
 
 enf_status enf_fight_report_noise(enf_fight *fight, enf_vec2 position, double radius,
                                   int32_t team) {
-    return ef_status_of(ef_is_usable(fight) && ef_report_noise(&fight->core, ef_from_c(position),
-                                                               radius, team, ef_thread_error()));
+    return ef_status_of(
+        ef_is_usable(fight, EF_OF_TANKS) &&
+        ef_report_noise(&fight->core, ef_from_c(position), radius, team, ef_thread_error()));
 }
 
 enf_status enf_battle_set_visibility(enf_fight *battle, const int32_t *tanks, size_t count,
                                      const double *visibilities) {
+    ef_unit_list units = {tanks, count};
     ef_tank_states states = {.visibilities = visibilities};
-    return ef_status_of(
-        can_change(battle, tanks, count) && (count == 0 || EF_GIVEN(visibilities)) &&
-        ef_set_tank_states(&battle->core, (ef_tank_list){tanks, count}, states, ef_thread_error()));
+    return ef_status_of(ef_can_change(battle, EF_OF_TANKS, units) &&
+                        (count == 0 || EF_GIVEN(visibilities)) &&
+                        ef_set_tank_states(&battle->core, units, states, ef_thread_error()));
 }
 
 enf_status enf_battle_set_state(enf_fight *battle, const int32_t *tanks, size_t count,
                                 const enf_vec2 *positions, const double *headings,
                                 const double *healths) {
+    ef_unit_list units = {tanks, count};
     ef_tank_states states = {(const ef_vec2 *)positions, headings, healths};
-    return ef_status_of(
-        can_change(battle, tanks, count) &&
-        ef_set_tank_states(&battle->core, (ef_tank_list){tanks, count}, states, ef_thread_error()));
+    return ef_status_of(ef_can_change(battle, EF_OF_TANKS, units) &&
+                        ef_set_tank_states(&battle->core, units, states, ef_thread_error()));
 }

@@ -58,11 +58,6 @@ enf_status enf_default_ship_frame(enf_ship_frame *frame, size_t size) {
     return ef_write_sized(FRAME, &(enf_ship_frame){0}, frame, size);
 }
 
-static bool has_ships(const enf_fight *fight) {
-    return ef_is_any_usable(fight) &&
-           ef_succeeded(ef_has_tanks(&fight->core) ? "this fight has tanks, not ships" : NULL);
-}
-
 static const ef_dogfight *parts_of(const enf_fight *fight) {
     return ef_dogfight_of(&fight->core);
 }
@@ -97,7 +92,7 @@ static bool read_squadron(const enf_squadron *given, ef_squadron_plan *plan) {
 
 // Copies them into the fight's working memory.
 static bool read_rocks(enf_fight *fight, const enf_rock *rocks, size_t count, size_t stride) {
-    bool ok = ef_succeeded(count > EF_MAX_ROCKS ? "a fight holds at most 100,000 rocks" : NULL) &&
+    bool ok = (count <= EF_MAX_ROCKS || ef_refuse("a fight holds at most 100,000 rocks")) &&
               ef_is_array_of(ROCK, rocks, count, stride, "rocks") &&
               ef_was_allocated(EF_RESERVE(fight->rocks, count + 1));
     for (size_t i = 0; ok && i < count; i++) {
@@ -115,10 +110,9 @@ static enf_status create(const ef_simulator *kind, const enf_squadron *squadrons
     enf_dogfight_options own = default_options();
     enf_fight draft = {0};
     bool ok = EF_CLEARED(fight) && ef_read_sized(OPTIONS, options, &own) &&
-              ef_succeeded(count > EF_MAX_SHIPS ? "a fight holds at most 20,000 ships" : NULL) &&
-              ef_succeeded(own.crash_damage >= 0 && own.crash_damage <= 1e9
-                               ? NULL
-                               : "crash_damage must be from 0 to 1e9") &&
+              (count <= EF_MAX_SHIPS || ef_refuse("a fight holds at most 20,000 ships")) &&
+              ((own.crash_damage >= 0 && own.crash_damage <= 1e9) ||
+               ef_refuse("crash_damage must be from 0 to 1e9")) &&
               ef_is_array_of(SQUADRON, squadrons, count, stride, "squadrons");
     ef_squadron_plan *plans = ok ? calloc(count + 1, sizeof *plans) : NULL;
     ok = ok && ef_was_allocated(plans);
@@ -156,14 +150,13 @@ enf_status enf_dogfight_create(const enf_squadron *squadrons, size_t count, size
 static bool read_ships(enf_fight *brain, const enf_ship_frame *frame) {
     size_t count = parts_of(brain)->sky.ship_count;
     if (frame->ship_count != count) {
-        return ef_reject(ef_thread_error(), "ship_count must be the fight's %zu ships, not %zu",
-                         count, (size_t)frame->ship_count);
+        return ef_refuse("ship_count must be the fight's %zu ships, not %zu", count,
+                         (size_t)frame->ship_count);
     }
     bool is_known =
         !(frame->has & ~(uint32_t)(ENF_HAS_VELOCITY | ENF_HAS_HEALTH | ENF_HAS_HIT_FROM));
-    bool ok = ef_succeeded(is_known ? NULL
-                                    : "has must be a combination of ENF_HAS_VELOCITY, "
-                                      "ENF_HAS_HEALTH and ENF_HAS_HIT_FROM") &&
+    bool ok = (is_known || ef_refuse("has must be a combination of ENF_HAS_VELOCITY, "
+                                     "ENF_HAS_HEALTH and ENF_HAS_HIT_FROM")) &&
               ef_is_array_of(SHIP, frame->ships, count, frame->ship_stride, "ships") &&
               ef_was_allocated(EF_RESERVE(brain->ships, count + 1));
     for (size_t i = 0; ok && i < count; i++) {
@@ -184,7 +177,7 @@ enf_status enf_ship_brain_think(enf_fight *brain, const enf_ship_frame *frame, e
                                 size_t stride) {
     enf_ship_frame own = {0};
     bool ok =
-        ef_is_usable_as(brain, &ef_ship_brain_simulator) && EF_GIVEN(frame) &&
+        ef_is_usable(brain, EF_SHIP_BRAIN) && EF_GIVEN(frame) &&
         ef_read_sized(FRAME, frame, &own) && read_ships(brain, &own) &&
         read_rocks(brain, own.rocks, own.rock_count, own.rock_stride) &&
         ef_is_array_of(STICK, sticks, own.ship_count, stride, "sticks") &&
@@ -203,22 +196,21 @@ enf_status enf_ship_brain_think(enf_fight *brain, const enf_ship_frame *frame, e
 }
 
 static bool check_stick(enf_fight *dogfight, const enf_stick *own) {
-    if (!ef_check_tank(&dogfight->core, own->ship, ef_thread_error())) {
+    if (!ef_check_index(&dogfight->core, own->ship, ef_thread_error())) {
         return false;
     }
     bool is_valid = ef_vec3_is_within((ef_vec3){own->yaw, own->pitch, own->roll}, 1) &&
                     own->throttle >= 0 && own->throttle <= 1;
     bool is_repeated = dogfight->manual.items[own->ship];
     dogfight->manual.items[own->ship] = true;
-    return ef_succeeded(is_repeated ? "a ship is named twice" : NULL) &&
-           ef_succeeded(is_valid
-                            ? NULL
-                            : "yaw, pitch and roll must be from -1 to 1, and throttle from 0 to 1");
+    return (!is_repeated || ef_refuse("a ship is named twice")) &&
+           (is_valid ||
+            ef_refuse("yaw, pitch and roll must be from -1 to 1, and throttle from 0 to 1"));
 }
 
 enf_status enf_dogfight_step(enf_fight *dogfight, const enf_stick *sticks, size_t count,
                              size_t stride, uint32_t ticks) {
-    if (!ef_is_usable_as(dogfight, &ef_dogfight_simulator) ||
+    if (!ef_is_usable(dogfight, EF_DOGFIGHT) ||
         !ef_is_array_of(STICK, sticks, count, stride, "sticks") ||
         !ef_was_allocated(EF_RESERVE(dogfight->manual, parts_of(dogfight)->sky.ship_count + 1))) {
         return ef_last_status();
@@ -239,10 +231,7 @@ enf_status enf_dogfight_step(enf_fight *dogfight, const enf_stick *sticks, size_
             (ef_stick){given->yaw,      given->pitch,      given->roll,
                        given->throttle, given->boost != 0, given->fire != 0};
     }
-    for (; ticks > 0 && ef_is_running(dogfight->core.simulation); ticks--) {
-        ef_step_simulation(dogfight->core.simulation);
-    }
-    return ef_status_of(ef_is_any_usable(dogfight));
+    return ef_run_ticks(dogfight, ticks);
 }
 
 #define SETTING(name) EF_ONE(own.model.name),
@@ -281,7 +270,7 @@ enf_status enf_move_ship(size_t count, const enf_ship *ships, size_t ship_stride
 
 enf_status enf_fight_ships(const enf_fight *fight, enf_ship *ships, size_t capacity, size_t stride,
                            size_t *count) {
-    bool ok = has_ships(fight) &&
+    bool ok = ef_is_usable(fight, EF_OF_SHIPS) &&
               ef_can_list(SHIP, parts_of(fight)->sky.ship_count, ships, capacity, stride, count);
     for (size_t i = 0; ok && ships && i < *count; i++) {
         ef_ship_report own = ef_report_ship(&fight->core, i);
@@ -298,8 +287,9 @@ enf_status enf_fight_ships(const enf_fight *fight, enf_ship *ships, size_t capac
 
 enf_status enf_fight_rocks(const enf_fight *fight, enf_rock *rocks, size_t capacity, size_t stride,
                            size_t *count) {
-    bool ok = has_ships(fight) && ef_can_list(ROCK, parts_of(fight)->sky.field.tree.count, rocks,
-                                              capacity, stride, count);
+    bool ok =
+        ef_is_usable(fight, EF_OF_SHIPS) &&
+        ef_can_list(ROCK, parts_of(fight)->sky.field.tree.count, rocks, capacity, stride, count);
     for (size_t i = 0; ok && rocks && i < *count; i++) {
         const ef_rock *own = &parts_of(fight)->sky.field.rocks[i];
         enf_rock rock = {VEC3(enf_vec3, own->center), VEC3(enf_vec3, own->half_extents),
@@ -312,7 +302,7 @@ enf_status enf_fight_rocks(const enf_fight *fight, enf_rock *rocks, size_t capac
 
 enf_status enf_dogfight_bullets(const enf_fight *dogfight, enf_vec3 *positions, size_t capacity,
                                 size_t *count) {
-    if (!ef_is_usable_as(dogfight, &ef_dogfight_simulator) || !EF_GIVEN(count)) {
+    if (!ef_is_usable(dogfight, EF_DOGFIGHT) || !EF_GIVEN(count)) {
         return ef_last_status();
     }
     const ef_ship_physics *physics = &parts_of(dogfight)->physics;
@@ -328,7 +318,7 @@ enf_status enf_dogfight_bullets(const enf_fight *dogfight, enf_vec3 *positions, 
 
 enf_status enf_fight_pilots(const enf_fight *fight, enf_pilot_view *pilots, size_t capacity,
                             size_t stride, size_t *count) {
-    bool ok = has_ships(fight) &&
+    bool ok = ef_is_usable(fight, EF_OF_SHIPS) &&
               ef_can_list(EF_STRUCT(enf_pilot_view, awareness), parts_of(fight)->sky.ship_count,
                           pilots, capacity, stride, count);
     for (size_t i = 0; ok && pilots && i < *count; i++) {
@@ -356,33 +346,34 @@ enf_status enf_fight_pilots(const enf_fight *fight, enf_pilot_view *pilots, size
 enf_status enf_fight_ship_design(const enf_fight *fight, int32_t ship, enf_ship_design *design,
                                  size_t size) {
     return ef_status_of(
-        has_ships(fight) && ef_check_tank(&fight->core, ship, ef_thread_error()) &&
+        ef_has_unit(fight, EF_OF_SHIPS, ship) &&
         ef_export_settings(&design_kind, &parts_of(fight)->sky.designs[ship], design, size));
 }
 
 enf_status enf_fight_add_squadron(enf_fight *fight, const enf_squadron *squadron, int32_t *ships) {
     ef_squadron_plan plan;
-    return ef_status_of(has_ships(fight) && EF_GIVEN(squadron) && EF_GIVEN(ships) &&
+    return ef_status_of(ef_is_usable(fight, EF_OF_SHIPS) && EF_GIVEN(squadron) && EF_GIVEN(ships) &&
                         read_squadron(squadron, &plan) &&
                         ef_add_squadrons(&fight->core, &plan, 1, ships, ef_thread_error()));
 }
 
 enf_status enf_fight_order_ships(enf_fight *fight, const int32_t *ships, size_t count,
                                  const enf_ship_orders *orders) {
+    ef_unit_list units = {ships, count};
     ef_orders own;
-    return ef_status_of(
-        has_ships(fight) && ef_is_unit_list(ships, count) && read_orders(orders, &own) &&
-        ef_order_ships(&fight->core, (ef_tank_list){ships, count}, &own, ef_thread_error()));
+    return ef_status_of(ef_can_change(fight, EF_OF_SHIPS, units) && read_orders(orders, &own) &&
+                        ef_order_ships(&fight->core, units, &own, ef_thread_error()));
 }
 
 enf_status enf_fight_retune_ships(enf_fight *fight, const int32_t *ships, size_t count,
                                   const enf_skill *skill, const enf_ship_design *design) {
+    ef_unit_list units = {ships, count};
     ef_skill own_skill;
     ef_ship_design own;
-    return ef_status_of(has_ships(fight) && ef_is_unit_list(ships, count) &&
+    return ef_status_of(ef_can_change(fight, EF_OF_SHIPS, units) &&
                         ef_import_settings(&ef_skill_kind, skill, &own_skill) &&
                         ef_import_settings(&design_kind, design, &own) &&
-                        ef_retune_ships(&fight->core, (ef_tank_list){ships, count},
-                                        skill ? &own_skill : NULL, design ? &own.model : NULL,
-                                        design ? &own.gun : NULL, ef_thread_error()));
+                        ef_retune_ships(&fight->core, units, skill ? &own_skill : NULL,
+                                        design ? &own.model : NULL, design ? &own.gun : NULL,
+                                        ef_thread_error()));
 }

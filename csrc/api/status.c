@@ -36,24 +36,14 @@ enf_status ef_last_status(void) {
     return last.kind;
 }
 
-enf_status ef_refuse(const char *format, ...) {
-    va_list values;
-    va_start(values, format);
-    ef_format_error(&last, EF_BAD_ARGUMENT, format, values);
-    va_end(values);
-    return ENF_BAD_ARGUMENT;
-}
-
 bool ef_succeeded(ef_failure failure) {
     return !failure || ef_check_fault(&last, failure);
 }
 
 bool ef_is_faultless(ef_fault fault) {
-    if (fault.operand) {
-        ef_refuse("%s must be %s; got %g", fault.operand->name, fault.failure, fault.value);
-        return false;
-    }
-    return ef_succeeded(fault.failure);
+    return fault.operand
+               ? ef_refuse("%s must be %s; got %g", fault.operand->name, fault.failure, fault.value)
+               : ef_succeeded(fault.failure);
 }
 
 bool ef_is_in_domain(const char *name, const ef_domain *domain, const double *numbers,
@@ -70,11 +60,9 @@ bool ef_are_indices(const int32_t *indices, size_t count, size_t limit, const ch
     bool ok =
         count == 0 || (ef_is_given(indices, name) && ef_is_count(count, sizeof *indices, name));
     for (size_t i = 0; ok && i < count; i++) {
-        if ((size_t)indices[i] >= limit) {
-            ef_refuse("%s must be indices from 0 to below %zu; got %ld", name, limit,
-                      (long)indices[i]);
-            return false;
-        }
+        ok = (size_t)indices[i] < limit ||
+             ef_refuse("%s must be indices from 0 to below %zu; got %ld", name, limit,
+                       (long)indices[i]);
     }
     return ok;
 }
@@ -84,28 +72,19 @@ bool ef_blame(const char *item, size_t index) {
 }
 
 bool ef_is_count(size_t count, size_t item_bytes, const char *name) {
-    if (count > PTRDIFF_MAX / ef_max_size(item_bytes, 1)) {
-        ef_refuse("the count of %s is more than memory can hold; is it negative?", name);
-        return false;
-    }
-    return true;
+    return count <= PTRDIFF_MAX / ef_max_size(item_bytes, 1) ||
+           ef_refuse("the count of %s is more than memory can hold; is it negative?", name);
 }
 
 bool ef_is_small_count(size_t count, const char *name) {
-    if (count > INT32_MAX) {
-        ef_refuse("the count of %s must be below 2^31; is it negative?", name);
-        return false;
-    }
-    return true;
+    return count <= INT32_MAX ||
+           ef_refuse("the count of %s must be below 2^31; is it negative?", name);
 }
 
 bool ef_is_size_of(ef_struct type, size_t size, const char *name) {
-    bool is_known = size >= type.least && size <= type.bytes && size % sizeof(int32_t) == 0;
-    if (!is_known) {
-        ef_refuse("%s must be sizeof(%s), which is %zu in enfilade %s, not %zu", name, type.name,
-                  type.bytes, EF_VERSION, size);
-    }
-    return is_known;
+    return (size >= type.least && size <= type.bytes && size % sizeof(int32_t) == 0) ||
+           ef_refuse("%s must be sizeof(%s), which is %zu in enfilade %s, not %zu", name, type.name,
+                     type.bytes, EF_VERSION, size);
 }
 
 bool ef_is_array_of(ef_struct type, const void *items, size_t count, size_t stride,

@@ -1,8 +1,8 @@
 // How the library's functions refuse, and the checks that only C needs: pointers, sizes and
 // strides.
 //
-// Each check returns false with the thread's error set, so a function is a chain of them that ends
-// in `? ENF_OK : ef_last_status()`.
+// Each check returns false with the thread's error set, so a function is ef_status_of a chain of
+// them.
 #pragma once
 
 #include "include/enfilade.h"
@@ -16,8 +16,9 @@
 // What enf_last_error reports. The core's functions are given it to fill in.
 ef_error *ef_thread_error(void);
 
-// Sets it to ENF_BAD_ARGUMENT, from a format as printf's.
-enf_status ef_refuse(const char *format, ...);
+// Sets it to ENF_BAD_ARGUMENT, from a format as printf's. It is always false.
+#define ef_refuse(...) ef_reject(ef_thread_error(), __VA_ARGS__)
+
 enf_status ef_last_status(void);
 
 static inline enf_status ef_status_of(bool succeeded) {

@@ -21,17 +21,13 @@ static const size_t row_members[][5] = {
 };
 
 static bool are_flags(uint32_t blocks) {
-    if (blocks > (ENF_BLOCKS_ALL | ENF_CHANGEABLE)) {
-        ef_refuse("blocks must be a combination of ENF_BLOCKS flags and ENF_CHANGEABLE");
-        return false;
-    }
-    return true;
+    return blocks <= (ENF_BLOCKS_ALL | ENF_CHANGEABLE) ||
+           ef_refuse("blocks must be a combination of ENF_BLOCKS flags and ENF_CHANGEABLE");
 }
 
 static bool add_obstacle(ef_blueprint *blueprint, const enf_obstacle *obstacle) {
     if (obstacle->shape < ENF_BOX || obstacle->shape > ENF_POLYGON) {
-        ef_refuse("shape must be ENF_BOX, ENF_CIRCLE, ENF_WALL or ENF_POLYGON");
-        return false;
+        return ef_refuse("shape must be ENF_BOX, ENF_CIRCLE, ENF_WALL or ENF_POLYGON");
     }
     uint8_t flags = (uint8_t)obstacle->blocks;
     int64_t outline = obstacle->vertex_count;

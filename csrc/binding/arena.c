@@ -59,24 +59,17 @@ static bool read_task(arena *own, PyObject *battles, PyObject *skill, PyObject *
                               &own->skills[i + 1]);
     }
     for (size_t i = 0; ok && i < task->map_count; i++) {
-        maps[i] = ef_idle_simulation(PyTuple_GetItem(battles, (Py_ssize_t)i));
-        ok = maps[i] != NULL;
+        const ef_fight *map = ef_idle_fight(PyTuple_GetItem(battles, (Py_ssize_t)i), EF_BATTLE);
+        maps[i] = map ? map->simulation : NULL;
+        ok = map != NULL;
     }
-    const char *fault = ok ? ef_prepare_task(task) : NULL;
-    if (fault) {
-        PyErr_SetString(PyExc_ValueError, fault);
-    }
-    return ok && !fault;
+    ef_error error;
+    return ok && ef_raise_unless(ef_check_fault(&error, ef_prepare_task(task)), &error);
 }
 
 static PyObject *create_arena(PyObject *Py_UNUSED(module), PyObject *arguments) {
-    PyObject *battles = NULL;
-    PyObject *skill = NULL;
-    PyObject *opponents = NULL;
-    int fights = 0;
-    int moves_starts = 0;
-    int is_self_play = 0;
-    int actions = 0;
+    PyObject *battles = NULL, *skill = NULL, *opponents = NULL;
+    int fights = 0, moves_starts = 0, is_self_play = 0, actions = 0;
     ef_task task = {0};
     if (!PyArg_ParseTuple(arguments, "O!ipipiOO!(ddd)", &PyTuple_Type, &battles, &fights,
                           &moves_starts, &task.tick_limit, &is_self_play, &actions, &skill,
@@ -116,11 +109,7 @@ static PyObject *describe_arena(PyObject *Py_UNUSED(module), PyObject *capsule) 
     ef_list_features(task, features);
     for (size_t i = 0; list && i < EF_FEATURE_COUNT; i++) {
         size_t size = features[i].rows * features[i].width;
-        PyObject *row = Py_BuildValue("sn", features[i].name, (Py_ssize_t)size);
-        if (!row || PyList_Append(list, row) < 0) {
-            Py_CLEAR(list);
-        }
-        Py_XDECREF(row);
+        ef_append(&list, Py_BuildValue("sn", features[i].name, (Py_ssize_t)size));
     }
     return list ? Py_BuildValue("Ny#nn", list, (const char *)task->agents,
                                 (Py_ssize_t)(task->agent_count * sizeof *task->agents),
@@ -208,40 +197,32 @@ static PyObject *find_episode(PyObject *Py_UNUSED(module), PyObject *arguments) 
                          (long long)episode.first_step, (long long)episode.steps);
 }
 
-// `simulation` is a copy of the episode's map.
+// In these two, `fight` is a copy of the episode's map.
 static PyObject *begin_episode(PyObject *Py_UNUSED(module), PyObject *arguments) {
     arena *own = NULL;
-    PyObject *capsule = NULL;
     unsigned long long key = 0;
-    ef_simulation *simulation =
-        PyArg_ParseTuple(arguments, "O&OK", read_arena, &own, &capsule, &key)
-            ? ef_idle_simulation(capsule)
-            : NULL;
-    if (!simulation) {
+    const ef_fight *fight = ef_parse_call(arguments, EF_BATTLE, "O&K", read_arena, &own, &key);
+    if (!fight) {
         return NULL;
     }
-    simulation->logs_notes = true;
-    uint64_t seed = ef_begin_episode(&own->task, simulation, key);
-    return simulation->out_of_memory ? PyErr_NoMemory() : PyLong_FromUnsignedLongLong(seed);
+    fight->simulation->logs_notes = true;
+    uint64_t seed = ef_begin_episode(&own->task, fight->simulation, key);
+    return fight->simulation->out_of_memory ? PyErr_NoMemory() : PyLong_FromUnsignedLongLong(seed);
 }
 
 // Returns the step's frames.
 static PyObject *step_episode(PyObject *Py_UNUSED(module), PyObject *arguments) {
     arena *own = NULL;
-    PyObject *capsule = NULL;
     PyArrayObject *actions = NULL;
-    ef_simulation *simulation =
-        PyArg_ParseTuple(arguments, "O&OO!", read_arena, &own, &capsule, &PyArray_Type, &actions)
-            ? ef_idle_simulation(capsule)
-            : NULL;
-    if (!simulation) {
+    const ef_fight *fight =
+        ef_parse_call(arguments, EF_BATTLE, "O&O!", read_arena, &own, &PyArray_Type, &actions);
+    if (!fight) {
         return NULL;
     }
     ef_buffer frames = {0};
-    ef_step_episode(&own->task, simulation, PyArray_DATA(actions), &frames, NULL);
-    PyObject *bytes = simulation->out_of_memory
-                          ? PyErr_NoMemory()
-                          : PyBytes_FromStringAndSize(frames.items, (Py_ssize_t)frames.count);
+    ef_step_episode(&own->task, fight->simulation, PyArray_DATA(actions), &frames, NULL);
+    PyObject *bytes = fight->simulation->out_of_memory ? PyErr_NoMemory()
+                                                       : ef_to_bytes(frames.items, frames.count);
     free(frames.items);
     return bytes;
 }
@@ -251,10 +232,7 @@ static PyObject *step_episode(PyObject *Py_UNUSED(module), PyObject *arguments) 
 static PyObject *copy_episode(PyObject *Py_UNUSED(module), PyObject *arguments) {
     arena *own = NULL;
     Py_ssize_t row = 0;
-    PyObject *capsule = NULL;
-    const ef_fight *map = PyArg_ParseTuple(arguments, "O&nO", read_arena, &own, &row, &capsule)
-                              ? ef_idle_tank_fight(capsule)
-                              : NULL;
+    const ef_fight *map = ef_parse_call(arguments, EF_BATTLE, "O&n", read_arena, &own, &row);
     if (!map) {
         return NULL;
     }
@@ -266,25 +244,21 @@ static PyObject *copy_episode(PyObject *Py_UNUSED(module), PyObject *arguments) 
 
 static const ef_function *const functions[] = {&run_fights, NULL};
 static PyMethodDef methods[] = {
-    {"create_arena", create_arena, METH_VARARGS,
-     "create_arena(battles: tuple[object, ...], fights: int, moves_starts: bool, tick_limit: int, "
-     "is_self_play: bool, actions: int, skill: object, opponents: tuple[object, ...], "
-     "rewards: tuple[float, float, float], /) -> object"},
-    {"describe_arena", describe_arena, METH_O,
-     "describe_arena(arena: object, /) -> tuple[list[tuple[str, int]], bytes, int, int]"},
-    {"seed_fight", seed_fight, METH_VARARGS,
-     "seed_fight(arena: object, row: int, seed: int, stream: int, /) -> None"},
-    {"bind_arena", bind_arena, METH_VARARGS,
-     "bind_arena(arena: object, next_step: int, arrays: tuple[NDArray[Any], ...], /) -> None"},
-    {"arena_state", arena_state, METH_O, "arena_state(arena: object, /) -> NDArray[Any]"},
-    {"find_episode", find_episode, METH_VARARGS,
-     "find_episode(arena: object, row: int, is_finished: bool, /) -> tuple[int, int, int, int]"},
-    {"begin_episode", begin_episode, METH_VARARGS,
-     "begin_episode(arena: object, simulation: object, key: int, /) -> int"},
-    {"step_episode", step_episode, METH_VARARGS,
-     "step_episode(arena: object, simulation: object, actions: NDArray[Any], /) -> bytes"},
-    {"copy_episode", copy_episode, METH_VARARGS,
-     "copy_episode(arena: object, row: int, map: object, /) -> object"},
+    EF_METHOD(create_arena,
+              "(battles: tuple[object, ...], fights: int, moves_starts: bool, tick_limit: int, "
+              "is_self_play: bool, actions: int, skill: object, opponents: tuple[object, ...], "
+              "rewards: tuple[float, float, float], /) -> object"),
+    EF_METHOD_OF_ONE(describe_arena,
+                     "(arena: object, /) -> tuple[list[tuple[str, int]], bytes, int, int]"),
+    EF_METHOD(seed_fight, "(arena: object, row: int, seed: int, stream: int, /) -> None"),
+    EF_METHOD(bind_arena,
+              "(arena: object, next_step: int, arrays: tuple[NDArray[Any], ...], /) -> None"),
+    EF_METHOD_OF_ONE(arena_state, "(arena: object, /) -> NDArray[Any]"),
+    EF_METHOD(find_episode,
+              "(arena: object, row: int, is_finished: bool, /) -> tuple[int, int, int, int]"),
+    EF_METHOD(begin_episode, "(fight: object, arena: object, key: int, /) -> int"),
+    EF_METHOD(step_episode, "(fight: object, arena: object, actions: NDArray[Any], /) -> bytes"),
+    EF_METHOD(copy_episode, "(map: object, arena: object, row: int, /) -> object"),
     {0},
 };
 const ef_exports ef_arena_exports = {functions, methods};

@@ -1,5 +1,5 @@
-#include "binding/arguments.h"
-#include "binding/masks.h"
+// Turns Python values into rows of floats, and checks each one's core shape.
+#include "binding/call.h"
 
 #define UNKNOWN_LENGTH SIZE_MAX
 // Kernels size their scratch memory from groups, so this also keeps those sums from overflowing.

@@ -1,7 +1,6 @@
 // Units and Controls, on their way between Python and a brain or a battle. A game makes these calls
 // in every frame, so they convert and check in C.
 #include "binding/fight.h"
-#include "binding/masks.h"
 #include "binding/records.h"
 
 // In the order of the fields of Units. The first two are required.
@@ -12,15 +11,9 @@ static const ef_member unit_members[] = {
     EF_MEMBER(ef_unit, fired, EF_FLAG),          EF_MEMBER(ef_unit, hit_from, EF_REAL),
     EF_MEMBER(ef_unit, visibility, EF_REAL),
 };
-static const unsigned unit_flags[] = {0,
-                                      0,
-                                      EF_HAS_TURRET_HEADING,
-                                      EF_HAS_VELOCITY,
-                                      EF_HAS_HEALTH,
-                                      EF_HAS_LOADED,
-                                      EF_HAS_FIRED,
-                                      0,
-                                      EF_HAS_VISIBILITY};
+static const unsigned unit_flags[EF_COUNT_OF(unit_members)] = {
+    [2] = EF_HAS_TURRET_HEADING, EF_HAS_VELOCITY, EF_HAS_HEALTH, EF_HAS_LOADED, EF_HAS_FIRED,
+    [8] = EF_HAS_VISIBILITY};
 
 static const ef_member shell_members[] = {
     {"shells", EF_REAL, offsetof(ef_shell, position), 2},
@@ -50,33 +43,13 @@ typedef struct {
     ef_shell *shells;
 } exchange;
 
-static ef_battle *battle_of(PyObject *capsule, const ef_simulator *simulator) {
-    const ef_simulation *simulation = ef_idle_simulation(capsule);
-    if (simulation && simulation->simulator != simulator) {
-        PyErr_Format(PyExc_TypeError, "this is not a %s", simulator->name);
-        return NULL;
-    }
-    return simulation ? simulation->cache : NULL;
-}
-
-// Looks the battle up again after reading the arguments. That can run Python code, which may change
-// the fight or let another thread step it.
-static ef_battle *battle_again(PyObject *capsule, const exchange *own) {
-    const ef_simulation *simulation = ef_idle_simulation(capsule);
-    ef_battle *battle = simulation ? simulation->cache : NULL;
-    if (battle && own->tanks && battle->brain.crew_count != own->tank_count) {
-        PyErr_SetString(PyExc_RuntimeError, "tanks were added while the arguments were being read");
-        return NULL;
-    }
-    return battle;
-}
-
-static bool open_exchange(exchange *own, const ef_battle *battle) {
-    size_t count = battle->brain.crew_count;
-    *own = (exchange){count, calloc(count, sizeof(ef_unit) + sizeof(ef_controls) + sizeof(bool))};
+// `fight` is NULL if it was refused.
+static bool open_exchange(exchange *own, const ef_fight *fight) {
+    size_t count = fight ? ef_unit_count(fight) : 0;
+    size_t bytes = sizeof(ef_unit) + sizeof(ef_controls) + sizeof(bool);
+    *own = (exchange){count, fight ? calloc(count + 1, bytes) : NULL};
     if (!own->tanks) {
-        PyErr_NoMemory();
-        return false;
+        return fight && PyErr_NoMemory();
     }
     own->controls = (ef_controls *)(own->tanks + count);
     own->manual = (bool *)(own->controls + count);
@@ -116,51 +89,50 @@ static PyArrayObject *read_tanks(exchange *own, PyObject *value, const char *nam
     return tanks;
 }
 
-static bool read_shells(exchange *own, PyObject *const *values, ef_units *units) {
-    if (values[0] == Py_None || values[1] == Py_None) {
-        if (values[0] != values[1] || values[2] != Py_None) {
-            PyErr_SetString(PyExc_ValueError,
+static bool read_shells(exchange *own, PyObject *values, ef_units *units) {
+    PyObject *given = NULL, *velocities = NULL, *shooters = NULL;
+    if (!PyArg_UnpackTuple(values, "shells", SHELL_MEMBERS, SHELL_MEMBERS, &given, &velocities,
+                           &shooters)) {
+        return false;
+    }
+    if (given == Py_None || velocities == Py_None) {
+        return (given == velocities && shooters == Py_None) ||
+               PyErr_Format(PyExc_ValueError,
                             "shells and shell_velocity go together, and shell_shooter needs both");
-        }
-        return !PyErr_Occurred();
     }
-    PyArrayObject *positions = ef_read_numbers(values[0], "shells", PyExc_TypeError);
-    size_t count = positions && PyArray_NDIM(positions) > 0 ? (size_t)PyArray_DIM(positions, 0) : 0;
-    if (count > EF_MAX_SHELLS) {
-        PyErr_Format(PyExc_ValueError, "shells must hold at most %d shells", EF_MAX_SHELLS);
-    } else if (positions) {
-        own->shells = calloc(count + 1, sizeof *own->shells);
-        (void)(own->shells || PyErr_NoMemory());
+    PyArrayObject *positions = ef_read_numbers(given, "shells", PyExc_TypeError);
+    if (!positions) {
+        return false;
     }
+    size_t count = PyArray_NDIM(positions) > 0 ? (size_t)PyArray_DIM(positions, 0) : 0;
+    PyObject *read =
+        count > EF_MAX_SHELLS
+            ? PyErr_Format(PyExc_ValueError, "shells must hold at most %d shells", EF_MAX_SHELLS)
+            : PyTuple_Pack(SHELL_MEMBERS, positions, velocities, shooters);
+    Py_DECREF((PyObject *)positions);
+    units->shells = own->shells = read ? calloc(count + 1, sizeof *own->shells) : NULL;
+    units->shell_count = count;
     for (size_t i = 0; own->shells && i < count; i++) {
         own->shells[i].shooter = -1;
     }
-    ef_records records = EF_RECORDS(own->shells, count);
-    bool ok = own->shells && ef_scatter(positions, &shell_members[0], records) &&
-              ef_read_member(values[1], &shell_members[1], records) &&
-              (values[2] == Py_None || ef_read_member(values[2], &shell_members[2], records));
-    Py_XDECREF((PyObject *)positions);
-    units->shells = own->shells;
-    units->shell_count = count;
+    bool ok =
+        read && ef_read_members(read, shell_members, SHELL_MEMBERS, EF_RECORDS(own->shells, count));
+    Py_XDECREF(read);
     return ok;
 }
 
-static bool read_units(exchange *own, PyObject *const *values, ef_units *units) {
+static bool read_units(exchange *own, PyObject *values, PyObject *shells, ef_units *units) {
     *units = (ef_units){own->tanks};
     for (size_t i = 0; i < own->tank_count; i++) {
         own->tanks[i].hit_from = EF_NAN;
     }
-    for (size_t i = 0; i < UNIT_MEMBERS; i++) {
-        if (i < 2 || values[i] != Py_None) {
-            units->has |= unit_flags[i];
-            if (!ef_read_member(values[i], &unit_members[i],
-                                EF_RECORDS(own->tanks, own->tank_count))) {
-                return false;
-            }
-        }
-    }
-    if (!read_shells(own, values + UNIT_MEMBERS, units)) {
+    if (!ef_read_members(values, unit_members, UNIT_MEMBERS,
+                         EF_RECORDS(own->tanks, own->tank_count)) ||
+        !read_shells(own, shells, units)) {
         return false;
+    }
+    for (Py_ssize_t i = 0; i < UNIT_MEMBERS; i++) {
+        units->has |= PyTuple_GetItem(values, i) == Py_None ? 0 : unit_flags[i];
     }
     ef_units_fault fault = ef_check_units(units, own->tank_count);
     PyObject *value = fault.name ? PyFloat_FromDouble(fault.value) : NULL;
@@ -172,7 +144,8 @@ static bool read_units(exchange *own, PyObject *const *values, ef_units *units) 
     return !fault.name;
 }
 
-static bool read_dt(PyObject *value, double *dt) {
+static int read_dt(PyObject *value, void *place) {
+    double *dt = place;
     *dt = PyFloat_AsDouble(value);
     if (!ef_is_valid_dt(*dt)) {
         PyObject *error =
@@ -193,24 +166,20 @@ static bool read_manual(exchange *own, PyObject *value) {
     return tanks != NULL;
 }
 
-static PyObject *think(PyObject *Py_UNUSED(module), PyObject *const *arguments, Py_ssize_t count) {
-    if (count != 3 + UNIT_MEMBERS + SHELL_MEMBERS) {
-        return PyErr_Format(PyExc_TypeError, "think takes every field of Units");
-    }
-    ef_battle *battle = battle_of(arguments[0], &ef_brain_simulator);
-    exchange own = {0};
-    ef_units units;
+static PyObject *think(PyObject *Py_UNUSED(module), PyObject *arguments) {
     double dt = 0;
-    PyObject *controls = NULL;
-    bool ok = battle && open_exchange(&own, battle) && read_dt(arguments[1], &dt) &&
-              read_manual(&own, arguments[2]) && read_units(&own, arguments + 3, &units);
-    battle = ok ? battle_again(arguments[0], &own) : NULL;
-    if (battle) {
-        ef_simulation *simulation = battle->brain.simulation;
-        ef_lone_brain_think(simulation, dt, &units, own.manual, own.controls);
-        controls = simulation->out_of_memory ? PyErr_NoMemory()
-                                             : ef_gather(control_members, CONTROL_MEMBERS,
-                                                         EF_RECORDS(own.controls, own.tank_count));
+    PyObject *manual = NULL, *values = NULL, *shells = NULL, *controls = NULL;
+    ef_fight *fight =
+        ef_parse_call(arguments, EF_BRAIN, "O&OOO", read_dt, &dt, &manual, &values, &shells);
+    exchange own;
+    ef_units units;
+    if (open_exchange(&own, fight) && read_manual(&own, manual) &&
+        read_units(&own, values, shells, &units) && ef_is_still_idle(arguments, own.tank_count)) {
+        ef_lone_brain_think(fight->simulation, dt, &units, own.manual, own.controls);
+        controls = fight->simulation->out_of_memory
+                       ? PyErr_NoMemory()
+                       : ef_gather(control_members, CONTROL_MEMBERS,
+                                   EF_RECORDS(own.controls, own.tank_count));
     }
     close_exchange(&own);
     return controls;
@@ -257,39 +226,35 @@ static bool read_control(exchange *own, PyObject *value, const ef_member *member
 }
 
 // With only the battle, the crews drive every tank.
-static PyObject *take_controls(PyObject *Py_UNUSED(module), PyObject *const *arguments,
-                               Py_ssize_t count) {
-    if (count != 1 && count != 2 + CONTROL_MEMBERS) {
-        return PyErr_Format(PyExc_TypeError,
-                            "take_controls takes every field of Controls, or none");
-    }
-    ef_battle *battle = battle_of(arguments[0], &ef_battle_simulator);
+static PyObject *take_controls(PyObject *Py_UNUSED(module), PyObject *arguments) {
+    PyObject *given = NULL, *values = NULL;
+    ef_fight *fight = ef_parse_call(arguments, EF_BATTLE, "|OO!", &given, &PyTuple_Type, &values);
     exchange own = {0};
-    bool ok = battle != NULL;
-    if (ok && count > 1) {
-        PyArrayObject *tanks =
-            open_exchange(&own, battle) ? read_tanks(&own, arguments[1], "tanks") : NULL;
+    bool ok = fight != NULL;
+    if (ok && values) {
+        PyArrayObject *tanks = open_exchange(&own, fight) ? read_tanks(&own, given, "tanks") : NULL;
         ok = tanks != NULL;
-        for (size_t i = 0; ok && i < CONTROL_MEMBERS; i++) {
-            ok = read_control(&own, arguments[2 + i], &control_members[i], tanks);
+        for (Py_ssize_t i = 0; ok && i < CONTROL_MEMBERS; i++) {
+            PyObject *value = PyTuple_GetItem(values, i);
+            ok = value && read_control(&own, value, &control_members[i], tanks);
         }
         Py_XDECREF((PyObject *)tanks);
-        battle = ok ? battle_again(arguments[0], &own) : NULL;
-        ok = battle != NULL;
+        ok = ok && ef_is_still_idle(arguments, own.tank_count);
     }
     if (ok) {
-        ef_battle_take_controls(battle, own.manual, own.controls);
+        ef_battle_take_controls(ef_battle_of(fight), own.manual, own.controls);
     }
     close_exchange(&own);
     return ok ? Py_NewRef(Py_None) : NULL;
 }
 
 static PyObject *report_units(PyObject *Py_UNUSED(module), PyObject *capsule) {
-    const ef_battle *battle = battle_of(capsule, &ef_battle_simulator);
-    exchange own = {0};
-    if (!battle || !open_exchange(&own, battle)) {
+    const ef_fight *fight = ef_idle_fight(capsule, EF_BATTLE);
+    exchange own;
+    if (!open_exchange(&own, fight)) {
         return NULL;
     }
+    const ef_battle *battle = ef_battle_of(fight);
     ef_units units = ef_physics_units(&battle->physics);
     own.shells = malloc((units.shell_count + 1) * sizeof *own.shells);
     size_t flying = 0;
@@ -312,16 +277,12 @@ static PyObject *report_units(PyObject *Py_UNUSED(module), PyObject *capsule) {
     return both;
 }
 
-#define FAST(function) (PyCFunction)(void (*)(void))(function), METH_FASTCALL
-
 static PyMethodDef methods[] = {
-    {"think", FAST(think),
-     "think(brain: object, dt: float, manual: ArrayLike, /, *units: ArrayLike | None) -> "
-     "tuple[NDArray[Any], ...]"},
-    {"take_controls", FAST(take_controls),
-     "take_controls(battle: object, /, *controls: ArrayLike) -> None"},
-    {"report_units", report_units, METH_O,
-     "report_units(battle: object, /) -> tuple[NDArray[Any], ...]"},
+    EF_METHOD(think, "(brain: object, dt: float, manual: ArrayLike, units: tuple[Any, ...], "
+                     "shells: tuple[Any, ...], /) -> tuple[NDArray[Any], ...]"),
+    EF_METHOD(take_controls,
+              "(battle: object, tanks: ArrayLike = ..., values: Any = ..., /) -> None"),
+    EF_METHOD_OF_ONE(report_units, "(battle: object, /) -> tuple[NDArray[Any], ...]"),
     {0},
 };
 const ef_exports ef_battle_exports = {NULL, methods};

@@ -1,7 +1,5 @@
 #include "binding/blocks.h"
 
-#include "binding/broadcast.h"
-
 enum {
     // A block of at most this many numbers is still in the cache after it has been checked.
     BLOCK_NUMBERS = 16384,

@@ -1,4 +1,5 @@
-#include "binding/broadcast.h"
+// Works out a call's leading shape, refusing broadcasts that are probably mistakes.
+#include "binding/call.h"
 
 static int padded_rank(const ef_argument *argument) {
     return argument->leading > 0 ? argument->leading + argument->padding : 0;

@@ -1,8 +1,7 @@
-// The state of one batch call, shared by its stages. Stages that return bool give
-// false with an exception set.
+// One call of a batch function, and its stages. Those that return false have set an exception.
 #pragma once
 
-#include "binding/batch.h"
+#include "binding/python.h"
 
 // NumPy 1 allows 32 axes, and a result may need two for its core.
 enum { EF_MAX_LEADING_AXES = 30 };
@@ -41,3 +40,19 @@ static inline bool ef_takes_long_blocks(const ef_call *call) {
 static inline bool ef_holds_floats(const ef_argument *argument) {
     return argument->array && PyArray_TYPE(argument->array) == NPY_FLOAT;
 }
+
+// The stages, in order.
+bool ef_read_workers(PyObject *value, size_t *workers);
+bool ef_read_arguments(ef_call *call, PyObject *const *values);
+bool ef_broadcast(ef_call *call);
+// Copies to float64 the float32 arguments whose rows are used more than once. The others, which are
+// as long as the call, are converted a block at a time.
+bool ef_widen_reused_arguments(ef_call *call);
+bool ef_run(ef_call *call, size_t workers);
+void ef_release_arguments(ef_call *call);
+
+// An iterator over runs of rows of the arguments that vary, of which there must be one.
+NpyIter *ef_iterate_rows(ef_call *call);
+
+// Adds the methods to the module, and for each batch function a method that makes such a call.
+bool ef_add_exports(PyObject *module, const ef_exports *exports);

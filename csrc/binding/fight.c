@@ -1,118 +1,112 @@
 // A fight's life: copying, saving, loading and destroying it.
 #include "binding/fight.h"
 
-#include "fight/save/as_brain.h"
 #include "fight/save/game.h"
 
-const ef_simulator *ef_find_simulator(const char *name) {
-    const ef_simulator *simulator = ef_simulator_named(name);
-    return simulator
-               ? simulator
-               : (void *)PyErr_Format(PyExc_ValueError, "there is no simulator called %.80s", name);
-}
-
 static void destroy_fight(PyObject *capsule) {
-    ef_fight_handle *handle = PyCapsule_GetContext(capsule);
-    ef_free_fight(&handle->fight);
-    free(handle);
+    ef_free_fight(PyCapsule_GetContext(capsule));
+    free(PyCapsule_GetContext(capsule));
 }
 
 PyObject *ef_wrap_fight(bool ok, ef_fight *fight) {
-    ef_fight_handle *handle = ok ? calloc(1, sizeof *handle) : NULL;
+    ef_fight *own = ok ? malloc(sizeof *own) : NULL;
     PyObject *capsule =
-        handle ? PyCapsule_New(fight->simulation, EF_SIMULATION_CAPSULE, destroy_fight) : NULL;
+        own ? PyCapsule_New(fight->simulation, EF_SIMULATION_CAPSULE, destroy_fight) : NULL;
     if (!capsule) {
         ef_free_fight(fight);
-        free(handle);
+        free(own);
         return ok ? PyErr_NoMemory() : NULL;
     }
-    handle->fight = *fight;
-    PyCapsule_SetContext(capsule, handle);
+    *own = *fight;
+    PyCapsule_SetContext(capsule, own);
     return capsule;
 }
 
-ef_fight_handle *ef_idle_handle(PyObject *capsule) {
-    ef_fight_handle *handle =
+ef_fight *ef_idle_fight(PyObject *capsule, unsigned kinds) {
+    ef_fight *fight =
         PyCapsule_GetPointer(capsule, EF_SIMULATION_CAPSULE) ? PyCapsule_GetContext(capsule) : NULL;
-    if (handle && handle->is_busy) {
+    if (fight && fight->is_busy) {
         PyErr_SetString(
             PyExc_RuntimeError,
             "this simulation is in the middle of a step; give each thread its own copy");
         return NULL;
     }
-    return handle;
+    ef_error error;
+    return fight && ef_raise_unless(ef_check_kind(fight, kinds, &error), &error) ? fight : NULL;
 }
 
-ef_simulation *ef_idle_simulation(PyObject *capsule) {
-    ef_fight_handle *handle = ef_idle_handle(capsule);
-    return handle ? handle->fight.simulation : NULL;
+ef_fight *ef_parse_call(PyObject *arguments, unsigned kinds, const char *format, ...) {
+    PyObject *capsule = PyTuple_GetItem(arguments, 0);
+    PyObject *others = capsule ? PyTuple_GetSlice(arguments, 1, PY_SSIZE_T_MAX) : NULL;
+    va_list places;
+    va_start(places, format);
+    bool ok = others && PyArg_VaParse(others, format, places);
+    va_end(places);
+    Py_XDECREF(others);
+    return ok ? ef_idle_fight(capsule, kinds) : NULL;
 }
 
-ef_fight *ef_idle_fight(PyObject *capsule) {
-    ef_fight_handle *handle = ef_idle_handle(capsule);
-    return handle ? &handle->fight : NULL;
-}
-
-ef_fight *ef_idle_tank_fight(PyObject *capsule) {
-    ef_fight_handle *handle = ef_idle_handle(capsule);
-    if (handle && !ef_has_tanks(&handle->fight)) {
-        PyErr_SetString(PyExc_TypeError, "this is neither a battle nor a brain");
-        return NULL;
-    }
-    return handle ? &handle->fight : NULL;
+bool ef_is_still_idle(PyObject *arguments, size_t unit_count) {
+    const ef_fight *fight = ef_idle_fight(PyTuple_GetItem(arguments, 0), EF_ANY_FIGHT);
+    return fight &&
+           (ef_unit_count(fight) == unit_count ||
+            PyErr_Format(PyExc_RuntimeError, "%s were added while the arguments were being read",
+                         ef_has_tanks(fight) ? "tanks" : "ships"));
 }
 
 static PyObject *copy_fight(PyObject *Py_UNUSED(module), PyObject *capsule) {
-    const ef_fight_handle *original = ef_idle_handle(capsule);
+    const ef_fight *original = ef_idle_fight(capsule, EF_ANY_FIGHT);
     ef_fight copy = {0};
     ef_error error;
     return ef_wrap_fight(
-        original && ef_raise_unless(ef_copy_fight(&copy, &original->fight, &error), &error), &copy);
+        original && ef_raise_unless(ef_copy_fight(&copy, original, &error), &error), &copy);
 }
 
-static PyObject *save_fight(PyObject *Py_UNUSED(module), PyObject *capsule) {
-    const ef_fight *fight = ef_idle_fight(capsule);
+static PyObject *save_fight(PyObject *Py_UNUSED(module), PyObject *arguments) {
+    ef_buffer scene = {0};
+    const ef_fight *fight =
+        ef_parse_call(arguments, EF_ANY_FIGHT, "|y#", &scene.items, &scene.count);
     if (!fight || fight->simulation->out_of_memory) { // Its last step was then left unfinished.
         return fight ? PyErr_NoMemory() : NULL;
     }
-    PyObject *bytes = PyBytes_FromStringAndSize(NULL, (Py_ssize_t)ef_save_fight(fight, NULL));
+    ef_fight saved = *fight;
+    saved.scene = scene;
+    PyObject *bytes = ef_to_bytes(NULL, ef_save_fight(&saved, NULL));
     if (bytes) {
-        ef_save_fight(fight, PyBytes_AsString(bytes));
+        ef_save_fight(&saved, PyBytes_AsString(bytes));
     }
     return bytes;
 }
 
 static PyObject *load_fight(PyObject *Py_UNUSED(module), PyObject *arguments) {
-    PyObject *bytes = NULL;
+    const char *saved = NULL;
+    Py_ssize_t size = 0;
     int as_brain = false;
-    if (!PyArg_ParseTuple(arguments, "Sp", &bytes, &as_brain)) {
+    if (!PyArg_ParseTuple(arguments, "y#p", &saved, &size, &as_brain)) {
         return NULL;
     }
-    const char *saved = PyBytes_AsString(bytes);
-    size_t size = (size_t)PyBytes_Size(bytes);
     ef_fight fight = {0};
     ef_long_job job;
     ef_interrupt interrupt = ef_begin_long_job(&job);
-    bool ok = ef_load_fight(&fight, saved, size, interrupt, &job.error) &&
+    bool ok = ef_load_fight(&fight, saved, (size_t)size, interrupt, &job.error) &&
               (!as_brain || ef_keep_only_brain(&fight, interrupt, &job.error));
     return ef_wrap_fight(ef_end_long_job(&job, ok), &fight);
 }
 
-// Its kind, and the names of its teams.
+// Its kind, the names of its teams, and the scene that it was loaded with.
 static PyObject *describe_fight(PyObject *Py_UNUSED(module), PyObject *capsule) {
-    const ef_fight *fight = ef_idle_fight(capsule);
-    return fight ? Py_BuildValue("sy#", fight->simulation->simulator->name, fight->teams.items,
-                                 (Py_ssize_t)fight->teams.count)
+    const ef_fight *fight = ef_idle_fight(capsule, EF_ANY_FIGHT);
+    return fight ? Py_BuildValue("sNN", fight->simulation->simulator->name,
+                                 ef_to_bytes(fight->teams.items, fight->teams.count),
+                                 ef_to_bytes(fight->scene.items, fight->scene.count))
                  : NULL;
 }
 
 static PyMethodDef methods[] = {
-    {"copy_fight", copy_fight, METH_O, "copy_fight(fight: object, /) -> object"},
-    {"save_fight", save_fight, METH_O, "save_fight(fight: object, /) -> bytes"},
-    {"load_fight", load_fight, METH_VARARGS,
-     "load_fight(saved: bytes, as_brain: bool, /) -> object"},
-    {"describe_fight", describe_fight, METH_O,
-     "describe_fight(fight: object, /) -> tuple[str, bytes]"},
+    EF_METHOD_OF_ONE(copy_fight, "(fight: object, /) -> object"),
+    EF_METHOD(save_fight, "(fight: object, scene: bytes = ..., /) -> bytes"),
+    EF_METHOD(load_fight, "(saved: bytes, as_brain: bool, /) -> object"),
+    EF_METHOD_OF_ONE(describe_fight, "(fight: object, /) -> tuple[str, bytes, bytes]"),
     {0},
 };
 const ef_exports ef_fight_exports = {NULL, methods};

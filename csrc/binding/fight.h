@@ -1,28 +1,24 @@
 // Fights as Python holds them. The capsule points to the simulation, for the batch functions, and
-// has the handle as its context.
+// has the fight as its context. A function that returns NULL has set an exception.
 #pragma once
 
 #include "binding/long_job.h"
 #include "binding/world.h"
 
-#include "fight/fight.h"
+#include "fight/checks.h"
 
 #define EF_SIMULATION_CAPSULE "enfilade.Simulation"
 
-typedef struct {
-    ef_fight fight;
-    bool is_busy; // A thread is stepping or changing it without the GIL.
-} ef_fight_handle;
-
-// If `ok`, takes over the fight. Otherwise it frees the fight and returns NULL.
+// If `ok`, takes over the fight. Otherwise it frees the fight.
 PyObject *ef_wrap_fight(bool ok, ef_fight *fight);
 
-// The rest return NULL with an exception set.
-const ef_simulator *ef_find_simulator(const char *name);
+// Refuses a fight that is busy, or of none of these kinds. Ask for one only once all other
+// arguments are read, since reading them can run Python code.
+ef_fight *ef_idle_fight(PyObject *capsule, unsigned kinds);
 
-// These refuse a fight that is busy. Ask for one only once all other arguments are read, since
-// reading them can run Python code.
-ef_fight_handle *ef_idle_handle(PyObject *capsule);
-ef_simulation *ef_idle_simulation(PyObject *capsule);
-ef_fight *ef_idle_fight(PyObject *capsule);
-ef_fight *ef_idle_tank_fight(PyObject *capsule);
+// For a method whose first argument is a fight. It reads the others as PyArg_ParseTuple does.
+ef_fight *ef_parse_call(PyObject *arguments, unsigned kinds, const char *format, ...);
+
+// Reading an array can run Python code, which may change the fight or let another thread at it.
+// Call this afterwards, with the number of units that it had.
+bool ef_is_still_idle(PyObject *arguments, size_t unit_count);

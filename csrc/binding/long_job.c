@@ -38,12 +38,3 @@ bool ef_end_long_job(ef_long_job *job, bool succeeded) {
     PyEval_RestoreThread(job->released);
     return !job->raised && ef_raise_unless(succeeded, &job->error);
 }
-
-bool ef_raise_unless(bool succeeded, const ef_error *error) {
-    if (!succeeded && error->kind == EF_OUT_OF_MEMORY) {
-        PyErr_NoMemory();
-    } else if (!succeeded) {
-        PyErr_Format(PyExc_ValueError, "%s", error->message);
-    }
-    return succeeded;
-}

@@ -3,9 +3,6 @@
 
 #include "binding/python.h"
 
-#include "geometry/interrupt.h"
-#include "state/error.h"
-
 typedef struct {
     PyThreadState *released;
     unsigned calls;
@@ -23,6 +20,3 @@ double ef_read_clock(void);
 
 // Takes the GIL again, and returns `succeeded`. If that is false it sets an exception.
 bool ef_end_long_job(ef_long_job *job, bool succeeded);
-
-// Returns `succeeded`. If that is false it sets the exception for this error.
-bool ef_raise_unless(bool succeeded, const ef_error *error);

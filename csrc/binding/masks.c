@@ -1,6 +1,5 @@
-#include "binding/masks.h"
-
-#include "binding/batch.h"
+// Converts to an array without losing what a masked array has masked.
+#include "binding/python.h"
 
 // NumPy refuses lists nested more deeply, such as one that holds itself.
 enum { DEEPEST_LIST = 64 };
@@ -83,7 +82,7 @@ static PyObject *as_array(PyObject *Py_UNUSED(module), PyObject *value) {
 }
 
 static PyMethodDef methods[] = {
-    {"as_array", as_array, METH_O, "as_array(value: object, /) -> NDArray[Any]"},
+    EF_METHOD_OF_ONE(as_array, "(value: object, /) -> NDArray[Any]"),
     {0},
 };
 const ef_exports ef_masks_exports = {NULL, methods};

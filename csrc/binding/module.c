@@ -1,7 +1,6 @@
 // The extension module. The build compiles it once for each instruction set, as EF_MODULE.
 #define EF_IMPORTS_NUMPY
-#include "binding/workers.h"
-#include "binding/wrapper.h"
+#include "binding/call.h"
 
 #include "batch/defaults.h"
 #include "batch/functions.h"
@@ -61,10 +60,10 @@ static PyObject *count_threads(PyObject *Py_UNUSED(module), PyObject *workers) {
 }
 
 static PyMethodDef methods[] = {
-    {"count_threads", count_threads, METH_O, "count_threads(workers: int, /) -> int"},
-    {"defaults", defaults, METH_NOARGS, "defaults() -> dict[str, float]"},
-    {"build_facts", build_facts, METH_NOARGS, "build_facts() -> tuple[str, int, str]"},
-    {"has_avx2", has_avx2, METH_NOARGS, "has_avx2() -> bool"},
+    EF_METHOD_OF_ONE(count_threads, "(workers: int, /) -> int"),
+    EF_METHOD(defaults, "() -> dict[str, float]"),
+    EF_METHOD(build_facts, "() -> tuple[str, int, str]"),
+    EF_METHOD(has_avx2, "() -> bool"),
     {0},
 };
 

@@ -1,5 +1,4 @@
 #include "binding/long_job.h"
-#include "binding/masks.h"
 #include "binding/world.h"
 
 #include "batch/world.h"
@@ -75,17 +74,6 @@ static bool read_point(PyObject *value, const char *name, ef_vec2 *point) {
     return array != NULL;
 }
 
-// Takes over `rows`. Returns a new array of them.
-static PyObject *to_array(void *rows, size_t count, size_t row_bytes) {
-    npy_intp shape[] = {(npy_intp)count, (npy_intp)(row_bytes / sizeof(double))};
-    PyObject *array = rows ? PyArray_SimpleNew(2, shape, NPY_DOUBLE) : PyErr_NoMemory();
-    if (array && rows) {
-        memcpy(PyArray_DATA((PyArrayObject *)array), rows, count * row_bytes);
-    }
-    free(rows);
-    return array;
-}
-
 // A result longer than this is worked out a second time.
 enum { INITIAL_ROWS = 512 };
 
@@ -114,7 +102,9 @@ static PyObject *find_path(PyObject *Py_UNUSED(module), PyObject *arguments) {
     }
     PyEval_RestoreThread(released);
     ef_return_search(map, search);
-    return to_array(points, count, sizeof *points);
+    PyObject *array = points ? ef_to_array(points, count, 2) : PyErr_NoMemory();
+    free(points);
+    return array;
 }
 
 static PyObject *find_openings(PyObject *Py_UNUSED(module), PyObject *arguments) {
@@ -149,17 +139,16 @@ static PyObject *find_openings(PyObject *Py_UNUSED(module), PyObject *arguments)
     }
     bool ok = ef_end_long_job(&job, openings);
     Py_DECREF((PyObject *)path);
-    free(ok ? NULL : openings);
-    return ok ? to_array(openings, count, sizeof *openings) : NULL;
+    PyObject *array = ok ? ef_to_array(openings, count, sizeof *openings / sizeof(double)) : NULL;
+    free(openings);
+    return array;
 }
 
 static PyMethodDef methods[] = {
-    {"path_map", path_map, METH_VARARGS, "path_map(world: object, radius: float, /) -> object"},
-    {"preparation_of", preparation_of, METH_O, "preparation_of(path_map: object, /) -> int"},
-    {"find_path", find_path, METH_VARARGS,
-     "find_path(path_map: object, start: ArrayLike, goal: ArrayLike, /) -> Floats"},
-    {"find_openings", find_openings, METH_VARARGS,
-     "find_openings(world: object, path: ArrayLike, max_width: float, /) -> Floats"},
+    EF_METHOD(path_map, "(world: object, radius: float, /) -> object"),
+    EF_METHOD_OF_ONE(preparation_of, "(path_map: object, /) -> int"),
+    EF_METHOD(find_path, "(path_map: object, start: ArrayLike, goal: ArrayLike, /) -> Floats"),
+    EF_METHOD(find_openings, "(world: object, path: ArrayLike, max_width: float, /) -> Floats"),
     {0},
 };
 const ef_exports ef_path_exports = {NULL, methods};

@@ -1,13 +1,11 @@
-// What Python asks of a battle or a brain, beyond the fields of its tables.
+// What Python asks of a fight, beyond the fields of its tables.
 #include "binding/fight.h"
 
 #include "fight/reading.h"
 
 static PyObject *read_world(PyObject *Py_UNUSED(module), PyObject *arguments) {
-    PyObject *capsule = NULL;
     int as_given = 0;
-    const ef_fight *fight =
-        PyArg_ParseTuple(arguments, "Op", &capsule, &as_given) ? ef_idle_tank_fight(capsule) : NULL;
+    const ef_fight *fight = ef_parse_call(arguments, EF_OF_TANKS, "p", &as_given);
     if (!fight) {
         return NULL;
     }
@@ -18,84 +16,80 @@ static PyObject *read_world(PyObject *Py_UNUSED(module), PyObject *arguments) {
 }
 
 static PyObject *events_since(PyObject *Py_UNUSED(module), PyObject *arguments) {
-    PyObject *capsule = NULL;
     double time = 0;
-    const ef_fight *fight =
-        PyArg_ParseTuple(arguments, "Od", &capsule, &time) ? ef_idle_fight(capsule) : NULL;
-    if (!fight) {
-        return NULL;
-    }
-    ef_event_span span = ef_events_since(fight, time);
-    return PyBytes_FromStringAndSize((const char *)span.items,
-                                     (Py_ssize_t)(span.count * sizeof(ef_event)));
+    const ef_fight *fight = ef_parse_call(arguments, EF_ANY_FIGHT, "d", &time);
+    ef_event_span span = fight ? ef_events_since(fight, time) : (ef_event_span){0};
+    return fight ? ef_to_bytes(span.items, span.count * sizeof(ef_event)) : NULL;
 }
 
-static PyObject *list_contacts(const ef_fight *fight, size_t tank) {
+// For a method that takes a fight and one of its units.
+static ef_fight *parse_unit(PyObject *arguments, unsigned kinds, int *unit) {
+    ef_fight *fight = ef_parse_call(arguments, kinds, "i", unit);
+    ef_error error;
+    return fight && ef_raise_unless(ef_check_index(fight, *unit, &error), &error) ? fight : NULL;
+}
+
+// With the columns of an explanation's contacts.
+static PyObject *list_contacts(const ef_fight *fight, size_t unit) {
     ef_contact_summary contacts[EF_CONTACTS];
-    size_t count = ef_list_contacts(fight, tank, contacts);
-    PyObject *rows = PyList_New((Py_ssize_t)count);
-    for (size_t i = 0; rows && i < count; i++) {
-        const ef_contact_summary *own = &contacts[i];
-        PyObject *row = Py_BuildValue("iddii", own->unit, own->position.x, own->position.y,
-                                      own->is_seen, own->is_heard);
-        if (!row || PyList_SetItem(rows, (Py_ssize_t)i, row) < 0) {
-            Py_CLEAR(rows);
-        }
+    size_t count = ef_list_contacts(fight, unit, contacts);
+    PyObject *rows = PyList_New(0);
+    for (const ef_contact_summary *own = contacts; rows && own < contacts + count; own++) {
+        ef_vec3 at = own->position;
+        ef_append(&rows,
+                  ef_has_tanks(fight)
+                      ? Py_BuildValue("iddii", own->unit, at.x, at.y, own->is_seen, own->is_heard)
+                      : Py_BuildValue("idddi", own->unit, at.x, at.y, at.z, own->is_seen));
     }
     return rows;
 }
 
 // In the order of Python's CrewView.
 static PyObject *explain(PyObject *Py_UNUSED(module), PyObject *arguments) {
-    PyObject *capsule = NULL;
     int tank = 0;
-    ef_fight *fight =
-        PyArg_ParseTuple(arguments, "Oi", &capsule, &tank) ? ef_idle_tank_fight(capsule) : NULL;
-    ef_error error;
-    if (!fight || !ef_raise_unless(ef_check_tank(fight, tank, &error), &error)) {
+    ef_fight *fight = parse_unit(arguments, EF_OF_TANKS, &tank);
+    if (!fight) {
         return NULL;
     }
     fight->simulation->logs_notes = true; // So that later explanations have the searches for cover.
     ef_explanation own = ef_explain(fight, (size_t)tank);
     ef_vec2 at = ef_fight_unit(fight, (size_t)tank).position;
     ef_event_span cover = ef_latest_cover_notes(fight, (size_t)tank);
-    return Py_BuildValue(
-        "s(dd)(dd)y#i(dd)Nddi(iiiidddd)y#", ef_behavior_names[own.behavior], at.x, at.y, own.goal.x,
-        own.goal.y, own.path, (Py_ssize_t)(own.path_count * sizeof(ef_vec2)), own.target, own.aim.x,
-        own.aim.y, list_contacts(fight, (size_t)tank), own.escape_heading, own.escape_gap,
-        own.has_given_up, (int)own.move, (int)own.fire, own.hunts, own.escorts, own.face,
-        own.priority, own.max_attackers, own.awareness,
-        cover.count ? (const char *)cover.items : "", (Py_ssize_t)(cover.count * sizeof(ef_event)));
+    return Py_BuildValue("s(dd)(dd)y#i(dd)Nddi(iiiidddd)N", ef_behavior_names[own.behavior], at.x,
+                         at.y, own.goal.x, own.goal.y, own.path,
+                         (Py_ssize_t)(own.path_count * sizeof(ef_vec2)), own.target, own.aim.x,
+                         own.aim.y, list_contacts(fight, (size_t)tank), own.escape_heading,
+                         own.escape_gap, own.has_given_up, (int)own.move, (int)own.fire, own.hunts,
+                         own.escorts, own.face, own.priority, own.max_attackers, own.awareness,
+                         ef_to_bytes(cover.items, cover.count * sizeof(ef_event)));
 }
 
-// Each of a row's fields, as bytes.
-static PyObject *list_fields(const ef_layout *layout, const void *row) {
-    PyObject *values = PyList_New((Py_ssize_t)layout->field_count);
-    for (size_t i = 0; values && i < layout->field_count; i++) {
-        const ef_field *field = &layout->fields[i];
-        PyObject *bytes =
-            PyBytes_FromStringAndSize((const char *)row + field->offset, (Py_ssize_t)field->bytes);
-        if (!bytes || PyList_SetItem(values, (Py_ssize_t)i, bytes) < 0) {
-            Py_CLEAR(values);
-        }
+// In the order of Python's ShipExplanation.
+static PyObject *explain_ship(PyObject *Py_UNUSED(module), PyObject *arguments) {
+    int ship = 0;
+    const ef_fight *fight = parse_unit(arguments, EF_OF_SHIPS, &ship);
+    if (!fight) {
+        return NULL;
     }
-    return values;
+    ef_ship_explanation own = ef_explain_ship(fight, (size_t)ship);
+    return Py_BuildValue("ss(ddd)Niiissiidd", own.behavior, own.reason, own.goal.x, own.goal.y,
+                         own.goal.z, list_contacts(fight, (size_t)ship), own.target, own.threat,
+                         own.rock, ef_move_stances[own.move], ef_fire_stances[own.fire], own.hunts,
+                         own.escorts, own.priority, own.max_attackers);
 }
 
+// Each is a row of its table.
 static PyObject *read_settings(PyObject *Py_UNUSED(module), PyObject *arguments) {
-    PyObject *capsule = NULL;
     int tank = 0;
-    const ef_fight *fight =
-        PyArg_ParseTuple(arguments, "Oi", &capsule, &tank) ? ef_idle_tank_fight(capsule) : NULL;
-    ef_error error;
-    if (!fight || !ef_raise_unless(ef_check_tank(fight, tank, &error), &error)) {
+    const ef_fight *fight = parse_unit(arguments, EF_OF_TANKS, &tank);
+    if (!fight) {
         return NULL;
     }
     const ef_crew *crew = &ef_battle_of(fight)->brain.crews[tank];
-    return Py_BuildValue("NNNN", list_fields(&ef_skill_layout, crew->skill),
-                         list_fields(&ef_tactics_layout, crew->platoon->tactics),
-                         list_fields(&ef_doctrine_layout, crew->platoon->doctrine),
-                         list_fields(&ef_tank_layout, crew->design));
+    return Py_BuildValue("NNNN", ef_to_bytes(crew->skill, sizeof(ef_skill)),
+                         ef_to_bytes(crew->platoon->tactics, sizeof(ef_tactics)),
+                         ef_to_bytes(crew->platoon->doctrine, sizeof(ef_doctrine)),
+                         ef_to_bytes(crew->design, sizeof(ef_tank_design)));
 }
 
 static PyObject *describe_behaviors(PyObject *Py_UNUSED(module), PyObject *of_ships) {
@@ -119,15 +113,12 @@ static PyObject *describe_behaviors(PyObject *Py_UNUSED(module), PyObject *of_sh
 }
 
 static PyMethodDef methods[] = {
-    {"read_world", read_world, METH_VARARGS,
-     "read_world(fight: object, as_given: bool, /) -> object"},
-    {"events_since", events_since, METH_VARARGS,
-     "events_since(fight: object, time: float, /) -> bytes"},
-    {"explain", explain, METH_VARARGS, "explain(fight: object, tank: int, /) -> tuple[Any, ...]"},
-    {"read_settings", read_settings, METH_VARARGS,
-     "read_settings(fight: object, tank: int, /) -> tuple[list[bytes], ...]"},
-    {"describe_behaviors", describe_behaviors, METH_O,
-     "describe_behaviors(of_ships: bool, /) -> dict[str, tuple[Any, ...]]"},
+    EF_METHOD(read_world, "(fight: object, as_given: bool, /) -> object"),
+    EF_METHOD(events_since, "(fight: object, time: float, /) -> bytes"),
+    EF_METHOD(explain, "(fight: object, tank: int, /) -> tuple[Any, ...]"),
+    EF_METHOD(explain_ship, "(fight: object, ship: int, /) -> tuple[Any, ...]"),
+    EF_METHOD(read_settings, "(fight: object, tank: int, /) -> tuple[bytes, ...]"),
+    EF_METHOD_OF_ONE(describe_behaviors, "(of_ships: bool, /) -> dict[str, tuple[Any, ...]]"),
     {0},
 };
 const ef_exports ef_reading_exports = {NULL, methods};

@@ -1,7 +1,5 @@
 #include "binding/records.h"
 
-#include "binding/masks.h"
-
 PyArrayObject *ef_read_numbers(PyObject *value, const char *name, PyObject *error) {
     PyArrayObject *given = ef_as_array(value);
     if (!given && !PyErr_ExceptionMatches(PyExc_ValueError)) {
@@ -51,7 +49,7 @@ static void copy_vector(double *to, const double *from, size_t width) {
     memcpy(to + width - 2, from + width - 2, 2 * sizeof *to);
 }
 
-bool ef_scatter(PyArrayObject *array, const ef_member *member, ef_records records) {
+static bool scatter(PyArrayObject *array, const ef_member *member, ef_records records) {
     if (!fits(array, member, records.count)) {
         return refuse_shape(array, member, records.count);
     }
@@ -76,10 +74,17 @@ bool ef_scatter(PyArrayObject *array, const ef_member *member, ef_records record
     return true;
 }
 
-bool ef_read_member(PyObject *value, const ef_member *member, ef_records records) {
-    PyArrayObject *array = ef_read_numbers(value, member->name, PyExc_TypeError);
-    bool ok = array && ef_scatter(array, member, records);
-    Py_XDECREF((PyObject *)array);
+bool ef_read_members(PyObject *values, const ef_member *members, size_t count, ef_records records) {
+    bool ok = records.items || PyErr_NoMemory();
+    for (size_t i = 0; ok && i < count; i++) {
+        PyObject *value = PyTuple_GetItem(values, (Py_ssize_t)i);
+        if (!value || i < 2 || value != Py_None) {
+            PyArrayObject *array =
+                value ? ef_read_numbers(value, members[i].name, PyExc_TypeError) : NULL;
+            ok = array && scatter(array, &members[i], records);
+            Py_XDECREF((PyObject *)array);
+        }
+    }
     return ok;
 }
 

@@ -27,12 +27,10 @@ typedef struct {
 // else.
 PyArrayObject *ef_read_numbers(PyObject *value, const char *name, PyObject *error);
 
-// The array must have a row for each record, or be one number for them all. Returns false with an
-// exception set.
-bool ef_scatter(PyArrayObject *array, const ef_member *member, ef_records records);
-
-// Both of those.
-bool ef_read_member(PyObject *value, const ef_member *member, ef_records records);
+// `values` is a tuple with an array for each member, or after the first two None. An array must
+// have a row for each record, or be one number for them all. Returns false with an exception set,
+// also if the records could not be allocated.
+bool ef_read_members(PyObject *values, const ef_member *members, size_t count, ef_records records);
 
 // A new tuple with a new array for each member.
 PyObject *ef_gather(const ef_member *members, size_t member_count, ef_records records);

@@ -1,4 +1,4 @@
-// Sets up battles and lone brains from Python's platoons.
+// Sets up fights from Python's platoons and squadrons.
 #include "binding/setup.h"
 
 #include "tactics/formation.h"
@@ -54,38 +54,61 @@ static bool read_each(PyObject *settings, const ef_layout *layout, void *rows, i
 int ef_read_unit_list(PyObject *bytes, void *list) {
     const char *indices = PyBytes_AsString(bytes);
     if (indices) {
-        *(ef_tank_list *)list =
-            (ef_tank_list){(const int32_t *)indices, (size_t)PyBytes_Size(bytes) / sizeof(int32_t)};
+        *(ef_unit_list *)list =
+            (ef_unit_list){(const int32_t *)indices, (size_t)PyBytes_Size(bytes) / sizeof(int32_t)};
     }
     return indices != NULL;
 }
 
-bool ef_read_orders(PyObject *item, size_t point_bytes, ef_orders *orders) {
-    Py_ssize_t objective_bytes = 0;
-    Py_ssize_t patrol_bytes = 0;
-    bool ok = PyArg_ParseTuple(item, "y#y#i", &orders->objective, &objective_bytes, &orders->patrol,
-                               &patrol_bytes, &orders->formation);
+bool ef_read_route(PyObject *route, size_t dimensions, ef_orders *orders) {
+    size_t point_bytes = dimensions * sizeof(double);
+    Py_ssize_t objective_bytes = 0, patrol_bytes = 0;
+    bool ok = PyArg_ParseTuple(route, "y#y#i", &orders->objective, &objective_bytes,
+                               &orders->patrol, &patrol_bytes, &orders->formation);
     orders->objective = (size_t)objective_bytes == point_bytes ? orders->objective : NULL;
     orders->patrol_count = (size_t)patrol_bytes / point_bytes;
     return ok;
 }
 
-bool ef_read_platoon_plan(PyObject *item, ef_platoon_plan *plan) {
-    PyObject *parts[5] = {0};
-    const char *positions = NULL;
-    Py_ssize_t position_bytes = 0;
-    if (!PyArg_ParseTuple(item, "yi(dd)dy#dOOOOO", &plan->team, &plan->count, &plan->position.x,
-                          &plan->position.y, &plan->heading, &positions, &position_bytes,
-                          &plan->arrival, &parts[0], &parts[1], &parts[2], &parts[3], &parts[4])) {
-        return false;
-    }
-    bool has_positions = (size_t)position_bytes == (size_t)plan->count * sizeof(ef_vec2);
-    plan->positions = has_positions ? (const ef_vec2 *)positions : NULL;
-    return ef_read_orders(parts[0], sizeof(ef_vec2), &plan->orders) &&
-           read_each(parts[1], &ef_tank_layout, plan->tanks, plan->count) &&
-           read_each(parts[2], &ef_skill_layout, plan->skills, plan->count) &&
-           ef_read_settings(parts[3], &ef_tactics_layout, &plan->tactics) &&
-           ef_read_settings(parts[4], &ef_doctrine_layout, &plan->doctrine);
+int ef_read_platoon_plan(PyObject *item, void *place) {
+    ef_platoon_plan *plan = place;
+    PyObject *route = NULL, *tanks = NULL, *skills = NULL, *tactics = NULL, *doctrine = NULL;
+    Py_ssize_t size = 0;
+    bool ok =
+        PyArg_ParseTuple(item, "yi(dd)dy#dOOOOO", &plan->team, &plan->count, &plan->position.x,
+                         &plan->position.y, &plan->heading, &plan->positions, &size, &plan->arrival,
+                         &route, &tanks, &skills, &tactics, &doctrine);
+    plan->positions = (size_t)size == plan->count * sizeof(ef_vec2) ? plan->positions : NULL;
+    return ok && ef_read_route(route, 2, &plan->orders) &&
+           read_each(tanks, &ef_tank_layout, plan->tanks, plan->count) &&
+           read_each(skills, &ef_skill_layout, plan->skills, plan->count) &&
+           ef_read_settings(tactics, &ef_tactics_layout, &plan->tactics) &&
+           ef_read_settings(doctrine, &ef_doctrine_layout, &plan->doctrine);
+}
+
+int ef_read_squadron_plan(PyObject *item, void *place) {
+    ef_squadron_plan *plan = place;
+    PyObject *route = NULL, *design = NULL, *skill = NULL;
+    Py_ssize_t size = 0;
+    int teamwork = 0;
+    ef_vec3 *at = &plan->position;
+    ef_quat *turn = &plan->orientation;
+    bool ok =
+        PyArg_ParseTuple(item, "yi(ddd)y#(dddd)ddpOOO", &plan->team, &plan->count, &at->x, &at->y,
+                         &at->z, &plan->positions, &size, &turn->x, &turn->y, &turn->z, &turn->w,
+                         &plan->speed, &plan->arrival, &teamwork, &route, &design, &skill);
+    plan->teamwork = teamwork;
+    plan->positions = (size_t)size == plan->count * sizeof(ef_vec3) ? plan->positions : NULL;
+    return ok && ef_read_route(route, 3, &plan->orders) &&
+           ef_read_settings(design, &ef_fighter_layout, &plan->design) &&
+           ef_read_settings(skill, &ef_skill_layout, &plan->skill);
+}
+
+static PyObject *set_up_sky(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(unused)) {
+    ef_fight fight = {0};
+    ef_error error;
+    bool ok = ef_set_up_sky(&fight, &ef_ship_brain_simulator, 1, &error);
+    return ef_wrap_fight(ef_raise_unless(ok, &error), &fight);
 }
 
 static PyObject *set_up_fight(PyObject *Py_UNUSED(module), PyObject *arguments) {
@@ -134,7 +157,7 @@ static PyObject *check_team(PyObject *Py_UNUSED(module), PyObject *arguments) {
     bool ok = ef_check_memory(&error, EF_EXTEND(teams, others, (size_t)bytes)) &&
               ef_add_team(&teams, name, &error);
     free(teams.items);
-    return ef_raise_unless(ok, &error) ? Py_NewRef(Py_None) : NULL;
+    return ef_conclude(ok, &error);
 }
 
 static PyObject *default_spacings(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(unused)) {
@@ -152,12 +175,12 @@ static PyObject *tick_limit(PyObject *Py_UNUSED(module), PyObject *seconds) {
 }
 
 static PyMethodDef methods[] = {
-    {"tick_limit", tick_limit, METH_O, "tick_limit(seconds: float, /) -> int"},
-    {"set_up_fight", set_up_fight, METH_VARARGS,
-     "set_up_fight(kind: str, world: object, platoons: tuple[tuple[Any, ...], ...], time_limit: "
-     "float, victory: int, destructibles: bytes, /) -> object"},
-    {"check_team", check_team, METH_VARARGS, "check_team(name: bytes, others: bytes, /) -> None"},
-    {"default_spacings", default_spacings, METH_NOARGS, "default_spacings() -> tuple[float, ...]"},
+    EF_METHOD_OF_ONE(tick_limit, "(seconds: float, /) -> int"),
+    EF_METHOD(set_up_fight, "(kind: str, world: object, platoons: tuple[tuple[Any, ...], ...], "
+                            "time_limit: float, victory: int, destructibles: bytes, /) -> object"),
+    EF_METHOD(set_up_sky, "() -> object"),
+    EF_METHOD(check_team, "(name: bytes, others: bytes, /) -> None"),
+    EF_METHOD(default_spacings, "() -> tuple[float, ...]"),
     {0},
 };
 const ef_exports ef_setup_exports = {NULL, methods};

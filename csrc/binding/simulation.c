@@ -17,26 +17,23 @@ static void run_ticks(ef_simulation *simulation, size_t ticks, ef_buffer *frames
 }
 
 static PyObject *start_simulation(PyObject *Py_UNUSED(module), PyObject *arguments) {
-    PyObject *capsule = NULL;
     unsigned long long seed = 0;
-    ef_simulation *simulation =
-        PyArg_ParseTuple(arguments, "OK", &capsule, &seed) ? ef_idle_simulation(capsule) : NULL;
-    if (!simulation) {
+    const ef_fight *fight = ef_parse_call(arguments, EF_ANY_FIGHT, "K", &seed);
+    if (!fight) {
         return NULL;
     }
-    simulation->simulator->start(simulation, seed);
-    return simulation->out_of_memory ? PyErr_NoMemory() : Py_NewRef(Py_None);
+    fight->simulation->simulator->start(fight->simulation, seed);
+    return fight->simulation->out_of_memory ? PyErr_NoMemory() : Py_NewRef(Py_None);
 }
 
 static PyObject *read_frame(PyObject *Py_UNUSED(module), PyObject *capsule) {
-    const ef_simulation *simulation = ef_idle_simulation(capsule);
-    if (!simulation) {
+    const ef_fight *fight = ef_idle_fight(capsule, EF_ANY_FIGHT);
+    if (!fight) {
         return NULL;
     }
     ef_buffer frame = {0};
-    PyObject *bytes = ef_record_frame(simulation, &frame)
-                          ? PyBytes_FromStringAndSize(frame.items, (Py_ssize_t)frame.count)
-                          : PyErr_NoMemory();
+    bool ok = ef_record_frame(fight->simulation, &frame);
+    PyObject *bytes = ok ? ef_to_bytes(frame.items, frame.count) : PyErr_NoMemory();
     free(frame.items);
     return bytes;
 }
@@ -54,21 +51,18 @@ static bool hand_over(ef_buffer *frames, PyObject *recording) {
 
 // Frames go to the recording after each batch of ticks, so that Ctrl-C loses none.
 static PyObject *advance(PyObject *Py_UNUSED(module), PyObject *arguments) {
-    PyObject *capsule = NULL;
     Py_ssize_t ticks = 0;
     PyObject *recording = NULL;
-    ef_simulation *simulation = PyArg_ParseTuple(arguments, "OnO", &capsule, &ticks, &recording)
-                                    ? ef_idle_simulation(capsule)
-                                    : NULL;
-    if (!simulation) {
+    ef_fight *fight = ef_parse_call(arguments, EF_ANY_FIGHT, "nO", &ticks, &recording);
+    if (!fight) {
         return NULL;
     }
-    ef_fight_handle *handle = PyCapsule_GetContext(capsule);
+    ef_simulation *simulation = fight->simulation;
     ef_buffer frames = {0};
     bool records = PyByteArray_Check(recording);
     simulation->logs_notes |= records;
     bool ok = true;
-    handle->is_busy = true;
+    fight->is_busy = true;
     while (ticks > 0 && ef_is_running(simulation) && ok) {
         size_t batch_ticks = ef_min_size((size_t)ticks, ticks_per_poll(simulation));
         PyThreadState *released = PyEval_SaveThread();
@@ -81,7 +75,7 @@ static PyObject *advance(PyObject *Py_UNUSED(module), PyObject *arguments) {
         }
         ok = ok && PyErr_CheckSignals() == 0;
     }
-    handle->is_busy = false;
+    fight->is_busy = false;
     free(frames.items);
     if (!ok) {
         return NULL;
@@ -90,34 +84,29 @@ static PyObject *advance(PyObject *Py_UNUSED(module), PyObject *arguments) {
 }
 
 static PyObject *read_events(PyObject *Py_UNUSED(module), PyObject *arguments) {
-    PyObject *capsule = NULL;
     double after = 0;
-    const ef_simulation *simulation =
-        PyArg_ParseTuple(arguments, "Od", &capsule, &after) ? ef_idle_simulation(capsule) : NULL;
-    if (!simulation) {
+    const ef_fight *fight = ef_parse_call(arguments, EF_ANY_FIGHT, "d", &after);
+    if (!fight) {
         return NULL;
     }
-    size_t first = ef_first_event_after(simulation, after);
-    size_t count = simulation->events.count - first;
-    return PyBytes_FromStringAndSize(count ? (const char *)&simulation->events.items[first] : "",
-                                     (Py_ssize_t)(count * sizeof(ef_event)));
+    size_t first = ef_first_event_after(fight->simulation, after);
+    size_t count = fight->simulation->events.count - first;
+    return ef_to_bytes(count ? &fight->simulation->events.items[first] : NULL,
+                       count * sizeof(ef_event));
 }
 
 static PyObject *forget_events(PyObject *Py_UNUSED(module), PyObject *arguments) {
-    PyObject *capsule = NULL;
     double before = 0;
-    ef_simulation *simulation =
-        PyArg_ParseTuple(arguments, "Od", &capsule, &before) ? ef_idle_simulation(capsule) : NULL;
-    if (!simulation) {
-        return NULL;
+    const ef_fight *fight = ef_parse_call(arguments, EF_ANY_FIGHT, "d", &before);
+    if (fight) {
+        ef_forget_events(fight->simulation, before);
     }
-    ef_forget_events(simulation, before);
-    return Py_NewRef(Py_None);
+    return fight ? Py_NewRef(Py_None) : NULL;
 }
 
 static PyObject *state_hash(PyObject *Py_UNUSED(module), PyObject *capsule) {
-    const ef_simulation *simulation = ef_idle_simulation(capsule);
-    return simulation ? PyLong_FromUnsignedLongLong(ef_state_hash(simulation)) : NULL;
+    const ef_fight *fight = ef_idle_fight(capsule, EF_ANY_FIGHT);
+    return fight ? PyLong_FromUnsignedLongLong(ef_state_hash(fight->simulation)) : NULL;
 }
 
 static ef_failure run_many_kernel(const ef_block *block) {
@@ -158,16 +147,12 @@ static const ef_function run_many = {
 
 static const ef_function *const functions[] = {&run_many, NULL};
 static PyMethodDef methods[] = {
-    {"start_simulation", start_simulation, METH_VARARGS,
-     "start_simulation(simulation: object, seed: int, /) -> None"},
-    {"advance", advance, METH_VARARGS,
-     "advance(simulation: object, ticks: int, recording: bytearray | None, /) -> None"},
-    {"read_frame", read_frame, METH_O, "read_frame(simulation: object, /) -> bytes"},
-    {"read_events", read_events, METH_VARARGS,
-     "read_events(simulation: object, after: float, /) -> bytes"},
-    {"forget_events", forget_events, METH_VARARGS,
-     "forget_events(simulation: object, before: float, /) -> None"},
-    {"state_hash", state_hash, METH_O, "state_hash(simulation: object, /) -> int"},
+    EF_METHOD(start_simulation, "(simulation: object, seed: int, /) -> None"),
+    EF_METHOD(advance, "(simulation: object, ticks: int, recording: bytearray | None, /) -> None"),
+    EF_METHOD_OF_ONE(read_frame, "(simulation: object, /) -> bytes"),
+    EF_METHOD(read_events, "(simulation: object, after: float, /) -> bytes"),
+    EF_METHOD(forget_events, "(simulation: object, before: float, /) -> None"),
+    EF_METHOD_OF_ONE(state_hash, "(simulation: object, /) -> int"),
     {0},
 };
 const ef_exports ef_simulation_exports = {functions, methods};

@@ -6,56 +6,45 @@ enum { MAX_ROWS = 1 << 24 };
 static const int numpy_types[] = {
     [EF_REAL] = NPY_DOUBLE, [EF_INT] = NPY_INT32, [EF_FLAG] = NPY_BOOL, [EF_BITS] = NPY_UINT64};
 
-static PyObject *tuple_of_names(const char *const *names) {
-    Py_ssize_t count = 0;
-    while (names && names[count]) {
-        count++;
-    }
-    PyObject *tuple = PyTuple_New(count);
-    for (Py_ssize_t i = 0; tuple && i < count; i++) {
-        PyObject *name = PyUnicode_FromString(names[i]);
-        if (!name || PyTuple_SetItem(tuple, i, name) < 0) {
-            Py_CLEAR(tuple);
-        }
-    }
-    return tuple;
+// A converter for PyArg_ParseTuple, from a name.
+static int read_simulator(PyObject *name, void *simulator) {
+    const char *text = PyUnicode_AsUTF8AndSize(name, NULL);
+    *(const ef_simulator **)simulator = text ? ef_simulator_named(text) : NULL;
+    return text && (*(const ef_simulator **)simulator ||
+                    PyErr_Format(PyExc_ValueError, "there is no simulator called %.80s", text));
 }
 
-static PyObject *initial_values(const ef_field *field) {
-    PyObject *tuple = PyTuple_New((Py_ssize_t)field->initial_count);
-    for (size_t i = 0; tuple && i < field->initial_count; i++) {
-        PyObject *number = PyFloat_FromDouble(field->initial[i]);
-        if (!number || PyTuple_SetItem(tuple, (Py_ssize_t)i, number) < 0) {
-            Py_CLEAR(tuple);
-        }
+static PyObject *list_names(const char *const *names) {
+    PyObject *list = PyList_New(0);
+    for (; list && names && *names; names++) {
+        ef_append(&list, PyUnicode_FromString(*names));
     }
-    return tuple;
+    return list;
 }
 
-static PyObject *describe_simulator(PyObject *Py_UNUSED(module), PyObject *arguments) {
-    const char *name = NULL;
-    const ef_simulator *simulator =
-        PyArg_ParseTuple(arguments, "s", &name) ? ef_find_simulator(name) : NULL;
-    PyObject *fields = simulator ? PyList_New(0) : NULL;
+// In the order of Python's Field.
+static PyObject *describe_field(const ef_layout *layout, const ef_field *field) {
+    ef_field_range range = ef_range_of(field, 0);
+    return Py_BuildValue("ssNnNNnNNzddNziid", layout->name, field->name,
+                         PyArray_DescrFromType(numpy_types[field->type]),
+                         (Py_ssize_t)ef_field_width(field), list_names(field->labels),
+                         ef_to_bytes(field->initial, field->initial_count * sizeof(double)),
+                         (Py_ssize_t)field->offset, PyBool_FromLong(field->flags & EF_SETTING),
+                         PyBool_FromLong(field->flags & EF_RECORDED), field->indexes, range.low,
+                         range.high, PyBool_FromLong(field->flags & EF_MAYBE_NAN), field->expected,
+                         field->length_power, field->since, field->before);
+}
+
+static PyObject *describe_simulator(PyObject *Py_UNUSED(module), PyObject *name) {
+    const ef_simulator *simulator = NULL;
+    PyObject *fields = read_simulator(name, (void *)&simulator) ? PyList_New(0) : NULL;
     for (size_t table = 0; fields && table < ef_table_count(simulator); table++) {
         const ef_layout *layout = ef_layout_of(simulator, table);
-        for (const ef_field *field = layout->fields;
-             fields && field < layout->fields + layout->field_count; field++) {
-            ef_field_range range = ef_range_of(field, 0);
-            PyObject *row = Py_BuildValue(
-                "ssNniiNzddNNziid", layout->name, field->name,
-                PyArray_DescrFromType(numpy_types[field->type]), (Py_ssize_t)ef_field_width(field),
-                field->flags & EF_SETTING, field->flags & EF_RECORDED,
-                tuple_of_names(field->labels), field->indexes, range.low, range.high,
-                PyBool_FromLong(field->flags & EF_MAYBE_NAN), initial_values(field),
-                field->expected, field->length_power, field->since, field->before);
-            if (!row || PyList_Append(fields, row) < 0) {
-                Py_CLEAR(fields);
-            }
-            Py_XDECREF(row);
+        for (size_t i = 0; fields && i < layout->field_count; i++) {
+            ef_append(&fields, describe_field(layout, &layout->fields[i]));
         }
     }
-    return fields ? Py_BuildValue("NN", fields, tuple_of_names(simulator->event_kinds)) : NULL;
+    return fields ? Py_BuildValue("NN", fields, list_names(simulator->event_kinds)) : NULL;
 }
 
 static ef_simulation *create_tables(const ef_simulator *simulator, PyObject *row_counts) {
@@ -103,7 +92,8 @@ static bool write_fields(ef_simulation *simulation, PyObject *values, unsigned r
                 ef_write_field(table, field, dense);
             } else if ((field->flags & required_flags) != required_flags ||
                        (size_t)PyBytes_Size(bytes) != table->count * field->bytes ||
-                       !ef_simulation_admits(simulation, index, field, dense)) {
+                       !ef_field_admits(field, dense, table->count,
+                                        ef_indexed_rows(simulation, field))) {
                 PyErr_Format(PyExc_ValueError, "%s of the %s has a value that is out of range",
                              field->name, table->layout->name);
                 return false;
@@ -113,28 +103,17 @@ static bool write_fields(ef_simulation *simulation, PyObject *values, unsigned r
     return true;
 }
 
-static PyObject *read_bytes(const ef_table *table, const ef_field *field) {
-    PyObject *bytes = PyBytes_FromStringAndSize(NULL, (Py_ssize_t)(table->count * field->bytes));
-    if (bytes) {
-        ef_read_field(table, field, PyBytes_AsString(bytes));
-    }
-    return bytes;
-}
-
-// A field that was left out must have a valid initial value, or stepping would not be safe.
+// A field that was left out must have a valid initial value, or stepping would not be safe. All of
+// its rows are alike.
 static bool has_every_field(const ef_simulation *simulation) {
     for (size_t index = 0; index < simulation->table_count; index++) {
         const ef_table *table = &simulation->tables[index];
-        for (const ef_field *field = table->layout->fields;
-             field < table->layout->fields + table->layout->field_count; field++) {
-            PyObject *bytes = read_bytes(table, field);
-            if (bytes && !ef_simulation_admits(simulation, index, field, PyBytes_AsString(bytes))) {
-                PyErr_Format(PyExc_ValueError, "%s of the %s is missing", field->name,
-                             table->layout->name);
-            }
-            Py_XDECREF(bytes);
-            if (PyErr_Occurred()) {
-                return false;
+        for (size_t i = 0; table->count > 0 && i < table->layout->field_count; i++) {
+            const ef_field *field = &table->layout->fields[i];
+            const char *first = (const char *)table->rows + field->offset;
+            if (!ef_field_admits(field, first, 1, ef_indexed_rows(simulation, field))) {
+                return PyErr_Format(PyExc_ValueError, "%s of the %s is missing", field->name,
+                                    table->layout->name);
             }
         }
     }
@@ -142,23 +121,18 @@ static bool has_every_field(const ef_simulation *simulation) {
 }
 
 static PyObject *restore_fight(PyObject *Py_UNUSED(module), PyObject *arguments) {
-    const char *name = NULL;
-    PyObject *counts = NULL;
-    PyObject *values = NULL;
-    PyObject *world = NULL;
-    const char *teams = NULL;
-    const char *events = NULL;
-    Py_ssize_t team_bytes = 0;
-    Py_ssize_t event_bytes = 0;
+    const ef_simulator *simulator = NULL;
+    PyObject *counts = NULL, *values = NULL, *world = NULL;
+    const char *teams = NULL, *events = NULL;
+    Py_ssize_t team_bytes = 0, event_bytes = 0;
     ef_level *level = NULL;
-    if (!PyArg_ParseTuple(arguments, "sO!O!Oy#y#", &name, &PyTuple_Type, &counts, &PyDict_Type,
-                          &values, &world, &teams, &team_bytes, &events, &event_bytes) ||
+    if (!PyArg_ParseTuple(arguments, "O&O!O!Oy#y#", read_simulator, &simulator, &PyTuple_Type,
+                          &counts, &PyDict_Type, &values, &world, &teams, &team_bytes, &events,
+                          &event_bytes) ||
         (world != Py_None && !ef_read_level(world, (void *)&level))) {
         return NULL;
     }
-    const ef_simulator *simulator = ef_find_simulator(name);
-    ef_fight fight = {simulator ? create_tables(simulator, counts) : NULL,
-                      {level ? ef_share_level(level) : NULL}};
+    ef_fight fight = {create_tables(simulator, counts), {level ? ef_share_level(level) : NULL}};
     bool ok = fight.simulation && write_fields(fight.simulation, values, 0) &&
               has_every_field(fight.simulation);
     if (ok) {
@@ -175,47 +149,41 @@ static PyObject *restore_fight(PyObject *Py_UNUSED(module), PyObject *arguments)
 }
 
 static PyObject *write_controls(PyObject *Py_UNUSED(module), PyObject *arguments) {
-    PyObject *capsule = NULL;
     PyObject *values = NULL;
-    ef_simulation *simulation = PyArg_ParseTuple(arguments, "OO!", &capsule, &PyDict_Type, &values)
-                                    ? ef_idle_simulation(capsule)
-                                    : NULL;
-    return simulation && write_fields(simulation, values, EF_CONTROL) ? Py_NewRef(Py_None) : NULL;
+    const ef_fight *fight = ef_parse_call(arguments, EF_ANY_FIGHT, "O!", &PyDict_Type, &values);
+    return fight && write_fields(fight->simulation, values, EF_CONTROL) ? Py_NewRef(Py_None) : NULL;
 }
 
 static PyObject *read_field(PyObject *Py_UNUSED(module), PyObject *arguments) {
-    PyObject *capsule = NULL;
     Py_ssize_t number = 0;
-    size_t table = 0;
-    ef_simulation *simulation =
-        PyArg_ParseTuple(arguments, "On", &capsule, &number) ? ef_idle_simulation(capsule) : NULL;
-    const ef_field *field = simulation ? find_field(simulation, (size_t)number, &table) : NULL;
-    return field ? read_bytes(&simulation->tables[table], field) : NULL;
+    size_t index = 0;
+    const ef_fight *fight = ef_parse_call(arguments, EF_ANY_FIGHT, "n", &number);
+    const ef_field *field = fight ? find_field(fight->simulation, (size_t)number, &index) : NULL;
+    const ef_table *table = field ? &fight->simulation->tables[index] : NULL;
+    PyObject *bytes = table ? ef_to_bytes(NULL, table->count * field->bytes) : NULL;
+    if (bytes) {
+        ef_read_field(table, field, PyBytes_AsString(bytes));
+    }
+    return bytes;
 }
 
 static PyObject *count_rows(PyObject *Py_UNUSED(module), PyObject *capsule) {
-    const ef_simulation *simulation = ef_idle_simulation(capsule);
-    PyObject *counts = simulation ? PyTuple_New((Py_ssize_t)simulation->table_count) : NULL;
-    for (size_t i = 0; counts && i < simulation->table_count; i++) {
-        PyObject *count = PyLong_FromSize_t(simulation->tables[i].count);
-        if (!count || PyTuple_SetItem(counts, (Py_ssize_t)i, count) < 0) {
-            Py_CLEAR(counts);
-        }
+    const ef_fight *fight = ef_idle_fight(capsule, EF_ANY_FIGHT);
+    PyObject *counts = fight ? PyList_New(0) : NULL;
+    for (size_t i = 0; counts && i < fight->simulation->table_count; i++) {
+        ef_append(&counts, PyLong_FromSize_t(fight->simulation->tables[i].count));
     }
     return counts;
 }
 
 static PyMethodDef methods[] = {
-    {"count_rows", count_rows, METH_O, "count_rows(simulation: object, /) -> tuple[int, ...]"},
-    {"describe_simulator", describe_simulator, METH_VARARGS,
-     "describe_simulator(name: str, /) -> tuple[list[tuple[Any, ...]], tuple[str, ...]]"},
-    {"restore_fight", restore_fight, METH_VARARGS,
-     "restore_fight(kind: str, counts: tuple[int, ...], values: dict[int, bytes], world: object, "
-     "teams: bytes, events: bytes, /) -> object"},
-    {"write_controls", write_controls, METH_VARARGS,
-     "write_controls(simulation: object, values: dict[int, bytes], /) -> None"},
-    {"read_field", read_field, METH_VARARGS,
-     "read_field(simulation: object, number: int, /) -> bytes"},
+    EF_METHOD_OF_ONE(count_rows, "(simulation: object, /) -> list[int]"),
+    EF_METHOD_OF_ONE(describe_simulator,
+                     "(name: str, /) -> tuple[list[tuple[Any, ...]], list[str]]"),
+    EF_METHOD(restore_fight, "(kind: str, counts: tuple[int, ...], values: dict[int, bytes], "
+                             "world: object, teams: bytes, events: bytes, /) -> object"),
+    EF_METHOD(write_controls, "(simulation: object, values: dict[int, bytes], /) -> None"),
+    EF_METHOD(read_field, "(simulation: object, number: int, /) -> bytes"),
     {0},
 };
 const ef_exports ef_state_exports = {NULL, methods};

@@ -1,4 +1,3 @@
-#include "binding/batch.h"
 #include "binding/long_job.h"
 
 #include "batch/world.h"
@@ -58,25 +57,17 @@ static PyObject *visibility_polygon(PyObject *Py_UNUSED(module), PyObject *argum
         return NULL;
     }
     ef_visibility seen;
-    PyObject *polygon = NULL;
     ef_long_job job;
     bool ok = ef_find_visibility(&seen, world, view, ef_begin_long_job(&job));
-    if (ef_end_long_job(&job, ok)) {
-        npy_intp shape[] = {(npy_intp)seen.vertices.count, 2};
-        polygon = PyArray_SimpleNew(2, shape, NPY_DOUBLE);
-    }
-    if (polygon && seen.vertices.count > 0) {
-        memcpy(PyArray_DATA((PyArrayObject *)polygon), seen.vertices.items,
-               seen.vertices.count * sizeof(ef_vec2));
-    }
+    PyObject *polygon =
+        ef_end_long_job(&job, ok) ? ef_to_array(seen.vertices.items, seen.vertices.count, 2) : NULL;
     ef_free_visibility(&seen);
     return polygon;
 }
 
 static const ef_function *const functions[] = {&exposure, NULL};
 static PyMethodDef methods[] = {
-    {"visibility_polygon", visibility_polygon, METH_VARARGS,
-     "visibility_polygon(world: object, view: tuple[float, ...], /) -> Floats"},
+    EF_METHOD(visibility_polygon, "(world: object, view: tuple[float, ...], /) -> Floats"),
     {0},
 };
 const ef_exports ef_visibility_exports = {functions, methods};

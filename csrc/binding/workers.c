@@ -1,5 +1,4 @@
-#include "binding/workers.h"
-
+// Shares a call's rows among threads, with the GIL released and Ctrl-C still answered.
 #include "binding/blocks.h"
 #include "binding/long_job.h"
 

@@ -106,10 +106,6 @@ static PyObject *create_world(PyObject *Py_UNUSED(module), PyObject *arguments) 
                : NULL;
 }
 
-static PyObject *to_bytes(const void *items, size_t bytes) {
-    return PyBytes_FromStringAndSize(items, (Py_ssize_t)bytes);
-}
-
 // What create_world was given, for a world that came from a saved game.
 static PyObject *describe_world(PyObject *Py_UNUSED(module), PyObject *capsule) {
     ef_level *level = NULL;
@@ -122,15 +118,13 @@ static PyObject *describe_world(PyObject *Py_UNUSED(module), PyObject *capsule) 
     ef_obstacles group;
     for (size_t first = 0; groups && ef_next_group(&blueprint, &place, &group);
          first = place.obstacle) {
-        PyObject *item = Py_BuildValue(
-            "inNNN", group.kind, (Py_ssize_t)group.rows,
-            to_bytes(group.values, group.rows * ef_values_per_row(group.kind) * sizeof(double)),
-            to_bytes(group.blocks, place.obstacle - first),
-            to_bytes(group.ring_sizes, group.ring_count * sizeof(int64_t)));
-        if (!item || PyList_Append(groups, item) < 0) {
-            Py_CLEAR(groups);
-        }
-        Py_XDECREF(item);
+        ef_append(
+            &groups,
+            Py_BuildValue("inNNN", group.kind, (Py_ssize_t)group.rows,
+                          ef_to_bytes(group.values,
+                                      group.rows * ef_values_per_row(group.kind) * sizeof(double)),
+                          ef_to_bytes(group.blocks, place.obstacle - first),
+                          ef_to_bytes(group.ring_sizes, group.ring_count * sizeof(int64_t))));
     }
     const ef_bounds bounds = blueprint.bounds;
     return groups ? Py_BuildValue("N(dddd)i", groups, bounds.low.x, bounds.low.y, bounds.high.x,
@@ -140,15 +134,14 @@ static PyObject *describe_world(PyObject *Py_UNUSED(module), PyObject *capsule) 
 
 // A world whose obstacles are the regions of this one's terrain, and their speeds. None without
 // any.
-static PyObject *describe_terrain(PyObject *module, PyObject *capsule) {
-    (void)module;
+static PyObject *describe_terrain(PyObject *Py_UNUSED(module), PyObject *capsule) {
     ef_level *level = NULL;
     if (!ef_read_level(capsule, (void *)&level) || !level->regions) {
         return level ? Py_NewRef(Py_None) : NULL;
     }
     size_t bytes = level->regions->world->obstacle_count * sizeof(double);
     return Py_BuildValue("NN", ef_wrap_level(ef_share_level(level->regions)),
-                         to_bytes(level->world->terrain.speeds, bytes));
+                         ef_to_bytes(level->world->terrain.speeds, bytes));
 }
 
 static PyObject *are_bounds(PyObject *Py_UNUSED(module), PyObject *arguments) {
@@ -231,20 +224,17 @@ static PyObject *merge_tiles(PyObject *Py_UNUSED(module), PyObject *cells) {
 }
 
 static PyMethodDef methods[] = {
-    {"create_world", create_world, METH_VARARGS,
-     "create_world(obstacles: tuple[object, ...], bounds: tuple[float, ...], y_down: bool, /) -> "
-     "object"},
-    {"describe_world", describe_world, METH_O,
-     "describe_world(world: object, /) -> tuple[Any, ...]"},
-    {"describe_terrain", describe_terrain, METH_O,
-     "describe_terrain(world: object, /) -> tuple[object, bytes] | None"},
-    {"are_bounds", are_bounds, METH_VARARGS, "are_bounds(*edges: float) -> bool"},
-    {"extend_world", extend_world, METH_VARARGS,
-     "extend_world(world: object, shapes: tuple[object, ...], speeds: Floats = ..., /) -> object"},
-    {"change_world", change_world, METH_VARARGS,
-     "change_world(world: object, changes: NDArray[Any], /) -> object"},
-    {"world_flags", world_flags, METH_O, "world_flags(world: object, /) -> NDArray[Any]"},
-    {"merge_tiles", merge_tiles, METH_O, "merge_tiles(cells: ArrayLike, /) -> NDArray[Any]"},
+    EF_METHOD(
+        create_world,
+        "(obstacles: tuple[object, ...], bounds: tuple[float, ...], y_down: bool, /) -> object"),
+    EF_METHOD_OF_ONE(describe_world, "(world: object, /) -> tuple[Any, ...]"),
+    EF_METHOD_OF_ONE(describe_terrain, "(world: object, /) -> tuple[object, bytes] | None"),
+    EF_METHOD(are_bounds, "(*edges: float) -> bool"),
+    EF_METHOD(extend_world,
+              "(world: object, shapes: tuple[object, ...], speeds: Floats = ..., /) -> object"),
+    EF_METHOD(change_world, "(world: object, changes: NDArray[Any], /) -> object"),
+    EF_METHOD_OF_ONE(world_flags, "(world: object, /) -> NDArray[Any]"),
+    EF_METHOD_OF_ONE(merge_tiles, "(cells: ArrayLike, /) -> NDArray[Any]"),
     {0},
 };
 const ef_exports ef_world_exports = {NULL, methods};

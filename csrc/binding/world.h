@@ -2,7 +2,7 @@
 // the level as its context.
 #pragma once
 
-#include "binding/batch.h"
+#include "binding/python.h"
 
 #include "batch/world.h"
 #include "level/level.h"

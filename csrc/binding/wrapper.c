@@ -1,9 +1,9 @@
-#include "binding/wrapper.h"
-
-#include "binding/arguments.h"
+// Offers a batch function to Python.
+//
+// The function takes its operands in order and then `workers`. It returns its one result, or a
+// tuple of them. On the way it converts and broadcasts the arguments, checks their domains,
+// allocates the results, releases the GIL and feeds the kernel blocks of rows.
 #include "binding/blocks.h"
-#include "binding/broadcast.h"
-#include "binding/workers.h"
 
 #include <fenv.h>
 

@@ -77,9 +77,3 @@ void ef_free_battlefield(ef_battlefield *field) {
     free((void *)field->maps.items);
     ef_destroy_level(field->level);
 }
-
-bool ef_replace_battlefield(ef_battlefield *field, ef_battlefield *next, bool succeeded) {
-    ef_free_battlefield(succeeded ? field : next);
-    *field = succeeded ? *next : *field;
-    return succeeded;
-}

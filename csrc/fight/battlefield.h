@@ -27,10 +27,6 @@ ef_level *ef_mark_destructibles(const ef_level *level, const ef_destructible *de
 bool ef_copy_battlefield(ef_battlefield *copy, const ef_battlefield *original, ef_error *error);
 void ef_free_battlefield(ef_battlefield *field);
 
-// Ends a change. If it succeeded `next` takes the place of `field`, and the other is freed. Returns
-// `succeeded`.
-bool ef_replace_battlefield(ef_battlefield *field, ef_battlefield *next, bool succeeded);
-
 static inline ef_site ef_site_of(const ef_battlefield *field) {
     return (ef_site){field->level ? field->level->world : NULL,
                      (const ef_path_map *const *)field->maps.items, field->maps.count};

@@ -7,29 +7,6 @@
 
 #define MOST_HEALTH 1e6
 
-bool ef_check_tanks(const ef_fight *fight, ef_tank_list tanks, bool may_be_removed,
-                    ef_error *error) {
-    for (size_t i = 0; i < tanks.count; i++) {
-        int32_t tank = tanks.indices[i];
-        if (!ef_check_tank(fight, tank, error)) {
-            return false;
-        }
-        bool has_tanks = ef_has_tanks(fight);
-        if (!may_be_removed && (has_tanks ? ef_battle_of(fight)->brain.crews[tank].removed
-                                          : ef_dogfight_of(fight)->sky.ships[tank].removed)) {
-            return ef_reject(error, "%s %ld has been removed", has_tanks ? "tank" : "ship",
-                             (long)tank);
-        }
-    }
-    return true;
-}
-
-bool ef_check_settings(const ef_layout *layout, const void *row, ef_error *error) {
-    const ef_field *field = row ? ef_find_bad_field(layout, row) : NULL;
-    return !field ||
-           ef_reject(error, "%s of the %s must be %s", field->name, layout->name, field->expected);
-}
-
 static void forget_replaced_destructibles(ef_simulation *simulation, const ef_world *old) {
     const ef_table *table = ef_table_of(simulation, &ef_destructible_layout);
     ef_destructible *rows = table->rows;
@@ -58,37 +35,38 @@ static bool switch_site(ef_simulation *simulation, ef_site site, ef_error *error
     return ef_end_change(simulation, &before, ef_check_fault(error, fault));
 }
 
-bool ef_prepare_sizes(ef_fight *fight, const ef_tank_design *tanks, size_t count,
-                      ef_interrupt interrupt, ef_error *error) {
-    const ef_battlefield *old = &fight->battlefield;
-    if (ef_has_maps_for(old, tanks, count)) {
-        return true;
-    }
+// Takes over the level, and prepares its paths for the fight's tanks and for these.
+static bool move_to(ef_fight *fight, ef_level *level, const ef_tank_design *tanks, size_t count,
+                    ef_interrupt interrupt, ef_error *error) {
+    ef_battlefield *old = &fight->battlefield;
     const ef_table *designs = ef_table_of(fight->simulation, &ef_tank_layout);
-    ef_battlefield field = {ef_share_level(old->level)};
+    ef_battlefield field = {level};
     bool ok =
         ef_prepare_battlefield(&field, designs->rows, designs->count, old, interrupt, error) &&
         ef_prepare_battlefield(&field, tanks, count, old, interrupt, error) &&
         switch_site(fight->simulation, ef_site_of(&field), error);
-    return ef_replace_battlefield(&fight->battlefield, &field, ok);
+    ef_free_battlefield(ok ? old : &field);
+    *old = ok ? field : *old;
+    return ok;
+}
+
+bool ef_prepare_sizes(ef_fight *fight, const ef_tank_design *tanks, size_t count,
+                      ef_interrupt interrupt, ef_error *error) {
+    return ef_has_maps_for(&fight->battlefield, tanks, count) ||
+           move_to(fight, ef_share_level(fight->battlefield.level), tanks, count, interrupt, error);
 }
 
 bool ef_set_level(ef_fight *fight, const ef_level *level, ef_interrupt interrupt, ef_error *error) {
     const ef_physics *physics = &ef_battle_of(fight)->physics;
-    const ef_table *designs = ef_table_of(fight->simulation, &ef_tank_layout);
-    ef_battlefield field = {
-        ef_mark_destructibles(level, physics->destructibles, physics->destructible_count, error)};
-    bool ok = field.level &&
-              ef_prepare_battlefield(&field, designs->rows, designs->count, &fight->battlefield,
-                                     interrupt, error) &&
-              switch_site(fight->simulation, ef_site_of(&field), error);
-    return ef_replace_battlefield(&fight->battlefield, &field, ok);
+    ef_level *marked =
+        ef_mark_destructibles(level, physics->destructibles, physics->destructible_count, error);
+    return marked && move_to(fight, marked, NULL, 0, interrupt, error);
 }
 
-bool ef_remove_tanks(ef_fight *fight, ef_tank_list tanks, ef_error *error) {
+bool ef_remove_tanks(ef_fight *fight, ef_unit_list tanks, ef_error *error) {
     ef_simulation *simulation = fight->simulation;
     ef_battle *battle = ef_battle_of(fight);
-    if (!ef_check_tanks(fight, tanks, true, error)) {
+    if (!ef_check_indices(fight, tanks, true, error)) {
         return false;
     }
     bool marked[EF_MAX_TANKS] = {0};
@@ -161,7 +139,7 @@ bool ef_report_noise(ef_fight *fight, ef_vec2 position, double radius, int32_t t
     return true;
 }
 
-static bool check_states(const ef_battle *battle, ef_tank_list tanks, ef_tank_states states,
+static bool check_states(const ef_battle *battle, ef_unit_list tanks, ef_tank_states states,
                          ef_error *error) {
     bool is_named[EF_MAX_TANKS] = {0};
     for (size_t i = 0; i < tanks.count; i++) {
@@ -191,7 +169,7 @@ static bool check_states(const ef_battle *battle, ef_tank_list tanks, ef_tank_st
 
 // All the tanks leave the ground before any comes back, so that two can change places. `old` has
 // each one's previous state.
-static const char *write_states(ef_battle *battle, ef_tank_list tanks, ef_tank_states states,
+static const char *write_states(ef_battle *battle, ef_unit_list tanks, ef_tank_states states,
                                 const ef_unit *old) {
     ef_unit *units = battle->physics.units;
     for (size_t i = 0; states.positions && i < tanks.count; i++) {
@@ -214,7 +192,7 @@ static const char *write_states(ef_battle *battle, ef_tank_list tanks, ef_tank_s
     return NULL;
 }
 
-static void follow_up_states(ef_battle *battle, ef_tank_list tanks, const ef_unit *old) {
+static void follow_up_states(ef_battle *battle, ef_unit_list tanks, const ef_unit *old) {
     for (size_t i = 0; i < tanks.count; i++) {
         size_t tank = (size_t)tanks.indices[i];
         const ef_unit *unit = &battle->physics.units[tank];
@@ -234,13 +212,13 @@ static void follow_up_states(ef_battle *battle, ef_tank_list tanks, const ef_uni
     ef_place_bodies(&battle->physics);
 }
 
-bool ef_set_tank_states(ef_fight *fight, ef_tank_list tanks, ef_tank_states states,
+bool ef_set_tank_states(ef_fight *fight, ef_unit_list tanks, ef_tank_states states,
                         ef_error *error) {
     ef_battle *battle = ef_battle_of(fight);
     if (!battle->has_physics) {
         return ef_reject(error, "a brain is told each tank's state when it thinks");
     }
-    if (!ef_check_tanks(fight, tanks, false, error) ||
+    if (!ef_check_indices(fight, tanks, false, error) ||
         !check_states(battle, tanks, states, error)) {
         return false;
     }

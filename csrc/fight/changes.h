@@ -2,20 +2,8 @@
 // changes nothing unless it succeeds.
 #pragma once
 
+#include "fight/checks.h"
 #include "fight/enlisting.h"
-
-// Tanks by their indices, or ships where a function also serves those.
-typedef struct {
-    const int32_t *indices;
-    size_t count;
-} ef_tank_list;
-
-// Whether the fight has each of them.
-bool ef_check_tanks(const ef_fight *fight, ef_tank_list tanks, bool may_be_removed,
-                    ef_error *error);
-
-// Whether a row of settings is in range. It may be NULL.
-bool ef_check_settings(const ef_layout *layout, const void *row, ef_error *error);
 
 // Prepares paths for any of these tanks that is of a new size. That changes no result.
 bool ef_prepare_sizes(ef_fight *fight, const ef_tank_design *tanks, size_t count,
@@ -31,12 +19,12 @@ bool ef_add_platoon(ef_fight *fight, const ef_platoon_plan *plan, int32_t *tanks
 
 // The tanks and their shells vanish, everyone forgets them, and their rows become free. One that
 // has been removed already is passed over.
-bool ef_remove_tanks(ef_fight *fight, ef_tank_list tanks, ef_error *error);
+bool ef_remove_tanks(ef_fight *fight, ef_unit_list tanks, ef_error *error);
 
 // These tanks, which must be of one team, become one platoon, in this order. It has the orders,
 // stance, tactics, doctrine and memory of the first one's. A tank that is named again is passed
 // over, and tanks that are a whole platoon already are left as they are.
-bool ef_regroup(ef_fight *fight, ef_tank_list tanks, ef_error *error);
+bool ef_regroup_tanks(ef_fight *fight, ef_unit_list tanks, ef_error *error);
 
 // The crews within `radius` go to look, except the friends of `team`, which may be -1.
 bool ef_report_noise(ef_fight *fight, ef_vec2 position, double radius, int32_t team,
@@ -51,5 +39,5 @@ typedef struct {
 } ef_tank_states;
 
 // For a battle only, since a brain is told the state at every call. No tank may be named twice.
-bool ef_set_tank_states(ef_fight *fight, ef_tank_list tanks, ef_tank_states states,
+bool ef_set_tank_states(ef_fight *fight, ef_unit_list tanks, ef_tank_states states,
                         ef_error *error);

@@ -1,7 +1,6 @@
 #include "fight/directing.h"
 
 #include "fight/reading.h"
-#include "fight/squadrons.h"
 #include "tank/battle/arrivals.h"
 #include "tank/brain/orders.h"
 #include "tank/brain/perception.h"
@@ -34,26 +33,12 @@ bool ef_set_relation(ef_fight *fight, int32_t team, int32_t other, int32_t relat
     return true;
 }
 
-static bool check_target_or_escort(const ef_fight *fight, ef_tank_list tanks,
-                                   const ef_orders *orders, ef_error *error) {
-    const int32_t *unit = orders->target ? orders->target : orders->escort;
-    if (unit && !ef_check_tanks(fight, (ef_tank_list){unit, 1}, false, error)) {
-        return false;
+bool ef_give_orders(ef_fight *fight, ef_unit_list tanks, const ef_orders *orders, ef_error *error) {
+    if (!ef_has_tanks(fight)) {
+        return ef_order_ships(fight, tanks, orders, error);
     }
-    for (size_t i = 0; unit && i < tanks.count; i++) {
-        if (platoon_of(fight, tanks.indices[i]) == platoon_of(fight, *unit)) {
-            return ef_reject(error, "a platoon cannot %s its own tank %ld; regroup it first",
-                             orders->target ? "hunt" : "escort", (long)*unit);
-        }
-    }
-    return true;
-}
-
-bool ef_give_orders(ef_fight *fight, ef_tank_list tanks, const ef_orders *orders, ef_error *error) {
     ef_battle *battle = ef_battle_of(fight);
-    bool ok = ef_check_fault(error, ef_check_orders(orders, 2)) &&
-              ef_check_tanks(fight, tanks, false, error) &&
-              check_target_or_escort(fight, tanks, orders, error);
+    bool ok = ef_check_orders_for(fight, tanks, orders, error);
     for (size_t i = 0; ok && i < tanks.count; i++) {
         ef_route *route = &platoon_of(fight, tanks.indices[i])->route;
         ok = ef_check_fault(
@@ -77,12 +62,11 @@ bool ef_give_orders(ef_fight *fight, ef_tank_list tanks, const ef_orders *orders
     return ok;
 }
 
-bool ef_set_stance(ef_fight *fight, ef_tank_list tanks, int32_t move, int32_t fire,
+bool ef_set_stance(ef_fight *fight, ef_unit_list tanks, int32_t move, int32_t fire,
                    ef_error *error) {
     bool has_tanks = ef_has_tanks(fight);
-    bool ok = ef_check_fault(error, ef_check_stance(move, fire)) &&
-              (has_tanks ? ef_check_tanks(fight, tanks, false, error)
-                         : ef_check_fighters(fight, tanks, error));
+    bool ok =
+        ef_check_fault(error, ef_check_stance(move, fire)) && ef_check_members(fight, tanks, error);
     for (size_t i = 0; ok && i < tanks.count; i++) {
         int32_t unit = tanks.indices[i];
         ef_write_stance(has_tanks ? platoon_of(fight, unit)->stance
@@ -92,12 +76,12 @@ bool ef_set_stance(ef_fight *fight, ef_tank_list tanks, int32_t move, int32_t fi
     return ok;
 }
 
-bool ef_set_priority(ef_fight *fight, ef_tank_list tanks, const double *priority,
+bool ef_set_priority(ef_fight *fight, ef_unit_list tanks, const double *priority,
                      const double *max_attackers, ef_error *error) {
     ef_priority *priorities = ef_has_tanks(fight) ? ef_battle_of(fight)->brain.priorities
                                                   : ef_dogfight_of(fight)->brain.priorities;
     bool ok = ef_check_fault(error, ef_check_priority(priority, max_attackers)) &&
-              ef_check_tanks(fight, tanks, false, error);
+              ef_check_indices(fight, tanks, false, error);
     for (size_t i = 0; ok && i < tanks.count; i++) {
         ef_write_priority(&priorities[tanks.indices[i]], priority, max_attackers);
     }
@@ -106,7 +90,7 @@ bool ef_set_priority(ef_fight *fight, ef_tank_list tanks, const double *priority
 
 // Checks that the design has each tank's size, so that it fits where the tank stands and on its
 // paths. Then adds rows for shells, if the new gun keeps more in the air.
-static bool admit_design(ef_fight *fight, ef_tank_list tanks, const ef_tank_design *design,
+static bool admit_design(ef_fight *fight, ef_unit_list tanks, const ef_tank_design *design,
                          ef_error *error) {
     ef_battle *battle = ef_battle_of(fight);
     for (size_t i = 0; i < tanks.count; i++) {
@@ -151,10 +135,10 @@ static bool overwrite(ef_simulation *simulation, const ef_layout *layout, size_t
     return differs;
 }
 
-bool ef_retune(ef_fight *fight, ef_tank_list tanks, ef_tuning tuning, ef_error *error) {
+bool ef_retune(ef_fight *fight, ef_unit_list tanks, ef_tuning tuning, ef_error *error) {
     ef_simulation *simulation = fight->simulation;
     ef_battle *battle = ef_battle_of(fight);
-    bool ok = ef_check_tanks(fight, tanks, false, error) &&
+    bool ok = ef_check_indices(fight, tanks, false, error) &&
               ef_check_settings(&ef_skill_layout, tuning.skill, error) &&
               ef_check_settings(&ef_tactics_layout, tuning.tactics, error) &&
               ef_check_settings(&ef_doctrine_layout, tuning.doctrine, error) &&

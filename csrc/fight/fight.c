@@ -43,10 +43,11 @@ void ef_free_fight(ef_fight *fight) {
     free(fight->scene.items);
 }
 
+// In the order of their flags.
+static const ef_simulator *const simulators[] = {&ef_battle_simulator, &ef_brain_simulator,
+                                                 &ef_dogfight_simulator, &ef_ship_brain_simulator};
+
 const ef_simulator *ef_simulator_named(const char *name) {
-    static const ef_simulator *const simulators[] = {&ef_battle_simulator, &ef_brain_simulator,
-                                                     &ef_dogfight_simulator,
-                                                     &ef_ship_brain_simulator};
     for (size_t i = 0; i < EF_COUNT_OF(simulators); i++) {
         if (strcmp(simulators[i]->name, name) == 0) {
             return simulators[i];
@@ -55,10 +56,16 @@ const ef_simulator *ef_simulator_named(const char *name) {
     return NULL;
 }
 
-bool ef_check_tank(const ef_fight *fight, int64_t tank, ef_error *error) {
-    size_t count = fight->simulation->tables[EF_UNITS].count;
-    return (tank >= 0 && (size_t)tank < count) ||
-           ef_reject(error, "%s must be indices from 0 to %lld, not %lld",
-                     ef_has_tanks(fight) ? "tanks" : "ships", (long long)count - 1,
-                     (long long)tank);
+bool ef_check_kind(const ef_fight *fight, unsigned kinds, ef_error *error) {
+    const ef_simulator *own = fight->simulation->simulator;
+    for (size_t i = 0; i < EF_COUNT_OF(simulators); i++) {
+        if (kinds & 1U << i && simulators[i] == own) {
+            return true;
+        }
+        if (kinds == 1U << i) {
+            return ef_reject(error, "this fight is a %s, not a %s", own->name, simulators[i]->name);
+        }
+    }
+    return ef_reject(error, ef_has_tanks(fight) ? "this fight has tanks, not ships"
+                                                : "this fight has ships, not tanks");
 }

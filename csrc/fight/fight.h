@@ -26,6 +26,7 @@ typedef struct {
     ef_teams teams;
     // Text that a saved dogfight keeps for Python: its names, and a game's own data.
     ef_buffer scene;
+    bool is_busy; // One of Python's threads is stepping or changing it without the GIL.
 } ef_fight;
 
 // Finishes a fight that has its level, its teams, and a simulation whose tables are filled in:
@@ -36,6 +37,11 @@ bool ef_open_fight(ef_fight *fight, ef_interrupt interrupt, ef_error *error);
 bool ef_copy_fight(ef_fight *copy, const ef_fight *original, ef_error *error);
 
 void ef_free_fight(ef_fight *fight);
+
+// How many tanks or ships it has, with those that are absent or removed.
+static inline size_t ef_unit_count(const ef_fight *fight) {
+    return fight->simulation->tables[EF_UNITS].count;
+}
 
 static inline bool ef_has_tanks(const ef_fight *fight) {
     return !ef_is_of_ships(fight->simulation->simulator);
@@ -53,5 +59,16 @@ static inline ef_dogfight *ef_dogfight_of(const ef_fight *fight) {
 // NULL if there is none of this name.
 const ef_simulator *ef_simulator_named(const char *name);
 
-// Whether a fight has a tank, or a ship, with this index, even one that is absent or removed.
-bool ef_check_tank(const ef_fight *fight, int64_t tank, ef_error *error);
+// The kinds of fight, as flags.
+enum {
+    EF_BATTLE = 1 << 0,
+    EF_BRAIN = 1 << 1,
+    EF_DOGFIGHT = 1 << 2,
+    EF_SHIP_BRAIN = 1 << 3,
+    EF_OF_TANKS = EF_BATTLE | EF_BRAIN,
+    EF_OF_SHIPS = EF_DOGFIGHT | EF_SHIP_BRAIN,
+    EF_ANY_FIGHT = EF_OF_TANKS | EF_OF_SHIPS,
+};
+
+// Whether the fight is of one of these kinds.
+bool ef_check_kind(const ef_fight *fight, unsigned kinds, ef_error *error);

@@ -1,5 +1,5 @@
 // The two calls of changes.h that make a platoon in a running fight: ef_add_platoon, of new tanks,
-// and ef_regroup, of tanks that it has.
+// and ef_regroup_tanks, of tanks that it has.
 //
 // Each function first checks and reserves all that it needs, and then changes only the rows that
 // are concerned.
@@ -141,27 +141,6 @@ bool ef_add_platoon(ef_fight *fight, const ef_platoon_plan *plan, int32_t *tanks
     return ok;
 }
 
-// Writes each tank once to `group`, and returns how many there are, or -1.
-static int32_t list_members(const ef_brain *brain, ef_tank_list tanks, int32_t *group,
-                            ef_error *error) {
-    int32_t count = 0;
-    for (const int32_t *tank = tanks.indices; tank < tanks.indices + tanks.count; tank++) {
-        int32_t at = 0;
-        while (at < count && group[at] != *tank) {
-            at++;
-        }
-        if (at == EF_PLATOON_SIZE ||
-            brain->crews[*tank].team != brain->crews[*tanks.indices].team) {
-            ef_reject(error, at == EF_PLATOON_SIZE ? "a platoon has from 1 to 8 tanks"
-                                                   : "the tanks of a platoon must be of one team");
-            return -1;
-        }
-        group[at] = *tank;
-        count += at == count;
-    }
-    return count;
-}
-
 static bool is_whole_platoon(const ef_brain *brain, const int32_t *group, int32_t count) {
     const ef_platoon *platoon = brain->crews[group[0]].platoon;
     int32_t size = 0;
@@ -198,13 +177,11 @@ static void inherit(ef_brain *brain, ef_platoon *heir, const ef_platoon *source)
            (size_t)source->route.count * sizeof(ef_vec2));
 }
 
-bool ef_regroup(ef_fight *fight, ef_tank_list tanks, ef_error *error) {
+bool ef_regroup_tanks(ef_fight *fight, ef_unit_list tanks, ef_error *error) {
     ef_battle *battle = ef_battle_of(fight);
     ef_brain *brain = &battle->brain;
     vacancy place = {.tank_rows = brain->crew_count};
-    int32_t count = ef_check_tanks(fight, tanks, false, error)
-                        ? list_members(brain, tanks, place.tanks, error)
-                        : -1;
+    int32_t count = ef_list_members(fight, tanks, place.tanks, error);
     if (count <= 0 || is_whole_platoon(brain, place.tanks, count)) {
         return count >= 0;
     }

@@ -11,16 +11,6 @@ static ef_squadron *squadron_of(const ef_fight *fight, int32_t ship) {
     return ef_dogfight_of(fight)->brain.pilots[ship].squadron;
 }
 
-bool ef_check_fighters(const ef_fight *fight, ef_tank_list ships, ef_error *error) {
-    bool ok = ef_check_tanks(fight, ships, false, error);
-    for (size_t i = 0; ok && i < ships.count; i++) {
-        ok = squadron_of(fight, ships.indices[i]) ||
-             ef_reject(error, "ship %ld is in no squadron, so it takes no orders",
-                       (long)ships.indices[i]);
-    }
-    return ok;
-}
-
 static bool check_design(const ef_ship_design *design, ef_error *error) {
     if (!ef_check_settings(&ef_fighter_layout, design, error)) {
         return false;
@@ -159,7 +149,7 @@ static bool enlist(ef_fight *fight, const ef_sky *old, double now, const ef_squa
         ef_launch_ship(ef_dogfight_of(fight), (size_t)ships[i]);
     }
     for (size_t i = 0; ok && i < count; ships += plans[i++].count) {
-        ok = ef_order_ships(fight, (ef_tank_list){ships, 1}, &plans[i].orders, error) ||
+        ok = ef_order_ships(fight, (ef_unit_list){ships, 1}, &plans[i].orders, error) ||
              (count > 1 && ef_name_item(error, "squadron", i));
     }
     return ok;
@@ -200,17 +190,9 @@ bool ef_add_squadrons(ef_fight *fight, const ef_squadron_plan *plans, size_t cou
     return ok;
 }
 
-bool ef_order_ships(ef_fight *fight, ef_tank_list ships, const ef_orders *orders, ef_error *error) {
+bool ef_order_ships(ef_fight *fight, ef_unit_list ships, const ef_orders *orders, ef_error *error) {
     ef_ship_brain *brain = &ef_dogfight_of(fight)->brain;
-    const int32_t *named = orders->target ? orders->target : orders->escort;
-    bool ok = ef_check_fault(error, ef_check_orders(orders, 3)) &&
-              ef_check_fighters(fight, ships, error) &&
-              ef_check_tanks(fight, (ef_tank_list){named, named != NULL}, false, error);
-    for (size_t i = 0; ok && named && i < ships.count; i++) {
-        ok = squadron_of(fight, ships.indices[i]) != squadron_of(fight, *named) ||
-             ef_reject(error, "a squadron cannot %s its own ship %ld; regroup it first",
-                       orders->target ? "hunt" : "escort", (long)*named);
-    }
+    bool ok = ef_check_orders_for(fight, ships, orders, error);
     for (size_t i = 0; ok && i < ships.count; i++) {
         ef_route *route = &squadron_of(fight, ships.indices[i])->route;
         ok = ef_check_fault(error,
@@ -242,9 +224,9 @@ static void leave_squadron(ef_pilot *pilot) {
     pilot->squadron = NULL;
 }
 
-bool ef_remove_ships(ef_fight *fight, ef_tank_list ships, ef_error *error) {
+bool ef_remove_ships(ef_fight *fight, ef_unit_list ships, ef_error *error) {
     ef_dogfight *own = ef_dogfight_of(fight);
-    if (!ef_check_tanks(fight, ships, true, error)) {
+    if (!ef_check_indices(fight, ships, true, error)) {
         return false;
     }
     bool marked[EF_MAX_SHIPS] = {0};
@@ -281,34 +263,12 @@ bool ef_remove_ships(ef_fight *fight, ef_tank_list ships, ef_error *error) {
     return true;
 }
 
-// Lists each ship once. Returns how many there are, or 0 if they cannot be a squadron.
-static int32_t list_members(const ef_fight *fight, ef_tank_list ships, int32_t *members,
-                            ef_error *error) {
-    const ef_ship_design *designs = ef_dogfight_of(fight)->sky.designs;
-    int32_t count = 0;
-    for (size_t i = 0; i < ships.count; i++) {
-        int32_t at = 0;
-        while (at < count && members[at] != ships.indices[i]) {
-            at++;
-        }
-        if (at == EF_SQUADRON_SIZE ||
-            designs[ships.indices[i]].team != designs[ships.indices[0]].team) {
-            return ef_reject(error, "a squadron has at most %d ships, all of one team",
-                             EF_SQUADRON_SIZE);
-        }
-        members[at] = ships.indices[i];
-        count += at == count;
-    }
-    return count;
-}
-
-bool ef_regroup_ships(ef_fight *fight, ef_tank_list ships, ef_error *error) {
+bool ef_regroup_ships(ef_fight *fight, ef_unit_list ships, ef_error *error) {
     ef_ship_brain *brain = &ef_dogfight_of(fight)->brain;
     int32_t members[EF_SQUADRON_SIZE];
-    int32_t count =
-        ef_check_fighters(fight, ships, error) ? list_members(fight, ships, members, error) : 0;
-    if (count == 0) {
-        return ships.count == 0;
+    int32_t count = ef_list_members(fight, ships, members, error);
+    if (count <= 0) {
+        return count == 0;
     }
     bool is_whole = squadron_of(fight, members[0])->count == count;
     for (int32_t i = 0; i < count; i++) {
@@ -356,12 +316,12 @@ static ef_ship_design retuned(ef_ship_design design, const ef_flight_model *mode
     return design;
 }
 
-bool ef_retune_ships(ef_fight *fight, ef_tank_list ships, const ef_skill *skill,
+bool ef_retune_ships(ef_fight *fight, ef_unit_list ships, const ef_skill *skill,
                      const ef_flight_model *model, const ef_machine_gun *gun, ef_error *error) {
     ef_simulation *simulation = fight->simulation;
     const ef_dogfight *own = ef_dogfight_of(fight);
     bool ok =
-        ef_check_fighters(fight, ships, error) && ef_check_settings(&ef_skill_layout, skill, error);
+        ef_check_members(fight, ships, error) && ef_check_settings(&ef_skill_layout, skill, error);
     bool needs_bullets = false; // Opening the fight again gives a gun the rows that it lacks.
     for (size_t i = 0; ok && i < ships.count; i++) {
         const ef_ship_design *old = &own->sky.designs[ships.indices[i]];

@@ -2,7 +2,7 @@
 // and changes nothing unless it succeeds. Relations, stances and priorities are in directing.h.
 #pragma once
 
-#include "fight/changes.h"
+#include "fight/checks.h"
 
 // A squadron as a game describes it.
 typedef struct {
@@ -27,13 +27,10 @@ bool ef_set_up_sky(ef_fight *fight, const ef_simulator *kind, double time_limit,
 bool ef_add_squadrons(ef_fight *fight, const ef_squadron_plan *plans, size_t count, int32_t *ships,
                       ef_error *error);
 
-bool ef_remove_ships(ef_fight *fight, ef_tank_list ships, ef_error *error);
-bool ef_order_ships(ef_fight *fight, ef_tank_list ships, const ef_orders *orders, ef_error *error);
-bool ef_regroup_ships(ef_fight *fight, ef_tank_list ships, ef_error *error);
+bool ef_remove_ships(ef_fight *fight, ef_unit_list ships, ef_error *error);
+bool ef_order_ships(ef_fight *fight, ef_unit_list ships, const ef_orders *orders, ef_error *error);
+bool ef_regroup_ships(ef_fight *fight, ef_unit_list ships, ef_error *error);
 
 // NULL leaves those settings as they are.
-bool ef_retune_ships(ef_fight *fight, ef_tank_list ships, const ef_skill *skill,
+bool ef_retune_ships(ef_fight *fight, ef_unit_list ships, const ef_skill *skill,
                      const ef_flight_model *model, const ef_machine_gun *gun, ef_error *error);
-
-// Whether each of them is in a squadron.
-bool ef_check_fighters(const ef_fight *fight, ef_tank_list ships, ef_error *error);

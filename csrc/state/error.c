@@ -1,29 +1,17 @@
 #include "state/error.h"
 
+#include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 
 const char ef_out_of_memory[] = "out of memory";
 
-bool ef_format_error(ef_error *error, ef_error_kind kind, const char *format, va_list values) {
-    (void)vsnprintf(error->message, sizeof error->message, format, values);
-    error->kind = kind;
-    return false;
-}
-
 bool ef_set_error(ef_error *error, ef_error_kind kind, const char *format, ...) {
     va_list values;
     va_start(values, format);
-    ef_format_error(error, kind, format, values);
+    (void)vsnprintf(error->message, sizeof error->message, format, values);
     va_end(values);
-    return false;
-}
-
-bool ef_reject(ef_error *error, const char *format, ...) {
-    va_list values;
-    va_start(values, format);
-    ef_format_error(error, EF_BAD_ARGUMENT, format, values);
-    va_end(values);
+    error->kind = kind;
     return false;
 }
 

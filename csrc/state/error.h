@@ -5,7 +5,6 @@
 // is wrong, or ef_out_of_memory, or NULL if all is well.
 #pragma once
 
-#include <stdarg.h>
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -26,8 +25,7 @@ extern const char ef_out_of_memory[];
 
 // These take a format as printf's, and always return false. ef_reject is for a bad argument.
 bool ef_set_error(ef_error *error, ef_error_kind kind, const char *format, ...);
-bool ef_reject(ef_error *error, const char *format, ...);
-bool ef_format_error(ef_error *error, ef_error_kind kind, const char *format, va_list values);
+#define ef_reject(error, ...) ef_set_error(error, EF_BAD_ARGUMENT, __VA_ARGS__)
 
 // Adds to a bad argument's message which item of a list it is about. Always returns false.
 bool ef_name_item(ef_error *error, const char *item, size_t index);

@@ -60,15 +60,6 @@ void ef_reset_row(const ef_layout *layout, void *row) {
     }
 }
 
-void ef_reset_table(ef_table *table) {
-    if (table->count > 0) {
-        ef_reset_row(table->layout, table->rows);
-    }
-    for (size_t row = 1; row < table->count; row++) {
-        memcpy(ef_table_row(table, row), table->rows, table->layout->row_bytes);
-    }
-}
-
 bool ef_reserve_rows(ef_table *table, size_t count) {
     if (count > ef_max_size(table->count, table->capacity)) {
         table->rows = ef_enlarge(table->rows, &table->capacity, count, table->layout->row_bytes);
@@ -77,11 +68,14 @@ bool ef_reserve_rows(ef_table *table, size_t count) {
 }
 
 void ef_extend_table(ef_table *table, size_t count) {
+    size_t bytes = table->layout->row_bytes;
+    char *first = ef_table_row(table, table->count);
     if (count > table->count) {
-        ef_table added = {table->layout, ef_table_row(table, table->count), count - table->count};
-        memset(added.rows, 0, table->layout->row_bytes);
-        ef_reset_table(&added);
-        table->count = count;
+        ef_reset_row(table->layout, memset(first, 0, bytes));
+        table->count++;
+    }
+    for (; table->count < count; table->count++) {
+        memcpy(ef_table_row(table, table->count), first, bytes);
     }
 }
 

@@ -107,7 +107,6 @@ void ef_write_field(ef_table *table, const ef_field *field, const void *dense);
 
 // Gives each field its initial value: its own, or NaN or -1 where that stands for none, or else 0.
 void ef_reset_row(const ef_layout *layout, void *row);
-void ef_reset_table(ef_table *table);
 
 // Makes memory for this many rows, which may move the table. It grows by doubling, so that adding
 // rows one at a time costs no more than the rows do. Returns false if memory runs out.

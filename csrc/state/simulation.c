@@ -56,14 +56,14 @@ ef_simulation *ef_create_simulation(const ef_simulator *simulator, const size_t 
         ef_table *table = &simulation->tables[i];
         table->layout = ef_layout_of(simulator, i);
         const char *parent = table->layout->parent;
-        table->count = parent ? rows_named(simulation, parent) * table->layout->rows_each
+        size_t count = parent ? rows_named(simulation, parent) * table->layout->rows_each
                               : (i == EF_MATCH ? 1 : counts[i]);
-        table->rows = calloc(ef_max_size(table->count, 1), table->layout->row_bytes);
+        table->rows = calloc(ef_max_size(count, 1), table->layout->row_bytes);
         if (!table->rows) {
             ef_destroy_simulation(simulation);
             return NULL;
         }
-        ef_reset_table(table);
+        ef_extend_table(table, count);
     }
     simulation->match = simulation->tables[EF_MATCH].rows;
     return simulation;
@@ -121,10 +121,8 @@ ef_simulation *ef_copy_simulation(const ef_simulation *original, ef_site site) {
     return copy;
 }
 
-bool ef_simulation_admits(const ef_simulation *simulation, size_t table, const ef_field *field,
-                          const void *dense) {
-    size_t indexed_rows = field->indexes ? rows_named(simulation, field->indexes) : 0;
-    return ef_field_admits(field, dense, simulation->tables[table].count, indexed_rows);
+size_t ef_indexed_rows(const ef_simulation *simulation, const ef_field *field) {
+    return field->indexes ? rows_named(simulation, field->indexes) : 0;
 }
 
 void ef_begin_tick(ef_simulation *simulation) {
@@ -171,10 +169,7 @@ size_t ef_first_event_after(const ef_simulation *simulation, double time) {
 
 void ef_forget_events(ef_simulation *simulation, double before) {
     ef_event *events = simulation->events.items;
-    size_t first = 0;
-    while (first < simulation->events.count && events[first].time < before) {
-        first++;
-    }
+    size_t first = ef_first_event_after(simulation, nextafter(before, -EF_INF));
     if (first > 0) {
         simulation->events.count -= first;
         memmove(events, events + first, simulation->events.count * sizeof *events);

@@ -112,13 +112,12 @@ static inline void *ef_rows_of(ef_simulation *simulation, const ef_layout *layou
     return ef_table_of(simulation, layout)->rows;
 }
 
-// An opened copy of an opened simulation, without its events, on site that is like its own. NULL
+// An opened copy of an opened simulation, without its events, on a site that is like its own. NULL
 // if memory runs out.
 ef_simulation *ef_copy_simulation(const ef_simulation *original, ef_site site);
 
-// Whether a dense array for every row of a table is valid for one of its fields.
-bool ef_simulation_admits(const ef_simulation *simulation, size_t table, const ef_field *field,
-                          const void *dense);
+// The length of the table that a field indexes, or 0 if it indexes none.
+size_t ef_indexed_rows(const ef_simulation *simulation, const ef_field *field);
 
 static inline bool ef_is_running(const ef_simulation *simulation) {
     return simulation->match->outcome == EF_RUNNING && !simulation->out_of_memory &&

@@ -4,33 +4,19 @@ import importlib as _importlib
 import typing as _typing
 
 from enfilade._angles import bearing, turn_toward, wrap_angle
-from enfilade._battle import (
-    Battle,
-    BattleSimulation,
-    Brain,
-    Controls,
-    Doctrine,
-    Skill,
-    Tactics,
-    Tank,
-    Units,
-)
+from enfilade._battle.brain import Brain
+from enfilade._battle.records import Controls, Units
 from enfilade._battle.rules import Strike, StrikeKind, TankMotion, move_tank, shell_strike
+from enfilade._battle.scenario import Battle
+from enfilade._battle.settings import Doctrine, Skill, Tactics, Tank
+from enfilade._battle.simulation import BattleSimulation
 from enfilade._config import show_config
-from enfilade._dogfight import (
-    ChaseAssist,
-    Dogfight,
-    DogfightSimulation,
-    FlightModel,
-    MachineGun,
-    Piloting,
-    Rocks,
-    ShipBrain,
-    ShipMotion,
-    Ships,
-    Stick,
-    move_ship,
-)
+from enfilade._dogfight.brain import ShipBrain
+from enfilade._dogfight.components import ChaseAssist, FlightModel, MachineGun, Piloting
+from enfilade._dogfight.records import Rocks, Ships, Stick
+from enfilade._dogfight.rules import ShipMotion, move_ship
+from enfilade._dogfight.scenario import Dogfight
+from enfilade._dogfight.simulation import DogfightSimulation
 from enfilade._flight.chase import Chase, ChaseMode, chase_assist
 from enfilade._flight.pilot import Pilot, orbit_pilot
 from enfilade._levels.level import Level, LevelObject

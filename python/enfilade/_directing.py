@@ -4,15 +4,16 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from itertools import groupby
 from math import inf, isinf, nan
-from typing import Any
+from typing import Any, ClassVar
 
 import msgspec
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from enfilade import _core
-from enfilade._settings import read_number
+from enfilade._settings import read_number, read_whole
 from enfilade._state import State
+from enfilade._tactics.formations import read_formation
 
 # Each is in the core's order.
 RELATIONS = ("hostile", "neutral", "friendly")
@@ -35,6 +36,21 @@ def read_team(team: object, name: str, teams: Sequence[str]) -> int:
     return teams.index(team)
 
 
+def read_team_name(team: object) -> str:
+    if not isinstance(team, str) or "\0" in team:
+        raise ValueError(f"team must be a name, such as 'red', not {team!r:.80}")
+    return str(team)
+
+
+def plan_route(
+    objective: ArrayLike | None, patrol: ArrayLike, formation: str | None
+) -> tuple[bytes, bytes, int]:
+    """Checked points and a formation, as the core reads them."""
+    kind = -1 if formation is None else read_formation(str(formation).strip().lower())[0]
+    point = b"" if objective is None else np.array(objective, float).tobytes()
+    return point, np.array(patrol, float).tobytes(), kind
+
+
 def read_units(units: ArrayLike, name: str, count: int) -> Indices:
     given = _core.as_array(units)
     if given.dtype == bool and given.shape == (count,):
@@ -47,24 +63,11 @@ def read_units(units: ArrayLike, name: str, count: int) -> Indices:
     return given.astype(np.int32).ravel()
 
 
-def read_stance(move: object, fire: object) -> tuple[int, int]:
-    """As the core takes it: −1 leaves that half as it is."""
-    return (
-        -1 if move is None else read_word(move, "move", MOVES),
-        -1 if fire is None else read_word(fire, "fire", FIRES),
-    )
-
-
-def read_priority(priority: object, max_attackers: object) -> tuple[float, float]:
-    """As the core takes them: NaN leaves that value as it is."""
-    rank, most, expected = nan, nan, "a whole number, 0 or more, or infinity"
-    if priority is not None:
-        rank = read_number(priority, "priority", 0, 1e9, "from 0 to 1e9")
-    if max_attackers is not None:
-        most = read_number(max_attackers, "max_attackers", 0, inf, expected)
-        if not (isinf(most) or most.is_integer()):
-            raise ValueError(f"max_attackers must be {expected}, not {most}")
-    return rank, most
+def read_tank(tank: ArrayLike, count: int, name: str = "tank") -> int:
+    """One index, which may come as an array of one, as `add_platoon` returns it."""
+    given = _core.as_array(tank)
+    index = given.item() if given.size == 1 else tank
+    return read_whole(index, name, 0, count - 1, f"an index from 0 to {count - 1}")
 
 
 def relations_of(state: State) -> dict[tuple[int, int], int]:
@@ -76,17 +79,30 @@ def relations_of(state: State) -> dict[tuple[int, int], int]:
 class Directed(ABC):
     """A scenario, or a fight that is running. A call that is refused changes nothing."""
 
+    _noun: ClassVar[str]  # What its units are: "tanks" or "ships".
+
     @property
     @abstractmethod
     def _teams(self) -> Sequence[str]: ...
 
+    @property
     @abstractmethod
+    def _size(self) -> int:
+        """How many units it has."""
+
     def _choose(self, units: ArrayLike) -> Indices:
         """Checks a caller's units."""
+        return read_units(units, self._noun, self._size)
+
+    def _read_unit(self, unit: ArrayLike | None, name: str) -> int:
+        return -1 if unit is None else read_tank(unit, self._size, name)
 
     @abstractmethod
     def _direct(self, change: Any, *arguments: Any) -> None:
-        """Carries out one of the core's changes, or keeps it for when the fight is set up."""
+        """Carries out one of the core's changes, or keeps it for when the fight is set up.
+
+        A value that is −1 or NaN is left as it is.
+        """
 
     def set_relation(self, team: str, other: str, relation: str) -> None:
         """Make two teams "hostile", as they are at first, "neutral" or "friendly".
@@ -114,7 +130,12 @@ class Directed(ABC):
             At any enemy, as at first; only at one that has hit a member, or fired within 10° of
             one, within `Doctrine.memory_time`; or never.
         """
-        self._direct(_core.set_stance, self._choose(tanks).tobytes(), *read_stance(move, fire))
+        self._direct(
+            _core.set_stance,
+            self._choose(tanks).tobytes(),
+            -1 if move is None else read_word(move, "move", MOVES),
+            -1 if fire is None else read_word(fire, "fire", FIRES),
+        )
 
     def set_priority(
         self, tanks: ArrayLike, priority: float | None = None, *, max_attackers: float | None = None
@@ -131,8 +152,14 @@ class Directed(ABC):
             At first inf. No more than this many hold a turn to fire at each. A turn lasts until the
             shooter has reloaded, and goes to the one that has waited longest.
         """
-        values = read_priority(priority, max_attackers)
-        self._direct(_core.set_priority, self._choose(tanks).tobytes(), *values)
+        rank, most, expected = nan, nan, "a whole number, 0 or more, or infinity"
+        if priority is not None:
+            rank = read_number(priority, "priority", 0, 1e9, "from 0 to 1e9")
+        if max_attackers is not None:
+            most = read_number(max_attackers, "max_attackers", 0, inf, expected)
+            if not (isinf(most) or most.is_integer()):
+                raise ValueError(f"max_attackers must be {expected}, not {most}")
+        self._direct(_core.set_priority, self._choose(tanks).tobytes(), rank, most)
 
     def _take_directions(self, stored: "Directions") -> None:
         """A bad entry is a ValueError with its place in the file."""
@@ -202,15 +229,3 @@ class DirectedScenario(Directed):
             elif value < inf:  # JSON has no infinity, and it is the default.
                 stored.priorities.append(Priority(units, **{name: value}))
         return stored
-
-    def _apply_directions(self, fight: object) -> None:
-        """To a fight that the core has just set up."""
-        for pair, relation in self._relations.items():
-            _core.set_relation(fight, *pair, relation)
-        stored = self._directions()
-        for stance in stored.stances:
-            units = np.array(stance.units, np.int32).tobytes()
-            _core.set_stance(fight, units, *read_stance(stance.move, stance.fire))
-        for entry in stored.priorities:
-            units = np.array(entry.units, np.int32).tobytes()
-            _core.set_priority(fight, units, *read_priority(entry.priority, entry.max_attackers))

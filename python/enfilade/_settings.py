@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache, lru_cache
 from itertools import islice
-from math import inf, isnan
+from math import inf, isnan, prod
 from numbers import Real
 from operator import length_hint
 from types import SimpleNamespace
@@ -110,10 +110,11 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True, repr_omi
 
     @classmethod
     @lru_cache  # A game may read the same settings in every frame.
-    def _from_core(cls, *fields: bytes) -> Self:
+    def _from_core(cls, row: bytes) -> Self:
         values: dict[str, Any] = {}
-        for (name, field), raw in zip(_fields(cls._table).items(), fields, strict=True):
-            numbers = [item for item in np.frombuffer(raw, field.dtype).tolist() if not isnan(item)]
+        for name, field in _fields(cls._table).items():
+            raw = np.frombuffer(row, field.dtype, prod(field.shape), field.offset)
+            numbers = [item for item in raw.tolist() if not isnan(item)]
             values[name] = numbers if field.shape else next(iter(numbers), None)
         return cls(**values)
 

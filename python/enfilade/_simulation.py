@@ -1,6 +1,7 @@
 """What battles and dogfights share: running a scenario, and stepping a simulation."""
 
 import operator
+import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from copy import deepcopy
@@ -9,10 +10,11 @@ from math import inf
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from enfilade import _core
 from enfilade._defaults import DEFAULTS
+from enfilade._directing import Directed, Indices
 from enfilade._events import event_table
 from enfilade._replay.recorder import Recorder
 from enfilade._replay.replay import Replay
@@ -53,6 +55,11 @@ def read_seed(seed: int) -> int:
     return operator.index(seed)
 
 
+def seeded(state: State, seed: int) -> State:
+    _core.start_simulation(state.native, read_seed(seed))
+    return state
+
+
 def read_seeds(seeds: Iterable[int]) -> NDArray[np.uint64]:
     if not np.iterable(seeds):
         raise TypeError(f"seeds must be several integers, such as range(100), not {seeds!r:.80}")
@@ -87,16 +94,47 @@ class Outcomes(Result):
     state_hash: NDArray[np.uint64]
 
 
-class Fight:
+class Fight(Directed):
     """Units with minds of their own. A copy or a pickle continues identically."""
 
-    # The tables that hold each unit's team, its place and what it means to do.
-    _roster: ClassVar[str] = "units"
+    _kind: ClassVar[str]  # As the core names it.
+    # The tables that hold each unit's place, what it means to do, and whether it has been removed.
     _bodies: ClassVar[str] = "units"
-    _minds: ClassVar[str] = "units"
+    _minds: ClassVar[str]
+    _removed: ClassVar[str]
+    _is_loaded = False
 
     def __init__(self, state: State) -> None:
         self._state = state
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} of {self._size} {self._noun} at {self.time:.1f} s>"
+
+    @classmethod
+    def _loaded(cls, state: State) -> Self:
+        fight = cls(state)
+        fight._is_loaded = True
+        return fight
+
+    @property
+    def _teams(self) -> tuple[str, ...]:
+        return self._state.setup.teams
+
+    @property
+    def _size(self) -> int:
+        return len(self._state.setup.names)
+
+    def _choose(self, units: ArrayLike) -> Indices:
+        """A boolean mask passes over those that have been removed, and indices do not."""
+        chosen, is_mask = super()._choose(units), _core.as_array(units).dtype == bool
+        return chosen[~self._state[f"{self._removed}.removed"][chosen]] if is_mask else chosen
+
+    def _direct(self, change: Any, *arguments: Any) -> None:
+        change(self._state.native, *arguments)
+        self._note_change()
+
+    def _note_change(self) -> None:
+        """Called after the world, the units or what they are told has changed."""
 
     def copy(self) -> Self:
         """An independent one in the same state."""
@@ -123,9 +161,9 @@ class Fight:
         return event_table(raw, raw["time"], layout.event_kinds, dimensions)
 
     @property
-    @abstractmethod
     def time(self) -> float:
-        """In seconds."""
+        """The sum of every `dt` so far, in seconds. One `dt` counts for at most 1e6."""
+        return float(self._state["clock.now"][0])
 
     @property
     def events(self) -> NDArray[np.void]:
@@ -150,7 +188,7 @@ class Fight:
     @property
     def team(self) -> NDArray[np.str_]:
         """Each unit's team."""
-        return np.array((*self._state.setup.teams, "")).take(self._state[f"{self._roster}.team"])
+        return np.array((*self._teams, "")).take(self._state["roster.team"])
 
     @property
     def position(self) -> Floats:
@@ -184,9 +222,52 @@ class Simulation(Fight):
     Its arrays have a row for each unit. They are read-only copies, which later steps leave alone.
     """
 
+    _recorder: Recorder | None = None
+    _ended_recording: Replay | None = None
+
     def __repr__(self) -> str:
         status = f"{self.outcome} {self.winner}".strip() or "running"
         return f"<{type(self).__name__} at {self.time:.1f} s: {status}>"
+
+    @abstractmethod
+    def _start_recording(self, seed: int) -> Recorder: ...
+
+    def _end_recording(self, replay: Replay, cause: str) -> None:
+        self._recorder, self._ended_recording = None, replay
+        warnings.warn(f"the recording {cause}, so it ends at {self.time:.1f} s", stacklevel=4)
+
+    def _advance(self, ticks: int) -> None:
+        if self._recorder and ticks and not self.done:
+            ticks = self._recorder.advance(self._state, ticks)
+            if ticks:
+                self._end_recording(self.replay(), "has reached its limit of 1 GiB")
+        _core.advance(self._state.native, ticks, None)
+
+    def replay(self) -> Replay:
+        """The fight so far, if it was started with ``record=True``. It can go on afterward.
+
+        A change that you make between two steps shows from the next tick. A recording that reaches
+        1 GiB ends there, with a warning.
+        """
+        if self._recorder:
+            return self._recorder.replay(self._state)
+        if self._is_loaded:
+            raise ValueError("a loaded game has no replay, since a saved game holds no recording")
+        if self._ended_recording is None:
+            raise ValueError("this fight was not recorded; begin it with start(record=True)")
+        return self._ended_recording
+
+    def forget_events(self, before: float) -> None:
+        """Drop the events that are earlier than this time. A recording still has them."""
+        if self._recorder:
+            self._recorder.keep_events(self._state)
+        super().forget_events(before)
+
+    def copy(self) -> Self:
+        """An independent one in the same state, with its own recording."""
+        twin = super().copy()
+        twin._recorder = self._recorder and self._recorder.copy()
+        return twin
 
     @property
     def tick(self) -> int:
@@ -211,7 +292,7 @@ class Simulation(Fight):
     @property
     def winner(self) -> str:
         """The winning team, or ""."""
-        return (*self._state.setup.teams, "")[int(self._state["match.winner"][0])]
+        return (*self._teams, "")[int(self._state["match.winner"][0])]
 
     @property
     def state_hash(self) -> int:
@@ -246,15 +327,17 @@ class Scenario(ABC, Generic[SimulationT]):
     def _unstarted(self) -> State:
         """The state before a seed is applied."""
 
-    def start(self, seed: int = 0) -> SimulationT:
-        """A simulation at tick 0, to step."""
-        state = self._unstarted()
-        _core.start_simulation(state.native, read_seed(seed))
-        return self._simulation(state)
+    def start(self, seed: int = 0, *, record: bool = False) -> SimulationT:
+        """A simulation at tick 0, to step. With `record`, its `replay` gives all of it so far."""
+        simulation = self._simulation(seeded(self._unstarted(), seed))
+        if record:
+            simulation._start_recording(read_seed(seed))
+        return simulation
 
     def run(self, seed: int = 0) -> Replay:
         """Fight to the end, recording every tick. One seed always gives the same fight."""
-        return Recorder(read_seed(seed)).run(self.start(seed)._state)
+        simulation = self.start(seed)
+        return simulation._start_recording(read_seed(seed)).run(simulation._state)
 
     def run_many(self, seeds: Iterable[int], workers: int = 1) -> Outcomes:
         """Fight once for each seed, keeping only how it ended.

@@ -45,7 +45,7 @@ def encode_teams(teams: Iterable[str]) -> bytes:
 
 def describe(fight: object) -> tuple[str, tuple[str, ...]]:
     """The kind and the teams of a fight in the core."""
-    kind, text = _core.describe_fight(fight)
+    kind, text, _ = _core.describe_fight(fight)
     return kind, tuple(text.decode().split("\0")[:-1])
 
 
@@ -84,10 +84,9 @@ class State:
     def of_tanks(cls, fight: object, world: World) -> Self:
         """For a battle or a brain that the core has set up or loaded."""
         kind, teams = describe(fight)
-        state = cls(Setup(kind, teams, (), world), fight)
-        names = (f"{teams[team]} {tank}" for tank, team in enumerate(state["roster.team"].tolist()))
-        state.setup = Setup(kind, teams, tuple(names), world)
-        return state
+        roster = cls(Setup(kind, teams, ()), fight)["roster.team"].tolist()
+        names = tuple(f"{teams[team]} {tank}" for tank, team in enumerate(roster))
+        return cls(Setup(kind, teams, names, world), fight)
 
     @property
     def counts(self) -> Counts:

@@ -13,15 +13,16 @@ class Field(NamedTuple):
     table: str
     dtype: np.dtype[Any]
     shape: tuple[int, ...]  # Of one row.
+    labels: tuple[str, ...]
+    default: tuple[float, ...]  # Its first values, if they are not 0 or none.
+    offset: int  # In bytes, within a row.
     is_setting: bool
     is_recorded: bool
-    labels: tuple[str, ...]
     indexes: str | None
     low: float
     high: float  # For an index, this depends on the table instead.
     may_be_nan: bool
     # The rest are for the settings that users give.
-    default: tuple[float, ...]
     expected: str  # Completes "<name> must be ...".
     length_power: int  # It scales with this power of the unit of length.
     since: int  # The scenario format that brought it, or 0 if every file has it.
@@ -37,13 +38,14 @@ class Layout(NamedTuple):
 @cache
 def layout_of(kind: str) -> Layout:
     rows, event_kinds = _core.describe_simulator(kind)
-    fields = {
-        f"{table}.{name}": Field(
-            number, table, dtype, (width,) * (width > 1), bool(setting), bool(recorded), *rest
+    fields = {}
+    for number, (table, name, dtype, width, labels, default, *rest) in enumerate(rows):
+        shape, default = (width,) * (width > 1), tuple(np.frombuffer(default).tolist())
+        fields[f"{table}.{name}"] = Field(
+            number, table, dtype, shape, tuple(labels), default, *rest
         )
-        for number, (table, name, dtype, width, setting, recorded, *rest) in enumerate(rows)
-    }
-    return Layout(fields, event_kinds, tuple(dict.fromkeys(f.table for f in fields.values())))
+    tables = tuple(dict.fromkeys(field.table for field in fields.values()))
+    return Layout(fields, tuple(event_kinds), tables)
 
 
 @cache

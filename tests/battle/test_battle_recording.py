@@ -189,7 +189,7 @@ def test_copies_share_their_past_frames_and_record_apart():
     sim = village_battle().start(record=True)
     sim.step(ticks=300)
     twin, straight = copy.deepcopy(sim), village_battle().start(record=True)
-    assert twin._recording._stretches[0][1] is sim._recording._stretches[0][1]
+    assert twin._recorder._stretches[0][1] is sim._recorder._stretches[0][1]
     assert twin.world._native is copy.deepcopy(sim.world)._native
     sim.step(ef.Controls(0, throttle=-1), ticks=40)
     twin.step(ticks=20)

@@ -77,8 +77,8 @@ def test_a_list_of_the_wrong_length_is_named():
     for name in ("shooter", "tank"):
         with pytest.raises(ValueError, match=complaint.format(name)):
             ef.shell_strike((9, 9), (0, 0), three, 0, **{name: two})
+    still = (0, 0, 0, 1), (0, 0, 0), 0, 0, 0, 0, 0.1
     with pytest.raises(ValueError, match=complaint.format("model")):
-        still = (0, 0, 0, 1), (0, 0, 0), 0, 0, 0, 0, 0.1
         ef.move_ship(np.zeros((3, 3)), *still, model=[ef.FlightModel()] * 2)
 
 

@@ -1,4 +1,5 @@
-#include "fight/save/as_brain.h"
+// Opens a saved battle or dogfight as a brain, for a game that has its own physics.
+#include "fight/save/game.h"
 
 #include "fight/reading.h"
 

@@ -170,9 +170,9 @@ static bool read_tables(ef_column_reader *reader, ef_fight *fight, const ef_simu
     simulation->events.count = simulation->events.capacity = event_count;
     bool ok = true;
     for (size_t i = 0; ok && i < simulation->table_count; i++) {
-        ok = ef_read_table(reader, &simulation->tables[i], simulation->tables, has_plans);
+        ok = ef_read_table(reader, &simulation->tables[i], simulation, has_plans);
     }
-    return ok && ef_read_table(reader, &events, simulation->tables, false);
+    return ok && ef_read_table(reader, &events, simulation, false);
 }
 
 static bool read_teams(ef_column_reader *reader, ef_fight *fight) {

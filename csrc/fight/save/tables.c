@@ -107,15 +107,8 @@ static void renumber(const ef_saved_column *labels, const ef_field *field, char 
     }
 }
 
-static size_t indexed_rows(const ef_field *field, const ef_table *all) {
-    while (field->indexes && strcmp(all->layout->name, field->indexes) != 0) {
-        all++;
-    }
-    return all->count;
-}
-
 static bool read_field(ef_column_reader *reader, ef_table *table, const ef_field *field,
-                       const ef_table *all) {
+                       const ef_simulation *simulation) {
     column_name name = name_of(table->layout, field, "");
     column_name labels_name = name_of(table->layout, field, LABELS);
     const ef_saved_column *column =
@@ -139,7 +132,7 @@ static bool read_field(ef_column_reader *reader, ef_table *table, const ef_field
     if (labels) {
         renumber(labels, field, dense, bytes);
     }
-    bool is_valid = ef_field_admits(field, dense, table->count, indexed_rows(field, all));
+    bool is_valid = ef_field_admits(field, dense, table->count, ef_indexed_rows(simulation, field));
     if (is_valid) {
         ef_write_field(table, field, dense);
     }
@@ -148,7 +141,7 @@ static bool read_field(ef_column_reader *reader, ef_table *table, const ef_field
            EF_DAMAGED(reader, "the saved game's %s has a value that is out of range", name.text);
 }
 
-bool ef_read_table(ef_column_reader *reader, ef_table *table, const ef_table *all,
+bool ef_read_table(ef_column_reader *reader, ef_table *table, const ef_simulation *simulation,
                    bool with_plans) {
     const ef_layout *layout = table->layout;
     bool ok = true;
@@ -161,7 +154,7 @@ bool ef_read_table(ef_column_reader *reader, ef_table *table, const ef_table *al
                 ef_set_number(ef_table_row(table, i / width), field, i % width, field->before);
             }
         } else if (ef_is_persistent(layout, field) || with_plans) {
-            ok = read_field(reader, table, field, all);
+            ok = read_field(reader, table, field, simulation);
         }
     }
     return ok;

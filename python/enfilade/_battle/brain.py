@@ -1,5 +1,8 @@
 """The tank crews on their own, for a game that has its own physics."""
 
+from dataclasses import fields
+from operator import attrgetter
+
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
@@ -7,6 +10,9 @@ from enfilade import _core
 from enfilade._battle.changes import TankFight
 from enfilade._battle.records import Controls, Units
 from enfilade._results import Floats
+
+_NAMES = [field.name for field in fields(Units)]
+_OF_TANKS, _OF_SHELLS = attrgetter(*_NAMES[:-3]), attrgetter(*_NAMES[-3:])
 
 
 class Brain(TankFight):
@@ -29,9 +35,6 @@ class Brain(TankFight):
     """
 
     _bodies, _kind = "crews", "brain"
-
-    def __repr__(self) -> str:
-        return f"<Brain of {len(self._state.setup.names)} tanks at {self.time:.1f} s>"
 
     def think(self, dt: float, units: Units, *, manual: ArrayLike = ()) -> Controls:
         """Take in one frame, and give the controls for the next.
@@ -56,29 +59,8 @@ class Brain(TankFight):
         """
         if not isinstance(units, Units):
             raise TypeError(f"units must be Units, not {units!r:.80}")
-        columns = _core.think(
-            self._state.native,
-            dt,
-            manual,
-            units.position,
-            units.heading,
-            units.turret_heading,
-            units.velocity,
-            units.health,
-            units.loaded,
-            units.fired,
-            units.hit_from,
-            units.visibility,
-            units.shells,
-            units.shell_velocity,
-            units.shell_shooter,
-        )
+        columns = _core.think(self._state.native, dt, manual, _OF_TANKS(units), _OF_SHELLS(units))
         return Controls(np.arange(len(columns[0])), *columns)
-
-    @property
-    def time(self) -> float:
-        """The sum of every `dt` so far, in seconds. One `dt` counts for at most 1e6."""
-        return float(self._state["clock.now"][0])
 
     @property
     def events(self) -> NDArray[np.void]:

@@ -1,20 +1,18 @@
 """What a game may do to a fight while it runs, whether the physics is ours or its own."""
 
 import warnings
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from math import inf, nan
-from typing import Any, ClassVar, Self, cast
+from typing import Self, cast
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from enfilade import _core
 from enfilade._battle.platoon import (
     HEADING,
     Platoon,
     TakesPlatoons,
-    plan_orders,
     read_points,
     read_route,
     read_skill,
@@ -23,19 +21,13 @@ from enfilade._battle.platoon import (
 )
 from enfilade._battle.saving import load_state, save_state
 from enfilade._battle.settings import Doctrine, Skill, Tactics, Tank
-from enfilade._directing import Directed, Indices, read_team, read_units
+from enfilade._directing import plan_route, read_tank, read_team
 from enfilade._files import PathLike
-from enfilade._replay.explanation import (
-    CrewView,
-    Explanation,
-    explain,
-    read_tank,
-)
-from enfilade._results import Bools, Floats, Ints
+from enfilade._replay.explanation import CrewView, Explanation, explain
+from enfilade._results import Floats, Ints
 from enfilade._settings import read_number
 from enfilade._simulation import Fight
 from enfilade._state import RAW_EVENT
-from enfilade._tactics.formations import read_formation
 from enfilade._world.world import World, native
 
 NO_TANKS = np.empty(0, np.int64)
@@ -51,12 +43,10 @@ class TankSettings:
     tank: Tank
 
 
-class TankFight(Fight, TakesPlatoons, Directed):
+class TankFight(Fight, TakesPlatoons):
     """What a `Brain` and a `BattleSimulation` share. A change that is refused changes nothing."""
 
-    _roster, _minds = "roster", "crews"
-    _is_loaded = False
-    _kind: ClassVar[str]
+    _noun, _minds, _removed = "tanks", "crews", "crews"
 
     def save(self, path: PathLike) -> None:
         """Write a saved game, with the world and the events. A failed save keeps the old file.
@@ -75,34 +65,10 @@ class TankFight(Fight, TakesPlatoons, Directed):
         `Brain.load` opens a saved battle too. Its crews carry on, with the tanks where they were.
         Its shells, its rules of victory and its times of arrival are left to your game.
         """
-        fight = cls(load_state(cls._kind, path))
-        fight._is_loaded = True
-        return fight
-
-    def _read_tanks(self, tanks: ArrayLike) -> NDArray[np.int32]:
-        return read_units(tanks, "tanks", len(self._state.setup.names))
-
-    def _find_usable(
-        self, tanks: ArrayLike, missing: Callable[[], Bools]
-    ) -> tuple[NDArray[np.int32], Bools]:
-        """The tanks, and which are usable. A boolean mask skips missing tanks; indices do not."""
-        chosen, is_mask = self._read_tanks(tanks), _core.as_array(tanks).dtype == bool
-        return chosen, ~missing()[chosen] if is_mask else np.ones(len(chosen), bool)
-
-    def _choose(self, units: ArrayLike) -> Indices:
-        chosen, usable = self._find_usable(units, lambda: self._state["crews.removed"])
-        return chosen[usable]
-
-    @property
-    def _teams(self) -> tuple[str, ...]:
-        return self._state.setup.teams
-
-    def _direct(self, change: Any, *arguments: Any) -> None:
-        change(self._state.native, *arguments)
-        self._note_change()
+        return cls._loaded(load_state(cls._kind, path))
 
     def _note_change(self, newcomers: Ints = NO_TANKS) -> None:
-        """Called after the world, the tanks or what they are told has changed."""
+        """`newcomers` are the tanks that have been added."""
 
     def _note_settings(self) -> None:
         """Called after some tanks may have come by other settings."""
@@ -145,10 +111,10 @@ class TankFight(Fight, TakesPlatoons, Directed):
                 "to send waves, make it with victory=None",
                 stacklevel=3,
             )
-        rows = _core.add_platoon(state.native, platoon.plan())
+        rows = np.empty(platoon.size, np.int32)
+        _core.add_platoon(state.native, platoon.plan(), rows)
         teams = tuple(dict.fromkeys((*state.setup.teams, platoon.team)))
-        tanks = np.frombuffer(rows, np.int32, platoon.size).astype(np.int64)
-        names = list(state.setup.names)
+        tanks, names = rows.astype(np.int64), list(state.setup.names)
         for tank in tanks.tolist():
             names[tank : tank + 1] = [f"{platoon.team} {tank}"]
         state.setup = replace(state.setup, teams=teams, names=tuple(names))
@@ -166,7 +132,7 @@ class TankFight(Fight, TakesPlatoons, Directed):
         tanks : int, array_like of int, or a boolean for each tank
             One that has been removed already is passed over. One that has yet to arrive never will.
         """
-        self._direct(_core.remove_tanks, self._read_tanks(tanks).tobytes())
+        self._direct(_core.remove_units, self._choose(tanks).tobytes())
 
     def order(
         self,
@@ -202,15 +168,13 @@ class TankFight(Fight, TakesPlatoons, Directed):
         face : float, optional
             The heading to stand at on arrival.
         """
-        chosen, count = self._choose(tanks), len(self._state.setup.names)
-        quarry = -1 if target is None else read_tank(target, count, "target")
-        ward = -1 if escort is None else read_tank(escort, count, "escort")
+        chosen = self._choose(tanks).tobytes()
+        named = self._read_unit(target, "target"), self._read_unit(escort, "escort")
         heading = nan if face is None else read_number(face, "face", *HEADING)
         route = read_route(objective, patrol)
-        kind = -1 if formation is None else read_formation(str(formation).strip().lower())[0]
+        orders = plan_route(*route, formation)
         warn_of_outside(*route, self._given_world, stacklevel=3)
-        orders = plan_orders(kind, *route)
-        self._direct(_core.give_orders, chosen.tobytes(), orders, quarry, ward, heading)
+        self._direct(_core.give_orders, chosen, orders, *named, heading)
 
     def regroup(self, tanks: ArrayLike) -> None:
         """Make up to eight tanks of one team into one platoon, which the first of them leads.
@@ -255,13 +219,13 @@ class TankFight(Fight, TakesPlatoons, Directed):
 
     def settings(self, tank: ArrayLike) -> TankSettings:
         """One tank's settings as they are now, as `skill`, `tactics`, `doctrine` and `tank`."""
-        index = read_tank(tank, len(self._state.setup.names))
+        index = read_tank(tank, self._size)
         skill, tactics, doctrine, design = _core.read_settings(self._state.native, index)
         return TankSettings(
-            Skill._from_core(*skill),
-            Tactics._from_core(*tactics),
-            Doctrine._from_core(*doctrine),
-            Tank._from_core(*design),
+            Skill._from_core(skill),
+            Tactics._from_core(tactics),
+            Doctrine._from_core(doctrine),
+            Tank._from_core(design),
         )
 
     def report_noise(self, position: ArrayLike, radius: float, *, team: str | None = None) -> None:
@@ -295,7 +259,7 @@ class TankFight(Fight, TakesPlatoons, Directed):
         first call on, or while recording. They go with the events that `forget_events` drops.
         """
         state = self._state
-        tank = read_tank(tank, len(state.setup.names))
+        tank = read_tank(tank, self._size)
         *view, notes = _core.explain(state.native, tank)
         crew, search = CrewView(*view), np.frombuffer(notes, RAW_EVENT)
         return explain(crew, search, self.time - search["time"].max(initial=-inf))

@@ -14,6 +14,7 @@ from numpy.typing import ArrayLike
 from enfilade import _core
 from enfilade._battle.settings import SKILLS, Doctrine, Skill, Tactics, Tank
 from enfilade._defaults import DEFAULTS
+from enfilade._directing import plan_route, read_team_name
 from enfilade._results import Ints
 from enfilade._settings import read_number, read_whole
 from enfilade._state import encode_name
@@ -53,13 +54,6 @@ def read_route(
     point = None if objective is None else read_points(objective, "objective", one=True)[0]
     stops = [] if patrol is None else read_points(patrol, "patrol", one=False)
     return point, stops
-
-
-def plan_orders(
-    formation: int, objective: Point | None, patrol: list[Point]
-) -> tuple[bytes, bytes, int]:
-    """The orders in the form that the core reads."""
-    return np.array(objective or (), float).tobytes(), np.array(patrol, float).tobytes(), formation
 
 
 def warn_of_outside(
@@ -128,9 +122,7 @@ class Platoon(msgspec.Struct, forbid_unknown_fields=True):
     arrival: float = 0.0
 
     def __post_init__(self) -> None:
-        if not isinstance(self.team, str) or "\0" in self.team:
-            raise ValueError(f"team must be a name, such as 'red', not {self.team!r:.80}")
-        self.team = str(self.team)
+        self.team = read_team_name(self.team)
         if self.positions is not None:
             self.positions = read_points(self.positions, "positions", one=False)
         if self.position is not None:
@@ -196,7 +188,7 @@ class Platoon(msgspec.Struct, forbid_unknown_fields=True):
             self.heading,
             np.array(self.positions or (), float).tobytes(),
             self.arrival,
-            plan_orders(read_formation(self.formation)[0], self.objective, self.patrol),
+            plan_route(self.objective, self.patrol, self.formation),
             self.tanks,
             self._each(self.skill),
             self.tactics,

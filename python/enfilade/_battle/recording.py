@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from copy import deepcopy
 from functools import cache
 from typing import Any, Self
 
@@ -20,7 +19,6 @@ from enfilade._state import Arrays, State
 from enfilade._world.world import World
 
 _COLUMNS = COLUMNS["battle"]
-_MOST_COPIED_BYTES = 2**18
 
 # The file has one table of units, where the core has one for each part of a tank.
 _UNIT_TABLES = ("units", "crews", "senses", "navigators", "gunners")
@@ -56,8 +54,6 @@ def _as_bytes(columns: Iterable[NDArray[Any]]) -> list[bytes]:
 
 
 class BattleRecorder(Recorder):
-    """A change between two ticks is recorded as part of the later one."""
-
     _behaviors = "crews.behavior"
 
     def __init__(self, seed: int) -> None:
@@ -73,17 +69,8 @@ class BattleRecorder(Recorder):
         self._newcomers: set[int] = set()
         self._world: World | None = None  # Set while a change has yet to be recorded.
 
-    def copy(self) -> Self:
-        # Only the last stretch grows, so the rest can be shared. A long one is therefore ended.
-        if self._stretches and len(self._stretches[-1][1]) > _MOST_COPIED_BYTES:
-            self._stretches.append((self._stretches[-1][0], bytearray()))
-        shared: list[object] = [
-            self._world,
-            *self._stretches[:-1],
-            *(kind for kind, _ in self._stretches),
-        ]
-        shared += self._ground.worlds() if self._ground else ()
-        return deepcopy(self, {id(item): item for item in shared})
+    def copy(self, *shared: object) -> Self:
+        return super().copy(*shared, self._world, *(self._ground.worlds() if self._ground else ()))
 
     def note_change(self, world: World, newcomers: Ints) -> None:
         self._world = world
@@ -104,7 +91,6 @@ class BattleRecorder(Recorder):
         if self._world is None:
             return False
         tick = self.frame_count
-        super()._catch_up(state)
         self._fit_tables(state)
         self._ground = self._ground or GroundLog(self._world)
         self.keep_events(state)
@@ -217,25 +203,6 @@ class BattleRecorder(Recorder):
         for team, other in self._changed("relations", relations.items()):
             row = {"tick": tick, "team": team, "other": other, "relation": relations[team, other]}
             self._append({f"relations.{name}": [value] for name, value in row.items()})
-
-    def _by_tick(self, state: State, name: str, field: str) -> NDArray[Any]:
-        """Rows that did not exist yet are filled in as those of absent tanks."""
-        column, (last, _) = _COLUMNS[name], self._stretches[-1]
-        if len(self._stretches) == 1:
-            return np.frombuffer(self._stretches[0][1], last)[field].copy()
-        blank = np.nan if column.may_be_nan else -1 if column.low == -1 else 0
-        if name == "units.behavior":
-            blank = state.layout.fields[field].labels.index("absent")
-        whole = np.full((self.frame_count, *last[field].shape), blank, column.dtype)
-        start = 0
-        for kind, recorded in self._stretches:
-            frames = np.frombuffer(recorded, kind)[field]
-            part, start = whole[start : start + len(frames)], start + len(frames)
-            if name == "shells.position" and len(frames):  # Each tank has an equal share of rows.
-                frames = frames.reshape(len(frames), *kind["units.health"].shape, -1, 2)
-                part = part.reshape(len(frames), *last["units.health"].shape, -1, 2)
-            part[tuple(map(slice, frames.shape))] = frames
-        return whole
 
     def _arrays(self, state: State) -> Arrays:
         recorded = _recorded_fields(state)

@@ -17,8 +17,8 @@ _LOADERS = {
 }
 
 
-def save_state(state: State, path: PathLike) -> None:
-    saved = _core.save_fight(state.native)
+def save_state(state: State, path: PathLike, scene: bytes = b"") -> None:
+    saved = _core.save_fight(state.native, scene)
     if len(saved) > MAX_FILE_BYTES:
         raise ValueError("this fight is over the 1 GiB that a saved game may hold; forget_events")
     with replacing(path) as file:

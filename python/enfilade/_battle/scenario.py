@@ -9,16 +9,16 @@ from numpy.typing import ArrayLike
 
 from enfilade import _core
 from enfilade._battle.brain import Brain
+from enfilade._battle.changes import TankFight
 from enfilade._battle.platoon import MAX_TANKS, Platoon, TakesPlatoons
 from enfilade._battle.settings import SKILLS
 from enfilade._battle.simulation import BattleSimulation
 from enfilade._defaults import DEFAULTS
-from enfilade._directing import DirectedScenario, Directions, Indices, read_units
+from enfilade._directing import DirectedScenario, Directions
 from enfilade._files import PathLike, convert, read_json, replacing
-from enfilade._replay.replay import Replay
 from enfilade._results import Ints
 from enfilade._settings import old_value, settings_after
-from enfilade._simulation import Scenario, read_seed, tick_limit
+from enfilade._simulation import Scenario, seeded, tick_limit
 from enfilade._spelling import respell
 from enfilade._state import State, encode_name, encode_teams
 from enfilade._world.record import WorldRecord
@@ -105,7 +105,7 @@ class Battle(Scenario[BattleSimulation], TakesPlatoons, DirectedScenario):
     victory blue
     """
 
-    _simulation = BattleSimulation
+    _simulation, _noun = BattleSimulation, "tanks"
 
     def __init__(
         self,
@@ -192,11 +192,10 @@ class Battle(Scenario[BattleSimulation], TakesPlatoons, DirectedScenario):
         self._health = self._health | dict(zip(chosen.tolist(), each.tolist(), strict=True))
 
     def _add(self, platoon: Platoon) -> Ints:
-        first = sum(other.size for other in self._platoons)
+        first = self._size
         if first + platoon.size > MAX_TANKS:
             raise ValueError(f"a battle holds at most {MAX_TANKS} tanks")
-        others = encode_teams({other.team for other in self._platoons})
-        _core.check_team(encode_name(platoon.team), others)
+        _core.check_team(encode_name(platoon.team), encode_teams(self._teams))
         self._check_room(platoon, self._world)
         platoon.warn_of_mistakes(self._world)
         self._platoons += (platoon,)
@@ -207,8 +206,9 @@ class Battle(Scenario[BattleSimulation], TakesPlatoons, DirectedScenario):
     def _teams(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(platoon.team for platoon in self._platoons))
 
-    def _choose(self, units: ArrayLike) -> Indices:
-        return read_units(units, "tanks", sum(platoon.size for platoon in self._platoons))
+    @property
+    def _size(self) -> int:
+        return sum(platoon.size for platoon in self._platoons)
 
     def _check_room(self, platoon: Platoon, world: World) -> None:
         self._build("brain", world, [platoon], {})
@@ -229,31 +229,18 @@ class Battle(Scenario[BattleSimulation], TakesPlatoons, DirectedScenario):
     def _set_up(self, kind: str) -> State:
         if not self._platoons:
             raise ValueError("the battle has no tanks; call add_platoon first")
-        fight = self._build(kind, self._world, self._platoons, self._health)
-        self._apply_directions(fight)
-        return State.of_tanks(fight, self._world)
+        built = self._build(kind, self._world, self._platoons, self._health)
+        fight = TankFight(State.of_tanks(built, self._world))
+        fight._take_directions(self._directions())
+        return fight._state
 
     def _unstarted(self) -> State:
         ready = self._ready = self._ready or self._set_up("battle")
         return ready.copy()
 
-    def start(self, seed: int = 0, *, record: bool = False) -> BattleSimulation:
-        """A simulation at tick 0, to step. With `record`, its `replay` gives all of it so far."""
-        simulation = super().start(seed)
-        if record:
-            simulation._start_recording(read_seed(seed))
-        return simulation
-
-    def run(self, seed: int = 0) -> Replay:
-        """Fight to the end, recording every tick. One seed always gives the same fight."""
-        simulation = self.start(seed)
-        return simulation._start_recording(read_seed(seed)).run(simulation._state)
-
     def brain(self, seed: int = 0) -> Brain:
         """Its crews alone, to drive the tanks of your own game. The time limit plays no part."""
-        state = self._set_up("brain")
-        _core.start_simulation(state.native, read_seed(seed))
-        return Brain(state)
+        return Brain(seeded(self._set_up("brain"), seed))
 
     def save(self, path: PathLike) -> None:
         """Write versioned JSON, with every setting. A failed save leaves the old file whole."""

@@ -1,8 +1,7 @@
 """A tank battle in progress."""
 
-import warnings
 from dataclasses import fields
-from typing import Self
+from operator import attrgetter
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,12 +10,13 @@ from enfilade import _core
 from enfilade._battle.changes import NO_TANKS, TankFight
 from enfilade._battle.recording import BattleRecorder
 from enfilade._battle.records import Controls, Units
-from enfilade._replay.replay import Replay
+from enfilade._directing import read_units
 from enfilade._results import Bools, Floats, Ints
 from enfilade._simulation import Simulation, read_ticks
 from enfilade._world.world import World
 
 _OPTIONAL = [field.name for field in fields(Units) if field.kw_only]
+_CONTROLS = attrgetter(*(field.name for field in fields(Controls)[1:]))
 
 
 def _for_each(value: ArrayLike | None, name: str, usable: Bools, *row: int) -> bytes | None:
@@ -46,9 +46,9 @@ class BattleSimulation(TankFight, Simulation):
     """
 
     _kind = "battle"
+    _recorder: BattleRecorder | None
     # A cache: the given world, its demolished obstacles, and the world without those.
     _damaged: tuple[World, bytes, World] | None = None
-    _recording: BattleRecorder | Replay | None = None  # It becomes a Replay once it is full.
 
     def step(self, controls: Controls | None = None, *, ticks: int = 1) -> None:
         """Advance by some ticks of 1/30 s. Tanks that `controls` leaves out drive themselves."""
@@ -56,20 +56,10 @@ class BattleSimulation(TankFight, Simulation):
         if controls is None:
             _core.take_controls(battle)
         elif isinstance(controls, Controls):
-            _core.take_controls(
-                battle,
-                controls.tanks,
-                controls.throttle,
-                controls.steer,
-                controls.turret_heading,
-                controls.fire,
-                controls.aim_high,
-            )
+            _core.take_controls(battle, controls.tanks, _CONTROLS(controls))
         else:
             raise TypeError(f"controls must be Controls or None, not {controls!r:.80}")
-        if isinstance(self._recording, BattleRecorder):
-            ticks = self._record_ticks(self._recording, ticks)
-        _core.advance(battle, ticks, None)
+        self._advance(ticks)
 
     def set_state(
         self,
@@ -97,7 +87,11 @@ class BattleSimulation(TankFight, Simulation):
         visibility : float or array_like, optional
             From 0 to 1: the share of their range at which others see each tank.
         """
-        chosen, usable = self._find_usable(tanks, lambda: np.isnan(self.position[:, 0]))
+        chosen, is_mask = (
+            read_units(tanks, "tanks", self._size),
+            _core.as_array(tanks).dtype == bool,
+        )
+        usable = ~np.isnan(self.position[chosen, 0]) if is_mask else np.ones(len(chosen), bool)
         _core.set_tank_states(
             self._state.native,
             chosen[usable].tobytes(),
@@ -118,55 +112,17 @@ class BattleSimulation(TankFight, Simulation):
         return self._damaged[2]
 
     def _start_recording(self, seed: int) -> BattleRecorder:
-        self._recording = BattleRecorder(seed)
-        self._note_change(np.arange(len(self.names)))
-        return self._recording
+        self._recorder = BattleRecorder(seed)
+        self._note_change(np.arange(self._size))
+        return self._recorder
 
     def _note_change(self, newcomers: Ints = NO_TANKS) -> None:
-        if isinstance(self._recording, BattleRecorder):
-            self._recording.note_change(self.world, newcomers)
+        if self._recorder:
+            self._recorder.note_change(self.world, newcomers)
 
     def _note_settings(self) -> None:
-        if isinstance(self._recording, BattleRecorder):
-            self._recording.note_settings()
-
-    def _record_ticks(self, recorder: BattleRecorder, ticks: int) -> int:
-        """Runs and records ticks. Returns how many the recording had no room for."""
-        left = recorder.advance(self._state, ticks) if ticks and not self.done else 0
-        if left:
-            self._recording = recorder.replay(self._state)
-            warnings.warn(
-                f"the recording has reached its limit of 1 GiB, so it ends at {self.time:.1f} s",
-                stacklevel=3,
-            )
-        return left
-
-    def replay(self) -> Replay:
-        """The fight so far, if it was started with ``record=True``. It can go on afterward.
-
-        A change that you make between two steps shows from the next tick. A recording that reaches
-        1 GiB ends there, with a warning.
-        """
-        if self._is_loaded:
-            raise ValueError("a loaded game has no replay, since a saved game holds no recording")
-        if self._recording is None:
-            raise ValueError("this fight was not recorded; begin it with start(record=True)")
-        if isinstance(self._recording, Replay):
-            return self._recording
-        return self._recording.replay(self._state)
-
-    def forget_events(self, before: float) -> None:
-        """Drop the events that are earlier than this time. A recording still has them."""
-        if isinstance(self._recording, BattleRecorder):
-            self._recording.keep_events(self._state)
-        super().forget_events(before)
-
-    def copy(self) -> Self:
-        """An independent one in the same state, with its own recording."""
-        twin = super().copy()
-        if isinstance(self._recording, BattleRecorder):
-            twin._recording = self._recording.copy()
-        return twin
+        if self._recorder:
+            self._recorder.note_settings()
 
     @property
     def units(self) -> Units:

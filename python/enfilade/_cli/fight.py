@@ -6,11 +6,11 @@ from functools import partial
 from pathlib import Path
 
 from enfilade._angles import bearing
-from enfilade._battle import Battle
+from enfilade._battle.scenario import Battle
 from enfilade._cli.ground import load_battle
 from enfilade._cli.output import choose_picture, save_picture, say, spare_name, warnings_as_lines
-from enfilade._dogfight import Dogfight
 from enfilade._dogfight.raid import convoy_raid
+from enfilade._dogfight.scenario import Dogfight
 from enfilade._files import check_writable
 from enfilade._levels.load import is_level
 from enfilade._replay.player.words import ending

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from enfilade._battle import Battle
+from enfilade._battle.scenario import Battle
 from enfilade._cli.output import say, warnings_as_lines
 from enfilade._levels.load import is_level, load_level
 from enfilade._levels.rules import parse_blocks

@@ -32,9 +32,6 @@ class ShipBrain(ShipFight):
 
     _kind = "ship_brain"
 
-    def __repr__(self) -> str:
-        return f"<ShipBrain of {self._size} ships at {self.time:.1f} s>"
-
     def think(
         self, dt: float, ships: Ships, *, rocks: Rocks | None = None, manual: ArrayLike = ()
     ) -> Stick:
@@ -79,8 +76,3 @@ class ShipBrain(ShipFight):
     def save(self, path: PathLike) -> None:
         """Write a saved game. Every later release opens it, and so does the C library."""
         self._save_game(path)
-
-    @property
-    def time(self) -> float:
-        """The sum of every `dt` so far, in seconds. One `dt` counts for at most 1e6."""
-        return float(self._state["clock.now"][0])

@@ -1,8 +1,7 @@
 """What a game may do to a fight of ships while it runs, whether the physics is ours or its own."""
 
-import warnings
 from dataclasses import dataclass, replace
-from typing import Any, ClassVar, Self
+from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -11,15 +10,14 @@ from enfilade import _core
 from enfilade._battle.platoon import read_skill
 from enfilade._battle.saving import load_state, save_state
 from enfilade._battle.settings import Skill
-from enfilade._directing import Indices, read_units
+from enfilade._directing import read_tank
 from enfilade._dogfight.components import FlightModel, MachineGun
 from enfilade._dogfight.records import Rocks, Ships
 from enfilade._dogfight.scene import Scene, name_fighters
 from enfilade._dogfight.scene_file import decode_scene, encode_scene
 from enfilade._dogfight.snapshot import Rows, to_scene
-from enfilade._dogfight.squadron import SquadronPlan, TakesSquadrons, plan_design, plan_route
+from enfilade._dogfight.squadron import SquadronPlan, TakesSquadrons, plan_design, read_route
 from enfilade._files import PathLike
-from enfilade._replay.explanation import read_tank
 from enfilade._results import Floats, Ints
 from enfilade._simulation import Fight
 from enfilade._state import Setup, State, describe
@@ -76,7 +74,7 @@ def state_of_ships(fight: object) -> State:
     """For a fight that the core has set up or loaded."""
     kind, teams = describe(fight)
     state = State(Setup(kind, teams, ()), fight)
-    scene = decode_scene(_core.keep_scene(fight, b"").decode() or "{}")
+    scene = decode_scene(_core.describe_fight(fight)[2].decode() or "{}")
     names, roles = list(scene.ships), state["roster.role"]
     later = range(len(names), len(roles))
     fighter = state.layout.fields["roster.role"].labels.index("fighter")
@@ -96,13 +94,11 @@ def state_of_ships(fight: object) -> State:
 class ShipFight(Fight, TakesSquadrons):
     """What a `ShipBrain` and a `DogfightSimulation` share. A refused change changes nothing."""
 
-    _roster, _minds = "roster", "pilots"
-    _kind: ClassVar[str]
+    _minds, _removed = "pilots", "units"
 
     def _save_game(self, path: PathLike) -> None:
         scene = to_scene(self._state, is_whole=False)
-        _core.keep_scene(self._state.native, encode_scene(Scene(scene.settings, scene.entities)))
-        save_state(self._state, path)
+        save_state(self._state, path, encode_scene(Scene(scene.settings, scene.entities)))
 
     @classmethod
     def load(cls, path: PathLike) -> Self:
@@ -111,38 +107,15 @@ class ShipFight(Fight, TakesSquadrons):
         On the release that saved it, it continues bit for bit. On a later one, the pilots may make
         their plans again. A `ShipBrain` also opens a saved dogfight, and keeps only its pilots.
         """
-        return cls(load_state(cls._kind, path, state_of_ships))
-
-    @property
-    def _size(self) -> int:
-        return len(self._state.setup.names)
-
-    @property
-    def _teams(self) -> tuple[str, ...]:
-        return self._state.setup.teams
-
-    def _choose(self, units: ArrayLike) -> Indices:
-        chosen, is_mask = (
-            read_units(units, "ships", self._size),
-            _core.as_array(units).dtype == bool,
-        )
-        return chosen[~self._state["units.removed"][chosen]] if is_mask else chosen
-
-    def _direct(self, change: Any, *arguments: Any) -> None:
-        change(self._state.native, *arguments)
+        return cls._loaded(load_state(cls._kind, path, state_of_ships))
 
     def _add_squadron(self, plan: SquadronPlan) -> Ints:
         state = self._state
-        if outcome := str(self._labelled("match.outcome")[0]):
-            warnings.warn(
-                f"this dogfight has ended in {outcome!r}, so the new squadron will never move; "
-                "to send waves, add them earlier with `arrival`",
-                stacklevel=3,
-            )
         ships, names = plan.add_to(state.native), list(state.setup.names)
         taken = state.setup.extras["scene"].entities
         name_fighters(names, ships.tolist(), [plan.team.decode()] * plan.size, taken)
         state.setup = replace(state.setup, teams=describe(state.native)[1], names=tuple(names))
+        self._note_change()
         return ships
 
     def remove(self, ships: ArrayLike) -> None:
@@ -151,7 +124,7 @@ class ShipFight(Fight, TakesSquadrons):
         No other ship's index changes. Their rows read as absent, with a NaN position, until
         `add_squadron` uses them again.
         """
-        self._direct(_core.remove_tanks, self._choose(ships).tobytes())
+        self._direct(_core.remove_units, self._choose(ships).tobytes())
 
     def order(
         self,
@@ -167,9 +140,9 @@ class ShipFight(Fight, TakesSquadrons):
 
         With no objective, patrol, target or escort, it circles where its leader is.
         """
-        named = self._read_ship(target, "target"), self._read_ship(escort, "escort")
-        orders = plan_route(objective, patrol, formation), *named
-        self._direct(_core.order_ships, self._choose(ships).tobytes(), orders)
+        named = self._read_unit(target, "target"), self._read_unit(escort, "escort")
+        route = read_route(objective, patrol, formation)
+        self._direct(_core.give_orders, self._choose(ships).tobytes(), route, *named)
 
     def regroup(self, ships: ArrayLike) -> None:
         """Make up to eight fighters of one team into one squadron, which the first of them leads.
@@ -200,8 +173,7 @@ class ShipFight(Fight, TakesSquadrons):
         """What a pilot knows and intends now, for a debug overlay."""
         index = read_tank(ship, self._size, "ship")
         behavior, reason, goal, known, *rest = _core.explain_ship(self._state.native, index)
-        contacts = np.frombuffer(known, [(name, float) for name, _ in _CONTACT]).astype(_CONTACT)
-        return ShipExplanation(behavior, reason, np.array(goal), contacts, *rest)
+        return ShipExplanation(behavior, reason, np.array(goal), np.array(known, _CONTACT), *rest)
 
     @property
     def names(self) -> tuple[str, ...]:

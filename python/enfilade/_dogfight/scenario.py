@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 
 from enfilade import _core
 from enfilade._defaults import DEFAULTS
-from enfilade._directing import DirectedScenario, Indices, read_units
+from enfilade._directing import DirectedScenario
 from enfilade._dogfight import scene
 from enfilade._dogfight.brain import ShipBrain
 from enfilade._dogfight.building import (
@@ -57,7 +57,7 @@ from enfilade._dogfight.squadron import DEFAULT_GUN, SquadronPlan, TakesSquadron
 from enfilade._dogfight.tables import TEAMS, to_state
 from enfilade._files import PathLike
 from enfilade._results import Floats, Ints
-from enfilade._simulation import Scenario, read_seed
+from enfilade._simulation import Scenario, seeded
 from enfilade._state import Setup, State, encode_name, encode_teams
 
 FREIGHTER_SPEED = 12.0
@@ -333,9 +333,7 @@ class Dogfight(Scenario[DogfightSimulation], TakesSquadrons, DirectedScenario):
 
     def brain(self, seed: int = 0) -> ShipBrain:
         """The pilots alone, to fly the ships of a game that has its own physics."""
-        state = self._set_up(ShipBrain)
-        _core.start_simulation(state.native, read_seed(seed))
-        return ShipBrain(state)
+        return ShipBrain(seeded(self._set_up("ship_brain"), seed))
 
     def save(self, path: PathLike) -> None:
         """Write the scene as JSON. A failed save leaves the old file whole."""
@@ -364,9 +362,6 @@ class Dogfight(Scenario[DogfightSimulation], TakesSquadrons, DirectedScenario):
     def _teams(self) -> tuple[str, ...]:
         return self._team_names
 
-    def _choose(self, units: ArrayLike) -> Indices:
-        return read_units(units, "ships", self._ship_count)
-
     def _direct(self, change: Any, *arguments: Any) -> None:
         if change is _core.set_stance:
             ships = [entity for entity in self._entities.values() if entity.is_ship]
@@ -377,9 +372,8 @@ class Dogfight(Scenario[DogfightSimulation], TakesSquadrons, DirectedScenario):
 
     def _add_squadron(self, plan: SquadronPlan) -> Ints:
         """The core checks and places it in a fight of its own, which then gives its entities."""
-        route, _, escort = plan.orders
         alone, first = _core.set_up_sky(), self._ship_count
-        plan._replace(orders=(route, -1, -1), arrival=0).add_to(alone)
+        plan._replace(escort=-1, arrival=0).add_to(alone)
         team, names = plan.team.decode(), [""] * first
         scene.name_fighters(
             names, range(first, first + plan.size), [team] * plan.size, self._entities
@@ -390,8 +384,8 @@ class Dogfight(Scenario[DogfightSimulation], TakesSquadrons, DirectedScenario):
             [plan.arrival] * plan.size,
         )
         entities = fighters_of(rows, tuple(names[first:]), (team,))
-        if escort >= 0:
-            orders = replace(rows.squadron(0, ()), escort=self.names[escort])
+        if plan.escort >= 0:
+            orders = replace(rows.squadron(0, ()), escort=self.names[plan.escort])
             leader = entities[names[first]]
             entities[names[first]] = leader._replace(
                 components={**leader.components, **by_name(checked(orders, Squadron))}
@@ -428,9 +422,9 @@ class Dogfight(Scenario[DogfightSimulation], TakesSquadrons, DirectedScenario):
         return Scene(settings, dict(self._entities), np.vstack([np.empty((0, 13)), *self._rocks]))
 
     def _unstarted(self) -> State:
-        return self._set_up(DogfightSimulation)
+        return self._set_up("dogfight")
 
-    def _set_up(self, kind: type[ShipFight]) -> State:
+    def _set_up(self, kind: str) -> State:
         now = self._scene()
         scene.check(now)
         ships = now.ships
@@ -440,7 +434,7 @@ class Dogfight(Scenario[DogfightSimulation], TakesSquadrons, DirectedScenario):
                 "every pilot is inert: no active entity tagged 'player' has a Transform6DOF",
                 stacklevel=_callers_level(),
             )
-        fight = kind(to_state(now, kind._kind))
+        fight = ShipFight(to_state(now, kind))
         index_of: dict[str | None, int] = {name: index for index, name in enumerate(ships)}
         for name, ship in ships.items():
             if (fighter := ship.get(Fighter)) and fighter.leader is None:

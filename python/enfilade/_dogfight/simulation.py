@@ -1,5 +1,6 @@
 """A dogfight in progress."""
 
+import warnings
 from typing import Any, cast
 
 import numpy as np
@@ -7,15 +8,18 @@ from numpy.typing import ArrayLike, NDArray
 
 from enfilade import _core
 from enfilade._dogfight.changes import ShipFight
+from enfilade._dogfight.recording import DogfightRecorder
 from enfilade._dogfight.records import Stick
 from enfilade._dogfight.scene_file import write_scene
 from enfilade._dogfight.snapshot import to_scene
+from enfilade._dogfight.squadron import SquadronPlan
 from enfilade._files import PathLike
 from enfilade._flight.chase import ChaseMode
-from enfilade._results import Floats
+from enfilade._results import Floats, Ints
 from enfilade._simulation import Simulation, read_ticks
 
 _LOWEST = {"yaw": -1, "pitch": -1, "roll": -1, "throttle": 0, "boost": 0, "fire": 0}
+_UNMANNED: dict[str, Any] = {"bodies.manual": False}
 
 
 def _ship_indices(ships: ArrayLike, count: int, name: str) -> NDArray[np.intp]:
@@ -56,6 +60,7 @@ class DogfightSimulation(ShipFight, Simulation):
     """
 
     _kind = "dogfight"
+    _recorder: DogfightRecorder | None
 
     def step(self, controls: Stick | None = None, *, ticks: int = 1) -> None:
         """Run some ticks, with `controls` held throughout. Other ships fly themselves.
@@ -69,12 +74,33 @@ class DogfightSimulation(ShipFight, Simulation):
         >>> print(sim.velocity[player].round() + 0, sim.behavior[player])
         [  0.   0. -90.] manual
         """
-        values: dict[str, Any] = {"bodies.manual": False}
-        if controls is not None:
-            values = _control_values(controls, len(self.names))
+        ticks = read_ticks(ticks)
+        values = _UNMANNED if controls is None else _control_values(controls, self._size)
         if not self.done:
             self._state.write_controls(values)
-        _core.advance(self._state.native, read_ticks(ticks), None)
+        self._advance(ticks)
+
+    def _start_recording(self, seed: int) -> DogfightRecorder:
+        self._recorder = DogfightRecorder(seed)
+        return self._recorder
+
+    def _note_change(self) -> None:
+        if self._recorder:
+            self._recorder.note_change()
+
+    def _add_squadron(self, plan: SquadronPlan) -> Ints:
+        if self.done:
+            warnings.warn(
+                f"this dogfight has ended in {self.outcome!r}, so the new squadron will never "
+                "move; to send waves, add them earlier with `arrival`",
+                stacklevel=3,
+            )
+        reuses_row = self._recorder and self._state["units.removed"].any()
+        so_far = self.replay() if reuses_row else None
+        ships = super()._add_squadron(plan)
+        if so_far is not None:
+            self._end_recording(so_far, "cannot give a removed ship's row to another")
+        return ships
 
     def engage(self, target: int | None) -> None:
         """Lock the player's chase assist on to a ship, or release it with None.
@@ -85,7 +111,7 @@ class DogfightSimulation(ShipFight, Simulation):
         player = self._state["rules.player"][0]
         if np.ndim(cast(ArrayLike, target)):
             raise TypeError(f"target must be one ship's index, not {target!r:.80}")
-        index = -1 if target is None else int(_ship_indices(target, len(self.names), "target"))
+        index = -1 if target is None else int(_ship_indices(target, self._size, "target"))
         if player < 0 or index == player:
             raise ValueError("chase assist needs a player, and a target that is another ship")
         if not self.done:
@@ -105,7 +131,7 @@ class DogfightSimulation(ShipFight, Simulation):
     @property
     def stick(self) -> Stick:
         """The controls that every ship was flown with in the last tick."""
-        return Stick(np.arange(len(self.names)), *(self._state[f"bodies.{n}"] for n in _LOWEST))
+        return Stick(np.arange(self._size), *(self._state[f"bodies.{n}"] for n in _LOWEST))
 
     @property
     def bullets(self) -> Floats:

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from enfilade import _core
 from enfilade._battle.platoon import DefaultCount, read_skill
 from enfilade._battle.settings import Skill
-from enfilade._directing import Directed
+from enfilade._directing import Directed, plan_route, read_team_name
 from enfilade._dogfight.building import read_numbers
 from enfilade._dogfight.components import (
     FIGHTER_HEALTH,
@@ -23,11 +23,9 @@ from enfilade._dogfight.components import (
     MachineGun,
     checked,
 )
-from enfilade._replay.explanation import read_tank
 from enfilade._results import Ints
 from enfilade._settings import read_whole
 from enfilade._state import encode_name
-from enfilade._tactics.formations import read_formation
 
 DEFAULT_GUN = MachineGun()
 _DEFAULT_COUNT = DefaultCount(3)
@@ -42,15 +40,12 @@ def plan_design(model: FlightModel | None, gun: MachineGun | None, **others: obj
     return SimpleNamespace(**{"health": 1, "radius": 1, "sensor_range": None} | values | others)
 
 
-def plan_route(
+def read_route(
     objective: ArrayLike | None, patrol: ArrayLike | None, formation: str | None
 ) -> tuple[bytes, bytes, int]:
-    """As the core reads it."""
-    return (
-        b"" if objective is None else read_numbers(objective, "objective", 3).tobytes(),
-        b"" if patrol is None else read_numbers(patrol, "patrol", 3, many=True).tobytes(),
-        -1 if formation is None else read_formation(str(formation).strip().lower())[0],
-    )
+    point = None if objective is None else read_numbers(objective, "objective", 3)
+    stops = read_numbers(() if patrol is None else patrol, "patrol", 3, many=True)
+    return plan_route(point, stops, formation)
 
 
 class SquadronPlan(NamedTuple):
@@ -64,27 +59,24 @@ class SquadronPlan(NamedTuple):
     speed: float
     arrival: float
     teamwork: bool
-    orders: tuple[tuple[bytes, bytes, int], int, int]  # The route, the target and the escort.
+    route: tuple[bytes, bytes, int]
     design: object
     skill: Skill
+    escort: int
 
     def add_to(self, fight: object) -> Ints:
-        return np.frombuffer(_core.add_squadron(fight, *self), np.int32, self.size).astype(np.int64)
+        ships = np.empty(self.size, np.int32)
+        _core.add_squadron(fight, self[:-1], self.escort, ships)
+        return ships.astype(np.int64)
 
 
 class TakesSquadrons(Directed):
     """A scenario, or a fight that is running."""
 
-    @property
-    @abstractmethod
-    def _size(self) -> int:
-        """How many ships it has."""
+    _noun = "ships"
 
     @abstractmethod
     def _add_squadron(self, plan: SquadronPlan) -> Ints: ...
-
-    def _read_ship(self, ship: ArrayLike | None, name: str) -> int:
-        return -1 if ship is None else read_tank(ship, self._size, name)
 
     def add_squadron(
         self,
@@ -141,8 +133,7 @@ class TakesSquadrons(Directed):
             When it comes, in seconds from the start. Until then its ships are absent, and its team
             is not beaten. A `ShipBrain`'s ships come when they are first given a position.
         """
-        if not isinstance(team, str) or "\0" in team:
-            raise ValueError(f"team must be a name, such as 'red', not {team!r:.80}")
+        team = read_team_name(team)
         if position is None and positions is None:
             raise ValueError("a squadron needs a `position`, or `positions` for each of its ships")
         if not isinstance(teamwork, bool | np.bool_):
@@ -165,9 +156,10 @@ class TakesSquadrons(Directed):
             design.speed,
             own.arrival,
             teamwork,
-            (plan_route(objective, patrol, formation), -1, self._read_ship(escort, "escort")),
+            read_route(objective, patrol, formation),
             design,
             read_skill(skill),
+            self._read_unit(escort, "escort"),
         )
         return self._add_squadron(plan)
 

@@ -124,7 +124,7 @@ def _check_numbers(name: str, numbers: NDArray[Any], low: float, high: float, na
 def _check_header(header: Header) -> None:
     if header.winner not in ("", *header.teams):
         raise ValueError(f"its winner, {header.winner!r:.80}, is not one of its teams")
-    if header.outcome not in OUTCOMES and (header.outcome or header.kind != "battle"):
+    if header.outcome not in ("", *OUTCOMES):
         raise ValueError(f"its outcome, {header.outcome!r:.80}, is none of {', '.join(OUTCOMES)}")
     if not (0 <= header.seed < 2**64 and 0 <= header.state_hash < 2**64):
         raise ValueError("its seed and its state_hash must be from 0 to 2**64 - 1")

@@ -7,11 +7,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from enfilade import _core
 from enfilade._directing import FIRES, MOVES
 from enfilade._replay.player.words import describe_behavior
 from enfilade._results import Floats, Ints
-from enfilade._settings import read_whole
 from enfilade._state import Arrays
 
 COVER_SECONDS = 4  # How long a search is shown, unless the tank is still in cover.
@@ -78,13 +76,6 @@ class Explanation:
     priority: float
     max_attackers: float
     awareness: float
-
-
-def read_tank(tank: ArrayLike, count: int, name: str = "tank") -> int:
-    """One index, which may come as an array of one, as `add_platoon` returns it."""
-    given = _core.as_array(tank)
-    index = given.item() if given.size == 1 else tank
-    return read_whole(index, name, 0, count - 1, f"an index from 0 to {count - 1}")
 
 
 def latest_notes(events: NDArray[np.void], kind: int, tank: int) -> NDArray[np.void]:

@@ -1,7 +1,9 @@
 """Keeps a simulation's frames and events as it runs, and makes a replay of them."""
 
+from abc import ABC, abstractmethod
+from copy import deepcopy
 from math import inf
-from typing import Any
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,12 +12,12 @@ from enfilade import _core
 from enfilade._replay.archive import Header
 from enfilade._replay.replay import Replay
 from enfilade._replay.schema import COLUMNS, EVENT
-from enfilade._state import Arrays, State
-from enfilade._state_layout import ship_field
+from enfilade._state import State
 
 MAX_RECORDED_BYTES = 2**30
 # After recording this share of the limit, a run checks on a copy that the rest will fit.
 _TRIAL_SHARE = 1 / 16
+_MOST_COPIED_BYTES = 2**18
 
 
 def _frame_type(state: State) -> np.dtype[np.void]:
@@ -28,16 +30,18 @@ def _is_over(state: State) -> bool:
     return bool(state["match.outcome"][0])
 
 
-class Recorder:
-    """Records a simulation. It is given the state at each call, so the two can be copied apart."""
+class Recorder(ABC):
+    """Records a simulation. It is given the state at each call, so the two can be copied apart.
 
-    _behaviors = "pilots.behavior"  # The field whose labels the header lists.
+    A change between two ticks is recorded as part of the later one.
+    """
+
+    _behaviors: ClassVar[str]  # The field whose labels the header lists.
 
     def __init__(self, seed: int) -> None:
         self._seed = seed
         # Each stretch has the frames of a time in which no table changed its size.
         self._stretches: list[tuple[np.dtype[np.void], bytearray]] = []
-        self._first: Arrays = {}  # What a replay keeps as it began.
         self._events = bytearray()
         self._events_until = -inf
 
@@ -45,16 +49,23 @@ class Recorder:
     def frame_count(self) -> int:
         return sum(len(frames) // kind.itemsize for kind, frames in self._stretches)
 
+    def copy(self, *shared: object) -> Self:
+        # Only the last stretch grows, so the rest can be shared. A long one is therefore ended.
+        if self._stretches and len(self._stretches[-1][1]) > _MOST_COPIED_BYTES:
+            self._stretches.append((self._stretches[-1][0], bytearray()))
+        shared += (*self._stretches[:-1], *(kind for kind, _ in self._stretches))
+        return deepcopy(self, {id(item): item for item in shared})
+
+    @abstractmethod
     def _catch_up(self, state: State) -> bool:
         """Records what has changed since the last tick, and returns whether anything had."""
-        if self._stretches:
-            return False
-        self._first = {"rocks.center": state["rocks.center"]} if state.setup.world is None else {}
-        self._stretches.append((_frame_type(state), bytearray(_core.read_frame(state.native))))
-        return True
 
     def _fit_tables(self, state: State) -> None:
-        if (kind := _frame_type(state)) != self._stretches[-1][0]:
+        """Records the first frame, or later makes room for larger ones."""
+        kind = _frame_type(state)
+        if not self._stretches:
+            self._stretches.append((kind, bytearray(_core.read_frame(state.native))))
+        elif kind != self._stretches[-1][0]:
             self._stretches.append((kind, bytearray()))
 
     def _room(self, share: float = 1) -> int:
@@ -92,13 +103,25 @@ class Recorder:
             self._events_until = float(raw["time"][-1])
         return raw
 
-    def _arrays(self, state: State) -> Arrays:
-        [(kind, recorded)] = self._stretches
-        frames = np.frombuffer(recorded, kind)
-        return {
-            name: frames[ship_field(name)].copy() if column.by_tick else state[ship_field(name)]
-            for name, column in COLUMNS[state.setup.kind].items()
-        } | self._first
+    def _by_tick(self, state: State, name: str, field: str, blank: Any = None) -> NDArray[Any]:
+        """Rows that did not exist yet are filled with `blank`, or as those of absent units."""
+        column, (last, _) = COLUMNS[state.setup.kind][name], self._stretches[-1]
+        if len(self._stretches) == 1:
+            return np.frombuffer(self._stretches[0][1], last)[field].copy()
+        if blank is None:
+            blank = np.nan if column.may_be_nan else -1 if column.low == -1 else 0
+        if name == "units.behavior":
+            blank = state.layout.fields[field].labels.index("absent")
+        whole = np.full((self.frame_count, *last[field].shape), blank, column.dtype)
+        start = 0
+        for kind, recorded in self._stretches:
+            frames = np.frombuffer(recorded, kind)[field]
+            part, start = whole[start : start + len(frames)], start + len(frames)
+            if name == "shells.position" and len(frames):  # Each tank has an equal share of rows.
+                frames = frames.reshape(len(frames), *kind["units.health"].shape, -1, 2)
+                part = part.reshape(len(frames), *last["units.health"].shape, -1, 2)
+            part[tuple(map(slice, frames.shape))] = frames
+        return whole
 
     def _header(self, state: State, names: tuple[str, ...]) -> Header:
         setup, fields = state.setup, state.layout.fields
@@ -120,6 +143,6 @@ class Recorder:
         self.keep_events(state)
         return np.frombuffer(bytes(self._events), EVENT)
 
+    @abstractmethod
     def replay(self, state: State) -> Replay:
-        header = self._header(state, state.setup.names)
-        return Replay(header, None, self._arrays(state), self._kept_events(state))
+        """All that has been recorded so far."""

@@ -5,6 +5,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
+from enfilade._directing import read_tank
 from enfilade._files import PathLike, replacing
 from enfilade._replay.archive import read_replay, write_replay
 from enfilade._replay.explanation import (
@@ -12,7 +13,6 @@ from enfilade._replay.explanation import (
     Explanation,
     explain,
     latest_notes,
-    read_tank,
     recorded_contacts,
 )
 from enfilade._replay.player.page import notebook_output, page
@@ -26,7 +26,7 @@ _TOLD = "move fire hunts escorts face priority max_attackers"
 
 
 class Replay(RecordedFight):
-    """A battle or a dogfight, from ``run``, `BattleSimulation.replay` or `Replay.load`.
+    """A battle or a dogfight, from ``run``, a simulation's `replay` or `Replay.load`.
 
     Arrays by tick have a first axis of t frames, from the start to the end, and a second of n
     units. They are read-only. As the last value of a notebook's cell, a replay shows its player.

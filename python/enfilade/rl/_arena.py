@@ -373,16 +373,16 @@ class Arena:
                     "finished=False for the one in progress"
                 )
             state = self._maps[index].copy()
-            recorder = _EpisodeRecorder(_core.begin_episode(self._native, state.native, key))
+            recorder = _EpisodeRecorder(_core.begin_episode(state.native, self._native, key))
             frames = recorder.begin(state)
             for actions in islice(self._history, first, first + steps):
                 own = actions[env].astype(np.float32)
-                frames += _core.step_episode(self._native, state.native, own)
+                frames += _core.step_episode(state.native, self._native, own)
             return recorder.replay(state)
 
     def _snapshot(self, env: int) -> BattleSimulation:
         with self._alone():
             first = self._maps[_core.find_episode(self._native, env, False)[1]]
             return BattleSimulation(
-                State(first.setup, _core.copy_episode(self._native, env, first.native))
+                State(first.setup, _core.copy_episode(first.native, self._native, env))
             )
