@@ -45,8 +45,7 @@ const char *ef_prepare_task(ef_task *task) {
         const ef_simulation *map = task->maps[i];
         if (map->simulator != &ef_battle_simulator || !are_alike(task->maps[0], map)) {
             return "the battles of a task must have the same teams, relations, platoons and tanks, "
-                   "and as "
-                   "many patrol points and destructibles";
+                   "and as many patrol points and destructibles";
         }
         for (size_t size = 0; size < map->site.path_map_count; size++) {
             task->search_bytes =

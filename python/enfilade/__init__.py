@@ -56,8 +56,9 @@ from enfilade._tactics.traffic import (
     right_of_way,
     separate_destinations,
 )
+from enfilade._world.queries import Hit, Openings
 from enfilade._world.shapes import Blocks, Hulls, Shapes, boxes, circles, polygon, walls
-from enfilade._world.world import Hit, Openings, World
+from enfilade._world.world import World
 
 __all__ = [
     "Assignment",

@@ -11,8 +11,8 @@ from tests.paths.path_checks import checked_path
 
 import enfilade as ef
 from enfilade import _core
+from enfilade._world.queries import path_map
 from enfilade._world.record import WorldRecord
-from enfilade._world.world import path_map
 
 NONE, SIGHT, ALL = ef.Blocks.NONE, ef.Blocks.SIGHT, ef.Blocks.ALL
 ROOM = (0, 0, 100, 100)

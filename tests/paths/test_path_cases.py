@@ -8,7 +8,7 @@ from tests.paths.path_checks import checked_path, length_of, turned
 
 import enfilade as ef
 from enfilade import _core
-from enfilade._world.world import path_map
+from enfilade._world.queries import path_map
 
 ROOM = (0, 0, 100, 100)
 SQUARE = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])

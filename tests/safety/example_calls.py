@@ -14,7 +14,7 @@ from tests.core.batch_calls import GROUP, HULLS, POINT, WORLD, Call, Uniform
 
 import enfilade as ef
 from enfilade import _core, rl
-from enfilade._world.world import path_map
+from enfilade._world.queries import path_map
 
 SCATTER = np.random.default_rng(1).uniform(0, 1000, (80, 2))
 

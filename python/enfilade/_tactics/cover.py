@@ -10,8 +10,9 @@ from numpy.typing import ArrayLike
 from enfilade import _core
 from enfilade._results import Bools, Floats, Ints, Result
 from enfilade._settings import DOCTRINE
+from enfilade._world.queries import path_map
 from enfilade._world.shapes import Blocks
-from enfilade._world.world import World, native, path_map
+from enfilade._world.world import World, native
 
 
 def cover_candidates(
