@@ -48,9 +48,7 @@ bool ef_can_go(const ef_agent *agent, ef_vec2 from, ef_vec2 to) {
 
 // From far outside the bounds, every wall is about as near, and the search would try them all.
 ef_vec2 ef_free_spot(const ef_agent *agent, ef_vec2 point) {
-    ef_bounds bounds = agent->crowd->world->bounds;
-    ef_vec2 inside = {ef_clamp(point.x, bounds.low.x, bounds.high.x),
-                      ef_clamp(point.y, bounds.low.y, bounds.high.y)};
+    ef_vec2 inside = ef_clamp_to_bounds(point, agent->crowd->world->bounds);
     ef_vec2 spot = ef_nearest_free(agent->map, ef_is_absent(point) ? point : inside, EF_INF);
     return ef_is_absent(spot) ? point : spot;
 }

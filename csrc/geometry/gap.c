@@ -2,8 +2,7 @@
 
 ef_vec2 ef_nearest_in_core(const ef_shape *shape, ef_vec2 point) {
     ef_vec2 local = ef_unrotate(ef_sub(point, shape->center), shape->axis);
-    ef_vec2 inside = {ef_clamp(local.x, -shape->half.x, shape->half.x),
-                      ef_clamp(local.y, -shape->half.y, shape->half.y)};
+    ef_vec2 inside = ef_clamp_to_bounds(local, (ef_bounds){ef_scale(shape->half, -1), shape->half});
     return ef_add(shape->center, ef_rotate(inside, shape->axis));
 }
 

@@ -39,8 +39,8 @@ bool ef_plan_grid(ef_grid *grid, const ef_part *parts, const uint32_t *members, 
     double magnitude = ef_max(ef_magnitude(bounds.low), ef_magnitude(bounds.high));
     double walkable = WALKABLE_EXTENTS * ef_magnitude(ef_sub(bounds.high, bounds.low));
     walkable = ef_max(ef_max(walkable, 2 * magnitude), least_walkable);
-    double fuzz =
-        EF_INDEX_FUZZ * walkable + 1e-20; // The floor keeps a radius, in cells, in float32.
+    // The floor keeps a radius, in cells, in float32.
+    double fuzz = EF_INDEX_FUZZ * walkable + 1e-20;
     bounds = ef_bounds_grow(bounds, fuzz);
     ef_vec2 extent = ef_sub(bounds.high, bounds.low);
 

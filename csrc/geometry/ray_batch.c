@@ -240,10 +240,10 @@ static void trace_leaf(const job *work, const ef_index *leaf, const ef_selection
     alone.index = leaf;
     for (size_t i = 0; i < too_large.count; i++) {
         size_t row = (size_t)too_large.rows[i];
+        ef_line line = ef_ray_at(work->rays, row);
         if (work->touches) {
-            ef_trace_first(alone, ef_ray_at(work->rays, row), &work->touches[row]);
+            ef_trace_first(alone, line, &work->touches[row]);
         } else if (work->clear) {
-            ef_line line = ef_ray_at(work->rays, row);
             work->clear[row] = !ef_trace_any(&alone, &line);
         }
     }
@@ -288,11 +288,7 @@ static void trace_node(const job *work, const ef_index *node, ef_selection *line
     }
 }
 
-void ef_trace_batch_any(ef_tracer tracer, const ef_rays *rays, ef_selection *batch, bool *clear) {
-    trace_node(&(job){tracer, rays, clear, NULL}, tracer.index, batch);
-}
-
-void ef_trace_batch_first(ef_tracer tracer, const ef_rays *rays, ef_selection *batch,
-                          ef_touch *touches) {
-    trace_node(&(job){tracer, rays, NULL, touches}, tracer.index, batch);
+void ef_trace_batch(ef_tracer tracer, const ef_rays *rays, ef_selection *batch, bool *clear,
+                    ef_touch *touches) {
+    trace_node(&(job){tracer, rays, clear, touches}, tracer.index, batch);
 }

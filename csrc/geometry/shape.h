@@ -32,6 +32,11 @@ static inline ef_bounds ef_bounds_between(ef_vec2 a, ef_vec2 b) {
     return ef_bounds_union((ef_bounds){a, a}, (ef_bounds){b, b});
 }
 
+static inline ef_vec2 ef_clamp_to_bounds(ef_vec2 point, ef_bounds bounds) {
+    return (ef_vec2){ef_clamp(point.x, bounds.low.x, bounds.high.x),
+                     ef_clamp(point.y, bounds.low.y, bounds.high.y)};
+}
+
 // A negative margin shrinks them.
 static inline ef_bounds ef_bounds_grow(ef_bounds bounds, double margin) {
     return (ef_bounds){{bounds.low.x - margin, bounds.low.y - margin},

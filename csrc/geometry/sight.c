@@ -179,12 +179,12 @@ static size_t keep_batch_clear(const ef_world *world, size_t rows, const ef_line
     const ef_rays rays = rays_of(lines);
     ef_selection batch;
     size_t settled = fill_batch(&rays, rows, clear, &batch);
-    ef_trace_batch_any(tracer_for(world, against), &rays, &batch, clear);
+    ef_trace_batch(tracer_for(world, against), &rays, &batch, clear, NULL);
 
     ef_tracer hulls = hull_tracer(lines, EF_EXEMPT_AT_ENDS);
     if (hulls.index) {
         drop_blocked(&batch, clear);
-        ef_trace_batch_any(hulls, &rays, &batch, clear);
+        ef_trace_batch(hulls, &rays, &batch, clear, NULL);
     }
     bool tries_each_hull = !hulls.index && hulls_at(lines, 0).count;
     if (tries_each_hull || world->polygon_count || (against & EF_BLOCKS_MOVEMENT)) {
@@ -232,7 +232,7 @@ static void raycast_batch(const ef_world *world, size_t rows, const ef_lines *li
     memset(present, true, rows);
     ef_selection batch;
     fill_batch(&rays, rows, present, &batch);
-    ef_trace_batch_first(tracer_for(world, against), &rays, &batch, parts);
+    ef_trace_batch(tracer_for(world, against), &rays, &batch, NULL, parts);
 
     ef_tracer indexed = hull_tracer(lines, EF_EXEMPT_AT_START);
     for (size_t i = 0; has_hulls && i < batch.count; i++) {
@@ -241,7 +241,7 @@ static void raycast_batch(const ef_world *world, size_t rows, const ef_lines *li
                                    : ef_first_hull(hulls_at(lines, row), ef_ray_at(&rays, row));
     }
     if (indexed.index) {
-        ef_trace_batch_first(indexed, &rays, &batch, hulls);
+        ef_trace_batch(indexed, &rays, &batch, NULL, hulls);
     }
     // Listing the lines that can have hit something saves a branch on each.
     bool may_all_hit = has_hulls || world->polygon_count || (against & EF_BLOCKS_MOVEMENT);

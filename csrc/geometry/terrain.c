@@ -183,11 +183,8 @@ ef_bounds ef_terrain_bounds(const ef_world *world) {
         all = ef_bounds_union(all, ef_shape_bounds(&regions->parts[i].shape));
     }
     all = ef_bounds_grow(all, ef_distance(all.low, all.high) / 32);
-    ef_bounds limit = world->bounds;
-    return (ef_bounds){{ef_clamp(all.low.x, limit.low.x, limit.high.x),
-                        ef_clamp(all.low.y, limit.low.y, limit.high.y)},
-                       {ef_clamp(all.high.x, limit.low.x, limit.high.x),
-                        ef_clamp(all.high.y, limit.low.y, limit.high.y)}};
+    return (ef_bounds){ef_clamp_to_bounds(all.low, world->bounds),
+                       ef_clamp_to_bounds(all.high, world->bounds)};
 }
 
 bool ef_same_terrain(const ef_terrain *a, const ef_terrain *b) {

@@ -51,8 +51,8 @@ typedef struct {
     int32_t rows[EF_BATCH_SLOTS];
 } ef_selection;
 
-// These answer as a call for each line does, several times as fast. The results go by row: `clear`
-// comes in true and is made false where a line is stopped, and a touch is replaced by an earlier.
-void ef_trace_batch_any(ef_tracer tracer, const ef_rays *rays, ef_selection *batch, bool *clear);
-void ef_trace_batch_first(ef_tracer tracer, const ef_rays *rays, ef_selection *batch,
-                          ef_touch *touches);
+// This answers as a call for each line does, several times as fast. Give one of the two results,
+// which go by row: `clear` comes in true and is made false where a line is stopped, and a touch is
+// replaced by an earlier.
+void ef_trace_batch(ef_tracer tracer, const ef_rays *rays, ef_selection *batch, bool *clear,
+                    ef_touch *touches);

@@ -116,11 +116,12 @@ static bool copy_terrain(ef_terrain *copy, const ef_terrain *terrain) {
     return copy->speeds != NULL;
 }
 
-static ef_world *build_world(const ef_world *old, const ef_obstacles *groups, size_t group_count,
+static ef_world *build_world(const ef_world *old, const ef_terrain *terrain,
+                             const ef_obstacles *groups, size_t group_count,
                              const ef_change *changes, size_t change_count) {
     ef_world *world = calloc(1, sizeof *world);
     bool ok = world && gather_obstacles(ef_share_world(world), old, groups, group_count) &&
-              copy_terrain(&world->terrain, &old->terrain);
+              copy_terrain(&world->terrain, terrain);
     for (size_t i = 0; ok && i < change_count; i++) {
         uint8_t *flags = &world->flags[changes[i].obstacle];
         *flags = (uint8_t)((*flags & EF_CHANGEABLE) | changes[i].flags);
@@ -133,23 +134,16 @@ static ef_world *build_world(const ef_world *old, const ef_obstacles *groups, si
 }
 
 ef_world *ef_extend_world(const ef_world *world, const ef_obstacles *groups, size_t group_count) {
-    return build_world(world, groups, group_count, NULL, 0);
+    return build_world(world, &world->terrain, groups, group_count, NULL, 0);
 }
 
 ef_world *ef_change_world(const ef_world *world, const ef_change *changes, size_t count) {
-    return build_world(world, NULL, 0, changes, count);
+    return build_world(world, &world->terrain, NULL, 0, changes, count);
 }
 
 ef_world *ef_lay_terrain(const ef_world *world, const ef_world *regions, const double *speeds) {
-    ef_world laid = {world->flags,
-                     world->obstacle_count,
-                     world->parts,
-                     world->part_count,
-                     .polygons = world->polygons,
-                     world->polygon_count,
-                     .bounds = world->bounds,
-                     {(ef_world *)regions, (double *)speeds}};
-    return build_world(&laid, NULL, 0, NULL, 0);
+    ef_terrain terrain = {(ef_world *)regions, (double *)speeds};
+    return build_world(world, &terrain, NULL, 0, NULL, 0);
 }
 
 ef_world *ef_share_world(const ef_world *world) {
@@ -211,11 +205,8 @@ typedef struct {
 
 static bool collect_part(ef_search *search, uint32_t part, bool touched) {
     const part_search *own = (part_search *)search;
-    ef_part_list *list = own->list;
-    if (!touched && !ef_line_touches(&own->parts[part].shape, search->line)) {
-        return true;
-    }
-    return EF_APPEND(*list, part);
+    bool misses = !touched && !ef_line_touches(&own->parts[part].shape, search->line);
+    return misses || EF_APPEND(*own->list, part);
 }
 
 // A radix sort, in linear time. It needs room for `count` more indices after the list.
@@ -265,13 +256,11 @@ bool ef_find_parts(const ef_world *world, ef_line line, unsigned against, ef_par
     } else {
         return false;
     }
-    if (list->count > 1) {
-        size_t kept = 1;
-        for (size_t i = 1; i < list->count; i++) {
-            list->items[kept] = list->items[i];
-            kept += list->items[kept] != list->items[kept - 1];
-        }
-        list->count = kept;
+    size_t kept = list->count > 0;
+    for (size_t i = 1; i < list->count; i++) {
+        list->items[kept] = list->items[i];
+        kept += list->items[kept] != list->items[kept - 1];
     }
+    list->count = kept;
     return true;
 }

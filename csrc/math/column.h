@@ -111,9 +111,11 @@ EF_INLINE ef_wide2 ef_load2(ef_column column, ef_lanes at) {
     if (at.count < EF_WIDTH) {
         return (ef_wide2){ef_load(column, at), ef_load(ef_offset(column, 1), at)};
     }
-    ef_wide2 v;
-    ef_wide_unzip(ef_row(column, at.row), column.step, &v.x, &v.y);
-    return v;
+    const double *rows[EF_WIDTH];
+    for (ptrdiff_t lane = 0; lane < EF_WIDTH; lane++) {
+        rows[lane] = ef_row(column, at.row) + lane * column.step;
+    }
+    return ef_gather2(rows, 0);
 }
 
 EF_INLINE ef_wide3 ef_load3(ef_column column, ef_lanes at) {

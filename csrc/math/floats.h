@@ -64,10 +64,6 @@ EF_INLINE void ef_store_floats(void *out, ef_floats x) {
     EF_X86_OR(EF_X86(storeu_ps)(out, x.lanes), memcpy(out, &x, sizeof x));
 }
 
-EF_INLINE void ef_store_ints(int32_t *out, ef_ints x) {
-    EF_X86_OR(EF_X86_INTS(storeu_)((void *)out, x.lanes), memcpy(out, &x, sizeof x));
-}
-
 // ---- Arithmetic and comparisons. Either side may be a plain number. -----------------------------
 
 EF_INLINE ef_floats ef_same_floats(ef_floats x) {

@@ -109,9 +109,16 @@ EF_INLINE ef_wide ef_wide2_cross(ef_wide2 a, ef_wide2 b) {
 
 // A pair from each lane's own row, `offset` numbers into it.
 EF_INLINE ef_wide2 ef_gather2(const double *const *rows, size_t offset) {
-    ef_wide2 v;
-    ef_wide_unzip_rows(rows, offset, &v.x, &v.y);
-    return v;
+#if EF_WIDTH == 4
+    ef_wide even = _mm256_loadu2_m128d(rows[2] + offset, rows[0] + offset);
+    ef_wide odd = _mm256_loadu2_m128d(rows[3] + offset, rows[1] + offset);
+    return (ef_wide2){_mm256_unpacklo_pd(even, odd), _mm256_unpackhi_pd(even, odd)};
+#elif EF_WIDTH == 2
+    return (ef_wide2){{rows[0][offset], rows[1][offset]},
+                      {rows[0][offset + 1], rows[1][offset + 1]}};
+#else
+    return (ef_wide2){rows[0][offset], rows[0][offset + 1]};
+#endif
 }
 
 EF_INLINE ef_wide2 ef_select2(ef_mask mask, ef_wide2 yes, ef_wide2 no) {

@@ -44,32 +44,6 @@ EF_INLINE ef_wide ef_wide_gather(const double *data, ptrdiff_t step) {
 #endif
 }
 
-// Reads a pair (x, y) for each lane, `offset` numbers into that lane's row.
-EF_INLINE void ef_wide_unzip_rows(const double *const *rows, size_t offset, ef_wide *x,
-                                  ef_wide *y) {
-#if EF_WIDTH == 4
-    ef_wide even = _mm256_loadu2_m128d(rows[2] + offset, rows[0] + offset);
-    ef_wide odd = _mm256_loadu2_m128d(rows[3] + offset, rows[1] + offset);
-    *x = _mm256_unpacklo_pd(even, odd);
-    *y = _mm256_unpackhi_pd(even, odd);
-#elif EF_WIDTH == 2
-    *x = (ef_wide){rows[0][offset], rows[1][offset]};
-    *y = (ef_wide){rows[0][offset + 1], rows[1][offset + 1]};
-#else
-    *x = rows[0][offset];
-    *y = rows[0][offset + 1];
-#endif
-}
-
-// Reads EF_WIDTH pairs (x, y), `step` doubles apart.
-EF_INLINE void ef_wide_unzip(const double *data, ptrdiff_t step, ef_wide *x, ef_wide *y) {
-    const double *rows[EF_WIDTH];
-    for (ptrdiff_t lane = 0; lane < EF_WIDTH; lane++) {
-        rows[lane] = data + lane * step;
-    }
-    ef_wide_unzip_rows(rows, 0, x, y);
-}
-
 EF_INLINE double ef_lane(ef_wide x, size_t lane) {
 #if EF_WIDTH == 1
     (void)lane;

@@ -2,6 +2,7 @@
 
 #include "geometry/sight.h"
 #include "math/trig.h"
+#include "navigation/discs.h"
 
 enum { SIDESTEPS = 16 };
 
@@ -81,9 +82,8 @@ static void offer(boundary_search *own, uint32_t edge, ef_vec2 spot) {
 static void offer_wall(boundary_search *own, uint32_t wall) {
     const ef_mesh *mesh = &own->ground->mesh;
     ef_vec2 tail = ef_tail(mesh, wall);
-    ef_vec2 along = ef_sub(ef_head(mesh, wall), tail);
-    double fraction = ef_dot(ef_sub(own->point, tail), along) / ef_dot(along, along);
-    ef_vec2 nearest = ef_advance(tail, along, ef_clamp(fraction, 0, 1));
+    ef_vec2 head = ef_head(mesh, wall);
+    ef_vec2 nearest = ef_lerp(tail, head, ef_nearest_share(tail, head, own->point));
     if (ef_distance_squared(own->point, nearest) > 1.001 * own->distance * own->distance) {
         return;
     }

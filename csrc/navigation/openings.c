@@ -175,21 +175,18 @@ static double room_toward(const ef_world *world, ef_vec2 point, ef_vec2 reach) {
     return ef_raycast(world, line, EF_BLOCKS_MOVEMENT).fraction;
 }
 
-bool ef_is_narrow_at(const ef_world *world, ef_vec2 point, ef_vec2 direction, double width) {
-    ef_vec2 aside = ef_scale(ef_perpendicular(direction), width);
-    return room_toward(world, point, aside) + room_toward(world, point, ef_scale(aside, -1)) < 1;
-}
-
 static bool share_corridor(const opening_search *own, ef_opening first, ef_opening second) {
     if (second.distance - first.distance < own->max_width) {
         return true;
     }
     ef_vec2 along = ef_sub(second.center, first.center);
-    ef_vec2 direction = ef_normalize(along);
+    ef_vec2 aside = ef_scale(ef_perpendicular(ef_normalize(along)), own->max_width);
     double samples = ef_min(ceil(4 * ef_length(along) / own->max_width), MOST_SAMPLES);
     for (int i = 1; i < samples; i++) {
         ef_vec2 point = ef_advance(first.center, along, i / samples);
-        if (!ef_is_narrow_at(own->world, point, direction, own->max_width)) {
+        double room = room_toward(own->world, point, aside) +
+                      room_toward(own->world, point, ef_scale(aside, -1));
+        if (!(room < 1)) {
             return false;
         }
     }

@@ -18,6 +18,3 @@ typedef struct {
 size_t ef_find_openings(const ef_world *world, const ef_vec2 *points, size_t count,
                         double max_width, ef_opening *openings, size_t capacity,
                         ef_interrupt interrupt);
-
-// Whether the ground is narrower than `width` at a point, measured across a unit `direction`.
-bool ef_is_narrow_at(const ef_world *world, ef_vec2 point, ef_vec2 direction, double width);

@@ -21,6 +21,7 @@ typedef struct {
     const ef_world *world;
     ef_reach *reach;
     ef_line line;
+    ef_vec2 direction; // Of the line.
     uint32_t part;
     int side;         // Of that part.
     int outside;      // The side that has reached beyond the bounds, or NO_SIDE.
@@ -87,6 +88,13 @@ static bool visit_neighbor(ef_search *search, uint32_t part, bool touched) {
     int side = own->side ^ !!(differences & SWAPPED);
     ef_vec2 point;
     ef_vec2 *contact = differences & CROSSED ? &point : NULL;
+    // Finding where they touch is slow, and needless if the one off the line is all to one side.
+    const ef_shape *off = &own->world->parts[marks & CROSSED ? own->part : part].shape;
+    if (contact && fabs(ef_cross(own->direction, ef_sub(off->center, own->line.start))) >
+                       off->half.x + off->half.y + off->radius + own->clearance) {
+        side ^= side_of(own->line, off->center);
+        contact = NULL;
+    }
     if ((!contact && marks & ON_SIDE << side) ||
         !find_contact(&own->world->parts[own->part].shape, &own->world->parts[part].shape,
                       own->clearance, contact)) {
@@ -175,7 +183,11 @@ ef_reach_status ef_test_reach(const ef_world *world, ef_reach *reach, ef_line li
     for (size_t i = 0; i < crossed->count; i++) {
         reach->marks[crossed->items[i]] = CROSSED;
     }
-    ring_search own = {.world = world, reach, line, .status = EF_REACH_OPEN};
+    ring_search own = {.world = world,
+                       reach,
+                       line,
+                       ef_normalize(ef_sub(line.end, line.start)),
+                       .status = EF_REACH_OPEN};
     for (size_t i = 0; own.status == EF_REACH_OPEN && i < crossed->count; i++) {
         if (!(reach->marks[crossed->items[i]] & FOLLOWED)) {
             go_round(&own, crossed->items[i], most_effort, interrupt);
@@ -222,8 +234,7 @@ ef_vec2 ef_step_clear(const ef_world *world, ef_vec2 center, double radius) {
             {{point, point, radius + spare}, EF_BLOCKS_MOVEMENT, weigh_overlap, 1}, world->parts};
         ef_search_index(&world->index, &own.near);
         ef_bounds room = ef_bounds_grow(world->bounds, -radius - spare);
-        ef_vec2 next = {ef_clamp(point.x + own.nudge.x, room.low.x, room.high.x),
-                        ef_clamp(point.y + own.nudge.y, room.low.y, room.high.y)};
+        ef_vec2 next = ef_clamp_to_bounds(ef_add(point, own.nudge), room);
         if (i == MOST_NUDGES ||
             !ef_is_clear(world, (ef_line){point, next, 0}, EF_BLOCKS_MOVEMENT)) {
             return EF_NOWHERE;

@@ -136,16 +136,18 @@ static bool look_within(roadmap_builder *own, uint32_t first, ef_wedge wedge) {
     return own->eye_count < EYES || finish_views(own);
 }
 
-static bool link_along(roadmap_builder *own, uint32_t edge) {
+// The slowness is 0 where the link needs no cost, or gets one later.
+static bool link_along(roadmap_builder *own, uint32_t edge, double slowness) {
     const ef_mesh *mesh = own->view.mesh;
-    return EF_APPEND(own->links, (link){ef_origin(mesh, edge), ef_origin(mesh, edge ^ 1)});
+    float cost = (float)(ef_distance(ef_tail(mesh, edge), ef_head(mesh, edge)) * slowness);
+    return EF_APPEND(own->links, (link){ef_origin(mesh, edge), ef_origin(mesh, edge ^ 1), 0, cost});
 }
 
 static bool link_corner(roadmap_builder *own, ef_viewpoint from) {
     const ef_mesh *mesh = own->view.mesh;
     if (ef_is_wall(mesh, from.spoke) &&
         ef_is_corner(own->roadmap, ef_origin(mesh, from.spoke ^ 1)) &&
-        !link_along(own, from.spoke)) {
+        !link_along(own, from.spoke, 0)) {
         return false;
     }
     ef_wedge ahead = {from.corner.after, ef_scale(from.corner.before, -1)};
@@ -230,15 +232,8 @@ static bool find_links(roadmap_builder *own, const ef_navmesh *navmesh, const ef
     own->roadmap->has_mesh_edges = own->views_cut_short > 0 || input->gates || navmesh->slowness;
     size_t count = own->roadmap->has_mesh_edges ? navmesh->mesh.edges.count : 0;
     for (uint32_t edge = 0; ok && edge < count; edge += 2) {
-        if (ef_is_solid(navmesh, edge) && ef_is_solid(navmesh, edge ^ 1)) {
-            continue;
-        }
-        ok = link_along(own, edge);
-        if (ok && navmesh->slowness) {
-            double length =
-                ef_distance(ef_tail(own->view.mesh, edge), ef_head(own->view.mesh, edge));
-            own->links.items[own->links.count - 1].cost =
-                (float)(length * ef_edge_slowness(navmesh, edge));
+        if (!ef_is_solid(navmesh, edge) || !ef_is_solid(navmesh, edge ^ 1)) {
+            ok = link_along(own, edge, navmesh->slowness ? ef_edge_slowness(navmesh, edge) : 0);
         }
     }
     return ok;

@@ -18,7 +18,6 @@ typedef struct {
     size_t count, capacity; // Knots are added only while there is room.
 } ef_knots;
 
-// The caller sets each knot's point, and its vertex or its tangent. Every
-// leg must be open. The ends stay where
-// they are. Returns the path's cost.
+// The caller sets each knot's point, and its vertex or its tangent. Every leg must be open. The
+// ends stay where they are. Returns the path's cost.
 double ef_tighten(const ef_ground *ground, ef_discs avoided, ef_knots *knots);

@@ -31,7 +31,7 @@ ef_impact ef_armor_impact(double thickness, double angle, double slope, double r
 }
 
 double ef_hull_angle(ef_vec2 position, double heading, ef_vec2 threat, double offset) {
-    if (position.x == threat.x && position.y == threat.y) {
+    if (ef_same_point(position, threat)) {
         return ef_wrap_angle(heading);
     }
     double bearing = ef_bearing(position, threat);

@@ -18,7 +18,7 @@ typedef struct {
 // Expanding these into powers of t would cancel where the target comes close.
 EF_INLINE ef_wide wide_derivative(const quartic *curve, int order, ef_wide time) {
     ef_wide3 acceleration = curve->motion.acceleration;
-    ef_wide3 velocity = ef_wide3_add(curve->motion.velocity, ef_wide3_scale(acceleration, time));
+    ef_wide3 velocity = ef_wide3_step(curve->motion.velocity, acceleration, time);
     ef_wide3 offset = ef_offset_at(&curve->motion, time);
     ef_wide speed = curve->speed;
     switch (order) {

@@ -10,9 +10,8 @@ typedef struct {
 } ef_relative_motion;
 
 EF_INLINE ef_wide3 ef_offset_at(const ef_relative_motion *motion, ef_wide time) {
-    ef_wide3 mean =
-        ef_wide3_add(motion->velocity, ef_wide3_scale(motion->acceleration, 0.5 * time));
-    return ef_wide3_add(motion->offset, ef_wide3_scale(mean, time));
+    ef_wide3 mean = ef_wide3_step(motion->velocity, motion->acceleration, 0.5 * time);
+    return ef_wide3_step(motion->offset, mean, time);
 }
 
 // The earliest or the latest time t >= 0 at which the target is `speed` * t away, or NaN. A shell

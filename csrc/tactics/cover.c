@@ -23,8 +23,7 @@ static void lay_pattern(const ef_cover_pattern *pattern, ef_vec2 position, doubl
             ring += ++angle == period;
             angle = angle == period ? 0 : angle;
         }
-        ef_wide2 directions =
-            ef_wide_direction(heading + ef_load(ef_numbers(angles), ef_lanes_at(0, EF_WIDTH)));
+        ef_wide2 directions = ef_wide_direction(heading + ef_wide_gather(angles, 1));
         for (size_t lane = 0; lane < at.count; lane++) {
             const double *radius = pattern->rings + rings[lane];
             for (size_t i = at.row + lane; i < count; i += period, radius++) {
@@ -283,7 +282,6 @@ ef_cover ef_search_cover(const ef_cover_search *search, const ef_cover_report *r
             break;
         }
     }
-    ef_cover best = own.best;
-    return (ef_cover){best.index, best.point, best.index < 0 ? EF_NAN : best.score,
-                      best.hidden_from};
+    own.best.score = own.best.index < 0 ? EF_NAN : own.best.score;
+    return own.best;
 }

@@ -36,10 +36,8 @@ typedef struct {
 static bool measure_part(ef_search *search, uint32_t part, bool touched) {
     (void)touched;
     clearance_query *state = (clearance_query *)search;
-    if (state->parts[part].blocks & EF_BLOCKS_MOVEMENT) {
-        double distance = distance_between(state->hull, &state->parts[part].shape);
-        state->clearance = ef_min(distance, state->clearance);
-    }
+    double distance = distance_between(state->hull, &state->parts[part].shape);
+    state->clearance = ef_min(distance, state->clearance);
     return state->clearance > 0;
 }
 

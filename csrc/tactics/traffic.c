@@ -80,8 +80,7 @@ void ef_separate_destinations(ef_vec2 *points, size_t count, double separation, 
             points[i] = EF_NOWHERE;
             continue;
         }
-        ef_vec2 wanted = {ef_clamp(points[i].x, bounds.low.x, bounds.high.x),
-                          ef_clamp(points[i].y, bounds.low.y, bounds.high.y)};
+        ef_vec2 wanted = ef_clamp_to_bounds(points[i], bounds);
         double rim = separation + 0x1p-48 * (ef_magnitude(wanted) + separation * (double)count);
         ef_vec2 neighbors[MOST_NEIGHBORS];
         placement search = {points, i,      separation, rim,       bounds,

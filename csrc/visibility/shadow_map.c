@@ -286,10 +286,7 @@ static bool add_cells(const map_builder *own, const ef_grid *grid, const grid_ax
 }
 
 static double distance_to(const ef_index *node, ef_vec2 point) {
-    ef_bounds bounds = node->grid.bounds;
-    ef_vec2 nearest = {ef_clamp(point.x, bounds.low.x, bounds.high.x),
-                       ef_clamp(point.y, bounds.low.y, bounds.high.y)};
-    return ef_distance(nearest, point);
+    return ef_distance(ef_clamp_to_bounds(point, node->grid.bounds), point);
 }
 
 static bool add_node(const map_builder *own, const ef_index *node) {

@@ -12,12 +12,11 @@ typedef struct {
     const ef_part *parts;
     const ef_vec2 *eyes, *points;
     size_t eye_count;
-    double x[EF_SIGHT_MATRIX_SIZE],
-        y[EF_SIGHT_MATRIX_SIZE]; // Of the points, with the last one repeated.
-    ef_bounds spread, extent;    // Of the points, and of the lines.
+    // Of the points, with the last one repeated.
+    double x[EF_SIGHT_MATRIX_SIZE], y[EF_SIGHT_MATRIX_SIZE];
+    ef_bounds spread, extent; // Of the points, and of the lines.
     double fuzz;
-    uint32_t
-        clear[EF_SIGHT_MATRIX_SIZE]; // For each eye, a bit for each point that it may still see.
+    uint32_t clear[EF_SIGHT_MATRIX_SIZE]; // For each eye, a bit for each point that it may see.
 } matrix_query;
 
 // The points and the shapes around them, in the cells of one grid.
@@ -325,8 +324,7 @@ static void read_points(matrix_query *asked, size_t count) {
         for (size_t lane = 0; lane < EF_WIDTH; lane++) {
             rows[lane] = &asked->points[ef_min_size(first + lane, count - 1)].x;
         }
-        ef_wide2 points;
-        ef_wide_unzip_rows(rows, 0, &points.x, &points.y);
+        ef_wide2 points = ef_gather2(rows, 0);
         ef_store(asked->x, ef_lanes_at(first, EF_SIGHT_MATRIX_SIZE), points.x);
         ef_store(asked->y, ef_lanes_at(first, EF_SIGHT_MATRIX_SIZE), points.y);
         low = (ef_wide2){ef_wide_min(low.x, points.x), ef_wide_min(low.y, points.y)};

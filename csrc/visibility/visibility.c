@@ -43,7 +43,6 @@ static bool add_part_in_range(ef_visibility *seen, ef_vec2 from, ef_vec2 to) {
 
 // Adds what is in range of the edges between some points, which are relative to the eye.
 static bool add_edges(ef_visibility *seen, const ef_vec2 *points, size_t count) {
-
     bool is_cut = false;
     for (size_t i = 0; i < count; i++) {
         is_cut |= is_out_of_range(seen, points[i]);
@@ -133,13 +132,8 @@ static bool add_bounds(ef_visibility *seen) {
 }
 
 // Lists the casters roughly as the horizon has them, from dead astern round to it again.
-static bool sort_casters(ef_visibility *seen, const ef_shadow_map *map) {
-    const ef_caster *casters = map->casters.items;
-    const size_t count = map->casters.count;
-    seen->casters = calloc(count + 1, sizeof *seen->casters);
-    if (!seen->casters) {
-        return false;
-    }
+static void sort_casters(const ef_visibility *seen, const ef_caster *casters, size_t count,
+                         ef_caster *sorted) {
     ef_wide2 astern = ef_splat2(ef_scale(seen->horizon.facing, -1));
     const unsigned start = (unsigned)ef_lane(ef_sector_position(astern), 0);
     const unsigned width = EF_SECTORS / DIRECTIONS;
@@ -151,11 +145,8 @@ static bool sort_casters(ef_visibility *seen, const ef_shadow_map *map) {
         places[direction] += places[direction - 1];
     }
     for (size_t i = 0; i < count; i++) {
-        seen->casters[places[(casters[i].first_sector - start) % EF_SECTORS / width]++] =
-            casters[i];
+        sorted[places[(casters[i].first_sector - start) % EF_SECTORS / width]++] = casters[i];
     }
-    seen->caster_count = count;
-    return true;
 }
 
 EF_INLINE bool is_same_vertex(const ef_visibility *seen, ef_vec2 a, ef_vec2 b) {
@@ -206,7 +197,7 @@ EF_INLINE bool is_in_line(const ef_stretch *stretch, ef_vec2 point) {
 
 // Adds the vertices where one stretch gives way to the next.
 static bool add_step(ef_visibility *seen, const ef_stretch *before, const ef_stretch *after) {
-    if (before->to.x == after->from.x && before->to.y == after->from.y) {
+    if (ef_same_point(before->to, after->from)) {
         return add_vertex(seen, before->to);
     }
     ef_vec2 end = ef_stretch_point(&seen->horizon, before, before->high);
@@ -259,14 +250,19 @@ static bool trace_outline(ef_visibility *seen) {
 static bool add_casters(ef_visibility *seen, ef_interrupt interrupt) {
     ef_shadow_map map; // Left uninitialised, since it is large.
     memset(&map.casters, 0, sizeof map.casters);
-    bool ok =
-        ef_build_shadow_map(&map, seen->world, &seen->view) && sort_casters(seen, &map) &&
-        EF_RESERVE(seen->horizon.stretches, 2 * ef_min_size(map.casters.count, MOST_RESERVED));
+    bool ok = ef_build_shadow_map(&map, seen->world, &seen->view);
+    const size_t count = map.casters.count;
+    ef_caster *sorted = ok ? calloc(count + 1, sizeof *sorted) : NULL;
+    ok = sorted && EF_RESERVE(seen->horizon.stretches, 2 * ef_min_size(count, MOST_RESERVED));
+    if (ok) {
+        sort_casters(seen, map.casters.items, count, sorted);
+    }
     free(map.casters.items);
-    for (size_t i = 0; ok && i < seen->caster_count; i++) {
-        ok = add_shape(seen, seen->casters[i]) &&
+    for (size_t i = 0; ok && i < count; i++) {
+        ok = add_shape(seen, sorted[i]) &&
              (i % SHAPES_BETWEEN_INTERRUPTS != 0 || ef_may_go_on(interrupt));
     }
+    free(sorted);
     return ok;
 }
 
@@ -311,6 +307,5 @@ bool ef_find_visibility(ef_visibility *seen, const ef_world *world, ef_view view
 
 void ef_free_visibility(ef_visibility *seen) {
     free(seen->vertices.items);
-    free(seen->casters);
     free(seen->horizon.stretches.items);
 }

@@ -16,11 +16,8 @@ typedef struct {
 
     const ef_world *world;
     ef_view view;
-    ef_caster *casters; // In order of direction.
-    size_t caster_count;
     ef_horizon horizon;
     double crack; // The widest diamond angle that rounding can open between two shapes that touch.
-
 } ef_visibility;
 
 // The range must be finite. Returns false if memory runs out or it is interrupted; free it either
