@@ -15,13 +15,9 @@ static void cut_strips(size_t count, ef_column coordinates, ef_strips *axis) {
         lows = ef_wide_min(ef_load(coordinates, at), lows);
         highs = ef_wide_max(ef_load(coordinates, at), highs);
     }
-    double high = -EF_INF;
-    axis->low = EF_INF;
-    for (size_t lane = 0; lane < EF_WIDTH; lane++) {
-        axis->low = ef_min(ef_lane(lows, lane), axis->low);
-        high = ef_max(ef_lane(highs, lane), high);
-    }
-    axis->strips_per_unit = EF_POINT_INDEX_STRIPS / ef_max(high - axis->low, 1e-100);
+    axis->low = -ef_highest_lane(-lows);
+    axis->strips_per_unit =
+        EF_POINT_INDEX_STRIPS / ef_max(ef_highest_lane(highs) - axis->low, 1e-100);
 
     memset(axis->before, 0, sizeof axis->before);
     for (size_t i = 0; i < count; i++) {

@@ -162,6 +162,15 @@ EF_INLINE ef_wide ef_wide_max(ef_wide a, ef_wide b) {
 #endif
 }
 
+// Of all the lanes, none of which may be NaN.
+EF_INLINE double ef_highest_lane(ef_wide x) {
+    double highest = ef_lane(x, 0);
+    for (size_t lane = 1; lane < EF_WIDTH; lane++) {
+        highest = ef_max(ef_lane(x, lane), highest);
+    }
+    return highest;
+}
+
 // NaN passes through.
 EF_INLINE ef_wide ef_wide_clamp(ef_wide x, ef_wide low, ef_wide high) {
     return ef_wide_min(high, ef_wide_max(low, x));

@@ -183,11 +183,8 @@ ef_reach_status ef_test_reach(const ef_world *world, ef_reach *reach, ef_line li
     for (size_t i = 0; i < crossed->count; i++) {
         reach->marks[crossed->items[i]] = CROSSED;
     }
-    ring_search own = {.world = world,
-                       reach,
-                       line,
-                       ef_normalize(ef_sub(line.end, line.start)),
-                       .status = EF_REACH_OPEN};
+    ef_vec2 direction = ef_normalize(ef_sub(line.end, line.start));
+    ring_search own = {.world = world, reach, line, direction, .status = EF_REACH_OPEN};
     for (size_t i = 0; own.status == EF_REACH_OPEN && i < crossed->count; i++) {
         if (!(reach->marks[crossed->items[i]] & FOLLOWED)) {
             go_round(&own, crossed->items[i], most_effort, interrupt);

@@ -1,5 +1,6 @@
 #include "navigation/search.h"
 
+#include "math/prefetch.h"
 #include "navigation/heap.h"
 #include "navigation/mesh_visibility.h"
 
@@ -82,12 +83,8 @@ static double bound_from(const astar *own, uint32_t vertex) {
                                          from - ef_wide_gather(own->most + i, 1)),
                              bounds);
     }
-    double bound =
-        own->least_slowness * ef_distance(ef_vertex_point(own->view.mesh, vertex), own->start);
-    for (size_t lane = 0; lane < EF_WIDTH; lane++) {
-        bound = ef_max(ef_lane(bounds, lane), bound);
-    }
-    return bound;
+    double straight = ef_distance(ef_vertex_point(own->view.mesh, vertex), own->start);
+    return ef_max(ef_highest_lane(bounds), own->least_slowness * straight);
 }
 
 EF_INLINE bool crosses_avoided(const astar *own, uint32_t from, uint32_t to) {
@@ -103,6 +100,8 @@ EF_INLINE void reach(astar *own, uint32_t vertex, double cost, uint32_t onward) 
     }
     if (cost < known->cost && !crosses_avoided(own, vertex, onward)) {
         if (known->cost == EF_INF) {
+            const ef_graph *graph = &own->roadmap->graph; // It may soon be expanded.
+            ef_prefetch_address((uintptr_t)&graph->links[graph->first_links[vertex]]);
             known->bound = bound_from(own, vertex);
         } else if (!own->heap.places[vertex]) {
             return; // It was expanded already.

@@ -226,10 +226,7 @@ static size_t highest_of(const double scores[EF_SIGHT_MATRIX_SIZE]) {
     for (size_t i = 0; i < EF_SIGHT_MATRIX_SIZE; i += EF_WIDTH) {
         lanes = ef_wide_max(ef_wide_gather(scores + i, 1), lanes);
     }
-    double most = -EF_INF;
-    for (size_t lane = 0; lane < EF_WIDTH; lane++) {
-        most = ef_max(ef_lane(lanes, lane), most);
-    }
+    double most = ef_highest_lane(lanes);
     uint32_t leaders = 0;
     for (size_t i = 0; i < EF_SIGHT_MATRIX_SIZE; i += EF_WIDTH) {
         leaders |= ef_mask_bits(ef_wide_gather(scores + i, 1) == most) << i;

@@ -330,11 +330,8 @@ static void read_points(matrix_query *asked, size_t count) {
         low = (ef_wide2){ef_wide_min(low.x, points.x), ef_wide_min(low.y, points.y)};
         high = (ef_wide2){ef_wide_max(high.x, points.x), ef_wide_max(high.y, points.y)};
     }
-    ef_bounds spread = EF_EMPTY_BOUNDS;
-    for (size_t lane = 0; lane < EF_WIDTH; lane++) {
-        spread = ef_bounds_union(spread, (ef_bounds){ef_lane2(low, lane), ef_lane2(high, lane)});
-    }
-    asked->spread = spread;
+    asked->spread = (ef_bounds){{-ef_highest_lane(-low.x), -ef_highest_lane(-low.y)},
+                                {ef_highest_lane(high.x), ef_highest_lane(high.y)}};
 }
 
 static void read_eyes(matrix_query *asked, const ef_world *world, size_t point_count) {

@@ -83,6 +83,17 @@ def test_a_polygons_holes_are_apart_from_each_other_and_from_the_outside():
     assert (reached == (pieces[:, None] == pieces)).all()
 
 
+@pytest.mark.parametrize(("radius", "fits"), [(19, True), (21, False)])
+def test_a_finely_traced_ring_lets_in_only_a_disc_that_fits_its_gap(radius, fits):
+    half_gap = np.arcsin(20 / 100)  # Its two ends are 40 apart.
+    angles = np.linspace(half_gap, 2 * np.pi - half_gap, 600)
+    ring = 100 * np.column_stack([np.cos(angles), np.sin(angles)])
+    world = ef.World(ef.walls(ring[:-1], ring[1:]))
+    inside, outside = 0.6 * ring[::100], 1.5 * ring[50::100]
+    assert (can_reach(world, outside, inside, radius) == fits).all()
+    assert can_reach(world, outside, outside, radius).all()
+
+
 def test_a_door_must_be_open_and_wider_than_each_units_disc():
     wall = ef.boxes([(0, -265), (0, 265), (0, 0)], [(10, 470), (10, 470), (10, 60)])
     shut = ef.World([wall], bounds=(-500, -500, 500, 500))
