@@ -30,10 +30,8 @@ enf_status enf_chase_assist(size_t count, const enf_vec3 *positions,
                             const enf_chase_options *options, enf_chase *chases, size_t stride) {
     enf_chase_options own = {0};
     enf_default_chase_options(&own, sizeof own);
-    if (!ef_read_sized(CHASE_OPTIONS, options, &own) ||
-        !ef_is_array_of(EF_STRUCT(enf_chase, reserved), chases, count, stride, "chases")) {
-        return ef_last_status();
-    }
+    bool ok = ef_read_sized(CHASE_OPTIONS, options, &own) &&
+              ef_is_array_of(EF_STRUCT(enf_chase, reserved), chases, count, stride, "chases");
     const ef_input inputs[] = {
         EF_EACH(positions),       EF_EACH(orientations),    EF_EACH(targets),
         EF_ONE(own.assist_angle), EF_ONE(own.lost_angle),   EF_ONE(own.max_range),
@@ -43,7 +41,7 @@ enf_status enf_chase_assist(size_t count, const enf_vec3 *positions,
 #define CHASE(member) EF_MEMBER_OF(enf_chase, chases, stride, member)
     const ef_output outputs[] = {CHASE(mode), CHASE(angle), CHASE(local_direction),
                                  CHASE(yaw),  CHASE(pitch), CHASE(speed)};
-    return ef_status_of(ef_run_batch(&ef_batch_chase_assist, count, inputs, outputs));
+    return ef_status_of(ok && ef_run_batch(&ef_batch_chase_assist, count, inputs, outputs));
 }
 
 enf_status enf_default_pilot_options(enf_pilot_options *options, size_t size) {
@@ -74,10 +72,8 @@ enf_status enf_orbit_pilot(size_t count, const enf_vec3 *positions,
                            enf_pilot *pilots, size_t stride) {
     enf_pilot_options own = {0};
     enf_default_pilot_options(&own, sizeof own);
-    if (!ef_read_sized(PILOT_OPTIONS, options, &own) ||
-        !ef_is_array_of(EF_STRUCT(enf_pilot, fire), pilots, count, stride, "pilots")) {
-        return ef_last_status();
-    }
+    bool ok = ef_read_sized(PILOT_OPTIONS, options, &own) &&
+              ef_is_array_of(EF_STRUCT(enf_pilot, fire), pilots, count, stride, "pilots");
     const ef_input inputs[] = {EF_EACH(positions),
                                EF_EACH(orientations),
                                EF_EACH(targets),
@@ -106,5 +102,5 @@ enf_status enf_orbit_pilot(size_t count, const enf_vec3 *positions,
 #define PILOT(member) EF_MEMBER_OF(enf_pilot, pilots, stride, member)
     const ef_output outputs[] = {PILOT(yaw),   PILOT(pitch), PILOT(roll), PILOT(throttle),
                                  PILOT(boost), PILOT(fire),  PILOT(phase)};
-    return ef_status_of(ef_run_batch(&ef_batch_orbit_pilot, count, inputs, outputs));
+    return ef_status_of(ok && ef_run_batch(&ef_batch_orbit_pilot, count, inputs, outputs));
 }

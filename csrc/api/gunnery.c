@@ -51,27 +51,21 @@ enf_status enf_intercept(size_t count, size_t dimensions, const double *shooters
     }
     enf_intercept_options own = {0};
     enf_default_intercept_options(&own, sizeof own);
-    if (!ef_read_sized(INTERCEPT_OPTIONS, options, &own) ||
-        !ef_is_array_of(EF_STRUCT(enf_aim, reserved), aims, count, stride, "aims")) {
-        return ef_last_status();
-    }
-#define VECTORS(rows)                                                                              \
-    {                                                                                              \
-        (rows), true, dimensions                                                                   \
-    }
-    const ef_input inputs[] = {VECTORS(shooters),
-                               VECTORS(targets),
-                               VECTORS(target_velocities),
+    bool ok = ef_read_sized(INTERCEPT_OPTIONS, options, &own) &&
+              ef_is_array_of(EF_STRUCT(enf_aim, reserved), aims, count, stride, "aims");
+    const ef_input inputs[] = {{shooters, true, dimensions},
+                               {targets, true, dimensions},
+                               {target_velocities, true, dimensions},
                                EF_ONE(own.shell_speed),
-                               VECTORS(own.shooter_velocity),
-                               VECTORS(own.target_acceleration),
+                               {own.shooter_velocity, true, dimensions},
+                               {own.target_acceleration, true, dimensions},
                                {own.gravity, false, dimensions},
                                EF_ONE(own.high_arc != 0)};
 #define AIM(member) EF_MEMBER_OF(enf_aim, aims, stride, member)
     const ef_output outputs[] = {AIM(found), AIM(time), AIM(point), AIM(direction)};
-    bool ok = ef_run_batch(&ef_batch_intercept, count, inputs, outputs);
+    ok = ok && ef_run_batch(&ef_batch_intercept, count, inputs, outputs);
     for (size_t i = 0; ok && aims && dimensions == 2 && i < count; i++) {
-        enf_aim *aim = (enf_aim *)((char *)aims + i * stride);
+        enf_aim *aim = EF_ITEM(aims, i, stride);
         aim->point.z = aim->direction.z = 0;
     }
     return ef_status_of(ok);

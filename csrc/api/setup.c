@@ -95,8 +95,7 @@ static enf_status create(ef_fight_plan plan, const enf_platoon *platoons, size_t
     bool ok =
         ef_was_allocated(plans) && ef_is_array_of(PLATOON, platoons, count, stride, "platoons");
     for (size_t i = 0; ok && i < count; i++) {
-        ok = read_platoon((const enf_platoon *)((const char *)platoons + i * stride), &plans[i]) ||
-             ef_blame("platoon", i);
+        ok = read_platoon(EF_ITEM(platoons, i, stride), &plans[i]) || ef_blame("platoon", i);
     }
     plan.platoons = plans;
     ef_fight core = {0};

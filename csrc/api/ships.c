@@ -96,7 +96,7 @@ static bool read_rocks(enf_fight *fight, const enf_rock *rocks, size_t count, si
               ef_is_array_of(ROCK, rocks, count, stride, "rocks") &&
               ef_was_allocated(EF_RESERVE(fight->rocks, count + 1));
     for (size_t i = 0; ok && i < count; i++) {
-        const enf_rock *own = (const enf_rock *)((const char *)rocks + i * stride);
+        const enf_rock *own = EF_ITEM(rocks, i, stride);
         fight->rocks.items[i] =
             (ef_rock){VEC3(ef_vec3, own->center), VEC3(ef_vec3, own->half_extents),
                       VEC3(ef_vec3, own->velocity), QUATERNION(ef_quat, own->orientation)};
@@ -117,9 +117,7 @@ static enf_status create(const ef_simulator *kind, const enf_squadron *squadrons
     ef_squadron_plan *plans = ok ? calloc(count + 1, sizeof *plans) : NULL;
     ok = ok && ef_was_allocated(plans);
     for (size_t i = 0; ok && i < count; i++) {
-        ok = read_squadron((const enf_squadron *)((const char *)squadrons + i * stride),
-                           &plans[i]) ||
-             ef_blame("squadron", i);
+        ok = read_squadron(EF_ITEM(squadrons, i, stride), &plans[i]) || ef_blame("squadron", i);
     }
     ef_error *error = ef_thread_error();
     ok = ok && read_rocks(&draft, own.rocks, own.rock_count, own.rock_stride) &&
@@ -218,7 +216,7 @@ enf_status enf_dogfight_step(enf_fight *dogfight, const enf_stick *sticks, size_
     const ef_dogfight *own = parts_of(dogfight);
     memset(dogfight->manual.items, 0, own->sky.ship_count * sizeof(bool));
     for (size_t i = 0; i < count; i++) {
-        if (!check_stick(dogfight, (const enf_stick *)((const char *)sticks + i * stride))) {
+        if (!check_stick(dogfight, EF_ITEM(sticks, i, stride))) {
             return ef_status_of(ef_blame("stick", i));
         }
     }
@@ -226,7 +224,7 @@ enf_status enf_dogfight_step(enf_fight *dogfight, const enf_stick *sticks, size_
         own->physics.bodies[i].manual = dogfight->manual.items[i];
     }
     for (size_t i = 0; i < count; i++) {
-        const enf_stick *given = (const enf_stick *)((const char *)sticks + i * stride);
+        const enf_stick *given = EF_ITEM(sticks, i, stride);
         own->physics.bodies[given->ship].input =
             (ef_stick){given->yaw,      given->pitch,      given->roll,
                        given->throttle, given->boost != 0, given->fire != 0};
@@ -250,12 +248,13 @@ enf_status enf_move_ship(size_t count, const enf_ship *ships, size_t ship_stride
               ef_is_array_of(SHIP, moved, count, ship_stride, "moved");
     // A kernel reads only doubles, so the boosts are converted, a block at a time.
     for (size_t first = 0; ok && first < count; first += EF_BLOCK_ROWS) {
-        const enf_ship *ship = (const enf_ship *)((const char *)ships + first * ship_stride);
-        const enf_stick *stick = (const enf_stick *)((const char *)sticks + first * stick_stride);
+        const enf_ship *ship = EF_ITEM(ships, first, ship_stride);
+        const enf_stick *stick = EF_ITEM(sticks, first, stick_stride);
         size_t rows = ef_min_size(count - first, EF_BLOCK_ROWS);
         double boosts[EF_BLOCK_ROWS];
         for (size_t i = 0; i < rows; i++) {
-            boosts[i] = ((const enf_stick *)((const char *)stick + i * stick_stride))->boost != 0;
+            const enf_stick *given = EF_ITEM(stick, i, stick_stride);
+            boosts[i] = given->boost != 0;
         }
         const ef_input inputs[] = {OF_SHIP(position),  OF_SHIP(orientation),
                                    OF_SHIP(velocity),  OF_STICK(yaw),

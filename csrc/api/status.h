@@ -106,8 +106,7 @@ bool ef_has_room(size_t length, const void *buffer, size_t capacity, size_t *cou
 bool ef_can_list(ef_struct type, size_t length, const void *items, size_t capacity, size_t stride,
                  size_t *count);
 
-// Copy an item from or to a caller's array, whose items may be an older, shorter struct.
-#define EF_GET_ITEM(own, items, index, stride)                                                     \
-    memcpy(&(own), (const char *)(items) + (index) * (stride), stride)
-#define EF_PUT_ITEM(own, items, index, stride)                                                     \
-    memcpy((char *)(items) + (index) * (stride), &(own), stride)
+// Find, read or write an item of a caller's array, whose items may be an older, shorter struct.
+#define EF_ITEM(items, index, stride) ((void *)((char *)(items) + (index) * (stride)))
+#define EF_GET_ITEM(own, items, index, stride) memcpy(&(own), EF_ITEM(items, index, stride), stride)
+#define EF_PUT_ITEM(own, items, index, stride) memcpy(EF_ITEM(items, index, stride), &(own), stride)

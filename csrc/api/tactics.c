@@ -23,10 +23,8 @@ enf_status enf_plan_escape(const enf_world *world, size_t count, const enf_vec2 
                            const enf_escape_options *options, enf_escape *escapes, size_t stride) {
     enf_escape_options own = {0};
     enf_default_escape_options(&own, sizeof own);
-    if (!ef_read_sized(ESCAPE_OPTIONS, options, &own) ||
-        !ef_is_array_of(EF_STRUCT(enf_escape, reserved), escapes, count, stride, "escapes")) {
-        return ef_last_status();
-    }
+    bool ok = ef_read_sized(ESCAPE_OPTIONS, options, &own) &&
+              ef_is_array_of(EF_STRUCT(enf_escape, reserved), escapes, count, stride, "escapes");
     const ef_input inputs[] = {
         EF_EACH(positions),         EF_GROUP(threats, threat_count), EF_ONE(own.max_range),
         EF_ONE(own.crossfire_span), EF_OBJECT(ef_built(world)),      EF_ONE(own.probe_length),
@@ -34,7 +32,7 @@ enf_status enf_plan_escape(const enf_world *world, size_t count, const enf_vec2 
 #define ESCAPE(member) EF_MEMBER_OF(enf_escape, escapes, stride, member)
     const ef_output outputs[] = {ESCAPE(found), ESCAPE(heading), ESCAPE(gap), ESCAPE(crossfire),
                                  ESCAPE(trapped)};
-    return ef_status_of(ef_run_batch(&ef_batch_plan_escape, count, inputs, outputs));
+    return ef_status_of(ok && ef_run_batch(&ef_batch_plan_escape, count, inputs, outputs));
 }
 
 static bool paths_fit(const enf_paths *paths, const enf_world *world, double radius) {
@@ -66,10 +64,9 @@ enf_status enf_find_cover(const enf_world *world, size_t count, const enf_vec2 *
                           const enf_cover_options *options, enf_cover *covers, size_t stride) {
     enf_cover_options own = {0};
     enf_default_cover_options(&own, sizeof own);
-    if (!ef_read_sized(COVER_OPTIONS, options, &own) || !paths_fit(own.paths, world, own.radius) ||
-        !ef_is_array_of(EF_STRUCT(enf_cover, reserved), covers, count, stride, "covers")) {
-        return ef_last_status();
-    }
+    bool ok = ef_read_sized(COVER_OPTIONS, options, &own) &&
+              paths_fit(own.paths, world, own.radius) &&
+              ef_is_array_of(EF_STRUCT(enf_cover, reserved), covers, count, stride, "covers");
     const ef_input inputs[] = {EF_EACH(positions),
                                EF_EACH(own.escape_headings),
                                EF_GROUP(own.rings, own.ring_count),
@@ -90,7 +87,7 @@ enf_status enf_find_cover(const enf_world *world, size_t count, const enf_vec2 *
 #define COVER(member) EF_MEMBER_OF(enf_cover, covers, stride, member)
     const ef_output outputs[] = {COVER(found), COVER(point), COVER(score), COVER(hidden_from),
                                  COVER(index)};
-    return ef_status_of(ef_run_batch(&ef_batch_find_cover, count, inputs, outputs));
+    return ef_status_of(ok && ef_run_batch(&ef_batch_find_cover, count, inputs, outputs));
 }
 
 enf_status enf_default_firing_options(enf_firing_options *options, size_t size) {
@@ -111,11 +108,9 @@ enf_status enf_find_firing_position(const enf_world *world, size_t count, const 
                                     enf_firing_position *results, size_t stride) {
     enf_firing_options own = {0};
     enf_default_firing_options(&own, sizeof own);
-    if (!ef_read_sized(FIRING_OPTIONS, options, &own) || !paths_fit(own.paths, world, own.radius) ||
-        !ef_is_array_of(EF_STRUCT(enf_firing_position, reserved), results, count, stride,
-                        "results")) {
-        return ef_last_status();
-    }
+    bool ok =
+        ef_read_sized(FIRING_OPTIONS, options, &own) && paths_fit(own.paths, world, own.radius) &&
+        ef_is_array_of(EF_STRUCT(enf_firing_position, reserved), results, count, stride, "results");
     const ef_input inputs[] = {
         EF_OBJECT(ef_built(world)), EF_EACH(positions),
         EF_EACH(targets),           EF_GROUP(threats, threat_count),
@@ -126,5 +121,5 @@ enf_status enf_find_firing_position(const enf_world *world, size_t count, const 
         EF_ONE(own.hidden_weight),  EF_ONE(own.distance_weight)};
 #define RESULT(member) EF_MEMBER_OF(enf_firing_position, results, stride, member)
     const ef_output outputs[] = {RESULT(found), RESULT(point), RESULT(score)};
-    return ef_status_of(ef_run_batch(&ef_batch_find_firing_position, count, inputs, outputs));
+    return ef_status_of(ok && ef_run_batch(&ef_batch_find_firing_position, count, inputs, outputs));
 }

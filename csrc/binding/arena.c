@@ -162,7 +162,7 @@ static ef_failure run_fights_kernel(const ef_block *block) {
 }
 
 // Returns whether each fight is over, and so waits to be reset.
-static const ef_function run_fights = {
+const ef_function ef_batch_run_fights = {
     "run_fights",
     run_fights_kernel,
     .block_rows = FIGHTS_IN_A_BLOCK,
@@ -242,8 +242,7 @@ static PyObject *copy_episode(PyObject *Py_UNUSED(module), PyObject *arguments) 
     return ef_wrap_fight(ef_raise_unless(ef_copy_fight(&copy, &original, &error), &error), &copy);
 }
 
-static const ef_function *const functions[] = {&run_fights, NULL};
-static PyMethodDef methods[] = {
+PyMethodDef ef_arena_methods[] = {
     EF_METHOD(create_arena,
               "(battles: tuple[object, ...], fights: int, moves_starts: bool, tick_limit: int, "
               "is_self_play: bool, actions: int, skill: object, opponents: tuple[object, ...], "
@@ -261,4 +260,3 @@ static PyMethodDef methods[] = {
     EF_METHOD(copy_episode, "(map: object, arena: object, row: int, /) -> object"),
     {0},
 };
-const ef_exports ef_arena_exports = {functions, methods};

@@ -277,7 +277,7 @@ static PyObject *report_units(PyObject *Py_UNUSED(module), PyObject *capsule) {
     return both;
 }
 
-static PyMethodDef methods[] = {
+PyMethodDef ef_battle_methods[] = {
     EF_METHOD(think, "(brain: object, dt: float, manual: ArrayLike, units: tuple[Any, ...], "
                      "shells: tuple[Any, ...], /) -> tuple[NDArray[Any], ...]"),
     EF_METHOD(take_controls,
@@ -285,4 +285,3 @@ static PyMethodDef methods[] = {
     EF_METHOD_OF_ONE(report_units, "(battle: object, /) -> tuple[NDArray[Any], ...]"),
     {0},
 };
-const ef_exports ef_battle_exports = {NULL, methods};

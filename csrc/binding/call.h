@@ -54,5 +54,5 @@ void ef_release_arguments(ef_call *call);
 // An iterator over runs of rows of the arguments that vary, of which there must be one.
 NpyIter *ef_iterate_rows(ef_call *call);
 
-// Adds the methods to the module, and for each batch function a method that makes such a call.
-bool ef_add_exports(PyObject *module, const ef_exports *exports);
+// Gives the module a method that makes such calls.
+bool ef_add_batch_function(PyObject *module, const ef_function *function);

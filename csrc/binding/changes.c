@@ -180,7 +180,7 @@ static PyObject *set_tank_states(PyObject *Py_UNUSED(module), PyObject *argument
     return fight ? ef_conclude(ef_set_tank_states(fight, tanks, states, &error), &error) : NULL;
 }
 
-static PyMethodDef methods[] = {
+PyMethodDef ef_changes_methods[] = {
     EF_METHOD(set_world, "(fight: object, world: object, /) -> bool"),
     EF_METHOD(add_platoon, "(fight: object, plan: object, tanks: NDArray[Any], /) -> None"),
     EF_METHOD(add_squadron,
@@ -201,4 +201,3 @@ static PyMethodDef methods[] = {
     EF_METHOD(set_tank_states, "(battle: object, tanks: bytes, /, *values: bytes | None) -> None"),
     {0},
 };
-const ef_exports ef_changes_exports = {NULL, methods};

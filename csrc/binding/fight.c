@@ -102,11 +102,10 @@ static PyObject *describe_fight(PyObject *Py_UNUSED(module), PyObject *capsule) 
                  : NULL;
 }
 
-static PyMethodDef methods[] = {
+PyMethodDef ef_fight_methods[] = {
     EF_METHOD_OF_ONE(copy_fight, "(fight: object, /) -> object"),
     EF_METHOD(save_fight, "(fight: object, scene: bytes = ..., /) -> bytes"),
     EF_METHOD(load_fight, "(saved: bytes, as_brain: bool, /) -> object"),
     EF_METHOD_OF_ONE(describe_fight, "(fight: object, /) -> tuple[str, bytes, bytes]"),
     {0},
 };
-const ef_exports ef_fight_exports = {NULL, methods};

@@ -81,8 +81,7 @@ static PyObject *as_array(PyObject *Py_UNUSED(module), PyObject *value) {
     return (PyObject *)ef_as_array(value);
 }
 
-static PyMethodDef methods[] = {
+PyMethodDef ef_masks_methods[] = {
     EF_METHOD_OF_ONE(as_array, "(value: object, /) -> NDArray[Any]"),
     {0},
 };
-const ef_exports ef_masks_exports = {NULL, methods};

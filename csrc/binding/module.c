@@ -11,25 +11,12 @@
 #define QUOTE(text) #text
 #define QUALIFIED(name) "enfilade." QUOTE(name)
 
-// Each file of the binding defines one of these.
-#define EACH_AREA(X)                                                                               \
-    X(masks)                                                                                       \
-    X(world)                                                                                       \
-    X(visibility)                                                                                  \
-    X(path)                                                                                        \
-    X(simulation)                                                                                  \
-    X(state)                                                                                       \
-    X(fight)                                                                                       \
-    X(reading)                                                                                     \
-    X(setup)                                                                                       \
-    X(changes)                                                                                     \
-    X(ships)                                                                                       \
-    X(battle)                                                                                      \
-    X(arena)
-#define DECLARE(area) extern const ef_exports ef_##area##_exports;
-#define LIST(area) &ef_##area##_exports,
-#define LIST_FUNCTION(name) &ef_batch_##name,
-EACH_AREA(DECLARE)
+// What the files of the binding offer.
+extern const ef_function ef_batch_exposure, ef_batch_run_many, ef_batch_run_fights;
+extern PyMethodDef ef_arena_methods[], ef_battle_methods[], ef_changes_methods[],
+    ef_fight_methods[], ef_masks_methods[], ef_path_methods[], ef_reading_methods[],
+    ef_setup_methods[], ef_ships_methods[], ef_simulation_methods[], ef_state_methods[],
+    ef_visibility_methods[], ef_world_methods[];
 
 static PyObject *build_facts(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(unused)) {
 #if defined(__clang__)
@@ -71,14 +58,23 @@ static struct PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_name = QUALIFI
                                         .m_size = -1, .m_methods = methods};
 
 PyMODINIT_FUNC INIT_FUNCTION(EF_MODULE)(void) {
-    static const ef_function *const functions[] = {EF_EACH_BATCH_FUNCTION(LIST_FUNCTION) NULL};
-    static const ef_exports batch = {functions};
-    static const ef_exports *const areas[] = {&batch, EACH_AREA(LIST)};
+#define LIST_FUNCTION(name) &ef_batch_##name,
+    const ef_function *const functions[] = {&ef_batch_exposure, &ef_batch_run_many,
+                                            &ef_batch_run_fights,
+                                            EF_EACH_BATCH_FUNCTION(LIST_FUNCTION)};
+    PyMethodDef *const lists[] = {ef_arena_methods,      ef_battle_methods, ef_changes_methods,
+                                  ef_fight_methods,      ef_masks_methods,  ef_path_methods,
+                                  ef_reading_methods,    ef_setup_methods,  ef_ships_methods,
+                                  ef_simulation_methods, ef_state_methods,  ef_visibility_methods,
+                                  ef_world_methods};
     PyObject *module = PyArray_ImportNumPyAPI() < 0 ? NULL : PyModule_Create(&definition);
-    for (size_t i = 0; module && i < EF_COUNT_OF(areas); i++) {
-        if (!ef_add_exports(module, areas[i])) {
-            Py_CLEAR(module);
-        }
+    bool ok = module != NULL;
+    for (size_t i = 0; ok && i < EF_COUNT_OF(functions); i++) {
+        ok = ef_add_batch_function(module, functions[i]);
     }
-    return module;
+    for (size_t i = 0; ok && i < EF_COUNT_OF(lists); i++) {
+        ok = PyModule_AddFunctions(module, lists[i]) == 0;
+    }
+    Py_XDECREF(ok ? NULL : module);
+    return ok ? module : NULL;
 }

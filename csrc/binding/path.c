@@ -144,11 +144,10 @@ static PyObject *find_openings(PyObject *Py_UNUSED(module), PyObject *arguments)
     return array;
 }
 
-static PyMethodDef methods[] = {
+PyMethodDef ef_path_methods[] = {
     EF_METHOD(path_map, "(world: object, radius: float, /) -> object"),
     EF_METHOD_OF_ONE(preparation_of, "(path_map: object, /) -> int"),
     EF_METHOD(find_path, "(path_map: object, start: ArrayLike, goal: ArrayLike, /) -> Floats"),
     EF_METHOD(find_openings, "(world: object, path: ArrayLike, max_width: float, /) -> Floats"),
     {0},
 };
-const ef_exports ef_path_exports = {NULL, methods};

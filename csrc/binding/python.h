@@ -15,12 +15,6 @@
 
 #include "batch/function.h"
 
-// What one file of the binding adds to the module. Both lists are optional and end with NULL.
-typedef struct {
-    const ef_function *const *functions;
-    PyMethodDef *methods;
-} ef_exports;
-
 // A method that takes a tuple of arguments, and one that takes a single object. Its docstring is
 // its typed signature, from which the stub is made.
 #define EF_METHOD(name, signature) {#name, name, METH_VARARGS, #name signature}

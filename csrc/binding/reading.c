@@ -112,7 +112,7 @@ static PyObject *describe_behaviors(PyObject *Py_UNUSED(module), PyObject *of_sh
     return behaviors;
 }
 
-static PyMethodDef methods[] = {
+PyMethodDef ef_reading_methods[] = {
     EF_METHOD(read_world, "(fight: object, as_given: bool, /) -> object"),
     EF_METHOD(events_since, "(fight: object, time: float, /) -> bytes"),
     EF_METHOD(explain, "(fight: object, tank: int, /) -> tuple[Any, ...]"),
@@ -121,4 +121,3 @@ static PyMethodDef methods[] = {
     EF_METHOD_OF_ONE(describe_behaviors, "(of_ships: bool, /) -> dict[str, tuple[Any, ...]]"),
     {0},
 };
-const ef_exports ef_reading_exports = {NULL, methods};

@@ -75,7 +75,8 @@ static bool scatter(PyArrayObject *array, const ef_member *member, ef_records re
 }
 
 bool ef_read_members(PyObject *values, const ef_member *members, size_t count, ef_records records) {
-    bool ok = records.items || PyErr_NoMemory();
+    bool ok = records.items != NULL;
+    (void)(ok || PyErr_NoMemory());
     for (size_t i = 0; ok && i < count; i++) {
         PyObject *value = PyTuple_GetItem(values, (Py_ssize_t)i);
         if (!value || i < 2 || value != Py_None) {

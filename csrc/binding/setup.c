@@ -167,14 +167,17 @@ static PyObject *default_spacings(PyObject *Py_UNUSED(module), PyObject *Py_UNUS
 
 static PyObject *tick_limit(PyObject *Py_UNUSED(module), PyObject *seconds) {
     int32_t ticks = ef_tick_limit(PyFloat_AsDouble(seconds));
-    if (ticks == 0 && !PyErr_ExceptionMatches(PyExc_TypeError)) {
-        PyErr_Clear();
-        PyErr_Format(PyExc_ValueError, EF_TIME_LIMIT_RULE ", not %.80S", seconds);
+    if (ticks > 0) {
+        return PyLong_FromLong(ticks);
     }
-    return ticks ? PyLong_FromLong(ticks) : NULL;
+    bool is_number = !PyErr_ExceptionMatches(PyExc_TypeError);
+    PyErr_Clear();
+    return is_number ? PyErr_Format(PyExc_ValueError, EF_TIME_LIMIT_RULE ", not %.80S", seconds)
+                     : PyErr_Format(PyExc_TypeError,
+                                    "time_limit must be a number of seconds, not %.80R", seconds);
 }
 
-static PyMethodDef methods[] = {
+PyMethodDef ef_setup_methods[] = {
     EF_METHOD_OF_ONE(tick_limit, "(seconds: float, /) -> int"),
     EF_METHOD(set_up_fight, "(kind: str, world: object, platoons: tuple[tuple[Any, ...], ...], "
                             "time_limit: float, victory: int, destructibles: bytes, /) -> object"),
@@ -183,4 +186,3 @@ static PyMethodDef methods[] = {
     EF_METHOD(default_spacings, "() -> tuple[float, ...]"),
     {0},
 };
-const ef_exports ef_setup_exports = {NULL, methods};

@@ -88,11 +88,10 @@ static PyObject *report_ships(PyObject *Py_UNUSED(module), PyObject *capsule) {
     return arrays;
 }
 
-static PyMethodDef methods[] = {
+PyMethodDef ef_ships_methods[] = {
     EF_METHOD(think_of_ships,
               "(brain: object, dt: float, manual: bytes, ships: tuple[Any, ...], rocks: tuple[Any, "
               "...] | None, rock_count: int, /) -> tuple[NDArray[Any], ...]"),
     EF_METHOD_OF_ONE(report_ships, "(fight: object, /) -> tuple[NDArray[Any], ...]"),
     {0},
 };
-const ef_exports ef_ships_exports = {NULL, methods};

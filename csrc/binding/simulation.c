@@ -137,7 +137,7 @@ static ef_failure run_many_kernel(const ef_block *block) {
 // A float64 cannot hold every 64-bit seed, so each comes as its high and low halves.
 static const ef_domain half_seed = {"32 bits", 0, UINT32_MAX, .whole = true};
 
-static const ef_function run_many = {
+const ef_function ef_batch_run_many = {
     "run_many",
     run_many_kernel,
     .block_rows = 1,
@@ -145,8 +145,7 @@ static const ef_function run_many = {
     .results = {{EF_INT64, ""}, {EF_INT64, ""}, {EF_INT64, ""}, {EF_UINT64, ""}},
 };
 
-static const ef_function *const functions[] = {&run_many, NULL};
-static PyMethodDef methods[] = {
+PyMethodDef ef_simulation_methods[] = {
     EF_METHOD(start_simulation, "(simulation: object, seed: int, /) -> None"),
     EF_METHOD(advance, "(simulation: object, ticks: int, recording: bytearray | None, /) -> None"),
     EF_METHOD_OF_ONE(read_frame, "(simulation: object, /) -> bytes"),
@@ -155,4 +154,3 @@ static PyMethodDef methods[] = {
     EF_METHOD_OF_ONE(state_hash, "(simulation: object, /) -> int"),
     {0},
 };
-const ef_exports ef_simulation_exports = {functions, methods};

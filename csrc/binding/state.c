@@ -176,7 +176,7 @@ static PyObject *count_rows(PyObject *Py_UNUSED(module), PyObject *capsule) {
     return counts;
 }
 
-static PyMethodDef methods[] = {
+PyMethodDef ef_state_methods[] = {
     EF_METHOD_OF_ONE(count_rows, "(simulation: object, /) -> list[int]"),
     EF_METHOD_OF_ONE(describe_simulator,
                      "(name: str, /) -> tuple[list[tuple[Any, ...]], list[str]]"),
@@ -186,4 +186,3 @@ static PyMethodDef methods[] = {
     EF_METHOD(read_field, "(simulation: object, number: int, /) -> bytes"),
     {0},
 };
-const ef_exports ef_state_exports = {NULL, methods};

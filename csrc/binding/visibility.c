@@ -23,7 +23,7 @@ static ef_failure exposure_kernel(const ef_block *block) {
     return ok ? NULL : ef_out_of_memory;
 }
 
-static const ef_function exposure = {
+const ef_function ef_batch_exposure = {
     "exposure",
     exposure_kernel,
     ef_make_room_for_hull_index,
@@ -65,9 +65,7 @@ static PyObject *visibility_polygon(PyObject *Py_UNUSED(module), PyObject *argum
     return polygon;
 }
 
-static const ef_function *const functions[] = {&exposure, NULL};
-static PyMethodDef methods[] = {
+PyMethodDef ef_visibility_methods[] = {
     EF_METHOD(visibility_polygon, "(world: object, view: tuple[float, ...], /) -> Floats"),
     {0},
 };
-const ef_exports ef_visibility_exports = {functions, methods};

@@ -223,7 +223,7 @@ static PyObject *merge_tiles(PyObject *Py_UNUSED(module), PyObject *cells) {
     return rectangles;
 }
 
-static PyMethodDef methods[] = {
+PyMethodDef ef_world_methods[] = {
     EF_METHOD(
         create_world,
         "(obstacles: tuple[object, ...], bounds: tuple[float, ...], y_down: bool, /) -> object"),
@@ -237,4 +237,3 @@ static PyMethodDef methods[] = {
     EF_METHOD_OF_ONE(merge_tiles, "(cells: ArrayLike, /) -> NDArray[Any]"),
     {0},
 };
-const ef_exports ef_world_exports = {NULL, methods};

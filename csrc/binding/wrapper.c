@@ -150,7 +150,7 @@ static void free_bound_function(PyObject *capsule) {
     free(PyCapsule_GetPointer(capsule, NULL));
 }
 
-static bool add_function(PyObject *module, const ef_function *function) {
+bool ef_add_batch_function(PyObject *module, const ef_function *function) {
     bound_function *bound = calloc(1, sizeof *bound);
     if (!bound) {
         return ef_raise_fault((ef_fault){.failure = ef_out_of_memory});
@@ -176,13 +176,4 @@ static bool add_function(PyObject *module, const ef_function *function) {
     Py_XDECREF(callable);
     Py_DECREF(self);
     return ok;
-}
-
-bool ef_add_exports(PyObject *module, const ef_exports *exports) {
-    for (size_t i = 0; exports->functions && exports->functions[i]; i++) {
-        if (!add_function(module, exports->functions[i])) {
-            return false;
-        }
-    }
-    return !exports->methods || PyModule_AddFunctions(module, exports->methods) == 0;
 }

@@ -128,17 +128,12 @@ static bool enlist(ef_fight *fight, const ef_platoon_plan *plan, int32_t *tanks,
 
 bool ef_add_platoon(ef_fight *fight, const ef_platoon_plan *plan, int32_t *tanks,
                     ef_interrupt interrupt, ef_error *error) {
-    // A game may hold pointers to the names, which last until the fight gains a team.
-    ef_teams known = fight->teams;
-    fight->teams = (ef_teams){0};
-    bool ok = ef_check_memory(error, EF_EXTEND(fight->teams, known.items, known.count)) &&
+    ef_teams known;
+    bool ok = ef_begin_adding_teams(&fight->teams, &known, error) &&
               ef_admit_platoon(fight, plan, fight->simulation->match->tick_seconds, error) &&
               ef_prepare_sizes(fight, plan->tanks, (size_t)plan->count, interrupt, error) &&
               enlist(fight, plan, tanks, error);
-    bool has_new_team = ok && fight->teams.count > known.count;
-    free(has_new_team ? known.items : fight->teams.items);
-    fight->teams = has_new_team ? fight->teams : known;
-    return ok;
+    return ef_end_adding_teams(&fight->teams, &known, ok);
 }
 
 static bool is_whole_platoon(const ef_brain *brain, const int32_t *group, int32_t count) {

@@ -158,9 +158,9 @@ static bool enlist(ef_fight *fight, const ef_sky *old, double now, const ef_squa
 bool ef_add_squadrons(ef_fight *fight, const ef_squadron_plan *plans, size_t count, int32_t *ships,
                       ef_error *error) {
     const ef_sky *old = &ef_dogfight_of(fight)->sky;
-    size_t team_bytes = fight->teams.count;
     size_t added = 0, kept = 0;
-    bool ok = true;
+    ef_teams known;
+    bool ok = ef_begin_adding_teams(&fight->teams, &known, error);
     for (size_t i = 0; ok && i < count; added += (size_t)plans[i++].count) {
         ok = check_plan(fight, &plans[i], error) ||
              (count > 1 && ef_name_item(error, "squadron", i));
@@ -185,9 +185,8 @@ bool ef_add_squadrons(ef_fight *fight, const ef_squadron_plan *plans, size_t cou
     if (ok && ships) {
         memcpy(ships, rows, added * sizeof *rows);
     }
-    fight->teams.count = ok ? fight->teams.count : team_bytes;
     free(rows);
-    return ok;
+    return ef_end_adding_teams(&fight->teams, &known, ok);
 }
 
 bool ef_order_ships(ef_fight *fight, ef_unit_list ships, const ef_orders *orders, ef_error *error) {
@@ -211,15 +210,12 @@ bool ef_order_ships(ef_fight *fight, ef_unit_list ships, const ef_orders *orders
 
 static void leave_squadron(ef_pilot *pilot) {
     ef_squadron *squadron = pilot->squadron;
-    int32_t kept = 0;
     for (int32_t member = 0; squadron && member < squadron->count; member++) {
-        int32_t ship = squadron->members[member];
-        squadron->members[member] = -1;
-        squadron->members[kept] = ship == pilot->index ? -1 : ship;
-        kept += ship != pilot->index;
-    }
-    if (squadron) {
-        squadron->count = kept;
+        int32_t *own = &squadron->members[member];
+        if (*own == pilot->index) {
+            memmove(own, own + 1, (size_t)(--squadron->count - member) * sizeof *own);
+            squadron->members[squadron->count] = -1;
+        }
     }
     pilot->squadron = NULL;
 }

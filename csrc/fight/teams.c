@@ -125,6 +125,19 @@ bool ef_add_team(ef_teams *teams, const char *name, ef_error *error) {
     return append(teams, name, error);
 }
 
+bool ef_begin_adding_teams(ef_teams *teams, ef_teams *before, ef_error *error) {
+    *before = *teams;
+    *teams = (ef_teams){0};
+    return ef_check_memory(error, EF_EXTEND(*teams, before->items, before->count));
+}
+
+bool ef_end_adding_teams(ef_teams *teams, const ef_teams *before, bool succeeded) {
+    bool has_new_team = succeeded && teams->count > before->count;
+    free(has_new_team ? before->items : teams->items);
+    *teams = has_new_team ? *teams : *before;
+    return succeeded;
+}
+
 int ef_shown_length(const char *name) {
     size_t length = ef_min_size(strlen(name), MOST_SHOWN);
     while (length > 0 && is_continuation(name[length])) {

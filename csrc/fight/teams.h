@@ -20,5 +20,10 @@ int32_t ef_find_team(const ef_teams *teams, const char *name);
 // case or outer spaces is refused: it is surely a slip, and would make the two teams enemies.
 bool ef_add_team(ef_teams *teams, const char *name, ef_error *error);
 
+// A game may hold pointers to the names, which last until the fight gains a team. So a change that
+// may add one works on a copy. End it even if it fails to begin. Both return whether all is well.
+bool ef_begin_adding_teams(ef_teams *teams, ef_teams *before, ef_error *error);
+bool ef_end_adding_teams(ef_teams *teams, const ef_teams *before, bool succeeded);
+
 // How many bytes of a name to show in a message, for printf's "%.*s". It ends between two letters.
 int ef_shown_length(const char *name);

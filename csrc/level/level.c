@@ -49,39 +49,32 @@ static ef_level *assemble(ef_world *world, shared_blueprint *blueprint, const ef
     return level;
 }
 
-// All of the new level's obstacles: those of `base`, and then the blueprint's, which it frees.
-static shared_blueprint *join_blueprints(const ef_level *base, ef_blueprint *blueprint) {
-    shared_blueprint *shared = calloc(1, sizeof *shared);
-    bool ok = shared != NULL;
-    if (ok) {
-        ef_add_owner(&shared->owners);
-        ef_blueprint first = base ? ef_blueprint_of(base) : *blueprint;
-        shared->blueprint = base ? (ef_blueprint){first.bounds, first.y_down} : first;
-        if (!base) {
-            return shared;
-        }
-        ok = ef_append_blueprint(&shared->blueprint, &first) &&
-             ef_append_blueprint(&shared->blueprint, blueprint);
-    }
-    ef_free_blueprint(blueprint);
-    if (!ok) {
-        release_blueprint(shared);
-    }
-    return ok ? shared : NULL;
+// Puts the obstacles of `base` before the blueprint's. Returns false if memory runs out.
+static bool prepend_level(const ef_level *base, ef_blueprint *blueprint) {
+    ef_blueprint first = ef_blueprint_of(base), second = *blueprint;
+    *blueprint = (ef_blueprint){first.bounds, first.y_down};
+    bool ok = ef_append_blueprint(blueprint, &first) && ef_append_blueprint(blueprint, &second);
+    ef_free_blueprint(&second);
+    return ok;
 }
 
 ef_level *ef_create_level(const ef_level *base, ef_blueprint *blueprint, ef_error *error) {
     const ef_world *old = base ? base->world : &(ef_world){.bounds = blueprint->bounds};
-    if (!ef_check_part_count(old->part_count + ef_count_parts(blueprint), error)) {
+    shared_blueprint *shared = calloc(1, sizeof *shared);
+    if (!ef_check_part_count(old->part_count + ef_count_parts(blueprint), error) ||
+        !ef_check_memory(error, shared)) {
         ef_free_blueprint(blueprint);
+        free(shared);
         return NULL;
     }
     ef_world *world = ef_build_blueprint(old, blueprint);
-    shared_blueprint *whole = join_blueprints(base, blueprint);
-    if (!whole) {
+    if (base && !prepend_level(base, blueprint)) {
         ef_destroy_world(world);
+        world = NULL;
     }
-    return assemble(whole ? world : NULL, whole, base, error);
+    shared->blueprint = *blueprint;
+    ef_add_owner(&shared->owners);
+    return assemble(world, shared, base, error);
 }
 
 static bool check_regions(const ef_blueprint *shapes, const double *speeds, ef_error *error) {

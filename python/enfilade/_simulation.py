@@ -25,22 +25,6 @@ from enfilade._state import RAW_EVENT, State
 TICKS_PER_SECOND = int(DEFAULTS.ticks_per_second)
 
 
-def tick_limit(time_limit: float) -> int:
-    try:
-        return _core.tick_limit(time_limit)
-    except TypeError:
-        raise TypeError(f"time_limit must be a number of seconds, not {time_limit!r:.80}") from None
-
-
-def match_settings(time_limit: float, team_count: int) -> dict[str, float]:
-    """The fields of the table that every simulator has."""
-    return {
-        "match.tick_seconds": 1 / TICKS_PER_SECOND,
-        "match.tick_limit": tick_limit(time_limit),
-        "match.team_count": team_count,
-    }
-
-
 def read_ticks(ticks: int) -> int:
     if operator.index(ticks) < 0:
         raise ValueError(f"ticks must be 0 or more, not {ticks}")

@@ -78,6 +78,22 @@ def test_a_name_that_python_could_not_read_back_is_refused(c, both, name):
         c.fight_add_platoon(both[2], c.default("platoon", team=kept), ffi.new("int32_t[8]"))
 
 
+def test_a_refused_squadron_leaves_the_teams_names_where_they_were(c):
+    red, long = ffi.new("char[]", b"red"), ffi.new("char[]", b"x" * 200_000)
+    first = c.default("squadron", team=red), 1, ffi.sizeof("enf_squadron")
+    fight, names = c.make("fight", "ship_brain_create", *first, 0), ffi.new("char *[2]")
+    c.fight_team_name(fight, 0, names)
+    ward = ffi.new("int32_t *", 99)
+    orders = c.default("ship_orders", escort=ward)
+    with pytest.raises(Failure, match="ships must be indices"):
+        c.fight_add_squadron(
+            fight, c.default("squadron", team=long, orders=orders), ffi.new("int32_t[8]")
+        )
+    c.fight_team_name(fight, 0, names + 1)
+    assert names[0] == names[1]
+    assert ffi.string(names[0]) == b"red"
+
+
 def test_a_tank_may_be_removed_or_ordered_twice_over(c, both, tmp_path):
     _, brain, in_c = both
     for _ in range(2):

@@ -1,8 +1,5 @@
 """The tank crews on their own, for a game that has its own physics."""
 
-from dataclasses import fields
-from operator import attrgetter
-
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
@@ -10,9 +7,6 @@ from enfilade import _core
 from enfilade._battle.changes import TankFight
 from enfilade._battle.records import Controls, Units
 from enfilade._results import Floats
-
-_NAMES = [field.name for field in fields(Units)]
-_OF_TANKS, _OF_SHELLS = attrgetter(*_NAMES[:-3]), attrgetter(*_NAMES[-3:])
 
 
 class Brain(TankFight):
@@ -59,7 +53,10 @@ class Brain(TankFight):
         """
         if not isinstance(units, Units):
             raise TypeError(f"units must be Units, not {units!r:.80}")
-        columns = _core.think(self._state.native, dt, manual, _OF_TANKS(units), _OF_SHELLS(units))
+        motion = units.position, units.heading, units.turret_heading, units.velocity
+        condition = units.health, units.loaded, units.fired, units.hit_from, units.visibility
+        shells = units.shells, units.shell_velocity, units.shell_shooter
+        columns = _core.think(self._state.native, dt, manual, motion + condition, shells)
         return Controls(np.arange(len(columns[0])), *columns)
 
     @property

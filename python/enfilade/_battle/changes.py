@@ -21,7 +21,7 @@ from enfilade._battle.platoon import (
 )
 from enfilade._battle.saving import load_state, save_state
 from enfilade._battle.settings import Doctrine, Skill, Tactics, Tank
-from enfilade._directing import plan_route, read_tank, read_team
+from enfilade._directing import plan_route, read_tank, read_team, read_units
 from enfilade._files import PathLike
 from enfilade._replay.explanation import CrewView, Explanation, explain
 from enfilade._results import Floats, Ints
@@ -132,7 +132,7 @@ class TankFight(Fight, TakesPlatoons):
         tanks : int, array_like of int, or a boolean for each tank
             One that has been removed already is passed over. One that has yet to arrive never will.
         """
-        self._direct(_core.remove_units, self._choose(tanks).tobytes())
+        self._direct(_core.remove_units, read_units(tanks, "tanks", self._size).tobytes())
 
     def order(
         self,

@@ -18,7 +18,7 @@ from enfilade._directing import DirectedScenario, Directions
 from enfilade._files import PathLike, convert, read_json, replacing
 from enfilade._results import Ints
 from enfilade._settings import old_value, settings_after
-from enfilade._simulation import Scenario, seeded, tick_limit
+from enfilade._simulation import Scenario, seeded
 from enfilade._spelling import respell
 from enfilade._state import State, encode_name, encode_teams
 from enfilade._world.record import WorldRecord
@@ -149,7 +149,7 @@ class Battle(Scenario[BattleSimulation], TakesPlatoons, DirectedScenario):
 
     @time_limit.setter
     def time_limit(self, seconds: float) -> None:
-        tick_limit(seconds)
+        _core.tick_limit(seconds)
         self._time_limit, self._ready = float(seconds), None
 
     @property

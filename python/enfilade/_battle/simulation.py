@@ -1,7 +1,6 @@
 """A tank battle in progress."""
 
 from dataclasses import fields
-from operator import attrgetter
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -16,7 +15,6 @@ from enfilade._simulation import Simulation, read_ticks
 from enfilade._world.world import World
 
 _OPTIONAL = [field.name for field in fields(Units) if field.kw_only]
-_CONTROLS = attrgetter(*(field.name for field in fields(Controls)[1:]))
 
 
 def _for_each(value: ArrayLike | None, name: str, usable: Bools, *row: int) -> bytes | None:
@@ -56,7 +54,8 @@ class BattleSimulation(TankFight, Simulation):
         if controls is None:
             _core.take_controls(battle)
         elif isinstance(controls, Controls):
-            _core.take_controls(battle, controls.tanks, _CONTROLS(controls))
+            gun = controls.turret_heading, controls.fire, controls.aim_high
+            _core.take_controls(battle, controls.tanks, (controls.throttle, controls.steer, *gun))
         else:
             raise TypeError(f"controls must be Controls or None, not {controls!r:.80}")
         self._advance(ticks)

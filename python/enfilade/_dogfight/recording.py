@@ -33,7 +33,7 @@ class DogfightRecorder(Recorder):
         return had_changed
 
     def replay(self, state: State) -> Replay:
-        own = self.copy()  # More may change before the next tick.
+        own = self.copy() if self._has_changed else self  # More may change before the next tick.
         own._catch_up(state)
         arrays = {
             name: own._by_tick(state, name, ship_field(name), own._first.get(name))

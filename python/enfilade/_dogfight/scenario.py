@@ -49,7 +49,7 @@ from enfilade._dogfight.components import (
     checked,
 )
 from enfilade._dogfight.records import Rocks
-from enfilade._dogfight.scene import Entities, Scene, by_name
+from enfilade._dogfight.scene import Entities, Scene
 from enfilade._dogfight.scene_file import SETTINGS_KEY, read_scene, write_scene
 from enfilade._dogfight.simulation import DogfightSimulation
 from enfilade._dogfight.snapshot import Rows, fighters_of
@@ -313,12 +313,8 @@ class Dogfight(Scenario[DogfightSimulation], TakesSquadrons, DirectedScenario):
     ) -> None:
         """Add boxes at `center`, of shape (3,) or (k, 3). The arguments are those of `Rocks`."""
         turn = (0, 0, 0, 1) if orientation is None else orientation
-        given = Rocks(
-            center,
-            half_extents,
-            orientation=turn,
-            velocity=(0, 0, 0) if velocity is None else velocity,
-        )
+        drift = (0, 0, 0) if velocity is None else velocity
+        given = Rocks(center, half_extents, orientation=turn, velocity=drift)
         rows = np.hstack([np.asarray(column, float) for column in given._columns()])
         scene.check_counts(0, self._rock_count + len(rows))
         if not (np.all(abs(rows) <= 1e9) and np.all(rows[:, 3:6] >= 0)):
@@ -379,17 +375,12 @@ class Dogfight(Scenario[DogfightSimulation], TakesSquadrons, DirectedScenario):
             names, range(first, first + plan.size), [team] * plan.size, self._entities
         )
         rows = Rows(State(Setup("ship_brain", (team,), ()), alone))
-        rows["units.speed"], rows["units.arrival"] = (
-            [plan.speed] * plan.size,
-            [plan.arrival] * plan.size,
-        )
+        rows["units.speed"] = [plan.speed] * plan.size
+        rows["units.arrival"] = [plan.arrival] * plan.size
         entities = fighters_of(rows, tuple(names[first:]), (team,))
         if plan.escort >= 0:
             orders = replace(rows.squadron(0, ()), escort=self.names[plan.escort])
-            leader = entities[names[first]]
-            entities[names[first]] = leader._replace(
-                components={**leader.components, **by_name(checked(orders, Squadron))}
-            )
+            entities[names[first]] = entities[names[first]].with_components(orders)
         return self._add(entities)
 
     def _free_names(self, stem: str, first: int) -> Iterator[str]:

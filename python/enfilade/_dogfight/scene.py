@@ -2,7 +2,7 @@
 
 from collections.abc import Container, Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple, Self, TypeAlias
 
 import numpy as np
 
@@ -45,6 +45,9 @@ class Entity(NamedTuple):
     def get(self, kind: type[ComponentT]) -> ComponentT | None:
         component = self.components.get(kind._key())
         return component if isinstance(component, kind) else None
+
+    def with_components(self, *components: Component) -> Self:
+        return self._replace(components={**self.components, **by_name(*components)})
 
     @property
     def is_ship(self) -> bool:

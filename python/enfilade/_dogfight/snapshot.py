@@ -84,26 +84,21 @@ class Rows(dict[str, list[Any]]):
                 yield row, self["squadrons.members"][row][:count]
 
     def squadron(self, row: int, names: tuple[str, ...]) -> Squadron:
-        first, count, stop, patrols, target, escort, is_done = (
-            self[f"squadrons.{name}"][row]
-            for name in (
-                "route_first",
-                "route_count",
-                "next_stop",
-                "patrols",
-                "target",
-                "escort",
-                "arrived",
-            )
-        )
+        def own(name: str) -> Any:
+            return self[f"squadrons.{name}"][row]
+
+        def unit(name: str) -> str | None:
+            return None if own(name) < 0 or own("arrived") else names[own(name)]
+
+        first, count, stop = own("route_first"), own("route_count"), own("next_stop")
         points = tuple(map(tuple, self["route.point"][first : first + count]))
         return Squadron(
-            teamwork=self["squadrons.teamwork"][row],
-            formation=FORMATIONS[self["squadrons.formation"][row]],
-            objective=points[0] if points and not patrols else None,
-            patrol=points[stop:] + points[:stop] if patrols else (),
-            target=None if target < 0 or is_done else names[target],
-            escort=None if escort < 0 or is_done else names[escort],
+            teamwork=own("teamwork"),
+            formation=FORMATIONS[own("formation")],
+            objective=points[0] if points and not own("patrols") else None,
+            patrol=points[stop:] + points[:stop] if own("patrols") else (),
+            target=unit("target"),
+            escort=unit("escort"),
         )
 
 
@@ -204,8 +199,7 @@ def to_scene(state: State, is_whole: bool = True) -> Scene:
             entities[name] = entity
         elif named < len(rocks):
             x, y, z = rocks[named, :3].tolist()
-            moved = by_name(replace(entity.transform, x=x, y=y, z=z))
-            entities[name] = entity._replace(components={**entity.components, **moved})
+            entities[name] = entity.with_components(replace(entity.transform, x=x, y=y, z=z))
             named += 1
     entities.update(unplaced)
     return Scene(replace(original.settings, directions=_directions(rows)), entities, rocks[named:])

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from msgspec.structs import asdict, astuple
 
+from enfilade import _core
 from enfilade._battle.platoon import read_skill
 from enfilade._battle.settings import Skill
 from enfilade._dogfight.components import (
@@ -35,7 +36,7 @@ from enfilade._dogfight.scene import (
     about,
     the_one,
 )
-from enfilade._simulation import match_settings
+from enfilade._simulation import TICKS_PER_SECOND
 from enfilade._state import Setup, State
 from enfilade._state_layout import layout_of, ship_field
 
@@ -94,12 +95,8 @@ def _top_speed(ship: Entity, piloting: Piloting) -> float:
     if pilot:
         # Any faster and its turning circle would be wider than its orbit.
         cruise = piloting.orbit_speed * pilot.orbit_radius * abs(pilot.angular_velocity)
-        return min(
-            max(
-                cruise / piloting.throttle, piloting.min_top_speed, model.min_speed if model else 0
-            ),
-            1e9,
-        )
+        least = max(piloting.min_top_speed, model.min_speed if model else 0)
+        return min(max(cruise / piloting.throttle, least), 1e9)
     return max(TOP_SPEED, route.speed if route else 0)
 
 
@@ -210,12 +207,14 @@ def to_state(scene: Scene, kind: str) -> State:
     numbers = {None: -1} | {team: number for number, team in enumerate(teams)}
 
     values |= _fighter_values(ships, values["units.health"])
-    values |= match_settings(settings.time_limit, len(teams))
     values |= _row("rules", settings, settings.piloting) | _row("assist", assist)
     values |= zip(
         [f"rocks.{name}" for name in ROCK_FIELDS], np.hsplit(rocks, [3, 6, 10]), strict=True
     )
     values |= {
+        "match.tick_seconds": 1 / TICKS_PER_SECOND,
+        "match.tick_limit": _core.tick_limit(settings.time_limit),
+        "match.team_count": len(teams),
         "units.team": [numbers[team] for team in sides],
         "rules.player": player,
         "rules.freighter": the_one(named, HEAD),

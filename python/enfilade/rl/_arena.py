@@ -22,7 +22,7 @@ from enfilade._battle.simulation import BattleSimulation
 from enfilade._replay.replay import Replay
 from enfilade._results import Bools, Ints, Result
 from enfilade._settings import read_whole
-from enfilade._simulation import read_seed, tick_limit
+from enfilade._simulation import read_seed
 from enfilade._state import State
 from enfilade.rl._tasks import Task, prepare_maps
 
@@ -165,7 +165,7 @@ class Arena:
         self._moves = 10 if self._actions == "waypoints" else 9
         self._workers = _core.count_threads(workers)
         self._is_self_play = isinstance(opponent, str) and opponent.strip().lower() == "self"
-        ticks = 0 if time_limit is None else tick_limit(time_limit)  # 0 keeps each map's own.
+        ticks = 0 if time_limit is None else _core.tick_limit(time_limit)  # 0 keeps each map's.
         settings = (
             ticks,
             self._is_self_play,
