@@ -53,7 +53,7 @@ typedef struct {
     .initial = (const double[]){__VA_ARGS__},                                                      \
     .initial_count = sizeof((double[]){__VA_ARGS__}) / sizeof(double)
 
-// The start of a field's initialiser: {EF_FIELD(ef_tank, position, EF_REAL), EF_RECORDED}.
+// The start of a field's initialiser: {EF_FIELD(ef_unit, position, EF_REAL), EF_RECORDED}.
 #define EF_FIELD(row, member, type) EF_NAMED_FIELD(#member, row, member, type)
 #define EF_NAMED_FIELD(name, row, member, type)                                                    \
     name, type, offsetof(row, member), sizeof(((row *)0)->member)
