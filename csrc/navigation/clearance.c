@@ -98,14 +98,6 @@ static bool keep_exposed(outline_builder *own, size_t part, ef_edge edge) {
     return ok;
 }
 
-static bool starts_exposed(const outline_builder *own) {
-    bool exposed = false;
-    for (size_t i = 0; i < own->exposed.count; i++) {
-        exposed |= own->exposed.items[i].from == 0;
-    }
-    return exposed;
-}
-
 static bool find_neighbours(outline_builder *own, uint32_t part) {
     const ef_wraps *wraps = &own->clearance->wraps;
     own->neighbours.count = 0;
@@ -132,7 +124,7 @@ static bool outline_part(outline_builder *own, uint32_t part) {
         if (wrap->obstacle != EF_FIXED) {
             clearance->seam_count += clearance->edges.count - first;
             ef_bend bend = {edge.to, edge.from, sides[(i + count - 1) % count].start};
-            ok = ok && (!starts_exposed(own) || EF_APPEND(clearance->seam_bends, bend));
+            ok = ok && (exposed_after(own, 0).from > 0 || EF_APPEND(clearance->seam_bends, bend));
         }
     }
     return ok;

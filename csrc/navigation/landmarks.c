@@ -10,7 +10,7 @@
 
 #define NO_VERTEX UINT32_MAX
 
-enum { BUCKETS = 64, FIRST_ROOM = 64, BUCKETS_FOR_A_LINK = 6, SAMPLED_LINKS = 128 };
+enum { BUCKETS = 64, BUCKETS_FOR_A_LINK = 6, SAMPLED_LINKS = 128 };
 
 typedef struct {
     double distance; // The entry is stale if the vertex has since got a shorter one.
@@ -53,7 +53,7 @@ EF_INLINE bool enqueue(dijkstra *own, arrival item) {
     double ahead = ef_clamp((item.distance - own->front) * own->buckets_per_unit, 0, BUCKETS - 1);
     bucket *place = &own->buckets[(own->current + (size_t)(int)ahead) % BUCKETS];
     own->waiting++;
-    return (place->capacity > 0 || EF_RESERVE(*place, FIRST_ROOM)) && EF_APPEND(*place, item);
+    return EF_APPEND(*place, item);
 }
 
 // Relaxes a vertex's links. Which ones improve is unpredictable, so this does not branch on it.

@@ -1,17 +1,13 @@
 // The Delaunay triangulation of points, built one point at a time.
 #include "navigation/mesh.h"
 
-EF_INLINE void join(ef_mesh *mesh, uint32_t first, uint32_t second, uint32_t third) {
+void ef_join_edges(ef_mesh *mesh, uint32_t first, uint32_t second, uint32_t third) {
     const uint32_t sides[] = {first, second, third, first, second};
     for (int i = 0; i < 3; i++) {
         mesh->edges.items[sides[i]] = (ef_half_edge){
             ef_origin(mesh, sides[i]), ef_origin(mesh, sides[i + 2]), sides[i + 1], sides[i + 2]};
         mesh->vertices.items[ef_origin(mesh, sides[i])].spoke = sides[i];
     }
-}
-
-void ef_join_edges(ef_mesh *mesh, uint32_t first, uint32_t second, uint32_t third) {
-    join(mesh, first, second, third);
 }
 
 static bool reserve_edges(ef_mesh *mesh, size_t count) {
@@ -56,8 +52,8 @@ void ef_flip(ef_mesh *mesh, uint32_t edge) {
     uint32_t right_last = ef_next_edge(mesh, right_next);
     mesh->edges.items[edge].origin = ef_origin(mesh, right_last);
     mesh->edges.items[edge ^ 1].origin = ef_origin(mesh, left_last);
-    join(mesh, edge, left_last, right_next);
-    join(mesh, edge ^ 1, right_last, left_next);
+    ef_join_edges(mesh, edge, left_last, right_next);
+    ef_join_edges(mesh, edge ^ 1, right_last, left_next);
 }
 
 EF_INLINE bool is_beyond(const ef_mesh *mesh, uint32_t edge, ef_vec2 point) {
@@ -109,7 +105,7 @@ uint32_t ef_add_vertex(ef_mesh *mesh, ef_vec2 point, uint32_t near) {
         spokes[i] = add_edge(mesh, vertex, ef_origin(mesh, sides[i]));
     }
     for (int i = 0; i < 3; i++) {
-        join(mesh, spokes[i], sides[i], spokes[(i + 1) % 3] ^ 1);
+        ef_join_edges(mesh, spokes[i], sides[i], spokes[(i + 1) % 3] ^ 1);
     }
     // A point on a side leaves a flat triangle. Two spokes take that side's place.
     for (int i = 0; i < 3; i++) {
@@ -136,8 +132,8 @@ static bool add_frame(ef_mesh *mesh) {
         ef_set_marks(mesh, side, EF_SOLID);
     }
     uint32_t diagonal = add_edge(mesh, 2, 0);
-    join(mesh, 0, 2, diagonal);
-    join(mesh, 4, 6, diagonal ^ 1);
+    ef_join_edges(mesh, 0, 2, diagonal);
+    ef_join_edges(mesh, 4, 6, diagonal ^ 1);
     return true;
 }
 
