@@ -120,13 +120,17 @@ static bool deal_with(ef_agent *agent, ef_agent *blocker, const ef_request *requ
         ef_seek_other_refuge(agent, blocker);
         return true;
     }
+    bool is_busy_partner = blocker->is_busy && ef_cooperates(blocker, agent);
+    if (is_busy_partner && agent->stalled < RETRY_TIME) {
+        return true; // It may be about to move on, and to turn back costs more than to wait.
+    }
     if (ef_plan_detour(agent, blocker, request->goal)) {
         agent->waits_for = -1;
         agent->stalled = 0;
         agent->passing_goal = EF_NOWHERE;
         return true;
     }
-    if (ef_cooperates(blocker, agent) && blocker->is_busy) {
+    if (is_busy_partner) {
         return ef_make_way(blocker, agent);
     }
     return !is_roadblock(blocker, agent) && !ef_is_ruled_out(&agent->patience, agent->crowd->now);

@@ -5,10 +5,12 @@
 // A path keeps enough waypoints for partners to see where they would meet it. A replay can index
 // only LOGGED of them, so the rest of the path is logged again after that many.
 enum { WAYPOINTS = 96, LOGGED = 12, ROADBLOCKS = 8 };
+enum { FORESEEN = 6 }; // The most roadblocks that one look round may add.
 
 #define REPLAN_TIME 1.0 // The least seconds between two searches.
 #define GOAL_DRIFT 0.3  // A path is kept until its goal moves by this share of the distance left.
 #define SHORTCUT_SHARE 0.85 // A road that has opened is taken if it is under this share as long.
+#define FORESIGHT 12.0      // A detour avoids the busy partners within this many radii.
 #define SHORTCUT_REACH 10.0 // A goal within this many radii is tried directly, whatever the path.
 
 // What is read most comes first, since an arena prefetches only the start of the row.
@@ -62,6 +64,35 @@ void ef_learn_roadblocks(ef_agent *agent, const ef_agent *partner) {
         int32_t roadblock = partner->navigator->roadblocks[i];
         agent->navigator->roadblocks[i] = roadblock == agent->index ? -1 : roadblock;
         agent->navigator->roadblock_places[i] = partner->navigator->roadblock_places[i];
+    }
+}
+
+// Returns false if it was known already. A full list loses its oldest.
+static bool note_roadblock(ef_agent *agent, const ef_agent *roadblock) {
+    navigator *own = agent->navigator;
+    int slot = ROADBLOCKS - 1;
+    for (int i = ROADBLOCKS; i-- > 0;) {
+        if (own->roadblocks[i] == roadblock->index) {
+            return false;
+        }
+        slot = own->roadblocks[i] < 0 ? i : slot;
+    }
+    for (; slot > 0; slot--) {
+        own->roadblocks[slot] = own->roadblocks[slot - 1];
+        own->roadblock_places[slot] = own->roadblock_places[slot - 1];
+    }
+    own->roadblocks[0] = roadblock->index;
+    own->roadblock_places[0] = roadblock->position;
+    return true;
+}
+
+// An agent that learnt of these one at a time would turn back from street after street.
+static void note_busy_partners(ef_agent *agent) {
+    ef_grid_search near = ef_agents_near(agent->crowd, agent->position, FORESIGHT * agent->radius);
+    for (int noted = 0; noted < FORESEEN && ef_next_in_grid(&near);) {
+        const ef_agent *other = ef_agent_at(agent, near.item);
+        noted += other != agent && other->is_busy && ef_cooperates(other, agent) &&
+                 note_roadblock(agent, other);
     }
 }
 
@@ -289,20 +320,10 @@ void ef_rejoin_path(ef_agent *agent, ef_vec2 origin, double along) {
 }
 
 bool ef_plan_detour(ef_agent *agent, const ef_agent *roadblock, ef_vec2 goal) {
-    navigator *own = agent->navigator;
-    int slot = ROADBLOCKS - 1;
-    for (int i = ROADBLOCKS; i-- > 0;) {
-        if (own->roadblocks[i] == roadblock->index) {
-            return false; // The current path already tried to avoid this agent.
-        }
-        slot = own->roadblocks[i] < 0 ? i : slot;
+    if (!note_roadblock(agent, roadblock)) {
+        return false; // The current path already tried to avoid this agent.
     }
-    for (; slot > 0; slot--) {
-        own->roadblocks[slot] = own->roadblocks[slot - 1];
-        own->roadblock_places[slot] = own->roadblock_places[slot - 1];
-    }
-    own->roadblocks[0] = roadblock->index;
-    own->roadblock_places[0] = roadblock->position;
+    note_busy_partners(agent);
     path_request request;
     begin_request(&request, agent, ef_free_spot(agent, agent->position), goal);
     return search(&request, request.roadblock_count, EF_INF);

@@ -21,8 +21,8 @@ void ef_go_straight(ef_agent *agent, ef_vec2 goal);
 // straight to, of those up to the first that is more than `along` ahead.
 void ef_rejoin_path(ef_agent *agent, ef_vec2 origin, double along);
 
-// Notes that another agent blocks the road, and plans a detour. Returns false if there is none.
-// Later plans avoid that agent too, until it is known to have moved.
+// Notes that another agent blocks the road, and plans a detour round it and the busy partners near
+// by. Returns false if there is none. Later plans avoid each until it is known to have moved.
 bool ef_plan_detour(ef_agent *agent, const ef_agent *roadblock, ef_vec2 goal);
 
 bool ef_has_path(const ef_agent *agent);

@@ -4,7 +4,7 @@ import conduct
 import numpy as np
 import pytest
 from benchmarks import arenas
-from staging import add_dummies, events, polar, wall_with_gap
+from staging import HARMLESS, add_dummies, events, polar, wall_with_gap
 
 import enfilade as ef
 
@@ -180,3 +180,19 @@ def test_a_spawn_in_a_wall_moves_to_the_nearest_free_spot_or_is_refused():
     with pytest.raises(ValueError, match=r"cannot place red at \(0, 0\).*no free spot"):
         battle.add_platoon("red", (0, 0))
     assert len(battle.start().position) == 1
+
+
+def test_a_detour_does_not_try_a_second_gate_that_a_fighting_friend_fills():
+    """The gates at 0 and 300 are taken, and the one at -700 is open."""
+    ends = np.array([-3000, -755, -645, -55, 55, 245, 355, 3000]).reshape(-1, 2)
+    wall = ef.boxes(np.c_[[0] * 4, ends.mean(axis=1)], np.c_[[60] * 4, np.ptp(ends, axis=1)])
+    battle = ef.Battle(ef.World(wall), 30, victory=None)
+    battle.add_platoon("blue", (-600, 0), count=1, tank=HARMLESS, objective=(300, -100))
+    battle.set_stance(0, move="obey")
+    for y in (0, 300):
+        battle.add_platoon("blue", (0, y), count=1, tactics=ef.Tactics(cover=False))
+        add_dummies(battle, (500, y))
+    replay = battle.run()
+    assert (replay.behavior[90, [1, 3]] == "pinned").all()
+    assert replay.position[:, 0, 1].max() < 60
+    assert np.linalg.norm(replay.position[-1, 0] - (300, -100)) < 50

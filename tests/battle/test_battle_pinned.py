@@ -15,9 +15,9 @@ from tests.core.fresh_python import run_python
 
 from enfilade import _core
 
-VILLAGE_HASH = 6187121932909583149
-VILLAGE_TRACKS = "340e9adb8c703f09"
-VILLAGE_EVENTS = "d284264ccfe10575"
+VILLAGE_HASH = 3494306352663820325
+VILLAGE_TRACKS = "4c7d777987376105"
+VILLAGE_EVENTS = "1dccad61634ad27c"
 
 PROGRAM = """
 import enfilade as ef
@@ -34,7 +34,8 @@ def digest(*arrays):
 
 def fights():
     scenes = [situations.gate(0, {}), *(situations.ambush(seed, {}) for seed in range(4))]
-    return [village_battle(90).run(seed) for seed in range(4)] + [scene.run() for scene in scenes]
+    villages = [village_battle(90).run(seed) for seed in (0, 1, 2, 3, 8)]
+    return villages + [scene.run() for scene in scenes]
 
 
 def tracks_and_events(replays):
