@@ -80,3 +80,13 @@ def test_a_dogfight_that_was_not_recorded_says_so(tmp_path):
     skirmish().start(record=True).save_game(tmp_path / "game.save")
     with pytest.raises(ValueError, match="a loaded game has no replay"):
         ef.DogfightSimulation.load(tmp_path / "game.save").replay()
+
+
+def test_a_step_that_is_refused_leaves_the_controls_as_they_were():
+    fight = ef.Dogfight()
+    player = fight.add_player((0, 0, 0))
+    sim = fight.start()
+    before = sim.state_hash
+    with pytest.raises(ValueError, match="ticks"):
+        sim.step(ef.Stick(player, throttle=1), ticks=-1)
+    assert sim.state_hash == before
