@@ -18,7 +18,7 @@ PARKED = {"gun": None, "model": ef.FlightModel(top_speed=0)}
 FIRE = ef.Stick(0, fire=True)
 
 # This shows only that nothing changed.
-RAID_HASH = 10395172071278445141
+RAID_HASH = 7963856481512443077
 
 
 def gallery(*targets, **gun):

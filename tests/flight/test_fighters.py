@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from benchmarks.pilots import meeting
+from benchmarks.pilots import PHYSICS, RADIUS, STYLES, Games, meeting
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.spatial.transform import Rotation
 from tests.flight.skies import face_off, of_kind
@@ -334,3 +334,25 @@ def test_a_saved_dogfight_names_its_own_loader(tmp_path):
     for wrong in (ef.Brain, ef.BattleSimulation, ef.Dogfight):
         with pytest.raises(ValueError, match=r"DogfightSimulation\.load"):
             wrong.load(tmp_path / "game")
+
+
+def test_an_elite_outfights_a_player_whose_ship_drifts():
+    games = Games(PHYSICS["drifting"], "elite", 1, [STYLES["chaser"]] * 30)
+    games.play()
+    players, pilots = games.survivors()
+    assert np.mean(pilots & ~players) > 0.7
+
+
+def test_wingmen_in_drifting_ships_keep_clear_of_each_other_in_a_fight():
+    class Watched(Games):
+        least = np.inf
+
+        def fly(self, controls, is_flying, dt):
+            super().fly(controls, is_flying, dt)
+            places = np.where(is_flying[..., None], self.position, np.nan)[:, 3:]
+            gaps = np.linalg.norm(places - np.roll(places, 1, axis=1), axis=2)
+            self.least = np.fmin(self.least, gaps)
+
+    games = Watched(PHYSICS["drifting"]._replace(drift=1.2), "elite", 3, [STYLES["chaser"]] * 60)
+    games.play()
+    assert np.sum(games.least < 3 * RADIUS) <= 2

@@ -33,7 +33,7 @@ static int32_t find_prey(const ef_pilot *player) {
     double least = EF_INF;
     for (int32_t i = 0; i < (int32_t)sky->ship_count; i++) {
         const ef_ship *enemy = &sky->ships[i];
-        double distance = ef_vec3_distance(player->ship->position, enemy->position);
+        double distance = ef_distance_to(player, enemy->position);
         if (enemy->alive && distance < least && ef_ships_are_hostile(sky, player->index, i) &&
             advise(player->brain->assist, player->ship, enemy).mode != EF_CHASE_LOST) {
             nearest = i;
@@ -52,7 +52,7 @@ static void follow(ef_pilot *player, const ef_ship *prey, advice given) {
     }
     stick.throttle = ef_throttle_for(player->design, given.speed);
     if (player->brain->assist->automatic && !player->manual) {
-        double distance = ef_vec3_distance(player->ship->position, prey->position);
+        double distance = ef_distance_to(player, prey->position);
         const double *gate = player->brain->sky->rules->pilot;
         stick.fire = given.angle <= gate[EF_PILOT_FIRE_ANGLE] &&
                      distance <= player->design->gun.range && distance > gate[EF_PILOT_MIN_RANGE];

@@ -3,7 +3,6 @@
 #include "ship/brain/pilot.h"
 
 #include "flight/dodge.h"
-#include "tactics/intercept.h"
 
 enum { BATCH = 64 };
 
@@ -41,10 +40,6 @@ typedef struct {
 
 static const ef_sky_rules *rules_of(const ef_pilot *pilot) {
     return pilot->brain->sky->rules;
-}
-
-static double distance_to(const ef_pilot *pilot, ef_vec3 point) {
-    return ef_vec3_distance(pilot->ship->position, point);
 }
 
 // Round a target that is still.
@@ -97,9 +92,7 @@ static ef_vec3 drift_of(const ef_pilot *pilot, const ef_ship *prey) {
 
 static ef_vec3 lead_point(const ef_pilot *pilot, const ef_ship *prey) {
     const ef_machine_gun *gun = &pilot->design->gun;
-    ef_wide3 offset = ef_splat3(ef_vec3_sub(prey->position, pilot->ship->position));
-    ef_wide speed = ef_splat(gun->bullet_speed);
-    double time = ef_lane(ef_wide_intercept_time(3, offset, ef_splat3(prey->velocity), speed), 0);
+    double time = ef_bullet_time(pilot, prey);
     return ef_vec3_step(prey->position, prey->velocity,
                         time * gun->bullet_speed <= gun->range ? time : 0);
 }
@@ -110,7 +103,7 @@ static void hunt(ef_pilot *pilot, order *next, double dt) {
         return;
     }
     const ef_ship *prey = &pilot->brain->sky->ships[pilot->target];
-    double distance = distance_to(pilot, prey->position);
+    double distance = ef_distance_to(pilot, prey->position);
     time_the_passes(pilot, distance, dt);
 
     ef_orbit orbit = pilot->orbit;
@@ -137,7 +130,7 @@ static ef_vec3 next_waypoint(const ef_pilot *pilot) {
 static ef_vec3 follow_route(ef_pilot *pilot, double dt) {
     ef_flight_plan *route = &pilot->route;
     double reach = ef_max(route->arrival_radius, ef_vec3_length(pilot->ship->velocity) * dt);
-    if (distance_to(pilot, next_waypoint(pilot)) <= reach) {
+    if (ef_distance_to(pilot, next_waypoint(pilot)) <= reach) {
         ef_log_ship(pilot->brain->sky, EF_SKY_WAYPOINT, pilot->index, -1, route->next);
         route->next++;
     }
@@ -229,14 +222,14 @@ static order decide(ef_pilot *pilot, ef_wide2 avoid_edge, double dt) {
 // Slows a ship whose goal is inside its turning circle, where it would be circled for ever.
 static double speed_for_turn(const ef_pilot *pilot, double speed) {
     double turn = ef_max(fabs(pilot->stick.yaw), fabs(pilot->stick.pitch));
-    double fastest = 0.5 * pilot->design->model.turn_rate * distance_to(pilot, pilot->goal);
+    double fastest = 0.5 * pilot->design->model.turn_rate * ef_distance_to(pilot, pilot->goal);
     return speed * turn > fastest ? fastest / turn : speed;
 }
 
 // The speed that a ship on a route or in a train wants, before it slows for a rock.
 static double travel_speed(const ef_pilot *pilot) {
     if (pilot->design->role == EF_TRAILER) {
-        double gap = distance_to(pilot, pilot->goal) - pilot->spacing;
+        double gap = ef_distance_to(pilot, pilot->goal) - pilot->spacing;
         return ef_vec3_length(pilot->brain->sky->ships[pilot->leader].velocity) +
                gap / TRAILER_SECONDS;
     }
@@ -253,9 +246,7 @@ static void set_hunting_speed(ef_pilot *pilot) {
     double added = ef_vec3_length(carried);
     double wanted = own;
     if (added > 0) {
-        ef_vec3 way = ef_vec3_sub(pilot->goal, pilot->ship->position);
-        double length = ef_vec3_length(way);
-        way = ef_vec3_scale(way, length > 0 ? 1 / length : 0);
+        ef_vec3 way = ef_direction_to(pilot, pilot->goal);
         wanted = attacks ? own + ef_max(ef_vec3_dot(carried, way), 0)
                          : ef_vec3_length(ef_vec3_step(carried, way, own));
     }
@@ -265,10 +256,9 @@ static void set_hunting_speed(ef_pilot *pilot) {
     }
     // One with a fixed top speed opens the throttle when its target gets away from its orbit.
     if (!pilot->design->keeps_pace &&
-        distance_to(pilot, prey->position) > pilot->orbit.radius + fabs(pilot->orbit.height)) {
-        double receding = ef_vec3_dot(prey->velocity, ef_direction_to(pilot, prey->position));
-        pilot->stick.throttle =
-            ef_min(pilot->stick.throttle + ef_throttle_for(pilot->design, receding), 1);
+        ef_distance_to(pilot, prey->position) > pilot->orbit.radius + fabs(pilot->orbit.height)) {
+        double more = ef_throttle_for(pilot->design, ef_receding(pilot, prey));
+        pilot->stick.throttle = ef_min(pilot->stick.throttle + more, 1);
     }
 }
 

@@ -79,10 +79,11 @@ static void gather_rocks(outlook *view, double least_rock, double reach) {
 }
 
 // The acceleration to expect of another ship. One that is dodging shows which way it will go, so
-// that two do not dodge into each other.
+// that two do not dodge into each other. Only a part of its turn is counted on: it may have to
+// bank, or it may drift, and each of two would leave the dodging to the other.
 static ef_vec3 intended_turn(const ef_pilot *other) {
     ef_vec3 aside = ef_vec3_across(other->plan->escape, other->axes.nose);
-    double rate = 1.5 * other->design->model.turn_rate * ef_vec3_length(other->ship->velocity);
+    double rate = 0.6 * other->design->model.turn_rate * ef_vec3_length(other->ship->velocity);
     return other->behavior == EF_SHIP_DODGE ? ef_vec3_scale(aside, rate)
                                             : other->plan->feel.acceleration;
 }
@@ -160,7 +161,7 @@ static const hazard *try_ways(const outlook *view, const way_out *ways, size_t c
                          ef_select(waits, ef_splat(view->wanted_speed), speed), view->step);
             for (const hazard *own = view->hazards; own < view->hazards + view->count; own++) {
                 if (time <= own->seconds) {
-                    double room = view->margin * (own->axes ? 1 : 1.2);
+                    double room = view->margin * (own->axes ? 1 : 1.5);
                     ef_wide depth = ef_wide_max(
                         1.0 - gap_to(own, &ship, time, view->step) * (1 / room), ef_splat(0));
                     danger += depth * depth * (double)(STEPS + 2 - step);

@@ -41,7 +41,7 @@ bool ef_may_attack(const ef_pilot *pilot, int32_t enemy) {
 static void watch_chase(ef_pilot *pilot, ef_contact *chased) {
     ef_watchdog *chase = &pilot->plan->chase;
     double now = ef_pilot_time(pilot);
-    double distance = ef_vec3_distance(pilot->ship->position, chased->position);
+    double distance = ef_distance_to(pilot, chased->position);
     ef_note_distance_left(chase, now, distance, pilot->design->radius);
     if (distance < ef_reach_of(pilot)) {
         ef_note_progress(chase, now);
@@ -118,15 +118,20 @@ static void choose_target(ef_pilot *pilot, ef_target_round *round) {
 }
 
 void ef_choose_ship_targets(ef_ship_brain *brain, ef_squadron *squadron) {
-    ef_target_round round = {squadron->memory, EF_SQUADRON_SIZE};
+    ef_target_round round = {squadron->memory, squadron->teamwork ? 3 : EF_SQUADRON_SIZE};
     for (int32_t member = 0; member < squadron->count; member++) {
         ef_pilot *pilot = &brain->pilots[squadron->members[member]];
         if (pilot->ship->alive && !pilot->manual) {
-            round.max_guns = squadron->teamwork ? 3 : EF_SQUADRON_SIZE;
             round.overkill_penalty = 2 * ef_reach_of(pilot);
             choose_target(pilot, &round);
         }
     }
+}
+
+double ef_bullet_time(const ef_pilot *pilot, const ef_ship *target) {
+    ef_wide3 offset = ef_splat3(ef_vec3_sub(target->position, pilot->ship->position));
+    ef_wide speed = ef_splat(pilot->design->gun.bullet_speed);
+    return ef_lane(ef_wide_intercept_time(3, offset, ef_splat3(target->velocity), speed), 0);
 }
 
 ef_firing_solution ef_solve_shot(const ef_pilot *pilot) {
@@ -137,9 +142,7 @@ ef_firing_solution ef_solve_shot(const ef_pilot *pilot) {
     const ef_machine_gun *gun = &pilot->design->gun;
     ef_vec3 offset = ef_vec3_sub(target->ship->position, pilot->ship->position);
     ef_vec3 velocity = target->ship->velocity;
-    double time = ef_lane(ef_wide_intercept_time(3, ef_splat3(offset), ef_splat3(velocity),
-                                                 ef_splat(gun->bullet_speed)),
-                          0);
+    double time = ef_bullet_time(pilot, target->ship);
     double distance = time >= 0 ? time * gun->bullet_speed : ef_vec3_length(offset);
     time = ef_min(distance, 2 * gun->range) / gun->bullet_speed;
     // A pilot walks its fire on to the target, and so makes up some of the lead that it lacks.

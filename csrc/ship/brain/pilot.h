@@ -23,14 +23,23 @@ static inline ef_vec3 ef_direction_to(const ef_pilot *pilot, ef_vec3 point) {
     return ef_vec3_unit(ef_vec3_sub(point, pilot->ship->position));
 }
 
+static inline double ef_distance_to(const ef_pilot *pilot, ef_vec3 point) {
+    return ef_vec3_distance(pilot->ship->position, point);
+}
+
 // From the pilot to the surface of another's ship.
 static inline double ef_range_to(const ef_pilot *pilot, const ef_pilot *other) {
-    return ef_vec3_distance(pilot->ship->position, other->ship->position) - other->design->radius;
+    return ef_distance_to(pilot, other->ship->position) - other->design->radius;
 }
 
 // The cosine of the angle from the pilot's nose to another's ship.
 static inline double ef_facing(const ef_pilot *pilot, const ef_pilot *other) {
     return ef_vec3_dot(pilot->axes.nose, ef_direction_to(pilot, other->ship->position));
+}
+
+// The speed at which another's ship flies away from where the pilot is.
+static inline double ef_receding(const ef_pilot *pilot, const ef_ship *other) {
+    return ef_vec3_dot(other->velocity, ef_direction_to(pilot, other->position));
 }
 
 // The length that a pilot's tactics go by: its gun's range, or a like one if it is unarmed.
@@ -84,6 +93,9 @@ static inline double ef_response(double delay, double dt) {
 // The squadron looks round, and brings its contacts and its pilots' threats up to date.
 void ef_scan(ef_ship_brain *brain, ef_squadron *squadron);
 
+// Whether a rock lies between the two.
+bool ef_is_hidden_from(const ef_pilot *pilot, const ef_pilot *other);
+
 // Whether it has had time to react to being hit, or to an enemy on its tail.
 bool ef_is_under_fire(const ef_pilot *pilot);
 
@@ -106,6 +118,9 @@ typedef struct {
     ef_vec3 sweep;   // The change in that direction in a second.
     double distance; // That the bullet has to fly. Infinite if there is no target.
 } ef_firing_solution;
+
+// The seconds for a bullet to meet a ship that flies straight on, or NaN if it cannot.
+double ef_bullet_time(const ef_pilot *pilot, const ef_ship *target);
 
 ef_firing_solution ef_solve_shot(const ef_pilot *pilot);
 bool ef_pull_trigger(ef_pilot *pilot, const ef_firing_solution *shot);

@@ -6,12 +6,11 @@
 #define BEARING 0.9        // The cosine of the angle within which an enemy's guns are a threat.
 #define SECONDS_SHAKEN 1.5 // A hit keeps a pilot on the defensive for this long.
 
-static bool can_see(const ef_pilot *pilot, const ef_pilot *other) {
+bool ef_is_hidden_from(const ef_pilot *pilot, const ef_pilot *other) {
     double range = ef_range_to(pilot, other);
-    return range <= ef_sensor_range_of(pilot) &&
-           ef_reach_among_rocks(&pilot->brain->sky->field, pilot->ship->position,
+    return ef_reach_among_rocks(&pilot->brain->sky->field, pilot->ship->position,
                                 ef_direction_to(pilot, other->ship->position), range,
-                                EF_INF) >= range;
+                                EF_INF) < range;
 }
 
 static void report(const ef_pilot *pilot, ef_contact found) {
@@ -22,7 +21,7 @@ static void report(const ef_pilot *pilot, ef_contact found) {
             found.judgement = memory.contacts[row].judgement;
         } else if (found.is_watched) {
             ef_log_ship(pilot->brain->sky, EF_SKY_SPOTTED, pilot->index, found.unit,
-                        ef_vec3_distance(pilot->ship->position, found.position));
+                        ef_distance_to(pilot, found.position));
         }
         memory.contacts[row] = found;
     }
@@ -36,7 +35,8 @@ static void look_for(const ef_pilot *pilot, int32_t ship) {
     }
     for (int32_t member = 0; member < pilot->squadron->count; member++) {
         const ef_pilot *own = ef_wingman(pilot, member);
-        if (own && can_see(own, other)) {
+        if (own && ef_range_to(own, other) <= ef_sensor_range_of(own) &&
+            !ef_is_hidden_from(own, other)) {
             report(own, (ef_contact){ef_pilot_time(own), ship, true, false, other->ship->position,
                                      other->ship->velocity});
             return;

@@ -28,8 +28,11 @@ static ef_ship_activity bracket(ef_pilot *pilot) {
     return EF_SHIP_BRACKET;
 }
 
+// A ship that drifts nearly stops as it turns about, so the speed that it gains in a second counts.
 bool ef_is_sitting_target(const ef_pilot *pilot, const ef_pilot *target) {
-    return ef_vec3_length(target->ship->velocity) < 0.3 * pilot->design->model.top_speed ||
+    double speed =
+        ef_vec3_length(target->ship->velocity) + ef_vec3_length(target->plan->feel.acceleration);
+    return speed < 0.3 * pilot->design->model.top_speed ||
            target->design->radius > 3 * pilot->design->radius;
 }
 
@@ -39,8 +42,7 @@ static ef_ship_activity strafe(ef_pilot *pilot) {
         return EF_SHIP_IDLE;
     }
     bool is_far = ef_range_to(pilot, target) > ef_reach_of(pilot);
-    double receding =
-        ef_vec3_dot(target->ship->velocity, ef_direction_to(pilot, target->ship->position));
+    double receding = ef_receding(pilot, target->ship);
     ef_fly_at(
         pilot, target,
         ef_min(ef_pace(pilot, is_far ? 1 : 0.7) + ef_max(receding, 0), ef_boosted_speed(pilot)));
@@ -66,8 +68,7 @@ static ef_ship_activity pursue(ef_pilot *pilot) {
         return EF_SHIP_IDLE;
     }
     double range = ef_range_to(pilot, target);
-    double receding =
-        ef_vec3_dot(target->ship->velocity, ef_direction_to(pilot, target->ship->position));
+    double receding = ef_receding(pilot, target->ship);
     double speed =
         ef_facing(pilot, target) > 0.7 ? receding + range - 0.35 * ef_reach_of(pilot) : 0;
     bool boosts = range > ef_reach_of(pilot) && receding > 0;

@@ -17,15 +17,18 @@ void ef_fly_to(ef_pilot *pilot, ef_vec3 goal, double speed) {
 }
 
 void ef_fly_at(ef_pilot *pilot, const ef_pilot *target, double speed) {
-    ef_vec3 goal = target->ship->position;
-    bool is_hidden = ef_reach_among_rocks(&pilot->brain->sky->field, pilot->ship->position,
-                                          ef_direction_to(pilot, goal), ef_range_to(pilot, target),
-                                          EF_INF) < ef_range_to(pilot, target);
     pilot->plan->course = (ef_course){1, EF_ZERO3, speed};
-    pilot->goal = goal;
-    if (is_hidden) {
-        ef_fly_to(pilot, goal, speed);
+    pilot->goal = target->ship->position;
+    if (ef_is_hidden_from(pilot, target)) {
+        ef_fly_to(pilot, pilot->goal, speed);
     }
+}
+
+// As nearly as the ship can.
+static void match_velocity(ef_pilot *pilot, ef_vec3 velocity, ef_vec3 goal) {
+    ef_fly_along(pilot, velocity,
+                 ef_clamp(ef_vec3_length(velocity), ef_pace(pilot, 0), ef_boosted_speed(pilot)));
+    pilot->goal = goal;
 }
 
 void ef_keep_station(ef_pilot *pilot, ef_vec3 point, ef_vec3 velocity) {
@@ -35,10 +38,7 @@ void ef_keep_station(ef_pilot *pilot, ef_vec3 point, ef_vec3 velocity) {
     double along = ef_vec3_dot(gap, forward);
     double lead = ef_max(-along - 0.5 * CLOSING_TIME * ef_vec3_length(velocity), 0);
     gap = ef_vec3_step(gap, forward, lead < 2 * ef_turn_radius(pilot) ? lead : 0);
-    ef_vec3 wanted = ef_vec3_step(velocity, gap, 1 / CLOSING_TIME);
-    ef_fly_along(pilot, wanted,
-                 ef_clamp(ef_vec3_length(wanted), ef_pace(pilot, 0), ef_boosted_speed(pilot)));
-    pilot->goal = point;
+    match_velocity(pilot, ef_vec3_step(velocity, gap, 1 / CLOSING_TIME), point);
 }
 
 void ef_circle(ef_pilot *pilot, ef_vec3 center, ef_vec3 velocity, double radius) {
@@ -50,10 +50,7 @@ void ef_circle(ef_pilot *pilot, ef_vec3 center, ef_vec3 velocity, double radius)
     ef_vec3 goal = ef_vec3_step(center, spoke, 0.9 * radius);
     bool is_far = ef_vec3_length(offset) > 2 * radius;
     ef_vec3 way = ef_direction_to(pilot, ef_way_round(pilot, 0, goal));
-    ef_vec3 wanted = ef_vec3_step(velocity, way, ef_pace(pilot, is_far ? 1 : 0.5));
-    ef_fly_along(pilot, wanted,
-                 ef_clamp(ef_vec3_length(wanted), ef_pace(pilot, 0), ef_boosted_speed(pilot)));
-    pilot->goal = goal;
+    match_velocity(pilot, ef_vec3_step(velocity, way, ef_pace(pilot, is_far ? 1 : 0.5)), goal);
 }
 
 ef_vec3 ef_swerve(ef_pilot *pilot, ef_vec3 axis) {

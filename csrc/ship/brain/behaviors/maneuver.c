@@ -1,23 +1,20 @@
-// A skilled pilot thinks ahead. It flies a ghost of itself through each of a few
-// manoeuvres, against ghosts of its target and of whoever else is after it, and takes the one that
-// trades hits best and leaves it best placed.
+// A skilled pilot thinks ahead. It flies a ghost of itself through each of a few manoeuvres,
+// against ghosts of its target and of whoever else is after it, and takes the one that trades hits
+// best and leaves it best placed.
 #include "ship/brain/ghost.h"
 
 enum { STEPS = 20, MOST_ENEMIES = 2, MANEUVERS = 16, FEW_MANEUVERS = 4, LAST = 2 };
 
-#define STEP_ANGLE 0.066  // A step lasts as long as the ship takes to turn this far.
-#define TURNING_PACE 0.45 // The share of its top speed that a ship slows to for a hard turn.
-#define ENEMY_DELAY 0.18  // The seconds by which an enemy's idea of the pilot is taken to be late.
-#define KNOT_SPELL 8.0    // Seconds; see is_in_a_knot.
+#define STEP_ANGLE 0.07  // A step lasts as long as the ship takes to turn this far.
+#define TURNING_PACE 0.4 // The share of its top speed that a ship slows to for a hard turn.
+#define ENEMY_DELAY 0.18 // The seconds by which an enemy's idea of the pilot is taken to be late.
 
 // What a manoeuvre scores in a step. A step in which both ships hit with every bullet has a gain
 // and a loss that add up to 1.
 #define FADING 0.97   // Each step counts for this share of the one before.
-#define CAUTION 1.1   // A hit taken costs this many hits given, at first.
-#define BOLDNESS 0.04 // It grows less cautious at this rate for each second without a shot.
-#define FACING 0.065  // For having its nose toward the target.
-#define FACED 0.065   // Against each enemy's nose being toward it.
-#define ROOM 0.008    // For having room to turn in.
+#define CAUTION 1.3   // A hit taken costs this many hits given, at first.
+#define BOLDNESS 0.03 // It grows less cautious at this rate for each second without a shot.
+#define FACING 0.16   // For having its nose toward the target.
 #define COLLISION 3.6 // Against one that is about to happen.
 
 typedef struct {
@@ -31,7 +28,6 @@ typedef struct {
     ef_handling handling;
     double step, caution;
     double scale; // Makes the two ships' rates of harm add up to 1.
-    bool extends; // It wants room, and not an angle on its target.
     ef_vec3 across, out;
     size_t enemy_count;
     opponent enemies[MOST_ENEMIES]; // The target comes first.
@@ -56,23 +52,15 @@ EF_INLINE shot aim_at(const ef_ghost *shooter, const ef_ghost *target, const ef_
     return (shot){direction, ef_wide3_scale(moving, inverse), distance};
 }
 
-// The way to shoot at a target that curves, allowing for the curve over some time.
-EF_INLINE ef_wide3 bent(const shot *own, ef_wide3 acceleration, ef_wide squared_seconds) {
-    return ef_wide3_unit(
-        ef_wide3_step(own->direction, acceleration, 0.5 * squared_seconds / own->distance));
-}
-
-// The share of a gun's bullets that hit, roughly, if `direction` is the way to shoot. More `doubt`
-// gives a near miss more of a chance.
-EF_INLINE ef_wide hit_rate(const ef_ghost *shooter, ef_wide3 direction, ef_wide distance,
-                           const ef_machine_gun *gun, double radius, double doubt) {
-    ef_wide squared = distance * distance;
-    ef_wide miss = 2.0 * (1.0 - ef_wide3_dot(shooter->nose, direction)) * squared;
+// The share of a gun's bullets that hit, roughly.
+EF_INLINE ef_wide hit_rate(const ef_ghost *shooter, const shot *aim, const ef_machine_gun *gun,
+                           double radius) {
+    ef_wide squared = aim->distance * aim->distance;
+    ef_wide miss = 2.0 * (1.0 - ef_wide3_dot(shooter->nose, aim->direction)) * squared;
     ef_wide blur = radius * radius + gun->spread * gun->spread * squared;
-    ef_wide in_range =
-        ef_wide_clamp((1.05 * gun->range - distance) * (10 / gun->range), ef_splat(0), ef_splat(1));
-    return in_range * (radius * radius) * blur /
-           (blur * blur + miss * miss * (1 / doubt) + DBL_MIN);
+    ef_wide in_range = ef_wide_clamp((1.05 * gun->range - aim->distance) * (10 / gun->range),
+                                     ef_splat(0), ef_splat(1));
+    return in_range * (radius * radius) * blur / (blur * blur + 0.55 * miss * miss + DBL_MIN);
 }
 
 // From 1 if two ghosts meet within this step, to 0 if they stay `clear` apart.
@@ -88,13 +76,16 @@ static double harm_rate(const ef_pilot *shooter, const ef_pilot *target) {
            ef_max(target->ship->health, 1e-9);
 }
 
-// An enemy that is after the pilot flies lead pursuit, and slows for a hard turn. Any other holds
-// its turn.
-EF_INLINE void fly_enemy(ef_ghost *ghost, const opponent *enemy, const shot *aim,
-                         ef_wide3 direction, double step) {
+// An enemy that is after the pilot flies lead pursuit, and slows for a hard turn. It aims by where
+// the pilot was heading a moment ago, and so misses one that curves. Any other holds its turn.
+EF_INLINE void fly_enemy(ef_ghost *ghost, const opponent *enemy, const shot *aim, ef_wide3 curving,
+                         double step) {
     ef_wide3 rates = ef_wide3_scale(ghost->rates, ef_splat(0.9));
     ef_wide speed = ghost->speed;
     if (enemy->is_after_me) {
+        ef_wide flight = aim->distance * (1 / enemy->pilot->design->gun.bullet_speed);
+        ef_wide behind = ENEMY_DELAY * (0.5 * ENEMY_DELAY + flight) / aim->distance;
+        ef_wide3 direction = ef_wide3_unit(ef_wide3_step(aim->direction, curving, -behind));
         ef_wide3 sweep = ef_wide3_scale(aim->sweep, ef_splat(0.25));
         rates = ef_steering(ghost, &enemy->handling, direction, sweep, ef_max(0.2, step));
         speed = ef_select(ef_wide3_dot(ghost->nose, aim->direction) > 0.87,
@@ -104,26 +95,18 @@ EF_INLINE void fly_enemy(ef_ghost *ghost, const opponent *enemy, const shot *aim
     ef_fly_ghost(ghost, &enemy->handling, rates, speed, step);
 }
 
-// Flies an enemy's ghost on by a step, and returns what that enemy costs the pilot in it.
-EF_INLINE ef_wide face_enemy(const duel *own, const ef_ghost *ship, ef_wide3 acceleration,
-                             ef_ghost *ghost, const opponent *enemy, int step) {
-    const ef_ship_design *design = enemy->pilot->design;
+// What an enemy costs the pilot in a step. A collision that is some way off can still be avoided at
+// a later decision, so it counts for less.
+EF_INLINE ef_wide cost_of(const duel *own, const ef_ghost *ship, const ef_ghost *ghost,
+                          const ef_pilot *enemy, const shot *aim, int step) {
+    const ef_ship_design *design = enemy->design;
     double radius = own->pilot->design->radius;
-    shot theirs = aim_at(ghost, ship, &design->gun);
-    ef_wide flight = theirs.distance * (1 / design->gun.bullet_speed);
-    ef_wide cost = ef_splat(0);
+    ef_wide cost = COLLISION * (1 - step / (double)STEPS) *
+                   closeness(ship, ghost, 1.8 * (radius + design->radius), own->step);
     if (design->gun.range > 0) {
-        ef_wide hits = hit_rate(ghost, bent(&theirs, acceleration, flight * flight),
-                                theirs.distance, &design->gun, radius, 1.2);
-        cost = own->caution * harm_rate(enemy->pilot, own->pilot) * own->scale * hits +
-               FACED * ef_wide3_dot(ghost->nose, theirs.direction);
+        cost += own->caution * harm_rate(enemy, own->pilot) * own->scale *
+                hit_rate(ghost, aim, &design->gun, radius);
     }
-    // A collision that is some way off can still be avoided at a later decision.
-    double urgency = COLLISION * (1 - step / (double)STEPS);
-    cost += urgency * closeness(ship, ghost, 1.8 * (radius + design->radius), own->step);
-    // An enemy aims by where the pilot was heading a moment ago, and so misses one that curves.
-    fly_enemy(ghost, enemy, &theirs,
-              bent(&theirs, acceleration, -ENEMY_DELAY * (ENEMY_DELAY + 2.0 * flight)), own->step);
     return cost;
 }
 
@@ -149,14 +132,14 @@ static ef_wide score(const duel *own, const ef_maneuver *maneuvers, ef_lanes at)
     double weight = 1;
     for (int step = 0; step < STEPS; step++) {
         shot mine = aim_at(&ship, &enemies[0], gun);
-        ef_wide room = ef_wide_min(mine.distance * (1 / (0.3 * gun->range)), ef_splat(1));
-        ef_wide gain =
-            harm_rate(pilot, target) * own->scale *
-                hit_rate(&ship, mine.direction, mine.distance, gun, target->design->radius, 5) +
-            (own->extends ? -2 : 1) * FACING * ef_wide3_dot(ship.nose, mine.direction) +
-            (own->extends ? 10 : 1) * ROOM * room;
+        ef_wide gain = harm_rate(pilot, target) * own->scale *
+                           hit_rate(&ship, &mine, gun, target->design->radius) +
+                       FACING * ef_wide3_dot(ship.nose, mine.direction);
         for (size_t i = 0; i < own->enemy_count; i++) {
-            gain -= face_enemy(own, &ship, acceleration, &enemies[i], &own->enemies[i], step);
+            const opponent *enemy = &own->enemies[i];
+            shot theirs = aim_at(&enemies[i], &ship, &enemy->pilot->design->gun);
+            gain -= cost_of(own, &ship, &enemies[i], enemy->pilot, &theirs, step);
+            fly_enemy(&enemies[i], enemy, &theirs, acceleration, own->step);
         }
         total += weight * gain;
         weight *= FADING;
@@ -198,15 +181,6 @@ static size_t count_maneuvers(const ef_pilot *pilot, const ef_pilot *target) {
     return pilot->skill->reaction_time <= 0.3 && has_time ? FEW_MANEUVERS : 0;
 }
 
-// Equal ships can circle for ever. While the watchdog sees no shot, the pilot spends the last part
-// of each spell in getting away, to come in afresh. It cannot get away from a ship as fast as
-// itself that is facing it, and would only show that its tail.
-static bool is_in_a_knot(const ef_pilot *pilot, const ef_pilot *target, double waiting) {
-    double spells = waiting / KNOT_SPELL;
-    return spells - floor(spells) > 0.6 && ef_facing(target, pilot) < 0 &&
-           ef_range_to(pilot, target) < 0.5 * ef_reach_of(pilot);
-}
-
 static duel size_up_duel(const ef_pilot *pilot, const ef_pilot *target) {
     const ef_pilot *threat = ef_flying_pilot(pilot, pilot->threat);
     double waiting = ef_max(ef_pilot_time(pilot) - pilot->plan->duel.progress_at, 0);
@@ -214,7 +188,6 @@ static duel size_up_duel(const ef_pilot *pilot, const ef_pilot *target) {
                 ef_handling_of(pilot, pilot),
                 .caution = CAUTION / (1 + BOLDNESS * waiting),
                 .scale = 1 / (harm_rate(pilot, target) + harm_rate(target, pilot) + DBL_MIN),
-                .extends = is_in_a_knot(pilot, target, waiting),
                 .enemy_count = 1,
                 .enemies = {size_up(pilot, target)}};
     own.step =
@@ -237,18 +210,17 @@ static ef_maneuver find_best(ef_pilot *pilot, const duel *own, size_t count) {
         ef_clamp(maneuvers[LAST].seconds - pilot->brain->clock->interval, 0, 2);
     for (size_t i = LAST + 1; i < count; i++) {
         ef_vec2 aside = ef_direction(ef_random_between(&pilot->random, -EF_PI, EF_PI));
-        double pursuit = ef_random_between(&pilot->random, -0.7, 1.8);
+        double pursuit = ef_random_between(&pilot->random, -1, 1.4);
         double pace = ef_random_between(&pilot->random, 0, 1) < 0.5;
         maneuvers[i] = (ef_maneuver){pursuit, aside.x, aside.y, pace,
-                                     ef_random_between(&pilot->random, 0.2, 1.9)};
+                                     ef_random_between(&pilot->random, 0.2, 2)};
     }
     double scores[MANEUVERS] = {0};
     for (ef_lanes at = ef_lanes_at(0, count); at.count; at = ef_next_lanes(at, count)) {
         ef_store(scores, at, score(own, maneuvers, at));
     }
     size_t best = 0;
-    for (size_t i = 0; i < count; i++) {
-        scores[i] += i <= LAST ? 0.05 : 0; // A new one must be clearly better.
+    for (size_t i = 1; i < count; i++) {
         best = scores[i] > scores[best] ? i : best;
     }
     return maneuvers[best];
@@ -274,11 +246,10 @@ static ef_ship_activity choose(ef_pilot *pilot) {
         return ef_is_clearing_a_tail(pilot) ? EF_SHIP_DEFEND : EF_SHIP_PURSUE;
     }
     ef_vec3 bias = ef_vec3_step(ef_vec3_scale(own.across, best.across), own.out, best.out);
-    ef_fly_along(pilot,
-                 ef_vec3_step(bias, ef_direction_to(pilot, target->ship->position), best.pursuit),
-                 speed);
+    ef_vec3 toward = ef_direction_to(pilot, target->ship->position);
+    ef_fly_along(pilot, ef_vec3_step(bias, toward, best.pursuit), speed);
     plan->course = (ef_course){best.pursuit, bias, speed};
-    return own.extends ? EF_SHIP_EXTEND : (pilot->threat >= 0 ? EF_SHIP_JINK : EF_SHIP_MANEUVER);
+    return pilot->threat >= 0 ? EF_SHIP_JINK : EF_SHIP_MANEUVER;
 }
 
 const ef_ship_behavior ef_ship_maneuver = {

@@ -80,11 +80,9 @@ static bool fly_route(ef_pilot *pilot) {
     ef_vec3 point = ((const ef_vec3 *)pilot->brain->route->rows)[route->first + route->next];
     ef_fly_to(pilot, point, ef_pace(pilot, CRUISE));
     double reach = ef_turn_radius(pilot) + 2 * pilot->design->radius;
-    double distance = ef_vec3_distance(pilot->ship->position, point);
-    ef_sky *sky = pilot->brain->sky;
-    bool is_buried =
-        pilot->rock >= 0 && ef_gap_to_rock(&sky->field, (size_t)pilot->rock, point) < reach;
-    return distance < reach || is_buried;
+    return ef_distance_to(pilot, point) < reach ||
+           (pilot->rock >= 0 &&
+            ef_gap_to_rock(&pilot->brain->sky->field, (size_t)pilot->rock, point) < reach);
 }
 
 static ef_ship_activity patrol(ef_pilot *pilot) {
