@@ -1,3 +1,4 @@
+import asyncio
 import multiprocessing
 import os
 import signal
@@ -13,6 +14,7 @@ from tests.sweep.skirmishes import duel, one_by_one, raid, results_of
 import enfilade as ef
 from enfilade import _core
 from enfilade._sweep import chunks, running
+from enfilade._sweep.cluster import ClusterExecutor
 
 PARAMETERS = {"count": [1, 2, 3], "skill": ["ace", ef.Skill(lead=0.3)]}
 SEEDS = range(25)
@@ -145,6 +147,45 @@ def test_a_result_counts_though_dask_loses_its_own_copy_on_the_way(client, local
     monkeypatch.setattr(client, "_gather", gather_then_lose)
     assert ef.sweep(duel, PARAMETERS, seeds=SEEDS, executor=client).table.tolist() == local
     assert lost
+
+
+@pytest.mark.unsanitized
+@pytest.mark.parametrize("is_interrupted", [False, True])
+def test_a_dask_client_that_closes_midway_ends_the_sweep(client, monkeypatch, is_interrupted):
+    own = Client(client.scheduler.address, set_as_default=False)
+    fetch, fetched = ClusterExecutor._fetch, []
+    first_is_in, is_waiting = asyncio.Event(), threading.Event()
+
+    async def never_answer(task, **options):
+        is_waiting.set()
+        await asyncio.Event().wait()
+
+    async def fetch_one_and_drop_one(executor, task):
+        """A client that closes cuts off the fetches that have begun, and never begins the rest."""
+        fetched.append(task)
+        if len(fetched) == 1:
+            await fetch(executor, task)
+            monkeypatch.setattr(own, "gather", never_answer)
+            first_is_in.set()
+        elif len(fetched) == 2:
+            await first_is_in.wait()
+            await fetch(executor, task)
+
+    def closing(count):
+        if count == 4:
+            assert is_waiting.wait(60)
+            own.close()
+            if is_interrupted:
+                raise KeyboardInterrupt
+        return duel(count)
+
+    monkeypatch.setattr(ClusterExecutor, "_fetch", fetch_one_and_drop_one)
+    with pytest.warns(RuntimeWarning, match="1 of 4 runs finished"):
+        result = ef.sweep(closing, {"count": [1, 2, 3, 4]}, seeds=[0], executor=own)
+    assert result.table["count"].tolist() == [1]
+    cut_off, dropped, _ = (str(entry.error) for entry in result.unfinished)
+    assert cut_off == "the Dask client was closed"
+    assert is_interrupted or dropped == cut_off
 
 
 @pytest.mark.unsanitized

@@ -77,6 +77,8 @@ class _Dispatcher:
                 self._record(self._done.get(timeout=POLL_SECONDS))
             if self._tally.interrupted:
                 raise KeyboardInterrupt
+            if isinstance(self._executor, ClusterExecutor):
+                self._executor.fail_if_closed()
 
     def _record(self, future: Future[Outcomes]) -> None:
         index, first = self._pending[future]
