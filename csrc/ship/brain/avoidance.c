@@ -278,12 +278,10 @@ bool ef_avoid(ef_pilot *pilot, double least_rock, ef_vec3 *direction, double *sp
 }
 
 // The farthest that a point is outside a box along any axis.
-static double outside_by(const ef_box3 *box, const double point[3]) {
-    double most = -EF_INF;
-    for (size_t axis = 0; axis < 3; axis++) {
-        most = ef_max(ef_max(box->low[axis] - point[axis], point[axis] - box->high[axis]), most);
-    }
-    return most;
+static double outside_by(const ef_box3 *box, ef_vec3 point) {
+    return ef_max(ef_max(ef_max(box->low[0] - point.x, point.x - box->high[0]),
+                         ef_max(box->low[1] - point.y, point.y - box->high[1])),
+                  ef_max(box->low[2] - point.z, point.z - box->high[2]));
 }
 
 // A line meets the face that `axis` is normal to. Returns the point beside one of that face's four
@@ -329,8 +327,7 @@ ef_vec3 ef_way_round(ef_pilot *pilot, double least_rock, ef_vec3 goal) {
         const ef_axes *axes = &sky->field.shapes[rock].axes;
         ef_box3 box = ef_local_box(&sky->field, rock);
         ef_vec3 from = ef_to_local(axes, position), to = ef_to_local(axes, goal);
-        double clear = ef_min(outside_by(&box, (double[]){from.x, from.y, from.z}),
-                              outside_by(&box, (double[]){to.x, to.y, to.z}));
+        double clear = ef_min(outside_by(&box, from), outside_by(&box, to));
         ef_box_entry entry =
             ef_enter_box(&box, ef_min(room, 0.9 * clear), from, ef_vec3_sub(to, from));
         if (clear > 0 && (entry.fraction < first || (entry.fraction == first && rock < nearest))) {

@@ -46,18 +46,16 @@ static const char *supply_bullets(const ef_sky *sky, ef_table *table) {
         owned[((const ef_bullet *)table->rows)[i].owner]++;
     }
     for (size_t ship = 0; !fault && ship < sky->ship_count; ship++) {
-        size_t first = table->count;
-        size_t end = first +
-                     ef_max_size(ef_bullets_in_flight(&sky->designs[ship].gun), owned[ship]) -
-                     owned[ship];
-        if (end > EF_MAX_BULLETS || !ef_reserve_rows(table, end)) {
-            fault = end > EF_MAX_BULLETS
-                        ? "the guns could have more than 1,000,000 bullets in the air"
-                        : ef_out_of_memory;
-            break;
+        size_t wanted = ef_max_size(ef_bullets_in_flight(&sky->designs[ship].gun), owned[ship]);
+        size_t first = table->count, end = first + wanted - owned[ship];
+        if (end > EF_MAX_BULLETS) {
+            fault = "the guns could have more than 1,000,000 bullets in the air";
+        } else if (!ef_reserve_rows(table, end)) {
+            fault = ef_out_of_memory;
+        } else {
+            ef_extend_table(table, end);
         }
-        ef_extend_table(table, end);
-        for (size_t i = first; i < end; i++) {
+        for (size_t i = first; i < table->count; i++) {
             ((ef_bullet *)table->rows)[i].owner = (int32_t)ship;
         }
     }

@@ -42,10 +42,8 @@ static ef_ship_activity strafe(ef_pilot *pilot) {
         return EF_SHIP_IDLE;
     }
     bool is_far = ef_range_to(pilot, target) > ef_reach_of(pilot);
-    double receding = ef_receding(pilot, target->ship);
-    ef_fly_at(
-        pilot, target,
-        ef_min(ef_pace(pilot, is_far ? 1 : 0.7) + ef_max(receding, 0), ef_boosted_speed(pilot)));
+    double speed = ef_pace(pilot, is_far ? 1 : 0.7) + ef_max(ef_receding(pilot, target->ship), 0);
+    ef_fly_at(pilot, target, ef_min(speed, ef_boosted_speed(pilot)));
     return EF_SHIP_STRAFE;
 }
 
