@@ -33,7 +33,8 @@ def assert_agrees(tmp_path, monkeypatch):
             hashes = run(*command, "begun.save", "ended.save", **environment).split()
             assert list(map(int, hashes)) == [skirmish_hash(), sim.state_hash]
             # Python would write a dogfight's scene afresh, where C only carries it.
-            assert Path("ended.save").read_bytes() == _core.save_fight(sim._state.native)
+            scene = _core.describe_fight(type(sim).load("begun.save")._state.native)[2]
+            assert Path("ended.save").read_bytes() == _core.save_fight(sim._state.native, scene)
 
     return check
 
