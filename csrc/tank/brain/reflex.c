@@ -223,8 +223,8 @@ void ef_dodge_shells(ef_brain *brain, const ef_units *units, ef_controls *contro
     if (!brain->has_dodgers) {
         return;
     }
-    for (const ef_shell *shell = units->shells; shell < units->shells + units->shell_count;
-         shell++) {
+    for (size_t i = 0; i < units->shell_count; i++) {
+        const ef_shell *shell = &units->shells[i];
         if (!ef_is_absent(shell->position) && ef_magnitude(shell->velocity) > 0) {
             announce(brain, shell);
         }
