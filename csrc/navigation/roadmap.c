@@ -214,7 +214,8 @@ static bool link_borders(roadmap_builder *own, const ef_navmesh *navmesh, ef_int
 static bool weigh_links(roadmap_builder *own, const ef_nav_input *input) {
     const ef_mesh *mesh = own->view.mesh;
     bool ok = true;
-    for (link *at = own->links.items; ok && at < own->links.items + own->links.count; at++) {
+    for (size_t row = 0; ok && row < own->links.count; row++) {
+        link *at = &own->links.items[row];
         at->cost = (float)ef_line_cost(input->barriers, ef_vertex_point(mesh, at->from),
                                        ef_vertex_point(mesh, at->to));
         ok = ef_may_go_on(input->interrupt);
@@ -243,7 +244,8 @@ static bool find_gates(roadmap_builder *own, const ef_nav_input *input) {
     ef_gate_lists *lists = &own->roadmap->gates;
     ef_part_list parts = {0};
     bool ok = true;
-    for (link *at = own->links.items; ok && at < own->links.items + own->links.count; at++) {
+    for (size_t row = 0; ok && row < own->links.count; row++) {
+        link *at = &own->links.items[row];
         ef_line line = {ef_vertex_point(own->view.mesh, at->from),
                         ef_vertex_point(own->view.mesh, at->to), input->radius};
         size_t first = ef_begin_gates(lists);
@@ -282,7 +284,8 @@ static bool store_links(ef_roadmap *roadmap, const ef_mesh *mesh, const link *li
     for (size_t i = 0; i < graph->vertex_count; i++) {
         first[i + 1] += first[i];
     }
-    for (const link *at = links; at < links + count; at++) {
+    for (size_t row = 0; row < count; row++) {
+        const link *at = &links[row];
         double length = at->cost > 0 ? at->cost
                                      : ef_distance(ef_vertex_point(mesh, at->from),
                                                    ef_vertex_point(mesh, at->to));
